@@ -1,0 +1,142 @@
+package service
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+)
+
+const (
+	// A scope is listed once this many of its objects have been asked for,
+	// and at least one in listShare, so that a few resources never list a fleet.
+	listAfter = 10
+	listShare = 100
+	// listingLife bounds how old an answer can be.
+	listingLife = 5 * time.Minute
+)
+
+// listing answers the reads of one scope from a single pass over its pages.
+type listing struct {
+	turn   semaphore
+	asked  int
+	size   int
+	rows   map[string][]json.RawMessage
+	readAt time.Time
+}
+
+// fromListing returns the scope's rows whose field has the value. No rows is no
+// verdict: the caller must ask the server.
+func (c *Client) fromListing(ctx context.Context, scope request, field, value string) []json.RawMessage {
+	if c.wrote.Load() {
+		return nil
+	}
+	l := c.listings.get(field + " " + scope.key())
+	release, err := l.turn.acquire(ctx)
+	if err != nil {
+		return nil
+	}
+	defer release()
+	if l.rows != nil && time.Since(l.readAt) > listingLife {
+		l.asked, l.size, l.rows = 0, 0, nil
+	}
+	if l.asked++; l.rows == nil && l.asked > listAfter {
+		if err := l.loadIfWorthwhile(ctx, c, scope, field); err != nil {
+			tflog.Warn(ctx, "Reading objects one by one, since listing them failed: "+err.Error())
+			l.rows, l.readAt = map[string][]json.RawMessage{}, time.Now()
+		}
+	}
+	if c.wrote.Load() {
+		return nil
+	}
+	return l.rows[value]
+}
+
+func (l *listing) loadIfWorthwhile(ctx context.Context, c *Client, scope request, field string) error {
+	if l.size == 0 {
+		probe, err := c.page(ctx, scope.paged(1, 1))
+		if err != nil {
+			return err
+		}
+		l.size = probe.total
+	}
+	if l.asked*listShare < l.size {
+		return nil
+	}
+	rows, err := c.listRows(ctx, scope)
+	if err != nil {
+		return err
+	}
+	l.rows, l.readAt = make(map[string][]json.RawMessage, len(rows)), time.Now()
+	for _, row := range rows {
+		value := textField(row, field)
+		l.rows[value] = append(l.rows[value], row)
+	}
+	return nil
+}
+
+// maxBatch keeps a GET request's address within common proxy limits.
+const maxBatch = 50
+
+// batcher joins the reads that arrive while one is on the wire into the next call.
+type batcher struct {
+	wire semaphore
+	mu   sync.Mutex
+	open *batch
+}
+
+type batch struct {
+	ids  []string
+	rows []json.RawMessage
+	done chan struct{}
+}
+
+func (b *batcher) row(ctx context.Context, c *Client, scope request, id string) (json.RawMessage, error) {
+	joined, leads := b.join(id)
+	if leads {
+		release, err := b.wire.acquire(ctx)
+		b.seal(joined)
+		if err != nil {
+			close(joined.done)
+			return nil, err
+		}
+		if len(joined.ids) == 1 {
+			defer release()
+			return c.rowByID(ctx, scope, id)
+		}
+		// One unknown ID fails the call, and then everyone asks alone.
+		joined.rows, _ = c.listRows(ctx, scope.with("ids", strings.Join(joined.ids, ",")))
+		release()
+		close(joined.done)
+	}
+	select {
+	case <-joined.done:
+	case <-ctx.Done():
+		return nil, stopped(ctx)
+	}
+	if row := pick(joined.rows, id); row != nil {
+		return row, nil
+	}
+	return c.rowByID(ctx, scope, id)
+}
+
+func (b *batcher) join(id string) (joined *batch, leads bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if leads = b.open == nil || len(b.open.ids) == maxBatch; leads {
+		b.open = &batch{done: make(chan struct{})}
+	}
+	b.open.ids = append(b.open.ids, id)
+	return b.open, leads
+}
+
+func (b *batcher) seal(joined *batch) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.open == joined {
+		b.open = nil
+	}
+}

@@ -1,0 +1,85 @@
+package service
+
+import (
+	"context"
+	"maps"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+)
+
+// Tagged identifies an object to the tag commands.
+type Tagged struct {
+	// Type is the server's name for the kind, such as UserVm or Volume.
+	Type string
+	ID   string
+	// Project is a name, an ID or empty.
+	Project string
+}
+
+// TagMap returns tags by key.
+func TagMap(tags []cloudstack.Tags) map[string]string {
+	byKey := make(map[string]string, len(tags))
+	for _, tag := range tags {
+		byKey[tag.Key] = tag.Value
+	}
+	return byKey
+}
+
+// SetTags takes an object from the tags it has to those wanted. It returns the
+// tags that the object has afterwards, also when it fails partway.
+func (c *Client) SetTags(ctx context.Context, object Tagged, have, want map[string]string) (map[string]string, error) {
+	stale, missing, now := map[string]string{}, map[string]string{}, map[string]string{}
+	maps.Copy(now, have)
+	for key, value := range have {
+		if wanted, keep := want[key]; !keep || wanted != value {
+			// Without a value the key alone is matched.
+			stale[key] = ""
+		}
+	}
+	for key, value := range want {
+		if had, has := have[key]; !has || had != value {
+			missing[key] = value
+		}
+	}
+	// The server cannot overwrite a tag, and takes an empty list to mean all.
+	if len(stale) > 0 {
+		p := sdk.Resourcetags.NewDeleteTagsParams([]string{object.ID}, object.Type)
+		p.SetTags(stale)
+		if _, err := c.change(ctx, encode(sdk.Resourcetags.DeleteTags, p), c.tagged(object, stale)); err != nil {
+			return now, err
+		}
+		maps.DeleteFunc(now, func(key, _ string) bool { _, deleted := stale[key]; return deleted })
+	}
+	if len(missing) > 0 {
+		p := sdk.Resourcetags.NewCreateTagsParams([]string{object.ID}, object.Type, missing)
+		if _, err := c.change(ctx, encode(sdk.Resourcetags.CreateTags, p), c.tagged(object, missing)); err != nil {
+			return now, err
+		}
+		maps.Copy(now, missing)
+	}
+	return now, nil
+}
+
+// tagged checks that an object has these values, where empty stands for absent.
+func (c *Client) tagged(object Tagged, values map[string]string) func(context.Context) (bool, error) {
+	return func(ctx context.Context) (bool, error) {
+		projectID, err := c.ProjectID(ctx, object.Project)
+		if err != nil {
+			return false, err
+		}
+		p := &cloudstack.ListTagsParams{}
+		p.SetResourceid(object.ID)
+		p.SetResourcetype(object.Type)
+		tags, err := list[cloudstack.Tags](ctx, c, encode(sdk.Resourcetags.ListTags, p).inProject(projectID))
+		have := map[string]string{}
+		for _, tag := range tags {
+			have[tag.Key] = tag.Value
+		}
+		for key, value := range values {
+			if have[key] != value {
+				return false, err
+			}
+		}
+		return true, err
+	}
+}

@@ -1,0 +1,74 @@
+package service
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+)
+
+// WaitingClient returns an SDK client, for code that wants one, whose requests
+// go through c: signed, limited, retried, logged and redacted alike. It waits for jobs.
+func (c *Client) WaitingClient(ctx context.Context) *cloudstack.CloudStackClient {
+	// The SDK loses a new object's ID when a wait is cut short, so none is.
+	client := sdkClient(cloudstack.NewAsyncClient, relay{client: c, ctx: context.WithoutCancel(ctx)})
+	client.AsyncTimeout(int64(c.config.JobTimeout / time.Second))
+	return client
+}
+
+type relay struct {
+	client *Client
+	ctx    context.Context //nolint:containedctx // The SDK's requests carry none, and the logger lives in it.
+}
+
+// RoundTrip reports every failure as a CloudStack error reply: the SDK would
+// put the request's parameters into the text of any other.
+func (r relay) RoundTrip(sdkRequest *http.Request) (*http.Response, error) {
+	req, err := parseSDKRequest(sdkRequest)
+	if err != nil {
+		return nil, err
+	}
+	status := http.StatusOK
+	body, err := r.forward(req)
+	if err != nil {
+		status = http.StatusInternalServerError
+		if body, err = json.Marshal(asRefusal(req, err)); err != nil {
+			return nil, err
+		}
+	}
+	envelope, err := json.Marshal(map[string]json.RawMessage{"response": body})
+	if err != nil {
+		return nil, err
+	}
+	return &http.Response{StatusCode: status, Body: io.NopCloser(bytes.NewReader(envelope))}, nil
+}
+
+func (r relay) forward(req request) (json.RawMessage, error) {
+	if req.command != "queryAsyncJobResult" {
+		return r.client.send(r.ctx, req)
+	}
+	// The SDK counts whole seconds, and gives up at the first pending answer past its timeout.
+	ctx, cancel := context.WithTimeout(r.ctx, r.client.config.JobTimeout+time.Second)
+	defer cancel()
+	_, body, err := r.client.outcome(ctx, req.params.Get("jobid"))
+	if errors.Is(err, ErrTimeout) {
+		return json.RawMessage(`{"jobstatus":0}`), nil
+	}
+	return body, err
+}
+
+func asRefusal(req request, err error) *APIError {
+	if _, lost := lostAnswer(err); lost && !req.reads() {
+		return &APIError{Text: err.Error() + ". The request may have taken effect: before you apply again," +
+			" look for what it would have made or changed (" + loggable(req.params) + ")"}
+	}
+	if refusal, ok := errors.AsType[*APIError](err); ok {
+		return &APIError{Code: refusal.Code, CSCode: refusal.CSCode, Text: refusal.Text + refusal.advice()}
+	}
+	return &APIError{Text: err.Error()}
+}

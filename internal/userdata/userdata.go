@@ -1,0 +1,86 @@
+// Package userdata recognises, encodes and hashes user data, so that the same
+// content compares equal however it was written.
+package userdata
+
+import (
+	"bytes"
+	"crypto/sha1" //nolint:gosec // An identity for content, as in 0.6.0 state; it protects nothing.
+	"encoding/base64"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// MaxEncodedLength is the most base64 characters that the API takes.
+const MaxEncodedLength = 1 << 20
+
+// Content is user data as the machine receives it.
+type Content []byte
+
+var gzipMagic = []byte{0x1f, 0x8b, 0x08}
+
+// Parse reads plain text or its base64. Many words are valid base64 by
+// accident, so a value counts as base64 only if it decodes to text or gzip.
+func Parse(value string) Content {
+	if decoded, err := Decode(value); err == nil && len(decoded) > 0 && (decoded.IsText() || bytes.HasPrefix(decoded, gzipMagic)) {
+		return decoded
+	}
+	return Content(value)
+}
+
+// Decode reads the base64 of any bytes, wrapped over lines or not.
+func Decode(encoded string) (Content, error) {
+	var joined strings.Builder
+	for line := range strings.Lines(encoded) {
+		joined.WriteString(strings.TrimSpace(line))
+	}
+	decoded, err := base64.StdEncoding.DecodeString(joined.String())
+	if err != nil {
+		return nil, errors.New("the value is not valid base64")
+	}
+	return decoded, nil
+}
+
+// IsText reports valid UTF-8 without control characters, other than white space and escape.
+func (c Content) IsText() bool {
+	return utf8.Valid(c) && !bytes.ContainsFunc(c, func(r rune) bool {
+		return unicode.IsControl(r) && !strings.ContainsRune("\t\n\r\f\x1b", r)
+	})
+}
+
+// Base64 is the form in which the API takes the content.
+func (c Content) Base64() string {
+	return base64.StdEncoding.EncodeToString(c)
+}
+
+// Hash is the content's SHA-1, in hexadecimal.
+func (c Content) Hash() string {
+	sum := sha1.Sum(c) //nolint:gosec // See the import.
+	return hex.EncodeToString(sum[:])
+}
+
+// Equal compares contents.
+func (c Content) Equal(other Content) bool {
+	return bytes.Equal(c, other)
+}
+
+// Argument returns a value that Parse reads back as this content: the text if
+// that is unambiguous, else its base64. There is none for other binary content.
+func (c Content) Argument() (value string, ok bool) {
+	if c.IsText() && Parse(string(c)).Equal(c) {
+		return string(c), true
+	}
+	return c.Base64(), Parse(c.Base64()).Equal(c)
+}
+
+// CheckSize refuses content that no server takes.
+func (c Content) CheckSize() error {
+	if length := base64.StdEncoding.EncodedLen(len(c)); length > MaxEncodedLength {
+		return fmt.Errorf("the user data is %d characters in base64, past the API's limit of %d (1 MiB); compress it with base64gzip()",
+			length, MaxEncodedLength)
+	}
+	return nil
+}
