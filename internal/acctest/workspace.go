@@ -1,0 +1,202 @@
+package acctest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const workspaceHeader = `
+terraform {
+  required_providers {
+    cloudstack = { source = "cloudstack/cloudstack" }
+  }
+}
+`
+
+// Workspace runs single CLI commands against a provider process, for what test
+// steps cannot express: signals, warnings, logs, edited state, and long series of applies.
+type Workspace struct {
+	Dir string
+	// Env is added to the CLI's environment.
+	Env []string
+
+	cloud *Cloud
+	t     *testing.T
+	serve string
+}
+
+// Workspace returns an empty working directory, which needs no init.
+func (c *Cloud) Workspace() *Workspace {
+	c.t.Helper()
+	w := &Workspace{Dir: c.t.TempDir(), cloud: c, t: c.t, serve: "ours"}
+	plugins := c.t.TempDir()
+	self, err := os.Executable()
+	w.check(err)
+	w.check(os.Symlink(self, filepath.Join(plugins, "terraform-provider-cloudstack")))
+	settings := filepath.Join(plugins, "cli.tfrc")
+	w.check(os.WriteFile(settings, fmt.Appendf(nil, "provider_installation {\n dev_overrides { \"cloudstack/cloudstack\" = %q }\n}\n", plugins), 0o600))
+	w.Env = []string{"TF_CLI_CONFIG_FILE=" + settings, "TF_IN_AUTOMATION=1", "TF_INPUT=0", "TF_DISABLE_PLUGIN_TLS=1"}
+	return w
+}
+
+// Released returns the same directory, served by the 0.6.0 provider.
+func (w *Workspace) Released() *Workspace {
+	released := *w
+	released.serve = releasedName
+	return &released
+}
+
+func (w *Workspace) check(err error) {
+	w.t.Helper()
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// Configure replaces the configuration.
+func (w *Workspace) Configure(config string) *Workspace {
+	w.t.Helper()
+	w.Write("main.tf", workspaceHeader+config)
+	return w
+}
+
+// Write replaces a file in the directory.
+func (w *Workspace) Write(name, content string) {
+	w.t.Helper()
+	w.check(os.WriteFile(filepath.Join(w.Dir, name), []byte(content), 0o600))
+}
+
+// Read returns a file in the directory.
+func (w *Workspace) Read(name string) string {
+	w.t.Helper()
+	content, err := os.ReadFile(filepath.Join(w.Dir, name))
+	w.check(err)
+	return string(content)
+}
+
+// Command prepares a CLI command.
+func (w *Workspace) Command(command string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(w.t.Context(), os.Getenv(cliVariable), append([]string{command}, args...)...)
+	cmd.Dir = w.Dir
+	cmd.Env = append(os.Environ(), serveVariable+"="+w.serve, "TF_CLI_ARGS_"+command+"=-no-color")
+	for name, value := range w.cloud.Env {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	cmd.Env = append(cmd.Env, w.Env...)
+	return cmd
+}
+
+// Try runs a command and returns all that it printed.
+func (w *Workspace) Try(command string, args ...string) (output string, succeeded bool) {
+	w.t.Helper()
+	printed, err := w.Command(command, args...).CombinedOutput()
+	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
+		w.check(err)
+	}
+	for _, bug := range []string{"panic:", "Provider produced", "Provider returned invalid", "Plugin did not respond"} {
+		if strings.Contains(string(printed), bug) {
+			w.t.Fatalf("%s exposed a bug in the provider:\n%s", command, printed)
+		}
+	}
+	return string(printed), err == nil
+}
+
+// Run is Try for a command that must succeed.
+func (w *Workspace) Run(command string, args ...string) string {
+	w.t.Helper()
+	output, succeeded := w.Try(command, args...)
+	if !succeeded {
+		w.t.Fatalf("%s %v failed:\n%s", command, args, output)
+	}
+	return output
+}
+
+// Fails is Try for a command that must fail with each of the messages.
+func (w *Workspace) Fails(command string, messages ...string) string {
+	w.t.Helper()
+	var args []string
+	if command == "apply" || command == "destroy" {
+		args = []string{"-auto-approve"}
+	}
+	output, succeeded := w.Try(command, args...)
+	if succeeded {
+		w.t.Fatalf("%s succeeded, want %q:\n%s", command, messages, output)
+	}
+	for _, message := range messages {
+		if !Saying(message).MatchString(output) {
+			w.t.Errorf("%s did not say %q:\n%s", command, message, output)
+		}
+	}
+	return output
+}
+
+// Apply applies the configuration.
+func (w *Workspace) Apply(args ...string) string {
+	w.t.Helper()
+	return w.Run("apply", append(args, "-auto-approve")...)
+}
+
+// Destroy destroys all that is in state.
+func (w *Workspace) Destroy() string {
+	w.t.Helper()
+	return w.Run("destroy", "-auto-approve")
+}
+
+// PlansEmpty fails the test unless the plan is empty.
+func (w *Workspace) PlansEmpty(args ...string) {
+	w.t.Helper()
+	w.Run("plan", append(args, "-detailed-exitcode")...)
+}
+
+// Object is one resource instance in state.
+type Object struct {
+	Status     string                     `json:"status"`
+	Attributes map[string]json.RawMessage `json:"attributes"`
+}
+
+// Text returns a string attribute, or the JSON of any other.
+func (o Object) Text(name string) string {
+	var text string
+	if json.Unmarshal(o.Attributes[name], &text) != nil {
+		return string(o.Attributes[name])
+	}
+	return text
+}
+
+// Objects returns the instances in state of an address without index, such as cloudstack_instance.web.
+func (w *Workspace) Objects(address string) []Object {
+	w.t.Helper()
+	var state struct {
+		Resources []struct {
+			Mode, Type, Name string
+			Instances        []Object
+		}
+	}
+	content, err := os.ReadFile(filepath.Join(w.Dir, "terraform.tfstate"))
+	if len(content) == 0 {
+		return nil
+	}
+	w.check(errors.Join(err, json.Unmarshal(content, &state)))
+	for _, resource := range state.Resources {
+		if strings.TrimPrefix(resource.Mode+"."+resource.Type+"."+resource.Name, "managed.") == address {
+			return resource.Instances
+		}
+	}
+	return nil
+}
+
+// Object returns the one instance in state of an address.
+func (w *Workspace) Object(address string) Object {
+	w.t.Helper()
+	found := w.Objects(address)
+	if len(found) != 1 {
+		w.t.Fatalf("state holds %d of %s, want 1", len(found), address)
+	}
+	return found[0]
+}

@@ -1,0 +1,129 @@
+package kit
+
+import (
+	"context"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+)
+
+// Described implements the describing methods of a plan modifier or validator.
+type Described string
+
+// Description returns the text.
+func (d Described) Description(context.Context) string { return string(d) }
+
+// MarkdownDescription returns the text.
+func (d Described) MarkdownDescription(context.Context) string { return string(d) }
+
+// Clearable plans an omitted argument as unset, but keeps an empty value that
+// SDKv2 left in state, where null would be a diff. The attribute must be Computed.
+var Clearable = clearable{"Omitting the argument unsets it."}
+
+type clearable struct{ Described }
+
+func cleared[V attr.Value](config, prior, planned V) V {
+	switch {
+	case !config.IsNull():
+		return planned
+	case Empty(prior):
+		return prior
+	}
+	return config
+}
+
+func (clearable) PlanModifyString(_ context.Context, req planmodifier.StringRequest, resp *planmodifier.StringResponse) {
+	resp.PlanValue = cleared(req.ConfigValue, req.StateValue, req.PlanValue)
+}
+
+func (clearable) PlanModifySet(_ context.Context, req planmodifier.SetRequest, resp *planmodifier.SetResponse) {
+	resp.PlanValue = cleared(req.ConfigValue, req.StateValue, req.PlanValue)
+}
+
+func (clearable) PlanModifyList(_ context.Context, req planmodifier.ListRequest, resp *planmodifier.ListResponse) {
+	resp.PlanValue = cleared(req.ConfigValue, req.StateValue, req.PlanValue)
+}
+
+func (clearable) PlanModifyMap(_ context.Context, req planmodifier.MapRequest, resp *planmodifier.MapResponse) {
+	resp.PlanValue = cleared(req.ConfigValue, req.StateValue, req.PlanValue)
+}
+
+// Replace is RequiresReplace that takes null and empty alike. It goes after the other modifiers.
+var Replace = replace{"Changing the argument replaces the object."}
+
+type replace struct{ Described }
+
+func replaces(state tfsdk.State, prior, planned attr.Value) bool {
+	return !state.Raw.IsNull() && Changed(prior, planned)
+}
+
+func (replace) PlanModifyString(_ context.Context, req planmodifier.StringRequest, resp *planmodifier.StringResponse) {
+	resp.RequiresReplace = replaces(req.State, req.StateValue, req.PlanValue)
+}
+
+func (replace) PlanModifySet(_ context.Context, req planmodifier.SetRequest, resp *planmodifier.SetResponse) {
+	resp.RequiresReplace = replaces(req.State, req.StateValue, req.PlanValue)
+}
+
+func (replace) PlanModifyMap(_ context.Context, req planmodifier.MapRequest, resp *planmodifier.MapResponse) {
+	resp.RequiresReplace = replaces(req.State, req.StateValue, req.PlanValue)
+}
+
+// PlanModifyBool takes null for false, as SDKv2 did.
+func (replace) PlanModifyBool(_ context.Context, req planmodifier.BoolRequest, resp *planmodifier.BoolResponse) {
+	resp.RequiresReplace = !req.State.Raw.IsNull() && (req.PlanValue.IsUnknown() || req.StateValue.ValueBool() != req.PlanValue.ValueBool())
+}
+
+// IgnoreCase keeps the prior value when only the letter case differs.
+var IgnoreCase = KeepEquivalent("Letter case does not matter.", strings.EqualFold)
+
+// KeepEquivalent keeps the prior value when the configured one means the same.
+func KeepEquivalent(description string, same func(prior, configured string) bool) planmodifier.String {
+	return equivalent{Described(description), same}
+}
+
+type equivalent struct {
+	Described
+	same func(prior, configured string) bool
+}
+
+func (e equivalent) PlanModifyString(_ context.Context, req planmodifier.StringRequest, resp *planmodifier.StringResponse) {
+	if Known(req.StateValue) && Known(req.ConfigValue) && e.same(req.StateValue.ValueString(), req.ConfigValue.ValueString()) {
+		resp.PlanValue = req.StateValue
+	}
+}
+
+// DefaultBool is a default that is no diff against state older than the attribute.
+// There the plan holds null, so read the value through Or, and fill it in Read.
+func DefaultBool(value bool) planmodifier.Bool {
+	return fallback{Described: "Has a default.", flag: types.BoolValue(value)}
+}
+
+// DefaultInt is DefaultBool for a number.
+func DefaultInt(value int64) planmodifier.Int64 {
+	return fallback{Described: "Has a default.", number: types.Int64Value(value)}
+}
+
+type fallback struct {
+	Described
+	flag   types.Bool
+	number types.Int64
+}
+
+func defaulted[V attr.Value](state tfsdk.State, config, prior, value V) V {
+	if !config.IsNull() || !state.Raw.IsNull() && prior.IsNull() {
+		return config
+	}
+	return value
+}
+
+func (f fallback) PlanModifyBool(_ context.Context, req planmodifier.BoolRequest, resp *planmodifier.BoolResponse) {
+	resp.PlanValue = defaulted(req.State, req.ConfigValue, req.StateValue, f.flag)
+}
+
+func (f fallback) PlanModifyInt64(_ context.Context, req planmodifier.Int64Request, resp *planmodifier.Int64Response) {
+	resp.PlanValue = defaulted(req.State, req.ConfigValue, req.StateValue, f.number)
+}

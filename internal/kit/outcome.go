@@ -1,0 +1,123 @@
+package kit
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// Created ends a Create. A model that has an ID goes into state even after an
+// error, so that nothing is orphaned.
+func (r *Resource) Created(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse, model any, err error) {
+	r.record(ctx, &resp.Diagnostics, "create", req.Plan, &resp.State, model, err)
+	if id := idOf(resp.State); id.IsNull() {
+		resp.State.RemoveResource(ctx)
+	} else {
+		identify(resp.Identity, id)
+	}
+}
+
+// Updated ends an Update. After an error the model must hold what is true now:
+// the prior state and the steps that succeeded.
+func (r *Resource) Updated(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse, model any, err error) {
+	r.record(ctx, &resp.Diagnostics, "update", req.Plan, &resp.State, model, err)
+	identify(resp.Identity, idOf(req.State))
+}
+
+// Refreshed ends a Read. Only a definite "not found" removes the object from state.
+func (r *Resource) Refreshed(ctx context.Context, resp *resource.ReadResponse, model any, err error) {
+	// State from 0.6.0 has no identity, and the Framework wants one even for a removal.
+	identify(resp.Identity, idOf(resp.State))
+	if service.IsNotFound(err) {
+		resp.State.RemoveResource(ctx)
+	} else if !Failed(&resp.Diagnostics, "Cannot read "+r.typeName(), err) {
+		resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
+	}
+}
+
+// Deleted ends a Delete. An object that was gone already is no error.
+func (r *Resource) Deleted(resp *resource.DeleteResponse, err error) {
+	if !service.IsNotFound(err) {
+		Failed(&resp.Diagnostics, "Cannot delete "+r.typeName(), err)
+	}
+}
+
+func (r *Resource) record(ctx context.Context, diags *diag.Diagnostics, verb string, plan tfsdk.Plan, state *tfsdk.State, model any, err error) {
+	diags.Append(state.Set(ctx, model)...)
+	if !Failed(diags, "Cannot "+verb+" "+r.typeName(), err) {
+		state.Raw = fillUnknowns(plan.Raw, state.Raw)
+	}
+	state.Raw, err = tftypes.Transform(state.Raw, func(_ *tftypes.AttributePath, v tftypes.Value) (tftypes.Value, error) {
+		if !v.IsKnown() {
+			return tftypes.NewValue(v.Type(), nil), nil
+		}
+		return v, nil
+	})
+	Failed(diags, "Cannot save "+r.typeName(), err)
+}
+
+// fillUnknowns completes a plan from the result. Terraform holds an apply to
+// every value that the plan knew, so one that has moved meanwhile is left for
+// the next refresh to report.
+func fillUnknowns(planned, actual tftypes.Value) tftypes.Value {
+	if planned.IsFullyKnown() {
+		return planned
+	}
+	if !planned.IsKnown() || !actual.IsKnown() || actual.IsNull() {
+		return actual
+	}
+	switch planned.Type().(type) {
+	case tftypes.Object:
+		var plannedFields, actualFields map[string]tftypes.Value
+		if planned.As(&plannedFields) == nil && actual.As(&actualFields) == nil {
+			fields := make(map[string]tftypes.Value, len(plannedFields))
+			for name, field := range plannedFields {
+				fields[name] = fillUnknowns(field, actualFields[name])
+			}
+			return tftypes.NewValue(planned.Type(), fields)
+		}
+	case tftypes.List:
+		var plannedItems, actualItems []tftypes.Value
+		if planned.As(&plannedItems) == nil && actual.As(&actualItems) == nil && len(plannedItems) == len(actualItems) {
+			items := make([]tftypes.Value, len(plannedItems))
+			for i := range items {
+				items[i] = fillUnknowns(plannedItems[i], actualItems[i])
+			}
+			return tftypes.NewValue(planned.Type(), items)
+		}
+	}
+	return actual
+}
+
+func idOf(state tfsdk.State) tftypes.Value {
+	var fields map[string]tftypes.Value
+	if state.Raw.As(&fields) != nil || fields["id"].Type() == nil {
+		return tftypes.NewValue(tftypes.String, nil)
+	}
+	return fields["id"]
+}
+
+// identify sets an identity's ID and keeps its other attributes, should a type have more.
+func identify(identity *tfsdk.ResourceIdentity, id tftypes.Value) {
+	if identity == nil {
+		return
+	}
+	object, _ := identity.Schema.Type().TerraformType(context.Background()).(tftypes.Object)
+	var current map[string]tftypes.Value
+	if identity.Raw.Type() != nil {
+		_ = identity.Raw.As(&current)
+	}
+	fields := map[string]tftypes.Value{}
+	for name, kind := range object.AttributeTypes {
+		if fields[name] = current[name]; fields[name].Type() == nil {
+			fields[name] = tftypes.NewValue(kind, nil)
+		}
+	}
+	fields["id"] = id
+	identity.Raw = tftypes.NewValue(object, fields)
+}

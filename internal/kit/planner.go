@@ -1,0 +1,120 @@
+package kit
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// Planner carries one ModifyPlan call: the three models, and the steps that most types share.
+type Planner[M any] struct {
+	*Provider
+	// Prior is the zero model while Creating.
+	Config, Prior, Plan M
+	Creating            bool
+	Response            *resource.ModifyPlanResponse
+}
+
+// NewPlanner returns nil if there is nothing to plan: on destroy, or after an error.
+func NewPlanner[M any](ctx context.Context, provider *Provider, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) *Planner[M] {
+	if req.Plan.Raw.IsNull() || provider == nil {
+		return nil
+	}
+	p := &Planner[M]{Provider: provider, Creating: req.State.Raw.IsNull(), Response: resp}
+	if !p.Creating {
+		resp.Diagnostics.Append(req.State.Get(ctx, &p.Prior)...)
+	}
+	if Invalid(&resp.Diagnostics, req.Config.Get(ctx, &p.Config), req.Plan.Get(ctx, &p.Plan)) {
+		return nil
+	}
+	return p
+}
+
+// Save stores the edited plan.
+func (p *Planner[M]) Save(ctx context.Context) {
+	p.Response.Diagnostics.Append(p.Response.Plan.Set(ctx, &p.Plan)...)
+}
+
+// ReplaceIf replaces an existing object on account of an argument.
+func (p *Planner[M]) ReplaceIf(needed bool, argument string) {
+	if needed && !p.Creating {
+		p.Response.RequiresReplace.Append(path.Root(argument))
+	}
+}
+
+// Fail reports an error, if there is one.
+func (p *Planner[M]) Fail(err error) bool {
+	return Failed(&p.Response.Diagnostics, "Cannot plan this change", err)
+}
+
+// Current returns what a name-or-ID argument points at on the server. It is
+// called only when the argument's text differs from state.
+type Current func() (service.Named, error)
+
+// Retargeted reports whether a name-or-ID argument now means another object.
+// If it is only written another way, the plan keeps the prior form.
+func (p *Planner[M]) Retargeted(prior types.String, planned *types.String, current Current) bool {
+	if p.Creating || !Changed(prior, *planned) {
+		return false
+	}
+	if !Given(*planned) {
+		return true
+	}
+	target, err := current()
+	if service.IsNotFound(err) || p.Fail(err) || !target.Is(planned.ValueString()) {
+		return true
+	}
+	// After a rename the prior form is stale, and the update records the new one.
+	if Given(prior) && target.Is(prior.ValueString()) {
+		*planned = prior
+	}
+	return false
+}
+
+// Project plans the project argument. Omitted, it is the provider's at creation, or else left unknown.
+func (p *Planner[M]) Project(prior types.String, planned *types.String, configured types.String, current Current) {
+	if p.Creating && configured.IsNull() && !Empty(p.DefaultProject) {
+		*planned = p.DefaultProject
+	}
+	// SDKv2 took "" for omitted, and modules pass it for "no project of my own".
+	if Known(configured) && Empty(configured) && Known(prior) {
+		*planned = prior
+	}
+	p.ReplaceIf(p.Retargeted(prior, planned, current), "project")
+}
+
+// Zone plans a zone argument that must come from the resource or the provider.
+func (p *Planner[M]) Zone(prior types.String, planned *types.String, configured types.String, current Current) {
+	if p.Creating && configured.IsNull() {
+		if *planned = p.DefaultZone; Empty(p.DefaultZone) {
+			p.Fail(On("zone", errors.New("`zone` must be set, here or on the provider")))
+		}
+	}
+	p.ReplaceIf(p.Retargeted(prior, planned, current), "zone")
+}
+
+// Lookup reads an object at most once, for several Current functions.
+type Lookup[T any] func() (*T, error)
+
+// Field returns one of the object's references.
+func (l Lookup[T]) Field(pick func(*T) (id, name string)) Current {
+	return func() (service.Named, error) {
+		object, err := l()
+		if err != nil {
+			return service.Named{}, err
+		}
+		id, name := pick(object)
+		return service.Named{ID: id, Name: name}, nil
+	}
+}
+
+// Lazily returns a Lookup that calls one of the client's finders on first use.
+func Lazily[T any](ctx context.Context, find func(ctx context.Context, project, id string) (*T, error), project, id types.String) Lookup[T] {
+	return sync.OnceValues(func() (*T, error) { return find(ctx, project.ValueString(), id.ValueString()) })
+}

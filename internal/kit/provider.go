@@ -1,0 +1,56 @@
+// Package kit holds the small parts that the provider's types share: base
+// structs, attributes, plan modifiers, converters and diagnostics.
+package kit
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// Provider is what the configured provider hands to every type.
+type Provider struct {
+	Client *service.Client
+	// DefaultProject and DefaultZone apply when an object is created, and never move one.
+	DefaultProject types.String
+	DefaultZone    types.String
+	DefaultTags    types.Map
+}
+
+// ProviderFrom returns the Framework's provider data, which is nil until the provider is configured.
+func ProviderFrom(data any) *Provider {
+	provider, _ := data.(*Provider)
+	return provider
+}
+
+// RequireVersion refuses, while planning, an argument that the server is too old for.
+func (p *Provider) RequireVersion(ctx context.Context, diags *diag.Diagnostics, at path.Path, release string) {
+	err := p.Client.Require(ctx, release, "`"+at.String()+"`")
+	// The plan is made again at apply, when the provider's arguments are known.
+	if !errors.Is(err, service.ErrUnconfigured) {
+		Failed(diags, "Cannot use "+at.String(), At(at, err))
+	}
+}
+
+// DataSource is embedded by every data source.
+type DataSource struct {
+	*Provider
+	// Name is the type's name without the provider's prefix.
+	Name string
+}
+
+// Metadata names the type.
+func (d *DataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_" + d.Name
+}
+
+// Configure takes the provider's data.
+func (d *DataSource) Configure(_ context.Context, req datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
+	d.Provider = ProviderFrom(req.ProviderData)
+}

@@ -1,0 +1,63 @@
+package kit
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
+
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// Resource is embedded by every resource. It supplies the name, the provider's
+// data, the identity and import; the resource writes its own CRUD methods.
+type Resource struct {
+	*Provider
+	// Name is the type's name without the provider's prefix.
+	Name string
+}
+
+// Metadata names the type.
+func (r *Resource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_" + r.Name
+}
+
+// Configure takes the provider's data.
+func (r *Resource) Configure(_ context.Context, req resource.ConfigureRequest, _ *resource.ConfigureResponse) {
+	r.Provider = ProviderFrom(req.ProviderData)
+}
+
+// IdentitySchema identifies an object by its ID, which finds it in any project.
+func (r *Resource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
+	resp.IdentitySchema = identityschema.Schema{Attributes: map[string]identityschema.Attribute{
+		"id": identityschema.StringAttribute{RequiredForImport: true, Description: "The resource's `id`."},
+	}}
+}
+
+// ImportState takes an identity, an ID or project/ID. Read fills in the rest.
+func (r *Resource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	project, id := "", strings.TrimSpace(req.ID)
+	if req.ID == "" && req.Identity != nil {
+		resp.Diagnostics.Append(req.Identity.GetAttribute(ctx, path.Root("id"), &id)...)
+	} else if slash := strings.LastIndex(id, "/"); slash >= 0 {
+		project, id = id[:slash], id[slash+1:]
+	}
+	if id == "" {
+		resp.Diagnostics.AddError("Cannot import "+r.typeName(), fmt.Sprintf("Expected an ID or project/ID, got %q.", req.ID))
+		return
+	}
+	if lower := strings.ToLower(id); service.IsID(lower) {
+		id = lower
+	}
+	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("id"), id)...)
+	if _, scoped := resp.State.Schema.GetAttributes()["project"]; scoped && project != "" {
+		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("project"), project)...)
+	}
+}
+
+func (r *Resource) typeName() string {
+	return "cloudstack_" + r.Name
+}

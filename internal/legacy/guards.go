@@ -1,0 +1,58 @@
+package legacy
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+)
+
+func hideSecrets(definition *schema.Resource) {
+	for name, attribute := range definition.Schema {
+		if name == "private_key" || name == "ipsec_psk" || strings.HasSuffix(name, "password") {
+			attribute.Sensitive = true
+		}
+	}
+}
+
+// containPanics turns a legacy type's crash into its own error. A crash would
+// end the process, and with it every other operation's chance to save its ID.
+func containPanics(definition *schema.Resource) {
+	//nolint:staticcheck // The 0.6.0 types use these deprecated fields.
+	definition.Create, definition.Read, definition.Update, definition.Delete =
+		guarded(definition.Create), guarded(definition.Read), guarded(definition.Update), guarded(definition.Delete)
+	definition.CreateContext, definition.ReadContext = guardedContext(definition.CreateContext), guardedContext(definition.ReadContext)
+	definition.UpdateContext, definition.DeleteContext = guardedContext(definition.UpdateContext), guardedContext(definition.DeleteContext)
+}
+
+const crashed = "this type is served by the legacy 0.6.0 code, which crashed: %v"
+
+func guarded[F ~func(*schema.ResourceData, any) error](operation F) F {
+	if operation == nil {
+		return nil
+	}
+	return func(d *schema.ResourceData, meta any) (err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf(crashed, cause)
+			}
+		}()
+		return operation(d, meta)
+	}
+}
+
+func guardedContext[F ~func(context.Context, *schema.ResourceData, any) diag.Diagnostics](operation F) F {
+	if operation == nil {
+		return nil
+	}
+	return func(ctx context.Context, d *schema.ResourceData, meta any) (diags diag.Diagnostics) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				diags = diag.Errorf(crashed, cause)
+			}
+		}()
+		return operation(ctx, d, meta)
+	}
+}

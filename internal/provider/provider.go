@@ -1,0 +1,63 @@
+// Package provider holds the provider's schema and configuration, the lists of types, and the mux.
+package provider
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/legacy"
+)
+
+const typeName = "cloudstack"
+
+type cloudStack struct {
+	version string
+	getenv  func(string) string
+	legacy  *legacy.Provider
+}
+
+func (p *cloudStack) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
+	resp.TypeName, resp.Version = typeName, p.version
+}
+
+func (p *cloudStack) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+	var m model
+	if kit.Invalid(&resp.Diagnostics, req.Config.Get(ctx, &m)) {
+		return
+	}
+	client, err := p.connect(m)
+	if kit.Failed(&resp.Diagnostics, "Cannot configure the CloudStack provider", err) {
+		return
+	}
+	p.legacy.Connect(client.WaitingClient(ctx))
+
+	data := &kit.Provider{Client: client, DefaultProject: m.Project, DefaultZone: m.Zone, DefaultTags: types.MapNull(types.StringType)}
+	if m.DefaultTags.IsUnknown() {
+		data.DefaultTags = types.MapUnknown(types.StringType)
+	}
+	var blocks []defaultTags
+	if kit.Given(m.DefaultTags) && !kit.Invalid(&resp.Diagnostics, m.DefaultTags.ElementsAs(ctx, &blocks, false)) {
+		data.DefaultTags = blocks[0].Tags
+	}
+	resp.ResourceData, resp.DataSourceData, resp.ListResourceData = data, data, data
+	resp.EphemeralResourceData, resp.ActionData = data, data
+}
+
+func (p *cloudStack) Resources(ctx context.Context) []func() resource.Resource {
+	return slices.Concat(resources, p.legacy.FrameworkResources(ctx))
+}
+
+func (p *cloudStack) DataSources(context.Context) []func() datasource.DataSource {
+	return dataSources
+}
+
+func (p *cloudStack) Functions(context.Context) []func() function.Function {
+	return providerFunctions
+}

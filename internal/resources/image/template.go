@@ -1,0 +1,211 @@
+package image
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+type templateResource struct{ kit.Resource }
+
+// NewTemplate returns the cloudstack_template resource.
+func NewTemplate() resource.Resource {
+	return &templateResource{kit.Resource{Name: "template"}}
+}
+
+func (r *templateResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	p := kit.NewPlanner[templateModel](ctx, r.Provider, req, resp)
+	if p == nil {
+		return
+	}
+	prior, plan := &p.Prior, &p.Plan
+	current := kit.Lazily(ctx, r.Client.Template, prior.Project, prior.ID)
+	p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(func(t *cloudstack.Template) (string, string) { return t.Projectid, t.Project }))
+	if p.Creating && p.Config.Zone.IsNull() {
+		plan.Zone = kit.Or(r.DefaultZone, types.StringValue(allZones))
+	}
+	p.ReplaceIf(p.Retargeted(prior.Zone, &plan.Zone, current.Field(func(t *cloudstack.Template) (string, string) {
+		return zoneOf(t).ID, zoneOf(t).Name
+	})), "zone")
+	p.Retargeted(prior.OSType, &plan.OSType, current.Field(func(t *cloudstack.Template) (string, string) { return t.Ostypeid, t.Ostypename }))
+	// Some servers do not report the URL, so an import may lack it.
+	p.ReplaceIf(!prior.URL.IsNull() && kit.Changed(prior.URL, plan.URL), "url")
+	if plan.ForCKS.ValueBool() && !prior.ForCKS.ValueBool() {
+		r.RequireVersion(ctx, &resp.Diagnostics, path.Root("for_cks"), "4.21")
+	}
+	plan.Link = planLink(prior.Link, plan.Link)
+	plan.Tagging = p.PlanTags(p.Config.Tagging, prior.Tagging)
+	p.Save(ctx)
+}
+
+func (r *templateResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var m templateModel
+	if kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
+		return
+	}
+	bounded, cancel := kit.Within(ctx, m.Timeouts.Create)
+	defer cancel()
+	r.Created(ctx, req, resp, &m, r.create(bounded, &m))
+}
+
+func (r *templateResource) create(ctx context.Context, m *templateModel) error {
+	plan := *m
+	p, err := r.registration(ctx, m)
+	if err != nil {
+		return err
+	}
+	creation, err := r.Client.RegisterTemplate(ctx, p)
+	if err != nil {
+		return err
+	}
+	m.ID = types.StringValue(creation.ID)
+	projectID, _ := p.GetProjectid()
+	if err := r.awaitDownload(ctx, m, projectID); err != nil {
+		return err
+	}
+	if err := r.refresh(ctx, m); err != nil {
+		return err
+	}
+	// Registering ignores some settings in silence; as an edit they are applied or refused.
+	return r.update(ctx, m, &plan)
+}
+
+func (r *templateResource) registration(ctx context.Context, m *templateModel) (*cloudstack.RegisterTemplateParams, error) {
+	p := &cloudstack.RegisterTemplateParams{}
+	p.SetName(m.Name.ValueString())
+	p.SetDisplaytext(cmp.Or(m.DisplayText.ValueString(), m.Name.ValueString()))
+	p.SetFormat(m.Format.ValueString())
+	p.SetHypervisor(m.Hypervisor.ValueString())
+	p.SetUrl(m.URL.ValueString())
+	kit.SetBool(m.DynamicallyScalable, p.SetIsdynamicallyscalable)
+	kit.SetBool(m.Extractable, p.SetIsextractable)
+	kit.SetBool(m.Featured, p.SetIsfeatured)
+	kit.SetBool(m.Public, p.SetIspublic)
+	kit.SetBool(m.PasswordEnabled, p.SetPasswordenabled)
+	if m.ForCKS.ValueBool() {
+		p.SetForcks(true)
+	}
+	zone := m.Zone
+	if kit.Empty(zone) || zone.ValueString() == allZones {
+		zone = types.StringValue(allZonesID)
+	}
+	_, zoneErr := kit.Resolve(ctx, "zone", zone, r.Client.ZoneID, p.SetZoneid)
+	_, osErr := kit.Resolve(ctx, "os_type", m.OSType, r.Client.OSTypeID, p.SetOstypeid)
+	_, projectErr := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid)
+	return p, cmp.Or(zoneErr, osErr, projectErr)
+}
+
+func (r *templateResource) awaitDownload(ctx context.Context, m *templateModel, projectID string) error {
+	if _, bounded := ctx.Deadline(); !bounded {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Duration(max(m.ReadyTimeout.ValueInt64(), 1))*time.Second)
+		defer cancel()
+	}
+	err := r.Client.AwaitTemplate(ctx, projectID, m.ID.ValueString())
+	if errors.Is(err, service.ErrTimeout) {
+		return kit.On("is_ready_timeout", fmt.Errorf("the template is not ready within `is_ready_timeout`: %w", err))
+	}
+	return kit.On("url", err)
+}
+
+func (r *templateResource) refresh(ctx context.Context, m *templateModel) error {
+	t, err := r.Client.Template(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if err == nil {
+		m.fill(r.Provider, t)
+	}
+	return err
+}
+
+func (r *templateResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var m templateModel
+	if !kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+		r.Refreshed(ctx, resp, &m, r.refresh(ctx, &m))
+	}
+}
+
+func (r *templateResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	var m, plan templateModel
+	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan)) {
+		return
+	}
+	bounded, cancel := kit.Within(ctx, plan.Timeouts.Update)
+	defer cancel()
+	r.Updated(ctx, req, resp, &m, r.update(bounded, &m, &plan))
+}
+
+// update reads the template back even after a failure, so that m holds what happened.
+func (r *templateResource) update(ctx context.Context, m, plan *templateModel) error {
+	err := r.updateSettings(ctx, m, plan)
+	if err == nil {
+		err = r.updatePermissions(ctx, m, plan)
+	}
+	if was, link := linkOf(m.Link), linkOf(plan.Link); err == nil && (!was.ID.Equal(link.ID) || !was.Policy.Equal(link.Policy)) {
+		err = kit.On("userdata_link", r.Client.LinkUserData(ctx, m.ID.ValueString(), link.ID.ValueString(), strings.ToUpper(link.Policy.ValueString())))
+	}
+	if err == nil {
+		err = r.Retag(ctx, &m.Tagging, plan.Tagging, "Template", m.ID, m.Project)
+	}
+	return cmp.Or(err, r.refresh(ctx, m))
+}
+
+func (r *templateResource) updateSettings(ctx context.Context, m, plan *templateModel) error {
+	p := &cloudstack.UpdateTemplateParams{}
+	var edits kit.Edits
+	edits.String(m.Name, plan.Name, p.SetName)
+	edits.String(m.DisplayText, plan.DisplayText, p.SetDisplaytext)
+	edits.String(m.Format, plan.Format, p.SetFormat)
+	edits.String(m.OSType, plan.OSType, p.SetOstypeid)
+	edits.Bool(m.DynamicallyScalable, plan.DynamicallyScalable, p.SetIsdynamicallyscalable)
+	edits.Bool(m.PasswordEnabled, plan.PasswordEnabled, p.SetPasswordenabled)
+	edits.Bool(m.ForCKS, plan.ForCKS, p.SetForcks)
+	if !edits.Any {
+		return nil
+	}
+	if _, edited := p.GetOstypeid(); edited {
+		if _, err := kit.Resolve(ctx, "os_type", plan.OSType, r.Client.OSTypeID, p.SetOstypeid); err != nil {
+			return err
+		}
+	}
+	p.SetId(m.ID.ValueString())
+	return r.Client.UpdateTemplate(ctx, p)
+}
+
+func (r *templateResource) updatePermissions(ctx context.Context, m, plan *templateModel) error {
+	p := &cloudstack.UpdateTemplatePermissionsParams{}
+	var edits kit.Edits
+	edits.Bool(m.Public, plan.Public, p.SetIspublic)
+	edits.Bool(m.Featured, plan.Featured, p.SetIsfeatured)
+	edits.Bool(m.Extractable, plan.Extractable, p.SetIsextractable)
+	if !edits.Any {
+		return nil
+	}
+	p.SetId(m.ID.ValueString())
+	if err := r.Client.UpdateTemplatePermissions(ctx, p); err != nil {
+		return err
+	}
+	if err := r.refresh(ctx, m); err != nil || !kit.Known(plan.Featured) || m.Featured.Equal(plan.Featured) {
+		return err
+	}
+	return kit.On("is_featured", errors.New("the server ignored `is_featured`, which only a root administrator can set"))
+}
+
+func (r *templateResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	var m templateModel
+	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+		return
+	}
+	bounded, cancel := kit.Within(ctx, m.Timeouts.Delete)
+	defer cancel()
+	r.Deleted(resp, r.Client.DeleteTemplate(bounded, m.Project.ValueString(), m.ID.ValueString()))
+}

@@ -1,0 +1,110 @@
+package image
+
+import (
+	"context"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+const (
+	defaultReadySeconds = 300
+	allZones            = "all"
+	allZonesID          = "-1"
+)
+
+type templateModel struct {
+	kit.Tagging
+	ID                  types.String   `tfsdk:"id"`
+	Name                types.String   `tfsdk:"name"`
+	DisplayText         types.String   `tfsdk:"display_text"`
+	Format              types.String   `tfsdk:"format"`
+	Hypervisor          types.String   `tfsdk:"hypervisor"`
+	OSType              types.String   `tfsdk:"os_type"`
+	URL                 types.String   `tfsdk:"url"`
+	Project             types.String   `tfsdk:"project"`
+	Zone                types.String   `tfsdk:"zone"`
+	DynamicallyScalable types.Bool     `tfsdk:"is_dynamically_scalable"`
+	Extractable         types.Bool     `tfsdk:"is_extractable"`
+	Featured            types.Bool     `tfsdk:"is_featured"`
+	Public              types.Bool     `tfsdk:"is_public"`
+	PasswordEnabled     types.Bool     `tfsdk:"password_enabled"`
+	ForCKS              types.Bool     `tfsdk:"for_cks"`
+	Ready               types.Bool     `tfsdk:"is_ready"`
+	ReadyTimeout        types.Int64    `tfsdk:"is_ready_timeout"`
+	Link                types.List     `tfsdk:"userdata_link"`
+	Timeouts            timeouts.Value `tfsdk:"timeouts"`
+}
+
+func (r *templateResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "A template, downloaded from a URL. Creation waits until it is ready.",
+		Attributes: map[string]schema.Attribute{
+			"id":           kit.ID(),
+			"name":         kit.Required("The name.", kit.NotEmpty),
+			"display_text": kit.Chosen("The description. Defaults to the name."),
+			"format": kit.Required("The image's format: `OVA`, `QCOW2`, `RAW`, `VHD` or `VMDK`.",
+				stringvalidator.OneOf("OVA", "QCOW2", "RAW", "VHD", "VMDK")),
+			"hypervisor": kit.Immutable(kit.Modified(kit.Required("The hypervisor, such as `KVM`.", kit.NotEmpty), kit.IgnoreCase)),
+			"os_type":    kit.Required("The description or ID of the guest OS type.", kit.NotEmpty),
+			"url":        kit.Required("Where the server downloads the image. Changing it forces a replacement.", kit.NotEmpty),
+			"project":    kit.Project(),
+			"zone": kit.Chosen("The name or ID of the zone, or `all`. Defaults to the provider's `zone`, or else to `all`," +
+				" which only a root administrator may use. Changing it forces a replacement."),
+			"is_dynamically_scalable": kit.ChosenBool("Whether the image has the tools that resizing a running machine needs."),
+			"is_extractable":          kit.ChosenBool("Whether the image may be downloaded from the cloud."),
+			"is_featured":             kit.ChosenBool("Whether the template is featured. Only a root administrator can set it."),
+			"is_public":               kit.ChosenBool("Whether every account may use the template."),
+			"password_enabled":        kit.ChosenBool("Whether the image takes its password from the cloud."),
+			"for_cks":                 kit.ChosenBool("Whether Kubernetes clusters may use the template. Needs CloudStack 4.21."),
+			"is_ready":                kit.ReportedBool("Whether the download is complete."),
+			"is_ready_timeout": schema.Int64Attribute{
+				MarkdownDescription: "Seconds to wait for the download, unless `timeouts.create` is set. Defaults to 300.",
+				Optional:            true, Computed: true,
+				Validators:    []validator.Int64{int64validator.AtLeast(0)},
+				PlanModifiers: []planmodifier.Int64{kit.DefaultInt(defaultReadySeconds)},
+			},
+			"tags":     kit.Tags(),
+			"tags_all": kit.TagsAll(),
+		},
+		Blocks: map[string]schema.Block{"userdata_link": linkBlock(), "timeouts": kit.Timeouts(ctx)},
+	}
+}
+
+func (m *templateModel) fill(provider *kit.Provider, t *cloudstack.Template) {
+	m.ID, m.Name = types.StringValue(t.Id), types.StringValue(t.Name)
+	m.DisplayText, m.Format = kit.Text(m.DisplayText, t.Displaytext), types.StringValue(t.Format)
+	m.Hypervisor = kit.Spelling(m.Hypervisor, t.Hypervisor)
+	m.OSType = kit.Reference(m.OSType, service.Named{ID: t.Ostypeid, Name: t.Ostypename})
+	m.Project = kit.Home(m.Project, service.Named{ID: t.Projectid, Name: t.Project})
+	// A copy in another zone may be the row that the server lists, so a known zone stays.
+	if !kit.Given(m.Zone) {
+		m.Zone = kit.Text(m.Zone, zoneOf(t).Name)
+	}
+	if m.URL.IsNull() {
+		m.URL = kit.Text(m.URL, t.Url)
+	}
+	m.DynamicallyScalable, m.Extractable = types.BoolValue(t.Isdynamicallyscalable), types.BoolValue(t.Isextractable)
+	m.Featured, m.Public = types.BoolValue(t.Isfeatured), types.BoolValue(t.Ispublic)
+	m.PasswordEnabled, m.ForCKS, m.Ready = types.BoolValue(t.Passwordenabled), types.BoolValue(t.Forcks), types.BoolValue(t.Isready)
+	m.ReadyTimeout = kit.Or(m.ReadyTimeout, types.Int64Value(defaultReadySeconds))
+	m.Link = readLink(m.Link, t)
+	provider.ReadTags(&m.Tagging, service.TagMap(t.Tags))
+}
+
+func zoneOf(t *cloudstack.Template) service.Named {
+	if t.CrossZones {
+		return service.Named{ID: allZonesID, Name: allZones}
+	}
+	return service.Named{ID: t.Zoneid, Name: t.Zonename}
+}

@@ -1,0 +1,126 @@
+package image_test
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
+	"github.com/hashicorp/terraform-plugin-testing/plancheck"
+
+	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/simulator"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+const base = "cloudstack_template.base"
+
+const twoScripts = `
+resource "cloudstack_user_data" "one" {
+  name     = "one"
+  userdata = base64encode("#!/bin/one")
+  params   = ["role"]
+}
+resource "cloudstack_user_data" "two" {
+  name     = "two"
+  userdata = base64encode("#!/bin/two")
+}
+`
+
+func template(image string, arguments ...string) string {
+	return fmt.Sprintf(`
+resource "cloudstack_template" "base" {
+  format     = "VHD"
+  hypervisor = "Simulator"
+  os_type    = "CentOS 5.6 (64-bit)"
+  url        = %q
+  %s
+}
+`, cmp.Or(os.Getenv("CLOUDSTACK_TEMPLATE_URL"), "http://images.example.com/"+image+".vhd"), strings.Join(arguments, "\n"))
+}
+
+func link(name, policy string) string {
+	return fmt.Sprintf("userdata_link {\n userdata_id = cloudstack_user_data.%s.id\n userdata_policy = %s\n}", name, policy)
+}
+
+func heldTemplate(cloud *acctest.Cloud) cloudstack.Template {
+	return acctest.One[cloudstack.Template](cloud, "listTemplates", "templatefilter", "self", "showunique", "true", "id", cloud.ID(base))
+}
+
+const inZone = `zone = "Sandbox-simulator"`
+
+func TestTemplateLifeCycle(t *testing.T) {
+	cloud := acctest.New(t)
+	edited := template("slow", inZone, `name = "renamed"`, `is_public = true`, `is_featured = true`, `password_enabled = true`, `tags = { a = "2" }`)
+	holdsEdits := acctest.Then(func() {
+		held := heldTemplate(cloud)
+		acctest.Equal(cloud, "name", held.Name, "renamed")
+		acctest.Equal(cloud, "flags", []bool{held.Ispublic, held.Isfeatured, held.Passwordenabled}, []bool{true, true, true})
+		acctest.Equal(cloud, "tags", service.TagMap(held.Tags), map[string]string{"a": "2"})
+	})
+	cloud.Test(
+		resource.TestStep{
+			Config: template("slow", inZone, `name = "base"`, `tags = { a = "1", b = "1" }`),
+			Check:  resource.ComposeTestCheckFunc(resource.TestCheckResourceAttr(base, "is_ready", "true"), resource.TestCheckResourceAttr(base, "display_text", "base")),
+		},
+		resource.TestStep{Config: edited, ConfigPlanChecks: acctest.InPlace(base), Check: holdsEdits},
+		acctest.Imported(base),
+		acctest.ImportedByIdentity(base),
+		resource.TestStep{
+			PreConfig: func() { cloud.Do("updateTemplate", "id", cloud.ID(base), "name", "drifted") },
+			Config:    edited, ConfigPlanChecks: acctest.InPlace(base), Check: holdsEdits,
+		},
+		resource.TestStep{
+			PreConfig: func() { cloud.Do("deleteTemplate", "id", cloud.ID(base)) },
+			Config:    edited, ConfigPlanChecks: acctest.Plans(plancheck.ResourceActionCreate, base), Check: holdsEdits,
+		},
+	)
+}
+
+func TestTemplateLinksUserData(t *testing.T) {
+	cloud := acctest.New(t)
+	linked := func(block string) string { return twoScripts + template("base", `name = "base"`, block) }
+	holds := func(name, policy string) resource.TestCheckFunc {
+		return acctest.Then(func() {
+			held := heldTemplate(cloud)
+			acctest.Equal(cloud, "link", []string{held.Userdataname, held.Userdatapolicy}, []string{name, policy})
+			acctest.Equal(cloud, "name in state", cloud.Attribute(base, "userdata_link.0.userdata_name"), name)
+		})
+	}
+	cloud.Test(
+		resource.TestStep{Config: linked(link("one", "null")), Check: holds("one", "ALLOWOVERRIDE")},
+		resource.TestStep{Config: linked(link("two", `"append"`)), ConfigPlanChecks: acctest.InPlace(base), Check: holds("two", "APPEND")},
+		resource.TestStep{
+			PreConfig: func() {
+				cloud.Do("linkUserDataToTemplate", "templateid", cloud.ID(base), "userdataid", cloud.ID("cloudstack_user_data.two"), "userdatapolicy", "DENYOVERRIDE")
+			},
+			Config: linked(link("two", `"APPEND"`)), ConfigPlanChecks: acctest.InPlace(base), Check: holds("two", "APPEND"),
+		},
+		resource.TestStep{Config: linked(""), ConfigPlanChecks: acctest.InPlace(base), Check: holds("", "")},
+	)
+}
+
+func TestTemplateDownloadFailureIsReportedAndKeptInState(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	w := cloud.Workspace().Configure(template("missing", inZone, `name = "base"`))
+	w.Fails("apply", "HTTP Server returned 404")
+	acctest.Equal(cloud, "status", w.Object(base).Status, "tainted")
+	w.Configure(template("found", inZone, `name = "base"`)).Apply()
+	acctest.One[cloudstack.Template](cloud, "listTemplates", "templatefilter", "self", "name", "base")
+}
+
+func TestTemplateRefusesWhatTheServerWouldIgnore(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{Version: "4.18.0.0"}).As(simulator.User)
+	w := cloud.Workspace()
+	w.Configure(template("base", inZone, `name = "base"`, `for_cks = true`)).Fails("plan", "needs CloudStack 4.21")
+	w.Configure(template("base", inZone, `name = "base"`, `is_featured = true`)).Fails("apply", "is_featured")
+}
+
+func TestImageTypesTakeOverFromRelease(t *testing.T) {
+	cloud := acctest.New(t)
+	config := twoScripts + template("base", inZone, `name = "base"`, `tags = { a = "1" }`, link("one", `"APPEND"`))
+	cloud.Test(cloud.Released(config), acctest.Unchanged(config))
+}

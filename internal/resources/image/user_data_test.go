@@ -1,0 +1,95 @@
+package image_test
+
+import (
+	"encoding/base64"
+	"fmt"
+	"testing"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
+	"github.com/hashicorp/terraform-plugin-testing/plancheck"
+
+	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/simulator"
+)
+
+const boot = "cloudstack_user_data.boot"
+
+func userData(arguments string) string {
+	return fmt.Sprintf("resource \"cloudstack_user_data\" \"boot\" {\n name = \"boot\"\n %s\n}\n", arguments)
+}
+
+func holdsUserData(cloud *acctest.Cloud, content string, scope ...string) resource.TestCheckFunc {
+	return acctest.Then(func() {
+		held := acctest.One[cloudstack.UserData](cloud, "listUserData", append(scope, "id", cloud.ID(boot))...)
+		acctest.Equal(cloud, "content", held.Userdata, base64.StdEncoding.EncodeToString([]byte(content)))
+	})
+}
+
+func TestUserDataLifeCycle(t *testing.T) {
+	cloud := acctest.New(t)
+	first := userData("userdata = \"#cloud-config\\n\"\n params = [\"b\", \"a\"]")
+	second := userData(`userdata = "test"`)
+	cloud.Test(
+		resource.TestStep{Config: first, Check: holdsUserData(cloud, "#cloud-config\n")},
+		acctest.Imported(boot),
+		acctest.ImportedByIdentity(boot),
+		acctest.Unchanged(userData("userdata = base64encode(\"#cloud-config\\n\")\n params = [\"a\", \"b\"]")),
+		resource.TestStep{Config: second, ConfigPlanChecks: acctest.Plans(plancheck.ResourceActionReplace, boot), Check: holdsUserData(cloud, "test")},
+		resource.TestStep{
+			PreConfig: func() { cloud.Do("deleteUserData", "id", cloud.ID(boot)) },
+			Config:    second, ConfigPlanChecks: acctest.Plans(plancheck.ResourceActionCreate, boot), Check: holdsUserData(cloud, "test"),
+		},
+	)
+}
+
+func TestUserDataInTheProvidersProjectAsAUser(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	projectID := cloud.IDOf("listProjects", acctest.Project)
+	byProject := acctest.Imported(boot)
+	byProject.ImportStateIdPrefix = acctest.Project + "/"
+	cloud.Test(
+		resource.TestStep{
+			Config: `provider "cloudstack" { project = "terraform" }` + "\n" + userData(`userdata = "#!/bin/sh"`),
+			Check: resource.ComposeTestCheckFunc(
+				holdsUserData(cloud, "#!/bin/sh", "projectid", projectID),
+				resource.TestCheckResourceAttr(boot, "project_id", projectID),
+			),
+		},
+		acctest.Imported(boot),
+		byProject,
+	)
+}
+
+func TestUserDataOfAnotherAccount(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	user := acctest.One[cloudstack.User](cloud.As(simulator.User), "listUsers")
+	cloud.As(simulator.Admin).Test(resource.TestStep{
+		Config: userData(fmt.Sprintf("userdata = \"#!/bin/sh\"\n account = %q\n domain_id = %q", user.Account, user.Domainid)),
+		Check:  holdsUserData(cloud, "#!/bin/sh", "account", user.Account, "domainid", user.Domainid),
+	})
+}
+
+func TestUserDataWriteOnly(t *testing.T) {
+	cloud := acctest.New(t)
+	secret := func(content string, version int) string {
+		return userData(fmt.Sprintf("userdata_wo = %q\n userdata_wo_version = %d", content, version))
+	}
+	cloud.Test(
+		resource.TestStep{Config: userData(`userdata = "#!/bin/one"`)},
+		resource.TestStep{Config: secret("#!/bin/one", 1), ConfigPlanChecks: acctest.InPlace(boot), Check: resource.TestCheckNoResourceAttr(boot, "userdata")},
+		acctest.Unchanged(secret("#!/bin/two", 1)),
+		resource.TestStep{Config: secret("#!/bin/two", 2), Check: holdsUserData(cloud, "#!/bin/two")},
+	)
+}
+
+func TestUserDataRefusesBadInput(t *testing.T) {
+	acctest.New(t).Workspace().Configure(`
+resource "cloudstack_user_data" "none" { name = "none" }
+resource "cloudstack_user_data" "large" {
+  name     = "large"
+  userdata = format("#%800000s", "")
+  params   = ["a,b"]
+  account  = "someone"
+}`).Fails("validate", "No attribute specified", "past the API's limit", "holds a comma", `"domain_id" must be specified`)
+}
