@@ -1,0 +1,101 @@
+VERSION := 1.0.0
+
+# The program that demo, testacc, conformance and bench drive: terraform or tofu.
+CLI ?= terraform
+# Where install puts the provider. Both programs look here by themselves.
+MIRROR ?= $(HOME)/.terraform.d/plugins
+
+ifeq ($(filter terraform tofu,$(CLI)),)
+$(error CLI must be terraform or tofu, not "$(CLI)")
+endif
+
+TOOLS := $(CURDIR)/.tools/bin
+PROVIDER := $(CURDIR)/bin/terraform-provider-cloudstack
+SIMULATOR := $(CURDIR)/bin/simulator
+LEGACY := $(CURDIR)/bin/legacy/terraform-provider-cloudstack
+
+# lint runs go vet in full, and the test cache cannot see the CLI change.
+GO_TEST := go test -vet=off -count=1
+OPENTOFU_TESTS := LifeCycle|TakeOver|Function|Secret|Ephemeral|Generat|WriteOnly|Examples
+
+export CHECKPOINT_DISABLE := 1
+export TF_CLI_CONFIG_FILE := $(CURDIR)/scripts/offline.tfrc
+# Tests reach the cloud in the environment only where a recipe sets this itself.
+unexport CLOUDSTACK_TEST_LIVE
+
+.PHONY: build demo test testacc conformance bench lint docs docs-check install uninstall package \
+	release-check clean help simulator legacy release-files terraform tofu golangci-lint tfplugindocs
+
+build: ## Build the provider into bin/
+	go build -ldflags "-X main.version=$(VERSION)" -o "$(PROVIDER)" .
+
+demo: build simulator $(CLI) ## Apply and destroy examples/quickstart on the simulator
+	@scripts/demo.sh "$(TOOLS)/$(CLI)" $(VERSION)
+
+test: terraform tofu ## Run all tests on Terraform and the main ones on OpenTofu, on the simulator
+	TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" $(GO_TEST) -timeout 30m ./...
+	TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" $(GO_TEST) -timeout 30m -race ./internal/service/...
+	TF_ACC_TERRAFORM_PATH="$(TOOLS)/tofu" $(GO_TEST) -timeout 30m -run '$(OPENTOFU_TESTS)' $(ACCEPTANCE_PACKAGES)
+
+testacc: $(CLI) ## Run the acceptance tests against the real cloud that CLOUDSTACK_API_URL names
+	@: "$${CLOUDSTACK_API_URL:?}" "$${CLOUDSTACK_API_KEY:?}" "$${CLOUDSTACK_SECRET_KEY:?}"
+	CLOUDSTACK_TEST_LIVE=1 TF_ACC_TERRAFORM_PATH="$(TOOLS)/$(CLI)" $(GO_TEST) -timeout 4h -p 1 -v $(TESTFLAGS) $(ACCEPTANCE_PACKAGES)
+
+conformance: build $(CLI) ## Run the 0.6.0 provider's own tests against it and against this one
+	go run ./internal/acctest/conformance -provider "$(PROVIDER)" -cli "$(TOOLS)/$(CLI)"
+
+bench: build legacy $(CLI) ## Compare speed with the 0.6.0 provider (BENCHFLAGS=-help lists the options)
+	go run ./internal/acctest/bench -provider "$(PROVIDER)" -legacy "$(LEGACY)" -cli "$(TOOLS)/$(CLI)" $(BENCHFLAGS)
+
+lint: golangci-lint ## Run go vet and golangci-lint
+	go vet ./...
+	"$(TOOLS)/golangci-lint" run ./...
+
+docs: build terraform tfplugindocs ## Generate docs/ from the schema, templates/ and examples/
+	@scripts/docs.sh write
+
+docs-check: build terraform tfplugindocs ## Check that docs/ is current and fit for the registry
+	@scripts/docs.sh check
+
+install: release-files ## Install into the local plugin mirror (MIRROR=dir chooses another)
+	@scripts/mirror.sh install $(VERSION) "$(MIRROR)"
+
+uninstall: ## Remove from the local plugin mirror
+	@scripts/mirror.sh uninstall $(VERSION) "$(MIRROR)"
+
+package: release-files ## Write this platform's zip and checksums into dist/
+	@scripts/package.sh $(VERSION)
+
+release-check: package simulator terraform tofu ## Apply the quick start from the zip and from a clone, on both programs
+	@scripts/release-check.sh $(VERSION)
+
+clean: ## Remove everything that make built or fetched
+	rm -rf bin dist .tools
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
+	@echo "CLI=tofu runs demo, testacc, conformance and bench on OpenTofu."
+
+# The packages whose tests drive a CLI.
+ACCEPTANCE_PACKAGES = $(shell go list -f '{{.ImportPath}} {{join .TestImports " "}} {{join .XTestImports " "}} ' ./... \
+	| awk '/ terraform-provider-cloudstack\/internal\/acctest / { print $$1 }')
+
+simulator:
+	go build -o "$(SIMULATOR)" ./internal/acctest/cmd/simulator
+
+legacy:
+	go build -o "$(LEGACY)" github.com/terraform-providers/terraform-provider-cloudstack
+
+# What a release archive holds, built with the flags of .goreleaser.yml.
+release-files:
+	@rm -rf bin/release && mkdir -p bin/release
+	CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags "-s -w -X main.version=$(VERSION)" \
+		-o bin/release/terraform-provider-cloudstack_v$(VERSION)$(shell go env GOEXE) .
+	@cp LICENSE NOTICE bin/release
+	@scripts/licenses.sh bin/release/THIRD_PARTY_LICENSES
+
+terraform tofu golangci-lint:
+	@scripts/tool.sh $@
+
+tfplugindocs:
+	go -C tools build -o "$(TOOLS)/tfplugindocs" github.com/hashicorp/terraform-plugin-docs/cmd/tfplugindocs
