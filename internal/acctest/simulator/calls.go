@@ -1,0 +1,72 @@
+package simulator
+
+import (
+	"net/http"
+	"net/url"
+	"sync"
+)
+
+// Call is one request that arrived over HTTP.
+type Call struct {
+	Command, Method string
+	Params          url.Values
+	Status          int // 0 until the reply starts, and for a dropped connection
+}
+
+type callLog struct {
+	mu    sync.Mutex
+	calls []*Call
+}
+
+// Calls returns the requests since the start or the last ResetCalls, in arrival order.
+func (s *Server) Calls() []Call {
+	s.calls.mu.Lock()
+	defer s.calls.mu.Unlock()
+	calls := make([]Call, len(s.calls.calls))
+	for i, call := range s.calls.calls {
+		calls[i] = *call
+	}
+	return calls
+}
+
+// ResetCalls empties the call log.
+func (s *Server) ResetCalls() {
+	s.calls.mu.Lock()
+	defer s.calls.mu.Unlock()
+	s.calls.calls = nil
+}
+
+func (l *callLog) add(call Call) (setStatus func(int)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.calls = append(l.calls, &call)
+	return func(status int) {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if call.Status == 0 {
+			call.Status = status
+		}
+	}
+}
+
+// statusRecorder logs a reply's status before the client can see it.
+type statusRecorder struct {
+	http.ResponseWriter
+	record func(status int)
+}
+
+func (w *statusRecorder) WriteHeader(status int) {
+	w.record(status)
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w *statusRecorder) Write(data []byte) (int, error) {
+	w.record(http.StatusOK)
+	return w.ResponseWriter.Write(data)
+}
+
+// Flush lets a fault's handler send part of a reply.
+func (w *statusRecorder) Flush() { _ = http.NewResponseController(w.ResponseWriter).Flush() }
+
+// Unwrap serves http.ResponseController.
+func (w *statusRecorder) Unwrap() http.ResponseWriter { return w.ResponseWriter }

@@ -1,0 +1,157 @@
+package simulator
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	maxRequestLine = 8192 // Jetty's request header size
+	maxRequestBody = 8 << 20
+)
+
+// answer is a reply that is ready to be written.
+type answer struct {
+	status int
+	body   body
+	rows   int
+}
+
+func (s *Server) serve(w http.ResponseWriter, request *http.Request) {
+	if strings.TrimSuffix(request.URL.Path, "/") != apiPath {
+		writePage(w, http.StatusNotFound)
+		return
+	}
+	call, err := readCall(w, request)
+	if err != nil {
+		writePage(w, http.StatusBadRequest)
+		return
+	}
+	recorder := &statusRecorder{ResponseWriter: w, record: s.calls.add(call)}
+	fault := s.faults.pick(call)
+	if !s.pause(request.Context(), s.options.Latency) {
+		return
+	}
+	if len(request.RequestURI) > maxRequestLine {
+		writePage(recorder, http.StatusRequestURITooLong)
+		return
+	}
+
+	var result answer
+	if !fault.spoilsReply() || fault.AfterActing {
+		result = s.act(call, fault)
+		s.pause(request.Context(), time.Duration(result.rows)*s.options.RowCost)
+	}
+	switch {
+	case fault.Drop:
+		panic(http.ErrAbortHandler)
+	case fault.Handler != nil:
+		fault.Handler(recorder, request)
+	case fault.Code != 0:
+		writeAnswer(recorder, call.Command, refusal(apiError(fault.Code, "%s", fault.Text), true))
+	default:
+		writeAnswer(recorder, call.Command, result)
+	}
+}
+
+// readCall decodes a request and leaves its body readable for a fault's handler.
+func readCall(w http.ResponseWriter, request *http.Request) (Call, error) {
+	form, err := io.ReadAll(http.MaxBytesReader(w, request.Body, maxRequestBody))
+	if err != nil {
+		return Call{}, err
+	}
+	request.Body = io.NopCloser(bytes.NewReader(form))
+	if err := request.ParseForm(); err != nil {
+		return Call{}, err
+	}
+	request.Body = io.NopCloser(bytes.NewReader(form))
+	return Call{Command: request.Form.Get("command"), Method: request.Method, Params: request.Form}, nil
+}
+
+func (s *Server) act(call Call, fault Fault) answer {
+	if s.options.EnforcePOST && call.Method != http.MethodPost && !onlyReads(call.Command) {
+		return refusal(apiError(http.StatusBadRequest,
+			"State changing command: %s needs to be sent using POST request", call.Command), true)
+	}
+	caller := s.cloud.authenticate(call.Params, s.options.EnforcePOST)
+	if caller == nil {
+		return refusal(errUnverified(), true)
+	}
+
+	defer s.lock()()
+	r, err := s.cloud.bind(caller, call.Command, call.Method, call.Params)
+	if err != nil {
+		return refusal(err, caller.admin)
+	}
+	reply, err := r.submit(fault)
+	if err != nil {
+		return refusal(err, caller.admin)
+	}
+	return answer{status: http.StatusOK, body: reply, rows: r.listedRows}
+}
+
+func onlyReads(command string) bool {
+	for _, prefix := range []string{"get", "list", "query", "find"} {
+		if strings.HasPrefix(command, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// pause reports whether the whole time passed with the client still waiting.
+func (s *Server) pause(ctx context.Context, duration time.Duration) bool {
+	if duration <= 0 {
+		return true
+	}
+	select {
+	case <-time.After(duration):
+		return true
+	case <-ctx.Done():
+	case <-s.closing:
+	}
+	return false
+}
+
+type errorReply struct {
+	UUIDs       []string `json:"uuidList"`
+	ErrorCode   int      `json:"errorcode"`
+	CSErrorCode int      `json:"cserrorcode,omitempty"`
+	ErrorText   string   `json:"errortext"`
+}
+
+func refusal(err error, toAdmin bool) answer {
+	failure := asError(err)
+	text := failure.Text
+	if failure.adminOnly && !toAdmin {
+		text = "Internal error executing command, please contact your system administrator"
+	}
+	return answer{status: failure.Code, body: encode(errorReply{[]string{}, failure.Code, failure.CSCode, text})}
+}
+
+func writeAnswer(w http.ResponseWriter, command string, result answer) {
+	head := append(append([]byte{'{'}, encode(strings.ToLower(command)+"response")...), ':')
+	w.Header().Set("Content-Type", "application/json;charset=utf-8")
+	w.Header().Set("Content-Length", strconv.Itoa(len(head)+len(result.body)+1))
+	w.WriteHeader(result.status)
+	for _, part := range []json.RawMessage{head, result.body, {'}'}} {
+		if _, err := w.Write(part); err != nil {
+			return
+		}
+	}
+}
+
+// writePage answers as the servlet container does, before the API sees the request.
+func writePage(w http.ResponseWriter, status int) {
+	w.Header().Set("Content-Type", "text/html;charset=iso-8859-1")
+	w.WriteHeader(status)
+	_, _ = fmt.Fprintf(w, "<html>\n<head><title>Error %[1]d %[2]s</title></head>\n<body><h2>HTTP ERROR %[1]d %[2]s</h2></body>\n</html>\n",
+		status, http.StatusText(status))
+}

@@ -1,0 +1,173 @@
+// Package simulator is a stateful stand-in for a CloudStack management server.
+//
+// It speaks the real HTTP protocol and keeps the server's awkward behaviour: signatures, paging,
+// project scope, asynchronous jobs, life cycle rules and error texts. It models the server, never
+// what a client would like, so change it only on evidence of what the real server does.
+//
+// It is stricter than the server in one way: a parameter that it does not know is an error.
+package simulator
+
+import (
+	"cmp"
+	"encoding/json"
+	"encoding/pem"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"sync"
+	"time"
+)
+
+const apiPath = "/client/api"
+
+// Options configure a Server. The zero value is a 4.21 server that answers at once.
+type Options struct {
+	Listen  string // default 127.0.0.1:0
+	Version string // default 4.21.0.0; an older one hides newer commands, parameters and reply fields
+
+	VMJobTime time.Duration // how long deploy, start, stop, reboot and destroy jobs take
+	JobTime   time.Duration // how long all other jobs take
+	Latency   time.Duration // added to every request
+	RowCost   time.Duration // added for each listed row
+
+	TLS         bool // serve HTTPS with a self-signed certificate
+	EnforcePOST bool // the setting enforce.post.requests.and.timestamps
+}
+
+// Role picks one of the accounts that the server starts with.
+type Role string
+
+// The roles. User belongs to the project and may expunge; Outsider belongs to no project.
+const (
+	Admin    Role = "admin"
+	User     Role = "user"
+	Outsider Role = "outsider"
+)
+
+// Keys are a user's API credentials.
+type Keys struct{ APIKey, SecretKey string }
+
+// Server is a running simulator. Its methods are safe for concurrent use.
+type Server struct {
+	options Options
+	web     *httptest.Server
+	closing chan struct{}
+	closed  sync.Once
+	calls   callLog
+	faults  faultList
+
+	mu    sync.Mutex
+	cloud *cloud
+}
+
+// Start serves a new cloud that holds only the initial inventory.
+func Start(options Options) (*Server, error) {
+	state, err := newCloud(cmp.Or(options.Version, "4.21.0.0"))
+	if err != nil {
+		return nil, err
+	}
+	state.jobs.machineTime, state.jobs.otherTime = options.VMJobTime, options.JobTime
+
+	listener, err := net.Listen("tcp", cmp.Or(options.Listen, "127.0.0.1:0"))
+	if err != nil {
+		return nil, fmt.Errorf("starting the simulator: %w", err)
+	}
+	s := &Server{options: options, cloud: state, closing: make(chan struct{})}
+	s.web = &httptest.Server{Listener: listener, Config: &http.Server{
+		Handler:           http.HandlerFunc(s.serve),
+		ReadHeaderTimeout: time.Minute,
+	}}
+	if options.TLS {
+		// Clients that distrust the certificate are a test case, not news.
+		s.web.Config.ErrorLog = log.New(io.Discard, "", 0)
+		s.web.StartTLS()
+	} else {
+		s.web.Start()
+	}
+	return s, nil
+}
+
+// Close stops the server and cuts off the requests in flight.
+func (s *Server) Close() {
+	s.closed.Do(func() {
+		close(s.closing)
+		s.web.CloseClientConnections()
+		s.web.Close()
+	})
+}
+
+// URL is the API endpoint.
+func (s *Server) URL() string { return s.web.URL + apiPath }
+
+// CertificatePEM is the server's certificate, or nil without Options.TLS.
+func (s *Server) CertificatePEM() []byte {
+	certificate := s.web.Certificate()
+	if certificate == nil {
+		return nil
+	}
+	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Raw})
+}
+
+// Keys returns the credentials of a role.
+func (s *Server) Keys(role Role) Keys {
+	if caller, ok := s.cloud.roles[role]; ok {
+		return caller.user.keys
+	}
+	return Keys{}
+}
+
+// Do runs a command in process, skipping signature, latency, faults and the call log, and finishes
+// its job at once. The params are name, value pairs. It returns the body inside
+// "<command>response", or a job's result. A refusal is an *Error.
+func (s *Server) Do(role Role, command string, params ...string) (json.RawMessage, error) {
+	caller, ok := s.cloud.roles[role]
+	if !ok {
+		return nil, fmt.Errorf("%s: unknown role %q", command, role)
+	}
+	if len(params)%2 != 0 {
+		return nil, fmt.Errorf("%s: parameter %q has no value", command, params[len(params)-1])
+	}
+	values := url.Values{}
+	for i := 0; i < len(params); i += 2 {
+		values.Set(params[i], params[i+1])
+	}
+
+	defer s.lock()()
+	r, err := s.cloud.bind(caller, command, http.MethodPost, values)
+	if err != nil {
+		return nil, err
+	}
+	return r.runNow()
+}
+
+// SetJobTimes changes how long the jobs submitted from now on take.
+func (s *Server) SetJobTimes(vm, other time.Duration) {
+	defer s.lock()()
+	s.cloud.jobs.machineTime, s.cloud.jobs.otherTime = vm, other
+}
+
+// FinishJobs finishes all pending jobs now.
+func (s *Server) FinishJobs() {
+	defer s.lock()()
+	s.cloud.jobs.finishAll()
+}
+
+// Advance moves the clock that objects see, so that leases count down and expire. Signatures and
+// jobs keep to the real clock.
+func (s *Server) Advance(by time.Duration) {
+	defer s.lock()()
+	s.cloud.clockOffset += by
+	s.cloud.expireLeases()
+}
+
+// lock takes the cloud and brings it up to date. Jobs finish here and not on timers: nobody can
+// tell the difference, and they finish in a fixed order.
+func (s *Server) lock() (unlock func()) {
+	s.mu.Lock()
+	s.cloud.jobs.finishDue(time.Now())
+	return s.mu.Unlock
+}
