@@ -97,7 +97,7 @@ func deleteKeyPair(r *request) (body, error) {
 
 func listKeyPairs(r *request) (body, error) {
 	return listing[*keyPair, keyPairReply]{
-		key: "sshkeypair", rows: r.keyPairs, reply: (*keyPair).reply, scope: byOwnerAlone,
+		key: "sshkeypair", rows: newestFirst(r.keyPairs), reply: (*keyPair).reply, scope: byOwnerAlone,
 		fields: fields[*keyPair]{"fingerprint": func(k *keyPair) string { return k.fingerprint }},
 	}.answer(r)
 }

@@ -101,7 +101,7 @@ func registerUserData(r *request) (body, error) {
 }
 
 func listUserData(r *request) (body, error) {
-	return listing[*userData, userDataReply]{key: "userdata", rows: r.userData, reply: (*userData).reply, scope: byOwnerAlone}.answer(r)
+	return listing[*userData, userDataReply]{key: "userdata", rows: newestFirst(r.userData), reply: (*userData).reply, scope: byOwnerAlone}.answer(r)
 }
 
 func deleteUserData(r *request) (body, error) {
