@@ -1,0 +1,36 @@
+package kit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// Scope holds the arguments that say where a data source or a list resource searches.
+// Those that a type lacks stay null.
+type Scope struct {
+	Project types.String
+	Zone    types.String
+	Tags    types.Map
+}
+
+// The descriptions of a Scope's arguments.
+const (
+	ScopeProject = "The name or ID of the project to search. Defaults to the provider's `project`; `\"\"` searches outside projects."
+	ScopeZone    = "The name or ID of the zone to search. Defaults to all zones."
+	ScopeTags    = "Tags to search by, all of which must match."
+)
+
+// Search resolves a scope's names.
+func (p *Provider) Search(ctx context.Context, in Scope) (service.Search, error) {
+	if in.Project.IsUnknown() || in.Zone.IsUnknown() || !FullyKnown(in.Tags) {
+		return service.Search{}, errors.New("the project, zone or tags to search by are not known until apply")
+	}
+	projectID, projectErr := Resolve(ctx, "project", in.Project, p.Client.ProjectID, nil)
+	zoneID, zoneErr := Resolve(ctx, "zone", in.Zone, p.Client.ZoneID, nil)
+	return service.Search{ProjectID: projectID, ZoneID: zoneID, Tags: StringMap(in.Tags)}, cmp.Or(projectErr, zoneErr)
+}
