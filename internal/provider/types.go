@@ -5,6 +5,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"terraform-provider-cloudstack/internal/datasources"
 	"terraform-provider-cloudstack/internal/functions"
 	"terraform-provider-cloudstack/internal/resources/image"
 )
@@ -15,7 +16,26 @@ var resources = []func() resource.Resource{
 	image.NewUserData,
 }
 
-var dataSources = []func() datasource.DataSource{}
+var dataSources = []func() datasource.DataSource{
+	datasources.NewAffinityGroup,
+	datasources.NewDiskOffering,
+	datasources.NewInstance,
+	datasources.NewInstances,
+	datasources.NewIPAddress,
+	datasources.NewNetwork,
+	datasources.NewNetworkOffering,
+	datasources.NewNetworks,
+	datasources.NewProject,
+	datasources.NewSecurityGroup,
+	datasources.NewServiceOffering,
+	datasources.NewSSHKeyPair,
+	datasources.NewTemplate,
+	datasources.NewTemplates,
+	datasources.NewUserData,
+	datasources.NewVolume,
+	datasources.NewVPC,
+	datasources.NewZone,
+}
 
 var providerFunctions = []func() function.Function{
 	functions.NewUserDataEncode,

@@ -1,0 +1,7 @@
+data "cloudstack_ssh_keypair" "deploy" {
+  name = "deploy"
+}
+
+output "fingerprint" {
+  value = data.cloudstack_ssh_keypair.deploy.fingerprint
+}

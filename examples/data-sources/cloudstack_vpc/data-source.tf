@@ -1,0 +1,7 @@
+data "cloudstack_vpc" "production" {
+  name = "production"
+}
+
+output "outgoing_address" {
+  value = data.cloudstack_vpc.production.source_nat_ip
+}

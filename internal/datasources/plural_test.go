@@ -1,0 +1,62 @@
+package datasources_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/simulator"
+)
+
+func TestListsLifeCycle(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	o := inProject(cloud)
+	front, back := o.network("front", "10.1.1.1", "255.255.255.0"), o.network("back", "10.1.2.1", "255.255.255.0")
+	second, first := o.machine("web-2", front, "rootdisksize", "7"), o.machine("web-1", front, "rootdisksize", "6")
+	o.tag("UserVm", first, "env", "live", "role", "web")
+	o.tag("UserVm", second, "env", "live", "role", "web")
+	o.tag("UserVm", o.machine("db", back), "env", "live")
+	w := cloud.Workspace().Configure(`provider "cloudstack" { project = "terraform" }` + "\n" +
+		data("instances.web", `tags = { env = "live", role = "web" }`) +
+		data("instances.none", set("project", "")) +
+		data("networks.own", filter("type", "Isolated"), set("zone", acctest.Zone)) +
+		data("templates.once", set("template_filter", "featured"), filter("name", "^CentOS")) +
+		`output "sizes" { value = join(",", data.cloudstack_instances.web.instances[*].root_disk_size) }`)
+	if output := w.Apply(); !strings.Contains(output, `sizes = "6,7"`) {
+		t.Errorf("the root volumes' sizes are not 6 and 7:\n%s", output)
+	}
+	reports(t, w, map[string]string{
+		"instances.web.ids": fmt.Sprintf("[%q,%q]", first, second), "networks.own.ids": fmt.Sprintf("[%q,%q]", back, front),
+		"instances.none.ids": "[]", "instances.none.instances": "[]",
+		"templates.once.ids": fmt.Sprintf("[%q]", cloud.IDOf("listTemplates", acctest.Template, "templatefilter", "featured", "showunique", "true")),
+	})
+}
+
+func TestEveryPageIsRead(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	o := owner{Cloud: cloud}
+	network := o.network("large", "10.1.0.1", "255.255.252.0")
+	ids := make([]string, 501)
+	for i := range ids {
+		ids[i] = o.machine(fmt.Sprintf("vm-%03d", i+1), network, "startvm", "false")
+	}
+	w := cloud.Workspace()
+	for _, step := range []struct {
+		config, address, want string
+		machines, volumes     int
+	}{
+		{data("instance.a", filter("name", "^vm-501$")), "instance.a.id", ids[500], 2, 1},
+		{data("instance.a", set("name", "vm-501")), "instance.a.id", ids[500], 1, 1},
+		{data("instances.a", filter("name", "^vm-(001|501)$")), "instances.a.ids", fmt.Sprintf("[%q,%q]", ids[0], ids[500]), 2, 2},
+	} {
+		cloud.ResetCalls()
+		w.Configure(step.config).Apply()
+		reports(t, w, map[string]string{step.address: step.want})
+		calls := map[string]int{}
+		for _, call := range cloud.Calls() {
+			calls[call.Command]++
+		}
+		acctest.Equal(cloud, "calls for "+step.config, calls, map[string]int{"listVirtualMachines": step.machines, "listVolumes": step.volumes})
+	}
+}

@@ -1,0 +1,120 @@
+package datasources
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// query is what a configuration asks for.
+type query struct {
+	service.Search
+	// scope holds the project and the zone as the user wrote them.
+	scope   kit.Scope
+	filters []filter
+	// templateFilter and address are arguments of templates and of machines alone.
+	templateFilter string
+	address        string
+}
+
+// argument returns an argument's value, which is null if the type has no such argument.
+func argument[V attr.Value](ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics, name string) (value V) {
+	_, isAttribute := config.Schema.GetAttributes()[name]
+	if _, isBlock := config.Schema.GetBlocks()[name]; isAttribute || isBlock {
+		diags.Append(config.GetAttribute(ctx, path.Root(name), &value)...)
+	}
+	return value
+}
+
+// query reads a configuration and resolves its names. It reports failure in diags.
+func (k *kind[T]) query(ctx context.Context, p *kit.Provider, config tfsdk.Config, diags *diag.Diagnostics) (q query) {
+	text := func(name string) types.String { return argument[types.String](ctx, config, diags, name) }
+	q.scope = kit.Scope{Project: text("project"), Zone: text("zone"), Tags: argument[types.Map](ctx, config, diags, "tags")}
+	id := text("id").ValueString()
+	// An ID needs no project to tell it from others, but a key pair's ID is only its name.
+	if k.has("project") && (id == "" || k.namedByID) {
+		q.scope.Project = kit.Or(q.scope.Project, p.DefaultProject)
+	}
+	var err error
+	q.Search, err = p.Search(ctx, q.scope)
+	kit.Failed(diags, "Cannot search for the "+k.noun, err)
+	q.ID, q.Name = id, text(k.nameArgument()).ValueString()
+	q.templateFilter = text("template_filter").ValueString()
+	if nics := kit.Blocks[nicBlock](argument[types.List](ctx, config, diags, "nic")); len(nics) > 0 {
+		q.address = nics[0].IPAddress.ValueString()
+	}
+	diags.Append(config.GetAttribute(ctx, path.Root("filter"), &q.filters)...)
+	q.Deleted = q.filtersOn("state")
+	return q
+}
+
+func (q query) filtersOn(keys ...string) bool {
+	return slices.ContainsFunc(q.filters, func(f filter) bool { return slices.Contains(keys, filterKey(f.Name.ValueString())) })
+}
+
+// everywhere reports a search by ID that no project confines.
+func (k *kind[T]) everywhere(q query) bool {
+	return q.ID != "" && !k.namedByID && k.has("project") && q.scope.Project.IsNull()
+}
+
+// candidates returns what the server finds, before the filters.
+func (k *kind[T]) candidates(ctx context.Context, c *service.Client, q query) ([]*T, error) {
+	q.AllAccounts = q.ID != "" && !k.namedByID && k.has("account")
+	found, err := k.search(ctx, c, q)
+	if err == nil && len(found) == 0 && k.everywhere(q) {
+		q.ProjectID = service.AnyProject
+		return k.search(ctx, c, q)
+	}
+	return found, err
+}
+
+// conditions words what was asked for.
+func (k *kind[T]) conditions(q query) string {
+	var parts []string
+	for _, given := range [][2]string{{"id", q.ID}, {k.nameArgument(), q.Name}, {"nic.ip_address", q.address}} {
+		if given[1] != "" {
+			parts = append(parts, fmt.Sprintf("%s = %q", given[0], given[1]))
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(q.Tags)) {
+		parts = append(parts, fmt.Sprintf("tag %s = %q", key, q.Tags[key]))
+	}
+	for _, f := range q.filters {
+		parts = append(parts, fmt.Sprintf("filter %s ~ %s", f.Name.ValueString(), f.Value))
+	}
+	return strings.Join(parts, " and ")
+}
+
+// searched words where the search looked.
+func (k *kind[T]) searched(q query) string {
+	where := "all that your account can see"
+	switch {
+	case k.everywhere(q):
+		where += ", in projects and outside them"
+	case q.ProjectID != "":
+		where = "project " + q.scope.Project.String()
+	case k.has("project"):
+		where = "your account, outside projects"
+	}
+	if q.ZoneID != "" {
+		where += ", in zone " + q.scope.Zone.String()
+	}
+	if _, filtered := k.arguments["template_filter"]; filtered {
+		where += fmt.Sprintf(", with template_filter = %q", q.templates())
+	}
+	if k.has("project") && q.ProjectID == "" && !k.everywhere(q) {
+		where += "; set `project` to search a project"
+	}
+	return "Searched " + where
+}
