@@ -95,8 +95,11 @@ func (r *request) addressHome(owner *account) (*network, *vpc, error) {
 		return nil, nil, invalid("Unable to figure out zone to assign ip to. Please specify either zoneId, or networkId, or vpcId in the call")
 	}
 	candidates := r.isolatedNetworks(owner, arg[*zone](r, "zoneid"))
-	if len(candidates) != 1 {
-		return nil, nil, invalid("Account name=%s has %d virtual networks in the zone, so please specify networkId", owner.name, len(candidates))
+	if len(candidates) == 0 {
+		return nil, nil, invalid("Account name=%s domain=%s doesn't have virtual networks in zone=%s", owner.name, Domain, arg[*zone](r, "zoneid").name)
+	}
+	if len(candidates) > 1 {
+		return nil, nil, invalid("Account has more than one isolated network in the zone")
 	}
 	return candidates[0], nil, nil
 }

@@ -19,6 +19,10 @@ func balancerCommands() []command {
 		{name: "removeFromLoadBalancerRule", class: "loadbalancer.RemoveFromLoadBalancerRuleCmd", queue: "id", params: memberParams, run: removeMembers},
 		{name: "listLoadBalancerRules", params: taggedParams + "id:balancer name publicipid:address networkid:network virtualmachineid:vm zoneid:zone", run: listBalancers},
 		{name: "listLoadBalancerRuleInstances", params: pageParams + "id:balancer! applied:bool lbvmips:bool", run: listMembers},
+		// Clients ask whether a group manages a balancer's members. No command here creates one.
+		{name: "listAutoScaleVmGroups", params: scopeParams + "lbruleid:balancer", run: func(r *request) (body, error) {
+			return listing[*record, identityReply]{key: "autoscalevmgroup", reply: (*record).identity, scope: byOwner}.answer(r)
+		}},
 	}
 }
 

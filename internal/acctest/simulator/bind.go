@@ -118,7 +118,9 @@ func (r *request) acceptIDs(p param, value string) error {
 	for _, id := range given {
 		found, exists := r.objects[id]
 		switch {
-		case exists && found.row().kind == p.kind, id == everything && r.takesEverything():
+		case exists && found.row().kind == p.kind:
+			ids, r.named = append(ids, id), append(r.named, found.row())
+		case id == everything && r.takesEverything():
 			ids = append(ids, id)
 		case p.since == "" || uuidSyntax.MatchString(id):
 			return r.errNoEntity(p.name, id)
@@ -143,22 +145,8 @@ func (r *request) badValue(reason string) error {
 	return apiError(codeInvalid, "Unable to execute API command %s due to invalid value. %s", strings.ToLower(r.command.name), reason)
 }
 
-// named returns every object that the request's parameters name.
-func (r *request) named() []*record {
-	var rows []*record
-	for _, name := range slices.Sorted(maps.Keys(r.values)) {
-		if r.command.declared[name].kind == "" {
-			continue
-		}
-		for _, found := range args[object](r, name) {
-			rows = append(rows, found.row())
-		}
-	}
-	return rows
-}
-
 func (r *request) checkAccess() error {
-	for _, row := range r.named() {
+	for _, row := range r.named {
 		if !r.caller.mayUse(row) {
 			return r.caller.errDenied(row)
 		}
@@ -169,7 +157,7 @@ func (r *request) checkAccess() error {
 // checkPresent refuses an object that has been removed. Its row may remain, so that its ID passed
 // bind. For some kinds only the job notices.
 func (r *request) checkPresent(submitting bool) error {
-	for _, row := range r.named() {
+	for _, row := range r.named {
 		facts := kinds[row.kind]
 		if row.removed && (!submitting || !facts.missedByJob) {
 			return invalid("unable to find %s with id %d", facts.noun, row.number)

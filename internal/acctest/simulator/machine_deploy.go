@@ -362,6 +362,9 @@ func (d *deployment) defaultNetwork() (*network, error) {
 	if len(candidates) == 1 {
 		return candidates[0], nil
 	}
+	if !m.zone.guestCIDR.IsValid() {
+		return nil, invalid("Can't create a network in zone %s, which has no guest CIDR", m.zone.id)
+	}
 	name := m.owner.name + "-network"
 	n := &network{
 		record:   record{name: name, displayText: name, owner: m.owner, zone: m.zone},

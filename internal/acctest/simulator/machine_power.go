@@ -131,8 +131,8 @@ func destroyMachine(r *request, m *machine) (body, error) {
 		return r.machineResult(m)
 	}
 	r.expunge(m)
-	// The view that names a reply's object no longer has the machine.
-	return wrap("null", r.machineReply(m, allSections))
+	// The server builds the reply from a view that no longer has the machine.
+	return body(`{"virtualmachine":{"securitygroup":[],"nic":[],"affinitygroup":[],"tags":[]}}`), nil
 }
 
 func (c *cloud) destroy(m *machine) {

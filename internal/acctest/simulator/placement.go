@@ -20,6 +20,8 @@ func placementCommands() []command {
 	const placeParams = pageParams + "name zoneid:zone "
 	return []command{
 		{name: "listZones", params: pageParams + "id:zone ids:[]zone@4.19.0 name available:bool networktype domainid:domain showcapacities:bool tags:map@4.3", run: listZones},
+		{name: "createZone", admin: true, params: "name! networktype! dns1! internaldns1! guestcidraddress securitygroupenabled:bool", run: createZone},
+		{name: "deleteZone", admin: true, params: "id:zone!", run: deleteZone},
 		{name: "listOsTypes", params: pageParams + "id:ostype description@3.0.1", run: listOSTypes},
 		{name: "listPods", admin: true, params: placeParams + "id:pod", run: func(r *request) (body, error) {
 			return listPlaces(r, "pod", r.pods)
@@ -69,6 +71,38 @@ func listZones(r *request) (body, error) {
 	return listing[*zone, zoneReply]{
 		key: "zone", rows: r.zones, reply: r.zoneReply, fields: fields[*zone]{"networktype": (*zone).networkType},
 	}.answer(r)
+}
+
+// createZone makes a zone without hosts, in which nothing can run.
+func createZone(r *request) (body, error) {
+	networkType := oneOf(r.text("networktype"), "Basic", "Advanced")
+	if networkType == "" {
+		return nil, invalid("Invalid zone type; only Advanced and Basic values are supported")
+	}
+	if ownedBy(r.zones, nil, r.text("name")) != nil {
+		return nil, invalid("A zone with that name already exists. Please specify a unique zone name.")
+	}
+	z := &zone{record: record{name: r.text("name")}, basic: networkType == "Basic"}
+	z.securityGroups = z.basic || r.flag("securitygroupenabled")
+	if r.has("guestcidraddress") {
+		cidr, err := netip.ParsePrefix(r.text("guestcidraddress"))
+		if err != nil || !cidr.Addr().Is4() {
+			return nil, invalid("Please enter a valid guest cidr")
+		}
+		z.guestCIDR = cidr.Masked()
+	}
+	r.addZone(z)
+	z.dns1, z.internalDNS1 = r.text("dns1"), r.text("internaldns1")
+	return wrap("zone", r.zoneReply(z))
+}
+
+func deleteZone(r *request) (body, error) {
+	z := arg[*zone](r, "id")
+	if first(r.hosts, func(host *place) bool { return host.zone == z }) != nil {
+		return nil, uncaught("The zone cannot be deleted because there are servers in this zone.")
+	}
+	remove(r.cloud, &r.zones, z)
+	return success()
 }
 
 type osTypeReply struct {

@@ -16,6 +16,7 @@ type request struct {
 
 	values  map[string]string
 	indexed map[string]map[int]map[string]string // map parameters: name, index, field
+	named   []*record                            // the objects that its IDs stood for when it arrived
 
 	listedRows int
 }
