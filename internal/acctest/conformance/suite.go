@@ -1,0 +1,58 @@
+package main
+
+import (
+	"regexp"
+	"strings"
+)
+
+const legacyPackage = "github.com/terraform-providers/terraform-provider-cloudstack/cloudstack"
+
+// The native types that the legacy module has tests for, as its test names spell them.
+var (
+	resources = []string{
+		"AffinityGroup", "AttachVolume", "Disk", "EgressFirewall", "Firewall", "Instance", "IPAddress", "LoadBalancerRule",
+		"Network", "NetworkACL", "NetworkACLRule", "NIC", "PortForward", "SecondaryIPAddress", "SecurityGroup",
+		"SecurityGroupRule", "SnapshotPolicy", "SSHKeyPair", "StaticNAT", "Template", "VPC",
+	}
+	dataSources = []string{
+		"Instance", "IPAddress", "NetworkOffering", "Project", "ServiceOffering", "SshKeyPair", "Volume", "VPC", "Zone",
+	}
+
+	covered = regexp.MustCompile(`^TestAcc(Cloud[Ss]tack(` + strings.Join(resources, "|") + `)|(` + strings.Join(dataSources, "|") + `)DataSource)_`)
+)
+
+// leftoversOf names, for a test that cannot pass alone, the earlier test whose leftovers it uses.
+var leftoversOf = map[string]string{
+	// It acquires an address for the account's one network, which a deploy without a network made.
+	"TestAccIPAddressDataSource_basic": "TestAccInstanceDataSource_basic",
+}
+
+// pattern selects a test, and the one that must run before it.
+func pattern(test string) string {
+	if earlier, ok := leftoversOf[test]; ok {
+		return "^(" + earlier + "|" + test + ")$"
+	}
+	return "^" + test + "$"
+}
+
+// check is one test, run in one way.
+type check struct {
+	way  way
+	test string
+}
+
+// exception is a failure that is known and accepted.
+type exception struct {
+	reason string
+	output string // a part of the test's output, so that no other failure passes for this one
+}
+
+var hashInUserData = exception{
+	reason: "it expects a SHA-1 in user_data, where this provider keeps the text; the hash is in user_data_hash",
+	output: "Attribute 'user_data' expected",
+}
+
+var exceptions = map[check]exception{
+	{ours, "TestAccCloudStackInstance_basic"}:  hashInUserData,
+	{ours, "TestAccCloudStackInstance_update"}: hashInUserData,
+}
