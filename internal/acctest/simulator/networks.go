@@ -47,7 +47,7 @@ func networkCommands() []command {
 	return []command{
 		{name: "createNetwork", run: createNetwork, params: ownerParams + dnsParams + `name! networkofferingid:networkoffering! zoneid:zone!
 			gateway netmask startip endip ip6gateway ip6cidr startipv6 endipv6 vlan^ bypassvlanoverlapcheck:bool^ vpcid:vpc aclid:acl acltype
-			subdomainaccess:bool`},
+			subdomainaccess:bool routerip@4.16 routeripv6@4.16`},
 		{
 			name: "updateNetwork", class: "network.UpdateNetworkCmd", subject: "id", queue: "id", run: updateNetwork,
 			params: dnsParams + "id:network! name networkofferingid:networkoffering guestvmcidr changecidr:bool forced:bool",
@@ -114,6 +114,8 @@ func (r *request) checkNetworkOffering(n *network) error {
 		return invalid("Can't use specified network offering id as its state is not Enabled")
 	case n.zone.basic, n.zone.securityGroups && o.provides(serviceSourceNAT):
 		return invalid("Service SourceNat is not allowed in security group enabled zone, and a Basic zone has one guest network")
+	case o.guestType != shared && r.hasAny("routerip", "routeripv6"):
+		return invalid("Router IP can be specified only for Shared networks")
 	case o.specifyVLAN && !r.caller.admin:
 		return invalid("Only ROOT admin is allowed to specify vlanId or bypass vlan overlap check")
 	case o.specifyVLAN && n.vlan == "":
