@@ -3,6 +3,9 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 )
@@ -20,6 +23,38 @@ func (c *Client) Address(ctx context.Context, project, id string) (*cloudstack.P
 	return addresses.find(ctx, c, project, id)
 }
 
+// SourceNATAddress returns the address that a network's traffic leaves by, or nil
+// if it has none yet. That of a tier is its VPC's.
+func (c *Client) SourceNATAddress(ctx context.Context, projectID, vpcID, networkID string) (*cloudstack.PublicIpAddress, error) {
+	field := "associatednetworkid"
+	if vpcID != "" {
+		field = "vpcid"
+	}
+	found, err := children(ctx, c, addresses.list.with("issourcenat", "true").inProject(projectID), field, cmp.Or(vpcID, networkID),
+		func([]*cloudstack.PublicIpAddress) bool { return true })
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], nil
+}
+
+// AllocatedAt tells one acquisition of an address from the next. It is in UTC,
+// since the management servers of one cloud may differ in their time zones.
+func AllocatedAt(address *cloudstack.PublicIpAddress) string {
+	at, err := time.Parse("2006-01-02T15:04:05Z0700", address.Allocated)
+	if err != nil {
+		return address.Allocated
+	}
+	return at.UTC().Format(time.RFC3339)
+}
+
+// HasFirewallRules reports whether any port of an address is open.
+func (c *Client) HasFirewallRules(ctx context.Context, address *cloudstack.PublicIpAddress) (bool, error) {
+	req := encode(sdk.Firewall.ListFirewallRules, &cloudstack.ListFirewallRulesParams{})
+	first, err := c.page(ctx, req.inProject(address.Projectid).with("ipaddressid", address.Id).paged(1, 1))
+	return len(first.rows) > 0, err
+}
+
 // AcquireAddress allocates a public address.
 func (c *Client) AcquireAddress(ctx context.Context, p *cloudstack.AssociateIpAddressParams) (*Creation[cloudstack.PublicIpAddress], error) {
 	req := encode(sdk.Address.AssociateIpAddress, p)
@@ -32,10 +67,17 @@ func (c *Client) AcquireAddress(ctx context.Context, p *cloudstack.AssociateIpAd
 	})
 }
 
+// ErrSourceNAT reports an address that can only go together with its network or VPC.
+var ErrSourceNAT = errors.New("the address is in use for source NAT")
+
 // ReleaseAddress gives a public address back, and with it all its rules.
 func (c *Client) ReleaseAddress(ctx context.Context, address *cloudstack.PublicIpAddress) error {
 	req := encode(sdk.Address.DisassociateIpAddress, sdk.Address.NewDisassociateIpAddressParams(address.Id))
-	return c.remove(ctx, req, addresses.exists(c, address.Projectid, address.Id))
+	err := c.remove(ctx, req, addresses.exists(c, address.Projectid, address.Id))
+	if Refused(err, "used for source nat") {
+		return fmt.Errorf("%w: %w", ErrSourceNAT, err)
+	}
+	return err
 }
 
 // EnableStaticNAT maps an address to a machine. The network is needed for a
