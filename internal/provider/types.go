@@ -8,12 +8,22 @@ import (
 	"terraform-provider-cloudstack/internal/datasources"
 	"terraform-provider-cloudstack/internal/functions"
 	"terraform-provider-cloudstack/internal/resources/image"
+	"terraform-provider-cloudstack/internal/resources/network"
 )
 
 // A type listed here takes the place of the legacy type of the same name.
 var resources = []func() resource.Resource{
 	image.NewTemplate,
 	image.NewUserData,
+	network.NewIPAddress,
+	network.NewLoadBalancerRule,
+	network.NewNetwork,
+	network.NewNetworkACL,
+	network.NewNIC,
+	network.NewSecondaryIPAddress,
+	network.NewSecurityGroup,
+	network.NewStaticNAT,
+	network.NewVPC,
 }
 
 var dataSources = []func() datasource.DataSource{

@@ -1,0 +1,33 @@
+variable "network_id" {
+  description = "The ID of an isolated network."
+  type        = string
+}
+
+variable "instance_id" {
+  description = "The ID of a machine."
+  type        = string
+}
+
+resource "cloudstack_ipaddress" "bastion" {
+  network_id = var.network_id
+}
+
+resource "cloudstack_static_nat" "bastion" {
+  ip_address_id      = cloudstack_ipaddress.bastion.id
+  virtual_machine_id = var.instance_id
+}
+
+resource "cloudstack_firewall" "bastion" {
+  ip_address_id = cloudstack_ipaddress.bastion.id
+
+  rule {
+    cidr_list = ["203.0.113.0/24"]
+    protocol  = "tcp"
+    ports     = ["22"]
+  }
+
+  # The server deletes these rules whenever the mapping is replaced.
+  lifecycle {
+    replace_triggered_by = [cloudstack_static_nat.bastion]
+  }
+}

@@ -1,0 +1,119 @@
+package network
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+type aclResource struct{ kit.Resource }
+
+// NewNetworkACL returns the cloudstack_network_acl resource.
+func NewNetworkACL() resource.Resource {
+	return &aclResource{kit.Resource{Name: "network_acl"}}
+}
+
+type aclModel struct {
+	timed
+	ID          types.String `tfsdk:"id"`
+	Name        types.String `tfsdk:"name"`
+	Description types.String `tfsdk:"description"`
+	VPCID       types.String `tfsdk:"vpc_id"`
+	Project     types.String `tfsdk:"project"`
+}
+
+func (r *aclResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "An ACL list of a VPC. `cloudstack_network_acl_ruleset` fills it, and a tier takes it as `acl_id`.",
+		Attributes: map[string]schema.Attribute{
+			"id":          kit.ID(),
+			"name":        kit.Required("The name.", kit.NotEmpty),
+			"description": chosen("The description. Defaults to the name."),
+			"vpc_id":      parentID("The ID of the VPC."),
+			"project":     kit.Project(),
+		},
+		Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)},
+	}
+}
+
+func (m *aclModel) fill(acl *cloudstack.NetworkACLList) {
+	m.ID, m.Name = types.StringValue(acl.Id), types.StringValue(acl.Name)
+	m.Description, m.VPCID = kit.Text(m.Description, acl.Description), kit.Text(m.VPCID, acl.Vpcid)
+}
+
+func (r *aclResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if p := kit.NewPlanner[aclModel](ctx, r.Provider, req, resp); p != nil {
+		vpc := kit.Lazily(ctx, r.Client.VPC, p.Prior.Project, p.Prior.VPCID)
+		planChildProject(p, p.Prior.Project, &p.Plan.Project, p.Config.Project, vpc.Field(vpcProject))
+		p.Save(ctx)
+	}
+}
+
+func (r *aclResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	runCreate(ctx, &r.Resource, req, resp, r.create)
+}
+
+func (r *aclResource) create(ctx context.Context, m *aclModel) error {
+	if err := r.inheritProject(ctx, m); err != nil {
+		return err
+	}
+	name := m.Name.ValueString()
+	creation, err := r.Client.CreateNetworkACL(ctx, m.VPCID.ValueString(), name, cmp.Or(m.Description.ValueString(), name))
+	acl, err := await(ctx, &m.ID, creation, err)
+	if err == nil {
+		m.fill(acl)
+	}
+	return err
+}
+
+func (r *aclResource) inheritProject(ctx context.Context, m *aclModel) error {
+	vpc, err := r.Client.VPC(ctx, m.Project.ValueString(), m.VPCID.ValueString())
+	if err != nil {
+		return kit.On("vpc_id", err)
+	}
+	return inheritProject(&m.Project, service.Named{ID: vpc.Projectid, Name: vpc.Project}, "VPC")
+}
+
+func (r *aclResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	runRead(ctx, &r.Resource, req, resp, r.refresh)
+}
+
+func (r *aclResource) refresh(ctx context.Context, m *aclModel) error {
+	acl, err := r.Client.NetworkACL(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if err != nil {
+		return err
+	}
+	if m.fill(acl); kit.Given(m.Project) || acl.Vpcid == "" {
+		return nil
+	}
+	return r.inheritProject(ctx, m)
+}
+
+func (r *aclResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	runUpdate(ctx, &r.Resource, req, resp, r.update, r.refresh)
+}
+
+func (r *aclResource) update(ctx context.Context, m, plan *aclModel) error {
+	p := &cloudstack.UpdateNetworkACLListParams{}
+	p.SetId(m.ID.ValueString())
+	var edits kit.Edits
+	edits.String(m.Name, plan.Name, p.SetName)
+	edits.String(m.Description, plan.Description, p.SetDescription)
+	if !edits.Any {
+		return nil
+	}
+	return r.Client.UpdateNetworkACL(ctx, p)
+}
+
+func (r *aclResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	runDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *aclModel) error {
+		return r.Client.DeleteNetworkACL(ctx, m.Project.ValueString(), m.ID.ValueString())
+	})
+}

@@ -1,0 +1,175 @@
+package network
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+type balancerResource struct{ kit.Resource }
+
+// NewLoadBalancerRule returns the cloudstack_loadbalancer_rule resource.
+func NewLoadBalancerRule() resource.Resource {
+	return &balancerResource{kit.Resource{Name: "loadbalancer_rule"}}
+}
+
+func (r *balancerResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	p := kit.NewPlanner[balancerModel](ctx, r.Provider, req, resp)
+	if p == nil {
+		return
+	}
+	prior, plan := &p.Prior, &p.Plan
+	current := kit.Lazily(ctx, r.Client.Balancer, prior.Project, prior.ID)
+	planChildProject(p, prior.Project, &plan.Project, p.Config.Project, current.Field(func(rule *cloudstack.LoadBalancerRule) (string, string) {
+		return rule.Projectid, rule.Project
+	}))
+	sources := kit.Strings(plan.Sources)
+	if plan.Sources.IsUnknown() || len(sources) < len(plan.Sources.Elements()) || !sameSources(kit.Strings(prior.Sources), sources) {
+		p.ReplaceIf(true, "cidrlist")
+	} else if !prior.Sources.IsNull() {
+		plan.Sources = prior.Sources
+	}
+	if kit.Given(plan.CertificateID) && !plan.CertificateID.Equal(prior.CertificateID) && !p.Config.Protocol.IsUnknown() && !plan.terminatesTLS() {
+		p.Fail(kit.On("certificate_id", errors.New("a certificate needs `protocol = \"ssl\"`")))
+	}
+	plan.Tagging = p.PlanTags(p.Config.Tagging, prior.Tagging)
+	p.Save(ctx)
+}
+
+func (m *balancerModel) terminatesTLS() bool {
+	return strings.EqualFold(m.Protocol.ValueString(), terminatesTLS)
+}
+
+func (r *balancerResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	runCreate(ctx, &r.Resource, req, resp, r.create)
+}
+
+func (r *balancerResource) create(ctx context.Context, m *balancerModel) error {
+	a, err := r.Client.Address(ctx, m.Project.ValueString(), m.AddressID.ValueString())
+	if err == nil && a.Isstaticnat {
+		err = fmt.Errorf("%s is mapped to one machine by static NAT, so it cannot be balanced; use another address", a.Ipaddress)
+	}
+	if err != nil {
+		return kit.On("ip_address_id", err)
+	}
+	if a.Vpcid != "" && a.Associatednetworkid == "" && !kit.Given(m.NetworkID) {
+		return kit.On("network_id", fmt.Errorf("%s belongs to a VPC, so `network_id` must name the members' tier", a.Ipaddress))
+	}
+	if err := inheritProject(&m.Project, service.Named{ID: a.Projectid, Name: a.Project}, "address"); err != nil {
+		return err
+	}
+	plan := *m
+	creation, err := r.Client.CreateBalancer(ctx, a, m.request())
+	rule, err := await(ctx, &m.ID, creation, err)
+	if err != nil {
+		return err
+	}
+	m.fill(r.Provider, rule)
+	m.Members, m.CertificateID = types.SetValueMust(types.StringType, nil), types.StringNull()
+	return r.updateAttachments(ctx, m, &plan)
+}
+
+func (m *balancerModel) request() *cloudstack.CreateLoadBalancerRuleParams {
+	p := &cloudstack.CreateLoadBalancerRuleParams{}
+	p.SetName(m.Name.ValueString())
+	p.SetDescription(cmp.Or(m.Description.ValueString(), m.Name.ValueString()))
+	kit.SetString(m.Algorithm, lowered(p.SetAlgorithm))
+	kit.SetString(m.Protocol, lowered(p.SetProtocol))
+	kit.SetString(m.NetworkID, p.SetNetworkid)
+	kit.SetInt(m.PublicPort, p.SetPublicport)
+	kit.SetInt(m.PrivatePort, p.SetPrivateport)
+	if kit.Given(m.Sources) {
+		p.SetCidrlist(kit.Strings(m.Sources))
+	}
+	return p
+}
+
+func lowered(set func(string)) func(string) {
+	return func(value string) { set(strings.ToLower(value)) }
+}
+
+func (r *balancerResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	runRead(ctx, &r.Resource, req, resp, r.refresh)
+}
+
+func (r *balancerResource) refresh(ctx context.Context, m *balancerModel) error {
+	rule, err := r.Client.Balancer(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if err != nil {
+		return err
+	}
+	m.fill(r.Provider, rule)
+	if err := r.readMembers(ctx, m, rule); err != nil || !m.terminatesTLS() && !kit.Given(m.CertificateID) {
+		return err
+	}
+	certificateID, err := r.Client.BalancerCertificate(ctx, rule.Id)
+	if err == nil {
+		m.CertificateID = kit.Text(m.CertificateID, certificateID)
+	}
+	return err
+}
+
+func (r *balancerResource) readMembers(ctx context.Context, m *balancerModel, rule *cloudstack.LoadBalancerRule) error {
+	members, err := r.Client.BalancerMembers(ctx, rule.Id)
+	if err == nil && len(members) > 0 && !kit.Given(m.Members) {
+		var autoscaled bool
+		if autoscaled, err = r.Client.Autoscaled(ctx, rule); autoscaled {
+			members = nil
+		}
+	}
+	if err == nil {
+		m.Members = kit.SetOf(types.SetValueMust(types.StringType, nil), members)
+	}
+	return err
+}
+
+func (r *balancerResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	runUpdate(ctx, &r.Resource, req, resp, r.update, r.refresh)
+}
+
+func (r *balancerResource) update(ctx context.Context, m, plan *balancerModel) error {
+	p := &cloudstack.UpdateLoadBalancerRuleParams{}
+	p.SetId(m.ID.ValueString())
+	var edits kit.Edits
+	edits.String(m.Name, plan.Name, p.SetName)
+	edits.String(m.Description, plan.Description, p.SetDescription)
+	edits.String(m.Algorithm, plan.Algorithm, lowered(p.SetAlgorithm))
+	edits.String(m.Protocol, plan.Protocol, lowered(p.SetProtocol))
+	if edits.Any {
+		if err := r.Client.UpdateBalancer(ctx, p); err != nil {
+			return err
+		}
+	}
+	return r.updateAttachments(ctx, m, plan)
+}
+
+// updateAttachments sets the certificate before the members, so that none of them is served without it.
+func (r *balancerResource) updateAttachments(ctx context.Context, m, plan *balancerModel) error {
+	if kit.Changed(m.CertificateID, plan.CertificateID) {
+		if err := r.Client.SetBalancerCertificate(ctx, m.ID.ValueString(), plan.CertificateID.ValueString()); err != nil {
+			return kit.On("certificate_id", err)
+		}
+		m.CertificateID = plan.CertificateID
+	}
+	if kit.Changed(m.Members, plan.Members) {
+		if err := r.Client.ChangeBalancerMembers(ctx, m.ID.ValueString(), kit.Strings(m.Members), kit.Strings(plan.Members)); err != nil {
+			return kit.On("member_ids", err)
+		}
+		m.Members = plan.Members
+	}
+	return r.Retag(ctx, &m.Tagging, plan.Tagging, "LoadBalancer", m.ID, m.Project)
+}
+
+func (r *balancerResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	runDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *balancerModel) error {
+		return r.Client.DeleteBalancer(ctx, m.Project.ValueString(), m.ID.ValueString())
+	})
+}

@@ -1,0 +1,127 @@
+package network
+
+import (
+	"context"
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+const (
+	anywhere = "0.0.0.0/0"
+	// terminatesTLS is the one protocol that takes a certificate.
+	terminatesTLS = "ssl"
+)
+
+type balancerModel struct {
+	timed
+	kit.Tagging
+	ID            types.String `tfsdk:"id"`
+	Name          types.String `tfsdk:"name"`
+	Description   types.String `tfsdk:"description"`
+	AddressID     types.String `tfsdk:"ip_address_id"`
+	NetworkID     types.String `tfsdk:"network_id"`
+	Algorithm     types.String `tfsdk:"algorithm"`
+	Protocol      types.String `tfsdk:"protocol"`
+	PublicPort    types.Int64  `tfsdk:"public_port"`
+	PrivatePort   types.Int64  `tfsdk:"private_port"`
+	Sources       types.Set    `tfsdk:"cidrlist"`
+	Members       types.Set    `tfsdk:"member_ids"`
+	CertificateID types.String `tfsdk:"certificate_id"`
+	Project       types.String `tfsdk:"project"`
+}
+
+func (r *balancerResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	port := func(description string) schema.Int64Attribute {
+		return schema.Int64Attribute{
+			MarkdownDescription: description + " Changing it forces a replacement.", Required: true,
+			Validators:    []validator.Int64{int64validator.Between(1, 65535)},
+			PlanModifiers: []planmodifier.Int64{int64planmodifier.RequiresReplace()},
+		}
+	}
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "A rule that spreads one port of a public address over machines. It does not open the firewall:" +
+			" that takes a `cloudstack_firewall`, or in a VPC an ACL rule.",
+		Attributes: map[string]schema.Attribute{
+			"id":            kit.ID(),
+			"name":          kit.Required("The name.", kit.NotEmpty),
+			"description":   chosen("The description. Defaults to the name."),
+			"ip_address_id": parentID("The ID of the public address."),
+			"network_id":    kit.Immutable(chosen("The ID of the members' network. An address of a VPC needs it; for others it is the address's.", kit.IsID)),
+			"algorithm": kit.Modified(kit.Required("How a member is picked: `roundrobin`, `leastconn` or `source`.",
+				stringvalidator.OneOfCaseInsensitive("roundrobin", "leastconn", "source")), kit.IgnoreCase),
+			"protocol": kit.Modified(chosen("`tcp`, `udp`, `tcp-proxy`, `http` or `ssl`, as far as the network's balancer supports them. The server defaults to `tcp`.",
+				stringvalidator.OneOfCaseInsensitive("tcp", "udp", "tcp-proxy", "http", terminatesTLS, "")), kit.IgnoreCase),
+			"public_port":  port("The port on the public address."),
+			"private_port": port("The port on the members."),
+			"cidrlist": schema.SetAttribute{
+				MarkdownDescription: "The sources that may connect. Defaults to all. Changing it forces a replacement.",
+				ElementType:         types.StringType, Optional: true, Computed: true,
+				Validators:    []validator.Set{setvalidator.NoNullValues(), setvalidator.ValueStringsAre(kit.NotEmpty, kit.IsCIDR)},
+				PlanModifiers: []planmodifier.Set{kit.Clearable},
+			},
+			"member_ids": schema.SetAttribute{
+				MarkdownDescription: "The IDs of the machines. New members join before old ones leave. Give `[]` to leave the" +
+					" members to an autoscale group.",
+				ElementType: types.StringType, Required: true,
+				Validators: []validator.Set{setvalidator.NoNullValues(), setvalidator.ValueStringsAre(kit.NotEmpty, kit.IsID)},
+			},
+			"certificate_id": kit.Optional("The ID of the TLS certificate, for the protocol `ssl`.", kit.IsID),
+			"project":        kit.Project(),
+			"tags":           kit.Tags(),
+			"tags_all":       kit.TagsAll(),
+		},
+		Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)},
+	}
+}
+
+// fill leaves out the members and the certificate, which take calls of their own.
+func (m *balancerModel) fill(provider *kit.Provider, rule *cloudstack.LoadBalancerRule) {
+	m.ID, m.Name, m.Description = types.StringValue(rule.Id), types.StringValue(rule.Name), kit.Text(m.Description, rule.Description)
+	m.AddressID, m.NetworkID = types.StringValue(rule.Publicipid), kit.Text(m.NetworkID, rule.Networkid)
+	m.Algorithm, m.Protocol = kit.Spelling(m.Algorithm, rule.Algorithm), kit.Spelling(m.Protocol, rule.Protocol)
+	m.PublicPort, m.PrivatePort = portNumber(rule.Publicport), portNumber(rule.Privateport)
+	// Releases differ in whether they join the list by commas or by spaces.
+	if sources := kit.SplitList(strings.ReplaceAll(rule.Cidrlist, " ", ",")); !sameSources(kit.Strings(m.Sources), sources) {
+		m.Sources = kit.SetOf(m.Sources, sources)
+	}
+	m.Project = kit.Home(m.Project, service.Named{ID: rule.Projectid, Name: rule.Project})
+	provider.ReadTags(&m.Tagging, service.TagMap(rule.Tags))
+}
+
+func portNumber(reported string) types.Int64 {
+	number, err := strconv.ParseInt(reported, 10, 64)
+	if err != nil {
+		return types.Int64Null()
+	}
+	return types.Int64Value(number)
+}
+
+// sameSources compares lists of CIDRs by what they admit. An empty one admits all.
+func sameSources(a, b []string) bool {
+	canonical := func(cidrs []string) (masked []string) {
+		for _, cidr := range cidrs {
+			prefix, _ := netip.ParsePrefix(cidr)
+			masked = append(masked, prefix.Masked().String())
+		}
+		if len(masked) == 0 {
+			return []string{anywhere}
+		}
+		return masked
+	}
+	return kit.SameElements(canonical(a), canonical(b))
+}

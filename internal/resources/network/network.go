@@ -1,0 +1,170 @@
+package network
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+type networkResource struct{ kit.Resource }
+
+// NewNetwork returns the cloudstack_network resource.
+func NewNetwork() resource.Resource {
+	return &networkResource{kit.Resource{Name: "network"}}
+}
+
+func (r *networkResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	runCreate(ctx, &r.Resource, req, resp, r.create)
+}
+
+func (r *networkResource) create(ctx context.Context, m *networkModel) error {
+	p, err := r.request(ctx, m)
+	if err != nil {
+		return err
+	}
+	plan := *m
+	creation, err := r.Client.CreateNetwork(ctx, p)
+	n, err := await(ctx, &m.ID, creation, err)
+	if err != nil {
+		return err
+	}
+	m.fill(r.Provider, n)
+	m.fillSourceNAT(nil)
+	if plan.SourceNAT.ValueBool() {
+		err = r.ensureSourceNAT(ctx, m, n)
+	}
+	return cmp.Or(err, r.Retag(ctx, &m.Tagging, plan.Tagging, "Network", m.ID, m.Project))
+}
+
+func (r *networkResource) request(ctx context.Context, m *networkModel) (*cloudstack.CreateNetworkParams, error) {
+	p := &cloudstack.CreateNetworkParams{}
+	p.SetName(m.Name.ValueString())
+	p.SetDisplaytext(cmp.Or(m.DisplayText.ValueString(), m.Name.ValueString()))
+	kit.SetString(m.Domain, p.SetNetworkdomain)
+	if vlan := m.VLAN.ValueInt64(); vlan != 0 {
+		p.SetVlan(strconv.FormatInt(vlan, 10))
+	}
+	if m.BypassVLANCheck.ValueBool() {
+		p.SetBypassvlanoverlapcheck(true)
+	}
+	if kit.Given(m.VPCID) {
+		vpc, err := r.Client.VPC(ctx, m.Project.ValueString(), m.VPCID.ValueString())
+		if err != nil {
+			return nil, kit.On("vpc_id", err)
+		}
+		p.SetVpcid(vpc.Id)
+		p.SetZoneid(vpc.Zoneid)
+		kit.SetID(vpc.Projectid, p.SetProjectid)
+		kit.SetID(m.acl(), p.SetAclid)
+	}
+	_, projectErr := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid)
+	_, zoneErr := kit.Resolve(ctx, "zone", m.Zone, r.Client.ZoneID, p.SetZoneid)
+	zoneID, _ := p.GetZoneid()
+	offeringID, err := kit.Resolve(ctx, "network_offering", m.Offering, kit.InZone(zoneID, r.Client.NetworkOfferingID), p.SetNetworkofferingid)
+	if err := cmp.Or(projectErr, zoneErr, err); err != nil {
+		return nil, err
+	}
+	return p, r.setSubnets(ctx, m, p, offeringID)
+}
+
+// ensureSourceNAT acquires the network's source NAT address, unless it has one.
+func (r *networkResource) ensureSourceNAT(ctx context.Context, m *networkModel, n *cloudstack.Network) error {
+	if !slices.ContainsFunc(n.Service, func(s cloudstack.NetworkServiceInternal) bool { return s.Name == "SourceNat" }) {
+		return kit.On("source_nat_ip", fmt.Errorf("offering %q has no source NAT; omit `source_nat_ip`", n.Networkofferingname))
+	}
+	address, err := r.Client.SourceNATAddress(ctx, n.Projectid, n.Vpcid, n.Id)
+	if address == nil && err == nil {
+		p := &cloudstack.AssociateIpAddressParams{}
+		p.SetNetworkid(n.Id)
+		kit.SetID(n.Projectid, p.SetProjectid)
+		var creation *service.Creation[cloudstack.PublicIpAddress]
+		if creation, err = r.Client.AcquireAddress(ctx, p); err == nil {
+			address, err = creation.Wait(ctx)
+		}
+	}
+	m.fillSourceNAT(address)
+	return kit.On("source_nat_ip", err)
+}
+
+func (r *networkResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	runRead(ctx, &r.Resource, req, resp, r.refresh)
+}
+
+func (r *networkResource) refresh(ctx context.Context, m *networkModel) error {
+	importing := m.Name.IsNull()
+	n, err := r.Client.Network(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if err != nil {
+		return err
+	}
+	m.fill(r.Provider, n)
+	var address *cloudstack.PublicIpAddress
+	if m.SourceNAT.ValueBool() || importing && n.Vpcid == "" && n.Type == "Isolated" {
+		if address, err = r.Client.SourceNATAddress(ctx, n.Projectid, n.Vpcid, n.Id); err != nil {
+			return err
+		}
+	}
+	m.fillSourceNAT(address)
+	return nil
+}
+
+func (r *networkResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	runUpdate(ctx, &r.Resource, req, resp, r.update, r.refresh)
+}
+
+func (r *networkResource) update(ctx context.Context, m, plan *networkModel) error {
+	n, err := r.Client.Network(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if err != nil {
+		return err
+	}
+	if err := r.updateSettings(ctx, m, plan, n); err != nil {
+		return err
+	}
+	if acl := plan.acl(); acl != "" && acl != n.Aclid {
+		if err := r.Client.AttachNetworkACL(ctx, acl, n.Id); err != nil {
+			return kit.On("acl_id", err)
+		}
+	}
+	if !plan.SourceNAT.ValueBool() {
+		m.fillSourceNAT(nil)
+	} else if !m.SourceNAT.ValueBool() {
+		// The offering may have changed just now.
+		if n, err = r.Client.Network(ctx, n.Projectid, n.Id); err == nil {
+			err = r.ensureSourceNAT(ctx, m, n)
+		}
+	}
+	return cmp.Or(err, r.Retag(ctx, &m.Tagging, plan.Tagging, "Network", m.ID, m.Project))
+}
+
+func (r *networkResource) updateSettings(ctx context.Context, m, plan *networkModel, n *cloudstack.Network) error {
+	p := &cloudstack.UpdateNetworkParams{}
+	var edits kit.Edits
+	edits.String(m.Name, plan.Name, p.SetName)
+	edits.String(m.DisplayText, plan.DisplayText, p.SetDisplaytext)
+	edits.String(m.Domain, plan.Domain, p.SetNetworkdomain)
+	// Merely sending an offering restarts the network.
+	if offering := (service.Named{ID: n.Networkofferingid, Name: n.Networkofferingname}); !offering.Is(plan.Offering.ValueString()) {
+		edits.Any = true
+		if _, err := kit.Resolve(ctx, "network_offering", plan.Offering, kit.InZone(n.Zoneid, r.Client.NetworkOfferingID), p.SetNetworkofferingid); err != nil {
+			return err
+		}
+	}
+	if !edits.Any {
+		return nil
+	}
+	p.SetId(n.Id)
+	return r.Client.UpdateNetwork(ctx, p)
+}
+
+func (r *networkResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	runDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *networkModel) error {
+		return r.Client.DeleteNetwork(ctx, m.Project.ValueString(), m.ID.ValueString())
+	})
+}

@@ -1,0 +1,85 @@
+package network
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+)
+
+// importedKey marks, in private state, a network whose unreported arguments are not known.
+const importedKey = "imported"
+
+func (r *networkResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	r.Resource.ImportState(ctx, req, resp)
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, importedKey, []byte("true"))...)
+}
+
+func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	p := kit.NewPlanner[networkModel](ctx, r.Provider, req, resp)
+	if p == nil {
+		return
+	}
+	config, prior, plan := &p.Config, &p.Prior, &p.Plan
+	current := kit.Lazily(ctx, r.Client.Network, prior.Project, prior.ID)
+	project := current.Field(func(n *cloudstack.Network) (string, string) { return n.Projectid, n.Project })
+	tier := !kit.Empty(config.VPCID)
+	if tier {
+		planChildProject(p, prior.Project, &plan.Project, config.Project, project)
+	} else {
+		p.Project(prior.Project, &plan.Project, config.Project, project)
+	}
+	if !tier || !config.Zone.IsNull() {
+		p.Zone(prior.Zone, &plan.Zone, config.Zone, current.Field(func(n *cloudstack.Network) (string, string) { return n.Zoneid, n.Zonename }))
+	}
+	p.Retargeted(prior.Offering, &plan.Offering, current.Field(func(n *cloudstack.Network) (string, string) {
+		return n.Networkofferingid, n.Networkofferingname
+	}))
+	// 0.6.0 let through addresses that the server ignores, so existing networks are not held to this.
+	if p.Creating {
+		p.Fail(cmp.Or(config.ipv4().check(), config.ipv6().check()))
+	}
+	imported, diags := req.Private.GetKey(ctx, importedKey)
+	resp.Diagnostics.Append(diags...)
+	planUnreported(p, imported != nil)
+	planACL(p, tier)
+	if plan.SourceNAT.IsUnknown() || plan.SourceNAT.ValueBool() != prior.SourceNAT.ValueBool() {
+		plan.SourceNATID, plan.SourceNATAddress = types.StringUnknown(), types.StringUnknown()
+	}
+	plan.Tagging = p.PlanTags(config.Tagging, prior.Tagging)
+	p.Save(ctx)
+}
+
+// planUnreported replaces the network for an edit of what only creation takes.
+// After an import, the first value is taken on trust.
+func planUnreported(p *kit.Planner[networkModel], imported bool) {
+	planned := p.Plan.unreported()
+	for i, prior := range p.Prior.unreported() {
+		p.ReplaceIf(kit.Changed(prior.value, planned[i].value) && (!imported || kit.Given(prior.value)), prior.name)
+	}
+	prior, vlan := p.Prior.VLAN, &p.Plan.VLAN
+	// SDKv2 took 0 for omitted.
+	if vlan.Equal(types.Int64Value(0)) && kit.Known(prior) {
+		*vlan = prior
+	}
+	p.ReplaceIf((vlan.IsUnknown() || vlan.ValueInt64() != prior.ValueInt64()) && (!imported || !prior.IsNull()), "vlan")
+}
+
+func planACL(p *kit.Planner[networkModel], tier bool) {
+	if p.Plan.acl() != "" && !tier {
+		p.Fail(kit.On("acl_id", errors.New("only a tier of a VPC has an ACL: set `vpc_id`, or use `cloudstack_firewall` and `cloudstack_egress_firewall`")))
+	}
+	if p.Prior.acl() != "" && p.Plan.acl() == "" && !p.Plan.ACLID.IsUnknown() {
+		p.ReplaceIf(true, "acl_id")
+		p.Response.Diagnostics.AddAttributeWarning(path.Root("acl_id"), "Detaching an ACL replaces the network",
+			fmt.Sprintf("The server cannot detach ACL %s. To keep the network, set `acl_id` to that ID or to another,"+
+				" such as that of default_allow or default_deny.", p.Prior.acl()))
+	}
+}

@@ -1,0 +1,141 @@
+package network
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// noACL is the acl_id of a network that has none.
+const noACL = "none"
+
+type networkModel struct {
+	timed
+	kit.Tagging
+	ID               types.String `tfsdk:"id"`
+	Name             types.String `tfsdk:"name"`
+	DisplayText      types.String `tfsdk:"display_text"`
+	Offering         types.String `tfsdk:"network_offering"`
+	Domain           types.String `tfsdk:"network_domain"`
+	CIDR             types.String `tfsdk:"cidr"`
+	Gateway          types.String `tfsdk:"gateway"`
+	StartIP          types.String `tfsdk:"startip"`
+	EndIP            types.String `tfsdk:"endip"`
+	RouterIP         types.String `tfsdk:"routerip"`
+	CIDR6            types.String `tfsdk:"ip6cidr"`
+	Gateway6         types.String `tfsdk:"ip6gateway"`
+	StartIP6         types.String `tfsdk:"startipv6"`
+	EndIP6           types.String `tfsdk:"endipv6"`
+	RouterIP6        types.String `tfsdk:"routeripv6"`
+	VLAN             types.Int64  `tfsdk:"vlan"`
+	BypassVLANCheck  types.Bool   `tfsdk:"bypass_vlan_overlap_check"`
+	VPCID            types.String `tfsdk:"vpc_id"`
+	ACLID            types.String `tfsdk:"acl_id"`
+	SourceNAT        types.Bool   `tfsdk:"source_nat_ip"`
+	SourceNATAddress types.String `tfsdk:"source_nat_ip_address"`
+	SourceNATID      types.String `tfsdk:"source_nat_ip_id"`
+	Project          types.String `tfsdk:"project"`
+	Zone             types.String `tfsdk:"zone"`
+}
+
+func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	acl := kit.Modified(schema.StringAttribute{
+		MarkdownDescription: "The ID of a tier's ACL list. Defaults to `none`. The server cannot detach a list, so going back" +
+			" to `none` forces a replacement.",
+		Optional: true, Computed: true, Default: stringdefault.StaticString(noACL),
+		Validators: []validator.String{kit.Check("must be an ID or none", func(value string) error {
+			if value != noACL && !service.IsID(value) {
+				return fmt.Errorf("%q is neither `none` nor an ID; this argument does not take names", value)
+			}
+			return nil
+		})},
+	}, kit.KeepEquivalent("An empty string means none.", func(prior, configured string) bool { return prior == noACL && configured == "" }))
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "A guest network: isolated, shared, layer 2, or a tier of a VPC.",
+		Attributes: map[string]schema.Attribute{
+			"id":           kit.ID(),
+			"name":         kit.Required("The name.", kit.NotEmpty),
+			"display_text": chosen("The description. Defaults to the name."),
+			"network_offering": kit.Required("The name or ID of the network offering. Only an isolated network can change it,"+
+				" which restarts the network.", kit.NotEmpty),
+			"network_domain": kit.Modified(chosen("The DNS suffix of the network's machines. Only an isolated network can change it,"+
+				" which restarts the network."), kit.IgnoreCase),
+			"cidr": kit.Immutable(kit.Modified(chosen("The IPv4 subnet. Omit it for a layer 2 network; an isolated one defaults to"+
+				" the zone's guest subnet.", isIPv4Subnet), keepSameSubnet)),
+			"gateway":  kit.Immutable(chosen("The IPv4 gateway. Defaults to the first address of `cidr`.", kit.IsIPv4)),
+			"startip":  unreported("The first IPv4 address to hand out, if the offering takes a range. Defaults to the second address of `cidr`.", kit.IsIPv4),
+			"endip":    unreported("The last IPv4 address to hand out, if the offering takes a range. Defaults to the last host of `cidr`.", kit.IsIPv4),
+			"routerip": unreported("The IPv4 address of a shared network's virtual router.", kit.IsIPv4),
+			"ip6cidr":  kit.Immutable(kit.Modified(chosen("The IPv6 subnet.", isIPv6Subnet), keepSameSubnet)),
+			"ip6gateway": kit.Immutable(kit.Modified(chosen("The IPv6 gateway. Defaults to the first address of `ip6cidr`.", kit.IsIPv6),
+				keepSameAddress)),
+			"startipv6":  unreported("The first IPv6 address to hand out, if the offering takes a range. Defaults to the second address of `ip6cidr`.", kit.IsIPv6),
+			"endipv6":    unreported("The last IPv6 address to hand out, if the offering takes a range. Defaults to the last address of `ip6cidr`.", kit.IsIPv6),
+			"routeripv6": unreported("The IPv6 address of a shared network's virtual router.", kit.IsIPv6),
+			"vlan": kit.ChosenInt("The VLAN or VXLAN number, if the offering takes one. Changing it forces a replacement.",
+				int64validator.Between(0, 1<<24-1)),
+			"bypass_vlan_overlap_check": kit.Flag("Whether `vlan` may be one that is already in use. Only creation is checked. Defaults to `false`.", false),
+			"vpc_id":                    kit.Immutable(kit.Optional("The ID of the VPC that the network is a tier of.", kit.IsID)),
+			"acl_id":                    acl,
+			"source_nat_ip": kit.ChosenBool("Whether to acquire the source NAT address at once, and report it. Otherwise the first" +
+				" `cloudstack_ipaddress` of the network may become that address. Turning it off leaves the address with the network."),
+			"source_nat_ip_address": kit.Reported("The source NAT address, if `source_nat_ip` is set. That of a tier is its VPC's."),
+			"source_nat_ip_id":      kit.Reported("The ID of `source_nat_ip_address`."),
+			"project":               kit.Project(),
+			"zone":                  kit.Chosen("The name or ID of the zone. Defaults to that of the VPC, or else to the provider's `zone`. Changing it forces a replacement."),
+			"tags":                  kit.Tags(),
+			"tags_all":              kit.TagsAll(),
+		},
+		Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)},
+	}
+}
+
+// unreported is an address that the server takes at creation and never reports.
+func unreported(description string, family validator.String) schema.StringAttribute {
+	return kit.Modified(chosen(description+" Changing it forces a replacement, except when it is first given after an import,"+
+		" which cannot read it.", family), keepSameAddress)
+}
+
+func (m *networkModel) fill(provider *kit.Provider, n *cloudstack.Network) {
+	m.ID, m.Name = types.StringValue(n.Id), types.StringValue(n.Name)
+	m.DisplayText, m.Domain = kit.Text(m.DisplayText, n.Displaytext), kit.Spelling(m.Domain, n.Networkdomain)
+	m.Offering = kit.Reference(m.Offering, service.Named{ID: n.Networkofferingid, Name: n.Networkofferingname})
+	m.CIDR, m.Gateway = sameAs(m.CIDR, n.Cidr, sameSubnet), sameAs(m.Gateway, n.Gateway, kit.SameAddress)
+	m.CIDR6, m.Gateway6 = sameAs(m.CIDR6, n.Ip6cidr, sameSubnet), sameAs(m.Gateway6, n.Ip6gateway, kit.SameAddress)
+	// Other networks borrow a VLAN from the zone while they run.
+	if vlan, err := strconv.ParseInt(n.Vlan, 10, 64); err == nil && (n.Specifyvlan || n.State == "Setup") {
+		m.VLAN = types.Int64Value(vlan)
+	}
+	m.BypassVLANCheck = kit.Or(m.BypassVLANCheck, types.BoolValue(false))
+	m.VPCID, m.ACLID = kit.Text(m.VPCID, n.Vpcid), types.StringValue(cmp.Or(n.Aclid, noACL))
+	m.Project = kit.Home(m.Project, service.Named{ID: n.Projectid, Name: n.Project})
+	m.Zone = kit.Home(m.Zone, service.Named{ID: n.Zoneid, Name: n.Zonename})
+	provider.ReadTags(&m.Tagging, service.TagMap(n.Tags))
+}
+
+// fillSourceNAT takes nil for no address.
+func (m *networkModel) fillSourceNAT(address *cloudstack.PublicIpAddress) {
+	m.SourceNAT = types.BoolValue(address != nil)
+	address = cmp.Or(address, &cloudstack.PublicIpAddress{})
+	m.SourceNATID, m.SourceNATAddress = kit.Text(m.SourceNATID, address.Id), kit.Text(m.SourceNATAddress, address.Ipaddress)
+}
+
+// acl returns the ID of the ACL list, or nothing.
+func (m *networkModel) acl() string {
+	if id := m.ACLID.ValueString(); id != noACL {
+		return id
+	}
+	return ""
+}

@@ -1,0 +1,107 @@
+package network
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/netip"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+)
+
+// subnet is a network's arguments for one address family.
+type subnet struct {
+	cidr, gateway, start, end, router argument
+}
+
+type argument struct {
+	name  string
+	value types.String
+}
+
+func (m *networkModel) ipv4() subnet {
+	return subnet{argument{"cidr", m.CIDR}, argument{"gateway", m.Gateway}, argument{"startip", m.StartIP}, argument{"endip", m.EndIP}, argument{"routerip", m.RouterIP}}
+}
+
+func (m *networkModel) ipv6() subnet {
+	return subnet{argument{"ip6cidr", m.CIDR6}, argument{"ip6gateway", m.Gateway6}, argument{"startipv6", m.StartIP6}, argument{"endipv6", m.EndIP6}, argument{"routeripv6", m.RouterIP6}}
+}
+
+// unreported returns the addresses that the server does not report.
+func (m *networkModel) unreported() []argument {
+	v4, v6 := m.ipv4(), m.ipv6()
+	return []argument{v4.start, v4.end, v4.router, v6.start, v6.end, v6.router}
+}
+
+// address is not valid if the argument is omitted or unknown.
+func (a argument) address() netip.Addr {
+	address, _ := netip.ParseAddr(a.value.ValueString())
+	return address
+}
+
+// prefix is not valid if the CIDR is omitted or unknown.
+func (s subnet) prefix() netip.Prefix {
+	prefix, _ := netip.ParsePrefix(s.cidr.value.ValueString())
+	return prefix.Masked()
+}
+
+// check refuses configured addresses that do not fit the subnet.
+func (s subnet) check() error {
+	for _, given := range []argument{s.gateway, s.start, s.end, s.router} {
+		switch address := given.address(); {
+		case !address.IsValid():
+		case kit.Empty(s.cidr.value):
+			return kit.On(given.name, fmt.Errorf("`%s` needs `%s`", given.name, s.cidr.name))
+		case s.prefix().IsValid() && !s.prefix().Contains(address):
+			return kit.On(given.name, fmt.Errorf("%s is outside `%s`, %s", address, s.cidr.name, s.prefix()))
+		}
+	}
+	if start, end := s.start.address(), s.end.address(); end.IsValid() && end.Less(start) {
+		return kit.On(s.end.name, fmt.Errorf("%s comes before `%s`, %s", end, s.start.name, start))
+	}
+	return nil
+}
+
+// send calls the SDK's setters with the addresses, and the defaults of those omitted.
+func (s subnet) send(ranged bool, gateway, start, end, router func(string)) {
+	first := s.prefix().Addr().Next()
+	gateway(cmp.Or(s.gateway.address(), first).String())
+	kit.SetString(s.start.value, start)
+	kit.SetString(s.end.value, end)
+	kit.SetString(s.router.value, router)
+	if ranged {
+		start(cmp.Or(s.start.address(), first.Next()).String())
+		end(cmp.Or(s.end.address(), lastHost(s.prefix())).String())
+	}
+}
+
+func lastHost(prefix netip.Prefix) netip.Addr {
+	bytes := prefix.Addr().AsSlice()
+	for i, mask := range net.CIDRMask(prefix.Bits(), prefix.Addr().BitLen()) {
+		bytes[i] |= ^mask
+	}
+	last, _ := netip.AddrFromSlice(bytes)
+	if last.Is4() {
+		// The very last is the broadcast address.
+		return last.Prev()
+	}
+	return last
+}
+
+// setSubnets fills in the addressing of a new network.
+func (r *networkResource) setSubnets(ctx context.Context, m *networkModel, p *cloudstack.CreateNetworkParams, offeringID string) error {
+	ranged, err := r.Client.TakesRanges(ctx, offeringID)
+	if v4 := m.ipv4(); v4.prefix().IsValid() {
+		p.SetNetmask(net.IP(net.CIDRMask(v4.prefix().Bits(), 32)).String())
+		v4.send(ranged, p.SetGateway, p.SetStartip, p.SetEndip, p.SetRouterip)
+	}
+	if v6 := m.ipv6(); v6.prefix().IsValid() {
+		p.SetIp6cidr(v6.prefix().String())
+		v6.send(ranged, p.SetIp6gateway, p.SetStartipv6, p.SetEndipv6, p.SetRouteripv6)
+	}
+	return kit.On("network_offering", err)
+}

@@ -1,0 +1,180 @@
+package network_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
+
+	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/simulator"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+const (
+	lan   = "cloudstack_network.lan"
+	vpc   = "cloudstack_vpc.main"
+	tier  = "cloudstack_network.tier"
+	front = "cloudstack_network_acl.front"
+	back  = "cloudstack_network_acl.back"
+	group = "cloudstack_security_group.web"
+
+	isolated = `network_offering = "DefaultIsolatedNetworkOfferingWithSourceNatService"`
+	inVPC    = "vpc_id = cloudstack_vpc.main.id"
+)
+
+func vpcBlock(arguments ...string) string {
+	return block(vpc, append(arguments, inZone, `cidr = "10.0.0.0/16"`, `vpc_offering = "Default VPC offering"`)...)
+}
+
+func tierBlock(offering string, arguments ...string) string {
+	return block(tier, append(arguments, inVPC, `name = "tier"`, `cidr = "10.0.1.0/24"`,
+		`network_offering = "DefaultIsolatedNetworkOfferingForVpcNetworks`+offering+`"`)...)
+}
+
+func TestContainersLifeCycle(t *testing.T) {
+	cloud := acctest.New(t)
+	all := []string{lan, vpc, tier, front, back, group}
+	first := block(lan, `name = "lan"`, `cidr = "10.1.1.7/24"`, isolated, inZone, `tags = { a = "1", b = "1" }`) +
+		vpcBlock(`name = "main"`, `tags = { a = "1" }`) + tierBlock("", "acl_id = cloudstack_network_acl.front.id") +
+		block(front, `name = "front"`, inVPC) + block(back, `name = "back"`, inVPC) + block(group, `name = "web"`, `tags = { a = "1" }`)
+	edited := block(lan, `name = "lan2"`, `display_text = "LAN"`, `network_domain = "lan.example.com"`, `source_nat_ip = true`,
+		`cidr = "10.1.1.0/24"`, isolated, inZone, `tags = { a = "2" }`) +
+		vpcBlock(`name = "main2"`, `display_text = "Main"`, `tags = { a = "2" }`) + tierBlock("NoLB", "acl_id = cloudstack_network_acl.back.id") +
+		block(front, `name = "front2"`, `description = "Front"`, inVPC) + block(back, `name = "back"`, inVPC) +
+		block(group, `name = "web2"`, `tags = { a = "2" }`)
+	holdsEdits := acctest.Then(func() {
+		n, v := held[cloudstack.Network](cloud, "listNetworks", lan), held[cloudstack.VPC](cloud, "listVPCs", vpc)
+		acl, g := held[cloudstack.NetworkACLList](cloud, "listNetworkACLLists", front), held[cloudstack.SecurityGroup](cloud, "listSecurityGroups", group)
+		inTier := held[cloudstack.Network](cloud, "listNetworks", tier)
+		acctest.Equal(cloud, "network", []string{n.Name, n.Displaytext, n.Networkdomain, n.Cidr, n.Gateway}, []string{"lan2", "LAN", "lan.example.com", "10.1.1.0/24", "10.1.1.1"})
+		acctest.Equal(cloud, "names", []string{v.Name, v.Displaytext, acl.Name, acl.Description, g.Name}, []string{"main2", "Main", "front2", "Front", "web2"})
+		acctest.Equal(cloud, "tier", []string{inTier.Aclid, inTier.Networkofferingname}, []string{cloud.ID(back), "DefaultIsolatedNetworkOfferingForVpcNetworksNoLB"})
+		for _, tags := range [][]cloudstack.Tags{n.Tags, v.Tags, g.Tags} {
+			acctest.Equal(cloud, "tags", service.TagMap(tags), map[string]string{"a": "2"})
+		}
+		sourceNAT := func(parent, id string) string {
+			return acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "issourcenat", "true", parent, id).Ipaddress
+		}
+		acctest.Equal(cloud, "network's source NAT", cloud.Attribute(lan, "source_nat_ip_address"), sourceNAT("associatednetworkid", n.Id))
+		acctest.Equal(cloud, "VPC's source NAT", cloud.Attribute(vpc, "source_nat_ip"), sourceNAT("vpcid", v.Id))
+	})
+	editable := acctest.InPlace(lan, vpc, tier, front, group)
+	cloud.Test(
+		resource.TestStep{Config: first, Check: resource.ComposeTestCheckFunc(
+			resource.TestCheckResourceAttr(lan, "display_text", "lan"), resource.TestCheckResourceAttr(lan, "acl_id", "none"),
+			resource.TestCheckResourceAttr(tier, "zone", acctest.Zone), resource.TestCheckResourceAttr(group, "description", "web"),
+		)},
+		resource.TestStep{Config: edited, ConfigPlanChecks: editable, Check: resource.ComposeTestCheckFunc(holdsEdits, imported(t, cloud, edited, all...))},
+		resource.TestStep{
+			PreConfig: func() {
+				cloud.Do("updateNetwork", "id", cloud.ID(lan), "name", "drifted")
+				cloud.Do("disassociateIpAddress", "id", cloud.Attribute(lan, "source_nat_ip_id"))
+				cloud.Do("updateVPC", "id", cloud.ID(vpc), "displaytext", "drifted")
+				cloud.Do("replaceNetworkACLList", "networkid", cloud.ID(tier), "aclid", cloud.ID(front))
+				cloud.Do("updateNetworkACLList", "id", cloud.ID(front), "name", "drifted")
+				cloud.Do("updateSecurityGroup", "id", cloud.ID(group), "name", "drifted")
+			},
+			Config: edited, ConfigPlanChecks: editable, Check: holdsEdits,
+		},
+		resource.TestStep{
+			PreConfig: func() {
+				cloud.Do("deleteNetwork", "id", cloud.ID(lan))
+				cloud.Do("deleteNetwork", "id", cloud.ID(tier))
+				cloud.Do("deleteVPC", "id", cloud.ID(vpc))
+				cloud.Do("deleteSecurityGroup", "id", cloud.ID(group))
+			},
+			Config: edited, ConfigPlanChecks: created(all...), Check: holdsEdits,
+		},
+	)
+}
+
+// sent returns the parameters of the calls of a command, by the name that they carried.
+func sent(cloud *acctest.Cloud, command, name string, params ...string) (values []string) {
+	for _, call := range cloud.Calls() {
+		if call.Command == command && call.Params.Get("name") == name {
+			for _, param := range params {
+				values = append(values, call.Params.Get(param))
+			}
+		}
+	}
+	return values
+}
+
+func TestSharedAndLayer2Networks(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	const shared, wire = "cloudstack_network.shared", "cloudstack_network.wire"
+	sharedBlock := func(start string) string {
+		return block(shared, `name = "shared"`, inZone, `network_offering = "DefaultSharedNetworkOffering"`, `vlan = 150`, `bypass_vlan_overlap_check = true`,
+			`cidr = "10.2.0.0/23"`, `startip = "`+start+`"`, `routerip = "10.2.0.50"`, `ip6cidr = "2001:DB8:0:0::/64"`)
+	}
+	wireBlock := block(wire, `name = "wire"`, inZone, `network_offering = "DefaultL2NetworkOffering"`)
+	w := cloud.Workspace().Configure(sharedBlock("10.2.0.10") + wireBlock)
+	w.Apply()
+	w.PlansEmpty()
+	addressing := []string{"gateway", "netmask", "startip", "endip", "routerip", "ip6cidr", "ip6gateway", "startipv6", "endipv6", "vlan"}
+	acctest.Equal(cloud, "shared", sent(cloud, "createNetwork", "shared", addressing...), []string{
+		"10.2.0.1", "255.255.254.0", "10.2.0.10", "10.2.1.254", "10.2.0.50",
+		"2001:db8::/64", "2001:db8::1", "2001:db8::2", "2001:db8::ffff:ffff:ffff:ffff", "150",
+	})
+	acctest.Equal(cloud, "layer 2", sent(cloud, "createNetwork", "wire", addressing...), make([]string, len(addressing)))
+	says(t, w.Configure(sharedBlock("10.2.0.20")+wireBlock).Run("plan"), `"10.2.0.20" # forces replacement`)
+
+	// The server does not report the range, so an import takes the configuration's word.
+	adopted := cloud.Workspace().Configure(sharedBlock("10.2.0.10"))
+	adopted.Run("import", shared, w.Object(shared).Text("id"))
+	cloud.ResetCalls()
+	says(t, adopted.Apply(), "0 added, 1 changed, 0 destroyed")
+	acctest.Equal(cloud, "changes", cloud.Changes(), nil)
+	says(t, adopted.Configure(sharedBlock("10.2.0.20")).Run("plan"), `"10.2.0.20" # forces replacement`)
+}
+
+func TestDetachingAnACLWarnsOfTheReplacement(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	parents := vpcBlock(`name = "main"`, `tags = { a = "1" }`) + block(front, `name = "front"`, inVPC)
+	w := cloud.Workspace().Configure(parents + tierBlock("", "acl_id = cloudstack_network_acl.front.id"))
+	w.Apply()
+	says(t, w.Configure(parents+tierBlock("")).Run("plan"), `"none" # forces replacement ... Detaching an ACL replaces the network`)
+
+	w.Run("state", "rm", tier)
+	w.Fails("destroy", "Give its tiers and private gateways another `acl_id`")
+	w.Run("state", "rm", front)
+	w.Fails("destroy", `still has tiers ... "tier"`)
+	acctest.Equal(cloud, "VPC's tags", service.TagMap(acctest.One[cloudstack.VPC](cloud, "listVPCs").Tags), map[string]string{"a": "1"})
+}
+
+func TestNetworkNamesTheDestroyedMachineThatHoldsIt(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24") + strings.Replace(acctest.Instance("web", "lan"), "= true", "= false", 1))
+	w.Apply()
+	machine := w.Object("cloudstack_instance.web").Text("id")
+	w.Fails("destroy", `machine "web" (Destroyed, `+machine+`)`, "`expunge = true`")
+	cloud.Do("expungeVirtualMachine", "id", machine)
+	w.Destroy()
+}
+
+func TestBadArgumentsAreRefusedWhilePlanning(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	const id = `"6c1f6f5e-0000-4000-8000-000000000000"`
+	network := func(name string, arguments ...string) string {
+		return block("cloudstack_network."+name, append(arguments, `name = "n"`, isolated, inZone)...)
+	}
+	balancer := func(arguments ...string) string {
+		return block(rule, append(arguments, `name = "n"`, "ip_address_id = "+id, "private_port = 80")...)
+	}
+	w := cloud.Workspace()
+	w.Configure(network("a", `cidr = "2001:db8::/64"`, `gateway = "10.0.0"`, `ip6cidr = "10.0.0.0/8"`, `acl_id = "default_allow"`)+
+		balancer(`algorithm = "random"`, `public_port = 70000`, `member_ids = ["web"]`, `cidrlist = ["10.0.0.1"]`)+
+		block(nic, "network_id = "+id, `virtual_machine_id = ""`, `mac_address = "02-00"`),
+	).Fails("plan", "not an IPv4 CIDR", "not an IPv4 address", "not an IPv6 CIDR", "neither `none` nor an ID",
+		`"random"`, "between 1 and 65535", `"web" is not an ID`, `"10.0.0.1" is not a CIDR`, "at least 1", "not a MAC address")
+	w.Configure(network("a", `gateway = "10.0.0.1"`)+network("b", `cidr = "10.0.0.0/24"`, `endip = "10.0.1.9"`)+
+		network("c", `cidr = "10.0.0.0/24"`, `startip = "10.0.0.9"`, `endip = "10.0.0.8"`)+network("d", "acl_id = "+id)+
+		block("cloudstack_ipaddress.a", "network_id = "+id, "vpc_id = "+id)+block("cloudstack_ipaddress.b")+
+		block("cloudstack_ipaddress.c", inZone, "is_portable = true")+
+		balancer(`algorithm = "source"`, `public_port = 443`, `member_ids = []`, "certificate_id = "+id),
+	).Fails("plan", "`gateway` needs `cidr`", "10.0.1.9 is outside `cidr`", "10.0.0.8 comes before `startip`", "only a tier of a VPC has an ACL",
+		"set only network_id or vpc_id", "one of `network_id`, `vpc_id` and `zone`", "a portable address needs", "a certificate needs")
+	acctest.Equal(cloud, "changes", cloud.Changes(), nil)
+}

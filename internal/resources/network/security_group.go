@@ -1,0 +1,112 @@
+package network
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+type securityGroupResource struct{ kit.Resource }
+
+// NewSecurityGroup returns the cloudstack_security_group resource.
+func NewSecurityGroup() resource.Resource {
+	return &securityGroupResource{kit.Resource{Name: "security_group"}}
+}
+
+type securityGroupModel struct {
+	timed
+	kit.Tagging
+	ID          types.String `tfsdk:"id"`
+	Name        types.String `tfsdk:"name"`
+	Description types.String `tfsdk:"description"`
+	Project     types.String `tfsdk:"project"`
+}
+
+func (r *securityGroupResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "A security group. `cloudstack_security_group_rule` fills it, and machines join it by name or ID.",
+		Attributes: map[string]schema.Attribute{
+			"id":          kit.ID(),
+			"name":        kit.Required("The name, unique within the account or project.", kit.NotEmpty),
+			"description": kit.Immutable(chosen("The description. Defaults to the name.")),
+			"project":     kit.Project(),
+			"tags":        kit.Tags(),
+			"tags_all":    kit.TagsAll(),
+		},
+		Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)},
+	}
+}
+
+func (m *securityGroupModel) fill(provider *kit.Provider, group *cloudstack.SecurityGroup) {
+	m.ID, m.Name, m.Description = types.StringValue(group.Id), types.StringValue(group.Name), kit.Text(m.Description, group.Description)
+	m.Project = kit.Home(m.Project, service.Named{ID: group.Projectid, Name: group.Project})
+	provider.ReadTags(&m.Tagging, service.TagMap(group.Tags))
+}
+
+func (r *securityGroupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if p := kit.NewPlanner[securityGroupModel](ctx, r.Provider, req, resp); p != nil {
+		current := kit.Lazily(ctx, r.Client.SecurityGroup, p.Prior.Project, p.Prior.ID)
+		p.Project(p.Prior.Project, &p.Plan.Project, p.Config.Project, current.Field(func(g *cloudstack.SecurityGroup) (string, string) { return g.Projectid, g.Project }))
+		p.Plan.Tagging = p.PlanTags(p.Config.Tagging, p.Prior.Tagging)
+		p.Save(ctx)
+	}
+}
+
+func (r *securityGroupResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	runCreate(ctx, &r.Resource, req, resp, r.create)
+}
+
+func (r *securityGroupResource) create(ctx context.Context, m *securityGroupModel) error {
+	p := &cloudstack.CreateSecurityGroupParams{}
+	p.SetName(m.Name.ValueString())
+	p.SetDescription(cmp.Or(m.Description.ValueString(), m.Name.ValueString()))
+	if _, err := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid); err != nil {
+		return err
+	}
+	tags := m.Tagging
+	creation, err := r.Client.CreateSecurityGroup(ctx, p)
+	group, err := await(ctx, &m.ID, creation, err)
+	if err != nil {
+		return err
+	}
+	m.fill(r.Provider, group)
+	return r.Retag(ctx, &m.Tagging, tags, "SecurityGroup", m.ID, m.Project)
+}
+
+func (r *securityGroupResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	runRead(ctx, &r.Resource, req, resp, r.refresh)
+}
+
+func (r *securityGroupResource) refresh(ctx context.Context, m *securityGroupModel) error {
+	group, err := r.Client.SecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if err == nil {
+		m.fill(r.Provider, group)
+	}
+	return err
+}
+
+func (r *securityGroupResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	runUpdate(ctx, &r.Resource, req, resp, r.update, r.refresh)
+}
+
+func (r *securityGroupResource) update(ctx context.Context, m, plan *securityGroupModel) error {
+	if kit.Changed(m.Name, plan.Name) {
+		if err := r.Client.RenameSecurityGroup(ctx, m.ID.ValueString(), plan.Name.ValueString()); err != nil {
+			return kit.On("name", err)
+		}
+	}
+	return r.Retag(ctx, &m.Tagging, plan.Tagging, "SecurityGroup", m.ID, m.Project)
+}
+
+func (r *securityGroupResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	runDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *securityGroupModel) error {
+		return r.Client.DeleteSecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
+	})
+}

@@ -1,0 +1,186 @@
+package network
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+type staticNATResource struct{ kit.Resource }
+
+// NewStaticNAT returns the cloudstack_static_nat resource.
+func NewStaticNAT() resource.Resource {
+	return &staticNATResource{kit.Resource{Name: "static_nat"}}
+}
+
+type staticNATModel struct {
+	timed
+	ID          types.String `tfsdk:"id"`
+	AddressID   types.String `tfsdk:"ip_address_id"`
+	InstanceID  types.String `tfsdk:"virtual_machine_id"`
+	GuestIP     types.String `tfsdk:"vm_guest_ip"`
+	AllocatedAt types.String `tfsdk:"ip_address_allocated_at"`
+	Project     types.String `tfsdk:"project"`
+}
+
+func (r *staticNATResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "A one-to-one mapping of a public address to a machine. When it is removed or replaced, the server" +
+			" deletes the address's firewall rules; `replace_triggered_by` on the firewall restores them in the same apply.",
+		Attributes: map[string]schema.Attribute{
+			"id":                 kit.Reported("The ID, which is that of the address."),
+			"ip_address_id":      parentID("The ID of the public address, which must not be a source NAT address."),
+			"virtual_machine_id": parentID("The ID of the machine."),
+			"vm_guest_ip": kit.Immutable(chosen("The machine's primary or secondary address to map to. Defaults to its primary"+
+				" one in the public address's network.", kit.IsIPv4)),
+			"ip_address_allocated_at": kit.Reported("When the public address was acquired, which tells whether someone else has acquired it since."),
+			"project":                 kit.Project(),
+		},
+		Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)},
+	}
+}
+
+func (m *staticNATModel) fill(a *cloudstack.PublicIpAddress) {
+	m.ID, m.AddressID = types.StringValue(a.Id), types.StringValue(a.Id)
+	m.InstanceID, m.GuestIP = types.StringValue(a.Virtualmachineid), kit.Text(m.GuestIP, a.Vmipaddress)
+	m.AllocatedAt = kit.Text(m.AllocatedAt, service.AllocatedAt(a))
+	m.Project = kit.Home(m.Project, service.Named{ID: a.Projectid, Name: a.Project})
+}
+
+func (r *staticNATResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	p := kit.NewPlanner[staticNATModel](ctx, r.Provider, req, resp)
+	if p == nil {
+		return
+	}
+	prior, plan := &p.Prior, &p.Plan
+	current := kit.Lazily(ctx, r.Client.Address, prior.Project, prior.ID)
+	planChildProject(p, prior.Project, &plan.Project, p.Config.Project, current.Field(addressProject))
+	if prior.AddressID.Equal(plan.AddressID) && (kit.Changed(prior.InstanceID, plan.InstanceID) || kit.Changed(prior.GuestIP, plan.GuestIP)) {
+		// The warning is a courtesy, so a failure to ask does not stop the plan.
+		if a, err := current(); err == nil && a.Vpcid == "" {
+			if open, _ := r.Client.HasFirewallRules(ctx, a); open {
+				resp.Diagnostics.AddWarning("The firewall of "+a.Ipaddress+" will close", "The server deletes an address's firewall"+
+					" rules when its static NAT is replaced. The next apply restores them. To have this one do so, name this"+
+					" resource in `replace_triggered_by` of the `cloudstack_firewall`.")
+			}
+		}
+	}
+	p.Save(ctx)
+}
+
+func (r *staticNATResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	runCreate(ctx, &r.Resource, req, resp, r.create)
+}
+
+func (r *staticNATResource) create(ctx context.Context, m *staticNATModel) error {
+	a, err := r.Client.Address(ctx, m.Project.ValueString(), m.AddressID.ValueString())
+	if err == nil {
+		err = checkMappable(a)
+	}
+	if err != nil {
+		return kit.On("ip_address_id", err)
+	}
+	if err := inheritProject(&m.Project, service.Named{ID: a.Projectid, Name: a.Project}, "address"); err != nil {
+		return err
+	}
+	vm, err := r.Client.Instance(ctx, a.Projectid, m.InstanceID.ValueString())
+	if err != nil {
+		return kit.On("virtual_machine_id", err)
+	}
+	nic, err := mappedNIC(a, vm, m.GuestIP.ValueString())
+	if err != nil {
+		return err
+	}
+	if err := r.Client.EnableStaticNAT(ctx, a, vm.Id, nic.Networkid, m.GuestIP.ValueString()); err != nil {
+		return err
+	}
+	a.Virtualmachineid, a.Vmipaddress = vm.Id, cmp.Or(m.GuestIP.ValueString(), nic.Ipaddress)
+	m.fill(a)
+	return nil
+}
+
+func checkMappable(a *cloudstack.PublicIpAddress) error {
+	switch {
+	case a.Issourcenat:
+		return fmt.Errorf("%s is the source NAT address of %s, which all its machines share, so it cannot be mapped to one."+
+			" Use `cloudstack_port_forward` on it, or acquire another `cloudstack_ipaddress`. With `source_nat_ip = true`,"+
+			" a network takes an address of its own for this", a.Ipaddress, sourceNATOwner(a))
+	case a.Isstaticnat:
+		return fmt.Errorf("%s is already mapped to machine %q. Disable that static NAT, or import it by the ID %s",
+			a.Ipaddress, cmp.Or(a.Virtualmachinename, a.Virtualmachineid), a.Id)
+	}
+	return nil
+}
+
+// mappedNIC picks the NIC that the address can reach, preferring the default one.
+func mappedNIC(a *cloudstack.PublicIpAddress, vm *cloudstack.VirtualMachine, guestIP string) (*service.Interface, error) {
+	if guestIP != "" {
+		for _, nic := range vm.Nic {
+			candidate := &service.Interface{Nic: nic, Machine: vm}
+			if nic.Ipaddress == guestIP || slices.ContainsFunc(candidate.SecondaryAddresses(), func(s *service.SecondaryAddress) bool { return s.Address == guestIP }) {
+				return candidate, nil
+			}
+		}
+		return nil, kit.On("vm_guest_ip", fmt.Errorf("%s is not an address of machine %q", guestIP, vm.Name))
+	}
+	inVPC := func(nic cloudstack.Nic) bool { return a.Vpcid != "" && nic.Vpcid == a.Vpcid }
+	nic := cmp.Or(
+		service.InterfaceWhere(vm, func(nic cloudstack.Nic) bool { return nic.Networkid == a.Associatednetworkid }),
+		service.InterfaceWhere(vm, func(nic cloudstack.Nic) bool { return nic.Isdefault && (inVPC(nic) || a.Isportable) }),
+		service.InterfaceWhere(vm, inVPC),
+		service.InterfaceWhere(vm, func(nic cloudstack.Nic) bool { return nic.Isdefault && (a.Vpcid != "" || a.Associatednetworkid == "") }),
+	)
+	if nic == nil {
+		return nil, kit.On("virtual_machine_id", fmt.Errorf("machine %q has no NIC in the network of %s", vm.Name, a.Ipaddress))
+	}
+	return nic, nil
+}
+
+// find reads the mapped address, unless it was released and has been acquired again.
+func (r *staticNATResource) find(ctx context.Context, m *staticNATModel) (*cloudstack.PublicIpAddress, error) {
+	a, err := r.Client.Address(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if err != nil {
+		return nil, err
+	}
+	// State from 0.6.0 cannot tell a mapping that was edited from somebody else's.
+	doubtful := m.AllocatedAt.IsNull() && differs(m.InstanceID, a.Virtualmachineid)
+	if !a.Isstaticnat || doubtful || differs(m.AllocatedAt, service.AllocatedAt(a)) {
+		return nil, &service.NotFoundError{Kind: "static NAT of address", ID: a.Id}
+	}
+	return a, nil
+}
+
+func (r *staticNATResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	runRead(ctx, &r.Resource, req, resp, r.refresh)
+}
+
+func (r *staticNATResource) refresh(ctx context.Context, m *staticNATModel) error {
+	a, err := r.find(ctx, m)
+	if err == nil {
+		m.fill(a)
+	}
+	return err
+}
+
+func (r *staticNATResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	runUpdate(ctx, &r.Resource, req, resp, nothingToSend, r.refresh)
+}
+
+func (r *staticNATResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	runDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *staticNATModel) error {
+		a, err := r.find(ctx, m)
+		if err != nil || differs(m.InstanceID, a.Virtualmachineid) {
+			return err
+		}
+		return r.Client.DisableStaticNAT(ctx, a)
+	})
+}
