@@ -56,8 +56,11 @@ func Optional(description string, validators ...validator.String) schema.StringA
 func Chosen(description string, validators ...validator.String) schema.StringAttribute {
 	attribute := Reported(description)
 	attribute.Optional, attribute.Validators = true, validators
-	return attribute
+	return Modified(attribute, emptyIsOmitted)
 }
+
+// SDKv2 took "" for omitted, and modules pass it to leave the choice to the server.
+var emptyIsOmitted = KeepEquivalent("An empty value counts as omitted.", func(_, configured string) bool { return configured == "" })
 
 // ChosenBool is Chosen for a flag.
 func ChosenBool(description string) schema.BoolAttribute {

@@ -82,10 +82,6 @@ func (p *Planner[M]) Project(prior types.String, planned *types.String, configur
 	if p.Creating && configured.IsNull() && !Empty(p.DefaultProject) {
 		*planned = p.DefaultProject
 	}
-	// SDKv2 took "" for omitted, and modules pass it for "no project of my own".
-	if Known(configured) && Empty(configured) && Known(prior) {
-		*planned = prior
-	}
 	p.ReplaceIf(p.Retargeted(prior, planned, current), "project")
 }
 

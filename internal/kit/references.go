@@ -16,10 +16,10 @@ func Reference(prior types.String, reported service.Named) types.String {
 	return Spelling(prior, reported.Name)
 }
 
-// Home reads back a zone or project. These do not change, so another name
-// means a rename, which must not replace what lives there.
+// Home reads back a zone or project. A rename or a move made elsewhere must
+// not replace what lives there, so a known value stays.
 func Home(prior types.String, reported service.Named) types.String {
-	if Given(prior) && reported.ID != "" && !service.IsID(prior.ValueString()) {
+	if Given(prior) && reported.ID != "" {
 		return prior
 	}
 	return Reference(prior, reported)

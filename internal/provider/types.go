@@ -8,6 +8,7 @@ import (
 	"terraform-provider-cloudstack/internal/datasources"
 	"terraform-provider-cloudstack/internal/functions"
 	"terraform-provider-cloudstack/internal/resources/image"
+	"terraform-provider-cloudstack/internal/resources/instance"
 	"terraform-provider-cloudstack/internal/resources/network"
 )
 
@@ -15,6 +16,7 @@ import (
 var resources = []func() resource.Resource{
 	image.NewTemplate,
 	image.NewUserData,
+	instance.New,
 	network.NewIPAddress,
 	network.NewLoadBalancerRule,
 	network.NewNetwork,

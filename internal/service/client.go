@@ -5,6 +5,7 @@ package service
 import (
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -49,6 +50,7 @@ type Client struct {
 	wrote atomic.Bool
 
 	names    registry[memo[Named]]
+	facts    registry[memo[json.RawMessage]]
 	listings registry[listing]
 	batches  registry[batcher]
 	creates  registry[createLedger]

@@ -19,6 +19,8 @@ type finder[T any] struct {
 	list request
 	// takesIDs is set if the command has an ids parameter, which lets concurrent reads share a call.
 	takesIDs bool
+	// unowned is set for a kind that belongs to no account or project.
+	unowned bool
 	// gone, if set, recognises a deleted object that the server still lists.
 	gone func(*T) bool
 }
@@ -34,14 +36,8 @@ func (f finder[T]) find(ctx context.Context, c *Client, project, id string) (*T,
 	if _, unknown := errors.AsType[*UnknownNameError](unresolved); unresolved != nil && !unknown {
 		return nil, unresolved
 	}
-	scopes := []string{projectID}
-	for _, other := range []string{"", AnyProject} {
-		if other != projectID {
-			scopes = append(scopes, other)
-		}
-	}
-	for i, scope := range scopes {
-		row, err := f.row(ctx, c, f.list.inProject(scope), id, i == 0)
+	for i, scope := range f.scopes(projectID) {
+		row, err := f.row(ctx, c, scope, id, i == 0)
 		switch {
 		case neverExisted(err, "id"):
 			return nil, notFound
@@ -61,6 +57,19 @@ func (f finder[T]) find(ctx context.Context, c *Client, project, id string) (*T,
 			" remove the resource from state", f.kind, id, unresolved)
 	}
 	return nil, notFound
+}
+
+func (f finder[T]) scopes(projectID string) []request {
+	if f.unowned {
+		return []request{f.list}
+	}
+	scopes := []request{f.list.inProject(projectID)}
+	for _, other := range []string{"", AnyProject} {
+		if other != projectID {
+			scopes = append(scopes, f.list.inProject(other))
+		}
+	}
+	return scopes
 }
 
 // exists adapts find for Client.remove.

@@ -73,6 +73,16 @@ func (c *Client) resolve(ctx context.Context, in catalog, reference string) (str
 	return found.ID, err
 }
 
+// forgetNames drops what is remembered of the kind that a command may have changed.
+func (c *Client) forgetNames(command string) {
+	affected := func(key string) bool {
+		listCommand, _, _ := strings.Cut(key, "?")
+		return strings.HasSuffix(command, strings.TrimSuffix(strings.TrimPrefix(listCommand, "list"), "s"))
+	}
+	c.names.forget(affected)
+	c.facts.forget(affected)
+}
+
 func (c *Client) namedRows(ctx context.Context, req request, field string) ([]Named, error) {
 	rows, err := c.listRows(ctx, req)
 	var named []Named

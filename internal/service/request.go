@@ -114,8 +114,8 @@ func (r request) reads() bool {
 // repeatable reports whether the command can do no more harm twice than once.
 func (r request) repeatable() bool {
 	return r.reads() || !r.once && r.startsWith(
-		"update", "replace", "link", "changeService", "resetUserData", "resetSSHKey", "enable", "disable",
-		"start", "stop", "delete", "destroy", "remove", "revoke", "detach")
+		"update", "replace", "link", "changeService", "resetUserData", "resetSSHKey", "resetPassword",
+		"enable", "disable", "start", "stop", "delete", "destroy", "remove", "revoke", "detach")
 }
 
 func (r request) startsWith(verbs ...string) bool {

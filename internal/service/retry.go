@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
-	"strings"
 	"sync"
 	"time"
 )
@@ -70,14 +69,6 @@ func (c *Client) send(ctx context.Context, req request) (json.RawMessage, error)
 func backoff(retries int) time.Duration {
 	ceiling := min(firstBackoff<<min(retries, 10), maxBackoff)
 	return ceiling/2 + rand.N(ceiling/2) //nolint:gosec // Jitter needs no secrecy.
-}
-
-// forgetNames drops remembered names of the kind that a command may have changed.
-func (c *Client) forgetNames(command string) {
-	c.names.forget(func(key string) bool {
-		listCommand, _, _ := strings.Cut(key, "?")
-		return strings.HasSuffix(command, strings.TrimSuffix(strings.TrimPrefix(listCommand, "list"), "s"))
-	})
 }
 
 // health tells a dead endpoint from one that fails now and then.

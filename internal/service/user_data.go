@@ -36,14 +36,8 @@ func (c *Client) RegisterUserData(ctx context.Context, p *cloudstack.RegisterUse
 
 // DeleteUserData deletes user data. The server looks for it in the owner's account only.
 func (c *Client) DeleteUserData(ctx context.Context, data *cloudstack.UserData) error {
-	p := sdk.User.NewDeleteUserDataParams(data.Id)
-	if data.Projectid != "" {
-		p.SetProjectid(data.Projectid)
-	} else {
-		p.SetAccount(data.Account)
-		p.SetDomainid(data.Domainid)
-	}
-	err := c.remove(ctx, encode(sdk.User.DeleteUserData, p), userData.exists(c, data.Projectid, data.Id))
+	req := encode(sdk.User.DeleteUserData, sdk.User.NewDeleteUserDataParams(data.Id)).ownedBy(data.Projectid, data.Account, data.Domainid)
+	err := c.remove(ctx, req, userData.exists(c, data.Projectid, data.Id))
 	if Refused(err, "linked to active template") || Refused(err, "being used by") {
 		return fmt.Errorf("%w. To replace user data that is in use, give the new one another name and set"+
 			" `create_before_destroy`. A destroyed machine counts as a user until it is expunged", err)

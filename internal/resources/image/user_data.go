@@ -51,9 +51,7 @@ func (r *userDataResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 				MarkdownDescription: "The content: plain text, or the base64 of text or of gzip data. Changing the content forces a replacement.",
 				Optional:            true,
 				Validators:          []validator.String{kit.NotEmpty, kit.UserDataFits, stringvalidator.ExactlyOneOf(path.MatchRoot("userdata_wo"))},
-				PlanModifiers: []planmodifier.String{kit.KeepEquivalent("Text and its base64 are the same content.", func(a, b string) bool {
-					return userdata.Parse(a).Equal(userdata.Parse(b))
-				})},
+				PlanModifiers:       []planmodifier.String{kit.SameUserData},
 			},
 			"userdata_wo": schema.StringAttribute{
 				MarkdownDescription: "The content, kept out of the plan and the state. Needs `userdata_wo_version`.",

@@ -1,0 +1,187 @@
+package instance
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+func (r *instanceResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var plan, config model
+	if kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &plan), req.Config.Get(ctx, &config)) {
+		return
+	}
+	bounded, cancel := kit.Within(ctx, plan.Timeouts.Create)
+	defer cancel()
+	// What the deployment does not bring enters the model once it exists.
+	m := plan
+	m.Tagging, m.DataDisks, m.VolumeTags = kit.Untagged(), kit.BlockList[diskModel](plan.DataDisks, nil), types.MapNull(types.StringType)
+	m.exposure = exposure{Associate: no}
+	e := &editor{machine: &machine{Provider: r.Provider, m: &m, notes: &notes{}, diags: &resp.Diagnostics}, plan: &plan, config: &config}
+	err := e.create(bounded)
+	if err != nil {
+		e.notes.FailedAt = time.Now()
+	}
+	e.notes.save(ctx, resp.Private, &resp.Diagnostics)
+	r.Created(ctx, req, resp, &m, err)
+}
+
+func (e *editor) create(ctx context.Context) error {
+	d, err := e.deployment(ctx)
+	if err != nil {
+		return err
+	}
+	// Disks are attached before the first start, which works on every release.
+	run := e.plan.PowerState.ValueString() == running || !kit.Known(e.plan.PowerState) && e.plan.StartVM.ValueBool()
+	d.SetStartvm(run && kit.Empty(e.plan.DataDisks))
+	creation, err := e.Client.DeployInstance(ctx, d)
+	if err != nil {
+		return err
+	}
+	e.m.ID = types.StringValue(creation.ID)
+
+	// The machine can be tagged while it boots.
+	tagged := make(chan error)
+	go func() { tagged <- e.Retag(ctx, &e.m.Tagging, e.plan.Tagging, tagType, e.m.ID, e.m.Project) }()
+	vm, err := creation.Wait(ctx)
+	if err := cmp.Or(err, <-tagged); err != nil {
+		return err
+	}
+	if e.vm = vm; vm.State == service.StateError {
+		return errors.New("the server could not start the machine, and left it in state Error")
+	}
+	e.m.fill(vm, e.notes, false)
+	e.notes.DefaultNetwork = e.m.NetworkID.ValueString()
+
+	err = inOrder(ctx, e.noteUserData, e.readStorage, e.applyDataDisks, e.applyVolumeTags)
+	if err == nil && run && e.vm.State != service.StateRunning {
+		err = e.start(ctx, e.plan.where())
+	}
+	// Protection comes last, so that a machine that failed earlier can be replaced.
+	if err == nil {
+		err = inOrder(ctx, e.applyAddress, e.applySettings)
+	}
+	e.notes.RootSize = cmp.Or(e.plan.RootDiskSize.ValueInt64(), e.m.RootDiskSize.ValueInt64())
+	e.m.fill(e.vm, e.notes, false)
+	return err
+}
+
+func (e *editor) deployment(ctx context.Context) (*service.Deployment, error) {
+	plan := e.plan
+	d := &service.Deployment{Details: kit.StringMap(plan.Details)}
+	zoneID, err := kit.Resolve(ctx, "zone", plan.Zone, e.Client.ZoneID, d.SetZoneid)
+	if err != nil {
+		return nil, err
+	}
+	if err := e.inheritProject(ctx); err != nil {
+		return nil, err
+	}
+	projectID, err := kit.Resolve(ctx, "project", e.m.Project, e.Client.ProjectID, d.SetProjectid)
+	if err != nil {
+		return nil, err
+	}
+	templateID, templateErr := kit.Resolve(ctx, "template", plan.Template, func(ctx context.Context, reference string) (string, error) {
+		return e.Client.TemplateID(ctx, zoneID, projectID, reference)
+	}, d.SetTemplateid)
+	offeringID, offeringErr := kit.Resolve(ctx, "service_offering", plan.ServiceOffering, kit.InZone(zoneID, e.Client.ServiceOfferingID), d.SetServiceofferingid)
+	_, diskErr := kit.Resolve(ctx, "disk_offering", plan.DiskOffering, kit.InZone(zoneID, e.Client.DiskOfferingID), d.SetDiskofferingid)
+	_, rootErr := kit.Resolve(ctx, "override_disk_offering", plan.RootDiskOffering, kit.InZone(zoneID, e.Client.DiskOfferingID), d.SetOverridediskofferingid)
+	if err := cmp.Or(templateErr, offeringErr, diskErr, rootErr); err != nil {
+		return nil, err
+	}
+	err = cmp.Or(e.deploySize(ctx, d, offeringID), e.deployInterfaces(ctx, d, zoneID), e.deployPassword(ctx, d, templateID), e.checkDiskOfferings(ctx, zoneID))
+	if err != nil {
+		return nil, err
+	}
+
+	kit.SetString(plan.Name, d.SetName)
+	kit.SetString(plan.Name, d.SetDisplayname)
+	kit.SetString(plan.DisplayName, d.SetDisplayname)
+	kit.SetString(plan.Group, d.SetGroup)
+	kit.SetString(plan.HostID, d.SetHostid)
+	kit.SetString(plan.ClusterID, d.SetClusterid)
+	kit.SetString(plan.PodID, d.SetPodid)
+	kit.SetInt(plan.LeaseDays, d.SetLeaseduration)
+	kit.SetID(plan.leaseAction(), d.SetLeaseexpiryaction)
+	setList(kit.Strings(plan.AffinityIDs), d.SetAffinitygroupids)
+	setList(kit.Strings(plan.AffinityNames), d.SetAffinitygroupnames)
+	setList(kit.Strings(plan.SecurityIDs), d.SetSecuritygroupids)
+	setList(kit.Strings(plan.SecurityNames), d.SetSecuritygroupnames)
+	setList(plan.keyNames(), d.SetKeypairs)
+	if size := plan.RootDiskSize.ValueInt64(); size > 0 {
+		d.SetRootdisksize(size)
+	}
+	if mode := plan.uefiMode(); mode != "" {
+		d.SetBoottype("UEFI")
+		d.SetBootmode(mode)
+	}
+	if kit.Given(plan.Properties) {
+		d.SetProperties(kit.StringMap(plan.Properties))
+	}
+	if list := kit.StringMap(plan.NICNetworkList); len(list) > 0 {
+		d.SetNicnetworklist([]map[string]string{{"nic": list["nic"], "network": list["network"]}})
+	}
+	data := e.declaredUserData()
+	kit.SetID(data.Base64, d.SetUserdata)
+	kit.SetID(data.ID, d.SetUserdataid)
+	d.UserDataDetails = data.Details
+	return d, nil
+}
+
+func setList(values []string, set func([]string)) {
+	if len(values) > 0 {
+		set(values)
+	}
+}
+
+// inheritProject gives a machine without a project that of its default network.
+func (e *editor) inheritProject(ctx context.Context) error {
+	network := e.config.defaultInterface().NetworkID
+	if kit.Given(e.m.Project) || !kit.Given(network) {
+		return nil
+	}
+	found, err := e.Client.NetworkFacts(ctx, "", network.ValueString())
+	if service.IsNotFound(err) {
+		// The caller may be allowed to use a network that it cannot list. If not, the deployment says so.
+		return nil
+	}
+	if err != nil || found.Projectid == "" {
+		return err
+	}
+	e.m.Project = types.StringValue(found.Projectid)
+	// The name reads better in state, but a namesake may make it useless for look-ups.
+	if id, _ := e.Client.ProjectID(ctx, found.Project); id == found.Projectid {
+		e.m.Project = types.StringValue(found.Project)
+	}
+	return nil
+}
+
+func (e *editor) deployPassword(ctx context.Context, d *service.Deployment, templateID string) error {
+	if !kit.Given(e.config.Password) {
+		return nil
+	}
+	d.SetPassword(e.config.Password.ValueString())
+	template, err := e.Client.TemplateFacts(ctx, e.m.Project.ValueString(), templateID)
+	if template != nil && !template.Passwordenabled {
+		err = kit.On("password_wo", fmt.Errorf("the template %q is not password enabled, so the server would ignore the password", template.Name))
+	}
+	return err
+}
+
+// latest keeps a command's result as the machine's description. Results lack the user data.
+func (x *machine) latest(vm *cloudstack.VirtualMachine, err error) error {
+	if err == nil {
+		vm.Userdata = cmp.Or(vm.Userdata, x.vm.Userdata)
+		x.vm = vm
+	}
+	return err
+}

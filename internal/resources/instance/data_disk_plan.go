@@ -1,0 +1,178 @@
+package instance
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// diskKeys says which identifying arguments a block had, and the size that it asked for.
+type diskKeys struct {
+	Existing bool   `json:"existing,omitempty"`
+	Name     string `json:"name,omitempty"`
+	DeviceID int64  `json:"device_id,omitempty"`
+	Size     int64  `json:"size,omitempty"`
+}
+
+func keysOf(declared diskModel) diskKeys {
+	return diskKeys{!declared.VolumeID.IsNull(), declared.Name.ValueString(), declared.DeviceID.ValueInt64(), declared.Size.ValueInt64()}
+}
+
+// knownDisk is a volume that a block may stand for.
+type knownDisk struct {
+	diskModel
+	declared diskKeys
+	offering service.Named
+	// position is that of its block in state, or -1 for a disk of an imported machine that has none yet.
+	position int
+}
+
+func (k knownDisk) anonymous() bool {
+	return k.declared.Name == "" && k.declared.DeviceID == 0
+}
+
+// canBecome reports whether a block could describe this disk without a new volume.
+func (k knownDisk) canBecome(block diskModel) bool {
+	return block.VolumeID.IsNull() && !k.declared.Existing && (block.SnapshotID.IsNull() || block.SnapshotID.Equal(k.SnapshotID))
+}
+
+func (k knownDisk) sameOffering(block diskModel) bool {
+	return block.Offering.IsNull() || block.Offering.Equal(k.Offering) || kit.Known(block.Offering) && k.offering.Is(block.Offering.ValueString())
+}
+
+func (k knownDisk) fitsExactly(block diskModel) bool {
+	sameSize := block.Size.IsNull() || block.Size.Equal(k.Size) || k.declared.Size != 0 && block.Size.ValueInt64() == k.declared.Size
+	return k.sameOffering(block) && sameSize && (block.SnapshotID.Equal(k.SnapshotID) || k.position < 0)
+}
+
+func (k knownDisk) growsInto(block diskModel) bool {
+	return k.fitsExactly(block) || k.sameOffering(block) && (block.Size.IsUnknown() || block.Size.ValueInt64() >= k.Size.ValueInt64())
+}
+
+// pairDisks returns for each block the index of its disk, or -1 for a new one.
+// The rules run from the surest to the weakest, and none takes what an earlier one has.
+func pairDisks(blocks []diskModel, disks []knownDisk) []int {
+	inPlace := func(i int, k knownDisk) bool { return k.position == i }
+	unnamed := func(b diskModel) bool { return b.Name.IsNull() && b.DeviceID.IsNull() }
+	// If every block could be the disk in its place, grown or not, nothing has moved.
+	unmoved := len(blocks) == len(disks)
+	for i := 0; unmoved && i < len(blocks); i++ {
+		unmoved = inPlace(i, disks[i]) && disks[i].growsInto(blocks[i])
+	}
+	rules := []func(i int, b diskModel, k knownDisk) bool{
+		func(_ int, b diskModel, k knownDisk) bool { return b.VolumeID.Equal(k.VolumeID) },
+		func(_ int, b diskModel, k knownDisk) bool {
+			return k.canBecome(b) && kit.Given(b.Name) && (b.Name.Equal(k.Name) || b.Name.ValueString() == k.declared.Name)
+		},
+		func(_ int, b diskModel, k knownDisk) bool {
+			return k.canBecome(b) && kit.Known(b.DeviceID) && (b.DeviceID.Equal(k.DeviceID) || b.DeviceID.ValueInt64() == k.declared.DeviceID)
+		},
+		func(i int, b diskModel, k knownDisk) bool {
+			return k.canBecome(b) && unmoved && inPlace(i, k) && k.anonymous() && unnamed(b)
+		},
+		func(_ int, b diskModel, k knownDisk) bool {
+			return k.canBecome(b) && k.anonymous() && unnamed(b) && k.fitsExactly(b)
+		},
+		// From here on, a block has gained or lost its name, or has been edited.
+		func(i int, b diskModel, k knownDisk) bool { return k.canBecome(b) && inPlace(i, k) && k.growsInto(b) },
+		func(_ int, b diskModel, k knownDisk) bool {
+			return k.canBecome(b) && k.position >= 0 && k.anonymous() && unnamed(b) && k.growsInto(b)
+		},
+		func(i int, b diskModel, k knownDisk) bool {
+			return k.canBecome(b) && inPlace(i, k) && k.anonymous() && unnamed(b)
+		},
+	}
+	pairs := slices.Repeat([]int{-1}, len(blocks))
+	for _, rule := range rules {
+		for i, block := range blocks {
+			for j, disk := range disks {
+				if pairs[i] < 0 && !slices.Contains(pairs, j) && rule(i, block, disk) {
+					pairs[i] = j
+				}
+			}
+		}
+	}
+	return pairs
+}
+
+func (p planner) planDataDisks(ctx context.Context) {
+	if p.Config.DataDisks.IsUnknown() || kit.Empty(p.Config.DataDisks) && kit.Empty(p.Prior.DataDisks) {
+		return
+	}
+	blocks := kit.Blocks[diskModel](p.Config.DataDisks)
+	disks := p.knownDisks(ctx, blocks)
+	pairs := pairDisks(blocks, disks)
+	for i, j := range pairs {
+		have := knownDisk{diskModel: diskModel{
+			Offering: unknown, VolumeID: unknown, Name: unknown,
+			Size: types.Int64Unknown(), MinIOPS: types.Int64Unknown(), MaxIOPS: types.Int64Unknown(),
+		}}
+		if j >= 0 {
+			have = disks[j]
+		}
+		blocks[i] = p.planDisk(i, blocks[i], have)
+	}
+	p.Plan.DataDisks = kit.BlockList(p.Plan.DataDisks, blocks)
+	for j, disk := range disks {
+		if disk.position >= 0 && disk.Delete.ValueBool() && !slices.Contains(pairs, j) && len(p.Response.RequiresReplace) == 0 {
+			p.Response.Diagnostics.AddAttributeWarning(path.Root("data_disk"), "A data disk will be deleted",
+				fmt.Sprintf("No block stands for the volume %s (%s) any more.", disk.Name, disk.VolumeID.ValueString()))
+		}
+	}
+}
+
+// knownDisks lists the disks in state, and for an imported machine its other data disks.
+func (p planner) knownDisks(ctx context.Context, blocks []diskModel) (disks []knownDisk) {
+	for i, disk := range kit.Blocks[diskModel](p.Prior.DataDisks) {
+		disks = append(disks, knownDisk{diskModel: disk, declared: p.notes.Disks[disk.VolumeID.ValueString()], position: i})
+	}
+	// State has an offering's name or its ID, and a block may now use the other.
+	respelt := slices.ContainsFunc(blocks, func(b diskModel) bool {
+		return !slices.ContainsFunc(disks, func(k knownDisk) bool { return k.sameOffering(b) })
+	})
+	if p.Creating || !p.notes.Imported && !respelt {
+		return disks
+	}
+	volumes, err := p.attachedVolumes(ctx)
+	p.Fail(err)
+	slices.SortFunc(volumes, func(a, b *cloudstack.Volume) int { return cmp.Compare(a.Deviceid, b.Deviceid) })
+	for _, volume := range volumes {
+		if at := slices.IndexFunc(disks, func(k knownDisk) bool { return k.VolumeID.ValueString() == volume.Id }); at >= 0 {
+			disks[at].offering = offeringOf(volume)
+		} else if p.notes.Imported && volume.Type != service.RootVolume {
+			found := diskModel{SnapshotID: reported(volume.Snapshotid)}.read(volume, volume.Virtualmachineid)
+			disks = append(disks, knownDisk{diskModel: found, offering: offeringOf(volume), position: -1})
+		}
+	}
+	return disks
+}
+
+// planDisk completes a block from the disk that it stands for.
+func (p planner) planDisk(index int, block diskModel, have knownDisk) diskModel {
+	if !have.sameOffering(block) {
+		have.Size, have.MinIOPS, have.MaxIOPS = types.Int64Unknown(), types.Int64Unknown(), types.Int64Unknown()
+	}
+	if kit.Known(block.Size) && block.Size.ValueInt64() < have.Size.ValueInt64() {
+		p.Fail(kit.At(diskPath(index).AtName("size"), fmt.Errorf("the volume %s has %d GiB, and cannot shrink to %d. Set `size` to what it has,"+
+			" or remove the block in one apply and add it in the next for a new, empty disk", have.Name, have.Size.ValueInt64(), block.Size.ValueInt64())))
+	}
+	deletes := types.BoolValue(block.VolumeID.IsNull())
+	if block.VolumeID.IsUnknown() {
+		deletes = types.BoolUnknown()
+	}
+	return diskModel{
+		Offering: kit.Or(block.Offering, have.Offering), SnapshotID: block.SnapshotID,
+		Size: kit.Or(block.Size, have.Size), MinIOPS: kit.Or(block.MinIOPS, have.MinIOPS), MaxIOPS: kit.Or(block.MaxIOPS, have.MaxIOPS),
+		VolumeID: kit.Or(block.VolumeID, have.VolumeID), Name: kit.Or(block.Name, have.Name),
+		DeviceID: kit.Or(block.DeviceID, kit.Or(have.DeviceID, types.Int64Unknown())),
+		Delete:   kit.Or(block.Delete, deletes),
+	}
+}

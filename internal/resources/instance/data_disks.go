@@ -1,0 +1,263 @@
+package instance
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/google/uuid"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// diskModel is a data_disk block. In state, a null device_id means that the volume is not attached to the machine.
+type diskModel struct {
+	Offering   types.String `tfsdk:"disk_offering"`
+	Size       types.Int64  `tfsdk:"size"`
+	MinIOPS    types.Int64  `tfsdk:"min_iops"`
+	MaxIOPS    types.Int64  `tfsdk:"max_iops"`
+	SnapshotID types.String `tfsdk:"snapshot_id"`
+	VolumeID   types.String `tfsdk:"volume_id"`
+	Name       types.String `tfsdk:"name"`
+	DeviceID   types.Int64  `tfsdk:"device_id"`
+	Delete     types.Bool   `tfsdk:"delete_on_termination"`
+}
+
+func positive(value int64) types.Int64 {
+	if value > 0 {
+		return types.Int64Value(value)
+	}
+	return types.Int64Null()
+}
+
+func (d diskModel) read(volume *cloudstack.Volume, instanceID string) diskModel {
+	d.VolumeID, d.Name, d.Offering = reported(volume.Id), reported(volume.Name), kit.Reference(d.Offering, offeringOf(volume))
+	d.Size, d.MinIOPS, d.MaxIOPS = positive(service.GiB(volume)), positive(volume.Miniops), positive(volume.Maxiops)
+	if d.DeviceID = types.Int64Null(); volume.Virtualmachineid == instanceID {
+		d.DeviceID = types.Int64Value(volume.Deviceid)
+	}
+	return d
+}
+
+// doomedVolumes returns the volumes that go with the machine. One that another machine has taken does not.
+func (x *machine) doomedVolumes(ctx context.Context) (doomed []*cloudstack.Volume, _ error) {
+	for _, disk := range kit.Blocks[diskModel](x.m.DataDisks) {
+		if !disk.Delete.ValueBool() {
+			continue
+		}
+		volume, err := x.volume(ctx, disk.VolumeID)
+		if err != nil {
+			return nil, err
+		}
+		if volume != nil && (volume.Virtualmachineid == "" || volume.Virtualmachineid == x.m.ID.ValueString()) {
+			doomed = append(doomed, volume)
+		}
+	}
+	return doomed, nil
+}
+
+func diskPath(index int) path.Path {
+	return path.Root("data_disk").AtListIndex(index)
+}
+
+// checkDiskOfferings catches a misspelt name before there is a machine.
+func (e *editor) checkDiskOfferings(ctx context.Context, zoneID string) error {
+	for i, disk := range kit.Blocks[diskModel](e.config.DataDisks) {
+		if _, err := e.Client.DiskOfferingID(ctx, zoneID, disk.Offering.ValueString()); err != nil {
+			return kit.At(diskPath(i).AtName("disk_offering"), err)
+		}
+	}
+	return nil
+}
+
+// record puts a disk into the model, in place of an earlier entry for its volume.
+func (e *editor) record(disk diskModel) {
+	e.m.DataDisks = kit.BlockList(e.m.DataDisks, append(e.otherDisks(disk), disk))
+}
+
+func (e *editor) otherDisks(than diskModel) []diskModel {
+	return slices.DeleteFunc(kit.Blocks[diskModel](e.m.DataDisks), func(d diskModel) bool { return d.VolumeID.Equal(than.VolumeID) })
+}
+
+// applyDataDisks follows the plan, which has paired blocks with volumes: a
+// block whose volume_id is unknown gets a new one.
+func (e *editor) applyDataDisks(ctx context.Context) error {
+	planned, declared := kit.Blocks[diskModel](e.plan.DataDisks), kit.Blocks[diskModel](e.config.DataDisks)
+	if !e.plan.DataDisks.Equal(e.m.DataDisks) {
+		if err := e.freeSlots(ctx, planned); err != nil {
+			return kit.On("data_disk", err)
+		}
+		// Disks that ask for a slot go first, before the server gives it to another.
+		for _, slotted := range []bool{true, false} {
+			for i := range planned {
+				if kit.Known(declared[i].DeviceID) != slotted {
+					continue
+				}
+				if err := e.applyDisk(ctx, &planned[i], declared[i]); err != nil {
+					return kit.At(diskPath(i), err)
+				}
+			}
+		}
+		e.m.DataDisks = kit.BlockList(e.m.DataDisks, planned)
+	}
+	e.notes.Disks = map[string]diskKeys{}
+	for i, disk := range planned {
+		e.notes.Disks[disk.VolumeID.ValueString()] = keysOf(declared[i])
+	}
+	return nil
+}
+
+// freeSlots removes the disks that have no block any more, and detaches those that move to another slot.
+func (e *editor) freeSlots(ctx context.Context, planned []diskModel) error {
+	for _, disk := range kit.Blocks[diskModel](e.m.DataDisks) {
+		at := slices.IndexFunc(planned, func(d diskModel) bool { return d.VolumeID.Equal(disk.VolumeID) })
+		if at >= 0 && (planned[at].DeviceID.IsUnknown() || planned[at].DeviceID.Equal(disk.DeviceID)) {
+			continue
+		}
+		volume, err := e.volume(ctx, disk.VolumeID)
+		if volume != nil && volume.Virtualmachineid == e.vm.Id {
+			if volume, err = e.Client.DetachVolume(ctx, volume); err == nil {
+				e.record(disk.read(volume, e.vm.Id))
+			}
+		}
+		if err == nil && at < 0 {
+			err = e.letGo(ctx, disk, volume)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *editor) letGo(ctx context.Context, disk diskModel, volume *cloudstack.Volume) (err error) {
+	if volume != nil && volume.Virtualmachineid == "" && disk.Delete.ValueBool() {
+		err = e.Client.DeleteVolume(ctx, volume.Projectid, volume.Id)
+	} else if volume != nil {
+		err = e.retagVolume(ctx, volume, kit.StringMap(e.m.VolumeTags), nil)
+	}
+	if err == nil {
+		e.m.DataDisks = kit.BlockList(e.m.DataDisks, e.otherDisks(disk))
+	}
+	return err
+}
+
+func (e *editor) applyDisk(ctx context.Context, disk *diskModel, declared diskModel) error {
+	if slices.Contains(kit.Blocks[diskModel](e.m.DataDisks), *disk) {
+		return nil
+	}
+	offeringID, err := e.Client.DiskOfferingID(ctx, e.vm.Zoneid, declared.Offering.ValueString())
+	if err != nil {
+		return err
+	}
+	var volume *cloudstack.Volume
+	if disk.VolumeID.IsUnknown() {
+		volume, err = e.createVolume(ctx, disk, declared, offeringID)
+	} else if volume, err = e.volume(ctx, disk.VolumeID); err == nil && volume == nil {
+		err = fmt.Errorf("the volume %s does not exist", disk.VolumeID.ValueString())
+	}
+	// Each step starts from the last one's result, and is recorded.
+	for _, step := range []func() (*cloudstack.Volume, error){
+		func() (*cloudstack.Volume, error) { return volume, nil },
+		func() (*cloudstack.Volume, error) { return e.attach(ctx, volume, declared) },
+		func() (*cloudstack.Volume, error) { return e.resizeDisk(ctx, volume, declared, offeringID) },
+		func() (*cloudstack.Volume, error) { return e.renameDisk(ctx, volume, declared) },
+	} {
+		if err == nil {
+			volume, err = step()
+		}
+		if err != nil {
+			return err
+		}
+		e.record(disk.read(volume, e.vm.Id))
+	}
+	*disk = disk.read(volume, e.vm.Id)
+	return nil
+}
+
+func (e *editor) createVolume(ctx context.Context, disk *diskModel, declared diskModel, offeringID string) (*cloudstack.Volume, error) {
+	p := &cloudstack.CreateVolumeParams{}
+	p.SetName(cmp.Or(declared.Name.ValueString(), e.vm.Name+"-"+uuid.NewString()[:8]))
+	p.SetZoneid(e.vm.Zoneid)
+	kit.SetID(e.vm.Projectid, p.SetProjectid)
+	// A snapshot brings its own offering and size. So does a fixed offering, and the disk is grown afterwards.
+	if kit.SetString(declared.SnapshotID, p.SetSnapshotid); declared.SnapshotID.IsNull() {
+		offering, err := e.Client.DiskOfferingFacts(ctx, offeringID)
+		if err != nil {
+			return nil, err
+		}
+		if kit.Known(declared.Size) && declared.Size.ValueInt64() < offering.Disksize {
+			return nil, fmt.Errorf("the offering %q gives %d GiB, which is more than `size`", offering.Name, offering.Disksize)
+		}
+		if p.SetDiskofferingid(offeringID); offering.Iscustomized {
+			kit.SetInt(declared.Size, p.SetSize)
+		}
+		kit.SetInt(declared.MinIOPS, p.SetMiniops)
+		kit.SetInt(declared.MaxIOPS, p.SetMaxiops)
+	}
+	creation, err := e.Client.CreateVolume(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	disk.VolumeID = types.StringValue(creation.ID)
+	unattached := *disk
+	unattached.DeviceID = types.Int64Null()
+	e.record(unattached)
+	if e.notes.Disks == nil {
+		e.notes.Disks = map[string]diskKeys{}
+	}
+	e.notes.Disks[creation.ID] = keysOf(declared)
+	return creation.Wait(ctx)
+}
+
+func (e *editor) attach(ctx context.Context, volume *cloudstack.Volume, declared diskModel) (*cloudstack.Volume, error) {
+	switch volume.Virtualmachineid {
+	case e.vm.Id:
+		return volume, nil
+	case "":
+		return e.Client.AttachVolume(ctx, volume, e.vm.Id, declared.DeviceID.ValueInt64Pointer())
+	}
+	return nil, fmt.Errorf("the volume %q is attached to another machine, %s", volume.Name, cmp.Or(volume.Vmname, volume.Virtualmachineid))
+}
+
+func (e *editor) resizeDisk(ctx context.Context, volume *cloudstack.Volume, declared diskModel, offeringID string) (*cloudstack.Volume, error) {
+	if offeringID != "" && offeringID != volume.Diskofferingid {
+		offering, err := e.Client.DiskOfferingFacts(ctx, offeringID)
+		if err != nil {
+			return nil, err
+		}
+		p := &cloudstack.ResizeVolumeParams{}
+		if p.SetDiskofferingid(offeringID); offering.Iscustomized {
+			p.SetSize(max(declared.Size.ValueInt64(), service.GiB(volume)))
+		}
+		kit.SetInt(declared.MinIOPS, p.SetMiniops)
+		kit.SetInt(declared.MaxIOPS, p.SetMaxiops)
+		if volume, err = e.Client.ResizeVolume(ctx, volume, p); err != nil {
+			return nil, err
+		}
+	}
+	newIOPS := kit.Known(declared.MinIOPS) && (declared.MinIOPS.ValueInt64() != volume.Miniops || declared.MaxIOPS.ValueInt64() != volume.Maxiops)
+	if !newIOPS && declared.Size.ValueInt64() <= service.GiB(volume) {
+		return volume, nil
+	}
+	p := &cloudstack.ResizeVolumeParams{}
+	p.SetSize(max(declared.Size.ValueInt64(), service.GiB(volume)))
+	kit.SetInt(declared.MinIOPS, p.SetMiniops)
+	kit.SetInt(declared.MaxIOPS, p.SetMaxiops)
+	return e.Client.ResizeVolume(ctx, volume, p)
+}
+
+func (e *editor) renameDisk(ctx context.Context, volume *cloudstack.Volume, declared diskModel) (*cloudstack.Volume, error) {
+	if declared.Name.IsNull() || declared.Name.ValueString() == volume.Name {
+		return volume, nil
+	}
+	p := &cloudstack.UpdateVolumeParams{}
+	p.SetId(volume.Id)
+	p.SetName(declared.Name.ValueString())
+	return e.Client.UpdateVolume(ctx, p)
+}

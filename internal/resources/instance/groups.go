@@ -1,0 +1,107 @@
+package instance
+
+import (
+	"context"
+	"slices"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+type groupSet struct {
+	AffinityIDs   types.Set `tfsdk:"affinity_group_ids"`
+	AffinityNames types.Set `tfsdk:"affinity_group_names"`
+	SecurityIDs   types.Set `tfsdk:"security_group_ids"`
+	SecurityNames types.Set `tfsdk:"security_group_names"`
+}
+
+// membership is the groups of one kind that a machine is in.
+type membership struct {
+	ids, names []string
+	// none is set if the machine is where the server puts one that asks for no group.
+	none bool
+}
+
+func affinityOf(vm *cloudstack.VirtualMachine) (in membership) {
+	for _, group := range vm.Affinitygroup {
+		in.ids, in.names = append(in.ids, group.Id), append(in.names, group.Name)
+	}
+	in.none = len(in.ids) == 0
+	return in
+}
+
+func securityOf(vm *cloudstack.VirtualMachine) (in membership) {
+	for _, group := range vm.Securitygroup {
+		in.ids, in.names = append(in.ids, group.Id), append(in.names, group.Name)
+	}
+	in.none = len(in.ids) == 0 || slices.Equal(in.names, []string{"default"})
+	return in
+}
+
+// fill leaves undeclared memberships alone, as 0.6.0 did.
+func (in membership) fill(ids, names *types.Set, importing bool) {
+	if kit.Given(*names) {
+		*names = kit.SetOf(*names, in.names)
+	} else if kit.Given(*ids) || importing && !in.none {
+		*ids = kit.SetOf(*ids, in.ids)
+	}
+}
+
+// differsFrom reports whether the planned groups are other than these.
+func (in membership) differsFrom(ids, names types.Set, wasDeclared bool) bool {
+	switch {
+	case partlyUnknown(ids) || partlyUnknown(names):
+		return true
+	case kit.Given(names):
+		return !kit.SameElements(kit.Strings(names), in.names)
+	case kit.Given(ids):
+		return !kit.SameElements(kit.Strings(ids), in.ids)
+	}
+	return wasDeclared && !in.none
+}
+
+func (g *groupSet) fillGroups(vm *cloudstack.VirtualMachine, importing bool) {
+	affinityOf(vm).fill(&g.AffinityIDs, &g.AffinityNames, importing)
+	securityOf(vm).fill(&g.SecurityIDs, &g.SecurityNames, importing)
+}
+
+// regroups needs an edit in the plan, so that drift since the refresh never brings an unannounced stop.
+func (e *editor) regroups(in membership, priorIDs, priorNames, ids, names types.Set) bool {
+	edited := kit.Changed(priorIDs, ids) || kit.Changed(priorNames, names)
+	return edited && in.differsFrom(ids, names, !e.notes.Imported)
+}
+
+func (e *editor) changesAffinity() bool {
+	return e.regroups(affinityOf(e.vm), e.m.AffinityIDs, e.m.AffinityNames, e.plan.AffinityIDs, e.plan.AffinityNames)
+}
+
+func (e *editor) changesSecurity() bool {
+	return e.regroups(securityOf(e.vm), e.m.SecurityIDs, e.m.SecurityNames, e.plan.SecurityIDs, e.plan.SecurityNames)
+}
+
+func (e *editor) applyAffinity(ctx context.Context) error {
+	plan := e.plan
+	if e.changesAffinity() {
+		e.stale = true
+		if err := e.Client.SetAffinityGroups(ctx, e.vm, kit.Strings(plan.AffinityIDs), kit.Strings(plan.AffinityNames)); err != nil {
+			return kit.On(either(plan.AffinityNames, "affinity_group_names", "affinity_group_ids"), err)
+		}
+	}
+	e.m.AffinityIDs, e.m.AffinityNames = plan.AffinityIDs, plan.AffinityNames
+	return nil
+}
+
+func (e *editor) editSecurity(u *service.InstanceUpdate) (edited bool) {
+	if !e.changesSecurity() {
+		return false
+	}
+	if names := kit.Strings(e.plan.SecurityNames); len(names) > 0 {
+		u.SetSecuritygroupnames(names)
+	} else {
+		u.SetSecuritygroupids(kit.Strings(e.plan.SecurityIDs))
+	}
+	return true
+}

@@ -1,0 +1,184 @@
+// Package instance is the cloudstack_instance resource. Each job (size, power,
+// user data, disks, interfaces and so on) has a file that reads, plans and applies it.
+package instance
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// destroyed is the state of a machine that is gone, but stays in state until its disks and address are too.
+const destroyed = "Destroyed"
+
+type instanceResource struct{ kit.Resource }
+
+// New returns the cloudstack_instance resource.
+func New() resource.Resource {
+	return &instanceResource{kit.Resource{Name: "instance"}}
+}
+
+// machine is one instance during one operation.
+type machine struct {
+	*kit.Provider
+	// m holds what is true so far, and becomes the new state.
+	m     *model
+	notes *notes
+	diags *diag.Diagnostics
+	// vm is the server's latest description.
+	vm *cloudstack.VirtualMachine
+}
+
+func (r *instanceResource) machine(ctx context.Context, m *model, private privateState, diags *diag.Diagnostics) *machine {
+	return &machine{Provider: r.Provider, m: m, notes: loadNotes(ctx, private, diags), diags: diags}
+}
+
+func (r *instanceResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var m model
+	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+		return
+	}
+	x := r.machine(ctx, &m, req.Private, &resp.Diagnostics)
+	// State from 0.6.0 has no notes, and holds what was last applied.
+	x.notes.DefaultNetwork = cmp.Or(x.notes.DefaultNetwork, m.NetworkID.ValueString())
+	x.notes.RootSize = cmp.Or(x.notes.RootSize, m.RootDiskSize.ValueInt64())
+
+	err := x.fetch(ctx)
+	if err == nil {
+		err = x.read(ctx)
+		x.warnOfOtherTemplate()
+	} else if service.IsNotFound(err) {
+		err = x.keepRemains(ctx, err)
+	}
+	x.notes.save(ctx, resp.Private, &resp.Diagnostics)
+	r.Refreshed(ctx, resp, &m, err)
+}
+
+// fetch reads the machine anew.
+func (x *machine) fetch(ctx context.Context) error {
+	vm, err := x.Client.Instance(ctx, x.m.Project.ValueString(), x.m.ID.ValueString())
+	if err == nil {
+		x.vm = vm
+	}
+	return err
+}
+
+// read fills the whole model from vm and the objects around it. It never
+// reports "not found", which would take the machine itself out of state.
+func (x *machine) read(ctx context.Context) error {
+	importing := x.m.Template.IsNull()
+	x.notes.Imported = x.notes.Imported || importing
+	x.describe(importing)
+	if err := x.readUserData(ctx, importing); err != nil {
+		return err
+	}
+	if err := x.readStorage(ctx); err != nil {
+		return err
+	}
+	return x.readAddress(ctx)
+}
+
+func (x *machine) describe(importing bool) {
+	x.m.fill(x.vm, x.notes, importing)
+	x.ReadTags(&x.m.Tagging, service.TagMap(x.vm.Tags))
+	x.notes.OwedStart = x.notes.OwedStart && x.vm.State != service.StateRunning
+}
+
+// warnOfOtherTemplate stands in for a diff, which would replace a machine whose owner changed nothing.
+func (x *machine) warnOfOtherTemplate() {
+	template := service.Named{ID: x.vm.Templateid, Name: x.vm.Templatename}
+	if template.ID != "" && !template.Is(x.m.Template.ValueString()) {
+		x.diags.AddAttributeWarning(path.Root("template"), "The machine's template has changed",
+			fmt.Sprintf("%s now reports the template %q (%s), after a rename or a reinstall. It is not replaced for that."+
+				" Set `template` to that value to accept it, or use -replace.", x.vm.Name, template.Name, template.ID))
+	}
+}
+
+// keepRemains keeps a vanished machine in state while disks or an address of
+// its own exist, so that the replacement or the destroy removes them.
+func (x *machine) keepRemains(ctx context.Context, gone error) error {
+	volumes, address, err := x.remains(ctx)
+	if err != nil || len(volumes) == 0 && address == nil {
+		return cmp.Or(err, gone)
+	}
+	x.m.State = types.StringValue(destroyed)
+	return nil
+}
+
+// remains returns what must go when the machine does.
+func (x *machine) remains(ctx context.Context) ([]*cloudstack.Volume, *cloudstack.PublicIpAddress, error) {
+	volumes, err := x.doomedVolumes(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	address, err := x.ownAddress(ctx)
+	return volumes, address, err
+}
+
+func (r *instanceResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	var m model
+	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+		return
+	}
+	bounded, cancel := kit.Within(ctx, m.Timeouts.Delete)
+	defer cancel()
+	r.Deleted(resp, r.machine(ctx, &m, req.Private, &resp.Diagnostics).delete(bounded))
+}
+
+// delete destroys the machine first, so that a refusal leaves its disks and address untouched.
+func (x *machine) delete(ctx context.Context) error {
+	volumes, address, err := x.remains(ctx)
+	if err != nil {
+		return err
+	}
+	x.vm, err = x.Client.SettledInstance(ctx, x.m.Project.ValueString(), x.m.ID.ValueString())
+	if err == nil {
+		err = x.destroy(ctx, volumes)
+	}
+	if err != nil && !service.IsNotFound(err) {
+		return err
+	}
+	// The server deletes only attached volumes along with a machine, and is silent about those it could not.
+	if volumes, err = x.doomedVolumes(ctx); err != nil {
+		return err
+	}
+	var failures []error
+	for _, volume := range volumes {
+		failures = append(failures, x.Client.DeleteVolume(ctx, volume.Projectid, volume.Id))
+	}
+	if address != nil {
+		failures = append(failures, x.Client.ReleaseAddress(ctx, address))
+	}
+	return errors.Join(failures...)
+}
+
+func (x *machine) destroy(ctx context.Context, volumes []*cloudstack.Volume) error {
+	if x.vm.Deleteprotection {
+		return kit.On("delete_protection", fmt.Errorf("%s has delete protection enabled: apply `delete_protection = false` first", x.vm.Name))
+	}
+	var attached []string
+	for _, volume := range volumes {
+		if volume.Virtualmachineid == x.vm.Id {
+			attached = append(attached, volume.Id)
+		}
+	}
+	// A machine that was never finished would keep its name from the one that takes its place.
+	// After a day it may have been untainted and put to use.
+	if !x.m.Expunge.ValueBool() && time.Since(x.notes.FailedAt) < 24*time.Hour {
+		if err := x.Client.DestroyInstance(ctx, x.vm, true, attached); !service.Refused(err, "expunge") {
+			return err
+		}
+	}
+	return x.Client.DestroyInstance(ctx, x.vm, x.m.Expunge.ValueBool(), attached)
+}

@@ -1,0 +1,177 @@
+package instance
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// planner plans one instance. It asks the server only where the configuration differs from state.
+type planner struct {
+	*kit.Planner[model]
+	notes *notes
+	live  kit.Lookup[cloudstack.VirtualMachine]
+}
+
+func (r *instanceResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	base := kit.NewPlanner[model](ctx, r.Provider, req, resp)
+	if base == nil {
+		return
+	}
+	p := planner{base, loadNotes(ctx, req.Private, &resp.Diagnostics), kit.Lazily(ctx, r.Client.Instance, base.Prior.Project, base.Prior.ID)}
+	if p.Prior.State.ValueString() == destroyed {
+		p.Plan.State = unknown
+		p.ReplaceIf(true, "state")
+		p.Save(ctx)
+		return
+	}
+	p.requireFeatures(ctx)
+	p.planOrigin(ctx)
+	p.planSize()
+	p.planSettings()
+	p.planLease()
+	p.planKeys()
+	p.planUserData()
+	p.planRootDisk()
+	p.planDataDisks(ctx)
+	p.planInterfaces()
+	p.planAddress()
+	p.planPower()
+	p.Plan.Tagging = p.PlanTags(p.Config.Tagging, p.Prior.Tagging)
+	p.Save(ctx)
+
+	if !p.Creating && len(resp.RequiresReplace) == 0 && !resp.Diagnostics.HasError() && !resp.Plan.Raw.Equal(req.State.Raw) {
+		p.planRestart(ctx)
+		p.Save(ctx)
+	}
+}
+
+// current returns the machine on the server, or nil after reporting why not.
+func (p planner) current() *cloudstack.VirtualMachine {
+	vm, err := p.live()
+	p.Fail(err)
+	return vm
+}
+
+func (p planner) requireFeatures(ctx context.Context) {
+	diags := &p.Response.Diagnostics
+	if p.Plan.DeleteProtection.ValueBool() && !p.Prior.DeleteProtection.ValueBool() {
+		p.RequireVersion(ctx, diags, path.Root("delete_protection"), "4.20")
+	}
+	if !p.Plan.PasswordVersion.IsNull() && !p.Plan.PasswordVersion.Equal(p.Prior.PasswordVersion) {
+		p.RequireVersion(ctx, diags, path.Root("password_wo"), "4.19")
+	}
+	if !p.Plan.LeaseDays.IsNull() && !p.Plan.LeaseDays.Equal(p.Prior.LeaseDays) {
+		p.RequireVersion(ctx, diags, path.Root("lease_duration"), "4.21")
+		if server, err := p.Client.Capabilities(ctx); err == nil && !diags.HasError() && !server.Instanceleaseenabled {
+			p.Fail(kit.On("lease_duration", errors.New("this server has leases turned off (instance.lease.enabled), and would ignore the lease")))
+		}
+	}
+}
+
+func (p planner) planOrigin(ctx context.Context) {
+	prior, plan := &p.Prior, &p.Plan
+	p.Project(prior.Project, &plan.Project, p.Config.Project, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Projectid, vm.Project }))
+	p.Zone(prior.Zone, &plan.Zone, p.Config.Zone, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Zoneid, vm.Zonename }))
+	if p.Retargeted(prior.Template, &plan.Template, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Templateid, vm.Templatename })) {
+		p.ReplaceIf(true, "template")
+		p.warnOfUnknownTemplate(ctx)
+	}
+	p.ReplaceIf(p.Retargeted(prior.DiskOffering, &plan.DiskOffering, p.offeringOfVolume(ctx, plan.DiskOffering.ValueString(), false)), "disk_offering")
+	p.ReplaceIf(p.Retargeted(prior.RootDiskOffering, &plan.RootDiskOffering, p.offeringOfVolume(ctx, plan.RootDiskOffering.ValueString(), true)), "override_disk_offering")
+	if p.Creating {
+		plan.DiskOffering, plan.RootDiskOffering = p.Config.DiskOffering, p.Config.RootDiskOffering
+	}
+	// The server never reports these two, so an imported machine may well have them.
+	p.ReplaceIf(kit.Changed(prior.Properties, plan.Properties) && (!p.notes.Imported || kit.Given(prior.Properties)), "properties")
+	p.ReplaceIf(kit.Changed(prior.NICNetworkList, plan.NICNetworkList) && (!p.notes.Imported || kit.Given(prior.NICNetworkList)), "nicnetworklist")
+}
+
+// warnOfUnknownTemplate catches a typo before the old machine is destroyed.
+// It is no error, since this very plan may register the template.
+func (p planner) warnOfUnknownTemplate(ctx context.Context) {
+	vm, err := p.live()
+	if err == nil && kit.Known(p.Plan.Template) {
+		_, err = p.Client.TemplateID(ctx, vm.Zoneid, vm.Projectid, p.Plan.Template.ValueString())
+		if err != nil {
+			p.Response.Diagnostics.AddAttributeWarning(path.Root("template"), "The new template cannot be used yet",
+				fmt.Sprintf("%v. Unless this plan changes that, the machine will be destroyed and its replacement will fail.", err))
+		}
+	}
+}
+
+// offeringOfVolume finds a disk offering among the machine's volumes. The
+// machine's own reply names that of an arbitrary one.
+func (p planner) offeringOfVolume(ctx context.Context, wanted string, rootOnly bool) kit.Current {
+	return func() (service.Named, error) {
+		volumes, err := p.attachedVolumes(ctx)
+		for _, volume := range volumes {
+			if offering := offeringOf(volume); offering.Is(wanted) && (!rootOnly || volume.Type == service.RootVolume) {
+				return offering, nil
+			}
+		}
+		return service.Named{}, err
+	}
+}
+
+func (p planner) attachedVolumes(ctx context.Context) ([]*cloudstack.Volume, error) {
+	vm, err := p.live()
+	if err != nil {
+		return nil, err
+	}
+	return p.Client.InstanceVolumes(ctx, vm, func([]*cloudstack.Volume) bool { return false })
+}
+
+// planRestart announces a restart and its causes, or refuses it.
+func (p planner) planRestart(ctx context.Context) {
+	vm := p.current()
+	if vm == nil || vm.State == service.StateStopped || p.Plan.PowerState.ValueString() == stopped {
+		return
+	}
+	e := &editor{machine: &machine{Provider: p.Provider, m: &p.Prior, notes: p.notes, vm: vm}, plan: &p.Plan, config: &p.Config}
+	resize, err := e.planResize(ctx)
+	// The offering may be one that this very plan creates.
+	if _, missing := errors.AsType[*service.UnknownNameError](err); missing {
+		resize = resizing{needed: true, uncertain: true}
+	} else if p.Fail(err) {
+		return
+	}
+	causes := e.stopCauses(resize)
+	if len(causes) > 0 || resize.needed {
+		p.Plan.HostName = unknown
+	}
+	if len(causes) == 0 {
+		return
+	}
+	at := path.Root(causes[0].argument)
+	certain := slices.ContainsFunc(causes, func(c cause) bool { return !c.uncertain })
+	if certain && !kit.Or(p.Plan.AllowStop, yes).ValueBool() && !p.Plan.AllowStop.IsUnknown() {
+		p.Response.Diagnostics.AddAttributeError(at, "This change needs a restart", refusedStop(vm, causes).Error())
+		return
+	}
+	verb := map[bool]string{true: "will", false: "may"}[certain]
+	p.Response.Diagnostics.AddAttributeWarning(at, fmt.Sprintf("%s %s be restarted", vm.Name, verb),
+		fmt.Sprintf("The machine must be stopped to change %s. Set `allow_stop_for_update = false` to refuse such plans.", listCauses(causes)))
+}
+
+func listCauses(causes []cause) string {
+	names := make([]string, len(causes))
+	for i, c := range causes {
+		names[i] = "`" + c.argument + "`"
+	}
+	return strings.Join(names, ", ")
+}
+
+func refusedStop(vm *cloudstack.VirtualMachine, causes []cause) error {
+	return fmt.Errorf("%s must be stopped to change %s, but `allow_stop_for_update` is false."+
+		" Allow it, or set `power_state = \"stopped\"`", vm.Name, listCauses(causes))
+}

@@ -1,0 +1,127 @@
+package instance
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// The values of power_state.
+const (
+	running = "running"
+	stopped = "stopped"
+)
+
+type placement struct {
+	HostID    types.String `tfsdk:"host_id"`
+	ClusterID types.String `tfsdk:"cluster_id"`
+	PodID     types.String `tfsdk:"pod_id"`
+}
+
+func (p placement) where() service.Placement {
+	return service.Placement{HostID: p.HostID.ValueString(), ClusterID: p.ClusterID.ValueString(), PodID: p.PodID.ValueString()}
+}
+
+func powerState(vm *cloudstack.VirtualMachine) types.String {
+	if slices.Contains([]string{service.StateRunning, "Starting", "Migrating"}, vm.State) {
+		return types.StringValue(running)
+	}
+	return types.StringValue(stopped)
+}
+
+func (p planner) planPower() {
+	if p.Creating {
+		return
+	}
+	if p.notes.OwedStart && p.Config.PowerState.IsNull() {
+		p.Plan.PowerState = types.StringValue(running)
+	}
+	if !p.Plan.PowerState.Equal(p.Prior.PowerState) {
+		p.Plan.State, p.Plan.HostName = unknown, unknown
+	}
+}
+
+// placementCauses lists the placement arguments that name somewhere new. Of an
+// imported machine, only the host is known to differ.
+func (e *editor) placementCauses() []cause {
+	moves := func(prior, planned types.String) bool {
+		return !kit.Empty(planned) && kit.Changed(prior, planned) && (!e.notes.Imported || kit.Given(prior))
+	}
+	plan := e.plan
+	newHost := !kit.Empty(plan.HostID) && kit.Changed(e.m.HostID, plan.HostID) && plan.HostID.ValueString() != e.vm.Hostid
+	return slices.Concat(
+		because(newHost, "host_id", plan.HostID),
+		because(moves(e.m.ClusterID, plan.ClusterID), "cluster_id", plan.ClusterID),
+		because(moves(e.m.PodID, plan.PodID), "pod_id", plan.PodID),
+	)
+}
+
+// shouldRun says how the machine must end. Without power_state, that is how it was found.
+func (e *editor) shouldRun() bool {
+	if kit.Given(e.config.PowerState) {
+		return e.config.PowerState.ValueString() == running
+	}
+	return e.vm.State == service.StateRunning || e.notes.OwedStart
+}
+
+func (e *editor) mayStop() bool {
+	return kit.Or(e.plan.AllowStop, yes).ValueBool() || e.vm.State != service.StateRunning || !e.shouldRun()
+}
+
+// withinOneStop runs the steps, with the machine stopped if they need that, and
+// leaves it in the power state that it should have, also when a step fails.
+func (e *editor) withinOneStop(ctx context.Context, needsStop bool, steps func() error) (err error) {
+	wasRunning, shouldRun := e.vm.State == service.StateRunning, e.shouldRun()
+	// A plain restart returns to the last host by itself.
+	var where service.Placement
+	if !wasRunning || len(e.placementCauses()) > 0 {
+		where = e.plan.where()
+	}
+	e.notes.OwedStart = e.notes.OwedStart && shouldRun
+	if wasRunning && (needsStop || !shouldRun) {
+		e.notes.OwedStart = shouldRun
+		err = e.latest(e.Client.StopInstance(ctx, e.vm))
+	}
+	if err == nil {
+		err = steps()
+	}
+	if err == nil && shouldRun && e.vm.State != service.StateRunning {
+		err = e.start(ctx, where)
+	}
+	if err == nil {
+		e.m.placement = e.plan.placement
+	} else if e.notes.OwedStart {
+		err = errors.Join(err, e.restorePower(ctx))
+	}
+	return err
+}
+
+func (e *editor) start(ctx context.Context, where service.Placement) error {
+	err := e.latest(e.Client.StartInstance(ctx, e.vm, where))
+	if err == nil {
+		e.stale, e.notes.OwedStart = false, false
+	}
+	return err
+}
+
+// restorePower starts the machine after a failure. Neither a timeout nor an
+// interrupt may leave it off, so only the provider's own timeout bounds this.
+func (e *editor) restorePower(ctx context.Context) error {
+	ctx = context.WithoutCancel(ctx)
+	err := e.latest(e.Client.SettledInstance(ctx, e.vm.Projectid, e.vm.Id))
+	if e.vm.State != service.StateRunning {
+		err = e.start(ctx, service.Placement{})
+	}
+	if err != nil {
+		return fmt.Errorf("the machine may still be stopped, and the next apply will start it: %w", err)
+	}
+	e.notes.OwedStart = false
+	return nil
+}

@@ -1,0 +1,150 @@
+package instance
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// settings are changed by one call, updateVirtualMachine.
+type settings struct {
+	Name             types.String `tfsdk:"name"`
+	DisplayName      types.String `tfsdk:"display_name"`
+	Group            types.String `tfsdk:"group"`
+	UEFI             types.Bool   `tfsdk:"uefi"`
+	BootMode         types.String `tfsdk:"boot_mode"`
+	Details          types.Map    `tfsdk:"details"`
+	DeleteProtection types.Bool   `tfsdk:"delete_protection"`
+	HAEnabled        types.Bool   `tfsdk:"ha_enabled"`
+	LeaseDays        types.Int64  `tfsdk:"lease_duration"`
+	LeaseAction      types.String `tfsdk:"lease_expiry_action"`
+}
+
+// uefiDetail holds the boot mode of a machine that boots by UEFI.
+const uefiDetail = "UEFI"
+
+// The server hides these details from all but root administrators, so their absence is no drift.
+var hiddenDetails = []string{"rootdisksize", "cpuOvercommitRatio", "memoryOvercommitRatio", "Message.ReservedCapacityFreed.Flag"}
+
+func (s *settings) fillSettings(vm *cloudstack.VirtualMachine) {
+	s.Name, s.DisplayName, s.Group = kit.Spelling(s.Name, vm.Name), kit.Text(s.DisplayName, vm.Displayname), kit.Text(s.Group, vm.Group)
+	s.DeleteProtection, s.HAEnabled = types.BoolValue(vm.Deleteprotection), types.BoolValue(vm.Haenable)
+	if _, throughDetails := s.Details.Elements()[uefiDetail]; !throughDetails {
+		s.UEFI, s.BootMode = types.BoolValue(uefiModeOf(vm) != ""), kit.Spelling(s.BootMode, strings.ToLower(uefiModeOf(vm)))
+	}
+	if !kit.Given(s.Details) {
+		return
+	}
+	details, size := kit.StringMap(s.Details), service.SizeOf(vm).Details()
+	for key, declared := range details {
+		if value := cmp.Or(size[key], vm.Details[key]); value != "" {
+			details[key] = value
+		} else if declared != "" && !slices.Contains(hiddenDetails, key) {
+			delete(details, key)
+		}
+	}
+	s.Details = kit.MapOf(details)
+}
+
+func uefiModeOf(vm *cloudstack.VirtualMachine) string {
+	if strings.EqualFold(vm.Boottype, "UEFI") {
+		return cmp.Or(strings.ToUpper(vm.Bootmode), "LEGACY")
+	}
+	return ""
+}
+
+// uefiMode is the boot mode in the server's spelling, or nothing for BIOS.
+func (s *settings) uefiMode() string {
+	if s.UEFI.ValueBool() {
+		return cmp.Or(strings.ToUpper(s.BootMode.ValueString()), "LEGACY")
+	}
+	return ""
+}
+
+func (p planner) planSettings() {
+	if p.Creating {
+		return
+	}
+	prior, plan := &p.Prior, &p.Plan
+	if p.Config.DisplayName.IsNull() && kit.Changed(prior.Name, plan.Name) && prior.DisplayName.Equal(prior.Name) {
+		plan.DisplayName = plan.Name
+	}
+	if p.Config.BootMode.IsNull() && (plan.UEFI.IsUnknown() || plan.UEFI.ValueBool() != prior.UEFI.ValueBool()) {
+		plan.BootMode = unknown
+	}
+}
+
+func (e *editor) renames() bool {
+	return !kit.Empty(e.plan.Name) && !strings.EqualFold(e.plan.Name.ValueString(), e.vm.Name) && !e.config.Name.IsNull()
+}
+
+func (e *editor) changesBoot() bool {
+	edited := e.plan.UEFI.IsUnknown() || e.config.BootMode.IsUnknown() || e.plan.uefiMode() != e.m.uefiMode()
+	return edited && (e.plan.UEFI.IsUnknown() || e.config.BootMode.IsUnknown() || e.plan.uefiMode() != uefiModeOf(e.vm))
+}
+
+func (e *editor) applySettings(ctx context.Context) error {
+	plan, vm, u := e.plan, e.vm, &service.InstanceUpdate{Details: e.editedDetails()}
+	edits := kit.Edits{Any: u.Details != nil}
+	if e.renames() {
+		edits.String(reported(vm.Name), plan.Name, u.SetName)
+	}
+	if kit.Given(plan.DisplayName) && (kit.Given(e.config.DisplayName) || e.renames()) {
+		edits.String(reported(vm.Displayname), plan.DisplayName, u.SetDisplayname)
+	}
+	if kit.Given(e.config.Group) {
+		edits.String(reported(vm.Group), e.config.Group, u.SetGroup)
+	}
+	edits.Bool(types.BoolValue(vm.Haenable), e.config.HAEnabled, u.SetHaenable)
+	edits.Bool(types.BoolValue(vm.Deleteprotection), e.config.DeleteProtection, u.SetDeleteprotection)
+	leased, regrouped := e.editLease(u), e.editSecurity(u)
+	if edits.Any || leased || regrouped {
+		if err := e.updateKeepingUserData(ctx, u); err != nil {
+			return err
+		}
+	}
+	e.m.settings, e.m.SecurityIDs, e.m.SecurityNames = plan.settings, plan.SecurityIDs, plan.SecurityNames
+	e.notes.LeaseExpiry = e.vm.Leaseexpirydate
+	e.m.fillSettings(e.vm)
+	return nil
+}
+
+// editedDetails returns all the details to send, or nil if none changes. The
+// server replaces them as a whole, its own keys included, so those go back too.
+func (e *editor) editedDetails() map[string]string {
+	prior, planned := kit.StringMap(e.m.Details), kit.StringMap(e.plan.Details)
+	details := map[string]string{}
+	maps.Copy(details, e.vm.Details)
+	// Only those who may not send the read-only keys are told which they are.
+	for _, key := range kit.SplitList(e.vm.Readonlydetails) {
+		delete(details, key)
+	}
+	unedited := maps.Clone(details)
+	for key := range prior {
+		if _, kept := planned[key]; !kept && !isSizeDetail(key) {
+			delete(details, key)
+		}
+	}
+	for key, value := range planned {
+		if value != prior[key] && value != e.vm.Details[key] && !isSizeDetail(key) {
+			details[key] = value
+		}
+	}
+	if e.changesBoot() {
+		if details[uefiDetail] = e.plan.uefiMode(); details[uefiDetail] == "" {
+			delete(details, uefiDetail)
+		}
+	}
+	if maps.Equal(details, unedited) {
+		return nil
+	}
+	return details
+}

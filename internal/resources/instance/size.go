@@ -1,0 +1,216 @@
+package instance
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"strconv"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+type sizing struct {
+	ServiceOffering types.String `tfsdk:"service_offering"`
+	CPUNumber       types.Int64  `tfsdk:"cpu_number"`
+	CPUSpeed        types.Int64  `tfsdk:"cpu_speed"`
+	Memory          types.Int64  `tfsdk:"memory"`
+}
+
+// dimension is a part of the size, which an argument or a key of details can set.
+type dimension struct {
+	argument, detail string
+	value            *types.Int64
+}
+
+func (s *sizing) dimensions() [3]dimension {
+	return [3]dimension{
+		{"cpu_number", service.DetailCPUs, &s.CPUNumber},
+		{"cpu_speed", service.DetailMHz, &s.CPUSpeed},
+		{"memory", service.DetailMemory, &s.Memory},
+	}
+}
+
+func parts(s service.Size) [3]int64 { return [3]int64{s.CPUs, s.MHz, s.MiB} }
+
+func sizeOf(parts [3]int64) service.Size {
+	return service.Size{CPUs: parts[0], MHz: parts[1], MiB: parts[2]}
+}
+
+// declaredSize returns what a configuration asks for, by argument or through details. The rest is null.
+func (m *model) declaredSize() (size [3]types.Int64) {
+	for i, d := range m.dimensions() {
+		detail, _ := m.Details.Elements()[d.detail].(types.String)
+		size[i] = *d.value
+		if number, err := strconv.ParseInt(detail.ValueString(), 10, 64); err == nil {
+			size[i] = kit.Or(size[i], types.Int64Value(number))
+		} else if detail.IsUnknown() || m.Details.IsUnknown() {
+			size[i] = kit.Or(size[i], types.Int64Unknown())
+		}
+	}
+	return size
+}
+
+func serviceOfferingOf(vm *cloudstack.VirtualMachine) service.Named {
+	return service.Named{ID: vm.Serviceofferingid, Name: vm.Serviceofferingname}
+}
+
+func (m *model) fillSize(vm *cloudstack.VirtualMachine) {
+	m.ServiceOffering = kit.Reference(m.ServiceOffering, serviceOfferingOf(vm))
+	for i, value := range parts(service.SizeOf(vm)) {
+		*m.dimensions()[i].value = types.Int64Value(value)
+	}
+}
+
+func (p planner) planSize() {
+	newOffering := p.Retargeted(p.Prior.ServiceOffering, &p.Plan.ServiceOffering,
+		p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) {
+			return vm.Serviceofferingid, vm.Serviceofferingname
+		}))
+	for i, declared := range p.Config.declaredSize() {
+		planned := p.Plan.dimensions()[i].value
+		// State from 0.6.0 has no size until its first refresh.
+		unrecorded := planned.IsNull() && !kit.Changed(p.Prior.Details, p.Plan.Details)
+		if !declared.IsNull() && !unrecorded {
+			*planned = declared
+		} else if newOffering {
+			*planned = types.Int64Unknown()
+		}
+	}
+	if newOffering && p.Config.HAEnabled.IsNull() {
+		p.Plan.HAEnabled = types.BoolUnknown()
+	}
+}
+
+// fit returns the whole size that a machine would have on an offering, and the
+// part of it that the offering leaves open, which is all that may be sent.
+func (e *editor) fit(offering *cloudstack.ServiceOffering, current service.Size) (whole, open service.Size, err error) {
+	fixed := parts(service.Size{CPUs: int64(offering.Cpunumber), MHz: int64(offering.Cpuspeed), MiB: int64(offering.Memory)})
+	var all, chosen [3]int64
+	for i, declared := range e.config.declaredSize() {
+		argument := e.config.dimensions()[i].argument
+		if fixed[i] == 0 {
+			chosen[i] = cmp.Or(declared.ValueInt64(), parts(current)[i])
+		}
+		switch all[i] = cmp.Or(fixed[i], chosen[i]); {
+		case all[i] == 0:
+			return whole, open, kit.On(argument, fmt.Errorf("the offering %q is custom, and needs `%s`", offering.Name, argument))
+		case kit.Known(declared) && declared.ValueInt64() != all[i]:
+			return whole, open, kit.On(argument, fmt.Errorf("the offering %q fixes `%s` at %d; to set it, choose a custom offering", offering.Name, argument, all[i]))
+		}
+	}
+	return sizeOf(all), sizeOf(chosen), nil
+}
+
+func (e *editor) deploySize(ctx context.Context, d *service.Deployment, offeringID string) error {
+	offering, err := e.Client.ServiceOfferingFacts(ctx, offeringID)
+	if err != nil {
+		return kit.On("service_offering", err)
+	}
+	if size := e.plan.RootDiskSize.ValueInt64(); offering.Rootdisksize != 0 && size > offering.Rootdisksize && kit.Empty(e.plan.RootDiskOffering) {
+		return kit.On("root_disk_size", fmt.Errorf("the offering %q fixes the root disk at %d GiB", offering.Name, offering.Rootdisksize))
+	}
+	_, open, err := e.fit(offering, service.Size{})
+	maps.DeleteFunc(d.Details, func(key, _ string) bool { return isSizeDetail(key) })
+	maps.Copy(d.Details, open.Details())
+	return err
+}
+
+func isSizeDetail(key string) bool {
+	return key == service.DetailCPUs || key == service.DetailMHz || key == service.DetailMemory
+}
+
+// resizing is a planned change of offering or size.
+type resizing struct {
+	needed, live, uncertain bool
+	offeringID              string
+	open                    service.Size
+}
+
+// argument names what asks for the resize.
+func (resizing) argument(prior, plan *model) string {
+	if prior.ServiceOffering.Equal(plan.ServiceOffering) {
+		for i, d := range plan.dimensions() {
+			if !d.value.Equal(*prior.dimensions()[i].value) {
+				return d.argument
+			}
+		}
+	}
+	return "service_offering"
+}
+
+func (e *editor) planResize(ctx context.Context) (resizing, error) {
+	current := service.SizeOf(e.vm)
+	r := resizing{offeringID: e.vm.Serviceofferingid, uncertain: e.plan.ServiceOffering.IsUnknown()}
+	newOffering := !serviceOfferingOf(e.vm).Is(e.plan.ServiceOffering.ValueString())
+	r.needed = newOffering
+	for i, declared := range e.config.declaredSize() {
+		r.uncertain = r.uncertain || declared.IsUnknown()
+		r.needed = r.needed || !declared.IsNull() && declared.ValueInt64() != parts(current)[i]
+	}
+	if !r.needed || r.uncertain {
+		return r, nil
+	}
+	var err error
+	if newOffering {
+		if r.offeringID, err = kit.Resolve(ctx, "service_offering", e.plan.ServiceOffering, kit.InZone(e.vm.Zoneid, e.Client.ServiceOfferingID), nil); err != nil {
+			return r, err
+		}
+	}
+	offering, err := e.Client.ServiceOfferingFacts(ctx, r.offeringID)
+	if err != nil {
+		return r, kit.On("service_offering", err)
+	}
+	var whole service.Size
+	if whole, r.open, err = e.fit(offering, current); err != nil {
+		return r, err
+	}
+	grows := whole != current && whole.CPUs >= current.CPUs && whole.MHz >= current.MHz && whole.MiB >= current.MiB
+	if grows && e.vm.State == service.StateRunning && e.vm.Isdynamicallyscalable {
+		r.live, err = e.scalesLive(ctx, offering)
+	}
+	return r, err
+}
+
+func (e *editor) scalesLive(ctx context.Context, to *cloudstack.ServiceOffering) (bool, error) {
+	server, err := e.Client.Capabilities(ctx)
+	// Older servers do not say whether scaling is on.
+	if err != nil || server.AtLeast("4.21") && !server.Dynamicscalingenabled {
+		return false, err
+	}
+	from, err := e.Client.ServiceOfferingFacts(ctx, e.vm.Serviceofferingid)
+	if service.IsNotFound(err) {
+		return false, nil
+	}
+	return err == nil && from.Dynamicscalingenabled == to.Dynamicscalingenabled && (from.Iscustomized || e.vm.Hypervisor != "KVM"), err
+}
+
+// resizeLive tries without a stop, and returns what is left to do in one.
+func (e *editor) resizeLive(ctx context.Context, r resizing) (resizing, error) {
+	err := e.applyResize(r)(ctx)
+	if err == nil || !isRefusal(err) || !e.mayStop() || !service.Refused(err, "scal") {
+		return resizing{}, err
+	}
+	e.diags.AddAttributeWarning(path.Root(r.argument(e.m, e.plan)), e.vm.Name+" is restarted to resize it",
+		"The server would not resize the running machine: "+err.Error())
+	r.live = false
+	return r, nil
+}
+
+func (e *editor) applyResize(r resizing) func(context.Context) error {
+	return func(ctx context.Context) error {
+		if r.needed {
+			if err := e.latest(e.Client.ResizeInstance(ctx, e.vm, r.offeringID, r.open)); err != nil {
+				return kit.On(r.argument(e.m, e.plan), err)
+			}
+		}
+		e.m.ServiceOffering = e.plan.ServiceOffering
+		e.m.fillSize(e.vm)
+		return nil
+	}
+}

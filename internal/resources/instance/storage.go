@@ -1,0 +1,176 @@
+package instance
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+type storage struct {
+	RootDiskSize types.Int64  `tfsdk:"root_disk_size"`
+	RootVolumeID types.String `tfsdk:"root_volume_id"`
+	DataDisks    types.List   `tfsdk:"data_disk"`
+	VolumeTags   types.Map    `tfsdk:"volume_tags"`
+}
+
+func offeringOf(volume *cloudstack.Volume) service.Named {
+	return service.Named{ID: volume.Diskofferingid, Name: volume.Diskofferingname}
+}
+
+// volume reads a volume, which is nil if it is gone.
+func (x *machine) volume(ctx context.Context, id types.String) (*cloudstack.Volume, error) {
+	if !kit.Given(id) {
+		return nil, nil
+	}
+	volume, err := x.Client.Volume(ctx, x.m.Project.ValueString(), id.ValueString())
+	if service.IsNotFound(err) {
+		return nil, nil
+	}
+	return volume, err
+}
+
+// rootVolume is nil for a machine whose deployment failed. A reinstall gives the machine a new one.
+func (x *machine) rootVolume(ctx context.Context) (*cloudstack.Volume, error) {
+	isRoot := func(v *cloudstack.Volume) bool {
+		return v != nil && v.Type == service.RootVolume && v.Virtualmachineid == x.vm.Id
+	}
+	if volume, err := x.volume(ctx, x.m.RootVolumeID); err != nil || isRoot(volume) {
+		return volume, err
+	}
+	volumes, err := x.Client.InstanceVolumes(ctx, x.vm, func(listed []*cloudstack.Volume) bool { return slices.ContainsFunc(listed, isRoot) })
+	if at := slices.IndexFunc(volumes, isRoot); at >= 0 {
+		return volumes[at], nil
+	}
+	return nil, err
+}
+
+// managedVolumes returns the root volume and those of the data_disk blocks, as far as they exist.
+func (x *machine) managedVolumes(ctx context.Context) (root *cloudstack.Volume, byID map[string]*cloudstack.Volume, err error) {
+	if root, err = x.rootVolume(ctx); err != nil {
+		return nil, nil, err
+	}
+	byID = map[string]*cloudstack.Volume{}
+	if root != nil {
+		byID[root.Id] = root
+	}
+	for _, disk := range kit.Blocks[diskModel](x.m.DataDisks) {
+		volume, err := x.volume(ctx, disk.VolumeID)
+		if err != nil {
+			return nil, nil, err
+		}
+		if volume != nil {
+			byID[volume.Id] = volume
+		}
+	}
+	return root, byID, nil
+}
+
+func (x *machine) readStorage(ctx context.Context) error {
+	root, volumes, err := x.managedVolumes(ctx)
+	if err != nil {
+		return err
+	}
+	if root != nil {
+		x.m.RootVolumeID, x.m.RootDiskSize = types.StringValue(root.Id), types.Int64Value(service.GiB(root))
+	}
+	var disks []diskModel
+	for _, disk := range kit.Blocks[diskModel](x.m.DataDisks) {
+		if volume := volumes[disk.VolumeID.ValueString()]; volume != nil {
+			disks = append(disks, disk.read(volume, x.vm.Id))
+		}
+	}
+	x.m.DataDisks = kit.BlockList(x.m.DataDisks, disks)
+	if !kit.Given(x.m.VolumeTags) {
+		return nil
+	}
+	// A tag that one volume lacks shows as empty, which keeps its key known as ours.
+	declared := kit.StringMap(x.m.VolumeTags)
+	tags := maps.Clone(declared)
+	for _, id := range slices.Sorted(maps.Keys(volumes)) {
+		held := service.TagMap(volumes[id].Tags)
+		for key, value := range declared {
+			if held[key] != value {
+				tags[key] = held[key]
+			}
+		}
+	}
+	x.m.VolumeTags = kit.MapOf(tags)
+	return nil
+}
+
+func (p planner) planRootDisk() {
+	prior, planned := p.Prior.RootDiskSize, p.Plan.RootDiskSize
+	if p.Creating || !kit.Known(prior) || !kit.Known(planned) || planned.ValueInt64() >= prior.ValueInt64() {
+		return
+	}
+	if size := planned.ValueInt64(); size != 0 && size != p.notes.RootSize {
+		p.ReplaceIf(true, "root_disk_size")
+		return
+	}
+	if p.Plan.RootDiskSize = prior; planned.ValueInt64() != 0 {
+		p.Response.Diagnostics.AddAttributeWarning(path.Root("root_disk_size"), "The root disk is larger than configured",
+			fmt.Sprintf("It has been grown to %d GiB elsewhere, and cannot shrink. Set `root_disk_size` to that, or use -replace.", prior.ValueInt64()))
+	}
+}
+
+func (e *editor) applyRootDisk(ctx context.Context) error {
+	size := e.config.RootDiskSize.ValueInt64()
+	if size > e.m.RootDiskSize.ValueInt64() {
+		root, err := e.rootVolume(ctx)
+		if err == nil && root == nil {
+			err = fmt.Errorf("%s has no root disk", e.vm.Name)
+		}
+		if err == nil && size > service.GiB(root) {
+			p := &cloudstack.ResizeVolumeParams{}
+			p.SetSize(size)
+			_, err = e.Client.ResizeVolume(ctx, root, p)
+		}
+		if err != nil {
+			return kit.On("root_disk_size", err)
+		}
+		e.m.RootDiskSize = e.config.RootDiskSize
+	}
+	e.notes.RootSize = size
+	return nil
+}
+
+// applyVolumeTags sets the declared keys and removes those no longer declared.
+func (e *editor) applyVolumeTags(ctx context.Context) error {
+	prior, planned := kit.StringMap(e.m.VolumeTags), kit.StringMap(e.plan.VolumeTags)
+	if len(prior)+len(planned) > 0 {
+		_, volumes, err := e.managedVolumes(ctx)
+		if err != nil {
+			return err
+		}
+		// After a failure, state must know every key that some volume may have.
+		touched := maps.Clone(prior)
+		for key := range planned {
+			touched[key] = prior[key]
+		}
+		e.m.VolumeTags = kit.MapOf(touched)
+		for _, id := range slices.Sorted(maps.Keys(volumes)) {
+			if err := e.retagVolume(ctx, volumes[id], prior, planned); err != nil {
+				return kit.On("volume_tags", err)
+			}
+		}
+	}
+	e.m.VolumeTags = e.plan.VolumeTags
+	return nil
+}
+
+func (e *editor) retagVolume(ctx context.Context, volume *cloudstack.Volume, remove, set map[string]string) error {
+	have := service.TagMap(volume.Tags)
+	want := maps.Clone(have)
+	maps.DeleteFunc(want, func(key, _ string) bool { _, ours := remove[key]; return ours })
+	maps.Copy(want, set)
+	_, err := e.Client.SetTags(ctx, service.Tagged{Type: "Volume", ID: volume.Id, Project: volume.Projectid}, have, want)
+	return err
+}

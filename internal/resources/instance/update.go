@@ -1,0 +1,149 @@
+package instance
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+const tagType = "UserVm"
+
+// editor takes a machine to its plan. Each step compares the plan with the
+// server, does nothing if they agree, and records its success in the model.
+type editor struct {
+	*machine
+	// config has the write-only values, and user data where the plan has only its 0.6.0 hash.
+	plan, config *model
+	// stale is set when a command has answered without describing the machine.
+	stale bool
+}
+
+func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *instanceResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	var m, plan, config model
+	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan), req.Config.Get(ctx, &config)) {
+		return
+	}
+	bounded, cancel := kit.Within(ctx, plan.Timeouts.Update)
+	defer cancel()
+	e := &editor{machine: r.machine(ctx, &m, req.Private, &resp.Diagnostics), plan: &plan, config: &config}
+	err := e.update(bounded)
+	if err == nil {
+		e.notes.Imported, e.notes.FailedAt = false, notes{}.FailedAt
+	} else if e.vm != nil && ctx.Err() == nil && e.fetch(ctx) == nil {
+		// If this fails too, the steps have recorded themselves, and the next refresh adds the rest.
+		_ = e.read(ctx)
+	}
+	e.notes.save(ctx, resp.Private, &resp.Diagnostics)
+	r.Updated(ctx, req, resp, &m, err)
+}
+
+func (e *editor) update(ctx context.Context) (err error) {
+	e.m.origin, e.m.behaviour = e.plan.origin, e.plan.behaviour
+	if e.vm, err = e.Client.SettledInstance(ctx, e.m.Project.ValueString(), e.m.ID.ValueString()); err != nil {
+		return err
+	}
+	// Whatever can be refused without touching the machine comes before the stop.
+	resize, err := e.planResize(ctx)
+	if err != nil {
+		return err
+	}
+	if causes := e.stopCauses(resize); len(causes) > 0 && !e.mayStop() {
+		return refusedStop(e.vm, causes)
+	}
+	if err := inOrder(ctx, e.applyTags, e.applyRootDisk, e.applyDataDisks, e.applyVolumeTags, e.applyInterfaces); err != nil {
+		return err
+	}
+	if resize.live && len(e.stopCauses(resize)) == 0 && e.plan.PowerState.ValueString() != stopped {
+		if resize, err = e.resizeLive(ctx, resize); err != nil {
+			return err
+		}
+	}
+	err = e.withinOneStop(ctx, len(e.stopCauses(resize)) > 0, func() error {
+		return inOrder(ctx, e.applyUserData, e.applyResize(resize), e.applySettings, e.applyKeys, e.applyPassword, e.applyAffinity, e.applyNICAddresses)
+	})
+	if err == nil {
+		err = e.applyAddress(ctx)
+	}
+	if err == nil && e.stale {
+		err = e.fetch(ctx)
+	}
+	if err == nil {
+		e.m.fill(e.vm, e.notes, false)
+	}
+	return err
+}
+
+func (e *editor) applyTags(ctx context.Context) error {
+	if e.m.Tags.Equal(e.plan.Tags) && e.m.TagsAll.Equal(e.plan.TagsAll) {
+		return nil
+	}
+	e.ReadTags(&e.m.Tagging, service.TagMap(e.vm.Tags))
+	return e.Retag(ctx, &e.m.Tagging, e.plan.Tagging, tagType, e.m.ID, e.m.Project)
+}
+
+// cause is an edit that needs the machine stopped.
+type cause struct {
+	argument string
+	// uncertain is set while the new value is unknown, and so may equal the old.
+	uncertain bool
+}
+
+func because(needed bool, argument string, values ...attr.Value) []cause {
+	if !needed {
+		return nil
+	}
+	return []cause{{argument, slices.ContainsFunc(values, partlyUnknown)}}
+}
+
+func partlyUnknown(value attr.Value) bool {
+	raw, err := value.ToTerraformValue(context.Background())
+	return err != nil || !raw.IsFullyKnown()
+}
+
+// stopCauses serves both plan and apply, so that the warning and the deed agree.
+func (e *editor) stopCauses(resize resizing) []cause {
+	plan := e.plan
+	causes := slices.Concat(
+		because(e.renames(), "name", plan.Name),
+		because(e.changesBoot(), "uefi", plan.UEFI),
+		because(e.changesUserData(), plan.userDataArgument(), plan.UserData, plan.UserDataBase64, plan.UserDataID, plan.UserDataDetails, plan.UserDataVersion),
+		because(e.changesKeys(), either(plan.KeyPairs, "keypairs", "keypair"), plan.KeyPair, plan.KeyPairs),
+		because(e.changesPassword(), "password_wo_version", plan.PasswordVersion),
+		because(e.changesAffinity(), either(plan.AffinityNames, "affinity_group_names", "affinity_group_ids"), plan.AffinityIDs, plan.AffinityNames),
+		because(e.changesSecurity(), either(plan.SecurityNames, "security_group_names", "security_group_ids"), plan.SecurityIDs, plan.SecurityNames),
+		because(len(e.readdressed()) > 0, either(plan.Interfaces, "network_interface", "ip_address"), e.config.IPAddress, e.config.Interfaces),
+		e.placementCauses(),
+	)
+	if resize.needed && !resize.live {
+		causes = append(causes, cause{resize.argument(e.m, plan), resize.uncertain})
+	}
+	return causes
+}
+
+// either names the first of two alternative arguments if it is set, else the second.
+func either(first attr.Value, firstName, secondName string) string {
+	if kit.Empty(first) {
+		return secondName
+	}
+	return firstName
+}
+
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*service.APIError](err)
+	return refused
+}

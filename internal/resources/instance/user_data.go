@@ -1,0 +1,214 @@
+package instance
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/userdata"
+)
+
+// The policies of a template's linked user data that limit a machine's own.
+const (
+	policyAppend = "APPEND"
+	policyDeny   = "DENYOVERRIDE"
+)
+
+type userDataModel struct {
+	UserData          types.String `tfsdk:"user_data"`
+	UserDataBase64    types.String `tfsdk:"user_data_base64"`
+	UserDataWriteOnly types.String `tfsdk:"user_data_wo"`
+	UserDataVersion   types.Int64  `tfsdk:"user_data_wo_version"`
+	UserDataHash      types.String `tfsdk:"user_data_hash"`
+	UserDataID        types.String `tfsdk:"userdata_id"`
+	UserDataDetails   types.Map    `tfsdk:"userdata_details"`
+}
+
+// content is the user data given inline. Only a configuration has the write-only form.
+func (u *userDataModel) content() userdata.Content {
+	if kit.Given(u.UserDataBase64) {
+		// The validator has refused what is not base64.
+		content, _ := userdata.Decode(u.UserDataBase64.ValueString())
+		return content
+	}
+	return userdata.Parse(cmp.Or(u.UserData.ValueString(), u.UserDataWriteOnly.ValueString()))
+}
+
+func hashOf(content userdata.Content) types.String {
+	if len(content) == 0 {
+		return types.StringNull()
+	}
+	return types.StringValue(content.Hash())
+}
+
+// holdsLegacyHash reports state in which user_data is 0.6.0's SHA-1, and not content.
+func (u *userDataModel) holdsLegacyHash() bool {
+	return userdata.LooksLikeLegacyHash(u.UserData.ValueString()) && !u.UserDataHash.Equal(hashOf(u.content()))
+}
+
+// hasOwn reports whether the machine has user data besides its template's.
+func (u *userDataModel) hasOwn() bool {
+	inline := kit.Given(u.UserData) && u.UserData.ValueString() != userdata.LegacyHash("")
+	return inline || kit.Given(u.UserDataBase64) || kit.Given(u.UserDataID) || !u.UserDataVersion.IsNull()
+}
+
+func (u *userDataModel) fingerprint() string {
+	return fmt.Sprint(u.UserDataHash, u.UserDataID.ValueString(), u.UserDataVersion, userdata.Content(fmt.Sprint(kit.StringMap(u.UserDataDetails))).Hash())
+}
+
+func (u *userDataModel) userDataArgument() string {
+	for _, a := range []argument{
+		{"user_data_base64", u.UserDataBase64}, {"user_data_wo_version", u.UserDataVersion},
+		{"user_data", u.UserData}, {"userdata_id", u.UserDataID}, {"userdata_details", u.UserDataDetails},
+	} {
+		if !kit.Empty(a.value) {
+			return a.name
+		}
+	}
+	return "user_data"
+}
+
+func (p planner) planUserData() {
+	prior, plan, config := &p.Prior.userDataModel, &p.Plan.userDataModel, &p.Config.userDataModel
+	switch {
+	case config.UserData.IsUnknown() || config.UserDataBase64.IsUnknown():
+		plan.UserDataHash = unknown
+	case !config.UserDataVersion.IsNull():
+		plan.UserDataHash = types.StringNull()
+	case !p.Creating && p.keepsContent():
+		plan.UserDataHash = prior.UserDataHash
+		if !config.UserData.IsNull() && !prior.UserData.IsNull() || !prior.hasOwn() && config.UserData.IsNull() {
+			plan.UserData = prior.UserData
+		}
+		if !config.UserDataBase64.IsNull() && !prior.UserDataBase64.IsNull() {
+			plan.UserDataBase64 = prior.UserDataBase64
+		}
+	default:
+		plan.UserDataHash = hashOf(config.content())
+	}
+	// Drift is mended in place, since the owner changed nothing.
+	if p.Plan.ReplaceOnUserData.ValueBool() && userDataEdited(prior, plan, config) && plan.fingerprint() != p.notes.DeclaredUserData {
+		for _, name := range []string{"user_data", "user_data_base64", "user_data_hash", "user_data_wo_version", "userdata_id", "userdata_details"} {
+			p.ReplaceIf(true, name)
+		}
+	}
+}
+
+// keepsContent reports whether the configured inline content is the one in state.
+func (p planner) keepsContent() bool {
+	prior, written := &p.Prior.userDataModel, p.Config.UserData.ValueString()
+	if !prior.holdsLegacyHash() {
+		return prior.UserDataVersion.IsNull() && p.Config.content().Equal(prior.content())
+	}
+	// With ignore_changes, the configuration arrives holding the hash too.
+	if written == prior.UserData.ValueString() || kit.Known(prior.UserDataHash) && prior.UserDataHash.Equal(hashOf(p.Config.content())) {
+		return true
+	}
+	delivered := prior.UserDataHash.IsNull() || prior.UserDataHash.Equal(hashOf(userdata.SentByLegacy(written)))
+	return delivered && kit.Empty(p.Config.UserDataBase64) && userdata.LegacyHash(written) == prior.UserData.ValueString()
+}
+
+// userDataEdited reports a plan that changes what the machine receives.
+func userDataEdited(prior, plan, config *userDataModel) bool {
+	if kit.Changed(prior.UserDataID, plan.UserDataID) || kit.Changed(prior.UserDataDetails, plan.UserDataDetails) {
+		return true
+	}
+	if prior.UserDataVersion.IsNull() && kit.Known(config.UserDataWriteOnly) {
+		// Moving the same content out of state is no change.
+		return !prior.UserDataHash.Equal(hashOf(config.content()))
+	}
+	return !prior.UserDataVersion.Equal(plan.UserDataVersion) || !prior.UserDataHash.Equal(plan.UserDataHash) ||
+		prior.holdsLegacyHash() && prior.UserDataHash.IsNull() && !prior.UserData.Equal(plan.UserData)
+}
+
+func (e *editor) changesUserData() bool {
+	return userDataEdited(&e.m.userDataModel, &e.plan.userDataModel, &e.config.userDataModel)
+}
+
+// declaredUserData is what to send. It comes from the configuration, and is never 0.6.0's hash.
+func (e *editor) declaredUserData() service.MachineUserData {
+	data := service.MachineUserData{Base64: e.config.content().Base64(), ID: e.plan.UserDataID.ValueString(), Details: kit.StringMap(e.plan.UserDataDetails)}
+	if e.vm != nil && e.plan.holdsLegacyHash() && e.config.UserData.Equal(e.plan.UserData) {
+		data.Base64 = e.vm.Userdata
+	}
+	return data
+}
+
+func (e *editor) applyUserData(ctx context.Context) error {
+	if !e.changesUserData() {
+		if e.m.userDataModel = e.plan.userDataModel; !e.plan.UserDataVersion.IsNull() {
+			e.notes.HeldUserData, e.notes.DeclaredUserData = "", ""
+		}
+		return nil
+	}
+	if err := e.Client.ResetUserData(ctx, e.vm, e.declaredUserData()); err != nil {
+		return kit.On(e.plan.userDataArgument(), err)
+	}
+	e.m.userDataModel = e.plan.userDataModel
+	return e.noteUserData(ctx)
+}
+
+// noteUserData learns what the server holds after a write. It must be asked
+// unless that is just the content sent.
+func (e *editor) noteUserData(ctx context.Context) error {
+	e.notes.HeldUserData, e.notes.DeclaredUserData = "", ""
+	template, err := e.linkingTemplate(ctx)
+	if err != nil {
+		return err
+	}
+	sent := e.declaredUserData()
+	if e.vm.Userdata = sent.Base64; template != nil || sent.ID != "" {
+		if err := e.fetch(ctx); err != nil {
+			return err
+		}
+	}
+	if e.plan.UserDataVersion.IsNull() {
+		e.notes.HeldUserData = heldBy(e.vm).Hash()
+	}
+	return nil
+}
+
+// linkingTemplate returns the machine's template if it has linked user data.
+func (x *machine) linkingTemplate(ctx context.Context) (*cloudstack.Template, error) {
+	if x.vm.Templateid == "" {
+		return nil, nil
+	}
+	template, err := x.Client.TemplateFacts(ctx, x.vm.Projectid, x.vm.Templateid)
+	if template == nil || template.Userdataid == "" {
+		return nil, err
+	}
+	return template, nil
+}
+
+// updateKeepingUserData sends the machine's own user data along where the
+// server would otherwise overwrite it with the template's.
+func (e *editor) updateKeepingUserData(ctx context.Context, u *service.InstanceUpdate) error {
+	template, err := e.linkingTemplate(ctx)
+	if err != nil {
+		return err
+	}
+	if template == nil {
+		return e.latest(e.Client.UpdateInstance(ctx, e.vm.Id, u))
+	}
+	switch own := e.declaredUserData(); {
+	case template.Userdatapolicy == policyDeny && e.m.hasOwn():
+		return kit.On(e.plan.userDataArgument(), fmt.Errorf("the template %q now denies user data of a machine's own, and the server"+
+			" would overwrite this machine's with any update. Change the template's `userdata_policy`, or remove the machine's user data", template.Name))
+	case slices.Contains([]string{policyAppend, policyDeny}, template.Userdatapolicy):
+		// What the server holds includes the template's share already.
+		kit.SetID(own.Base64, u.SetUserdata)
+		kit.SetID(own.ID, u.SetUserdataid)
+	default:
+		kit.SetID(e.vm.Userdata, u.SetUserdata)
+	}
+	if err := e.latest(e.Client.UpdateInstance(ctx, e.vm.Id, u)); err != nil {
+		return err
+	}
+	return e.noteUserData(ctx)
+}

@@ -1,0 +1,112 @@
+package instance
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/userdata"
+)
+
+func heldBy(vm *cloudstack.VirtualMachine) userdata.Content {
+	if content, err := userdata.Decode(vm.Userdata); err == nil {
+		return content
+	}
+	return userdata.Content(vm.Userdata)
+}
+
+// readUserData reports as drift whatever has changed since the server was last in step.
+func (x *machine) readUserData(ctx context.Context, importing bool) error {
+	u, n, held := &x.m.userDataModel, x.notes, heldBy(x.vm)
+	if !u.UserDataVersion.IsNull() {
+		return nil
+	}
+	before := u.fingerprint()
+	var err error
+	switch {
+	case importing, n.HeldUserData != "" && n.HeldUserData != held.Hash():
+		err = x.adoptUserData(ctx, held, importing)
+	case n.HeldUserData == "" && u.holdsLegacyHash():
+		err = x.hashLegacyUserData(ctx, held)
+		before = u.fingerprint()
+	}
+	if err != nil {
+		return err
+	}
+	// An ID stays behind when inline content takes its place, so it counts only without any.
+	if kit.Given(u.UserDataID) {
+		u.UserDataID = kit.Text(u.UserDataID, x.vm.Userdataid)
+		u.readVariables(x.vm.Userdatadetails)
+	}
+	if u.fingerprint() != before && !importing {
+		n.DeclaredUserData = cmp.Or(n.DeclaredUserData, before)
+	}
+	n.HeldUserData = held.Hash()
+	return nil
+}
+
+// hashLegacyUserData gives 0.6.0 state the hash of what the machine really has,
+// which the plan compares with the configuration. A merge with the template's
+// data cannot be compared, and is taken on trust.
+func (x *machine) hashLegacyUserData(ctx context.Context, held userdata.Content) error {
+	if !x.m.hasOwn() {
+		return nil
+	}
+	if stored := x.m.UserData.ValueString(); stored != held.Hash() && stored != userdata.LegacyHash(held.Base64()) {
+		if template, err := x.linkingTemplate(ctx); err != nil || template != nil && template.Userdatapolicy == policyAppend {
+			return err
+		}
+	}
+	x.m.UserDataHash = types.StringValue(held.Hash())
+	return nil
+}
+
+// adoptUserData puts into state what the server holds, less what is the template's.
+func (x *machine) adoptUserData(ctx context.Context, held userdata.Content, importing bool) error {
+	u := &x.m.userDataModel
+	if len(held) > 0 && !held.Equal(u.content()) {
+		template, err := x.linkingTemplate(ctx)
+		if err != nil {
+			return err
+		}
+		linked, err := x.Client.LinkedContent(ctx, template)
+		if err != nil {
+			return err
+		}
+		switch {
+		case x.vm.Userdataid != "" && (importing || !u.hasOwn() || kit.Given(u.UserDataID) && x.vm.Userdataid != u.UserDataID.ValueString()):
+			u.UserDataID, held = types.StringValue(x.vm.Userdataid), nil
+		case !u.hasOwn() && template != nil && (linked == held.Base64() || template.Userdatapolicy == policyDeny):
+			held = nil
+		}
+	}
+	u.UserDataHash = hashOf(held)
+	if _, expressible := held.Argument(); kit.Given(u.UserDataBase64) || !expressible {
+		u.UserData = kit.Text(u.UserData, "")
+		if !held.Equal(u.content()) {
+			u.UserDataBase64 = reported(held.Base64())
+		}
+		return nil
+	}
+	u.UserData = kit.UserDataSpelling(u.UserData, held)
+	return nil
+}
+
+// readVariables parses the server's form, {a=1, b=2}.
+func (u *userDataModel) readVariables(printed string) {
+	variables := map[string]string{}
+	for pair := range strings.SplitSeq(strings.TrimSuffix(strings.TrimPrefix(printed, "{"), "}"), ", ") {
+		if name, value, found := strings.Cut(pair, "="); found {
+			variables[name] = value
+		}
+	}
+	// 0.6.0 delivered one variable called "key" and one called "value". Mending
+	// that needs a restart, so it waits for the next change of user data.
+	if !strings.HasPrefix(variables["key"], "userdatadetails[") && (len(variables) > 0 || kit.Given(u.UserDataDetails)) {
+		u.UserDataDetails = kit.MapOf(variables)
+	}
+}
