@@ -1,0 +1,153 @@
+package instance_test
+
+import (
+	"encoding/base64"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
+	"github.com/hashicorp/terraform-plugin-testing/plancheck"
+
+	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/simulator"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+func TestMain(m *testing.M) { acctest.Main(m) }
+
+const web = "cloudstack_instance.web"
+
+var (
+	front = acctest.Network("front", "10.1.1.0/24")
+	back  = acctest.Network("back", "10.1.2.0/24")
+	admin = acctest.Network("admin", "10.1.3.0/24")
+)
+
+// machine is cloudstack_instance.web. Each argument takes the place of the default of the same name.
+func machine(arguments ...string) string {
+	lines := slices.Clone(arguments)
+	for _, fallback := range []string{
+		`name = "web"`, `service_offering = "Small Instance"`, `network_id = cloudstack_network.front.id`, `expunge = true`,
+		fmt.Sprintf("template = %q", acctest.Template), fmt.Sprintf("zone = %q", acctest.Zone),
+	} {
+		name, _, _ := strings.Cut(fallback, "=")
+		if !slices.ContainsFunc(arguments, func(argument string) bool {
+			return strings.HasPrefix(argument, name) || name == "network_id " && strings.HasPrefix(argument, "network_interface")
+		}) {
+			lines = append(lines, fallback)
+		}
+	}
+	return "resource \"cloudstack_instance\" \"web\" {\n  " + strings.Join(lines, "\n  ") + "\n}\n"
+}
+
+// config is machine with its network.
+func config(arguments ...string) string {
+	return front + machine(arguments...)
+}
+
+func block(name string, arguments ...string) string {
+	return name + " {\n    " + strings.Join(arguments, "\n    ") + "\n  }"
+}
+
+func simulated(t *testing.T) *acctest.Cloud {
+	return acctest.Simulated(t, simulator.Options{})
+}
+
+// held returns the one live machine on the server.
+func held(cloud *acctest.Cloud) cloudstack.VirtualMachine {
+	return acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines", "state", "Present", "userdata", "true")
+}
+
+func heldUserData(cloud *acctest.Cloud) string {
+	content, err := base64.StdEncoding.DecodeString(held(cloud).Userdata)
+	acctest.Equal(cloud, "decoding error", err, nil)
+	return string(content)
+}
+
+func encoded(content string) string {
+	return base64.StdEncoding.EncodeToString([]byte(content))
+}
+
+func dataVolumes(cloud *acctest.Cloud) map[string]cloudstack.Volume {
+	byName := map[string]cloudstack.Volume{}
+	for _, volume := range acctest.List[cloudstack.Volume](cloud, "listVolumes", "type", "DATADISK") {
+		byName[volume.Name] = volume
+	}
+	return byName
+}
+
+func rootVolume(cloud *acctest.Cloud) *cloudstack.Volume {
+	return new(acctest.One[cloudstack.Volume](cloud, "listVolumes", "type", "ROOT", "virtualmachineid", held(cloud).Id))
+}
+
+// mappedAddresses lists the allocated addresses other than the networks' own.
+func mappedAddresses(cloud *acctest.Cloud) []cloudstack.PublicIpAddress {
+	return acctest.List[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "issourcenat", "false")
+}
+
+func size(cloud *acctest.Cloud) service.Size {
+	return service.SizeOf(new(held(cloud)))
+}
+
+func calls(cloud *acctest.Cloud, command string) (count int) {
+	for _, call := range cloud.Calls() {
+		if call.Command == command {
+			count++
+		}
+	}
+	return count
+}
+
+func quoted(text string) string { return strconv.Quote(text) }
+
+// created is a step that applies a configuration and checks the server.
+func created(config string, check func()) resource.TestStep {
+	return resource.TestStep{Config: config, Check: acctest.Then(check)}
+}
+
+// edited is a step that must update the machine in place, with so many stops.
+func edited(cloud *acctest.Cloud, config string, stops int, check func()) resource.TestStep {
+	return mended(cloud, func() {}, config, stops, check)
+}
+
+// mended is edited after a change made elsewhere.
+func mended(cloud *acctest.Cloud, drift func(), config string, stops int, check func()) resource.TestStep {
+	return resource.TestStep{
+		PreConfig: func() {
+			if drift(); cloud.Server != nil {
+				cloud.ResetCalls()
+			}
+		},
+		Config:           config,
+		ConfigPlanChecks: acctest.InPlace(web),
+		Check: acctest.Then(func() {
+			if cloud.Server != nil {
+				acctest.Equal(cloud, "stops", calls(cloud, "stopVirtualMachine"), stops)
+			}
+			check()
+		}),
+	}
+}
+
+func replaced(config string, check func()) resource.TestStep {
+	return resource.TestStep{Config: config, ConfigPlanChecks: acctest.Plans(plancheck.ResourceActionReplace, web), Check: acctest.Then(check)}
+}
+
+// whileStopped changes a running machine elsewhere, in a way that needs it stopped.
+func whileStopped(cloud *acctest.Cloud, command string, params ...string) func() {
+	return func() {
+		id := held(cloud).Id
+		cloud.Do("stopVirtualMachine", "id", id)
+		cloud.Do(command, append(params, "id", id)...)
+		cloud.Do("startVirtualMachine", "id", id)
+	}
+}
+
+// elsewhere runs a command on the machine behind the provider's back.
+func elsewhere(cloud *acctest.Cloud, command string, params ...string) func() {
+	return func() { cloud.Do(command, append(params, "id", held(cloud).Id)...) }
+}
