@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
@@ -20,7 +21,12 @@ func NewServer(ctx context.Context, version string, getenv func(string) string) 
 	if err != nil {
 		return nil, err
 	}
-	mux, err := tf6muxserver.NewMuxServer(ctx, providerserver.NewProtocol6(p), func() tfprotov6.ProviderServer { return remaining })
+	framework, complete := providerserver.NewProtocol6(p)().(frameworkServer)
+	if !complete {
+		return nil, errors.New("the Framework's server lacks lists or actions")
+	}
+	native := &nativeServer{frameworkServer: framework}
+	mux, err := tf6muxserver.NewMuxServer(ctx, func() tfprotov6.ProviderServer { return native }, func() tfprotov6.ProviderServer { return remaining })
 	if err != nil {
 		return nil, err
 	}

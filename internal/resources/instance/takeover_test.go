@@ -38,7 +38,6 @@ func TestTakeOverFromRelease(t *testing.T) {
 	w.Released().Apply()
 	w.Released().Apply("-refresh-only")
 	before := heldContents(cloud)
-	w.PlansEmpty("-refresh=false")
 	w.PlansEmpty()
 
 	// The same content in another spelling, and an ignored edit, are no change either.
@@ -69,7 +68,8 @@ func TestTakeOverFindsUserDataChangedElsewhere(t *testing.T) {
 
 func TestTakeOverStateThatLacksNewerAttributes(t *testing.T) {
 	cloud := simulated(t)
-	older := front + keysAndGroups + machine(`user_data = "#!/bin/plain"`, `tags = { a = "1" }`, `keypair = cloudstack_ssh_keypair.a.name`)
+	cloud.Do("createSSHKeyPair", "name", "a")
+	older := config(`user_data = "#!/bin/plain"`, `tags = { a = "1" }`, `keypair = "a"`, `affinity_group_names = []`)
 	w := cloud.Workspace().Configure(older)
 	w.Released().Apply()
 

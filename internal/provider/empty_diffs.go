@@ -1,0 +1,68 @@
+package provider
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// forgiveEmptiness makes a plan empty if all it does is turn null into "", []
+// or {}, or back. SDKv2 stored null for `security_group_ids = []`, and the
+// Framework may not plan null for a value that is configured. Only the flag
+// that SDKv2 itself used lets the CLI accept that, so it is set for such plans alone.
+func forgiveEmptiness(kind tftypes.Type, req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanResourceChangeResponse) {
+	if req.PriorState == nil || resp.PlannedState == nil || bytes.Equal(req.PriorState.MsgPack, resp.PlannedState.MsgPack) {
+		return
+	}
+	prior, priorErr := req.PriorState.Unmarshal(kind)
+	planned, plannedErr := resp.PlannedState.Unmarshal(kind)
+	if priorErr == nil && plannedErr == nil && !prior.Equal(planned) && sameButForEmptiness(prior, planned) {
+		resp.PlannedState, resp.RequiresReplace = req.PriorState, nil
+		resp.UnsafeToUseLegacyTypeSystem = true //nolint:staticcheck // See above.
+	}
+}
+
+func sameButForEmptiness(a, b tftypes.Value) bool {
+	if a.Equal(b) || isEmpty(a) && isEmpty(b) {
+		return true
+	}
+	if a.IsNull() || b.IsNull() {
+		return false
+	}
+	switch a.Type().(type) {
+	case tftypes.Object:
+		var x, y map[string]tftypes.Value
+		return a.As(&x) == nil && b.As(&y) == nil && maps.EqualFunc(x, y, sameButForEmptiness)
+	case tftypes.List:
+		var x, y []tftypes.Value
+		return a.As(&x) == nil && b.As(&y) == nil && slices.EqualFunc(x, y, sameButForEmptiness)
+	}
+	return false
+}
+
+func isEmpty(v tftypes.Value) bool {
+	if v.IsNull() {
+		return true
+	}
+	switch v.Type().(type) {
+	case tftypes.List, tftypes.Set:
+		var elements []tftypes.Value
+		return v.As(&elements) == nil && len(elements) == 0
+	case tftypes.Map:
+		var elements map[string]tftypes.Value
+		return v.As(&elements) == nil && len(elements) == 0
+	}
+	return v.Equal(tftypes.NewValue(tftypes.String, ""))
+}
+
+func (s *nativeServer) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+	resp, err := s.frameworkServer.PlanResourceChange(ctx, req)
+	if kind := s.stateType(ctx, req.TypeName); err == nil && kind != nil {
+		forgiveEmptiness(kind, req, resp)
+	}
+	return resp, err
+}
