@@ -111,11 +111,13 @@ func Zone() schema.StringAttribute {
 // Timeouts is the timeouts block.
 func Timeouts(ctx context.Context) schema.Block {
 	const bound = " may take, such as `30m`. Without it, each wait is bounded by the provider's `timeout`."
-	return timeouts.Block(ctx, timeouts.Opts{
+	block, _ := timeouts.Block(ctx, timeouts.Opts{
 		Create: true, CreateDescription: "How long creation" + bound,
 		Update: true, UpdateDescription: "How long an update" + bound,
 		Delete: true, DeleteDescription: "How long deletion" + bound,
-	})
+	}).(schema.SingleNestedBlock)
+	block.MarkdownDescription = "Limits on how long each operation may take."
+	return block
 }
 
 // Within bounds an operation by an entry of the timeouts block, such as model.Timeouts.Create.
