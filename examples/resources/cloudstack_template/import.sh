@@ -1,0 +1,2 @@
+# By ID, or by project/ID for a project's.
+terraform import cloudstack_template.debian 6f1c2b7e-3d4a-4c58-9e0b-8a7d5c3f2e19
