@@ -57,6 +57,8 @@ func (s typesOnly) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProv
 	resp, err := s.ProviderServer.GetProviderSchema(ctx, req)
 	if resp != nil {
 		resp.Provider, resp.ProviderMeta = nil, nil
+		describe(resourceKind, resp.ResourceSchemas)
+		describe(dataKind, resp.DataSourceSchemas)
 	}
 	return resp, err
 }

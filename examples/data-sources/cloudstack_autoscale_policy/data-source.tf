@@ -1,0 +1,3 @@
+data "cloudstack_autoscale_policy" "grow" {
+  name = "grow"
+}

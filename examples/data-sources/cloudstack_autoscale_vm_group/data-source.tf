@@ -1,0 +1,3 @@
+data "cloudstack_autoscale_vm_group" "web" {
+  name = "web"
+}

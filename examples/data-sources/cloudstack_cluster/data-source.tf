@@ -1,0 +1,6 @@
+data "cloudstack_cluster" "kvm" {
+  filter {
+    name  = "name"
+    value = "^kvm-1$"
+  }
+}

@@ -1,0 +1,3 @@
+data "cloudstack_counter" "cpu" {
+  name = "VM CPU - average percentage"
+}

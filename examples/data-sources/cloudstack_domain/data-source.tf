@@ -1,0 +1,6 @@
+data "cloudstack_domain" "research" {
+  filter {
+    name  = "name"
+    value = "research"
+  }
+}

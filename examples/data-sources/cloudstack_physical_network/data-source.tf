@@ -1,0 +1,6 @@
+data "cloudstack_physical_network" "main" {
+  filter {
+    name  = "name"
+    value = "^main$"
+  }
+}

@@ -1,0 +1,6 @@
+data "cloudstack_pod" "rack" {
+  filter {
+    name  = "name"
+    value = "^rack-1$"
+  }
+}

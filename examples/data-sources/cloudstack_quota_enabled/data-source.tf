@@ -1,0 +1,1 @@
+data "cloudstack_quota_enabled" "this" {}

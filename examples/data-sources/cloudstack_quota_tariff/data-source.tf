@@ -1,0 +1,3 @@
+data "cloudstack_quota_tariff" "running" {
+  usage_type = 1
+}

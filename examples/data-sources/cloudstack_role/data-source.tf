@@ -1,0 +1,6 @@
+data "cloudstack_role" "user" {
+  filter {
+    name  = "name"
+    value = "^User$"
+  }
+}

@@ -1,0 +1,6 @@
+data "cloudstack_user" "deploy" {
+  filter {
+    name  = "username"
+    value = "^deploy$"
+  }
+}

@@ -1,0 +1,1 @@
+terraform import cloudstack_configuration.expunge_delay expunge.delay

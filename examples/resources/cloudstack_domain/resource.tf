@@ -1,0 +1,4 @@
+resource "cloudstack_domain" "research" {
+  name           = "research"
+  network_domain = "research.example.com"
+}

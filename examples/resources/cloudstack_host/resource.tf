@@ -1,0 +1,26 @@
+variable "password" {
+  type      = string
+  sensitive = true
+}
+
+variable "cluster_id" {
+  type = string
+}
+
+variable "pod_id" {
+  type = string
+}
+
+variable "zone_id" {
+  type = string
+}
+
+resource "cloudstack_host" "first" {
+  url        = "http://kvm-1.example.com"
+  hypervisor = "KVM"
+  username   = "root"
+  password   = var.password
+  cluster_id = var.cluster_id
+  pod_id     = var.pod_id
+  zone_id    = var.zone_id
+}

@@ -1,0 +1,7 @@
+resource "cloudstack_kubernetes_cluster" "apps" {
+  name               = "apps"
+  zone               = "zone-1"
+  kubernetes_version = "v1.33.1"
+  service_offering   = "2 CPUs, 4 GiB"
+  size               = 3
+}

@@ -1,0 +1,4 @@
+resource "cloudstack_project" "shop" {
+  name        = "shop"
+  displaytext = "The web shop"
+}
