@@ -17,10 +17,23 @@ func Blocks[B any](list types.List) []B {
 		blocks = make([]B, len(list.Elements()))
 		for i, element := range list.Elements() {
 			object, _ := element.(types.Object)
-			mustMatchSchema(object.As(context.Background(), &blocks[i], basetypes.ObjectAsOptions{UnhandledUnknownAsEmpty: true}))
+			blocks[i] = Block[B](object)
 		}
 	}
 	return blocks
+}
+
+// Block returns the typed form of one block.
+func Block[B any](object types.Object) (block B) {
+	mustMatchSchema(object.As(context.Background(), &block, basetypes.ObjectAsOptions{UnhandledUnknownAsEmpty: true}))
+	return block
+}
+
+// BlockObject is the reverse of Block.
+func BlockObject[B any](kind types.ObjectType, block B) types.Object {
+	object, diags := types.ObjectValueFrom(context.Background(), kind.AttrTypes, block)
+	mustMatchSchema(diags)
+	return object
 }
 
 // BlockList is the reverse of Blocks. It takes the element type from like.
