@@ -10,6 +10,7 @@ import (
 	"terraform-provider-cloudstack/internal/resources/image"
 	"terraform-provider-cloudstack/internal/resources/instance"
 	"terraform-provider-cloudstack/internal/resources/network"
+	"terraform-provider-cloudstack/internal/resources/rules"
 )
 
 // A type listed here takes the place of the legacy type of the same name.
@@ -26,6 +27,12 @@ var resources = []func() resource.Resource{
 	network.NewSecurityGroup,
 	network.NewStaticNAT,
 	network.NewVPC,
+	rules.NewEgressFirewall,
+	rules.NewFirewall,
+	rules.NewNetworkACLRule,
+	rules.NewNetworkACLRuleset,
+	rules.NewPortForward,
+	rules.NewSecurityGroupRule,
 }
 
 var dataSources = []func() datasource.DataSource{
@@ -50,6 +57,8 @@ var dataSources = []func() datasource.DataSource{
 }
 
 var providerFunctions = []func() function.Function{
+	functions.NewACLRules,
+	functions.NewIPRange,
 	functions.NewUserDataEncode,
 	functions.NewUserDataHash,
 }

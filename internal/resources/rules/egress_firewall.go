@@ -1,0 +1,53 @@
+package rules
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// NewEgressFirewall returns the cloudstack_egress_firewall resource.
+func NewEgressFirewall() resource.Resource {
+	attributes := firewallAttributes(
+		kit.Required("`tcp`, `udp`, `icmp` or `all`.", oneOf(service.TCP, service.UDP, service.ICMP, service.AllProtocols)),
+		optionalSet("The sources, which lie within the network. Omitted, or `0.0.0.0/0`, it means the whole network.", kit.IsCIDR))
+	attributes["dest_cidr_list"] = optionalSet("The destinations. Omitted, it means all of them.", kit.IsCIDR)
+	return &listResource[egressBlock]{
+		Resource: kit.Resource{Name: "egress_firewall"},
+		open:     (*service.Client).EgressFirewall, clash: service.FirewallRulesClash,
+		describe: func(rules []service.Rule, _ egressBlock) []egressBlock {
+			return mapped(byPorts(rules), func(group []service.Rule) egressBlock {
+				return egressBlock{firewallBlockOf(group), setOf(group[0].Destinations...)}.recorded(group)
+			})
+		},
+		layout: layout{
+			description: "The exceptions to an isolated network's default egress policy: the traffic that may leave if its offering" +
+				" denies by default, or that may not if it allows." + replacedRules,
+			parent: "network_id", owner: "network", hasManaged: true, hasParallelism: true,
+			blockName: "rule", blockDescription: "Outgoing traffic.", blockAttributes: attributes,
+		},
+	}
+}
+
+type egressBlock struct {
+	firewallBlock
+	Destinations types.Set `tfsdk:"dest_cidr_list"`
+}
+
+func (b egressBlock) entries() []entry {
+	entries := b.firewallBlock.entries()
+	for i := range entries {
+		entries[i].Destinations = kit.Strings(b.Destinations)
+	}
+	return entries
+}
+
+func (b egressBlock) planned() egressBlock {
+	return egressBlock{b.firewallBlock.planned(), b.Destinations}
+}
+
+func (b egressBlock) recorded(rules []service.Rule) egressBlock {
+	return egressBlock{b.firewallBlock.recorded(rules), b.Destinations}
+}

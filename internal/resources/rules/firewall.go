@@ -1,0 +1,77 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+const replacedRules = " The server cannot edit a rule, so a changed one is added before the old one is removed. Where the two" +
+	" overlap in ports and share a CIDR, the old one has to go first, and that port is closed for the time of one job."
+
+// NewFirewall returns the cloudstack_firewall resource.
+func NewFirewall() resource.Resource {
+	return &listResource[firewallBlock]{
+		Resource: kit.Resource{Name: "firewall"},
+		open:     (*service.Client).Firewall, clash: service.FirewallRulesClash,
+		describe: func(rules []service.Rule, _ firewallBlock) []firewallBlock {
+			return mapped(byPorts(rules), func(group []service.Rule) firewallBlock { return firewallBlockOf(group).recorded(group) })
+		},
+		layout: layout{
+			description: "The traffic that may reach a public address of an isolated network." + replacedRules,
+			parent:      "ip_address_id", owner: "public address", hasManaged: true, hasParallelism: true,
+			blockName: "rule", blockDescription: "Traffic to let in.",
+			blockAttributes: firewallAttributes(
+				kit.Required("`tcp`, `udp` or `icmp`.", oneOf(service.TCP, service.UDP, service.ICMP)),
+				requiredCIDRs("The sources to let in.")),
+		},
+	}
+}
+
+func firewallAttributes(protocol schema.StringAttribute, cidrs schema.SetAttribute) map[string]schema.Attribute {
+	return withICMPAttributes("`0`", map[string]schema.Attribute{
+		"protocol":  protocol,
+		"cidr_list": cidrs,
+		"ports":     optionalSet("Ports and ranges, such as `80` and `8000-8100`. Required for `tcp` and `udp`.", isPorts),
+		"uuids":     uuids(),
+	})
+}
+
+// firewallBlock stands for one rule for each port. The blocks of egress firewalls and security groups extend it.
+type firewallBlock struct {
+	traffic
+	ledger
+	CIDRs types.Set `tfsdk:"cidr_list"`
+	Ports types.Set `tfsdk:"ports"`
+}
+
+func firewallBlockOf(group []service.Rule) firewallBlock {
+	return firewallBlock{traffic: trafficOf(group[0]), CIDRs: setOf(group[0].CIDRs...), Ports: portsOf(group)}
+}
+
+func (b firewallBlock) entries() []entry {
+	return b.identify(b.expand(service.Rule{CIDRs: kit.Strings(b.CIDRs)}, kit.Strings(b.Ports)))
+}
+
+func (b firewallBlock) planned() firewallBlock {
+	b.traffic, b.ledger = b.withICMP(0), unknownLedger
+	return b
+}
+
+func (b firewallBlock) recorded(rules []service.Rule) firewallBlock {
+	b.traffic, b.ledger = b.withICMP(0), ledgerOf(b.entries(), rules)
+	return b
+}
+
+func (b firewallBlock) check() (string, error) {
+	// 0.6.0 made no rule of such a block, so it must not come to mean every port.
+	if service.HasPorts(b.protocol()) && kit.Empty(b.Ports) {
+		return "", fmt.Errorf("a %s rule needs `ports`; for all of them, write %q", b.protocol(), service.EveryPort)
+	}
+	return b.checkAgainst(kit.Strings(b.Ports), service.ICMP)
+}

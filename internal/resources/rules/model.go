@@ -1,0 +1,132 @@
+package rules
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+)
+
+const defaultParallelism = 2
+
+// layout is what differs between the schemas of the rule lists.
+type layout struct {
+	description string
+	// parent is the argument that names what the rules belong to, and owner is that thing in words.
+	parent, owner string
+
+	blockName, blockDescription string
+	// blockAttributes take no defaults and no plan modifiers: the Framework pairs
+	// blocks with their prior values by position, so ModifyPlan does all of it.
+	blockAttributes map[string]schema.Attribute
+	// ordered is set if the blocks form a list, and not a set.
+	ordered bool
+
+	hasManaged, hasParallelism bool
+}
+
+func (l layout) attributes() map[string]schema.Attribute {
+	attributes := map[string]schema.Attribute{
+		"id":      kit.Reported(fmt.Sprintf("The ID of the %s.", l.owner)),
+		l.parent:  kit.Immutable(kit.Required(fmt.Sprintf("The ID of the %s.", l.owner), kit.NotEmpty, kit.IsID)),
+		"project": kit.Chosen(fmt.Sprintf("The name or ID of the project. It is always that of the %s, and can be omitted.", l.owner)),
+	}
+	if l.hasManaged {
+		attributes["managed"] = kit.Flag(fmt.Sprintf("Whether to delete the %s's other rules of this kind, whoever made them."+
+			" Defaults to `false`, which leaves them alone.", l.owner), false)
+	}
+	if l.hasParallelism {
+		attributes["parallelism"] = schema.Int64Attribute{
+			MarkdownDescription: "The pace of changes. At `1`, each rule is finished before the next is begun. Above that, four times" +
+				" as many jobs may wait in the server's queue, and this many rules may be missing while they are replaced. Defaults to `2`.",
+			Optional: true, Computed: true,
+			Validators:    []validator.Int64{int64validator.AtLeast(1)},
+			PlanModifiers: []planmodifier.Int64{kit.DefaultInt(defaultParallelism)},
+		}
+	}
+	return attributes
+}
+
+func (l layout) blocks(ctx context.Context) map[string]schema.Block {
+	object := schema.NestedBlockObject{Attributes: l.blockAttributes}
+	var rules schema.Block = schema.SetNestedBlock{MarkdownDescription: l.blockDescription, NestedObject: object}
+	if l.ordered {
+		rules = schema.ListNestedBlock{MarkdownDescription: l.blockDescription, NestedObject: object}
+	}
+	return map[string]schema.Block{l.blockName: rules, "timeouts": kit.Timeouts(ctx)}
+}
+
+// model is any rule list. The arguments' names vary with the type, so it has no tags.
+type model struct {
+	ID, Parent, Project types.String
+	Managed             types.Bool
+	Parallelism         types.Int64
+	Timeouts            timeouts.Value
+	Blocks              []types.Object
+	// blocksUnknown is set if a dynamic block depends on something unknown.
+	blocksUnknown bool
+
+	blockType types.ObjectType
+	source    types.Object
+}
+
+func (m model) parallelism() int {
+	if kit.Known(m.Parallelism) {
+		return int(m.Parallelism.ValueInt64())
+	}
+	return defaultParallelism
+}
+
+// field returns an attribute, which is null if the type lacks it.
+func field[V attr.Value](attributes map[string]attr.Value, name string) V {
+	value, _ := attributes[name].(V)
+	return value
+}
+
+func (l layout) decode(object types.Object) model {
+	attributes := object.Attributes()
+	m := model{
+		ID: field[types.String](attributes, "id"), Parent: field[types.String](attributes, l.parent), Project: field[types.String](attributes, "project"),
+		Managed: field[types.Bool](attributes, "managed"), Parallelism: field[types.Int64](attributes, "parallelism"),
+		Timeouts: field[timeouts.Value](attributes, "timeouts"), source: object,
+	}
+	m.blockType, _ = schema.NestedBlockObject{Attributes: l.blockAttributes}.Type().(types.ObjectType)
+	list, set := field[types.List](attributes, l.blockName), field[types.Set](attributes, l.blockName)
+	m.blocksUnknown = list.IsUnknown() || set.IsUnknown()
+	for _, element := range append(list.Elements(), set.Elements()...) {
+		block, _ := element.(types.Object)
+		m.Blocks, m.blocksUnknown = append(m.Blocks, block), m.blocksUnknown || block.IsUnknown()
+	}
+	return m
+}
+
+func (l layout) encode(m model) types.Object {
+	attributes := m.source.Attributes()
+	attributes["id"], attributes[l.parent], attributes["project"] = m.ID, m.Parent, m.Project
+	if l.hasManaged {
+		attributes["managed"] = m.Managed
+	}
+	if l.hasParallelism {
+		attributes["parallelism"] = m.Parallelism
+	}
+	elements := make([]attr.Value, len(m.Blocks))
+	for i, block := range m.Blocks {
+		elements[i] = block
+	}
+	switch {
+	case m.blocksUnknown:
+	case l.ordered:
+		attributes[l.blockName] = types.ListValueMust(m.blockType, elements)
+	default:
+		attributes[l.blockName] = types.SetValueMust(m.blockType, elements)
+	}
+	return types.ObjectValueMust(m.source.AttributeTypes(context.Background()), attributes)
+}

@@ -1,0 +1,104 @@
+package rules
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// NewNetworkACLRule returns the cloudstack_network_acl_rule resource.
+func NewNetworkACLRule() resource.Resource {
+	attributes := aclAttributes("`0`")
+	attributes["rule_number"] = optionalNumber("The rule's place in the ACL. The lowest number that matches decides. When omitted, a new"+
+		" rule joins the end of the ACL, wherever its block stands, and an existing one keeps its number.", 0, service.MaxRuleNumber)
+	attributes["ports"] = optionalSet("Several ports or ranges, in place of `port`. Each becomes a rule; they are numbered upwards"+
+		" from `rule_number`, lowest port first.", isPorts)
+	attributes["cidr_list"] = schema.ListAttribute{
+		MarkdownDescription: aclCIDRs, ElementType: types.StringType, Required: true,
+		Validators: []validator.List{listvalidator.SizeAtLeast(1), listvalidator.NoNullValues(), listvalidator.ValueStringsAre(kit.NotEmpty, kit.IsCIDR)},
+	}
+	attributes["uuids"] = uuids()
+	return &listResource[aclBlock]{
+		Resource: kit.Resource{Name: "network_acl_rule"},
+		open:     (*service.Client).ACLRules, clash: service.ACLRulesClash, describe: describeACL,
+		layout: layout{
+			description: "The rules of a network ACL, edited in place. Its blocks form a list, so a plan that inserts one shows the" +
+				" later ones as shifted, although their rules are not touched. `cloudstack_network_acl_ruleset` has no such noise.",
+			parent: "acl_id", owner: "ACL", hasManaged: true, hasParallelism: true, ordered: true,
+			blockName: "rule", blockDescription: "One rule of the ACL, or one for each of `ports`.", blockAttributes: attributes,
+		},
+	}
+}
+
+type aclBlock struct {
+	aclArguments
+	ledger
+	CIDRs types.List `tfsdk:"cidr_list"`
+	Ports types.Set  `tfsdk:"ports"`
+}
+
+// describeACL writes `ports` only for a block that had them.
+func describeACL(rules []service.Rule, former aclBlock) []aclBlock {
+	groups := slices.Collect(slices.Chunk(rules, 1))
+	if kit.Given(former.Ports) {
+		groups = byPorts(rules)
+	}
+	return mapped(groups, func(group []service.Rule) aclBlock {
+		b := aclBlock{aclArguments: aclArgumentsOf(group[0]), CIDRs: kit.ListOf(former.CIDRs, group[0].CIDRs), Ports: setOf()}
+		if kit.Given(former.Ports) {
+			b.Port, b.Ports = types.StringNull(), portsOf(group)
+		}
+		return b.recorded(group)
+	})
+}
+
+func (b aclBlock) entries() []entry {
+	return b.identify(b.numbered(kit.Strings(b.CIDRs), b.allPorts()))
+}
+
+func (b aclBlock) allPorts() []string {
+	return append(b.port(), kit.Strings(b.Ports)...)
+}
+
+// planned leaves nothing null. Terraform lets a prior value stand for a
+// configured one only if it is not, and a list in another order needs that.
+func (b aclBlock) planned() aclBlock {
+	b.aclArguments, b.ledger = b.withDefaults(0), unknownLedger
+	b.Port, b.Description = kit.Or(b.Port, types.StringValue("")), kit.Or(b.Description, types.StringValue(""))
+	b.Ports, b.Number = kit.Or(b.Ports, types.SetValueMust(types.StringType, nil)), kit.Or(b.Number, types.Int64Unknown())
+	return b
+}
+
+func (b aclBlock) recorded(rules []service.Rule) aclBlock {
+	b = b.planned()
+	b.ledger = ledgerOf(b.entries(), rules)
+	if b.Number.IsUnknown() {
+		b.Number = number(firstOfRun(rules))
+	}
+	return b
+}
+
+// firstOfRun returns the number from which the rules count up, or 0 if they do not.
+func firstOfRun(rules []service.Rule) int {
+	for i, rule := range rules {
+		if rule.Number != rules[0].Number+i {
+			return 0
+		}
+	}
+	return rules[0].Number
+}
+
+func (b aclBlock) check() (string, error) {
+	if kit.Given(b.Port) && kit.Given(b.Ports) {
+		return "", errors.New("a rule takes `port` or `ports`, not both")
+	}
+	return b.checkAgainst(b.allPorts(), service.ICMP, service.AllProtocols)
+}

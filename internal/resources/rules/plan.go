@@ -1,0 +1,228 @@
+package rules
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+func (r *listResource[B]) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	var config types.Object
+	if kit.Invalid(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
+		return
+	}
+	var sound []B
+	for i, object := range r.decode(config).Blocks {
+		if !isKnown(object) {
+			continue
+		}
+		at := path.Root(r.blockName).AtSetValue(object)
+		if r.ordered {
+			at = path.Root(r.blockName).AtListIndex(i)
+		}
+		b := kit.Block[B](object)
+		warning, err := b.check()
+		if !kit.Failed(&resp.Diagnostics, "Invalid "+r.blockName, kit.At(at, err)) {
+			sound = append(sound, b)
+		}
+		if warning != "" {
+			resp.Diagnostics.AddAttributeWarning(at, "An argument has no effect in "+r.Name, warning)
+		}
+	}
+	r.refuseClashes(&resp.Diagnostics, rulesOf(sound), "")
+}
+
+func (r *listResource[B]) refuseClashes(diags *diag.Diagnostics, rules []service.Rule, advice string) {
+	for i, rule := range rules {
+		if at := slices.IndexFunc(rules[:i], func(earlier service.Rule) bool { return r.clash(earlier, rule) }); at >= 0 {
+			diags.AddAttributeError(path.Root(r.blockName), "Conflicting rules",
+				fmt.Sprintf("The server cannot hold both %s and %s.%s", rules[at], rule, advice))
+			return
+		}
+	}
+}
+
+func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	p := kit.NewPlanner[types.Object](ctx, r.Provider, req, resp)
+	if p == nil {
+		return
+	}
+	config, prior, plan := r.decode(p.Config), r.decode(p.Prior), r.decode(p.Plan)
+	open := sync.OnceValues(func() (*service.RuleList, error) { return r.list(ctx, &config) })
+	if !prior.Parent.Equal(plan.Parent) {
+		prior = model{}
+	} else {
+		r.planProject(p, prior, &plan, open)
+	}
+	if !config.blocksUnknown {
+		plan.Blocks, plan.blocksUnknown = r.planBlocks(ctx, config, prior, open), false
+		if plan.Managed.ValueBool() && !prior.Managed.ValueBool() && kit.Known(plan.Parent) {
+			r.announceTakeOver(ctx, &resp.Diagnostics, prior, plan, open)
+		}
+		if r.ordered && !slices.ContainsFunc(config.Blocks, func(b types.Object) bool { return !isKnown(b) }) {
+			r.refuseClashes(&resp.Diagnostics, rulesOf(blocksOf[B](plan)), " One of them has no `rule_number`, and keeps the number that it was given: set one.")
+			warnOfOrder(&resp.Diagnostics, rulesOf(blocksOf[B](prior)), rulesOf(blocksOf[B](config)))
+		}
+	}
+	p.Plan = r.encode(plan)
+	p.Save(ctx)
+}
+
+type opener func() (*service.RuleList, error)
+
+// planProject never replaces: the parent decides the project, and new rules would be in the same one.
+func (r *listResource[B]) planProject(p *kit.Planner[types.Object], prior model, plan *model, open opener) {
+	if kit.Known(plan.Project) && kit.Empty(plan.Project) && kit.Known(prior.Project) {
+		plan.Project = prior.Project
+	}
+	var actual service.Named
+	current := func() (service.Named, error) {
+		list, err := open()
+		if err == nil {
+			actual = list.Project
+		}
+		return actual, err
+	}
+	if kit.Given(plan.Project) && p.Retargeted(prior.Project, &plan.Project, current) && !p.Response.Diagnostics.HasError() {
+		p.Fail(r.wrongProject(actual))
+	}
+}
+
+// planBlocks keeps each prior block that the configuration still asks for, so
+// that the plan shows only the rules that change.
+func (r *listResource[B]) planBlocks(ctx context.Context, config, prior model, open opener) []types.Object {
+	want, have := make([][]service.Rule, len(config.Blocks)), make([][]service.Rule, len(prior.Blocks))
+	allKnown := true
+	for i, object := range config.Blocks {
+		if isKnown(object) {
+			want[i] = rulesOf([]B{kit.Block[B](object)})
+		}
+		allKnown = allKnown && want[i] != nil
+	}
+	for i, b := range blocksOf[B](prior) {
+		have[i] = rulesOf([]B{b})
+	}
+	unchanged := func() bool { return allKnown && sameRules(slices.Concat(have...), slices.Concat(want...)) }
+	if len(have) > 0 && !unchanged() {
+		resolve(ctx, open, slices.Concat(have, want))
+	}
+	// An import, or a release that kept a set, may have grouped or ordered the same rules in another way.
+	if unchanged() && (!r.ordered || slices.EqualFunc(prior.Blocks, config.Blocks, mayStandFor)) {
+		return prior.Blocks
+	}
+
+	planned := make([]types.Object, len(config.Blocks))
+	for i, object := range config.Blocks {
+		b := kit.Block[B](object)
+		at := slices.IndexFunc(have, func(rules []service.Rule) bool { return rules != nil && sameRules(rules, want[i]) })
+		switch {
+		case !isKnown(object):
+			planned[i] = undecided(ctx, object)
+		case at < 0:
+			planned[i] = kit.BlockObject(config.blockType, b.planned())
+		case !r.ordered || at == i && mayStandFor(prior.Blocks[at], object):
+			planned[i], have[at] = prior.Blocks[at], nil
+		default:
+			planned[i], have[at] = kit.BlockObject(config.blockType, b.recorded(pick(have[at], want[i], asksNoChange))), nil
+		}
+	}
+	return planned
+}
+
+// resolve rewrites rules in place as the server would. A rule that cannot be
+// looked up stays as written: it then shows as a change, and apply reports the failure.
+func resolve(ctx context.Context, open opener, groups [][]service.Rule) {
+	list, err := open()
+	if err != nil {
+		return
+	}
+	for _, rules := range groups {
+		for i := range rules {
+			if resolved, err := list.Resolve(ctx, rules[i]); err == nil {
+				rules[i] = resolved
+			}
+		}
+	}
+}
+
+func sameRules(have, want []service.Rule) bool {
+	return len(have) == len(want) && pick(have, want, asksNoChange) != nil
+}
+
+// asksNoChange is stricter than Satisfies in that removing a forward's guest address is an edit.
+func asksNoChange(old, want service.Rule) bool {
+	return old.Satisfies(want) && old.Target.GuestIP == want.Target.GuestIP
+}
+
+// mayStandFor reports whether Terraform accepts a list's prior block in place of the configured one.
+func mayStandFor(prior, configured types.Object) bool {
+	attributes := prior.Attributes()
+	for name, value := range configured.Attributes() {
+		if !value.IsNull() && attributes[name].IsNull() {
+			return false
+		}
+	}
+	return true
+}
+
+// undecided leaves open all that a block omits, because it may yet turn out to be a prior block.
+func undecided(ctx context.Context, object types.Object) types.Object {
+	attributes := map[string]attr.Value{}
+	for name, value := range object.Attributes() {
+		attributes[name] = value
+		if kind := value.Type(ctx); value.IsNull() {
+			// Every type has an unknown value.
+			attributes[name], _ = kind.ValueFromTerraform(ctx, tftypes.NewValue(kind.TerraformType(ctx), tftypes.UnknownValue))
+		}
+	}
+	return types.ObjectValueMust(object.AttributeTypes(ctx), attributes)
+}
+
+// announceTakeOver names the rules that turning managed on will delete. They
+// are not in state, so the plan itself cannot show them.
+func (r *listResource[B]) announceTakeOver(ctx context.Context, diags *diag.Diagnostics, prior, plan model, open opener) {
+	list, err := open()
+	if err != nil {
+		return
+	}
+	// Apply reports a failure to read.
+	rules, _ := list.Rules(ctx, nil)
+	want := mapped(rulesOf(blocksOf[B](plan)), list.Stored)
+	rules = slices.DeleteFunc(rules, among(idsOf(blocksOf[B](prior))))
+	rules = slices.DeleteFunc(rules, func(rule service.Rule) bool { return slices.ContainsFunc(want, rule.Satisfies) })
+	if len(rules) > 0 {
+		diags.AddAttributeWarning(path.Root("managed"), "Rules made elsewhere will be deleted",
+			"With `managed`, applying removes these rules, which no block declares:\n\n"+strings.Join(mapped(rules, service.Rule.String), "\n"))
+	}
+}
+
+// warnOfOrder points out an ACL's allow and deny that the server will read in
+// another order than they are written, because one of them has no number.
+func warnOfOrder(diags *diag.Diagnostics, prior, configured []service.Rule) {
+	arranged := service.ArrangeACL(prior, configured)
+	for i, first := range arranged {
+		for j := i + 1; j < len(arranged); j++ {
+			second := arranged[j]
+			overlap := first.Egress == second.Egress && first.Ports.Overlaps(second.Ports) &&
+				(first.Protocol == second.Protocol || first.Protocol == service.AllProtocols || second.Protocol == service.AllProtocols)
+			if overlap && first.Deny != second.Deny && first.Number > second.Number && min(configured[i].Number, configured[j].Number) == 0 {
+				diags.AddAttributeWarning(path.Root("rule"), "Rules apply in another order than they are written", fmt.Sprintf(
+					"%s is written before %s, but the server reads it later. A rule without `rule_number` joins the end of the ACL"+
+						" and stays there. Set `rule_number` to decide the order.", configured[i], configured[j]))
+				return
+			}
+		}
+	}
+}

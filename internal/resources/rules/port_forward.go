@@ -1,0 +1,96 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// NewPortForward returns the cloudstack_port_forward resource.
+func NewPortForward() resource.Resource {
+	return &listResource[forwardBlock]{
+		Resource: kit.Resource{Name: "port_forward"},
+		open:     (*service.Client).PortForwards, clash: service.ForwardsClash,
+		describe: func(rules []service.Rule, _ forwardBlock) []forwardBlock { return mapped(rules, forwardBlockOf) },
+		layout: layout{
+			description: "Forwards ports of a public address to machines. It never opens the firewall: use `cloudstack_firewall`," +
+				" or an ACL in a VPC. A forward's machine, guest address and private ports change in place.",
+			parent: "ip_address_id", owner: "public address", hasManaged: true,
+			blockName: "forward", blockDescription: "A port, or a range of ports, to forward.",
+			blockAttributes: map[string]schema.Attribute{
+				"protocol":           kit.Required("`tcp` or `udp`.", oneOf(service.TCP, service.UDP)),
+				"public_port":        requiredNumber("The port of the public address, or the first of a range.", 1, service.MaxPort),
+				"public_end_port":    optionalNumber("The last public port of a range.", 0, service.MaxPort),
+				"private_port":       requiredNumber("The port of the machine, or the first of a range.", 1, service.MaxPort),
+				"private_end_port":   optionalNumber("The last private port of a range, which must be as long as the public one.", 0, service.MaxPort),
+				"virtual_machine_id": kit.Required("The ID of the machine.", kit.NotEmpty, kit.IsID),
+				"vm_guest_ip":        optionalText("The machine's address to forward to. Defaults to its primary one in the public address's network.", kit.IsIPv4),
+				"uuid":               schema.StringAttribute{MarkdownDescription: "The ID of the forward.", Computed: true},
+			},
+		},
+	}
+}
+
+type forwardBlock struct {
+	Protocol       types.String `tfsdk:"protocol"`
+	PublicPort     types.Int64  `tfsdk:"public_port"`
+	PublicEndPort  types.Int64  `tfsdk:"public_end_port"`
+	PrivatePort    types.Int64  `tfsdk:"private_port"`
+	PrivateEndPort types.Int64  `tfsdk:"private_end_port"`
+	InstanceID     types.String `tfsdk:"virtual_machine_id"`
+	GuestIP        types.String `tfsdk:"vm_guest_ip"`
+	UUID           types.String `tfsdk:"uuid"`
+}
+
+func forwardBlockOf(rule service.Rule) forwardBlock {
+	b := forwardBlock{
+		Protocol: types.StringValue(rule.Protocol), PublicPort: number(rule.Ports.First), PrivatePort: number(rule.Target.Ports.First),
+		InstanceID: types.StringValue(rule.Target.InstanceID), GuestIP: types.StringValue(rule.Target.GuestIP), UUID: types.StringValue(rule.ID),
+	}
+	if rule.Ports.Last != rule.Ports.First {
+		b.PublicEndPort, b.PrivateEndPort = number(rule.Ports.Last), number(rule.Target.Ports.Last)
+	}
+	return b
+}
+
+// span takes a last port of 0 for an omitted one, as 0.6.0 did.
+func span(first, last types.Int64) service.Ports {
+	return service.PortRange(int(first.ValueInt64()), int(cmp.Or(last.ValueInt64(), first.ValueInt64())))
+}
+
+func (b forwardBlock) entries() []entry {
+	return []entry{{Rule: service.Rule{
+		ID:      b.UUID.ValueString(),
+		Traffic: service.Traffic{Protocol: strings.ToLower(b.Protocol.ValueString()), Ports: span(b.PublicPort, b.PublicEndPort)},
+		Target:  service.Target{InstanceID: b.InstanceID.ValueString(), GuestIP: b.GuestIP.ValueString(), Ports: span(b.PrivatePort, b.PrivateEndPort)},
+	}}}
+}
+
+func (b forwardBlock) ids() []string {
+	return []string{b.UUID.ValueString()}
+}
+
+func (b forwardBlock) planned() forwardBlock {
+	b.UUID = types.StringUnknown()
+	return b
+}
+
+func (b forwardBlock) recorded(rules []service.Rule) forwardBlock {
+	b.UUID = types.StringValue(rules[0].ID)
+	return b
+}
+
+func (b forwardBlock) check() (string, error) {
+	public, private := span(b.PublicPort, b.PublicEndPort), span(b.PrivatePort, b.PrivateEndPort)
+	if public.Last < public.First || public.Last-public.First != private.Last-private.First {
+		return "", fmt.Errorf("the public ports %s and the private ports %s must be rising ranges of one length", public, private)
+	}
+	return "", nil
+}

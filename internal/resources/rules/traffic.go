@@ -1,0 +1,148 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// traffic is the arguments that say which packets a block is about.
+type traffic struct {
+	Protocol types.String `tfsdk:"protocol"`
+	ICMPType types.Int64  `tfsdk:"icmp_type"`
+	ICMPCode types.Int64  `tfsdk:"icmp_code"`
+}
+
+func trafficOf(rule service.Rule) traffic {
+	t := traffic{Protocol: types.StringValue(rule.Protocol)}
+	if rule.Protocol == service.ICMP {
+		t.ICMPType, t.ICMPCode = number(rule.ICMPType), number(rule.ICMPCode)
+	}
+	return t
+}
+
+func number(n int) types.Int64 {
+	return types.Int64Value(int64(n))
+}
+
+func (t traffic) protocol() string {
+	// The validator has refused what cannot be parsed.
+	protocol, _ := service.ParseProtocol(t.Protocol.ValueString())
+	return protocol
+}
+
+// withICMP gives an omitted ICMP type and code a value.
+func (t traffic) withICMP(omitted int) traffic {
+	t.ICMPType, t.ICMPCode = kit.Or(t.ICMPType, number(omitted)), kit.Or(t.ICMPCode, number(omitted))
+	return t
+}
+
+// expand returns a copy of base for each port, lowest first, under the keys that 0.6.0 gave them.
+func (t traffic) expand(base service.Rule, ports []string) (entries []entry) {
+	base.Protocol = t.protocol()
+	switch {
+	case base.Protocol == service.ICMP:
+		base.ICMPType, base.ICMPCode = int(t.ICMPType.ValueInt64()), int(t.ICMPCode.ValueInt64())
+		fallthrough
+	case !service.HasPorts(base.Protocol):
+		return []entry{{base.Protocol, base}}
+	case len(ports) == 0:
+		return []entry{{"all_ports", base}}
+	}
+	for _, port := range ports {
+		if parsed, err := service.ParsePorts(port); err == nil {
+			base.Ports = parsed
+			entries = append(entries, entry{port, base})
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return a.Ports.Compare(b.Ports) })
+	return entries
+}
+
+// checkAgainst finds arguments that do not go with the protocol. Stray ports are
+// only a warning with the tolerated protocols, with which 0.6.0 ignored them.
+func (t traffic) checkAgainst(ports []string, tolerated ...string) (warning string, err error) {
+	protocol, invalid := service.ParseProtocol(t.Protocol.ValueString())
+	switch {
+	case invalid != nil:
+	case len(ports) > 0 && !service.HasPorts(protocol):
+		problem := fmt.Sprintf("protocol %q has no ports, so the rule would not be limited to %s", protocol, strings.Join(ports, ", "))
+		if !slices.Contains(tolerated, protocol) {
+			return "", errors.New(problem)
+		}
+		return "The " + problem + ".", nil
+	case protocol != service.ICMP && max(t.ICMPType.ValueInt64(), t.ICMPCode.ValueInt64()) > 0:
+		return fmt.Sprintf("`icmp_type` and `icmp_code` mean nothing to protocol %q.", protocol), nil
+	}
+	return "", nil
+}
+
+// ledger is the attribute that records the IDs of a block's rules.
+type ledger struct {
+	UUIDs types.Map `tfsdk:"uuids"`
+}
+
+var unknownLedger = ledger{types.MapUnknown(types.StringType)}
+
+func ledgerOf(entries []entry, rules []service.Rule) ledger {
+	ids := map[string]string{}
+	for i, e := range entries {
+		ids[e.key] = rules[i].ID
+	}
+	return ledger{kit.MapOf(ids)}
+}
+
+func (l ledger) ids() []string {
+	return slices.Sorted(maps.Values(kit.StringMap(l.UUIDs)))
+}
+
+func (l ledger) identify(entries []entry) []entry {
+	ids := kit.StringMap(l.UUIDs)
+	for i := range entries {
+		entries[i].ID = ids[entries[i].key]
+	}
+	return entries
+}
+
+// byPorts groups the rules that differ only in their ports and numbers, each group lowest port first.
+func byPorts(rules []service.Rule) (groups [][]service.Rule) {
+	for _, rule := range rules {
+		at := slices.IndexFunc(groups, func(group []service.Rule) bool {
+			like := rule
+			like.Ports, like.Number = group[0].Ports, 0
+			return rule.Ports.Limited && like.Ports.Limited && group[0].Satisfies(like) &&
+				!slices.ContainsFunc(group, func(member service.Rule) bool { return member.Ports == rule.Ports })
+		})
+		if at < 0 {
+			at, groups = len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], rule)
+	}
+	for _, group := range groups {
+		slices.SortFunc(group, func(a, b service.Rule) int { return a.Ports.Compare(b.Ports) })
+	}
+	return groups
+}
+
+func portsOf(group []service.Rule) types.Set {
+	if !group[0].Ports.Limited {
+		return setOf()
+	}
+	return setOf(mapped(group, func(rule service.Rule) string { return rule.Ports.String() })...)
+}
+
+// setOf is null without values.
+func setOf(values ...string) types.Set {
+	return kit.SetOf(types.SetNull(types.StringType), values)
+}
+
+func is(argument types.String, word string) bool {
+	return strings.EqualFold(argument.ValueString(), word)
+}
