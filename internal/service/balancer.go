@@ -36,9 +36,21 @@ func (c *Client) CreateBalancer(ctx context.Context, address *cloudstack.PublicI
 	})
 }
 
-// UpdateBalancer changes a load balancer rule's own settings.
-func (c *Client) UpdateBalancer(ctx context.Context, p *cloudstack.UpdateLoadBalancerRuleParams) error {
-	return c.do(ctx, encode(sdk.LoadBalancer.UpdateLoadBalancerRule, p))
+// UpdateBalancer changes the own settings of a rule that has the given algorithm.
+func (c *Client) UpdateBalancer(ctx context.Context, p *cloudstack.UpdateLoadBalancerRuleParams, algorithm string) error {
+	req := encode(sdk.LoadBalancer.UpdateLoadBalancerRule, p)
+	// The server stores a new protocol, but reconfigures the router only for a new algorithm.
+	if req.params.Has("protocol") && !req.params.Has("algorithm") {
+		detour := "roundrobin"
+		if algorithm == detour {
+			detour = "leastconn"
+		}
+		if err := c.do(ctx, req.with("algorithm", detour)); err != nil {
+			return err
+		}
+		req = req.with("algorithm", algorithm)
+	}
+	return c.do(ctx, req)
 }
 
 // DeleteBalancer deletes a load balancer rule.

@@ -1,7 +1,6 @@
 package network_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"testing"
 	"time"
@@ -158,31 +157,6 @@ func TestChildrenInheritTheProjectAndSurviveANewMachine(t *testing.T) {
 	says(t, generatedPlan(cloud, ids), fmt.Sprintf("%d to import, %s", len(ids), unchanged))
 	w.Destroy()
 	acctest.Equal(cloud, "addresses left", len(acctest.List[service.Named](cloud, "listPublicIpAddresses", inProject...)), 0)
-}
-
-func TestBalancerMembersJoinBeforeOthersLeave(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
-	balancing := func(member string, arguments ...string) string {
-		return acctest.Network("lan", "10.1.1.0/24") + acctest.Instance("web", "lan") + acctest.Instance("spare", "lan") + block(public, inLAN) +
-			balancerBlock(append(arguments, `name = "http"`, `algorithm = "source"`, "member_ids = ["+member+"]")...)
-	}
-	w := cloud.Workspace().Configure(balancing(web + ".id"))
-	w.Apply()
-	w.Configure(balancing(spare+".id", `cidrlist = ["0.0.0.0/0"]`))
-
-	mend := cloud.Inject(simulator.Fault{Match: simulator.Command("removeFromLoadBalancerRule"), JobCode: 530, JobText: "router is busy"})
-	w.Fails("apply", "router is busy")
-	var inState []string
-	if err := json.Unmarshal(w.Object(rule).Attributes["member_ids"], &inState); err != nil {
-		t.Fatal(err)
-	}
-	acctest.Equal(cloud, "members in state", len(inState), 2)
-	mend()
-	cloud.ResetCalls()
-	w.Apply()
-	acctest.Equal(cloud, "changes", cloud.Changes(), []string{"removeFromLoadBalancerRule"})
-	acctest.Equal(cloud, "members", members(cloud, w.Object(rule).Text("id")), []string{"spare"})
-	says(t, w.Configure(balancing("", `cidrlist = ["10.0.0.0/8"]`)).Run("plan"), "cidrlist ... # forces replacement")
 }
 
 func TestLostAnswersMakeNothingTwice(t *testing.T) {

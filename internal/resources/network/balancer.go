@@ -144,7 +144,7 @@ func (r *balancerResource) update(ctx context.Context, m, plan *balancerModel) e
 	edits.String(m.Algorithm, plan.Algorithm, lowered(p.SetAlgorithm))
 	edits.String(m.Protocol, plan.Protocol, lowered(p.SetProtocol))
 	if edits.Any {
-		if err := r.Client.UpdateBalancer(ctx, p); err != nil {
+		if err := r.Client.UpdateBalancer(ctx, p, strings.ToLower(m.Algorithm.ValueString())); err != nil {
 			return err
 		}
 	}
