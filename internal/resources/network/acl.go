@@ -35,7 +35,7 @@ func (r *aclResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 		Attributes: map[string]schema.Attribute{
 			"id":          kit.ID(),
 			"name":        kit.Required("The name.", kit.NotEmpty),
-			"description": chosen("The description. Defaults to the name."),
+			"description": kit.Chosen("The description. Defaults to the name."),
 			"vpc_id":      parentID("The ID of the VPC."),
 			"project":     kit.Project(),
 		},

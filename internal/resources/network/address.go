@@ -45,15 +45,15 @@ func (r *addressResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			" `source_nat_ip` on the network to give it one of its own.",
 		Attributes: map[string]schema.Attribute{
 			"id":            kit.ID(),
-			"ip_address":    kit.Immutable(chosen("The address. When omitted, the server picks a free one.", kit.IsIPv4)),
-			"network_id":    kit.Immutable(chosen("The ID of the network. For a tier of a VPC, set `vpc_id` instead.", kit.IsID)),
-			"vpc_id":        kit.Immutable(chosen("The ID of the VPC.", kit.IsID)),
+			"ip_address":    kit.Immutable(kit.Chosen("The address. When omitted, the server picks a free one.", kit.IsIPv4)),
+			"network_id":    kit.Immutable(kit.Chosen("The ID of the network. For a tier of a VPC, set `vpc_id` instead.", kit.IsID)),
+			"vpc_id":        kit.Immutable(kit.Chosen("The ID of the VPC.", kit.IsID)),
 			"is_portable":   portable,
 			"is_source_nat": kit.ReportedBool("Whether this is the address that the network's traffic leaves by."),
 			"allocated_at": kit.Reported("When the address was acquired. A released address keeps its ID, so this tells" +
 				" whether someone else has acquired it since."),
 			"project": kit.Project(),
-			"zone": chosen("The name or ID of the zone. Defaults to that of the network or VPC, or else to the provider's" +
+			"zone": kit.Chosen("The name or ID of the zone. Defaults to that of the network or VPC, or else to the provider's" +
 				" `zone`. Changing it forces a replacement."),
 			"tags":     kit.Tags(),
 			"tags_all": kit.TagsAll(),

@@ -14,12 +14,6 @@ import (
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// chosen is kit.Chosen for which "" means omitted, as it did in SDKv2.
-func chosen(description string, validators ...validator.String) schema.StringAttribute {
-	return kit.Modified(kit.Chosen(description, validators...),
-		kit.KeepEquivalent("An empty string counts as omitted.", func(_, configured string) bool { return configured == "" }))
-}
-
 // parentID is the ID of an object that this one cannot be moved from.
 func parentID(description string) schema.StringAttribute {
 	return kit.Immutable(kit.Required(description, kit.NotEmpty, kit.IsID))

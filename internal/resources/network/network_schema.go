@@ -67,19 +67,19 @@ func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 		Attributes: map[string]schema.Attribute{
 			"id":           kit.ID(),
 			"name":         kit.Required("The name.", kit.NotEmpty),
-			"display_text": chosen("The description. Defaults to the name."),
+			"display_text": kit.Chosen("The description. Defaults to the name."),
 			"network_offering": kit.Required("The name or ID of the network offering. Only an isolated network can change it,"+
 				" which restarts the network.", kit.NotEmpty),
-			"network_domain": kit.Modified(chosen("The DNS suffix of the network's machines. Only an isolated network can change it,"+
+			"network_domain": kit.Modified(kit.Chosen("The DNS suffix of the network's machines. Only an isolated network can change it,"+
 				" which restarts the network."), kit.IgnoreCase),
-			"cidr": kit.Immutable(kit.Modified(chosen("The IPv4 subnet. Omit it for a layer 2 network; an isolated one defaults to"+
+			"cidr": kit.Immutable(kit.Modified(kit.Chosen("The IPv4 subnet. Omit it for a layer 2 network; an isolated one defaults to"+
 				" the zone's guest subnet.", isIPv4Subnet), keepSameSubnet)),
-			"gateway":  kit.Immutable(chosen("The IPv4 gateway. Defaults to the first address of `cidr`.", kit.IsIPv4)),
+			"gateway":  kit.Immutable(kit.Chosen("The IPv4 gateway. Defaults to the first address of `cidr`.", kit.IsIPv4)),
 			"startip":  unreported("The first IPv4 address to hand out, if the offering takes a range. Defaults to the second address of `cidr`.", kit.IsIPv4),
 			"endip":    unreported("The last IPv4 address to hand out, if the offering takes a range. Defaults to the last host of `cidr`.", kit.IsIPv4),
 			"routerip": unreported("The IPv4 address of a shared network's virtual router.", kit.IsIPv4),
-			"ip6cidr":  kit.Immutable(kit.Modified(chosen("The IPv6 subnet.", isIPv6Subnet), keepSameSubnet)),
-			"ip6gateway": kit.Immutable(kit.Modified(chosen("The IPv6 gateway. Defaults to the first address of `ip6cidr`.", kit.IsIPv6),
+			"ip6cidr":  kit.Immutable(kit.Modified(kit.Chosen("The IPv6 subnet.", isIPv6Subnet), keepSameSubnet)),
+			"ip6gateway": kit.Immutable(kit.Modified(kit.Chosen("The IPv6 gateway. Defaults to the first address of `ip6cidr`.", kit.IsIPv6),
 				keepSameAddress)),
 			"startipv6":  unreported("The first IPv6 address to hand out, if the offering takes a range. Defaults to the second address of `ip6cidr`.", kit.IsIPv6),
 			"endipv6":    unreported("The last IPv6 address to hand out, if the offering takes a range. Defaults to the last address of `ip6cidr`.", kit.IsIPv6),
@@ -104,7 +104,7 @@ func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 
 // unreported is an address that the server takes at creation and never reports.
 func unreported(description string, family validator.String) schema.StringAttribute {
-	return kit.Modified(chosen(description+" Changing it forces a replacement, except when it is first given after an import,"+
+	return kit.Modified(kit.Chosen(description+" Changing it forces a replacement, except when it is first given after an import,"+
 		" which cannot read it.", family), keepSameAddress)
 }
 

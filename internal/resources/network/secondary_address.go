@@ -43,8 +43,8 @@ func (r *secondaryResource) Schema(ctx context.Context, _ resource.SchemaRequest
 		Attributes: map[string]schema.Attribute{
 			"id":                 kit.ID(),
 			"virtual_machine_id": parentID("The ID of the machine."),
-			"nic_id":             kit.Immutable(chosen("The ID of one of the machine's NICs. Defaults to its default NIC.", kit.IsID)),
-			"ip_address":         kit.Immutable(kit.Modified(chosen("The address. When omitted, the server picks a free one.", isAddress), keepSameAddress)),
+			"nic_id":             kit.Immutable(kit.Chosen("The ID of one of the machine's NICs. Defaults to its default NIC.", kit.IsID)),
+			"ip_address":         kit.Immutable(kit.Modified(kit.Chosen("The address. When omitted, the server picks a free one.", isAddress), keepSameAddress)),
 			"project":            kit.Reported("The machine's project."),
 		},
 		Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)},

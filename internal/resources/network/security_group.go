@@ -35,7 +35,7 @@ func (r *securityGroupResource) Schema(ctx context.Context, _ resource.SchemaReq
 		Attributes: map[string]schema.Attribute{
 			"id":          kit.ID(),
 			"name":        kit.Required("The name, unique within the account or project.", kit.NotEmpty),
-			"description": kit.Immutable(chosen("The description. Defaults to the name.")),
+			"description": kit.Immutable(kit.Chosen("The description. Defaults to the name.")),
 			"project":     kit.Project(),
 			"tags":        kit.Tags(),
 			"tags_all":    kit.TagsAll(),

@@ -40,7 +40,7 @@ func (r *staticNATResource) Schema(ctx context.Context, _ resource.SchemaRequest
 			"id":                 kit.Reported("The ID, which is that of the address."),
 			"ip_address_id":      parentID("The ID of the public address, which must not be a source NAT address."),
 			"virtual_machine_id": parentID("The ID of the machine."),
-			"vm_guest_ip": kit.Immutable(chosen("The machine's primary or secondary address to map to. Defaults to its primary"+
+			"vm_guest_ip": kit.Immutable(kit.Chosen("The machine's primary or secondary address to map to. Defaults to its primary"+
 				" one in the public address's network.", kit.IsIPv4)),
 			"ip_address_allocated_at": kit.Reported("When the public address was acquired, which tells whether someone else has acquired it since."),
 			"project":                 kit.Project(),

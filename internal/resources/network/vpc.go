@@ -40,10 +40,10 @@ func (r *vpcResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 		Attributes: map[string]schema.Attribute{
 			"id":             kit.ID(),
 			"name":           kit.Required("The name.", kit.NotEmpty),
-			"display_text":   chosen("The description. Defaults to the name."),
+			"display_text":   kit.Chosen("The description. Defaults to the name."),
 			"cidr":           kit.Immutable(kit.Modified(kit.Required("The IPv4 range that holds all the tiers.", kit.NotEmpty, isIPv4Subnet), keepSameSubnet)),
 			"vpc_offering":   kit.Required("The name or ID of the VPC offering. Changing it forces a replacement.", kit.NotEmpty),
-			"network_domain": kit.Immutable(kit.Modified(chosen("The DNS suffix of the machines in all the tiers."), kit.IgnoreCase)),
+			"network_domain": kit.Immutable(kit.Modified(kit.Chosen("The DNS suffix of the machines in all the tiers."), kit.IgnoreCase)),
 			"source_nat_ip":  kit.Reported("The public address that the VPC's traffic leaves by."),
 			"project":        kit.Project(),
 			"zone":           kit.Zone(),
