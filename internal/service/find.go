@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,6 +22,8 @@ type finder[T any] struct {
 	takesIDs bool
 	// unowned is set for a kind that belongs to no account or project.
 	unowned bool
+	// idParam is the parameter that selects one object, if not "id". It excludes takesIDs.
+	idParam string
 	// gone, if set, recognises a deleted object that the server still lists.
 	gone func(*T) bool
 }
@@ -39,7 +42,7 @@ func (f finder[T]) find(ctx context.Context, c *Client, project, id string) (*T,
 	for i, scope := range f.scopes(projectID) {
 		row, err := f.row(ctx, c, scope, id, i == 0)
 		switch {
-		case neverExisted(err, "id"):
+		case neverExisted(err, cmp.Or(f.idParam, "id")):
 			return nil, notFound
 		case err != nil:
 			return nil, err
@@ -88,6 +91,10 @@ func (f finder[T]) row(ctx context.Context, c *Client, scope request, id string,
 		if f.takesIDs && cloudstack.IsID(id) {
 			return c.batches.get(scope.key()).row(ctx, c, scope, id)
 		}
+	}
+	if f.idParam != "" {
+		rows, err := c.listRows(ctx, scope.with(f.idParam, id))
+		return pick(rows, id), err
 	}
 	return c.rowByID(ctx, scope, id)
 }
