@@ -42,7 +42,7 @@ func snapshotCommands() []command {
 		{name: "listSnapshots", params: taggedParams + "id:snapshot ids:[]snapshot@4.9 name volumeid:volume zoneid:zone snapshottype showunique:bool@4.19.0", run: listSnapshots},
 		{name: "createSnapshotPolicy", run: createPolicy, params: `volumeid:volume! intervaltype! maxsnaps:int! schedule! timezone! tags:map
 			zoneids:[]zone fordisplay:bool@4.4`},
-		{name: "updateSnapshotPolicy", class: "snapshot.UpdateSnapshotPolicyCmd", params: "id:policy fordisplay:bool@4.4", run: updatePolicy},
+		{name: "updateSnapshotPolicy", class: "snapshot.UpdateSnapshotPolicyCmd", params: "id:policy fordisplay:bool@4.4 customid@4.4", run: updatePolicy},
 		{name: "deleteSnapshotPolicies", params: "id:policy ids:[]policy", run: deletePolicies},
 		{name: "listSnapshotPolicies", params: pageParams + "id:policy volumeid:volume fordisplay:bool^@4.4", run: listPolicies},
 	}
@@ -152,7 +152,14 @@ func createPolicy(r *request) (body, error) {
 		p = insert(r.cloud, &r.policies, "policy", &snapshotPolicy{record: record{owner: v.owner}, volume: v, interval: interval})
 	}
 	p.retained, p.schedule, p.timezone = r.integer("maxsnaps"), r.text("schedule"), timeZone(r.text("timezone")).String()
-	p.zones, p.display, p.tags = args[*zone](r, "zoneids"), r.flagOr("fordisplay", true), tags
+	p.display, p.tags = r.flagOr("fordisplay", true), tags
+	// Naming no zones keeps those that the policy had, and the volume's own is always reported.
+	if zones := args[*zone](r, "zoneids"); len(zones) > 0 {
+		p.zones = zones
+	}
+	if !slices.Contains(p.zones, v.zone) {
+		p.zones = append(p.zones, v.zone)
+	}
 	return wrap("snapshotpolicy", p.reply())
 }
 
@@ -160,6 +167,14 @@ func updatePolicy(r *request) (body, error) {
 	p := arg[*snapshotPolicy](r, "id")
 	if p == nil {
 		return nil, invalid("Unable to find snapshot policy")
+	}
+	id, err := r.customID()
+	if err != nil {
+		return nil, err
+	}
+	if id != "" {
+		delete(r.objects, p.id)
+		p.id, r.objects[id] = id, p
 	}
 	r.setFlag("fordisplay", &p.display)
 	return wrap("snapshotpolicy", p.reply())
