@@ -147,13 +147,12 @@ func (c *Client) SearchSecurityGroups(ctx context.Context, s Search) ([]*cloudst
 
 // SearchAffinityGroups lists affinity groups.
 func (c *Client) SearchAffinityGroups(ctx context.Context, s Search) ([]*cloudstack.AffinityGroup, error) {
-	list := encode(sdk.AffinityGroup.ListAffinityGroups, &cloudstack.ListAffinityGroupsParams{})
-	return searchable[cloudstack.AffinityGroup]{list: list}.search(ctx, c, s)
+	return searchable[cloudstack.AffinityGroup]{list: affinityGroups.list}.search(ctx, c, s)
 }
 
 // SearchKeyPairs lists SSH key pairs.
 func (c *Client) SearchKeyPairs(ctx context.Context, s Search) ([]*cloudstack.SSHKeyPair, error) {
-	return searchable[cloudstack.SSHKeyPair]{list: encode(sdk.SSH.ListSSHKeyPairs, &cloudstack.ListSSHKeyPairsParams{})}.search(ctx, c, s)
+	return searchable[cloudstack.SSHKeyPair]{list: listOwnKeyPairs}.search(ctx, c, s)
 }
 
 // SearchProjects lists projects.
