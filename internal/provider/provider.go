@@ -5,7 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -56,6 +58,14 @@ func (p *cloudStack) Resources(ctx context.Context) []func() resource.Resource {
 
 func (p *cloudStack) DataSources(context.Context) []func() datasource.DataSource {
 	return dataSources
+}
+
+func (p *cloudStack) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
+	return ephemeralResources
+}
+
+func (p *cloudStack) Actions(context.Context) []func() action.Action {
+	return providerActions
 }
 
 func (p *cloudStack) Functions(context.Context) []func() function.Function {

@@ -1,20 +1,29 @@
 package provider
 
 import (
+	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"terraform-provider-cloudstack/internal/actions"
 	"terraform-provider-cloudstack/internal/datasources"
+	secrets "terraform-provider-cloudstack/internal/ephemeral"
 	"terraform-provider-cloudstack/internal/functions"
+	"terraform-provider-cloudstack/internal/resources/access"
 	"terraform-provider-cloudstack/internal/resources/image"
 	"terraform-provider-cloudstack/internal/resources/instance"
 	"terraform-provider-cloudstack/internal/resources/network"
 	"terraform-provider-cloudstack/internal/resources/rules"
+	"terraform-provider-cloudstack/internal/resources/schedule"
+	"terraform-provider-cloudstack/internal/resources/storage"
 )
 
 // A type listed here takes the place of the legacy type of the same name.
 var resources = []func() resource.Resource{
+	access.NewAffinityGroup,
+	access.NewSSHKeyPair,
 	image.NewTemplate,
 	image.NewUserData,
 	instance.New,
@@ -33,6 +42,13 @@ var resources = []func() resource.Resource{
 	rules.NewNetworkACLRuleset,
 	rules.NewPortForward,
 	rules.NewSecurityGroupRule,
+	schedule.NewInstanceSchedule,
+	storage.NewAttachVolume,
+	storage.NewDisk,
+	storage.NewInstanceSnapshot,
+	storage.NewSnapshotPolicy,
+	storage.NewVolume,
+	storage.NewVolumeSnapshot,
 }
 
 var dataSources = []func() datasource.DataSource{
@@ -54,6 +70,19 @@ var dataSources = []func() datasource.DataSource{
 	datasources.NewVolume,
 	datasources.NewVPC,
 	datasources.NewZone,
+}
+
+var ephemeralResources = []func() ephemeral.EphemeralResource{
+	secrets.NewInstancePassword,
+	secrets.NewUserKeys,
+}
+
+var providerActions = []func() action.Action{
+	actions.NewInstanceReboot,
+	actions.NewInstanceStart,
+	actions.NewInstanceStop,
+	actions.NewNetworkRestart,
+	actions.NewVolumeCreateSnapshot,
 }
 
 var providerFunctions = []func() function.Function{

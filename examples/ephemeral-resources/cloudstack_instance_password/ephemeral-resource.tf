@@ -1,0 +1,14 @@
+variable "machine_id" {
+  type = string
+}
+
+variable "private_key" {
+  type      = string
+  ephemeral = true
+}
+
+# Pass its password to a connection block, a provider or a write-only argument.
+ephemeral "cloudstack_instance_password" "windows" {
+  virtual_machine_id = var.machine_id
+  private_key        = var.private_key
+}

@@ -1,0 +1,12 @@
+variable "volume_id" {
+  type = string
+}
+
+variable "machine_id" {
+  type = string
+}
+
+resource "cloudstack_attach_volume" "data" {
+  volume_id          = var.volume_id
+  virtual_machine_id = var.machine_id
+}

@@ -1,0 +1,39 @@
+// Package actions holds one-off operations that change no resource's arguments. OpenTofu has no actions.
+package actions
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/action"
+	"github.com/hashicorp/terraform-plugin-framework/action/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+
+	"terraform-provider-cloudstack/internal/kit"
+)
+
+// base is embedded by every action.
+type base struct {
+	*kit.Provider
+	name string
+}
+
+func (b *base) Metadata(_ context.Context, req action.MetadataRequest, resp *action.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_" + b.name
+}
+
+func (b *base) Configure(_ context.Context, req action.ConfigureRequest, _ *action.ConfigureResponse) {
+	b.Provider = kit.ProviderFrom(req.ProviderData)
+}
+
+func (b *base) failed(resp *action.InvokeResponse, err error) bool {
+	return kit.Failed(&resp.Diagnostics, "Cannot run cloudstack_"+b.name, err)
+}
+
+func targetID(kind string) schema.StringAttribute {
+	return schema.StringAttribute{MarkdownDescription: "The ID of the " + kind + ".", Required: true, Validators: []validator.String{kit.NotEmpty, kit.IsID}}
+}
+
+func progress(resp *action.InvokeResponse, format string, args ...any) {
+	resp.SendProgress(action.InvokeProgressEvent{Message: fmt.Sprintf(format, args...)})
+}

@@ -1,0 +1,86 @@
+package actions_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/simulator"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+const declared = `
+resource "cloudstack_disk" "data" {
+  name               = "data"
+  disk_offering      = "Small"
+  zone               = cloudstack_instance.web.zone
+  attach             = true
+  virtual_machine_id = cloudstack_instance.web.id
+}
+action "cloudstack_instance_reboot" "it" {
+  config { virtual_machine_id = cloudstack_instance.web.id }
+}
+action "cloudstack_instance_start" "it" {
+  config { virtual_machine_id = cloudstack_instance.web.id }
+}
+action "cloudstack_instance_stop" "it" {
+  config { virtual_machine_id = cloudstack_instance.web.id }
+}
+action "cloudstack_network_restart" "it" {
+  config { network_id = cloudstack_network.lan.id }
+}
+action "cloudstack_network_restart" "idle" {
+  config { network_id = cloudstack_network.idle.id }
+}
+action "cloudstack_volume_create_snapshot" "it" {
+  config {
+    volume_id = cloudstack_disk.data.id
+    name      = "before"
+  }
+}
+resource "terraform_data" "trigger" {
+  lifecycle {
+    action_trigger {
+      events = [after_create]
+      actions = [
+        action.cloudstack_instance_start.it, action.cloudstack_instance_reboot.it, action.cloudstack_network_restart.it,
+        action.cloudstack_network_restart.idle, action.cloudstack_volume_create_snapshot.it, action.cloudstack_instance_stop.it,
+      ]
+    }
+  }
+}
+`
+
+func TestActionsRunAndReportProgress(t *testing.T) {
+	acctest.TerraformOnly(t, "actions")
+	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	const inProject = `project = "terraform"`
+	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24", inProject) + acctest.Network("idle", "10.1.2.0/24", inProject) +
+		acctest.Instance("web", "lan", inProject) + declared)
+	says := func(output string, messages ...string) {
+		t.Helper()
+		for _, message := range messages {
+			if !strings.Contains(output, message) {
+				t.Errorf("the output lacks %q:\n%s", message, output)
+			}
+		}
+	}
+	state := func() string {
+		return acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines", "projectid", service.AnyProject).State
+	}
+	w.Apply("-target=cloudstack_disk.data", "-target=cloudstack_network.idle")
+	cloud.ResetCalls()
+	says(w.Apply(), "Machine web is already Running", "Rebooting machine web", "Network lan has restarted", "Network idle is not in use",
+		"Taking snapshot", "Snapshot before is BackedUp", "Stopping machine web", "Machine web is Stopped")
+	acctest.Equal(cloud, "commands", cloud.Changes(), []string{"rebootVirtualMachine", "restartNetwork", "createSnapshot", "stopVirtualMachine"})
+	acctest.Equal(cloud, "snapshot", acctest.One[cloudstack.Snapshot](cloud, "listSnapshots", "projectid", service.AnyProject).Volumename, "data")
+	acctest.Equal(cloud, "state", state(), "Stopped")
+
+	refusal, succeeded := w.Try("apply", "-auto-approve", "-invoke=action.cloudstack_instance_reboot.it")
+	says(refusal, "machine web is Stopped, and must be Running")
+	acctest.Equal(cloud, "rebooting a stopped machine succeeds", succeeded, false)
+	says(w.Apply("-invoke=action.cloudstack_instance_start.it"), "Starting machine web")
+	acctest.Equal(cloud, "state", state(), "Running")
+}

@@ -1,0 +1,49 @@
+package actions
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/action"
+	"github.com/hashicorp/terraform-plugin-framework/action/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+)
+
+type volumeSnapshot struct{ base }
+
+// NewVolumeCreateSnapshot returns the cloudstack_volume_create_snapshot action.
+func NewVolumeCreateSnapshot() action.Action {
+	return &volumeSnapshot{base{name: "volume_create_snapshot"}}
+}
+
+func (a *volumeSnapshot) Schema(_ context.Context, _ action.SchemaRequest, resp *action.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Takes a snapshot of a volume, and waits until it is backed up. The snapshot is in no state," +
+			" so `destroy` leaves it; `cloudstack_volume_snapshot` manages one.",
+		Attributes: map[string]schema.Attribute{
+			"volume_id": targetID("volume"),
+			"name":      schema.StringAttribute{MarkdownDescription: "The snapshot's name. The server chooses one by default.", Optional: true},
+		},
+	}
+}
+
+func (a *volumeSnapshot) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {
+	var config struct {
+		VolumeID types.String `tfsdk:"volume_id"`
+		Name     types.String `tfsdk:"name"`
+	}
+	if kit.Invalid(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
+		return
+	}
+	volume, err := a.Client.Volume(ctx, a.DefaultProject.ValueString(), config.VolumeID.ValueString())
+	if a.failed(resp, kit.On("volume_id", err)) {
+		return
+	}
+	snapshot, err := a.Client.SnapshotVolume(ctx, volume, config.Name.ValueString(), func(id string) {
+		progress(resp, "Taking snapshot %s of volume %s", id, volume.Name)
+	})
+	if !a.failed(resp, err) {
+		progress(resp, "Snapshot %s is %s", snapshot.Name, snapshot.State)
+	}
+}

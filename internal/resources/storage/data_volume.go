@@ -1,0 +1,164 @@
+// Package storage holds data volumes, their attachments, and snapshots.
+package storage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// dataVolume is what cloudstack_disk and cloudstack_volume, two types for one object, have in common.
+type dataVolume struct {
+	kit.Tagging
+	ID               types.String   `tfsdk:"id"`
+	Name             types.String   `tfsdk:"name"`
+	Size             types.Int64    `tfsdk:"size"`
+	ShrinkOK         types.Bool     `tfsdk:"shrink_ok"`
+	DeleteProtection types.Bool     `tfsdk:"delete_protection"`
+	Project          types.String   `tfsdk:"project"`
+	Timeouts         timeouts.Value `tfsdk:"timeouts"`
+}
+
+func dataVolumeSchema(ctx context.Context, description string, own map[string]schema.Attribute) schema.Schema {
+	attributes := map[string]schema.Attribute{
+		"id":   kit.ID(),
+		"name": kit.Required("The name.", kit.NotEmpty),
+		"size": kit.ChosenInt("The size in GiB. A custom offering needs it; with any other it defaults to the offering's,"+
+			" and may be larger. It changes in place.", int64validator.AtLeast(1)),
+		"shrink_ok":         kit.Flag("Whether an edit may shrink the volume, which destroys the data beyond the new size. Defaults to `false`.", false),
+		"delete_protection": kit.ChosenBool("Whether the server refuses to delete the volume. Needs CloudStack 4.20."),
+		"project":           kit.Project(),
+		"tags":              kit.Tags(),
+		"tags_all":          kit.TagsAll(),
+	}
+	maps.Copy(attributes, own)
+	return schema.Schema{MarkdownDescription: description, Attributes: attributes, Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)}}
+}
+
+func (m *dataVolume) fill(provider *kit.Provider, v *cloudstack.Volume) {
+	m.ID, m.Name, m.Size = types.StringValue(v.Id), types.StringValue(v.Name), types.Int64Value(service.GiB(v))
+	m.ShrinkOK, m.DeleteProtection = kit.Or(m.ShrinkOK, types.BoolValue(false)), types.BoolValue(v.Deleteprotection)
+	m.Project = projectOf(m.Project, v)
+	provider.ReadTags(&m.Tagging, service.TagMap(v.Tags))
+}
+
+func projectOf(prior types.String, v *cloudstack.Volume) types.String {
+	return kit.Home(prior, service.Named{ID: v.Projectid, Name: v.Project})
+}
+
+// planDataVolume goes after the type's own replacements have been planned.
+func planDataVolume[M any](ctx context.Context, p *kit.Planner[M], config, prior, plan *dataVolume, current kit.Lookup[cloudstack.Volume], newOffering bool) {
+	p.Project(prior.Project, &plan.Project, config.Project, current.Field(func(v *cloudstack.Volume) (string, string) { return v.Projectid, v.Project }))
+	if newOffering && config.Size.IsNull() {
+		plan.Size = types.Int64Unknown()
+	}
+	shrinks := kit.Known(plan.Size) && plan.Size.ValueInt64() < prior.Size.ValueInt64() && len(p.Response.RequiresReplace) == 0
+	if shrinks && !plan.ShrinkOK.IsUnknown() && !plan.ShrinkOK.ValueBool() {
+		p.Fail(kit.On("size", service.ShrinkError(prior.Size.ValueInt64(), plan.Size.ValueInt64())))
+	}
+	if plan.DeleteProtection.ValueBool() && !prior.DeleteProtection.ValueBool() {
+		p.RequireVersion(ctx, &p.Response.Diagnostics, path.Root("delete_protection"), "4.20")
+	}
+	plan.Tagging = p.PlanTags(config.Tagging, prior.Tagging)
+}
+
+// dataVolumeResource holds the steps that both types take. Each step leaves in
+// its volume argument what the server holds afterwards, also after a failure.
+type dataVolumeResource struct{ kit.Resource }
+
+func (r *dataVolumeResource) volume(ctx context.Context, m *dataVolume) (*cloudstack.Volume, error) {
+	return r.Client.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
+}
+
+// allocate creates the volume. It has its offering's size if that is fixed.
+func (r *dataVolumeResource) allocate(ctx context.Context, m *dataVolume, project types.String, zoneID, offeringID string) (*cloudstack.Volume, error) {
+	p := &cloudstack.CreateVolumeParams{}
+	p.SetName(m.Name.ValueString())
+	p.SetZoneid(zoneID)
+	p.SetDiskofferingid(offeringID)
+	if _, err := kit.Resolve(ctx, "project", project, r.Client.ProjectID, p.SetProjectid); err != nil {
+		return nil, err
+	}
+	if kit.Known(m.Size) {
+		fixed, err := r.Client.FixedDiskSize(ctx, service.VolumeShape{OfferingID: offeringID, GiB: m.Size.ValueInt64()})
+		if err != nil {
+			return nil, kit.On("size", err)
+		}
+		if fixed == 0 {
+			p.SetSize(m.Size.ValueInt64())
+		}
+	}
+	creation, err := r.Client.CreateVolume(ctx, p)
+	if service.Refused(err, "requires a custom size") {
+		return nil, kit.On("size", fmt.Errorf("%w. Set `size`", err))
+	} else if err != nil {
+		return nil, err
+	}
+	m.ID = types.StringValue(creation.ID)
+	return creation.Wait(ctx)
+}
+
+// keep stores a step's result in the volume.
+func keep(volume *cloudstack.Volume) func(*cloudstack.Volume, error) error {
+	return func(result *cloudstack.Volume, err error) error {
+		if err == nil {
+			*volume = *result
+		}
+		return err
+	}
+}
+
+func (r *dataVolumeResource) reshape(ctx context.Context, v *cloudstack.Volume, plan *dataVolume, offeringID string) error {
+	shape := service.VolumeShape{OfferingID: offeringID, GiB: plan.Size.ValueInt64()}
+	err := keep(v)(r.Client.ReshapeVolume(ctx, v, shape, plan.ShrinkOK.ValueBool()))
+	if err != nil {
+		// It takes up to two steps, of which the first may have succeeded.
+		_ = keep(v)(r.Client.Volume(ctx, v.Projectid, v.Id))
+	}
+	return err
+}
+
+// relabel applies the name, the protection and the tags.
+func (r *dataVolumeResource) relabel(ctx context.Context, v *cloudstack.Volume, plan *dataVolume) error {
+	p := &cloudstack.UpdateVolumeParams{}
+	var edits kit.Edits
+	edits.String(types.StringValue(v.Name), plan.Name, p.SetName)
+	edits.Bool(types.BoolValue(v.Deleteprotection), plan.DeleteProtection, p.SetDeleteprotection)
+	if edits.Any {
+		p.SetId(v.Id)
+		if err := keep(v)(r.Client.UpdateVolume(ctx, p)); err != nil {
+			return err
+		}
+	}
+	now, err := r.Client.SetTags(ctx, service.Tagged{Type: "Volume", ID: v.Id, Project: v.Projectid}, service.TagMap(v.Tags), plan.All())
+	v.Tags = nil
+	for key, value := range now {
+		v.Tags = append(v.Tags, cloudstack.Tags{Key: key, Value: value})
+	}
+	return kit.On("tags", err)
+}
+
+// deletable reads the volume, and refuses a protected one before anything is detached.
+func (r *dataVolumeResource) deletable(ctx context.Context, m *dataVolume) (*cloudstack.Volume, error) {
+	v, err := r.volume(ctx, m)
+	if err == nil && v.Deleteprotection {
+		err = errors.New("the volume has delete protection; apply `delete_protection = false` first")
+	}
+	return v, err
+}
+
+func machineOf(v *cloudstack.Volume) string {
+	return cmp.Or(v.Vmname, v.Virtualmachineid)
+}

@@ -1,0 +1,157 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// reattachGrace lets a disk go back to its machine after a timeout or an interrupt.
+const reattachGrace = 30 * time.Second
+
+type diskResource struct{ dataVolumeResource }
+
+// NewDisk returns the cloudstack_disk resource.
+func NewDisk() resource.Resource {
+	return &diskResource{dataVolumeResource{kit.Resource{Name: "disk"}}}
+}
+
+func (r *diskResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var m diskModel
+	if kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
+		return
+	}
+	bounded, cancel := kit.Within(ctx, m.Timeouts.Create)
+	defer cancel()
+	r.Created(ctx, req, resp, &m, r.create(bounded, &m))
+}
+
+func (r *diskResource) create(ctx context.Context, m *diskModel) error {
+	plan, project := *m, m.Project
+	if !kit.Given(project) && kit.Given(m.MachineID) {
+		vm, err := r.Client.Instance(ctx, "", m.MachineID.ValueString())
+		if err != nil {
+			return kit.On("virtual_machine_id", err)
+		}
+		project = types.StringValue(vm.Projectid)
+	}
+	zoneID, err := kit.Resolve(ctx, "zone", m.Zone, r.Client.ZoneID, nil)
+	if err != nil {
+		return err
+	}
+	offeringID, err := kit.Resolve(ctx, "disk_offering", m.Offering, kit.InZone(zoneID, r.Client.DiskOfferingID), nil)
+	if err != nil {
+		return err
+	}
+	v, err := r.allocate(ctx, &m.dataVolume, project, zoneID, offeringID)
+	if err != nil {
+		return err
+	}
+	m.fill(r.Provider, v)
+	return r.update(ctx, v, m, &plan)
+}
+
+func (r *diskResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var m diskModel
+	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+		return
+	}
+	v, err := r.volume(ctx, &m.dataVolume)
+	if err == nil {
+		m.fill(r.Provider, v)
+	}
+	r.Refreshed(ctx, resp, &m, err)
+}
+
+func (r *diskResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	var m, plan diskModel
+	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan)) {
+		return
+	}
+	bounded, cancel := kit.Within(ctx, plan.Timeouts.Update)
+	defer cancel()
+	v, err := r.volume(bounded, &m.dataVolume)
+	if err == nil {
+		err = r.update(bounded, v, &m, &plan)
+	}
+	r.Updated(ctx, req, resp, &m, err)
+}
+
+func (r *diskResource) update(ctx context.Context, v *cloudstack.Volume, m, plan *diskModel) error {
+	defer m.fill(r.Provider, v)
+	if kit.Changed(m.Offering, plan.Offering) || kit.Known(plan.Size) && !m.Size.Equal(plan.Size) {
+		if err := r.resize(ctx, v, m, plan); err != nil {
+			return err
+		}
+	}
+	if err := r.relabel(ctx, v, &plan.dataVolume); err != nil || !plan.moves(m) {
+		return err
+	}
+	if !plan.Attach.ValueBool() {
+		return detach(ctx, r.Client, v)
+	}
+	return r.move(ctx, v, plan.MachineID.ValueString(), plan.DeviceID)
+}
+
+func (r *diskResource) resize(ctx context.Context, v *cloudstack.Volume, m, plan *diskModel) (err error) {
+	var offeringID string
+	// An unchanged name is not looked up: its offering may have been retired.
+	if kit.Changed(m.Offering, plan.Offering) {
+		if offeringID, err = kit.Resolve(ctx, "disk_offering", plan.Offering, kit.InZone(v.Zoneid, r.Client.DiskOfferingID), nil); err != nil {
+			return err
+		}
+	}
+	machineID, deviceID := v.Virtualmachineid, types.Int64Value(v.Deviceid)
+	if !plan.Reattach.ValueBool() || machineID == "" {
+		return r.reshape(ctx, v, &plan.dataVolume, offeringID)
+	}
+	if err := detach(ctx, r.Client, v); err != nil {
+		return err
+	}
+	if err = r.reshape(ctx, v, &plan.dataVolume, offeringID); err == nil && plan.moves(m) {
+		return nil
+	}
+	lingering, cancel := service.Linger(ctx, reattachGrace)
+	defer cancel()
+	return errors.Join(err, attach(lingering, r.Client, v, machineID, deviceID))
+}
+
+func (r *diskResource) move(ctx context.Context, v *cloudstack.Volume, machineID string, deviceID types.Int64) error {
+	if attachedAt(v, machineID, deviceID) {
+		return nil
+	}
+	// A wrong ID must not take the disk from the machine that has it.
+	if v.Virtualmachineid != "" {
+		if _, err := r.Client.Instance(ctx, v.Projectid, machineID); err != nil {
+			return kit.On("virtual_machine_id", err)
+		}
+	}
+	if err := detach(ctx, r.Client, v); err != nil {
+		return err
+	}
+	return attach(ctx, r.Client, v, machineID, deviceID)
+}
+
+func (r *diskResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	var m diskModel
+	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+		return
+	}
+	ctx, cancel := kit.Within(ctx, m.Timeouts.Delete)
+	defer cancel()
+	v, err := r.deletable(ctx, &m.dataVolume)
+	if err == nil {
+		err = detach(ctx, r.Client, v)
+	}
+	if err == nil {
+		err = r.Client.DeleteVolume(ctx, v.Projectid, v.Id)
+	}
+	r.Deleted(resp, err)
+}

@@ -1,0 +1,100 @@
+package storage
+
+import (
+	"context"
+	"errors"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+type diskModel struct {
+	dataVolume
+	Offering  types.String `tfsdk:"disk_offering"`
+	Zone      types.String `tfsdk:"zone"`
+	Attach    types.Bool   `tfsdk:"attach"`
+	MachineID types.String `tfsdk:"virtual_machine_id"`
+	DeviceID  types.Int64  `tfsdk:"device_id"`
+	Reattach  types.Bool   `tfsdk:"reattach_on_change"`
+}
+
+func (r *diskResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = dataVolumeSchema(ctx, "A data disk, optionally attached to a machine. Only another zone or project replaces it.", map[string]schema.Attribute{
+		"disk_offering": kit.Chosen("The name or ID of the disk offering, which a new disk needs. It changes in place.", kit.NotEmpty),
+		"zone":          kit.Zone(),
+		"attach": kit.ChosenBool("Whether the disk is attached to `virtual_machine_id`. When omitted, a new disk is not attached," +
+			" and an attachment made elsewhere, as by `cloudstack_attach_volume`, is left alone."),
+		"virtual_machine_id": kit.Chosen("The ID of the machine that `attach` refers to. Changing it moves an attached disk. A detached disk keeps the last value.", kit.IsID),
+		"device_id": kit.ChosenInt("The slot in the machine: 1, 2, 4 and up. Defaults to the lowest free one. Changing it detaches"+
+			" the disk and attaches it again.", int64validator.AtLeast(0)),
+		"reattach_on_change": kit.Flag("Whether the disk is detached while its size or offering changes, for hypervisors that"+
+			" cannot resize it in use. Defaults to `false`.", false),
+	})
+}
+
+func (m *diskModel) fill(provider *kit.Provider, v *cloudstack.Volume) {
+	m.dataVolume.fill(provider, v)
+	m.Offering = kit.Reference(m.Offering, service.Named{ID: v.Diskofferingid, Name: v.Diskofferingname})
+	m.Zone = kit.Home(m.Zone, service.Named{ID: v.Zoneid, Name: v.Zonename})
+	m.Attach, m.Reattach = types.BoolValue(v.Virtualmachineid != ""), kit.Or(m.Reattach, types.BoolValue(false))
+	// With attach = false a configuration may still give these two.
+	if v.Virtualmachineid != "" {
+		m.MachineID, m.DeviceID = types.StringValue(v.Virtualmachineid), types.Int64Value(v.Deviceid)
+	}
+}
+
+func (r *diskResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	p := kit.NewPlanner[diskModel](ctx, r.Provider, req, resp)
+	if p == nil {
+		return
+	}
+	prior, plan := &p.Prior, &p.Plan
+	if p.Creating && kit.Empty(p.Config.Offering) {
+		p.Fail(kit.On("disk_offering", errors.New("a new disk needs `disk_offering`")))
+	}
+	current := kit.Lazily(ctx, r.Client.Volume, prior.Project, prior.ID)
+	p.Zone(prior.Zone, &plan.Zone, p.Config.Zone, current.Field(func(v *cloudstack.Volume) (string, string) { return v.Zoneid, v.Zonename }))
+	newOffering := p.Retargeted(prior.Offering, &plan.Offering, current.Field(func(v *cloudstack.Volume) (string, string) {
+		return v.Diskofferingid, v.Diskofferingname
+	}))
+	planDataVolume(ctx, p, &p.Config.dataVolume, &prior.dataVolume, &plan.dataVolume, current, newOffering)
+	planAttachment(p)
+	p.Save(ctx)
+}
+
+func planAttachment(p *kit.Planner[diskModel]) {
+	config, prior, plan := &p.Config, &p.Prior, &p.Plan
+	if p.Creating && config.Attach.IsNull() {
+		plan.Attach = types.BoolValue(false)
+	}
+	if p.Creating && config.MachineID.IsNull() {
+		plan.MachineID = config.MachineID
+	}
+	if plan.Attach.ValueBool() && kit.Empty(plan.MachineID) {
+		p.Fail(kit.On("virtual_machine_id", errors.New("`attach = true` needs `virtual_machine_id`")))
+	}
+	attaches := plan.Attach.ValueBool() || plan.Attach.IsUnknown()
+	if attaches && config.DeviceID.IsNull() && plan.moves(prior) {
+		plan.DeviceID = types.Int64Unknown()
+	}
+	if !attaches && config.Attach.IsNull() && kit.Changed(prior.MachineID, plan.MachineID) {
+		p.Response.Diagnostics.AddAttributeWarning(path.Root("virtual_machine_id"), "The disk will not be attached",
+			"`virtual_machine_id` takes effect only with `attach = true`.")
+	}
+}
+
+// moves reports whether a plan changes the attachment. One that does not must
+// leave it alone, since cloudstack_attach_volume may change it in the same apply.
+func (m *diskModel) moves(prior *diskModel) bool {
+	if m.Attach.IsUnknown() || m.Attach.ValueBool() != prior.Attach.ValueBool() {
+		return true
+	}
+	return m.Attach.ValueBool() && (kit.Changed(prior.MachineID, m.MachineID) || !prior.DeviceID.Equal(m.DeviceID))
+}

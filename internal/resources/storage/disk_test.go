@@ -1,0 +1,146 @@
+package storage_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
+	"github.com/hashicorp/terraform-plugin-testing/plancheck"
+
+	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/simulator"
+)
+
+func TestDiskLifeCycle(t *testing.T) {
+	cloud := acctest.New(t)
+	const data, spare = "cloudstack_disk.data", "cloudstack_disk.spare"
+	base := machines("", "one", "two")
+	edited := base + disk("spare", `disk_offering = "Custom"`, `size = 3`, `shrink_ok = true`, `attach = false`, on("one")) +
+		block("disk", "data", inZone, `name = "renamed"`, `disk_offering = "Medium"`, `size = 30`, attachedTo("two"), `device_id = 4`, `tags = { a = "2" }`)
+	holdsEdits := acctest.Then(func() {
+		holdsVolume(cloud, data, volumeFacts{Name: "renamed", Offering: "Medium", GiB: 30, Machine: "two", Device: 4, Tags: map[string]string{"a": "2"}})
+		holdsVolume(cloud, spare, volumeFacts{Name: "spare", Offering: "Custom", GiB: 3})
+	})
+	cloud.Test(
+		resource.TestStep{
+			Config: base + disk("data", small, `size = 6`, attachedTo("one"), `tags = { a = "1", b = "1" }`) +
+				disk("spare", `disk_offering = "Custom"`, `size = 7`, attachedTo("one"), `device_id = 5`),
+			Check: acctest.Then(func() {
+				holdsVolume(cloud, data, volumeFacts{Name: "data", Offering: "Small", GiB: 6, Machine: "one", Device: 1, Tags: map[string]string{"a": "1", "b": "1"}})
+				holdsVolume(cloud, spare, volumeFacts{Name: "spare", Offering: "Custom", GiB: 7, Machine: "one", Device: 5})
+			}),
+		},
+		resource.TestStep{Config: edited, ConfigPlanChecks: acctest.InPlace(data, spare), Check: holdsEdits},
+		acctest.Imported(data),
+		acctest.ImportedByIdentity(data),
+		resource.TestStep{
+			PreConfig: func() {
+				cloud.Do("detachVolume", "id", cloud.ID(data))
+				cloud.Do("updateVolume", "id", cloud.ID(data), "name", "drifted")
+				cloud.Do("deleteTags", "resourceids", cloud.ID(data), "resourcetype", "Volume")
+				cloud.Do("deleteVolume", "id", cloud.ID(spare))
+			},
+			Config: edited, Check: holdsEdits, ConfigPlanChecks: mendsAndRemakes([]string{data}, spare),
+		},
+	)
+}
+
+func mendsAndRemakes(mended []string, remade ...string) resource.ConfigPlanChecks {
+	checks := acctest.InPlace(mended...)
+	checks.PreApply = append(checks.PreApply, acctest.Plans(plancheck.ResourceActionCreate, remade...).PreApply...)
+	return checks
+}
+
+func TestDiskFollowsAReplacedMachineIntoItsProject(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	w := cloud.Workspace().Configure(machines(inProject, "one") + disk("data", small, attachedTo("one")))
+	w.Apply()
+	before := w.Object("cloudstack_disk.data")
+	acctest.Equal(cloud, "project", before.Text("project"), acctest.Project)
+	w.Apply("-replace=cloudstack_instance.one")
+	now := held[cloudstack.Volume](cloud, "listVolumes", "id", before.Text("id"))
+	acctest.Equal(cloud, "machine", now.Virtualmachineid, w.Object("cloudstack_instance.one").Text("id"))
+	w.PlansEmpty()
+	w.Destroy()
+	acctest.Equal(cloud, "volumes left", len(acctest.List[cloudstack.Volume](cloud, "listVolumes", "projectid", "-1")), 0)
+}
+
+func TestDiskFailuresLeaveTheTruthInState(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	const data = "cloudstack_disk.data"
+	w := cloud.Workspace()
+	configure := func(arguments ...string) *acctest.Workspace {
+		return w.Configure(machines("", "one") + disk("data", append(arguments, attachedTo("one"), `reattach_on_change = true`)...))
+	}
+	failOnce := func(command string) {
+		cloud.Inject(simulator.Fault{Match: simulator.Command(command), Times: 1, JobCode: 530, JobText: "the pool is busy"})
+	}
+
+	failOnce("attachVolume")
+	configure(small).Fails("apply", "the pool is busy")
+	acctest.Equal(cloud, "status", w.Object(data).Status, "tainted")
+	configure(small, `device_id = 2`, `delete_protection = true`).Apply()
+	id := w.Object(data).Text("id")
+	want := volumeFacts{Name: "data", Offering: "Small", GiB: 5, Machine: "one", Device: 2, Protected: true}
+
+	failOnce("resizeVolume")
+	configure(small, `size = 9`).Fails("apply", "the pool is busy")
+	acctest.Equal(cloud, "after a refused resize", factsOf(cloud, id), want)
+	acctest.Equal(cloud, "size in state", w.Object(data).Text("size"), "5")
+
+	cloud.ResetCalls()
+	configure(`disk_offering = "Medium"`).Apply()
+	acctest.Equal(cloud, "commands", cloud.Changes(), []string{"detachVolume", "resizeVolume", "attachVolume"})
+	want.Offering, want.GiB = "Medium", 20
+
+	configure(`disk_offering = "Medium"`, `size = 19`).Fails("plan", "from 20 to 19 GiB ... `shrink_ok = true`")
+	configure(small).Fails("apply", "from 20 to 5 GiB ... `shrink_ok = true`")
+	configure(small, `size = 20`, `shrink_ok = true`).Fails("apply", "would first cut the volume")
+	w.Fails("destroy", "`delete_protection = false`")
+	acctest.Equal(cloud, "after the refusals", factsOf(cloud, id), want)
+}
+
+func TestStorageRefusesBadInputWhilePlanning(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{Version: "4.18.0.0"})
+	const id = `"8a4e7c1c-6d0b-4f6e-9d57-0c1f6a1b2c3d"`
+	w := cloud.Workspace()
+	w.Configure(disk("a", small, `delete_protection = true`)+disk("b")+disk("c", small, `attach = true`)+
+		block("volume", "d", `name = "d"`, "disk_offering_id = "+id)+
+		block("snapshot_policy", "e", "volume_id = "+id, daily, `max_snaps = 1`, `schedule = "02:30"`, utc, "zone_ids = ["+id+"]"),
+	).Fails("plan", "`delete_protection` needs CloudStack 4.20", "needs `disk_offering`", "needs `virtual_machine_id`",
+		"`zone_id` must be set", "`zone_ids` needs CloudStack 4.19", "gives 30 as the hour")
+	w.Configure(block("snapshot_policy", "a", `volume_id = "data"`, daily, `max_snaps = 1`, `schedule = "30"`, `timezone = "Berlin"`)).
+		Fails("validate", "is not an ID", "has no hour", "is not a time zone")
+	w.Configure(disk("a", `disk_offering = "Custom"`)+disk("b", small, `size = 2`)).Fails("apply", "Set `size`", "gives 5 GiB")
+	acctest.Equal(cloud, "volumes made", len(acctest.List[cloudstack.Volume](cloud, "listVolumes")), 0)
+}
+
+func TestTwoHundredDisksAreRefreshedInBulk(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	const count = 200
+	zone, offering, project := cloud.IDOf("listZones", acctest.Zone), cloud.IDOf("listDiskOfferings", "Small"), cloud.IDOf("listProjects", acctest.Project)
+	// Writing the state is far quicker than applying it.
+	instances := make([]string, count)
+	for i := range instances {
+		id := cloud.Make("createVolume", "name", "data", "zoneid", zone, "diskofferingid", offering, "projectid", project)
+		instances[i] = fmt.Sprintf(`{"index_key":%d,"schema_version":0,"attributes":{"id":%q,"project":%q}}`, i, id, acctest.Project)
+	}
+	w := cloud.Workspace().Configure(disk("data", small, inProject, fmt.Sprint("count = ", count)))
+	w.Write("terraform.tfstate", `{"version":4,"terraform_version":"1.0.0","resources":[{"mode":"managed","type":"cloudstack_disk","name":"data",`+
+		`"provider":"provider[\"`+registry()+`/cloudstack/cloudstack\"]","instances":[`+strings.Join(instances, ",")+`]}]}`)
+	cloud.ResetCalls()
+	w.PlansEmpty()
+	t.Logf("%d calls", len(cloud.Calls()))
+	if calls := len(cloud.Calls()); calls > 15 {
+		t.Errorf("planning %d disks took %d calls, want at most 15", count, calls)
+	}
+}
+
+func registry() string {
+	if acctest.OpenTofu() {
+		return "registry.opentofu.org"
+	}
+	return "registry.terraform.io"
+}

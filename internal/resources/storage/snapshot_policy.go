@@ -1,0 +1,136 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+type policyResource struct{ kit.Resource }
+
+// NewSnapshotPolicy returns the cloudstack_snapshot_policy resource.
+func NewSnapshotPolicy() resource.Resource {
+	return &policyResource{kit.Resource{Name: "snapshot_policy"}}
+}
+
+// request carries the tags too, since rewriting a policy drops those it had.
+func (m *policyModel) request() *cloudstack.CreateSnapshotPolicyParams {
+	p := &cloudstack.CreateSnapshotPolicyParams{}
+	p.SetVolumeid(m.VolumeID.ValueString())
+	p.SetIntervaltype(strings.ToUpper(m.Interval.ValueString()))
+	kit.SetInt(m.MaxSnaps, p.SetMaxsnaps)
+	p.SetSchedule(m.Schedule.ValueString())
+	p.SetTimezone(m.Timezone.ValueString())
+	if kit.Given(m.ZoneIDs) {
+		p.SetZoneids(kit.Strings(m.ZoneIDs))
+	}
+	if tags := m.All(); len(tags) > 0 {
+		p.SetTags(tags)
+	}
+	return p
+}
+
+// locate stores where the policy's volume lives.
+func (r *policyResource) locate(ctx context.Context, m *policyModel, volumeID string) (*cloudstack.Volume, error) {
+	v, err := r.Client.Volume(ctx, r.DefaultProject.ValueString(), volumeID)
+	if err == nil {
+		m.ZoneID, m.Project = types.StringValue(v.Zoneid), projectOf(m.Project, v)
+	}
+	return v, err
+}
+
+func (r *policyResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var m policyModel
+	if kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
+		return
+	}
+	bounded, cancel := kit.Within(ctx, m.Timeouts.Create)
+	defer cancel()
+	r.Created(ctx, req, resp, &m, r.create(bounded, &m))
+}
+
+func (r *policyResource) create(ctx context.Context, m *policyModel) error {
+	plan := *m
+	v, err := r.locate(ctx, m, m.VolumeID.ValueString())
+	if err != nil {
+		return kit.On("volume_id", err)
+	}
+	policy, err := r.Client.CreateSnapshotPolicy(ctx, v, m.request())
+	if err != nil {
+		return err
+	}
+	m.fill(r.Provider, policy)
+	if custom := m.CustomID.ValueString(); service.IsID(custom) {
+		if err := r.Client.SetSnapshotPolicyID(ctx, policy.Id, custom); err != nil {
+			return kit.On("custom_id", err)
+		}
+		m.ID = m.CustomID
+	}
+	return kit.TimezoneKept(plan.Timezone, policy.Timezone)
+}
+
+func (r *policyResource) refresh(ctx context.Context, m *policyModel) error {
+	policy, err := r.Client.SnapshotPolicy(ctx, m.ID.ValueString())
+	if err == nil && m.ZoneID.IsNull() {
+		_, err = r.locate(ctx, m, policy.Volumeid)
+	}
+	if err == nil {
+		m.fill(r.Provider, policy)
+	}
+	return err
+}
+
+func (r *policyResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var m policyModel
+	if !kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+		r.Refreshed(ctx, resp, &m, r.refresh(ctx, &m))
+	}
+}
+
+func (r *policyResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	var m, plan policyModel
+	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan)) {
+		return
+	}
+	bounded, cancel := kit.Within(ctx, plan.Timeouts.Update)
+	defer cancel()
+	r.Updated(ctx, req, resp, &m, r.update(bounded, &m, &plan))
+}
+
+func (r *policyResource) update(ctx context.Context, m, plan *policyModel) error {
+	newZones := kit.Changed(m.ZoneIDs, plan.ZoneIDs)
+	if !newZones && m.MaxSnaps.Equal(plan.MaxSnaps) && m.Schedule.Equal(plan.Schedule) && m.Timezone.Equal(plan.Timezone) {
+		return r.Retag(ctx, &m.Tagging, plan.Tagging, "SnapshotPolicy", m.ID, m.Project)
+	}
+	// Rewriting a policy that has been deleted would make another, which state would not know.
+	if err := r.refresh(ctx, m); err != nil {
+		return err
+	}
+	p := plan.request()
+	if newZones && !kit.Given(plan.ZoneIDs) {
+		// The server takes no zones to mean no change.
+		p.SetZoneids([]string{m.ZoneID.ValueString()})
+	}
+	err := r.Client.RewriteSnapshotPolicy(ctx, p)
+	if err := cmp.Or(err, r.refresh(ctx, m)); err != nil {
+		return err
+	}
+	return kit.TimezoneKept(plan.Timezone, m.Timezone.ValueString())
+}
+
+func (r *policyResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	var m policyModel
+	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+		return
+	}
+	ctx, cancel := kit.Within(ctx, m.Timeouts.Delete)
+	defer cancel()
+	r.Deleted(resp, r.Client.DeleteSnapshotPolicy(ctx, m.ID.ValueString()))
+}

@@ -1,0 +1,131 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+)
+
+type volumeResource struct{ dataVolumeResource }
+
+// NewVolume returns the cloudstack_volume resource.
+func NewVolume() resource.Resource {
+	return &volumeResource{dataVolumeResource{kit.Resource{Name: "volume"}}}
+}
+
+type volumeModel struct {
+	dataVolume
+	OfferingID types.String `tfsdk:"disk_offering_id"`
+	ZoneID     types.String `tfsdk:"zone_id"`
+}
+
+func (r *volumeResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = dataVolumeSchema(ctx, "A data volume, for `cloudstack_attach_volume` to attach. `cloudstack_disk` manages"+
+		" the same object, but also takes names and can attach it.", map[string]schema.Attribute{
+		"disk_offering_id": kit.Required("The ID of the disk offering. It changes in place.", kit.NotEmpty, kit.IsID),
+		"zone_id":          kit.Chosen("The ID of the zone. Defaults to the provider's `zone`. Changing it forces a replacement.", kit.NotEmpty, kit.IsID),
+	})
+}
+
+func (m *volumeModel) fill(provider *kit.Provider, v *cloudstack.Volume) {
+	m.dataVolume.fill(provider, v)
+	m.OfferingID, m.ZoneID = types.StringValue(v.Diskofferingid), types.StringValue(v.Zoneid)
+}
+
+func (r *volumeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	p := kit.NewPlanner[volumeModel](ctx, r.Provider, req, resp)
+	if p == nil {
+		return
+	}
+	if p.Creating && p.Config.ZoneID.IsNull() && kit.Empty(r.DefaultZone) {
+		p.Fail(kit.On("zone_id", errors.New("`zone_id` must be set, or else the provider's `zone`")))
+	}
+	p.ReplaceIf(kit.Changed(p.Prior.ZoneID, p.Plan.ZoneID), "zone_id")
+	current := kit.Lazily(ctx, r.Client.Volume, p.Prior.Project, p.Prior.ID)
+	planDataVolume(ctx, p, &p.Config.dataVolume, &p.Prior.dataVolume, &p.Plan.dataVolume, current, kit.Changed(p.Prior.OfferingID, p.Plan.OfferingID))
+	p.Save(ctx)
+}
+
+func (r *volumeResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var m volumeModel
+	if kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
+		return
+	}
+	bounded, cancel := kit.Within(ctx, m.Timeouts.Create)
+	defer cancel()
+	r.Created(ctx, req, resp, &m, r.create(bounded, &m))
+}
+
+func (r *volumeResource) create(ctx context.Context, m *volumeModel) error {
+	plan, zone := *m, m.ZoneID
+	if zone.IsUnknown() {
+		zone = r.DefaultZone
+	}
+	zoneID, err := kit.Resolve(ctx, "zone_id", zone, r.Client.ZoneID, nil)
+	if err != nil {
+		return err
+	}
+	v, err := r.allocate(ctx, &m.dataVolume, m.Project, zoneID, m.OfferingID.ValueString())
+	if err != nil {
+		return err
+	}
+	return r.update(ctx, v, m, &plan)
+}
+
+func (r *volumeResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var m volumeModel
+	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+		return
+	}
+	v, err := r.volume(ctx, &m.dataVolume)
+	if err == nil {
+		m.fill(r.Provider, v)
+	}
+	r.Refreshed(ctx, resp, &m, err)
+}
+
+func (r *volumeResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	var m, plan volumeModel
+	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan)) {
+		return
+	}
+	bounded, cancel := kit.Within(ctx, plan.Timeouts.Update)
+	defer cancel()
+	v, err := r.volume(bounded, &m.dataVolume)
+	if err == nil {
+		err = r.update(bounded, v, &m, &plan)
+	}
+	r.Updated(ctx, req, resp, &m, err)
+}
+
+func (r *volumeResource) update(ctx context.Context, v *cloudstack.Volume, m, plan *volumeModel) error {
+	defer m.fill(r.Provider, v)
+	if err := r.reshape(ctx, v, &plan.dataVolume, plan.OfferingID.ValueString()); err != nil {
+		return err
+	}
+	return r.relabel(ctx, v, &plan.dataVolume)
+}
+
+func (r *volumeResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	var m volumeModel
+	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+		return
+	}
+	ctx, cancel := kit.Within(ctx, m.Timeouts.Delete)
+	defer cancel()
+	v, err := r.deletable(ctx, &m.dataVolume)
+	if err == nil && v.Virtualmachineid != "" {
+		err = fmt.Errorf("the volume is attached to machine %s; detach it first", machineOf(v))
+	}
+	if err == nil {
+		err = r.Client.DeleteVolume(ctx, v.Projectid, v.Id)
+	}
+	r.Deleted(resp, err)
+}
