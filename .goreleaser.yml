@@ -36,6 +36,10 @@ signs:
     args: [--batch, --local-user, "{{ .Env.GPG_FINGERPRINT }}", --output, "${signature}", --detach-sign, "${artifact}"]
 
 release:
+  # The registries require this name of the repository.
+  github:
+    owner: '{{ envOrDefault "GITHUB_REPOSITORY_OWNER" "cloudstack" }}'
+    name: terraform-provider-cloudstack
   draft: true
   extra_files: *manifest
 

@@ -21,6 +21,10 @@ provider_directories "$mirror" "$version" | while read -r directory; do
   fi
 done
 
-if [[ $action == install && ! $mirror -ef $HOME/.terraform.d/plugins ]]; then
+[[ $action == install ]] || exit 0
+if [[ $mirror -ef $HOME/.terraform.d/plugins ]]; then
+  echo "init now finds cloudstack/cloudstack only here. In a configuration that pins or locks an"
+  echo "older version, allow $version and run init -upgrade. make uninstall brings the older ones back."
+else
   echo "To use this mirror, name it in a filesystem_mirror block, or run: init -plugin-dir=$(cd "$mirror" && pwd)"
 fi
