@@ -9,12 +9,17 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	sdk "github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
 
 // describe puts our descriptions in the place of those that the SDKv2 types came with.
-func describe(kind string, schemas map[string]*tfprotov6.Schema) {
+func describe(kind string, schemas map[string]*tfprotov6.Schema, definitions map[string]*sdk.Resource) {
 	for name, served := range schemas {
 		p := pageOf(kind, name)
+		// SDKv2 adds an id to a type that declares none, and calls it optional.
+		if definition := definitions[name]; definition != nil && definition.Schema["id"] == nil && p.attributes["id"] != "" {
+			p.attributes["id"] += " It cannot be set."
+		}
 		p.describeBlock(served.Block, p.introduction(), "")
 	}
 }

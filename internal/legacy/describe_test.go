@@ -23,7 +23,7 @@ func releasedSchemas(t *testing.T) map[string]map[string]*tfprotov6.Schema {
 func TestDescribingKeepsEveryValueType(t *testing.T) {
 	untouched := releasedSchemas(t)
 	for kind, schemas := range releasedSchemas(t) {
-		describe(kind, schemas)
+		describe(kind, schemas, nil)
 		for name, described := range schemas {
 			if !described.ValueType().Equal(untouched[kind][name].ValueType()) {
 				t.Errorf("%s %s changed its type", kind, name)

@@ -45,20 +45,21 @@ func (p *Provider) Server(ctx context.Context, nativeResources, nativeDataSource
 		delete(p.sdk.DataSourcesMap, name)
 	}
 	server, err := tf5to6server.UpgradeServer(ctx, p.sdk.GRPCProvider)
-	return typesOnly{server}, err
+	return typesOnly{server, p.sdk}, err
 }
 
 // typesOnly leaves the provider's schema and configuration to the Framework side.
 type typesOnly struct {
 	tfprotov6.ProviderServer
+	sdk *schema.Provider
 }
 
 func (s typesOnly) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
 	resp, err := s.ProviderServer.GetProviderSchema(ctx, req)
 	if resp != nil {
 		resp.Provider, resp.ProviderMeta = nil, nil
-		describe(resourceKind, resp.ResourceSchemas)
-		describe(dataKind, resp.DataSourceSchemas)
+		describe(resourceKind, resp.ResourceSchemas, s.sdk.ResourcesMap)
+		describe(dataKind, resp.DataSourceSchemas, s.sdk.DataSourcesMap)
 	}
 	return resp, err
 }
