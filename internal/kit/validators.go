@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
 	"terraform-provider-cloudstack/internal/service"
@@ -26,8 +27,19 @@ type checker struct {
 
 func (c checker) ValidateString(_ context.Context, req validator.StringRequest, resp *validator.StringResponse) {
 	if Given(req.ConfigValue) {
-		Failed(&resp.Diagnostics, "Invalid "+req.Path.String(), At(req.Path, c.check(req.ConfigValue.ValueString())))
+		Failed(&resp.Diagnostics, "Invalid "+argumentName(req.Path), At(req.Path, c.check(req.ConfigValue.ValueString())))
 	}
+}
+
+// argumentName leaves out indexes, since that of a set's block is the whole block.
+func argumentName(at path.Path) string {
+	var names []string
+	for _, step := range at.Steps() {
+		if name, ok := step.(path.PathStepAttributeName); ok {
+			names = append(names, string(name))
+		}
+	}
+	return strings.Join(names, ".")
 }
 
 // Validators that many types use.
