@@ -36,9 +36,9 @@ type APIError struct {
 
 func (e *APIError) Error() string {
 	if e.JobID != "" {
-		return fmt.Sprintf("%s failed in job %s (error %d): %s", e.Command, e.JobID, e.Code, e.Text)
+		return fmt.Sprintf("%s failed in job %s (error %d):\n%s", e.Command, e.JobID, e.Code, e.Text)
 	}
-	return fmt.Sprintf("%s was refused (error %d): %s%s", e.Command, e.Code, e.Text, e.advice())
+	return fmt.Sprintf("%s was refused (error %d):\n%s%s", e.Command, e.Code, e.Text, e.advice())
 }
 
 func (e *APIError) advice() string {

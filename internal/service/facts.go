@@ -13,13 +13,16 @@ import (
 func (f finder[T]) recall(ctx context.Context, c *Client, project, id string) (*T, error) {
 	row, err := c.facts.get(f.list.with("id", id).key()).get(ctx, func() (json.RawMessage, error) {
 		object, err := f.find(ctx, c, project, id)
-		if err != nil {
+		if err != nil && !IsNotFound(err) {
 			return nil, err
 		}
 		return json.Marshal(object)
 	})
 	if err != nil {
 		return nil, err
+	}
+	if string(row) == "null" {
+		return nil, &NotFoundError{Kind: f.kind, ID: id}
 	}
 	return decodeRow[T](row)
 }
@@ -61,13 +64,13 @@ func (c *Client) TemplateFacts(ctx context.Context, project, id string) (*clouds
 	return template, err
 }
 
-// LinkedContent returns the base64 of a template's linked user data, or nothing
-// if there is none or it belongs to an account that the caller cannot see.
-func (c *Client) LinkedContent(ctx context.Context, template *cloudstack.Template) (string, error) {
-	if template == nil || template.Userdataid == "" {
+// RegisteredContent returns the base64 of registered user data, or nothing if
+// the ID is empty, or the data is deleted or hidden from the caller.
+func (c *Client) RegisteredContent(ctx context.Context, project, id string) (string, error) {
+	if id == "" {
 		return "", nil
 	}
-	data, err := userData.recall(ctx, c, template.Projectid, template.Userdataid)
+	data, err := userData.recall(ctx, c, project, id)
 	if hiddenFromCaller(err) {
 		return "", nil
 	}

@@ -67,9 +67,9 @@ type Deployment struct {
 func (c *Client) DeployInstance(ctx context.Context, d *Deployment) (*Creation[cloudstack.VirtualMachine], error) {
 	mark := uuid.NewString()
 	req := encode(sdk.VirtualMachine.DeployVirtualMachine, &d.DeployVirtualMachineParams).
-		withMap("details", 0, d.Details).
-		withMap("details", 0, map[string]string{requestDetail: mark}).
-		withMap("userdatadetails", 0, d.UserDataDetails)
+		withMap("details", d.Details).
+		withMap("details", map[string]string{requestDetail: mark}).
+		withMap("userdatadetails", d.UserDataDetails)
 	name := req.params.Get("name")
 	if name == "" {
 		// A name of the server's own form, chosen here so that a repeated request is refused.

@@ -22,7 +22,7 @@ func (c *Client) UpdateInstance(ctx context.Context, id string, u *InstanceUpdat
 	if u.Details != nil && len(u.Details) == 0 {
 		u.SetCleanupdetails(true)
 	}
-	req := encode(sdk.VirtualMachine.UpdateVirtualMachine, &u.UpdateVirtualMachineParams).withMap("details", 0, u.Details)
+	req := encode(sdk.VirtualMachine.UpdateVirtualMachine, &u.UpdateVirtualMachineParams).withMap("details", u.Details)
 	return run[cloudstack.VirtualMachine](ctx, c, req)
 }
 
@@ -35,7 +35,7 @@ type MachineUserData struct {
 // ResetUserData sets all of a stopped machine's user data at once, and so can clear it.
 func (c *Client) ResetUserData(ctx context.Context, vm *cloudstack.VirtualMachine, data MachineUserData) error {
 	req := encode(sdk.VirtualMachine.ResetUserDataForVirtualMachine, sdk.VirtualMachine.NewResetUserDataForVirtualMachineParams(vm.Id)).
-		withOptional("userdata", data.Base64).withOptional("userdataid", data.ID).withMap("userdatadetails", 0, data.Details)
+		withOptional("userdata", data.Base64).withOptional("userdataid", data.ID).withMap("userdatadetails", data.Details)
 	return c.do(ctx, req)
 }
 
@@ -74,7 +74,7 @@ func (c *Client) ResizeInstance(ctx context.Context, vm *cloudstack.VirtualMachi
 		// This form needs no job.
 		req = encode(sdk.VirtualMachine.ChangeServiceForVirtualMachine, sdk.VirtualMachine.NewChangeServiceForVirtualMachineParams(vm.Id, offeringID))
 	}
-	return c.changeInstance(ctx, vm, req.withMap("details", 0, open.Details()), func(now *cloudstack.VirtualMachine) bool {
+	return c.changeInstance(ctx, vm, req.withMap("details", open.Details()), func(now *cloudstack.VirtualMachine) bool {
 		return now.Serviceofferingid != vm.Serviceofferingid || SizeOf(now) != SizeOf(vm)
 	})
 }

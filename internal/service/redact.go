@@ -34,7 +34,8 @@ func (c *Client) redact(text string, params url.Values) string {
 		}
 	}
 	for _, secret := range secrets {
-		if len(secret) < minSecretLength {
+		// Base64 padding is the part that is escaped in the most ways, and tells nothing.
+		if secret = strings.TrimRight(secret, "="); len(secret) < minSecretLength {
 			continue
 		}
 		escaped := url.QueryEscape(secret)

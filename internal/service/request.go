@@ -93,12 +93,11 @@ func (r request) withOptional(name, value string) request {
 	return r.with(name, value)
 }
 
-// withMap adds one entry of a map parameter, as name[index].field=value. The
-// SDK misencodes several such parameters, and spreads others over indexes of
-// which the server reads only the first.
-func (r request) withMap(name string, index int, fields map[string]string) request {
+// withMap adds a map parameter, as name[0].field=value. The SDK misencodes
+// several of these, and spreads others over indexes of which the server reads only the first.
+func (r request) withMap(name string, fields map[string]string) request {
 	for field, value := range fields {
-		r = r.with(fmt.Sprintf("%s[%d].%s", name, index, field), value)
+		r = r.with(name+"[0]."+field, value)
 	}
 	return r
 }

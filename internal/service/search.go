@@ -77,7 +77,7 @@ func (k searchable[T]) request(s Search) request {
 	// The server takes several tags to mean any of them, so one narrows the most.
 	if len(s.Tags) > 0 {
 		key := slices.Min(slices.Collect(maps.Keys(s.Tags)))
-		req = req.withMap("tags", 0, map[string]string{"key": key, "value": s.Tags[key]})
+		req = req.withMap("tags", map[string]string{"key": key, "value": s.Tags[key]})
 	}
 	return req
 }

@@ -75,7 +75,7 @@ func (c *Client) authorization(ctx context.Context, group *cloudstack.SecurityGr
 		return req, nil
 	}
 	account, err := c.accountOfPeer(ctx, group, rule.Peer)
-	return req.withMap("usersecuritygrouplist", 0, map[string]string{"account": account, "group": rule.Peer}), err
+	return req.withMap("usersecuritygrouplist", map[string]string{"account": account, "group": rule.Peer}), err
 }
 
 // accountOfPeer names the owner of the group that a rule refers to. The rule's own owner comes first.

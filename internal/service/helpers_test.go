@@ -1,0 +1,101 @@
+package service
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+	"time"
+
+	"terraform-provider-cloudstack/internal/acctest/simulator"
+)
+
+func TestMain(m *testing.M) {
+	// A seed on the command line is parsed later, and wins.
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		log.Fatal(err)
+	}
+	m.Run()
+}
+
+// rig is a client and the simulator that it talks to.
+type rig struct {
+	*simulator.Server
+	t      *testing.T
+	client *Client
+	role   simulator.Role
+}
+
+func newRig(t *testing.T, options simulator.Options, role simulator.Role) *rig {
+	t.Helper()
+	t.Parallel()
+	server, err := simulator.Start(options)
+	must(t, err)
+	t.Cleanup(server.Close)
+	keys := server.Keys(role)
+	return &rig{server, t, connect(t, Config{URL: server.URL(), APIKey: keys.APIKey, SecretKey: keys.SecretKey, MaxRetries: 3}), role}
+}
+
+func connect(t *testing.T, config Config) *Client {
+	t.Helper()
+	config.JobTimeout = time.Minute
+	client, err := New(config)
+	must(t, err)
+	return client
+}
+
+// stub returns a client of a server that is not CloudStack.
+func stub(t *testing.T, config Config, handler http.HandlerFunc) *Client {
+	t.Helper()
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	config.URL = server.URL + apiPath
+	return connect(t, config)
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func expect[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s = %v, want %v", what, got, want)
+	}
+}
+
+// id runs a command behind the client's back, and returns the ID of its first object.
+func (r *rig) id(command string, params ...string) string {
+	r.t.Helper()
+	reply, err := r.Do(r.role, command, params...)
+	must(r.t, err)
+	if p, _ := parsePage(reply); p.total > 0 {
+		reply = p.rows[0]
+	}
+	object, err := decode[Named](json.RawMessage(reply))
+	must(r.t, err)
+	return object.ID
+}
+
+func (r *rig) volumes(count int, params ...string) (ids []string) {
+	params = append(params, "zoneid", r.id("listZones", "name", simulator.Zone), "diskofferingid", r.id("listDiskOfferings", "name", simulator.SmallDisk))
+	for i := range count {
+		ids = append(ids, r.id("createVolume", append(params, "name", fmt.Sprint("v", i))...))
+	}
+	return ids
+}
+
+func (r *rig) count(command string) (n int) {
+	for _, call := range r.Calls() {
+		if call.Command == command {
+			n++
+		}
+	}
+	return n
+}
