@@ -1,6 +1,7 @@
 package acctest
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"strings"
@@ -113,4 +114,12 @@ func Equal[T any](c *Cloud, what string, got, want T) {
 	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 		c.t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
+}
+
+// Planned is a plan check of a function that reports through the test.
+type Planned func()
+
+// CheckPlan calls the function.
+func (check Planned) CheckPlan(context.Context, plancheck.CheckPlanRequest, *plancheck.CheckPlanResponse) {
+	check()
 }

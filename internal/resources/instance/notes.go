@@ -22,9 +22,8 @@ type notes struct {
 	FailedAt time.Time `json:"failed_at,omitzero"`
 	// OwedStart is set if an update stopped the machine and could not start it again.
 	OwedStart bool `json:"owed_start,omitempty"`
-	// HeldUserData is the hash of what the server held when last in step, which
-	// includes a template's share. It is never kept for write-only content.
-	HeldUserData string `json:"held_user_data,omitempty"`
+	// HeldUserData is never kept for write-only content.
+	HeldUserData *baseline `json:"held_user_data,omitempty"`
 	// DeclaredUserData is the fingerprint of the user data in state before it drifted.
 	DeclaredUserData string `json:"declared_user_data,omitempty"`
 	// DefaultNetwork and RootSize are the values last applied.

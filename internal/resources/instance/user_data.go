@@ -143,7 +143,7 @@ func (e *editor) declaredUserData() service.MachineUserData {
 func (e *editor) applyUserData(ctx context.Context) error {
 	if !e.changesUserData() {
 		if e.m.userDataModel = e.plan.userDataModel; !e.plan.UserDataVersion.IsNull() {
-			e.notes.HeldUserData, e.notes.DeclaredUserData = "", ""
+			e.notes.HeldUserData, e.notes.DeclaredUserData = nil, ""
 		}
 		return nil
 	}
@@ -157,7 +157,7 @@ func (e *editor) applyUserData(ctx context.Context) error {
 // noteUserData learns what the server holds after a write. It must be asked
 // unless that is just the content sent.
 func (e *editor) noteUserData(ctx context.Context) error {
-	e.notes.HeldUserData, e.notes.DeclaredUserData = "", ""
+	e.notes.HeldUserData, e.notes.DeclaredUserData = nil, ""
 	template, err := e.linkingTemplate(ctx)
 	if err != nil {
 		return err
@@ -169,7 +169,7 @@ func (e *editor) noteUserData(ctx context.Context) error {
 		}
 	}
 	if e.plan.UserDataVersion.IsNull() {
-		e.notes.HeldUserData = heldBy(e.vm).Hash()
+		return e.takeBaseline(ctx)
 	}
 	return nil
 }

@@ -19,6 +19,51 @@ func heldBy(vm *cloudstack.VirtualMachine) userdata.Content {
 	return userdata.Content(vm.Userdata)
 }
 
+// baseline recognises the user data that the server held when it was last in
+// step with state. Registered and linked content may be someone's write-only
+// secret, so only content that state has anyway is known by its hash.
+type baseline struct {
+	Length int    `json:"length"`
+	Hash   string `json:"hash,omitempty"`
+	// CopyOf is the ID of registered user data that it equalled.
+	CopyOf string `json:"copy_of,omitempty"`
+}
+
+func (x *machine) takeBaseline(ctx context.Context) error {
+	held := heldBy(x.vm)
+	b := &baseline{Length: len(held)}
+	if x.m.UserDataHash.Equal(hashOf(held)) {
+		b.Hash = held.Hash()
+	} else {
+		template, err := x.linkingTemplate(ctx)
+		if err != nil {
+			return err
+		}
+		source := x.m.UserDataID.ValueString()
+		if source == "" && template != nil {
+			source = template.Userdataid
+		}
+		content, err := x.Client.RegisteredContent(ctx, x.vm.Projectid, source)
+		if err != nil {
+			return err
+		}
+		if content == held.Base64() {
+			b.CopyOf = source
+		}
+	}
+	x.notes.HeldUserData = b
+	return nil
+}
+
+func (x *machine) leftBaseline(ctx context.Context, held userdata.Content) (bool, error) {
+	b := x.notes.HeldUserData
+	if b == nil {
+		return false, nil
+	}
+	content, err := x.Client.RegisteredContent(ctx, x.vm.Projectid, b.CopyOf)
+	return b.Length != len(held) || b.Hash != "" && b.Hash != held.Hash() || content != "" && content != held.Base64(), err
+}
+
 // readUserData reports as drift whatever has changed since the server was last in step.
 func (x *machine) readUserData(ctx context.Context, importing bool) error {
 	u, n, held := &x.m.userDataModel, x.notes, heldBy(x.vm)
@@ -26,11 +71,12 @@ func (x *machine) readUserData(ctx context.Context, importing bool) error {
 		return nil
 	}
 	before := u.fingerprint()
-	var err error
+	drifted, err := x.leftBaseline(ctx, held)
 	switch {
-	case importing, n.HeldUserData != "" && n.HeldUserData != held.Hash():
+	case err != nil:
+	case importing || drifted:
 		err = x.adoptUserData(ctx, held, importing)
-	case n.HeldUserData == "" && u.holdsLegacyHash():
+	case n.HeldUserData == nil && u.holdsLegacyHash():
 		err = x.hashLegacyUserData(ctx, held)
 		before = u.fingerprint()
 	}
@@ -45,7 +91,9 @@ func (x *machine) readUserData(ctx context.Context, importing bool) error {
 	if u.fingerprint() != before && !importing {
 		n.DeclaredUserData = cmp.Or(n.DeclaredUserData, before)
 	}
-	n.HeldUserData = held.Hash()
+	if drifted || n.HeldUserData == nil {
+		return x.takeBaseline(ctx)
+	}
 	return nil
 }
 
@@ -73,9 +121,11 @@ func (x *machine) adoptUserData(ctx context.Context, held userdata.Content, impo
 		if err != nil {
 			return err
 		}
-		linked, err := x.Client.LinkedContent(ctx, template)
-		if err != nil {
-			return err
+		linked := ""
+		if template != nil {
+			if linked, err = x.Client.RegisteredContent(ctx, template.Projectid, template.Userdataid); err != nil {
+				return err
+			}
 		}
 		switch {
 		case x.vm.Userdataid != "" && (importing || !u.hasOwn() || kit.Given(u.UserDataID) && x.vm.Userdataid != u.UserDataID.ValueString()):

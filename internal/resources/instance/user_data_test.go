@@ -40,7 +40,9 @@ func TestUserDataLifeCycle(t *testing.T) {
 
 func TestUserDataReplaceOnChange(t *testing.T) {
 	cloud := simulated(t)
-	with := func(content string) string { return config(`user_data_replace_on_change = true`, "user_data = "+quoted(content)) }
+	with := func(content string) string {
+		return config(`user_data_replace_on_change = true`, "user_data = "+quoted(content))
+	}
 	cloud.Test(
 		created(with("#!/bin/one"), holdsUserData(cloud, "#!/bin/one")),
 		acctest.Unchanged(with(encoded("#!/bin/one"))),

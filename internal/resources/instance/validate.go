@@ -99,8 +99,9 @@ func (r *instanceResource) ValidateConfig(ctx context.Context, req resource.Vali
 	check.atMostOne(argument{"affinity_group_ids", m.AffinityIDs}, argument{"affinity_group_names", m.AffinityNames})
 	check.atMostOne(argument{"security_group_ids", m.SecurityIDs}, argument{"security_group_names", m.SecurityNames})
 	check.atMostOne(argument{"keypair", m.KeyPair}, argument{"keypairs", m.KeyPairs})
-	check.atMostOne(argument{"network_interface", m.Interfaces}, argument{"network_id", m.NetworkID})
+	check.atMostOne(argument{"network_interface", m.Interfaces}, argument{"nicnetworklist", m.NICNetworkList}, argument{"network_id", m.NetworkID})
 	check.atMostOne(argument{"network_interface", m.Interfaces}, argument{"ip_address", m.IPAddress})
+	check.atMostOne(argument{"nicnetworklist", m.NICNetworkList}, argument{"ip_address", m.IPAddress})
 	check.atMostOne(argument{"user_data", m.UserData}, argument{"user_data_base64", m.UserDataBase64},
 		argument{"user_data_wo", m.UserDataWriteOnly}, argument{"userdata_id", m.UserDataID})
 	check.together(argument{"user_data_wo", m.UserDataWriteOnly}, argument{"user_data_wo_version", m.UserDataVersion})
