@@ -1,0 +1,147 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"terraform-provider-cloudstack/internal/acctest/simulator"
+)
+
+var scenarios = []struct {
+	name string
+	run  func(*bench)
+}{
+	{"plan-1000", (*bench).planThousand},
+	{"plan-costly-rows", (*bench).planCostlyRows},
+	{"create", (*bench).create},
+	{"change", (*bench).change},
+	{"plan-large", (*bench).planTenThousand},
+	{"plan-few", (*bench).planFew},
+	{"firewall", (*bench).firewall},
+	{"disks", (*bench).disksAndAddresses},
+}
+
+// An exit code other than 0 means that the plan was not empty, and ends the benchmark.
+var (
+	plan  = []string{"plan", "-detailed-exitcode"}
+	apply = []string{"apply", "-auto-approve"}
+)
+
+// both runs a scenario for each provider, on a simulator of its own.
+func (b *bench) both(perRow time.Duration, scenario func(c *cloud, binary string) measurement) (legacy, ours measurement) {
+	run := func(binary string) measurement {
+		c := newCloud(perRow)
+		defer c.Close()
+		return scenario(c, binary)
+	}
+	return run(b.legacy), run(b.ours)
+}
+
+func (b *bench) planThousand() {
+	var unrefreshed measurement
+	legacy, ours := b.both(0, func(c *cloud, binary string) measurement {
+		w := b.fleet(c, binary, 1000, 1000)
+		m := w.measure("Plan 1,000 machines", plan...)
+		unrefreshed = w.measure("  with -refresh=false", append(plan, "-refresh=false")...)
+		if binary == b.legacy {
+			w.binary = b.ours
+			w.measure("  first plan of 0.6.0's state", plan...)
+		}
+		return m
+	})
+	b.thousand = &ours
+	b.atMost("Plan 1,000: calls", ours.calls, 40)
+	b.atLeast("Plan 1,000: times as fast as 0.6.0", legacy.seconds/ours.seconds, 2.5)
+	b.atMost("Plan 1,000: time over that with -refresh=false", ours.seconds/unrefreshed.seconds, 1.4)
+}
+
+func (b *bench) planCostlyRows() {
+	legacy, ours := b.both(rowCost, func(c *cloud, binary string) measurement {
+		return b.fleet(c, binary, 1000, 1000).measure(fmt.Sprintf("Plan 1,000 machines, %s a listed row", rowCost), plan...)
+	})
+	b.atLeast("Plan 1,000, costly rows: times as fast as 0.6.0", legacy.seconds/ours.seconds, 1)
+}
+
+func (b *bench) create() {
+	const machines, parallelism = 50, 10
+	_, ours := b.both(0, func(c *cloud, binary string) measurement {
+		c.slowJobs()
+		return b.workspace(c.Server, binary, c.plainMachines(machines)).measure("Create 50 machines", apply...)
+	})
+	b.atMost("Create 50: time over the jobs' own", ours.seconds/(machines/parallelism*(vmJobTime+jobTime)).Seconds(), 1.2)
+	b.atMost("Create 50: calls", ours.calls, 500)
+}
+
+func (b *bench) change() {
+	legacy, ours := b.both(0, func(c *cloud, binary string) measurement {
+		w := b.workspace(c.Server, binary, c.plainMachines(10))
+		w.run(apply...)
+		c.slowJobs()
+		w.write("main.tf", c.machines(10, "renamed", "changed", simulator.MediumOffering, "#!/bin/sh\nfalse\n", "db"))
+		return w.measure("Five changes on each of 10 machines", apply...)
+	})
+	b.atLeast("Five changes: times as fast as 0.6.0", legacy.seconds/ours.seconds, 1.4)
+	b.atMost("Five changes: calls", ours.calls, 150)
+}
+
+func (b *bench) planTenThousand() {
+	if b.thousand == nil {
+		b.planThousand()
+	}
+	_, ours := b.both(0, func(c *cloud, binary string) measurement {
+		return b.fleet(c, binary, 10000, 10000).measure("Plan 10,000 machines", plan...)
+	})
+	b.atMost("Plan 10,000: calls over those at 1,000", ours.calls/b.thousand.calls, 12)
+	b.atMost("Plan 10,000: provider CPU over that at 1,000", ours.cpuSeconds/b.thousand.cpuSeconds, 12)
+	b.atMost("Plan 10,000: provider memory in MB", ours.megabytes, 300)
+}
+
+func (b *bench) planFew() {
+	legacy, ours := b.both(0, func(c *cloud, binary string) measurement {
+		return b.fleet(c, binary, 5, 10000).measure("Plan 5 machines among 10,000", plan...)
+	})
+	b.atMost("Plan 5 among 10,000: calls", ours.calls, legacy.calls)
+	b.atMost("Plan 5 among 10,000: listings of the fleet", ours.unfiltered, 0)
+}
+
+func (b *bench) firewall() {
+	legacy, ours := b.both(0, func(c *cloud, binary string) measurement {
+		// 0.6.0 cannot read a project's firewall rules.
+		network := c.id("createNetwork", "name", "own", "zoneid", c.zoneID, "networkofferingid", c.id("listNetworkOfferings", "name", simulator.IsolatedNetworkOffering))
+		address := c.id("associateIpAddress", "networkid", network)
+		c.slowJobs()
+		return b.workspace(c.Server, binary, fmt.Sprintf(`
+resource "cloudstack_firewall" "ports" {
+  ip_address_id = %q
+  rule {
+    cidr_list = ["10.0.0.0/8"]
+    protocol  = "tcp"
+    ports     = [for port in range(8000, 8040) : tostring(port)]
+  }
+}
+`, address)).measure("Create a firewall of 40 ports", apply...)
+	})
+	b.atLeast("Firewall: times as fast as 0.6.0", legacy.seconds/ours.seconds, 4)
+}
+
+func (b *bench) disksAndAddresses() {
+	legacy, ours := b.both(0, func(c *cloud, binary string) measurement {
+		w := b.workspace(c.Server, binary, fmt.Sprintf(`
+resource "cloudstack_disk" "many" {
+  count         = 200
+  name          = "disk-${count.index}"
+  disk_offering = "Small"
+  zone          = %q
+  project       = %[2]q
+}
+resource "cloudstack_ipaddress" "many" {
+  count      = 200
+  network_id = %q
+  project    = %[2]q
+}
+`, simulator.Zone, simulator.Project, c.networkID))
+		w.run(append(apply, "-parallelism=40")...)
+		return w.measure("Plan 200 disks and 200 addresses", plan...)
+	})
+	b.atMost("Disks and addresses: share of 0.6.0's calls", ours.calls/legacy.calls, 0.2)
+}
