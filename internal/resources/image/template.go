@@ -39,6 +39,9 @@ func (r *templateResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return zoneOf(t).ID, zoneOf(t).Name
 	})), "zone")
 	p.Retargeted(prior.OSType, &plan.OSType, current.Field(func(t *cloudstack.Template) (string, string) { return t.Ostypeid, t.Ostypename }))
+	if p.Creating && p.Config.URL.IsNull() {
+		p.Fail(kit.On("url", errors.New("`url` must be set to register a template")))
+	}
 	// Some servers do not report the URL, so an import may lack it.
 	p.ReplaceIf(!prior.URL.IsNull() && kit.Changed(prior.URL, plan.URL), "url")
 	if plan.ForCKS.ValueBool() && !prior.ForCKS.ValueBool() {

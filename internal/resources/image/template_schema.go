@@ -57,8 +57,9 @@ func (r *templateResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 				stringvalidator.OneOf("OVA", "QCOW2", "RAW", "VHD", "VMDK")),
 			"hypervisor": kit.Immutable(kit.Modified(kit.Required("The hypervisor, such as `KVM`.", kit.NotEmpty), kit.IgnoreCase)),
 			"os_type":    kit.Required("The description or ID of the guest OS type.", kit.NotEmpty),
-			"url":        kit.Required("Where the server downloads the image. Changing it forces a replacement.", kit.NotEmpty),
-			"project":    kit.Project(),
+			"url": kit.Chosen("Where the server downloads the image. Required, except for an imported template: one made from"+
+				" a volume or a snapshot has none. Changing it forces a replacement.", kit.NotEmpty),
+			"project": kit.Project(),
 			"zone": kit.Chosen("The name or ID of the zone, or `all`. Defaults to the provider's `zone`, or else to `all`," +
 				" which only a root administrator may use. Changing it forces a replacement."),
 			"is_dynamically_scalable": kit.ChosenBool("Whether the image has the tools that resizing a running machine needs."),

@@ -124,3 +124,16 @@ func TestImageTypesTakeOverFromRelease(t *testing.T) {
 	config := twoScripts + template("base", inZone, `name = "base"`, `tags = { a = "1" }`, link("one", `"APPEND"`))
 	cloud.Test(cloud.Released(config), acctest.Unchanged(config))
 }
+
+// The inventory's template has no URL, like any made from a volume.
+func TestTemplateWithoutURLIsAdoptedButNotRegistered(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	held := acctest.One[cloudstack.Template](cloud, "listTemplates", "templatefilter", "featured", "showunique", "true", "name", acctest.Template)
+	acctest.Equal(cloud, "URL", held.Url, "")
+	w := cloud.Workspace().Configure(fmt.Sprintf("import {\n to = cloudstack_template.a\n id = %q\n}", held.Id))
+	w.Run("plan", "-generate-config-out=generated.tf")
+	cloud.Workspace().Configure(w.Read("generated.tf")).Fails("plan", "`url` must be set")
+	w.Apply()
+	w.PlansEmpty()
+	acctest.Equal(cloud, "changes", cloud.Changes(), nil)
+}
