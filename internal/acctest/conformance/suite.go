@@ -55,4 +55,8 @@ var hashInUserData = exception{
 var exceptions = map[check]exception{
 	{ours, "TestAccCloudStackInstance_basic"}:  hashInUserData,
 	{ours, "TestAccCloudStackInstance_update"}: hashInUserData,
+	{ours, "TestAccVPCDataSource_basic"}: {
+		reason: "it expects the endless diff that 0.6.0 shows for a vpc_offering written in another letter case",
+		output: "Expected a non-empty plan",
+	},
 }
