@@ -81,8 +81,9 @@ func textMap[T any](name, description string, get func(*T) map[string]string) fi
 	}
 }
 
-func tags[T any](get func(*T) []cloudstack.Tags) field[T] {
-	return textMap("tags", "All its tags.", func(object *T) map[string]string { return service.TagMap(get(object)) })
+// tags is the attribute tags, or tags_all, which resources have and which says the same here.
+func tags[T any](name string, get func(*T) []cloudstack.Tags) field[T] {
+	return textMap(name, "All its tags.", func(object *T) map[string]string { return service.TagMap(get(object)) })
 }
 
 // objects is a list of nested objects that have fields of their own.

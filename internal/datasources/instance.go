@@ -43,7 +43,7 @@ var instances = &kind[machine]{
 		text("instance_name", "The hypervisor's name for it. Only administrators are told.", func(m *machine) string { return m.Instancename }),
 		text("group", "The name of its instance group.", func(m *machine) string { return m.Group }),
 		text("state", "The server's state, such as `Running` or `Stopped`.", func(m *machine) string { return m.State }),
-		text("power_state", "`running` or `stopped`, or empty in any other state.", powerState),
+		text("power_state", "`running` or `stopped`.", func(m *machine) string { return service.PowerState(m.VirtualMachine) }),
 		text("service_offering", "The name of the service offering.", func(m *machine) string { return m.Serviceofferingname }),
 		text("service_offering_id", "The ID of the service offering.", func(m *machine) string { return m.Serviceofferingid }),
 		number("cpu_number", "The number of CPUs.", func(m *machine) int { return m.Cpunumber }),
@@ -89,7 +89,8 @@ var instances = &kind[machine]{
 		text("project", "The name of the owning project.", func(m *machine) string { return m.Project }),
 		text("project_id", "The ID of the owning project.", func(m *machine) string { return m.Projectid }),
 		text("account", "The owning account.", func(m *machine) string { return m.Account }),
-		tags(func(m *machine) []cloudstack.Tags { return m.Tags }),
+		tags("tags", func(m *machine) []cloudstack.Tags { return m.Tags }),
+		tags("tags_all", func(m *machine) []cloudstack.Tags { return m.Tags }),
 	},
 }
 
@@ -111,13 +112,6 @@ func completeInstances(ctx context.Context, c *service.Client, chosen []*machine
 		m.root = found[m.Id]
 	}
 	return err
-}
-
-func powerState(m *machine) string {
-	if m.State == service.StateRunning || m.State == service.StateStopped {
-		return strings.ToLower(m.State)
-	}
-	return ""
 }
 
 func shownDetails(m *machine) map[string]string {

@@ -35,13 +35,15 @@ var addresses = &kind[address]{
 		flag("is_portable", "Whether it can move between zones.", func(a *address) bool { return a.Isportable }),
 		flag("is_source_nat", "Whether outgoing traffic comes from it.", func(a *address) bool { return a.Issourcenat }),
 		flag("is_static_nat", "Whether it is mapped to one machine.", func(a *address) bool { return a.Isstaticnat }),
+		text("allocated_at", "When it was acquired, in UTC.", service.AllocatedAt),
 		text("zone_name", "The same as `zone`, but always a name.", func(a *address) string { return a.Zonename }),
 		text("zone", "The name of the zone.", func(a *address) string { return a.Zonename }),
 		text("zone_id", "The ID of the zone.", func(a *address) string { return a.Zoneid }),
 		text("project", "The name of the owning project.", func(a *address) string { return a.Project }),
 		text("project_id", "The ID of the owning project.", func(a *address) string { return a.Projectid }),
 		text("account", "The owning account.", func(a *address) string { return a.Account }),
-		tags(func(a *address) []cloudstack.Tags { return a.Tags }),
+		tags("tags", func(a *address) []cloudstack.Tags { return a.Tags }),
+		tags("tags_all", func(a *address) []cloudstack.Tags { return a.Tags }),
 	},
 }
 

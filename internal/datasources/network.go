@@ -49,6 +49,7 @@ var networks = &kind[network]{
 		number("vlan", "The VLAN's number, or 0 if it has none or the server does not say.", vlanNumber),
 		text("vpc_id", "The ID of the VPC that it is a tier of.", func(n *network) string { return n.Vpcid }),
 		text("acl_id", "The ID of the tier's ACL.", func(n *network) string { return n.Aclid }),
+		flag("source_nat_ip", "Whether it has a source NAT address of its own.", func(n *network) bool { return n.sourceNAT.Id != "" }).completed(),
 		text("source_nat_ip_address", "The public address that outgoing traffic comes from.",
 			func(n *network) string { return n.sourceNAT.Ipaddress }).completed(),
 		text("source_nat_ip_id", "The ID of that address.", func(n *network) string { return n.sourceNAT.Id }).completed(),
@@ -58,7 +59,8 @@ var networks = &kind[network]{
 		text("project", "The name of the owning project.", func(n *network) string { return n.Project }),
 		text("project_id", "The ID of the owning project.", func(n *network) string { return n.Projectid }),
 		text("account", "The owning account.", func(n *network) string { return n.Account }),
-		tags(func(n *network) []cloudstack.Tags { return n.Tags }),
+		tags("tags", func(n *network) []cloudstack.Tags { return n.Tags }),
+		tags("tags_all", func(n *network) []cloudstack.Tags { return n.Tags }),
 	},
 }
 

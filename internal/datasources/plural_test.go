@@ -11,12 +11,12 @@ import (
 
 func TestListsLifeCycle(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
-	o := inProject(cloud)
-	front, back := o.network("front", "10.1.1.1", "255.255.255.0"), o.network("back", "10.1.2.1", "255.255.255.0")
-	second, first := o.machine("web-2", front, "rootdisksize", "7"), o.machine("web-1", front, "rootdisksize", "6")
-	o.tag("UserVm", first, "env", "live", "role", "web")
-	o.tag("UserVm", second, "env", "live", "role", "web")
-	o.tag("UserVm", o.machine("db", back), "env", "live")
+	o := cloud.InProject()
+	front, back := o.Network("front", "10.1.1.1", "255.255.255.0"), o.Network("back", "10.1.2.1", "255.255.255.0")
+	second, first := o.Machine("web-2", front, "rootdisksize", "7"), o.Machine("web-1", front, "rootdisksize", "6")
+	o.Tag("UserVm", first, "env", "live", "role", "web")
+	o.Tag("UserVm", second, "env", "live", "role", "web")
+	o.Tag("UserVm", o.Machine("db", back), "env", "live")
 	w := cloud.Workspace().Configure(`provider "cloudstack" { project = "terraform" }` + "\n" +
 		data("instances.web", `tags = { env = "live", role = "web" }`) +
 		data("instances.none", set("project", "")) +
@@ -35,11 +35,11 @@ func TestListsLifeCycle(t *testing.T) {
 
 func TestEveryPageIsRead(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{})
-	o := owner{Cloud: cloud}
-	network := o.network("large", "10.1.0.1", "255.255.252.0")
+	o := acctest.Owner{Cloud: cloud}
+	network := o.Network("large", "10.1.0.1", "255.255.252.0")
 	ids := make([]string, 501)
 	for i := range ids {
-		ids[i] = o.machine(fmt.Sprintf("vm-%03d", i+1), network, "startvm", "false")
+		ids[i] = o.Machine(fmt.Sprintf("vm-%03d", i+1), network, "startvm", "false")
 	}
 	w := cloud.Workspace()
 	for _, step := range []struct {

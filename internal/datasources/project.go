@@ -32,7 +32,7 @@ var projects = &kind[project]{
 		text("account", "The first of the accounts that administer the project.", func(p *project) string { return cmp.Or(owners(p)...) }),
 		text("state", "`Active`, `Suspended` or `Disabled`.", func(p *project) string { return p.State }),
 		text("created", "When it was created.", func(p *project) string { return p.Created }),
-		tags(func(p *project) []cloudstack.Tags { return p.Tags }),
+		tags("tags", func(p *project) []cloudstack.Tags { return p.Tags }),
 	},
 }
 

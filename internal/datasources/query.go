@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
@@ -28,19 +27,10 @@ type query struct {
 	address        string
 }
 
-// argument returns an argument's value, which is null if the type has no such argument.
-func argument[V attr.Value](ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics, name string) (value V) {
-	_, isAttribute := config.Schema.GetAttributes()[name]
-	if _, isBlock := config.Schema.GetBlocks()[name]; isAttribute || isBlock {
-		diags.Append(config.GetAttribute(ctx, path.Root(name), &value)...)
-	}
-	return value
-}
-
 // query reads a configuration and resolves its names. It reports failure in diags.
 func (k *kind[T]) query(ctx context.Context, p *kit.Provider, config tfsdk.Config, diags *diag.Diagnostics) (q query) {
-	text := func(name string) types.String { return argument[types.String](ctx, config, diags, name) }
-	q.scope = kit.Scope{Project: text("project"), Zone: text("zone"), Tags: argument[types.Map](ctx, config, diags, "tags")}
+	text := func(name string) types.String { return kit.Argument[types.String](ctx, config, diags, name) }
+	q.scope = kit.ScopeOf(ctx, config, diags)
 	id := text("id").ValueString()
 	// An ID needs no project to tell it from others, but a key pair's ID is only its name.
 	if k.has("project") && (id == "" || k.namedByID) {
@@ -51,7 +41,7 @@ func (k *kind[T]) query(ctx context.Context, p *kit.Provider, config tfsdk.Confi
 	kit.Failed(diags, "Cannot search for the "+k.noun, err)
 	q.ID, q.Name = id, text(k.nameArgument()).ValueString()
 	q.templateFilter = text("template_filter").ValueString()
-	if nics := kit.Blocks[nicBlock](argument[types.List](ctx, config, diags, "nic")); len(nics) > 0 {
+	if nics := kit.Blocks[nicBlock](kit.Argument[types.List](ctx, config, diags, "nic")); len(nics) > 0 {
 		q.address = nics[0].IPAddress.ValueString()
 	}
 	diags.Append(config.GetAttribute(ctx, path.Root("filter"), &q.filters)...)

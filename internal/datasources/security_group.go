@@ -26,6 +26,7 @@ var securityGroups = &kind[securityGroup]{
 		text("project", "The name of the owning project.", func(g *securityGroup) string { return g.Project }),
 		text("project_id", "The ID of the owning project.", func(g *securityGroup) string { return g.Projectid }),
 		text("account", "The owning account.", func(g *securityGroup) string { return g.Account }),
-		tags(func(g *securityGroup) []cloudstack.Tags { return g.Tags }),
+		tags("tags", func(g *securityGroup) []cloudstack.Tags { return g.Tags }),
+		tags("tags_all", func(g *securityGroup) []cloudstack.Tags { return g.Tags }),
 	},
 }

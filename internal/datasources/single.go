@@ -92,7 +92,7 @@ func (d *single[T]) read(ctx context.Context, req datasource.ReadRequest, resp *
 	for _, f := range d.fields {
 		value := f.value(object)
 		// A name or an ID stays as written, since a plan may have shown it already.
-		if _, plain := value.(types.String); plain && !argument[types.String](ctx, req.Config, &resp.Diagnostics, f.name).IsNull() {
+		if _, plain := value.(types.String); plain && !kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, f.name).IsNull() {
 			continue
 		}
 		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root(f.name), value)...)

@@ -14,7 +14,7 @@ import (
 
 func TestLookUpLifeCycleInsideAndOutsideAProject(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
-	own, shared := owner{Cloud: cloud}.estate(), inProject(cloud).estate()
+	own, shared := acctest.Owner{Cloud: cloud}.Estate(), cloud.InProject().Estate()
 	config := `
 provider "cloudstack" {
   alias   = "project"
@@ -34,7 +34,7 @@ provider "cloudstack" {
 		want[kind+".own.id"], want[kind+".outside.id"], want[kind+".own.project"] = own[kind], own[kind], ""
 		want[kind+".project.id"], want[kind+".default.id"], want[kind+".default.project"] = shared[kind], shared[kind], acctest.Project
 		want[kind+".id.project"] = acctest.Project
-		if taggedKinds[kind] != "" {
+		if acctest.TaggedKinds[kind] != "" {
 			want[kind+".default.tags"] = `{"role":"web"}`
 		}
 	}
@@ -44,7 +44,7 @@ provider "cloudstack" {
 	w.Apply()
 	reports(t, w, want)
 
-	scope := inProject(cloud).scope
+	scope := cloud.InProject().Scope
 	vm := acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines", scope...)
 	sourceNAT := func(parent, id string) string {
 		return acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", append(scope, "issourcenat", "true", parent, id)...).Ipaddress
@@ -61,7 +61,7 @@ provider "cloudstack" {
 		"volume.id.size": "5", "user_data.id.userdata": "#cloud-config\n", "user_data.id.params": "a,b",
 		"security_group.id.description": "Web servers", "affinity_group.id.virtual_machine_ids": `["` + vm.Id + `"]`,
 	})
-	state, content := w.Read("terraform.tfstate"), userdata.Content(script)
+	state, content := w.Read("terraform.tfstate"), userdata.Content(acctest.EstateScript)
 	for _, secret := range []string{"machine-secret", content.Base64(), content.Hash()} {
 		if strings.Contains(state, secret) {
 			t.Errorf("state holds the machine's user data as %q", secret)
@@ -71,19 +71,19 @@ provider "cloudstack" {
 
 func TestChoosingAmongMatches(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{})
-	stranger := owner{Cloud: cloud.As(simulator.User)}
-	theirData := stranger.make("registerUserData", "name", "boot", "userdata", "H4sIAAAAAAAA/w==")
-	o := owner{Cloud: cloud.As(simulator.Admin)}
-	ownData := o.make("registerUserData", "name", "boot", "userdata", "IyEvYmluL3No")
-	newerData := o.make("registerUserData", "name", "boot-2", "userdata", "IyEvYmluL2Jhc2g=")
-	lower, upper := o.network("front", "10.1.1.1", "255.255.255.0"), o.network("Front", "10.1.1.1", "255.255.255.0")
-	older, newer := o.machine("app-1", lower, "ipaddress", "10.1.1.7"), o.machine("app-10", upper, "ipaddress", "10.1.1.7")
-	destroyed := o.machine("app-11", lower)
+	stranger := acctest.Owner{Cloud: cloud.As(simulator.User)}
+	theirData := stranger.Create("registerUserData", "name", "boot", "userdata", "H4sIAAAAAAAA/w==")
+	o := acctest.Owner{Cloud: cloud.As(simulator.Admin)}
+	ownData := o.Create("registerUserData", "name", "boot", "userdata", "IyEvYmluL3No")
+	newerData := o.Create("registerUserData", "name", "boot-2", "userdata", "IyEvYmluL2Jhc2g=")
+	lower, upper := o.Network("front", "10.1.1.1", "255.255.255.0"), o.Network("Front", "10.1.1.1", "255.255.255.0")
+	older, newer := o.Machine("app-1", lower, "ipaddress", "10.1.1.7"), o.Machine("app-10", upper, "ipaddress", "10.1.1.7")
+	destroyed := o.Machine("app-11", lower)
 	cloud.Do("destroyVirtualMachine", "id", destroyed)
-	o.tag("UserVm", older, "env", "live", "role", "app")
-	o.tag("UserVm", newer, "env", "live", "role", "db")
+	o.Tag("UserVm", older, "env", "live", "role", "app")
+	o.Tag("UserVm", newer, "env", "live", "role", "db")
 	cloud.As(simulator.User)
-	theirs := stranger.machine("app-12", stranger.network("front", "10.2.1.1", "255.255.255.0"))
+	theirs := stranger.Machine("app-12", stranger.Network("front", "10.2.1.1", "255.255.255.0"))
 
 	w := cloud.As(simulator.Admin).Workspace().Configure(
 		data("instance.newest", filter("name", "app-1")) +

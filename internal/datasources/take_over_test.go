@@ -10,11 +10,11 @@ import (
 // Every attribute that 0.6.0 reported must keep its value, or what refers to it would change.
 func TestTakeOverReportsWhatTheReleaseDid(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{})
-	o := owner{Cloud: cloud}
-	ids := o.estate()
-	inProject(cloud).estate()
-	o.machine("web-2", ids["network"])
-	o.make("createSSHKeyPair", "name", "web-2")
+	o := acctest.Owner{Cloud: cloud}
+	ids := o.Estate()
+	cloud.InProject().Estate()
+	o.Machine("web-2", ids["network"])
+	o.Create("createSSHKeyPair", "name", "web-2")
 	cloud.Do("createProject", "name", "second", "displaytext", "Second")
 	sources := map[string][]string{
 		"instance.newest":        {filter("display_name", "web"), filter("service_offering_name", "Small"), filter("cpu_used", "")},

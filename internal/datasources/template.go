@@ -69,7 +69,8 @@ var templates = &kind[template]{
 		text("project", "The name of the owning project.", func(t *template) string { return t.Project }),
 		text("project_id", "The ID of the owning project.", func(t *template) string { return t.Projectid }),
 		text("account", "The owning account.", func(t *template) string { return t.Account }),
-		tags(func(t *template) []cloudstack.Tags { return t.Tags }),
+		tags("tags", func(t *template) []cloudstack.Tags { return t.Tags }),
+		tags("tags_all", func(t *template) []cloudstack.Tags { return t.Tags }),
 	},
 }
 

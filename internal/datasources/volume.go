@@ -38,6 +38,7 @@ var volumes = &kind[volume]{
 		text("project", "The name of the owning project.", func(v *volume) string { return v.Project }),
 		text("project_id", "The ID of the owning project.", func(v *volume) string { return v.Projectid }),
 		text("account", "The owning account.", func(v *volume) string { return v.Account }),
-		tags(func(v *volume) []cloudstack.Tags { return v.Tags }),
+		tags("tags", func(v *volume) []cloudstack.Tags { return v.Tags }),
+		tags("tags_all", func(v *volume) []cloudstack.Tags { return v.Tags }),
 	},
 }

@@ -45,7 +45,8 @@ var vpcs = &kind[vpc]{
 		text("project", "The name of the owning project.", func(v *vpc) string { return v.Project }),
 		text("project_id", "The ID of the owning project.", func(v *vpc) string { return v.Projectid }),
 		text("account", "The owning account.", func(v *vpc) string { return v.Account }),
-		tags(func(v *vpc) []cloudstack.Tags { return v.Tags }),
+		tags("tags", func(v *vpc) []cloudstack.Tags { return v.Tags }),
+		tags("tags_all", func(v *vpc) []cloudstack.Tags { return v.Tags }),
 	},
 }
 

@@ -5,6 +5,10 @@ import (
 	"context"
 	"errors"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/service"
@@ -24,6 +28,24 @@ const (
 	ScopeZone    = "The name or ID of the zone to search. Defaults to all zones."
 	ScopeTags    = "Tags to search by, all of which must match."
 )
+
+// Argument returns an argument's value, which is null if the type has no such argument.
+func Argument[V attr.Value](ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics, name string) (value V) {
+	_, isAttribute := config.Schema.GetAttributes()[name]
+	if _, isBlock := config.Schema.GetBlocks()[name]; isAttribute || isBlock {
+		diags.Append(config.GetAttribute(ctx, path.Root(name), &value)...)
+	}
+	return value
+}
+
+// ScopeOf reads a scope from a configuration.
+func ScopeOf(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) Scope {
+	return Scope{
+		Project: Argument[types.String](ctx, config, diags, "project"),
+		Zone:    Argument[types.String](ctx, config, diags, "zone"),
+		Tags:    Argument[types.Map](ctx, config, diags, "tags"),
+	}
+}
 
 // Search resolves a scope's names.
 func (p *Provider) Search(ctx context.Context, in Scope) (service.Search, error) {

@@ -34,6 +34,14 @@ func Destroyed(vm *cloudstack.VirtualMachine) bool {
 	return vm.State == "Destroyed" || vm.State == "Expunging" || vm.State == "Expunged"
 }
 
+// PowerState reduces a machine's state to "running" or "stopped".
+func PowerState(vm *cloudstack.VirtualMachine) string {
+	if slices.Contains([]string{StateRunning, "Starting", "Migrating"}, vm.State) {
+		return "running"
+	}
+	return "stopped"
+}
+
 // Instance reads a machine. A destroyed one is not found.
 func (c *Client) Instance(ctx context.Context, project, id string) (*cloudstack.VirtualMachine, error) {
 	return instances.find(ctx, c, project, id)

@@ -30,10 +30,7 @@ func (p placement) where() service.Placement {
 }
 
 func powerState(vm *cloudstack.VirtualMachine) types.String {
-	if slices.Contains([]string{service.StateRunning, "Starting", "Migrating"}, vm.State) {
-		return types.StringValue(running)
-	}
-	return types.StringValue(stopped)
+	return types.StringValue(service.PowerState(vm))
 }
 
 func (p planner) planPower() {
