@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -66,6 +67,10 @@ func (p *cloudStack) EphemeralResources(context.Context) []func() ephemeral.Ephe
 
 func (p *cloudStack) Actions(context.Context) []func() action.Action {
 	return providerActions
+}
+
+func (p *cloudStack) ListResources(context.Context) []func() list.ListResource {
+	return listResources
 }
 
 func (p *cloudStack) Functions(context.Context) []func() function.Function {

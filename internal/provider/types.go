@@ -5,6 +5,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-cloudstack/internal/actions"
@@ -83,6 +84,18 @@ var providerActions = []func() action.Action{
 	actions.NewInstanceStop,
 	actions.NewNetworkRestart,
 	actions.NewVolumeCreateSnapshot,
+}
+
+var listResources = []func() list.ListResource{
+	access.NewSSHKeyPairList,
+	image.NewTemplateList,
+	image.NewUserDataList,
+	instance.NewList,
+	network.NewIPAddressList,
+	network.NewNetworkList,
+	network.NewSecurityGroupList,
+	network.NewVPCList,
+	storage.NewDiskList,
 }
 
 var providerFunctions = []func() function.Function{

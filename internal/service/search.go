@@ -109,6 +109,11 @@ func (c *Client) SearchInstances(ctx context.Context, s Search, statistics bool)
 	return searchable[cloudstack.VirtualMachine]{list: list, gone: instances.gone}.search(ctx, c, s)
 }
 
+// SearchInstancesWithUserData lists machines as Instance reads them.
+func (c *Client) SearchInstancesWithUserData(ctx context.Context, s Search) ([]*cloudstack.VirtualMachine, error) {
+	return searchable[cloudstack.VirtualMachine]{list: instances.list, gone: instances.gone}.search(ctx, c, s)
+}
+
 // SearchTemplates lists the templates that one of the server's template filters admits, once for each of their zones.
 func (c *Client) SearchTemplates(ctx context.Context, s Search, templateFilter string) ([]*cloudstack.Template, error) {
 	return searchable[cloudstack.Template]{list: listTemplates(templateFilter)}.search(ctx, c, s)

@@ -99,11 +99,15 @@ func (r *networkResource) Read(ctx context.Context, req resource.ReadRequest, re
 }
 
 func (r *networkResource) refresh(ctx context.Context, m *networkModel) error {
-	importing := m.Name.IsNull()
 	n, err := r.Client.Network(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return err
 	}
+	return r.load(ctx, m, n)
+}
+
+func (r *networkResource) load(ctx context.Context, m *networkModel, n *cloudstack.Network) (err error) {
+	importing := m.Name.IsNull()
 	m.fill(r.Provider, n)
 	var address *cloudstack.PublicIpAddress
 	if m.SourceNAT.ValueBool() || importing && n.Vpcid == "" && n.Type == "Isolated" {

@@ -1,0 +1,9 @@
+list "cloudstack_instance" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+    zone    = "zone-1"
+    tags    = { env = "production" }
+  }
+}

@@ -1,0 +1,7 @@
+list "cloudstack_ssh_keypair" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

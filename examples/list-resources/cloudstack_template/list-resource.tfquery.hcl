@@ -1,0 +1,9 @@
+list "cloudstack_template" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+    zone    = "zone-1"
+    tags    = { env = "production" }
+  }
+}

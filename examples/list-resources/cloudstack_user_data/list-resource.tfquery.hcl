@@ -1,0 +1,7 @@
+list "cloudstack_user_data" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

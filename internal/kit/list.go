@@ -1,0 +1,117 @@
+package kit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/list/schema"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// ListArgument is an argument that only some list resources have.
+type ListArgument func(map[string]schema.Attribute)
+
+// ByZone is the zone argument of a list resource.
+func ByZone(attributes map[string]schema.Attribute) {
+	attributes["zone"] = schema.StringAttribute{MarkdownDescription: ScopeZone, Optional: true}
+}
+
+// ByTags is the tags argument of a list resource.
+func ByTags(attributes map[string]schema.Attribute) {
+	attributes["tags"] = schema.MapAttribute{MarkdownDescription: ScopeTags, ElementType: types.StringType, Optional: true, Validators: TagValidators()}
+}
+
+// ListSchema is the schema of a list resource, which always takes a project.
+func ListSchema(description string, arguments ...ListArgument) schema.Schema {
+	attributes := map[string]schema.Attribute{"project": schema.StringAttribute{MarkdownDescription: ScopeProject, Optional: true}}
+	for _, add := range arguments {
+		add(attributes)
+	}
+	return schema.Schema{MarkdownDescription: description, Attributes: attributes}
+}
+
+// Listing says how the objects T of a resource whose model is M are listed.
+type Listing[T, M any] struct {
+	Search func(context.Context, service.Search) ([]*T, error)
+	// Skip, if set, recognises what the resource could not manage.
+	Skip func(*T, service.Search) bool
+	// Identify returns the resource's id and the name to show.
+	Identify func(*T) service.Named
+	// CompleteIdentity is set by a resource whose identity has more than the id.
+	CompleteIdentity func(context.Context, *tfsdk.ResourceIdentity, *T) diag.Diagnostics
+	// Fill completes a model that holds only the id, as after an import.
+	Fill func(context.Context, *M, *T) error
+}
+
+// Stream answers a list request, in the order of the objects' names.
+func (l Listing[T, M]) Stream(ctx context.Context, r *Resource, req list.ListRequest, stream *list.ListResultsStream) {
+	var diags diag.Diagnostics
+	found := l.find(ctx, r, req, &diags)
+	if req.Limit > 0 && int64(len(found)) > req.Limit {
+		diags.AddWarning("Not all were listed", fmt.Sprintf("%d objects of type %s match, and the list block's `limit` is %d. Raise it to get them all.",
+			len(found), r.typeName(), req.Limit))
+		found = found[:req.Limit]
+	}
+	stream.Results = func(push func(list.ListResult) bool) {
+		if len(found) == 0 && len(diags) > 0 {
+			push(list.ListResult{Diagnostics: diags})
+		}
+		for _, object := range found {
+			result := l.result(ctx, r, req, object)
+			result.Diagnostics.Append(diags...)
+			if diags = nil; !push(result) || result.Diagnostics.HasError() {
+				return
+			}
+		}
+	}
+}
+
+func (l Listing[T, M]) find(ctx context.Context, r *Resource, req list.ListRequest, diags *diag.Diagnostics) []*T {
+	scope := ScopeOf(ctx, req.Config, diags)
+	if diags.HasError() {
+		return nil
+	}
+	scope.Project = Or(scope.Project, r.DefaultProject)
+	search, err := r.Search(ctx, scope)
+	var found []*T
+	if err == nil {
+		found, err = l.Search(ctx, search)
+	}
+	if Failed(diags, "Cannot list "+r.typeName(), err) {
+		return nil
+	}
+	found = slices.DeleteFunc(found, func(object *T) bool { return l.Skip != nil && l.Skip(object, search) })
+	slices.SortStableFunc(found, func(a, b *T) int {
+		first, second := l.Identify(a), l.Identify(b)
+		return cmp.Or(cmp.Compare(first.Name, second.Name), cmp.Compare(first.ID, second.ID))
+	})
+	// A template has a row for each of its zones.
+	return slices.CompactFunc(found, func(a, b *T) bool { return l.Identify(a) == l.Identify(b) })
+}
+
+func (l Listing[T, M]) result(ctx context.Context, r *Resource, req list.ListRequest, object *T) list.ListResult {
+	result, named := req.NewListResult(ctx), l.Identify(object)
+	result.DisplayName = named.Name
+	identify(result.Identity, tftypes.NewValue(tftypes.String, named.ID))
+	if l.CompleteIdentity != nil {
+		result.Diagnostics.Append(l.CompleteIdentity(ctx, result.Identity, object)...)
+	}
+	if !req.IncludeResource {
+		return result
+	}
+	var model M
+	if !Invalid(&result.Diagnostics, result.Resource.SetAttribute(ctx, path.Root("id"), named.ID), result.Resource.Get(ctx, &model)) &&
+		!Failed(&result.Diagnostics, fmt.Sprintf("Cannot read %s %q", r.typeName(), named.Name), l.Fill(ctx, &model, object)) {
+		result.Diagnostics.Append(result.Resource.Set(ctx, &model)...)
+	}
+	return result
+}

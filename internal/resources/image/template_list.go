@@ -1,0 +1,35 @@
+package image
+
+import (
+	"context"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+type templateList struct{ templateResource }
+
+// NewTemplateList returns the cloudstack_template list resource.
+func NewTemplateList() list.ListResource {
+	return &templateList{templateResource{kit.Resource{Name: "template"}}}
+}
+
+func (r *templateList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+	resp.Schema = kit.ListSchema("Lists the templates that the account or project owns.", kit.ByZone, kit.ByTags)
+}
+
+func (r *templateList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
+	kit.Listing[cloudstack.Template, templateModel]{
+		Search: func(ctx context.Context, search service.Search) ([]*cloudstack.Template, error) {
+			return r.Client.SearchTemplates(ctx, search, "self")
+		},
+		Identify: func(t *cloudstack.Template) service.Named { return service.Named{ID: t.Id, Name: t.Name} },
+		Fill: func(_ context.Context, m *templateModel, t *cloudstack.Template) error {
+			m.fill(r.Provider, t)
+			return nil
+		},
+	}.Stream(ctx, &r.Resource, req, stream)
+}

@@ -1,0 +1,39 @@
+package instance
+
+import (
+	"context"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+type instanceList struct{ instanceResource }
+
+// NewList returns the cloudstack_instance list resource.
+func NewList() list.ListResource {
+	return &instanceList{instanceResource{kit.Resource{Name: "instance"}}}
+}
+
+func (r *instanceList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+	resp.Schema = kit.ListSchema("Lists machines that are not destroyed. Generated configuration holds their user data.", kit.ByZone, kit.ByTags)
+}
+
+func (r *instanceList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
+	kit.Listing[cloudstack.VirtualMachine, model]{
+		Search: func(ctx context.Context, search service.Search) ([]*cloudstack.VirtualMachine, error) {
+			if req.IncludeResource {
+				return r.Client.SearchInstancesWithUserData(ctx, search)
+			}
+			return r.Client.SearchInstances(ctx, search, false)
+		},
+		Identify: func(vm *cloudstack.VirtualMachine) service.Named { return service.Named{ID: vm.Id, Name: vm.Name} },
+		Fill: func(ctx context.Context, m *model, vm *cloudstack.VirtualMachine) error {
+			// The import that follows a listing reads the machine again, and reports any warnings.
+			return (&machine{Provider: r.Provider, m: m, notes: &notes{}, diags: &diag.Diagnostics{}, vm: vm}).read(ctx)
+		},
+	}.Stream(ctx, &r.Resource, req, stream)
+}

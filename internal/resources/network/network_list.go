@@ -1,0 +1,33 @@
+package network
+
+import (
+	"context"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+type networkList struct{ networkResource }
+
+// NewNetworkList returns the cloudstack_network list resource.
+func NewNetworkList() list.ListResource {
+	return &networkList{networkResource{kit.Resource{Name: "network"}}}
+}
+
+func (r *networkList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+	resp.Schema = kit.ListSchema("Lists the networks that the account or project owns, and not those shared with a whole domain.", kit.ByZone, kit.ByTags)
+}
+
+func (r *networkList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
+	kit.Listing[cloudstack.Network, networkModel]{
+		Search: r.Client.SearchNetworks,
+		Skip: func(n *cloudstack.Network, search service.Search) bool {
+			return n.Acltype == "Domain" || n.Projectid != search.ProjectID
+		},
+		Identify: func(n *cloudstack.Network) service.Named { return service.Named{ID: n.Id, Name: n.Name} },
+		Fill:     r.load,
+	}.Stream(ctx, &r.Resource, req, stream)
+}

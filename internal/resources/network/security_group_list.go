@@ -1,0 +1,36 @@
+package network
+
+import (
+	"context"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+type securityGroupList struct{ securityGroupResource }
+
+// NewSecurityGroupList returns the cloudstack_security_group list resource.
+func NewSecurityGroupList() list.ListResource {
+	return &securityGroupList{securityGroupResource{kit.Resource{Name: "security_group"}}}
+}
+
+func (r *securityGroupList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+	resp.Schema = kit.ListSchema("Lists security groups, except `default`, which the server makes and will not delete.", kit.ByTags)
+}
+
+func (r *securityGroupList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
+	kit.Listing[cloudstack.SecurityGroup, securityGroupModel]{
+		Search: r.Client.SearchSecurityGroups,
+		Skip:   func(group *cloudstack.SecurityGroup, _ service.Search) bool { return group.Name == "default" },
+		Identify: func(group *cloudstack.SecurityGroup) service.Named {
+			return service.Named{ID: group.Id, Name: group.Name}
+		},
+		Fill: func(_ context.Context, m *securityGroupModel, group *cloudstack.SecurityGroup) error {
+			m.fill(r.Provider, group)
+			return nil
+		},
+	}.Stream(ctx, &r.Resource, req, stream)
+}
