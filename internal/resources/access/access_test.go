@@ -153,3 +153,15 @@ func TestPrivateKeysAreNeitherLostNorShown(t *testing.T) {
 	w.Configure(config+`output "key" { value = `+generated+".private_key }\n").Fails("plan", "sensitive")
 	w.Configure(pair("own", "own", `public_key = "~/.ssh/id_rsa.pub"`)).Fails("validate", "use file()")
 }
+
+func TestProvidersProjectAppliesOnlyAtCreation(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud.Inject(simulator.Fault{Match: simulator.Command("createAffinityGroup", "registerSSHKeyPair"), Times: 2, AfterActing: true, Drop: true})
+	config := pair("own", "own", newKey(t).argument("")) + group("spread")
+	w := cloud.Workspace().Configure("provider \"cloudstack\" {\n" + inProject + "\n}\n" + config)
+	w.Apply()
+	for _, command := range []string{"listSSHKeyPairs", "listAffinityGroups"} {
+		acctest.Equal(cloud, command, acctest.One[struct{ Project string }](cloud, command, "projectid", "-1").Project, acctest.Project)
+	}
+	w.Configure(config).PlansEmpty()
+}

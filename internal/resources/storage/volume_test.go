@@ -3,6 +3,7 @@ package storage_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
@@ -86,4 +87,18 @@ func TestStorageInAProjectIsImportedByBareID(t *testing.T) {
 	}
 	adopts(cloud, w, append(tagged, "cloudstack_attach_volume.plain")...)
 	w.Destroy()
+}
+
+func TestAttachmentThatOutlastsItsTimeoutIsKeptInState(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	base := machines("", "one") + disk("data", small)
+	w := cloud.Workspace().Configure(base)
+	w.Apply()
+	cloud.SetJobTimes(0, time.Hour)
+	w.Configure(base+attachment("data", "cloudstack_disk.data", on("one"), `timeouts { create = "3s" }`)).Fails("apply", "timed out")
+	acctest.Equal(cloud, "status", w.Object("cloudstack_attach_volume.data").Status, "tainted")
+	cloud.SetJobTimes(0, 0)
+	cloud.FinishJobs()
+	w.Configure(base).Apply()
+	acctest.Equal(cloud, "machine", factsOf(cloud, w.Object("cloudstack_disk.data").Text("id")).Machine, "")
 }
