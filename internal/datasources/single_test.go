@@ -139,9 +139,9 @@ func TestChoosingAmongMatches(t *testing.T) {
 
 func TestValidateRefusesBadInput(t *testing.T) {
 	acctest.New(t).Workspace().Configure(
-		data("instance.name", filter("nmae", "web"))+data("networks.value", filter("name", "web("))+
+		data("instance.name", filter("naame", "web"))+data("networks.value", filter("name", "web("))+
 			data("zone.nothing")+data("volume.id", set("id", "web"))+data("templates.filter", set("template_filter", "mine")),
-	).Fails("validate", `no filter named "nmae"; the nearest is "name". The valid names are: account, ... zone_id`,
+	).Fails("validate", `no filter named "naame"; the nearest is "name". The valid names are: account, ... zone_id`,
 		"missing closing )", "Nothing says which zone to find", `"web" is not an ID`, `got: "mine"`)
 }
 
