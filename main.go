@@ -20,7 +20,7 @@ const address = "registry.terraform.io/cloudstack/cloudstack"
 var version = "dev"
 
 func main() {
-	debug := flag.Bool("debug", false, "serve for a debugger, and print how to attach the CLI")
+	attach := flag.Bool("debug", false, "serve for a debugger, and print how to attach the CLI")
 	showVersion := flag.Bool("version", false, "print the version")
 	flag.Parse()
 	if *showVersion {
@@ -28,12 +28,13 @@ func main() {
 		return
 	}
 
+	tune()
 	server, err := provider.NewServer(context.Background(), version, os.Getenv)
 	if err != nil {
 		log.Fatal(err)
 	}
 	var options []tf6server.ServeOpt
-	if *debug {
+	if *attach {
 		options = append(options, tf6server.WithManagedDebug())
 	}
 	if err := tf6server.Serve(address, func() tfprotov6.ProviderServer { return server }, options...); err != nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -41,6 +42,12 @@ func Main(m *testing.M) {
 		}
 	}
 	must(os.Setenv("CHECKPOINT_DISABLE", "1"))
+	// These two save about half of the tests' time.
+	if os.Getenv("TF_LOG") == "" {
+		must(os.Setenv("TF_LOG_SDK", "off"))
+	}
+	must(os.Setenv("GOGC", "400"))
+	debug.SetGCPercent(400)
 	must(os.Setenv("TF_CLI_CONFIG_FILE", os.DevNull))
 	if os.Getenv(cliVariable) == "" {
 		// Left to itself, terraform-plugin-testing would download one.

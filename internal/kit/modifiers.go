@@ -25,7 +25,8 @@ var Clearable = clearable{"Omitting the argument unsets it."}
 
 type clearable struct{ Described }
 
-func cleared[V attr.Value](config, prior, planned V) V {
+// Cleared is the value that Clearable plans.
+func Cleared[V attr.Value](config, prior, planned V) V {
 	switch {
 	case !config.IsNull():
 		return planned
@@ -36,19 +37,19 @@ func cleared[V attr.Value](config, prior, planned V) V {
 }
 
 func (clearable) PlanModifyString(_ context.Context, req planmodifier.StringRequest, resp *planmodifier.StringResponse) {
-	resp.PlanValue = cleared(req.ConfigValue, req.StateValue, req.PlanValue)
+	resp.PlanValue = Cleared(req.ConfigValue, req.StateValue, req.PlanValue)
 }
 
 func (clearable) PlanModifySet(_ context.Context, req planmodifier.SetRequest, resp *planmodifier.SetResponse) {
-	resp.PlanValue = cleared(req.ConfigValue, req.StateValue, req.PlanValue)
+	resp.PlanValue = Cleared(req.ConfigValue, req.StateValue, req.PlanValue)
 }
 
 func (clearable) PlanModifyList(_ context.Context, req planmodifier.ListRequest, resp *planmodifier.ListResponse) {
-	resp.PlanValue = cleared(req.ConfigValue, req.StateValue, req.PlanValue)
+	resp.PlanValue = Cleared(req.ConfigValue, req.StateValue, req.PlanValue)
 }
 
 func (clearable) PlanModifyMap(_ context.Context, req planmodifier.MapRequest, resp *planmodifier.MapResponse) {
-	resp.PlanValue = cleared(req.ConfigValue, req.StateValue, req.PlanValue)
+	resp.PlanValue = Cleared(req.ConfigValue, req.StateValue, req.PlanValue)
 }
 
 // Replace is RequiresReplace that takes null and empty alike. It goes after the other modifiers.

@@ -2,18 +2,18 @@ package provider
 
 import (
 	"bytes"
-	"context"
 	"maps"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-cloudstack/internal/kit"
 )
 
 // forgiveEmptiness makes a plan empty if all it does is turn null into "", []
 // or {}, or back. SDKv2 stored null for `security_group_ids = []`, and the
-// Framework may not plan null for a value that is configured. Only the flag
-// that SDKv2 itself used lets the CLI accept that, so it is set for such plans alone.
+// Framework may not plan null for a value that is configured.
 func forgiveEmptiness(kind tftypes.Type, req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanResourceChangeResponse) {
 	if req.PriorState == nil || resp.PlannedState == nil || bytes.Equal(req.PriorState.MsgPack, resp.PlannedState.MsgPack) {
 		return
@@ -22,7 +22,7 @@ func forgiveEmptiness(kind tftypes.Type, req *tfprotov6.PlanResourceChangeReques
 	planned, plannedErr := resp.PlannedState.Unmarshal(kind)
 	if priorErr == nil && plannedErr == nil && !prior.Equal(planned) && sameButForEmptiness(prior, planned) {
 		resp.PlannedState, resp.RequiresReplace = req.PriorState, nil
-		resp.UnsafeToUseLegacyTypeSystem = true //nolint:staticcheck // See above.
+		kit.ForgiveEmptiness(resp)
 	}
 }
 
@@ -57,12 +57,4 @@ func isEmpty(v tftypes.Value) bool {
 		return v.As(&elements) == nil && len(elements) == 0
 	}
 	return v.Equal(tftypes.NewValue(tftypes.String, ""))
-}
-
-func (s *nativeServer) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	resp, err := s.frameworkServer.PlanResourceChange(ctx, req)
-	if kind := s.stateType(ctx, req.TypeName); err == nil && kind != nil {
-		forgiveEmptiness(kind, req, resp)
-	}
-	return resp, err
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-cloudstack/internal/steady"
 )
 
 // frameworkServer is all that the Framework serves.
@@ -16,11 +18,51 @@ type frameworkServer interface {
 	tfprotov6.ActionServer
 }
 
-// nativeServer wraps the Framework for the little that only the protocol can express.
+// nativeServer wraps the Framework for what it cannot express, or not fast enough.
 type nativeServer struct {
 	frameworkServer
+	provider   *cloudStack
+	lanes      map[string]steady.Lane
 	once       sync.Once
 	stateTypes map[string]tftypes.Type
+}
+
+func (s *nativeServer) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	if lane := s.lanes[req.TypeName]; lane != nil {
+		if resp := lane.Open(req); resp != nil {
+			return resp, nil
+		}
+	}
+	return s.frameworkServer.UpgradeResourceState(ctx, req)
+}
+
+func (s *nativeServer) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	if lane := s.lanes[req.TypeName]; lane != nil && lane.Valid(ctx, req) {
+		return &tfprotov6.ValidateResourceConfigResponse{}, nil
+	}
+	return s.frameworkServer.ValidateResourceConfig(ctx, req)
+}
+
+func (s *nativeServer) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+	if lane, data := s.lanes[req.TypeName], s.provider.configured.Load(); lane != nil && data != nil {
+		if resp := lane.Read(ctx, data, req); resp != nil {
+			return resp, nil
+		}
+	}
+	return s.frameworkServer.ReadResource(ctx, req)
+}
+
+func (s *nativeServer) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+	if lane, data := s.lanes[req.TypeName], s.provider.configured.Load(); lane != nil && data != nil {
+		if resp := lane.Unchanged(ctx, data, req); resp != nil {
+			return resp, nil
+		}
+	}
+	resp, err := s.frameworkServer.PlanResourceChange(ctx, req)
+	if kind := s.stateType(ctx, req.TypeName); err == nil && kind != nil {
+		forgiveEmptiness(kind, req, resp)
+	}
+	return resp, err
 }
 
 // stateType is nil for a resource that is not native.

@@ -4,6 +4,7 @@ package provider
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -24,6 +25,8 @@ type cloudStack struct {
 	version string
 	getenv  func(string) string
 	legacy  *legacy.Provider
+	// configured is nil until Configure has succeeded.
+	configured atomic.Pointer[kit.Provider]
 }
 
 func (p *cloudStack) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
@@ -49,6 +52,7 @@ func (p *cloudStack) Configure(ctx context.Context, req provider.ConfigureReques
 	if kit.Given(m.DefaultTags) && !kit.Invalid(&resp.Diagnostics, m.DefaultTags.ElementsAs(ctx, &blocks, false)) {
 		data.DefaultTags = blocks[0].Tags
 	}
+	p.configured.Store(data)
 	resp.ResourceData, resp.DataSourceData, resp.ListResourceData = data, data, data
 	resp.EphemeralResourceData, resp.ActionData = data, data
 }

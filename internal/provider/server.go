@@ -25,7 +25,7 @@ func NewServer(ctx context.Context, version string, getenv func(string) string) 
 	if !complete {
 		return nil, errors.New("the Framework's server lacks lists or actions")
 	}
-	native := &nativeServer{frameworkServer: framework}
+	native := &nativeServer{frameworkServer: framework, provider: p, lanes: lanes(ctx)}
 	mux, err := tf6muxserver.NewMuxServer(ctx, func() tfprotov6.ProviderServer { return native }, func() tfprotov6.ProviderServer { return remaining })
 	if err != nil {
 		return nil, err

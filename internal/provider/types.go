@@ -1,6 +1,8 @@
 package provider
 
 import (
+	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
@@ -19,6 +21,7 @@ import (
 	"terraform-provider-cloudstack/internal/resources/rules"
 	"terraform-provider-cloudstack/internal/resources/schedule"
 	"terraform-provider-cloudstack/internal/resources/storage"
+	"terraform-provider-cloudstack/internal/steady"
 )
 
 // A type listed here takes the place of the legacy type of the same name.
@@ -50,6 +53,11 @@ var resources = []func() resource.Resource{
 	storage.NewSnapshotPolicy,
 	storage.NewVolume,
 	storage.NewVolumeSnapshot,
+}
+
+// lanes are the resources that come in thousands.
+func lanes(ctx context.Context) map[string]steady.Lane {
+	return map[string]steady.Lane{"cloudstack_instance": instance.NewLane(ctx)}
 }
 
 var dataSources = []func() datasource.DataSource{

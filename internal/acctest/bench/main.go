@@ -21,6 +21,7 @@ func main() {
 	flag.StringVar(&b.ours, "provider", "", "this provider's `binary`")
 	flag.StringVar(&b.legacy, "legacy", "", "the 0.6.0 provider's `binary`")
 	flag.StringVar(&b.cli, "cli", "terraform", "the terraform or tofu `program`")
+	flag.BoolVar(&b.verbose, "v", false, "also print the calls by command")
 	only := flag.String("run", "", "run only the scenarios whose name matches this `regexp`")
 	flag.Parse()
 	selected, err := regexp.Compile(*only)
@@ -51,6 +52,7 @@ func check(err error) {
 
 type bench struct {
 	ours, legacy, cli, scratch string
+	verbose                    bool
 	targets                    []target
 	// thousand is our plan of 1,000 machines, which the plan of 10,000 is held against.
 	thousand *measurement

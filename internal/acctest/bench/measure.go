@@ -69,6 +69,7 @@ func (w *workspace) read(name string) string {
 
 type measurement struct {
 	seconds, calls, cpuSeconds, megabytes float64
+	commands                              map[string]int
 	// unfiltered counts listings of machines that name none.
 	unfiltered float64
 }
@@ -91,7 +92,9 @@ func (w *workspace) run(args ...string) (m measurement) {
 		log.Fatalf("%v with %s: %v\n%s", args, w.binary, err, output[max(len(output)-4000, 0):])
 	}
 	m.seconds = time.Since(started).Seconds()
+	m.commands = map[string]int{}
 	for _, call := range w.server.Calls() {
+		m.commands[call.Command]++
 		if m.calls++; call.Command == "listVirtualMachines" && !call.Params.Has("id") && !call.Params.Has("ids") {
 			m.unfiltered++
 		}
@@ -114,5 +117,8 @@ func (w *workspace) measure(work string, args ...string) measurement {
 		name = "0.6.0"
 	}
 	fmt.Printf("%-44s %-7s %7.1f s %7.0f %7.1f s %6.0f MB\n", work, name, m.seconds, m.calls, m.cpuSeconds, m.megabytes)
+	if w.verbose {
+		fmt.Println("   ", m.commands)
+	}
 	return m
 }

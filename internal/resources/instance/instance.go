@@ -17,6 +17,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/steady"
 )
 
 // destroyed is the state of a machine that is gone, but stays in state until its disks and address are too.
@@ -27,6 +28,11 @@ type instanceResource struct{ kit.Resource }
 // New returns the cloudstack_instance resource.
 func New() resource.Resource {
 	return &instanceResource{kit.Resource{Name: "instance"}}
+}
+
+// NewLane returns the quick path for machines that have not changed.
+func NewLane(ctx context.Context) steady.Lane {
+	return steady.New[model](ctx, &instanceResource{})
 }
 
 // machine is one instance during one operation.
@@ -40,16 +46,19 @@ type machine struct {
 	vm *cloudstack.VirtualMachine
 }
 
-func (r *instanceResource) machine(ctx context.Context, m *model, private privateState, diags *diag.Diagnostics) *machine {
-	return &machine{Provider: r.Provider, m: m, notes: loadNotes(ctx, private, diags), diags: diags}
+func newMachine(ctx context.Context, provider *kit.Provider, m *model, private kit.Private, diags *diag.Diagnostics) *machine {
+	return &machine{Provider: provider, m: m, notes: loadNotes(ctx, private, diags), diags: diags}
 }
 
 func (r *instanceResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	var m model
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
+	if !kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+		r.Refreshed(ctx, resp, &m, r.ReadModel(ctx, r.Provider, &m, resp.Private, &resp.Diagnostics))
 	}
-	x := r.machine(ctx, &m, req.Private, &resp.Diagnostics)
+}
+
+func (*instanceResource) ReadModel(ctx context.Context, provider *kit.Provider, m *model, private kit.Private, diags *diag.Diagnostics) error {
+	x := newMachine(ctx, provider, m, private, diags)
 	// State from 0.6.0 has no notes, and holds what was last applied.
 	x.notes.DefaultNetwork = cmp.Or(x.notes.DefaultNetwork, m.NetworkID.ValueString())
 	x.notes.RootSize = cmp.Or(x.notes.RootSize, m.RootDiskSize.ValueInt64())
@@ -61,8 +70,8 @@ func (r *instanceResource) Read(ctx context.Context, req resource.ReadRequest, r
 	} else if service.IsNotFound(err) {
 		err = x.keepRemains(ctx, err)
 	}
-	x.notes.save(ctx, resp.Private, &resp.Diagnostics)
-	r.Refreshed(ctx, resp, &m, err)
+	x.notes.save(ctx, private, diags)
+	return err
 }
 
 // fetch reads the machine anew.
@@ -133,7 +142,7 @@ func (r *instanceResource) Delete(ctx context.Context, req resource.DeleteReques
 	}
 	bounded, cancel := kit.Within(ctx, m.Timeouts.Delete)
 	defer cancel()
-	r.Deleted(resp, r.machine(ctx, &m, req.Private, &resp.Diagnostics).delete(bounded))
+	r.Deleted(resp, newMachine(ctx, r.Provider, &m, req.Private, &resp.Diagnostics).delete(bounded))
 }
 
 // delete destroys the machine first, so that a refusal leaves its disks and address untouched.

@@ -36,12 +36,7 @@ type notes struct {
 	Disks map[string]diskKeys `json:"disks,omitempty"`
 }
 
-type privateState interface {
-	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
-	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
-}
-
-func loadNotes(ctx context.Context, private privateState, diags *diag.Diagnostics) *notes {
+func loadNotes(ctx context.Context, private kit.Private, diags *diag.Diagnostics) *notes {
 	n := &notes{}
 	data, problems := private.GetKey(ctx, notesKey)
 	if diags.Append(problems...); len(data) > 0 {
@@ -50,7 +45,7 @@ func loadNotes(ctx context.Context, private privateState, diags *diag.Diagnostic
 	return n
 }
 
-func (n *notes) save(ctx context.Context, private privateState, diags *diag.Diagnostics) {
+func (n *notes) save(ctx context.Context, private kit.Private, diags *diag.Diagnostics) {
 	data, err := json.Marshal(n)
 	if !kit.Failed(diags, "Cannot save the instance's private state", err) {
 		diags.Append(private.SetKey(ctx, notesKey, data)...)

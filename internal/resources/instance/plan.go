@@ -27,11 +27,27 @@ func (r *instanceResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	if base == nil {
 		return
 	}
-	p := planner{base, loadNotes(ctx, req.Private, &resp.Diagnostics), kit.Lazily(ctx, r.Client.Instance, base.Prior.Project, base.Prior.ID)}
+	p := newPlanner(ctx, base, req.Private)
+	p.planAttributes(ctx)
+	p.Save(ctx)
+	if !p.Creating && len(resp.RequiresReplace) == 0 && !resp.Diagnostics.HasError() && !resp.Plan.Raw.Equal(req.State.Raw) {
+		p.planRestart(ctx)
+		p.Save(ctx)
+	}
+}
+
+func (*instanceResource) PlanModel(ctx context.Context, base *kit.Planner[model], private kit.Private) {
+	newPlanner(ctx, base, private).planAttributes(ctx)
+}
+
+func newPlanner(ctx context.Context, base *kit.Planner[model], private kit.Private) planner {
+	return planner{base, loadNotes(ctx, private, &base.Response.Diagnostics), kit.Lazily(ctx, base.Client.Instance, base.Prior.Project, base.Prior.ID)}
+}
+
+func (p planner) planAttributes(ctx context.Context) {
 	if p.Prior.State.ValueString() == destroyed {
 		p.Plan.State = unknown
 		p.ReplaceIf(true, "state")
-		p.Save(ctx)
 		return
 	}
 	p.requireFeatures(ctx)
@@ -47,12 +63,6 @@ func (r *instanceResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	p.planAddress()
 	p.planPower()
 	p.Plan.Tagging = p.PlanTags(p.Config.Tagging, p.Prior.Tagging)
-	p.Save(ctx)
-
-	if !p.Creating && len(resp.RequiresReplace) == 0 && !resp.Diagnostics.HasError() && !resp.Plan.Raw.Equal(req.State.Raw) {
-		p.planRestart(ctx)
-		p.Save(ctx)
-	}
 }
 
 // current returns the machine on the server, or nil after reporting why not.

@@ -80,7 +80,7 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"password_wo_version": version("password_wo"),
 
 			"user_data": kit.Modified(kit.Optional("User data: plain text, or the base64 of text or of gzip data. Both forms are the same content.", kit.UserDataFits),
-				kit.SameUserData),
+				kit.SameUserData, keepLegacyHash),
 			"user_data_base64": schema.StringAttribute{
 				MarkdownDescription: "User data as the base64 of any bytes.",
 				Optional:            true, Validators: []validator.String{isBase64UserData},

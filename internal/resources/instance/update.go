@@ -40,7 +40,7 @@ func (r *instanceResource) Update(ctx context.Context, req resource.UpdateReques
 	}
 	bounded, cancel := kit.Within(ctx, plan.Timeouts.Update)
 	defer cancel()
-	e := &editor{machine: r.machine(ctx, &m, req.Private, &resp.Diagnostics), plan: &plan, config: &config}
+	e := &editor{machine: newMachine(ctx, r.Provider, &m, req.Private, &resp.Diagnostics), plan: &plan, config: &config}
 	err := e.update(bounded)
 	if err == nil {
 		e.notes.Imported, e.notes.FailedAt = false, notes{}.FailedAt

@@ -74,6 +74,11 @@ func (u *userDataModel) userDataArgument() string {
 	return "user_data"
 }
 
+// keepLegacyHash plans no change for the argument whose SHA-1 0.6.0 left in state.
+var keepLegacyHash = kit.KeepEquivalent("The SHA-1 from 0.6.0 stands for its content.", func(prior, configured string) bool {
+	return userdata.LooksLikeLegacyHash(prior) && userdata.LegacyHash(configured) == prior
+})
+
 func (p planner) planUserData() {
 	prior, plan, config := &p.Prior.userDataModel, &p.Plan.userDataModel, &p.Config.userDataModel
 	switch {
@@ -90,7 +95,8 @@ func (p planner) planUserData() {
 			plan.UserDataBase64 = prior.UserDataBase64
 		}
 	default:
-		plan.UserDataHash = hashOf(config.content())
+		// The machine may have drifted from the content that 0.6.0's hash stands for.
+		plan.UserData, plan.UserDataHash = kit.Or(config.UserData, plan.UserData), hashOf(config.content())
 	}
 	// Drift is mended in place, since the owner changed nothing.
 	if p.Plan.ReplaceOnUserData.ValueBool() && userDataEdited(prior, plan, config) && plan.fingerprint() != p.notes.DeclaredUserData {

@@ -92,10 +92,13 @@ func (r rules) distinct(seen map[string]bool, a argument) {
 
 func (r *instanceResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	var m model
-	if kit.Invalid(&resp.Diagnostics, req.Config.Get(ctx, &m)) {
-		return
+	if !kit.Invalid(&resp.Diagnostics, req.Config.Get(ctx, &m)) {
+		r.ValidateModel(&m, &resp.Diagnostics)
 	}
-	check := rules{&resp.Diagnostics, path.Empty()}
+}
+
+func (*instanceResource) ValidateModel(m *model, diags *diag.Diagnostics) {
+	check := rules{diags, path.Empty()}
 	check.atMostOne(argument{"affinity_group_ids", m.AffinityIDs}, argument{"affinity_group_names", m.AffinityNames})
 	check.atMostOne(argument{"security_group_ids", m.SecurityIDs}, argument{"security_group_names", m.SecurityNames})
 	check.atMostOne(argument{"keypair", m.KeyPair}, argument{"keypairs", m.KeyPairs})
@@ -113,8 +116,8 @@ func (r *instanceResource) ValidateConfig(ctx context.Context, req resource.Vali
 	if list := kit.StringMap(m.NICNetworkList); kit.Given(m.NICNetworkList) && kit.FullyKnown(m.NICNetworkList) && (list["nic"] == "" || list["network"] == "") {
 		check.refuse("nicnetworklist", "`nicnetworklist` needs the keys `nic` and `network`.")
 	}
-	check.size(&m)
-	check.blocks(&m)
+	check.size(m)
+	check.blocks(m)
 }
 
 func (r rules) size(m *model) {
