@@ -86,6 +86,29 @@ type batcher struct {
 	wire semaphore
 	mu   sync.Mutex
 	open *batch
+	// recent holds the rows read since readAt.
+	recent map[string]json.RawMessage
+	readAt time.Time
+}
+
+// recentLife lets the plan of an object use the read that the CLI asked for just before.
+const recentLife = 2 * time.Second
+
+func (b *batcher) row(ctx context.Context, c *Client, scope request, id string) (json.RawMessage, error) {
+	b.mu.Lock()
+	if time.Since(b.readAt) > recentLife {
+		b.recent, b.readAt = map[string]json.RawMessage{}, time.Now()
+	}
+	recent, row := b.recent, b.recent[id]
+	b.mu.Unlock()
+	if row != nil && !c.wrote.Load() {
+		return row, nil
+	}
+	row, err := b.ask(ctx, c, scope, id)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	recent[id] = row
+	return row, err
 }
 
 type batch struct {
@@ -94,7 +117,7 @@ type batch struct {
 	done chan struct{}
 }
 
-func (b *batcher) row(ctx context.Context, c *Client, scope request, id string) (json.RawMessage, error) {
+func (b *batcher) ask(ctx context.Context, c *Client, scope request, id string) (json.RawMessage, error) {
 	joined, leads := b.join(id)
 	if leads {
 		release, err := b.wire.acquire(ctx)

@@ -13,13 +13,17 @@ import (
 const (
 	jobPending = 0
 	jobFailed  = 2
+	firstPoll  = 250 * time.Millisecond
 )
 
 // pollInterval is short for young jobs, most of which end soon, and grows so
 // that a ten-minute job costs some forty polls.
 func pollInterval(age time.Duration) time.Duration {
-	if age < 10*time.Second {
-		return max(age/6, 250*time.Millisecond)
+	switch {
+	case age < firstPoll:
+		return firstPoll
+	case age < 10*time.Second:
+		return max(age/6, 2*firstPoll)
 	}
 	return min(age/3, 30*time.Second)
 }

@@ -144,6 +144,11 @@ func decodeRows[T any](rows []json.RawMessage) ([]*T, error) {
 
 // textField returns a row's field, or nothing if it is absent or not a string.
 func textField(row json.RawMessage, name string) string {
+	// Listings are indexed by this field, and a struct skips the others without copying them.
+	var identified struct{ ID string }
+	if name == "id" && json.Unmarshal(row, &identified) == nil {
+		return identified.ID
+	}
 	var fields map[string]json.RawMessage
 	var text string
 	if json.Unmarshal(row, &fields) != nil || json.Unmarshal(fields[name], &text) != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log"
@@ -8,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -87,6 +89,8 @@ func (w *workspace) run(args ...string) (m measurement) {
 	}
 	w.write(usageFile, "")
 	w.server.ResetCalls()
+	// The set-up's garbage must not be collected on the measured time.
+	runtime.GC()
 	started := time.Now()
 	if output, err := cli.CombinedOutput(); err != nil {
 		log.Fatalf("%v with %s: %v\n%s", args, w.binary, err, output[max(len(output)-4000, 0):])
@@ -112,7 +116,18 @@ func (w *workspace) run(args ...string) (m measurement) {
 
 // measure is run, with the figures printed.
 func (w *workspace) measure(work string, args ...string) measurement {
-	m, name := w.run(args...), "ours"
+	return w.print(work, w.run(args...))
+}
+
+// median is measure for a short command that changes nothing, which can be run three times.
+func (w *workspace) median(work string, args ...string) measurement {
+	runs := []measurement{w.run(args...), w.run(args...), w.run(args...)}
+	slices.SortFunc(runs, func(a, b measurement) int { return cmp.Compare(a.seconds, b.seconds) })
+	return w.print(work, runs[1])
+}
+
+func (w *workspace) print(work string, m measurement) measurement {
+	name := "ours"
 	if w.binary == w.legacy {
 		name = "0.6.0"
 	}

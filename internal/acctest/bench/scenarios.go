@@ -41,11 +41,11 @@ func (b *bench) planThousand() {
 	var unrefreshed measurement
 	legacy, ours := b.both(0, func(c *cloud, binary string) measurement {
 		w := b.fleet(c, binary, 1000, 1000)
-		m := w.measure("Plan 1,000 machines", plan...)
-		unrefreshed = w.measure("  with -refresh=false", append(plan, "-refresh=false")...)
+		m := w.median("Plan 1,000 machines", plan...)
+		unrefreshed = w.median("  with -refresh=false", append(plan, "-refresh=false")...)
 		if binary == b.legacy {
 			w.binary = b.ours
-			w.measure("  first plan of 0.6.0's state", plan...)
+			w.median("  first plan of 0.6.0's state", plan...)
 		}
 		return m
 	})

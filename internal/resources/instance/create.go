@@ -49,11 +49,9 @@ func (e *editor) create(ctx context.Context) error {
 	}
 	e.m.ID = types.StringValue(creation.ID)
 
-	// The machine can be tagged while it boots.
-	tagged := make(chan error)
-	go func() { tagged <- e.Retag(ctx, &e.m.Tagging, e.plan.Tagging, tagType, e.m.ID, e.m.Project) }()
+	tagged := e.startTagging(ctx, nil)
 	vm, err := creation.Wait(ctx)
-	if err := cmp.Or(err, <-tagged); err != nil {
+	if err := cmp.Or(err, tagged()); err != nil {
 		return err
 	}
 	if e.vm = vm; vm.State == service.StateError {

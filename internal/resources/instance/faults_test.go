@@ -136,7 +136,7 @@ func TestUpdateRefusedHalfway(t *testing.T) {
 	cloud := simulated(t)
 	w := cloud.Workspace()
 	w.Configure(config(`user_data = "#!/bin/one"`)).Apply()
-	w.Configure(config(`user_data = "#!/bin/two"`, `service_offering = "Medium Instance"`, `name = "renamed"`, `tags = { a = "1" }`))
+	w.Configure(config(`user_data = "#!/bin/two"`, `service_offering = "Medium Instance"`, `name = "renamed"`, `root_disk_size = 9`))
 	inState := func() (values []string) {
 		for _, name := range []string{"user_data", "service_offering", "name", "state"} {
 			values = append(values, w.Object(web).Text(name))
@@ -146,7 +146,8 @@ func TestUpdateRefusedHalfway(t *testing.T) {
 
 	cloud.Inject(simulator.Fault{Match: simulator.Command("changeServiceForVirtualMachine"), Times: 1, Code: 535, Text: "Maximum number of resources exceeded"})
 	w.Fails("apply", "Maximum number of resources")
-	acctest.Equal(cloud, "after the refusal", inState(), []string{"#!/bin/two", "Small Instance", "web", "Running", "Running"})
+	acctest.Equal(cloud, "after the refusal", inState(), []string{"#!/bin/one", "Small Instance", "web", "Running", "Running"})
+	acctest.Equal(cloud, "the edit that went through", w.Object(web).Text("root_disk_size"), "9")
 
 	// A machine that cannot even be started again is owed that start.
 	allowStart := cloud.Inject(simulator.Fault{Match: simulator.Command("startVirtualMachine"), JobCode: 533, JobText: "Insufficient capacity"})

@@ -106,7 +106,7 @@ func (e *editor) applySettings(ctx context.Context) error {
 	edits.Bool(types.BoolValue(vm.Haenable), e.config.HAEnabled, u.SetHaenable)
 	edits.Bool(types.BoolValue(vm.Deleteprotection), e.config.DeleteProtection, u.SetDeleteprotection)
 	leased, regrouped := e.editLease(u), e.editSecurity(u)
-	if edits.Any || leased || regrouped {
+	if edits.Any || leased || regrouped || e.updateCarriesUserData() {
 		if err := e.updateKeepingUserData(ctx, u); err != nil {
 			return err
 		}

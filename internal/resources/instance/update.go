@@ -7,12 +7,11 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/service"
 )
-
-const tagType = "UserVm"
 
 // editor takes a machine to its plan. Each step compares the plan with the
 // server, does nothing if they agree, and records its success in the model.
@@ -65,7 +64,12 @@ func (e *editor) update(ctx context.Context) (err error) {
 	if causes := e.stopCauses(resize); len(causes) > 0 && !e.mayStop() {
 		return refusedStop(e.vm, causes)
 	}
-	if err := inOrder(ctx, e.applyTags, e.applyRootDisk, e.applyDataDisks, e.applyVolumeTags, e.applyInterfaces); err != nil {
+	tagged := e.startTagging(ctx, service.TagMap(e.vm.Tags))
+	return errors.Join(e.edit(ctx, resize), tagged())
+}
+
+func (e *editor) edit(ctx context.Context, resize resizing) (err error) {
+	if err := inOrder(ctx, e.applyRootDisk, e.applyDataDisks, e.applyVolumeTags, e.applyInterfaces); err != nil {
 		return err
 	}
 	if resize.live && len(e.stopCauses(resize)) == 0 && e.plan.PowerState.ValueString() != stopped {
@@ -88,12 +92,14 @@ func (e *editor) update(ctx context.Context) (err error) {
 	return err
 }
 
-func (e *editor) applyTags(ctx context.Context) error {
-	if e.m.Tags.Equal(e.plan.Tags) && e.m.TagsAll.Equal(e.plan.TagsAll) {
-		return nil
+// startTagging sets the tags while the other steps run, and returns a function that waits for it.
+func (e *editor) startTagging(ctx context.Context, have map[string]string) (wait func() error) {
+	var group errgroup.Group
+	if tags, id, project := &e.m.Tagging, e.m.ID, e.m.Project; !tags.Tags.Equal(e.plan.Tags) || !tags.TagsAll.Equal(e.plan.TagsAll) {
+		e.ReadTags(tags, have)
+		group.Go(func() error { return e.Retag(ctx, tags, e.plan.Tagging, "UserVm", id, project) })
 	}
-	e.ReadTags(&e.m.Tagging, service.TagMap(e.vm.Tags))
-	return e.Retag(ctx, &e.m.Tagging, e.plan.Tagging, tagType, e.m.ID, e.m.Project)
+	return group.Wait
 }
 
 // cause is an edit that needs the machine stopped.

@@ -146,11 +146,21 @@ func (e *editor) declaredUserData() service.MachineUserData {
 	return data
 }
 
+// updateCarriesUserData reports new content that can travel with the other
+// settings. Only a reset can clear content, an ID or variables.
+func (e *editor) updateCarriesUserData() bool {
+	return e.changesUserData() && len(e.config.content()) > 0 && !e.plan.holdsLegacyHash() &&
+		e.vm.Userdataid == "" && kit.Empty(e.m.UserDataDetails) && kit.Empty(e.plan.UserDataDetails)
+}
+
 func (e *editor) applyUserData(ctx context.Context) error {
 	if !e.changesUserData() {
 		if e.m.userDataModel = e.plan.userDataModel; !e.plan.UserDataVersion.IsNull() {
 			e.notes.HeldUserData, e.notes.DeclaredUserData = nil, ""
 		}
+		return nil
+	}
+	if e.updateCarriesUserData() {
 		return nil
 	}
 	if err := e.Client.ResetUserData(ctx, e.vm, e.declaredUserData()); err != nil {
@@ -199,10 +209,11 @@ func (e *editor) updateKeepingUserData(ctx context.Context, u *service.InstanceU
 	if err != nil {
 		return err
 	}
-	if template == nil {
-		return e.latest(e.Client.UpdateInstance(ctx, e.vm.Id, u))
-	}
 	switch own := e.declaredUserData(); {
+	case e.updateCarriesUserData():
+		u.SetUserdata(own.Base64)
+	case template == nil:
+		return e.latest(e.Client.UpdateInstance(ctx, e.vm.Id, u))
 	case template.Userdatapolicy == policyDeny && e.m.hasOwn():
 		return kit.On(e.plan.userDataArgument(), fmt.Errorf("the template %q now denies user data of a machine's own, and the server"+
 			" would overwrite this machine's with any update. Change the template's `userdata_policy`, or remove the machine's user data", template.Name))
@@ -216,5 +227,6 @@ func (e *editor) updateKeepingUserData(ctx context.Context, u *service.InstanceU
 	if err := e.latest(e.Client.UpdateInstance(ctx, e.vm.Id, u)); err != nil {
 		return err
 	}
+	e.m.userDataModel = e.plan.userDataModel
 	return e.noteUserData(ctx)
 }
