@@ -6,7 +6,6 @@ import (
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -23,12 +22,12 @@ func NewAffinityGroup() resource.Resource {
 }
 
 type affinityGroupModel struct {
-	ID          types.String   `tfsdk:"id"`
-	Name        types.String   `tfsdk:"name"`
-	Description types.String   `tfsdk:"description"`
-	Type        types.String   `tfsdk:"type"`
-	Project     types.String   `tfsdk:"project"`
-	Timeouts    timeouts.Value `tfsdk:"timeouts"`
+	kit.Timed
+	ID          types.String `tfsdk:"id"`
+	Name        types.String `tfsdk:"name"`
+	Description types.String `tfsdk:"description"`
+	Type        types.String `tfsdk:"type"`
+	Project     types.String `tfsdk:"project"`
 }
 
 func (r *affinityGroupResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -61,13 +60,7 @@ func (r *affinityGroupResource) ModifyPlan(ctx context.Context, req resource.Mod
 }
 
 func (r *affinityGroupResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	var m affinityGroupModel
-	if kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
-		return
-	}
-	bounded, cancel := kit.Within(ctx, m.Timeouts.Create)
-	defer cancel()
-	r.Created(ctx, req, resp, &m, r.create(bounded, &m))
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *affinityGroupResource) create(ctx context.Context, m *affinityGroupModel) error {
@@ -81,11 +74,8 @@ func (r *affinityGroupResource) create(ctx context.Context, m *affinityGroupMode
 	creation, err := r.Client.CreateAffinityGroup(ctx, p)
 	if service.Refused(err, "invalid affinity group type") {
 		return kit.On("type", err)
-	} else if err != nil {
-		return err
 	}
-	m.ID = types.StringValue(creation.ID)
-	group, err := creation.Wait(ctx)
+	group, err := kit.Await(ctx, &m.ID, creation, err)
 	if err == nil {
 		m.fill(group)
 	}
@@ -93,31 +83,22 @@ func (r *affinityGroupResource) create(ctx context.Context, m *affinityGroupMode
 }
 
 func (r *affinityGroupResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	var m affinityGroupModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	group, err := r.Client.AffinityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
-	if err == nil {
-		m.fill(group)
-	}
-	r.Refreshed(ctx, resp, &m, err)
+	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *affinityGroupModel) error {
+		group, err := r.Client.AffinityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
+		if err == nil {
+			m.fill(group)
+		}
+		return err
+	})
 }
 
 // Update only records new timeouts, or a project's new name.
 func (r *affinityGroupResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	var m affinityGroupModel
-	if !kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
-		r.Updated(ctx, req, resp, &m, nil)
-	}
+	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NothingToSend[affinityGroupModel])
 }
 
 func (r *affinityGroupResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var m affinityGroupModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	ctx, cancel := kit.Within(ctx, m.Timeouts.Delete)
-	defer cancel()
-	r.Deleted(resp, r.Client.DeleteAffinityGroup(ctx, m.Project.ValueString(), m.ID.ValueString()))
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *affinityGroupModel) error {
+		return r.Client.DeleteAffinityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
+	})
 }

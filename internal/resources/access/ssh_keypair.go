@@ -138,13 +138,11 @@ func (r *keyPairResource) Update(ctx context.Context, req resource.UpdateRequest
 }
 
 func (r *keyPairResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var m keyPairModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	pair, err := r.pair(ctx, &m)
-	if err == nil {
-		err = r.Client.DeleteKeyPair(ctx, pair)
-	}
-	r.Deleted(resp, err)
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *keyPairModel) error {
+		pair, err := r.pair(ctx, m)
+		if err != nil {
+			return err
+		}
+		return r.Client.DeleteKeyPair(ctx, pair)
+	})
 }

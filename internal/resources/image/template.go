@@ -53,13 +53,7 @@ func (r *templateResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 }
 
 func (r *templateResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	var m templateModel
-	if kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
-		return
-	}
-	bounded, cancel := kit.Within(ctx, m.Timeouts.Create)
-	defer cancel()
-	r.Created(ctx, req, resp, &m, r.create(bounded, &m))
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *templateResource) create(ctx context.Context, m *templateModel) error {
@@ -81,7 +75,7 @@ func (r *templateResource) create(ctx context.Context, m *templateModel) error {
 		return err
 	}
 	// Registering ignores some settings in silence; as an edit they are applied or refused.
-	return r.update(ctx, m, &plan)
+	return cmp.Or(r.update(ctx, m, &plan), r.refresh(ctx, m))
 }
 
 func (r *templateResource) registration(ctx context.Context, m *templateModel) (*cloudstack.RegisterTemplateParams, error) {
@@ -131,23 +125,13 @@ func (r *templateResource) refresh(ctx context.Context, m *templateModel) error 
 }
 
 func (r *templateResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	var m templateModel
-	if !kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		r.Refreshed(ctx, resp, &m, r.refresh(ctx, &m))
-	}
+	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
 }
 
 func (r *templateResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	var m, plan templateModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan)) {
-		return
-	}
-	bounded, cancel := kit.Within(ctx, plan.Timeouts.Update)
-	defer cancel()
-	r.Updated(ctx, req, resp, &m, r.update(bounded, &m, &plan))
+	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
 }
 
-// update reads the template back even after a failure, so that m holds what happened.
 func (r *templateResource) update(ctx context.Context, m, plan *templateModel) error {
 	err := r.updateSettings(ctx, m, plan)
 	if err == nil {
@@ -159,7 +143,7 @@ func (r *templateResource) update(ctx context.Context, m, plan *templateModel) e
 	if err == nil {
 		err = r.Retag(ctx, &m.Tagging, plan.Tagging, "Template", m.ID, m.Project)
 	}
-	return cmp.Or(err, r.refresh(ctx, m))
+	return err
 }
 
 func (r *templateResource) updateSettings(ctx context.Context, m, plan *templateModel) error {
@@ -204,11 +188,7 @@ func (r *templateResource) updatePermissions(ctx context.Context, m, plan *templ
 }
 
 func (r *templateResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var m templateModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	bounded, cancel := kit.Within(ctx, m.Timeouts.Delete)
-	defer cancel()
-	r.Deleted(resp, r.Client.DeleteTemplate(bounded, m.Project.ValueString(), m.ID.ValueString()))
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *templateModel) error {
+		return r.Client.DeleteTemplate(ctx, m.Project.ValueString(), m.ID.ValueString())
+	})
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -24,26 +23,26 @@ const (
 )
 
 type templateModel struct {
+	kit.Timed
 	kit.Tagging
-	ID                  types.String   `tfsdk:"id"`
-	Name                types.String   `tfsdk:"name"`
-	DisplayText         types.String   `tfsdk:"display_text"`
-	Format              types.String   `tfsdk:"format"`
-	Hypervisor          types.String   `tfsdk:"hypervisor"`
-	OSType              types.String   `tfsdk:"os_type"`
-	URL                 types.String   `tfsdk:"url"`
-	Project             types.String   `tfsdk:"project"`
-	Zone                types.String   `tfsdk:"zone"`
-	DynamicallyScalable types.Bool     `tfsdk:"is_dynamically_scalable"`
-	Extractable         types.Bool     `tfsdk:"is_extractable"`
-	Featured            types.Bool     `tfsdk:"is_featured"`
-	Public              types.Bool     `tfsdk:"is_public"`
-	PasswordEnabled     types.Bool     `tfsdk:"password_enabled"`
-	ForCKS              types.Bool     `tfsdk:"for_cks"`
-	Ready               types.Bool     `tfsdk:"is_ready"`
-	ReadyTimeout        types.Int64    `tfsdk:"is_ready_timeout"`
-	Link                types.List     `tfsdk:"userdata_link"`
-	Timeouts            timeouts.Value `tfsdk:"timeouts"`
+	ID                  types.String `tfsdk:"id"`
+	Name                types.String `tfsdk:"name"`
+	DisplayText         types.String `tfsdk:"display_text"`
+	Format              types.String `tfsdk:"format"`
+	Hypervisor          types.String `tfsdk:"hypervisor"`
+	OSType              types.String `tfsdk:"os_type"`
+	URL                 types.String `tfsdk:"url"`
+	Project             types.String `tfsdk:"project"`
+	Zone                types.String `tfsdk:"zone"`
+	DynamicallyScalable types.Bool   `tfsdk:"is_dynamically_scalable"`
+	Extractable         types.Bool   `tfsdk:"is_extractable"`
+	Featured            types.Bool   `tfsdk:"is_featured"`
+	Public              types.Bool   `tfsdk:"is_public"`
+	PasswordEnabled     types.Bool   `tfsdk:"password_enabled"`
+	ForCKS              types.Bool   `tfsdk:"for_cks"`
+	Ready               types.Bool   `tfsdk:"is_ready"`
+	ReadyTimeout        types.Int64  `tfsdk:"is_ready_timeout"`
+	Link                types.List   `tfsdk:"userdata_link"`
 }
 
 func (r *templateResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {

@@ -140,11 +140,7 @@ func (r *userDataResource) create(ctx context.Context, m *userDataModel, content
 		return err
 	}
 	creation, err := r.Client.RegisterUserData(ctx, p)
-	if err != nil {
-		return err
-	}
-	m.ID = types.StringValue(creation.ID)
-	data, err := creation.Wait(ctx)
+	data, err := kit.Await(ctx, &m.ID, creation, err)
 	if err == nil {
 		projectID, _ := p.GetProjectid()
 		m.ProjectID = kit.Text(m.ProjectID, cmp.Or(data.Projectid, projectID))
@@ -153,33 +149,26 @@ func (r *userDataResource) create(ctx context.Context, m *userDataModel, content
 }
 
 func (r *userDataResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	var m userDataModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	data, err := r.Client.UserData(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
-	if err == nil {
-		m.fill(data)
-	}
-	r.Refreshed(ctx, resp, &m, err)
+	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *userDataModel) error {
+		data, err := r.Client.UserData(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
+		if err == nil {
+			m.fill(data)
+		}
+		return err
+	})
 }
 
 // Update only records the plan: what reaches it changes nothing on the server.
 func (r *userDataResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	var m userDataModel
-	if !kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
-		r.Updated(ctx, req, resp, &m, nil)
-	}
+	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NothingToSend[userDataModel])
 }
 
 func (r *userDataResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var m userDataModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	data, err := r.Client.UserData(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
-	if err == nil {
-		err = r.Client.DeleteUserData(ctx, data)
-	}
-	r.Deleted(resp, err)
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *userDataModel) error {
+		data, err := r.Client.UserData(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
+		if err == nil {
+			err = r.Client.DeleteUserData(ctx, data)
+		}
+		return err
+	})
 }

@@ -21,7 +21,7 @@ func NewNetworkACL() resource.Resource {
 }
 
 type aclModel struct {
-	timed
+	kit.Timed
 	ID          types.String `tfsdk:"id"`
 	Name        types.String `tfsdk:"name"`
 	Description types.String `tfsdk:"description"`
@@ -36,7 +36,7 @@ func (r *aclResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 			"id":          kit.ID(),
 			"name":        kit.Required("The name.", kit.NotEmpty),
 			"description": kit.Chosen("The description. Defaults to the name."),
-			"vpc_id":      parentID("The ID of the VPC."),
+			"vpc_id":      kit.ParentID("The ID of the VPC."),
 			"project":     kit.Project(),
 		},
 		Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)},
@@ -51,13 +51,13 @@ func (m *aclModel) fill(acl *cloudstack.NetworkACLList) {
 func (r *aclResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.NewPlanner[aclModel](ctx, r.Provider, req, resp); p != nil {
 		vpc := kit.Lazily(ctx, r.Client.VPC, p.Prior.Project, p.Prior.VPCID)
-		planChildProject(p, p.Prior.Project, &p.Plan.Project, p.Config.Project, vpc.Field(vpcProject))
+		p.ChildProject(p.Prior.Project, &p.Plan.Project, p.Config.Project, vpc.Field(vpcProject))
 		p.Save(ctx)
 	}
 }
 
 func (r *aclResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	runCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *aclResource) create(ctx context.Context, m *aclModel) error {
@@ -66,7 +66,7 @@ func (r *aclResource) create(ctx context.Context, m *aclModel) error {
 	}
 	name := m.Name.ValueString()
 	creation, err := r.Client.CreateNetworkACL(ctx, m.VPCID.ValueString(), name, cmp.Or(m.Description.ValueString(), name))
-	acl, err := await(ctx, &m.ID, creation, err)
+	acl, err := kit.Await(ctx, &m.ID, creation, err)
 	if err == nil {
 		m.fill(acl)
 	}
@@ -78,11 +78,11 @@ func (r *aclResource) inheritProject(ctx context.Context, m *aclModel) error {
 	if err != nil {
 		return kit.On("vpc_id", err)
 	}
-	return inheritProject(&m.Project, service.Named{ID: vpc.Projectid, Name: vpc.Project}, "VPC")
+	return kit.InheritProject(&m.Project, service.Named{ID: vpc.Projectid, Name: vpc.Project}, "VPC")
 }
 
 func (r *aclResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	runRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
 }
 
 func (r *aclResource) refresh(ctx context.Context, m *aclModel) error {
@@ -97,7 +97,7 @@ func (r *aclResource) refresh(ctx context.Context, m *aclModel) error {
 }
 
 func (r *aclResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	runUpdate(ctx, &r.Resource, req, resp, r.update, r.refresh)
+	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
 }
 
 func (r *aclResource) update(ctx context.Context, m, plan *aclModel) error {
@@ -113,7 +113,7 @@ func (r *aclResource) update(ctx context.Context, m, plan *aclModel) error {
 }
 
 func (r *aclResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	runDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *aclModel) error {
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *aclModel) error {
 		return r.Client.DeleteNetworkACL(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

@@ -23,7 +23,7 @@ func NewIPAddress() resource.Resource {
 }
 
 type addressModel struct {
-	timed
+	kit.Timed
 	kit.Tagging
 	ID          types.String `tfsdk:"id"`
 	Address     types.String `tfsdk:"ip_address"`
@@ -83,7 +83,7 @@ func (r *addressResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	}
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
 	current := kit.Lazily(ctx, r.Client.Address, prior.Project, prior.ID)
-	planChildProject(p, prior.Project, &plan.Project, config.Project, current.Field(addressProject))
+	p.ChildProject(prior.Project, &plan.Project, config.Project, current.Field(addressProject))
 	parentless := kit.Empty(config.NetworkID) && kit.Empty(config.VPCID)
 	switch {
 	case kit.Given(config.NetworkID) && kit.Given(config.VPCID):
@@ -104,7 +104,7 @@ func addressProject(a *cloudstack.PublicIpAddress) (id, name string) {
 }
 
 func (r *addressResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	runCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *addressResource) create(ctx context.Context, m *addressModel) error {
@@ -124,7 +124,7 @@ func (r *addressResource) create(ctx context.Context, m *addressModel) error {
 	}
 	tags := m.Tagging
 	creation, err := r.Client.AcquireAddress(ctx, p)
-	a, err := await(ctx, &m.ID, creation, err)
+	a, err := kit.Await(ctx, &m.ID, creation, err)
 	if err != nil {
 		return err
 	}
@@ -182,7 +182,7 @@ func differs(recorded types.String, reported string) bool {
 }
 
 func (r *addressResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	runRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
 }
 
 func (r *addressResource) refresh(ctx context.Context, m *addressModel) error {
@@ -194,7 +194,7 @@ func (r *addressResource) refresh(ctx context.Context, m *addressModel) error {
 }
 
 func (r *addressResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	runUpdate(ctx, &r.Resource, req, resp, r.update, r.refresh)
+	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
 }
 
 func (r *addressResource) update(ctx context.Context, m, plan *addressModel) error {
@@ -205,7 +205,7 @@ func (r *addressResource) update(ctx context.Context, m, plan *addressModel) err
 }
 
 func (r *addressResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	runDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *addressModel) error {
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *addressModel) error {
 		a, err := r.find(ctx, m)
 		if err == nil {
 			err = r.Client.ReleaseAddress(ctx, a)

@@ -29,7 +29,7 @@ func (r *balancerResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	}
 	prior, plan := &p.Prior, &p.Plan
 	current := kit.Lazily(ctx, r.Client.Balancer, prior.Project, prior.ID)
-	planChildProject(p, prior.Project, &plan.Project, p.Config.Project, current.Field(func(rule *cloudstack.LoadBalancerRule) (string, string) {
+	p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(func(rule *cloudstack.LoadBalancerRule) (string, string) {
 		return rule.Projectid, rule.Project
 	}))
 	sources := kit.Strings(plan.Sources)
@@ -50,7 +50,7 @@ func (m *balancerModel) terminatesTLS() bool {
 }
 
 func (r *balancerResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	runCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *balancerResource) create(ctx context.Context, m *balancerModel) error {
@@ -64,12 +64,12 @@ func (r *balancerResource) create(ctx context.Context, m *balancerModel) error {
 	if a.Vpcid != "" && a.Associatednetworkid == "" && !kit.Given(m.NetworkID) {
 		return kit.On("network_id", fmt.Errorf("%s belongs to a VPC, so `network_id` must name the members' tier", a.Ipaddress))
 	}
-	if err := inheritProject(&m.Project, service.Named{ID: a.Projectid, Name: a.Project}, "address"); err != nil {
+	if err := kit.InheritProject(&m.Project, service.Named{ID: a.Projectid, Name: a.Project}, "address"); err != nil {
 		return err
 	}
 	plan := *m
 	creation, err := r.Client.CreateBalancer(ctx, a, m.request())
-	rule, err := await(ctx, &m.ID, creation, err)
+	rule, err := kit.Await(ctx, &m.ID, creation, err)
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func lowered(set func(string)) func(string) {
 }
 
 func (r *balancerResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	runRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
 }
 
 func (r *balancerResource) refresh(ctx context.Context, m *balancerModel) error {
@@ -132,7 +132,7 @@ func (r *balancerResource) readMembers(ctx context.Context, m *balancerModel, ru
 }
 
 func (r *balancerResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	runUpdate(ctx, &r.Resource, req, resp, r.update, r.refresh)
+	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
 }
 
 func (r *balancerResource) update(ctx context.Context, m, plan *balancerModel) error {
@@ -169,7 +169,7 @@ func (r *balancerResource) updateAttachments(ctx context.Context, m, plan *balan
 }
 
 func (r *balancerResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	runDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *balancerModel) error {
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *balancerModel) error {
 		return r.Client.DeleteBalancer(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

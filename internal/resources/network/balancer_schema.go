@@ -28,7 +28,7 @@ const (
 )
 
 type balancerModel struct {
-	timed
+	kit.Timed
 	kit.Tagging
 	ID            types.String `tfsdk:"id"`
 	Name          types.String `tfsdk:"name"`
@@ -60,7 +60,7 @@ func (r *balancerResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"id":            kit.ID(),
 			"name":          kit.Required("The name.", kit.NotEmpty),
 			"description":   kit.Chosen("The description. Defaults to the name."),
-			"ip_address_id": parentID("The ID of the public address."),
+			"ip_address_id": kit.ParentID("The ID of the public address."),
 			"network_id":    kit.Immutable(kit.Chosen("The ID of the members' network. An address of a VPC needs it; for others it is the address's.", kit.IsID)),
 			"algorithm": kit.Modified(kit.Required("How a member is picked: `roundrobin`, `leastconn` or `source`.",
 				stringvalidator.OneOfCaseInsensitive("roundrobin", "leastconn", "source")), kit.IgnoreCase),

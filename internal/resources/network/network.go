@@ -22,7 +22,7 @@ func NewNetwork() resource.Resource {
 }
 
 func (r *networkResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	runCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *networkResource) create(ctx context.Context, m *networkModel) error {
@@ -32,7 +32,7 @@ func (r *networkResource) create(ctx context.Context, m *networkModel) error {
 	}
 	plan := *m
 	creation, err := r.Client.CreateNetwork(ctx, p)
-	n, err := await(ctx, &m.ID, creation, err)
+	n, err := kit.Await(ctx, &m.ID, creation, err)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (r *networkResource) ensureSourceNAT(ctx context.Context, m *networkModel, 
 }
 
 func (r *networkResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	runRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
 }
 
 func (r *networkResource) refresh(ctx context.Context, m *networkModel) error {
@@ -120,7 +120,7 @@ func (r *networkResource) load(ctx context.Context, m *networkModel, n *cloudsta
 }
 
 func (r *networkResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	runUpdate(ctx, &r.Resource, req, resp, r.update, r.refresh)
+	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
 }
 
 func (r *networkResource) update(ctx context.Context, m, plan *networkModel) error {
@@ -168,7 +168,7 @@ func (r *networkResource) updateSettings(ctx context.Context, m, plan *networkMo
 }
 
 func (r *networkResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	runDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *networkModel) error {
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *networkModel) error {
 		return r.Client.DeleteNetwork(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

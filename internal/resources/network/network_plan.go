@@ -32,7 +32,7 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	project := current.Field(func(n *cloudstack.Network) (string, string) { return n.Projectid, n.Project })
 	tier := !kit.Empty(config.VPCID)
 	if tier {
-		planChildProject(p, prior.Project, &plan.Project, config.Project, project)
+		p.ChildProject(prior.Project, &plan.Project, config.Project, project)
 	} else {
 		p.Project(prior.Project, &plan.Project, config.Project, project)
 	}

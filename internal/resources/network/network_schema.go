@@ -22,7 +22,7 @@ import (
 const noACL = "none"
 
 type networkModel struct {
-	timed
+	kit.Timed
 	kit.Tagging
 	ID               types.String `tfsdk:"id"`
 	Name             types.String `tfsdk:"name"`

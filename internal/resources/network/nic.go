@@ -20,7 +20,7 @@ func NewNIC() resource.Resource {
 }
 
 type nicModel struct {
-	timed
+	kit.Timed
 	ID         types.String `tfsdk:"id"`
 	InstanceID types.String `tfsdk:"virtual_machine_id"`
 	NetworkID  types.String `tfsdk:"network_id"`
@@ -34,8 +34,8 @@ func (r *nicResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 		MarkdownDescription: "A further network interface of a machine. It is plugged in and out while the machine runs.",
 		Attributes: map[string]schema.Attribute{
 			"id":                 kit.ID(),
-			"virtual_machine_id": parentID("The ID of the machine."),
-			"network_id":         parentID("The ID of a network that the machine is not yet in."),
+			"virtual_machine_id": kit.ParentID("The ID of the machine."),
+			"network_id":         kit.ParentID("The ID of a network that the machine is not yet in."),
 			"ip_address":         kit.Immutable(kit.Chosen("The IPv4 address. When omitted, the server picks a free one.", kit.IsIPv4)),
 			"mac_address":        kit.Immutable(kit.Modified(kit.Chosen("The MAC address. When omitted, the server picks one.", kit.IsMAC), kit.IgnoreCase)),
 			"project":            kit.Reported("The machine's project."),
@@ -51,7 +51,7 @@ func (m *nicModel) fill(nic *service.Interface) {
 }
 
 func (r *nicResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	runCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *nicResource) create(ctx context.Context, m *nicModel) error {
@@ -71,7 +71,7 @@ func (r *nicResource) find(ctx context.Context, m *nicModel) (*service.Interface
 }
 
 func (r *nicResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	runRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
 }
 
 func (r *nicResource) refresh(ctx context.Context, m *nicModel) error {
@@ -83,11 +83,11 @@ func (r *nicResource) refresh(ctx context.Context, m *nicModel) error {
 }
 
 func (r *nicResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	runUpdate(ctx, &r.Resource, req, resp, nothingToSend, r.refresh)
+	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, kit.NothingToSend, r.refresh)
 }
 
 func (r *nicResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	runDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *nicModel) error {
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *nicModel) error {
 		nic, err := r.find(ctx, m)
 		if err != nil {
 			return err

@@ -23,7 +23,7 @@ func NewSecondaryIPAddress() resource.Resource {
 }
 
 type secondaryModel struct {
-	timed
+	kit.Timed
 	ID         types.String `tfsdk:"id"`
 	InstanceID types.String `tfsdk:"virtual_machine_id"`
 	NICID      types.String `tfsdk:"nic_id"`
@@ -42,7 +42,7 @@ func (r *secondaryResource) Schema(ctx context.Context, _ resource.SchemaRequest
 		MarkdownDescription: "A further address of a machine's NIC. The cloud reserves it; the guest must configure it itself.",
 		Attributes: map[string]schema.Attribute{
 			"id":                 kit.ID(),
-			"virtual_machine_id": parentID("The ID of the machine."),
+			"virtual_machine_id": kit.ParentID("The ID of the machine."),
 			"nic_id":             kit.Immutable(kit.Chosen("The ID of one of the machine's NICs. Defaults to its default NIC.", kit.IsID)),
 			"ip_address":         kit.Immutable(kit.Modified(kit.Chosen("The address. When omitted, the server picks a free one.", isAddress), keepSameAddress)),
 			"project":            kit.Reported("The machine's project."),
@@ -59,7 +59,7 @@ func (m *secondaryModel) fill(s *service.SecondaryAddress) {
 }
 
 func (r *secondaryResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	runCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *secondaryResource) create(ctx context.Context, m *secondaryModel) error {
@@ -80,7 +80,7 @@ func (r *secondaryResource) create(ctx context.Context, m *secondaryModel) error
 }
 
 func (r *secondaryResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	runRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
 }
 
 func (r *secondaryResource) refresh(ctx context.Context, m *secondaryModel) error {
@@ -92,11 +92,11 @@ func (r *secondaryResource) refresh(ctx context.Context, m *secondaryModel) erro
 }
 
 func (r *secondaryResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	runUpdate(ctx, &r.Resource, req, resp, nothingToSend, r.refresh)
+	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, kit.NothingToSend, r.refresh)
 }
 
 func (r *secondaryResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	runDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *secondaryModel) error {
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *secondaryModel) error {
 		return r.Client.RemoveSecondaryAddress(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), m.ID.ValueString())
 	})
 }

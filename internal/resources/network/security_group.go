@@ -21,7 +21,7 @@ func NewSecurityGroup() resource.Resource {
 }
 
 type securityGroupModel struct {
-	timed
+	kit.Timed
 	kit.Tagging
 	ID          types.String `tfsdk:"id"`
 	Name        types.String `tfsdk:"name"`
@@ -60,7 +60,7 @@ func (r *securityGroupResource) ModifyPlan(ctx context.Context, req resource.Mod
 }
 
 func (r *securityGroupResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	runCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *securityGroupResource) create(ctx context.Context, m *securityGroupModel) error {
@@ -72,7 +72,7 @@ func (r *securityGroupResource) create(ctx context.Context, m *securityGroupMode
 	}
 	tags := m.Tagging
 	creation, err := r.Client.CreateSecurityGroup(ctx, p)
-	group, err := await(ctx, &m.ID, creation, err)
+	group, err := kit.Await(ctx, &m.ID, creation, err)
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (r *securityGroupResource) create(ctx context.Context, m *securityGroupMode
 }
 
 func (r *securityGroupResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	runRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
 }
 
 func (r *securityGroupResource) refresh(ctx context.Context, m *securityGroupModel) error {
@@ -93,7 +93,7 @@ func (r *securityGroupResource) refresh(ctx context.Context, m *securityGroupMod
 }
 
 func (r *securityGroupResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	runUpdate(ctx, &r.Resource, req, resp, r.update, r.refresh)
+	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
 }
 
 func (r *securityGroupResource) update(ctx context.Context, m, plan *securityGroupModel) error {
@@ -106,7 +106,7 @@ func (r *securityGroupResource) update(ctx context.Context, m, plan *securityGro
 }
 
 func (r *securityGroupResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	runDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *securityGroupModel) error {
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *securityGroupModel) error {
 		return r.Client.DeleteSecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

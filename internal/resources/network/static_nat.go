@@ -23,7 +23,7 @@ func NewStaticNAT() resource.Resource {
 }
 
 type staticNATModel struct {
-	timed
+	kit.Timed
 	ID          types.String `tfsdk:"id"`
 	AddressID   types.String `tfsdk:"ip_address_id"`
 	InstanceID  types.String `tfsdk:"virtual_machine_id"`
@@ -38,8 +38,8 @@ func (r *staticNATResource) Schema(ctx context.Context, _ resource.SchemaRequest
 			" deletes the address's firewall rules; `replace_triggered_by` on the firewall restores them in the same apply.",
 		Attributes: map[string]schema.Attribute{
 			"id":                 kit.Reported("The ID, which is that of the address."),
-			"ip_address_id":      parentID("The ID of the public address, which must not be a source NAT address."),
-			"virtual_machine_id": parentID("The ID of the machine."),
+			"ip_address_id":      kit.ParentID("The ID of the public address, which must not be a source NAT address."),
+			"virtual_machine_id": kit.ParentID("The ID of the machine."),
 			"vm_guest_ip": kit.Immutable(kit.Chosen("The machine's primary or secondary address to map to. Defaults to its primary"+
 				" one in the public address's network.", kit.IsIPv4)),
 			"ip_address_allocated_at": kit.Reported("When the public address was acquired, which tells whether someone else has acquired it since."),
@@ -63,7 +63,7 @@ func (r *staticNATResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 	}
 	prior, plan := &p.Prior, &p.Plan
 	current := kit.Lazily(ctx, r.Client.Address, prior.Project, prior.ID)
-	planChildProject(p, prior.Project, &plan.Project, p.Config.Project, current.Field(addressProject))
+	p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(addressProject))
 	if prior.AddressID.Equal(plan.AddressID) && (kit.Changed(prior.InstanceID, plan.InstanceID) || kit.Changed(prior.GuestIP, plan.GuestIP)) {
 		// The warning is a courtesy, so a failure to ask does not stop the plan.
 		if a, err := current(); err == nil && a.Vpcid == "" {
@@ -78,7 +78,7 @@ func (r *staticNATResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 }
 
 func (r *staticNATResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	runCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *staticNATResource) create(ctx context.Context, m *staticNATModel) error {
@@ -89,7 +89,7 @@ func (r *staticNATResource) create(ctx context.Context, m *staticNATModel) error
 	if err != nil {
 		return kit.On("ip_address_id", err)
 	}
-	if err := inheritProject(&m.Project, service.Named{ID: a.Projectid, Name: a.Project}, "address"); err != nil {
+	if err := kit.InheritProject(&m.Project, service.Named{ID: a.Projectid, Name: a.Project}, "address"); err != nil {
 		return err
 	}
 	vm, err := r.Client.Instance(ctx, a.Projectid, m.InstanceID.ValueString())
@@ -160,7 +160,7 @@ func (r *staticNATResource) find(ctx context.Context, m *staticNATModel) (*cloud
 }
 
 func (r *staticNATResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	runRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
 }
 
 func (r *staticNATResource) refresh(ctx context.Context, m *staticNATModel) error {
@@ -172,11 +172,11 @@ func (r *staticNATResource) refresh(ctx context.Context, m *staticNATModel) erro
 }
 
 func (r *staticNATResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	runUpdate(ctx, &r.Resource, req, resp, nothingToSend, r.refresh)
+	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, kit.NothingToSend, r.refresh)
 }
 
 func (r *staticNATResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	runDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *staticNATModel) error {
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *staticNATModel) error {
 		a, err := r.find(ctx, m)
 		if err != nil || differs(m.InstanceID, a.Virtualmachineid) {
 			return err

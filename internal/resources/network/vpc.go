@@ -21,7 +21,7 @@ func NewVPC() resource.Resource {
 }
 
 type vpcModel struct {
-	timed
+	kit.Timed
 	kit.Tagging
 	ID          types.String `tfsdk:"id"`
 	Name        types.String `tfsdk:"name"`
@@ -84,7 +84,7 @@ func vpcProject(v *cloudstack.VPC) (id, name string) {
 }
 
 func (r *vpcResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	runCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *vpcResource) create(ctx context.Context, m *vpcModel) error {
@@ -101,7 +101,7 @@ func (r *vpcResource) create(ctx context.Context, m *vpcModel) error {
 	}
 	tags := m.Tagging
 	creation, err := r.Client.CreateVPC(ctx, p)
-	v, err := await(ctx, &m.ID, creation, err)
+	v, err := kit.Await(ctx, &m.ID, creation, err)
 	if err != nil {
 		return err
 	}
@@ -118,7 +118,7 @@ func (r *vpcResource) load(ctx context.Context, m *vpcModel, v *cloudstack.VPC) 
 }
 
 func (r *vpcResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	runRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
 }
 
 func (r *vpcResource) refresh(ctx context.Context, m *vpcModel) error {
@@ -130,7 +130,7 @@ func (r *vpcResource) refresh(ctx context.Context, m *vpcModel) error {
 }
 
 func (r *vpcResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	runUpdate(ctx, &r.Resource, req, resp, r.update, r.refresh)
+	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
 }
 
 func (r *vpcResource) update(ctx context.Context, m, plan *vpcModel) error {
@@ -148,7 +148,7 @@ func (r *vpcResource) update(ctx context.Context, m, plan *vpcModel) error {
 }
 
 func (r *vpcResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	runDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *vpcModel) error {
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *vpcModel) error {
 		return r.Client.DeleteVPC(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

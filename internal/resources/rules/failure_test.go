@@ -122,7 +122,7 @@ func TestRefusalsSayWhy(t *testing.T) {
 		e.declare("security_group_rule", rule(`protocol = "all"; user_security_group_list = ["bd"]`)) +
 		e.declare("network_acl_ruleset", `project = "terraform"`, numbered(1, "22"))
 	e.Workspace().Configure(config).Fails("apply", "The address has static NAT", "The address belongs to a VPC", "The network is a VPC's tier",
-		`no security group is named "bd"`, "rules live where their `acl_id` does, which is in no project")
+		`no security group is named "bd"`, "the ACL is in no project ... omit `project`")
 }
 
 func TestBadRulesAreRefusedBeforeThePlan(t *testing.T) {

@@ -36,7 +36,7 @@ type layout struct {
 func (l layout) attributes() map[string]schema.Attribute {
 	attributes := map[string]schema.Attribute{
 		"id":      kit.Reported(fmt.Sprintf("The ID of the %s.", l.owner)),
-		l.parent:  kit.Immutable(kit.Required(fmt.Sprintf("The ID of the %s.", l.owner), kit.NotEmpty, kit.IsID)),
+		l.parent:  kit.ParentID(fmt.Sprintf("The ID of the %s.", l.owner)),
 		"project": kit.Chosen(fmt.Sprintf("The name or ID of the project. It is always that of the %s, and can be omitted.", l.owner)),
 	}
 	if l.hasManaged {

@@ -96,7 +96,7 @@ func (r *listResource[B]) planProject(p *kit.Planner[types.Object], prior model,
 		return actual, err
 	}
 	if kit.Given(plan.Project) && p.Retargeted(prior.Project, &plan.Project, current) && !p.Response.Diagnostics.HasError() {
-		p.Fail(r.wrongProject(actual))
+		p.Fail(kit.InheritProject(&plan.Project, actual, r.owner))
 	}
 }
 

@@ -8,7 +8,6 @@ package rules
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -78,8 +77,10 @@ func (r *listResource[B]) apply(ctx context.Context, m *model, prior []B) (*serv
 		return nil, nil, kit.On(r.parent, err)
 	}
 	// Later on, state may hold the old name of a project that has been renamed.
-	if creating := m.ID.IsUnknown(); creating && kit.Given(m.Project) && !list.Project.Is(m.Project.ValueString()) {
-		return nil, nil, r.wrongProject(list.Project)
+	if creating := m.ID.IsUnknown(); creating {
+		if err := kit.InheritProject(&m.Project, list.Project, r.owner); err != nil {
+			return nil, nil, err
+		}
 	}
 	m.Project = kit.Home(m.Project, list.Project)
 	blocks := blocksOf[B](*m)
@@ -100,14 +101,6 @@ func (r *listResource[B]) apply(ctx context.Context, m *model, prior []B) (*serv
 		held = held[count:]
 	}
 	return list, outcome, nil
-}
-
-func (r *listResource[B]) wrongProject(actual service.Named) error {
-	home := "no project"
-	if actual.ID != "" {
-		home = fmt.Sprintf("project %q", actual.Name)
-	}
-	return kit.On("project", errors.New("rules live where their `"+r.parent+"` does, which is in "+home+". Omit `project`"))
 }
 
 func (r *listResource[B]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {

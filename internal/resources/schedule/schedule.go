@@ -9,7 +9,6 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/service"
@@ -23,10 +22,7 @@ func NewInstanceSchedule() resource.Resource {
 }
 
 func (r *scheduleResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	var m model
-	if !kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
-		r.Created(ctx, req, resp, &m, r.create(ctx, &m))
-	}
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *scheduleResource) create(ctx context.Context, m *model) error {
@@ -44,11 +40,7 @@ func (r *scheduleResource) create(ctx context.Context, m *model) error {
 		kit.SetString(m.StartDate, p.SetStartdate)
 	}
 	creation, err := r.Client.CreateInstanceSchedule(ctx, p)
-	if err != nil {
-		return err
-	}
-	m.ID = types.StringValue(creation.ID)
-	made, err := creation.Wait(ctx)
+	made, err := kit.Await(ctx, &m.ID, creation, err)
 	if err != nil {
 		return err
 	}
@@ -57,15 +49,13 @@ func (r *scheduleResource) create(ctx context.Context, m *model) error {
 }
 
 func (r *scheduleResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	var m model
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	held, err := r.find(ctx, &m)
-	if err == nil {
-		m.fill(held)
-	}
-	r.Refreshed(ctx, resp, &m, err)
+	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *model) error {
+		held, err := r.find(ctx, m)
+		if err == nil {
+			m.fill(held)
+		}
+		return err
+	})
 }
 
 func (r *scheduleResource) find(ctx context.Context, m *model) (*cloudstack.VMSchedule, error) {
@@ -76,10 +66,7 @@ func (r *scheduleResource) find(ctx context.Context, m *model) (*cloudstack.VMSc
 }
 
 func (r *scheduleResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	var m, plan model
-	if !kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan)) {
-		r.Updated(ctx, req, resp, &m, r.update(ctx, &m, &plan))
-	}
+	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update)
 }
 
 func (r *scheduleResource) update(ctx context.Context, m, plan *model) error {
@@ -108,10 +95,9 @@ func (r *scheduleResource) update(ctx context.Context, m, plan *model) error {
 }
 
 func (r *scheduleResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var m model
-	if !kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		r.Deleted(resp, r.Client.DeleteInstanceSchedule(ctx, m.MachineID.ValueString(), m.ID.ValueString()))
-	}
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *model) error {
+		return r.Client.DeleteInstanceSchedule(ctx, m.MachineID.ValueString(), m.ID.ValueString())
+	})
 }
 
 // ImportState also takes virtual_machine_id/id, which spares Read the search for the machine.

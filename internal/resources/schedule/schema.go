@@ -32,7 +32,7 @@ func (r *scheduleResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 			" the schedule's work. Needs CloudStack 4.19.",
 		Attributes: map[string]schema.Attribute{
 			"id":                 kit.ID(),
-			"virtual_machine_id": kit.Immutable(kit.Required("The ID of the machine.", kit.NotEmpty, kit.IsID)),
+			"virtual_machine_id": kit.ParentID("The ID of the machine."),
 			"action": kit.Immutable(kit.Modified(kit.Required("`start`, `stop`, `reboot`, `force_stop` or `force_reboot`, in any letter case.",
 				stringvalidator.OneOfCaseInsensitive("start", "stop", "reboot", "force_stop", "force_reboot")), kit.IgnoreCase)),
 			"schedule": kit.Modified(kit.Required("When to act, as a cron expression of five fields, such as `0 8 * * MON-FRI`.", kit.NotEmpty, isCron),

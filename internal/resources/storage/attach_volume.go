@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -25,13 +24,13 @@ func NewAttachVolume() resource.Resource {
 }
 
 type attachmentModel struct {
-	ID        types.String   `tfsdk:"id"`
-	VolumeID  types.String   `tfsdk:"volume_id"`
-	MachineID types.String   `tfsdk:"virtual_machine_id"`
-	DeviceID  types.Int64    `tfsdk:"device_id"`
-	Attached  types.String   `tfsdk:"attached"`
-	Project   types.String   `tfsdk:"project"`
-	Timeouts  timeouts.Value `tfsdk:"timeouts"`
+	kit.Timed
+	ID        types.String `tfsdk:"id"`
+	VolumeID  types.String `tfsdk:"volume_id"`
+	MachineID types.String `tfsdk:"virtual_machine_id"`
+	DeviceID  types.Int64  `tfsdk:"device_id"`
+	Attached  types.String `tfsdk:"attached"`
+	Project   types.String `tfsdk:"project"`
 }
 
 func (r *attachmentResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -42,8 +41,8 @@ func (r *attachmentResource) Schema(ctx context.Context, _ resource.SchemaReques
 		MarkdownDescription: "The attachment of a volume to a machine. Destroying or replacing it detaches the volume, which keeps its data.",
 		Attributes: map[string]schema.Attribute{
 			"id":                 kit.Reported("The volume's ID."),
-			"volume_id":          parentID("volume"),
-			"virtual_machine_id": parentID("machine"),
+			"volume_id":          kit.ParentID("The ID of the volume."),
+			"virtual_machine_id": kit.ParentID("The ID of the machine."),
 			"device_id":          device,
 			"attached":           kit.Reported("When the volume was attached."),
 			"project":            kit.Reported("The volume's project."),
@@ -52,23 +51,13 @@ func (r *attachmentResource) Schema(ctx context.Context, _ resource.SchemaReques
 	}
 }
 
-func parentID(kind string) schema.StringAttribute {
-	return kit.Immutable(kit.Required("The ID of the "+kind+".", kit.NotEmpty, kit.IsID))
-}
-
 func (m *attachmentModel) fill(v *cloudstack.Volume) {
 	m.ID, m.VolumeID, m.MachineID = types.StringValue(v.Id), types.StringValue(v.Id), types.StringValue(v.Virtualmachineid)
 	m.DeviceID, m.Attached, m.Project = types.Int64Value(v.Deviceid), kit.Text(m.Attached, v.Attached), projectOf(m.Project, v)
 }
 
 func (r *attachmentResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	var m attachmentModel
-	if kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
-		return
-	}
-	bounded, cancel := kit.Within(ctx, m.Timeouts.Create)
-	defer cancel()
-	r.Created(ctx, req, resp, &m, r.create(bounded, &m))
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *attachmentResource) create(ctx context.Context, m *attachmentModel) error {
@@ -90,39 +79,30 @@ func (r *attachmentResource) create(ctx context.Context, m *attachmentModel) err
 }
 
 func (r *attachmentResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	var m attachmentModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	v, err := r.Client.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
-	if err == nil && v.Virtualmachineid == "" {
-		err = &service.NotFoundError{Kind: "the attachment of volume", ID: v.Id}
-	}
-	if err == nil {
-		m.fill(v)
-	}
-	r.Refreshed(ctx, resp, &m, err)
+	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *attachmentModel) error {
+		v, err := r.Client.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
+		if err == nil && v.Virtualmachineid == "" {
+			err = &service.NotFoundError{Kind: "the attachment of volume", ID: v.Id}
+		}
+		if err == nil {
+			m.fill(v)
+		}
+		return err
+	})
 }
 
 // Update only records new timeouts.
 func (r *attachmentResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	var m attachmentModel
-	if !kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
-		r.Updated(ctx, req, resp, &m, nil)
-	}
+	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NothingToSend[attachmentModel])
 }
 
 func (r *attachmentResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var m attachmentModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	ctx, cancel := kit.Within(ctx, m.Timeouts.Delete)
-	defer cancel()
-	v, err := r.Client.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
-	// A volume that has moved to another machine is no longer this attachment's.
-	if err == nil && v.Virtualmachineid == m.MachineID.ValueString() {
-		err = detach(ctx, r.Client, v)
-	}
-	r.Deleted(resp, err)
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *attachmentModel) error {
+		v, err := r.Client.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
+		// A volume that has moved to another machine is no longer this attachment's.
+		if err == nil && v.Virtualmachineid == m.MachineID.ValueString() {
+			err = detach(ctx, r.Client, v)
+		}
+		return err
+	})
 }

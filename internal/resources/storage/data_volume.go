@@ -9,7 +9,6 @@ import (
 	"maps"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -21,14 +20,14 @@ import (
 
 // dataVolume is what cloudstack_disk and cloudstack_volume, two types for one object, have in common.
 type dataVolume struct {
+	kit.Timed
 	kit.Tagging
-	ID               types.String   `tfsdk:"id"`
-	Name             types.String   `tfsdk:"name"`
-	Size             types.Int64    `tfsdk:"size"`
-	ShrinkOK         types.Bool     `tfsdk:"shrink_ok"`
-	DeleteProtection types.Bool     `tfsdk:"delete_protection"`
-	Project          types.String   `tfsdk:"project"`
-	Timeouts         timeouts.Value `tfsdk:"timeouts"`
+	ID               types.String `tfsdk:"id"`
+	Name             types.String `tfsdk:"name"`
+	Size             types.Int64  `tfsdk:"size"`
+	ShrinkOK         types.Bool   `tfsdk:"shrink_ok"`
+	DeleteProtection types.Bool   `tfsdk:"delete_protection"`
+	Project          types.String `tfsdk:"project"`
 }
 
 func dataVolumeSchema(ctx context.Context, description string, own map[string]schema.Attribute) schema.Schema {
@@ -103,11 +102,8 @@ func (r *dataVolumeResource) allocate(ctx context.Context, m *dataVolume, projec
 	creation, err := r.Client.CreateVolume(ctx, p)
 	if service.Refused(err, "requires a custom size") {
 		return nil, kit.On("size", fmt.Errorf("%w. Set `size`", err))
-	} else if err != nil {
-		return nil, err
 	}
-	m.ID = types.StringValue(creation.ID)
-	return creation.Wait(ctx)
+	return kit.Await(ctx, &m.ID, creation, err)
 }
 
 // keep stores a step's result in the volume.

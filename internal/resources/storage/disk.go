@@ -24,13 +24,7 @@ func NewDisk() resource.Resource {
 }
 
 func (r *diskResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	var m diskModel
-	if kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
-		return
-	}
-	bounded, cancel := kit.Within(ctx, m.Timeouts.Create)
-	defer cancel()
-	r.Created(ctx, req, resp, &m, r.create(bounded, &m))
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *diskResource) create(ctx context.Context, m *diskModel) error {
@@ -59,29 +53,23 @@ func (r *diskResource) create(ctx context.Context, m *diskModel) error {
 }
 
 func (r *diskResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	var m diskModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	v, err := r.volume(ctx, &m.dataVolume)
-	if err == nil {
-		m.fill(r.Provider, v)
-	}
-	r.Refreshed(ctx, resp, &m, err)
+	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *diskModel) error {
+		v, err := r.volume(ctx, &m.dataVolume)
+		if err == nil {
+			m.fill(r.Provider, v)
+		}
+		return err
+	})
 }
 
 func (r *diskResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	var m, plan diskModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan)) {
-		return
-	}
-	bounded, cancel := kit.Within(ctx, plan.Timeouts.Update)
-	defer cancel()
-	v, err := r.volume(bounded, &m.dataVolume)
-	if err == nil {
-		err = r.update(bounded, v, &m, &plan)
-	}
-	r.Updated(ctx, req, resp, &m, err)
+	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *diskModel) error {
+		v, err := r.volume(ctx, &m.dataVolume)
+		if err != nil {
+			return err
+		}
+		return r.update(ctx, v, m, plan)
+	})
 }
 
 func (r *diskResource) update(ctx context.Context, v *cloudstack.Volume, m, plan *diskModel) error {
@@ -140,18 +128,14 @@ func (r *diskResource) move(ctx context.Context, v *cloudstack.Volume, machineID
 }
 
 func (r *diskResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var m diskModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	ctx, cancel := kit.Within(ctx, m.Timeouts.Delete)
-	defer cancel()
-	v, err := r.deletable(ctx, &m.dataVolume)
-	if err == nil {
-		err = detach(ctx, r.Client, v)
-	}
-	if err == nil {
-		err = r.Client.DeleteVolume(ctx, v.Projectid, v.Id)
-	}
-	r.Deleted(resp, err)
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *diskModel) error {
+		v, err := r.deletable(ctx, &m.dataVolume)
+		if err == nil {
+			err = detach(ctx, r.Client, v)
+		}
+		if err == nil {
+			err = r.Client.DeleteVolume(ctx, v.Projectid, v.Id)
+		}
+		return err
+	})
 }

@@ -32,7 +32,7 @@ func (r *instanceSnapshotResource) Schema(ctx context.Context, _ resource.Schema
 	memory.PlanModifiers = append(memory.PlanModifiers, kit.Replace)
 	resp.Schema = snapshotSchema(ctx, "A snapshot of a whole machine. While it exists, the server refuses to change the machine's"+
 		" disks and network interfaces. It is deleted with the machine.", map[string]schema.Attribute{
-		"virtual_machine_id": parentID("machine"),
+		"virtual_machine_id": kit.ParentID("The ID of the machine."),
 		"description":        kit.Immutable(kit.Chosen("The description.", kit.NotEmpty)),
 		"snapshot_memory":    memory,
 	})
@@ -55,13 +55,7 @@ func (r *instanceSnapshotResource) ModifyPlan(ctx context.Context, req resource.
 }
 
 func (r *instanceSnapshotResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	var m instanceSnapshotModel
-	if kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
-		return
-	}
-	bounded, cancel := kit.Within(ctx, m.Timeouts.Create)
-	defer cancel()
-	r.Created(ctx, req, resp, &m, r.create(bounded, &m))
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *instanceSnapshotResource) create(ctx context.Context, m *instanceSnapshotModel) error {
@@ -83,30 +77,23 @@ func (r *instanceSnapshotResource) create(ctx context.Context, m *instanceSnapsh
 }
 
 func (r *instanceSnapshotResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	var m instanceSnapshotModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	held, err := r.Client.InstanceSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
-	if err == nil {
-		m.fill(r.Provider, held)
-	}
-	r.Refreshed(ctx, resp, &m, err)
+	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *instanceSnapshotModel) error {
+		held, err := r.Client.InstanceSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
+		if err == nil {
+			m.fill(r.Provider, held)
+		}
+		return err
+	})
 }
 
 func (r *instanceSnapshotResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	var m, plan instanceSnapshotModel
-	if !kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan)) {
-		r.Updated(ctx, req, resp, &m, m.retag(ctx, r.Provider, &plan.snapshot, "VMSnapshot"))
-	}
+	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *instanceSnapshotModel) error {
+		return r.Retag(ctx, &m.Tagging, plan.Tagging, "VMSnapshot", m.ID, m.Project)
+	})
 }
 
 func (r *instanceSnapshotResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var m instanceSnapshotModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	ctx, cancel := kit.Within(ctx, m.Timeouts.Delete)
-	defer cancel()
-	r.Deleted(resp, r.Client.DeleteInstanceSnapshot(ctx, m.Project.ValueString(), m.MachineID.ValueString(), m.ID.ValueString()))
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *instanceSnapshotModel) error {
+		return r.Client.DeleteInstanceSnapshot(ctx, m.Project.ValueString(), m.MachineID.ValueString(), m.ID.ValueString())
+	})
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -13,13 +12,13 @@ import (
 
 // snapshot is what the snapshots of volumes and of machines have in common.
 type snapshot struct {
+	kit.Timed
 	kit.Tagging
-	ID       types.String   `tfsdk:"id"`
-	Name     types.String   `tfsdk:"name"`
-	State    types.String   `tfsdk:"state"`
-	Created  types.String   `tfsdk:"created"`
-	Project  types.String   `tfsdk:"project"`
-	Timeouts timeouts.Value `tfsdk:"timeouts"`
+	ID      types.String `tfsdk:"id"`
+	Name    types.String `tfsdk:"name"`
+	State   types.String `tfsdk:"state"`
+	Created types.String `tfsdk:"created"`
+	Project types.String `tfsdk:"project"`
 }
 
 func snapshotSchema(ctx context.Context, description string, own map[string]schema.Attribute) schema.Schema {
@@ -37,11 +36,4 @@ func snapshotSchema(ctx context.Context, description string, own map[string]sche
 
 func (m *snapshot) began(id string) {
 	m.ID, m.Tagging = types.StringValue(id), kit.Untagged()
-}
-
-// retag is all of an update: the server can change nothing else about a snapshot.
-func (m *snapshot) retag(ctx context.Context, provider *kit.Provider, plan *snapshot, kind string) error {
-	ctx, cancel := kit.Within(ctx, plan.Timeouts.Update)
-	defer cancel()
-	return provider.Retag(ctx, &m.Tagging, plan.Tagging, kind, m.ID, m.Project)
 }

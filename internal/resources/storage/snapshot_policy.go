@@ -47,13 +47,7 @@ func (r *policyResource) locate(ctx context.Context, m *policyModel, volumeID st
 }
 
 func (r *policyResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	var m policyModel
-	if kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
-		return
-	}
-	bounded, cancel := kit.Within(ctx, m.Timeouts.Create)
-	defer cancel()
-	r.Created(ctx, req, resp, &m, r.create(bounded, &m))
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *policyResource) create(ctx context.Context, m *policyModel) error {
@@ -88,20 +82,11 @@ func (r *policyResource) refresh(ctx context.Context, m *policyModel) error {
 }
 
 func (r *policyResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	var m policyModel
-	if !kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		r.Refreshed(ctx, resp, &m, r.refresh(ctx, &m))
-	}
+	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
 }
 
 func (r *policyResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	var m, plan policyModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan)) {
-		return
-	}
-	bounded, cancel := kit.Within(ctx, plan.Timeouts.Update)
-	defer cancel()
-	r.Updated(ctx, req, resp, &m, r.update(bounded, &m, &plan))
+	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update)
 }
 
 func (r *policyResource) update(ctx context.Context, m, plan *policyModel) error {
@@ -126,11 +111,7 @@ func (r *policyResource) update(ctx context.Context, m, plan *policyModel) error
 }
 
 func (r *policyResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var m policyModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	ctx, cancel := kit.Within(ctx, m.Timeouts.Delete)
-	defer cancel()
-	r.Deleted(resp, r.Client.DeleteSnapshotPolicy(ctx, m.ID.ValueString()))
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *policyModel) error {
+		return r.Client.DeleteSnapshotPolicy(ctx, m.ID.ValueString())
+	})
 }

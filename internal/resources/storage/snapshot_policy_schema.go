@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
@@ -22,18 +21,18 @@ import (
 )
 
 type policyModel struct {
+	kit.Timed
 	kit.Tagging
-	ID       types.String   `tfsdk:"id"`
-	VolumeID types.String   `tfsdk:"volume_id"`
-	Interval types.String   `tfsdk:"interval_type"`
-	MaxSnaps types.Int64    `tfsdk:"max_snaps"`
-	Schedule types.String   `tfsdk:"schedule"`
-	Timezone types.String   `tfsdk:"timezone"`
-	ZoneIDs  types.List     `tfsdk:"zone_ids"`
-	CustomID types.String   `tfsdk:"custom_id"`
-	ZoneID   types.String   `tfsdk:"zone_id"`
-	Project  types.String   `tfsdk:"project"`
-	Timeouts timeouts.Value `tfsdk:"timeouts"`
+	ID       types.String `tfsdk:"id"`
+	VolumeID types.String `tfsdk:"volume_id"`
+	Interval types.String `tfsdk:"interval_type"`
+	MaxSnaps types.Int64  `tfsdk:"max_snaps"`
+	Schedule types.String `tfsdk:"schedule"`
+	Timezone types.String `tfsdk:"timezone"`
+	ZoneIDs  types.List   `tfsdk:"zone_ids"`
+	CustomID types.String `tfsdk:"custom_id"`
+	ZoneID   types.String `tfsdk:"zone_id"`
+	Project  types.String `tfsdk:"project"`
 }
 
 func (r *policyResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -42,7 +41,7 @@ func (r *policyResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 			" of each interval. Destroying a policy leaves its snapshots.",
 		Attributes: map[string]schema.Attribute{
 			"id":        kit.ID(),
-			"volume_id": parentID("volume"),
+			"volume_id": kit.ParentID("The ID of the volume."),
 			"interval_type": kit.Immutable(kit.Modified(kit.Required("`HOURLY`, `DAILY`, `WEEKLY` or `MONTHLY`.",
 				stringvalidator.OneOfCaseInsensitive(service.SnapshotIntervals...)), kit.IgnoreCase)),
 			"max_snaps": schema.Int64Attribute{

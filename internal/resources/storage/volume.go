@@ -54,13 +54,7 @@ func (r *volumeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 }
 
 func (r *volumeResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	var m volumeModel
-	if kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
-		return
-	}
-	bounded, cancel := kit.Within(ctx, m.Timeouts.Create)
-	defer cancel()
-	r.Created(ctx, req, resp, &m, r.create(bounded, &m))
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *volumeResource) create(ctx context.Context, m *volumeModel) error {
@@ -80,29 +74,23 @@ func (r *volumeResource) create(ctx context.Context, m *volumeModel) error {
 }
 
 func (r *volumeResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	var m volumeModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	v, err := r.volume(ctx, &m.dataVolume)
-	if err == nil {
-		m.fill(r.Provider, v)
-	}
-	r.Refreshed(ctx, resp, &m, err)
+	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *volumeModel) error {
+		v, err := r.volume(ctx, &m.dataVolume)
+		if err == nil {
+			m.fill(r.Provider, v)
+		}
+		return err
+	})
 }
 
 func (r *volumeResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	var m, plan volumeModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan)) {
-		return
-	}
-	bounded, cancel := kit.Within(ctx, plan.Timeouts.Update)
-	defer cancel()
-	v, err := r.volume(bounded, &m.dataVolume)
-	if err == nil {
-		err = r.update(bounded, v, &m, &plan)
-	}
-	r.Updated(ctx, req, resp, &m, err)
+	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *volumeModel) error {
+		v, err := r.volume(ctx, &m.dataVolume)
+		if err != nil {
+			return err
+		}
+		return r.update(ctx, v, m, plan)
+	})
 }
 
 func (r *volumeResource) update(ctx context.Context, v *cloudstack.Volume, m, plan *volumeModel) error {
@@ -114,18 +102,14 @@ func (r *volumeResource) update(ctx context.Context, v *cloudstack.Volume, m, pl
 }
 
 func (r *volumeResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var m volumeModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	ctx, cancel := kit.Within(ctx, m.Timeouts.Delete)
-	defer cancel()
-	v, err := r.deletable(ctx, &m.dataVolume)
-	if err == nil && v.Virtualmachineid != "" {
-		err = fmt.Errorf("the volume is attached to machine %s; detach it first", machineOf(v))
-	}
-	if err == nil {
-		err = r.Client.DeleteVolume(ctx, v.Projectid, v.Id)
-	}
-	r.Deleted(resp, err)
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *volumeModel) error {
+		v, err := r.deletable(ctx, &m.dataVolume)
+		if err == nil && v.Virtualmachineid != "" {
+			err = fmt.Errorf("the volume is attached to machine %s; detach it first", machineOf(v))
+		}
+		if err == nil {
+			err = r.Client.DeleteVolume(ctx, v.Projectid, v.Id)
+		}
+		return err
+	})
 }

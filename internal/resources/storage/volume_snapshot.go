@@ -27,7 +27,7 @@ type volumeSnapshotModel struct {
 
 func (r *volumeSnapshotResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = snapshotSchema(ctx, "A snapshot of one volume, which must have been attached once. It outlives the volume.", map[string]schema.Attribute{
-		"volume_id": parentID("volume"),
+		"volume_id": kit.ParentID("The ID of the volume."),
 		"zone_id":   kit.Reported("The ID of the zone."),
 	})
 }
@@ -50,13 +50,7 @@ func (r *volumeSnapshotResource) ModifyPlan(ctx context.Context, req resource.Mo
 }
 
 func (r *volumeSnapshotResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	var m volumeSnapshotModel
-	if kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
-		return
-	}
-	bounded, cancel := kit.Within(ctx, m.Timeouts.Create)
-	defer cancel()
-	r.Created(ctx, req, resp, &m, r.create(bounded, &m))
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
 }
 
 func (r *volumeSnapshotResource) create(ctx context.Context, m *volumeSnapshotModel) error {
@@ -74,30 +68,23 @@ func (r *volumeSnapshotResource) create(ctx context.Context, m *volumeSnapshotMo
 }
 
 func (r *volumeSnapshotResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	var m volumeSnapshotModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	held, err := r.Client.VolumeSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
-	if err == nil {
-		m.fill(r.Provider, held)
-	}
-	r.Refreshed(ctx, resp, &m, err)
+	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *volumeSnapshotModel) error {
+		held, err := r.Client.VolumeSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
+		if err == nil {
+			m.fill(r.Provider, held)
+		}
+		return err
+	})
 }
 
 func (r *volumeSnapshotResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	var m, plan volumeSnapshotModel
-	if !kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan)) {
-		r.Updated(ctx, req, resp, &m, m.retag(ctx, r.Provider, &plan.snapshot, "Snapshot"))
-	}
+	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *volumeSnapshotModel) error {
+		return r.Retag(ctx, &m.Tagging, plan.Tagging, "Snapshot", m.ID, m.Project)
+	})
 }
 
 func (r *volumeSnapshotResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var m volumeSnapshotModel
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	ctx, cancel := kit.Within(ctx, m.Timeouts.Delete)
-	defer cancel()
-	r.Deleted(resp, r.Client.DeleteVolumeSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString()))
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *volumeSnapshotModel) error {
+		return r.Client.DeleteVolumeSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
+	})
 }
