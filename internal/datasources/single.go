@@ -21,10 +21,7 @@ import (
 	"terraform-provider-cloudstack/internal/service"
 )
 
-const (
-	serverTime    = "2006-01-02T15:04:05-0700"
-	maxCandidates = 10
-)
+const maxCandidates = 10
 
 // single is a data source that finds one object.
 type single[T any] struct {
@@ -134,7 +131,7 @@ func (d *single[T]) newest(matches []*T) *T {
 	}
 	// A date that is absent or unreadable counts as the oldest.
 	created := func(object *T) time.Time {
-		at, _ := time.Parse(serverTime, d.created(object))
+		at, _ := service.ParseTime(d.created(object))
 		return at
 	}
 	return slices.MaxFunc(matches, func(a, b *T) int { return created(a).Compare(created(b)) })

@@ -41,7 +41,7 @@ func (c *Client) SourceNATAddress(ctx context.Context, projectID, vpcID, network
 // AllocatedAt tells one acquisition of an address from the next. It is in UTC,
 // since the management servers of one cloud may differ in their time zones.
 func AllocatedAt(address *cloudstack.PublicIpAddress) string {
-	at, err := time.Parse("2006-01-02T15:04:05Z0700", address.Allocated)
+	at, err := ParseTime(address.Allocated)
 	if err != nil {
 		return address.Allocated
 	}
@@ -50,8 +50,7 @@ func AllocatedAt(address *cloudstack.PublicIpAddress) string {
 
 // HasFirewallRules reports whether any port of an address is open.
 func (c *Client) HasFirewallRules(ctx context.Context, address *cloudstack.PublicIpAddress) (bool, error) {
-	req := encode(sdk.Firewall.ListFirewallRules, &cloudstack.ListFirewallRulesParams{})
-	first, err := c.page(ctx, req.inProject(address.Projectid).with("ipaddressid", address.Id).paged(1, 1))
+	first, err := c.page(ctx, ingressRules.list.inProject(address.Projectid).with("ipaddressid", address.Id).paged(1, 1))
 	return len(first.rows) > 0, err
 }
 

@@ -8,8 +8,6 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 )
 
-const anywhere = "0.0.0.0/0"
-
 var ingressRules = ruleTable{
 	list:        encode(sdk.Firewall.ListFirewallRules, &cloudstack.ListFirewallRulesParams{}),
 	parentField: "ipaddressid",
@@ -51,7 +49,7 @@ func (c *Client) Firewall(ctx context.Context, project, addressID string) (*Rule
 		return nil, err
 	}
 	l := ingressRules.onAddress(c, address)
-	l.stored = func(rule Rule) Rule { return spelledOut(rule, anywhere) }
+	l.stored = func(rule Rule) Rule { return spelledOut(rule, Anywhere) }
 	if address.Vpcid != "" {
 		l.advice = "The address belongs to a VPC, whose traffic is filtered by its tiers' ACLs: use `cloudstack_network_acl_ruleset`"
 	}
@@ -83,7 +81,7 @@ func spelledOut(rule Rule, everySource string) Rule {
 	if HasPorts(rule.Protocol) && !rule.Ports.Limited {
 		rule.Ports = EveryPort
 	}
-	sources := slices.DeleteFunc(slices.Clone(rule.CIDRs), func(cidr string) bool { return cidr == anywhere || cidr == everySource })
+	sources := slices.DeleteFunc(slices.Clone(rule.CIDRs), func(cidr string) bool { return cidr == Anywhere || cidr == everySource })
 	if everySource != "" && (len(sources) == 0 || len(sources) < len(rule.CIDRs)) {
 		rule.CIDRs = append(sources, everySource)
 	}

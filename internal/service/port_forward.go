@@ -73,8 +73,8 @@ func reach(vm *cloudstack.VirtualMachine, address *cloudstack.PublicIpAddress, t
 			nic = nicWhere(vm, func(nic cloudstack.Nic) bool { return nic.Vpcid == address.Vpcid })
 		}
 	}
-	if target.GuestIP != "" && (nic == nil || !hasAddress(*nic, target.GuestIP)) {
-		if nic = nicWhere(vm, func(nic cloudstack.Nic) bool { return hasAddress(nic, target.GuestIP) }); nic == nil {
+	if target.GuestIP != "" && (nic == nil || !HasAddress(*nic, target.GuestIP)) {
+		if nic = nicWhere(vm, func(nic cloudstack.Nic) bool { return HasAddress(nic, target.GuestIP) }); nic == nil {
 			return target, fmt.Errorf("`vm_guest_ip` %s is not an address of machine %s", target.GuestIP, vm.Name)
 		}
 	}
@@ -90,7 +90,8 @@ func reach(vm *cloudstack.VirtualMachine, address *cloudstack.PublicIpAddress, t
 	return target, nil
 }
 
-func hasAddress(nic cloudstack.Nic, ip string) bool {
+// HasAddress reports whether an address is a NIC's primary one, or one of its secondary ones.
+func HasAddress(nic cloudstack.Nic, ip string) bool {
 	addresses := []string{nic.Ipaddress}
 	for _, secondary := range nic.Secondaryip {
 		addresses = append(addresses, secondary.Ipaddress)

@@ -3,8 +3,6 @@ package service
 import (
 	"cmp"
 	"fmt"
-	"net/netip"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -155,24 +153,9 @@ func (t Traffic) Direction() string {
 // Satisfies reports whether the rule is all that want asks for, however either is written.
 func (r Rule) Satisfies(want Rule) bool {
 	return r.Traffic == want.Traffic && r.Deny == want.Deny && r.Description == want.Description &&
-		sameCIDRs(r.CIDRs, want.CIDRs) && sameCIDRs(r.Destinations, want.Destinations) && strings.EqualFold(r.Peer, want.Peer) &&
+		SameCIDRs(r.CIDRs, want.CIDRs) && SameCIDRs(r.Destinations, want.Destinations) && strings.EqualFold(r.Peer, want.Peer) &&
 		r.Target.InstanceID == want.Target.InstanceID && r.Target.Ports == want.Target.Ports &&
 		r.Number == cmp.Or(want.Number, r.Number) && r.Target.GuestIP == cmp.Or(want.Target.GuestIP, r.Target.GuestIP)
-}
-
-func sameCIDRs(a, b []string) bool {
-	return slices.Equal(a, b) || slices.Equal(canonicalCIDRs(a), canonicalCIDRs(b))
-}
-
-func canonicalCIDRs(cidrs []string) []string {
-	canonical := slices.Clone(cidrs)
-	for i, cidr := range cidrs {
-		if prefix, err := netip.ParsePrefix(cidr); err == nil {
-			canonical[i] = prefix.Masked().String()
-		}
-	}
-	slices.Sort(canonical)
-	return slices.Compact(canonical)
 }
 
 // String describes the rule for a person.

@@ -180,8 +180,7 @@ func (row *ruleRow) rule() Rule {
 		rule.Target = Target{InstanceID: row.VirtualMachineID, Ports: row.PrivatePort.upTo(row.PrivateEndPort), GuestIP: row.VMGuestIP, NetworkID: row.NetworkID}
 		return rule
 	}
-	separator := func(r rune) bool { return r == ',' || r == ' ' }
-	rule.CIDRs, rule.Destinations = strings.FieldsFunc(row.CIDRList, separator), strings.FieldsFunc(row.DestCIDRList, separator)
+	rule.CIDRs, rule.Destinations = SplitCIDRs(row.CIDRList), SplitCIDRs(row.DestCIDRList)
 	if rule.Protocol == ICMP {
 		rule.ICMPType, rule.ICMPCode = row.ICMPType.or(AnyICMP), row.ICMPCode.or(AnyICMP)
 	} else if HasPorts(rule.Protocol) {

@@ -87,16 +87,7 @@ func hasTags(row json.RawMessage, wanted map[string]string) bool {
 		return true
 	}
 	var object struct{ Tags []cloudstack.Tags }
-	if json.Unmarshal(row, &object) != nil {
-		return false
-	}
-	have := TagMap(object.Tags)
-	for key, value := range wanted {
-		if have[key] != value {
-			return false
-		}
-	}
-	return true
+	return json.Unmarshal(row, &object) == nil && carries(object.Tags, wanted)
 }
 
 // SearchInstances lists machines without their user data, and without the costly statistics unless asked.
@@ -136,7 +127,7 @@ func (c *Client) SearchNetworks(ctx context.Context, s Search) ([]*cloudstack.Ne
 
 // SearchVPCs lists VPCs.
 func (c *Client) SearchVPCs(ctx context.Context, s Search) ([]*cloudstack.VPC, error) {
-	return searchable[cloudstack.VPC]{list: encode(sdk.VPC.ListVPCs, &cloudstack.ListVPCsParams{})}.search(ctx, c, s)
+	return searchable[cloudstack.VPC]{list: vpcs.list}.search(ctx, c, s)
 }
 
 // SearchAddresses lists allocated public addresses. An address is its own name.
@@ -146,8 +137,7 @@ func (c *Client) SearchAddresses(ctx context.Context, s Search) ([]*cloudstack.P
 
 // SearchSecurityGroups lists security groups.
 func (c *Client) SearchSecurityGroups(ctx context.Context, s Search) ([]*cloudstack.SecurityGroup, error) {
-	list := encode(sdk.SecurityGroup.ListSecurityGroups, &cloudstack.ListSecurityGroupsParams{})
-	return searchable[cloudstack.SecurityGroup]{list: list, nameParam: "securitygroupname"}.search(ctx, c, s)
+	return searchable[cloudstack.SecurityGroup]{list: securityGroups.list, nameParam: "securitygroupname"}.search(ctx, c, s)
 }
 
 // SearchAffinityGroups lists affinity groups.
@@ -182,8 +172,7 @@ func (c *Client) SearchDiskOfferings(ctx context.Context, s Search) ([]*cloudsta
 
 // SearchNetworkOfferings lists network offerings.
 func (c *Client) SearchNetworkOfferings(ctx context.Context, s Search) ([]*cloudstack.NetworkOffering, error) {
-	list := encode(sdk.NetworkOffering.ListNetworkOfferings, &cloudstack.ListNetworkOfferingsParams{})
-	return searchable[cloudstack.NetworkOffering]{list: list}.search(ctx, c, s)
+	return searchable[cloudstack.NetworkOffering]{list: listNetworkOfferings}.search(ctx, c, s)
 }
 
 // Parents holds the IDs of objects by the ID of their project, which is empty outside projects.

@@ -71,15 +71,21 @@ func (c *Client) tagged(object Tagged, values map[string]string) func(context.Co
 		p.SetResourceid(object.ID)
 		p.SetResourcetype(object.Type)
 		tags, err := list[cloudstack.Tags](ctx, c, encode(sdk.Resourcetags.ListTags, p).inProject(projectID))
-		have := map[string]string{}
+		var have []cloudstack.Tags
 		for _, tag := range tags {
-			have[tag.Key] = tag.Value
+			have = append(have, *tag)
 		}
-		for key, value := range values {
-			if have[key] != value {
-				return false, err
-			}
-		}
-		return true, err
+		return carries(have, values), err
 	}
+}
+
+// carries reports whether the tags have all the wanted values, where empty stands for absent.
+func carries(tags []cloudstack.Tags, wanted map[string]string) bool {
+	have := TagMap(tags)
+	for key, value := range wanted {
+		if have[key] != value {
+			return false
+		}
+	}
+	return true
 }

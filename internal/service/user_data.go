@@ -17,11 +17,6 @@ func (c *Client) UserData(ctx context.Context, project, id string) (*cloudstack.
 	return userData.find(ctx, c, project, id)
 }
 
-// ListUserData lists the user data of a project, or that outside projects.
-func (c *Client) ListUserData(ctx context.Context, projectID string) ([]*cloudstack.UserData, error) {
-	return list[cloudstack.UserData](ctx, c, userData.list.inProject(projectID))
-}
-
 // RegisterUserData stores user data under a name.
 func (c *Client) RegisterUserData(ctx context.Context, p *cloudstack.RegisterUserDataParams) (*Creation[cloudstack.UserData], error) {
 	req := encode(sdk.User.RegisterUserData, p)

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
 )
 
 // sameAs keeps the prior form of a value that the server has only rewritten, or does not report.
@@ -38,7 +39,5 @@ func isSubnet(family, example string, inFamily func(netip.Addr) bool) validator.
 }
 
 func sameSubnet(a, b string) bool {
-	first, err := netip.ParsePrefix(a)
-	second, _ := netip.ParsePrefix(b)
-	return err == nil && first.Masked() == second.Masked()
+	return service.SameCIDRs([]string{a}, []string{b})
 }

@@ -2,9 +2,7 @@ package network
 
 import (
 	"context"
-	"net/netip"
 	"strconv"
-	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
@@ -21,11 +19,8 @@ import (
 	"terraform-provider-cloudstack/internal/service"
 )
 
-const (
-	anywhere = "0.0.0.0/0"
-	// terminatesTLS is the one protocol that takes a certificate.
-	terminatesTLS = "ssl"
-)
+// terminatesTLS is the one protocol that takes a certificate.
+const terminatesTLS = "ssl"
 
 type balancerModel struct {
 	kit.Timed
@@ -95,8 +90,7 @@ func (m *balancerModel) fill(provider *kit.Provider, rule *cloudstack.LoadBalanc
 	m.AddressID, m.NetworkID = types.StringValue(rule.Publicipid), kit.Text(m.NetworkID, rule.Networkid)
 	m.Algorithm, m.Protocol = kit.Spelling(m.Algorithm, rule.Algorithm), kit.Spelling(m.Protocol, rule.Protocol)
 	m.PublicPort, m.PrivatePort = portNumber(rule.Publicport), portNumber(rule.Privateport)
-	// Releases differ in whether they join the list by commas or by spaces.
-	if sources := kit.SplitList(strings.ReplaceAll(rule.Cidrlist, " ", ",")); !sameSources(kit.Strings(m.Sources), sources) {
+	if sources := service.SplitCIDRs(rule.Cidrlist); !sameSources(kit.Strings(m.Sources), sources) {
 		m.Sources = kit.SetOf(m.Sources, sources)
 	}
 	m.Project = kit.Home(m.Project, service.Named{ID: rule.Projectid, Name: rule.Project})
@@ -113,15 +107,11 @@ func portNumber(reported string) types.Int64 {
 
 // sameSources compares lists of CIDRs by what they admit. An empty one admits all.
 func sameSources(a, b []string) bool {
-	canonical := func(cidrs []string) (masked []string) {
-		for _, cidr := range cidrs {
-			prefix, _ := netip.ParsePrefix(cidr)
-			masked = append(masked, prefix.Masked().String())
+	orAll := func(cidrs []string) []string {
+		if len(cidrs) == 0 {
+			return []string{service.Anywhere}
 		}
-		if len(masked) == 0 {
-			return []string{anywhere}
-		}
-		return masked
+		return cidrs
 	}
-	return kit.SameElements(canonical(a), canonical(b))
+	return service.SameCIDRs(orAll(a), orAll(b))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -124,11 +123,8 @@ func checkMappable(a *cloudstack.PublicIpAddress) error {
 // mappedNIC picks the NIC that the address can reach, preferring the default one.
 func mappedNIC(a *cloudstack.PublicIpAddress, vm *cloudstack.VirtualMachine, guestIP string) (*service.Interface, error) {
 	if guestIP != "" {
-		for _, nic := range vm.Nic {
-			candidate := &service.Interface{Nic: nic, Machine: vm}
-			if nic.Ipaddress == guestIP || slices.ContainsFunc(candidate.SecondaryAddresses(), func(s *service.SecondaryAddress) bool { return s.Address == guestIP }) {
-				return candidate, nil
-			}
+		if nic := service.InterfaceWhere(vm, func(nic cloudstack.Nic) bool { return service.HasAddress(nic, guestIP) }); nic != nil {
+			return nic, nil
 		}
 		return nil, kit.On("vm_guest_ip", fmt.Errorf("%s is not an address of machine %q", guestIP, vm.Name))
 	}

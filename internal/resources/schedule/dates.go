@@ -7,13 +7,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
 )
 
-const (
-	replyLayout = "2006-01-02T15:04:05-0700"
-	// startLead is how far ahead "now" is put, since the server refuses a start in its past.
-	startLead = 2 * time.Minute
-)
+// startLead is how far ahead "now" is put, since the server refuses a start in its past.
+const startLead = 2 * time.Minute
 
 var isDate = kit.Check("must be a date and time", func(value string) error {
 	if at, err := time.Parse(time.DateTime, value); err != nil || at.Format(time.DateTime) != value {
@@ -50,7 +48,7 @@ func (c clock) passed(date types.String) bool {
 
 // read keeps a prior date that differs only by a daylight saving shift, in which a wall time is skipped or repeated.
 func (c clock) read(prior types.String, reported string) types.String {
-	held, err := time.Parse(replyLayout, reported)
+	held, err := service.ParseTime(reported)
 	if err != nil {
 		return kit.Text(prior, reported)
 	}
@@ -62,7 +60,7 @@ func (c clock) read(prior types.String, reported string) types.String {
 
 // readStart takes all starts that have passed alike: the schedule is in force.
 func (c clock) readStart(prior types.String, reported string) types.String {
-	if held, err := time.Parse(replyLayout, reported); err == nil && c.passed(prior) && time.Until(held) < 2*startLead {
+	if held, err := service.ParseTime(reported); err == nil && c.passed(prior) && time.Until(held) < 2*startLead {
 		return prior
 	}
 	return c.read(prior, reported)
