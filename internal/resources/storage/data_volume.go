@@ -57,9 +57,12 @@ func projectOf(prior types.String, v *cloudstack.Volume) types.String {
 	return kit.Home(prior, service.Named{ID: v.Projectid, Name: v.Project})
 }
 
-// planDataVolume goes after the type's own replacements have been planned.
-func planDataVolume[M any](ctx context.Context, p *kit.Planner[M], config, prior, plan *dataVolume, current kit.Lookup[cloudstack.Volume], newOffering bool) {
-	p.Project(prior.Project, &plan.Project, config.Project, current.Field(func(v *cloudstack.Volume) (string, string) { return v.Projectid, v.Project }))
+func volumeProject(v *cloudstack.Volume) (id, name string) {
+	return v.Projectid, v.Project
+}
+
+// planDataVolume goes after the project and the type's own replacements have been planned.
+func planDataVolume[M any](ctx context.Context, p *kit.Planner[M], config, prior, plan *dataVolume, newOffering bool) {
 	if newOffering && config.Size.IsNull() {
 		plan.Size = types.Int64Unknown()
 	}

@@ -60,11 +60,16 @@ func (r *diskResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		p.Fail(kit.On("disk_offering", errors.New("a new disk needs `disk_offering`")))
 	}
 	current := kit.Lazily(ctx, r.Client.Volume, prior.Project, prior.ID)
+	if kit.Empty(p.Config.MachineID) {
+		p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(volumeProject))
+	} else {
+		p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(volumeProject))
+	}
 	p.Zone(prior.Zone, &plan.Zone, p.Config.Zone, current.Field(func(v *cloudstack.Volume) (string, string) { return v.Zoneid, v.Zonename }))
 	newOffering := p.Retargeted(prior.Offering, &plan.Offering, current.Field(func(v *cloudstack.Volume) (string, string) {
 		return v.Diskofferingid, v.Diskofferingname
 	}))
-	planDataVolume(ctx, p, &p.Config.dataVolume, &prior.dataVolume, &plan.dataVolume, current, newOffering)
+	planDataVolume(ctx, p, &p.Config.dataVolume, &prior.dataVolume, &plan.dataVolume, newOffering)
 	planAttachment(p)
 	p.Save(ctx)
 }

@@ -67,6 +67,18 @@ func TestDiskFollowsAReplacedMachineIntoItsProject(t *testing.T) {
 	acctest.Equal(cloud, "volumes left", len(acctest.List[cloudstack.Volume](cloud, "listVolumes", "projectid", "-1")), 0)
 }
 
+func TestDiskTakesItsMachinesProjectBeforeTheProviders(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud.Make("createProject", "name", "other", "displaytext", "other")
+	w := cloud.Workspace().Configure(`provider "cloudstack" { project = "other" }` + "\n" +
+		machines(inProject, "one") + disk("data", small, attachedTo("one")) + disk("loose", small))
+	w.Apply()
+	for address, project := range map[string]string{"cloudstack_disk.data": acctest.Project, "cloudstack_disk.loose": "other"} {
+		acctest.Equal(cloud, "project of "+address, held[cloudstack.Volume](cloud, "listVolumes", "id", w.Object(address).Text("id")).Project, project)
+	}
+	w.PlansEmpty()
+}
+
 func TestDiskFailuresLeaveTheTruthInState(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{})
 	const data = "cloudstack_disk.data"

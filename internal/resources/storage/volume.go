@@ -49,7 +49,8 @@ func (r *volumeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	}
 	p.ReplaceIf(kit.Changed(p.Prior.ZoneID, p.Plan.ZoneID), "zone_id")
 	current := kit.Lazily(ctx, r.Client.Volume, p.Prior.Project, p.Prior.ID)
-	planDataVolume(ctx, p, &p.Config.dataVolume, &p.Prior.dataVolume, &p.Plan.dataVolume, current, kit.Changed(p.Prior.OfferingID, p.Plan.OfferingID))
+	p.Project(p.Prior.Project, &p.Plan.Project, p.Config.Project, current.Field(volumeProject))
+	planDataVolume(ctx, p, &p.Config.dataVolume, &p.Prior.dataVolume, &p.Plan.dataVolume, kit.Changed(p.Prior.OfferingID, p.Plan.OfferingID))
 	p.Save(ctx)
 }
 
