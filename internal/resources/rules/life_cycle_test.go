@@ -213,6 +213,29 @@ func TestTakeOverOfUnorderedACLState(t *testing.T) {
 	acctest.Equal(e.Cloud, "the other rules", after, before)
 }
 
+// An import cannot know how the blocks group the rules, so the first apply regroups them in state alone.
+func TestImportedACLRulesAnswerToSeveralPorts(t *testing.T) {
+	e := simulated(t)
+	declare := func(ports string) string {
+		return e.declare("network_acl_rule", rule(`protocol = "tcp"; cidr_list = ["10.0.0.0/8"]; ports = `+ports),
+			rule(`protocol = "udp"; cidr_list = ["10.0.0.0/8"]; ports = ["53", "123"]; rule_number = 20`), numbered(30, "22"))
+	}
+	const ports = `["443", "80", "8000-8100"]`
+	e.Workspace().Configure(declare(ports)).Apply()
+	before, imports := e.held("network_acl_rule"), e.imports([]story{{kind: "network_acl_rule"}})
+
+	w := e.Workspace()
+	e.says(e.applies(w, declare(ports)+imports), "1 imported, 0 added, 1 changed, 0 destroyed")
+	e.records(w, "network_acl_rule")
+	w.PlansEmpty()
+	acctest.Equal(e.Cloud, "the rules", e.held("network_acl_rule"), before)
+
+	edited := e.Workspace()
+	e.applies(edited, declare(`["443", "80"]`)+imports, "deleteNetworkACL")
+	e.records(edited, "network_acl_rule")
+	edited.PlansEmpty()
+}
+
 func TestListsGoWithTheirParents(t *testing.T) {
 	e := simulated(t)
 	w := e.Workspace().Configure(e.configure(e.stories(), first))
