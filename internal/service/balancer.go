@@ -2,9 +2,7 @@ package service
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -78,13 +76,11 @@ func (c *Client) Autoscaled(ctx context.Context, rule *cloudstack.LoadBalancerRu
 	req := encode(sdk.AutoScale.ListAutoScaleVmGroups, &cloudstack.ListAutoScaleVmGroupsParams{})
 	groups, err := c.listRows(ctx, req.inProject(rule.Projectid).with("lbruleid", rule.Id))
 	// A role that may not list groups has none.
-	if refusal, ok := errors.AsType[*APIError](err); ok && (refusal.Code == http.StatusUnauthorized || refusal.Code == unknownCommand) {
+	if unavailable(err) {
 		return false, nil
 	}
 	return len(groups) > 0, err
 }
-
-const unknownCommand = 432
 
 // ChangeBalancerMembers adds the wanted machines, and only then removes the
 // former ones, so that traffic is not cut. It goes by what the server holds,

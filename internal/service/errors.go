@@ -59,6 +59,13 @@ func Refused(err error, fragment string) bool {
 	return errors.As(err, &refusal) && strings.Contains(strings.ToLower(refusal.Text), strings.ToLower(fragment))
 }
 
+// unavailable reports a command that the server lacks, or denies to the caller's role.
+func unavailable(err error) bool {
+	const unknownCommand = 432
+	refusal, ok := errors.AsType[*APIError](err)
+	return ok && (refusal.Code == http.StatusUnauthorized || refusal.Code == unknownCommand)
+}
+
 // neverExisted reports that the server has no row for the ID in this parameter.
 func neverExisted(err error, param string) bool {
 	return Refused(err, "entity does not exist") && Refused(err, "parameter "+param+" ")

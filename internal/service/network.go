@@ -32,6 +32,19 @@ func (c *Client) TakesRanges(ctx context.Context, offeringID string) (bool, erro
 	return len(offerings) > 0 && offerings[0].Specifyipranges, err
 }
 
+// NetworkRange returns the range of addresses that a network hands out. It is nil if
+// there are several, or if the caller may not list them, as by default only a root administrator may.
+func (c *Client) NetworkRange(ctx context.Context, n *cloudstack.Network) (*cloudstack.VlanIpRange, error) {
+	ranges, err := list[cloudstack.VlanIpRange](ctx, c, encode(sdk.VLAN.ListVlanIpRanges, &cloudstack.ListVlanIpRangesParams{}).with("networkid", n.Id))
+	switch {
+	case unavailable(err):
+		return nil, nil
+	case len(ranges) != 1:
+		return nil, err
+	}
+	return ranges[0], nil
+}
+
 // CreateNetwork creates a guest network, or a tier of a VPC.
 func (c *Client) CreateNetwork(ctx context.Context, p *cloudstack.CreateNetworkParams) (*Creation[cloudstack.Network], error) {
 	req := encode(sdk.Network.CreateNetwork, p)

@@ -37,6 +37,7 @@ func (r *networkResource) create(ctx context.Context, m *networkModel) error {
 		return err
 	}
 	m.fill(r.Provider, n)
+	m.fillRange(requestedRange(p))
 	m.fillSourceNAT(nil)
 	if plan.SourceNAT.ValueBool() {
 		err = r.ensureSourceNAT(ctx, m, n)
@@ -109,6 +110,13 @@ func (r *networkResource) refresh(ctx context.Context, m *networkModel) error {
 func (r *networkResource) load(ctx context.Context, m *networkModel, n *cloudstack.Network) (err error) {
 	importing := m.Name.IsNull()
 	m.fill(r.Provider, n)
+	if importing && n.Specifyipranges {
+		held, err := r.Client.NetworkRange(ctx, n)
+		if err != nil {
+			return err
+		}
+		m.fillRange(cmp.Or(held, &cloudstack.VlanIpRange{}))
+	}
 	var address *cloudstack.PublicIpAddress
 	if m.SourceNAT.ValueBool() || importing && n.Vpcid == "" && n.Type == "Isolated" {
 		if address, err = r.Client.SourceNATAddress(ctx, n.Projectid, n.Vpcid, n.Id); err != nil {

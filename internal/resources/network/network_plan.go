@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/service"
 )
 
 // importedKey marks, in private state, a network whose unreported arguments are not known.
@@ -48,7 +49,7 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	}
 	imported, diags := req.Private.GetKey(ctx, importedKey)
 	resp.Diagnostics.Append(diags...)
-	planUnreported(p, imported != nil)
+	planUnreported(p, current, imported != nil)
 	planACL(p, tier)
 	if plan.SourceNAT.IsUnknown() || plan.SourceNAT.ValueBool() != prior.SourceNAT.ValueBool() {
 		plan.SourceNATID, plan.SourceNATAddress = types.StringUnknown(), types.StringUnknown()
@@ -59,10 +60,12 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 
 // planUnreported replaces the network for an edit of what only creation takes.
 // After an import, the first value is taken on trust.
-func planUnreported(p *kit.Planner[networkModel], imported bool) {
-	planned := p.Plan.unreported()
-	for i, prior := range p.Prior.unreported() {
-		p.ReplaceIf(kit.Changed(prior.value, planned[i].value) && (!imported || kit.Given(prior.value)), prior.name)
+func planUnreported(p *kit.Planner[networkModel], current kit.Lookup[cloudstack.Network], imported bool) {
+	for _, name := range edited(p.Prior.routers(), p.Plan.routers(), imported) {
+		p.ReplaceIf(true, name)
+	}
+	if !p.Creating {
+		planRange(p, current, edited(p.Prior.bounds(), p.Plan.bounds(), imported))
 	}
 	prior, vlan := p.Prior.VLAN, &p.Plan.VLAN
 	// SDKv2 took 0 for omitted.
@@ -70,6 +73,31 @@ func planUnreported(p *kit.Planner[networkModel], imported bool) {
 		*vlan = prior
 	}
 	p.ReplaceIf((vlan.IsUnknown() || vlan.ValueInt64() != prior.ValueInt64()) && (!imported || !prior.IsNull()), "vlan")
+}
+
+func edited(prior, planned []argument, imported bool) (names []string) {
+	for i, was := range prior {
+		if kit.Changed(was.value, planned[i].value) && (!imported || kit.Given(was.value)) {
+			names = append(names, was.name)
+		}
+	}
+	return names
+}
+
+// planRange spares a network that takes no range, since a new one would not either.
+func planRange(p *kit.Planner[networkModel], current kit.Lookup[cloudstack.Network], editedBounds []string) {
+	for _, name := range editedBounds {
+		n, err := current()
+		if !service.IsNotFound(err) && p.Fail(err) {
+			return
+		}
+		if err != nil || n.Specifyipranges {
+			p.ReplaceIf(true, name)
+		} else if !kit.Changed(p.Prior.CIDR, p.Plan.CIDR) {
+			p.Response.Diagnostics.AddAttributeWarning(path.Root(name), name+" has no effect",
+				fmt.Sprintf("Offering %q takes no range, so the network hands out its whole subnet.", n.Networkofferingname))
+		}
+	}
 }
 
 func planACL(p *kit.Planner[networkModel], tier bool) {

@@ -75,14 +75,14 @@ func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			"cidr": kit.Immutable(kit.Modified(kit.Chosen("The IPv4 subnet. Omit it for a layer 2 network; an isolated one defaults to"+
 				" the zone's guest subnet.", isIPv4Subnet), keepSameSubnet)),
 			"gateway":  kit.Immutable(kit.Chosen("The IPv4 gateway. Defaults to the first address of `cidr`.", kit.IsIPv4)),
-			"startip":  unreported("The first IPv4 address to hand out, if the offering takes a range. Defaults to the second address of `cidr`.", kit.IsIPv4),
-			"endip":    unreported("The last IPv4 address to hand out, if the offering takes a range. Defaults to the last host of `cidr`.", kit.IsIPv4),
+			"startip":  rangeEnd("The first IPv4 address to hand out. Defaults to the second address of `cidr`.", kit.IsIPv4),
+			"endip":    rangeEnd("The last IPv4 address to hand out. Defaults to the last host of `cidr`.", kit.IsIPv4),
 			"routerip": unreported("The IPv4 address of a shared network's virtual router.", kit.IsIPv4),
 			"ip6cidr":  kit.Immutable(kit.Modified(kit.Chosen("The IPv6 subnet.", isIPv6Subnet), keepSameSubnet)),
 			"ip6gateway": kit.Immutable(kit.Modified(kit.Chosen("The IPv6 gateway. Defaults to the first address of `ip6cidr`.", kit.IsIPv6),
 				keepSameAddress)),
-			"startipv6":  unreported("The first IPv6 address to hand out, if the offering takes a range. Defaults to the second address of `ip6cidr`.", kit.IsIPv6),
-			"endipv6":    unreported("The last IPv6 address to hand out, if the offering takes a range. Defaults to the last address of `ip6cidr`.", kit.IsIPv6),
+			"startipv6":  rangeEnd("The first IPv6 address to hand out. Defaults to the second address of `ip6cidr`.", kit.IsIPv6),
+			"endipv6":    rangeEnd("The last IPv6 address to hand out. Defaults to the last address of `ip6cidr`.", kit.IsIPv6),
 			"routeripv6": unreported("The IPv6 address of a shared network's virtual router.", kit.IsIPv6),
 			"vlan": kit.ChosenInt("The VLAN or VXLAN number, if the offering takes one. Changing it forces a replacement.",
 				int64validator.Between(0, 1<<24-1)),
@@ -102,10 +102,16 @@ func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 	}
 }
 
-// unreported is an address that the server takes at creation and never reports.
+// unreported is an address that the server takes at creation, and leaves out of a network's reply.
 func unreported(description string, family validator.String) schema.StringAttribute {
-	return kit.Modified(kit.Chosen(description+" Changing it forces a replacement, except when it is first given after an import,"+
-		" which cannot read it.", family), keepSameAddress)
+	return kit.Modified(kit.Chosen(description+" Changing it forces a replacement, except when it is first given after an import"+
+		" that could not read it.", family), keepSameAddress)
+}
+
+func rangeEnd(description string, family validator.String) schema.StringAttribute {
+	attribute := unreported(description, family)
+	attribute.MarkdownDescription += " An offering that takes no range ignores it, and then nothing is replaced."
+	return attribute
 }
 
 func (m *networkModel) fill(provider *kit.Provider, n *cloudstack.Network) {
@@ -114,6 +120,12 @@ func (m *networkModel) fill(provider *kit.Provider, n *cloudstack.Network) {
 	m.Offering = kit.Reference(m.Offering, service.Named{ID: n.Networkofferingid, Name: n.Networkofferingname})
 	m.CIDR, m.Gateway = sameAs(m.CIDR, n.Cidr, sameSubnet), sameAs(m.Gateway, n.Gateway, kit.SameAddress)
 	m.CIDR6, m.Gateway6 = sameAs(m.CIDR6, n.Ip6cidr, sameSubnet), sameAs(m.Gateway6, n.Ip6gateway, kit.SameAddress)
+	// A network that takes no range hands out its whole subnet.
+	if v4 := m.ipv4(); !n.Specifyipranges && v4.prefix().IsValid() {
+		if start, end := v4.defaultRange(); start.Less(end) {
+			m.fillRange(&cloudstack.VlanIpRange{Startip: start.String(), Endip: end.String()})
+		}
+	}
 	// Other networks borrow a VLAN from the zone while they run.
 	if vlan, err := strconv.ParseInt(n.Vlan, 10, 64); err == nil && (n.Specifyvlan || n.State == "Setup") {
 		m.VLAN = types.Int64Value(vlan)

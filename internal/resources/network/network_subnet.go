@@ -31,10 +31,28 @@ func (m *networkModel) ipv6() subnet {
 	return subnet{argument{"ip6cidr", m.CIDR6}, argument{"ip6gateway", m.Gateway6}, argument{"startipv6", m.StartIP6}, argument{"endipv6", m.EndIP6}, argument{"routeripv6", m.RouterIP6}}
 }
 
-// unreported returns the addresses that the server does not report.
-func (m *networkModel) unreported() []argument {
+// bounds returns the ends of both ranges, which count only if the offering takes ranges.
+func (m *networkModel) bounds() []argument {
 	v4, v6 := m.ipv4(), m.ipv6()
-	return []argument{v4.start, v4.end, v4.router, v6.start, v6.end, v6.router}
+	return []argument{v4.start, v4.end, v6.start, v6.end}
+}
+
+func (m *networkModel) routers() []argument {
+	return []argument{m.ipv4().router, m.ipv6().router}
+}
+
+// fillRange records the ends that are not yet known.
+func (m *networkModel) fillRange(held *cloudstack.VlanIpRange) {
+	for end, reported := range map[*types.String]string{&m.StartIP: held.Startip, &m.EndIP: held.Endip, &m.StartIP6: held.Startipv6, &m.EndIP6: held.Endipv6} {
+		if !kit.Given(*end) {
+			*end = kit.Text(*end, reported)
+		}
+	}
+}
+
+// defaultRange leaves out the first host, which is the default gateway.
+func (s subnet) defaultRange() (start, end netip.Addr) {
+	return s.prefix().Addr().Next().Next(), lastHost(s.prefix())
 }
 
 // address is not valid if the argument is omitted or unknown.
@@ -68,14 +86,14 @@ func (s subnet) check() error {
 
 // send calls the SDK's setters with the addresses, and the defaults of those omitted.
 func (s subnet) send(ranged bool, gateway, start, end, router func(string)) {
-	first := s.prefix().Addr().Next()
-	gateway(cmp.Or(s.gateway.address(), first).String())
+	gateway(cmp.Or(s.gateway.address(), s.prefix().Addr().Next()).String())
 	kit.SetString(s.start.value, start)
 	kit.SetString(s.end.value, end)
 	kit.SetString(s.router.value, router)
 	if ranged {
-		start(cmp.Or(s.start.address(), first.Next()).String())
-		end(cmp.Or(s.end.address(), lastHost(s.prefix())).String())
+		first, last := s.defaultRange()
+		start(cmp.Or(s.start.address(), first).String())
+		end(cmp.Or(s.end.address(), last).String())
 	}
 }
 
@@ -104,4 +122,13 @@ func (r *networkResource) setSubnets(ctx context.Context, m *networkModel, p *cl
 		v6.send(ranged, p.SetIp6gateway, p.SetStartipv6, p.SetEndipv6, p.SetRouteripv6)
 	}
 	return kit.On("network_offering", err)
+}
+
+func requestedRange(p *cloudstack.CreateNetworkParams) *cloudstack.VlanIpRange {
+	var sent cloudstack.VlanIpRange
+	sent.Startip, _ = p.GetStartip()
+	sent.Endip, _ = p.GetEndip()
+	sent.Startipv6, _ = p.GetStartipv6()
+	sent.Endipv6, _ = p.GetEndipv6()
+	return &sent
 }

@@ -1,6 +1,8 @@
 package network_test
 
 import (
+	"io"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -121,13 +123,38 @@ func TestSharedAndLayer2Networks(t *testing.T) {
 	acctest.Equal(cloud, "layer 2", sent(cloud, "createNetwork", "wire", addressing...), make([]string, len(addressing)))
 	says(t, w.Configure(sharedBlock("10.2.0.20")+wireBlock).Run("plan"), `"10.2.0.20" # forces replacement`)
 
-	// The server does not report the range, so an import takes the configuration's word.
+	// Where the server does not list the range, an import takes the configuration's word.
+	cloud.Inject(simulator.Fault{Match: simulator.Command("listVlanIpRanges"), Code: 432, Text: "The API is not available for the account"})
 	adopted := cloud.Workspace().Configure(sharedBlock("10.2.0.10"))
 	adopted.Run("import", shared, w.Object(shared).Text("id"))
 	cloud.ResetCalls()
 	says(t, adopted.Apply(), "0 added, 1 changed, 0 destroyed")
 	acctest.Equal(cloud, "changes", cloud.Changes(), nil)
 	says(t, adopted.Configure(sharedBlock("10.2.0.20")).Run("plan"), `"10.2.0.20" # forces replacement`)
+}
+
+func TestImportsKnowTheRange(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	const shared = "cloudstack_network.shared"
+	config := func(lanRange, sharedStart string) string {
+		return block(lan, `name = "lan"`, isolated, inZone, `cidr = "10.1.1.0/24"`, lanRange) +
+			block(shared, `name = "shared"`, inZone, `network_offering = "DefaultSharedNetworkOffering"`, `vlan = 1500`,
+				`cidr = "10.2.0.0/24"`, `startip = "`+sharedStart+`"`, `endip = "10.2.0.254"`)
+	}
+	w := cloud.Workspace().Configure(strings.Replace(config("", "10.2.0.10"), `endip = "10.2.0.254"`, "", 1))
+	w.Apply()
+	declared := config("startip = \"10.1.1.2\"\nendip = \"10.1.1.254\"", "10.2.0.10")
+	w.Configure(declared).PlansEmpty()
+
+	cloud.Inject(simulator.Fault{Match: simulator.Command("listVlanIpRanges"), Handler: func(reply http.ResponseWriter, _ *http.Request) {
+		reply.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(reply, `{"listvlaniprangesresponse": {"count": 1, "vlaniprange": [{"id": "1", "startip": "10.2.0.10", "endip": "10.2.0.254"}]}}`)
+	}})
+	imports := importBlocks(map[string]string{lan: w.Object(lan).Text("id"), shared: w.Object(shared).Text("id")}, "")
+	adopted := cloud.Workspace()
+	says(t, adopted.Configure(declared+imports).Run("plan"), "2 to import, "+unchanged)
+	says(t, adopted.Configure(config(`startip = "10.1.1.50"`, "10.2.0.20")+imports).Run("plan"),
+		`"10.2.0.20" # forces replacement ... 1 to add, 1 to change, 1 to destroy ... startip has no effect`)
 }
 
 func TestDetachingAnACLWarnsOfTheReplacement(t *testing.T) {
