@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -36,7 +37,15 @@ func Given(v attr.Value) bool {
 
 // Changed reports an edit, taking all the forms of empty alike. An unknown value may be one.
 func Changed(prior, planned attr.Value) bool {
-	return !prior.Equal(planned) && (!Empty(prior) || !Empty(planned))
+	if prior.Equal(planned) {
+		return false
+	}
+	// A null element counts as absent, as it did for SDKv2.
+	before, isMap := prior.(types.Map)
+	if after, _ := planned.(types.Map); isMap && FullyKnown(before) && FullyKnown(after) {
+		return !maps.Equal(StringMap(before), StringMap(after))
+	}
+	return !Empty(prior) || !Empty(planned)
 }
 
 // SetString calls an SDK setter for a known string that is not empty.

@@ -68,30 +68,53 @@ func fillUnknowns(planned, actual tftypes.Value) tftypes.Value {
 	if planned.IsFullyKnown() {
 		return planned
 	}
-	if !planned.IsKnown() || !actual.IsKnown() || actual.IsNull() {
+	if !planned.IsKnown() || !actual.IsKnown() {
 		return actual
 	}
-	switch planned.Type().(type) {
+	return pairwise(planned, actual, actual, fillUnknowns)
+}
+
+// AsPlanned returns an update's configuration with the plan's values for all
+// that it sets. The CLI applies ignore_changes only when planning, so the
+// configuration that arrives at apply may ask for what must not be done.
+// Write-only values become null.
+func AsPlanned(req resource.UpdateRequest) tfsdk.Config {
+	return tfsdk.Config{Schema: req.Config.Schema, Raw: asPlanned(req.Config.Raw, req.Plan.Raw)}
+}
+
+func asPlanned(configured, planned tftypes.Value) tftypes.Value {
+	if configured.IsNull() || !planned.IsKnown() {
+		return configured
+	}
+	return pairwise(configured, planned, planned, asPlanned)
+}
+
+// pairwise combines the fields of two objects, or the items of two lists of one length. For other values it returns the fallback.
+func pairwise(a, b, fallback tftypes.Value, combine func(a, b tftypes.Value) tftypes.Value) tftypes.Value {
+	if a.IsNull() || b.IsNull() {
+		return fallback
+	}
+	switch a.Type().(type) {
 	case tftypes.Object:
-		var plannedFields, actualFields map[string]tftypes.Value
-		if planned.As(&plannedFields) == nil && actual.As(&actualFields) == nil {
-			fields := make(map[string]tftypes.Value, len(plannedFields))
-			for name, field := range plannedFields {
-				fields[name] = fillUnknowns(field, actualFields[name])
+		var first, second map[string]tftypes.Value
+		if a.As(&first) == nil && b.As(&second) == nil {
+			fields := make(map[string]tftypes.Value, len(first))
+			for name, field := range first {
+				fields[name] = combine(field, second[name])
 			}
-			return tftypes.NewValue(planned.Type(), fields)
+			return tftypes.NewValue(a.Type(), fields)
 		}
 	case tftypes.List:
-		var plannedItems, actualItems []tftypes.Value
-		if planned.As(&plannedItems) == nil && actual.As(&actualItems) == nil && len(plannedItems) == len(actualItems) {
-			items := make([]tftypes.Value, len(plannedItems))
+		var first, second []tftypes.Value
+		if a.As(&first) == nil && b.As(&second) == nil && len(first) == len(second) {
+			items := make([]tftypes.Value, len(first))
 			for i := range items {
-				items[i] = fillUnknowns(plannedItems[i], actualItems[i])
+				items[i] = combine(first[i], second[i])
 			}
-			return tftypes.NewValue(planned.Type(), items)
+			return tftypes.NewValue(a.Type(), items)
 		}
 	}
-	return actual
+	return fallback
 }
 
 func idOf(state tfsdk.State) tftypes.Value {

@@ -30,6 +30,9 @@ func sameButForEmptiness(a, b tftypes.Value) bool {
 	if a.Equal(b) || isEmpty(a) && isEmpty(b) {
 		return true
 	}
+	if a.Type().Is(tftypes.Map{}) {
+		return a.IsKnown() && b.IsKnown() && maps.EqualFunc(setEntries(a), setEntries(b), tftypes.Value.Equal)
+	}
 	if a.IsNull() || b.IsNull() {
 		return false
 	}
@@ -44,16 +47,21 @@ func sameButForEmptiness(a, b tftypes.Value) bool {
 	return false
 }
 
+// setEntries returns a map's entries other than the null ones.
+func setEntries(m tftypes.Value) (entries map[string]tftypes.Value) {
+	if m.As(&entries) == nil {
+		entries = maps.Clone(entries)
+		maps.DeleteFunc(entries, func(_ string, v tftypes.Value) bool { return v.IsNull() })
+	}
+	return entries
+}
+
 func isEmpty(v tftypes.Value) bool {
 	if v.IsNull() {
 		return true
 	}
-	switch v.Type().(type) {
-	case tftypes.List, tftypes.Set:
+	if v.Type().Is(tftypes.List{}) || v.Type().Is(tftypes.Set{}) {
 		var elements []tftypes.Value
-		return v.As(&elements) == nil && len(elements) == 0
-	case tftypes.Map:
-		var elements map[string]tftypes.Value
 		return v.As(&elements) == nil && len(elements) == 0
 	}
 	return v.Equal(tftypes.NewValue(tftypes.String, ""))

@@ -8,6 +8,8 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 )
 
+const codeDenied = 531
+
 // recall is find for an object that many resources ask the same thing of. The
 // answer is kept until this client changes an object of that kind.
 func (f finder[T]) recall(ctx context.Context, c *Client, project, id string) (*T, error) {
@@ -29,8 +31,8 @@ func (f finder[T]) recall(ctx context.Context, c *Client, project, id string) (*
 
 // hiddenFromCaller reports that an object cannot be read, though the server answers.
 func hiddenFromCaller(err error) bool {
-	_, refused := errors.AsType[*APIError](err)
-	return refused || IsNotFound(err)
+	refusal, refused := errors.AsType[*APIError](err)
+	return refused && refusal.Code == codeDenied || IsNotFound(err)
 }
 
 // BasicZone reports whether a zone has one flat network, which machines may not name.

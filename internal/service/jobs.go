@@ -41,6 +41,8 @@ func (c *Client) bounded(ctx context.Context) (context.Context, context.CancelFu
 func (c *Client) poll(ctx context.Context, done func(context.Context) (bool, error)) error {
 	ctx, cancel := c.bounded(ctx)
 	defer cancel()
+	// Something is changing, so nothing read earlier may answer.
+	c.wrote.Store(true)
 	for started := time.Now(); ; {
 		finished, err := done(ctx)
 		if finished || err != nil && !passing(err) {

@@ -31,10 +31,10 @@ func Parse(value string) Content {
 	return Content(value)
 }
 
-// Decode reads the base64 of any bytes, wrapped over lines or not.
+// Decode reads the base64 of any bytes, as an editor may have saved it: wrapped, or after a byte-order mark.
 func Decode(encoded string) (Content, error) {
 	var joined strings.Builder
-	for line := range strings.Lines(encoded) {
+	for line := range strings.Lines(strings.TrimPrefix(encoded, "\ufeff")) {
 		joined.WriteString(strings.TrimSpace(line))
 	}
 	decoded, err := base64.StdEncoding.DecodeString(joined.String())

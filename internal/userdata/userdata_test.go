@@ -33,6 +33,7 @@ func TestParse(t *testing.T) {
 		"#cloud-config\r\na: b":    "#cloud-config\r\na: b",
 		"dGVzdA==":                 "test",
 		"dGVzdA":                   "dGVzdA",
+		"\ufeffdGVzdA==\r\n":       "test",
 		"  IyEvYmlu\r\n  L3No\r\n": "#!/bin/sh",
 		"77u/I2Nsb3VkLWNvbmZpZw==": "\ufeff#cloud-config",
 		"aGVs bG8=":                "aGVs bG8=",

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -28,9 +27,6 @@ func (r *instanceResource) Create(ctx context.Context, req resource.CreateReques
 	m.exposure = exposure{Associate: no}
 	e := &editor{machine: &machine{Provider: r.Provider, m: &m, notes: &notes{}, diags: &resp.Diagnostics}, plan: &plan, config: &config}
 	err := e.create(bounded)
-	if err != nil {
-		e.notes.FailedAt = time.Now()
-	}
 	e.notes.save(ctx, resp.Private, &resp.Diagnostics)
 	r.Created(ctx, req, resp, &m, err)
 }
@@ -43,6 +39,15 @@ func (e *editor) create(ctx context.Context) error {
 	// Disks are attached before the first start, which works on every release.
 	run := e.plan.PowerState.ValueString() == running || !kit.Known(e.plan.PowerState) && e.plan.StartVM.ValueBool()
 	d.SetStartvm(run && kit.Empty(e.plan.DataDisks))
+	// A machine that is never finished must not keep its name from the one that takes
+	// its place. On success the plan's value stands, and after an untaint the next apply restores it.
+	if !e.plan.Expunge.ValueBool() {
+		server, err := e.Client.Capabilities(ctx)
+		if err != nil {
+			return err
+		}
+		e.m.Expunge = types.BoolValue(server.Allowuserexpungerecovervm)
+	}
 	creation, err := e.Client.DeployInstance(ctx, d)
 	if err != nil {
 		return err
@@ -58,14 +63,16 @@ func (e *editor) create(ctx context.Context) error {
 		return errors.New("the server could not start the machine, and left it in state Error")
 	}
 	e.m.fill(vm, e.notes, false)
-	e.notes.DefaultNetwork = e.m.NetworkID.ValueString()
+	e.notes.DefaultNetwork, e.notes.IP6Addresses = e.m.NetworkID.ValueString(), ip6Addresses(e.config.declared())
 
 	err = inOrder(ctx, e.noteUserData, e.readStorage, e.applyDataDisks, e.applyVolumeTags)
 	if err == nil && run && e.vm.State != service.StateRunning {
 		err = e.start(ctx, e.plan.where())
 	}
-	// Protection comes last, so that a machine that failed earlier can be replaced.
-	if err == nil {
+	if err != nil {
+		e.doomUnusedDisks()
+	} else {
+		// Protection comes last, so that a machine that failed earlier can be replaced.
 		err = inOrder(ctx, e.applyAddress, e.applySettings)
 	}
 	e.notes.RootSize = cmp.Or(e.plan.RootDiskSize.ValueInt64(), e.m.RootDiskSize.ValueInt64())

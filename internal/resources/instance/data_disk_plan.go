@@ -73,7 +73,7 @@ func pairDisks(blocks []diskModel, disks []knownDisk) []int {
 			return k.canBecome(b) && kit.Given(b.Name) && (b.Name.Equal(k.Name) || b.Name.ValueString() == k.declared.Name)
 		},
 		func(_ int, b diskModel, k knownDisk) bool {
-			return k.canBecome(b) && kit.Known(b.DeviceID) && (b.DeviceID.Equal(k.DeviceID) || b.DeviceID.ValueInt64() == k.declared.DeviceID)
+			return k.canBecome(b) && kit.Known(b.DeviceID) && (b.DeviceID.ValueInt64() == k.declared.DeviceID || k.position < 0 && b.DeviceID.Equal(k.DeviceID))
 		},
 		func(i int, b diskModel, k knownDisk) bool {
 			return k.canBecome(b) && unmoved && inPlace(i, k) && k.anonymous() && unnamed(b)
@@ -81,7 +81,10 @@ func pairDisks(blocks []diskModel, disks []knownDisk) []int {
 		func(_ int, b diskModel, k knownDisk) bool {
 			return k.canBecome(b) && k.anonymous() && unnamed(b) && k.fitsExactly(b)
 		},
-		// From here on, a block has gained or lost its name, or has been edited.
+		// From here on, a block has gained or lost its name or slot, or has been edited.
+		func(_ int, b diskModel, k knownDisk) bool {
+			return k.canBecome(b) && kit.Known(b.DeviceID) && b.DeviceID.Equal(k.DeviceID)
+		},
 		func(i int, b diskModel, k knownDisk) bool { return k.canBecome(b) && inPlace(i, k) && k.growsInto(b) },
 		func(_ int, b diskModel, k knownDisk) bool {
 			return k.canBecome(b) && k.position >= 0 && k.anonymous() && unnamed(b) && k.growsInto(b)
@@ -117,6 +120,9 @@ func (p planner) planDataDisks(ctx context.Context) {
 		}}
 		if j >= 0 {
 			have = disks[j]
+		}
+		if have.position < 0 && blocks[i].VolumeID.IsNull() {
+			p.warnImported("data_disk", fmt.Sprintf("A block takes over the attached volume %s. No other resource may manage it.", have.Name))
 		}
 		blocks[i] = p.planDisk(i, blocks[i], have)
 	}
@@ -160,7 +166,7 @@ func (p planner) planDisk(index int, block diskModel, have knownDisk) diskModel 
 	if !have.sameOffering(block) {
 		have.Size, have.MinIOPS, have.MaxIOPS = types.Int64Unknown(), types.Int64Unknown(), types.Int64Unknown()
 	}
-	if kit.Known(block.Size) && block.Size.ValueInt64() < have.Size.ValueInt64() {
+	if kit.Known(block.Size) && block.Size.ValueInt64() < have.Size.ValueInt64() && len(p.Response.RequiresReplace) == 0 {
 		p.Fail(kit.At(diskPath(index).AtName("size"), fmt.Errorf("the volume %s has %d GiB, and cannot shrink to %d. Set `size` to what it has,"+
 			" or remove the block in one apply and add it in the next for a new, empty disk", have.Name, have.Size.ValueInt64(), block.Size.ValueInt64())))
 	}

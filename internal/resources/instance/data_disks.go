@@ -75,6 +75,17 @@ func (e *editor) checkDiskOfferings(ctx context.Context, zoneID string) error {
 	return nil
 }
 
+// doomUnusedDisks lets the volumes made for a machine that never ran go with it, whatever their blocks say.
+func (e *editor) doomUnusedDisks() {
+	disks := kit.Blocks[diskModel](e.m.DataDisks)
+	for i, disk := range disks {
+		if keys, made := e.notes.Disks[disk.VolumeID.ValueString()]; made && !keys.Existing {
+			disks[i].Delete = yes
+		}
+	}
+	e.m.DataDisks = kit.BlockList(e.m.DataDisks, disks)
+}
+
 // record puts a disk into the model, in place of an earlier entry for its volume.
 func (e *editor) record(disk diskModel) {
 	e.m.DataDisks = kit.BlockList(e.m.DataDisks, append(e.otherDisks(disk), disk))
@@ -88,6 +99,10 @@ func (e *editor) otherDisks(than diskModel) []diskModel {
 // block whose volume_id is unknown gets a new one.
 func (e *editor) applyDataDisks(ctx context.Context) error {
 	planned, declared := kit.Blocks[diskModel](e.plan.DataDisks), kit.Blocks[diskModel](e.config.DataDisks)
+	if e.plan.DataDisks.Equal(e.m.DataDisks) && e.config.DataDisks.Equal(e.plan.DataDisks) {
+		// The blocks as written are ignored, and say nothing about these disks.
+		return nil
+	}
 	if !e.plan.DataDisks.Equal(e.m.DataDisks) {
 		if err := e.freeSlots(ctx, planned); err != nil {
 			return kit.On("data_disk", err)

@@ -71,7 +71,7 @@ func (g *groupSet) fillGroups(vm *cloudstack.VirtualMachine, importing bool) {
 // regroups needs an edit in the plan, so that drift since the refresh never brings an unannounced stop.
 func (e *editor) regroups(in membership, priorIDs, priorNames, ids, names types.Set) bool {
 	edited := kit.Changed(priorIDs, ids) || kit.Changed(priorNames, names)
-	return edited && in.differsFrom(ids, names, !e.notes.Imported)
+	return edited && in.differsFrom(ids, names, !e.notes.Imported || !ids.IsNull() || !names.IsNull())
 }
 
 func (e *editor) changesAffinity() bool {

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -180,13 +179,6 @@ func (x *machine) destroy(ctx context.Context, volumes []*cloudstack.Volume) err
 	for _, volume := range volumes {
 		if volume.Virtualmachineid == x.vm.Id {
 			attached = append(attached, volume.Id)
-		}
-	}
-	// A machine that was never finished would keep its name from the one that takes its place.
-	// After a day it may have been untainted and put to use.
-	if !x.m.Expunge.ValueBool() && time.Since(x.notes.FailedAt) < 24*time.Hour {
-		if err := x.Client.DestroyInstance(ctx, x.vm, true, attached); !service.Refused(err, "expunge") {
-			return err
 		}
 	}
 	return x.Client.DestroyInstance(ctx, x.vm, x.m.Expunge.ValueBool(), attached)

@@ -3,10 +3,12 @@ package instance
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
@@ -128,6 +130,10 @@ func (p planner) planInterfaceBlocks(have map[string]interfaceModel) (blocks []i
 	for i, block := range blocks {
 		current, attached := have[block.NetworkID.ValueString()]
 		newMAC, newIP6 := block.needsNewNIC(current)
+		if newIP6 && slices.Contains(p.notes.IP6Addresses, block.IP6Address.ValueString()) {
+			p.Fail(kit.At(path.Root("network_interface").AtListIndex(i), errors.New("the machine has lost this IPv6 address, and only a"+
+				" deployment can ask for one. Remove `ip6_address` to get another, or taint the machine to replace it")))
+		}
 		// Only a deployment takes an IPv6 address, and the default interface cannot be unplugged.
 		p.ReplaceIf(newIP6 || newMAC && attached && (i == 0 || current.NetworkID.Equal(p.Prior.NetworkID)), "network_interface")
 		if !attached || newMAC {
@@ -138,6 +144,13 @@ func (p planner) planInterfaceBlocks(have map[string]interfaceModel) (blocks []i
 		changed = changed || !attached || newMAC || !blocks[i].IPAddress.Equal(current.IPAddress)
 	}
 	return blocks, changed || len(dropped(&p.Prior.networking, blocks, p.Plan.NetworkID)) > 0
+}
+
+func ip6Addresses(blocks []interfaceModel) (addresses []string) {
+	for _, block := range blocks {
+		kit.SetString(block.IP6Address, func(address string) { addresses = append(addresses, address) })
+	}
+	return addresses
 }
 
 // dropped lists the networks that the machine was declared to be in, and no longer is.
@@ -180,6 +193,10 @@ func (e *editor) applyInterfaces(ctx context.Context) error {
 	planned, declared := kit.Blocks[interfaceModel](e.plan.Interfaces), e.config.declared()
 	leaving := dropped(&e.m.networking, planned, e.plan.NetworkID)
 	argument := either(e.plan.Interfaces, "network_interface", "network_id")
+	if old := e.notes.DefaultNetwork; movesDefault(e.m, e.plan, e.notes) && !e.notes.Imported &&
+		!slices.ContainsFunc(planned, func(block interfaceModel) bool { return block.NetworkID.ValueString() == old }) {
+		leaving = append(leaving, old)
+	}
 	// Until all is done, state must know both the old interfaces and the new.
 	both := slices.DeleteFunc(kit.Blocks[interfaceModel](e.m.Interfaces), func(was interfaceModel) bool {
 		return !slices.Contains(leaving, was.NetworkID.ValueString())
@@ -197,7 +214,7 @@ func (e *editor) applyInterfaces(ctx context.Context) error {
 			return kit.On(argument, err)
 		}
 	}
-	e.notes.DefaultNetwork = cmp.Or(declared[0].NetworkID.ValueString(), e.notes.DefaultNetwork)
+	e.notes.DefaultNetwork, e.notes.IP6Addresses = cmp.Or(declared[0].NetworkID.ValueString(), e.notes.DefaultNetwork), ip6Addresses(declared)
 	for _, network := range leaving {
 		if nic := service.NICOn(e.vm, network); nic != nil {
 			if err := e.latest(e.Client.RemoveNIC(ctx, e.vm, nic)); err != nil {

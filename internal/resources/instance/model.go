@@ -75,7 +75,9 @@ func reported(value string) types.String {
 func (m *model) fill(vm *cloudstack.VirtualMachine, n *notes, importing bool) {
 	m.ID = types.StringValue(vm.Id)
 	m.Template = kit.Home(m.Template, service.Named{ID: vm.Templateid, Name: vm.Templatename})
-	m.Project = kit.Home(m.Project, service.Named{ID: vm.Projectid, Name: vm.Project})
+	if !kit.Given(m.Project) {
+		m.Project = kit.Reference(m.Project, service.Named{ID: vm.Projectid, Name: vm.Project})
+	}
 	m.Zone = kit.Home(m.Zone, service.Named{ID: vm.Zoneid, Name: vm.Zonename})
 	m.StartVM, m.AllowStop = kit.Or(m.StartVM, yes), kit.Or(m.AllowStop, yes)
 	m.ReplaceOnUserData, m.Expunge = kit.Or(m.ReplaceOnUserData, no), kit.Or(m.Expunge, no)

@@ -3,7 +3,6 @@ package instance
 import (
 	"context"
 	"encoding/json"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
@@ -14,22 +13,22 @@ const notesKey = "instance"
 
 // notes live in private state. They hold what neither the server nor the
 // attributes can tell, above all whether a difference is the owner's edit or
-// drift. Any field may be absent, as all are in state from 0.6.0.
+// drift. Any field may be absent, as all are in state from 0.6.0 and when a
+// tainted machine is replaced.
 type notes struct {
 	// Imported is set until the first update, which may claim what the import could not know to be declared.
 	Imported bool `json:"imported,omitempty"`
-	// FailedAt is when creation failed.
-	FailedAt time.Time `json:"failed_at,omitzero"`
 	// OwedStart is set if an update stopped the machine and could not start it again.
 	OwedStart bool `json:"owed_start,omitempty"`
 	// HeldUserData is never kept for write-only content.
 	HeldUserData *baseline `json:"held_user_data,omitempty"`
 	// DeclaredUserData is the fingerprint of the user data in state before it drifted.
 	DeclaredUserData string `json:"declared_user_data,omitempty"`
-	// DefaultNetwork and RootSize are the values last applied.
-	DefaultNetwork string `json:"default_network,omitempty"`
-	RootSize       int64  `json:"root_size,omitempty"`
-	LeaseExpiry    string `json:"lease_expiry,omitempty"`
+	// DefaultNetwork, IP6Addresses and RootSize are the values last applied.
+	IP6Addresses   []string `json:"ip6_addresses,omitempty"`
+	DefaultNetwork string   `json:"default_network,omitempty"`
+	RootSize       int64    `json:"root_size,omitempty"`
+	LeaseExpiry    string   `json:"lease_expiry,omitempty"`
 	// AddressAllocated tells our public address from a later owner's, as its ID stays the same.
 	AddressAllocated string `json:"address_allocated,omitempty"`
 	// Disks says by volume ID how each data_disk block identified its disk.

@@ -58,10 +58,13 @@ func (p planner) planAttributes(ctx context.Context) {
 	p.planKeys()
 	p.planUserData()
 	p.planRootDisk()
-	p.planDataDisks(ctx)
 	p.planInterfaces()
+	p.planDataDisks(ctx)
 	p.planAddress()
 	p.planPower()
+	if p.notes.Imported {
+		p.warnOfWhatAnImportKeeps()
+	}
 	p.Plan.Tagging = p.PlanTags(p.Config.Tagging, p.Prior.Tagging)
 }
 

@@ -58,39 +58,51 @@ func (x *machine) readAddress(ctx context.Context) error {
 	return err
 }
 
+// movesDefault reports that the owner has chosen another default network, where the address is of no use.
+func movesDefault(prior, plan *model, n *notes) bool {
+	return kit.Changed(prior.NetworkID, plan.NetworkID) && plan.NetworkID.ValueString() != n.DefaultNetwork
+}
+
 func (p planner) planAddress() {
 	prior, plan := &p.Prior, &p.Plan
 	switch {
 	case !plan.Associate.IsUnknown() && !plan.Associate.ValueBool():
 		plan.PublicIP, plan.PublicIPID = types.StringNull(), types.StringNull()
-	case plan.Associate.IsUnknown() || !kit.Given(prior.PublicIP) || kit.Changed(prior.NetworkID, plan.NetworkID):
+	case plan.Associate.IsUnknown() || !kit.Given(prior.PublicIP) || movesDefault(prior, plan, p.notes):
 		plan.PublicIP, plan.PublicIPID = unknown, unknown
 	}
 }
 
-func (e *editor) applyAddress(ctx context.Context) error {
-	return kit.On("associate_public_ip_address", e.reconcileAddress(ctx))
+// releaseAddress gives up an address that is no longer wanted or is in the
+// wrong network. The server would not unplug its interface otherwise.
+func (e *editor) releaseAddress(ctx context.Context) error {
+	address, err := e.ownAddress(ctx)
+	if address != nil && (!e.plan.Associate.ValueBool() || movesDefault(e.m, e.plan, e.notes)) {
+		if err = e.Client.ReleaseAddress(ctx, address); err == nil {
+			e.noteAddress(nil)
+		}
+	}
+	return kit.On("associate_public_ip_address", err)
 }
 
-func (e *editor) reconcileAddress(ctx context.Context) error {
-	wanted := e.plan.Associate.ValueBool()
-	if wanted && e.notes.Imported && e.m.PublicIPID.IsNull() {
+func (e *editor) applyAddress(ctx context.Context) error {
+	if !e.plan.Associate.ValueBool() {
+		e.noteAddress(nil)
+		return nil
+	}
+	return kit.On("associate_public_ip_address", e.ensureAddress(ctx))
+}
+
+func (e *editor) ensureAddress(ctx context.Context) error {
+	if e.notes.Imported && e.m.PublicIPID.IsNull() {
 		e.m.PublicIPID = reported(e.vm.Publicipid)
 	}
 	address, err := e.ownAddress(ctx)
 	if err != nil {
 		return err
 	}
+	e.noteAddress(address)
 	nic := service.DefaultNIC(e.vm)
-	if address != nil && (!wanted || nic == nil || address.Associatednetworkid != "" && address.Associatednetworkid != nic.Networkid) {
-		if err := e.Client.ReleaseAddress(ctx, address); err != nil {
-			return err
-		}
-		address = nil
-	}
-	if e.noteAddress(address); !wanted {
-		return nil
-	}
 	if nic == nil {
 		return errors.New("the machine has no network interface")
 	}

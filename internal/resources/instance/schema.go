@@ -93,7 +93,7 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"userdata_details": stringMap("Values for the variables of `userdata_id`, or of the template's linked user data. They cannot hold commas.",
 				mapvalidator.ValueStringsAre(kit.NoComma), mapvalidator.KeysAre(isMapKey)),
 
-			"uefi": kit.Flag("Whether the machine boots by UEFI. Defaults to false.", false),
+			"uefi": kit.ChosenBool("Whether the machine boots by UEFI. Defaults to false, unless the template asks for it; when omitted, it is left as it is."),
 			"boot_mode": kit.Modified(kit.Chosen("`Legacy`, the default, or `Secure`. Needs `uefi`.",
 				stringvalidator.OneOfCaseInsensitive("Legacy", "Secure")), kit.IgnoreCase),
 			"details": stringMap("Settings for the hypervisor. Other keys on the machine are left alone. `cpuNumber`, `cpuSpeed` and `memory`"+

@@ -87,8 +87,14 @@ func (e *editor) renames() bool {
 }
 
 func (e *editor) changesBoot() bool {
-	edited := e.plan.UEFI.IsUnknown() || e.config.BootMode.IsUnknown() || e.plan.uefiMode() != e.m.uefiMode()
-	return edited && (e.plan.UEFI.IsUnknown() || e.config.BootMode.IsUnknown() || e.plan.uefiMode() != uefiModeOf(e.vm))
+	if e.config.UEFI.IsUnknown() || e.config.BootMode.IsUnknown() {
+		return true
+	}
+	// Without boot_mode, any mode will do.
+	same := func(mode string) bool {
+		return mode == e.plan.uefiMode() || mode != "" && e.plan.UEFI.ValueBool() && e.config.BootMode.IsNull()
+	}
+	return !e.config.UEFI.IsNull() && !same(e.m.uefiMode()) && !same(uefiModeOf(e.vm))
 }
 
 func (e *editor) applySettings(ctx context.Context) error {

@@ -122,7 +122,7 @@ func (p planner) planRootDisk() {
 }
 
 func (e *editor) applyRootDisk(ctx context.Context) error {
-	size := e.config.RootDiskSize.ValueInt64()
+	size := e.plan.RootDiskSize.ValueInt64()
 	if size > e.m.RootDiskSize.ValueInt64() {
 		root, err := e.rootVolume(ctx)
 		if err == nil && root == nil {
@@ -136,9 +136,9 @@ func (e *editor) applyRootDisk(ctx context.Context) error {
 		if err != nil {
 			return kit.On("root_disk_size", err)
 		}
-		e.m.RootDiskSize = e.config.RootDiskSize
+		e.m.RootDiskSize = e.plan.RootDiskSize
 	}
-	e.notes.RootSize = size
+	e.notes.RootSize = e.config.RootDiskSize.ValueInt64()
 	return nil
 }
 

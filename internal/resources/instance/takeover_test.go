@@ -51,7 +51,7 @@ func TestTakeOverFromRelease(t *testing.T) {
 	acctest.Equal(cloud, "user data", heldContents(cloud), before)
 
 	// A reset must send the content, though state has only its hash.
-	w.Configure(strings.ReplaceAll(releasedStack(`display_name = "edited"`), `lifecycle {`, "userdata_details = { a = \"1\" }\nlifecycle {")).Apply()
+	w.Configure(strings.ReplaceAll(respelt.Replace(releasedStack(`display_name = "edited"`)), `lifecycle {`, "userdata_details = { a = \"1\" }\nlifecycle {")).Apply()
 	acctest.Equal(cloud, "resets", calls(cloud, "resetUserDataForVirtualMachine"), 1)
 	acctest.Equal(cloud, "user data", heldContents(cloud), before)
 }

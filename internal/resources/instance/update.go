@@ -17,7 +17,8 @@ import (
 // server, does nothing if they agree, and records its success in the model.
 type editor struct {
 	*machine
-	// config has the write-only values, and user data where the plan has only its 0.6.0 hash.
+	// config tells what is declared from what is only computed. It also has the
+	// write-only values, and user data where the plan has only its 0.6.0 hash.
 	plan, config *model
 	// stale is set when a command has answered without describing the machine.
 	stale bool
@@ -33,16 +34,18 @@ func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
 }
 
 func (r *instanceResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	var m, plan, config model
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan), req.Config.Get(ctx, &config)) {
+	var m, plan, config, written model
+	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan), kit.AsPlanned(req).Get(ctx, &config), req.Config.Get(ctx, &written)) {
 		return
 	}
+	// The plan lacks these: write-only values, and what it keeps the prior value for.
+	config.Password, config.RootDiskSize, config.userDataModel = written.Password, written.RootDiskSize, plan.withContentOf(&written.userDataModel)
 	bounded, cancel := kit.Within(ctx, plan.Timeouts.Update)
 	defer cancel()
 	e := &editor{machine: newMachine(ctx, r.Provider, &m, req.Private, &resp.Diagnostics), plan: &plan, config: &config}
 	err := e.update(bounded)
 	if err == nil {
-		e.notes.Imported, e.notes.FailedAt = false, notes{}.FailedAt
+		e.notes.Imported = false
 	} else if e.vm != nil && ctx.Err() == nil && e.fetch(ctx) == nil {
 		// If this fails too, the steps have recorded themselves, and the next refresh adds the rest.
 		_ = e.read(ctx)
@@ -69,7 +72,7 @@ func (e *editor) update(ctx context.Context) (err error) {
 }
 
 func (e *editor) edit(ctx context.Context, resize resizing) (err error) {
-	if err := inOrder(ctx, e.applyRootDisk, e.applyDataDisks, e.applyVolumeTags, e.applyInterfaces); err != nil {
+	if err := inOrder(ctx, e.applyRootDisk, e.applyDataDisks, e.applyVolumeTags, e.releaseAddress, e.applyInterfaces); err != nil {
 		return err
 	}
 	if resize.live && len(e.stopCauses(resize)) == 0 && e.plan.PowerState.ValueString() != stopped {

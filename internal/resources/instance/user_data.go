@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -56,6 +57,19 @@ func (u *userDataModel) holdsLegacyHash() bool {
 func (u *userDataModel) hasOwn() bool {
 	inline := kit.Given(u.UserData) && u.UserData.ValueString() != userdata.LegacyHash("")
 	return inline || kit.Given(u.UserDataBase64) || kit.Given(u.UserDataID) || !u.UserDataVersion.IsNull()
+}
+
+// withContentOf returns planned user data with the content that only the configuration has.
+func (u *userDataModel) withContentOf(written *userDataModel) userDataModel {
+	complete := *u
+	if !u.UserDataVersion.IsNull() {
+		complete.UserDataWriteOnly = written.UserDataWriteOnly
+	}
+	text := written.UserData.ValueString()
+	if u.holdsLegacyHash() && (userdata.LegacyHash(text) == u.UserData.ValueString() || kit.Known(u.UserDataHash) && u.UserDataHash.Equal(hashOf(userdata.Parse(text)))) {
+		complete.UserData = types.StringValue(text)
+	}
+	return complete
 }
 
 func (u *userDataModel) fingerprint() string {
@@ -191,15 +205,16 @@ func (e *editor) noteUserData(ctx context.Context) error {
 }
 
 // linkingTemplate returns the machine's template if it has linked user data.
+// One that cannot be read may have, and is returned empty.
 func (x *machine) linkingTemplate(ctx context.Context) (*cloudstack.Template, error) {
 	if x.vm.Templateid == "" {
 		return nil, nil
 	}
 	template, err := x.Client.TemplateFacts(ctx, x.vm.Projectid, x.vm.Templateid)
-	if template == nil || template.Userdataid == "" {
+	if err != nil || template != nil && template.Userdataid == "" {
 		return nil, err
 	}
-	return template, nil
+	return cmp.Or(template, &cloudstack.Template{}), nil
 }
 
 // updateKeepingUserData sends the machine's own user data along where the
@@ -217,6 +232,9 @@ func (e *editor) updateKeepingUserData(ctx context.Context, u *service.InstanceU
 	case template.Userdatapolicy == policyDeny && e.m.hasOwn():
 		return kit.On(e.plan.userDataArgument(), fmt.Errorf("the template %q now denies user data of a machine's own, and the server"+
 			" would overwrite this machine's with any update. Change the template's `userdata_policy`, or remove the machine's user data", template.Name))
+	case template.Userdatapolicy == policyAppend && own.Base64 == e.vm.Userdata && bytes.Contains(heldBy(e.vm), []byte("multipart/")):
+		return kit.On("user_data", fmt.Errorf("the machine's user data includes that of the template %q, and any update would make"+
+			" the server add it again. Set `user_data` to the machine's own part", template.Name))
 	case slices.Contains([]string{policyAppend, policyDeny}, template.Userdatapolicy):
 		// What the server holds includes the template's share already.
 		kit.SetID(own.Base64, u.SetUserdata)

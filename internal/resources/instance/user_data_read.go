@@ -130,8 +130,9 @@ func (x *machine) adoptUserData(ctx context.Context, held userdata.Content, impo
 		switch {
 		case x.vm.Userdataid != "" && (importing || !u.hasOwn() || kit.Given(u.UserDataID) && x.vm.Userdataid != u.UserDataID.ValueString()):
 			u.UserDataID, held = types.StringValue(x.vm.Userdataid), nil
-		case !u.hasOwn() && template != nil && (linked == held.Base64() || template.Userdatapolicy == policyDeny):
-			held = nil
+		case linked == held.Base64() || !u.hasOwn() && template != nil && template.Userdatapolicy == policyDeny:
+			// The template's content may be a write-only secret. If the machine had its own, that shows as lost.
+			u.UserDataID, held = kit.Text(u.UserDataID, ""), nil
 		}
 	}
 	u.UserDataHash = hashOf(held)
