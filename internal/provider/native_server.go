@@ -2,8 +2,10 @@ package provider
 
 import (
 	"context"
+	"errors"
 	"sync"
 
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -25,6 +27,14 @@ type nativeServer struct {
 	lanes      map[string]steady.Lane
 	once       sync.Once
 	stateTypes map[string]tftypes.Type
+}
+
+func newNativeServer(ctx context.Context, p *cloudStack) (*nativeServer, error) {
+	framework, complete := providerserver.NewProtocol6(p)().(frameworkServer)
+	if !complete {
+		return nil, errors.New("the Framework's server lacks lists or actions")
+	}
+	return &nativeServer{frameworkServer: framework, provider: p, lanes: lanes(ctx)}, nil
 }
 
 func (s *nativeServer) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {

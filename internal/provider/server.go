@@ -2,10 +2,8 @@ package provider
 
 import (
 	"context"
-	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-mux/tf6muxserver"
@@ -16,16 +14,14 @@ import (
 // NewServer muxes the native types with the legacy ones that remain. getenv
 // stands for the environment, so that tests can run side by side.
 func NewServer(ctx context.Context, version string, getenv func(string) string) (tfprotov6.ProviderServer, error) {
-	p := &cloudStack{version: version, getenv: getenv, legacy: legacy.New()}
-	remaining, err := p.legacy.Server(ctx, NativeResources(ctx), NativeDataSources(ctx))
+	native, err := newNativeServer(ctx, &cloudStack{version: version, getenv: getenv, legacy: legacy.New()})
 	if err != nil {
 		return nil, err
 	}
-	framework, complete := providerserver.NewProtocol6(p)().(frameworkServer)
-	if !complete {
-		return nil, errors.New("the Framework's server lacks lists or actions")
+	remaining, err := native.provider.legacy.Server(ctx, NativeResources(ctx), NativeDataSources(ctx))
+	if err != nil {
+		return nil, err
 	}
-	native := &nativeServer{frameworkServer: framework, provider: p, lanes: lanes(ctx)}
 	mux, err := tf6muxserver.NewMuxServer(ctx, func() tfprotov6.ProviderServer { return native }, func() tfprotov6.ProviderServer { return remaining })
 	if err != nil {
 		return nil, err

@@ -1,0 +1,82 @@
+package provider
+
+import (
+	"bytes"
+	"context"
+	"sync"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/legacy"
+	"terraform-provider-cloudstack/internal/steady"
+)
+
+const instanceType = "cloudstack_instance"
+
+// Audit holds every answer of the instance's lane against the Framework's.
+type Audit struct {
+	T *testing.T
+	// Answered has the names of the lane's methods that gave an answer.
+	Answered sync.Map
+}
+
+// Server returns the native types, with the lane under audit.
+func (a *Audit) Server(getenv func(string) string) (tfprotov6.ProviderServer, error) {
+	native, err := newNativeServer(a.T.Context(), &cloudStack{getenv: getenv, legacy: legacy.New()})
+	if err == nil {
+		native.lanes[instanceType] = auditedLane{a, native, native.lanes[instanceType]}
+	}
+	return native, err
+}
+
+type auditedLane struct {
+	*Audit
+	native *nativeServer
+	lane   steady.Lane
+}
+
+func (a auditedLane) agree(method string, ours, theirs *tfprotov6.DynamicValue, alike bool) {
+	a.Answered.Store(method, true)
+	kind := a.native.stateType(a.T.Context(), instanceType)
+	got, gotErr := ours.Unmarshal(kind)
+	want, wantErr := theirs.Unmarshal(kind)
+	if !alike || gotErr != nil || wantErr != nil || !got.Equal(want) {
+		a.T.Errorf("%s: the lane answered %v (%v), the Framework %v (%v); all else alike: %t", method, got, gotErr, want, wantErr, alike)
+	}
+}
+
+func (a auditedLane) Open(req *tfprotov6.UpgradeResourceStateRequest) *tfprotov6.UpgradeResourceStateResponse {
+	resp := a.lane.Open(req)
+	if want, err := a.native.frameworkServer.UpgradeResourceState(a.T.Context(), req); resp != nil {
+		a.agree("Open", resp.UpgradedState, want.UpgradedState, err == nil)
+	}
+	return resp
+}
+
+func (a auditedLane) Valid(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) bool {
+	valid := a.lane.Valid(ctx, req)
+	if want, err := a.native.frameworkServer.ValidateResourceConfig(ctx, req); valid {
+		a.agree("Valid", req.Config, req.Config, err == nil && len(want.Diagnostics) == 0)
+	}
+	return valid
+}
+
+func (a auditedLane) Read(ctx context.Context, data *kit.Provider, req *tfprotov6.ReadResourceRequest) *tfprotov6.ReadResourceResponse {
+	resp := a.lane.Read(ctx, data, req)
+	if want, err := a.native.frameworkServer.ReadResource(ctx, req); resp != nil {
+		a.agree("Read", resp.NewState, want.NewState, err == nil && len(resp.Diagnostics) == len(want.Diagnostics) && bytes.Equal(resp.Private, want.Private) &&
+			bytes.Equal(resp.NewIdentity.IdentityData.MsgPack, want.NewIdentity.IdentityData.MsgPack))
+	}
+	return resp
+}
+
+func (a auditedLane) Unchanged(ctx context.Context, data *kit.Provider, req *tfprotov6.PlanResourceChangeRequest) *tfprotov6.PlanResourceChangeResponse {
+	resp := a.lane.Unchanged(ctx, data, req)
+	if want, err := a.native.frameworkServer.PlanResourceChange(ctx, req); resp != nil {
+		forgiveEmptiness(a.native.stateType(ctx, instanceType), req, want)
+		a.agree("Unchanged", resp.PlannedState, want.PlannedState, err == nil && len(want.Diagnostics)+len(want.RequiresReplace) == 0)
+	}
+	return resp
+}
