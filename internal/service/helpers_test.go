@@ -1,7 +1,6 @@
 package service
 
 import (
-	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
@@ -78,7 +77,7 @@ func (r *rig) id(command string, params ...string) string {
 	if p, _ := parsePage(reply); p.total > 0 {
 		reply = p.rows[0]
 	}
-	object, err := decode[Named](json.RawMessage(reply))
+	object, err := decode[Named](reply)
 	must(r.t, err)
 	return object.ID
 }
