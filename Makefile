@@ -14,8 +14,8 @@ PROVIDER := $(CURDIR)/bin/terraform-provider-cloudstack
 SIMULATOR := $(CURDIR)/bin/simulator
 LEGACY := $(CURDIR)/bin/legacy/terraform-provider-cloudstack
 
-# lint runs go vet in full, and the test cache cannot see the CLI change.
-GO_TEST := go test -vet=off -count=1
+# lint runs go vet in full, the test cache cannot see the CLI change, and tests spend much of their time waiting.
+GO_TEST := go test -vet=off -count=1 -parallel 4
 OPENTOFU_TESTS := LifeCycle|TakeOver|Function|Secret|Ephemeral|Generat|WriteOnly|Examples
 
 export CHECKPOINT_DISABLE := 1
