@@ -66,7 +66,7 @@ func (l *listing) loadIfWorthwhile(ctx context.Context, c *Client, scope request
 	if l.asked*listShare < l.size {
 		return nil
 	}
-	rows, err := c.listRows(ctx, scope)
+	rows, err := c.listKnownRows(ctx, scope, l.size)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash/maphash"
 	"strconv"
@@ -14,6 +15,7 @@ const (
 	maxRows       = 100_000
 	maxPages      = 1_000
 	parallelPages = 4
+	usualPageSize = 500
 )
 
 type page struct {
@@ -63,9 +65,26 @@ func (c *Client) listRows(ctx context.Context, req request) ([]json.RawMessage, 
 	return all.rows, nil
 }
 
+// listKnownRows is listRows for a total that is known, which lets the first page be read along with the others.
+func (c *Client) listKnownRows(ctx context.Context, req request, total int) ([]json.RawMessage, error) {
+	if total > maxRows {
+		return c.listRows(ctx, req)
+	}
+	pages, err := c.pages(ctx, req, usualPageSize, 1, (total+usualPageSize-1)/usualPageSize)
+	if _, smallerPages := errors.AsType[*APIError](err); smallerPages {
+		return c.listRows(ctx, req)
+	}
+	var all rowSet
+	for _, p := range pages {
+		all.add(p.rows)
+	}
+	return all.rows, err
+}
+
 func (c *Client) pages(ctx context.Context, req request, size, first, count int) ([]page, error) {
 	pages := make([]page, count)
 	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelPages)
 	for i := range pages {
 		group.Go(func() (err error) {
 			pages[i], err = c.page(ctx, req.paged(first+i, size))

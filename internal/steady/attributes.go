@@ -56,13 +56,16 @@ func as[V attr.Value](value attr.Value) V {
 	return typed
 }
 
+// existing tells a plan modifier that there is prior state. It may read no other attribute.
+var existing = tfsdk.State{Raw: tftypes.NewValue(tftypes.Object{}, map[string]tftypes.Value{})}
+
 // modified runs the plan modifiers of an existing object's attribute. quiet is
 // false if one of them has something to say.
-func (f field[M]) modified(ctx context.Context, raw tftypes.Value, config, prior, planned attr.Value) (_ attr.Value, quiet bool) {
+func (f field[M]) modified(ctx context.Context, config, prior, planned attr.Value) (_ attr.Value, quiet bool) {
 	if f.attribute != nil && f.attribute.IsWriteOnly() {
 		return prior, true
 	}
-	state, at, quiet := tfsdk.State{Raw: raw}, path.Root(f.name), true
+	state, at, quiet := existing, path.Root(f.name), true
 	switch a := f.attribute.(type) {
 	case schema.StringAttribute:
 		for _, m := range a.PlanModifiers {

@@ -4,15 +4,15 @@ import (
 	"bytes"
 	"context"
 	"reflect"
+	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
-
-	"terraform-provider-cloudstack/internal/kit"
+	"github.com/vmihailenco/msgpack/v5"
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
 
 // layout pairs a model's fields with its schema once, where the Framework does so on every Get and Set.
@@ -28,6 +28,15 @@ type field[M any] struct {
 	kind  attr.Type
 	// attribute is nil for a block.
 	attribute schema.Attribute
+	wireKind  tftypes.Type
+	null      attr.Value
+	// last saves most decoding, since a fleet's objects have most values in common.
+	last *atomic.Pointer[decoded]
+}
+
+type decoded struct {
+	raw   []byte
+	value attr.Value
 }
 
 func newLayout[M any](ctx context.Context, r resource.Resource) (l layout[M]) {
@@ -45,6 +54,9 @@ func newLayout[M any](ctx context.Context, r resource.Resource) (l layout[M]) {
 		} else {
 			f.kind = described.Schema.Blocks[f.name].Type()
 		}
+		f.wireKind, f.last = f.kind.TerraformType(ctx), new(atomic.Pointer[decoded])
+		// Every type has a null value.
+		f.null, _ = f.kind.ValueFromTerraform(ctx, tftypes.NewValue(f.wireKind, nil))
 		l.fields = append(l.fields, f)
 	}
 	return l
@@ -59,49 +71,73 @@ func (f field[M]) set(m *M, value attr.Value) {
 	reflect.ValueOf(m).Elem().FieldByIndex(f.index).Set(reflect.ValueOf(value))
 }
 
+// wire is an object's attributes in MessagePack.
+type wire map[string]msgpack.RawMessage
+
 // decode returns nil for a value that is null or that it cannot read.
-func (l layout[M]) decode(ctx context.Context, encoded *tfprotov6.DynamicValue) (*M, tftypes.Value) {
-	if encoded == nil {
-		return nil, tftypes.Value{}
-	}
-	raw, err := encoded.Unmarshal(l.kind)
-	var values map[string]tftypes.Value
-	if err != nil || raw.IsNull() || raw.As(&values) != nil {
-		return nil, raw
+func (l layout[M]) decode(ctx context.Context, encoded *tfprotov6.DynamicValue) (*M, wire) {
+	var values wire
+	if encoded == nil || msgpack.Unmarshal(encoded.MsgPack, &values) != nil || len(values) != len(l.fields) {
+		return nil, nil
 	}
 	m := new(M)
 	for _, f := range l.fields {
-		value, err := f.kind.ValueFromTerraform(ctx, values[f.name])
+		value, err := f.decode(ctx, values[f.name])
 		if err != nil {
-			return nil, raw
+			return nil, nil
 		}
 		f.set(m, value)
 	}
-	return m, raw
+	return m, values
 }
 
-// update writes into values the fields that differ, and reports whether any does.
-func (l layout[M]) update(ctx context.Context, values map[string]tftypes.Value, before, after *M, diags *diag.Diagnostics) (changed bool) {
+func (f field[M]) decode(ctx context.Context, raw []byte) (attr.Value, error) {
+	// The library leaves the message of a null empty.
+	if len(raw) == 0 || raw[0] == msgpcode.Nil {
+		return f.null, nil
+	}
+	if last := f.last.Load(); last != nil && bytes.Equal(last.raw, raw) {
+		return last.value, nil
+	}
+	plain, err := tfprotov6.DynamicValue{MsgPack: raw}.Unmarshal(f.wireKind)
+	if err != nil {
+		return nil, err
+	}
+	value, err := f.kind.ValueFromTerraform(ctx, plain)
+	if err == nil {
+		f.last.Store(&decoded{raw, value})
+	}
+	return value, err
+}
+
+// encode returns after, given what before was decoded from. It is nil if they are equal.
+func (l layout[M]) encode(ctx context.Context, values wire, before, after *M) (*tfprotov6.DynamicValue, error) {
+	changed := false
 	for _, f := range l.fields {
-		if value := f.get(after); !value.Equal(f.get(before)) {
-			raw, err := value.ToTerraformValue(ctx)
-			if !kit.Failed(diags, "Cannot save "+f.name, err) {
-				values[f.name], changed = raw, true
-			}
+		if len(values[f.name]) == 0 {
+			values[f.name] = null
 		}
+		if f.get(after).Equal(f.get(before)) {
+			continue
+		}
+		plain, err := f.get(after).ToTerraformValue(ctx)
+		if err != nil {
+			return nil, err
+		}
+		encoded, err := tfprotov6.NewDynamicValue(f.wireKind, plain)
+		if err != nil {
+			return nil, err
+		}
+		values[f.name], changed = encoded.MsgPack, true
 	}
-	return changed
+	if !changed {
+		return nil, nil
+	}
+	object, err := msgpack.Marshal(values)
+	return &tfprotov6.DynamicValue{MsgPack: object}, err
 }
 
-// encode takes nil for an object that is gone.
-func (l layout[M]) encode(values map[string]tftypes.Value) (*tfprotov6.DynamicValue, error) {
-	object := tftypes.NewValue(l.kind, nil)
-	if values != nil {
-		object = tftypes.NewValue(l.kind, values)
-	}
-	encoded, err := tfprotov6.NewDynamicValue(l.kind, object)
-	return &encoded, err
-}
+var null = []byte{msgpcode.Nil}
 
 func sameBytes(a, b *tfprotov6.DynamicValue) bool {
 	return b != nil && len(a.MsgPack) > 0 && bytes.Equal(a.MsgPack, b.MsgPack)

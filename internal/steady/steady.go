@@ -9,6 +9,7 @@
 package steady
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
@@ -17,13 +18,15 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/vmihailenco/msgpack/v5"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/service"
 )
 
 // Resource has the parts of ValidateConfig, Read and ModifyPlan that work on the model.
-// Its schema must have no Default and no plan modifier inside a block, as a Lane runs neither.
+// Its schema must have no Default, no plan modifier inside a block, and no validator
+// or modifier that reads another attribute, as a Lane runs none of those.
 type Resource[M any] interface {
 	resource.Resource
 	ValidateModel(config *M, diags *diag.Diagnostics)
@@ -65,7 +68,7 @@ func (l *lane[M]) Valid(ctx context.Context, req *tfprotov6.ValidateResourceConf
 }
 
 func (l *lane[M]) Unchanged(ctx context.Context, provider *kit.Provider, req *tfprotov6.PlanResourceChangeRequest) *tfprotov6.PlanResourceChangeResponse {
-	prior, raw := l.decode(ctx, req.PriorState)
+	prior, _ := l.decode(ctx, req.PriorState)
 	private, ours := parsePrivate(req.PriorPrivate)
 	if prior == nil || !ours {
 		return nil
@@ -82,7 +85,7 @@ func (l *lane[M]) Unchanged(ctx context.Context, provider *kit.Provider, req *tf
 	for _, f := range l.fields {
 		before := f.get(prior)
 		// Stopping at the first edit keeps PlanModel from asking the server twice.
-		planned, quiet := f.modified(ctx, raw, f.get(config), before, f.get(plan))
+		planned, quiet := f.modified(ctx, f.get(config), before, f.get(plan))
 		if !quiet || kit.Changed(before, planned) {
 			return nil
 		}
@@ -103,28 +106,22 @@ func (l *lane[M]) Unchanged(ctx context.Context, provider *kit.Provider, req *tf
 	return resp
 }
 
-var identityType = tftypes.Object{AttributeTypes: map[string]tftypes.Type{"id": tftypes.String}}
-
 func (l *lane[M]) Read(ctx context.Context, provider *kit.Provider, req *tfprotov6.ReadResourceRequest) *tfprotov6.ReadResourceResponse {
-	m, raw := l.decode(ctx, req.CurrentState)
+	m, values := l.decode(ctx, req.CurrentState)
 	private, ours := parsePrivate(req.Private)
-	var values map[string]tftypes.Value
-	if m == nil || !ours || raw.As(&values) != nil {
+	identity, err := msgpack.Marshal(wire{"id": values["id"]})
+	if m == nil || !ours || err != nil {
 		return nil
 	}
-	identity, err := tfprotov6.NewDynamicValue(identityType, tftypes.NewValue(identityType, map[string]tftypes.Value{"id": values["id"]}))
-	if err != nil {
-		return nil
-	}
-	resp := &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, NewIdentity: &tfprotov6.ResourceIdentityData{IdentityData: &identity}}
+	resp := &tfprotov6.ReadResourceResponse{NewIdentity: &tfprotov6.ResourceIdentityData{IdentityData: &tfprotov6.DynamicValue{MsgPack: identity}}}
 	var diags diag.Diagnostics
 	before := *m
-	switch err = l.resource.ReadModel(ctx, provider, m, private, &diags); {
-	case service.IsNotFound(err):
-		resp.NewState, err = l.encode(nil)
-	case err == nil && l.update(ctx, values, &before, m, &diags):
-		resp.NewState, err = l.encode(values)
+	if err = l.resource.ReadModel(ctx, provider, m, private, &diags); service.IsNotFound(err) {
+		resp.NewState, err = &tfprotov6.DynamicValue{MsgPack: null}, nil
+	} else if err == nil {
+		resp.NewState, err = l.encode(ctx, values, &before, m)
 	}
+	resp.NewState = cmp.Or(resp.NewState, req.CurrentState)
 	if err == nil {
 		resp.Private, err = json.Marshal(private)
 	}

@@ -15,10 +15,12 @@ var scenarios = []struct {
 	{"plan-costly-rows", (*bench).planCostlyRows},
 	{"create", (*bench).create},
 	{"change", (*bench).change},
-	{"plan-large", (*bench).planTenThousand},
 	{"plan-few", (*bench).planFew},
 	{"firewall", (*bench).firewall},
 	{"disks", (*bench).disksAndAddresses},
+	// These two take minutes each, nearly all of it in the CLI.
+	{"large-ours", (*bench).planTenThousand},
+	{"large-legacy", func(b *bench) { b.tenThousand(b.legacy) }},
 }
 
 // An exit code other than 0 means that the plan was not empty, and ends the benchmark.
@@ -84,13 +86,17 @@ func (b *bench) change() {
 	b.atMost("Five changes: calls", ours.calls, 150)
 }
 
+func (b *bench) tenThousand(binary string) measurement {
+	c := newCloud(0)
+	defer c.Close()
+	return b.fleet(c, binary, 10000, 10000).measure("Plan 10,000 machines", plan...)
+}
+
 func (b *bench) planTenThousand() {
 	if b.thousand == nil {
 		b.planThousand()
 	}
-	_, ours := b.both(0, func(c *cloud, binary string) measurement {
-		return b.fleet(c, binary, 10000, 10000).measure("Plan 10,000 machines", plan...)
-	})
+	ours := b.tenThousand(b.ours)
 	b.atMost("Plan 10,000: calls over those at 1,000", ours.calls/b.thousand.calls, 12)
 	b.atMost("Plan 10,000: provider CPU over that at 1,000", ours.cpuSeconds/b.thousand.cpuSeconds, 12)
 	b.atMost("Plan 10,000: provider memory in MB", ours.megabytes, 300)
