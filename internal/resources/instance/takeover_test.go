@@ -1,7 +1,7 @@
 package instance_test
 
 import (
-	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -78,9 +78,9 @@ func TestTakeOverStateThatLacksNewerAttributes(t *testing.T) {
 		"keypairs", "host_id", "cluster_id", "pod_id", "uefi", "boot_mode", "details", "properties", "nicnetworklist",
 		"disk_offering", "override_disk_offering", "userdata_id", "userdata_details",
 	} {
-		line := fmt.Sprintf("%q: %s,", name, w.Object(web).Attributes[name])
-		acctest.Equal(cloud, "state has "+line, strings.Contains(text, line), true)
-		text = strings.Replace(text, line, "", 1)
+		entry := regexp.MustCompile(`"` + name + `": ?` + regexp.QuoteMeta(string(w.Object(web).Attributes[name])) + ",")
+		acctest.Equal(cloud, "state has "+name, entry.MatchString(text), true)
+		text = entry.ReplaceAllString(text, "")
 	}
 	w.Write("terraform.tfstate", text)
 	w.PlansEmpty("-refresh=false")
