@@ -47,9 +47,10 @@ conformance: build $(CLI) ## Run the 0.6.0 provider's own tests against it and a
 bench: build legacy $(CLI) ## Compare speed with the 0.6.0 provider (BENCHFLAGS=-help lists the options)
 	go run ./internal/acctest/bench -provider "$(PROVIDER)" -legacy "$(LEGACY)" -cli "$(TOOLS)/$(CLI)" $(BENCHFLAGS)
 
+# A cache that checkouts share reports findings under the wrong paths.
 lint: golangci-lint ## Run go vet and golangci-lint
 	go vet ./...
-	"$(TOOLS)/golangci-lint" run ./...
+	GOLANGCI_LINT_CACHE="$(CURDIR)/.tools/lint-cache" "$(TOOLS)/golangci-lint" run ./...
 
 docs: build terraform tfplugindocs ## Generate docs/ from the schema, templates/ and examples/
 	@scripts/docs.sh write
