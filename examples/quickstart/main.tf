@@ -17,7 +17,7 @@ resource "cloudstack_network" "app" {
   zone             = var.zone
 }
 
-# Registered once, and given to every machine made from the template.
+# Registered once, and given to every instance made from the template.
 resource "cloudstack_user_data" "web" {
   name = "quickstart-web"
   userdata = base64encode(<<-EOT
@@ -53,7 +53,7 @@ resource "cloudstack_instance" "web" {
   tags             = { role = "web" }
 }
 
-# This machine's own user data takes the place of the template's.
+# This instance's own user data takes the place of the template's.
 resource "cloudstack_instance" "db" {
   name             = "db"
   template         = cloudstack_template.web.id

@@ -1,5 +1,5 @@
 output "web_addresses" {
-  value = { for machine in cloudstack_instance.web : machine.name => machine.ip_address }
+  value = { for instance in cloudstack_instance.web : instance.name => instance.ip_address }
 }
 
 output "db_address" {

@@ -7,7 +7,7 @@ variable "zone" {
 }
 
 variable "service_offering" {
-  description = "The size of the machines."
+  description = "The size of the instances."
   type        = string
   default     = "Small Instance"
 }

@@ -25,7 +25,7 @@ const (
 	liveVariable = "CLOUDSTACK_TEST_LIVE"
 	// serveVariable turns the test binary into a provider, which saves linking one.
 	serveVariable = "CLOUDSTACK_TEST_SERVE"
-	releasedName  = "0.6.0"
+	legacyName    = "0.6.0"
 )
 
 // Main is the TestMain of every package that has acceptance tests.
@@ -69,8 +69,8 @@ func Main(m *testing.M) {
 
 func serve(which string) {
 	server, err := provider.NewServer(context.Background(), "test", os.Getenv)
-	if which == releasedName {
-		server, err = legacy.Released(context.Background())
+	if which == legacyName {
+		server, err = legacy.Unmodified(context.Background())
 	}
 	must(err)
 	must(tf6server.Serve("registry.terraform.io/cloudstack/cloudstack", func() tfprotov6.ProviderServer { return server }))

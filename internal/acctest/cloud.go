@@ -91,10 +91,10 @@ func (c *Cloud) Test(steps ...resource.TestStep) {
 	resource.UnitTest(c.t, resource.TestCase{Steps: steps, CheckDestroy: c.destroyed})
 }
 
-// Released is a step that applies a configuration with the 0.6.0 provider.
-func (c *Cloud) Released(config string) resource.TestStep {
+// Legacy is a step that applies a configuration with the 0.6.0 provider.
+func (c *Cloud) Legacy(config string) resource.TestStep {
 	return resource.TestStep{
-		ProtoV6ProviderFactories: factories{"cloudstack": func() (tfprotov6.ProviderServer, error) { return legacy.Released(context.Background()) }},
+		ProtoV6ProviderFactories: factories{"cloudstack": func() (tfprotov6.ProviderServer, error) { return legacy.Unmodified(context.Background()) }},
 		Config: fmt.Sprintf("provider \"cloudstack\" {\n api_url = %q\n api_key = %q\n secret_key = %q\n}\n%s",
 			c.Env["CLOUDSTACK_API_URL"], c.Env["CLOUDSTACK_API_KEY"], c.Env["CLOUDSTACK_SECRET_KEY"], config),
 	}

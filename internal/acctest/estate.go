@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// EstateScript is the user data of the machine that Estate makes.
-	EstateScript = "#!/bin/sh\necho machine-secret\n"
+	// EstateScript is the user data of the instance that Estate makes.
+	EstateScript = "#!/bin/sh\necho instance-secret\n"
 	estateKey    = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl"
 )
 
@@ -42,8 +42,8 @@ func (o Owner) Network(name, gateway, netmask string) string {
 		"networkofferingid", o.IDOf("listNetworkOfferings", simulator.IsolatedNetworkOffering))
 }
 
-// Machine makes a small machine.
-func (o Owner) Machine(name, networkID string, params ...string) string {
+// Instance makes a small instance.
+func (o Owner) Instance(name, networkID string, params ...string) string {
 	return o.CreateInZone("deployVirtualMachine", append(params, "name", name, "networkids", networkID,
 		"serviceofferingid", o.IDOf("listServiceOfferings", simulator.SmallOffering),
 		"templateid", o.IDOf("listTemplates", Template, "templatefilter", "featured", "showunique", "true"))...)
@@ -64,7 +64,7 @@ func (o Owner) Estate() map[string]string {
 	ids["affinity_group"] = o.Create("createAffinityGroup", "name", "web", "type", "host anti-affinity")
 	ids["security_group"] = o.Create("createSecurityGroup", "name", "web", "description", "Web servers")
 	ids["user_data"] = o.Create("registerUserData", "name", "web", "userdata", encoded([]byte("#cloud-config\n")), "params", "a,b")
-	ids["instance"] = o.Machine("web", ids["network"], "ipaddress", "10.1.1.10", "userdata", encoded([]byte(EstateScript)),
+	ids["instance"] = o.Instance("web", ids["network"], "ipaddress", "10.1.1.10", "userdata", encoded([]byte(EstateScript)),
 		"keypairs", "web", "affinitygroupids", ids["affinity_group"], "rootdisksize", "8")
 	ids["vpc"] = o.CreateInZone("createVPC", "name", "web", "displaytext", "Web", "cidr", "10.8.0.0/16",
 		"vpcofferingid", o.IDOf("listVPCOfferings", simulator.VPCOffering))

@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/terraform"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // Do runs a command behind the provider's back, and waits for it. params are name, value pairs.
@@ -30,7 +30,7 @@ func (c *Cloud) try(command string, params ...string) (json.RawMessage, error) {
 	if c.Server != nil {
 		return c.Server.Do(c.role, command, params...)
 	}
-	config := service.Config{
+	config := api.Config{
 		URL: c.Env["CLOUDSTACK_API_URL"], APIKey: c.Env["CLOUDSTACK_API_KEY"], SecretKey: c.Env["CLOUDSTACK_SECRET_KEY"],
 		JobTimeout: 15 * time.Minute, Insecure: slices.Contains([]string{"1", "true"}, c.Env["CLOUDSTACK_INSECURE"]),
 	}
@@ -40,11 +40,11 @@ func (c *Cloud) try(command string, params ...string) (json.RawMessage, error) {
 			return nil, err
 		}
 	}
-	client, err := service.New(config)
+	client, err := api.New(config)
 	if err != nil {
 		return nil, err
 	}
-	sdk, p := client.WaitingClient(context.Background()), &cloudstack.CustomServiceParams{}
+	sdk, p := client.WaitingClient(context.Background(), nil), &cloudstack.CustomServiceParams{}
 	for pair := range slices.Chunk(params, 2) {
 		p.SetParam(pair[0], pair[1])
 	}
@@ -64,7 +64,7 @@ func (c *Cloud) try(command string, params ...string) (json.RawMessage, error) {
 func (c *Cloud) Make(command string, params ...string) string {
 	c.t.Helper()
 	reply := c.Do(command, params...)
-	if made := objects[service.Named](reply); len(made) == 1 {
+	if made := objects[api.Named](reply); len(made) == 1 {
 		return made[0].ID
 	}
 	c.t.Fatalf("%s made no single object: %s", command, reply)
@@ -74,7 +74,7 @@ func (c *Cloud) Make(command string, params ...string) string {
 // IDOf returns the ID of the one object that a list command finds by name.
 func (c *Cloud) IDOf(command, name string, params ...string) string {
 	c.t.Helper()
-	return One[service.Named](c, command, append(params, "name", name)...).ID
+	return One[api.Named](c, command, append(params, "name", name)...).ID
 }
 
 // List returns what the server lists.
@@ -153,7 +153,7 @@ func (c *Cloud) destroyed(state *terraform.State) error {
 		if lister == nil || strings.HasPrefix(address, "data.") {
 			continue
 		}
-		for _, scope := range [][]string{nil, {"projectid", service.AnyProject}} {
+		for _, scope := range [][]string{nil, {"projectid", api.AnyProject}} {
 			reply, err := c.try(lister[0], slices.Concat(lister[1:], scope, []string{"listall", "true", "id", resource.Primary.ID})...)
 			if err != nil && strings.Contains(err.Error(), "does not exist") {
 				continue

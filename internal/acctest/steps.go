@@ -42,7 +42,7 @@ resource "cloudstack_network" %[1]q {
 `, name, cidr, Zone, strings.Join(more, "\n  "))
 }
 
-// Instance is a small machine called cloudstack_instance.<name> in cloudstack_network.<network>, with further arguments.
+// Instance is a small instance called cloudstack_instance.<name> in cloudstack_network.<network>, with further arguments.
 func Instance(name, network string, more ...string) string {
 	return fmt.Sprintf(`
 resource "cloudstack_instance" %[1]q {

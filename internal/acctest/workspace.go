@@ -45,10 +45,10 @@ func (c *Cloud) Workspace() *Workspace {
 	return w
 }
 
-// Released returns the same directory, served by the 0.6.0 provider.
-func (w *Workspace) Released() *Workspace {
+// Legacy returns the same directory, served by the 0.6.0 provider.
+func (w *Workspace) Legacy() *Workspace {
 	released := *w
-	released.serve = releasedName
+	released.serve = legacyName
 	return &released
 }
 

@@ -10,7 +10,18 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/validate"
 )
+
+// All lists the actions.
+var All = []func() action.Action{
+	NewInstanceReboot,
+	NewInstanceStart,
+	NewInstanceStop,
+	NewNetworkRestart,
+	NewVolumeCreateSnapshot,
+}
 
 // base is embedded by every action.
 type base struct {
@@ -27,11 +38,11 @@ func (b *base) Configure(_ context.Context, req action.ConfigureRequest, _ *acti
 }
 
 func (b *base) failed(resp *action.InvokeResponse, err error) bool {
-	return kit.Failed(&resp.Diagnostics, "Cannot run cloudstack_"+b.name, err)
+	return errs.Add(&resp.Diagnostics, "Cannot run cloudstack_"+b.name, err)
 }
 
 func targetID(kind string) schema.StringAttribute {
-	return schema.StringAttribute{MarkdownDescription: "The ID of the " + kind + ".", Required: true, Validators: []validator.String{kit.NotEmpty, kit.IsID}}
+	return schema.StringAttribute{MarkdownDescription: "The ID of the " + kind + ".", Required: true, Validators: []validator.String{validate.NotEmpty, validate.ID}}
 }
 
 func progress(resp *action.InvokeResponse, format string, args ...any) {

@@ -8,7 +8,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 const declared = `
@@ -68,19 +68,19 @@ func TestActionsRunAndReportProgress(t *testing.T) {
 		}
 	}
 	state := func() string {
-		return acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines", "projectid", service.AnyProject).State
+		return acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines", "projectid", api.AnyProject).State
 	}
 	w.Apply("-target=cloudstack_disk.data", "-target=cloudstack_network.idle")
 	cloud.ResetCalls()
-	says(w.Apply(), "Machine web is already Running", "Rebooting machine web", "Network lan has restarted", "Network idle is not in use",
-		"Taking snapshot", "Snapshot before is BackedUp", "Stopping machine web", "Machine web is Stopped")
+	says(w.Apply(), "Instance web is already Running", "Rebooting instance web", "Network lan has restarted", "Network idle is not in use",
+		"Taking snapshot", "Snapshot before is BackedUp", "Stopping instance web", "Instance web is Stopped")
 	acctest.Equal(cloud, "commands", cloud.Changes(), []string{"rebootVirtualMachine", "restartNetwork", "createSnapshot", "stopVirtualMachine"})
-	acctest.Equal(cloud, "snapshot", acctest.One[cloudstack.Snapshot](cloud, "listSnapshots", "projectid", service.AnyProject).Volumename, "data")
+	acctest.Equal(cloud, "snapshot", acctest.One[cloudstack.Snapshot](cloud, "listSnapshots", "projectid", api.AnyProject).Volumename, "data")
 	acctest.Equal(cloud, "state", state(), "Stopped")
 
 	refusal, succeeded := w.Try("apply", "-auto-approve", "-invoke=action.cloudstack_instance_reboot.it")
-	says(refusal, "machine web is Stopped, and must be Running")
-	acctest.Equal(cloud, "rebooting a stopped machine succeeds", succeeded, false)
-	says(w.Apply("-invoke=action.cloudstack_instance_start.it"), "Starting machine web")
+	says(refusal, "instance web is Stopped, and must be Running")
+	acctest.Equal(cloud, "rebooting a stopped instance succeeds", succeeded, false)
+	says(w.Apply("-invoke=action.cloudstack_instance_start.it"), "Starting instance web")
 	acctest.Equal(cloud, "state", state(), "Running")
 }

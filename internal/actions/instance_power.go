@@ -9,24 +9,24 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/action/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/service"
 )
 
-type machine = cloudstack.VirtualMachine
+type instance = cloudstack.VirtualMachine
 
 type powerAction struct {
 	base
 	description, doing string
 	// from is the state that the action needs, and to the one it leaves.
 	from, to string
-	run      func(*service.Client, context.Context, *machine) (*machine, error)
+	run      func(*service.Client, context.Context, *instance) (*instance, error)
 }
 
 // NewInstanceReboot returns the cloudstack_instance_reboot action.
 func NewInstanceReboot() action.Action {
 	return &powerAction{
-		base: base{name: "instance_reboot"}, description: "Reboots a running machine.",
+		base: base{name: "instance_reboot"}, description: "Reboots a running instance.",
 		doing: "Rebooting", from: service.StateRunning, to: service.StateRunning, run: (*service.Client).RebootInstance,
 	}
 }
@@ -34,9 +34,9 @@ func NewInstanceReboot() action.Action {
 // NewInstanceStart returns the cloudstack_instance_start action.
 func NewInstanceStart() action.Action {
 	return &powerAction{
-		base: base{name: "instance_start"}, description: "Starts a machine, unless it is running. The next apply undoes that if its `power_state` is `stopped`.",
+		base: base{name: "instance_start"}, description: "Starts an instance, unless it is running. The next apply undoes that if its `power_state` is `stopped`.",
 		doing: "Starting", from: service.StateStopped, to: service.StateRunning,
-		run: func(client *service.Client, ctx context.Context, vm *machine) (*machine, error) {
+		run: func(client *service.Client, ctx context.Context, vm *instance) (*instance, error) {
 			return client.StartInstance(ctx, vm, service.Placement{})
 		},
 	}
@@ -45,35 +45,35 @@ func NewInstanceStart() action.Action {
 // NewInstanceStop returns the cloudstack_instance_stop action.
 func NewInstanceStop() action.Action {
 	return &powerAction{
-		base: base{name: "instance_stop"}, description: "Shuts a machine down, unless it is stopped. The next apply undoes that if its `power_state` is `running`.",
+		base: base{name: "instance_stop"}, description: "Shuts an instance down, unless it is stopped. The next apply undoes that if its `power_state` is `running`.",
 		doing: "Stopping", from: service.StateRunning, to: service.StateStopped, run: (*service.Client).StopInstance,
 	}
 }
 
 func (a *powerAction) Schema(_ context.Context, _ action.SchemaRequest, resp *action.SchemaResponse) {
-	resp.Schema = schema.Schema{MarkdownDescription: a.description, Attributes: map[string]schema.Attribute{"virtual_machine_id": targetID("machine")}}
+	resp.Schema = schema.Schema{MarkdownDescription: a.description, Attributes: map[string]schema.Attribute{"virtual_machine_id": targetID("instance")}}
 }
 
 func (a *powerAction) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {
 	var config struct {
-		MachineID types.String `tfsdk:"virtual_machine_id"`
+		InstanceID types.String `tfsdk:"virtual_machine_id"`
 	}
-	if kit.Invalid(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
+	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
 		return
 	}
-	vm, err := a.Client.SettledInstance(ctx, a.DefaultProject.ValueString(), config.MachineID.ValueString())
-	if a.failed(resp, kit.On("virtual_machine_id", err)) {
+	vm, err := a.Client.SettledInstance(ctx, a.DefaultProject.ValueString(), config.InstanceID.ValueString())
+	if a.failed(resp, errs.OnAttribute("virtual_machine_id", err)) {
 		return
 	}
 	switch vm.State {
 	case a.from:
-		progress(resp, "%s machine %s", a.doing, vm.Name)
+		progress(resp, "%s instance %s", a.doing, vm.Name)
 		if now, err := a.run(a.Client, ctx, vm); !a.failed(resp, err) {
-			progress(resp, "Machine %s is %s", vm.Name, now.State)
+			progress(resp, "Instance %s is %s", vm.Name, now.State)
 		}
 	case a.to:
-		progress(resp, "Machine %s is already %s", vm.Name, vm.State)
+		progress(resp, "Instance %s is already %s", vm.Name, vm.State)
 	default:
-		a.failed(resp, fmt.Errorf("machine %s is %s, and must be %s", vm.Name, vm.State, a.from))
+		a.failed(resp, fmt.Errorf("instance %s is %s, and must be %s", vm.Name, vm.State, a.from))
 	}
 }

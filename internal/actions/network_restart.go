@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/action/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
 )
 
 type networkRestart struct{ base }
@@ -34,11 +34,11 @@ func (a *networkRestart) Invoke(ctx context.Context, req action.InvokeRequest, r
 		NetworkID types.String `tfsdk:"network_id"`
 		Cleanup   types.Bool   `tfsdk:"cleanup"`
 	}
-	if kit.Invalid(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
+	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
 		return
 	}
 	network, err := a.Client.Network(ctx, a.DefaultProject.ValueString(), config.NetworkID.ValueString())
-	if a.failed(resp, kit.On("network_id", err)) {
+	if a.failed(resp, errs.OnAttribute("network_id", err)) {
 		return
 	}
 	// The server would refuse, but such a network has no routers to be out of date.

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/action/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
 )
 
 type volumeSnapshot struct{ base }
@@ -33,11 +33,11 @@ func (a *volumeSnapshot) Invoke(ctx context.Context, req action.InvokeRequest, r
 		VolumeID types.String `tfsdk:"volume_id"`
 		Name     types.String `tfsdk:"name"`
 	}
-	if kit.Invalid(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
+	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
 		return
 	}
 	volume, err := a.Client.Volume(ctx, a.DefaultProject.ValueString(), config.VolumeID.ValueString())
-	if a.failed(resp, kit.On("volume_id", err)) {
+	if a.failed(resp, errs.OnAttribute("volume_id", err)) {
 		return
 	}
 	snapshot, err := a.Client.SnapshotVolume(ctx, volume, config.Name.ValueString(), func(id string) {

@@ -12,55 +12,52 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/datasources/lookup"
+	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/service"
 )
 
 type nic = cloudstack.Nic
 
-var nicFields = []field[nic]{
-	text("id", "The ID.", func(n *nic) string { return n.Id }),
-	text("network_id", "The ID of the network.", func(n *nic) string { return n.Networkid }),
-	text("ip_address", "The IPv4 address.", func(n *nic) string { return n.Ipaddress }),
-	text("ip6_address", "The IPv6 address.", func(n *nic) string { return n.Ip6address }),
-	text("mac_address", "The MAC address.", func(n *nic) string { return n.Macaddress }),
-	flag("is_default", "Whether the default route uses it.", func(n *nic) bool { return n.Isdefault }),
+var nicFields = []lookup.Field[nic]{
+	lookup.String("id", "The ID.", func(n *nic) string { return n.Id }),
+	lookup.String("network_id", "The ID of the network.", func(n *nic) string { return n.Networkid }),
+	lookup.String("ip_address", "The IPv4 address.", func(n *nic) string { return n.Ipaddress }),
+	lookup.String("ip6_address", "The IPv6 address.", func(n *nic) string { return n.Ip6address }),
+	lookup.String("mac_address", "The MAC address.", func(n *nic) string { return n.Macaddress }),
+	lookup.Bool("is_default", "Whether the default route uses it.", func(n *nic) bool { return n.Isdefault }),
 }
 
-func (m *machine) defaultNIC() *nic {
+func (m *instance) defaultNIC() *nic {
 	return cmp.Or(service.DefaultNIC(m.VirtualMachine), &nic{})
 }
 
-func (m *machine) firstAddress() string {
+func (m *instance) firstAddress() string {
 	if len(m.Nic) == 0 {
 		return ""
 	}
 	return m.Nic[0].Ipaddress
 }
 
-type nicBlock struct {
-	IPAddress types.String `tfsdk:"ip_address"`
-}
-
 // instanceSource adds the nic block of 0.6.0, which is both an argument and a result.
-type instanceSource struct{ *single[machine] }
+type instanceSource struct{ *lookup.Single[instance] }
 
 func (d instanceSource) Schema(ctx context.Context, req datasource.SchemaRequest, resp *datasource.SchemaResponse) {
-	d.single.Schema(ctx, req, resp)
+	d.Single.Schema(ctx, req, resp)
 	resp.Schema.Blocks["nic"] = schema.ListNestedBlock{
-		MarkdownDescription: "Finds the machine by the address of its first interface, and reports that address. Filters then only" +
-			" choose among the machines that have it. `nics` reports every interface.",
+		MarkdownDescription: "Finds the instance by the address of its first NIC, and reports that address. Filters then only" +
+			" choose among the instances that have it. `nics` reports every NIC.",
 		Validators: []validator.List{listvalidator.SizeAtMost(1)},
 		NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
 			"ip_address": schema.StringAttribute{
-				MarkdownDescription: "The IPv4 address.", Optional: true, Computed: true, Validators: []validator.String{kit.NotEmpty},
+				MarkdownDescription: "The IPv4 address.", Optional: true, Computed: true, Validators: []validator.String{validate.NotEmpty},
 			},
 		}},
 	}
 }
 
 func (d instanceSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	if m := d.read(ctx, req, resp); m != nil {
-		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("nic"), []nicBlock{{types.StringValue(m.firstAddress())}})...)
+	if m := d.ReadObject(ctx, req, resp); m != nil {
+		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("nic"), []lookup.NICBlock{{types.StringValue(m.firstAddress())}})...)
 	}
 }

@@ -7,43 +7,44 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
+	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
 // NewIPAddress returns the cloudstack_ipaddress data source.
 func NewIPAddress() datasource.DataSource {
-	return newSingle("ipaddress", addresses, "Finds a public address that has been acquired.")
+	return lookup.NewSingle("ipaddress", addresses, "Finds a public IP address that has been acquired.")
 }
 
 type address = cloudstack.PublicIpAddress
 
-var addresses = &kind[address]{
-	noun:       "public address",
-	search:     plainly((*service.Client).SearchAddresses),
-	created:    func(a *address) string { return a.Allocated },
-	nameField:  "ip_address",
-	ownFilters: []filterable[address]{{"tags", addressTags}},
-	fields: []field[address]{
-		text("id", "The ID.", func(a *address) string { return a.Id }),
-		text("ip_address", "The address.", func(a *address) string { return a.Ipaddress }),
-		text("network_id", "The ID of the public network that the address comes from. See `associated_network_id`.",
+var addresses = &lookup.Kind[address]{
+	Noun:       "public IP address",
+	Search:     lookup.BySearch((*service.Client).SearchPublicIPs),
+	Created:    func(a *address) string { return a.Allocated },
+	NameField:  "ip_address",
+	OwnFilters: []lookup.Filter[address]{{Name: "tags", Texts: addressTags}},
+	Fields: []lookup.Field[address]{
+		lookup.String("id", "The ID.", func(a *address) string { return a.Id }),
+		lookup.String("ip_address", "The address.", func(a *address) string { return a.Ipaddress }),
+		lookup.String("network_id", "The ID of the public network that the address comes from. See `associated_network_id`.",
 			func(a *address) string { return a.Networkid }),
-		text("associated_network_id", "The ID of the guest network that it serves, which the resource calls `network_id`.",
+		lookup.String("associated_network_id", "The ID of the guest network that it serves, which the resource calls `network_id`.",
 			func(a *address) string { return a.Associatednetworkid }),
-		text("vpc_id", "The ID of the VPC that it serves.", func(a *address) string { return a.Vpcid }),
-		text("virtual_machine_id", "The ID of the machine that static NAT maps it to.", func(a *address) string { return a.Virtualmachineid }),
-		flag("is_portable", "Whether it can move between zones.", func(a *address) bool { return a.Isportable }),
-		flag("is_source_nat", "Whether outgoing traffic comes from it.", func(a *address) bool { return a.Issourcenat }),
-		flag("is_static_nat", "Whether it is mapped to one machine.", func(a *address) bool { return a.Isstaticnat }),
-		text("allocated_at", "When it was acquired, in UTC.", service.AllocatedAt),
-		text("zone_name", "The same as `zone`, but always a name.", func(a *address) string { return a.Zonename }),
-		text("zone", "The name of the zone.", func(a *address) string { return a.Zonename }),
-		text("zone_id", "The ID of the zone.", func(a *address) string { return a.Zoneid }),
-		text("project", "The name of the owning project.", func(a *address) string { return a.Project }),
-		text("project_id", "The ID of the owning project.", func(a *address) string { return a.Projectid }),
-		text("account", "The owning account.", func(a *address) string { return a.Account }),
-		tags("tags", func(a *address) []cloudstack.Tags { return a.Tags }),
-		tags("tags_all", func(a *address) []cloudstack.Tags { return a.Tags }),
+		lookup.String("vpc_id", "The ID of the VPC that it serves.", func(a *address) string { return a.Vpcid }),
+		lookup.String("virtual_machine_id", "The ID of the instance that static NAT maps it to.", func(a *address) string { return a.Virtualmachineid }),
+		lookup.Bool("is_portable", "Whether it can move between zones.", func(a *address) bool { return a.Isportable }),
+		lookup.Bool("is_source_nat", "Whether outgoing traffic comes from it.", func(a *address) bool { return a.Issourcenat }),
+		lookup.Bool("is_static_nat", "Whether it is mapped to one instance.", func(a *address) bool { return a.Isstaticnat }),
+		lookup.String("allocated_at", "When it was acquired, in UTC.", service.AllocatedAt),
+		lookup.String("zone_name", "The same as `zone`, but always a name.", func(a *address) string { return a.Zonename }),
+		lookup.String("zone", "The name of the zone.", func(a *address) string { return a.Zonename }),
+		lookup.String("zone_id", "The ID of the zone.", func(a *address) string { return a.Zoneid }),
+		lookup.String("project", "The name of the owning project.", func(a *address) string { return a.Project }),
+		lookup.String("project_id", "The ID of the owning project.", func(a *address) string { return a.Projectid }),
+		lookup.String("account", "The owning account.", func(a *address) string { return a.Account }),
+		lookup.Tags("tags", func(a *address) []cloudstack.Tags { return a.Tags }),
+		lookup.Tags("tags_all", func(a *address) []cloudstack.Tags { return a.Tags }),
 	},
 }
 
@@ -54,5 +55,5 @@ func addressTags(a *address) []string {
 	if encoded, err := json.Marshal(a.Tags); err != nil || json.Unmarshal(encoded, &printed) != nil {
 		return nil
 	}
-	return append(each(a.Tags, func(tag cloudstack.Tags) string { return tag.Key + "=" + tag.Value }), fmt.Sprint(printed))
+	return append(lookup.Map(a.Tags, func(tag cloudstack.Tags) string { return tag.Key + "=" + tag.Value }), fmt.Sprint(printed))
 }

@@ -20,7 +20,7 @@ func set(name, value string) string {
 	return fmt.Sprintf("%s = %q", name, value)
 }
 
-func filter(name, value string) string {
+func filterBlock(name, value string) string {
 	return fmt.Sprintf("filter {\nname = %q\nvalue = %q\n}", name, value)
 }
 

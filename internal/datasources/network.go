@@ -7,17 +7,18 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
+	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
 // NewNetwork returns the cloudstack_network data source.
 func NewNetwork() datasource.DataSource {
-	return newSingle("network", networks, "Finds a network, which may be a shared one that the account or project can use.")
+	return lookup.NewSingle("network", networks, "Finds a network, which may be a shared one that the account or project can use.")
 }
 
 // NewNetworks returns the cloudstack_networks data source.
 func NewNetworks() datasource.DataSource {
-	return newPlural("networks", networks, "Lists networks, including the shared ones that the account or project can use.")
+	return lookup.NewPlural("networks", networks, "Lists networks, including the shared ones that the account or project can use.")
 }
 
 type network struct {
@@ -25,52 +26,52 @@ type network struct {
 	sourceNAT address
 }
 
-var networks = &kind[network]{
-	noun:     "network",
-	search:   searchNetworks,
-	complete: completeNetworks,
-	created:  func(n *network) string { return n.Created },
-	fields: []field[network]{
-		text("id", "The ID.", func(n *network) string { return n.Id }),
-		text("name", "The name.", func(n *network) string { return n.Name }),
-		text("display_text", "The description.", func(n *network) string { return n.Displaytext }),
-		text("type", "`Isolated`, `Shared` or `L2`.", func(n *network) string { return n.Type }),
-		text("state", "The state, such as `Allocated` or `Implemented`.", func(n *network) string { return n.State }),
-		text("cidr", "The IPv4 range.", func(n *network) string { return n.Cidr }),
-		text("gateway", "The IPv4 gateway.", func(n *network) string { return n.Gateway }),
-		text("netmask", "The IPv4 netmask.", func(n *network) string { return n.Netmask }),
-		text("ip6cidr", "The IPv6 prefix.", func(n *network) string { return n.Ip6cidr }),
-		text("ip6gateway", "The IPv6 gateway.", func(n *network) string { return n.Ip6gateway }),
-		text("dns1", "The first DNS server.", func(n *network) string { return n.Dns1 }),
-		text("dns2", "The second DNS server.", func(n *network) string { return n.Dns2 }),
-		text("network_domain", "The DNS domain of its machines.", func(n *network) string { return n.Networkdomain }),
-		text("network_offering", "The name of the network offering.", func(n *network) string { return n.Networkofferingname }),
-		text("network_offering_id", "The ID of the network offering.", func(n *network) string { return n.Networkofferingid }),
-		number("vlan", "The VLAN's number, or 0 if it has none or the server does not say.", vlanNumber),
-		text("vpc_id", "The ID of the VPC that it is a tier of.", func(n *network) string { return n.Vpcid }),
-		text("acl_id", "The ID of the tier's ACL.", func(n *network) string { return n.Aclid }),
-		flag("source_nat_ip", "Whether it has a source NAT address of its own.", func(n *network) bool { return n.sourceNAT.Id != "" }).completed(),
-		text("source_nat_ip_address", "The public address that outgoing traffic comes from.",
-			func(n *network) string { return n.sourceNAT.Ipaddress }).completed(),
-		text("source_nat_ip_id", "The ID of that address.", func(n *network) string { return n.sourceNAT.Id }).completed(),
-		text("created", "When it was created.", func(n *network) string { return n.Created }),
-		text("zone", "The name of the zone.", func(n *network) string { return n.Zonename }),
-		text("zone_id", "The ID of the zone.", func(n *network) string { return n.Zoneid }),
-		text("project", "The name of the owning project.", func(n *network) string { return n.Project }),
-		text("project_id", "The ID of the owning project.", func(n *network) string { return n.Projectid }),
-		text("account", "The owning account.", func(n *network) string { return n.Account }),
-		tags("tags", func(n *network) []cloudstack.Tags { return n.Tags }),
-		tags("tags_all", func(n *network) []cloudstack.Tags { return n.Tags }),
+var networks = &lookup.Kind[network]{
+	Noun:     "network",
+	Search:   searchNetworks,
+	Complete: completeNetworks,
+	Created:  func(n *network) string { return n.Created },
+	Fields: []lookup.Field[network]{
+		lookup.String("id", "The ID.", func(n *network) string { return n.Id }),
+		lookup.String("name", "The name.", func(n *network) string { return n.Name }),
+		lookup.String("display_text", "The description.", func(n *network) string { return n.Displaytext }),
+		lookup.String("type", "`Isolated`, `Shared` or `L2`.", func(n *network) string { return n.Type }),
+		lookup.String("state", "The state, such as `Allocated` or `Implemented`.", func(n *network) string { return n.State }),
+		lookup.String("cidr", "The IPv4 range.", func(n *network) string { return n.Cidr }),
+		lookup.String("gateway", "The IPv4 gateway.", func(n *network) string { return n.Gateway }),
+		lookup.String("netmask", "The IPv4 netmask.", func(n *network) string { return n.Netmask }),
+		lookup.String("ip6cidr", "The IPv6 prefix.", func(n *network) string { return n.Ip6cidr }),
+		lookup.String("ip6gateway", "The IPv6 gateway.", func(n *network) string { return n.Ip6gateway }),
+		lookup.String("dns1", "The first DNS server.", func(n *network) string { return n.Dns1 }),
+		lookup.String("dns2", "The second DNS server.", func(n *network) string { return n.Dns2 }),
+		lookup.String("network_domain", "The DNS domain of its instances.", func(n *network) string { return n.Networkdomain }),
+		lookup.String("network_offering", "The name of the network offering.", func(n *network) string { return n.Networkofferingname }),
+		lookup.String("network_offering_id", "The ID of the network offering.", func(n *network) string { return n.Networkofferingid }),
+		lookup.Int64("vlan", "The VLAN's number, or 0 if it has none or the server does not say.", vlanNumber),
+		lookup.String("vpc_id", "The ID of the VPC that it is a tier of.", func(n *network) string { return n.Vpcid }),
+		lookup.String("acl_id", "The ID of the tier's ACL.", func(n *network) string { return n.Aclid }),
+		lookup.Bool("source_nat_ip", "Whether it has a source NAT address of its own.", func(n *network) bool { return n.sourceNAT.Id != "" }).NotFilterable(),
+		lookup.String("source_nat_ip_address", "The public IP address that outgoing traffic comes from.",
+			func(n *network) string { return n.sourceNAT.Ipaddress }).NotFilterable(),
+		lookup.String("source_nat_ip_id", "The ID of that address.", func(n *network) string { return n.sourceNAT.Id }).NotFilterable(),
+		lookup.String("created", "When it was created.", func(n *network) string { return n.Created }),
+		lookup.String("zone", "The name of the zone.", func(n *network) string { return n.Zonename }),
+		lookup.String("zone_id", "The ID of the zone.", func(n *network) string { return n.Zoneid }),
+		lookup.String("project", "The name of the owning project.", func(n *network) string { return n.Project }),
+		lookup.String("project_id", "The ID of the owning project.", func(n *network) string { return n.Projectid }),
+		lookup.String("account", "The owning account.", func(n *network) string { return n.Account }),
+		lookup.Tags("tags", func(n *network) []cloudstack.Tags { return n.Tags }),
+		lookup.Tags("tags_all", func(n *network) []cloudstack.Tags { return n.Tags }),
 	},
 }
 
-func searchNetworks(ctx context.Context, c *service.Client, q query) ([]*network, error) {
+func searchNetworks(ctx context.Context, c *service.Client, q lookup.Query) ([]*network, error) {
 	found, err := c.SearchNetworks(ctx, q.Search)
-	return each(found, func(listed *cloudstack.Network) *network { return &network{Network: listed} }), err
+	return lookup.Map(found, func(listed *cloudstack.Network) *network { return &network{Network: listed} }), err
 }
 
 func completeNetworks(ctx context.Context, c *service.Client, chosen []*network) error {
-	found, err := c.SourceNATOfNetworks(ctx, parents(chosen, func(n *network) (string, string) { return n.Projectid, n.Id }))
+	found, err := c.SourceNATOfNetworks(ctx, lookup.Parents(chosen, func(n *network) (string, string) { return n.Projectid, n.Id }))
 	for _, n := range chosen {
 		n.sourceNAT = found[n.Id]
 	}

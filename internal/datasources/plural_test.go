@@ -13,15 +13,15 @@ func TestListsLifeCycle(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
 	o := cloud.InProject()
 	front, back := o.Network("front", "10.1.1.1", "255.255.255.0"), o.Network("back", "10.1.2.1", "255.255.255.0")
-	second, first := o.Machine("web-2", front, "rootdisksize", "7"), o.Machine("web-1", front, "rootdisksize", "6")
+	second, first := o.Instance("web-2", front, "rootdisksize", "7"), o.Instance("web-1", front, "rootdisksize", "6")
 	o.Tag("UserVm", first, "env", "live", "role", "web")
 	o.Tag("UserVm", second, "env", "live", "role", "web")
-	o.Tag("UserVm", o.Machine("db", back), "env", "live")
+	o.Tag("UserVm", o.Instance("db", back), "env", "live")
 	w := cloud.Workspace().Configure(`provider "cloudstack" { project = "terraform" }` + "\n" +
 		data("instances.web", `tags = { env = "live", role = "web" }`) +
 		data("instances.none", set("project", "")) +
-		data("networks.own", filter("type", "Isolated"), set("zone", acctest.Zone)) +
-		data("templates.once", set("template_filter", "featured"), filter("name", "^CentOS")) +
+		data("networks.own", filterBlock("type", "Isolated"), set("zone", acctest.Zone)) +
+		data("templates.once", set("template_filter", "featured"), filterBlock("name", "^CentOS")) +
 		`output "sizes" { value = join(",", data.cloudstack_instances.web.instances[*].root_disk_size) }`)
 	if output := w.Apply(); !strings.Contains(output, `sizes = "6,7"`) {
 		t.Errorf("the root volumes' sizes are not 6 and 7:\n%s", output)
@@ -39,16 +39,16 @@ func TestEveryPageIsRead(t *testing.T) {
 	network := o.Network("large", "10.1.0.1", "255.255.252.0")
 	ids := make([]string, 501)
 	for i := range ids {
-		ids[i] = o.Machine(fmt.Sprintf("vm-%03d", i+1), network, "startvm", "false")
+		ids[i] = o.Instance(fmt.Sprintf("vm-%03d", i+1), network, "startvm", "false")
 	}
 	w := cloud.Workspace()
 	for _, step := range []struct {
 		config, address, want string
 		machines, volumes     int
 	}{
-		{data("instance.a", filter("name", "^vm-501$")), "instance.a.id", ids[500], 2, 1},
+		{data("instance.a", filterBlock("name", "^vm-501$")), "instance.a.id", ids[500], 2, 1},
 		{data("instance.a", set("name", "vm-501")), "instance.a.id", ids[500], 1, 1},
-		{data("instances.a", filter("name", "^vm-(001|501)$")), "instances.a.ids", fmt.Sprintf("[%q,%q]", ids[0], ids[500]), 2, 2},
+		{data("instances.a", filterBlock("name", "^vm-(001|501)$")), "instances.a.ids", fmt.Sprintf("[%q,%q]", ids[0], ids[500]), 2, 2},
 	} {
 		cloud.ResetCalls()
 		w.Configure(step.config).Apply()

@@ -4,29 +4,30 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
+	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
 // NewSecurityGroup returns the cloudstack_security_group data source.
 func NewSecurityGroup() datasource.DataSource {
-	return newSingle("security_group", securityGroups, "Finds a security group.")
+	return lookup.NewSingle("security_group", securityGroups, "Finds a security group.")
 }
 
 type securityGroup = cloudstack.SecurityGroup
 
-var securityGroups = &kind[securityGroup]{
-	noun:   "security group",
-	search: plainly((*service.Client).SearchSecurityGroups),
+var securityGroups = &lookup.Kind[securityGroup]{
+	Noun:   "security group",
+	Search: lookup.BySearch((*service.Client).SearchSecurityGroups),
 	// A group has no date, and the server lists the oldest first.
-	lastWins: true,
-	fields: []field[securityGroup]{
-		text("id", "The ID.", func(g *securityGroup) string { return g.Id }),
-		text("name", "The name.", func(g *securityGroup) string { return g.Name }),
-		text("description", "The description.", func(g *securityGroup) string { return g.Description }),
-		text("project", "The name of the owning project.", func(g *securityGroup) string { return g.Project }),
-		text("project_id", "The ID of the owning project.", func(g *securityGroup) string { return g.Projectid }),
-		text("account", "The owning account.", func(g *securityGroup) string { return g.Account }),
-		tags("tags", func(g *securityGroup) []cloudstack.Tags { return g.Tags }),
-		tags("tags_all", func(g *securityGroup) []cloudstack.Tags { return g.Tags }),
+	LastWins: true,
+	Fields: []lookup.Field[securityGroup]{
+		lookup.String("id", "The ID.", func(g *securityGroup) string { return g.Id }),
+		lookup.String("name", "The name.", func(g *securityGroup) string { return g.Name }),
+		lookup.String("description", "The description.", func(g *securityGroup) string { return g.Description }),
+		lookup.String("project", "The name of the owning project.", func(g *securityGroup) string { return g.Project }),
+		lookup.String("project_id", "The ID of the owning project.", func(g *securityGroup) string { return g.Projectid }),
+		lookup.String("account", "The owning account.", func(g *securityGroup) string { return g.Account }),
+		lookup.Tags("tags", func(g *securityGroup) []cloudstack.Tags { return g.Tags }),
+		lookup.Tags("tags_all", func(g *securityGroup) []cloudstack.Tags { return g.Tags }),
 	},
 }

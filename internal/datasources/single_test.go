@@ -23,9 +23,9 @@ provider "cloudstack" {
 `
 	want := map[string]string{}
 	for kind := range own {
-		byName, byFilter := set("name", "web"), filter("name", "^web$")
+		byName, byFilter := set("name", "web"), filterBlock("name", "^web$")
 		if kind == "ipaddress" {
-			byName, byFilter = `tags = { role = "web" }`, filter("tags", "^role=web$")
+			byName, byFilter = `tags = { role = "web" }`, filterBlock("tags", "^role=web$")
 		}
 		config += data(kind+".own", byName) + data(kind+".project", byFilter, set("project", acctest.Project)) +
 			data(kind+".default", byName, "provider = cloudstack.project") +
@@ -62,9 +62,9 @@ provider "cloudstack" {
 		"security_group.id.description": "Web servers", "affinity_group.id.virtual_machine_ids": `["` + vm.Id + `"]`,
 	})
 	state, content := w.Read("terraform.tfstate"), userdata.Content(acctest.EstateScript)
-	for _, secret := range []string{"machine-secret", content.Base64(), content.Hash()} {
+	for _, secret := range []string{"instance-secret", content.Base64(), content.Hash()} {
 		if strings.Contains(state, secret) {
-			t.Errorf("state holds the machine's user data as %q", secret)
+			t.Errorf("state holds the instance's user data as %q", secret)
 		}
 	}
 }
@@ -77,33 +77,33 @@ func TestChoosingAmongMatches(t *testing.T) {
 	ownData := o.Create("registerUserData", "name", "boot", "userdata", "IyEvYmluL3No")
 	newerData := o.Create("registerUserData", "name", "boot-2", "userdata", "IyEvYmluL2Jhc2g=")
 	lower, upper := o.Network("front", "10.1.1.1", "255.255.255.0"), o.Network("Front", "10.1.1.1", "255.255.255.0")
-	older, newer := o.Machine("app-1", lower, "ipaddress", "10.1.1.7"), o.Machine("app-10", upper, "ipaddress", "10.1.1.7")
-	destroyed := o.Machine("app-11", lower)
+	older, newer := o.Instance("app-1", lower, "ipaddress", "10.1.1.7"), o.Instance("app-10", upper, "ipaddress", "10.1.1.7")
+	destroyed := o.Instance("app-11", lower)
 	cloud.Do("destroyVirtualMachine", "id", destroyed)
 	o.Tag("UserVm", older, "env", "live", "role", "app")
 	o.Tag("UserVm", newer, "env", "live", "role", "db")
 	cloud.As(simulator.User)
-	theirs := stranger.Machine("app-12", stranger.Network("front", "10.2.1.1", "255.255.255.0"))
+	theirs := stranger.Instance("app-12", stranger.Network("front", "10.2.1.1", "255.255.255.0"))
 
 	w := cloud.As(simulator.Admin).Workspace().Configure(
-		data("instance.newest", filter("name", "app-1")) +
+		data("instance.newest", filterBlock("name", "app-1")) +
 			data("instance.exact", set("name", "app-1")) +
 			data("instance.case", set("name", "APP-1")) +
 			data("instance.theirs", set("id", theirs)) +
-			data("instance.destroyed", filter("state", "Destroyed")) +
+			data("instance.destroyed", filterBlock("state", "Destroyed")) +
 			data("instance.tags", `tags = { env = "live", role = "app" }`) +
-			data("instance.nic", `nic { ip_address = "10.1.1.7" }`, filter("name", "^app-1$")) +
+			data("instance.nic", `nic { ip_address = "10.1.1.7" }`, filterBlock("name", "^app-1$")) +
 			data("network.lower", set("name", "front")) + data("network.upper", set("name", "Front")) +
-			data("service_offering.number", filter("cpu_number", "^2$"), filter("memory", "^2048$")) +
-			data("service_offering.flag", filter("offer_ha", "true")) +
+			data("service_offering.number", filterBlock("cpu_number", "^2$"), filterBlock("memory", "^2048$")) +
+			data("service_offering.flag", filterBlock("offer_ha", "true")) +
 			data("service_offering.limits", set("name", simulator.ConstrainedOffering)) +
 			data("service_offering.zonal", set("name", simulator.ZonalOffering), set("zone", simulator.SecurityGroupZone)) +
-			data("disk_offering.number", filter("disk_size", "^20$")) +
+			data("disk_offering.number", filterBlock("disk_size", "^20$")) +
 			data("template.everywhere", set("name", acctest.Template)) +
-			data("template.zone", filter("zone_name", simulator.BasicZone), filter("name", "^CentOS")) +
+			data("template.zone", filterBlock("zone_name", simulator.BasicZone), filterBlock("name", "^CentOS")) +
 			data("project.name", set("name", acctest.Project)) + data("zone.name", set("name", simulator.BasicZone)) +
-			data("user_data.own", set("name", "boot")) + data("user_data.newest", filter("name", "boot")) +
-			data("user_data.theirs", filter("name", "boot"), filter("account", "^user$")))
+			data("user_data.own", set("name", "boot")) + data("user_data.newest", filterBlock("name", "boot")) +
+			data("user_data.theirs", filterBlock("name", "boot"), filterBlock("account", "^user$")))
 	w.Apply()
 	reports(t, w, map[string]string{
 		"instance.newest.id": newer, "instance.exact.id": older, "instance.case.id": older, "instance.case.name": "APP-1",
@@ -119,7 +119,7 @@ func TestChoosingAmongMatches(t *testing.T) {
 
 	const nowhere = "00000000-0000-4000-8000-000000000000"
 	w.Configure(data("instance.typo", set("name", "ap-1"))+
-		data("instance.project", filter("name", "app"), set("project", acctest.Project), set("zone", acctest.Zone))+
+		data("instance.project", filterBlock("name", "app"), set("project", acctest.Project), set("zone", acctest.Zone))+
 		data("instance.id", set("id", nowhere))+
 		data("instance.confined", set("id", older), set("project", acctest.Project))+
 		data("instance.tags", `tags = { env = "live" }`)+
@@ -139,7 +139,7 @@ func TestChoosingAmongMatches(t *testing.T) {
 
 func TestValidateRefusesBadInput(t *testing.T) {
 	acctest.New(t).Workspace().Configure(
-		data("instance.name", filter("naame", "web"))+data("networks.value", filter("name", "web("))+
+		data("instance.name", filterBlock("naame", "web"))+data("networks.value", filterBlock("name", "web("))+
 			data("zone.nothing")+data("volume.id", set("id", "web"))+data("templates.filter", set("template_filter", "mine")),
 	).Fails("validate", `no filter named "naame"; the nearest is "name". The valid names are: account, ... zone_id`,
 		"missing closing )", "Nothing says which zone to find", `"web" is not an ID`, `got: "mine"`)

@@ -7,33 +7,34 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
+	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
 // NewSSHKeyPair returns the cloudstack_ssh_keypair data source.
 func NewSSHKeyPair() datasource.DataSource {
-	return newSingle("ssh_keypair", keyPairs, "Finds an SSH key pair. The server reveals neither of its keys.")
+	return lookup.NewSingle("ssh_keypair", keyPairs, "Finds an SSH key pair. The server reveals neither of its keys.")
 }
 
 type keyPair = cloudstack.SSHKeyPair
 
-var keyPairs = &kind[keyPair]{
-	noun:      "key pair",
-	search:    searchKeyPairs,
-	namedByID: true,
+var keyPairs = &lookup.Kind[keyPair]{
+	Noun:      "key pair",
+	Search:    searchKeyPairs,
+	NamedByID: true,
 	// A key pair has no date, and 0.6.0 took the last one listed.
-	lastWins: true,
-	fields: []field[keyPair]{
-		text("id", "The name, which serves as the ID.", func(k *keyPair) string { return k.Name }),
-		text("name", "The name.", func(k *keyPair) string { return k.Name }),
-		text("fingerprint", "The public key's fingerprint.", func(k *keyPair) string { return k.Fingerprint }),
-		text("project", "The name of the owning project.", func(k *keyPair) string { return k.Project }),
-		text("project_id", "The ID of the owning project.", func(k *keyPair) string { return k.Projectid }),
-		text("account", "The owning account.", func(k *keyPair) string { return k.Account }),
+	LastWins: true,
+	Fields: []lookup.Field[keyPair]{
+		lookup.String("id", "The name, which serves as the ID.", func(k *keyPair) string { return k.Name }),
+		lookup.String("name", "The name.", func(k *keyPair) string { return k.Name }),
+		lookup.String("fingerprint", "The public key's fingerprint.", func(k *keyPair) string { return k.Fingerprint }),
+		lookup.String("project", "The name of the owning project.", func(k *keyPair) string { return k.Project }),
+		lookup.String("project_id", "The ID of the owning project.", func(k *keyPair) string { return k.Projectid }),
+		lookup.String("account", "The owning account.", func(k *keyPair) string { return k.Account }),
 	},
 }
 
-func searchKeyPairs(ctx context.Context, c *service.Client, q query) ([]*keyPair, error) {
+func searchKeyPairs(ctx context.Context, c *service.Client, q lookup.Query) ([]*keyPair, error) {
 	if q.ID != "" && q.Name != "" && q.ID != q.Name {
 		return nil, nil
 	}

@@ -13,32 +13,32 @@ func TestTakeOverReportsWhatTheReleaseDid(t *testing.T) {
 	o := acctest.Owner{Cloud: cloud}
 	ids := o.Estate()
 	cloud.InProject().Estate()
-	o.Machine("web-2", ids["network"])
+	o.Instance("web-2", ids["network"])
 	o.Create("createSSHKeyPair", "name", "web-2")
 	cloud.Do("createProject", "name", "second", "displaytext", "Second")
 	sources := map[string][]string{
-		"instance.newest":        {filter("display_name", "web"), filter("service_offering_name", "Small"), filter("cpu_used", "")},
-		"instance.nic":           {filter("name", "ignored"), `nic { ip_address = "10.1.1.10" }`},
-		"template.own":           {filter("name", "web"), set("template_filter", "self")},
-		"template.featured":      {filter("os_type_name", "CentOS"), set("template_filter", "featured")},
-		"zone.last":              {filter("network_type", "Advanced")},
-		"service_offering.any":   {filter("name", "Instance")},
-		"network_offering.nat":   {filter("name", "WithSourceNatService")},
-		"network_offering.plain": {filter("name", "^DefaultL2NetworkOffering$")},
-		"vpc.own":                {filter("cidr", "10.8")},
-		"vpc.project":            {filter("name", "web"), set("project", acctest.Project)},
-		"ipaddress.flag":         {filter("is_source_nat", "true")},
-		"ipaddress.tags":         {filter("tags", "key:role .*value:web")},
-		"ssh_keypair.last":       {filter("name", "web")},
-		"volume.own":             {filter("type", "DATADISK")},
-		"project.owner":          {filter("account", "admin"), filter("vm_total", "^0$")},
+		"instance.newest":        {filterBlock("display_name", "web"), filterBlock("service_offering_name", "Small"), filterBlock("cpu_used", "")},
+		"instance.nic":           {filterBlock("name", "ignored"), `nic { ip_address = "10.1.1.10" }`},
+		"template.own":           {filterBlock("name", "web"), set("template_filter", "self")},
+		"template.featured":      {filterBlock("os_type_name", "CentOS"), set("template_filter", "featured")},
+		"zone.last":              {filterBlock("network_type", "Advanced")},
+		"service_offering.any":   {filterBlock("name", "Instance")},
+		"network_offering.nat":   {filterBlock("name", "WithSourceNatService")},
+		"network_offering.plain": {filterBlock("name", "^DefaultL2NetworkOffering$")},
+		"vpc.own":                {filterBlock("cidr", "10.8")},
+		"vpc.project":            {filterBlock("name", "web"), set("project", acctest.Project)},
+		"ipaddress.flag":         {filterBlock("is_source_nat", "true")},
+		"ipaddress.tags":         {filterBlock("tags", "key:role .*value:web")},
+		"ssh_keypair.last":       {filterBlock("name", "web")},
+		"volume.own":             {filterBlock("type", "DATADISK")},
+		"project.owner":          {filterBlock("account", "admin"), filterBlock("vm_total", "^0$")},
 	}
 	config := `output "address" { value = data.cloudstack_instance.newest.nic[0].ip_address }` + "\n"
 	for address, arguments := range sources {
 		config += data(address, arguments...)
 	}
 	w := cloud.Workspace().Configure(config)
-	w.Released().Apply()
+	w.Legacy().Apply()
 	before := map[string]acctest.Object{}
 	for address := range sources {
 		before[address] = w.Object("data.cloudstack_" + address)

@@ -7,40 +7,41 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
+	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/userdata"
 )
 
 // NewUserData returns the cloudstack_user_data data source.
 func NewUserData() datasource.DataSource {
-	return newSingle("user_data", userDataKind, "Finds registered user data. An administrator finds another account's by `id`, or with a `filter` on `account` or `domain_id`.")
+	return lookup.NewSingle("user_data", userDataKind, "Finds registered user data. An administrator finds another account's by `id`, or with a `filter` on `account` or `domain_id`.")
 }
 
 type userData = cloudstack.UserData
 
-var userDataKind = &kind[userData]{
-	noun:       "user data",
-	search:     searchUserData,
-	ownFilters: []filterable[userData]{{"userdata", func(u *userData) []string { return []string{decoded(u)} }}},
-	fields: []field[userData]{
-		text("id", "The ID.", func(u *userData) string { return u.Id }),
-		text("name", "The name.", func(u *userData) string { return u.Name }),
-		text("userdata_id", "The same as `id`.", func(u *userData) string { return u.Id }),
-		text("userdata", "The content, decoded. Content that is not UTF-8, such as gzip data, stays in base64.", decoded),
-		text("userdata_base64", "The content in base64.", func(u *userData) string { return u.Userdata }),
-		text("params", "The variables that machines fill, joined by commas.", func(u *userData) string { return u.Params }),
-		text("project", "The name of the owning project.", func(u *userData) string { return u.Project }),
-		text("project_id", "The ID of the owning project.", func(u *userData) string { return u.Projectid }),
-		text("account", "The owning account.", func(u *userData) string { return u.Account }),
-		text("account_id", "The ID of the owning account.", func(u *userData) string { return u.Accountid }),
-		text("domain", "The name of the owner's domain.", func(u *userData) string { return u.Domain }),
-		text("domain_id", "The ID of the owner's domain.", func(u *userData) string { return u.Domainid }),
+var userDataKind = &lookup.Kind[userData]{
+	Noun:       "user data",
+	Search:     searchUserData,
+	OwnFilters: []lookup.Filter[userData]{{Name: "userdata", Texts: func(u *userData) []string { return []string{decoded(u)} }}},
+	Fields: []lookup.Field[userData]{
+		lookup.String("id", "The ID.", func(u *userData) string { return u.Id }),
+		lookup.String("name", "The name.", func(u *userData) string { return u.Name }),
+		lookup.String("userdata_id", "The same as `id`.", func(u *userData) string { return u.Id }),
+		lookup.String("userdata", "The content, decoded. Content that is not UTF-8, such as gzip data, stays in base64.", decoded),
+		lookup.String("userdata_base64", "The content in base64.", func(u *userData) string { return u.Userdata }),
+		lookup.String("params", "The variables that instances fill, joined by commas.", func(u *userData) string { return u.Params }),
+		lookup.String("project", "The name of the owning project.", func(u *userData) string { return u.Project }),
+		lookup.String("project_id", "The ID of the owning project.", func(u *userData) string { return u.Projectid }),
+		lookup.String("account", "The owning account.", func(u *userData) string { return u.Account }),
+		lookup.String("account_id", "The ID of the owning account.", func(u *userData) string { return u.Accountid }),
+		lookup.String("domain", "The name of the owner's domain.", func(u *userData) string { return u.Domain }),
+		lookup.String("domain_id", "The ID of the owner's domain.", func(u *userData) string { return u.Domainid }),
 	},
 }
 
-func searchUserData(ctx context.Context, c *service.Client, q query) ([]*userData, error) {
-	// Machines run this content, so another account's never matches unasked.
-	q.AllAccounts = q.AllAccounts || q.filtersOn("id", "userdataid", "account", "accountid", "domain", "domainid")
+func searchUserData(ctx context.Context, c *service.Client, q lookup.Query) ([]*userData, error) {
+	// Instances run this content, so another account's never matches unasked.
+	q.AllAccounts = q.AllAccounts || q.FiltersOn("id", "userdataid", "account", "accountid", "domain", "domainid")
 	return c.SearchUserData(ctx, q.Search)
 }
 

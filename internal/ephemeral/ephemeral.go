@@ -10,6 +10,12 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 )
 
+// All lists the ephemeral resources.
+var All = []func() ephemeral.EphemeralResource{
+	NewInstancePassword,
+	NewUserKeys,
+}
+
 // base is embedded by every ephemeral resource.
 type base struct {
 	*kit.Provider

@@ -17,7 +17,7 @@ import (
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
-// deploy makes a machine that has a password, and returns it with its private key.
+// deploy makes an instance that has a password, and returns it with its private key.
 func deploy(cloud *acctest.Cloud) (vm cloudstack.VirtualMachine, privateKey string) {
 	privateKey = acctest.One[struct{ PrivateKey string }](cloud, "createSSHKeyPair", "name", "login").PrivateKey
 	return acctest.One[cloudstack.VirtualMachine](cloud, "deployVirtualMachine", "keypair", "login",

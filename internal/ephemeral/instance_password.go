@@ -11,7 +11,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"golang.org/x/crypto/ssh"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/service"
 )
 
@@ -30,16 +31,16 @@ type instancePasswordModel struct {
 
 func (e *instancePassword) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "The password of a machine that has a password-enabled template and an RSA key pair. The server" +
+		MarkdownDescription: "The password of an instance that has a password-enabled template and an RSA key pair. The server" +
 			" keeps it encrypted with the public key, and the provider decrypts it.",
 		Attributes: map[string]schema.Attribute{
 			"virtual_machine_id": schema.StringAttribute{
-				MarkdownDescription: "The ID of the machine.", Required: true, Validators: []validator.String{kit.NotEmpty, kit.IsID},
+				MarkdownDescription: "The ID of the instance.", Required: true, Validators: []validator.String{validate.NotEmpty, validate.ID},
 			},
 			"private_key": schema.StringAttribute{
 				MarkdownDescription: "The key pair's private key, in PEM or OpenSSH form, without a passphrase. It is not sent to the server.",
 				Required:            true, Sensitive: true,
-				Validators: []validator.String{kit.Check("must be an RSA private key", func(text string) error {
+				Validators: []validator.String{validate.String("must be an RSA private key", func(text string) error {
 					_, err := parseKey(text)
 					return err
 				})},
@@ -67,7 +68,7 @@ func parseKey(text string) (*rsa.PrivateKey, error) {
 
 func (e *instancePassword) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
 	var m instancePasswordModel
-	if !kit.Invalid(&resp.Diagnostics, req.Config.Get(ctx, &m)) && !kit.Failed(&resp.Diagnostics, "Cannot read the machine's password", e.open(ctx, &m)) {
+	if !errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &m)) && !errs.Add(&resp.Diagnostics, "Cannot read the instance's password", e.open(ctx, &m)) {
 		resp.Diagnostics.Append(resp.Result.Set(ctx, &m)...)
 	}
 }
@@ -75,12 +76,12 @@ func (e *instancePassword) Open(ctx context.Context, req ephemeral.OpenRequest, 
 func (e *instancePassword) open(ctx context.Context, m *instancePasswordModel) error {
 	key, err := parseKey(m.PrivateKey.ValueString())
 	if err != nil {
-		return kit.On("private_key", err)
+		return errs.OnAttribute("private_key", err)
 	}
 	password, err := e.Client.InstancePassword(ctx, m.MachineID.ValueString(), key)
 	if errors.Is(err, service.ErrWrongKey) {
-		return kit.On("private_key", err)
+		return errs.OnAttribute("private_key", err)
 	}
 	m.Password = types.StringValue(password)
-	return kit.On("virtual_machine_id", err)
+	return errs.OnAttribute("virtual_machine_id", err)
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/validate"
 )
 
 type userKeys struct{ base }
@@ -30,7 +31,7 @@ func (e *userKeys) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ep
 		Attributes: map[string]schema.Attribute{
 			"user_id": schema.StringAttribute{
 				MarkdownDescription: "The ID of the user. Defaults to the one whose keys the provider uses.",
-				Optional:            true, Computed: true, Validators: []validator.String{kit.NotEmpty, kit.IsID},
+				Optional:            true, Computed: true, Validators: []validator.String{validate.NotEmpty, validate.ID},
 			},
 			"api_key":    secret("The API key."),
 			"secret_key": secret("The secret key."),
@@ -40,7 +41,7 @@ func (e *userKeys) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ep
 
 func (e *userKeys) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
 	var m userKeysModel
-	if !kit.Invalid(&resp.Diagnostics, req.Config.Get(ctx, &m)) && !kit.Failed(&resp.Diagnostics, "Cannot read the user's keys", kit.On("user_id", e.open(ctx, &m))) {
+	if !errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &m)) && !errs.Add(&resp.Diagnostics, "Cannot read the user's keys", errs.OnAttribute("user_id", e.open(ctx, &m))) {
 		resp.Diagnostics.Append(resp.Result.Set(ctx, &m)...)
 	}
 }

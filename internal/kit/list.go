@@ -14,7 +14,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // ListArgument is an argument that only some list resources have.
@@ -27,7 +30,7 @@ func ByZone(attributes map[string]schema.Attribute) {
 
 // ByTags is the tags argument of a list resource.
 func ByTags(attributes map[string]schema.Attribute) {
-	attributes["tags"] = schema.MapAttribute{MarkdownDescription: ScopeTags, ElementType: types.StringType, Optional: true, Validators: TagValidators()}
+	attributes["tags"] = schema.MapAttribute{MarkdownDescription: ScopeTags, ElementType: types.StringType, Optional: true, Validators: validate.Tags()}
 }
 
 // ListSchema is the schema of a list resource, which always takes a project.
@@ -41,15 +44,15 @@ func ListSchema(description string, arguments ...ListArgument) schema.Schema {
 
 // Listing says how the objects T of a resource whose model is M are listed.
 type Listing[T, M any] struct {
-	Search func(context.Context, service.Search) ([]*T, error)
+	Search func(context.Context, api.Search) ([]*T, error)
 	// Skip, if set, recognises what the resource could not manage.
-	Skip func(*T, service.Search) bool
+	Skip func(*T, api.Search) bool
 	// Identify returns the resource's id and the name to show.
-	Identify func(*T) service.Named
+	Identify func(*T) api.Named
 	// CompleteIdentity is set by a resource whose identity has more than the id.
 	CompleteIdentity func(context.Context, *tfsdk.ResourceIdentity, *T) diag.Diagnostics
-	// Fill completes a model that holds only the id, as after an import.
-	Fill func(context.Context, *M, *T) error
+	// FromAPI completes a model that holds only the id, as after an import.
+	FromAPI func(context.Context, *M, *T) error
 }
 
 // Stream answers a list request, in the order of the objects' names.
@@ -80,13 +83,13 @@ func (l Listing[T, M]) find(ctx context.Context, r *Resource, req list.ListReque
 	if diags.HasError() {
 		return nil
 	}
-	scope.Project = Or(scope.Project, r.DefaultProject)
+	scope.Project = values.Coalesce(scope.Project, r.DefaultProject)
 	search, err := r.Search(ctx, scope)
 	var found []*T
 	if err == nil {
 		found, err = l.Search(ctx, search)
 	}
-	if Failed(diags, "Cannot list "+r.typeName(), err) {
+	if errs.Add(diags, "Cannot list "+r.typeName(), err) {
 		return nil
 	}
 	found = slices.DeleteFunc(found, func(object *T) bool { return l.Skip != nil && l.Skip(object, search) })
@@ -109,8 +112,8 @@ func (l Listing[T, M]) result(ctx context.Context, r *Resource, req list.ListReq
 		return result
 	}
 	var model M
-	if !Invalid(&result.Diagnostics, result.Resource.SetAttribute(ctx, path.Root("id"), named.ID), result.Resource.Get(ctx, &model)) &&
-		!Failed(&result.Diagnostics, fmt.Sprintf("Cannot read %s %q", r.typeName(), named.Name), l.Fill(ctx, &model, object)) {
+	if !errs.Append(&result.Diagnostics, result.Resource.SetAttribute(ctx, path.Root("id"), named.ID), result.Resource.Get(ctx, &model)) &&
+		!errs.Add(&result.Diagnostics, fmt.Sprintf("Cannot read %s %q", r.typeName(), named.Name), l.FromAPI(ctx, &model, object)) {
 		result.Diagnostics.Append(result.Resource.Set(ctx, &model)...)
 	}
 	return result

@@ -2,18 +2,22 @@ package kit
 
 import (
 	"context"
+	"fmt"
+	_ "time/tzdata"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
-// Created ends a Create. A model that has an ID goes into state even after an
+// FinishCreate ends a Create. A model that has an ID goes into state even after an
 // error, so that nothing is orphaned.
-func (r *Resource) Created(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse, model any, err error) {
+func (r *Resource) FinishCreate(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse, model any, err error) {
 	r.record(ctx, &resp.Diagnostics, "create", req.Plan, &resp.State, model, err)
 	if id := idOf(resp.State); id.IsNull() {
 		resp.State.RemoveResource(ctx)
@@ -22,34 +26,34 @@ func (r *Resource) Created(ctx context.Context, req resource.CreateRequest, resp
 	}
 }
 
-// Updated ends an Update. After an error the model must hold what is true now:
+// FinishUpdate ends an Update. After an error the model must hold what is true now:
 // the prior state and the steps that succeeded.
-func (r *Resource) Updated(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse, model any, err error) {
+func (r *Resource) FinishUpdate(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse, model any, err error) {
 	r.record(ctx, &resp.Diagnostics, "update", req.Plan, &resp.State, model, err)
 	identify(resp.Identity, idOf(req.State))
 }
 
-// Refreshed ends a Read. Only a definite "not found" removes the object from state.
-func (r *Resource) Refreshed(ctx context.Context, resp *resource.ReadResponse, model any, err error) {
+// FinishRead ends a Read. Only a definite "not found" removes the object from state.
+func (r *Resource) FinishRead(ctx context.Context, resp *resource.ReadResponse, model any, err error) {
 	// State from 0.6.0 has no identity, and the Framework wants one even for a removal.
 	identify(resp.Identity, idOf(resp.State))
-	if service.IsNotFound(err) {
+	if api.IsNotFound(err) {
 		resp.State.RemoveResource(ctx)
-	} else if !Failed(&resp.Diagnostics, "Cannot read "+r.typeName(), err) {
+	} else if !errs.Add(&resp.Diagnostics, "Cannot read "+r.typeName(), err) {
 		resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
 	}
 }
 
-// Deleted ends a Delete. An object that was gone already is no error.
-func (r *Resource) Deleted(resp *resource.DeleteResponse, err error) {
-	if !service.IsNotFound(err) {
-		Failed(&resp.Diagnostics, "Cannot delete "+r.typeName(), err)
+// FinishDelete ends a Delete. An object that was gone already is no error.
+func (r *Resource) FinishDelete(resp *resource.DeleteResponse, err error) {
+	if !api.IsNotFound(err) {
+		errs.Add(&resp.Diagnostics, "Cannot delete "+r.typeName(), err)
 	}
 }
 
 func (r *Resource) record(ctx context.Context, diags *diag.Diagnostics, verb string, plan tfsdk.Plan, state *tfsdk.State, model any, err error) {
 	diags.Append(state.Set(ctx, model)...)
-	if !Failed(diags, "Cannot "+verb+" "+r.typeName(), err) {
+	if !errs.Add(diags, "Cannot "+verb+" "+r.typeName(), err) {
 		state.Raw = fillUnknowns(plan.Raw, state.Raw)
 	}
 	state.Raw, err = tftypes.Transform(state.Raw, func(_ *tftypes.AttributePath, v tftypes.Value) (tftypes.Value, error) {
@@ -58,7 +62,7 @@ func (r *Resource) record(ctx context.Context, diags *diag.Diagnostics, verb str
 		}
 		return v, nil
 	})
-	Failed(diags, "Cannot save "+r.typeName(), err)
+	errs.Add(diags, "Cannot save "+r.typeName(), err)
 }
 
 // fillUnknowns completes a plan from the result. Terraform holds an apply to
@@ -143,4 +147,12 @@ func identify(identity *tfsdk.ResourceIdentity, id tftypes.Value) {
 	}
 	fields["id"] = id
 	identity.Raw = tftypes.NewValue(object, fields)
+}
+
+// TimezoneKept reports a zone that is newer than the server's database, which puts GMT in its place.
+func TimezoneKept(planned types.String, held string) error {
+	if planned.ValueString() == held {
+		return nil
+	}
+	return errs.OnAttribute("timezone", fmt.Errorf("the server does not know the time zone %s, and took %s instead", planned, held))
 }

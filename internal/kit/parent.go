@@ -3,20 +3,16 @@ package kit
 import (
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
-
-// ParentID is the ID of an object that this one cannot be moved from.
-func ParentID(description string) schema.StringAttribute {
-	return Immutable(Required(description, NotEmpty, IsID))
-}
 
 // ChildProject is Project for an object that has a parent. The parent's project
 // outranks the provider's, and may not be known before apply.
-func (p *Planner[M]) ChildProject(prior types.String, planned *types.String, configured types.String, current Current) {
+func (p *Planner[M]) ChildProject(prior types.String, planned *types.String, configured types.String, current CurrentReference) {
 	p.Project(prior, planned, configured, current)
 	if p.Creating && configured.IsNull() {
 		*planned = types.StringUnknown()
@@ -24,13 +20,13 @@ func (p *Planner[M]) ChildProject(prior types.String, planned *types.String, con
 }
 
 // InheritProject fills in the project of a parent of the given kind, and refuses any other.
-func InheritProject(project *types.String, parent service.Named, kind string) error {
+func InheritProject(project *types.String, parent api.Named, kind string) error {
 	switch {
-	case !Given(*project) || parent.Is(project.ValueString()):
-		*project = Home(*project, parent)
+	case !values.IsSet(*project) || parent.Is(project.ValueString()):
+		*project = values.StableNameOrID(*project, parent)
 		return nil
 	case parent.ID == "":
-		return On("project", fmt.Errorf("the %s is in no project, so this cannot be in %s; omit `project`", kind, project))
+		return errs.OnAttribute("project", fmt.Errorf("the %s is in no project, so this cannot be in %s; omit `project`", kind, project))
 	}
-	return On("project", fmt.Errorf("the %s is in project %q, so this cannot be in %s; omit `project`", kind, parent.Name, project))
+	return errs.OnAttribute("project", fmt.Errorf("the %s is in project %q, so this cannot be in %s; omit `project`", kind, parent.Name, project))
 }

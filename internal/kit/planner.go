@@ -9,7 +9,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // Planner carries one ModifyPlan call: the three models, and the steps that most types share.
@@ -30,7 +32,7 @@ func NewPlanner[M any](ctx context.Context, provider *Provider, req resource.Mod
 	if !p.Creating {
 		resp.Diagnostics.Append(req.State.Get(ctx, &p.Prior)...)
 	}
-	if Invalid(&resp.Diagnostics, req.Config.Get(ctx, &p.Config), req.Plan.Get(ctx, &p.Plan)) {
+	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &p.Config), req.Plan.Get(ctx, &p.Plan)) {
 		return nil
 	}
 	return p
@@ -41,76 +43,76 @@ func (p *Planner[M]) Save(ctx context.Context) {
 	p.Response.Diagnostics.Append(p.Response.Plan.Set(ctx, &p.Plan)...)
 }
 
-// ReplaceIf replaces an existing object on account of an argument.
-func (p *Planner[M]) ReplaceIf(needed bool, argument string) {
+// RequiresReplaceIf replaces an existing object on account of an argument.
+func (p *Planner[M]) RequiresReplaceIf(needed bool, argument string) {
 	if needed && !p.Creating {
 		p.Response.RequiresReplace.Append(path.Root(argument))
 	}
 }
 
-// Fail reports an error, if there is one.
-func (p *Planner[M]) Fail(err error) bool {
-	return Failed(&p.Response.Diagnostics, "Cannot plan this change", err)
+// AddError reports an error, if there is one.
+func (p *Planner[M]) AddError(err error) bool {
+	return errs.Add(&p.Response.Diagnostics, "Cannot plan this change", err)
 }
 
-// Current returns what a name-or-ID argument points at on the server. It is
+// CurrentReference returns what a name-or-ID argument points at on the server. It is
 // called only when the argument's text differs from state.
-type Current func() (service.Named, error)
+type CurrentReference func() (api.Named, error)
 
-// Retargeted reports whether a name-or-ID argument now means another object.
+// ReferenceChanged reports whether a name-or-ID argument now means another object.
 // If it is only written another way, the plan keeps the prior form.
-func (p *Planner[M]) Retargeted(prior types.String, planned *types.String, current Current) bool {
-	if p.Creating || !Changed(prior, *planned) {
+func (p *Planner[M]) ReferenceChanged(prior types.String, planned *types.String, current CurrentReference) bool {
+	if p.Creating || !values.HasChange(prior, *planned) {
 		return false
 	}
-	if !Given(*planned) {
+	if !values.IsSet(*planned) {
 		return true
 	}
 	target, err := current()
-	if service.IsNotFound(err) || p.Fail(err) || !target.Is(planned.ValueString()) {
+	if api.IsNotFound(err) || p.AddError(err) || !target.Is(planned.ValueString()) {
 		return true
 	}
 	// After a rename the prior form is stale, and the update records the new one.
-	if Given(prior) && target.Is(prior.ValueString()) {
+	if values.IsSet(prior) && target.Is(prior.ValueString()) {
 		*planned = prior
 	}
 	return false
 }
 
 // Project plans the project argument. Omitted, it is the provider's at creation, or else left unknown.
-func (p *Planner[M]) Project(prior types.String, planned *types.String, configured types.String, current Current) {
-	if p.Creating && configured.IsNull() && !Empty(p.DefaultProject) {
+func (p *Planner[M]) Project(prior types.String, planned *types.String, configured types.String, current CurrentReference) {
+	if p.Creating && configured.IsNull() && !values.IsEmpty(p.DefaultProject) {
 		*planned = p.DefaultProject
 	}
-	p.ReplaceIf(p.Retargeted(prior, planned, current), "project")
+	p.RequiresReplaceIf(p.ReferenceChanged(prior, planned, current), "project")
 }
 
 // Zone plans a zone argument that must come from the resource or the provider.
-func (p *Planner[M]) Zone(prior types.String, planned *types.String, configured types.String, current Current) {
+func (p *Planner[M]) Zone(prior types.String, planned *types.String, configured types.String, current CurrentReference) {
 	if p.Creating && configured.IsNull() {
-		if *planned = p.DefaultZone; Empty(p.DefaultZone) {
-			p.Fail(On("zone", errors.New("`zone` must be set, here or on the provider")))
+		if *planned = p.DefaultZone; values.IsEmpty(p.DefaultZone) {
+			p.AddError(errs.OnAttribute("zone", errors.New("`zone` must be set, here or on the provider")))
 		}
 	}
-	p.ReplaceIf(p.Retargeted(prior, planned, current), "zone")
+	p.RequiresReplaceIf(p.ReferenceChanged(prior, planned, current), "zone")
 }
 
 // Lookup reads an object at most once, for several Current functions.
 type Lookup[T any] func() (*T, error)
 
 // Field returns one of the object's references.
-func (l Lookup[T]) Field(pick func(*T) (id, name string)) Current {
-	return func() (service.Named, error) {
+func (l Lookup[T]) Field(pick func(*T) (id, name string)) CurrentReference {
+	return func() (api.Named, error) {
 		object, err := l()
 		if err != nil {
-			return service.Named{}, err
+			return api.Named{}, err
 		}
 		id, name := pick(object)
-		return service.Named{ID: id, Name: name}, nil
+		return api.Named{ID: id, Name: name}, nil
 	}
 }
 
-// Lazily returns a Lookup that calls one of the client's finders on first use.
-func Lazily[T any](ctx context.Context, find func(ctx context.Context, project, id string) (*T, error), project, id types.String) Lookup[T] {
+// FindOnce returns a Lookup that calls one of the client's finders on first use.
+func FindOnce[T any](ctx context.Context, find func(ctx context.Context, project, id string) (*T, error), project, id types.String) Lookup[T] {
 	return sync.OnceValues(func() (*T, error) { return find(ctx, project.ValueString(), id.ValueString()) })
 }

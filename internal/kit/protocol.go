@@ -7,15 +7,15 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 )
 
-// Private is a resource's private state.
-type Private interface {
+// PrivateState is a resource's private state.
+type PrivateState interface {
 	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
 	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
 }
 
-// ForgiveEmptiness lets the CLI accept a plan that keeps null where "", [] or {}
+// UseLegacyTypeSystem lets the CLI accept a plan that keeps null where "", [] or {}
 // is configured. Only the flag that SDKv2 itself used does that, so it is set
 // on plans that change nothing, and on no others.
-func ForgiveEmptiness(resp *tfprotov6.PlanResourceChangeResponse) {
+func UseLegacyTypeSystem(resp *tfprotov6.PlanResourceChangeResponse) {
 	resp.UnsafeToUseLegacyTypeSystem = true //nolint:staticcheck // There is no other way.
 }

@@ -1,5 +1,5 @@
-// Package kit holds the small parts that the provider's types share: base
-// structs, attributes, plan modifiers, converters and diagnostics.
+// Package kit holds the small parts that the provider's types share: base structs
+// and the life cycle. Attributes, values, validators, plan modifiers and errors are in its subpackages.
 package kit
 
 import (
@@ -11,8 +11,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
+
+// ProviderName begins the name of every type.
+const ProviderName = "cloudstack"
 
 // Provider is what the configured provider hands to every type.
 type Provider struct {
@@ -33,8 +38,8 @@ func ProviderFrom(data any) *Provider {
 func (p *Provider) RequireVersion(ctx context.Context, diags *diag.Diagnostics, at path.Path, release string) {
 	err := p.Client.Require(ctx, release, "`"+at.String()+"`")
 	// The plan is made again at apply, when the provider's arguments are known.
-	if !errors.Is(err, service.ErrUnconfigured) {
-		Failed(diags, "Cannot use "+at.String(), At(at, err))
+	if !errors.Is(err, api.ErrUnconfigured) {
+		errs.Add(diags, "Cannot use "+at.String(), errs.AtPath(at, err))
 	}
 }
 

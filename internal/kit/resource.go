@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
 
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // Resource is embedded by every resource. It supplies the name, the provider's
@@ -49,7 +49,7 @@ func (r *Resource) ImportState(ctx context.Context, req resource.ImportStateRequ
 		resp.Diagnostics.AddError("Cannot import "+r.typeName(), fmt.Sprintf("Expected an ID or project/ID, got %q.", req.ID))
 		return
 	}
-	if lower := strings.ToLower(id); service.IsID(lower) {
+	if lower := strings.ToLower(id); api.IsID(lower) {
 		id = lower
 	}
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("id"), id)...)
@@ -59,5 +59,5 @@ func (r *Resource) ImportState(ctx context.Context, req resource.ImportStateRequ
 }
 
 func (r *Resource) typeName() string {
-	return "cloudstack_" + r.Name
+	return ProviderName + "_" + r.Name
 }

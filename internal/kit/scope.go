@@ -11,7 +11,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // Scope holds the arguments that say where a data source or a list resource searches.
@@ -48,11 +49,11 @@ func ScopeOf(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) 
 }
 
 // Search resolves a scope's names.
-func (p *Provider) Search(ctx context.Context, in Scope) (service.Search, error) {
-	if in.Project.IsUnknown() || in.Zone.IsUnknown() || !FullyKnown(in.Tags) {
-		return service.Search{}, errors.New("the project, zone or tags to search by are not known until apply")
+func (p *Provider) Search(ctx context.Context, in Scope) (api.Search, error) {
+	if in.Project.IsUnknown() || in.Zone.IsUnknown() || !values.IsFullyKnown(in.Tags) {
+		return api.Search{}, errors.New("the project, zone or tags to search by are not known until apply")
 	}
 	projectID, projectErr := Resolve(ctx, "project", in.Project, p.Client.ProjectID, nil)
 	zoneID, zoneErr := Resolve(ctx, "zone", in.Zone, p.Client.ZoneID, nil)
-	return service.Search{ProjectID: projectID, ZoneID: zoneID, Tags: StringMap(in.Tags)}, cmp.Or(projectErr, zoneErr)
+	return api.Search{ProjectID: projectID, ZoneID: zoneID, Tags: values.ToMap(in.Tags)}, cmp.Or(projectErr, zoneErr)
 }

@@ -9,7 +9,7 @@ import (
 
 func releasedSchemas(t *testing.T) map[string]map[string]*tfprotov6.Schema {
 	t.Helper()
-	server, err := Released(t.Context())
+	server, err := Unmodified(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-mux/tf5to6server"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	old "github.com/terraform-providers/terraform-provider-cloudstack/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // Provider is the 0.6.0 provider, less the native types and its own configuration.
@@ -31,9 +33,9 @@ func New() *Provider {
 }
 
 // Connect gives the legacy types their client.
-func (p *Provider) Connect(client *cloudstack.CloudStackClient) {
-	p.client = client
-	p.sdk.SetMeta(client)
+func (p *Provider) Connect(ctx context.Context, connection *api.Client) {
+	p.client = connection.WaitingClient(ctx, effects())
+	p.sdk.SetMeta(p.client)
 }
 
 // Server serves the SDKv2 types, except the named ones.

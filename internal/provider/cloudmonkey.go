@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/transform"
 	"gopkg.in/ini.v1"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
 )
 
 // readCloudMonkey takes one profile from a CloudMonkey file. Its errors never
@@ -21,11 +21,11 @@ func readCloudMonkey(name, profile string) (credentials, error) {
 		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	}
 	if err != nil {
-		return credentials{}, kit.On("config", fmt.Errorf("cannot read `config`: %w", err))
+		return credentials{}, errs.OnAttribute("config", fmt.Errorf("cannot read `config`: %w", err))
 	}
 	file, err := ini.LoadSources(ini.LoadOptions{InsensitiveKeys: true, SkipUnrecognizableLines: true}, data)
 	if err != nil {
-		return credentials{}, kit.On("config", fmt.Errorf("%s is not in CloudMonkey's INI form", name))
+		return credentials{}, errs.OnAttribute("config", fmt.Errorf("%s is not in CloudMonkey's INI form", name))
 	}
 	var profiles []string
 	for _, section := range file.Sections() {
@@ -40,16 +40,16 @@ func readCloudMonkey(name, profile string) (credentials, error) {
 	}
 	switch {
 	case len(profiles) == 0:
-		return credentials{}, kit.On("config", fmt.Errorf("%s holds no profile: no section has a url or an apikey", name))
+		return credentials{}, errs.OnAttribute("config", fmt.Errorf("%s holds no profile: no section has a url or an apikey", name))
 	case profile == "":
-		return credentials{}, kit.On("profile", fmt.Errorf("%s selects no profile; set `profile` to one of: %s", name, strings.Join(profiles, ", ")))
+		return credentials{}, errs.OnAttribute("profile", fmt.Errorf("%s selects no profile; set `profile` to one of: %s", name, strings.Join(profiles, ", ")))
 	case !slices.Contains(profiles, profile):
-		return credentials{}, kit.On("profile", fmt.Errorf("%s has no profile %q; it has: %s", name, profile, strings.Join(profiles, ", ")))
+		return credentials{}, errs.OnAttribute("profile", fmt.Errorf("%s has no profile %q; it has: %s", name, profile, strings.Join(profiles, ", ")))
 	}
 	section := file.Section(profile)
 	keys := credentials{url: section.Key("url").String(), apiKey: section.Key("apikey").String(), secretKey: section.Key("secretkey").String()}
 	if missing := keys.missing("url", "apikey", "secretkey"); missing != "" {
-		return keys, kit.On("config", fmt.Errorf("profile %q in %s lacks %s; the provider signs with keys and cannot log in by password", profile, name, missing))
+		return keys, errs.OnAttribute("config", fmt.Errorf("profile %q in %s lacks %s; the provider signs with keys and cannot log in by password", profile, name, missing))
 	}
 	return keys, nil
 }

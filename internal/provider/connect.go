@@ -14,8 +14,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/mitchellh/go-homedir"
 
-	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 const defaultTimeoutSeconds = 900
@@ -24,53 +25,53 @@ type credentials struct {
 	url, apiKey, secretKey string
 }
 
-func (p *cloudStack) connect(m model) (*service.Client, error) {
+func (p *cloudStack) connect(m model) (*api.Client, error) {
 	// Falling back on the environment here could aim a plan at another cloud.
 	if slices.ContainsFunc([]attr.Value{m.APIURL, m.APIKey, m.SecretKey, m.Config, m.Profile, m.Insecure, m.CAFile}, attr.Value.IsUnknown) {
-		return service.Unconfigured(), nil
+		return api.Unconfigured(), nil
 	}
 	keys, err := p.credentials(m)
 	if err != nil {
 		return nil, err
 	}
-	config := service.Config{
+	config := api.Config{
 		URL: keys.url, APIKey: keys.apiKey, SecretKey: keys.secretKey,
-		MaxRetries:        service.DefaultMaxRetries,
+		MaxRetries:        api.DefaultMaxRetries,
 		RequestsPerSecond: m.RequestsPerSecond.ValueFloat64(),
 		UserAgent:         "terraform-provider-cloudstack/" + p.version,
 	}
-	kit.SetInt(m.MaxRetries, func(n int) { config.MaxRetries = n })
+	values.SetInt(m.MaxRetries, func(n int) { config.MaxRetries = n })
 	if config.GETOnly, err = p.flag(m.HTTPGetOnly, "CLOUDSTACK_HTTP_GET_ONLY"); err != nil {
-		return nil, kit.On("http_get_only", err)
+		return nil, errs.OnAttribute("http_get_only", err)
 	}
 	if config.Insecure, err = p.flag(m.Insecure, "CLOUDSTACK_INSECURE"); err != nil {
-		return nil, kit.On("insecure", err)
+		return nil, errs.OnAttribute("insecure", err)
 	}
 	if config.JobTimeout, err = p.timeout(m.Timeout); err != nil {
-		return nil, kit.On("timeout", err)
+		return nil, errs.OnAttribute("timeout", err)
 	}
 	caFile := p.text(m.CAFile, "CLOUDSTACK_CA_FILE")
 	if caFile != "" {
 		if config.ExtraRoots, err = readFile(caFile); err != nil {
-			return nil, kit.On("ca_file", fmt.Errorf("cannot read `ca_file`: %w", err))
+			return nil, errs.OnAttribute("ca_file", fmt.Errorf("cannot read `ca_file`: %w", err))
 		}
 	}
-	client, err := service.New(config)
-	if errors.Is(err, service.ErrNoCertificates) {
-		return nil, kit.On("ca_file", fmt.Errorf("cannot use %s as `ca_file`: %w", caFile, err))
+	client, err := api.New(config)
+	if errors.Is(err, api.ErrNoCertificates) {
+		return nil, errs.OnAttribute("ca_file", fmt.Errorf("cannot use %s as `ca_file`: %w", caFile, err))
 	}
 	if err != nil {
-		return nil, kit.On("api_url", fmt.Errorf("cannot use `api_url`: %w", err))
+		return nil, errs.OnAttribute("api_url", fmt.Errorf("cannot use `api_url`: %w", err))
 	}
 	return client, nil
 }
 
 func (p *cloudStack) credentials(m model) (credentials, error) {
-	if kit.Given(m.Config) {
+	if values.IsSet(m.Config) {
 		return readCloudMonkey(m.Config.ValueString(), m.Profile.ValueString())
 	}
-	if kit.Given(m.Profile) {
-		return credentials{}, kit.On("profile", errors.New("`profile` needs `config`, the CloudMonkey file that holds it"))
+	if values.IsSet(m.Profile) {
+		return credentials{}, errs.OnAttribute("profile", errors.New("`profile` needs `config`, the CloudMonkey file that holds it"))
 	}
 	keys := credentials{
 		url:       p.text(m.APIURL, "CLOUDSTACK_API_URL"),
@@ -101,7 +102,7 @@ func (p *cloudStack) text(argument types.String, variable string) string {
 
 func (p *cloudStack) flag(argument types.Bool, variable string) (bool, error) {
 	text := strings.TrimSpace(p.getenv(variable))
-	if kit.Known(argument) || text == "" {
+	if values.IsKnown(argument) || text == "" {
 		return argument.ValueBool(), nil
 	}
 	value, err := strconv.ParseBool(text)
@@ -113,7 +114,7 @@ func (p *cloudStack) flag(argument types.Bool, variable string) (bool, error) {
 
 func (p *cloudStack) timeout(argument types.Int64) (time.Duration, error) {
 	seconds := argument.ValueInt64()
-	if text := strings.TrimSpace(p.getenv("CLOUDSTACK_TIMEOUT")); !kit.Known(argument) && text != "" {
+	if text := strings.TrimSpace(p.getenv("CLOUDSTACK_TIMEOUT")); !values.IsKnown(argument) && text != "" {
 		var err error
 		if seconds, err = strconv.ParseInt(text, 10, 32); err != nil || seconds < 0 {
 			return 0, fmt.Errorf("CLOUDSTACK_TIMEOUT must be a number of seconds, not %q", text)

@@ -22,7 +22,7 @@ func forgiveEmptiness(kind tftypes.Type, req *tfprotov6.PlanResourceChangeReques
 	planned, plannedErr := resp.PlannedState.Unmarshal(kind)
 	if priorErr == nil && plannedErr == nil && !prior.Equal(planned) && sameButForEmptiness(prior, planned) {
 		resp.PlannedState, resp.RequiresReplace = req.PriorState, nil
-		kit.ForgiveEmptiness(resp)
+		kit.UseLegacyTypeSystem(resp)
 	}
 }
 

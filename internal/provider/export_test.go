@@ -10,7 +10,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/legacy"
-	"terraform-provider-cloudstack/internal/steady"
+	"terraform-provider-cloudstack/internal/resources/instance/fastpath"
 )
 
 const instanceType = "cloudstack_instance"
@@ -26,18 +26,18 @@ type Audit struct {
 func (a *Audit) Server(getenv func(string) string) (tfprotov6.ProviderServer, error) {
 	native, err := newNativeServer(a.T.Context(), &cloudStack{getenv: getenv, legacy: legacy.New()})
 	if err == nil {
-		native.lanes[instanceType] = auditedLane{a, native, native.lanes[instanceType]}
+		native.lanes[instanceType] = auditedFastPath{a, native, native.lanes[instanceType]}
 	}
 	return native, err
 }
 
-type auditedLane struct {
+type auditedFastPath struct {
 	*Audit
 	native *nativeServer
-	lane   steady.Lane
+	fast   fastpath.Server
 }
 
-func (a auditedLane) agree(method string, ours, theirs *tfprotov6.DynamicValue, alike bool) {
+func (a auditedFastPath) agree(method string, ours, theirs *tfprotov6.DynamicValue, alike bool) {
 	a.Answered.Store(method, true)
 	kind := a.native.stateType(a.T.Context(), instanceType)
 	got, gotErr := ours.Unmarshal(kind)
@@ -47,24 +47,24 @@ func (a auditedLane) agree(method string, ours, theirs *tfprotov6.DynamicValue, 
 	}
 }
 
-func (a auditedLane) Open(req *tfprotov6.UpgradeResourceStateRequest) *tfprotov6.UpgradeResourceStateResponse {
-	resp := a.lane.Open(req)
+func (a auditedFastPath) UpgradeState(req *tfprotov6.UpgradeResourceStateRequest) *tfprotov6.UpgradeResourceStateResponse {
+	resp := a.fast.UpgradeState(req)
 	if want, err := a.native.frameworkServer.UpgradeResourceState(a.T.Context(), req); resp != nil {
 		a.agree("Open", resp.UpgradedState, want.UpgradedState, err == nil)
 	}
 	return resp
 }
 
-func (a auditedLane) Valid(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) bool {
-	valid := a.lane.Valid(ctx, req)
+func (a auditedFastPath) Validate(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) bool {
+	valid := a.fast.Validate(ctx, req)
 	if want, err := a.native.frameworkServer.ValidateResourceConfig(ctx, req); valid {
 		a.agree("Valid", req.Config, req.Config, err == nil && len(want.Diagnostics) == 0)
 	}
 	return valid
 }
 
-func (a auditedLane) Read(ctx context.Context, data *kit.Provider, req *tfprotov6.ReadResourceRequest) *tfprotov6.ReadResourceResponse {
-	resp := a.lane.Read(ctx, data, req)
+func (a auditedFastPath) Read(ctx context.Context, data *kit.Provider, req *tfprotov6.ReadResourceRequest) *tfprotov6.ReadResourceResponse {
+	resp := a.fast.Read(ctx, data, req)
 	if want, err := a.native.frameworkServer.ReadResource(ctx, req); resp != nil {
 		a.agree("Read", resp.NewState, want.NewState, err == nil && len(resp.Diagnostics) == len(want.Diagnostics) && bytes.Equal(resp.Private, want.Private) &&
 			bytes.Equal(resp.NewIdentity.IdentityData.MsgPack, want.NewIdentity.IdentityData.MsgPack))
@@ -72,8 +72,8 @@ func (a auditedLane) Read(ctx context.Context, data *kit.Provider, req *tfprotov
 	return resp
 }
 
-func (a auditedLane) Unchanged(ctx context.Context, data *kit.Provider, req *tfprotov6.PlanResourceChangeRequest) *tfprotov6.PlanResourceChangeResponse {
-	resp := a.lane.Unchanged(ctx, data, req)
+func (a auditedFastPath) Plan(ctx context.Context, data *kit.Provider, req *tfprotov6.PlanResourceChangeRequest) *tfprotov6.PlanResourceChangeResponse {
+	resp := a.fast.Plan(ctx, data, req)
 	if want, err := a.native.frameworkServer.PlanResourceChange(ctx, req); resp != nil {
 		forgiveEmptiness(a.native.stateType(ctx, instanceType), req, want)
 		a.agree("Unchanged", resp.PlannedState, want.PlannedState, err == nil && len(want.Diagnostics)+len(want.RequiresReplace) == 0)

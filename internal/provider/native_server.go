@@ -10,7 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-cloudstack/internal/steady"
+	"terraform-provider-cloudstack/internal/resources/instance"
+	"terraform-provider-cloudstack/internal/resources/instance/fastpath"
 )
 
 // frameworkServer is all that the Framework serves.
@@ -24,7 +25,7 @@ type frameworkServer interface {
 type nativeServer struct {
 	frameworkServer
 	provider   *cloudStack
-	lanes      map[string]steady.Lane
+	lanes      map[string]fastpath.Server
 	once       sync.Once
 	stateTypes map[string]tftypes.Type
 }
@@ -34,12 +35,12 @@ func newNativeServer(ctx context.Context, p *cloudStack) (*nativeServer, error) 
 	if !complete {
 		return nil, errors.New("the Framework's server lacks lists or actions")
 	}
-	return &nativeServer{frameworkServer: framework, provider: p, lanes: lanes(ctx)}, nil
+	return &nativeServer{frameworkServer: framework, provider: p, lanes: map[string]fastpath.Server{"cloudstack_instance": instance.NewFastPath(ctx)}}, nil
 }
 
 func (s *nativeServer) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
 	if lane := s.lanes[req.TypeName]; lane != nil {
-		if resp := lane.Open(req); resp != nil {
+		if resp := lane.UpgradeState(req); resp != nil {
 			return resp, nil
 		}
 	}
@@ -47,7 +48,7 @@ func (s *nativeServer) UpgradeResourceState(ctx context.Context, req *tfprotov6.
 }
 
 func (s *nativeServer) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	if lane := s.lanes[req.TypeName]; lane != nil && lane.Valid(ctx, req) {
+	if lane := s.lanes[req.TypeName]; lane != nil && lane.Validate(ctx, req) {
 		return &tfprotov6.ValidateResourceConfigResponse{}, nil
 	}
 	return s.frameworkServer.ValidateResourceConfig(ctx, req)
@@ -64,7 +65,7 @@ func (s *nativeServer) ReadResource(ctx context.Context, req *tfprotov6.ReadReso
 
 func (s *nativeServer) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
 	if lane, data := s.lanes[req.TypeName], s.provider.configured.Load(); lane != nil && data != nil {
-		if resp := lane.Unchanged(ctx, data, req); resp != nil {
+		if resp := lane.Plan(ctx, data, req); resp != nil {
 			return resp, nil
 		}
 	}
@@ -81,7 +82,7 @@ func (s *nativeServer) stateType(ctx context.Context, name string) tftypes.Type 
 		s.stateTypes = map[string]tftypes.Type{}
 		for i, name := range NativeResources(ctx) {
 			var described resource.SchemaResponse
-			resources[i]().Schema(ctx, resource.SchemaRequest{}, &described)
+			nativeResources()[i]().Schema(ctx, resource.SchemaRequest{}, &described)
 			s.stateTypes[name] = described.Schema.Type().TerraformType(ctx)
 		}
 	})

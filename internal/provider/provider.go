@@ -15,11 +15,16 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-cloudstack/internal/actions"
+	"terraform-provider-cloudstack/internal/datasources"
+	secrets "terraform-provider-cloudstack/internal/ephemeral"
+	"terraform-provider-cloudstack/internal/functions"
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/legacy"
+	"terraform-provider-cloudstack/internal/service"
 )
-
-const typeName = "cloudstack"
 
 type cloudStack struct {
 	version string
@@ -30,26 +35,26 @@ type cloudStack struct {
 }
 
 func (p *cloudStack) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
-	resp.TypeName, resp.Version = typeName, p.version
+	resp.TypeName, resp.Version = kit.ProviderName, p.version
 }
 
 func (p *cloudStack) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	var m model
-	if kit.Invalid(&resp.Diagnostics, req.Config.Get(ctx, &m)) {
+	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &m)) {
 		return
 	}
 	client, err := p.connect(m)
-	if kit.Failed(&resp.Diagnostics, "Cannot configure the CloudStack provider", err) {
+	if errs.Add(&resp.Diagnostics, "Cannot configure the CloudStack provider", err) {
 		return
 	}
-	p.legacy.Connect(client.WaitingClient(ctx))
+	p.legacy.Connect(ctx, client)
 
-	data := &kit.Provider{Client: client, DefaultProject: m.Project, DefaultZone: m.Zone, DefaultTags: types.MapNull(types.StringType)}
+	data := &kit.Provider{Client: service.New(client), DefaultProject: m.Project, DefaultZone: m.Zone, DefaultTags: types.MapNull(types.StringType)}
 	if m.DefaultTags.IsUnknown() {
 		data.DefaultTags = types.MapUnknown(types.StringType)
 	}
 	var blocks []defaultTags
-	if kit.Given(m.DefaultTags) && !kit.Invalid(&resp.Diagnostics, m.DefaultTags.ElementsAs(ctx, &blocks, false)) {
+	if values.IsSet(m.DefaultTags) && !errs.Append(&resp.Diagnostics, m.DefaultTags.ElementsAs(ctx, &blocks, false)) {
 		data.DefaultTags = blocks[0].Tags
 	}
 	p.configured.Store(data)
@@ -58,25 +63,25 @@ func (p *cloudStack) Configure(ctx context.Context, req provider.ConfigureReques
 }
 
 func (p *cloudStack) Resources(ctx context.Context) []func() resource.Resource {
-	return slices.Concat(resources, p.legacy.FrameworkResources(ctx))
+	return slices.Concat(nativeResources(), p.legacy.FrameworkResources(ctx))
 }
 
 func (p *cloudStack) DataSources(context.Context) []func() datasource.DataSource {
-	return dataSources
+	return datasources.All
 }
 
 func (p *cloudStack) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
-	return ephemeralResources
+	return secrets.All
 }
 
 func (p *cloudStack) Actions(context.Context) []func() action.Action {
-	return providerActions
+	return actions.All
 }
 
 func (p *cloudStack) ListResources(context.Context) []func() list.ListResource {
-	return listResources
+	return listResources()
 }
 
 func (p *cloudStack) Functions(context.Context) []func() function.Function {
-	return providerFunctions
+	return functions.All
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/validate"
 )
 
 type model struct {
@@ -102,7 +102,7 @@ func (p *cloudStack) Schema(_ context.Context, _ provider.SchemaRequest, resp *p
 				NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
 					"tags": schema.MapAttribute{
 						MarkdownDescription: "The tags.",
-						ElementType:         types.StringType, Optional: true, Validators: kit.TagValidators(),
+						ElementType:         types.StringType, Optional: true, Validators: validate.Tags(),
 					},
 				}},
 			},

@@ -24,7 +24,7 @@ func schemas(t *testing.T) (released, ours *tfprotov6.GetProviderSchemaResponse)
 		}
 		return described
 	}
-	return describe(legacy.Released(t.Context())), describe(provider.NewServer(t.Context(), "test", os.Getenv))
+	return describe(legacy.Unmodified(t.Context())), describe(provider.NewServer(t.Context(), "test", os.Getenv))
 }
 
 func TestSchemaIsASupersetOfTheRelease(t *testing.T) {

@@ -4,10 +4,11 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-mux/tf6muxserver"
 
+	"terraform-provider-cloudstack/internal/datasources"
+	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/legacy"
 )
 
@@ -31,19 +32,17 @@ func NewServer(ctx context.Context, version string, getenv func(string) string) 
 
 // NativeResources names the resources that are written on the Framework here.
 func NativeResources(ctx context.Context) (names []string) {
-	for _, construct := range resources {
-		var metadata resource.MetadataResponse
-		construct().Metadata(ctx, resource.MetadataRequest{ProviderTypeName: typeName}, &metadata)
-		names = append(names, metadata.TypeName)
+	for _, construct := range nativeResources() {
+		names = append(names, kit.TypeName(ctx, construct()))
 	}
 	return names
 }
 
 // NativeDataSources names the data sources that are written on the Framework here.
 func NativeDataSources(ctx context.Context) (names []string) {
-	for _, construct := range dataSources {
+	for _, construct := range datasources.All {
 		var metadata datasource.MetadataResponse
-		construct().Metadata(ctx, datasource.MetadataRequest{ProviderTypeName: typeName}, &metadata)
+		construct().Metadata(ctx, datasource.MetadataRequest{ProviderTypeName: kit.ProviderName}, &metadata)
 		names = append(names, metadata.TypeName)
 	}
 	return names

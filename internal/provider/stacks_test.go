@@ -12,11 +12,11 @@ import (
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 	"terraform-provider-cloudstack/internal/provider"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 func count(cloud *acctest.Cloud, command string, params ...string) int {
-	return len(acctest.List[service.Named](cloud, command, params...))
+	return len(acctest.List[api.Named](cloud, command, params...))
 }
 
 func TestExampleStacksLifeCycle(t *testing.T) {
@@ -64,9 +64,9 @@ func TestEveryTypeInOneStackAsAUserLifeCycle(t *testing.T) {
 	wired := func() string {
 		id := w.Object("cloudstack_instance.web").Text("id")
 		w.PlansEmpty()
-		acctest.Equal(cloud, "forward's machine", acctest.One[cloudstack.PortForwardingRule](cloud, "listPortForwardingRules", in...).Virtualmachineid, id)
-		acctest.Equal(cloud, "mapped machine", acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", append(in, "isstaticnat", "true")...).Virtualmachineid, id)
-		acctest.Equal(cloud, "member", acctest.One[service.Named](cloud, "listLoadBalancerRuleInstances", "id", w.Object("cloudstack_loadbalancer_rule.http").Text("id")).ID, id)
+		acctest.Equal(cloud, "forward's instance", acctest.One[cloudstack.PortForwardingRule](cloud, "listPortForwardingRules", in...).Virtualmachineid, id)
+		acctest.Equal(cloud, "mapped instance", acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", append(in, "isstaticnat", "true")...).Virtualmachineid, id)
+		acctest.Equal(cloud, "member", acctest.One[api.Named](cloud, "listLoadBalancerRuleInstances", "id", w.Object("cloudstack_loadbalancer_rule.http").Text("id")).ID, id)
 		acctest.Equal(cloud, "firewall rules", count(cloud, "listFirewallRules", in...), 2)
 		return id
 	}

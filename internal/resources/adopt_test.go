@@ -54,10 +54,10 @@ func estate(o acctest.Owner, name string) (made []object) {
 	o.Do("enableStaticNat", "ipaddressid", mapped, "virtualmachineid", custom, "networkid", tier)
 	attached := add("disk", o.CreateInZone("createVolume", "name", "data", "size", "12", "diskofferingid", o.IDOf("listDiskOfferings", simulator.CustomDisk)))
 	o.Do("attachVolume", "id", attached, "virtualmachineid", custom)
-	add("instance", o.Machine("stopped", ids["network"], "startvm", "false", "userdata", "H4sIAAAAAAAA/w=="))
+	add("instance", o.Instance("stopped", ids["network"], "startvm", "false", "userdata", "H4sIAAAAAAAA/w=="))
 	add("instance", o.Create("deployVirtualMachine", "name", name, "templateid", template, "securitygroupids", ids["security_group"],
 		"zoneid", o.IDOf("listZones", simulator.SecurityGroupZone), "serviceofferingid", o.IDOf("listServiceOfferings", simulator.SmallOffering)))
-	o.Do("destroyVirtualMachine", "id", o.Machine("destroyed", ids["network"]))
+	o.Do("destroyVirtualMachine", "id", o.Instance("destroyed", ids["network"]))
 	return made
 }
 
@@ -154,7 +154,7 @@ func TestQueryNarrowsAndLimits(t *testing.T) {
 	o := cloud.InProject()
 	ids := o.Estate()
 	ids["disk"] = ids["volume"]
-	both, one := o.Machine("both", ids["network"]), o.Machine("one", ids["network"])
+	both, one := o.Instance("both", ids["network"]), o.Instance("one", ids["network"])
 	o.Tag("UserVm", both, "env", "live", "role", "web")
 	o.Tag("UserVm", one, "env", "live")
 	blocks := listBlock("instance", "tags", "", `tags = { env = "live", role = "web" }`) +
@@ -172,7 +172,7 @@ func TestQueryNarrowsAndLimits(t *testing.T) {
 	found, output := query(t, w, blocks)
 	acctest.Equal(cloud, "listed", found, want)
 	if !strings.Contains(output, "3 objects of type cloudstack_instance match") {
-		t.Errorf("nothing says that the limit left a machine out:\n%s", output)
+		t.Errorf("nothing says that the limit left an instance out:\n%s", output)
 	}
 
 	for include, wantContent := range map[string]bool{"include_resource = true": true, "": false} {

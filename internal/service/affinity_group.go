@@ -5,32 +5,39 @@ import (
 	"fmt"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
-var affinityGroups = finder[cloudstack.AffinityGroup]{
-	kind: "affinity group",
-	list: encode(sdk.AffinityGroup.ListAffinityGroups, &cloudstack.ListAffinityGroupsParams{}),
+var affinityGroups = api.Finder[cloudstack.AffinityGroup]{
+	Kind: "affinity group",
+	List: api.Read(sdk.AffinityGroup.ListAffinityGroups, &cloudstack.ListAffinityGroupsParams{}),
 }
 
 // AffinityGroup reads an affinity group.
 func (c *Client) AffinityGroup(ctx context.Context, project, id string) (*cloudstack.AffinityGroup, error) {
-	return affinityGroups.find(ctx, c, project, id)
+	return affinityGroups.Find(ctx, c.api, project, id)
 }
 
 // CreateAffinityGroup creates an affinity group.
-func (c *Client) CreateAffinityGroup(ctx context.Context, p *cloudstack.CreateAffinityGroupParams) (*Creation[cloudstack.AffinityGroup], error) {
-	req := encode(sdk.AffinityGroup.CreateAffinityGroup, p)
-	name := req.params.Get("name")
-	return create(ctx, c, req, trace[cloudstack.AffinityGroup]{
-		describe:   fmt.Sprintf("an affinity group named %q", name),
-		candidates: affinityGroups.list.inScopeOf(req).with("name", name),
-		unique:     true,
+func (c *Client) CreateAffinityGroup(ctx context.Context, p *cloudstack.CreateAffinityGroupParams) (*api.Creation[cloudstack.AffinityGroup], error) {
+	req := api.Write(sdk.AffinityGroup.CreateAffinityGroup, p)
+	name := req.Params.Get("name")
+	return api.Create(ctx, c.api, req, api.Recovery[cloudstack.AffinityGroup]{
+		Description: fmt.Sprintf("an affinity group named %q", name),
+		Candidates:  affinityGroups.List.InScopeOf(req).With("name", name),
+		Unique:      true,
 	})
 }
 
-// DeleteAffinityGroup deletes a group, whether or not machines are in it.
+// DeleteAffinityGroup deletes a group, whether or not instances are in it.
 func (c *Client) DeleteAffinityGroup(ctx context.Context, project, id string) error {
 	p := &cloudstack.DeleteAffinityGroupParams{}
 	p.SetId(id)
-	return c.remove(ctx, encode(sdk.AffinityGroup.DeleteAffinityGroup, p), affinityGroups.exists(c, project, id))
+	return c.api.Remove(ctx, api.Write(sdk.AffinityGroup.DeleteAffinityGroup, p), affinityGroups.Exists(c.api, project, id))
+}
+
+// SearchAffinityGroups lists affinity groups.
+func (c *Client) SearchAffinityGroups(ctx context.Context, s api.Search) ([]*cloudstack.AffinityGroup, error) {
+	return api.Searcher[cloudstack.AffinityGroup]{List: affinityGroups.List}.Search(ctx, c.api, s)
 }

@@ -7,84 +7,77 @@ import (
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
-var balancers = finder[cloudstack.LoadBalancerRule]{
-	kind: "load balancer rule",
-	list: encode(sdk.LoadBalancer.ListLoadBalancerRules, &cloudstack.ListLoadBalancerRulesParams{}),
+var balancers = api.Finder[cloudstack.LoadBalancerRule]{
+	Kind: "load balancer rule",
+	List: api.Read(sdk.LoadBalancer.ListLoadBalancerRules, &cloudstack.ListLoadBalancerRulesParams{}),
 }
 
 // Balancer reads a load balancer rule, without its members.
 func (c *Client) Balancer(ctx context.Context, project, id string) (*cloudstack.LoadBalancerRule, error) {
-	return balancers.find(ctx, c, project, id)
+	return balancers.Find(ctx, c.api, project, id)
 }
 
 // CreateBalancer creates a load balancer rule on an address. It leaves the
 // firewall closed, which the server would open to everyone.
-func (c *Client) CreateBalancer(ctx context.Context, address *cloudstack.PublicIpAddress, p *cloudstack.CreateLoadBalancerRuleParams) (*Creation[cloudstack.LoadBalancerRule], error) {
-	req := encode(sdk.LoadBalancer.CreateLoadBalancerRule, p).with("publicipid", address.Id).with("openfirewall", "false")
-	name := req.params.Get("name")
-	return create(ctx, c, req, trace[cloudstack.LoadBalancerRule]{
-		describe:   fmt.Sprintf("a load balancer rule named %q on %s", name, address.Ipaddress),
-		candidates: balancers.list.inProject(address.Projectid).with("publicipid", address.Id),
-		matches: func(rule *cloudstack.LoadBalancerRule) bool {
-			return rule.Name == name && rule.Publicport == req.params.Get("publicport")
+func (c *Client) CreateBalancer(ctx context.Context, address *cloudstack.PublicIpAddress, p *cloudstack.CreateLoadBalancerRuleParams) (*api.Creation[cloudstack.LoadBalancerRule], error) {
+	req := api.Write(sdk.LoadBalancer.CreateLoadBalancerRule, p).With("publicipid", address.Id).With("openfirewall", "false")
+	name := req.Params.Get("name")
+	return api.Create(ctx, c.api, req, api.Recovery[cloudstack.LoadBalancerRule]{
+		Description: fmt.Sprintf("a load balancer rule named %q on %s", name, address.Ipaddress),
+		Candidates:  balancers.List.InProject(address.Projectid).With("publicipid", address.Id),
+		Matches: func(rule *cloudstack.LoadBalancerRule) bool {
+			return rule.Name == name && rule.Publicport == req.Params.Get("publicport")
 		},
-		unique: true,
+		Unique: true,
 	})
 }
 
 // UpdateBalancer changes the own settings of a rule that has the given algorithm.
 func (c *Client) UpdateBalancer(ctx context.Context, p *cloudstack.UpdateLoadBalancerRuleParams, algorithm string) error {
-	req := encode(sdk.LoadBalancer.UpdateLoadBalancerRule, p)
+	req := api.Idempotent(sdk.LoadBalancer.UpdateLoadBalancerRule, p)
 	// The server stores a new protocol, but reconfigures the router only for a new algorithm.
-	if req.params.Has("protocol") && !req.params.Has("algorithm") {
+	if req.Params.Has("protocol") && !req.Params.Has("algorithm") {
 		detour := "roundrobin"
 		if algorithm == detour {
 			detour = "leastconn"
 		}
-		if err := c.do(ctx, req.with("algorithm", detour)); err != nil {
+		if err := c.api.Do(ctx, req.With("algorithm", detour)); err != nil {
 			return err
 		}
-		req = req.with("algorithm", algorithm)
+		req = req.With("algorithm", algorithm)
 	}
-	return c.do(ctx, req)
+	return c.api.Do(ctx, req)
 }
 
 // DeleteBalancer deletes a load balancer rule.
 func (c *Client) DeleteBalancer(ctx context.Context, project, id string) error {
-	req := encode(sdk.LoadBalancer.DeleteLoadBalancerRule, sdk.LoadBalancer.NewDeleteLoadBalancerRuleParams(id))
-	return c.remove(ctx, req, balancers.exists(c, project, id))
+	req := api.Write(sdk.LoadBalancer.DeleteLoadBalancerRule, sdk.LoadBalancer.NewDeleteLoadBalancerRuleParams(id))
+	return c.api.Remove(ctx, req, balancers.Exists(c.api, project, id))
 }
 
-// BalancerMembers returns the IDs of the machines behind a rule.
+// BalancerMembers returns the IDs of the instances behind a rule.
 func (c *Client) BalancerMembers(ctx context.Context, id string) ([]string, error) {
-	return c.listIDs(ctx, encode(sdk.LoadBalancer.ListLoadBalancerRuleInstances, sdk.LoadBalancer.NewListLoadBalancerRuleInstancesParams(id)))
-}
-
-func (c *Client) listIDs(ctx context.Context, req request) ([]string, error) {
-	rows, err := c.listRows(ctx, req)
-	ids := make([]string, len(rows))
-	for i, row := range rows {
-		ids[i] = textField(row, "id")
-	}
-	return ids, err
+	return c.api.ListIDs(ctx, api.Read(sdk.LoadBalancer.ListLoadBalancerRuleInstances, sdk.LoadBalancer.NewListLoadBalancerRuleInstancesParams(id)))
 }
 
 // Autoscaled reports whether an autoscale group supplies a rule's members.
 func (c *Client) Autoscaled(ctx context.Context, rule *cloudstack.LoadBalancerRule) (bool, error) {
-	req := encode(sdk.AutoScale.ListAutoScaleVmGroups, &cloudstack.ListAutoScaleVmGroupsParams{})
-	groups, err := c.listRows(ctx, req.inProject(rule.Projectid).with("lbruleid", rule.Id))
+	req := api.Read(sdk.AutoScale.ListAutoScaleVmGroups, &cloudstack.ListAutoScaleVmGroupsParams{})
+	groups, err := c.api.ListIDs(ctx, req.InProject(rule.Projectid).With("lbruleid", rule.Id))
 	// A role that may not list groups has none.
-	if unavailable(err) {
+	if api.IsUnavailable(err) {
 		return false, nil
 	}
 	return len(groups) > 0, err
 }
 
-// ChangeBalancerMembers adds the wanted machines, and only then removes the
+// ChangeBalancerMembers adds the wanted instances, and only then removes the
 // former ones, so that traffic is not cut. It goes by what the server holds,
-// which drops a machine from its rules when that is expunged.
+// which drops an instance from its rules when that is expunged.
 func (c *Client) ChangeBalancerMembers(ctx context.Context, id string, former, wanted []string) error {
 	members, err := c.BalancerMembers(ctx, id)
 	if err != nil {
@@ -92,28 +85,28 @@ func (c *Client) ChangeBalancerMembers(ctx context.Context, id string, former, w
 	}
 	joining := slices.DeleteFunc(slices.Clone(wanted), func(vm string) bool { return slices.Contains(members, vm) })
 	leaving := slices.DeleteFunc(members, func(vm string) bool { return slices.Contains(wanted, vm) || !slices.Contains(former, vm) })
-	assign := encode(sdk.LoadBalancer.AssignToLoadBalancerRule, sdk.LoadBalancer.NewAssignToLoadBalancerRuleParams(id))
+	assign := api.Write(sdk.LoadBalancer.AssignToLoadBalancerRule, sdk.LoadBalancer.NewAssignToLoadBalancerRuleParams(id))
 	if err := c.moveMembers(ctx, assign, joining, true); err != nil {
 		return err
 	}
-	return c.moveMembers(ctx, encode(sdk.LoadBalancer.RemoveFromLoadBalancerRule, sdk.LoadBalancer.NewRemoveFromLoadBalancerRuleParams(id)), leaving, false)
+	return c.moveMembers(ctx, api.Write(sdk.LoadBalancer.RemoveFromLoadBalancerRule, sdk.LoadBalancer.NewRemoveFromLoadBalancerRuleParams(id)), leaving, false)
 }
 
-func (c *Client) moveMembers(ctx context.Context, req request, machines []string, joining bool) error {
-	if len(machines) == 0 {
+func (c *Client) moveMembers(ctx context.Context, req api.Request, vms []string, joining bool) error {
+	if len(vms) == 0 {
 		return nil
 	}
-	_, err := c.change(ctx, req.with("virtualmachineids", strings.Join(machines, ",")), func(ctx context.Context) (bool, error) {
-		members, err := c.BalancerMembers(ctx, req.params.Get("id"))
-		return err == nil && slices.Contains(members, machines[0]) == joining, err
+	_, err := c.api.Change(ctx, req.With("virtualmachineids", strings.Join(vms, ",")), func(ctx context.Context) (bool, error) {
+		members, err := c.BalancerMembers(ctx, req.Params.Get("id"))
+		return err == nil && slices.Contains(members, vms[0]) == joining, err
 	})
 	return err
 }
 
 // BalancerCertificate returns the ID of a rule's certificate, or nothing.
 func (c *Client) BalancerCertificate(ctx context.Context, id string) (string, error) {
-	ids, err := c.listIDs(ctx, encode(sdk.LoadBalancer.ListSslCerts, &cloudstack.ListSslCertsParams{}).with("lbruleid", id))
-	if Refused(err, "No certificate bound") {
+	ids, err := c.api.ListIDs(ctx, api.Read(sdk.LoadBalancer.ListSslCerts, &cloudstack.ListSslCertsParams{}).With("lbruleid", id))
+	if api.IsRefusal(err, "No certificate bound") {
 		return "", nil
 	}
 	if len(ids) == 0 {
@@ -136,11 +129,11 @@ func (c *Client) SetBalancerCertificate(ctx context.Context, id, certificateID s
 	}
 	// A rule holds one certificate at a time.
 	if current != "" {
-		_, err = c.change(ctx, encode(sdk.LoadBalancer.RemoveCertFromLoadBalancer, sdk.LoadBalancer.NewRemoveCertFromLoadBalancerParams(id)), holds(""))
+		_, err = c.api.Change(ctx, api.Write(sdk.LoadBalancer.RemoveCertFromLoadBalancer, sdk.LoadBalancer.NewRemoveCertFromLoadBalancerParams(id)), holds(""))
 	}
 	if err == nil && certificateID != "" {
 		p := sdk.LoadBalancer.NewAssignCertToLoadBalancerParams(certificateID, id)
-		_, err = c.change(ctx, encode(sdk.LoadBalancer.AssignCertToLoadBalancer, p), holds(certificateID))
+		_, err = c.api.Change(ctx, api.Write(sdk.LoadBalancer.AssignCertToLoadBalancer, p), holds(certificateID))
 	}
 	return err
 }

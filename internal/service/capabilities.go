@@ -6,6 +6,8 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/go-version"
+
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // Capabilities is what the server says of itself.
@@ -13,8 +15,8 @@ type Capabilities cloudstack.Capability
 
 // Capabilities asks the server once.
 func (c *Client) Capabilities(ctx context.Context) (*Capabilities, error) {
-	return c.server.get(ctx, func() (*Capabilities, error) {
-		return run[Capabilities](ctx, c, encode(sdk.Configuration.ListCapabilities, &cloudstack.ListCapabilitiesParams{}))
+	return c.capabilities.Get(ctx, "", func() (*Capabilities, error) {
+		return api.Run[Capabilities](ctx, c.api, api.Read(sdk.Configuration.ListCapabilities, &cloudstack.ListCapabilitiesParams{}))
 	})
 }
 

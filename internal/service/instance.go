@@ -7,34 +7,36 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/google/uuid"
+
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
-// The states of a machine that the provider acts on.
+// The states of an instance that the provider acts on.
 const (
 	StateRunning = "Running"
 	StateStopped = "Stopped"
 	StateError   = "Error"
 )
 
-// requestDetail marks a machine with the request that made it, so that one
+// requestDetail marks an instance with the request that made it, so that one
 // whose answer was lost is told from any other of the same name.
 const requestDetail = "terraformRequestId"
 
-var instances = finder[cloudstack.VirtualMachine]{
-	kind: "instance",
+var instances = api.Finder[cloudstack.VirtualMachine]{
+	Kind: "instance",
 	// The statistics, which come by default, are the costly part of the reply.
-	list: encode(sdk.VirtualMachine.ListVirtualMachines, &cloudstack.ListVirtualMachinesParams{}).
-		with("details", "group,nics,secgrp,tmpl,servoff,diskoff,affgrp").with("userdata", "true"),
-	takesIDs: true,
-	gone:     Destroyed,
+	List: api.Read(sdk.VirtualMachine.ListVirtualMachines, &cloudstack.ListVirtualMachinesParams{}).
+		With("details", "group,nics,secgrp,tmpl,servoff,diskoff,affgrp").With("userdata", "true"),
+	TakesIDs: true,
+	Gone:     Destroyed,
 }
 
-// Destroyed reports a machine that is deleted, though still listed.
+// Destroyed reports an instance that is deleted, though still listed.
 func Destroyed(vm *cloudstack.VirtualMachine) bool {
 	return vm.State == "Destroyed" || vm.State == "Expunging" || vm.State == "Expunged"
 }
 
-// PowerState reduces a machine's state to "running" or "stopped".
+// PowerState reduces an instance's state to "running" or "stopped".
 func PowerState(vm *cloudstack.VirtualMachine) string {
 	if slices.Contains([]string{StateRunning, "Starting", "Migrating"}, vm.State) {
 		return "running"
@@ -42,18 +44,18 @@ func PowerState(vm *cloudstack.VirtualMachine) string {
 	return "stopped"
 }
 
-// Instance reads a machine. A destroyed one is not found.
+// Instance reads an instance. A destroyed one is not found.
 func (c *Client) Instance(ctx context.Context, project, id string) (*cloudstack.VirtualMachine, error) {
-	return instances.find(ctx, c, project, id)
+	return instances.Find(ctx, c.api, project, id)
 }
 
-// SettledInstance reads a machine once it is no longer starting, stopping or moving.
+// SettledInstance reads an instance once it is no longer starting, stopping or moving.
 func (c *Client) SettledInstance(ctx context.Context, project, id string) (*cloudstack.VirtualMachine, error) {
 	vm, err := c.Instance(ctx, project, id)
 	if err != nil || settled(vm) {
 		return vm, err
 	}
-	err = c.poll(ctx, func(ctx context.Context) (bool, error) {
+	err = c.api.Poll(ctx, func(ctx context.Context) (bool, error) {
 		vm, err = c.Instance(ctx, project, id)
 		return err == nil && settled(vm), err
 	})
@@ -64,41 +66,41 @@ func settled(vm *cloudstack.VirtualMachine) bool {
 	return !slices.Contains([]string{"Starting", "Stopping", "Migrating", "Restoring"}, vm.State)
 }
 
-// Deployment is a request for a machine. The maps stand apart because the SDK misencodes them.
+// Deployment is a request for an instance. The maps stand apart because the SDK misencodes them.
 type Deployment struct {
 	cloudstack.DeployVirtualMachineParams
 	Details         map[string]string
 	UserDataDetails map[string]string
 }
 
-// DeployInstance creates a machine.
-func (c *Client) DeployInstance(ctx context.Context, d *Deployment) (*Creation[cloudstack.VirtualMachine], error) {
+// DeployInstance creates an instance.
+func (c *Client) DeployInstance(ctx context.Context, d *Deployment) (*api.Creation[cloudstack.VirtualMachine], error) {
 	mark := uuid.NewString()
-	req := encode(sdk.VirtualMachine.DeployVirtualMachine, &d.DeployVirtualMachineParams).
-		withMap("details", d.Details).
-		withMap("details", map[string]string{requestDetail: mark}).
-		withMap("userdatadetails", d.UserDataDetails)
-	name := req.params.Get("name")
+	req := api.Write(sdk.VirtualMachine.DeployVirtualMachine, &d.DeployVirtualMachineParams).
+		WithMap("details", d.Details).
+		WithMap("details", map[string]string{requestDetail: mark}).
+		WithMap("userdatadetails", d.UserDataDetails)
+	name := req.Params.Get("name")
 	if name == "" {
 		// A name of the server's own form, chosen here so that a repeated request is refused.
 		name = "VM-" + mark
-		req = req.with("name", name)
+		req = req.With("name", name)
 	}
-	creation, err := create(ctx, c, req, trace[cloudstack.VirtualMachine]{
-		describe:   fmt.Sprintf("a machine named %q", name),
-		candidates: instances.list.inScopeOf(req).with("name", name),
-		matches:    func(vm *cloudstack.VirtualMachine) bool { return vm.Details[requestDetail] == mark },
-		marked:     true,
-		unique:     true,
+	creation, err := api.Create(ctx, c.api, req, api.Recovery[cloudstack.VirtualMachine]{
+		Description: fmt.Sprintf("an instance named %q", name),
+		Candidates:  instances.List.InScopeOf(req).With("name", name),
+		Matches:     func(vm *cloudstack.VirtualMachine) bool { return vm.Details[requestDetail] == mark },
+		Marked:      true,
+		Unique:      true,
 	})
-	if Refused(err, "already exists in the network domain") {
-		err = fmt.Errorf("%w. A destroyed machine keeps its name until it is expunged: set `expunge = true` on machines"+
+	if api.IsRefusal(err, "already exists in the network domain") {
+		err = fmt.Errorf("%w. A destroyed instance keeps its name until it is expunged: set `expunge = true` on instances"+
 			" that are replaced under one name", err)
 	}
 	return creation, err
 }
 
-// DestroyInstance destroys a machine together with the given data disks.
+// DestroyInstance destroys an instance together with the given data disks.
 func (c *Client) DestroyInstance(ctx context.Context, vm *cloudstack.VirtualMachine, expunge bool, volumeIDs []string) error {
 	p := sdk.VirtualMachine.NewDestroyVirtualMachineParams(vm.Id)
 	if expunge {
@@ -107,31 +109,51 @@ func (c *Client) DestroyInstance(ctx context.Context, vm *cloudstack.VirtualMach
 	if len(volumeIDs) > 0 {
 		p.SetVolumeids(volumeIDs)
 	}
-	return c.remove(ctx, encode(sdk.VirtualMachine.DestroyVirtualMachine, p), instances.exists(c, vm.Projectid, vm.Id))
+	return c.api.Remove(ctx, api.Write(sdk.VirtualMachine.DestroyVirtualMachine, p), instances.Exists(c.api, vm.Projectid, vm.Id))
 }
 
-// changeInstance runs a command that answers with the machine. done recognises its effect.
-func (c *Client) changeInstance(ctx context.Context, vm *cloudstack.VirtualMachine, req request, done func(*cloudstack.VirtualMachine) bool) (*cloudstack.VirtualMachine, error) {
-	return instances.change(ctx, c, vm.Projectid, vm.Id, req, done)
+// changeInstance runs a command that answers with the instance. done recognises its effect.
+func (c *Client) changeInstance(ctx context.Context, vm *cloudstack.VirtualMachine, req api.Request, done func(*cloudstack.VirtualMachine) bool) (*cloudstack.VirtualMachine, error) {
+	return instances.Change(ctx, c.api, vm.Projectid, vm.Id, req, done)
 }
 
-// Placement says where a machine is to start. Empty fields leave the choice to the server.
+// Placement says where an instance is to start. Empty fields leave the choice to the server.
 type Placement struct {
 	HostID, ClusterID, PodID string
 }
 
-// StartInstance starts a stopped machine.
+// StartInstance starts a stopped instance.
 func (c *Client) StartInstance(ctx context.Context, vm *cloudstack.VirtualMachine, on Placement) (*cloudstack.VirtualMachine, error) {
-	req := encode(sdk.VirtualMachine.StartVirtualMachine, sdk.VirtualMachine.NewStartVirtualMachineParams(vm.Id)).
-		withOptional("hostid", on.HostID).withOptional("clusterid", on.ClusterID).withOptional("podid", on.PodID)
+	req := api.Write(sdk.VirtualMachine.StartVirtualMachine, sdk.VirtualMachine.NewStartVirtualMachineParams(vm.Id)).
+		WithOptional("hostid", on.HostID).WithOptional("clusterid", on.ClusterID).WithOptional("podid", on.PodID)
 	if on != (Placement{}) {
-		req = req.with("considerlasthost", "false")
+		req = req.With("considerlasthost", "false")
 	}
 	return c.changeInstance(ctx, vm, req, func(now *cloudstack.VirtualMachine) bool { return now.State == StateRunning })
 }
 
-// StopInstance shuts a machine down.
+// StopInstance shuts an instance down.
 func (c *Client) StopInstance(ctx context.Context, vm *cloudstack.VirtualMachine) (*cloudstack.VirtualMachine, error) {
-	req := encode(sdk.VirtualMachine.StopVirtualMachine, sdk.VirtualMachine.NewStopVirtualMachineParams(vm.Id))
+	req := api.Write(sdk.VirtualMachine.StopVirtualMachine, sdk.VirtualMachine.NewStopVirtualMachineParams(vm.Id))
 	return c.changeInstance(ctx, vm, req, func(now *cloudstack.VirtualMachine) bool { return now.State == StateStopped })
+}
+
+// SearchInstances lists instances without their user data, and without the costly statistics unless asked.
+func (c *Client) SearchInstances(ctx context.Context, s api.Search, statistics bool) ([]*cloudstack.VirtualMachine, error) {
+	details := "group,nics,secgrp,tmpl,servoff,diskoff,backoff,iso,volume,affgrp"
+	if statistics {
+		details = "all"
+	}
+	list := api.Read(sdk.VirtualMachine.ListVirtualMachines, &cloudstack.ListVirtualMachinesParams{}).With("details", details)
+	return api.Searcher[cloudstack.VirtualMachine]{List: list, Gone: instances.Gone}.Search(ctx, c.api, s)
+}
+
+// SearchInstancesWithUserData lists instances as Instance reads them.
+func (c *Client) SearchInstancesWithUserData(ctx context.Context, s api.Search) ([]*cloudstack.VirtualMachine, error) {
+	return api.Searcher[cloudstack.VirtualMachine]{List: instances.List, Gone: instances.Gone}.Search(ctx, c.api, s)
+}
+
+// RebootInstance reboots a running instance. That leaves no trace to look for, so it is not resent after a lost answer.
+func (c *Client) RebootInstance(ctx context.Context, vm *cloudstack.VirtualMachine) (*cloudstack.VirtualMachine, error) {
+	return api.Run[cloudstack.VirtualMachine](ctx, c.api, api.Write(sdk.VirtualMachine.RebootVirtualMachine, sdk.VirtualMachine.NewRebootVirtualMachineParams(vm.Id)))
 }

@@ -6,40 +6,42 @@ import (
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
-// InstanceUpdate is a change of a machine's settings.
+// InstanceUpdate is a change of an instance's settings.
 type InstanceUpdate struct {
 	cloudstack.UpdateVirtualMachineParams
 	// Details, unless nil, replaces all the details that the caller may edit.
 	Details map[string]string
 }
 
-// UpdateInstance changes a machine's settings. If its template has linked user
-// data, an update that carries none overwrites the machine's own.
+// UpdateInstance changes an instance's settings. If its template has linked user
+// data, an update that carries none overwrites the instance's own.
 func (c *Client) UpdateInstance(ctx context.Context, id string, u *InstanceUpdate) (*cloudstack.VirtualMachine, error) {
 	u.SetId(id)
 	if u.Details != nil && len(u.Details) == 0 {
 		u.SetCleanupdetails(true)
 	}
-	req := encode(sdk.VirtualMachine.UpdateVirtualMachine, &u.UpdateVirtualMachineParams).withMap("details", u.Details)
-	return run[cloudstack.VirtualMachine](ctx, c, req)
+	req := api.Idempotent(sdk.VirtualMachine.UpdateVirtualMachine, &u.UpdateVirtualMachineParams).WithMap("details", u.Details)
+	return api.Run[cloudstack.VirtualMachine](ctx, c.api, req)
 }
 
-// MachineUserData is what a machine is given: base64 content or the ID of registered data, and variables.
-type MachineUserData struct {
+// InstanceUserData is what an instance is given: base64 content or the ID of registered data, and variables.
+type InstanceUserData struct {
 	Base64, ID string
 	Details    map[string]string
 }
 
-// ResetUserData sets all of a stopped machine's user data at once, and so can clear it.
-func (c *Client) ResetUserData(ctx context.Context, vm *cloudstack.VirtualMachine, data MachineUserData) error {
-	req := encode(sdk.VirtualMachine.ResetUserDataForVirtualMachine, sdk.VirtualMachine.NewResetUserDataForVirtualMachineParams(vm.Id)).
-		withOptional("userdata", data.Base64).withOptional("userdataid", data.ID).withMap("userdatadetails", data.Details)
-	return c.do(ctx, req)
+// ResetUserData sets all of a stopped instance's user data at once, and so can clear it.
+func (c *Client) ResetUserData(ctx context.Context, vm *cloudstack.VirtualMachine, data InstanceUserData) error {
+	req := api.Idempotent(sdk.VirtualMachine.ResetUserDataForVirtualMachine, sdk.VirtualMachine.NewResetUserDataForVirtualMachineParams(vm.Id)).
+		WithOptional("userdata", data.Base64).WithOptional("userdataid", data.ID).WithMap("userdatadetails", data.Details)
+	return c.api.Do(ctx, req)
 }
 
-// Size is a machine's processors and memory. A zero field is not set.
+// Size is an instance's processors and memory. A zero field is not set.
 type Size struct {
 	CPUs, MHz, MiB int64
 }
@@ -51,7 +53,7 @@ const (
 	DetailMemory = "memory"
 )
 
-// SizeOf returns a machine's size.
+// SizeOf returns an instance's size.
 func SizeOf(vm *cloudstack.VirtualMachine) Size {
 	return Size{CPUs: int64(vm.Cpunumber), MHz: int64(vm.Cpuspeed), MiB: int64(vm.Memory)}
 }
@@ -67,45 +69,38 @@ func (s Size) Details() map[string]string {
 	return details
 }
 
-// ResizeInstance gives a machine an offering, with the parts of the size that the offering leaves open.
+// ResizeInstance gives an instance an offering, with the parts of the size that the offering leaves open.
 func (c *Client) ResizeInstance(ctx context.Context, vm *cloudstack.VirtualMachine, offeringID string, open Size) (*cloudstack.VirtualMachine, error) {
-	req := encode(sdk.VirtualMachine.ScaleVirtualMachine, sdk.VirtualMachine.NewScaleVirtualMachineParams(vm.Id, offeringID))
+	req := api.Write(sdk.VirtualMachine.ScaleVirtualMachine, sdk.VirtualMachine.NewScaleVirtualMachineParams(vm.Id, offeringID))
 	if vm.State == StateStopped {
 		// This form needs no job.
-		req = encode(sdk.VirtualMachine.ChangeServiceForVirtualMachine, sdk.VirtualMachine.NewChangeServiceForVirtualMachineParams(vm.Id, offeringID))
+		req = api.Write(sdk.VirtualMachine.ChangeServiceForVirtualMachine, sdk.VirtualMachine.NewChangeServiceForVirtualMachineParams(vm.Id, offeringID))
 	}
-	return c.changeInstance(ctx, vm, req.withMap("details", open.Details()), func(now *cloudstack.VirtualMachine) bool {
+	return c.changeInstance(ctx, vm, req.WithMap("details", open.Details()), func(now *cloudstack.VirtualMachine) bool {
 		return now.Serviceofferingid != vm.Serviceofferingid || SizeOf(now) != SizeOf(vm)
 	})
 }
 
-// SetKeyPairs replaces a stopped machine's SSH keys. The server cannot remove the last one.
+// SetKeyPairs replaces a stopped instance's SSH keys. The server cannot remove the last one.
 func (c *Client) SetKeyPairs(ctx context.Context, vm *cloudstack.VirtualMachine, names []string) error {
 	p := sdk.SSH.NewResetSSHKeyForVirtualMachineParams(vm.Id)
 	p.SetKeypairs(names)
 	// Without an owner, the server looks for the keys in the caller's account.
-	return c.do(ctx, encode(sdk.SSH.ResetSSHKeyForVirtualMachine, p).ownedBy(vm.Projectid, vm.Account, vm.Domainid))
+	return c.api.Do(ctx, api.Idempotent(sdk.SSH.ResetSSHKeyForVirtualMachine, p).OwnedBy(vm.Projectid, vm.Account, vm.Domainid))
 }
 
-func (r request) ownedBy(projectID, account, domainID string) request {
-	if projectID != "" {
-		return r.with("projectid", projectID)
-	}
-	return r.withOptional("account", account).withOptional("domainid", domainID)
-}
-
-// SetPassword gives a stopped machine a password for its next start.
+// SetPassword gives a stopped instance a password for its next start.
 func (c *Client) SetPassword(ctx context.Context, vm *cloudstack.VirtualMachine, password string) error {
 	p := sdk.VirtualMachine.NewResetPasswordForVirtualMachineParams(vm.Id)
 	p.SetPassword(password)
-	return c.do(ctx, encode(sdk.VirtualMachine.ResetPasswordForVirtualMachine, p))
+	return c.api.Do(ctx, api.Idempotent(sdk.VirtualMachine.ResetPasswordForVirtualMachine, p))
 }
 
-// SetAffinityGroups replaces a stopped machine's affinity groups, given by name or else by ID.
+// SetAffinityGroups replaces a stopped instance's affinity groups, given by name or else by ID.
 func (c *Client) SetAffinityGroups(ctx context.Context, vm *cloudstack.VirtualMachine, ids, names []string) error {
-	req := encode(sdk.AffinityGroup.UpdateVMAffinityGroup, sdk.AffinityGroup.NewUpdateVMAffinityGroupParams(vm.Id))
+	req := api.Idempotent(sdk.AffinityGroup.UpdateVMAffinityGroup, sdk.AffinityGroup.NewUpdateVMAffinityGroupParams(vm.Id))
 	if len(names) > 0 {
-		return c.do(ctx, req.with("affinitygroupnames", strings.Join(names, ",")))
+		return c.api.Do(ctx, req.With("affinitygroupnames", strings.Join(names, ",")))
 	}
-	return c.do(ctx, req.with("affinitygroupids", strings.Join(ids, ",")))
+	return c.api.Do(ctx, req.With("affinitygroupids", strings.Join(ids, ",")))
 }

@@ -9,50 +9,52 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"golang.org/x/sync/errgroup"
+
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 const parallelScheduleSearches = 8
 
-func listSchedules(instanceID string) request {
-	return encode(sdk.VirtualMachine.ListVMSchedule, sdk.VirtualMachine.NewListVMScheduleParams(instanceID))
+func listSchedules(instanceID string) api.Request {
+	return api.Read(sdk.VirtualMachine.ListVMSchedule, sdk.VirtualMachine.NewListVMScheduleParams(instanceID))
 }
 
-// InstanceSchedule reads one of a machine's schedules.
+// InstanceSchedule reads one of an instance's schedules.
 func (c *Client) InstanceSchedule(ctx context.Context, instanceID, id string) (*cloudstack.VMSchedule, error) {
-	row, err := c.rowByID(ctx, listSchedules(instanceID), id)
-	if row != nil {
-		return decodeRow[cloudstack.VMSchedule](row)
+	schedule, err := api.ByID[cloudstack.VMSchedule](ctx, c.api, listSchedules(instanceID), id)
+	if schedule != nil {
+		return schedule, nil
 	}
-	gone := err == nil || neverExisted(err, "id")
-	// The server's words for an expunged machine vary.
-	if _, refused := errors.AsType[*APIError](err); refused && !gone {
-		_, machineErr := c.Instance(ctx, "", instanceID)
-		gone = IsNotFound(machineErr)
+	gone := err == nil
+	// The server's words for an expunged instance vary.
+	if _, refused := errors.AsType[*api.Error](err); refused && !gone {
+		_, instanceErr := c.Instance(ctx, "", instanceID)
+		gone = api.IsNotFound(instanceErr)
 	}
 	if gone {
-		return nil, &NotFoundError{Kind: "schedule", ID: id}
+		return nil, &api.NotFoundError{Kind: "schedule", ID: id}
 	}
 	return nil, err
 }
 
-// SearchInstanceSchedule finds a schedule whose machine is not known. The server
-// lists schedules only by machine, so this asks each machine until one has it.
+// SearchInstanceSchedule finds a schedule whose instance is not known. The server
+// lists schedules only by instance, so this asks each instance until one has it.
 func (c *Client) SearchInstanceSchedule(ctx context.Context, id string) (*cloudstack.VMSchedule, error) {
 	var found atomic.Pointer[cloudstack.VMSchedule]
-	for _, scope := range []string{"", AnyProject} {
-		machines, err := list[Named](ctx, c, request{command: instances.list.command}.with("details", "min").inProject(scope))
+	for _, scope := range []string{"", api.AnyProject} {
+		vms, err := api.List[api.Named](ctx, c.api, api.Read(sdk.VirtualMachine.ListVirtualMachines, &cloudstack.ListVirtualMachinesParams{}).With("details", "min").InProject(scope))
 		if err != nil {
 			return nil, err
 		}
 		group, searching := errgroup.WithContext(ctx)
 		group.SetLimit(parallelScheduleSearches)
-		for _, machine := range machines {
+		for _, vm := range vms {
 			if found.Load() != nil || searching.Err() != nil {
 				break
 			}
 			group.Go(func() error {
-				schedule, err := c.InstanceSchedule(searching, machine.ID, id)
-				if IsNotFound(err) {
+				schedule, err := c.InstanceSchedule(searching, vm.ID, id)
+				if api.IsNotFound(err) {
 					return nil
 				}
 				found.CompareAndSwap(nil, schedule)
@@ -65,21 +67,21 @@ func (c *Client) SearchInstanceSchedule(ctx context.Context, id string) (*clouds
 			return nil, err
 		}
 		if ctx.Err() != nil {
-			return nil, stopped(ctx)
+			return nil, api.ContextError(ctx)
 		}
 	}
-	return nil, &NotFoundError{Kind: "schedule", ID: id}
+	return nil, &api.NotFoundError{Kind: "schedule", ID: id}
 }
 
-// CreateInstanceSchedule gives a machine a schedule.
-func (c *Client) CreateInstanceSchedule(ctx context.Context, p *cloudstack.CreateVMScheduleParams) (*Creation[cloudstack.VMSchedule], error) {
-	req := encode(sdk.VirtualMachine.CreateVMSchedule, p)
-	instanceID, action := req.params.Get("virtualmachineid"), req.params.Get("action")
-	return create(ctx, c, req, trace[cloudstack.VMSchedule]{
-		describe:   fmt.Sprintf("a new %s schedule of machine %s", action, instanceID),
-		candidates: listSchedules(instanceID),
-		matches: func(s *cloudstack.VMSchedule) bool {
-			return strings.EqualFold(s.Action, action) && SameCron(s.Schedule, req.params.Get("schedule"))
+// CreateInstanceSchedule gives an instance a schedule.
+func (c *Client) CreateInstanceSchedule(ctx context.Context, p *cloudstack.CreateVMScheduleParams) (*api.Creation[cloudstack.VMSchedule], error) {
+	req := api.Write(sdk.VirtualMachine.CreateVMSchedule, p)
+	instanceID, action := req.Params.Get("virtualmachineid"), req.Params.Get("action")
+	return api.Create(ctx, c.api, req, api.Recovery[cloudstack.VMSchedule]{
+		Description: fmt.Sprintf("a new %s schedule of instance %s", action, instanceID),
+		Candidates:  listSchedules(instanceID),
+		Matches: func(s *cloudstack.VMSchedule) bool {
+			return strings.EqualFold(s.Action, action) && SameCron(s.Schedule, req.Params.Get("schedule"))
 		},
 	})
 }
@@ -91,14 +93,14 @@ func SameCron(a, b string) bool {
 
 // UpdateInstanceSchedule changes a schedule.
 func (c *Client) UpdateInstanceSchedule(ctx context.Context, p *cloudstack.UpdateVMScheduleParams) (*cloudstack.VMSchedule, error) {
-	return run[cloudstack.VMSchedule](ctx, c, encode(sdk.VirtualMachine.UpdateVMSchedule, p))
+	return api.Run[cloudstack.VMSchedule](ctx, c.api, api.Idempotent(sdk.VirtualMachine.UpdateVMSchedule, p))
 }
 
 // DeleteInstanceSchedule deletes a schedule.
 func (c *Client) DeleteInstanceSchedule(ctx context.Context, instanceID, id string) error {
 	p := sdk.VirtualMachine.NewDeleteVMScheduleParams(instanceID)
 	p.SetId(id)
-	return c.remove(ctx, encode(sdk.VirtualMachine.DeleteVMSchedule, p), func(ctx context.Context) error {
+	return c.api.Remove(ctx, api.Write(sdk.VirtualMachine.DeleteVMSchedule, p), func(ctx context.Context) error {
 		_, err := c.InstanceSchedule(ctx, instanceID, id)
 		return err
 	})

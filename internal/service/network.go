@@ -7,37 +7,29 @@ import (
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
-var networks = finder[cloudstack.Network]{
-	kind: "network",
-	list: encode(sdk.Network.ListNetworks, &cloudstack.ListNetworksParams{}),
+// maxNamed is how many objects a message names.
+const maxNamed = 5
+
+var networks = api.Finder[cloudstack.Network]{
+	Kind: "network",
+	List: api.Read(sdk.Network.ListNetworks, &cloudstack.ListNetworksParams{}),
 }
 
 // Network reads a network.
 func (c *Client) Network(ctx context.Context, project, id string) (*cloudstack.Network, error) {
-	return networks.find(ctx, c, project, id)
-}
-
-var listNetworkOfferings = encode(sdk.NetworkOffering.ListNetworkOfferings, &cloudstack.ListNetworkOfferingsParams{})
-
-// NetworkOfferingID resolves a network offering's name or ID among those of a zone.
-func (c *Client) NetworkOfferingID(ctx context.Context, zoneID, reference string) (string, error) {
-	return c.resolve(ctx, catalog{kind: "network offering", lists: []request{listNetworkOfferings.withOptional("zoneid", zoneID)}}, reference)
-}
-
-// TakesRanges reports whether the networks of an offering need a range of addresses to hand out.
-func (c *Client) TakesRanges(ctx context.Context, offeringID string) (bool, error) {
-	offerings, err := list[cloudstack.NetworkOffering](ctx, c, listNetworkOfferings.with("id", offeringID))
-	return len(offerings) > 0 && offerings[0].Specifyipranges, err
+	return networks.Find(ctx, c.api, project, id)
 }
 
 // NetworkRange returns the range of addresses that a network hands out. It is nil if
 // there are several, or if the caller may not list them, as by default only a root administrator may.
 func (c *Client) NetworkRange(ctx context.Context, n *cloudstack.Network) (*cloudstack.VlanIpRange, error) {
-	ranges, err := list[cloudstack.VlanIpRange](ctx, c, encode(sdk.VLAN.ListVlanIpRanges, &cloudstack.ListVlanIpRangesParams{}).with("networkid", n.Id))
+	ranges, err := api.List[cloudstack.VlanIpRange](ctx, c.api, api.Read(sdk.VLAN.ListVlanIpRanges, &cloudstack.ListVlanIpRangesParams{}).With("networkid", n.Id))
 	switch {
-	case unavailable(err):
+	case api.IsUnavailable(err):
 		return nil, nil
 	case len(ranges) != 1:
 		return nil, err
@@ -46,51 +38,68 @@ func (c *Client) NetworkRange(ctx context.Context, n *cloudstack.Network) (*clou
 }
 
 // CreateNetwork creates a guest network, or a tier of a VPC.
-func (c *Client) CreateNetwork(ctx context.Context, p *cloudstack.CreateNetworkParams) (*Creation[cloudstack.Network], error) {
-	req := encode(sdk.Network.CreateNetwork, p)
-	name := req.params.Get("name")
-	return create(ctx, c, req, trace[cloudstack.Network]{
-		describe:   fmt.Sprintf("a network named %q", name),
-		candidates: networks.list.inScopeOf(req).with("keyword", name).withOptional("vpcid", req.params.Get("vpcid")),
-		matches: func(n *cloudstack.Network) bool {
-			return n.Name == name && n.Zoneid == req.params.Get("zoneid") && (n.Gateway == "" || !req.params.Has("gateway") || n.Gateway == req.params.Get("gateway"))
+func (c *Client) CreateNetwork(ctx context.Context, p *cloudstack.CreateNetworkParams) (*api.Creation[cloudstack.Network], error) {
+	req := api.Write(sdk.Network.CreateNetwork, p)
+	name := req.Params.Get("name")
+	return api.Create(ctx, c.api, req, api.Recovery[cloudstack.Network]{
+		Description: fmt.Sprintf("a network named %q", name),
+		Candidates:  networks.List.InScopeOf(req).With("keyword", name).WithOptional("vpcid", req.Params.Get("vpcid")),
+		Matches: func(n *cloudstack.Network) bool {
+			return n.Name == name && n.Zoneid == req.Params.Get("zoneid") && (n.Gateway == "" || !req.Params.Has("gateway") || n.Gateway == req.Params.Get("gateway"))
 		},
 	})
 }
 
 // UpdateNetwork changes a network. A new domain or offering restarts it.
 func (c *Client) UpdateNetwork(ctx context.Context, p *cloudstack.UpdateNetworkParams) error {
-	return c.do(ctx, encode(sdk.Network.UpdateNetwork, p))
+	return c.api.Do(ctx, api.Idempotent(sdk.Network.UpdateNetwork, p))
 }
 
-// DeleteNetwork deletes a network, and with it its public addresses.
+// DeleteNetwork deletes a network, and with it its public IP addresses.
 func (c *Client) DeleteNetwork(ctx context.Context, project, id string) error {
-	err := c.remove(ctx, encode(sdk.Network.DeleteNetwork, sdk.Network.NewDeleteNetworkParams(id)), networks.exists(c, project, id))
-	if !Refused(err, "Failed to delete network") {
+	err := c.api.Remove(ctx, api.Write(sdk.Network.DeleteNetwork, sdk.Network.NewDeleteNetworkParams(id)), networks.Exists(c.api, project, id))
+	if !api.IsRefusal(err, "Failed to delete network") {
 		return err
 	}
-	const advice = "A destroyed machine holds its networks until it is expunged: expunge it or wait until the cloud has," +
-		" and set `expunge = true` on machines that go with their network"
-	if machines := c.machinesIn(ctx, project, id); len(machines) > 0 {
-		return fmt.Errorf("%w. The network still holds %s. %s", err, strings.Join(machines, ", "), advice)
+	const advice = "A destroyed instance holds its networks until it is expunged: expunge it or wait until the cloud has," +
+		" and set `expunge = true` on instances that go with their network"
+	if vms := c.instancesIn(ctx, project, id); len(vms) > 0 {
+		return fmt.Errorf("%w. The network still holds %s. %s", err, strings.Join(vms, ", "), advice)
 	}
-	return fmt.Errorf("%w. The usual cause is a machine in the network, which you may not be allowed to see. %s", err, advice)
+	return fmt.Errorf("%w. The usual cause is an instance in the network, which you may not be allowed to see. %s", err, advice)
 }
 
-// machinesIn describes a network's machines for an error, which its own failures must not hide.
-func (c *Client) machinesIn(ctx context.Context, project, networkID string) []string {
+// instancesIn describes a network's instances for an error, which its own failures must not hide.
+func (c *Client) instancesIn(ctx context.Context, project, networkID string) []string {
 	projectID, _ := c.ProjectID(ctx, project)
-	inNetwork := instances.list.inProject(projectID).with("networkid", networkID)
-	var machines []string
-	for _, req := range []request{inNetwork, inNetwork.with("state", "Destroyed")} {
-		found, _ := list[cloudstack.VirtualMachine](ctx, c, req)
+	inNetwork := instances.List.InProject(projectID).With("networkid", networkID)
+	var vms []string
+	for _, req := range []api.Request{inNetwork, inNetwork.With("state", "Destroyed")} {
+		found, _ := api.List[cloudstack.VirtualMachine](ctx, c.api, req)
 		for _, vm := range found {
-			machines = append(machines, fmt.Sprintf("machine %q (%s, %s)", vm.Name, vm.State, vm.Id))
+			vms = append(vms, fmt.Sprintf("instance %q (%s, %s)", vm.Name, vm.State, vm.Id))
 		}
 	}
-	machines = slices.Compact(slices.Sorted(slices.Values(machines)))
-	if more := len(machines) - maxSuggestions; more > 0 {
-		return append(machines[:maxSuggestions], fmt.Sprintf("and %d more", more))
+	vms = slices.Compact(slices.Sorted(slices.Values(vms)))
+	if more := len(vms) - maxNamed; more > 0 {
+		return append(vms[:maxNamed], fmt.Sprintf("and %d more", more))
 	}
-	return machines
+	return vms
+}
+
+// CachedNetwork reads a network for what never changes, such as its project and its VPC.
+func (c *Client) CachedNetwork(ctx context.Context, project, id string) (*cloudstack.Network, error) {
+	return networks.FindCached(ctx, c.api, project, id)
+}
+
+// SearchNetworks lists networks, including the shared ones that the owner may use.
+func (c *Client) SearchNetworks(ctx context.Context, s api.Search) ([]*cloudstack.Network, error) {
+	return api.Searcher[cloudstack.Network]{List: networks.List, NameParam: "keyword"}.Search(ctx, c.api, s)
+}
+
+// RestartNetwork applies a network's rules anew. With cleanup it also replaces the routers.
+func (c *Client) RestartNetwork(ctx context.Context, id string, cleanup bool) error {
+	p := sdk.Network.NewRestartNetworkParams(id)
+	p.SetCleanup(cleanup)
+	return c.api.Do(ctx, api.Write(sdk.Network.RestartNetwork, p))
 }

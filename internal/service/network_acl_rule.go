@@ -5,65 +5,68 @@ import (
 	"strconv"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/rules"
 )
 
-var aclRules = ruleTable{
-	list:        encode(sdk.NetworkACL.ListNetworkACLs, &cloudstack.ListNetworkACLsParams{}),
-	parentField: "aclid",
-	clash:       ACLRulesClash,
-	creation: func(rule Rule) request {
-		return encode(sdk.NetworkACL.CreateNetworkACL, &cloudstack.CreateNetworkACLParams{}).withACLRule(rule)
+var aclRules = rules.Table{
+	List:        api.Read(sdk.NetworkACL.ListNetworkACLs, &cloudstack.ListNetworkACLsParams{}),
+	ParentField: "aclid",
+	Clash:       ACLRulesClash,
+	Creation: func(rule rules.Rule) api.Request {
+		return withACLRule(api.Write(sdk.NetworkACL.CreateNetworkACL, &cloudstack.CreateNetworkACLParams{}), rule)
 	},
-	deletion: func(id string) request {
-		return encode(sdk.NetworkACL.DeleteNetworkACL, sdk.NetworkACL.NewDeleteNetworkACLParams(id))
+	Deletion: func(id string) api.Request {
+		return api.Write(sdk.NetworkACL.DeleteNetworkACL, sdk.NetworkACL.NewDeleteNetworkACLParams(id))
 	},
 }
 
-func (r request) withACLRule(rule Rule) request {
-	return r.withTraffic(rule).with("number", strconv.Itoa(rule.Number)).with("action", rule.Action()).
-		with("traffictype", rule.Direction()).withOptional("reason", rule.Description)
+func withACLRule(r api.Request, rule rules.Rule) api.Request {
+	return rules.WithTraffic(r, rule).With("number", strconv.Itoa(rule.Number)).With("action", rule.Action()).
+		With("traffictype", rule.Direction()).WithOptional("reason", rule.Description)
 }
 
 // ACLRulesClash reports whether the server refuses to hold both rules.
-func ACLRulesClash(a, b Rule) bool {
+func ACLRulesClash(a, b rules.Rule) bool {
 	return a.Number == b.Number && a.Number != 0
 }
 
-var aclEditing = editing{numbered: true, successions: []func(old, want Rule) bool{
-	func(old, want Rule) bool {
+var aclEditing = rules.Editing{Numbered: true, Successions: []func(old, want rules.Rule) bool{
+	func(old, want rules.Rule) bool {
 		old.Number = want.Number
 		return old.Satisfies(want)
 	},
 	ACLRulesClash,
-	func(old, want Rule) bool { return want.Number == 0 && old.Traffic == want.Traffic },
+	func(old, want rules.Rule) bool { return want.Number == 0 && old.Traffic == want.Traffic },
 }}
 
 // ArrangeACL returns the wanted rules with the numbers that they get in an ACL that holds the others.
-func ArrangeACL(have, want []Rule) []Rule {
-	return aclEditing.arrange(have, want, nil)
+func ArrangeACL(have, want []rules.Rule) []rules.Rule {
+	return aclEditing.Arrange(have, want, nil)
 }
 
 // ACLRules opens the rules of a network ACL.
-func (c *Client) ACLRules(ctx context.Context, project, aclID string) (*RuleList, error) {
+func (c *Client) ACLRules(ctx context.Context, project, aclID string) (*rules.List, error) {
 	acl, err := c.NetworkACL(ctx, project, aclID)
 	if err != nil {
 		return nil, err
 	}
-	var owner Named
+	var owner api.Named
 	// A global ACL has no VPC.
 	if acl.Vpcid != "" {
 		vpc, err := c.VPC(ctx, project, acl.Vpcid)
 		if err != nil {
 			return nil, err
 		}
-		owner = Named{ID: vpc.Projectid, Name: vpc.Project}
+		owner = api.Named{ID: vpc.Projectid, Name: vpc.Project}
 	}
-	l := aclRules.open(c, owner, aclID)
-	l.editing = aclEditing
-	l.edit = func(ctx context.Context, rule Rule) error {
+	l := aclRules.Open(c.api, owner, aclID)
+	l.Editing = aclEditing
+	l.Edit = func(ctx context.Context, rule rules.Rule) error {
 		// A partial update cannot clear a description, ports or ICMP fields.
-		return c.do(ctx, encode(sdk.NetworkACL.UpdateNetworkACLItem, sdk.NetworkACL.NewUpdateNetworkACLItemParams(rule.ID)).
-			withACLRule(rule).with("partialupgrade", "false"))
+		req := api.Idempotent(sdk.NetworkACL.UpdateNetworkACLItem, sdk.NetworkACL.NewUpdateNetworkACLItemParams(rule.ID))
+		return c.api.Do(ctx, withACLRule(req, rule).With("partialupgrade", "false"))
 	}
 	return l, nil
 }

@@ -6,67 +6,70 @@ import (
 	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/rules"
 )
 
-var forwards = ruleTable{
-	list:        encode(sdk.Firewall.ListPortForwardingRules, &cloudstack.ListPortForwardingRulesParams{}),
-	parentField: "ipaddressid",
-	clash:       ForwardsClash,
-	creation: func(rule Rule) request {
+var forwards = rules.Table{
+	List:        api.Read(sdk.Firewall.ListPortForwardingRules, &cloudstack.ListPortForwardingRulesParams{}),
+	ParentField: "ipaddressid",
+	Clash:       ForwardsClash,
+	Creation: func(rule rules.Rule) api.Request {
 		// Outside VPCs, the server's default is to open the port to the world.
-		return encode(sdk.Firewall.CreatePortForwardingRule, &cloudstack.CreatePortForwardingRuleParams{}).with("openfirewall", "false").
-			with("protocol", rule.Protocol).withPorts("publicport", "publicendport", rule.Ports).
-			withTarget(rule.Target).withOptional("networkid", rule.Target.NetworkID)
+		req := api.Write(sdk.Firewall.CreatePortForwardingRule, &cloudstack.CreatePortForwardingRuleParams{}).With("openfirewall", "false").
+			With("protocol", rule.Protocol).WithOptional("networkid", rule.Target.NetworkID)
+		return withTarget(rules.WithPorts(req, "publicport", "publicendport", rule.Ports), rule.Target)
 	},
-	deletion: func(id string) request {
-		return encode(sdk.Firewall.DeletePortForwardingRule, sdk.Firewall.NewDeletePortForwardingRuleParams(id))
+	Deletion: func(id string) api.Request {
+		return api.Write(sdk.Firewall.DeletePortForwardingRule, sdk.Firewall.NewDeletePortForwardingRuleParams(id))
 	},
 }
 
-func (r request) withTarget(target Target) request {
-	return r.with("virtualmachineid", target.InstanceID).withOptional("vmguestip", target.GuestIP).
-		withPorts("privateport", "privateendport", target.Ports)
+func withTarget(r api.Request, target rules.Target) api.Request {
+	r = r.With("virtualmachineid", target.InstanceID).WithOptional("vmguestip", target.GuestIP)
+	return rules.WithPorts(r, "privateport", "privateendport", target.Ports)
 }
 
 // ForwardsClash reports whether the server refuses to hold both forwards.
-func ForwardsClash(a, b Rule) bool {
+func ForwardsClash(a, b rules.Rule) bool {
 	return a.Protocol == b.Protocol && a.Ports.Overlaps(b.Ports)
 }
 
-// PortForwards opens the forwards of a public address.
-func (c *Client) PortForwards(ctx context.Context, project, addressID string) (*RuleList, error) {
-	address, err := c.Address(ctx, project, addressID)
+// PortForwards opens the forwards of a public IP address.
+func (c *Client) PortForwards(ctx context.Context, project, addressID string) (*rules.List, error) {
+	address, err := c.PublicIP(ctx, project, addressID)
 	if err != nil {
 		return nil, err
 	}
-	l := forwards.onAddress(c, address)
-	var machines registry[memo[*cloudstack.VirtualMachine]]
-	l.locate = func(ctx context.Context, rule Rule) (Rule, error) {
+	l := rulesOnAddress(c, forwards, address)
+	var vms api.Cache[*cloudstack.VirtualMachine]
+	l.Locate = func(ctx context.Context, rule rules.Rule) (rules.Rule, error) {
 		id := rule.Target.InstanceID
-		vm, err := machines.get(id).get(ctx, func() (*cloudstack.VirtualMachine, error) { return c.Instance(ctx, address.Projectid, id) })
+		vm, err := vms.Get(ctx, id, func() (*cloudstack.VirtualMachine, error) { return c.Instance(ctx, address.Projectid, id) })
 		if err == nil {
 			rule.Target, err = reach(vm, address, rule.Target)
 		}
 		return rule, err
 	}
-	l.successions = []func(old, want Rule) bool{
-		func(old, want Rule) bool {
+	l.Successions = []func(old, want rules.Rule) bool{
+		func(old, want rules.Rule) bool {
 			return old.Traffic == want.Traffic && old.Target.NetworkID == want.Target.NetworkID
 		},
 	}
 	// A VPC's address serves one tier at a time.
-	l.displaces = func(want, old Rule) bool { return want.Target.NetworkID != old.Target.NetworkID }
-	l.edit = func(ctx context.Context, rule Rule) error {
-		return c.do(ctx, encode(sdk.Firewall.UpdatePortForwardingRule, sdk.Firewall.NewUpdatePortForwardingRuleParams(rule.ID)).withTarget(rule.Target))
+	l.Displaces = func(want, old rules.Rule) bool { return want.Target.NetworkID != old.Target.NetworkID }
+	l.Edit = func(ctx context.Context, rule rules.Rule) error {
+		return c.api.Do(ctx, withTarget(api.Idempotent(sdk.Firewall.UpdatePortForwardingRule, sdk.Firewall.NewUpdatePortForwardingRuleParams(rule.ID)), rule.Target))
 	}
 	if address.Isstaticnat {
-		l.advice = "The address has static NAT, which forwards every port already: use another address, or remove its `cloudstack_static_nat`"
+		l.Advice = "The address has static NAT, which forwards every port already: use another address, or remove its `cloudstack_static_nat`"
 	}
 	return l, nil
 }
 
-// reach completes a target with the interface through which the public address reaches the machine.
-func reach(vm *cloudstack.VirtualMachine, address *cloudstack.PublicIpAddress, target Target) (Target, error) {
+// reach completes a target with the NIC through which the public IP address reaches the instance.
+func reach(vm *cloudstack.VirtualMachine, address *cloudstack.PublicIpAddress, target rules.Target) (rules.Target, error) {
 	nic := NICOn(vm, address.Associatednetworkid)
 	if nic == nil && address.Vpcid != "" {
 		if nic = DefaultNIC(vm); nic == nil || nic.Vpcid != address.Vpcid {
@@ -75,13 +78,13 @@ func reach(vm *cloudstack.VirtualMachine, address *cloudstack.PublicIpAddress, t
 	}
 	if target.GuestIP != "" && (nic == nil || !HasAddress(*nic, target.GuestIP)) {
 		if nic = nicWhere(vm, func(nic cloudstack.Nic) bool { return HasAddress(nic, target.GuestIP) }); nic == nil {
-			return target, fmt.Errorf("`vm_guest_ip` %s is not an address of machine %s", target.GuestIP, vm.Name)
+			return target, fmt.Errorf("`vm_guest_ip` %s is not an address of instance %s", target.GuestIP, vm.Name)
 		}
 	}
 	if nic == nil {
 		// The address is in no network yet, or the server will say what is wrong.
 		if nic = DefaultNIC(vm); nic == nil {
-			return target, fmt.Errorf("machine %s has no network interface", vm.Name)
+			return target, fmt.Errorf("instance %s has no NIC", vm.Name)
 		}
 	}
 	if target.NetworkID = nic.Networkid; target.GuestIP == "" {

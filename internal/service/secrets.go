@@ -10,16 +10,18 @@ import (
 	"unicode/utf8"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
-// ErrWrongKey reports a private key that does not open a machine's password.
-var ErrWrongKey = errors.New("the key does not decrypt the password; it must be that of the key pair that the machine had when the password was set")
+// ErrWrongKey reports a private key that does not open an instance's password.
+var ErrWrongKey = errors.New("the key does not decrypt the password; it must be that of the key pair that the instance had when the password was set")
 
-// InstancePassword returns a machine's password, which the server keeps encrypted with the machine's public key.
+// InstancePassword returns an instance's password, which the server keeps encrypted with the instance's public key.
 func (c *Client) InstancePassword(ctx context.Context, id string, key *rsa.PrivateKey) (string, error) {
-	reply, err := run[cloudstack.GetVMPasswordResponse](ctx, c, encode(sdk.VirtualMachine.GetVMPassword, sdk.VirtualMachine.NewGetVMPasswordParams(id)))
-	if Refused(err, "No password") {
-		err = fmt.Errorf("%w The key pair must be an RSA pair, and the machine must have been started once", err)
+	reply, err := api.Run[cloudstack.GetVMPasswordResponse](ctx, c.api, api.Read(sdk.VirtualMachine.GetVMPassword, sdk.VirtualMachine.NewGetVMPasswordParams(id)))
+	if api.IsRefusal(err, "No password") {
+		err = fmt.Errorf("%w The key pair must be an RSA pair, and the instance must have been started once", err)
 	}
 	if err != nil {
 		return "", err
@@ -37,7 +39,7 @@ func (c *Client) InstancePassword(ctx context.Context, id string, key *rsa.Priva
 
 // UserKeys returns a user's API keys.
 func (c *Client) UserKeys(ctx context.Context, userID string) (*cloudstack.GetUserKeysResponse, error) {
-	keys, err := run[cloudstack.GetUserKeysResponse](ctx, c, encode(sdk.User.GetUserKeys, sdk.User.NewGetUserKeysParams(userID)))
+	keys, err := api.Run[cloudstack.GetUserKeysResponse](ctx, c.api, api.Read(sdk.User.GetUserKeys, sdk.User.NewGetUserKeysParams(userID)))
 	if err == nil && (keys.Apikey == "" || keys.Secretkey == "") {
 		return nil, fmt.Errorf("user %s has no API keys; generate them first, with registerUserKeys or in the UI", userID)
 	}
@@ -47,11 +49,11 @@ func (c *Client) UserKeys(ctx context.Context, userID string) (*cloudstack.GetUs
 // CallerID returns the ID of the user whose keys the client signs with.
 func (c *Client) CallerID(ctx context.Context) (string, error) {
 	// Without listall these are the users of the caller's own account.
-	users, err := list[cloudstack.User](ctx, c, encode(sdk.User.ListUsers, &cloudstack.ListUsersParams{}))
+	users, err := api.List[cloudstack.User](ctx, c.api, api.Read(sdk.User.ListUsers, &cloudstack.ListUsersParams{}))
 	if err != nil {
 		return "", err
 	}
-	if at := slices.IndexFunc(users, func(user *cloudstack.User) bool { return user.Apikey == c.config.APIKey }); at >= 0 {
+	if at := slices.IndexFunc(users, func(user *cloudstack.User) bool { return c.api.SignsWith(user.Apikey) }); at >= 0 {
 		return users[at].Id, nil
 	}
 	if len(users) == 1 {

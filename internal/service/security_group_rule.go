@@ -8,23 +8,26 @@ import (
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/rules"
 )
 
 // GroupRulesClash reports whether the server refuses to hold both rules of a security group.
-func GroupRulesClash(a, b Rule) bool {
+func GroupRulesClash(a, b rules.Rule) bool {
 	return a.Traffic == b.Traffic && slices.Equal(a.CIDRs, b.CIDRs) && strings.EqualFold(a.Peer, b.Peer)
 }
 
 // GroupRules opens the rules of a security group. Each has one CIDR or one peer.
-func (c *Client) GroupRules(ctx context.Context, project, groupID string) (*RuleList, error) {
+func (c *Client) GroupRules(ctx context.Context, project, groupID string) (*rules.List, error) {
 	group, err := c.SecurityGroup(ctx, project, groupID)
 	if err != nil {
 		return nil, err
 	}
-	l := &RuleList{Project: Named{ID: group.Projectid, Name: group.Project}, client: c, parentID: groupID, clash: GroupRulesClash}
-	l.read = func(ctx context.Context, expected []string) ([]Rule, error) {
-		if rules := rulesOfGroup(group); len(expected) > 0 && holdsAll(rules, expected) {
-			return rules, nil
+	l := &rules.List{Project: api.Named{ID: group.Projectid, Name: group.Project}, Client: c.api, ParentID: groupID, Clash: GroupRulesClash}
+	l.ReadRules = func(ctx context.Context, expected []string) ([]rules.Rule, error) {
+		if held := rulesOfGroup(group); len(expected) > 0 && rules.HoldsAll(held, expected) {
+			return held, nil
 		}
 		now, err := c.SecurityGroup(ctx, group.Projectid, groupID)
 		if err != nil {
@@ -32,55 +35,55 @@ func (c *Client) GroupRules(ctx context.Context, project, groupID string) (*Rule
 		}
 		return rulesOfGroup(now), nil
 	}
-	l.stored = func(rule Rule) Rule {
-		if rule.Ports == PortRange(0, 0) {
-			rule.Ports.Last = MaxPort
+	l.Normalize = func(rule rules.Rule) rules.Rule {
+		if rule.Ports == rules.PortRange(0, 0) {
+			rule.Ports.Last = rules.MaxPort
 		}
 		return rule
 	}
-	l.add = func(ctx context.Context, rule Rule, isNew func(Rule) bool) (string, error) {
+	l.Add = func(ctx context.Context, rule rules.Rule, isNew func(rules.Rule) bool) (string, error) {
 		req, err := c.authorization(ctx, group, rule)
 		if err != nil {
 			return "", err
 		}
 		// Only the job's result names the rule, so an interrupt must not cut the wait short at once.
-		ctx, cancel := Linger(ctx, interruptGrace)
+		ctx, cancel := api.WithGracePeriod(ctx, api.InterruptGrace)
 		defer cancel()
 		holdsIt := func(g *cloudstack.SecurityGroup) bool { return slices.ContainsFunc(rulesOfGroup(g), isNew) }
-		now, err := securityGroups.change(ctx, c, group.Projectid, groupID, req, holdsIt)
+		now, err := securityGroups.Change(ctx, c.api, group.Projectid, groupID, req, holdsIt)
 		if err != nil {
 			return "", err
 		}
-		if rules := rulesOfGroup(now); holdsIt(now) {
-			return rules[slices.IndexFunc(rules, isNew)].ID, nil
+		if held := rulesOfGroup(now); holdsIt(now) {
+			return held[slices.IndexFunc(held, isNew)].ID, nil
 		}
-		return "", fmt.Errorf("%s succeeded, but its result lacks the rule", req.command)
+		return "", fmt.Errorf("%s succeeded, but its result lacks the rule", req.Command)
 	}
-	l.deletion = func(rule Rule) request {
+	l.Deletion = func(rule rules.Rule) api.Request {
 		if rule.Egress {
-			return encode(sdk.SecurityGroup.RevokeSecurityGroupEgress, sdk.SecurityGroup.NewRevokeSecurityGroupEgressParams(rule.ID))
+			return api.Write(sdk.SecurityGroup.RevokeSecurityGroupEgress, sdk.SecurityGroup.NewRevokeSecurityGroupEgressParams(rule.ID))
 		}
-		return encode(sdk.SecurityGroup.RevokeSecurityGroupIngress, sdk.SecurityGroup.NewRevokeSecurityGroupIngressParams(rule.ID))
+		return api.Write(sdk.SecurityGroup.RevokeSecurityGroupIngress, sdk.SecurityGroup.NewRevokeSecurityGroupIngressParams(rule.ID))
 	}
 	return l, nil
 }
 
-func (c *Client) authorization(ctx context.Context, group *cloudstack.SecurityGroup, rule Rule) (request, error) {
-	req := encode(sdk.SecurityGroup.AuthorizeSecurityGroupIngress, &cloudstack.AuthorizeSecurityGroupIngressParams{})
+func (c *Client) authorization(ctx context.Context, group *cloudstack.SecurityGroup, rule rules.Rule) (api.Request, error) {
+	req := api.Write(sdk.SecurityGroup.AuthorizeSecurityGroupIngress, &cloudstack.AuthorizeSecurityGroupIngressParams{})
 	if rule.Egress {
-		req = encode(sdk.SecurityGroup.AuthorizeSecurityGroupEgress, &cloudstack.AuthorizeSecurityGroupEgressParams{})
+		req = api.Write(sdk.SecurityGroup.AuthorizeSecurityGroupEgress, &cloudstack.AuthorizeSecurityGroupEgressParams{})
 	}
-	req = req.with("securitygroupid", group.Id).withTraffic(rule)
+	req = rules.WithTraffic(req.With("securitygroupid", group.Id), rule)
 	if rule.Peer == "" {
 		return req, nil
 	}
 	account, err := c.accountOfPeer(ctx, group, rule.Peer)
-	return req.withMap("usersecuritygrouplist", map[string]string{"account": account, "group": rule.Peer}), err
+	return req.WithMap("usersecuritygrouplist", map[string]string{"account": account, "group": rule.Peer}), err
 }
 
 // accountOfPeer names the owner of the group that a rule refers to. The rule's own owner comes first.
 func (c *Client) accountOfPeer(ctx context.Context, group *cloudstack.SecurityGroup, name string) (string, error) {
-	peers, err := list[cloudstack.SecurityGroup](ctx, c, securityGroups.list.inProject(group.Projectid).with("securitygroupname", name))
+	peers, err := api.List[cloudstack.SecurityGroup](ctx, c.api, securityGroups.List.InProject(group.Projectid).With("securitygroupname", name))
 	if err != nil {
 		return "", err
 	}
@@ -89,10 +92,10 @@ func (c *Client) accountOfPeer(ctx context.Context, group *cloudstack.SecurityGr
 	})
 	switch {
 	case len(peers) == 0:
-		return "", &UnknownNameError{Kind: "security group", Name: name}
+		return "", &api.UnknownNameError{Kind: "security group", Name: name}
 	case group.Projectid != "":
 		// A project's objects do not name the account that stands behind it.
-		projects, err := list[cloudstack.Project](ctx, c, listProjects.with("details", "all").with("id", group.Projectid))
+		projects, err := api.List[cloudstack.Project](ctx, c.api, listProjects.With("listall", "true").With("id", group.Projectid))
 		if err != nil || len(projects) == 0 {
 			return "", cmp.Or(err, fmt.Errorf("project %s is not listed", group.Project))
 		}
@@ -105,17 +108,17 @@ func (c *Client) accountOfPeer(ctx context.Context, group *cloudstack.SecurityGr
 	return peers[0].Account, nil
 }
 
-func rulesOfGroup(group *cloudstack.SecurityGroup) (rules []Rule) {
-	for i, row := range slices.Concat(group.Ingressrule, group.Egressrule) {
-		rule := Rule{ID: row.Ruleid, Peer: row.Securitygroupname, CIDRs: strings.Fields(row.Cidr)}
-		rule.Protocol, _ = ParseProtocol(row.Protocol)
+func rulesOfGroup(group *cloudstack.SecurityGroup) (held []rules.Rule) {
+	for i, listed := range slices.Concat(group.Ingressrule, group.Egressrule) {
+		rule := rules.Rule{ID: listed.Ruleid, Peer: listed.Securitygroupname, CIDRs: strings.Fields(listed.Cidr)}
+		rule.Protocol, _ = rules.ParseProtocol(listed.Protocol)
 		rule.Egress = i >= len(group.Ingressrule)
-		if rule.Protocol == ICMP {
-			rule.ICMPType, rule.ICMPCode = row.Icmptype, row.Icmpcode
-		} else if HasPorts(rule.Protocol) {
-			rule.Ports = PortRange(row.Startport, row.Endport)
+		if rule.Protocol == rules.ICMP {
+			rule.ICMPType, rule.ICMPCode = listed.Icmptype, listed.Icmpcode
+		} else if rules.HasPorts(rule.Protocol) {
+			rule.Ports = rules.PortRange(listed.Startport, listed.Endport)
 		}
-		rules = append(rules, rule)
+		held = append(held, rule)
 	}
-	return rules
+	return held
 }

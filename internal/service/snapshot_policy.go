@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // SnapshotIntervals are in the order of the numbers by which the server reports them.
@@ -16,7 +18,7 @@ var SnapshotIntervals = []string{"HOURLY", "DAILY", "WEEKLY", "MONTHLY"}
 type SnapshotPolicy struct {
 	cloudstack.SnapshotPolicy
 	// Zones always has the volume's own, on servers that report any.
-	Zones []Named `json:"zone"`
+	Zones []api.Named `json:"zone"`
 }
 
 // Interval names the policy's interval.
@@ -27,32 +29,29 @@ func (p *SnapshotPolicy) Interval() string {
 	return SnapshotIntervals[p.Intervaltype]
 }
 
-var listSnapshotPolicies = encode(sdk.Snapshot.ListSnapshotPolicies, &cloudstack.ListSnapshotPoliciesParams{})
+var listSnapshotPolicies = api.Read(sdk.Snapshot.ListSnapshotPolicies, &cloudstack.ListSnapshotPoliciesParams{})
 
 // SnapshotPolicy reads a policy. The command has no scopes, and no listing across volumes.
 func (c *Client) SnapshotPolicy(ctx context.Context, id string) (*SnapshotPolicy, error) {
-	row, err := c.rowByID(ctx, listSnapshotPolicies, id)
-	if err == nil && row == nil || neverExisted(err, "id") || Refused(err, "Unable to find a volume") {
-		return nil, &NotFoundError{Kind: "snapshot policy", ID: id}
+	policy, err := api.ByID[SnapshotPolicy](ctx, c.api, listSnapshotPolicies, id)
+	if err == nil && policy == nil || api.IsRefusal(err, "Unable to find a volume") {
+		return nil, &api.NotFoundError{Kind: "snapshot policy", ID: id}
 	}
-	if err != nil {
-		return nil, err
-	}
-	return decodeRow[SnapshotPolicy](row)
+	return policy, err
 }
 
 // CreateSnapshotPolicy gives a volume a policy. It refuses to overwrite one of
 // the same interval, as the server would without a word.
 func (c *Client) CreateSnapshotPolicy(ctx context.Context, volume *cloudstack.Volume, p *cloudstack.CreateSnapshotPolicyParams) (*SnapshotPolicy, error) {
-	release, err := c.Lock(ctx, "policies of "+volume.Id)
+	release, err := c.api.Lock(ctx, "policies of "+volume.Id)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
 	interval, _ := p.GetIntervaltype()
 	sameInterval := func(policy *SnapshotPolicy) bool { return strings.EqualFold(policy.Interval(), interval) }
-	ofVolume := listSnapshotPolicies.with("volumeid", volume.Id)
-	existing, err := list[SnapshotPolicy](ctx, c, ofVolume)
+	ofVolume := listSnapshotPolicies.With("volumeid", volume.Id)
+	existing, err := api.List[SnapshotPolicy](ctx, c.api, ofVolume)
 	if err != nil {
 		return nil, err
 	}
@@ -60,9 +59,9 @@ func (c *Client) CreateSnapshotPolicy(ctx context.Context, volume *cloudstack.Vo
 		return nil, fmt.Errorf("volume %q already has a %s policy, and can have only one: import or delete %s",
 			volume.Name, existing[at].Interval(), existing[at].Id)
 	}
-	creation, err := create(ctx, c, encode(sdk.Snapshot.CreateSnapshotPolicy, p), trace[SnapshotPolicy]{
-		describe:   fmt.Sprintf("a %s snapshot policy of volume %q", interval, volume.Name),
-		candidates: ofVolume, matches: sameInterval, marked: true, unique: true,
+	creation, err := api.Create(ctx, c.api, api.Write(sdk.Snapshot.CreateSnapshotPolicy, p), api.Recovery[SnapshotPolicy]{
+		Description: fmt.Sprintf("a %s snapshot policy of volume %q", interval, volume.Name),
+		Candidates:  ofVolume, Matches: sameInterval, Marked: true, Unique: true,
 	})
 	if err != nil {
 		return nil, explainUnready(volume, err)
@@ -73,7 +72,7 @@ func (c *Client) CreateSnapshotPolicy(ctx context.Context, volume *cloudstack.Vo
 // RewriteSnapshotPolicy replaces the settings and tags of the volume's policy of that interval, which keeps its ID.
 func (c *Client) RewriteSnapshotPolicy(ctx context.Context, p *cloudstack.CreateSnapshotPolicyParams) error {
 	// Repeating it does no harm, so a lost answer needs no looking.
-	_, err := c.change(ctx, encode(sdk.Snapshot.CreateSnapshotPolicy, p), func(context.Context) (bool, error) { return false, nil })
+	_, err := c.api.Change(ctx, api.Write(sdk.Snapshot.CreateSnapshotPolicy, p), func(context.Context) (bool, error) { return false, nil })
 	return err
 }
 
@@ -82,9 +81,9 @@ func (c *Client) SetSnapshotPolicyID(ctx context.Context, id, customID string) e
 	p := &cloudstack.UpdateSnapshotPolicyParams{}
 	p.SetId(id)
 	p.SetCustomid(customID)
-	_, err := c.change(ctx, encode(sdk.Snapshot.UpdateSnapshotPolicy, p), func(ctx context.Context) (bool, error) {
+	_, err := c.api.Change(ctx, api.Write(sdk.Snapshot.UpdateSnapshotPolicy, p), func(ctx context.Context) (bool, error) {
 		_, err := c.SnapshotPolicy(ctx, id)
-		if IsNotFound(err) {
+		if api.IsNotFound(err) {
 			return true, nil
 		}
 		return false, err
@@ -96,7 +95,7 @@ func (c *Client) SetSnapshotPolicyID(ctx context.Context, id, customID string) e
 func (c *Client) DeleteSnapshotPolicy(ctx context.Context, id string) error {
 	p := &cloudstack.DeleteSnapshotPoliciesParams{}
 	p.SetId(id)
-	return c.remove(ctx, encode(sdk.Snapshot.DeleteSnapshotPolicies, p), func(ctx context.Context) error {
+	return c.api.Remove(ctx, api.Write(sdk.Snapshot.DeleteSnapshotPolicies, p), func(ctx context.Context) error {
 		_, err := c.SnapshotPolicy(ctx, id)
 		return err
 	})

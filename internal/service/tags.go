@@ -5,6 +5,8 @@ import (
 	"maps"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // Tagged identifies an object to the tag commands.
@@ -14,15 +16,6 @@ type Tagged struct {
 	ID   string
 	// Project is a name, an ID or empty.
 	Project string
-}
-
-// TagMap returns tags by key.
-func TagMap(tags []cloudstack.Tags) map[string]string {
-	byKey := make(map[string]string, len(tags))
-	for _, tag := range tags {
-		byKey[tag.Key] = tag.Value
-	}
-	return byKey
 }
 
 // SetTags takes an object from the tags it has to those wanted. It returns the
@@ -45,14 +38,14 @@ func (c *Client) SetTags(ctx context.Context, object Tagged, have, want map[stri
 	if len(stale) > 0 {
 		p := sdk.Resourcetags.NewDeleteTagsParams([]string{object.ID}, object.Type)
 		p.SetTags(stale)
-		if _, err := c.change(ctx, encode(sdk.Resourcetags.DeleteTags, p), c.tagged(object, stale)); err != nil {
+		if _, err := c.api.Change(ctx, api.Write(sdk.Resourcetags.DeleteTags, p), c.tagged(object, stale)); err != nil {
 			return now, err
 		}
 		maps.DeleteFunc(now, func(key, _ string) bool { _, deleted := stale[key]; return deleted })
 	}
 	if len(missing) > 0 {
 		p := sdk.Resourcetags.NewCreateTagsParams([]string{object.ID}, object.Type, missing)
-		if _, err := c.change(ctx, encode(sdk.Resourcetags.CreateTags, p), c.tagged(object, missing)); err != nil {
+		if _, err := c.api.Change(ctx, api.Write(sdk.Resourcetags.CreateTags, p), c.tagged(object, missing)); err != nil {
 			return now, err
 		}
 		maps.Copy(now, missing)
@@ -70,22 +63,11 @@ func (c *Client) tagged(object Tagged, values map[string]string) func(context.Co
 		p := &cloudstack.ListTagsParams{}
 		p.SetResourceid(object.ID)
 		p.SetResourcetype(object.Type)
-		tags, err := list[cloudstack.Tags](ctx, c, encode(sdk.Resourcetags.ListTags, p).inProject(projectID))
+		tags, err := api.List[cloudstack.Tags](ctx, c.api, api.Read(sdk.Resourcetags.ListTags, p).InProject(projectID))
 		var have []cloudstack.Tags
 		for _, tag := range tags {
 			have = append(have, *tag)
 		}
-		return carries(have, values), err
+		return api.Carries(have, values), err
 	}
-}
-
-// carries reports whether the tags have all the wanted values, where empty stands for absent.
-func carries(tags []cloudstack.Tags, wanted map[string]string) bool {
-	have := TagMap(tags)
-	for key, value := range wanted {
-		if have[key] != value {
-			return false
-		}
-	}
-	return true
 }

@@ -5,16 +5,18 @@ import (
 	"fmt"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
-// RootVolume is the type of a machine's system disk.
+// RootVolume is the type of an instance's system disk.
 const RootVolume = "ROOT"
 
-var volumes = finder[cloudstack.Volume]{
-	kind:     "volume",
-	list:     encode(sdk.Volume.ListVolumes, &cloudstack.ListVolumesParams{}),
-	takesIDs: true,
-	gone: func(v *cloudstack.Volume) bool {
+var volumes = api.Finder[cloudstack.Volume]{
+	Kind:     "volume",
+	List:     api.Read(sdk.Volume.ListVolumes, &cloudstack.ListVolumesParams{}),
+	TakesIDs: true,
+	Gone: func(v *cloudstack.Volume) bool {
 		return v.State == "Destroy" || v.State == "Expunging" || v.State == "Expunged"
 	},
 }
@@ -26,22 +28,22 @@ func GiB(v *cloudstack.Volume) int64 {
 
 // Volume reads a volume.
 func (c *Client) Volume(ctx context.Context, project, id string) (*cloudstack.Volume, error) {
-	return volumes.find(ctx, c, project, id)
+	return volumes.Find(ctx, c.api, project, id)
 }
 
-// InstanceVolumes lists the volumes attached to a machine. complete says whether
+// InstanceVolumes lists the volumes attached to an instance. complete says whether
 // an answer taken from a bulk listing has all that the caller expects.
 func (c *Client) InstanceVolumes(ctx context.Context, vm *cloudstack.VirtualMachine, complete func([]*cloudstack.Volume) bool) ([]*cloudstack.Volume, error) {
-	return children(ctx, c, volumes.list.inProject(vm.Projectid), "virtualmachineid", vm.Id, complete)
+	return api.Children(ctx, c.api, volumes.List.InProject(vm.Projectid), "virtualmachineid", vm.Id, complete)
 }
 
 // CreateVolume creates a data volume, which must be given a name.
-func (c *Client) CreateVolume(ctx context.Context, p *cloudstack.CreateVolumeParams) (*Creation[cloudstack.Volume], error) {
-	req := encode(sdk.Volume.CreateVolume, p)
-	name := req.params.Get("name")
-	return create(ctx, c, req, trace[cloudstack.Volume]{
-		describe:   fmt.Sprintf("a volume named %q", name),
-		candidates: volumes.list.inScopeOf(req).withOptional("name", name),
+func (c *Client) CreateVolume(ctx context.Context, p *cloudstack.CreateVolumeParams) (*api.Creation[cloudstack.Volume], error) {
+	req := api.Write(sdk.Volume.CreateVolume, p)
+	name := req.Params.Get("name")
+	return api.Create(ctx, c.api, req, api.Recovery[cloudstack.Volume]{
+		Description: fmt.Sprintf("a volume named %q", name),
+		Candidates:  volumes.List.InScopeOf(req).WithOptional("name", name),
 	})
 }
 
@@ -51,22 +53,22 @@ func (c *Client) AttachVolume(ctx context.Context, volume *cloudstack.Volume, in
 	if deviceID != nil {
 		p.SetDeviceid(*deviceID)
 	}
-	return volumes.change(ctx, c, volume.Projectid, volume.Id, encode(sdk.Volume.AttachVolume, p),
+	return volumes.Change(ctx, c.api, volume.Projectid, volume.Id, api.Write(sdk.Volume.AttachVolume, p),
 		func(now *cloudstack.Volume) bool { return now.Virtualmachineid == instanceID })
 }
 
-// DetachVolume detaches a volume from its machine.
+// DetachVolume detaches a volume from its instance.
 func (c *Client) DetachVolume(ctx context.Context, volume *cloudstack.Volume) (*cloudstack.Volume, error) {
 	p := &cloudstack.DetachVolumeParams{}
 	p.SetId(volume.Id)
-	return volumes.change(ctx, c, volume.Projectid, volume.Id, encode(sdk.Volume.DetachVolume, p),
+	return volumes.Change(ctx, c.api, volume.Projectid, volume.Id, api.Write(sdk.Volume.DetachVolume, p),
 		func(now *cloudstack.Volume) bool { return now.Virtualmachineid == "" })
 }
 
 // ResizeVolume changes a volume's size, offering or IOPS.
 func (c *Client) ResizeVolume(ctx context.Context, volume *cloudstack.Volume, p *cloudstack.ResizeVolumeParams) (*cloudstack.Volume, error) {
 	p.SetId(volume.Id)
-	return volumes.change(ctx, c, volume.Projectid, volume.Id, encode(sdk.Volume.ResizeVolume, p),
+	return volumes.Change(ctx, c.api, volume.Projectid, volume.Id, api.Write(sdk.Volume.ResizeVolume, p),
 		func(now *cloudstack.Volume) bool {
 			return now.Size != volume.Size || now.Diskofferingid != volume.Diskofferingid ||
 				now.Miniops != volume.Miniops || now.Maxiops != volume.Maxiops
@@ -75,10 +77,20 @@ func (c *Client) ResizeVolume(ctx context.Context, volume *cloudstack.Volume, p 
 
 // UpdateVolume changes a volume's name or protection.
 func (c *Client) UpdateVolume(ctx context.Context, p *cloudstack.UpdateVolumeParams) (*cloudstack.Volume, error) {
-	return run[cloudstack.Volume](ctx, c, encode(sdk.Volume.UpdateVolume, p))
+	return api.Run[cloudstack.Volume](ctx, c.api, api.Idempotent(sdk.Volume.UpdateVolume, p))
 }
 
 // DeleteVolume deletes a detached volume for good.
 func (c *Client) DeleteVolume(ctx context.Context, project, id string) error {
-	return c.remove(ctx, encode(sdk.Volume.DeleteVolume, sdk.Volume.NewDeleteVolumeParams(id)), volumes.exists(c, project, id))
+	return c.api.Remove(ctx, api.Write(sdk.Volume.DeleteVolume, sdk.Volume.NewDeleteVolumeParams(id)), volumes.Exists(c.api, project, id))
+}
+
+// SearchVolumes lists volumes, root volumes included.
+func (c *Client) SearchVolumes(ctx context.Context, s api.Search) ([]*cloudstack.Volume, error) {
+	return api.Searcher[cloudstack.Volume]{List: volumes.List, Gone: volumes.Gone}.Search(ctx, c.api, s)
+}
+
+// RootVolumesOf returns instances' root volumes by instance ID.
+func (c *Client) RootVolumesOf(ctx context.Context, vms api.Parents) (map[string]cloudstack.Volume, error) {
+	return api.ByParent[cloudstack.Volume](ctx, c.api, volumes.List.With("type", RootVolume), "virtualmachineid", vms)
 }

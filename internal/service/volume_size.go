@@ -16,7 +16,7 @@ type VolumeShape struct {
 // FixedDiskSize returns the size in GiB that a disk offering fixes, or 0 for a custom one.
 // It refuses a wanted size that is smaller.
 func (c *Client) FixedDiskSize(ctx context.Context, want VolumeShape) (int64, error) {
-	offering, err := c.DiskOfferingFacts(ctx, want.OfferingID)
+	offering, err := c.CachedDiskOffering(ctx, want.OfferingID)
 	if err != nil || offering.Iscustomized {
 		return 0, err
 	}

@@ -6,38 +6,34 @@ import (
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
-var vpcs = finder[cloudstack.VPC]{
-	kind: "VPC",
-	list: encode(sdk.VPC.ListVPCs, &cloudstack.ListVPCsParams{}),
+var vpcs = api.Finder[cloudstack.VPC]{
+	Kind: "VPC",
+	List: api.Read(sdk.VPC.ListVPCs, &cloudstack.ListVPCsParams{}),
 }
 
 // VPC reads a VPC.
 func (c *Client) VPC(ctx context.Context, project, id string) (*cloudstack.VPC, error) {
-	return vpcs.find(ctx, c, project, id)
-}
-
-// VPCOfferingID resolves a VPC offering's name or ID among those of a zone.
-func (c *Client) VPCOfferingID(ctx context.Context, zoneID, reference string) (string, error) {
-	offerings := encode(sdk.VPC.ListVPCOfferings, &cloudstack.ListVPCOfferingsParams{}).withOptional("zoneid", zoneID)
-	return c.resolve(ctx, catalog{kind: "VPC offering", lists: []request{offerings}}, reference)
+	return vpcs.Find(ctx, c.api, project, id)
 }
 
 // CreateVPC creates a VPC and starts its router.
-func (c *Client) CreateVPC(ctx context.Context, p *cloudstack.CreateVPCParams) (*Creation[cloudstack.VPC], error) {
-	req := encode(sdk.VPC.CreateVPC, p)
-	name := req.params.Get("name")
-	return create(ctx, c, req, trace[cloudstack.VPC]{
-		describe:   fmt.Sprintf("a VPC named %q", name),
-		candidates: vpcs.list.inScopeOf(req).with("name", name),
-		matches:    func(v *cloudstack.VPC) bool { return v.Name == name && v.Cidr == req.params.Get("cidr") },
+func (c *Client) CreateVPC(ctx context.Context, p *cloudstack.CreateVPCParams) (*api.Creation[cloudstack.VPC], error) {
+	req := api.Write(sdk.VPC.CreateVPC, p)
+	name := req.Params.Get("name")
+	return api.Create(ctx, c.api, req, api.Recovery[cloudstack.VPC]{
+		Description: fmt.Sprintf("a VPC named %q", name),
+		Candidates:  vpcs.List.InScopeOf(req).With("name", name),
+		Matches:     func(v *cloudstack.VPC) bool { return v.Name == name && v.Cidr == req.Params.Get("cidr") },
 	})
 }
 
 // UpdateVPC changes a VPC.
 func (c *Client) UpdateVPC(ctx context.Context, p *cloudstack.UpdateVPCParams) error {
-	return c.do(ctx, encode(sdk.VPC.UpdateVPC, p))
+	return c.api.Do(ctx, api.Idempotent(sdk.VPC.UpdateVPC, p))
 }
 
 // DeleteVPC deletes a VPC that has no tiers, and with it its addresses and ACL lists.
@@ -54,5 +50,10 @@ func (c *Client) DeleteVPC(ctx context.Context, project, id string) error {
 		}
 		return fmt.Errorf("VPC %q still has tiers, which must be deleted first: %s", vpc.Name, strings.Join(tiers, ", "))
 	}
-	return c.remove(ctx, encode(sdk.VPC.DeleteVPC, sdk.VPC.NewDeleteVPCParams(id)), vpcs.exists(c, vpc.Projectid, id))
+	return c.api.Remove(ctx, api.Write(sdk.VPC.DeleteVPC, sdk.VPC.NewDeleteVPCParams(id)), vpcs.Exists(c.api, vpc.Projectid, id))
+}
+
+// SearchVPCs lists VPCs.
+func (c *Client) SearchVPCs(ctx context.Context, s api.Search) ([]*cloudstack.VPC, error) {
+	return api.Searcher[cloudstack.VPC]{List: vpcs.List}.Search(ctx, c.api, s)
 }

@@ -17,7 +17,7 @@ import (
 // MaxEncodedLength is the most base64 characters that the API takes.
 const MaxEncodedLength = 1 << 20
 
-// Content is user data as the machine receives it.
+// Content is user data as the instance receives it.
 type Content []byte
 
 var gzipMagic = []byte{0x1f, 0x8b, 0x08}

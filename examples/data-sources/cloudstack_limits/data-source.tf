@@ -2,7 +2,7 @@ variable "domain_id" {
   type = string
 }
 
-data "cloudstack_limits" "machines" {
+data "cloudstack_limits" "instances" {
   type      = "instance"
   domain_id = var.domain_id
 }

@@ -1,1 +1,1 @@
-terraform import cloudstack_limits.machines 0-domain-6f1c2b7e-3d4a-4c58-9e0b-8a7d5c3f2e19
+terraform import cloudstack_limits.instances 0-domain-6f1c2b7e-3d4a-4c58-9e0b-8a7d5c3f2e19

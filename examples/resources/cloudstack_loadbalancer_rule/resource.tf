@@ -4,7 +4,7 @@ variable "network_id" {
 }
 
 variable "web_server_ids" {
-  description = "The IDs of machines in that network."
+  description = "The IDs of instances in that network."
   type        = set(string)
 }
 

@@ -1,5 +1,5 @@
 resource "cloudstack_quota_tariff" "running" {
-  name       = "running-machine"
+  name       = "running-instance"
   usage_type = 1
   value      = 0.05
 }

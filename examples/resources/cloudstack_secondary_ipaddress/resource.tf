@@ -1,5 +1,5 @@
 variable "instance_id" {
-  description = "The ID of a machine."
+  description = "The ID of an instance."
   type        = string
 }
 

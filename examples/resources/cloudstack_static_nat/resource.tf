@@ -4,7 +4,7 @@ variable "network_id" {
 }
 
 variable "instance_id" {
-  description = "The ID of a machine."
+  description = "The ID of an instance."
   type        = string
 }
 

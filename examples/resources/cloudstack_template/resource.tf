@@ -11,7 +11,7 @@ resource "cloudstack_template" "debian" {
   os_type    = "Debian GNU/Linux 12 (64-bit)"
   zone       = "zone-1"
 
-  # Every machine gets this, followed by its own user data.
+  # Every instance gets this, followed by its own user data.
   userdata_link {
     userdata_id     = cloudstack_user_data.baseline.id
     userdata_policy = "APPEND"

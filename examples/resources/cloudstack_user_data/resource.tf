@@ -2,7 +2,7 @@ resource "cloudstack_user_data" "web" {
   name   = "web"
   params = ["site"]
 
-  # Each machine gives its own value for the parameter, in userdata_details.
+  # Each instance gives its own value for the parameter, in userdata_details.
   userdata = base64encode(<<-EOT
     ## template: jinja
     #cloud-config

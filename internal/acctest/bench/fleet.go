@@ -83,7 +83,7 @@ func (c *cloud) plainMachines(count int) string {
 	return c.machines(count, "vm", "one of many", simulator.SmallOffering, "#!/bin/sh\ntrue\n", "web")
 }
 
-// ownValues lists what sets one machine of a fleet apart, quoted as in state.
+// ownValues lists what sets one instance of a fleet apart, quoted as in state.
 func (c *cloud) ownValues(id string) (values []string) {
 	vm := only[cloudstack.VirtualMachine](c.do("listVirtualMachines", "id", id))
 	for _, value := range []string{
@@ -95,7 +95,7 @@ func (c *cloud) ownValues(id string) (values []string) {
 	return values
 }
 
-// fleet returns a workspace that manages so many machines among a total. The
+// fleet returns a workspace that manages so many instances among a total. The
 // provider applies the first; the others are made in the simulator and copied
 // into state, since applying thousands would take far longer than what is measured.
 func (b *bench) fleet(c *cloud, binary string, managed, total int) *workspace {

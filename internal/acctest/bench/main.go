@@ -54,7 +54,7 @@ type bench struct {
 	ours, legacy, cli, scratch string
 	verbose                    bool
 	targets                    []target
-	// thousand is our plan of 1,000 machines, which the plan of 10,000 is held against.
+	// thousand is our plan of 1,000 instances, which the plan of 10,000 is held against.
 	thousand *measurement
 }
 

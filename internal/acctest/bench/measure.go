@@ -72,7 +72,7 @@ func (w *workspace) read(name string) string {
 type measurement struct {
 	seconds, calls, cpuSeconds, megabytes float64
 	commands                              map[string]int
-	// unfiltered counts listings of machines that name none.
+	// unfiltered counts listings of instances that name none.
 	unfiltered float64
 }
 

@@ -43,7 +43,7 @@ func (b *bench) planThousand() {
 	var unrefreshed measurement
 	legacy, ours := b.both(0, func(c *cloud, binary string) measurement {
 		w := b.fleet(c, binary, 1000, 1000)
-		m := w.median("Plan 1,000 machines", plan...)
+		m := w.median("Plan 1,000 instances", plan...)
 		unrefreshed = w.median("  with -refresh=false", append(plan, "-refresh=false")...)
 		if binary == b.legacy {
 			w.binary = b.ours
@@ -59,7 +59,7 @@ func (b *bench) planThousand() {
 
 func (b *bench) planCostlyRows() {
 	legacy, ours := b.both(rowCost, func(c *cloud, binary string) measurement {
-		return b.fleet(c, binary, 1000, 1000).measure(fmt.Sprintf("Plan 1,000 machines, %s a listed row", rowCost), plan...)
+		return b.fleet(c, binary, 1000, 1000).measure(fmt.Sprintf("Plan 1,000 instances, %s a listed row", rowCost), plan...)
 	})
 	b.atLeast("Plan 1,000, costly rows: times as fast as 0.6.0", legacy.seconds/ours.seconds, 1)
 }
@@ -68,7 +68,7 @@ func (b *bench) create() {
 	const machines, parallelism = 50, 10
 	_, ours := b.both(0, func(c *cloud, binary string) measurement {
 		c.slowJobs()
-		return b.workspace(c.Server, binary, c.plainMachines(machines)).measure("Create 50 machines", apply...)
+		return b.workspace(c.Server, binary, c.plainMachines(machines)).measure("Create 50 instances", apply...)
 	})
 	b.atMost("Create 50: time over the jobs' own", ours.seconds/(machines/parallelism*(vmJobTime+jobTime)).Seconds(), 1.2)
 	b.atMost("Create 50: calls", ours.calls, 500)
@@ -80,7 +80,7 @@ func (b *bench) change() {
 		w.run(apply...)
 		c.slowJobs()
 		w.write("main.tf", c.machines(10, "renamed", "changed", simulator.MediumOffering, "#!/bin/sh\nfalse\n", "db"))
-		return w.measure("Five changes on each of 10 machines", apply...)
+		return w.measure("Five changes on each of 10 instances", apply...)
 	})
 	b.atLeast("Five changes: times as fast as 0.6.0", legacy.seconds/ours.seconds, 1.4)
 	b.atMost("Five changes: calls", ours.calls, 150)
@@ -89,7 +89,7 @@ func (b *bench) change() {
 func (b *bench) tenThousand(binary string) measurement {
 	c := newCloud(0)
 	defer c.Close()
-	return b.fleet(c, binary, 10000, 10000).measure("Plan 10,000 machines", plan...)
+	return b.fleet(c, binary, 10000, 10000).measure("Plan 10,000 instances", plan...)
 }
 
 func (b *bench) planTenThousand() {
@@ -104,7 +104,7 @@ func (b *bench) planTenThousand() {
 
 func (b *bench) planFew() {
 	legacy, ours := b.both(0, func(c *cloud, binary string) measurement {
-		return b.fleet(c, binary, 5, 10000).measure("Plan 5 machines among 10,000", plan...)
+		return b.fleet(c, binary, 5, 10000).measure("Plan 5 instances among 10,000", plan...)
 	})
 	b.atMost("Plan 5 among 10,000: calls", ours.calls, legacy.calls)
 	b.atMost("Plan 5 among 10,000: listings of the fleet", ours.unfiltered, 0)

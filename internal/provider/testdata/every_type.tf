@@ -165,7 +165,7 @@ resource "cloudstack_volume_snapshot" "data" {
 resource "cloudstack_instance_snapshot" "web" {
   virtual_machine_id = cloudstack_instance.web.id
 
-  # A machine with a snapshot takes no further disk or interface.
+  # An instance with a snapshot takes no further disk or interface.
   depends_on = [cloudstack_attach_volume.logs, cloudstack_nic.tier, cloudstack_volume_snapshot.data]
 }
 

@@ -14,7 +14,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type templateResource struct{ kit.Resource }
@@ -30,25 +32,25 @@ func (r *templateResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.Lazily(ctx, r.Client.Template, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Template, prior.Project, prior.ID)
 	p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(func(t *cloudstack.Template) (string, string) { return t.Projectid, t.Project }))
 	if p.Creating && p.Config.Zone.IsNull() {
-		plan.Zone = kit.Or(r.DefaultZone, types.StringValue(allZones))
+		plan.Zone = values.Coalesce(r.DefaultZone, types.StringValue(allZones))
 	}
-	p.ReplaceIf(p.Retargeted(prior.Zone, &plan.Zone, current.Field(func(t *cloudstack.Template) (string, string) {
+	p.RequiresReplaceIf(p.ReferenceChanged(prior.Zone, &plan.Zone, current.Field(func(t *cloudstack.Template) (string, string) {
 		return zoneOf(t).ID, zoneOf(t).Name
 	})), "zone")
-	p.Retargeted(prior.OSType, &plan.OSType, current.Field(func(t *cloudstack.Template) (string, string) { return t.Ostypeid, t.Ostypename }))
+	p.ReferenceChanged(prior.OSType, &plan.OSType, current.Field(func(t *cloudstack.Template) (string, string) { return t.Ostypeid, t.Ostypename }))
 	if p.Creating && p.Config.URL.IsNull() {
-		p.Fail(kit.On("url", errors.New("`url` must be set to register a template")))
+		p.AddError(errs.OnAttribute("url", errors.New("`url` must be set to register a template")))
 	}
 	// Some servers do not report the URL, so an import may lack it.
-	p.ReplaceIf(!prior.URL.IsNull() && kit.Changed(prior.URL, plan.URL), "url")
+	p.RequiresReplaceIf(!prior.URL.IsNull() && values.HasChange(prior.URL, plan.URL), "url")
 	if plan.ForCKS.ValueBool() && !prior.ForCKS.ValueBool() {
 		r.RequireVersion(ctx, &resp.Diagnostics, path.Root("for_cks"), "4.21")
 	}
 	plan.Link = planLink(prior.Link, plan.Link)
-	plan.Tagging = p.PlanTags(p.Config.Tagging, prior.Tagging)
+	plan.TagsModel = p.PlanTags(p.Config.TagsModel, prior.TagsModel)
 	p.Save(ctx)
 }
 
@@ -85,16 +87,16 @@ func (r *templateResource) registration(ctx context.Context, m *templateModel) (
 	p.SetFormat(m.Format.ValueString())
 	p.SetHypervisor(m.Hypervisor.ValueString())
 	p.SetUrl(m.URL.ValueString())
-	kit.SetBool(m.DynamicallyScalable, p.SetIsdynamicallyscalable)
-	kit.SetBool(m.Extractable, p.SetIsextractable)
-	kit.SetBool(m.Featured, p.SetIsfeatured)
-	kit.SetBool(m.Public, p.SetIspublic)
-	kit.SetBool(m.PasswordEnabled, p.SetPasswordenabled)
+	values.SetBool(m.DynamicallyScalable, p.SetIsdynamicallyscalable)
+	values.SetBool(m.Extractable, p.SetIsextractable)
+	values.SetBool(m.Featured, p.SetIsfeatured)
+	values.SetBool(m.Public, p.SetIspublic)
+	values.SetBool(m.PasswordEnabled, p.SetPasswordenabled)
 	if m.ForCKS.ValueBool() {
 		p.SetForcks(true)
 	}
 	zone := m.Zone
-	if kit.Empty(zone) || zone.ValueString() == allZones {
+	if values.IsEmpty(zone) || zone.ValueString() == allZones {
 		zone = types.StringValue(allZonesID)
 	}
 	_, zoneErr := kit.Resolve(ctx, "zone", zone, r.Client.ZoneID, p.SetZoneid)
@@ -110,16 +112,16 @@ func (r *templateResource) awaitDownload(ctx context.Context, m *templateModel, 
 		defer cancel()
 	}
 	err := r.Client.AwaitTemplate(ctx, projectID, m.ID.ValueString())
-	if errors.Is(err, service.ErrTimeout) {
-		return kit.On("is_ready_timeout", fmt.Errorf("the template is not ready within `is_ready_timeout`: %w", err))
+	if errors.Is(err, api.ErrTimeout) {
+		return errs.OnAttribute("is_ready_timeout", fmt.Errorf("the template is not ready within `is_ready_timeout`: %w", err))
 	}
-	return kit.On("url", err)
+	return errs.OnAttribute("url", err)
 }
 
 func (r *templateResource) refresh(ctx context.Context, m *templateModel) error {
 	t, err := r.Client.Template(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
-		m.fill(r.Provider, t)
+		m.fromAPI(r.Provider, t)
 	}
 	return err
 }
@@ -138,17 +140,17 @@ func (r *templateResource) update(ctx context.Context, m, plan *templateModel) e
 		err = r.updatePermissions(ctx, m, plan)
 	}
 	if was, link := linkOf(m.Link), linkOf(plan.Link); err == nil && (!was.ID.Equal(link.ID) || !was.Policy.Equal(link.Policy)) {
-		err = kit.On("userdata_link", r.Client.LinkUserData(ctx, m.ID.ValueString(), link.ID.ValueString(), strings.ToUpper(link.Policy.ValueString())))
+		err = errs.OnAttribute("userdata_link", r.Client.LinkUserData(ctx, m.ID.ValueString(), link.ID.ValueString(), strings.ToUpper(link.Policy.ValueString())))
 	}
 	if err == nil {
-		err = r.Retag(ctx, &m.Tagging, plan.Tagging, "Template", m.ID, m.Project)
+		err = r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "Template", m.ID, m.Project)
 	}
 	return err
 }
 
 func (r *templateResource) updateSettings(ctx context.Context, m, plan *templateModel) error {
 	p := &cloudstack.UpdateTemplateParams{}
-	var edits kit.Edits
+	var edits values.Changes
 	edits.String(m.Name, plan.Name, p.SetName)
 	edits.String(m.DisplayText, plan.DisplayText, p.SetDisplaytext)
 	edits.String(m.Format, plan.Format, p.SetFormat)
@@ -170,7 +172,7 @@ func (r *templateResource) updateSettings(ctx context.Context, m, plan *template
 
 func (r *templateResource) updatePermissions(ctx context.Context, m, plan *templateModel) error {
 	p := &cloudstack.UpdateTemplatePermissionsParams{}
-	var edits kit.Edits
+	var edits values.Changes
 	edits.Bool(m.Public, plan.Public, p.SetIspublic)
 	edits.Bool(m.Featured, plan.Featured, p.SetIsfeatured)
 	edits.Bool(m.Extractable, plan.Extractable, p.SetIsextractable)
@@ -181,10 +183,10 @@ func (r *templateResource) updatePermissions(ctx context.Context, m, plan *templ
 	if err := r.Client.UpdateTemplatePermissions(ctx, p); err != nil {
 		return err
 	}
-	if err := r.refresh(ctx, m); err != nil || !kit.Known(plan.Featured) || m.Featured.Equal(plan.Featured) {
+	if err := r.refresh(ctx, m); err != nil || !values.IsKnown(plan.Featured) || m.Featured.Equal(plan.Featured) {
 		return err
 	}
-	return kit.On("is_featured", errors.New("the server ignored `is_featured`, which only a root administrator can set"))
+	return errs.OnAttribute("is_featured", errors.New("the server ignored `is_featured`, which only a root administrator can set"))
 }
 
 func (r *templateResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

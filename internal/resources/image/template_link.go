@@ -11,7 +11,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
 )
 
 const defaultPolicy = "ALLOWOVERRIDE"
@@ -25,12 +27,12 @@ type linkModel struct {
 
 func linkBlock() schema.ListNestedBlock {
 	return schema.ListNestedBlock{
-		MarkdownDescription: "Registered user data that machines made from this template receive.",
+		MarkdownDescription: "Registered user data that instances made from this template receive.",
 		Validators:          []validator.List{listvalidator.SizeAtMost(1)},
 		NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
-			"userdata_id": kit.Required("The ID of the user data.", kit.NotEmpty, kit.IsID),
+			"userdata_id": attrs.Required("The ID of the user data.", validate.NotEmpty, validate.ID),
 			"userdata_policy": schema.StringAttribute{
-				MarkdownDescription: "What a machine's own user data does: it takes this data's place (`ALLOWOVERRIDE`, the default)," +
+				MarkdownDescription: "What an instance's own user data does: it takes this data's place (`ALLOWOVERRIDE`, the default)," +
 					" follows it (`APPEND`), or is refused (`DENYOVERRIDE`).",
 				Optional: true, Computed: true, Default: stringdefault.StaticString(defaultPolicy),
 				Validators: []validator.String{stringvalidator.OneOfCaseInsensitive(defaultPolicy, "APPEND", "DENYOVERRIDE")},
@@ -43,7 +45,7 @@ func linkBlock() schema.ListNestedBlock {
 
 // linkOf returns the block, or a zero one if there is none.
 func linkOf(block types.List) linkModel {
-	if links := kit.Blocks[linkModel](block); len(links) > 0 {
+	if links := values.Blocks[linkModel](block); len(links) > 0 {
 		return links[0]
 	}
 	return linkModel{}
@@ -51,11 +53,11 @@ func linkOf(block types.List) linkModel {
 
 func readLink(prior types.List, t *cloudstack.Template) types.List {
 	if t.Userdataid == "" {
-		return kit.BlockList[linkModel](prior, nil)
+		return values.BlockList[linkModel](prior, nil)
 	}
-	return kit.BlockList(prior, []linkModel{{
+	return values.BlockList(prior, []linkModel{{
 		ID:     types.StringValue(t.Userdataid),
-		Policy: kit.Spelling(linkOf(prior).Policy, cmp.Or(t.Userdatapolicy, defaultPolicy)),
+		Policy: values.StringIgnoreCase(linkOf(prior).Policy, cmp.Or(t.Userdatapolicy, defaultPolicy)),
 		Name:   types.StringValue(t.Userdataname),
 		Params: types.StringValue(t.Userdataparams),
 	}})
@@ -63,7 +65,7 @@ func readLink(prior types.List, t *cloudstack.Template) types.List {
 
 // planLink keeps what is known of the linked data for as long as it is the same data.
 func planLink(prior, planned types.List) types.List {
-	if !kit.Given(planned) {
+	if !values.IsSet(planned) {
 		return planned
 	}
 	was, link := linkOf(prior), linkOf(planned)
@@ -71,5 +73,5 @@ func planLink(prior, planned types.List) types.List {
 	if link.ID.Equal(was.ID) {
 		link.Name, link.Params = was.Name, was.Params
 	}
-	return kit.BlockList(planned, []linkModel{link})
+	return values.BlockList(planned, []linkModel{link})
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/list"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type templateList struct{ templateResource }
@@ -23,12 +23,12 @@ func (r *templateList) ListResourceConfigSchema(_ context.Context, _ list.ListRe
 
 func (r *templateList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.Template, templateModel]{
-		Search: func(ctx context.Context, search service.Search) ([]*cloudstack.Template, error) {
+		Search: func(ctx context.Context, search api.Search) ([]*cloudstack.Template, error) {
 			return r.Client.SearchTemplates(ctx, search, "self")
 		},
-		Identify: func(t *cloudstack.Template) service.Named { return service.Named{ID: t.Id, Name: t.Name} },
-		Fill: func(_ context.Context, m *templateModel, t *cloudstack.Template) error {
-			m.fill(r.Provider, t)
+		Identify: func(t *cloudstack.Template) api.Named { return api.Named{ID: t.Id, Name: t.Name} },
+		FromAPI: func(_ context.Context, m *templateModel, t *cloudstack.Template) error {
+			m.fromAPI(r.Provider, t)
 			return nil
 		},
 	}.Stream(ctx, &r.Resource, req, stream)

@@ -13,7 +13,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 const base = "cloudstack_template.base"
@@ -59,7 +59,7 @@ func TestTemplateLifeCycle(t *testing.T) {
 		held := heldTemplate(cloud)
 		acctest.Equal(cloud, "name", held.Name, "renamed")
 		acctest.Equal(cloud, "flags", []bool{held.Ispublic, held.Isfeatured, held.Passwordenabled}, []bool{true, true, true})
-		acctest.Equal(cloud, "tags", service.TagMap(held.Tags), map[string]string{"a": "2"})
+		acctest.Equal(cloud, "tags", api.TagMap(held.Tags), map[string]string{"a": "2"})
 	})
 	cloud.Test(
 		resource.TestStep{
@@ -122,7 +122,7 @@ func TestTemplateRefusesWhatTheServerWouldIgnore(t *testing.T) {
 func TestImageTypesTakeOverFromRelease(t *testing.T) {
 	cloud := acctest.New(t)
 	config := twoScripts + template("base", inZone, `name = "base"`, `tags = { a = "1" }`, link("one", `"APPEND"`))
-	cloud.Test(cloud.Released(config), acctest.Unchanged(config))
+	cloud.Test(cloud.Legacy(config), acctest.Unchanged(config))
 }
 
 // The inventory's template has no URL, like any made from a volume.

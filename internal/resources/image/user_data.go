@@ -1,4 +1,3 @@
-// Package image holds what machines are made from: templates and registered user data.
 package image
 
 import (
@@ -18,6 +17,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/userdata"
 )
 
@@ -42,47 +46,47 @@ type userDataModel struct {
 
 func (r *userDataResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Registered user data, for machines and templates to refer to by ID. The server cannot edit it," +
+		MarkdownDescription: "Registered user data, for instances and templates to refer to by ID. The server cannot edit it," +
 			" and allows each name and each content once in an account.",
 		Attributes: map[string]schema.Attribute{
-			"id":   kit.ID(),
-			"name": kit.Immutable(kit.Required("The name.", kit.NotEmpty)),
+			"id":   attrs.ID(),
+			"name": attrs.RequiresReplace(attrs.Required("The name.", validate.NotEmpty)),
 			"userdata": schema.StringAttribute{
 				MarkdownDescription: "The content: plain text, or the base64 of text or of gzip data. Changing the content forces a replacement.",
 				Optional:            true,
-				Validators:          []validator.String{kit.NotEmpty, kit.UserDataFits, stringvalidator.ExactlyOneOf(path.MatchRoot("userdata_wo"))},
-				PlanModifiers:       []planmodifier.String{kit.SameUserData},
+				Validators:          []validator.String{validate.NotEmpty, validate.UserDataSize, stringvalidator.ExactlyOneOf(path.MatchRoot("userdata_wo"))},
+				PlanModifiers:       []planmodifier.String{modify.SameUserData},
 			},
 			"userdata_wo": schema.StringAttribute{
 				MarkdownDescription: "The content, kept out of the plan and the state. Needs `userdata_wo_version`.",
 				Optional:            true, WriteOnly: true,
-				Validators: []validator.String{kit.NotEmpty, kit.UserDataFits, stringvalidator.AlsoRequires(path.MatchRoot("userdata_wo_version"))},
+				Validators: []validator.String{validate.NotEmpty, validate.UserDataSize, stringvalidator.AlsoRequires(path.MatchRoot("userdata_wo_version"))},
 			},
 			"userdata_wo_version": schema.Int64Attribute{
 				MarkdownDescription: "Change this number to register `userdata_wo` anew, which forces a replacement.",
 				Optional:            true, Validators: []validator.Int64{int64validator.AlsoRequires(path.MatchRoot("userdata_wo"))},
 			},
 			"params": schema.SetAttribute{
-				MarkdownDescription: "The variables that machines fill through `userdata_details`. Changing them forces a replacement.",
+				MarkdownDescription: "The variables that instances fill through `userdata_details`. Changing them forces a replacement.",
 				ElementType:         types.StringType, Optional: true, Computed: true,
-				Validators:    []validator.Set{setvalidator.ValueStringsAre(kit.NotEmpty, kit.NoComma)},
-				PlanModifiers: []planmodifier.Set{kit.Clearable, kit.Replace},
+				Validators:    []validator.Set{setvalidator.ValueStringsAre(validate.NotEmpty, validate.NoComma)},
+				PlanModifiers: []planmodifier.Set{modify.NullIfOmitted, modify.RequiresReplace},
 			},
-			"account": kit.Optional("The owning account, if not the caller's. Needs `domain_id`. Naming another forces a replacement.",
+			"account": attrs.Optional("The owning account, if not the caller's. Needs `domain_id`. Naming another forces a replacement.",
 				stringvalidator.AlsoRequires(path.MatchRoot("domain_id")), stringvalidator.ConflictsWith(path.MatchRoot("project_id"))),
-			"domain_id":  kit.Optional("The ID of the account's domain. Naming another forces a replacement.", kit.IsID),
-			"project_id": kit.Immutable(kit.Chosen("The ID of the owning project. Defaults to the provider's `project`.", kit.IsID)),
+			"domain_id":  attrs.Optional("The ID of the account's domain. Naming another forces a replacement.", validate.ID),
+			"project_id": attrs.RequiresReplace(attrs.OptionalComputed("The ID of the owning project. Defaults to the provider's `project`.", validate.ID)),
 		},
 	}
 }
 
-func (m *userDataModel) fill(data *cloudstack.UserData) {
+func (m *userDataModel) fromAPI(data *cloudstack.UserData) {
 	m.ID, m.Name = types.StringValue(data.Id), types.StringValue(data.Name)
-	m.Params = kit.SetOf(m.Params, kit.SplitList(data.Params))
-	m.ProjectID = kit.Text(m.ProjectID, data.Projectid)
+	m.Params = values.StringSet(m.Params, values.SplitList(data.Params))
+	m.ProjectID = values.String(m.ProjectID, data.Projectid)
 	// 0.6.0 took only base64, so the argument may hold that of any bytes.
 	if content, err := userdata.Decode(data.Userdata); err == nil && m.WriteOnlyVersion.IsNull() && m.Content.ValueString() != data.Userdata {
-		m.Content = kit.UserDataSpelling(m.Content, content)
+		m.Content = values.UserData(m.Content, content)
 	}
 }
 
@@ -98,28 +102,28 @@ func (r *userDataResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return
 	}
 	data, err := r.Client.UserData(ctx, p.Prior.ProjectID.ValueString(), p.Prior.ID.ValueString())
-	if p.Fail(err) {
+	if p.AddError(err) {
 		return
 	}
 	differs := func(planned types.String, held string) bool {
-		return !kit.Empty(planned) && planned.ValueString() != held
+		return !values.IsEmpty(planned) && planned.ValueString() != held
 	}
-	p.ReplaceIf(differs(p.Plan.Account, data.Account), "account")
-	p.ReplaceIf(differs(p.Plan.DomainID, data.Domainid), "domain_id")
+	p.RequiresReplaceIf(differs(p.Plan.Account, data.Account), "account")
+	p.RequiresReplaceIf(differs(p.Plan.DomainID, data.Domainid), "domain_id")
 	if content := p.Config.content(); content.IsUnknown() || userdata.Parse(content.ValueString()).Base64() != data.Userdata {
-		p.ReplaceIf(!p.Plan.Content.Equal(p.Prior.Content), "userdata")
-		p.ReplaceIf(!p.Plan.WriteOnlyVersion.Equal(p.Prior.WriteOnlyVersion), "userdata_wo_version")
+		p.RequiresReplaceIf(!p.Plan.Content.Equal(p.Prior.Content), "userdata")
+		p.RequiresReplaceIf(!p.Plan.WriteOnlyVersion.Equal(p.Prior.WriteOnlyVersion), "userdata_wo_version")
 	}
 }
 
 func (m *userDataModel) content() types.String {
-	return kit.Or(m.Content, m.WriteOnly)
+	return values.Coalesce(m.Content, m.WriteOnly)
 }
 
 func (r *userDataResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	var m, config userDataModel
-	if !kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &m), req.Config.Get(ctx, &config)) {
-		r.Created(ctx, req, resp, &m, r.create(ctx, &m, config.content()))
+	if !errs.Append(&resp.Diagnostics, req.Plan.Get(ctx, &m), req.Config.Get(ctx, &config)) {
+		r.FinishCreate(ctx, req, resp, &m, r.create(ctx, &m, config.content()))
 	}
 }
 
@@ -127,23 +131,23 @@ func (r *userDataResource) create(ctx context.Context, m *userDataModel, content
 	p := &cloudstack.RegisterUserDataParams{}
 	p.SetName(m.Name.ValueString())
 	p.SetUserdata(userdata.Parse(content.ValueString()).Base64())
-	kit.SetString(m.Account, p.SetAccount)
-	kit.SetString(m.DomainID, p.SetDomainid)
-	if kit.Given(m.Params) {
-		p.SetParams(strings.Join(kit.Strings(m.Params), ","))
+	values.SetString(m.Account, p.SetAccount)
+	values.SetString(m.DomainID, p.SetDomainid)
+	if values.IsSet(m.Params) {
+		p.SetParams(strings.Join(values.ToSlice(m.Params), ","))
 	}
 	project := m.ProjectID
-	if project.IsUnknown() && kit.Empty(m.Account) {
+	if project.IsUnknown() && values.IsEmpty(m.Account) {
 		project = r.DefaultProject
 	}
 	if _, err := kit.Resolve(ctx, "project_id", project, r.Client.ProjectID, p.SetProjectid); err != nil {
 		return err
 	}
 	creation, err := r.Client.RegisterUserData(ctx, p)
-	data, err := kit.Await(ctx, &m.ID, creation, err)
+	data, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err == nil {
 		projectID, _ := p.GetProjectid()
-		m.ProjectID = kit.Text(m.ProjectID, cmp.Or(data.Projectid, projectID))
+		m.ProjectID = values.String(m.ProjectID, cmp.Or(data.Projectid, projectID))
 	}
 	return err
 }
@@ -152,7 +156,7 @@ func (r *userDataResource) Read(ctx context.Context, req resource.ReadRequest, r
 	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *userDataModel) error {
 		data, err := r.Client.UserData(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
 		if err == nil {
-			m.fill(data)
+			m.fromAPI(data)
 		}
 		return err
 	})
@@ -160,7 +164,7 @@ func (r *userDataResource) Read(ctx context.Context, req resource.ReadRequest, r
 
 // Update only records the plan: what reaches it changes nothing on the server.
 func (r *userDataResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NothingToSend[userDataModel])
+	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NoUpdate[userDataModel])
 }
 
 func (r *userDataResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

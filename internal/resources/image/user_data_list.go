@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/list"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type userDataList struct{ userDataResource }
@@ -24,9 +24,9 @@ func (r *userDataList) ListResourceConfigSchema(_ context.Context, _ list.ListRe
 func (r *userDataList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.UserData, userDataModel]{
 		Search:   r.Client.SearchUserData,
-		Identify: func(data *cloudstack.UserData) service.Named { return service.Named{ID: data.Id, Name: data.Name} },
-		Fill: func(_ context.Context, m *userDataModel, data *cloudstack.UserData) error {
-			m.fill(data)
+		Identify: func(data *cloudstack.UserData) api.Named { return api.Named{ID: data.Id, Name: data.Name} },
+		FromAPI: func(_ context.Context, m *userDataModel, data *cloudstack.UserData) error {
+			m.fromAPI(data)
 			return nil
 		},
 	}.Stream(ctx, &r.Resource, req, stream)

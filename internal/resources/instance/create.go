@@ -11,35 +11,38 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 func (r *instanceResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	var plan, config model
-	if kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &plan), req.Config.Get(ctx, &config)) {
+	if errs.Append(&resp.Diagnostics, req.Plan.Get(ctx, &plan), req.Config.Get(ctx, &config)) {
 		return
 	}
-	bounded, cancel := kit.Within(ctx, plan.Timeouts.Create)
+	bounded, cancel := kit.WithTimeout(ctx, plan.Timeouts.Create)
 	defer cancel()
 	// What the deployment does not bring enters the model once it exists.
 	m := plan
-	m.Tagging, m.DataDisks, m.VolumeTags = kit.Untagged(), kit.BlockList[diskModel](plan.DataDisks, nil), types.MapNull(types.StringType)
-	m.exposure = exposure{Associate: no}
-	e := &editor{machine: &machine{Provider: r.Provider, m: &m, notes: &notes{}, diags: &resp.Diagnostics}, plan: &plan, config: &config}
+	m.TagsModel, m.DataDisks, m.VolumeTags = kit.NoTags(), values.BlockList[diskModel](plan.DataDisks, nil), types.MapNull(types.StringType)
+	m.publicIP = publicIP{Associate: no}
+	e := &updater{instance: &instance{Provider: r.Provider, m: &m, private: &privateState{}, diags: &resp.Diagnostics}, plan: &plan, config: &config}
 	err := e.create(bounded)
-	e.notes.save(ctx, resp.Private, &resp.Diagnostics)
-	r.Created(ctx, req, resp, &m, err)
+	e.private.save(ctx, resp.Private, &resp.Diagnostics)
+	r.FinishCreate(ctx, req, resp, &m, err)
 }
 
-func (e *editor) create(ctx context.Context) error {
+func (e *updater) create(ctx context.Context) error {
 	d, err := e.deployment(ctx)
 	if err != nil {
 		return err
 	}
 	// Disks are attached before the first start, which works on every release.
-	run := e.plan.PowerState.ValueString() == running || !kit.Known(e.plan.PowerState) && e.plan.StartVM.ValueBool()
-	d.SetStartvm(run && kit.Empty(e.plan.DataDisks))
-	// A machine that is never finished must not keep its name from the one that takes
+	run := e.plan.PowerState.ValueString() == running || !values.IsKnown(e.plan.PowerState) && e.plan.StartVM.ValueBool()
+	d.SetStartvm(run && values.IsEmpty(e.plan.DataDisks))
+	// An instance that is never finished must not keep its name from the one that takes
 	// its place. On success the plan's value stands, and after an untaint the next apply restores it.
 	if !e.plan.Expunge.ValueBool() {
 		server, err := e.Client.Capabilities(ctx)
@@ -60,29 +63,29 @@ func (e *editor) create(ctx context.Context) error {
 		return err
 	}
 	if e.vm = vm; vm.State == service.StateError {
-		return errors.New("the server could not start the machine, and left it in state Error")
+		return errors.New("the server could not start the instance, and left it in state Error")
 	}
-	e.m.fill(vm, e.notes, false)
-	e.notes.DefaultNetwork, e.notes.IP6Addresses = e.m.NetworkID.ValueString(), ip6Addresses(e.config.declared())
+	e.m.fromAPI(vm, e.private, false)
+	e.private.DefaultNetwork, e.private.IP6Addresses = e.m.NetworkID.ValueString(), ip6Addresses(e.config.declared())
 
-	err = inOrder(ctx, e.noteUserData, e.readStorage, e.applyDataDisks, e.applyVolumeTags)
+	err = inOrder(ctx, e.recordUserData, e.readStorage, e.applyDataDisks, e.applyVolumeTags)
 	if err == nil && run && e.vm.State != service.StateRunning {
 		err = e.start(ctx, e.plan.where())
 	}
 	if err != nil {
 		e.doomUnusedDisks()
 	} else {
-		// Protection comes last, so that a machine that failed earlier can be replaced.
+		// Protection comes last, so that an instance that failed earlier can be replaced.
 		err = inOrder(ctx, e.applyAddress, e.applySettings)
 	}
-	e.notes.RootSize = cmp.Or(e.plan.RootDiskSize.ValueInt64(), e.m.RootDiskSize.ValueInt64())
-	e.m.fill(e.vm, e.notes, false)
+	e.private.RootSize = cmp.Or(e.plan.RootDiskSize.ValueInt64(), e.m.RootDiskSize.ValueInt64())
+	e.m.fromAPI(e.vm, e.private, false)
 	return err
 }
 
-func (e *editor) deployment(ctx context.Context) (*service.Deployment, error) {
+func (e *updater) deployment(ctx context.Context) (*service.Deployment, error) {
 	plan := e.plan
-	d := &service.Deployment{Details: kit.StringMap(plan.Details)}
+	d := &service.Deployment{Details: values.ToMap(plan.Details)}
 	zoneID, err := kit.Resolve(ctx, "zone", plan.Zone, e.Client.ZoneID, d.SetZoneid)
 	if err != nil {
 		return nil, err
@@ -108,19 +111,19 @@ func (e *editor) deployment(ctx context.Context) (*service.Deployment, error) {
 		return nil, err
 	}
 
-	kit.SetString(plan.Name, d.SetName)
-	kit.SetString(plan.Name, d.SetDisplayname)
-	kit.SetString(plan.DisplayName, d.SetDisplayname)
-	kit.SetString(plan.Group, d.SetGroup)
-	kit.SetString(plan.HostID, d.SetHostid)
-	kit.SetString(plan.ClusterID, d.SetClusterid)
-	kit.SetString(plan.PodID, d.SetPodid)
-	kit.SetInt(plan.LeaseDays, d.SetLeaseduration)
-	kit.SetID(plan.leaseAction(), d.SetLeaseexpiryaction)
-	setList(kit.Strings(plan.AffinityIDs), d.SetAffinitygroupids)
-	setList(kit.Strings(plan.AffinityNames), d.SetAffinitygroupnames)
-	setList(kit.Strings(plan.SecurityIDs), d.SetSecuritygroupids)
-	setList(kit.Strings(plan.SecurityNames), d.SetSecuritygroupnames)
+	values.SetString(plan.Name, d.SetName)
+	values.SetString(plan.Name, d.SetDisplayname)
+	values.SetString(plan.DisplayName, d.SetDisplayname)
+	values.SetString(plan.Group, d.SetGroup)
+	values.SetString(plan.HostID, d.SetHostid)
+	values.SetString(plan.ClusterID, d.SetClusterid)
+	values.SetString(plan.PodID, d.SetPodid)
+	values.SetInt(plan.LeaseDays, d.SetLeaseduration)
+	values.SetNonEmpty(plan.leaseAction(), d.SetLeaseexpiryaction)
+	setList(values.ToSlice(plan.AffinityIDs), d.SetAffinitygroupids)
+	setList(values.ToSlice(plan.AffinityNames), d.SetAffinitygroupnames)
+	setList(values.ToSlice(plan.SecurityIDs), d.SetSecuritygroupids)
+	setList(values.ToSlice(plan.SecurityNames), d.SetSecuritygroupnames)
 	setList(plan.keyNames(), d.SetKeypairs)
 	if size := plan.RootDiskSize.ValueInt64(); size > 0 {
 		d.SetRootdisksize(size)
@@ -129,15 +132,15 @@ func (e *editor) deployment(ctx context.Context) (*service.Deployment, error) {
 		d.SetBoottype("UEFI")
 		d.SetBootmode(mode)
 	}
-	if kit.Given(plan.Properties) {
-		d.SetProperties(kit.StringMap(plan.Properties))
+	if values.IsSet(plan.Properties) {
+		d.SetProperties(values.ToMap(plan.Properties))
 	}
-	if list := kit.StringMap(plan.NICNetworkList); len(list) > 0 {
+	if list := values.ToMap(plan.NICNetworkList); len(list) > 0 {
 		d.SetNicnetworklist([]map[string]string{{"nic": list["nic"], "network": list["network"]}})
 	}
 	data := e.declaredUserData()
-	kit.SetID(data.Base64, d.SetUserdata)
-	kit.SetID(data.ID, d.SetUserdataid)
+	values.SetNonEmpty(data.Base64, d.SetUserdata)
+	values.SetNonEmpty(data.ID, d.SetUserdataid)
 	d.UserDataDetails = data.Details
 	return d, nil
 }
@@ -148,14 +151,14 @@ func setList(values []string, set func([]string)) {
 	}
 }
 
-// inheritProject gives a machine without a project that of its default network.
-func (e *editor) inheritProject(ctx context.Context) error {
+// inheritProject gives an instance without a project that of its default network.
+func (e *updater) inheritProject(ctx context.Context) error {
 	network := e.config.defaultInterface().NetworkID
-	if kit.Given(e.m.Project) || !kit.Given(network) {
+	if values.IsSet(e.m.Project) || !values.IsSet(network) {
 		return nil
 	}
-	found, err := e.Client.NetworkFacts(ctx, "", network.ValueString())
-	if service.IsNotFound(err) {
+	found, err := e.Client.CachedNetwork(ctx, "", network.ValueString())
+	if api.IsNotFound(err) {
 		// The caller may be allowed to use a network that it cannot list. If not, the deployment says so.
 		return nil
 	}
@@ -170,20 +173,20 @@ func (e *editor) inheritProject(ctx context.Context) error {
 	return nil
 }
 
-func (e *editor) deployPassword(ctx context.Context, d *service.Deployment, templateID string) error {
-	if !kit.Given(e.config.Password) {
+func (e *updater) deployPassword(ctx context.Context, d *service.Deployment, templateID string) error {
+	if !values.IsSet(e.config.Password) {
 		return nil
 	}
 	d.SetPassword(e.config.Password.ValueString())
-	template, err := e.Client.TemplateFacts(ctx, e.m.Project.ValueString(), templateID)
+	template, err := e.Client.CachedTemplate(ctx, e.m.Project.ValueString(), templateID)
 	if template != nil && !template.Passwordenabled {
-		err = kit.On("password_wo", fmt.Errorf("the template %q is not password enabled, so the server would ignore the password", template.Name))
+		err = errs.OnAttribute("password_wo", fmt.Errorf("the template %q is not password enabled, so the server would ignore the password", template.Name))
 	}
 	return err
 }
 
-// latest keeps a command's result as the machine's description. Results lack the user data.
-func (x *machine) latest(vm *cloudstack.VirtualMachine, err error) error {
+// latest keeps a command's result as the instance's description. Results lack the user data.
+func (x *instance) latest(vm *cloudstack.VirtualMachine, err error) error {
 	if err == nil {
 		vm.Userdata = cmp.Or(vm.Userdata, x.vm.Userdata)
 		x.vm = vm

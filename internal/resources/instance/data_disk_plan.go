@@ -10,8 +10,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // diskKeys says which identifying arguments a block had, and the size that it asked for.
@@ -30,8 +32,8 @@ func keysOf(declared diskModel) diskKeys {
 type knownDisk struct {
 	diskModel
 	declared diskKeys
-	offering service.Named
-	// position is that of its block in state, or -1 for a disk of an imported machine that has none yet.
+	offering api.Named
+	// position is that of its block in state, or -1 for a disk of an imported instance that has none yet.
 	position int
 }
 
@@ -45,7 +47,7 @@ func (k knownDisk) canBecome(block diskModel) bool {
 }
 
 func (k knownDisk) sameOffering(block diskModel) bool {
-	return block.Offering.IsNull() || block.Offering.Equal(k.Offering) || kit.Known(block.Offering) && k.offering.Is(block.Offering.ValueString())
+	return block.Offering.IsNull() || block.Offering.Equal(k.Offering) || values.IsKnown(block.Offering) && k.offering.Is(block.Offering.ValueString())
 }
 
 func (k knownDisk) fitsExactly(block diskModel) bool {
@@ -70,10 +72,10 @@ func pairDisks(blocks []diskModel, disks []knownDisk) []int {
 	rules := []func(i int, b diskModel, k knownDisk) bool{
 		func(_ int, b diskModel, k knownDisk) bool { return b.VolumeID.Equal(k.VolumeID) },
 		func(_ int, b diskModel, k knownDisk) bool {
-			return k.canBecome(b) && kit.Given(b.Name) && (b.Name.Equal(k.Name) || b.Name.ValueString() == k.declared.Name)
+			return k.canBecome(b) && values.IsSet(b.Name) && (b.Name.Equal(k.Name) || b.Name.ValueString() == k.declared.Name)
 		},
 		func(_ int, b diskModel, k knownDisk) bool {
-			return k.canBecome(b) && kit.Known(b.DeviceID) && (b.DeviceID.ValueInt64() == k.declared.DeviceID || k.position < 0 && b.DeviceID.Equal(k.DeviceID))
+			return k.canBecome(b) && values.IsKnown(b.DeviceID) && (b.DeviceID.ValueInt64() == k.declared.DeviceID || k.position < 0 && b.DeviceID.Equal(k.DeviceID))
 		},
 		func(i int, b diskModel, k knownDisk) bool {
 			return k.canBecome(b) && unmoved && inPlace(i, k) && k.anonymous() && unnamed(b)
@@ -83,7 +85,7 @@ func pairDisks(blocks []diskModel, disks []knownDisk) []int {
 		},
 		// From here on, a block has gained or lost its name or slot, or has been edited.
 		func(_ int, b diskModel, k knownDisk) bool {
-			return k.canBecome(b) && kit.Known(b.DeviceID) && b.DeviceID.Equal(k.DeviceID)
+			return k.canBecome(b) && values.IsKnown(b.DeviceID) && b.DeviceID.Equal(k.DeviceID)
 		},
 		func(i int, b diskModel, k knownDisk) bool { return k.canBecome(b) && inPlace(i, k) && k.growsInto(b) },
 		func(_ int, b diskModel, k knownDisk) bool {
@@ -107,10 +109,10 @@ func pairDisks(blocks []diskModel, disks []knownDisk) []int {
 }
 
 func (p planner) planDataDisks(ctx context.Context) {
-	if p.Config.DataDisks.IsUnknown() || kit.Empty(p.Config.DataDisks) && kit.Empty(p.Prior.DataDisks) {
+	if p.Config.DataDisks.IsUnknown() || values.IsEmpty(p.Config.DataDisks) && values.IsEmpty(p.Prior.DataDisks) {
 		return
 	}
-	blocks := kit.Blocks[diskModel](p.Config.DataDisks)
+	blocks := values.Blocks[diskModel](p.Config.DataDisks)
 	disks := p.knownDisks(ctx, blocks)
 	pairs := pairDisks(blocks, disks)
 	for i, j := range pairs {
@@ -126,7 +128,7 @@ func (p planner) planDataDisks(ctx context.Context) {
 		}
 		blocks[i] = p.planDisk(i, blocks[i], have)
 	}
-	p.Plan.DataDisks = kit.BlockList(p.Plan.DataDisks, blocks)
+	p.Plan.DataDisks = values.BlockList(p.Plan.DataDisks, blocks)
 	for j, disk := range disks {
 		if disk.position >= 0 && disk.Delete.ValueBool() && !slices.Contains(pairs, j) && len(p.Response.RequiresReplace) == 0 {
 			p.Response.Diagnostics.AddAttributeWarning(path.Root("data_disk"), "A data disk will be deleted",
@@ -135,26 +137,26 @@ func (p planner) planDataDisks(ctx context.Context) {
 	}
 }
 
-// knownDisks lists the disks in state, and for an imported machine its other data disks.
+// knownDisks lists the disks in state, and for an imported instance its other data disks.
 func (p planner) knownDisks(ctx context.Context, blocks []diskModel) (disks []knownDisk) {
-	for i, disk := range kit.Blocks[diskModel](p.Prior.DataDisks) {
-		disks = append(disks, knownDisk{diskModel: disk, declared: p.notes.Disks[disk.VolumeID.ValueString()], position: i})
+	for i, disk := range values.Blocks[diskModel](p.Prior.DataDisks) {
+		disks = append(disks, knownDisk{diskModel: disk, declared: p.private.Disks[disk.VolumeID.ValueString()], position: i})
 	}
 	// State has an offering's name or its ID, and a block may now use the other.
 	respelt := slices.ContainsFunc(blocks, func(b diskModel) bool {
 		return !slices.ContainsFunc(disks, func(k knownDisk) bool { return k.sameOffering(b) })
 	})
-	if p.Creating || !p.notes.Imported && !respelt {
+	if p.Creating || !p.private.Imported && !respelt {
 		return disks
 	}
 	volumes, err := p.attachedVolumes(ctx)
-	p.Fail(err)
+	p.AddError(err)
 	slices.SortFunc(volumes, func(a, b *cloudstack.Volume) int { return cmp.Compare(a.Deviceid, b.Deviceid) })
 	for _, volume := range volumes {
 		if at := slices.IndexFunc(disks, func(k knownDisk) bool { return k.VolumeID.ValueString() == volume.Id }); at >= 0 {
 			disks[at].offering = offeringOf(volume)
-		} else if p.notes.Imported && volume.Type != service.RootVolume {
-			found := diskModel{SnapshotID: reported(volume.Snapshotid)}.read(volume, volume.Virtualmachineid)
+		} else if p.private.Imported && volume.Type != service.RootVolume {
+			found := diskModel{SnapshotID: stringOrNull(volume.Snapshotid)}.fromAPI(volume, volume.Virtualmachineid)
 			disks = append(disks, knownDisk{diskModel: found, offering: offeringOf(volume), position: -1})
 		}
 	}
@@ -166,8 +168,8 @@ func (p planner) planDisk(index int, block diskModel, have knownDisk) diskModel 
 	if !have.sameOffering(block) {
 		have.Size, have.MinIOPS, have.MaxIOPS = types.Int64Unknown(), types.Int64Unknown(), types.Int64Unknown()
 	}
-	if kit.Known(block.Size) && block.Size.ValueInt64() < have.Size.ValueInt64() && len(p.Response.RequiresReplace) == 0 {
-		p.Fail(kit.At(diskPath(index).AtName("size"), fmt.Errorf("the volume %s has %d GiB, and cannot shrink to %d. Set `size` to what it has,"+
+	if values.IsKnown(block.Size) && block.Size.ValueInt64() < have.Size.ValueInt64() && len(p.Response.RequiresReplace) == 0 {
+		p.AddError(errs.AtPath(diskPath(index).AtName("size"), fmt.Errorf("the volume %s has %d GiB, and cannot shrink to %d. Set `size` to what it has,"+
 			" or remove the block in one apply and add it in the next for a new, empty disk", have.Name, have.Size.ValueInt64(), block.Size.ValueInt64())))
 	}
 	deletes := types.BoolValue(block.VolumeID.IsNull())
@@ -175,10 +177,10 @@ func (p planner) planDisk(index int, block diskModel, have knownDisk) diskModel 
 		deletes = types.BoolUnknown()
 	}
 	return diskModel{
-		Offering: kit.Or(block.Offering, have.Offering), SnapshotID: block.SnapshotID,
-		Size: kit.Or(block.Size, have.Size), MinIOPS: kit.Or(block.MinIOPS, have.MinIOPS), MaxIOPS: kit.Or(block.MaxIOPS, have.MaxIOPS),
-		VolumeID: kit.Or(block.VolumeID, have.VolumeID), Name: kit.Or(block.Name, have.Name),
-		DeviceID: kit.Or(block.DeviceID, kit.Or(have.DeviceID, types.Int64Unknown())),
-		Delete:   kit.Or(block.Delete, deletes),
+		Offering: values.Coalesce(block.Offering, have.Offering), SnapshotID: block.SnapshotID,
+		Size: values.Coalesce(block.Size, have.Size), MinIOPS: values.Coalesce(block.MinIOPS, have.MinIOPS), MaxIOPS: values.Coalesce(block.MaxIOPS, have.MaxIOPS),
+		VolumeID: values.Coalesce(block.VolumeID, have.VolumeID), Name: values.Coalesce(block.Name, have.Name),
+		DeviceID: values.Coalesce(block.DeviceID, values.Coalesce(have.DeviceID, types.Int64Unknown())),
+		Delete:   values.Coalesce(block.Delete, deletes),
 	}
 }

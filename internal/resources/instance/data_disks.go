@@ -11,11 +11,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// diskModel is a data_disk block. In state, a null device_id means that the volume is not attached to the machine.
+// diskModel is a data_disk block. In state, a null device_id means that the volume is not attached to the instance.
 type diskModel struct {
 	Offering   types.String `tfsdk:"disk_offering"`
 	Size       types.Int64  `tfsdk:"size"`
@@ -35,8 +36,8 @@ func positive(value int64) types.Int64 {
 	return types.Int64Null()
 }
 
-func (d diskModel) read(volume *cloudstack.Volume, instanceID string) diskModel {
-	d.VolumeID, d.Name, d.Offering = reported(volume.Id), reported(volume.Name), kit.Reference(d.Offering, offeringOf(volume))
+func (d diskModel) fromAPI(volume *cloudstack.Volume, instanceID string) diskModel {
+	d.VolumeID, d.Name, d.Offering = stringOrNull(volume.Id), stringOrNull(volume.Name), values.NameOrID(d.Offering, offeringOf(volume))
 	d.Size, d.MinIOPS, d.MaxIOPS = positive(service.GiB(volume)), positive(volume.Miniops), positive(volume.Maxiops)
 	if d.DeviceID = types.Int64Null(); volume.Virtualmachineid == instanceID {
 		d.DeviceID = types.Int64Value(volume.Deviceid)
@@ -44,9 +45,9 @@ func (d diskModel) read(volume *cloudstack.Volume, instanceID string) diskModel 
 	return d
 }
 
-// doomedVolumes returns the volumes that go with the machine. One that another machine has taken does not.
-func (x *machine) doomedVolumes(ctx context.Context) (doomed []*cloudstack.Volume, _ error) {
-	for _, disk := range kit.Blocks[diskModel](x.m.DataDisks) {
+// doomedVolumes returns the volumes that go with the instance. One that another instance has taken does not.
+func (x *instance) doomedVolumes(ctx context.Context) (doomed []*cloudstack.Volume, _ error) {
+	for _, disk := range values.Blocks[diskModel](x.m.DataDisks) {
 		if !disk.Delete.ValueBool() {
 			continue
 		}
@@ -65,71 +66,71 @@ func diskPath(index int) path.Path {
 	return path.Root("data_disk").AtListIndex(index)
 }
 
-// checkDiskOfferings catches a misspelt name before there is a machine.
-func (e *editor) checkDiskOfferings(ctx context.Context, zoneID string) error {
-	for i, disk := range kit.Blocks[diskModel](e.config.DataDisks) {
+// checkDiskOfferings catches a misspelt name before there is an instance.
+func (e *updater) checkDiskOfferings(ctx context.Context, zoneID string) error {
+	for i, disk := range values.Blocks[diskModel](e.config.DataDisks) {
 		if _, err := e.Client.DiskOfferingID(ctx, zoneID, disk.Offering.ValueString()); err != nil {
-			return kit.At(diskPath(i).AtName("disk_offering"), err)
+			return errs.AtPath(diskPath(i).AtName("disk_offering"), err)
 		}
 	}
 	return nil
 }
 
-// doomUnusedDisks lets the volumes made for a machine that never ran go with it, whatever their blocks say.
-func (e *editor) doomUnusedDisks() {
-	disks := kit.Blocks[diskModel](e.m.DataDisks)
+// doomUnusedDisks lets the volumes made for an instance that never ran go with it, whatever their blocks say.
+func (e *updater) doomUnusedDisks() {
+	disks := values.Blocks[diskModel](e.m.DataDisks)
 	for i, disk := range disks {
-		if keys, made := e.notes.Disks[disk.VolumeID.ValueString()]; made && !keys.Existing {
+		if keys, made := e.private.Disks[disk.VolumeID.ValueString()]; made && !keys.Existing {
 			disks[i].Delete = yes
 		}
 	}
-	e.m.DataDisks = kit.BlockList(e.m.DataDisks, disks)
+	e.m.DataDisks = values.BlockList(e.m.DataDisks, disks)
 }
 
 // record puts a disk into the model, in place of an earlier entry for its volume.
-func (e *editor) record(disk diskModel) {
-	e.m.DataDisks = kit.BlockList(e.m.DataDisks, append(e.otherDisks(disk), disk))
+func (e *updater) record(disk diskModel) {
+	e.m.DataDisks = values.BlockList(e.m.DataDisks, append(e.otherDisks(disk), disk))
 }
 
-func (e *editor) otherDisks(than diskModel) []diskModel {
-	return slices.DeleteFunc(kit.Blocks[diskModel](e.m.DataDisks), func(d diskModel) bool { return d.VolumeID.Equal(than.VolumeID) })
+func (e *updater) otherDisks(than diskModel) []diskModel {
+	return slices.DeleteFunc(values.Blocks[diskModel](e.m.DataDisks), func(d diskModel) bool { return d.VolumeID.Equal(than.VolumeID) })
 }
 
 // applyDataDisks follows the plan, which has paired blocks with volumes: a
 // block whose volume_id is unknown gets a new one.
-func (e *editor) applyDataDisks(ctx context.Context) error {
-	planned, declared := kit.Blocks[diskModel](e.plan.DataDisks), kit.Blocks[diskModel](e.config.DataDisks)
+func (e *updater) applyDataDisks(ctx context.Context) error {
+	planned, declared := values.Blocks[diskModel](e.plan.DataDisks), values.Blocks[diskModel](e.config.DataDisks)
 	if e.plan.DataDisks.Equal(e.m.DataDisks) && e.config.DataDisks.Equal(e.plan.DataDisks) {
 		// The blocks as written are ignored, and say nothing about these disks.
 		return nil
 	}
 	if !e.plan.DataDisks.Equal(e.m.DataDisks) {
 		if err := e.freeSlots(ctx, planned); err != nil {
-			return kit.On("data_disk", err)
+			return errs.OnAttribute("data_disk", err)
 		}
 		// Disks that ask for a slot go first, before the server gives it to another.
 		for _, slotted := range []bool{true, false} {
 			for i := range planned {
-				if kit.Known(declared[i].DeviceID) != slotted {
+				if values.IsKnown(declared[i].DeviceID) != slotted {
 					continue
 				}
 				if err := e.applyDisk(ctx, &planned[i], declared[i]); err != nil {
-					return kit.At(diskPath(i), err)
+					return errs.AtPath(diskPath(i), err)
 				}
 			}
 		}
-		e.m.DataDisks = kit.BlockList(e.m.DataDisks, planned)
+		e.m.DataDisks = values.BlockList(e.m.DataDisks, planned)
 	}
-	e.notes.Disks = map[string]diskKeys{}
+	e.private.Disks = map[string]diskKeys{}
 	for i, disk := range planned {
-		e.notes.Disks[disk.VolumeID.ValueString()] = keysOf(declared[i])
+		e.private.Disks[disk.VolumeID.ValueString()] = keysOf(declared[i])
 	}
 	return nil
 }
 
 // freeSlots removes the disks that have no block any more, and detaches those that move to another slot.
-func (e *editor) freeSlots(ctx context.Context, planned []diskModel) error {
-	for _, disk := range kit.Blocks[diskModel](e.m.DataDisks) {
+func (e *updater) freeSlots(ctx context.Context, planned []diskModel) error {
+	for _, disk := range values.Blocks[diskModel](e.m.DataDisks) {
 		at := slices.IndexFunc(planned, func(d diskModel) bool { return d.VolumeID.Equal(disk.VolumeID) })
 		if at >= 0 && (planned[at].DeviceID.IsUnknown() || planned[at].DeviceID.Equal(disk.DeviceID)) {
 			continue
@@ -137,7 +138,7 @@ func (e *editor) freeSlots(ctx context.Context, planned []diskModel) error {
 		volume, err := e.volume(ctx, disk.VolumeID)
 		if volume != nil && volume.Virtualmachineid == e.vm.Id {
 			if volume, err = e.Client.DetachVolume(ctx, volume); err == nil {
-				e.record(disk.read(volume, e.vm.Id))
+				e.record(disk.fromAPI(volume, e.vm.Id))
 			}
 		}
 		if err == nil && at < 0 {
@@ -150,20 +151,20 @@ func (e *editor) freeSlots(ctx context.Context, planned []diskModel) error {
 	return nil
 }
 
-func (e *editor) letGo(ctx context.Context, disk diskModel, volume *cloudstack.Volume) (err error) {
+func (e *updater) letGo(ctx context.Context, disk diskModel, volume *cloudstack.Volume) (err error) {
 	if volume != nil && volume.Virtualmachineid == "" && disk.Delete.ValueBool() {
 		err = e.Client.DeleteVolume(ctx, volume.Projectid, volume.Id)
 	} else if volume != nil {
-		err = e.retagVolume(ctx, volume, kit.StringMap(e.m.VolumeTags), nil)
+		err = e.retagVolume(ctx, volume, values.ToMap(e.m.VolumeTags), nil)
 	}
 	if err == nil {
-		e.m.DataDisks = kit.BlockList(e.m.DataDisks, e.otherDisks(disk))
+		e.m.DataDisks = values.BlockList(e.m.DataDisks, e.otherDisks(disk))
 	}
 	return err
 }
 
-func (e *editor) applyDisk(ctx context.Context, disk *diskModel, declared diskModel) error {
-	if slices.Contains(kit.Blocks[diskModel](e.m.DataDisks), *disk) {
+func (e *updater) applyDisk(ctx context.Context, disk *diskModel, declared diskModel) error {
+	if slices.Contains(values.Blocks[diskModel](e.m.DataDisks), *disk) {
 		return nil
 	}
 	offeringID, err := e.Client.DiskOfferingID(ctx, e.vm.Zoneid, declared.Offering.ValueString())
@@ -189,31 +190,31 @@ func (e *editor) applyDisk(ctx context.Context, disk *diskModel, declared diskMo
 		if err != nil {
 			return err
 		}
-		e.record(disk.read(volume, e.vm.Id))
+		e.record(disk.fromAPI(volume, e.vm.Id))
 	}
-	*disk = disk.read(volume, e.vm.Id)
+	*disk = disk.fromAPI(volume, e.vm.Id)
 	return nil
 }
 
-func (e *editor) createVolume(ctx context.Context, disk *diskModel, declared diskModel, offeringID string) (*cloudstack.Volume, error) {
+func (e *updater) createVolume(ctx context.Context, disk *diskModel, declared diskModel, offeringID string) (*cloudstack.Volume, error) {
 	p := &cloudstack.CreateVolumeParams{}
 	p.SetName(cmp.Or(declared.Name.ValueString(), e.vm.Name+"-"+uuid.NewString()[:8]))
 	p.SetZoneid(e.vm.Zoneid)
-	kit.SetID(e.vm.Projectid, p.SetProjectid)
+	values.SetNonEmpty(e.vm.Projectid, p.SetProjectid)
 	// A snapshot brings its own offering and size. So does a fixed offering, and the disk is grown afterwards.
-	if kit.SetString(declared.SnapshotID, p.SetSnapshotid); declared.SnapshotID.IsNull() {
-		offering, err := e.Client.DiskOfferingFacts(ctx, offeringID)
+	if values.SetString(declared.SnapshotID, p.SetSnapshotid); declared.SnapshotID.IsNull() {
+		offering, err := e.Client.CachedDiskOffering(ctx, offeringID)
 		if err != nil {
 			return nil, err
 		}
-		if kit.Known(declared.Size) && declared.Size.ValueInt64() < offering.Disksize {
+		if values.IsKnown(declared.Size) && declared.Size.ValueInt64() < offering.Disksize {
 			return nil, fmt.Errorf("the offering %q gives %d GiB, which is more than `size`", offering.Name, offering.Disksize)
 		}
 		if p.SetDiskofferingid(offeringID); offering.Iscustomized {
-			kit.SetInt(declared.Size, p.SetSize)
+			values.SetInt(declared.Size, p.SetSize)
 		}
-		kit.SetInt(declared.MinIOPS, p.SetMiniops)
-		kit.SetInt(declared.MaxIOPS, p.SetMaxiops)
+		values.SetInt(declared.MinIOPS, p.SetMiniops)
+		values.SetInt(declared.MaxIOPS, p.SetMaxiops)
 	}
 	creation, err := e.Client.CreateVolume(ctx, p)
 	if err != nil {
@@ -223,26 +224,26 @@ func (e *editor) createVolume(ctx context.Context, disk *diskModel, declared dis
 	unattached := *disk
 	unattached.DeviceID = types.Int64Null()
 	e.record(unattached)
-	if e.notes.Disks == nil {
-		e.notes.Disks = map[string]diskKeys{}
+	if e.private.Disks == nil {
+		e.private.Disks = map[string]diskKeys{}
 	}
-	e.notes.Disks[creation.ID] = keysOf(declared)
+	e.private.Disks[creation.ID] = keysOf(declared)
 	return creation.Wait(ctx)
 }
 
-func (e *editor) attach(ctx context.Context, volume *cloudstack.Volume, declared diskModel) (*cloudstack.Volume, error) {
+func (e *updater) attach(ctx context.Context, volume *cloudstack.Volume, declared diskModel) (*cloudstack.Volume, error) {
 	switch volume.Virtualmachineid {
 	case e.vm.Id:
 		return volume, nil
 	case "":
 		return e.Client.AttachVolume(ctx, volume, e.vm.Id, declared.DeviceID.ValueInt64Pointer())
 	}
-	return nil, fmt.Errorf("the volume %q is attached to another machine, %s", volume.Name, cmp.Or(volume.Vmname, volume.Virtualmachineid))
+	return nil, fmt.Errorf("the volume %q is attached to another instance, %s", volume.Name, cmp.Or(volume.Vmname, volume.Virtualmachineid))
 }
 
-func (e *editor) resizeDisk(ctx context.Context, volume *cloudstack.Volume, declared diskModel, offeringID string) (*cloudstack.Volume, error) {
+func (e *updater) resizeDisk(ctx context.Context, volume *cloudstack.Volume, declared diskModel, offeringID string) (*cloudstack.Volume, error) {
 	if offeringID != "" && offeringID != volume.Diskofferingid {
-		offering, err := e.Client.DiskOfferingFacts(ctx, offeringID)
+		offering, err := e.Client.CachedDiskOffering(ctx, offeringID)
 		if err != nil {
 			return nil, err
 		}
@@ -250,24 +251,24 @@ func (e *editor) resizeDisk(ctx context.Context, volume *cloudstack.Volume, decl
 		if p.SetDiskofferingid(offeringID); offering.Iscustomized {
 			p.SetSize(max(declared.Size.ValueInt64(), service.GiB(volume)))
 		}
-		kit.SetInt(declared.MinIOPS, p.SetMiniops)
-		kit.SetInt(declared.MaxIOPS, p.SetMaxiops)
+		values.SetInt(declared.MinIOPS, p.SetMiniops)
+		values.SetInt(declared.MaxIOPS, p.SetMaxiops)
 		if volume, err = e.Client.ResizeVolume(ctx, volume, p); err != nil {
 			return nil, err
 		}
 	}
-	newIOPS := kit.Known(declared.MinIOPS) && (declared.MinIOPS.ValueInt64() != volume.Miniops || declared.MaxIOPS.ValueInt64() != volume.Maxiops)
+	newIOPS := values.IsKnown(declared.MinIOPS) && (declared.MinIOPS.ValueInt64() != volume.Miniops || declared.MaxIOPS.ValueInt64() != volume.Maxiops)
 	if !newIOPS && declared.Size.ValueInt64() <= service.GiB(volume) {
 		return volume, nil
 	}
 	p := &cloudstack.ResizeVolumeParams{}
 	p.SetSize(max(declared.Size.ValueInt64(), service.GiB(volume)))
-	kit.SetInt(declared.MinIOPS, p.SetMiniops)
-	kit.SetInt(declared.MaxIOPS, p.SetMaxiops)
+	values.SetInt(declared.MinIOPS, p.SetMiniops)
+	values.SetInt(declared.MaxIOPS, p.SetMaxiops)
 	return e.Client.ResizeVolume(ctx, volume, p)
 }
 
-func (e *editor) renameDisk(ctx context.Context, volume *cloudstack.Volume, declared diskModel) (*cloudstack.Volume, error) {
+func (e *updater) renameDisk(ctx context.Context, volume *cloudstack.Volume, declared diskModel) (*cloudstack.Volume, error) {
 	if declared.Name.IsNull() || declared.Name.ValueString() == volume.Name {
 		return volume, nil
 	}

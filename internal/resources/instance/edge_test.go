@@ -61,7 +61,7 @@ func TestLinkedContentStaysOutOfStateAndOffTheMachine(t *testing.T) {
 	w.Apply()
 	acctest.Equal(cloud, "mended", heldUserData(cloud), "#!/bin/own")
 
-	// An update that cannot learn of the link must not go ahead without the machine's data.
+	// An update that cannot learn of the link must not go ahead without the instance's data.
 	cloud.Inject(simulator.Fault{Match: simulator.Command("listTemplates"), Code: 530, Text: "Internal error"})
 	_, succeeded := w.Configure(with("two")).Try("apply", "-auto-approve", "-refresh=false")
 	acctest.Equal(cloud, "outcome", fmt.Sprint(succeeded, " ", heldUserData(cloud)), "false #!/bin/own")

@@ -45,9 +45,9 @@ func TestOneCallInTenFails(t *testing.T) {
 		},
 	})
 	cloud.Test(created(config(`count = 30`, `name = count.index < 15 ? "web-${count.index}" : null`, `tags = { a = "1" }`), func() {
-		acctest.Equal(cloud, "machines", len(machines(cloud)), 30)
+		acctest.Equal(cloud, "instances", len(machines(cloud)), 30)
 	}))
-	acctest.Equal(cloud, "machines left", len(machines(cloud)), 0)
+	acctest.Equal(cloud, "instances left", len(machines(cloud)), 0)
 	acctest.Equal(cloud, "at least 20 calls failed", failed.Load() >= 20, true)
 }
 
@@ -57,7 +57,7 @@ func TestLostAnswerToADeployment(t *testing.T) {
 			cloud := acctest.Simulated(t, simulator.Options{VMJobTime: time.Second})
 			cloud.Inject(simulator.Fault{Match: simulator.Command("deployVirtualMachine"), Times: 3, Drop: true, AfterActing: acted})
 			cloud.Test(created(config(`count = 3`, `name = count.index == 0 ? "web" : null`), func() {
-				acctest.Equal(cloud, "machines", len(machines(cloud)), 3)
+				acctest.Equal(cloud, "instances", len(machines(cloud)), 3)
 				acctest.Equal(cloud, "requests", calls(cloud, "deployVirtualMachine"), map[bool]int{true: 3, false: 6}[acted])
 				acctest.Equal(cloud, "state", cloud.Attribute(web+".2", "state"), "Running")
 			}))
@@ -79,7 +79,7 @@ func TestALostAnswerNeverAdoptsAStranger(t *testing.T) {
 	cloud.Inject(simulator.Fault{Match: simulator.Command("deployVirtualMachine"), Drop: true, AfterActing: true})
 	cloud.Inject(simulator.Fault{Match: simulator.Command("listVirtualMachines"), Code: 530, Text: "database is down"})
 	cloud.ResetCalls()
-	w.Configure(config(`name = "other"`)).Fails("apply", `Whether the request took effect is unknown ... look for a machine named "other"`)
+	w.Configure(config(`name = "other"`)).Fails("apply", `Whether the request took effect is unknown ... look for an instance named "other"`)
 	acctest.Equal(cloud, "requests", calls(cloud, "deployVirtualMachine"), 1)
 }
 
@@ -92,7 +92,7 @@ func TestFailedPollsDoNotEndTheWait(t *testing.T) {
 }
 
 func TestAnUnfinishedDeploymentIsInState(t *testing.T) {
-	// Without expunge, the unfinished machine must still make way for its replacement.
+	// Without expunge, the unfinished instance must still make way for its replacement.
 	unexpunged := config(`expunge = false`, `timeouts { create = "2s" }`)
 	for name, fail := range map[string]func(*acctest.Cloud, *acctest.Workspace){
 		"failed": func(cloud *acctest.Cloud, w *acctest.Workspace) {
@@ -127,7 +127,7 @@ func TestAnUnfinishedDeploymentIsInState(t *testing.T) {
 			cloud.SetJobTimes(0, 0)
 			cloud.FinishJobs()
 			w.Configure(config(`expunge = false`)).Apply()
-			acctest.Equal(cloud, "machines", len(machines(cloud)), 1)
+			acctest.Equal(cloud, "instances", len(machines(cloud)), 1)
 		})
 	}
 }
@@ -149,7 +149,7 @@ func TestUpdateRefusedHalfway(t *testing.T) {
 	acctest.Equal(cloud, "after the refusal", inState(), []string{"#!/bin/one", "Small Instance", "web", "Running", "Running"})
 	acctest.Equal(cloud, "the edit that went through", w.Object(web).Text("root_disk_size"), "9")
 
-	// A machine that cannot even be started again is owed that start.
+	// An instance that cannot even be started again is owed that start.
 	allowStart := cloud.Inject(simulator.Fault{Match: simulator.Command("startVirtualMachine"), JobCode: 533, JobText: "Insufficient capacity"})
 	w.Fails("apply", "the next apply will start it")
 	acctest.Equal(cloud, "after the failed start", inState(), []string{"#!/bin/two", "Medium Instance", "renamed", "Stopped", "Stopped"})
@@ -190,7 +190,7 @@ func TestAFailedRefreshLosesNothing(t *testing.T) {
 
 func TestAFleetIsReadInBulkAndDriftIsStillFound(t *testing.T) {
 	cloud := simulated(t)
-	fleet := acctest.Network("front", "10.1.0.0/22", `project = "terraform"`) + machine(`count = 40`, `name = "web-${count.index}"`, `project = "terraform"`, `tags = { a = "1" }`)
+	fleet := acctest.Network("front", "10.1.0.0/22", `project = "terraform"`) + instance(`count = 40`, `name = "web-${count.index}"`, `project = "terraform"`, `tags = { a = "1" }`)
 	cloud.Test(
 		resource.TestStep{Config: fleet},
 		resource.TestStep{

@@ -7,7 +7,8 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 )
 
@@ -18,10 +19,10 @@ type groupSet struct {
 	SecurityNames types.Set `tfsdk:"security_group_names"`
 }
 
-// membership is the groups of one kind that a machine is in.
+// membership is the groups of one kind that an instance is in.
 type membership struct {
 	ids, names []string
-	// none is set if the machine is where the server puts one that asks for no group.
+	// none is set if the instance is where the server puts one that asks for no group.
 	none bool
 }
 
@@ -41,12 +42,12 @@ func securityOf(vm *cloudstack.VirtualMachine) (in membership) {
 	return in
 }
 
-// fill leaves undeclared memberships alone, as 0.6.0 did.
-func (in membership) fill(ids, names *types.Set, importing bool) {
-	if kit.Given(*names) {
-		*names = kit.SetOf(*names, in.names)
-	} else if kit.Given(*ids) || importing && !in.none {
-		*ids = kit.SetOf(*ids, in.ids)
+// toModel leaves undeclared memberships alone, as 0.6.0 did.
+func (in membership) toModel(ids, names *types.Set, importing bool) {
+	if values.IsSet(*names) {
+		*names = values.StringSet(*names, in.names)
+	} else if values.IsSet(*ids) || importing && !in.none {
+		*ids = values.StringSet(*ids, in.ids)
 	}
 }
 
@@ -55,53 +56,53 @@ func (in membership) differsFrom(ids, names types.Set, wasDeclared bool) bool {
 	switch {
 	case partlyUnknown(ids) || partlyUnknown(names):
 		return true
-	case kit.Given(names):
-		return !kit.SameElements(kit.Strings(names), in.names)
-	case kit.Given(ids):
-		return !kit.SameElements(kit.Strings(ids), in.ids)
+	case values.IsSet(names):
+		return !values.SameElements(values.ToSlice(names), in.names)
+	case values.IsSet(ids):
+		return !values.SameElements(values.ToSlice(ids), in.ids)
 	}
 	return wasDeclared && !in.none
 }
 
-func (g *groupSet) fillGroups(vm *cloudstack.VirtualMachine, importing bool) {
-	affinityOf(vm).fill(&g.AffinityIDs, &g.AffinityNames, importing)
-	securityOf(vm).fill(&g.SecurityIDs, &g.SecurityNames, importing)
+func (g *groupSet) groupsFromAPI(vm *cloudstack.VirtualMachine, importing bool) {
+	affinityOf(vm).toModel(&g.AffinityIDs, &g.AffinityNames, importing)
+	securityOf(vm).toModel(&g.SecurityIDs, &g.SecurityNames, importing)
 }
 
 // regroups needs an edit in the plan, so that drift since the refresh never brings an unannounced stop.
-func (e *editor) regroups(in membership, priorIDs, priorNames, ids, names types.Set) bool {
-	edited := kit.Changed(priorIDs, ids) || kit.Changed(priorNames, names)
-	return edited && in.differsFrom(ids, names, !e.notes.Imported || !ids.IsNull() || !names.IsNull())
+func (e *updater) regroups(in membership, priorIDs, priorNames, ids, names types.Set) bool {
+	edited := values.HasChange(priorIDs, ids) || values.HasChange(priorNames, names)
+	return edited && in.differsFrom(ids, names, !e.private.Imported || !ids.IsNull() || !names.IsNull())
 }
 
-func (e *editor) changesAffinity() bool {
+func (e *updater) changesAffinity() bool {
 	return e.regroups(affinityOf(e.vm), e.m.AffinityIDs, e.m.AffinityNames, e.plan.AffinityIDs, e.plan.AffinityNames)
 }
 
-func (e *editor) changesSecurity() bool {
+func (e *updater) changesSecurity() bool {
 	return e.regroups(securityOf(e.vm), e.m.SecurityIDs, e.m.SecurityNames, e.plan.SecurityIDs, e.plan.SecurityNames)
 }
 
-func (e *editor) applyAffinity(ctx context.Context) error {
+func (e *updater) applyAffinity(ctx context.Context) error {
 	plan := e.plan
 	if e.changesAffinity() {
 		e.stale = true
-		if err := e.Client.SetAffinityGroups(ctx, e.vm, kit.Strings(plan.AffinityIDs), kit.Strings(plan.AffinityNames)); err != nil {
-			return kit.On(either(plan.AffinityNames, "affinity_group_names", "affinity_group_ids"), err)
+		if err := e.Client.SetAffinityGroups(ctx, e.vm, values.ToSlice(plan.AffinityIDs), values.ToSlice(plan.AffinityNames)); err != nil {
+			return errs.OnAttribute(either(plan.AffinityNames, "affinity_group_names", "affinity_group_ids"), err)
 		}
 	}
 	e.m.AffinityIDs, e.m.AffinityNames = plan.AffinityIDs, plan.AffinityNames
 	return nil
 }
 
-func (e *editor) editSecurity(u *service.InstanceUpdate) (edited bool) {
+func (e *updater) editSecurity(u *service.InstanceUpdate) (edited bool) {
 	if !e.changesSecurity() {
 		return false
 	}
-	if names := kit.Strings(e.plan.SecurityNames); len(names) > 0 {
+	if names := values.ToSlice(e.plan.SecurityNames); len(names) > 0 {
 		u.SetSecuritygroupnames(names)
 	} else {
-		u.SetSecuritygroupids(kit.Strings(e.plan.SecurityIDs))
+		u.SetSecuritygroupids(values.ToSlice(e.plan.SecurityIDs))
 	}
 	return true
 }

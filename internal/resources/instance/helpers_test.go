@@ -27,8 +27,8 @@ var (
 	admin = acctest.Network("admin", "10.1.3.0/24")
 )
 
-// machine is cloudstack_instance.web. Each argument takes the place of the default of the same name.
-func machine(arguments ...string) string {
+// instance is cloudstack_instance.web. Each argument takes the place of the default of the same name.
+func instance(arguments ...string) string {
 	lines := slices.Clone(arguments)
 	for _, fallback := range []string{
 		`name = "web"`, `service_offering = "Small Instance"`, `network_id = cloudstack_network.front.id`, `expunge = true`,
@@ -44,9 +44,9 @@ func machine(arguments ...string) string {
 	return "resource \"cloudstack_instance\" \"web\" {\n  " + strings.Join(lines, "\n  ") + "\n}\n"
 }
 
-// config is machine with its network.
+// config is instance with its network.
 func config(arguments ...string) string {
-	return front + machine(arguments...)
+	return front + instance(arguments...)
 }
 
 func block(name string, arguments ...string) string {
@@ -57,7 +57,7 @@ func simulated(t *testing.T) *acctest.Cloud {
 	return acctest.Simulated(t, simulator.Options{})
 }
 
-// held returns the one live machine on the server.
+// held returns the one live instance on the server.
 func held(cloud *acctest.Cloud) cloudstack.VirtualMachine {
 	return acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines", "state", "Present", "userdata", "true")
 }
@@ -109,7 +109,7 @@ func created(config string, check func()) resource.TestStep {
 	return resource.TestStep{Config: config, Check: acctest.Then(check)}
 }
 
-// edited is a step that must update the machine in place, with so many stops.
+// edited is a step that must update the instance in place, with so many stops.
 func edited(cloud *acctest.Cloud, config string, stops int, check func()) resource.TestStep {
 	return mended(cloud, func() {}, config, stops, check)
 }
@@ -137,7 +137,7 @@ func replaced(config string, check func()) resource.TestStep {
 	return resource.TestStep{Config: config, ConfigPlanChecks: acctest.Plans(plancheck.ResourceActionReplace, web), Check: acctest.Then(check)}
 }
 
-// whileStopped changes a running machine elsewhere, in a way that needs it stopped.
+// whileStopped changes a running instance elsewhere, in a way that needs it stopped.
 func whileStopped(cloud *acctest.Cloud, command string, params ...string) func() {
 	return func() {
 		id := held(cloud).Id
@@ -147,7 +147,7 @@ func whileStopped(cloud *acctest.Cloud, command string, params ...string) func()
 	}
 }
 
-// elsewhere runs a command on the machine behind the provider's back.
+// elsewhere runs a command on the instance behind the provider's back.
 func elsewhere(cloud *acctest.Cloud, command string, params ...string) func() {
 	return func() { cloud.Do(command, append(params, "id", held(cloud).Id)...) }
 }

@@ -1,5 +1,3 @@
-// Package instance is the cloudstack_instance resource. Each job (size, power,
-// user data, disks, interfaces and so on) has a file that reads, plans and applies it.
 package instance
 
 import (
@@ -15,11 +13,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/resources/instance/fastpath"
 	"terraform-provider-cloudstack/internal/service"
-	"terraform-provider-cloudstack/internal/steady"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
-// destroyed is the state of a machine that is gone, but stays in state until its disks and address are too.
+// destroyed is the state of an instance that is gone, but stays in state until its disks and address are too.
 const destroyed = "Destroyed"
 
 type instanceResource struct{ kit.Resource }
@@ -29,52 +29,52 @@ func New() resource.Resource {
 	return &instanceResource{kit.Resource{Name: "instance"}}
 }
 
-// NewLane returns the quick path for machines that have not changed.
-func NewLane(ctx context.Context) steady.Lane {
-	return steady.New[model](ctx, &instanceResource{})
+// NewFastPath returns the quick path for instances that have not changed.
+func NewFastPath(ctx context.Context) fastpath.Server {
+	return fastpath.New[model](ctx, &instanceResource{})
 }
 
-// machine is one instance during one operation.
-type machine struct {
+// instance is one instance during one operation.
+type instance struct {
 	*kit.Provider
 	// m holds what is true so far, and becomes the new state.
-	m     *model
-	notes *notes
-	diags *diag.Diagnostics
+	m       *model
+	private *privateState
+	diags   *diag.Diagnostics
 	// vm is the server's latest description.
 	vm *cloudstack.VirtualMachine
 }
 
-func newMachine(ctx context.Context, provider *kit.Provider, m *model, private kit.Private, diags *diag.Diagnostics) *machine {
-	return &machine{Provider: provider, m: m, notes: loadNotes(ctx, private, diags), diags: diags}
+func newInstance(ctx context.Context, provider *kit.Provider, m *model, private kit.PrivateState, diags *diag.Diagnostics) *instance {
+	return &instance{Provider: provider, m: m, private: loadPrivateState(ctx, private, diags), diags: diags}
 }
 
 func (r *instanceResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	var m model
-	if !kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		r.Refreshed(ctx, resp, &m, r.ReadModel(ctx, r.Provider, &m, resp.Private, &resp.Diagnostics))
+	if !errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+		r.FinishRead(ctx, resp, &m, r.ReadModel(ctx, r.Provider, &m, resp.Private, &resp.Diagnostics))
 	}
 }
 
-func (*instanceResource) ReadModel(ctx context.Context, provider *kit.Provider, m *model, private kit.Private, diags *diag.Diagnostics) error {
-	x := newMachine(ctx, provider, m, private, diags)
+func (*instanceResource) ReadModel(ctx context.Context, provider *kit.Provider, m *model, private kit.PrivateState, diags *diag.Diagnostics) error {
+	x := newInstance(ctx, provider, m, private, diags)
 	// State from 0.6.0 has no notes, and holds what was last applied.
-	x.notes.DefaultNetwork = cmp.Or(x.notes.DefaultNetwork, m.NetworkID.ValueString())
-	x.notes.RootSize = cmp.Or(x.notes.RootSize, m.RootDiskSize.ValueInt64())
+	x.private.DefaultNetwork = cmp.Or(x.private.DefaultNetwork, m.NetworkID.ValueString())
+	x.private.RootSize = cmp.Or(x.private.RootSize, m.RootDiskSize.ValueInt64())
 
 	err := x.fetch(ctx)
 	if err == nil {
 		err = x.read(ctx)
 		x.warnOfOtherTemplate()
-	} else if service.IsNotFound(err) {
+	} else if api.IsNotFound(err) {
 		err = x.keepRemains(ctx, err)
 	}
-	x.notes.save(ctx, private, diags)
+	x.private.save(ctx, private, diags)
 	return err
 }
 
-// fetch reads the machine anew.
-func (x *machine) fetch(ctx context.Context) error {
+// fetch reads the instance anew.
+func (x *instance) fetch(ctx context.Context) error {
 	vm, err := x.Client.Instance(ctx, x.m.Project.ValueString(), x.m.ID.ValueString())
 	if err == nil {
 		x.vm = vm
@@ -83,10 +83,10 @@ func (x *machine) fetch(ctx context.Context) error {
 }
 
 // read fills the whole model from vm and the objects around it. It never
-// reports "not found", which would take the machine itself out of state.
-func (x *machine) read(ctx context.Context) error {
+// reports "not found", which would take the instance itself out of state.
+func (x *instance) read(ctx context.Context) error {
 	importing := x.m.Template.IsNull()
-	x.notes.Imported = x.notes.Imported || importing
+	x.private.Imported = x.private.Imported || importing
 	x.describe(importing)
 	if err := x.readUserData(ctx, importing); err != nil {
 		return err
@@ -97,25 +97,25 @@ func (x *machine) read(ctx context.Context) error {
 	return x.readAddress(ctx)
 }
 
-func (x *machine) describe(importing bool) {
-	x.m.fill(x.vm, x.notes, importing)
-	x.ReadTags(&x.m.Tagging, service.TagMap(x.vm.Tags))
-	x.notes.OwedStart = x.notes.OwedStart && x.vm.State != service.StateRunning
+func (x *instance) describe(importing bool) {
+	x.m.fromAPI(x.vm, x.private, importing)
+	x.ReadTags(&x.m.TagsModel, api.TagMap(x.vm.Tags))
+	x.private.OwedStart = x.private.OwedStart && x.vm.State != service.StateRunning
 }
 
-// warnOfOtherTemplate stands in for a diff, which would replace a machine whose owner changed nothing.
-func (x *machine) warnOfOtherTemplate() {
-	template := service.Named{ID: x.vm.Templateid, Name: x.vm.Templatename}
+// warnOfOtherTemplate stands in for a diff, which would replace an instance whose owner changed nothing.
+func (x *instance) warnOfOtherTemplate() {
+	template := api.Named{ID: x.vm.Templateid, Name: x.vm.Templatename}
 	if template.ID != "" && !template.Is(x.m.Template.ValueString()) {
-		x.diags.AddAttributeWarning(path.Root("template"), "The machine's template has changed",
+		x.diags.AddAttributeWarning(path.Root("template"), "The instance's template has changed",
 			fmt.Sprintf("%s now reports the template %q (%s), after a rename or a reinstall. It is not replaced for that."+
 				" Set `template` to that value to accept it, or use -replace.", x.vm.Name, template.Name, template.ID))
 	}
 }
 
-// keepRemains keeps a vanished machine in state while disks or an address of
+// keepRemains keeps a vanished instance in state while disks or an address of
 // its own exist, so that the replacement or the destroy removes them.
-func (x *machine) keepRemains(ctx context.Context, gone error) error {
+func (x *instance) keepRemains(ctx context.Context, gone error) error {
 	volumes, address, err := x.remains(ctx)
 	if err != nil || len(volumes) == 0 && address == nil {
 		return cmp.Or(err, gone)
@@ -124,8 +124,8 @@ func (x *machine) keepRemains(ctx context.Context, gone error) error {
 	return nil
 }
 
-// remains returns what must go when the machine does.
-func (x *machine) remains(ctx context.Context) ([]*cloudstack.Volume, *cloudstack.PublicIpAddress, error) {
+// remains returns what must go when the instance does.
+func (x *instance) remains(ctx context.Context) ([]*cloudstack.Volume, *cloudstack.PublicIpAddress, error) {
 	volumes, err := x.doomedVolumes(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -136,16 +136,16 @@ func (x *machine) remains(ctx context.Context) ([]*cloudstack.Volume, *cloudstac
 
 func (r *instanceResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var m model
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m)) {
 		return
 	}
-	bounded, cancel := kit.Within(ctx, m.Timeouts.Delete)
+	bounded, cancel := kit.WithTimeout(ctx, m.Timeouts.Delete)
 	defer cancel()
-	r.Deleted(resp, newMachine(ctx, r.Provider, &m, req.Private, &resp.Diagnostics).delete(bounded))
+	r.FinishDelete(resp, newInstance(ctx, r.Provider, &m, req.Private, &resp.Diagnostics).delete(bounded))
 }
 
-// delete destroys the machine first, so that a refusal leaves its disks and address untouched.
-func (x *machine) delete(ctx context.Context) error {
+// delete destroys the instance first, so that a refusal leaves its disks and address untouched.
+func (x *instance) delete(ctx context.Context) error {
 	volumes, address, err := x.remains(ctx)
 	if err != nil {
 		return err
@@ -154,10 +154,10 @@ func (x *machine) delete(ctx context.Context) error {
 	if err == nil {
 		err = x.destroy(ctx, volumes)
 	}
-	if err != nil && !service.IsNotFound(err) {
+	if err != nil && !api.IsNotFound(err) {
 		return err
 	}
-	// The server deletes only attached volumes along with a machine, and is silent about those it could not.
+	// The server deletes only attached volumes along with an instance, and is silent about those it could not.
 	if volumes, err = x.doomedVolumes(ctx); err != nil {
 		return err
 	}
@@ -166,14 +166,14 @@ func (x *machine) delete(ctx context.Context) error {
 		failures = append(failures, x.Client.DeleteVolume(ctx, volume.Projectid, volume.Id))
 	}
 	if address != nil {
-		failures = append(failures, x.Client.ReleaseAddress(ctx, address))
+		failures = append(failures, x.Client.DisassociatePublicIP(ctx, address))
 	}
 	return errors.Join(failures...)
 }
 
-func (x *machine) destroy(ctx context.Context, volumes []*cloudstack.Volume) error {
+func (x *instance) destroy(ctx context.Context, volumes []*cloudstack.Volume) error {
 	if x.vm.Deleteprotection {
-		return kit.On("delete_protection", fmt.Errorf("%s has delete protection enabled: apply `delete_protection = false` first", x.vm.Name))
+		return errs.OnAttribute("delete_protection", fmt.Errorf("%s has delete protection enabled: apply `delete_protection = false` first", x.vm.Name))
 	}
 	var attached []string
 	for _, volume := range volumes {

@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/list"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type instanceList struct{ instanceResource }
@@ -19,21 +19,21 @@ func NewList() list.ListResource {
 }
 
 func (r *instanceList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
-	resp.Schema = kit.ListSchema("Lists machines that are not destroyed. Generated configuration holds their user data.", kit.ByZone, kit.ByTags)
+	resp.Schema = kit.ListSchema("Lists instances that are not destroyed. Generated configuration holds their user data.", kit.ByZone, kit.ByTags)
 }
 
 func (r *instanceList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.VirtualMachine, model]{
-		Search: func(ctx context.Context, search service.Search) ([]*cloudstack.VirtualMachine, error) {
+		Search: func(ctx context.Context, search api.Search) ([]*cloudstack.VirtualMachine, error) {
 			if req.IncludeResource {
 				return r.Client.SearchInstancesWithUserData(ctx, search)
 			}
 			return r.Client.SearchInstances(ctx, search, false)
 		},
-		Identify: func(vm *cloudstack.VirtualMachine) service.Named { return service.Named{ID: vm.Id, Name: vm.Name} },
-		Fill: func(ctx context.Context, m *model, vm *cloudstack.VirtualMachine) error {
-			// The import that follows a listing reads the machine again, and reports any warnings.
-			return (&machine{Provider: r.Provider, m: m, notes: &notes{}, diags: &diag.Diagnostics{}, vm: vm}).read(ctx)
+		Identify: func(vm *cloudstack.VirtualMachine) api.Named { return api.Named{ID: vm.Id, Name: vm.Name} },
+		FromAPI: func(ctx context.Context, m *model, vm *cloudstack.VirtualMachine) error {
+			// The import that follows a listing reads the instance again, and reports any warnings.
+			return (&instance{Provider: r.Provider, m: m, private: &privateState{}, diags: &diag.Diagnostics{}, vm: vm}).read(ctx)
 		},
 	}.Stream(ctx, &r.Resource, req, stream)
 }

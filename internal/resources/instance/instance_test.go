@@ -14,6 +14,7 @@ import (
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 const keysAndGroups = `
@@ -33,12 +34,12 @@ func TestInstanceLifeCycle(t *testing.T) {
 		`affinity_group_ids = [cloudstack_affinity_group.apart.id]`, `details = { keyboard = "uk", "nic.x" = "1" }`, `tags = { b = "~2" }`)
 	holdsSecond := func() {
 		vm := held(cloud)
-		acctest.Equal(cloud, "machine",
+		acctest.Equal(cloud, "instance",
 			[]string{vm.Name, vm.Displayname, vm.Group, vm.Ipaddress, vm.Serviceofferingname, vm.Keypairs, vm.Bootmode, vm.Details["keyboard"], vm.Details["nic.x"], vm.State},
 			[]string{"renamed", "renamed", "green", "10.1.1.51", "Medium Instance", "b,a", "secure", "uk", "1", "Running"})
 		acctest.Equal(cloud, "affinity groups", len(vm.Affinitygroup), 1)
 		acctest.Equal(cloud, "user data", heldUserData(cloud), "#!/bin/two")
-		acctest.Equal(cloud, "tags", service.TagMap(vm.Tags), map[string]string{"b": "~2"})
+		acctest.Equal(cloud, "tags", api.TagMap(vm.Tags), map[string]string{"b": "~2"})
 	}
 	harmless := edited(cloud, keysAndGroups+config(append(first, `display_name = "web"`, `tags = { a = "2" }`, `details = { keyboard = "us" }`)...), 0, func() {
 		acctest.Equal(cloud, "details", []string{held(cloud).Details["keyboard"], held(cloud).Keypairs}, []string{"us", "a"})
@@ -55,7 +56,7 @@ func TestInstanceLifeCycle(t *testing.T) {
 			} {
 				acctest.Equal(cloud, attribute, cloud.Attribute(web, attribute), want)
 			}
-			acctest.Equal(cloud, "machine", []string{vm.Group, vm.Ipaddress, vm.Keypairs}, []string{"blue", "10.1.1.50", "a"})
+			acctest.Equal(cloud, "instance", []string{vm.Group, vm.Ipaddress, vm.Keypairs}, []string{"blue", "10.1.1.50", "a"})
 		}),
 		acctest.Imported(web, "expunge"),
 		harmless,
@@ -160,7 +161,7 @@ func TestSecurityGroupsChangeInPlace(t *testing.T) {
 	cloud.Make("createSecurityGroup", "name", "b")
 	network := acctest.One[cloudstack.Network](cloud, "listNetworks", "zoneid", cloud.IDOf("listZones", simulator.SecurityGroupZone))
 	grouped := func(groups string) string {
-		return machine("zone = "+quoted(simulator.SecurityGroupZone), "network_id = "+quoted(network.Id), groups)
+		return instance("zone = "+quoted(simulator.SecurityGroupZone), "network_id = "+quoted(network.Id), groups)
 	}
 	in := func(want ...string) func() {
 		return func() {
@@ -183,7 +184,7 @@ func TestSecurityGroupsChangeInPlace(t *testing.T) {
 func TestBasicZoneIgnoresTheNetwork(t *testing.T) {
 	cloud := simulated(t)
 	network := acctest.One[cloudstack.Network](cloud, "listNetworks", "zoneid", cloud.IDOf("listZones", simulator.BasicZone))
-	cloud.Test(created(machine("zone = "+quoted(simulator.BasicZone), "network_id = "+quoted(network.Id), "name = null"), func() {
+	cloud.Test(created(instance("zone = "+quoted(simulator.BasicZone), "network_id = "+quoted(network.Id), "name = null"), func() {
 		acctest.Equal(cloud, "name", cloud.Attribute(web, "name"), held(cloud).Name)
 	}))
 }
@@ -221,11 +222,11 @@ func TestProviderDefaults(t *testing.T) {
 	}
 	network := acctest.Network("front", "10.1.1.0/24", `project = "terraform"`)
 	with := func(provider, tags string) string {
-		return fmt.Sprintf("provider \"cloudstack\" {\n zone = %q\n %s\n}\n", acctest.Zone, provider) + network + machine("zone = null", tags)
+		return fmt.Sprintf("provider \"cloudstack\" {\n zone = %q\n %s\n}\n", acctest.Zone, provider) + network + instance("zone = null", tags)
 	}
 	tagged := func(own int, all map[string]string) func() {
 		return func() {
-			acctest.Equal(cloud, "tags", service.TagMap(inProject().Tags), all)
+			acctest.Equal(cloud, "tags", api.TagMap(inProject().Tags), all)
 			acctest.Equal(cloud, "in state", []string{cloud.Attribute(web, "tags.%"), cloud.Attribute(web, "tags_all.%"), cloud.Attribute(web, "project")},
 				[]string{fmt.Sprint(own), fmt.Sprint(len(all)), "terraform"})
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 )
 
@@ -16,33 +16,33 @@ func (s *settings) leaseAction() string {
 	return strings.ToUpper(s.LeaseAction.ValueString())
 }
 
-// fillLease watches the expiry date, since the server's duration is the days
+// leaseFromAPI watches the expiry date, since the server's duration is the days
 // that remain. A lease that has ended cannot be renewed, so that is no drift.
-func (s *settings) fillLease(vm *cloudstack.VirtualMachine, n *notes, importing bool) {
+func (s *settings) leaseFromAPI(vm *cloudstack.VirtualMachine, n *privateState, importing bool) {
 	if vm.Leaseexpirydate == "" || s.LeaseDays.IsNull() && !importing {
 		return
 	}
 	if importing || n.LeaseExpiry != "" && n.LeaseExpiry != vm.Leaseexpirydate {
 		s.LeaseDays = types.Int64Value(int64(daysLeft(vm)))
 	}
-	s.LeaseAction, n.LeaseExpiry = kit.Spelling(s.LeaseAction, vm.Leaseexpiryaction), vm.Leaseexpirydate
+	s.LeaseAction, n.LeaseExpiry = values.StringIgnoreCase(s.LeaseAction, vm.Leaseexpiryaction), vm.Leaseexpirydate
 }
 
 func daysLeft(vm *cloudstack.VirtualMachine) int {
 	return max(vm.Leaseduration, 1)
 }
 
-// planLease replaces a machine that is to get a lease: the server can only change one that is running.
+// planLease replaces an instance that is to get a lease: the server can only change one that is running.
 func (p planner) planLease() {
 	if p.Creating || p.Plan.LeaseDays.IsNull() || p.Plan.LeaseDays.Equal(p.Prior.LeaseDays) {
 		return
 	}
 	if vm := p.current(); vm != nil {
-		p.ReplaceIf(vm.Leaseexpirydate == "", "lease_duration")
+		p.RequiresReplaceIf(vm.Leaseexpirydate == "", "lease_duration")
 	}
 }
 
-func (e *editor) editLease(u *service.InstanceUpdate) (edited bool) {
+func (e *updater) editLease(u *service.InstanceUpdate) (edited bool) {
 	prior, plan := e.m, e.plan
 	switch {
 	case e.vm.Leaseexpirydate == "" || plan.LeaseDays.Equal(prior.LeaseDays) && plan.leaseAction() == prior.leaseAction():
@@ -54,7 +54,7 @@ func (e *editor) editLease(u *service.InstanceUpdate) (edited bool) {
 		// The two go together, and a new action must not extend the lease.
 		u.SetLeaseduration(daysLeft(e.vm))
 	default:
-		kit.SetInt(plan.LeaseDays, u.SetLeaseduration)
+		values.SetInt(plan.LeaseDays, u.SetLeaseduration)
 	}
 	u.SetLeaseexpiryaction(plan.leaseAction())
 	return true

@@ -38,5 +38,5 @@ func TestOldServer(t *testing.T) {
 		Fails("plan", "`lease_duration` needs CloudStack 4.21", "`password_wo` needs CloudStack 4.19")
 	w.Configure(config(`delete_protection = false`, `associate_public_ip_address = true`, block("data_disk", `name = "d"`, `disk_offering = "Small"`))).Apply()
 	w.PlansEmpty()
-	acctest.Equal(cloud, "disk's machine", dataVolumes(cloud)["d"].Vmname, "web")
+	acctest.Equal(cloud, "disk's instance", dataVolumes(cloud)["d"].Vmname, "web")
 }

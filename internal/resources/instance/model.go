@@ -6,14 +6,15 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // model groups the attributes by job, so that a finished step is recorded with one assignment.
 type model struct {
-	kit.Tagging
-	origin
-	behaviour
+	kit.TagsModel
+	createOnly
+	providerOptions
 	sizing
 	placement
 	settings
@@ -22,16 +23,16 @@ type model struct {
 	userDataModel
 	storage
 	networking
-	exposure
-	facts
+	publicIP
+	computed
 	ID              types.String `tfsdk:"id"`
 	PowerState      types.String `tfsdk:"power_state"`
 	Password        types.String `tfsdk:"password_wo"`
 	PasswordVersion types.Int64  `tfsdk:"password_wo_version"`
 }
 
-// origin is what only a deployment can set.
-type origin struct {
+// createOnly is what only a deployment can set.
+type createOnly struct {
 	Template         types.String `tfsdk:"template"`
 	Project          types.String `tfsdk:"project"`
 	Zone             types.String `tfsdk:"zone"`
@@ -41,8 +42,8 @@ type origin struct {
 	NICNetworkList   types.Map    `tfsdk:"nicnetworklist"`
 }
 
-// behaviour steers the provider, and is unknown to the server.
-type behaviour struct {
+// providerOptions steers the provider, and is unknown to the server.
+type providerOptions struct {
 	StartVM           types.Bool     `tfsdk:"start_vm"`
 	AllowStop         types.Bool     `tfsdk:"allow_stop_for_update"`
 	ReplaceOnUserData types.Bool     `tfsdk:"user_data_replace_on_change"`
@@ -50,7 +51,7 @@ type behaviour struct {
 	Timeouts          timeouts.Value `tfsdk:"timeouts"`
 }
 
-type facts struct {
+type computed struct {
 	State        types.String `tfsdk:"state"`
 	Created      types.String `tfsdk:"created"`
 	Hypervisor   types.String `tfsdk:"hypervisor"`
@@ -65,31 +66,31 @@ var (
 	unknown = types.StringUnknown()
 )
 
-// reported is a string from the server, null if absent.
-func reported(value string) types.String {
-	return kit.Text(types.StringNull(), value)
+// stringOrNull is a string from the server, null if absent.
+func stringOrNull(value string) types.String {
+	return values.String(types.StringNull(), value)
 }
 
-// fill stores what the machine's own reply tells. Its volumes, its user data
-// and its public address may need further calls, and are read apart.
-func (m *model) fill(vm *cloudstack.VirtualMachine, n *notes, importing bool) {
+// fromAPI stores what the instance's own reply tells. Its volumes, its user data
+// and its public IP address may need further calls, and are read apart.
+func (m *model) fromAPI(vm *cloudstack.VirtualMachine, n *privateState, importing bool) {
 	m.ID = types.StringValue(vm.Id)
-	m.Template = kit.Home(m.Template, service.Named{ID: vm.Templateid, Name: vm.Templatename})
-	if !kit.Given(m.Project) {
-		m.Project = kit.Reference(m.Project, service.Named{ID: vm.Projectid, Name: vm.Project})
+	m.Template = values.StableNameOrID(m.Template, api.Named{ID: vm.Templateid, Name: vm.Templatename})
+	if !values.IsSet(m.Project) {
+		m.Project = values.NameOrID(m.Project, api.Named{ID: vm.Projectid, Name: vm.Project})
 	}
-	m.Zone = kit.Home(m.Zone, service.Named{ID: vm.Zoneid, Name: vm.Zonename})
-	m.StartVM, m.AllowStop = kit.Or(m.StartVM, yes), kit.Or(m.AllowStop, yes)
-	m.ReplaceOnUserData, m.Expunge = kit.Or(m.ReplaceOnUserData, no), kit.Or(m.Expunge, no)
+	m.Zone = values.StableNameOrID(m.Zone, api.Named{ID: vm.Zoneid, Name: vm.Zonename})
+	m.StartVM, m.AllowStop = values.Coalesce(m.StartVM, yes), values.Coalesce(m.AllowStop, yes)
+	m.ReplaceOnUserData, m.Expunge = values.Coalesce(m.ReplaceOnUserData, no), values.Coalesce(m.Expunge, no)
 	m.PowerState = powerState(vm)
-	m.facts = facts{
-		State: reported(vm.State), Created: reported(vm.Created), Hypervisor: reported(vm.Hypervisor), Arch: reported(vm.Arch),
-		OSType: reported(vm.Osdisplayname), InstanceName: reported(vm.Instancename), HostName: reported(vm.Hostname),
+	m.computed = computed{
+		State: stringOrNull(vm.State), Created: stringOrNull(vm.Created), Hypervisor: stringOrNull(vm.Hypervisor), Arch: stringOrNull(vm.Arch),
+		OSType: stringOrNull(vm.Osdisplayname), InstanceName: stringOrNull(vm.Instancename), HostName: stringOrNull(vm.Hostname),
 	}
-	m.fillSize(vm)
-	m.fillSettings(vm)
-	m.fillLease(vm, n, importing)
-	m.fillGroups(vm, importing)
-	m.fillKeys(vm, importing)
-	m.fillInterfaces(vm)
+	m.sizeFromAPI(vm)
+	m.settingsFromAPI(vm)
+	m.leaseFromAPI(vm, n, importing)
+	m.groupsFromAPI(vm, importing)
+	m.keysFromAPI(vm, importing)
+	m.interfacesFromAPI(vm)
 }

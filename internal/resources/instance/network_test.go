@@ -9,13 +9,14 @@ import (
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 func nic(network string, arguments ...string) string {
 	return block("network_interface", append(arguments, "network_id = cloudstack_network."+network+".id")...)
 }
 
-// wiring checks the machine's networks by name, with a star on the default one.
+// wiring checks the instance's networks by name, with a star on the default one.
 func wiring(cloud *acctest.Cloud, want ...string) func() {
 	return func() {
 		have, wanted := map[string]bool{}, map[string]bool{}
@@ -64,7 +65,7 @@ func TestIPv6AddressAtFirstBoot(t *testing.T) {
 	cloud := simulated(t)
 	network := acctest.One[cloudstack.Network](cloud, "listNetworks", "zoneid", cloud.IDOf("listZones", simulator.SecurityGroupZone))
 	shared := func(arguments ...string) string {
-		return machine(append(arguments, "zone = "+quoted(simulator.SecurityGroupZone),
+		return instance(append(arguments, "zone = "+quoted(simulator.SecurityGroupZone),
 			block("network_interface", "network_id = "+quoted(network.Id), `ip6_address = "FD00:20:0::99"`))...)
 	}
 	w := cloud.Workspace()
@@ -94,19 +95,19 @@ resource "cloudstack_network" "front" {
 		t.Run(name, func(t *testing.T) {
 			cloud := simulated(t)
 			public := func(arguments ...string) string {
-				return network + machine(append(arguments, `start_vm = false`, `associate_public_ip_address = true`)...)
+				return network + instance(append(arguments, `start_vm = false`, `associate_public_ip_address = true`)...)
 			}
 			mapped := func() {
 				address := acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "issourcenat", "false")
 				acctest.Equal(cloud, "address", []string{address.Id, address.Ipaddress, address.Virtualmachineid, address.Vmipaddress},
 					[]string{cloud.Attribute(web, "public_ip_id"), cloud.Attribute(web, "public_ip"), held(cloud).Id, held(cloud).Ipaddress})
-				acctest.Equal(cloud, "open ports", len(acctest.List[service.Named](cloud, "listFirewallRules")), 0)
+				acctest.Equal(cloud, "open ports", len(acctest.List[api.Named](cloud, "listFirewallRules")), 0)
 			}
 			cloud.Test(
 				created(public(), mapped),
 				mended(cloud, func() { cloud.Do("disableStaticNat", "ipaddressid", mappedAddresses(cloud)[0].Id) }, public(), 0, mapped),
 				mended(cloud, func() { cloud.Do("disassociateIpAddress", "id", mappedAddresses(cloud)[0].Id) }, public(), 0, mapped),
-				edited(cloud, network+machine(), 0, func() { acctest.Equal(cloud, "addresses", len(mappedAddresses(cloud)), 0) }),
+				edited(cloud, network+instance(), 0, func() { acctest.Equal(cloud, "addresses", len(mappedAddresses(cloud)), 0) }),
 				edited(cloud, public(), 0, mapped),
 			)
 		})

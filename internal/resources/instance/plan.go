@@ -12,14 +12,17 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // planner plans one instance. It asks the server only where the configuration differs from state.
 type planner struct {
 	*kit.Planner[model]
-	notes *notes
-	live  kit.Lookup[cloudstack.VirtualMachine]
+	private *privateState
+	live    kit.Lookup[cloudstack.VirtualMachine]
 }
 
 func (r *instanceResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
@@ -36,18 +39,18 @@ func (r *instanceResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	}
 }
 
-func (*instanceResource) PlanModel(ctx context.Context, base *kit.Planner[model], private kit.Private) {
+func (*instanceResource) PlanModel(ctx context.Context, base *kit.Planner[model], private kit.PrivateState) {
 	newPlanner(ctx, base, private).planAttributes(ctx)
 }
 
-func newPlanner(ctx context.Context, base *kit.Planner[model], private kit.Private) planner {
-	return planner{base, loadNotes(ctx, private, &base.Response.Diagnostics), kit.Lazily(ctx, base.Client.Instance, base.Prior.Project, base.Prior.ID)}
+func newPlanner(ctx context.Context, base *kit.Planner[model], private kit.PrivateState) planner {
+	return planner{base, loadPrivateState(ctx, private, &base.Response.Diagnostics), kit.FindOnce(ctx, base.Client.Instance, base.Prior.Project, base.Prior.ID)}
 }
 
 func (p planner) planAttributes(ctx context.Context) {
 	if p.Prior.State.ValueString() == destroyed {
 		p.Plan.State = unknown
-		p.ReplaceIf(true, "state")
+		p.RequiresReplaceIf(true, "state")
 		return
 	}
 	p.requireFeatures(ctx)
@@ -62,16 +65,16 @@ func (p planner) planAttributes(ctx context.Context) {
 	p.planDataDisks(ctx)
 	p.planAddress()
 	p.planPower()
-	if p.notes.Imported {
+	if p.private.Imported {
 		p.warnOfWhatAnImportKeeps()
 	}
-	p.Plan.Tagging = p.PlanTags(p.Config.Tagging, p.Prior.Tagging)
+	p.Plan.TagsModel = p.PlanTags(p.Config.TagsModel, p.Prior.TagsModel)
 }
 
-// current returns the machine on the server, or nil after reporting why not.
+// current returns the instance on the server, or nil after reporting why not.
 func (p planner) current() *cloudstack.VirtualMachine {
 	vm, err := p.live()
-	p.Fail(err)
+	p.AddError(err)
 	return vm
 }
 
@@ -86,7 +89,7 @@ func (p planner) requireFeatures(ctx context.Context) {
 	if !p.Plan.LeaseDays.IsNull() && !p.Plan.LeaseDays.Equal(p.Prior.LeaseDays) {
 		p.RequireVersion(ctx, diags, path.Root("lease_duration"), "4.21")
 		if server, err := p.Client.Capabilities(ctx); err == nil && !diags.HasError() && !server.Instanceleaseenabled {
-			p.Fail(kit.On("lease_duration", errors.New("this server has leases turned off (instance.lease.enabled), and would ignore the lease")))
+			p.AddError(errs.OnAttribute("lease_duration", errors.New("this server has leases turned off (instance.lease.enabled), and would ignore the lease")))
 		}
 	}
 }
@@ -95,44 +98,44 @@ func (p planner) planOrigin(ctx context.Context) {
 	prior, plan := &p.Prior, &p.Plan
 	p.Project(prior.Project, &plan.Project, p.Config.Project, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Projectid, vm.Project }))
 	p.Zone(prior.Zone, &plan.Zone, p.Config.Zone, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Zoneid, vm.Zonename }))
-	if p.Retargeted(prior.Template, &plan.Template, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Templateid, vm.Templatename })) {
-		p.ReplaceIf(true, "template")
+	if p.ReferenceChanged(prior.Template, &plan.Template, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Templateid, vm.Templatename })) {
+		p.RequiresReplaceIf(true, "template")
 		p.warnOfUnknownTemplate(ctx)
 	}
-	p.ReplaceIf(p.Retargeted(prior.DiskOffering, &plan.DiskOffering, p.offeringOfVolume(ctx, plan.DiskOffering.ValueString(), false)), "disk_offering")
-	p.ReplaceIf(p.Retargeted(prior.RootDiskOffering, &plan.RootDiskOffering, p.offeringOfVolume(ctx, plan.RootDiskOffering.ValueString(), true)), "override_disk_offering")
+	p.RequiresReplaceIf(p.ReferenceChanged(prior.DiskOffering, &plan.DiskOffering, p.offeringOfVolume(ctx, plan.DiskOffering.ValueString(), false)), "disk_offering")
+	p.RequiresReplaceIf(p.ReferenceChanged(prior.RootDiskOffering, &plan.RootDiskOffering, p.offeringOfVolume(ctx, plan.RootDiskOffering.ValueString(), true)), "override_disk_offering")
 	if p.Creating {
 		plan.DiskOffering, plan.RootDiskOffering = p.Config.DiskOffering, p.Config.RootDiskOffering
 	}
-	// The server never reports these two, so an imported machine may well have them.
-	p.ReplaceIf(kit.Changed(prior.Properties, plan.Properties) && (!p.notes.Imported || kit.Given(prior.Properties)), "properties")
-	p.ReplaceIf(kit.Changed(prior.NICNetworkList, plan.NICNetworkList) && (!p.notes.Imported || kit.Given(prior.NICNetworkList)), "nicnetworklist")
+	// The server never reports these two, so an imported instance may well have them.
+	p.RequiresReplaceIf(values.HasChange(prior.Properties, plan.Properties) && (!p.private.Imported || values.IsSet(prior.Properties)), "properties")
+	p.RequiresReplaceIf(values.HasChange(prior.NICNetworkList, plan.NICNetworkList) && (!p.private.Imported || values.IsSet(prior.NICNetworkList)), "nicnetworklist")
 }
 
-// warnOfUnknownTemplate catches a typo before the old machine is destroyed.
+// warnOfUnknownTemplate catches a typo before the old instance is destroyed.
 // It is no error, since this very plan may register the template.
 func (p planner) warnOfUnknownTemplate(ctx context.Context) {
 	vm, err := p.live()
-	if err == nil && kit.Known(p.Plan.Template) {
+	if err == nil && values.IsKnown(p.Plan.Template) {
 		_, err = p.Client.TemplateID(ctx, vm.Zoneid, vm.Projectid, p.Plan.Template.ValueString())
 		if err != nil {
 			p.Response.Diagnostics.AddAttributeWarning(path.Root("template"), "The new template cannot be used yet",
-				fmt.Sprintf("%v. Unless this plan changes that, the machine will be destroyed and its replacement will fail.", err))
+				fmt.Sprintf("%v. Unless this plan changes that, the instance will be destroyed and its replacement will fail.", err))
 		}
 	}
 }
 
-// offeringOfVolume finds a disk offering among the machine's volumes. The
-// machine's own reply names that of an arbitrary one.
-func (p planner) offeringOfVolume(ctx context.Context, wanted string, rootOnly bool) kit.Current {
-	return func() (service.Named, error) {
+// offeringOfVolume finds a disk offering among the instance's volumes. The
+// instance's own reply names that of an arbitrary one.
+func (p planner) offeringOfVolume(ctx context.Context, wanted string, rootOnly bool) kit.CurrentReference {
+	return func() (api.Named, error) {
 		volumes, err := p.attachedVolumes(ctx)
 		for _, volume := range volumes {
 			if offering := offeringOf(volume); offering.Is(wanted) && (!rootOnly || volume.Type == service.RootVolume) {
 				return offering, nil
 			}
 		}
-		return service.Named{}, err
+		return api.Named{}, err
 	}
 }
 
@@ -150,12 +153,12 @@ func (p planner) planRestart(ctx context.Context) {
 	if vm == nil || vm.State == service.StateStopped || p.Plan.PowerState.ValueString() == stopped {
 		return
 	}
-	e := &editor{machine: &machine{Provider: p.Provider, m: &p.Prior, notes: p.notes, vm: vm}, plan: &p.Plan, config: &p.Config}
+	e := &updater{instance: &instance{Provider: p.Provider, m: &p.Prior, private: p.private, vm: vm}, plan: &p.Plan, config: &p.Config}
 	resize, err := e.planResize(ctx)
 	// The offering may be one that this very plan creates.
-	if _, missing := errors.AsType[*service.UnknownNameError](err); missing {
+	if _, missing := errors.AsType[*api.UnknownNameError](err); missing {
 		resize = resizing{needed: true, uncertain: true}
-	} else if p.Fail(err) {
+	} else if p.AddError(err) {
 		return
 	}
 	causes := e.stopCauses(resize)
@@ -167,13 +170,13 @@ func (p planner) planRestart(ctx context.Context) {
 	}
 	at := path.Root(causes[0].argument)
 	certain := slices.ContainsFunc(causes, func(c cause) bool { return !c.uncertain })
-	if certain && !kit.Or(p.Plan.AllowStop, yes).ValueBool() && !p.Plan.AllowStop.IsUnknown() {
+	if certain && !values.Coalesce(p.Plan.AllowStop, yes).ValueBool() && !p.Plan.AllowStop.IsUnknown() {
 		p.Response.Diagnostics.AddAttributeError(at, "This change needs a restart", refusedStop(vm, causes).Error())
 		return
 	}
 	verb := map[bool]string{true: "will", false: "may"}[certain]
 	p.Response.Diagnostics.AddAttributeWarning(at, fmt.Sprintf("%s %s be restarted", vm.Name, verb),
-		fmt.Sprintf("The machine must be stopped to change %s. Set `allow_stop_for_update = false` to refuse such plans.", listCauses(causes)))
+		fmt.Sprintf("The instance must be stopped to change %s. Set `allow_stop_for_update = false` to refuse such plans.", listCauses(causes)))
 }
 
 func listCauses(causes []cause) string {

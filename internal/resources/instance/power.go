@@ -9,7 +9,7 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 )
 
@@ -37,7 +37,7 @@ func (p planner) planPower() {
 	if p.Creating {
 		return
 	}
-	if p.notes.OwedStart && p.Config.PowerState.IsNull() {
+	if p.private.OwedStart && p.Config.PowerState.IsNull() {
 		p.Plan.PowerState = types.StringValue(running)
 	}
 	if !p.Plan.PowerState.Equal(p.Prior.PowerState) {
@@ -46,13 +46,13 @@ func (p planner) planPower() {
 }
 
 // placementCauses lists the placement arguments that name somewhere new. Of an
-// imported machine, only the host is known to differ.
-func (e *editor) placementCauses() []cause {
+// imported instance, only the host is known to differ.
+func (e *updater) placementCauses() []cause {
 	moves := func(prior, planned types.String) bool {
-		return !kit.Empty(planned) && kit.Changed(prior, planned) && (!e.notes.Imported || kit.Given(prior))
+		return !values.IsEmpty(planned) && values.HasChange(prior, planned) && (!e.private.Imported || values.IsSet(prior))
 	}
 	plan := e.plan
-	newHost := !kit.Empty(plan.HostID) && kit.Changed(e.m.HostID, plan.HostID) && plan.HostID.ValueString() != e.vm.Hostid
+	newHost := !values.IsEmpty(plan.HostID) && values.HasChange(e.m.HostID, plan.HostID) && plan.HostID.ValueString() != e.vm.Hostid
 	return slices.Concat(
 		because(newHost, "host_id", plan.HostID),
 		because(moves(e.m.ClusterID, plan.ClusterID), "cluster_id", plan.ClusterID),
@@ -60,30 +60,30 @@ func (e *editor) placementCauses() []cause {
 	)
 }
 
-// shouldRun says how the machine must end. Without power_state, that is how it was found.
-func (e *editor) shouldRun() bool {
-	if kit.Given(e.config.PowerState) {
+// shouldRun says how the instance must end. Without power_state, that is how it was found.
+func (e *updater) shouldRun() bool {
+	if values.IsSet(e.config.PowerState) {
 		return e.config.PowerState.ValueString() == running
 	}
-	return e.vm.State == service.StateRunning || e.notes.OwedStart
+	return e.vm.State == service.StateRunning || e.private.OwedStart
 }
 
-func (e *editor) mayStop() bool {
-	return kit.Or(e.plan.AllowStop, yes).ValueBool() || e.vm.State != service.StateRunning || !e.shouldRun()
+func (e *updater) mayStop() bool {
+	return values.Coalesce(e.plan.AllowStop, yes).ValueBool() || e.vm.State != service.StateRunning || !e.shouldRun()
 }
 
-// withinOneStop runs the steps, with the machine stopped if they need that, and
+// withinOneStop runs the steps, with the instance stopped if they need that, and
 // leaves it in the power state that it should have, also when a step fails.
-func (e *editor) withinOneStop(ctx context.Context, needsStop bool, steps func() error) (err error) {
+func (e *updater) withinOneStop(ctx context.Context, needsStop bool, steps func() error) (err error) {
 	wasRunning, shouldRun := e.vm.State == service.StateRunning, e.shouldRun()
 	// A plain restart returns to the last host by itself.
 	var where service.Placement
 	if !wasRunning || len(e.placementCauses()) > 0 {
 		where = e.plan.where()
 	}
-	e.notes.OwedStart = e.notes.OwedStart && shouldRun
+	e.private.OwedStart = e.private.OwedStart && shouldRun
 	if wasRunning && (needsStop || !shouldRun) {
-		e.notes.OwedStart = shouldRun
+		e.private.OwedStart = shouldRun
 		err = e.latest(e.Client.StopInstance(ctx, e.vm))
 	}
 	if err == nil {
@@ -94,31 +94,31 @@ func (e *editor) withinOneStop(ctx context.Context, needsStop bool, steps func()
 	}
 	if err == nil {
 		e.m.placement = e.plan.placement
-	} else if e.notes.OwedStart {
+	} else if e.private.OwedStart {
 		err = errors.Join(err, e.restorePower(ctx))
 	}
 	return err
 }
 
-func (e *editor) start(ctx context.Context, where service.Placement) error {
+func (e *updater) start(ctx context.Context, where service.Placement) error {
 	err := e.latest(e.Client.StartInstance(ctx, e.vm, where))
 	if err == nil {
-		e.stale, e.notes.OwedStart = false, false
+		e.stale, e.private.OwedStart = false, false
 	}
 	return err
 }
 
-// restorePower starts the machine after a failure. Neither a timeout nor an
+// restorePower starts the instance after a failure. Neither a timeout nor an
 // interrupt may leave it off, so only the provider's own timeout bounds this.
-func (e *editor) restorePower(ctx context.Context) error {
+func (e *updater) restorePower(ctx context.Context) error {
 	ctx = context.WithoutCancel(ctx)
 	err := e.latest(e.Client.SettledInstance(ctx, e.vm.Projectid, e.vm.Id))
 	if e.vm.State != service.StateRunning {
 		err = e.start(ctx, service.Placement{})
 	}
 	if err != nil {
-		return fmt.Errorf("the machine may still be stopped, and the next apply will start it: %w", err)
+		return fmt.Errorf("the instance may still be stopped, and the next apply will start it: %w", err)
 	}
-	e.notes.OwedStart = false
+	e.private.OwedStart = false
 	return nil
 }

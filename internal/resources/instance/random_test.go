@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // wish is a valid configuration, which random edits change.
@@ -100,10 +101,10 @@ func TestRandomEdits(t *testing.T) {
 				w.Configure(want.config()).Apply()
 				w.PlansEmpty()
 
-				// Of these edits, the docs name two that replace: a smaller root disk, and a default network that is new to the machine.
+				// Of these edits, the docs name two that replace: a smaller root disk, and a default network that is new to the instance.
 				replaces := want.rootSize < rootSize || !slices.Contains(networks, want.networks[0])
 				acctest.Equal(cloud, "replaced", held(cloud).Id != id, replaces)
-				acctest.Equal(cloud, "volumes", len(acctest.List[service.Named](cloud, "listVolumes")), len(want.disks)+1)
+				acctest.Equal(cloud, "volumes", len(acctest.List[api.Named](cloud, "listVolumes")), len(want.disks)+1)
 				acctest.Equal(cloud, "addresses", len(mappedAddresses(cloud)), map[bool]int{true: 1}[want.public])
 				wiring(cloud, append([]string{want.networks[0] + "*"}, want.networks[1:]...)...)()
 				for _, d := range want.disks {
@@ -115,7 +116,7 @@ func TestRandomEdits(t *testing.T) {
 				}
 			}
 			w.Configure(front + back + admin).Apply()
-			acctest.Equal(cloud, "volumes and addresses left", len(acctest.List[service.Named](cloud, "listVolumes"))+len(mappedAddresses(cloud)), 0)
+			acctest.Equal(cloud, "volumes and addresses left", len(acctest.List[api.Named](cloud, "listVolumes"))+len(mappedAddresses(cloud)), 0)
 		})
 	}
 }

@@ -14,7 +14,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/validate"
 )
 
 const maxLeaseDays = 36500
@@ -23,87 +25,87 @@ const maxLeaseDays = 36500
 func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	positive := int64validator.AtLeast(1)
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "A virtual machine, with its disks, network interfaces and public address.",
+		MarkdownDescription: "An instance (a virtual machine), with its volumes, NICs and public IP address.",
 		Attributes: map[string]schema.Attribute{
-			"id":           kit.ID(),
-			"name":         kit.Modified(kit.Chosen("The host name: up to 63 letters, digits and hyphens. Generated when omitted.", isHostName), kit.IgnoreCase),
-			"display_name": kit.Chosen("The name shown in lists. Defaults to `name`."),
-			"group":        kit.Chosen("The instance group, which is created if need be."),
-			"template":     kit.Required("The name or ID of the template.", kit.NotEmpty),
-			"project":      kit.Project(),
-			"zone":         kit.Zone(),
-			"tags":         kit.Tags(),
-			"tags_all":     kit.TagsAll(),
+			"id":           attrs.ID(),
+			"name":         attrs.WithPlanModifiers(attrs.OptionalComputed("The host name: up to 63 letters, digits and hyphens. Generated when omitted.", isHostName), modify.IgnoreCase),
+			"display_name": attrs.OptionalComputed("The name shown in lists. Defaults to `name`."),
+			"group":        attrs.OptionalComputed("The instance group, which is created if need be."),
+			"template":     attrs.Required("The name or ID of the template.", validate.NotEmpty),
+			"project":      attrs.Project(),
+			"zone":         attrs.Zone(),
+			"tags":         attrs.Tags(),
+			"tags_all":     attrs.TagsAll(),
 
-			"service_offering": kit.Required("The name or ID of the service offering. A name is looked up in the machine's zone.", kit.NotEmpty),
-			"cpu_number":       kit.ChosenInt("The number of processors, for a custom offering.", positive),
-			"cpu_speed":        kit.ChosenInt("The processor speed in MHz, for a custom offering.", positive),
-			"memory":           kit.ChosenInt("The memory in MiB, for a custom offering.", positive),
+			"service_offering": attrs.Required("The name or ID of the service offering. A name is looked up in the instance's zone.", validate.NotEmpty),
+			"cpu_number":       attrs.OptionalComputedInt64("The number of processors, for a custom offering.", positive),
+			"cpu_speed":        attrs.OptionalComputedInt64("The processor speed in MHz, for a custom offering.", positive),
+			"memory":           attrs.OptionalComputedInt64("The memory in MiB, for a custom offering.", positive),
 
-			"start_vm":              kit.Flag("Whether the machine starts when it is created. Later edits do nothing; use `power_state`. Defaults to true.", true),
-			"power_state":           kit.Chosen("`running` or `stopped`. It wins over `start_vm`. When omitted, the machine is left as it is.", stringvalidator.OneOf(running, stopped)),
-			"allow_stop_for_update": kit.Flag("Whether an update may restart the machine. If false, such a plan is an error. Defaults to true.", true),
-			"host_id":               kit.Optional("The ID of the host to start on. For root administrators.", kit.IsID),
-			"cluster_id":            kit.Optional("The ID of the cluster to start in. For root administrators.", kit.IsID),
-			"pod_id":                kit.Optional("The ID of the pod to start in. For root administrators.", kit.IsID),
+			"start_vm":              attrs.BoolWithDefault("Whether the instance starts when it is created. Later edits do nothing; use `power_state`. Defaults to true.", true),
+			"power_state":           attrs.OptionalComputed("`running` or `stopped`. It wins over `start_vm`. When omitted, the instance is left as it is.", stringvalidator.OneOf(running, stopped)),
+			"allow_stop_for_update": attrs.BoolWithDefault("Whether an update may restart the instance. If false, such a plan is an error. Defaults to true.", true),
+			"host_id":               attrs.Optional("The ID of the host to start on. For root administrators.", validate.ID),
+			"cluster_id":            attrs.Optional("The ID of the cluster to start in. For root administrators.", validate.ID),
+			"pod_id":                attrs.Optional("The ID of the pod to start in. For root administrators.", validate.ID),
 
-			"root_disk_size":         kit.ChosenInt("The size of the root disk in GiB. Defaults to the template's.", int64validator.AtLeast(0)),
-			"root_volume_id":         kit.Reported("The ID of the root disk."),
-			"override_disk_offering": kit.Chosen("The name or ID of a disk offering for the root disk, in place of the service offering's."),
-			"disk_offering": kit.Chosen("The name or ID of a disk offering for one data disk that is made with the machine, and outlives it." +
+			"root_disk_size":         attrs.OptionalComputedInt64("The size of the root disk in GiB. Defaults to the template's.", int64validator.AtLeast(0)),
+			"root_volume_id":         attrs.Computed("The ID of the root disk."),
+			"override_disk_offering": attrs.OptionalComputed("The name or ID of a disk offering for the root disk, in place of the service offering's."),
+			"disk_offering": attrs.OptionalComputed("The name or ID of a disk offering for one data disk that is made with the instance, and outlives it." +
 				" Prefer `data_disk`. With an ISO, it is the root disk's offering."),
 			"volume_tags": schema.MapAttribute{
 				MarkdownDescription: "Tags for the root disk and the `data_disk` volumes. Their other tags are left alone.",
-				ElementType:         types.StringType, Optional: true, Validators: kit.TagValidators(),
+				ElementType:         types.StringType, Optional: true, Validators: validate.Tags(),
 			},
 
-			"network_id": kit.Chosen("The ID of the default network. Conflicts with `network_interface`.", kit.IsID),
-			"ip_address": kit.Chosen("The IPv4 address in the default network. Conflicts with `network_interface`.", kit.IsIPv4),
+			"network_id": attrs.OptionalComputed("The ID of the default network. Conflicts with `network_interface`.", validate.ID),
+			"ip_address": attrs.OptionalComputed("The IPv4 address in the default network. Conflicts with `network_interface`.", validate.IPv4),
 			"nics":       nicsAttribute(),
-			"associate_public_ip_address": kit.Flag("Whether to acquire a public address and map it to the default interface by static NAT."+
+			"associate_public_ip_address": attrs.BoolWithDefault("Whether to acquire a public IP address and map it to the default NIC by static NAT."+
 				" It opens no port. Defaults to false.", false),
-			"public_ip":    kit.Reported("The address that `associate_public_ip_address` acquired."),
-			"public_ip_id": kit.Reported("That address's ID, for `cloudstack_firewall`."),
+			"public_ip":    attrs.Computed("The address that `associate_public_ip_address` acquired."),
+			"public_ip_id": attrs.Computed("That address's ID, for `cloudstack_firewall`."),
 
-			"affinity_group_ids":   groups("The IDs of the affinity groups. Conflicts with `affinity_group_names`.", kit.IsID),
-			"affinity_group_names": groups("The names of the affinity groups.", kit.NoComma),
-			"security_group_ids":   groups("The IDs of the security groups. Conflicts with `security_group_names`.", kit.IsID),
-			"security_group_names": groups("The names of the security groups.", kit.NoComma),
-			"keypair":              kit.Optional("The name of an SSH key pair. Conflicts with `keypairs`.", kit.NoComma),
+			"affinity_group_ids":   groups("The IDs of the affinity groups. Conflicts with `affinity_group_names`.", validate.ID),
+			"affinity_group_names": groups("The names of the affinity groups.", validate.NoComma),
+			"security_group_ids":   groups("The IDs of the security groups. Conflicts with `security_group_names`.", validate.ID),
+			"security_group_names": groups("The names of the security groups.", validate.NoComma),
+			"keypair":              attrs.Optional("The name of an SSH key pair. Conflicts with `keypairs`.", validate.NoComma),
 			"keypairs": schema.ListAttribute{
 				MarkdownDescription: "The names of several SSH key pairs.",
 				ElementType:         types.StringType, Optional: true, Computed: true,
-				Validators:    []validator.List{listvalidator.ValueStringsAre(kit.NoComma)},
-				PlanModifiers: []planmodifier.List{kit.Clearable},
+				Validators:    []validator.List{listvalidator.ValueStringsAre(validate.NoComma)},
+				PlanModifiers: []planmodifier.List{modify.NullIfOmitted},
 			},
 			"password_wo":         writeOnly("The administrator's password, kept out of the plan and the state. Needs a password-enabled template and CloudStack 4.19."),
 			"password_wo_version": version("password_wo"),
 
-			"user_data": kit.Modified(kit.Optional("User data: plain text, or the base64 of text or of gzip data. Both forms are the same content.", kit.UserDataFits),
-				kit.SameUserData, keepLegacyHash),
+			"user_data": attrs.WithPlanModifiers(attrs.Optional("User data: plain text, or the base64 of text or of gzip data. Both forms are the same content.", validate.UserDataSize),
+				modify.SameUserData, keepLegacyHash),
 			"user_data_base64": schema.StringAttribute{
 				MarkdownDescription: "User data as the base64 of any bytes.",
 				Optional:            true, Validators: []validator.String{isBase64UserData},
 			},
-			"user_data_wo":                writeOnly("Like `user_data`, but kept out of the plan and the state.", kit.UserDataFits),
+			"user_data_wo":                writeOnly("Like `user_data`, but kept out of the plan and the state.", validate.UserDataSize),
 			"user_data_wo_version":        version("user_data_wo"),
-			"user_data_hash":              kit.Reported("The SHA-1 of the decoded content of `user_data` or `user_data_base64`. Null without either."),
-			"user_data_replace_on_change": kit.Flag("Whether a change of user data replaces the machine, instead of restarting it. Defaults to false.", false),
-			"userdata_id":                 kit.Optional("The ID of registered user data, in place of content given here.", kit.IsID),
+			"user_data_hash":              attrs.Computed("The SHA-1 of the decoded content of `user_data` or `user_data_base64`. Null without either."),
+			"user_data_replace_on_change": attrs.BoolWithDefault("Whether a change of user data replaces the instance, instead of restarting it. Defaults to false.", false),
+			"userdata_id":                 attrs.Optional("The ID of registered user data, in place of content given here.", validate.ID),
 			"userdata_details": stringMap("Values for the variables of `userdata_id`, or of the template's linked user data. They cannot hold commas.",
-				mapvalidator.ValueStringsAre(kit.NoComma), mapvalidator.KeysAre(isMapKey)),
+				mapvalidator.ValueStringsAre(validate.NoComma), mapvalidator.KeysAre(isMapKey)),
 
-			"uefi": kit.ChosenBool("Whether the machine boots by UEFI. Defaults to false, unless the template asks for it; when omitted, it is left as it is."),
-			"boot_mode": kit.Modified(kit.Chosen("`Legacy`, the default, or `Secure`. Needs `uefi`.",
-				stringvalidator.OneOfCaseInsensitive("Legacy", "Secure")), kit.IgnoreCase),
-			"details": stringMap("Settings for the hypervisor. Other keys on the machine are left alone. `cpuNumber`, `cpuSpeed` and `memory`"+
+			"uefi": attrs.OptionalComputedBool("Whether the instance boots by UEFI. Defaults to false, unless the template asks for it; when omitted, it is left as it is."),
+			"boot_mode": attrs.WithPlanModifiers(attrs.OptionalComputed("`Legacy`, the default, or `Secure`. Needs `uefi`.",
+				stringvalidator.OneOfCaseInsensitive("Legacy", "Secure")), modify.IgnoreCase),
+			"details": stringMap("Settings for the hypervisor. Other keys on the instance are left alone. `cpuNumber`, `cpuSpeed` and `memory`"+
 				" size it; the others count from its next start.", mapvalidator.KeysAre(isMapKey)),
 			"properties":     stringMap("Values for the OVF properties of a VMware appliance."),
-			"nicnetworklist": stringMap("For a VMware appliance, the keys `nic` and `network`: which of its interfaces joins which network ID."),
+			"nicnetworklist": stringMap("For a VMware appliance, the keys `nic` and `network`: which of its NICs joins which network ID."),
 
-			"expunge":           kit.Flag("Whether destroying the machine also erases it at once, beyond recovery. Defaults to false.", false),
-			"delete_protection": kit.ChosenBool("Whether the server refuses to destroy the machine. Needs CloudStack 4.20."),
-			"ha_enabled":        kit.ChosenBool("Whether the server restarts the machine when its host fails. Needs an offering with HA, and defaults to the offering's choice."),
+			"expunge":           attrs.BoolWithDefault("Whether destroying the instance also erases it at once, beyond recovery. Defaults to false.", false),
+			"delete_protection": attrs.OptionalComputedBool("Whether the server refuses to destroy the instance. Needs CloudStack 4.20."),
+			"ha_enabled":        attrs.OptionalComputedBool("Whether the server restarts the instance when its host fails. Needs an offering with HA, and defaults to the offering's choice."),
 			"lease_duration": schema.Int64Attribute{
 				MarkdownDescription: "The days until `lease_expiry_action` is taken, counted from when this value is applied. Needs CloudStack 4.21 with leases enabled.",
 				Optional:            true, Validators: []validator.Int64{int64validator.Between(1, maxLeaseDays)},
@@ -111,21 +113,21 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"lease_expiry_action": schema.StringAttribute{
 				MarkdownDescription: "`STOP` or `DESTROY`. Goes with `lease_duration`.",
 				Optional:            true, Validators: []validator.String{stringvalidator.OneOfCaseInsensitive("STOP", "DESTROY")},
-				PlanModifiers: []planmodifier.String{kit.IgnoreCase},
+				PlanModifiers: []planmodifier.String{modify.IgnoreCase},
 			},
 
-			"state":         kit.Reported("The state as the server names it, such as `Running`."),
-			"created":       kit.Reported("When the machine was created."),
-			"hypervisor":    kit.Reported("The kind of hypervisor."),
-			"arch":          kit.Reported("The processor architecture, from CloudStack 4.20."),
-			"os_type":       kit.Reported("The guest OS type."),
-			"instance_name": kit.Reported("The machine's name on the hypervisor, if the caller may see it."),
-			"host_name":     kit.Reported("The host that runs the machine, if the caller may see it."),
+			"state":         attrs.Computed("The state as the server names it, such as `Running`."),
+			"created":       attrs.Computed("When the instance was created."),
+			"hypervisor":    attrs.Computed("The kind of hypervisor."),
+			"arch":          attrs.Computed("The processor architecture, from CloudStack 4.20."),
+			"os_type":       attrs.Computed("The guest OS type."),
+			"instance_name": attrs.Computed("The instance's name on the hypervisor, if the caller may see it."),
+			"host_name":     attrs.Computed("The host that runs the instance, if the caller may see it."),
 		},
 		Blocks: map[string]schema.Block{
 			"data_disk":         dataDiskBlock(),
 			"network_interface": interfaceBlock(),
-			"timeouts":          kit.Timeouts(ctx),
+			"timeouts":          attrs.Timeouts(ctx),
 		},
 	}
 }
@@ -133,19 +135,19 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 func groups(description string, each validator.String) schema.SetAttribute {
 	return schema.SetAttribute{
 		MarkdownDescription: description, ElementType: types.StringType, Optional: true, Computed: true,
-		Validators: []validator.Set{setvalidator.ValueStringsAre(each)}, PlanModifiers: []planmodifier.Set{kit.Clearable},
+		Validators: []validator.Set{setvalidator.ValueStringsAre(each)}, PlanModifiers: []planmodifier.Set{modify.NullIfOmitted},
 	}
 }
 
 func stringMap(description string, validators ...validator.Map) schema.MapAttribute {
 	return schema.MapAttribute{
 		MarkdownDescription: description, ElementType: types.StringType, Optional: true, Computed: true,
-		Validators: validators, PlanModifiers: []planmodifier.Map{kit.Clearable},
+		Validators: validators, PlanModifiers: []planmodifier.Map{modify.NullIfOmitted},
 	}
 }
 
 func writeOnly(description string, validators ...validator.String) schema.StringAttribute {
-	return schema.StringAttribute{MarkdownDescription: description, Optional: true, WriteOnly: true, Validators: append(validators, kit.NotEmpty)}
+	return schema.StringAttribute{MarkdownDescription: description, Optional: true, WriteOnly: true, Validators: append(validators, validate.NotEmpty)}
 }
 
 func version(of string) schema.Int64Attribute {
@@ -155,7 +157,7 @@ func version(of string) schema.Int64Attribute {
 // The attributes of blocks have no plan modifiers: those pair elements by
 // position, and the resource's own plan pairs them by what they stand for.
 func blockString(description string, validators ...validator.String) schema.StringAttribute {
-	return schema.StringAttribute{MarkdownDescription: description, Optional: true, Computed: true, Validators: append(validators, kit.NotEmpty)}
+	return schema.StringAttribute{MarkdownDescription: description, Optional: true, Computed: true, Validators: append(validators, validate.NotEmpty)}
 }
 
 func blockInt(description string, validators ...validator.Int64) schema.Int64Attribute {
@@ -172,13 +174,13 @@ func dataDiskBlock() schema.Block {
 			"max_iops":      blockInt("The most IOPS, for an offering with custom IOPS."),
 			"snapshot_id": schema.StringAttribute{
 				MarkdownDescription: "The ID of a volume snapshot to make the disk from.",
-				Optional:            true, Validators: []validator.String{kit.NotEmpty, kit.IsID},
+				Optional:            true, Validators: []validator.String{validate.NotEmpty, validate.ID},
 			},
-			"volume_id": blockString("The ID of an existing volume to attach. Otherwise, the ID of the volume that was made.", kit.IsID),
+			"volume_id": blockString("The ID of an existing volume to attach. Otherwise, the ID of the volume that was made.", validate.ID),
 			"name":      blockString("The volume's name. It tells the disks apart when blocks are edited, so set it where several are alike."),
-			"device_id": blockInt("The slot on the machine. Defaults to the lowest free one; 3 is the CD drive's.", int64validator.NoneOf(3)),
+			"device_id": blockInt("The slot on the instance. Defaults to the lowest free one; 3 is the CD drive's.", int64validator.NoneOf(3)),
 			"delete_on_termination": schema.BoolAttribute{
-				MarkdownDescription: "Whether the volume is deleted with the machine, or when the block is removed. Defaults to true, but to false with `volume_id`.",
+				MarkdownDescription: "Whether the volume is deleted with the instance, or when the block is removed. Defaults to true, but to false with `volume_id`.",
 				Optional:            true, Computed: true,
 			},
 		}},
@@ -187,12 +189,12 @@ func dataDiskBlock() schema.Block {
 
 func interfaceBlock() schema.Block {
 	return schema.ListNestedBlock{
-		MarkdownDescription: "A network interface, present at first boot. The first is the default one.",
+		MarkdownDescription: "A NIC, present at first boot. The first is the default one.",
 		NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
-			"network_id":  kit.Required("The ID of the network.", kit.NotEmpty, kit.IsID),
-			"ip_address":  blockString("The IPv4 address.", kit.IsIPv4),
-			"ip6_address": blockString("The IPv6 address.", kit.IsIPv6),
-			"mac_address": blockString("The MAC address.", kit.IsMAC),
+			"network_id":  attrs.Required("The ID of the network.", validate.NotEmpty, validate.ID),
+			"ip_address":  blockString("The IPv4 address.", validate.IPv4),
+			"ip6_address": blockString("The IPv6 address.", validate.IPv6),
+			"mac_address": blockString("The MAC address.", validate.MAC),
 		}},
 	}
 }
@@ -202,15 +204,15 @@ func nicsAttribute() schema.Attribute {
 		return schema.StringAttribute{MarkdownDescription: description, Computed: true}
 	}
 	return schema.ListNestedAttribute{
-		MarkdownDescription: "All the machine's interfaces, the default one first.",
+		MarkdownDescription: "All the instance's NICs, the default one first.",
 		Computed:            true,
 		NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-			"id":          text("The interface's ID."),
+			"id":          text("The NIC's ID."),
 			"network_id":  text("The ID of its network."),
 			"ip_address":  text("Its IPv4 address."),
 			"ip6_address": text("Its IPv6 address."),
 			"mac_address": text("Its MAC address."),
-			"is_default":  schema.BoolAttribute{MarkdownDescription: "Whether it is the default interface.", Computed: true},
+			"is_default":  schema.BoolAttribute{MarkdownDescription: "Whether it is the default NIC.", Computed: true},
 		}},
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 )
 
@@ -28,22 +28,22 @@ type settings struct {
 	LeaseAction      types.String `tfsdk:"lease_expiry_action"`
 }
 
-// uefiDetail holds the boot mode of a machine that boots by UEFI.
+// uefiDetail holds the boot mode of an instance that boots by UEFI.
 const uefiDetail = "UEFI"
 
 // The server hides these details from all but root administrators, so their absence is no drift.
 var hiddenDetails = []string{"rootdisksize", "cpuOvercommitRatio", "memoryOvercommitRatio", "Message.ReservedCapacityFreed.Flag"}
 
-func (s *settings) fillSettings(vm *cloudstack.VirtualMachine) {
-	s.Name, s.DisplayName, s.Group = kit.Spelling(s.Name, vm.Name), kit.Text(s.DisplayName, vm.Displayname), kit.Text(s.Group, vm.Group)
+func (s *settings) settingsFromAPI(vm *cloudstack.VirtualMachine) {
+	s.Name, s.DisplayName, s.Group = values.StringIgnoreCase(s.Name, vm.Name), values.String(s.DisplayName, vm.Displayname), values.String(s.Group, vm.Group)
 	s.DeleteProtection, s.HAEnabled = types.BoolValue(vm.Deleteprotection), types.BoolValue(vm.Haenable)
 	if _, throughDetails := s.Details.Elements()[uefiDetail]; !throughDetails {
-		s.UEFI, s.BootMode = types.BoolValue(uefiModeOf(vm) != ""), kit.Spelling(s.BootMode, strings.ToLower(uefiModeOf(vm)))
+		s.UEFI, s.BootMode = types.BoolValue(uefiModeOf(vm) != ""), values.StringIgnoreCase(s.BootMode, strings.ToLower(uefiModeOf(vm)))
 	}
-	if !kit.Given(s.Details) {
+	if !values.IsSet(s.Details) {
 		return
 	}
-	details, size := kit.StringMap(s.Details), service.SizeOf(vm).Details()
+	details, size := values.ToMap(s.Details), service.SizeOf(vm).Details()
 	for key, declared := range details {
 		if value := cmp.Or(size[key], vm.Details[key]); value != "" {
 			details[key] = value
@@ -51,7 +51,7 @@ func (s *settings) fillSettings(vm *cloudstack.VirtualMachine) {
 			delete(details, key)
 		}
 	}
-	s.Details = kit.MapOf(details)
+	s.Details = values.StringMap(details)
 }
 
 func uefiModeOf(vm *cloudstack.VirtualMachine) string {
@@ -74,7 +74,7 @@ func (p planner) planSettings() {
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	if p.Config.DisplayName.IsNull() && kit.Changed(prior.Name, plan.Name) && prior.DisplayName.Equal(prior.Name) {
+	if p.Config.DisplayName.IsNull() && values.HasChange(prior.Name, plan.Name) && prior.DisplayName.Equal(prior.Name) {
 		plan.DisplayName = plan.Name
 	}
 	if p.Config.BootMode.IsNull() && (plan.UEFI.IsUnknown() || plan.UEFI.ValueBool() != prior.UEFI.ValueBool()) {
@@ -82,11 +82,11 @@ func (p planner) planSettings() {
 	}
 }
 
-func (e *editor) renames() bool {
-	return !kit.Empty(e.plan.Name) && !strings.EqualFold(e.plan.Name.ValueString(), e.vm.Name) && !e.config.Name.IsNull()
+func (e *updater) renames() bool {
+	return !values.IsEmpty(e.plan.Name) && !strings.EqualFold(e.plan.Name.ValueString(), e.vm.Name) && !e.config.Name.IsNull()
 }
 
-func (e *editor) changesBoot() bool {
+func (e *updater) changesBoot() bool {
 	if e.config.UEFI.IsUnknown() || e.config.BootMode.IsUnknown() {
 		return true
 	}
@@ -97,17 +97,17 @@ func (e *editor) changesBoot() bool {
 	return !e.config.UEFI.IsNull() && !same(e.m.uefiMode()) && !same(uefiModeOf(e.vm))
 }
 
-func (e *editor) applySettings(ctx context.Context) error {
+func (e *updater) applySettings(ctx context.Context) error {
 	plan, vm, u := e.plan, e.vm, &service.InstanceUpdate{Details: e.editedDetails()}
-	edits := kit.Edits{Any: u.Details != nil}
+	edits := values.Changes{Any: u.Details != nil}
 	if e.renames() {
-		edits.String(reported(vm.Name), plan.Name, u.SetName)
+		edits.String(stringOrNull(vm.Name), plan.Name, u.SetName)
 	}
-	if kit.Given(plan.DisplayName) && (kit.Given(e.config.DisplayName) || e.renames()) {
-		edits.String(reported(vm.Displayname), plan.DisplayName, u.SetDisplayname)
+	if values.IsSet(plan.DisplayName) && (values.IsSet(e.config.DisplayName) || e.renames()) {
+		edits.String(stringOrNull(vm.Displayname), plan.DisplayName, u.SetDisplayname)
 	}
-	if kit.Given(e.config.Group) {
-		edits.String(reported(vm.Group), e.config.Group, u.SetGroup)
+	if values.IsSet(e.config.Group) {
+		edits.String(stringOrNull(vm.Group), e.config.Group, u.SetGroup)
 	}
 	edits.Bool(types.BoolValue(vm.Haenable), e.config.HAEnabled, u.SetHaenable)
 	edits.Bool(types.BoolValue(vm.Deleteprotection), e.config.DeleteProtection, u.SetDeleteprotection)
@@ -118,19 +118,19 @@ func (e *editor) applySettings(ctx context.Context) error {
 		}
 	}
 	e.m.settings, e.m.SecurityIDs, e.m.SecurityNames = plan.settings, plan.SecurityIDs, plan.SecurityNames
-	e.notes.LeaseExpiry = e.vm.Leaseexpirydate
-	e.m.fillSettings(e.vm)
+	e.private.LeaseExpiry = e.vm.Leaseexpirydate
+	e.m.settingsFromAPI(e.vm)
 	return nil
 }
 
 // editedDetails returns all the details to send, or nil if none changes. The
 // server replaces them as a whole, its own keys included, so those go back too.
-func (e *editor) editedDetails() map[string]string {
-	prior, planned := kit.StringMap(e.m.Details), kit.StringMap(e.plan.Details)
+func (e *updater) editedDetails() map[string]string {
+	prior, planned := values.ToMap(e.m.Details), values.ToMap(e.plan.Details)
 	details := map[string]string{}
 	maps.Copy(details, e.vm.Details)
 	// Only those who may not send the read-only keys are told which they are.
-	for _, key := range kit.SplitList(e.vm.Readonlydetails) {
+	for _, key := range values.SplitList(e.vm.Readonlydetails) {
 		delete(details, key)
 	}
 	unedited := maps.Clone(details)

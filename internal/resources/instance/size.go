@@ -12,7 +12,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type sizing struct {
@@ -48,34 +51,34 @@ func (m *model) declaredSize() (size [3]types.Int64) {
 		detail, _ := m.Details.Elements()[d.detail].(types.String)
 		size[i] = *d.value
 		if number, err := strconv.ParseInt(detail.ValueString(), 10, 64); err == nil {
-			size[i] = kit.Or(size[i], types.Int64Value(number))
+			size[i] = values.Coalesce(size[i], types.Int64Value(number))
 		} else if detail.IsUnknown() || m.Details.IsUnknown() {
-			size[i] = kit.Or(size[i], types.Int64Unknown())
+			size[i] = values.Coalesce(size[i], types.Int64Unknown())
 		}
 	}
 	return size
 }
 
-func serviceOfferingOf(vm *cloudstack.VirtualMachine) service.Named {
-	return service.Named{ID: vm.Serviceofferingid, Name: vm.Serviceofferingname}
+func serviceOfferingOf(vm *cloudstack.VirtualMachine) api.Named {
+	return api.Named{ID: vm.Serviceofferingid, Name: vm.Serviceofferingname}
 }
 
-func (m *model) fillSize(vm *cloudstack.VirtualMachine) {
-	m.ServiceOffering = kit.Reference(m.ServiceOffering, serviceOfferingOf(vm))
+func (m *model) sizeFromAPI(vm *cloudstack.VirtualMachine) {
+	m.ServiceOffering = values.NameOrID(m.ServiceOffering, serviceOfferingOf(vm))
 	for i, value := range parts(service.SizeOf(vm)) {
 		*m.dimensions()[i].value = types.Int64Value(value)
 	}
 }
 
 func (p planner) planSize() {
-	newOffering := p.Retargeted(p.Prior.ServiceOffering, &p.Plan.ServiceOffering,
+	newOffering := p.ReferenceChanged(p.Prior.ServiceOffering, &p.Plan.ServiceOffering,
 		p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) {
 			return vm.Serviceofferingid, vm.Serviceofferingname
 		}))
 	for i, declared := range p.Config.declaredSize() {
 		planned := p.Plan.dimensions()[i].value
 		// State from 0.6.0 has no size until its first refresh.
-		unrecorded := planned.IsNull() && !kit.Changed(p.Prior.Details, p.Plan.Details)
+		unrecorded := planned.IsNull() && !values.HasChange(p.Prior.Details, p.Plan.Details)
 		if !declared.IsNull() && !unrecorded {
 			*planned = declared
 		} else if newOffering {
@@ -87,9 +90,9 @@ func (p planner) planSize() {
 	}
 }
 
-// fit returns the whole size that a machine would have on an offering, and the
+// fit returns the whole size that an instance would have on an offering, and the
 // part of it that the offering leaves open, which is all that may be sent.
-func (e *editor) fit(offering *cloudstack.ServiceOffering, current service.Size) (whole, open service.Size, err error) {
+func (e *updater) fit(offering *cloudstack.ServiceOffering, current service.Size) (whole, open service.Size, err error) {
 	fixed := parts(service.Size{CPUs: int64(offering.Cpunumber), MHz: int64(offering.Cpuspeed), MiB: int64(offering.Memory)})
 	var all, chosen [3]int64
 	for i, declared := range e.config.declaredSize() {
@@ -99,21 +102,21 @@ func (e *editor) fit(offering *cloudstack.ServiceOffering, current service.Size)
 		}
 		switch all[i] = cmp.Or(fixed[i], chosen[i]); {
 		case all[i] == 0:
-			return whole, open, kit.On(argument, fmt.Errorf("the offering %q is custom, and needs `%s`", offering.Name, argument))
-		case kit.Known(declared) && declared.ValueInt64() != all[i]:
-			return whole, open, kit.On(argument, fmt.Errorf("the offering %q fixes `%s` at %d; to set it, choose a custom offering", offering.Name, argument, all[i]))
+			return whole, open, errs.OnAttribute(argument, fmt.Errorf("the offering %q is custom, and needs `%s`", offering.Name, argument))
+		case values.IsKnown(declared) && declared.ValueInt64() != all[i]:
+			return whole, open, errs.OnAttribute(argument, fmt.Errorf("the offering %q fixes `%s` at %d; to set it, choose a custom offering", offering.Name, argument, all[i]))
 		}
 	}
 	return sizeOf(all), sizeOf(chosen), nil
 }
 
-func (e *editor) deploySize(ctx context.Context, d *service.Deployment, offeringID string) error {
-	offering, err := e.Client.ServiceOfferingFacts(ctx, offeringID)
+func (e *updater) deploySize(ctx context.Context, d *service.Deployment, offeringID string) error {
+	offering, err := e.Client.CachedServiceOffering(ctx, offeringID)
 	if err != nil {
-		return kit.On("service_offering", err)
+		return errs.OnAttribute("service_offering", err)
 	}
-	if size := e.plan.RootDiskSize.ValueInt64(); offering.Rootdisksize != 0 && size > offering.Rootdisksize && kit.Empty(e.plan.RootDiskOffering) {
-		return kit.On("root_disk_size", fmt.Errorf("the offering %q fixes the root disk at %d GiB", offering.Name, offering.Rootdisksize))
+	if size := e.plan.RootDiskSize.ValueInt64(); offering.Rootdisksize != 0 && size > offering.Rootdisksize && values.IsEmpty(e.plan.RootDiskOffering) {
+		return errs.OnAttribute("root_disk_size", fmt.Errorf("the offering %q fixes the root disk at %d GiB", offering.Name, offering.Rootdisksize))
 	}
 	_, open, err := e.fit(offering, service.Size{})
 	maps.DeleteFunc(d.Details, func(key, _ string) bool { return isSizeDetail(key) })
@@ -144,7 +147,7 @@ func (resizing) argument(prior, plan *model) string {
 	return "service_offering"
 }
 
-func (e *editor) planResize(ctx context.Context) (resizing, error) {
+func (e *updater) planResize(ctx context.Context) (resizing, error) {
 	current := service.SizeOf(e.vm)
 	r := resizing{offeringID: e.vm.Serviceofferingid, uncertain: e.plan.ServiceOffering.IsUnknown()}
 	newOffering := !serviceOfferingOf(e.vm).Is(e.plan.ServiceOffering.ValueString())
@@ -162,9 +165,9 @@ func (e *editor) planResize(ctx context.Context) (resizing, error) {
 			return r, err
 		}
 	}
-	offering, err := e.Client.ServiceOfferingFacts(ctx, r.offeringID)
+	offering, err := e.Client.CachedServiceOffering(ctx, r.offeringID)
 	if err != nil {
-		return r, kit.On("service_offering", err)
+		return r, errs.OnAttribute("service_offering", err)
 	}
 	var whole service.Size
 	if whole, r.open, err = e.fit(offering, current); err != nil {
@@ -177,40 +180,40 @@ func (e *editor) planResize(ctx context.Context) (resizing, error) {
 	return r, err
 }
 
-func (e *editor) scalesLive(ctx context.Context, to *cloudstack.ServiceOffering) (bool, error) {
+func (e *updater) scalesLive(ctx context.Context, to *cloudstack.ServiceOffering) (bool, error) {
 	server, err := e.Client.Capabilities(ctx)
 	// Older servers do not say whether scaling is on.
 	if err != nil || server.AtLeast("4.21") && !server.Dynamicscalingenabled {
 		return false, err
 	}
-	from, err := e.Client.ServiceOfferingFacts(ctx, e.vm.Serviceofferingid)
-	if service.IsNotFound(err) {
+	from, err := e.Client.CachedServiceOffering(ctx, e.vm.Serviceofferingid)
+	if api.IsNotFound(err) {
 		return false, nil
 	}
 	return err == nil && from.Dynamicscalingenabled == to.Dynamicscalingenabled && (from.Iscustomized || e.vm.Hypervisor != "KVM"), err
 }
 
 // resizeLive tries without a stop, and returns what is left to do in one.
-func (e *editor) resizeLive(ctx context.Context, r resizing) (resizing, error) {
+func (e *updater) resizeLive(ctx context.Context, r resizing) (resizing, error) {
 	err := e.applyResize(r)(ctx)
-	if err == nil || !isRefusal(err) || !e.mayStop() || !service.Refused(err, "scal") {
+	if err == nil || !isRefusal(err) || !e.mayStop() || !api.IsRefusal(err, "scal") {
 		return resizing{}, err
 	}
 	e.diags.AddAttributeWarning(path.Root(r.argument(e.m, e.plan)), e.vm.Name+" is restarted to resize it",
-		"The server would not resize the running machine: "+err.Error())
+		"The server would not resize the running instance: "+err.Error())
 	r.live = false
 	return r, nil
 }
 
-func (e *editor) applyResize(r resizing) func(context.Context) error {
+func (e *updater) applyResize(r resizing) func(context.Context) error {
 	return func(ctx context.Context) error {
 		if r.needed {
 			if err := e.latest(e.Client.ResizeInstance(ctx, e.vm, r.offeringID, r.open)); err != nil {
-				return kit.On(r.argument(e.m, e.plan), err)
+				return errs.OnAttribute(r.argument(e.m, e.plan), err)
 			}
 		}
 		e.m.ServiceOffering = e.plan.ServiceOffering
-		e.m.fillSize(e.vm)
+		e.m.sizeFromAPI(e.vm)
 		return nil
 	}
 }

@@ -10,8 +10,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type storage struct {
@@ -21,24 +23,24 @@ type storage struct {
 	VolumeTags   types.Map    `tfsdk:"volume_tags"`
 }
 
-func offeringOf(volume *cloudstack.Volume) service.Named {
-	return service.Named{ID: volume.Diskofferingid, Name: volume.Diskofferingname}
+func offeringOf(volume *cloudstack.Volume) api.Named {
+	return api.Named{ID: volume.Diskofferingid, Name: volume.Diskofferingname}
 }
 
 // volume reads a volume, which is nil if it is gone.
-func (x *machine) volume(ctx context.Context, id types.String) (*cloudstack.Volume, error) {
-	if !kit.Given(id) {
+func (x *instance) volume(ctx context.Context, id types.String) (*cloudstack.Volume, error) {
+	if !values.IsSet(id) {
 		return nil, nil
 	}
 	volume, err := x.Client.Volume(ctx, x.m.Project.ValueString(), id.ValueString())
-	if service.IsNotFound(err) {
+	if api.IsNotFound(err) {
 		return nil, nil
 	}
 	return volume, err
 }
 
-// rootVolume is nil for a machine whose deployment failed. A reinstall gives the machine a new one.
-func (x *machine) rootVolume(ctx context.Context) (*cloudstack.Volume, error) {
+// rootVolume is nil for an instance whose deployment failed. A reinstall gives the instance a new one.
+func (x *instance) rootVolume(ctx context.Context) (*cloudstack.Volume, error) {
 	isRoot := func(v *cloudstack.Volume) bool {
 		return v != nil && v.Type == service.RootVolume && v.Virtualmachineid == x.vm.Id
 	}
@@ -53,7 +55,7 @@ func (x *machine) rootVolume(ctx context.Context) (*cloudstack.Volume, error) {
 }
 
 // managedVolumes returns the root volume and those of the data_disk blocks, as far as they exist.
-func (x *machine) managedVolumes(ctx context.Context) (root *cloudstack.Volume, byID map[string]*cloudstack.Volume, err error) {
+func (x *instance) managedVolumes(ctx context.Context) (root *cloudstack.Volume, byID map[string]*cloudstack.Volume, err error) {
 	if root, err = x.rootVolume(ctx); err != nil {
 		return nil, nil, err
 	}
@@ -61,7 +63,7 @@ func (x *machine) managedVolumes(ctx context.Context) (root *cloudstack.Volume, 
 	if root != nil {
 		byID[root.Id] = root
 	}
-	for _, disk := range kit.Blocks[diskModel](x.m.DataDisks) {
+	for _, disk := range values.Blocks[diskModel](x.m.DataDisks) {
 		volume, err := x.volume(ctx, disk.VolumeID)
 		if err != nil {
 			return nil, nil, err
@@ -73,7 +75,7 @@ func (x *machine) managedVolumes(ctx context.Context) (root *cloudstack.Volume, 
 	return root, byID, nil
 }
 
-func (x *machine) readStorage(ctx context.Context) error {
+func (x *instance) readStorage(ctx context.Context) error {
 	root, volumes, err := x.managedVolumes(ctx)
 	if err != nil {
 		return err
@@ -82,37 +84,37 @@ func (x *machine) readStorage(ctx context.Context) error {
 		x.m.RootVolumeID, x.m.RootDiskSize = types.StringValue(root.Id), types.Int64Value(service.GiB(root))
 	}
 	var disks []diskModel
-	for _, disk := range kit.Blocks[diskModel](x.m.DataDisks) {
+	for _, disk := range values.Blocks[diskModel](x.m.DataDisks) {
 		if volume := volumes[disk.VolumeID.ValueString()]; volume != nil {
-			disks = append(disks, disk.read(volume, x.vm.Id))
+			disks = append(disks, disk.fromAPI(volume, x.vm.Id))
 		}
 	}
-	x.m.DataDisks = kit.BlockList(x.m.DataDisks, disks)
-	if !kit.Given(x.m.VolumeTags) {
+	x.m.DataDisks = values.BlockList(x.m.DataDisks, disks)
+	if !values.IsSet(x.m.VolumeTags) {
 		return nil
 	}
 	// A tag that one volume lacks shows as empty, which keeps its key known as ours.
-	declared := kit.StringMap(x.m.VolumeTags)
+	declared := values.ToMap(x.m.VolumeTags)
 	tags := maps.Clone(declared)
 	for _, id := range slices.Sorted(maps.Keys(volumes)) {
-		held := service.TagMap(volumes[id].Tags)
+		held := api.TagMap(volumes[id].Tags)
 		for key, value := range declared {
 			if held[key] != value {
 				tags[key] = held[key]
 			}
 		}
 	}
-	x.m.VolumeTags = kit.MapOf(tags)
+	x.m.VolumeTags = values.StringMap(tags)
 	return nil
 }
 
 func (p planner) planRootDisk() {
 	prior, planned := p.Prior.RootDiskSize, p.Plan.RootDiskSize
-	if p.Creating || !kit.Known(prior) || !kit.Known(planned) || planned.ValueInt64() >= prior.ValueInt64() {
+	if p.Creating || !values.IsKnown(prior) || !values.IsKnown(planned) || planned.ValueInt64() >= prior.ValueInt64() {
 		return
 	}
-	if size := planned.ValueInt64(); size != 0 && size != p.notes.RootSize {
-		p.ReplaceIf(true, "root_disk_size")
+	if size := planned.ValueInt64(); size != 0 && size != p.private.RootSize {
+		p.RequiresReplaceIf(true, "root_disk_size")
 		return
 	}
 	if p.Plan.RootDiskSize = prior; planned.ValueInt64() != 0 {
@@ -121,7 +123,7 @@ func (p planner) planRootDisk() {
 	}
 }
 
-func (e *editor) applyRootDisk(ctx context.Context) error {
+func (e *updater) applyRootDisk(ctx context.Context) error {
 	size := e.plan.RootDiskSize.ValueInt64()
 	if size > e.m.RootDiskSize.ValueInt64() {
 		root, err := e.rootVolume(ctx)
@@ -134,17 +136,17 @@ func (e *editor) applyRootDisk(ctx context.Context) error {
 			_, err = e.Client.ResizeVolume(ctx, root, p)
 		}
 		if err != nil {
-			return kit.On("root_disk_size", err)
+			return errs.OnAttribute("root_disk_size", err)
 		}
 		e.m.RootDiskSize = e.plan.RootDiskSize
 	}
-	e.notes.RootSize = e.config.RootDiskSize.ValueInt64()
+	e.private.RootSize = e.config.RootDiskSize.ValueInt64()
 	return nil
 }
 
 // applyVolumeTags sets the declared keys and removes those no longer declared.
-func (e *editor) applyVolumeTags(ctx context.Context) error {
-	prior, planned := kit.StringMap(e.m.VolumeTags), kit.StringMap(e.plan.VolumeTags)
+func (e *updater) applyVolumeTags(ctx context.Context) error {
+	prior, planned := values.ToMap(e.m.VolumeTags), values.ToMap(e.plan.VolumeTags)
 	if len(prior)+len(planned) > 0 {
 		_, volumes, err := e.managedVolumes(ctx)
 		if err != nil {
@@ -155,10 +157,10 @@ func (e *editor) applyVolumeTags(ctx context.Context) error {
 		for key := range planned {
 			touched[key] = prior[key]
 		}
-		e.m.VolumeTags = kit.MapOf(touched)
+		e.m.VolumeTags = values.StringMap(touched)
 		for _, id := range slices.Sorted(maps.Keys(volumes)) {
 			if err := e.retagVolume(ctx, volumes[id], prior, planned); err != nil {
-				return kit.On("volume_tags", err)
+				return errs.OnAttribute("volume_tags", err)
 			}
 		}
 	}
@@ -166,8 +168,8 @@ func (e *editor) applyVolumeTags(ctx context.Context) error {
 	return nil
 }
 
-func (e *editor) retagVolume(ctx context.Context, volume *cloudstack.Volume, remove, set map[string]string) error {
-	have := service.TagMap(volume.Tags)
+func (e *updater) retagVolume(ctx context.Context, volume *cloudstack.Volume, remove, set map[string]string) error {
+	have := api.TagMap(volume.Tags)
 	want := maps.Clone(have)
 	maps.DeleteFunc(want, func(key, _ string) bool { _, ours := remove[key]; return ours })
 	maps.Copy(want, set)

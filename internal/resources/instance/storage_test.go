@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 func TestRootDisk(t *testing.T) {
@@ -131,7 +132,7 @@ func TestVolumeTags(t *testing.T) {
 			all := acctest.List[cloudstack.Volume](cloud, "listVolumes")
 			acctest.Equal(cloud, "volumes", len(all), volumes)
 			for _, volume := range all {
-				acctest.Equal(cloud, "tags of "+volume.Name, service.TagMap(volume.Tags), want)
+				acctest.Equal(cloud, "tags of "+volume.Name, api.TagMap(volume.Tags), want)
 			}
 		}
 	}

@@ -10,10 +10,10 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
-// sweep takes one machine through its life, failing one call in each phase.
+// sweep takes one instance through its life, failing one call in each phase.
 type sweep struct {
 	cloud    *acctest.Cloud
 	w        *acctest.Workspace
@@ -44,7 +44,7 @@ func (s *sweep) phases() []phase {
 	holds := func(name, offering, script, tag, network string, disks ...string) func() {
 		return func() {
 			vm := held(cloud)
-			acctest.Equal(cloud, "machine", []string{vm.Name, vm.Serviceofferingname, heldUserData(cloud), service.TagMap(vm.Tags)["a"], vm.State},
+			acctest.Equal(cloud, "instance", []string{vm.Name, vm.Serviceofferingname, heldUserData(cloud), api.TagMap(vm.Tags)["a"], vm.State},
 				[]string{name, offering, script, tag, "Running"})
 			wiring(cloud, "n0*", network)()
 			layout(cloud, disks...)()
@@ -53,13 +53,13 @@ func (s *sweep) phases() []phase {
 		}
 	}
 	return []phase{
-		{"create", provider + machine(on(0), on(1), `associate_public_ip_address = true`, `user_data = "#!/bin/one"`, `tags = { a = "1" }`,
+		{"create", provider + instance(on(0), on(1), `associate_public_ip_address = true`, `user_data = "#!/bin/one"`, `tags = { a = "1" }`,
 			disk("a", `disk_offering = "Small"`)), holds("web", "Small Instance", "#!/bin/one", "1", "n1", "a:5@1")},
-		{"update", provider + machine(on(0), on(2), `associate_public_ip_address = true`, `user_data = "#!/bin/two"`, `tags = { a = "2" }`,
+		{"update", provider + instance(on(0), on(2), `associate_public_ip_address = true`, `user_data = "#!/bin/two"`, `tags = { a = "2" }`,
 			disk("b", `disk_offering = "Medium"`), `name = "renamed"`, `service_offering = "Medium Instance"`, `root_disk_size = 9`),
 			holds("renamed", "Medium Instance", "#!/bin/two", "2", "n2", "b:20@1")},
 		{"destroy", provider, func() {
-			acctest.Equal(cloud, "machines, volumes and addresses left",
+			acctest.Equal(cloud, "instances, volumes and addresses left",
 				[]int{len(machines(cloud)), len(acctest.List[cloudstack.Volume](cloud, "listVolumes")), len(mappedAddresses(cloud))}, []int{0, 0, 0})
 		}},
 	}

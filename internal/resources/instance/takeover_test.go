@@ -10,7 +10,7 @@ import (
 	"terraform-provider-cloudstack/internal/acctest"
 )
 
-// releasedStack has machines as people write them for 0.6.0.
+// releasedStack has instances as people write them for 0.6.0.
 func releasedStack(edit string) string {
 	return front + keysAndGroups + registered + acctest.Network("shared", "10.1.5.0/24", `project = "terraform"`) +
 		acctest.Instance("plain", "front", `user_data = "#!/bin/plain"`, `tags = { a = "1" }`, `keypair = cloudstack_ssh_keypair.a.name`, `root_disk_size = 8`, edit) +
@@ -35,8 +35,8 @@ func heldContents(cloud *acctest.Cloud) map[string]string {
 func TestTakeOverFromRelease(t *testing.T) {
 	cloud := simulated(t)
 	w := cloud.Workspace().Configure(releasedStack(""))
-	w.Released().Apply()
-	w.Released().Apply("-refresh-only")
+	w.Legacy().Apply()
+	w.Legacy().Apply("-refresh-only")
 	before := heldContents(cloud)
 	w.PlansEmpty()
 
@@ -59,7 +59,7 @@ func TestTakeOverFromRelease(t *testing.T) {
 func TestTakeOverFindsUserDataChangedElsewhere(t *testing.T) {
 	cloud := simulated(t)
 	w := cloud.Workspace().Configure(config(`user_data = "#!/bin/own"`))
-	w.Released().Apply()
+	w.Legacy().Apply()
 	elsewhere(cloud, "updateVirtualMachine", "userdata", encoded("#!/bin/other"))()
 	w.Apply()
 	w.PlansEmpty()
@@ -71,7 +71,7 @@ func TestTakeOverStateThatLacksNewerAttributes(t *testing.T) {
 	cloud.Do("createSSHKeyPair", "name", "a")
 	older := config(`user_data = "#!/bin/plain"`, `tags = { a = "1" }`, `keypair = "a"`, `affinity_group_names = []`)
 	w := cloud.Workspace().Configure(older)
-	w.Released().Apply()
+	w.Legacy().Apply()
 
 	text := w.Read("terraform.tfstate")
 	for _, name := range []string{

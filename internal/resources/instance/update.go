@@ -10,17 +10,19 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
-// editor takes a machine to its plan. Each step compares the plan with the
+// updater takes an instance to its plan. Each step compares the plan with the
 // server, does nothing if they agree, and records its success in the model.
-type editor struct {
-	*machine
+type updater struct {
+	*instance
 	// config tells what is declared from what is only computed. It also has the
 	// write-only values, and user data where the plan has only its 0.6.0 hash.
 	plan, config *model
-	// stale is set when a command has answered without describing the machine.
+	// stale is set when a command has answered without describing the instance.
 	stale bool
 }
 
@@ -35,31 +37,31 @@ func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
 
 func (r *instanceResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	var m, plan, config, written model
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan), kit.AsPlanned(req).Get(ctx, &config), req.Config.Get(ctx, &written)) {
+	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan), kit.AsPlanned(req).Get(ctx, &config), req.Config.Get(ctx, &written)) {
 		return
 	}
 	// The plan lacks these: write-only values, and what it keeps the prior value for.
 	config.Password, config.RootDiskSize, config.userDataModel = written.Password, written.RootDiskSize, plan.withContentOf(&written.userDataModel)
-	bounded, cancel := kit.Within(ctx, plan.Timeouts.Update)
+	bounded, cancel := kit.WithTimeout(ctx, plan.Timeouts.Update)
 	defer cancel()
-	e := &editor{machine: newMachine(ctx, r.Provider, &m, req.Private, &resp.Diagnostics), plan: &plan, config: &config}
+	e := &updater{instance: newInstance(ctx, r.Provider, &m, req.Private, &resp.Diagnostics), plan: &plan, config: &config}
 	err := e.update(bounded)
 	if err == nil {
-		e.notes.Imported = false
+		e.private.Imported = false
 	} else if e.vm != nil && ctx.Err() == nil && e.fetch(ctx) == nil {
 		// If this fails too, the steps have recorded themselves, and the next refresh adds the rest.
 		_ = e.read(ctx)
 	}
-	e.notes.save(ctx, resp.Private, &resp.Diagnostics)
-	r.Updated(ctx, req, resp, &m, err)
+	e.private.save(ctx, resp.Private, &resp.Diagnostics)
+	r.FinishUpdate(ctx, req, resp, &m, err)
 }
 
-func (e *editor) update(ctx context.Context) (err error) {
-	e.m.origin, e.m.behaviour = e.plan.origin, e.plan.behaviour
+func (e *updater) update(ctx context.Context) (err error) {
+	e.m.createOnly, e.m.providerOptions = e.plan.createOnly, e.plan.providerOptions
 	if e.vm, err = e.Client.SettledInstance(ctx, e.m.Project.ValueString(), e.m.ID.ValueString()); err != nil {
 		return err
 	}
-	// Whatever can be refused without touching the machine comes before the stop.
+	// Whatever can be refused without touching the instance comes before the stop.
 	resize, err := e.planResize(ctx)
 	if err != nil {
 		return err
@@ -67,11 +69,11 @@ func (e *editor) update(ctx context.Context) (err error) {
 	if causes := e.stopCauses(resize); len(causes) > 0 && !e.mayStop() {
 		return refusedStop(e.vm, causes)
 	}
-	tagged := e.startTagging(ctx, service.TagMap(e.vm.Tags))
+	tagged := e.startTagging(ctx, api.TagMap(e.vm.Tags))
 	return errors.Join(e.edit(ctx, resize), tagged())
 }
 
-func (e *editor) edit(ctx context.Context, resize resizing) (err error) {
+func (e *updater) edit(ctx context.Context, resize resizing) (err error) {
 	if err := inOrder(ctx, e.applyRootDisk, e.applyDataDisks, e.applyVolumeTags, e.releaseAddress, e.applyInterfaces); err != nil {
 		return err
 	}
@@ -90,22 +92,22 @@ func (e *editor) edit(ctx context.Context, resize resizing) (err error) {
 		err = e.fetch(ctx)
 	}
 	if err == nil {
-		e.m.fill(e.vm, e.notes, false)
+		e.m.fromAPI(e.vm, e.private, false)
 	}
 	return err
 }
 
 // startTagging sets the tags while the other steps run, and returns a function that waits for it.
-func (e *editor) startTagging(ctx context.Context, have map[string]string) (wait func() error) {
+func (e *updater) startTagging(ctx context.Context, have map[string]string) (wait func() error) {
 	var group errgroup.Group
-	if tags, id, project := &e.m.Tagging, e.m.ID, e.m.Project; !tags.Tags.Equal(e.plan.Tags) || !tags.TagsAll.Equal(e.plan.TagsAll) {
+	if tags, id, project := &e.m.TagsModel, e.m.ID, e.m.Project; !tags.Tags.Equal(e.plan.Tags) || !tags.TagsAll.Equal(e.plan.TagsAll) {
 		e.ReadTags(tags, have)
-		group.Go(func() error { return e.Retag(ctx, tags, e.plan.Tagging, "UserVm", id, project) })
+		group.Go(func() error { return e.UpdateTags(ctx, tags, e.plan.TagsModel, "UserVm", id, project) })
 	}
 	return group.Wait
 }
 
-// cause is an edit that needs the machine stopped.
+// cause is an edit that needs the instance stopped.
 type cause struct {
 	argument string
 	// uncertain is set while the new value is unknown, and so may equal the old.
@@ -125,7 +127,7 @@ func partlyUnknown(value attr.Value) bool {
 }
 
 // stopCauses serves both plan and apply, so that the warning and the deed agree.
-func (e *editor) stopCauses(resize resizing) []cause {
+func (e *updater) stopCauses(resize resizing) []cause {
 	plan := e.plan
 	causes := slices.Concat(
 		because(e.renames(), "name", plan.Name),
@@ -146,13 +148,13 @@ func (e *editor) stopCauses(resize resizing) []cause {
 
 // either names the first of two alternative arguments if it is set, else the second.
 func either(first attr.Value, firstName, secondName string) string {
-	if kit.Empty(first) {
+	if values.IsEmpty(first) {
 		return secondName
 	}
 	return firstName
 }
 
 func isRefusal(err error) bool {
-	_, refused := errors.AsType[*service.APIError](err)
+	_, refused := errors.AsType[*api.Error](err)
 	return refused
 }

@@ -10,12 +10,14 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/userdata"
 )
 
-// The policies of a template's linked user data that limit a machine's own.
+// The policies of a template's linked user data that limit an instance's own.
 const (
 	policyAppend = "APPEND"
 	policyDeny   = "DENYOVERRIDE"
@@ -33,7 +35,7 @@ type userDataModel struct {
 
 // content is the user data given inline. Only a configuration has the write-only form.
 func (u *userDataModel) content() userdata.Content {
-	if kit.Given(u.UserDataBase64) {
+	if values.IsSet(u.UserDataBase64) {
 		// The validator has refused what is not base64.
 		content, _ := userdata.Decode(u.UserDataBase64.ValueString())
 		return content
@@ -53,10 +55,10 @@ func (u *userDataModel) holdsLegacyHash() bool {
 	return userdata.LooksLikeLegacyHash(u.UserData.ValueString()) && !u.UserDataHash.Equal(hashOf(u.content()))
 }
 
-// hasOwn reports whether the machine has user data besides its template's.
+// hasOwn reports whether the instance has user data besides its template's.
 func (u *userDataModel) hasOwn() bool {
-	inline := kit.Given(u.UserData) && u.UserData.ValueString() != userdata.LegacyHash("")
-	return inline || kit.Given(u.UserDataBase64) || kit.Given(u.UserDataID) || !u.UserDataVersion.IsNull()
+	inline := values.IsSet(u.UserData) && u.UserData.ValueString() != userdata.LegacyHash("")
+	return inline || values.IsSet(u.UserDataBase64) || values.IsSet(u.UserDataID) || !u.UserDataVersion.IsNull()
 }
 
 // withContentOf returns planned user data with the content that only the configuration has.
@@ -66,14 +68,14 @@ func (u *userDataModel) withContentOf(written *userDataModel) userDataModel {
 		complete.UserDataWriteOnly = written.UserDataWriteOnly
 	}
 	text := written.UserData.ValueString()
-	if u.holdsLegacyHash() && (userdata.LegacyHash(text) == u.UserData.ValueString() || kit.Known(u.UserDataHash) && u.UserDataHash.Equal(hashOf(userdata.Parse(text)))) {
+	if u.holdsLegacyHash() && (userdata.LegacyHash(text) == u.UserData.ValueString() || values.IsKnown(u.UserDataHash) && u.UserDataHash.Equal(hashOf(userdata.Parse(text)))) {
 		complete.UserData = types.StringValue(text)
 	}
 	return complete
 }
 
 func (u *userDataModel) fingerprint() string {
-	return fmt.Sprint(u.UserDataHash, u.UserDataID.ValueString(), u.UserDataVersion, userdata.Content(fmt.Sprint(kit.StringMap(u.UserDataDetails))).Hash())
+	return fmt.Sprint(u.UserDataHash, u.UserDataID.ValueString(), u.UserDataVersion, userdata.Content(fmt.Sprint(values.ToMap(u.UserDataDetails))).Hash())
 }
 
 func (u *userDataModel) userDataArgument() string {
@@ -81,7 +83,7 @@ func (u *userDataModel) userDataArgument() string {
 		{"user_data_base64", u.UserDataBase64}, {"user_data_wo_version", u.UserDataVersion},
 		{"user_data", u.UserData}, {"userdata_id", u.UserDataID}, {"userdata_details", u.UserDataDetails},
 	} {
-		if !kit.Empty(a.value) {
+		if !values.IsEmpty(a.value) {
 			return a.name
 		}
 	}
@@ -89,7 +91,7 @@ func (u *userDataModel) userDataArgument() string {
 }
 
 // keepLegacyHash plans no change for the argument whose SHA-1 0.6.0 left in state.
-var keepLegacyHash = kit.KeepEquivalent("The SHA-1 from 0.6.0 stands for its content.", func(prior, configured string) bool {
+var keepLegacyHash = modify.UseStateIfEquivalent("The SHA-1 from 0.6.0 stands for its content.", func(prior, configured string) bool {
 	return userdata.LooksLikeLegacyHash(prior) && userdata.LegacyHash(configured) == prior
 })
 
@@ -109,13 +111,13 @@ func (p planner) planUserData() {
 			plan.UserDataBase64 = prior.UserDataBase64
 		}
 	default:
-		// The machine may have drifted from the content that 0.6.0's hash stands for.
-		plan.UserData, plan.UserDataHash = kit.Or(config.UserData, plan.UserData), hashOf(config.content())
+		// The instance may have drifted from the content that 0.6.0's hash stands for.
+		plan.UserData, plan.UserDataHash = values.Coalesce(config.UserData, plan.UserData), hashOf(config.content())
 	}
 	// Drift is mended in place, since the owner changed nothing.
-	if p.Plan.ReplaceOnUserData.ValueBool() && userDataEdited(prior, plan, config) && plan.fingerprint() != p.notes.DeclaredUserData {
+	if p.Plan.ReplaceOnUserData.ValueBool() && userDataEdited(prior, plan, config) && plan.fingerprint() != p.private.DeclaredUserData {
 		for _, name := range []string{"user_data", "user_data_base64", "user_data_hash", "user_data_wo_version", "userdata_id", "userdata_details"} {
-			p.ReplaceIf(true, name)
+			p.RequiresReplaceIf(true, name)
 		}
 	}
 }
@@ -127,19 +129,19 @@ func (p planner) keepsContent() bool {
 		return prior.UserDataVersion.IsNull() && p.Config.content().Equal(prior.content())
 	}
 	// With ignore_changes, the configuration arrives holding the hash too.
-	if written == prior.UserData.ValueString() || kit.Known(prior.UserDataHash) && prior.UserDataHash.Equal(hashOf(p.Config.content())) {
+	if written == prior.UserData.ValueString() || values.IsKnown(prior.UserDataHash) && prior.UserDataHash.Equal(hashOf(p.Config.content())) {
 		return true
 	}
 	delivered := prior.UserDataHash.IsNull() || prior.UserDataHash.Equal(hashOf(userdata.SentByLegacy(written)))
-	return delivered && kit.Empty(p.Config.UserDataBase64) && userdata.LegacyHash(written) == prior.UserData.ValueString()
+	return delivered && values.IsEmpty(p.Config.UserDataBase64) && userdata.LegacyHash(written) == prior.UserData.ValueString()
 }
 
-// userDataEdited reports a plan that changes what the machine receives.
+// userDataEdited reports a plan that changes what the instance receives.
 func userDataEdited(prior, plan, config *userDataModel) bool {
-	if kit.Changed(prior.UserDataID, plan.UserDataID) || kit.Changed(prior.UserDataDetails, plan.UserDataDetails) {
+	if values.HasChange(prior.UserDataID, plan.UserDataID) || values.HasChange(prior.UserDataDetails, plan.UserDataDetails) {
 		return true
 	}
-	if prior.UserDataVersion.IsNull() && kit.Known(config.UserDataWriteOnly) {
+	if prior.UserDataVersion.IsNull() && values.IsKnown(config.UserDataWriteOnly) {
 		// Moving the same content out of state is no change.
 		return !prior.UserDataHash.Equal(hashOf(config.content()))
 	}
@@ -147,13 +149,13 @@ func userDataEdited(prior, plan, config *userDataModel) bool {
 		prior.holdsLegacyHash() && prior.UserDataHash.IsNull() && !prior.UserData.Equal(plan.UserData)
 }
 
-func (e *editor) changesUserData() bool {
+func (e *updater) changesUserData() bool {
 	return userDataEdited(&e.m.userDataModel, &e.plan.userDataModel, &e.config.userDataModel)
 }
 
 // declaredUserData is what to send. It comes from the configuration, and is never 0.6.0's hash.
-func (e *editor) declaredUserData() service.MachineUserData {
-	data := service.MachineUserData{Base64: e.config.content().Base64(), ID: e.plan.UserDataID.ValueString(), Details: kit.StringMap(e.plan.UserDataDetails)}
+func (e *updater) declaredUserData() service.InstanceUserData {
+	data := service.InstanceUserData{Base64: e.config.content().Base64(), ID: e.plan.UserDataID.ValueString(), Details: values.ToMap(e.plan.UserDataDetails)}
 	if e.vm != nil && e.plan.holdsLegacyHash() && e.config.UserData.Equal(e.plan.UserData) {
 		data.Base64 = e.vm.Userdata
 	}
@@ -162,15 +164,15 @@ func (e *editor) declaredUserData() service.MachineUserData {
 
 // updateCarriesUserData reports new content that can travel with the other
 // settings. Only a reset can clear content, an ID or variables.
-func (e *editor) updateCarriesUserData() bool {
+func (e *updater) updateCarriesUserData() bool {
 	return e.changesUserData() && len(e.config.content()) > 0 && !e.plan.holdsLegacyHash() &&
-		e.vm.Userdataid == "" && kit.Empty(e.m.UserDataDetails) && kit.Empty(e.plan.UserDataDetails)
+		e.vm.Userdataid == "" && values.IsEmpty(e.m.UserDataDetails) && values.IsEmpty(e.plan.UserDataDetails)
 }
 
-func (e *editor) applyUserData(ctx context.Context) error {
+func (e *updater) applyUserData(ctx context.Context) error {
 	if !e.changesUserData() {
 		if e.m.userDataModel = e.plan.userDataModel; !e.plan.UserDataVersion.IsNull() {
-			e.notes.HeldUserData, e.notes.DeclaredUserData = nil, ""
+			e.private.HeldUserData, e.private.DeclaredUserData = nil, ""
 		}
 		return nil
 	}
@@ -178,16 +180,16 @@ func (e *editor) applyUserData(ctx context.Context) error {
 		return nil
 	}
 	if err := e.Client.ResetUserData(ctx, e.vm, e.declaredUserData()); err != nil {
-		return kit.On(e.plan.userDataArgument(), err)
+		return errs.OnAttribute(e.plan.userDataArgument(), err)
 	}
 	e.m.userDataModel = e.plan.userDataModel
-	return e.noteUserData(ctx)
+	return e.recordUserData(ctx)
 }
 
-// noteUserData learns what the server holds after a write. It must be asked
+// recordUserData learns what the server holds after a write. It must be asked
 // unless that is just the content sent.
-func (e *editor) noteUserData(ctx context.Context) error {
-	e.notes.HeldUserData, e.notes.DeclaredUserData = nil, ""
+func (e *updater) recordUserData(ctx context.Context) error {
+	e.private.HeldUserData, e.private.DeclaredUserData = nil, ""
 	template, err := e.linkingTemplate(ctx)
 	if err != nil {
 		return err
@@ -204,22 +206,22 @@ func (e *editor) noteUserData(ctx context.Context) error {
 	return nil
 }
 
-// linkingTemplate returns the machine's template if it has linked user data.
+// linkingTemplate returns the instance's template if it has linked user data.
 // One that cannot be read may have, and is returned empty.
-func (x *machine) linkingTemplate(ctx context.Context) (*cloudstack.Template, error) {
+func (x *instance) linkingTemplate(ctx context.Context) (*cloudstack.Template, error) {
 	if x.vm.Templateid == "" {
 		return nil, nil
 	}
-	template, err := x.Client.TemplateFacts(ctx, x.vm.Projectid, x.vm.Templateid)
+	template, err := x.Client.CachedTemplate(ctx, x.vm.Projectid, x.vm.Templateid)
 	if err != nil || template != nil && template.Userdataid == "" {
 		return nil, err
 	}
 	return cmp.Or(template, &cloudstack.Template{}), nil
 }
 
-// updateKeepingUserData sends the machine's own user data along where the
+// updateKeepingUserData sends the instance's own user data along where the
 // server would otherwise overwrite it with the template's.
-func (e *editor) updateKeepingUserData(ctx context.Context, u *service.InstanceUpdate) error {
+func (e *updater) updateKeepingUserData(ctx context.Context, u *service.InstanceUpdate) error {
 	template, err := e.linkingTemplate(ctx)
 	if err != nil {
 		return err
@@ -230,21 +232,21 @@ func (e *editor) updateKeepingUserData(ctx context.Context, u *service.InstanceU
 	case template == nil:
 		return e.latest(e.Client.UpdateInstance(ctx, e.vm.Id, u))
 	case template.Userdatapolicy == policyDeny && e.m.hasOwn():
-		return kit.On(e.plan.userDataArgument(), fmt.Errorf("the template %q now denies user data of a machine's own, and the server"+
-			" would overwrite this machine's with any update. Change the template's `userdata_policy`, or remove the machine's user data", template.Name))
+		return errs.OnAttribute(e.plan.userDataArgument(), fmt.Errorf("the template %q now denies user data of an instance's own, and the server"+
+			" would overwrite this instance's with any update. Change the template's `userdata_policy`, or remove the instance's user data", template.Name))
 	case template.Userdatapolicy == policyAppend && own.Base64 == e.vm.Userdata && bytes.Contains(heldBy(e.vm), []byte("multipart/")):
-		return kit.On("user_data", fmt.Errorf("the machine's user data includes that of the template %q, and any update would make"+
-			" the server add it again. Set `user_data` to the machine's own part", template.Name))
+		return errs.OnAttribute("user_data", fmt.Errorf("the instance's user data includes that of the template %q, and any update would make"+
+			" the server add it again. Set `user_data` to the instance's own part", template.Name))
 	case slices.Contains([]string{policyAppend, policyDeny}, template.Userdatapolicy):
 		// What the server holds includes the template's share already.
-		kit.SetID(own.Base64, u.SetUserdata)
-		kit.SetID(own.ID, u.SetUserdataid)
+		values.SetNonEmpty(own.Base64, u.SetUserdata)
+		values.SetNonEmpty(own.ID, u.SetUserdataid)
 	default:
-		kit.SetID(e.vm.Userdata, u.SetUserdata)
+		values.SetNonEmpty(e.vm.Userdata, u.SetUserdata)
 	}
 	if err := e.latest(e.Client.UpdateInstance(ctx, e.vm.Id, u)); err != nil {
 		return err
 	}
 	e.m.userDataModel = e.plan.userDataModel
-	return e.noteUserData(ctx)
+	return e.recordUserData(ctx)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/userdata"
 )
 
@@ -29,7 +29,7 @@ type baseline struct {
 	CopyOf string `json:"copy_of,omitempty"`
 }
 
-func (x *machine) takeBaseline(ctx context.Context) error {
+func (x *instance) takeBaseline(ctx context.Context) error {
 	held := heldBy(x.vm)
 	b := &baseline{Length: len(held)}
 	if x.m.UserDataHash.Equal(hashOf(held)) {
@@ -51,12 +51,12 @@ func (x *machine) takeBaseline(ctx context.Context) error {
 			b.CopyOf = source
 		}
 	}
-	x.notes.HeldUserData = b
+	x.private.HeldUserData = b
 	return nil
 }
 
-func (x *machine) leftBaseline(ctx context.Context, held userdata.Content) (bool, error) {
-	b := x.notes.HeldUserData
+func (x *instance) leftBaseline(ctx context.Context, held userdata.Content) (bool, error) {
+	b := x.private.HeldUserData
 	if b == nil {
 		return false, nil
 	}
@@ -65,8 +65,8 @@ func (x *machine) leftBaseline(ctx context.Context, held userdata.Content) (bool
 }
 
 // readUserData reports as drift whatever has changed since the server was last in step.
-func (x *machine) readUserData(ctx context.Context, importing bool) error {
-	u, n, held := &x.m.userDataModel, x.notes, heldBy(x.vm)
+func (x *instance) readUserData(ctx context.Context, importing bool) error {
+	u, n, held := &x.m.userDataModel, x.private, heldBy(x.vm)
 	if !u.UserDataVersion.IsNull() {
 		return nil
 	}
@@ -84,8 +84,8 @@ func (x *machine) readUserData(ctx context.Context, importing bool) error {
 		return err
 	}
 	// An ID stays behind when inline content takes its place, so it counts only without any.
-	if kit.Given(u.UserDataID) {
-		u.UserDataID = kit.Text(u.UserDataID, x.vm.Userdataid)
+	if values.IsSet(u.UserDataID) {
+		u.UserDataID = values.String(u.UserDataID, x.vm.Userdataid)
 		u.readVariables(x.vm.Userdatadetails)
 	}
 	if u.fingerprint() != before && !importing {
@@ -97,10 +97,10 @@ func (x *machine) readUserData(ctx context.Context, importing bool) error {
 	return nil
 }
 
-// hashLegacyUserData gives 0.6.0 state the hash of what the machine really has,
+// hashLegacyUserData gives 0.6.0 state the hash of what the instance really has,
 // which the plan compares with the configuration. A merge with the template's
 // data cannot be compared, and is taken on trust.
-func (x *machine) hashLegacyUserData(ctx context.Context, held userdata.Content) error {
+func (x *instance) hashLegacyUserData(ctx context.Context, held userdata.Content) error {
 	if !x.m.hasOwn() {
 		return nil
 	}
@@ -114,7 +114,7 @@ func (x *machine) hashLegacyUserData(ctx context.Context, held userdata.Content)
 }
 
 // adoptUserData puts into state what the server holds, less what is the template's.
-func (x *machine) adoptUserData(ctx context.Context, held userdata.Content, importing bool) error {
+func (x *instance) adoptUserData(ctx context.Context, held userdata.Content, importing bool) error {
 	u := &x.m.userDataModel
 	if len(held) > 0 && !held.Equal(u.content()) {
 		template, err := x.linkingTemplate(ctx)
@@ -128,22 +128,22 @@ func (x *machine) adoptUserData(ctx context.Context, held userdata.Content, impo
 			}
 		}
 		switch {
-		case x.vm.Userdataid != "" && (importing || !u.hasOwn() || kit.Given(u.UserDataID) && x.vm.Userdataid != u.UserDataID.ValueString()):
+		case x.vm.Userdataid != "" && (importing || !u.hasOwn() || values.IsSet(u.UserDataID) && x.vm.Userdataid != u.UserDataID.ValueString()):
 			u.UserDataID, held = types.StringValue(x.vm.Userdataid), nil
 		case linked == held.Base64() || !u.hasOwn() && template != nil && template.Userdatapolicy == policyDeny:
-			// The template's content may be a write-only secret. If the machine had its own, that shows as lost.
-			u.UserDataID, held = kit.Text(u.UserDataID, ""), nil
+			// The template's content may be a write-only secret. If the instance had its own, that shows as lost.
+			u.UserDataID, held = values.String(u.UserDataID, ""), nil
 		}
 	}
 	u.UserDataHash = hashOf(held)
-	if _, expressible := held.Argument(); kit.Given(u.UserDataBase64) || !expressible {
-		u.UserData = kit.Text(u.UserData, "")
+	if _, expressible := held.Argument(); values.IsSet(u.UserDataBase64) || !expressible {
+		u.UserData = values.String(u.UserData, "")
 		if !held.Equal(u.content()) {
-			u.UserDataBase64 = reported(held.Base64())
+			u.UserDataBase64 = stringOrNull(held.Base64())
 		}
 		return nil
 	}
-	u.UserData = kit.UserDataSpelling(u.UserData, held)
+	u.UserData = values.UserData(u.UserData, held)
 	return nil
 }
 
@@ -157,7 +157,7 @@ func (u *userDataModel) readVariables(printed string) {
 	}
 	// 0.6.0 delivered one variable called "key" and one called "value". Mending
 	// that needs a restart, so it waits for the next change of user data.
-	if !strings.HasPrefix(variables["key"], "userdatadetails[") && (len(variables) > 0 || kit.Given(u.UserDataDetails)) {
-		u.UserDataDetails = kit.MapOf(variables)
+	if !strings.HasPrefix(variables["key"], "userdatadetails[") && (len(variables) > 0 || values.IsSet(u.UserDataDetails)) {
+		u.UserDataDetails = values.StringMap(variables)
 	}
 }

@@ -110,7 +110,7 @@ func TestLinkedUserDataNeverOverwritesTheMachines(t *testing.T) {
 			cloud.Test(
 				created(with(policy, "one"), intact),
 				edited(cloud, with(policy, "two"), 0, intact),
-				resource.TestStep{Config: with("DENYOVERRIDE", "three"), ExpectError: acctest.Saying("would overwrite this machine's")},
+				resource.TestStep{Config: with("DENYOVERRIDE", "three"), ExpectError: acctest.Saying("would overwrite this instance's")},
 				created(with(policy, "two"), intact),
 			)
 		})

@@ -14,13 +14,15 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/userdata"
 )
 
 var hostName = regexp.MustCompile(`^[a-zA-Z]([a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?$`)
 
-var isHostName = kit.Check("must be a host name", func(value string) error {
+var isHostName = validate.String("must be a host name", func(value string) error {
 	if !hostName.MatchString(value) {
 		return fmt.Errorf("%q is not a valid host name: it takes 1 to 63 letters, digits and hyphens, starts with a letter"+
 			" and does not end in a hyphen. Free text belongs in `display_name`", value)
@@ -28,7 +30,7 @@ var isHostName = kit.Check("must be a host name", func(value string) error {
 	return nil
 })
 
-var isBase64UserData = kit.Check("must be base64", func(value string) error {
+var isBase64UserData = validate.String("must be base64", func(value string) error {
 	content, err := userdata.Decode(value)
 	if err != nil {
 		return fmt.Errorf("%w; plain text belongs in `user_data`", err)
@@ -36,7 +38,7 @@ var isBase64UserData = kit.Check("must be base64", func(value string) error {
 	return content.CheckSize()
 })
 
-var isMapKey = kit.Check("must not hold brackets", func(value string) error {
+var isMapKey = validate.String("must not hold brackets", func(value string) error {
 	if strings.ContainsAny(value, "[]") {
 		return errors.New("the server cannot take a key that holds square brackets")
 	}
@@ -48,41 +50,41 @@ type argument struct {
 	value attr.Value
 }
 
-// rules reports faults that span several arguments of the resource or of one block.
+// configValidator reports faults that span several arguments of the resource or of one block.
 // Empty values count as omitted, and unknown ones are checked once they are known.
-type rules struct {
+type configValidator struct {
 	diags *diag.Diagnostics
 	in    path.Path
 }
 
-func (r rules) refuse(name, format string, args ...any) {
+func (r configValidator) refuse(name, format string, args ...any) {
 	at := r.in.AtName(name)
 	r.diags.AddAttributeError(at, "Invalid "+at.String(), fmt.Sprintf(format, args...))
 }
 
-func (r rules) atMostOne(arguments ...argument) {
+func (r configValidator) atMostOne(arguments ...argument) {
 	first := ""
 	for _, a := range arguments {
-		if kit.Given(a.value) && first != "" {
+		if values.IsSet(a.value) && first != "" {
 			r.refuse(a.name, "`%s` conflicts with `%s`: set only one of them.", a.name, first)
-		} else if kit.Given(a.value) {
+		} else if values.IsSet(a.value) {
 			first = a.name
 		}
 	}
 }
 
-func (r rules) together(a, b argument) {
+func (r configValidator) together(a, b argument) {
 	if a.value.IsNull() {
 		a, b = b, a
 	}
-	if kit.Known(a.value) && b.value.IsNull() {
+	if values.IsKnown(a.value) && b.value.IsNull() {
 		r.refuse(a.name, "`%s` needs `%s`.", a.name, b.name)
 	}
 }
 
 // distinct refuses a value that an earlier block has too.
-func (r rules) distinct(seen map[string]bool, a argument) {
-	if key := a.name + a.value.String(); kit.Known(a.value) {
+func (r configValidator) distinct(seen map[string]bool, a argument) {
+	if key := a.name + a.value.String(); values.IsKnown(a.value) {
 		if seen[key] {
 			r.refuse(a.name, "Another block has the same `%s`, %s.", a.name, a.value)
 		}
@@ -92,13 +94,13 @@ func (r rules) distinct(seen map[string]bool, a argument) {
 
 func (r *instanceResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	var m model
-	if !kit.Invalid(&resp.Diagnostics, req.Config.Get(ctx, &m)) {
+	if !errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &m)) {
 		r.ValidateModel(&m, &resp.Diagnostics)
 	}
 }
 
 func (*instanceResource) ValidateModel(m *model, diags *diag.Diagnostics) {
-	check := rules{diags, path.Empty()}
+	check := configValidator{diags, path.Empty()}
 	check.atMostOne(argument{"affinity_group_ids", m.AffinityIDs}, argument{"affinity_group_names", m.AffinityNames})
 	check.atMostOne(argument{"security_group_ids", m.SecurityIDs}, argument{"security_group_names", m.SecurityNames})
 	check.atMostOne(argument{"keypair", m.KeyPair}, argument{"keypairs", m.KeyPairs})
@@ -110,43 +112,43 @@ func (*instanceResource) ValidateModel(m *model, diags *diag.Diagnostics) {
 	check.together(argument{"user_data_wo", m.UserDataWriteOnly}, argument{"user_data_wo_version", m.UserDataVersion})
 	check.together(argument{"password_wo", m.Password}, argument{"password_wo_version", m.PasswordVersion})
 	check.together(argument{"lease_duration", m.LeaseDays}, argument{"lease_expiry_action", m.LeaseAction})
-	if kit.Given(m.BootMode) && !m.UEFI.IsUnknown() && !m.UEFI.ValueBool() {
+	if values.IsSet(m.BootMode) && !m.UEFI.IsUnknown() && !m.UEFI.ValueBool() {
 		check.refuse("boot_mode", "`boot_mode` can only be set when `uefi` is true.")
 	}
-	if list := kit.StringMap(m.NICNetworkList); kit.Given(m.NICNetworkList) && kit.FullyKnown(m.NICNetworkList) && (list["nic"] == "" || list["network"] == "") {
+	if list := values.ToMap(m.NICNetworkList); values.IsSet(m.NICNetworkList) && values.IsFullyKnown(m.NICNetworkList) && (list["nic"] == "" || list["network"] == "") {
 		check.refuse("nicnetworklist", "`nicnetworklist` needs the keys `nic` and `network`.")
 	}
 	check.size(m)
 	check.blocks(m)
 }
 
-func (r rules) size(m *model) {
+func (r configValidator) size(m *model) {
 	for _, d := range m.dimensions() {
 		detail, _ := m.Details.Elements()[d.detail].(types.String)
-		if !kit.Known(detail) {
+		if !values.IsKnown(detail) {
 			continue
 		}
 		if number, err := strconv.ParseInt(detail.ValueString(), 10, 64); err != nil || number < 1 {
 			r.refuse("details", "`%s` must be a whole number above zero, not %s.", d.detail, detail)
-		} else if kit.Known(*d.value) && d.value.ValueInt64() != number {
+		} else if values.IsKnown(*d.value) && d.value.ValueInt64() != number {
 			r.refuse(d.argument, "`%s` conflicts with the key `%s` of `details`: set only one of them.", d.argument, d.detail)
 		}
 	}
 }
 
-func (r rules) blocks(m *model) {
+func (r configValidator) blocks(m *model) {
 	seen := map[string]bool{}
-	for i, nic := range kit.Blocks[interfaceModel](m.Interfaces) {
-		rules{r.diags, path.Root("network_interface").AtListIndex(i)}.distinct(seen, argument{"network_id", nic.NetworkID})
+	for i, nic := range values.Blocks[interfaceModel](m.Interfaces) {
+		configValidator{r.diags, path.Root("network_interface").AtListIndex(i)}.distinct(seen, argument{"network_id", nic.NetworkID})
 	}
-	for i, disk := range kit.Blocks[diskModel](m.DataDisks) {
-		check := rules{r.diags, path.Root("data_disk").AtListIndex(i)}
+	for i, disk := range values.Blocks[diskModel](m.DataDisks) {
+		check := configValidator{r.diags, path.Root("data_disk").AtListIndex(i)}
 		if disk.Offering.IsNull() && disk.SnapshotID.IsNull() && disk.VolumeID.IsNull() && !m.DataDisks.Elements()[i].IsUnknown() {
 			check.refuse("disk_offering", "A data disk needs `disk_offering`, `snapshot_id` or `volume_id`.")
 		}
 		check.atMostOne(argument{"volume_id", disk.VolumeID}, argument{"snapshot_id", disk.SnapshotID})
 		check.together(argument{"min_iops", disk.MinIOPS}, argument{"max_iops", disk.MaxIOPS})
-		if kit.Known(disk.MaxIOPS) && disk.MinIOPS.ValueInt64() > disk.MaxIOPS.ValueInt64() {
+		if values.IsKnown(disk.MaxIOPS) && disk.MinIOPS.ValueInt64() > disk.MaxIOPS.ValueInt64() {
 			check.refuse("min_iops", "`min_iops` is above `max_iops`.")
 		}
 		for _, key := range []argument{{"name", disk.Name}, {"device_id", disk.DeviceID}, {"volume_id", disk.VolumeID}} {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"terraform-provider-cloudstack/internal/acctest"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 func TestBadInputIsRefusedOnTheAttribute(t *testing.T) {
@@ -66,7 +66,7 @@ func TestNamesThatDoNotResolve(t *testing.T) {
 	var twins []string
 	for range 2 {
 		twins = append(twins, cloud.Make("registerTemplate", "name", "twin", "format", "VHD", "hypervisor", "Simulator", "url", "http://images.example.com/a.vhd",
-			"zoneid", cloud.IDOf("listZones", acctest.Zone), "ostypeid", acctest.List[service.Named](cloud, "listOsTypes")[0].ID))
+			"zoneid", cloud.IDOf("listZones", acctest.Zone), "ostypeid", acctest.List[api.Named](cloud, "listOsTypes")[0].ID))
 	}
 	w := cloud.Workspace()
 	w.Configure(config(`service_offering = "Smal Instance"`)).Fails("apply", `no service offering is named "Smal Instance"; the nearest names are "Small Instance"`)
@@ -92,7 +92,7 @@ locals { late = terraform_data.late.output }
 	cloud.Test(
 		created(late("1"), func() { id = held(cloud).Id }),
 		edited(cloud, late("2"), 1, func() {
-			acctest.Equal(cloud, "machine", []string{held(cloud).Id, held(cloud).Name, heldUserData(cloud)}, []string{id, "web2", "#!/bin/2"})
+			acctest.Equal(cloud, "instance", []string{held(cloud).Id, held(cloud).Name, heldUserData(cloud)}, []string{id, "web2", "#!/bin/2"})
 			layout(cloud, "a:5@1", "b2:5@2")()
 		}),
 	)

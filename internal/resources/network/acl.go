@@ -10,7 +10,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type aclResource struct{ kit.Resource }
@@ -21,7 +25,7 @@ func NewNetworkACL() resource.Resource {
 }
 
 type aclModel struct {
-	kit.Timed
+	kit.TimeoutsModel
 	ID          types.String `tfsdk:"id"`
 	Name        types.String `tfsdk:"name"`
 	Description types.String `tfsdk:"description"`
@@ -33,24 +37,24 @@ func (r *aclResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "An ACL list of a VPC. `cloudstack_network_acl_ruleset` fills it, and a tier takes it as `acl_id`.",
 		Attributes: map[string]schema.Attribute{
-			"id":          kit.ID(),
-			"name":        kit.Required("The name.", kit.NotEmpty),
-			"description": kit.Chosen("The description. Defaults to the name."),
-			"vpc_id":      kit.ParentID("The ID of the VPC."),
-			"project":     kit.Project(),
+			"id":          attrs.ID(),
+			"name":        attrs.Required("The name.", validate.NotEmpty),
+			"description": attrs.OptionalComputed("The description. Defaults to the name."),
+			"vpc_id":      attrs.ParentID("The ID of the VPC."),
+			"project":     attrs.Project(),
 		},
-		Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)},
+		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
-func (m *aclModel) fill(acl *cloudstack.NetworkACLList) {
+func (m *aclModel) fromAPI(acl *cloudstack.NetworkACLList) {
 	m.ID, m.Name = types.StringValue(acl.Id), types.StringValue(acl.Name)
-	m.Description, m.VPCID = kit.Text(m.Description, acl.Description), kit.Text(m.VPCID, acl.Vpcid)
+	m.Description, m.VPCID = values.String(m.Description, acl.Description), values.String(m.VPCID, acl.Vpcid)
 }
 
 func (r *aclResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.NewPlanner[aclModel](ctx, r.Provider, req, resp); p != nil {
-		vpc := kit.Lazily(ctx, r.Client.VPC, p.Prior.Project, p.Prior.VPCID)
+		vpc := kit.FindOnce(ctx, r.Client.VPC, p.Prior.Project, p.Prior.VPCID)
 		p.ChildProject(p.Prior.Project, &p.Plan.Project, p.Config.Project, vpc.Field(vpcProject))
 		p.Save(ctx)
 	}
@@ -66,9 +70,9 @@ func (r *aclResource) create(ctx context.Context, m *aclModel) error {
 	}
 	name := m.Name.ValueString()
 	creation, err := r.Client.CreateNetworkACL(ctx, m.VPCID.ValueString(), name, cmp.Or(m.Description.ValueString(), name))
-	acl, err := kit.Await(ctx, &m.ID, creation, err)
+	acl, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err == nil {
-		m.fill(acl)
+		m.fromAPI(acl)
 	}
 	return err
 }
@@ -76,9 +80,9 @@ func (r *aclResource) create(ctx context.Context, m *aclModel) error {
 func (r *aclResource) inheritProject(ctx context.Context, m *aclModel) error {
 	vpc, err := r.Client.VPC(ctx, m.Project.ValueString(), m.VPCID.ValueString())
 	if err != nil {
-		return kit.On("vpc_id", err)
+		return errs.OnAttribute("vpc_id", err)
 	}
-	return kit.InheritProject(&m.Project, service.Named{ID: vpc.Projectid, Name: vpc.Project}, "VPC")
+	return kit.InheritProject(&m.Project, api.Named{ID: vpc.Projectid, Name: vpc.Project}, "VPC")
 }
 
 func (r *aclResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -90,7 +94,7 @@ func (r *aclResource) refresh(ctx context.Context, m *aclModel) error {
 	if err != nil {
 		return err
 	}
-	if m.fill(acl); kit.Given(m.Project) || acl.Vpcid == "" {
+	if m.fromAPI(acl); values.IsSet(m.Project) || acl.Vpcid == "" {
 		return nil
 	}
 	return r.inheritProject(ctx, m)
@@ -103,7 +107,7 @@ func (r *aclResource) Update(ctx context.Context, req resource.UpdateRequest, re
 func (r *aclResource) update(ctx context.Context, m, plan *aclModel) error {
 	p := &cloudstack.UpdateNetworkACLListParams{}
 	p.SetId(m.ID.ValueString())
-	var edits kit.Edits
+	var edits values.Changes
 	edits.String(m.Name, plan.Name, p.SetName)
 	edits.String(m.Description, plan.Description, p.SetDescription)
 	if !edits.Any {

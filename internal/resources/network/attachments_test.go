@@ -11,6 +11,7 @@ import (
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 const (
@@ -36,7 +37,7 @@ func natBlock(arguments ...string) string {
 }
 
 func members(cloud *acctest.Cloud, ruleID string) (names []string) {
-	for _, vm := range acctest.List[service.Named](cloud, "listLoadBalancerRuleInstances", "id", ruleID) {
+	for _, vm := range acctest.List[api.Named](cloud, "listLoadBalancerRuleInstances", "id", ruleID) {
 		names = append(names, vm.Name)
 	}
 	return names
@@ -62,9 +63,9 @@ func TestAttachmentsLifeCycle(t *testing.T) {
 		acctest.Equal(cloud, "secondary addresses", fmt.Sprint(service.DefaultNIC(&vm).Secondaryip), "[{"+cloud.ID(secondary)+" 10.1.1.9}]")
 		acctest.Equal(cloud, "rule", []string{b.Name, b.Description, b.Algorithm, b.Protocol}, []string{"www", "Site", "leastconn", "tcp-proxy"})
 		acctest.Equal(cloud, "members", members(cloud, b.Id), []string{"spare"})
-		acctest.Equal(cloud, "firewall rules", len(acctest.List[service.Named](cloud, "listFirewallRules", "ipaddressid", b.Publicipid)), 0)
+		acctest.Equal(cloud, "firewall rules", len(acctest.List[api.Named](cloud, "listFirewallRules", "ipaddressid", b.Publicipid)), 0)
 		for _, tags := range [][]cloudstack.Tags{b.Tags, held[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", public).Tags} {
-			acctest.Equal(cloud, "tags", service.TagMap(tags), map[string]string{"a": "2"})
+			acctest.Equal(cloud, "tags", api.TagMap(tags), map[string]string{"a": "2"})
 		}
 	})
 	cloud.Test(
@@ -114,14 +115,14 @@ func everyType(project, parented string) string {
 var machineParts = block(nic, onWeb, "network_id = cloudstack_network.storage.id") + block(secondary, onWeb)
 
 func TestNetworkTypesTakeOverFromRelease(t *testing.T) {
-	// 0.6.0 loses the NICs and secondary addresses of a project's machines.
+	// 0.6.0 loses the NICs and secondary addresses of a project's instances.
 	for name, config := range map[string]string{
 		"account": everyType("", "") + machineParts,
 		"project": everyType(`project = "terraform"`, `project = "terraform"`),
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := acctest.New(t).Workspace().Configure(config)
-			w.Released().Apply()
+			w.Legacy().Apply()
 			w.PlansEmpty("-refresh=false")
 			w.PlansEmpty()
 			w.Destroy()
@@ -145,10 +146,10 @@ func TestChildrenInheritTheProjectAndSurviveANewMachine(t *testing.T) {
 	inProject := []string{"projectid", cloud.IDOf("listProjects", acctest.Project)}
 	a := acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", append(inProject, "isstaticnat", "true")...)
 	b := acctest.One[cloudstack.LoadBalancerRule](cloud, "listLoadBalancerRules", inProject...)
-	acctest.Equal(cloud, "mapped machine", a.Virtualmachineid, w.Object(web).Text("id"))
-	acctest.Equal(cloud, "member", acctest.One[service.Named](cloud, "listLoadBalancerRuleInstances", "id", b.Id).ID, w.Object(web).Text("id"))
+	acctest.Equal(cloud, "mapped instance", a.Virtualmachineid, w.Object(web).Text("id"))
+	acctest.Equal(cloud, "member", acctest.One[api.Named](cloud, "listLoadBalancerRuleInstances", "id", b.Id).ID, w.Object(web).Text("id"))
 	acctest.Equal(cloud, "open address", acctest.One[cloudstack.FirewallRule](cloud, "listFirewallRules", inProject...).Ipaddressid, a.Id)
-	acctest.Equal(cloud, "default tags", []string{service.TagMap(a.Tags)["team"], service.TagMap(b.Tags)["team"]}, []string{"a", "a"})
+	acctest.Equal(cloud, "default tags", []string{api.TagMap(a.Tags)["team"], api.TagMap(b.Tags)["team"]}, []string{"a", "a"})
 
 	ids := map[string]string{}
 	for _, address := range []string{lan, vpc, group, front, tier, public, "cloudstack_ipaddress.vpc", nat, rule, nic, secondary} {
@@ -156,7 +157,7 @@ func TestChildrenInheritTheProjectAndSurviveANewMachine(t *testing.T) {
 	}
 	says(t, generatedPlan(cloud, ids), fmt.Sprintf("%d to import, %s", len(ids), unchanged))
 	w.Destroy()
-	acctest.Equal(cloud, "addresses left", len(acctest.List[service.Named](cloud, "listPublicIpAddresses", inProject...)), 0)
+	acctest.Equal(cloud, "addresses left", len(acctest.List[api.Named](cloud, "listPublicIpAddresses", inProject...)), 0)
 }
 
 func TestLostAnswersMakeNothingTwice(t *testing.T) {
@@ -195,5 +196,5 @@ func TestWhatOutlastsItsTimeoutIsInState(t *testing.T) {
 	cloud.SetJobTimes(0, 0)
 	cloud.FinishJobs()
 	w.Destroy()
-	acctest.Equal(cloud, "addresses left", len(acctest.List[service.Named](cloud, "listPublicIpAddresses")), 0)
+	acctest.Equal(cloud, "addresses left", len(acctest.List[api.Named](cloud, "listPublicIpAddresses")), 0)
 }

@@ -39,7 +39,7 @@ func generatedPlan(cloud *acctest.Cloud, ids map[string]string) string {
 }
 
 // imported is a check that imports the step's resources into an empty state. Neither
-// their configuration, with IDs in place of machines, nor a generated one may plan a change.
+// their configuration, with IDs in place of instances, nor a generated one may plan a change.
 func imported(t *testing.T, cloud *acctest.Cloud, config string, addresses ...string) resource.TestCheckFunc {
 	return acctest.Then(func() {
 		ids := map[string]string{}

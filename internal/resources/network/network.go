@@ -11,7 +11,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type networkResource struct{ kit.Resource }
@@ -32,39 +34,39 @@ func (r *networkResource) create(ctx context.Context, m *networkModel) error {
 	}
 	plan := *m
 	creation, err := r.Client.CreateNetwork(ctx, p)
-	n, err := kit.Await(ctx, &m.ID, creation, err)
+	n, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err != nil {
 		return err
 	}
-	m.fill(r.Provider, n)
-	m.fillRange(requestedRange(p))
-	m.fillSourceNAT(nil)
+	m.fromAPI(r.Provider, n)
+	m.rangeFromAPI(requestedRange(p))
+	m.sourceNATFromAPI(nil)
 	if plan.SourceNAT.ValueBool() {
 		err = r.ensureSourceNAT(ctx, m, n)
 	}
-	return cmp.Or(err, r.Retag(ctx, &m.Tagging, plan.Tagging, "Network", m.ID, m.Project))
+	return cmp.Or(err, r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "Network", m.ID, m.Project))
 }
 
 func (r *networkResource) request(ctx context.Context, m *networkModel) (*cloudstack.CreateNetworkParams, error) {
 	p := &cloudstack.CreateNetworkParams{}
 	p.SetName(m.Name.ValueString())
 	p.SetDisplaytext(cmp.Or(m.DisplayText.ValueString(), m.Name.ValueString()))
-	kit.SetString(m.Domain, p.SetNetworkdomain)
+	values.SetString(m.Domain, p.SetNetworkdomain)
 	if vlan := m.VLAN.ValueInt64(); vlan != 0 {
 		p.SetVlan(strconv.FormatInt(vlan, 10))
 	}
 	if m.BypassVLANCheck.ValueBool() {
 		p.SetBypassvlanoverlapcheck(true)
 	}
-	if kit.Given(m.VPCID) {
+	if values.IsSet(m.VPCID) {
 		vpc, err := r.Client.VPC(ctx, m.Project.ValueString(), m.VPCID.ValueString())
 		if err != nil {
-			return nil, kit.On("vpc_id", err)
+			return nil, errs.OnAttribute("vpc_id", err)
 		}
 		p.SetVpcid(vpc.Id)
 		p.SetZoneid(vpc.Zoneid)
-		kit.SetID(vpc.Projectid, p.SetProjectid)
-		kit.SetID(m.acl(), p.SetAclid)
+		values.SetNonEmpty(vpc.Projectid, p.SetProjectid)
+		values.SetNonEmpty(m.acl(), p.SetAclid)
 	}
 	_, projectErr := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid)
 	_, zoneErr := kit.Resolve(ctx, "zone", m.Zone, r.Client.ZoneID, p.SetZoneid)
@@ -79,20 +81,20 @@ func (r *networkResource) request(ctx context.Context, m *networkModel) (*clouds
 // ensureSourceNAT acquires the network's source NAT address, unless it has one.
 func (r *networkResource) ensureSourceNAT(ctx context.Context, m *networkModel, n *cloudstack.Network) error {
 	if !slices.ContainsFunc(n.Service, func(s cloudstack.NetworkServiceInternal) bool { return s.Name == "SourceNat" }) {
-		return kit.On("source_nat_ip", fmt.Errorf("offering %q has no source NAT; omit `source_nat_ip`", n.Networkofferingname))
+		return errs.OnAttribute("source_nat_ip", fmt.Errorf("offering %q has no source NAT; omit `source_nat_ip`", n.Networkofferingname))
 	}
 	address, err := r.Client.SourceNATAddress(ctx, n.Projectid, n.Vpcid, n.Id)
 	if address == nil && err == nil {
 		p := &cloudstack.AssociateIpAddressParams{}
 		p.SetNetworkid(n.Id)
-		kit.SetID(n.Projectid, p.SetProjectid)
-		var creation *service.Creation[cloudstack.PublicIpAddress]
-		if creation, err = r.Client.AcquireAddress(ctx, p); err == nil {
+		values.SetNonEmpty(n.Projectid, p.SetProjectid)
+		var creation *api.Creation[cloudstack.PublicIpAddress]
+		if creation, err = r.Client.AssociatePublicIP(ctx, p); err == nil {
 			address, err = creation.Wait(ctx)
 		}
 	}
-	m.fillSourceNAT(address)
-	return kit.On("source_nat_ip", err)
+	m.sourceNATFromAPI(address)
+	return errs.OnAttribute("source_nat_ip", err)
 }
 
 func (r *networkResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -109,13 +111,13 @@ func (r *networkResource) refresh(ctx context.Context, m *networkModel) error {
 
 func (r *networkResource) load(ctx context.Context, m *networkModel, n *cloudstack.Network) (err error) {
 	importing := m.Name.IsNull()
-	m.fill(r.Provider, n)
+	m.fromAPI(r.Provider, n)
 	if importing && n.Specifyipranges {
 		held, err := r.Client.NetworkRange(ctx, n)
 		if err != nil {
 			return err
 		}
-		m.fillRange(cmp.Or(held, &cloudstack.VlanIpRange{}))
+		m.rangeFromAPI(cmp.Or(held, &cloudstack.VlanIpRange{}))
 	}
 	var address *cloudstack.PublicIpAddress
 	if m.SourceNAT.ValueBool() || importing && n.Vpcid == "" && n.Type == "Isolated" {
@@ -123,7 +125,7 @@ func (r *networkResource) load(ctx context.Context, m *networkModel, n *cloudsta
 			return err
 		}
 	}
-	m.fillSourceNAT(address)
+	m.sourceNATFromAPI(address)
 	return nil
 }
 
@@ -141,28 +143,28 @@ func (r *networkResource) update(ctx context.Context, m, plan *networkModel) err
 	}
 	if acl := plan.acl(); acl != "" && acl != n.Aclid {
 		if err := r.Client.AttachNetworkACL(ctx, acl, n.Id); err != nil {
-			return kit.On("acl_id", err)
+			return errs.OnAttribute("acl_id", err)
 		}
 	}
 	if !plan.SourceNAT.ValueBool() {
-		m.fillSourceNAT(nil)
+		m.sourceNATFromAPI(nil)
 	} else if !m.SourceNAT.ValueBool() {
 		// The offering may have changed just now.
 		if n, err = r.Client.Network(ctx, n.Projectid, n.Id); err == nil {
 			err = r.ensureSourceNAT(ctx, m, n)
 		}
 	}
-	return cmp.Or(err, r.Retag(ctx, &m.Tagging, plan.Tagging, "Network", m.ID, m.Project))
+	return cmp.Or(err, r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "Network", m.ID, m.Project))
 }
 
 func (r *networkResource) updateSettings(ctx context.Context, m, plan *networkModel, n *cloudstack.Network) error {
 	p := &cloudstack.UpdateNetworkParams{}
-	var edits kit.Edits
+	var edits values.Changes
 	edits.String(m.Name, plan.Name, p.SetName)
 	edits.String(m.DisplayText, plan.DisplayText, p.SetDisplaytext)
 	edits.String(m.Domain, plan.Domain, p.SetNetworkdomain)
 	// Merely sending an offering restarts the network.
-	if offering := (service.Named{ID: n.Networkofferingid, Name: n.Networkofferingname}); !offering.Is(plan.Offering.ValueString()) {
+	if offering := (api.Named{ID: n.Networkofferingid, Name: n.Networkofferingname}); !offering.Is(plan.Offering.ValueString()) {
 		edits.Any = true
 		if _, err := kit.Resolve(ctx, "network_offering", plan.Offering, kit.InZone(n.Zoneid, r.Client.NetworkOfferingID), p.SetNetworkofferingid); err != nil {
 			return err

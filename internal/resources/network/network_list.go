@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/list"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type networkList struct{ networkResource }
@@ -24,10 +24,10 @@ func (r *networkList) ListResourceConfigSchema(_ context.Context, _ list.ListRes
 func (r *networkList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.Network, networkModel]{
 		Search: r.Client.SearchNetworks,
-		Skip: func(n *cloudstack.Network, search service.Search) bool {
+		Skip: func(n *cloudstack.Network, search api.Search) bool {
 			return n.Acltype == "Domain" || n.Projectid != search.ProjectID
 		},
-		Identify: func(n *cloudstack.Network) service.Named { return service.Named{ID: n.Id, Name: n.Name} },
-		Fill:     r.load,
+		Identify: func(n *cloudstack.Network) api.Named { return api.Named{ID: n.Id, Name: n.Name} },
+		FromAPI:  r.load,
 	}.Stream(ctx, &r.Resource, req, stream)
 }

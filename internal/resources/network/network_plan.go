@@ -12,7 +12,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // importedKey marks, in private state, a network whose unreported arguments are not known.
@@ -29,9 +31,9 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		return
 	}
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
-	current := kit.Lazily(ctx, r.Client.Network, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Network, prior.Project, prior.ID)
 	project := current.Field(func(n *cloudstack.Network) (string, string) { return n.Projectid, n.Project })
-	tier := !kit.Empty(config.VPCID)
+	tier := !values.IsEmpty(config.VPCID)
 	if tier {
 		p.ChildProject(prior.Project, &plan.Project, config.Project, project)
 	} else {
@@ -40,12 +42,12 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	if !tier || !config.Zone.IsNull() {
 		p.Zone(prior.Zone, &plan.Zone, config.Zone, current.Field(func(n *cloudstack.Network) (string, string) { return n.Zoneid, n.Zonename }))
 	}
-	p.Retargeted(prior.Offering, &plan.Offering, current.Field(func(n *cloudstack.Network) (string, string) {
+	p.ReferenceChanged(prior.Offering, &plan.Offering, current.Field(func(n *cloudstack.Network) (string, string) {
 		return n.Networkofferingid, n.Networkofferingname
 	}))
 	// 0.6.0 let through addresses that the server ignores, so existing networks are not held to this.
 	if p.Creating {
-		p.Fail(cmp.Or(config.ipv4().check(), config.ipv6().check()))
+		p.AddError(cmp.Or(config.ipv4().check(), config.ipv6().check()))
 	}
 	imported, diags := req.Private.GetKey(ctx, importedKey)
 	resp.Diagnostics.Append(diags...)
@@ -54,7 +56,7 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	if plan.SourceNAT.IsUnknown() || plan.SourceNAT.ValueBool() != prior.SourceNAT.ValueBool() {
 		plan.SourceNATID, plan.SourceNATAddress = types.StringUnknown(), types.StringUnknown()
 	}
-	plan.Tagging = p.PlanTags(config.Tagging, prior.Tagging)
+	plan.TagsModel = p.PlanTags(config.TagsModel, prior.TagsModel)
 	p.Save(ctx)
 }
 
@@ -62,22 +64,22 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 // After an import, the first value is taken on trust.
 func planUnreported(p *kit.Planner[networkModel], current kit.Lookup[cloudstack.Network], imported bool) {
 	for _, name := range edited(p.Prior.routers(), p.Plan.routers(), imported) {
-		p.ReplaceIf(true, name)
+		p.RequiresReplaceIf(true, name)
 	}
 	if !p.Creating {
 		planRange(p, current, edited(p.Prior.bounds(), p.Plan.bounds(), imported))
 	}
 	prior, vlan := p.Prior.VLAN, &p.Plan.VLAN
 	// SDKv2 took 0 for omitted.
-	if vlan.Equal(types.Int64Value(0)) && kit.Known(prior) {
+	if vlan.Equal(types.Int64Value(0)) && values.IsKnown(prior) {
 		*vlan = prior
 	}
-	p.ReplaceIf((vlan.IsUnknown() || vlan.ValueInt64() != prior.ValueInt64()) && (!imported || !prior.IsNull()), "vlan")
+	p.RequiresReplaceIf((vlan.IsUnknown() || vlan.ValueInt64() != prior.ValueInt64()) && (!imported || !prior.IsNull()), "vlan")
 }
 
 func edited(prior, planned []argument, imported bool) (names []string) {
 	for i, was := range prior {
-		if kit.Changed(was.value, planned[i].value) && (!imported || kit.Given(was.value)) {
+		if values.HasChange(was.value, planned[i].value) && (!imported || values.IsSet(was.value)) {
 			names = append(names, was.name)
 		}
 	}
@@ -88,12 +90,12 @@ func edited(prior, planned []argument, imported bool) (names []string) {
 func planRange(p *kit.Planner[networkModel], current kit.Lookup[cloudstack.Network], editedBounds []string) {
 	for _, name := range editedBounds {
 		n, err := current()
-		if !service.IsNotFound(err) && p.Fail(err) {
+		if !api.IsNotFound(err) && p.AddError(err) {
 			return
 		}
 		if err != nil || n.Specifyipranges {
-			p.ReplaceIf(true, name)
-		} else if !kit.Changed(p.Prior.CIDR, p.Plan.CIDR) {
+			p.RequiresReplaceIf(true, name)
+		} else if !values.HasChange(p.Prior.CIDR, p.Plan.CIDR) {
 			p.Response.Diagnostics.AddAttributeWarning(path.Root(name), name+" has no effect",
 				fmt.Sprintf("Offering %q takes no range, so the network hands out its whole subnet.", n.Networkofferingname))
 		}
@@ -102,10 +104,10 @@ func planRange(p *kit.Planner[networkModel], current kit.Lookup[cloudstack.Netwo
 
 func planACL(p *kit.Planner[networkModel], tier bool) {
 	if p.Plan.acl() != "" && !tier {
-		p.Fail(kit.On("acl_id", errors.New("only a tier of a VPC has an ACL: set `vpc_id`, or use `cloudstack_firewall` and `cloudstack_egress_firewall`")))
+		p.AddError(errs.OnAttribute("acl_id", errors.New("only a tier of a VPC has an ACL: set `vpc_id`, or use `cloudstack_firewall` and `cloudstack_egress_firewall`")))
 	}
 	if p.Prior.acl() != "" && p.Plan.acl() == "" && !p.Plan.ACLID.IsUnknown() {
-		p.ReplaceIf(true, "acl_id")
+		p.RequiresReplaceIf(true, "acl_id")
 		p.Response.Diagnostics.AddAttributeWarning(path.Root("acl_id"), "Detaching an ACL replaces the network",
 			fmt.Sprintf("The server cannot detach ACL %s. To keep the network, set `acl_id` to that ID or to another,"+
 				" such as that of default_allow or default_deny.", p.Prior.acl()))

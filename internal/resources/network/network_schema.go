@@ -15,15 +15,19 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // noACL is the acl_id of a network that has none.
 const noACL = "none"
 
 type networkModel struct {
-	kit.Timed
-	kit.Tagging
+	kit.TimeoutsModel
+	kit.TagsModel
 	ID               types.String `tfsdk:"id"`
 	Name             types.String `tfsdk:"name"`
 	DisplayText      types.String `tfsdk:"display_text"`
@@ -51,60 +55,60 @@ type networkModel struct {
 }
 
 func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	acl := kit.Modified(schema.StringAttribute{
+	acl := attrs.WithPlanModifiers(schema.StringAttribute{
 		MarkdownDescription: "The ID of a tier's ACL list. Defaults to `none`. The server cannot detach a list, so going back" +
 			" to `none` forces a replacement.",
 		Optional: true, Computed: true, Default: stringdefault.StaticString(noACL),
-		Validators: []validator.String{kit.Check("must be an ID or none", func(value string) error {
-			if value != noACL && !service.IsID(value) {
+		Validators: []validator.String{validate.String("must be an ID or none", func(value string) error {
+			if value != noACL && !api.IsID(value) {
 				return fmt.Errorf("%q is neither `none` nor an ID; this argument does not take names", value)
 			}
 			return nil
 		})},
-	}, kit.KeepEquivalent("An empty string means none.", func(prior, configured string) bool { return prior == noACL && configured == "" }))
+	}, modify.UseStateIfEquivalent("An empty string means none.", func(prior, configured string) bool { return prior == noACL && configured == "" }))
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "A guest network: isolated, shared, layer 2, or a tier of a VPC.",
 		Attributes: map[string]schema.Attribute{
-			"id":           kit.ID(),
-			"name":         kit.Required("The name.", kit.NotEmpty),
-			"display_text": kit.Chosen("The description. Defaults to the name."),
-			"network_offering": kit.Required("The name or ID of the network offering. Only an isolated network can change it,"+
-				" which restarts the network.", kit.NotEmpty),
-			"network_domain": kit.Modified(kit.Chosen("The DNS suffix of the network's machines. Only an isolated network can change it,"+
-				" which restarts the network."), kit.IgnoreCase),
-			"cidr": kit.Immutable(kit.Modified(kit.Chosen("The IPv4 subnet. Omit it for a layer 2 network; an isolated one defaults to"+
+			"id":           attrs.ID(),
+			"name":         attrs.Required("The name.", validate.NotEmpty),
+			"display_text": attrs.OptionalComputed("The description. Defaults to the name."),
+			"network_offering": attrs.Required("The name or ID of the network offering. Only an isolated network can change it,"+
+				" which restarts the network.", validate.NotEmpty),
+			"network_domain": attrs.WithPlanModifiers(attrs.OptionalComputed("The DNS suffix of the network's instances. Only an isolated network can change it,"+
+				" which restarts the network."), modify.IgnoreCase),
+			"cidr": attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.OptionalComputed("The IPv4 subnet. Omit it for a layer 2 network; an isolated one defaults to"+
 				" the zone's guest subnet.", isIPv4Subnet), keepSameSubnet)),
-			"gateway":  kit.Immutable(kit.Chosen("The IPv4 gateway. Defaults to the first address of `cidr`.", kit.IsIPv4)),
-			"startip":  rangeEnd("The first IPv4 address to hand out. Defaults to the second address of `cidr`.", kit.IsIPv4),
-			"endip":    rangeEnd("The last IPv4 address to hand out. Defaults to the last host of `cidr`.", kit.IsIPv4),
-			"routerip": unreported("The IPv4 address of a shared network's virtual router.", kit.IsIPv4),
-			"ip6cidr":  kit.Immutable(kit.Modified(kit.Chosen("The IPv6 subnet.", isIPv6Subnet), keepSameSubnet)),
-			"ip6gateway": kit.Immutable(kit.Modified(kit.Chosen("The IPv6 gateway. Defaults to the first address of `ip6cidr`.", kit.IsIPv6),
+			"gateway":  attrs.RequiresReplace(attrs.OptionalComputed("The IPv4 gateway. Defaults to the first address of `cidr`.", validate.IPv4)),
+			"startip":  rangeEnd("The first IPv4 address to hand out. Defaults to the second address of `cidr`.", validate.IPv4),
+			"endip":    rangeEnd("The last IPv4 address to hand out. Defaults to the last host of `cidr`.", validate.IPv4),
+			"routerip": unreported("The IPv4 address of a shared network's virtual router.", validate.IPv4),
+			"ip6cidr":  attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.OptionalComputed("The IPv6 subnet.", isIPv6Subnet), keepSameSubnet)),
+			"ip6gateway": attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.OptionalComputed("The IPv6 gateway. Defaults to the first address of `ip6cidr`.", validate.IPv6),
 				keepSameAddress)),
-			"startipv6":  rangeEnd("The first IPv6 address to hand out. Defaults to the second address of `ip6cidr`.", kit.IsIPv6),
-			"endipv6":    rangeEnd("The last IPv6 address to hand out. Defaults to the last address of `ip6cidr`.", kit.IsIPv6),
-			"routeripv6": unreported("The IPv6 address of a shared network's virtual router.", kit.IsIPv6),
-			"vlan": kit.ChosenInt("The VLAN or VXLAN number, if the offering takes one. Changing it forces a replacement.",
+			"startipv6":  rangeEnd("The first IPv6 address to hand out. Defaults to the second address of `ip6cidr`.", validate.IPv6),
+			"endipv6":    rangeEnd("The last IPv6 address to hand out. Defaults to the last address of `ip6cidr`.", validate.IPv6),
+			"routeripv6": unreported("The IPv6 address of a shared network's virtual router.", validate.IPv6),
+			"vlan": attrs.OptionalComputedInt64("The VLAN or VXLAN number, if the offering takes one. Changing it forces a replacement.",
 				int64validator.Between(0, 1<<24-1)),
-			"bypass_vlan_overlap_check": kit.Flag("Whether `vlan` may be one that is already in use. Only creation is checked. Defaults to `false`.", false),
-			"vpc_id":                    kit.Immutable(kit.Optional("The ID of the VPC that the network is a tier of.", kit.IsID)),
+			"bypass_vlan_overlap_check": attrs.BoolWithDefault("Whether `vlan` may be one that is already in use. Only creation is checked. Defaults to `false`.", false),
+			"vpc_id":                    attrs.RequiresReplace(attrs.Optional("The ID of the VPC that the network is a tier of.", validate.ID)),
 			"acl_id":                    acl,
-			"source_nat_ip": kit.ChosenBool("Whether to acquire the source NAT address at once, and report it. Otherwise the first" +
+			"source_nat_ip": attrs.OptionalComputedBool("Whether to acquire the source NAT address at once, and report it. Otherwise the first" +
 				" `cloudstack_ipaddress` of the network may become that address. Turning it off leaves the address with the network."),
-			"source_nat_ip_address": kit.Reported("The source NAT address, if `source_nat_ip` is set. That of a tier is its VPC's."),
-			"source_nat_ip_id":      kit.Reported("The ID of `source_nat_ip_address`."),
-			"project":               kit.Project(),
-			"zone":                  kit.Chosen("The name or ID of the zone. Defaults to that of the VPC, or else to the provider's `zone`. Changing it forces a replacement."),
-			"tags":                  kit.Tags(),
-			"tags_all":              kit.TagsAll(),
+			"source_nat_ip_address": attrs.Computed("The source NAT address, if `source_nat_ip` is set. That of a tier is its VPC's."),
+			"source_nat_ip_id":      attrs.Computed("The ID of `source_nat_ip_address`."),
+			"project":               attrs.Project(),
+			"zone":                  attrs.OptionalComputed("The name or ID of the zone. Defaults to that of the VPC, or else to the provider's `zone`. Changing it forces a replacement."),
+			"tags":                  attrs.Tags(),
+			"tags_all":              attrs.TagsAll(),
 		},
-		Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)},
+		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
 // unreported is an address that the server takes at creation, and leaves out of a network's reply.
 func unreported(description string, family validator.String) schema.StringAttribute {
-	return kit.Modified(kit.Chosen(description+" Changing it forces a replacement, except when it is first given after an import"+
+	return attrs.WithPlanModifiers(attrs.OptionalComputed(description+" Changing it forces a replacement, except when it is first given after an import"+
 		" that could not read it.", family), keepSameAddress)
 }
 
@@ -114,34 +118,34 @@ func rangeEnd(description string, family validator.String) schema.StringAttribut
 	return attribute
 }
 
-func (m *networkModel) fill(provider *kit.Provider, n *cloudstack.Network) {
+func (m *networkModel) fromAPI(provider *kit.Provider, n *cloudstack.Network) {
 	m.ID, m.Name = types.StringValue(n.Id), types.StringValue(n.Name)
-	m.DisplayText, m.Domain = kit.Text(m.DisplayText, n.Displaytext), kit.Spelling(m.Domain, n.Networkdomain)
-	m.Offering = kit.Reference(m.Offering, service.Named{ID: n.Networkofferingid, Name: n.Networkofferingname})
-	m.CIDR, m.Gateway = sameAs(m.CIDR, n.Cidr, sameSubnet), sameAs(m.Gateway, n.Gateway, kit.SameAddress)
-	m.CIDR6, m.Gateway6 = sameAs(m.CIDR6, n.Ip6cidr, sameSubnet), sameAs(m.Gateway6, n.Ip6gateway, kit.SameAddress)
+	m.DisplayText, m.Domain = values.String(m.DisplayText, n.Displaytext), values.StringIgnoreCase(m.Domain, n.Networkdomain)
+	m.Offering = values.NameOrID(m.Offering, api.Named{ID: n.Networkofferingid, Name: n.Networkofferingname})
+	m.CIDR, m.Gateway = sameAs(m.CIDR, n.Cidr, sameSubnet), sameAs(m.Gateway, n.Gateway, values.SameAddress)
+	m.CIDR6, m.Gateway6 = sameAs(m.CIDR6, n.Ip6cidr, sameSubnet), sameAs(m.Gateway6, n.Ip6gateway, values.SameAddress)
 	// A network that takes no range hands out its whole subnet.
 	if v4 := m.ipv4(); !n.Specifyipranges && v4.prefix().IsValid() {
 		if start, end := v4.defaultRange(); start.Less(end) {
-			m.fillRange(&cloudstack.VlanIpRange{Startip: start.String(), Endip: end.String()})
+			m.rangeFromAPI(&cloudstack.VlanIpRange{Startip: start.String(), Endip: end.String()})
 		}
 	}
 	// Other networks borrow a VLAN from the zone while they run.
 	if vlan, err := strconv.ParseInt(n.Vlan, 10, 64); err == nil && (n.Specifyvlan || n.State == "Setup") {
 		m.VLAN = types.Int64Value(vlan)
 	}
-	m.BypassVLANCheck = kit.Or(m.BypassVLANCheck, types.BoolValue(false))
-	m.VPCID, m.ACLID = kit.Text(m.VPCID, n.Vpcid), types.StringValue(cmp.Or(n.Aclid, noACL))
-	m.Project = kit.Home(m.Project, service.Named{ID: n.Projectid, Name: n.Project})
-	m.Zone = kit.Home(m.Zone, service.Named{ID: n.Zoneid, Name: n.Zonename})
-	provider.ReadTags(&m.Tagging, service.TagMap(n.Tags))
+	m.BypassVLANCheck = values.Coalesce(m.BypassVLANCheck, types.BoolValue(false))
+	m.VPCID, m.ACLID = values.String(m.VPCID, n.Vpcid), types.StringValue(cmp.Or(n.Aclid, noACL))
+	m.Project = values.StableNameOrID(m.Project, api.Named{ID: n.Projectid, Name: n.Project})
+	m.Zone = values.StableNameOrID(m.Zone, api.Named{ID: n.Zoneid, Name: n.Zonename})
+	provider.ReadTags(&m.TagsModel, api.TagMap(n.Tags))
 }
 
-// fillSourceNAT takes nil for no address.
-func (m *networkModel) fillSourceNAT(address *cloudstack.PublicIpAddress) {
+// sourceNATFromAPI takes nil for no address.
+func (m *networkModel) sourceNATFromAPI(address *cloudstack.PublicIpAddress) {
 	m.SourceNAT = types.BoolValue(address != nil)
 	address = cmp.Or(address, &cloudstack.PublicIpAddress{})
-	m.SourceNATID, m.SourceNATAddress = kit.Text(m.SourceNATID, address.Id), kit.Text(m.SourceNATAddress, address.Ipaddress)
+	m.SourceNATID, m.SourceNATAddress = values.String(m.SourceNATID, address.Id), values.String(m.SourceNATAddress, address.Ipaddress)
 }
 
 // acl returns the ID of the ACL list, or nothing.

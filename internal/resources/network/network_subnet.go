@@ -10,7 +10,8 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
 )
 
 // subnet is a network's arguments for one address family.
@@ -41,11 +42,11 @@ func (m *networkModel) routers() []argument {
 	return []argument{m.ipv4().router, m.ipv6().router}
 }
 
-// fillRange records the ends that are not yet known.
-func (m *networkModel) fillRange(held *cloudstack.VlanIpRange) {
+// rangeFromAPI records the ends that are not yet known.
+func (m *networkModel) rangeFromAPI(held *cloudstack.VlanIpRange) {
 	for end, reported := range map[*types.String]string{&m.StartIP: held.Startip, &m.EndIP: held.Endip, &m.StartIP6: held.Startipv6, &m.EndIP6: held.Endipv6} {
-		if !kit.Given(*end) {
-			*end = kit.Text(*end, reported)
+		if !values.IsSet(*end) {
+			*end = values.String(*end, reported)
 		}
 	}
 }
@@ -72,14 +73,14 @@ func (s subnet) check() error {
 	for _, given := range []argument{s.gateway, s.start, s.end, s.router} {
 		switch address := given.address(); {
 		case !address.IsValid():
-		case kit.Empty(s.cidr.value):
-			return kit.On(given.name, fmt.Errorf("`%s` needs `%s`", given.name, s.cidr.name))
+		case values.IsEmpty(s.cidr.value):
+			return errs.OnAttribute(given.name, fmt.Errorf("`%s` needs `%s`", given.name, s.cidr.name))
 		case s.prefix().IsValid() && !s.prefix().Contains(address):
-			return kit.On(given.name, fmt.Errorf("%s is outside `%s`, %s", address, s.cidr.name, s.prefix()))
+			return errs.OnAttribute(given.name, fmt.Errorf("%s is outside `%s`, %s", address, s.cidr.name, s.prefix()))
 		}
 	}
 	if start, end := s.start.address(), s.end.address(); end.IsValid() && end.Less(start) {
-		return kit.On(s.end.name, fmt.Errorf("%s comes before `%s`, %s", end, s.start.name, start))
+		return errs.OnAttribute(s.end.name, fmt.Errorf("%s comes before `%s`, %s", end, s.start.name, start))
 	}
 	return nil
 }
@@ -87,9 +88,9 @@ func (s subnet) check() error {
 // send calls the SDK's setters with the addresses, and the defaults of those omitted.
 func (s subnet) send(ranged bool, gateway, start, end, router func(string)) {
 	gateway(cmp.Or(s.gateway.address(), s.prefix().Addr().Next()).String())
-	kit.SetString(s.start.value, start)
-	kit.SetString(s.end.value, end)
-	kit.SetString(s.router.value, router)
+	values.SetString(s.start.value, start)
+	values.SetString(s.end.value, end)
+	values.SetString(s.router.value, router)
 	if ranged {
 		first, last := s.defaultRange()
 		start(cmp.Or(s.start.address(), first).String())
@@ -121,7 +122,7 @@ func (r *networkResource) setSubnets(ctx context.Context, m *networkModel, p *cl
 		p.SetIp6cidr(v6.prefix().String())
 		v6.send(ranged, p.SetIp6gateway, p.SetStartipv6, p.SetEndipv6, p.SetRouteripv6)
 	}
-	return kit.On("network_offering", err)
+	return errs.OnAttribute("network_offering", err)
 }
 
 func requestedRange(p *cloudstack.CreateNetworkParams) *cloudstack.VlanIpRange {

@@ -11,7 +11,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 const (
@@ -54,7 +54,7 @@ func TestContainersLifeCycle(t *testing.T) {
 		acctest.Equal(cloud, "names", []string{v.Name, v.Displaytext, acl.Name, acl.Description, g.Name}, []string{"main2", "Main", "front2", "Front", "web2"})
 		acctest.Equal(cloud, "tier", []string{inTier.Aclid, inTier.Networkofferingname}, []string{cloud.ID(back), "DefaultIsolatedNetworkOfferingForVpcNetworksNoLB"})
 		for _, tags := range [][]cloudstack.Tags{n.Tags, v.Tags, g.Tags} {
-			acctest.Equal(cloud, "tags", service.TagMap(tags), map[string]string{"a": "2"})
+			acctest.Equal(cloud, "tags", api.TagMap(tags), map[string]string{"a": "2"})
 		}
 		sourceNAT := func(parent, id string) string {
 			return acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "issourcenat", "true", parent, id).Ipaddress
@@ -168,7 +168,7 @@ func TestDetachingAnACLWarnsOfTheReplacement(t *testing.T) {
 	w.Fails("destroy", "Give its tiers and private gateways another `acl_id`")
 	w.Run("state", "rm", front)
 	w.Fails("destroy", `still has tiers ... "tier"`)
-	acctest.Equal(cloud, "VPC's tags", service.TagMap(acctest.One[cloudstack.VPC](cloud, "listVPCs").Tags), map[string]string{"a": "1"})
+	acctest.Equal(cloud, "VPC's tags", api.TagMap(acctest.One[cloudstack.VPC](cloud, "listVPCs").Tags), map[string]string{"a": "1"})
 }
 
 func TestNetworkNamesTheDestroyedMachineThatHoldsIt(t *testing.T) {
@@ -176,7 +176,7 @@ func TestNetworkNamesTheDestroyedMachineThatHoldsIt(t *testing.T) {
 	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24") + strings.Replace(acctest.Instance("web", "lan"), "= true", "= false", 1))
 	w.Apply()
 	machine := w.Object("cloudstack_instance.web").Text("id")
-	w.Fails("destroy", `machine "web" (Destroyed, `+machine+`)`, "`expunge = true`")
+	w.Fails("destroy", `instance "web" (Destroyed, `+machine+`)`, "`expunge = true`")
 	cloud.Do("expungeVirtualMachine", "id", machine)
 	w.Destroy()
 }

@@ -9,7 +9,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type nicResource struct{ kit.Resource }
@@ -20,7 +26,7 @@ func NewNIC() resource.Resource {
 }
 
 type nicModel struct {
-	kit.Timed
+	kit.TimeoutsModel
 	ID         types.String `tfsdk:"id"`
 	InstanceID types.String `tfsdk:"virtual_machine_id"`
 	NetworkID  types.String `tfsdk:"network_id"`
@@ -31,23 +37,23 @@ type nicModel struct {
 
 func (r *nicResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "A further network interface of a machine. It is plugged in and out while the machine runs.",
+		MarkdownDescription: "A further NIC of an instance. It is plugged in and out while the instance runs.",
 		Attributes: map[string]schema.Attribute{
-			"id":                 kit.ID(),
-			"virtual_machine_id": kit.ParentID("The ID of the machine."),
-			"network_id":         kit.ParentID("The ID of a network that the machine is not yet in."),
-			"ip_address":         kit.Immutable(kit.Chosen("The IPv4 address. When omitted, the server picks a free one.", kit.IsIPv4)),
-			"mac_address":        kit.Immutable(kit.Modified(kit.Chosen("The MAC address. When omitted, the server picks one.", kit.IsMAC), kit.IgnoreCase)),
-			"project":            kit.Reported("The machine's project."),
+			"id":                 attrs.ID(),
+			"virtual_machine_id": attrs.ParentID("The ID of the instance."),
+			"network_id":         attrs.ParentID("The ID of a network that the instance is not yet in."),
+			"ip_address":         attrs.RequiresReplace(attrs.OptionalComputed("The IPv4 address. When omitted, the server picks a free one.", validate.IPv4)),
+			"mac_address":        attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.OptionalComputed("The MAC address. When omitted, the server picks one.", validate.MAC), modify.IgnoreCase)),
+			"project":            attrs.Computed("The instance's project."),
 		},
-		Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)},
+		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
-func (m *nicModel) fill(nic *service.Interface) {
-	m.ID, m.InstanceID, m.NetworkID = types.StringValue(nic.Id), types.StringValue(nic.Machine.Id), types.StringValue(nic.Networkid)
-	m.Address, m.MAC = sameAs(m.Address, nic.Ipaddress, kit.SameAddress), kit.Spelling(m.MAC, nic.Macaddress)
-	m.Project = kit.Reference(m.Project, service.Named{ID: nic.Machine.Projectid, Name: nic.Machine.Project})
+func (m *nicModel) fromAPI(nic *service.NIC) {
+	m.ID, m.InstanceID, m.NetworkID = types.StringValue(nic.Id), types.StringValue(nic.Instance.Id), types.StringValue(nic.Networkid)
+	m.Address, m.MAC = sameAs(m.Address, nic.Ipaddress, values.SameAddress), values.StringIgnoreCase(m.MAC, nic.Macaddress)
+	m.Project = values.NameOrID(m.Project, api.Named{ID: nic.Instance.Projectid, Name: nic.Instance.Project})
 }
 
 func (r *nicResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -57,17 +63,17 @@ func (r *nicResource) Create(ctx context.Context, req resource.CreateRequest, re
 func (r *nicResource) create(ctx context.Context, m *nicModel) error {
 	vm, err := r.Client.Instance(ctx, "", m.InstanceID.ValueString())
 	if err != nil {
-		return kit.On("virtual_machine_id", err)
+		return errs.OnAttribute("virtual_machine_id", err)
 	}
-	nic, err := r.Client.AddInterface(ctx, vm, m.NetworkID.ValueString(), m.Address.ValueString(), m.MAC.ValueString())
+	nic, err := r.Client.CreateNIC(ctx, vm, m.NetworkID.ValueString(), m.Address.ValueString(), m.MAC.ValueString())
 	if nic != nil {
-		m.fill(nic)
+		m.fromAPI(nic)
 	}
 	return err
 }
 
-func (r *nicResource) find(ctx context.Context, m *nicModel) (*service.Interface, error) {
-	return r.Client.Interface(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), m.ID.ValueString())
+func (r *nicResource) find(ctx context.Context, m *nicModel) (*service.NIC, error) {
+	return r.Client.NIC(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), m.ID.ValueString())
 }
 
 func (r *nicResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -77,13 +83,13 @@ func (r *nicResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 func (r *nicResource) refresh(ctx context.Context, m *nicModel) error {
 	nic, err := r.find(ctx, m)
 	if err == nil {
-		m.fill(nic)
+		m.fromAPI(nic)
 	}
 	return err
 }
 
 func (r *nicResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, kit.NothingToSend, r.refresh)
+	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, kit.NoUpdate, r.refresh)
 }
 
 func (r *nicResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -93,10 +99,10 @@ func (r *nicResource) Delete(ctx context.Context, req resource.DeleteRequest, re
 			return err
 		}
 		if nic.Isdefault {
-			return fmt.Errorf("this is the default NIC of machine %q, which the server does not remove. Make another NIC the"+
-				" default, or remove this one from state and let it go with the machine", nic.Machine.Name)
+			return fmt.Errorf("this is the default NIC of instance %q, which the server does not remove. Make another NIC the"+
+				" default, or remove this one from state and let it go with the instance", nic.Instance.Name)
 		}
-		_, err = r.Client.RemoveNIC(ctx, nic.Machine, &nic.Nic)
+		_, err = r.Client.RemoveNIC(ctx, nic.Instance, &nic.Nic)
 		return err
 	})
 }

@@ -10,7 +10,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type securityGroupResource struct{ kit.Resource }
@@ -21,8 +25,8 @@ func NewSecurityGroup() resource.Resource {
 }
 
 type securityGroupModel struct {
-	kit.Timed
-	kit.Tagging
+	kit.TimeoutsModel
+	kit.TagsModel
 	ID          types.String `tfsdk:"id"`
 	Name        types.String `tfsdk:"name"`
 	Description types.String `tfsdk:"description"`
@@ -31,30 +35,30 @@ type securityGroupModel struct {
 
 func (r *securityGroupResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "A security group. `cloudstack_security_group_rule` fills it, and machines join it by name or ID.",
+		MarkdownDescription: "A security group. `cloudstack_security_group_rule` fills it, and instances join it by name or ID.",
 		Attributes: map[string]schema.Attribute{
-			"id":          kit.ID(),
-			"name":        kit.Required("The name, unique within the account or project.", kit.NotEmpty),
-			"description": kit.Immutable(kit.Chosen("The description. Defaults to the name.")),
-			"project":     kit.Project(),
-			"tags":        kit.Tags(),
-			"tags_all":    kit.TagsAll(),
+			"id":          attrs.ID(),
+			"name":        attrs.Required("The name, unique within the account or project.", validate.NotEmpty),
+			"description": attrs.RequiresReplace(attrs.OptionalComputed("The description. Defaults to the name.")),
+			"project":     attrs.Project(),
+			"tags":        attrs.Tags(),
+			"tags_all":    attrs.TagsAll(),
 		},
-		Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)},
+		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
-func (m *securityGroupModel) fill(provider *kit.Provider, group *cloudstack.SecurityGroup) {
-	m.ID, m.Name, m.Description = types.StringValue(group.Id), types.StringValue(group.Name), kit.Text(m.Description, group.Description)
-	m.Project = kit.Home(m.Project, service.Named{ID: group.Projectid, Name: group.Project})
-	provider.ReadTags(&m.Tagging, service.TagMap(group.Tags))
+func (m *securityGroupModel) fromAPI(provider *kit.Provider, group *cloudstack.SecurityGroup) {
+	m.ID, m.Name, m.Description = types.StringValue(group.Id), types.StringValue(group.Name), values.String(m.Description, group.Description)
+	m.Project = values.StableNameOrID(m.Project, api.Named{ID: group.Projectid, Name: group.Project})
+	provider.ReadTags(&m.TagsModel, api.TagMap(group.Tags))
 }
 
 func (r *securityGroupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.NewPlanner[securityGroupModel](ctx, r.Provider, req, resp); p != nil {
-		current := kit.Lazily(ctx, r.Client.SecurityGroup, p.Prior.Project, p.Prior.ID)
+		current := kit.FindOnce(ctx, r.Client.SecurityGroup, p.Prior.Project, p.Prior.ID)
 		p.Project(p.Prior.Project, &p.Plan.Project, p.Config.Project, current.Field(func(g *cloudstack.SecurityGroup) (string, string) { return g.Projectid, g.Project }))
-		p.Plan.Tagging = p.PlanTags(p.Config.Tagging, p.Prior.Tagging)
+		p.Plan.TagsModel = p.PlanTags(p.Config.TagsModel, p.Prior.TagsModel)
 		p.Save(ctx)
 	}
 }
@@ -70,14 +74,14 @@ func (r *securityGroupResource) create(ctx context.Context, m *securityGroupMode
 	if _, err := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid); err != nil {
 		return err
 	}
-	tags := m.Tagging
+	tags := m.TagsModel
 	creation, err := r.Client.CreateSecurityGroup(ctx, p)
-	group, err := kit.Await(ctx, &m.ID, creation, err)
+	group, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err != nil {
 		return err
 	}
-	m.fill(r.Provider, group)
-	return r.Retag(ctx, &m.Tagging, tags, "SecurityGroup", m.ID, m.Project)
+	m.fromAPI(r.Provider, group)
+	return r.UpdateTags(ctx, &m.TagsModel, tags, "SecurityGroup", m.ID, m.Project)
 }
 
 func (r *securityGroupResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -87,7 +91,7 @@ func (r *securityGroupResource) Read(ctx context.Context, req resource.ReadReque
 func (r *securityGroupResource) refresh(ctx context.Context, m *securityGroupModel) error {
 	group, err := r.Client.SecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
-		m.fill(r.Provider, group)
+		m.fromAPI(r.Provider, group)
 	}
 	return err
 }
@@ -97,12 +101,12 @@ func (r *securityGroupResource) Update(ctx context.Context, req resource.UpdateR
 }
 
 func (r *securityGroupResource) update(ctx context.Context, m, plan *securityGroupModel) error {
-	if kit.Changed(m.Name, plan.Name) {
+	if values.HasChange(m.Name, plan.Name) {
 		if err := r.Client.RenameSecurityGroup(ctx, m.ID.ValueString(), plan.Name.ValueString()); err != nil {
-			return kit.On("name", err)
+			return errs.OnAttribute("name", err)
 		}
 	}
-	return r.Retag(ctx, &m.Tagging, plan.Tagging, "SecurityGroup", m.ID, m.Project)
+	return r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "SecurityGroup", m.ID, m.Project)
 }
 
 func (r *securityGroupResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/list"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type securityGroupList struct{ securityGroupResource }
@@ -24,12 +24,12 @@ func (r *securityGroupList) ListResourceConfigSchema(_ context.Context, _ list.L
 func (r *securityGroupList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.SecurityGroup, securityGroupModel]{
 		Search: r.Client.SearchSecurityGroups,
-		Skip:   func(group *cloudstack.SecurityGroup, _ service.Search) bool { return group.Name == "default" },
-		Identify: func(group *cloudstack.SecurityGroup) service.Named {
-			return service.Named{ID: group.Id, Name: group.Name}
+		Skip:   func(group *cloudstack.SecurityGroup, _ api.Search) bool { return group.Name == "default" },
+		Identify: func(group *cloudstack.SecurityGroup) api.Named {
+			return api.Named{ID: group.Id, Name: group.Name}
 		},
-		Fill: func(_ context.Context, m *securityGroupModel, group *cloudstack.SecurityGroup) error {
-			m.fill(r.Provider, group)
+		FromAPI: func(_ context.Context, m *securityGroupModel, group *cloudstack.SecurityGroup) error {
+			m.fromAPI(r.Provider, group)
 			return nil
 		},
 	}.Stream(ctx, &r.Resource, req, stream)

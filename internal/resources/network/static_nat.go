@@ -11,7 +11,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type staticNATResource struct{ kit.Resource }
@@ -22,7 +27,7 @@ func NewStaticNAT() resource.Resource {
 }
 
 type staticNATModel struct {
-	kit.Timed
+	kit.TimeoutsModel
 	ID          types.String `tfsdk:"id"`
 	AddressID   types.String `tfsdk:"ip_address_id"`
 	InstanceID  types.String `tfsdk:"virtual_machine_id"`
@@ -33,26 +38,26 @@ type staticNATModel struct {
 
 func (r *staticNATResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "A one-to-one mapping of a public address to a machine. When it is removed or replaced, the server" +
+		MarkdownDescription: "A one-to-one mapping of a public IP address to an instance. When it is removed or replaced, the server" +
 			" deletes the address's firewall rules; `replace_triggered_by` on the firewall restores them in the same apply.",
 		Attributes: map[string]schema.Attribute{
-			"id":                 kit.Reported("The ID, which is that of the address."),
-			"ip_address_id":      kit.ParentID("The ID of the public address, which must not be a source NAT address."),
-			"virtual_machine_id": kit.ParentID("The ID of the machine."),
-			"vm_guest_ip": kit.Immutable(kit.Chosen("The machine's primary or secondary address to map to. Defaults to its primary"+
-				" one in the public address's network.", kit.IsIPv4)),
-			"ip_address_allocated_at": kit.Reported("When the public address was acquired, which tells whether someone else has acquired it since."),
-			"project":                 kit.Project(),
+			"id":                 attrs.Computed("The ID, which is that of the address."),
+			"ip_address_id":      attrs.ParentID("The ID of the public IP address, which must not be a source NAT address."),
+			"virtual_machine_id": attrs.ParentID("The ID of the instance."),
+			"vm_guest_ip": attrs.RequiresReplace(attrs.OptionalComputed("The instance's primary or secondary address to map to. Defaults to its primary"+
+				" one in the public IP address's network.", validate.IPv4)),
+			"ip_address_allocated_at": attrs.Computed("When the public IP address was acquired, which tells whether someone else has acquired it since."),
+			"project":                 attrs.Project(),
 		},
-		Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)},
+		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
-func (m *staticNATModel) fill(a *cloudstack.PublicIpAddress) {
+func (m *staticNATModel) fromAPI(a *cloudstack.PublicIpAddress) {
 	m.ID, m.AddressID = types.StringValue(a.Id), types.StringValue(a.Id)
-	m.InstanceID, m.GuestIP = types.StringValue(a.Virtualmachineid), kit.Text(m.GuestIP, a.Vmipaddress)
-	m.AllocatedAt = kit.Text(m.AllocatedAt, service.AllocatedAt(a))
-	m.Project = kit.Home(m.Project, service.Named{ID: a.Projectid, Name: a.Project})
+	m.InstanceID, m.GuestIP = types.StringValue(a.Virtualmachineid), values.String(m.GuestIP, a.Vmipaddress)
+	m.AllocatedAt = values.String(m.AllocatedAt, service.AllocatedAt(a))
+	m.Project = values.StableNameOrID(m.Project, api.Named{ID: a.Projectid, Name: a.Project})
 }
 
 func (r *staticNATResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
@@ -61,9 +66,9 @@ func (r *staticNATResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.Lazily(ctx, r.Client.Address, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.PublicIP, prior.Project, prior.ID)
 	p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(addressProject))
-	if prior.AddressID.Equal(plan.AddressID) && (kit.Changed(prior.InstanceID, plan.InstanceID) || kit.Changed(prior.GuestIP, plan.GuestIP)) {
+	if prior.AddressID.Equal(plan.AddressID) && (values.HasChange(prior.InstanceID, plan.InstanceID) || values.HasChange(prior.GuestIP, plan.GuestIP)) {
 		// The warning is a courtesy, so a failure to ask does not stop the plan.
 		if a, err := current(); err == nil && a.Vpcid == "" {
 			if open, _ := r.Client.HasFirewallRules(ctx, a); open {
@@ -81,19 +86,19 @@ func (r *staticNATResource) Create(ctx context.Context, req resource.CreateReque
 }
 
 func (r *staticNATResource) create(ctx context.Context, m *staticNATModel) error {
-	a, err := r.Client.Address(ctx, m.Project.ValueString(), m.AddressID.ValueString())
+	a, err := r.Client.PublicIP(ctx, m.Project.ValueString(), m.AddressID.ValueString())
 	if err == nil {
 		err = checkMappable(a)
 	}
 	if err != nil {
-		return kit.On("ip_address_id", err)
+		return errs.OnAttribute("ip_address_id", err)
 	}
-	if err := kit.InheritProject(&m.Project, service.Named{ID: a.Projectid, Name: a.Project}, "address"); err != nil {
+	if err := kit.InheritProject(&m.Project, api.Named{ID: a.Projectid, Name: a.Project}, "address"); err != nil {
 		return err
 	}
 	vm, err := r.Client.Instance(ctx, a.Projectid, m.InstanceID.ValueString())
 	if err != nil {
-		return kit.On("virtual_machine_id", err)
+		return errs.OnAttribute("virtual_machine_id", err)
 	}
 	nic, err := mappedNIC(a, vm, m.GuestIP.ValueString())
 	if err != nil {
@@ -103,54 +108,54 @@ func (r *staticNATResource) create(ctx context.Context, m *staticNATModel) error
 		return err
 	}
 	a.Virtualmachineid, a.Vmipaddress = vm.Id, cmp.Or(m.GuestIP.ValueString(), nic.Ipaddress)
-	m.fill(a)
+	m.fromAPI(a)
 	return nil
 }
 
 func checkMappable(a *cloudstack.PublicIpAddress) error {
 	switch {
 	case a.Issourcenat:
-		return fmt.Errorf("%s is the source NAT address of %s, which all its machines share, so it cannot be mapped to one."+
+		return fmt.Errorf("%s is the source NAT address of %s, which all its instances share, so it cannot be mapped to one."+
 			" Use `cloudstack_port_forward` on it, or acquire another `cloudstack_ipaddress`. With `source_nat_ip = true`,"+
 			" a network takes an address of its own for this", a.Ipaddress, sourceNATOwner(a))
 	case a.Isstaticnat:
-		return fmt.Errorf("%s is already mapped to machine %q. Disable that static NAT, or import it by the ID %s",
+		return fmt.Errorf("%s is already mapped to instance %q. Disable that static NAT, or import it by the ID %s",
 			a.Ipaddress, cmp.Or(a.Virtualmachinename, a.Virtualmachineid), a.Id)
 	}
 	return nil
 }
 
 // mappedNIC picks the NIC that the address can reach, preferring the default one.
-func mappedNIC(a *cloudstack.PublicIpAddress, vm *cloudstack.VirtualMachine, guestIP string) (*service.Interface, error) {
+func mappedNIC(a *cloudstack.PublicIpAddress, vm *cloudstack.VirtualMachine, guestIP string) (*service.NIC, error) {
 	if guestIP != "" {
-		if nic := service.InterfaceWhere(vm, func(nic cloudstack.Nic) bool { return service.HasAddress(nic, guestIP) }); nic != nil {
+		if nic := service.FindNIC(vm, func(nic cloudstack.Nic) bool { return service.HasAddress(nic, guestIP) }); nic != nil {
 			return nic, nil
 		}
-		return nil, kit.On("vm_guest_ip", fmt.Errorf("%s is not an address of machine %q", guestIP, vm.Name))
+		return nil, errs.OnAttribute("vm_guest_ip", fmt.Errorf("%s is not an address of instance %q", guestIP, vm.Name))
 	}
 	inVPC := func(nic cloudstack.Nic) bool { return a.Vpcid != "" && nic.Vpcid == a.Vpcid }
 	nic := cmp.Or(
-		service.InterfaceWhere(vm, func(nic cloudstack.Nic) bool { return nic.Networkid == a.Associatednetworkid }),
-		service.InterfaceWhere(vm, func(nic cloudstack.Nic) bool { return nic.Isdefault && (inVPC(nic) || a.Isportable) }),
-		service.InterfaceWhere(vm, inVPC),
-		service.InterfaceWhere(vm, func(nic cloudstack.Nic) bool { return nic.Isdefault && (a.Vpcid != "" || a.Associatednetworkid == "") }),
+		service.FindNIC(vm, func(nic cloudstack.Nic) bool { return nic.Networkid == a.Associatednetworkid }),
+		service.FindNIC(vm, func(nic cloudstack.Nic) bool { return nic.Isdefault && (inVPC(nic) || a.Isportable) }),
+		service.FindNIC(vm, inVPC),
+		service.FindNIC(vm, func(nic cloudstack.Nic) bool { return nic.Isdefault && (a.Vpcid != "" || a.Associatednetworkid == "") }),
 	)
 	if nic == nil {
-		return nil, kit.On("virtual_machine_id", fmt.Errorf("machine %q has no NIC in the network of %s", vm.Name, a.Ipaddress))
+		return nil, errs.OnAttribute("virtual_machine_id", fmt.Errorf("instance %q has no NIC in the network of %s", vm.Name, a.Ipaddress))
 	}
 	return nic, nil
 }
 
 // find reads the mapped address, unless it was released and has been acquired again.
 func (r *staticNATResource) find(ctx context.Context, m *staticNATModel) (*cloudstack.PublicIpAddress, error) {
-	a, err := r.Client.Address(ctx, m.Project.ValueString(), m.ID.ValueString())
+	a, err := r.Client.PublicIP(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return nil, err
 	}
 	// State from 0.6.0 cannot tell a mapping that was edited from somebody else's.
 	doubtful := m.AllocatedAt.IsNull() && differs(m.InstanceID, a.Virtualmachineid)
 	if !a.Isstaticnat || doubtful || differs(m.AllocatedAt, service.AllocatedAt(a)) {
-		return nil, &service.NotFoundError{Kind: "static NAT of address", ID: a.Id}
+		return nil, &api.NotFoundError{Kind: "static NAT of address", ID: a.Id}
 	}
 	return a, nil
 }
@@ -162,13 +167,13 @@ func (r *staticNATResource) Read(ctx context.Context, req resource.ReadRequest, 
 func (r *staticNATResource) refresh(ctx context.Context, m *staticNATModel) error {
 	a, err := r.find(ctx, m)
 	if err == nil {
-		m.fill(a)
+		m.fromAPI(a)
 	}
 	return err
 }
 
 func (r *staticNATResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, kit.NothingToSend, r.refresh)
+	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, kit.NoUpdate, r.refresh)
 }
 
 func (r *staticNATResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

@@ -10,7 +10,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type vpcResource struct{ kit.Resource }
@@ -21,8 +25,8 @@ func NewVPC() resource.Resource {
 }
 
 type vpcModel struct {
-	kit.Timed
-	kit.Tagging
+	kit.TimeoutsModel
+	kit.TagsModel
 	ID          types.String `tfsdk:"id"`
 	Name        types.String `tfsdk:"name"`
 	DisplayText types.String `tfsdk:"display_text"`
@@ -38,30 +42,30 @@ func (r *vpcResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "A VPC: a router and an address space, divided into tiers by `cloudstack_network`.",
 		Attributes: map[string]schema.Attribute{
-			"id":             kit.ID(),
-			"name":           kit.Required("The name.", kit.NotEmpty),
-			"display_text":   kit.Chosen("The description. Defaults to the name."),
-			"cidr":           kit.Immutable(kit.Modified(kit.Required("The IPv4 range that holds all the tiers.", kit.NotEmpty, isIPv4Subnet), keepSameSubnet)),
-			"vpc_offering":   kit.Required("The name or ID of the VPC offering. Changing it forces a replacement.", kit.NotEmpty),
-			"network_domain": kit.Immutable(kit.Modified(kit.Chosen("The DNS suffix of the machines in all the tiers."), kit.IgnoreCase)),
-			"source_nat_ip":  kit.Reported("The public address that the VPC's traffic leaves by."),
-			"project":        kit.Project(),
-			"zone":           kit.Zone(),
-			"tags":           kit.Tags(),
-			"tags_all":       kit.TagsAll(),
+			"id":             attrs.ID(),
+			"name":           attrs.Required("The name.", validate.NotEmpty),
+			"display_text":   attrs.OptionalComputed("The description. Defaults to the name."),
+			"cidr":           attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.Required("The IPv4 range that holds all the tiers.", validate.NotEmpty, isIPv4Subnet), keepSameSubnet)),
+			"vpc_offering":   attrs.Required("The name or ID of the VPC offering. Changing it forces a replacement.", validate.NotEmpty),
+			"network_domain": attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.OptionalComputed("The DNS suffix of the instances in all the tiers."), modify.IgnoreCase)),
+			"source_nat_ip":  attrs.Computed("The public IP address that the VPC's traffic leaves by."),
+			"project":        attrs.Project(),
+			"zone":           attrs.Zone(),
+			"tags":           attrs.Tags(),
+			"tags_all":       attrs.TagsAll(),
 		},
-		Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)},
+		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
-func (m *vpcModel) fill(provider *kit.Provider, v *cloudstack.VPC) {
+func (m *vpcModel) fromAPI(provider *kit.Provider, v *cloudstack.VPC) {
 	m.ID, m.Name = types.StringValue(v.Id), types.StringValue(v.Name)
-	m.DisplayText, m.Domain = kit.Text(m.DisplayText, v.Displaytext), kit.Spelling(m.Domain, v.Networkdomain)
+	m.DisplayText, m.Domain = values.String(m.DisplayText, v.Displaytext), values.StringIgnoreCase(m.Domain, v.Networkdomain)
 	m.CIDR = sameAs(m.CIDR, v.Cidr, sameSubnet)
-	m.Offering = kit.Home(m.Offering, service.Named{ID: v.Vpcofferingid, Name: v.Vpcofferingname})
-	m.Project = kit.Home(m.Project, service.Named{ID: v.Projectid, Name: v.Project})
-	m.Zone = kit.Home(m.Zone, service.Named{ID: v.Zoneid, Name: v.Zonename})
-	provider.ReadTags(&m.Tagging, service.TagMap(v.Tags))
+	m.Offering = values.StableNameOrID(m.Offering, api.Named{ID: v.Vpcofferingid, Name: v.Vpcofferingname})
+	m.Project = values.StableNameOrID(m.Project, api.Named{ID: v.Projectid, Name: v.Project})
+	m.Zone = values.StableNameOrID(m.Zone, api.Named{ID: v.Zoneid, Name: v.Zonename})
+	provider.ReadTags(&m.TagsModel, api.TagMap(v.Tags))
 }
 
 func (r *vpcResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
@@ -70,12 +74,12 @@ func (r *vpcResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.Lazily(ctx, r.Client.VPC, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.VPC, prior.Project, prior.ID)
 	p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(vpcProject))
 	p.Zone(prior.Zone, &plan.Zone, p.Config.Zone, current.Field(func(v *cloudstack.VPC) (string, string) { return v.Zoneid, v.Zonename }))
 	offering := current.Field(func(v *cloudstack.VPC) (string, string) { return v.Vpcofferingid, v.Vpcofferingname })
-	p.ReplaceIf(p.Retargeted(prior.Offering, &plan.Offering, offering), "vpc_offering")
-	plan.Tagging = p.PlanTags(p.Config.Tagging, prior.Tagging)
+	p.RequiresReplaceIf(p.ReferenceChanged(prior.Offering, &plan.Offering, offering), "vpc_offering")
+	plan.TagsModel = p.PlanTags(p.Config.TagsModel, prior.TagsModel)
 	p.Save(ctx)
 }
 
@@ -92,27 +96,27 @@ func (r *vpcResource) create(ctx context.Context, m *vpcModel) error {
 	p.SetName(m.Name.ValueString())
 	p.SetDisplaytext(cmp.Or(m.DisplayText.ValueString(), m.Name.ValueString()))
 	p.SetCidr(m.CIDR.ValueString())
-	kit.SetString(m.Domain, p.SetNetworkdomain)
+	values.SetString(m.Domain, p.SetNetworkdomain)
 	_, projectErr := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid)
 	zoneID, zoneErr := kit.Resolve(ctx, "zone", m.Zone, r.Client.ZoneID, p.SetZoneid)
 	_, err := kit.Resolve(ctx, "vpc_offering", m.Offering, kit.InZone(zoneID, r.Client.VPCOfferingID), p.SetVpcofferingid)
 	if err := cmp.Or(projectErr, zoneErr, err); err != nil {
 		return err
 	}
-	tags := m.Tagging
+	tags := m.TagsModel
 	creation, err := r.Client.CreateVPC(ctx, p)
-	v, err := kit.Await(ctx, &m.ID, creation, err)
+	v, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err != nil {
 		return err
 	}
-	return cmp.Or(r.load(ctx, m, v), r.Retag(ctx, &m.Tagging, tags, "Vpc", m.ID, m.Project))
+	return cmp.Or(r.load(ctx, m, v), r.UpdateTags(ctx, &m.TagsModel, tags, "Vpc", m.ID, m.Project))
 }
 
 func (r *vpcResource) load(ctx context.Context, m *vpcModel, v *cloudstack.VPC) error {
-	m.fill(r.Provider, v)
+	m.fromAPI(r.Provider, v)
 	address, err := r.Client.SourceNATAddress(ctx, v.Projectid, v.Id, "")
 	if err == nil {
-		m.SourceNAT = kit.Text(m.SourceNAT, cmp.Or(address, &cloudstack.PublicIpAddress{}).Ipaddress)
+		m.SourceNAT = values.String(m.SourceNAT, cmp.Or(address, &cloudstack.PublicIpAddress{}).Ipaddress)
 	}
 	return err
 }
@@ -136,7 +140,7 @@ func (r *vpcResource) Update(ctx context.Context, req resource.UpdateRequest, re
 func (r *vpcResource) update(ctx context.Context, m, plan *vpcModel) error {
 	p := &cloudstack.UpdateVPCParams{}
 	p.SetId(m.ID.ValueString())
-	var edits kit.Edits
+	var edits values.Changes
 	edits.String(m.Name, plan.Name, p.SetName)
 	edits.String(m.DisplayText, plan.DisplayText, p.SetDisplaytext)
 	if edits.Any {
@@ -144,7 +148,7 @@ func (r *vpcResource) update(ctx context.Context, m, plan *vpcModel) error {
 			return err
 		}
 	}
-	return r.Retag(ctx, &m.Tagging, plan.Tagging, "Vpc", m.ID, m.Project)
+	return r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "Vpc", m.ID, m.Project)
 }
 
 func (r *vpcResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/list"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type vpcList struct{ vpcResource }
@@ -24,7 +24,7 @@ func (r *vpcList) ListResourceConfigSchema(_ context.Context, _ list.ListResourc
 func (r *vpcList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.VPC, vpcModel]{
 		Search:   r.Client.SearchVPCs,
-		Identify: func(v *cloudstack.VPC) service.Named { return service.Named{ID: v.Id, Name: v.Name} },
-		Fill:     r.load,
+		Identify: func(v *cloudstack.VPC) api.Named { return api.Named{ID: v.Id, Name: v.Name} },
+		FromAPI:  r.load,
 	}.Stream(ctx, &r.Resource, req, stream)
 }

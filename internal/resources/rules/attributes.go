@@ -8,8 +8,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	csrules "terraform-provider-cloudstack/internal/service/rules"
 )
 
 // A block's optional arguments are all computed, so that a plan may keep the
@@ -18,12 +19,12 @@ import (
 const maxICMP = 255
 
 var (
-	isPorts = kit.Check("must be a port or a range of ports", func(value string) error {
-		_, err := service.ParsePorts(value)
+	isPorts = validate.String("must be a port or a range of ports", func(value string) error {
+		_, err := csrules.ParsePorts(value)
 		return err
 	})
-	isProtocol = kit.Check("must be tcp, udp, icmp, all or a protocol number", func(value string) error {
-		_, err := service.ParseProtocol(value)
+	isProtocol = validate.String("must be tcp, udp, icmp, all or a protocol number", func(value string) error {
+		_, err := csrules.ParseProtocol(value)
 		return err
 	})
 )
@@ -49,24 +50,24 @@ func requiredNumber(description string, lowest, highest int64) schema.Int64Attri
 func optionalSet(description string, validators ...validator.String) schema.SetAttribute {
 	return schema.SetAttribute{
 		MarkdownDescription: description, ElementType: types.StringType, Optional: true, Computed: true,
-		Validators: []validator.Set{setvalidator.NoNullValues(), setvalidator.ValueStringsAre(append(validators, kit.NotEmpty)...)},
+		Validators: []validator.Set{setvalidator.NoNullValues(), setvalidator.ValueStringsAre(append(validators, validate.NotEmpty)...)},
 	}
 }
 
 // requiredCIDRs refuses an empty set, which the server would take for the whole world.
 func requiredCIDRs(description string) schema.SetAttribute {
-	attribute := optionalSet(description, kit.IsCIDR)
+	attribute := optionalSet(description, validate.CIDR)
 	attribute.Required, attribute.Optional, attribute.Computed = true, false, false
 	attribute.Validators = append(attribute.Validators, setvalidator.SizeAtLeast(1))
 	return attribute
 }
 
 func anyProtocol() schema.StringAttribute {
-	return kit.Required("`tcp`, `udp`, `icmp`, `all` or an IP protocol number.", kit.NotEmpty, isProtocol)
+	return attrs.Required("`tcp`, `udp`, `icmp`, `all` or an IP protocol number.", validate.NotEmpty, isProtocol)
 }
 
 func direction() schema.StringAttribute {
-	return optionalText("`ingress`, the default, or `egress`.", oneOf(service.Ingress, service.Egress))
+	return optionalText("`ingress`, the default, or `egress`.", oneOf(csrules.Ingress, csrules.Egress))
 }
 
 func uuids() schema.MapAttribute {
@@ -75,7 +76,7 @@ func uuids() schema.MapAttribute {
 
 // withICMPAttributes adds icmp_type and icmp_code, which have the given default.
 func withICMPAttributes(omitted string, attributes map[string]schema.Attribute) map[string]schema.Attribute {
-	attributes["icmp_type"] = optionalNumber("For `icmp`, the message type, or `-1` for all. Defaults to "+omitted+".", service.AnyICMP, maxICMP)
-	attributes["icmp_code"] = optionalNumber("For `icmp`, the message code, or `-1` for all. Defaults to "+omitted+".", service.AnyICMP, maxICMP)
+	attributes["icmp_type"] = optionalNumber("For `icmp`, the message type, or `-1` for all. Defaults to "+omitted+".", csrules.AnyICMP, maxICMP)
+	attributes["icmp_code"] = optionalNumber("For `icmp`, the message code, or `-1` for all. Defaults to "+omitted+".", csrules.AnyICMP, maxICMP)
 	return attributes
 }

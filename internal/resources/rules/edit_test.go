@@ -154,7 +154,7 @@ func TestForwardsChangeInPlaceAndLeaveTheFirewallShut(t *testing.T) {
 	acctest.Equal(e.Cloud, "guest address", guestIP(), nic.Ipaddress)
 	e.holds(kind, "tcp 80 vm1:8080")
 	e.holds("firewall")
-	w.Configure(e.declare(kind, forward(80, 80, e.machines[0], `vm_guest_ip = "10.1.1.77"`))).Fails("apply", "10.1.1.77 is not an address of machine")
+	w.Configure(e.declare(kind, forward(80, 80, e.machines[0], `vm_guest_ip = "10.1.1.77"`))).Fails("apply", "10.1.1.77 is not an address of instance")
 }
 
 func TestForwardsFollowAReplacedMachine(t *testing.T) {

@@ -5,20 +5,24 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	csrules "terraform-provider-cloudstack/internal/service/rules"
 )
 
 // NewEgressFirewall returns the cloudstack_egress_firewall resource.
 func NewEgressFirewall() resource.Resource {
 	attributes := firewallAttributes(
-		kit.Required("`tcp`, `udp`, `icmp` or `all`.", oneOf(service.TCP, service.UDP, service.ICMP, service.AllProtocols)),
-		optionalSet("The sources, which lie within the network. Omitted, or `0.0.0.0/0`, it means the whole network.", kit.IsCIDR))
-	attributes["dest_cidr_list"] = optionalSet("The destinations. Omitted, it means all of them.", kit.IsCIDR)
+		attrs.Required("`tcp`, `udp`, `icmp` or `all`.", oneOf(csrules.TCP, csrules.UDP, csrules.ICMP, csrules.AllProtocols)),
+		optionalSet("The sources, which lie within the network. Omitted, or `0.0.0.0/0`, it means the whole network.", validate.CIDR))
+	attributes["dest_cidr_list"] = optionalSet("The destinations. Omitted, it means all of them.", validate.CIDR)
 	return &listResource[egressBlock]{
 		Resource: kit.Resource{Name: "egress_firewall"},
 		open:     (*service.Client).EgressFirewall, clash: service.FirewallRulesClash,
-		describe: func(rules []service.Rule, _ egressBlock) []egressBlock {
-			return mapped(byPorts(rules), func(group []service.Rule) egressBlock {
+		describe: func(rules []csrules.Rule, _ egressBlock) []egressBlock {
+			return mapped(byPorts(rules), func(group []csrules.Rule) egressBlock {
 				return egressBlock{firewallBlockOf(group), setOf(group[0].Destinations...)}.recorded(group)
 			})
 		},
@@ -39,7 +43,7 @@ type egressBlock struct {
 func (b egressBlock) entries() []entry {
 	entries := b.firewallBlock.entries()
 	for i := range entries {
-		entries[i].Destinations = kit.Strings(b.Destinations)
+		entries[i].Destinations = values.ToSlice(b.Destinations)
 	}
 	return entries
 }
@@ -48,6 +52,6 @@ func (b egressBlock) planned() egressBlock {
 	return egressBlock{b.firewallBlock.planned(), b.Destinations}
 }
 
-func (b egressBlock) recorded(rules []service.Rule) egressBlock {
+func (b egressBlock) recorded(rules []csrules.Rule) egressBlock {
 	return egressBlock{b.firewallBlock.recorded(rules), b.Destinations}
 }

@@ -8,7 +8,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	csrules "terraform-provider-cloudstack/internal/service/rules"
 )
 
 const replacedRules = " The server cannot edit a rule, so a changed one is added before the old one is removed. Where the two" +
@@ -19,15 +22,15 @@ func NewFirewall() resource.Resource {
 	return &listResource[firewallBlock]{
 		Resource: kit.Resource{Name: "firewall"},
 		open:     (*service.Client).Firewall, clash: service.FirewallRulesClash,
-		describe: func(rules []service.Rule, _ firewallBlock) []firewallBlock {
-			return mapped(byPorts(rules), func(group []service.Rule) firewallBlock { return firewallBlockOf(group).recorded(group) })
+		describe: func(rules []csrules.Rule, _ firewallBlock) []firewallBlock {
+			return mapped(byPorts(rules), func(group []csrules.Rule) firewallBlock { return firewallBlockOf(group).recorded(group) })
 		},
 		layout: layout{
-			description: "The traffic that may reach a public address of an isolated network." + replacedRules,
-			parent:      "ip_address_id", owner: "public address", hasManaged: true, hasParallelism: true,
+			description: "The traffic that may reach a public IP address of an isolated network." + replacedRules,
+			parent:      "ip_address_id", owner: "public IP address", hasManaged: true, hasParallelism: true,
 			blockName: "rule", blockDescription: "Traffic to let in.",
 			blockAttributes: firewallAttributes(
-				kit.Required("`tcp`, `udp` or `icmp`.", oneOf(service.TCP, service.UDP, service.ICMP)),
+				attrs.Required("`tcp`, `udp` or `icmp`.", oneOf(csrules.TCP, csrules.UDP, csrules.ICMP)),
 				requiredCIDRs("The sources to let in.")),
 		},
 	}
@@ -50,12 +53,12 @@ type firewallBlock struct {
 	Ports types.Set `tfsdk:"ports"`
 }
 
-func firewallBlockOf(group []service.Rule) firewallBlock {
+func firewallBlockOf(group []csrules.Rule) firewallBlock {
 	return firewallBlock{traffic: trafficOf(group[0]), CIDRs: setOf(group[0].CIDRs...), Ports: portsOf(group)}
 }
 
 func (b firewallBlock) entries() []entry {
-	return b.identify(b.expand(service.Rule{CIDRs: kit.Strings(b.CIDRs)}, kit.Strings(b.Ports)))
+	return b.identify(b.expand(csrules.Rule{CIDRs: values.ToSlice(b.CIDRs)}, values.ToSlice(b.Ports)))
 }
 
 func (b firewallBlock) planned() firewallBlock {
@@ -63,15 +66,15 @@ func (b firewallBlock) planned() firewallBlock {
 	return b
 }
 
-func (b firewallBlock) recorded(rules []service.Rule) firewallBlock {
+func (b firewallBlock) recorded(rules []csrules.Rule) firewallBlock {
 	b.traffic, b.ledger = b.withICMP(0), ledgerOf(b.entries(), rules)
 	return b
 }
 
 func (b firewallBlock) check() (string, error) {
 	// 0.6.0 made no rule of such a block, so it must not come to mean every port.
-	if service.HasPorts(b.protocol()) && kit.Empty(b.Ports) {
-		return "", fmt.Errorf("a %s rule needs `ports`; for all of them, write %q", b.protocol(), service.EveryPort)
+	if csrules.HasPorts(b.protocol()) && values.IsEmpty(b.Ports) {
+		return "", fmt.Errorf("a %s rule needs `ports`; for all of them, write %q", b.protocol(), csrules.EveryPort)
 	}
-	return b.checkAgainst(kit.Strings(b.Ports), service.ICMP)
+	return b.checkAgainst(values.ToSlice(b.Ports), csrules.ICMP)
 }

@@ -168,7 +168,7 @@ func TestTakeOverFromRelease(t *testing.T) {
 	stories[1].first = append(stories[1].first, tcp("0.0.0.0/0", "443"))
 	stories[3].first = append(stories[3].first, rule(`protocol = "udp"; ports = ["53"]; traffic_type = "egress"; user_security_group_list = ["db"]`))
 	w := e.Workspace().Configure(e.configure(stories, first))
-	w.Released().Apply()
+	w.Legacy().Apply()
 	w.PlansEmpty("-refresh=false")
 	w.PlansEmpty()
 	before := e.held("firewall")

@@ -12,7 +12,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/values"
 )
 
 const defaultParallelism = 2
@@ -35,12 +37,12 @@ type layout struct {
 
 func (l layout) attributes() map[string]schema.Attribute {
 	attributes := map[string]schema.Attribute{
-		"id":      kit.Reported(fmt.Sprintf("The ID of the %s.", l.owner)),
-		l.parent:  kit.ParentID(fmt.Sprintf("The ID of the %s.", l.owner)),
-		"project": kit.Chosen(fmt.Sprintf("The name or ID of the project. It is always that of the %s, and can be omitted.", l.owner)),
+		"id":      attrs.Computed(fmt.Sprintf("The ID of the %s.", l.owner)),
+		l.parent:  attrs.ParentID(fmt.Sprintf("The ID of the %s.", l.owner)),
+		"project": attrs.OptionalComputed(fmt.Sprintf("The name or ID of the project. It is always that of the %s, and can be omitted.", l.owner)),
 	}
 	if l.hasManaged {
-		attributes["managed"] = kit.Flag(fmt.Sprintf("Whether to delete the %s's other rules of this kind, whoever made them."+
+		attributes["managed"] = attrs.BoolWithDefault(fmt.Sprintf("Whether to delete the %s's other rules of this kind, whoever made them."+
 			" Defaults to `false`, which leaves them alone.", l.owner), false)
 	}
 	if l.hasParallelism {
@@ -49,7 +51,7 @@ func (l layout) attributes() map[string]schema.Attribute {
 				" as many jobs may wait in the server's queue, and this many rules may be missing while they are replaced. Defaults to `2`.",
 			Optional: true, Computed: true,
 			Validators:    []validator.Int64{int64validator.AtLeast(1)},
-			PlanModifiers: []planmodifier.Int64{kit.DefaultInt(defaultParallelism)},
+			PlanModifiers: []planmodifier.Int64{modify.DefaultInt64(defaultParallelism)},
 		}
 	}
 	return attributes
@@ -61,7 +63,7 @@ func (l layout) blocks(ctx context.Context) map[string]schema.Block {
 	if l.ordered {
 		rules = schema.ListNestedBlock{MarkdownDescription: l.blockDescription, NestedObject: object}
 	}
-	return map[string]schema.Block{l.blockName: rules, "timeouts": kit.Timeouts(ctx)}
+	return map[string]schema.Block{l.blockName: rules, "timeouts": attrs.Timeouts(ctx)}
 }
 
 // model is any rule list. The arguments' names vary with the type, so it has no tags.
@@ -79,7 +81,7 @@ type model struct {
 }
 
 func (m model) parallelism() int {
-	if kit.Known(m.Parallelism) {
+	if values.IsKnown(m.Parallelism) {
 		return int(m.Parallelism.ValueInt64())
 	}
 	return defaultParallelism

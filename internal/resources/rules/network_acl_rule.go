@@ -11,19 +11,22 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	csrules "terraform-provider-cloudstack/internal/service/rules"
 )
 
 // NewNetworkACLRule returns the cloudstack_network_acl_rule resource.
 func NewNetworkACLRule() resource.Resource {
 	attributes := aclAttributes("`0`")
 	attributes["rule_number"] = optionalNumber("The rule's place in the ACL. The lowest number that matches decides. When omitted, a new"+
-		" rule joins the end of the ACL, wherever its block stands, and an existing one keeps its number.", 0, service.MaxRuleNumber)
+		" rule joins the end of the ACL, wherever its block stands, and an existing one keeps its number.", 0, csrules.MaxRuleNumber)
 	attributes["ports"] = optionalSet("Several ports or ranges, in place of `port`. Each becomes a rule; they are numbered upwards"+
 		" from `rule_number`, lowest port first.", isPorts)
 	attributes["cidr_list"] = schema.ListAttribute{
 		MarkdownDescription: aclCIDRs, ElementType: types.StringType, Required: true,
-		Validators: []validator.List{listvalidator.SizeAtLeast(1), listvalidator.NoNullValues(), listvalidator.ValueStringsAre(kit.NotEmpty, kit.IsCIDR)},
+		Validators: []validator.List{listvalidator.SizeAtLeast(1), listvalidator.NoNullValues(), listvalidator.ValueStringsAre(validate.NotEmpty, validate.CIDR)},
 	}
 	attributes["uuids"] = uuids()
 	return &listResource[aclBlock]{
@@ -46,14 +49,14 @@ type aclBlock struct {
 }
 
 // describeACL writes `ports` only for a block that had them.
-func describeACL(rules []service.Rule, former aclBlock) []aclBlock {
+func describeACL(rules []csrules.Rule, former aclBlock) []aclBlock {
 	groups := slices.Collect(slices.Chunk(rules, 1))
-	if kit.Given(former.Ports) {
+	if values.IsSet(former.Ports) {
 		groups = byPorts(rules)
 	}
-	return mapped(groups, func(group []service.Rule) aclBlock {
-		b := aclBlock{aclArguments: aclArgumentsOf(group[0]), CIDRs: kit.ListOf(former.CIDRs, group[0].CIDRs), Ports: setOf()}
-		if kit.Given(former.Ports) {
+	return mapped(groups, func(group []csrules.Rule) aclBlock {
+		b := aclBlock{aclArguments: aclArgumentsOf(group[0]), CIDRs: values.StringList(former.CIDRs, group[0].CIDRs), Ports: setOf()}
+		if values.IsSet(former.Ports) {
 			b.Port, b.Ports = types.StringNull(), portsOf(group)
 		}
 		return b.recorded(group)
@@ -61,23 +64,23 @@ func describeACL(rules []service.Rule, former aclBlock) []aclBlock {
 }
 
 func (b aclBlock) entries() []entry {
-	return b.identify(b.numbered(kit.Strings(b.CIDRs), b.allPorts()))
+	return b.identify(b.numbered(values.ToSlice(b.CIDRs), b.allPorts()))
 }
 
 func (b aclBlock) allPorts() []string {
-	return append(b.port(), kit.Strings(b.Ports)...)
+	return append(b.port(), values.ToSlice(b.Ports)...)
 }
 
 // planned leaves nothing null. Terraform lets a prior value stand for a
 // configured one only if it is not, and a list in another order needs that.
 func (b aclBlock) planned() aclBlock {
 	b.aclArguments, b.ledger = b.withDefaults(0), unknownLedger
-	b.Port, b.Description = kit.Or(b.Port, types.StringValue("")), kit.Or(b.Description, types.StringValue(""))
-	b.Ports, b.Number = kit.Or(b.Ports, types.SetValueMust(types.StringType, nil)), kit.Or(b.Number, types.Int64Unknown())
+	b.Port, b.Description = values.Coalesce(b.Port, types.StringValue("")), values.Coalesce(b.Description, types.StringValue(""))
+	b.Ports, b.Number = values.Coalesce(b.Ports, types.SetValueMust(types.StringType, nil)), values.Coalesce(b.Number, types.Int64Unknown())
 	return b
 }
 
-func (b aclBlock) recorded(rules []service.Rule) aclBlock {
+func (b aclBlock) recorded(rules []csrules.Rule) aclBlock {
 	b = b.planned()
 	b.ledger = ledgerOf(b.entries(), rules)
 	if b.Number.IsUnknown() {
@@ -87,7 +90,7 @@ func (b aclBlock) recorded(rules []service.Rule) aclBlock {
 }
 
 // firstOfRun returns the number from which the rules count up, or 0 if they do not.
-func firstOfRun(rules []service.Rule) int {
+func firstOfRun(rules []csrules.Rule) int {
 	for i, rule := range rules {
 		if rule.Number != rules[0].Number+i {
 			return 0
@@ -97,8 +100,8 @@ func firstOfRun(rules []service.Rule) int {
 }
 
 func (b aclBlock) check() (string, error) {
-	if kit.Given(b.Port) && kit.Given(b.Ports) {
+	if values.IsSet(b.Port) && values.IsSet(b.Ports) {
 		return "", errors.New("a rule takes `port` or `ports`, not both")
 	}
-	return b.checkAgainst(b.allPorts(), service.ICMP, service.AllProtocols)
+	return b.checkAgainst(b.allPorts(), csrules.ICMP, csrules.AllProtocols)
 }

@@ -8,7 +8,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	csrules "terraform-provider-cloudstack/internal/service/rules"
 )
 
 const aclCIDRs = "The sources of ingress traffic, or the destinations of egress traffic."
@@ -16,13 +18,13 @@ const aclCIDRs = "The sources of ingress traffic, or the destinations of egress 
 // NewNetworkACLRuleset returns the cloudstack_network_acl_ruleset resource.
 func NewNetworkACLRuleset() resource.Resource {
 	attributes := aclAttributes("`-1`")
-	attributes["rule_number"] = requiredNumber("The rule's place in the ACL. The lowest number that matches decides.", 1, service.MaxRuleNumber)
+	attributes["rule_number"] = requiredNumber("The rule's place in the ACL. The lowest number that matches decides.", 1, csrules.MaxRuleNumber)
 	attributes["cidr_list"] = requiredCIDRs(aclCIDRs)
 	attributes["uuid"] = schema.StringAttribute{MarkdownDescription: "The ID of the rule.", Computed: true}
 	return &listResource[rulesetBlock]{
 		Resource: kit.Resource{Name: "network_acl_ruleset"},
 		open:     (*service.Client).ACLRules, clash: service.ACLRulesClash,
-		describe: func(rules []service.Rule, _ rulesetBlock) []rulesetBlock { return mapped(rules, rulesetBlockOf) },
+		describe: func(rules []csrules.Rule, _ rulesetBlock) []rulesetBlock { return mapped(rules, rulesetBlockOf) },
 		layout: layout{
 			description: "The numbered rules of a network ACL. Rules are edited and renumbered in place. The function `acl_rules`" +
 				" writes the blocks for rules that have several ports.",
@@ -34,7 +36,7 @@ func NewNetworkACLRuleset() resource.Resource {
 
 func aclAttributes(omittedICMP string) map[string]schema.Attribute {
 	return withICMPAttributes(omittedICMP, map[string]schema.Attribute{
-		"action":       optionalText("`allow`, the default, or `deny`.", oneOf(service.Allow, service.Deny)),
+		"action":       optionalText("`allow`, the default, or `deny`.", oneOf(csrules.Allow, csrules.Deny)),
 		"protocol":     anyProtocol(),
 		"traffic_type": direction(),
 		"port":         optionalText("For `tcp` and `udp`, a port or a range, such as `80` or `8000-8100`. Omitted, it means all of them.", isPorts),
@@ -52,16 +54,16 @@ type aclArguments struct {
 	Description types.String `tfsdk:"description"`
 }
 
-func aclArgumentsOf(rule service.Rule) aclArguments {
+func aclArgumentsOf(rule csrules.Rule) aclArguments {
 	return aclArguments{
 		traffic: trafficOf(rule), Action: types.StringValue(rule.Action()), Direction: types.StringValue(rule.Direction()),
-		Port: kit.Text(types.StringNull(), rule.Ports.String()), Description: kit.Text(types.StringNull(), rule.Description),
+		Port: values.String(types.StringNull(), rule.Ports.String()), Description: values.String(types.StringNull(), rule.Description),
 	}
 }
 
 func (a aclArguments) withDefaults(omittedICMP int) aclArguments {
 	a.traffic = a.withICMP(omittedICMP)
-	a.Action, a.Direction = kit.Or(a.Action, types.StringValue(service.Allow)), kit.Or(a.Direction, types.StringValue(service.Ingress))
+	a.Action, a.Direction = values.Coalesce(a.Action, types.StringValue(csrules.Allow)), values.Coalesce(a.Direction, types.StringValue(csrules.Ingress))
 	return a
 }
 
@@ -71,8 +73,8 @@ func (a aclArguments) port() []string {
 
 // numbered returns a rule for each port. They count up from the block's number, if it has one.
 func (a aclArguments) numbered(cidrs, ports []string) []entry {
-	base := service.Rule{CIDRs: cidrs, Deny: is(a.Action, service.Deny), Description: a.Description.ValueString()}
-	base.Egress = is(a.Direction, service.Egress)
+	base := csrules.Rule{CIDRs: cidrs, Deny: is(a.Action, csrules.Deny), Description: a.Description.ValueString()}
+	base.Egress = is(a.Direction, csrules.Egress)
 	entries := a.expand(base, ports)
 	if first := int(a.Number.ValueInt64()); first != 0 {
 		for i := range entries {
@@ -88,14 +90,14 @@ type rulesetBlock struct {
 	UUID  types.String `tfsdk:"uuid"`
 }
 
-func rulesetBlockOf(rule service.Rule) rulesetBlock {
+func rulesetBlockOf(rule csrules.Rule) rulesetBlock {
 	b := rulesetBlock{aclArguments: aclArgumentsOf(rule), CIDRs: setOf(rule.CIDRs...)}
 	b.Number = number(rule.Number)
-	return b.recorded([]service.Rule{rule})
+	return b.recorded([]csrules.Rule{rule})
 }
 
 func (b rulesetBlock) entries() []entry {
-	entries := b.withDefaults(service.AnyICMP).numbered(kit.Strings(b.CIDRs), b.port())
+	entries := b.withDefaults(csrules.AnyICMP).numbered(values.ToSlice(b.CIDRs), b.port())
 	for i := range entries {
 		entries[i].ID = b.UUID.ValueString()
 	}
@@ -107,11 +109,11 @@ func (b rulesetBlock) ids() []string {
 }
 
 func (b rulesetBlock) planned() rulesetBlock {
-	return rulesetBlock{b.withDefaults(service.AnyICMP), b.CIDRs, types.StringUnknown()}
+	return rulesetBlock{b.withDefaults(csrules.AnyICMP), b.CIDRs, types.StringUnknown()}
 }
 
-func (b rulesetBlock) recorded(rules []service.Rule) rulesetBlock {
-	return rulesetBlock{b.withDefaults(service.AnyICMP), b.CIDRs, types.StringValue(rules[0].ID)}
+func (b rulesetBlock) recorded(rules []csrules.Rule) rulesetBlock {
+	return rulesetBlock{b.withDefaults(csrules.AnyICMP), b.CIDRs, types.StringValue(rules[0].ID)}
 }
 
 func (b rulesetBlock) check() (string, error) {

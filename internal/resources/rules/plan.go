@@ -15,12 +15,16 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
+	csrules "terraform-provider-cloudstack/internal/service/rules"
 )
 
 func (r *listResource[B]) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	var config types.Object
-	if kit.Invalid(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
+	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
 		return
 	}
 	var sound []B
@@ -32,9 +36,9 @@ func (r *listResource[B]) ValidateConfig(ctx context.Context, req resource.Valid
 		if r.ordered {
 			at = path.Root(r.blockName).AtListIndex(i)
 		}
-		b := kit.Block[B](object)
+		b := values.Block[B](object)
 		warning, err := b.check()
-		if !kit.Failed(&resp.Diagnostics, "Invalid "+r.blockName, kit.At(at, err)) {
+		if !errs.Add(&resp.Diagnostics, "Invalid "+r.blockName, errs.AtPath(at, err)) {
 			sound = append(sound, b)
 		}
 		if warning != "" {
@@ -44,9 +48,9 @@ func (r *listResource[B]) ValidateConfig(ctx context.Context, req resource.Valid
 	r.refuseClashes(&resp.Diagnostics, rulesOf(sound), "")
 }
 
-func (r *listResource[B]) refuseClashes(diags *diag.Diagnostics, rules []service.Rule, advice string) {
+func (r *listResource[B]) refuseClashes(diags *diag.Diagnostics, rules []csrules.Rule, advice string) {
 	for i, rule := range rules {
-		if at := slices.IndexFunc(rules[:i], func(earlier service.Rule) bool { return r.clash(earlier, rule) }); at >= 0 {
+		if at := slices.IndexFunc(rules[:i], func(earlier csrules.Rule) bool { return r.clash(earlier, rule) }); at >= 0 {
 			diags.AddAttributeError(path.Root(r.blockName), "Conflicting rules",
 				fmt.Sprintf("The server cannot hold both %s and %s.%s", rules[at], rule, advice))
 			return
@@ -60,7 +64,7 @@ func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		return
 	}
 	config, prior, plan := r.decode(p.Config), r.decode(p.Prior), r.decode(p.Plan)
-	open := sync.OnceValues(func() (*service.RuleList, error) { return r.list(ctx, &config) })
+	open := sync.OnceValues(func() (*csrules.List, error) { return r.list(ctx, &config) })
 	if !prior.Parent.Equal(plan.Parent) {
 		prior = model{}
 	} else {
@@ -68,7 +72,7 @@ func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	}
 	if !config.blocksUnknown {
 		plan.Blocks, plan.blocksUnknown = r.planBlocks(ctx, config, prior, open), false
-		if plan.Managed.ValueBool() && !prior.Managed.ValueBool() && kit.Known(plan.Parent) {
+		if plan.Managed.ValueBool() && !prior.Managed.ValueBool() && values.IsKnown(plan.Parent) {
 			r.announceTakeOver(ctx, &resp.Diagnostics, prior, plan, open)
 		}
 		if r.ordered && !slices.ContainsFunc(config.Blocks, func(b types.Object) bool { return !isKnown(b) }) {
@@ -80,34 +84,34 @@ func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	p.Save(ctx)
 }
 
-type opener func() (*service.RuleList, error)
+type opener func() (*csrules.List, error)
 
 // planProject never replaces: the parent decides the project, and new rules would be in the same one.
 func (r *listResource[B]) planProject(p *kit.Planner[types.Object], prior model, plan *model, open opener) {
-	if kit.Known(plan.Project) && kit.Empty(plan.Project) && kit.Known(prior.Project) {
+	if values.IsKnown(plan.Project) && values.IsEmpty(plan.Project) && values.IsKnown(prior.Project) {
 		plan.Project = prior.Project
 	}
-	var actual service.Named
-	current := func() (service.Named, error) {
+	var actual api.Named
+	current := func() (api.Named, error) {
 		list, err := open()
 		if err == nil {
 			actual = list.Project
 		}
 		return actual, err
 	}
-	if kit.Given(plan.Project) && p.Retargeted(prior.Project, &plan.Project, current) && !p.Response.Diagnostics.HasError() {
-		p.Fail(kit.InheritProject(&plan.Project, actual, r.owner))
+	if values.IsSet(plan.Project) && p.ReferenceChanged(prior.Project, &plan.Project, current) && !p.Response.Diagnostics.HasError() {
+		p.AddError(kit.InheritProject(&plan.Project, actual, r.owner))
 	}
 }
 
 // planBlocks keeps each prior block that the configuration still asks for, so
 // that the plan shows only the rules that change.
 func (r *listResource[B]) planBlocks(ctx context.Context, config, prior model, open opener) []types.Object {
-	want, have := make([][]service.Rule, len(config.Blocks)), make([][]service.Rule, len(prior.Blocks))
+	want, have := make([][]csrules.Rule, len(config.Blocks)), make([][]csrules.Rule, len(prior.Blocks))
 	allKnown := true
 	for i, object := range config.Blocks {
 		if isKnown(object) {
-			want[i] = rulesOf([]B{kit.Block[B](object)})
+			want[i] = rulesOf([]B{values.Block[B](object)})
 		}
 		allKnown = allKnown && want[i] != nil
 	}
@@ -125,17 +129,17 @@ func (r *listResource[B]) planBlocks(ctx context.Context, config, prior model, o
 
 	planned := make([]types.Object, len(config.Blocks))
 	for i, object := range config.Blocks {
-		b := kit.Block[B](object)
-		at := slices.IndexFunc(have, func(rules []service.Rule) bool { return rules != nil && sameRules(rules, want[i]) })
+		b := values.Block[B](object)
+		at := slices.IndexFunc(have, func(rules []csrules.Rule) bool { return rules != nil && sameRules(rules, want[i]) })
 		switch {
 		case !isKnown(object):
 			planned[i] = undecided(ctx, object)
 		case at < 0:
-			planned[i] = kit.BlockObject(config.blockType, b.planned())
+			planned[i] = values.BlockObject(config.blockType, b.planned())
 		case !r.ordered || at == i && mayStandFor(prior.Blocks[at], object):
 			planned[i], have[at] = prior.Blocks[at], nil
 		default:
-			planned[i], have[at] = kit.BlockObject(config.blockType, b.recorded(pick(have[at], want[i], asksNoChange))), nil
+			planned[i], have[at] = values.BlockObject(config.blockType, b.recorded(pick(have[at], want[i], asksNoChange))), nil
 		}
 	}
 	return planned
@@ -143,7 +147,7 @@ func (r *listResource[B]) planBlocks(ctx context.Context, config, prior model, o
 
 // resolve rewrites rules in place as the server would. A rule that cannot be
 // looked up stays as written: it then shows as a change, and apply reports the failure.
-func resolve(ctx context.Context, open opener, groups [][]service.Rule) {
+func resolve(ctx context.Context, open opener, groups [][]csrules.Rule) {
 	list, err := open()
 	if err != nil {
 		return
@@ -157,12 +161,12 @@ func resolve(ctx context.Context, open opener, groups [][]service.Rule) {
 	}
 }
 
-func sameRules(have, want []service.Rule) bool {
+func sameRules(have, want []csrules.Rule) bool {
 	return len(have) == len(want) && pick(have, want, asksNoChange) != nil
 }
 
 // asksNoChange is stricter than Satisfies in that removing a forward's guest address is an edit.
-func asksNoChange(old, want service.Rule) bool {
+func asksNoChange(old, want csrules.Rule) bool {
 	return old.Satisfies(want) && old.Target.GuestIP == want.Target.GuestIP
 }
 
@@ -198,25 +202,25 @@ func (r *listResource[B]) announceTakeOver(ctx context.Context, diags *diag.Diag
 		return
 	}
 	// Apply reports a failure to read.
-	rules, _ := list.Rules(ctx, nil)
+	rules, _ := list.Read(ctx, nil)
 	want := mapped(rulesOf(blocksOf[B](plan)), list.Stored)
 	rules = slices.DeleteFunc(rules, among(idsOf(blocksOf[B](prior))))
-	rules = slices.DeleteFunc(rules, func(rule service.Rule) bool { return slices.ContainsFunc(want, rule.Satisfies) })
+	rules = slices.DeleteFunc(rules, func(rule csrules.Rule) bool { return slices.ContainsFunc(want, rule.Satisfies) })
 	if len(rules) > 0 {
 		diags.AddAttributeWarning(path.Root("managed"), "Rules made elsewhere will be deleted",
-			"With `managed`, applying removes these rules, which no block declares:\n\n"+strings.Join(mapped(rules, service.Rule.String), "\n"))
+			"With `managed`, applying removes these rules, which no block declares:\n\n"+strings.Join(mapped(rules, csrules.Rule.String), "\n"))
 	}
 }
 
 // warnOfOrder points out an ACL's allow and deny that the server will read in
 // another order than they are written, because one of them has no number.
-func warnOfOrder(diags *diag.Diagnostics, prior, configured []service.Rule) {
+func warnOfOrder(diags *diag.Diagnostics, prior, configured []csrules.Rule) {
 	arranged := service.ArrangeACL(prior, configured)
 	for i, first := range arranged {
 		for j := i + 1; j < len(arranged); j++ {
 			second := arranged[j]
 			overlap := first.Egress == second.Egress && first.Ports.Overlaps(second.Ports) &&
-				(first.Protocol == second.Protocol || first.Protocol == service.AllProtocols || second.Protocol == service.AllProtocols)
+				(first.Protocol == second.Protocol || first.Protocol == csrules.AllProtocols || second.Protocol == csrules.AllProtocols)
 			if overlap && first.Deny != second.Deny && first.Number > second.Number && min(configured[i].Number, configured[j].Number) == 0 {
 				diags.AddAttributeWarning(path.Root("rule"), "Rules apply in another order than they are written", fmt.Sprintf(
 					"%s is written before %s, but the server reads it later. A rule without `rule_number` joins the end of the ACL"+

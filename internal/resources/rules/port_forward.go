@@ -10,7 +10,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/service"
+	csrules "terraform-provider-cloudstack/internal/service/rules"
 )
 
 // NewPortForward returns the cloudstack_port_forward resource.
@@ -18,20 +21,20 @@ func NewPortForward() resource.Resource {
 	return &listResource[forwardBlock]{
 		Resource: kit.Resource{Name: "port_forward"},
 		open:     (*service.Client).PortForwards, clash: service.ForwardsClash,
-		describe: func(rules []service.Rule, _ forwardBlock) []forwardBlock { return mapped(rules, forwardBlockOf) },
+		describe: func(rules []csrules.Rule, _ forwardBlock) []forwardBlock { return mapped(rules, forwardBlockOf) },
 		layout: layout{
-			description: "Forwards ports of a public address to machines. It never opens the firewall: use `cloudstack_firewall`," +
-				" or an ACL in a VPC. A forward's machine, guest address and private ports change in place.",
-			parent: "ip_address_id", owner: "public address", hasManaged: true,
+			description: "Forwards ports of a public IP address to instances. It never opens the firewall: use `cloudstack_firewall`," +
+				" or an ACL in a VPC. A forward's instance, guest address and private ports change in place.",
+			parent: "ip_address_id", owner: "public IP address", hasManaged: true,
 			blockName: "forward", blockDescription: "A port, or a range of ports, to forward.",
 			blockAttributes: map[string]schema.Attribute{
-				"protocol":           kit.Required("`tcp` or `udp`.", oneOf(service.TCP, service.UDP)),
-				"public_port":        requiredNumber("The port of the public address, or the first of a range.", 1, service.MaxPort),
-				"public_end_port":    optionalNumber("The last public port of a range.", 0, service.MaxPort),
-				"private_port":       requiredNumber("The port of the machine, or the first of a range.", 1, service.MaxPort),
-				"private_end_port":   optionalNumber("The last private port of a range, which must be as long as the public one.", 0, service.MaxPort),
-				"virtual_machine_id": kit.Required("The ID of the machine.", kit.NotEmpty, kit.IsID),
-				"vm_guest_ip":        optionalText("The machine's address to forward to. Defaults to its primary one in the public address's network.", kit.IsIPv4),
+				"protocol":           attrs.Required("`tcp` or `udp`.", oneOf(csrules.TCP, csrules.UDP)),
+				"public_port":        requiredNumber("The port of the public IP address, or the first of a range.", 1, csrules.MaxPort),
+				"public_end_port":    optionalNumber("The last public port of a range.", 0, csrules.MaxPort),
+				"private_port":       requiredNumber("The port of the instance, or the first of a range.", 1, csrules.MaxPort),
+				"private_end_port":   optionalNumber("The last private port of a range, which must be as long as the public one.", 0, csrules.MaxPort),
+				"virtual_machine_id": attrs.Required("The ID of the instance.", validate.NotEmpty, validate.ID),
+				"vm_guest_ip":        optionalText("The instance's address to forward to. Defaults to its primary one in the public IP address's network.", validate.IPv4),
 				"uuid":               schema.StringAttribute{MarkdownDescription: "The ID of the forward.", Computed: true},
 			},
 		},
@@ -49,7 +52,7 @@ type forwardBlock struct {
 	UUID           types.String `tfsdk:"uuid"`
 }
 
-func forwardBlockOf(rule service.Rule) forwardBlock {
+func forwardBlockOf(rule csrules.Rule) forwardBlock {
 	b := forwardBlock{
 		Protocol: types.StringValue(rule.Protocol), PublicPort: number(rule.Ports.First), PrivatePort: number(rule.Target.Ports.First),
 		InstanceID: types.StringValue(rule.Target.InstanceID), GuestIP: types.StringValue(rule.Target.GuestIP), UUID: types.StringValue(rule.ID),
@@ -61,15 +64,15 @@ func forwardBlockOf(rule service.Rule) forwardBlock {
 }
 
 // span takes a last port of 0 for an omitted one, as 0.6.0 did.
-func span(first, last types.Int64) service.Ports {
-	return service.PortRange(int(first.ValueInt64()), int(cmp.Or(last.ValueInt64(), first.ValueInt64())))
+func span(first, last types.Int64) csrules.Ports {
+	return csrules.PortRange(int(first.ValueInt64()), int(cmp.Or(last.ValueInt64(), first.ValueInt64())))
 }
 
 func (b forwardBlock) entries() []entry {
-	return []entry{{Rule: service.Rule{
+	return []entry{{Rule: csrules.Rule{
 		ID:      b.UUID.ValueString(),
-		Traffic: service.Traffic{Protocol: strings.ToLower(b.Protocol.ValueString()), Ports: span(b.PublicPort, b.PublicEndPort)},
-		Target:  service.Target{InstanceID: b.InstanceID.ValueString(), GuestIP: b.GuestIP.ValueString(), Ports: span(b.PrivatePort, b.PrivateEndPort)},
+		Traffic: csrules.Traffic{Protocol: strings.ToLower(b.Protocol.ValueString()), Ports: span(b.PublicPort, b.PublicEndPort)},
+		Target:  csrules.Target{InstanceID: b.InstanceID.ValueString(), GuestIP: b.GuestIP.ValueString(), Ports: span(b.PrivatePort, b.PrivateEndPort)},
 	}}}
 }
 
@@ -82,7 +85,7 @@ func (b forwardBlock) planned() forwardBlock {
 	return b
 }
 
-func (b forwardBlock) recorded(rules []service.Rule) forwardBlock {
+func (b forwardBlock) recorded(rules []csrules.Rule) forwardBlock {
 	b.UUID = types.StringValue(rules[0].ID)
 	return b
 }

@@ -1,8 +1,3 @@
-// Package rules holds the resources that manage a list of rules: firewalls,
-// port forwards, ACL rules and security group rules.
-//
-// A block of the configuration stands for one or more rules on the server. Each
-// type says only how the two translate; planning, reading and applying are shared.
 package rules
 
 import (
@@ -17,7 +12,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
+	csrules "terraform-provider-cloudstack/internal/service/rules"
 )
 
 // holderKey is where private state keeps service.RuleList.Holder.
@@ -27,27 +26,27 @@ const holderKey = "holder"
 type listResource[B block[B]] struct {
 	kit.Resource
 	layout
-	open  func(c *service.Client, ctx context.Context, project, parentID string) (*service.RuleList, error)
-	clash func(a, b service.Rule) bool
+	open  func(c *service.Client, ctx context.Context, project, parentID string) (*csrules.List, error)
+	clash func(a, b csrules.Rule) bool
 	// describe writes rules as blocks. former is the block that they came from, or the zero block.
-	describe func(rules []service.Rule, former B) []B
+	describe func(rules []csrules.Rule, former B) []B
 }
 
 func (r *listResource[B]) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{MarkdownDescription: r.description, Attributes: r.attributes(), Blocks: r.blocks(ctx)}
 }
 
-func (r *listResource[B]) list(ctx context.Context, m *model) (*service.RuleList, error) {
+func (r *listResource[B]) list(ctx context.Context, m *model) (*csrules.List, error) {
 	return r.open(r.Client, ctx, m.Project.ValueString(), cmp.Or(m.Parent.ValueString(), m.ID.ValueString()))
 }
 
 func (r *listResource[B]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	var planned types.Object
-	if kit.Invalid(&resp.Diagnostics, req.Plan.Get(ctx, &planned)) {
+	if errs.Append(&resp.Diagnostics, req.Plan.Get(ctx, &planned)) {
 		return
 	}
 	m := r.decode(planned)
-	bounded, cancel := kit.Within(ctx, m.Timeouts.Create)
+	bounded, cancel := kit.WithTimeout(ctx, m.Timeouts.Create)
 	defer cancel()
 	list, outcome, err := r.apply(bounded, &m, nil)
 	switch {
@@ -59,7 +58,7 @@ func (r *listResource[B]) Create(ctx context.Context, req resource.CreateRequest
 	case outcome != nil && len(outcome.Added) > 0:
 		// The next apply destroys what a failed create leaves in state. So that this cuts
 		// no traffic that flowed before, it holds the new rules alone and claims no others.
-		added := slices.DeleteFunc(outcome.Held, func(rule service.Rule) bool { return !slices.Contains(outcome.Added, rule.ID) })
+		added := slices.DeleteFunc(outcome.Held, func(rule csrules.Rule) bool { return !slices.Contains(outcome.Added, rule.ID) })
 		m.ID, m.Managed = m.Parent, types.BoolValue(false)
 		setBlocks(&m, r.observe(list, blocksOf[B](m), added, true))
 		err = fmt.Errorf("%w.\n\nThe rules made so far are in force and in state, where the resource is tainted: the next apply"+
@@ -67,14 +66,14 @@ func (r *listResource[B]) Create(ctx context.Context, req resource.CreateRequest
 	default:
 		m.ID = types.StringNull()
 	}
-	r.Created(ctx, req, resp, r.encode(m), err)
+	r.FinishCreate(ctx, req, resp, r.encode(m), err)
 }
 
 // apply takes the server from the prior blocks to those in m. After a success, m is the new state.
-func (r *listResource[B]) apply(ctx context.Context, m *model, prior []B) (*service.RuleList, *service.RuleOutcome, error) {
+func (r *listResource[B]) apply(ctx context.Context, m *model, prior []B) (*csrules.List, *csrules.Outcome, error) {
 	list, err := r.list(ctx, m)
 	if err != nil {
-		return nil, nil, kit.On(r.parent, err)
+		return nil, nil, errs.OnAttribute(r.parent, err)
 	}
 	// Later on, state may hold the old name of a project that has been renamed.
 	if creating := m.ID.IsUnknown(); creating {
@@ -82,9 +81,9 @@ func (r *listResource[B]) apply(ctx context.Context, m *model, prior []B) (*serv
 			return nil, nil, err
 		}
 	}
-	m.Project = kit.Home(m.Project, list.Project)
+	m.Project = values.StableNameOrID(m.Project, list.Project)
 	blocks := blocksOf[B](*m)
-	outcome, err := list.Reconcile(ctx, service.RuleChange{
+	outcome, err := list.Reconcile(ctx, csrules.Change{
 		Owned: idsOf(prior), Exclusive: m.Managed.ValueBool(), Want: rulesOf(blocks), Parallelism: m.parallelism(),
 	})
 	if err != nil {
@@ -96,7 +95,7 @@ func (r *listResource[B]) apply(ctx context.Context, m *model, prior []B) (*serv
 		// Terraform holds us to a block that the plan knew in full. Should one of its
 		// rules have been made anew, the next refresh finds it by its content.
 		if !isKnown(m.Blocks[i]) {
-			m.Blocks[i] = kit.BlockObject(m.blockType, b.recorded(held[:count]))
+			m.Blocks[i] = values.BlockObject(m.blockType, b.recorded(held[:count]))
 		}
 		held = held[count:]
 	}
@@ -106,7 +105,7 @@ func (r *listResource[B]) apply(ctx context.Context, m *model, prior []B) (*serv
 func (r *listResource[B]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	var prior types.Object
 	holder, diags := req.Private.GetKey(ctx, holderKey)
-	if kit.Invalid(&resp.Diagnostics, diags, req.State.Get(ctx, &prior)) {
+	if errs.Append(&resp.Diagnostics, diags, req.State.Get(ctx, &prior)) {
 		return
 	}
 	m := r.decode(prior)
@@ -118,17 +117,17 @@ func (r *listResource[B]) Read(ctx context.Context, req resource.ReadRequest, re
 			resp.Diagnostics.Append(resp.Private.SetKey(ctx, holderKey, []byte(now))...)
 		}
 	}
-	r.Refreshed(ctx, resp, r.encode(m), err)
+	r.FinishRead(ctx, resp, r.encode(m), err)
 }
 
-func (r *listResource[B]) refresh(ctx context.Context, list *service.RuleList, m *model, changedHands bool) error {
+func (r *listResource[B]) refresh(ctx context.Context, list *csrules.List, m *model, changedHands bool) error {
 	prior := blocksOf[B](*m)
 	owned := idsOf(prior)
-	rules, err := list.Rules(ctx, owned)
+	rules, err := list.Read(ctx, owned)
 	if err != nil {
 		return err
 	}
-	gone := &service.NotFoundError{Kind: "rule list", ID: m.ID.ValueString()}
+	gone := &api.NotFoundError{Kind: "rule list", ID: m.ID.ValueString()}
 	// The rules of an address's next holder are not ours to manage.
 	if changedHands && !slices.ContainsFunc(rules, among(owned)) {
 		return gone
@@ -138,19 +137,19 @@ func (r *listResource[B]) refresh(ctx context.Context, list *service.RuleList, m
 	if len(blocks) == 0 && len(prior) > 0 && !m.Managed.ValueBool() {
 		return gone
 	}
-	m.Parent, m.Project = m.ID, kit.Home(m.Project, list.Project)
-	m.Managed, m.Parallelism = kit.Or(m.Managed, types.BoolValue(false)), kit.Or(m.Parallelism, types.Int64Value(defaultParallelism))
+	m.Parent, m.Project = m.ID, values.StableNameOrID(m.Project, list.Project)
+	m.Managed, m.Parallelism = values.Coalesce(m.Managed, types.BoolValue(false)), values.Coalesce(m.Parallelism, types.Int64Value(defaultParallelism))
 	setBlocks(m, blocks)
 	return nil
 }
 
 func (r *listResource[B]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	var before, planned types.Object
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &before), req.Plan.Get(ctx, &planned)) {
+	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &before), req.Plan.Get(ctx, &planned)) {
 		return
 	}
 	prior, m := r.decode(before), r.decode(planned)
-	bounded, cancel := kit.Within(ctx, m.Timeouts.Update)
+	bounded, cancel := kit.WithTimeout(ctx, m.Timeouts.Update)
 	defer cancel()
 	list, outcome, err := r.apply(bounded, &m, blocksOf[B](prior))
 	if err != nil {
@@ -159,25 +158,25 @@ func (r *listResource[B]) Update(ctx context.Context, req resource.UpdateRequest
 		}
 		m = prior
 	}
-	r.Updated(ctx, req, resp, r.encode(m), err)
+	r.FinishUpdate(ctx, req, resp, r.encode(m), err)
 }
 
 func (r *listResource[B]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var prior types.Object
-	if kit.Invalid(&resp.Diagnostics, req.State.Get(ctx, &prior)) {
+	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &prior)) {
 		return
 	}
 	m := r.decode(prior)
-	bounded, cancel := kit.Within(ctx, m.Timeouts.Delete)
+	bounded, cancel := kit.WithTimeout(ctx, m.Timeouts.Delete)
 	defer cancel()
 	list, err := r.list(bounded, &m)
 	if err == nil {
-		var outcome *service.RuleOutcome
-		outcome, err = list.Reconcile(bounded, service.RuleChange{Owned: idsOf(blocksOf[B](m)), Parallelism: m.parallelism()})
+		var outcome *csrules.Outcome
+		outcome, err = list.Reconcile(bounded, csrules.Change{Owned: idsOf(blocksOf[B](m)), Parallelism: m.parallelism()})
 		if err != nil && outcome != nil {
 			setBlocks(&m, r.observe(list, blocksOf[B](m), outcome.Held, true))
 			resp.Diagnostics.Append(resp.State.Set(ctx, r.encode(m))...)
 		}
 	}
-	r.Deleted(resp, err)
+	r.FinishDelete(resp, err)
 }

@@ -7,18 +7,21 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	csrules "terraform-provider-cloudstack/internal/service/rules"
 )
 
 // NewSecurityGroupRule returns the cloudstack_security_group_rule resource.
 func NewSecurityGroupRule() resource.Resource {
-	attributes := firewallAttributes(anyProtocol(), optionalSet("The addresses at the other end.", kit.IsCIDR))
+	attributes := firewallAttributes(anyProtocol(), optionalSet("The addresses at the other end.", validate.CIDR))
 	attributes["user_security_group_list"] = optionalSet("The names of the security groups at the other end.")
 	attributes["traffic_type"] = direction()
 	return &listResource[groupBlock]{
 		Resource: kit.Resource{Name: "security_group_rule"},
 		open:     (*service.Client).GroupRules, clash: service.GroupRulesClash,
-		describe: func(rules []service.Rule, _ groupBlock) []groupBlock { return mapped(byPorts(rules), groupBlockOf) },
+		describe: func(rules []csrules.Rule, _ groupBlock) []groupBlock { return mapped(byPorts(rules), groupBlockOf) },
 		layout: layout{
 			description: "The traffic that a security group allows. A changed rule is added before the old one is removed," +
 				" and the group's other rules are left alone.",
@@ -36,7 +39,7 @@ type groupBlock struct {
 	Direction types.String `tfsdk:"traffic_type"`
 }
 
-func groupBlockOf(group []service.Rule) groupBlock {
+func groupBlockOf(group []csrules.Rule) groupBlock {
 	b := groupBlock{firewallBlockOf(group), setOf(), types.StringValue(group[0].Direction())}
 	if peer := group[0].Peer; peer != "" {
 		b.Peers = setOf(peer)
@@ -45,33 +48,33 @@ func groupBlockOf(group []service.Rule) groupBlock {
 }
 
 func (b groupBlock) entries() (entries []entry) {
-	add := func(remote string, base service.Rule) {
-		base.Egress = is(b.Direction, service.Egress)
-		for _, e := range b.expand(base, kit.Strings(b.Ports)) {
+	add := func(remote string, base csrules.Rule) {
+		base.Egress = is(b.Direction, csrules.Egress)
+		for _, e := range b.expand(base, values.ToSlice(b.Ports)) {
 			entries = append(entries, entry{remote + e.key, e.Rule})
 		}
 	}
-	for _, cidr := range kit.Strings(b.CIDRs) {
-		add(cidr, service.Rule{CIDRs: []string{cidr}})
+	for _, cidr := range values.ToSlice(b.CIDRs) {
+		add(cidr, csrules.Rule{CIDRs: []string{cidr}})
 	}
-	for _, peer := range kit.Strings(b.Peers) {
-		add(peer, service.Rule{Peer: peer})
+	for _, peer := range values.ToSlice(b.Peers) {
+		add(peer, csrules.Rule{Peer: peer})
 	}
 	return b.identify(entries)
 }
 
 func (b groupBlock) planned() groupBlock {
-	return groupBlock{b.firewallBlock.planned(), b.Peers, kit.Or(b.Direction, types.StringValue(service.Ingress))}
+	return groupBlock{b.firewallBlock.planned(), b.Peers, values.Coalesce(b.Direction, types.StringValue(csrules.Ingress))}
 }
 
-func (b groupBlock) recorded(rules []service.Rule) groupBlock {
+func (b groupBlock) recorded(rules []csrules.Rule) groupBlock {
 	b = b.planned()
 	b.ledger = ledgerOf(b.entries(), rules)
 	return b
 }
 
 func (b groupBlock) check() (string, error) {
-	if kit.Empty(b.CIDRs) && kit.Empty(b.Peers) {
+	if values.IsEmpty(b.CIDRs) && values.IsEmpty(b.Peers) {
 		return "", errors.New("a rule needs an entry in `cidr_list` or `user_security_group_list`")
 	}
 	return b.firewallBlock.check()

@@ -9,8 +9,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/values"
+	csrules "terraform-provider-cloudstack/internal/service/rules"
 )
 
 // traffic is the arguments that say which packets a block is about.
@@ -20,9 +20,9 @@ type traffic struct {
 	ICMPCode types.Int64  `tfsdk:"icmp_code"`
 }
 
-func trafficOf(rule service.Rule) traffic {
+func trafficOf(rule csrules.Rule) traffic {
 	t := traffic{Protocol: types.StringValue(rule.Protocol)}
-	if rule.Protocol == service.ICMP {
+	if rule.Protocol == csrules.ICMP {
 		t.ICMPType, t.ICMPCode = number(rule.ICMPType), number(rule.ICMPCode)
 	}
 	return t
@@ -34,30 +34,30 @@ func number(n int) types.Int64 {
 
 func (t traffic) protocol() string {
 	// The validator has refused what cannot be parsed.
-	protocol, _ := service.ParseProtocol(t.Protocol.ValueString())
+	protocol, _ := csrules.ParseProtocol(t.Protocol.ValueString())
 	return protocol
 }
 
 // withICMP gives an omitted ICMP type and code a value.
 func (t traffic) withICMP(omitted int) traffic {
-	t.ICMPType, t.ICMPCode = kit.Or(t.ICMPType, number(omitted)), kit.Or(t.ICMPCode, number(omitted))
+	t.ICMPType, t.ICMPCode = values.Coalesce(t.ICMPType, number(omitted)), values.Coalesce(t.ICMPCode, number(omitted))
 	return t
 }
 
 // expand returns a copy of base for each port, lowest first, under the keys that 0.6.0 gave them.
-func (t traffic) expand(base service.Rule, ports []string) (entries []entry) {
+func (t traffic) expand(base csrules.Rule, ports []string) (entries []entry) {
 	base.Protocol = t.protocol()
 	switch {
-	case base.Protocol == service.ICMP:
+	case base.Protocol == csrules.ICMP:
 		base.ICMPType, base.ICMPCode = int(t.ICMPType.ValueInt64()), int(t.ICMPCode.ValueInt64())
 		fallthrough
-	case !service.HasPorts(base.Protocol):
+	case !csrules.HasPorts(base.Protocol):
 		return []entry{{base.Protocol, base}}
 	case len(ports) == 0:
 		return []entry{{"all_ports", base}}
 	}
 	for _, port := range ports {
-		if parsed, err := service.ParsePorts(port); err == nil {
+		if parsed, err := csrules.ParsePorts(port); err == nil {
 			base.Ports = parsed
 			entries = append(entries, entry{port, base})
 		}
@@ -69,16 +69,16 @@ func (t traffic) expand(base service.Rule, ports []string) (entries []entry) {
 // checkAgainst finds arguments that do not go with the protocol. Stray ports are
 // only a warning with the tolerated protocols, with which 0.6.0 ignored them.
 func (t traffic) checkAgainst(ports []string, tolerated ...string) (warning string, err error) {
-	protocol, invalid := service.ParseProtocol(t.Protocol.ValueString())
+	protocol, invalid := csrules.ParseProtocol(t.Protocol.ValueString())
 	switch {
 	case invalid != nil:
-	case len(ports) > 0 && !service.HasPorts(protocol):
+	case len(ports) > 0 && !csrules.HasPorts(protocol):
 		problem := fmt.Sprintf("protocol %q has no ports, so the rule would not be limited to %s", protocol, strings.Join(ports, ", "))
 		if !slices.Contains(tolerated, protocol) {
 			return "", errors.New(problem)
 		}
 		return "The " + problem + ".", nil
-	case protocol != service.ICMP && max(t.ICMPType.ValueInt64(), t.ICMPCode.ValueInt64()) > 0:
+	case protocol != csrules.ICMP && max(t.ICMPType.ValueInt64(), t.ICMPCode.ValueInt64()) > 0:
 		return fmt.Sprintf("`icmp_type` and `icmp_code` mean nothing to protocol %q.", protocol), nil
 	}
 	return "", nil
@@ -91,20 +91,20 @@ type ledger struct {
 
 var unknownLedger = ledger{types.MapUnknown(types.StringType)}
 
-func ledgerOf(entries []entry, rules []service.Rule) ledger {
+func ledgerOf(entries []entry, rules []csrules.Rule) ledger {
 	ids := map[string]string{}
 	for i, e := range entries {
 		ids[e.key] = rules[i].ID
 	}
-	return ledger{kit.MapOf(ids)}
+	return ledger{values.StringMap(ids)}
 }
 
 func (l ledger) ids() []string {
-	return slices.Sorted(maps.Values(kit.StringMap(l.UUIDs)))
+	return slices.Sorted(maps.Values(values.ToMap(l.UUIDs)))
 }
 
 func (l ledger) identify(entries []entry) []entry {
-	ids := kit.StringMap(l.UUIDs)
+	ids := values.ToMap(l.UUIDs)
 	for i := range entries {
 		entries[i].ID = ids[entries[i].key]
 	}
@@ -112,13 +112,13 @@ func (l ledger) identify(entries []entry) []entry {
 }
 
 // byPorts groups the rules that differ only in their ports and numbers, each group lowest port first.
-func byPorts(rules []service.Rule) (groups [][]service.Rule) {
+func byPorts(rules []csrules.Rule) (groups [][]csrules.Rule) {
 	for _, rule := range rules {
-		at := slices.IndexFunc(groups, func(group []service.Rule) bool {
+		at := slices.IndexFunc(groups, func(group []csrules.Rule) bool {
 			like := rule
 			like.Ports, like.Number = group[0].Ports, 0
 			return rule.Ports.Limited && like.Ports.Limited && group[0].Satisfies(like) &&
-				!slices.ContainsFunc(group, func(member service.Rule) bool { return member.Ports == rule.Ports })
+				!slices.ContainsFunc(group, func(member csrules.Rule) bool { return member.Ports == rule.Ports })
 		})
 		if at < 0 {
 			at, groups = len(groups), append(groups, nil)
@@ -126,21 +126,21 @@ func byPorts(rules []service.Rule) (groups [][]service.Rule) {
 		groups[at] = append(groups[at], rule)
 	}
 	for _, group := range groups {
-		slices.SortFunc(group, func(a, b service.Rule) int { return a.Ports.Compare(b.Ports) })
+		slices.SortFunc(group, func(a, b csrules.Rule) int { return a.Ports.Compare(b.Ports) })
 	}
 	return groups
 }
 
-func portsOf(group []service.Rule) types.Set {
+func portsOf(group []csrules.Rule) types.Set {
 	if !group[0].Ports.Limited {
 		return setOf()
 	}
-	return setOf(mapped(group, func(rule service.Rule) string { return rule.Ports.String() })...)
+	return setOf(mapped(group, func(rule csrules.Rule) string { return rule.Ports.String() })...)
 }
 
 // setOf is null without values.
-func setOf(values ...string) types.Set {
-	return kit.SetOf(types.SetNull(types.StringType), values)
+func setOf(items ...string) types.Set {
+	return values.StringSet(types.SetNull(types.StringType), items)
 }
 
 func is(argument types.String, word string) bool {

@@ -13,7 +13,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type attachmentResource struct{ kit.Resource }
@@ -24,36 +27,36 @@ func NewAttachVolume() resource.Resource {
 }
 
 type attachmentModel struct {
-	kit.Timed
-	ID        types.String `tfsdk:"id"`
-	VolumeID  types.String `tfsdk:"volume_id"`
-	MachineID types.String `tfsdk:"virtual_machine_id"`
-	DeviceID  types.Int64  `tfsdk:"device_id"`
-	Attached  types.String `tfsdk:"attached"`
-	Project   types.String `tfsdk:"project"`
+	kit.TimeoutsModel
+	ID         types.String `tfsdk:"id"`
+	VolumeID   types.String `tfsdk:"volume_id"`
+	InstanceID types.String `tfsdk:"virtual_machine_id"`
+	DeviceID   types.Int64  `tfsdk:"device_id"`
+	Attached   types.String `tfsdk:"attached"`
+	Project    types.String `tfsdk:"project"`
 }
 
 func (r *attachmentResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	device := kit.ChosenInt("The slot in the machine: 1, 2, 4 and up, or 0 for a machine without a root disk. Defaults to the"+
+	device := attrs.OptionalComputedInt64("The slot in the instance: 1, 2, 4 and up, or 0 for an instance without a root disk. Defaults to the"+
 		" lowest free one. Changing it forces a replacement.", int64validator.AtLeast(0))
 	device.PlanModifiers = append(device.PlanModifiers, int64planmodifier.RequiresReplace())
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "The attachment of a volume to a machine. Destroying or replacing it detaches the volume, which keeps its data.",
+		MarkdownDescription: "The attachment of a volume to an instance. Destroying or replacing it detaches the volume, which keeps its data.",
 		Attributes: map[string]schema.Attribute{
-			"id":                 kit.Reported("The volume's ID."),
-			"volume_id":          kit.ParentID("The ID of the volume."),
-			"virtual_machine_id": kit.ParentID("The ID of the machine."),
+			"id":                 attrs.Computed("The volume's ID."),
+			"volume_id":          attrs.ParentID("The ID of the volume."),
+			"virtual_machine_id": attrs.ParentID("The ID of the instance."),
 			"device_id":          device,
-			"attached":           kit.Reported("When the volume was attached."),
-			"project":            kit.Reported("The volume's project."),
+			"attached":           attrs.Computed("When the volume was attached."),
+			"project":            attrs.Computed("The volume's project."),
 		},
-		Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)},
+		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
-func (m *attachmentModel) fill(v *cloudstack.Volume) {
-	m.ID, m.VolumeID, m.MachineID = types.StringValue(v.Id), types.StringValue(v.Id), types.StringValue(v.Virtualmachineid)
-	m.DeviceID, m.Attached, m.Project = types.Int64Value(v.Deviceid), kit.Text(m.Attached, v.Attached), projectOf(m.Project, v)
+func (m *attachmentModel) fromAPI(v *cloudstack.Volume) {
+	m.ID, m.VolumeID, m.InstanceID = types.StringValue(v.Id), types.StringValue(v.Id), types.StringValue(v.Virtualmachineid)
+	m.DeviceID, m.Attached, m.Project = types.Int64Value(v.Deviceid), values.String(m.Attached, v.Attached), projectOf(m.Project, v)
 }
 
 func (r *attachmentResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -63,14 +66,14 @@ func (r *attachmentResource) Create(ctx context.Context, req resource.CreateRequ
 func (r *attachmentResource) create(ctx context.Context, m *attachmentModel) error {
 	v, err := r.Client.Volume(ctx, r.DefaultProject.ValueString(), m.VolumeID.ValueString())
 	if err != nil {
-		return kit.On("volume_id", err)
+		return errs.OnAttribute("volume_id", err)
 	}
 	if v.Virtualmachineid != "" {
-		return kit.On("volume_id", fmt.Errorf("volume %q is already attached to machine %s: detach it, or import the attachment by the volume's ID", v.Name, machineOf(v)))
+		return errs.OnAttribute("volume_id", fmt.Errorf("volume %q is already attached to instance %s: detach it, or import the attachment by the volume's ID", v.Name, instanceOf(v)))
 	}
-	err = attach(ctx, r.Client, v, m.MachineID.ValueString(), m.DeviceID)
-	if _, refused := errors.AsType[*service.APIError](err); err == nil {
-		m.fill(v)
+	err = attach(ctx, r.Client, v, m.InstanceID.ValueString(), m.DeviceID)
+	if _, refused := errors.AsType[*api.Error](err); err == nil {
+		m.fromAPI(v)
 	} else if !refused {
 		// The job may still succeed.
 		m.ID = m.VolumeID
@@ -82,10 +85,10 @@ func (r *attachmentResource) Read(ctx context.Context, req resource.ReadRequest,
 	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *attachmentModel) error {
 		v, err := r.Client.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
 		if err == nil && v.Virtualmachineid == "" {
-			err = &service.NotFoundError{Kind: "the attachment of volume", ID: v.Id}
+			err = &api.NotFoundError{Kind: "the attachment of volume", ID: v.Id}
 		}
 		if err == nil {
-			m.fill(v)
+			m.fromAPI(v)
 		}
 		return err
 	})
@@ -93,14 +96,14 @@ func (r *attachmentResource) Read(ctx context.Context, req resource.ReadRequest,
 
 // Update only records new timeouts.
 func (r *attachmentResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NothingToSend[attachmentModel])
+	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NoUpdate[attachmentModel])
 }
 
 func (r *attachmentResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *attachmentModel) error {
 		v, err := r.Client.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
-		// A volume that has moved to another machine is no longer this attachment's.
-		if err == nil && v.Virtualmachineid == m.MachineID.ValueString() {
+		// A volume that has moved to another instance is no longer this attachment's.
+		if err == nil && v.Virtualmachineid == m.InstanceID.ValueString() {
 			err = detach(ctx, r.Client, v)
 		}
 		return err

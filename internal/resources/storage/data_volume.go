@@ -1,4 +1,3 @@
-// Package storage holds data volumes, their attachments, and snapshots.
 package storage
 
 import (
@@ -15,13 +14,18 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // dataVolume is what cloudstack_disk and cloudstack_volume, two types for one object, have in common.
 type dataVolume struct {
-	kit.Timed
-	kit.Tagging
+	kit.TimeoutsModel
+	kit.TagsModel
 	ID               types.String `tfsdk:"id"`
 	Name             types.String `tfsdk:"name"`
 	Size             types.Int64  `tfsdk:"size"`
@@ -32,29 +36,29 @@ type dataVolume struct {
 
 func dataVolumeSchema(ctx context.Context, description string, own map[string]schema.Attribute) schema.Schema {
 	attributes := map[string]schema.Attribute{
-		"id":   kit.ID(),
-		"name": kit.Required("The name.", kit.NotEmpty),
-		"size": kit.ChosenInt("The size in GiB. A custom offering needs it; with any other it defaults to the offering's,"+
+		"id":   attrs.ID(),
+		"name": attrs.Required("The name.", validate.NotEmpty),
+		"size": attrs.OptionalComputedInt64("The size in GiB. A custom offering needs it; with any other it defaults to the offering's,"+
 			" and may be larger. It changes in place.", int64validator.AtLeast(1)),
-		"shrink_ok":         kit.Flag("Whether an edit may shrink the volume, which destroys the data beyond the new size. Defaults to `false`.", false),
-		"delete_protection": kit.ChosenBool("Whether the server refuses to delete the volume. Needs CloudStack 4.20."),
-		"project":           kit.Project(),
-		"tags":              kit.Tags(),
-		"tags_all":          kit.TagsAll(),
+		"shrink_ok":         attrs.BoolWithDefault("Whether an edit may shrink the volume, which destroys the data beyond the new size. Defaults to `false`.", false),
+		"delete_protection": attrs.OptionalComputedBool("Whether the server refuses to delete the volume. Needs CloudStack 4.20."),
+		"project":           attrs.Project(),
+		"tags":              attrs.Tags(),
+		"tags_all":          attrs.TagsAll(),
 	}
 	maps.Copy(attributes, own)
-	return schema.Schema{MarkdownDescription: description, Attributes: attributes, Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)}}
+	return schema.Schema{MarkdownDescription: description, Attributes: attributes, Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)}}
 }
 
-func (m *dataVolume) fill(provider *kit.Provider, v *cloudstack.Volume) {
+func (m *dataVolume) fromAPI(provider *kit.Provider, v *cloudstack.Volume) {
 	m.ID, m.Name, m.Size = types.StringValue(v.Id), types.StringValue(v.Name), types.Int64Value(service.GiB(v))
-	m.ShrinkOK, m.DeleteProtection = kit.Or(m.ShrinkOK, types.BoolValue(false)), types.BoolValue(v.Deleteprotection)
+	m.ShrinkOK, m.DeleteProtection = values.Coalesce(m.ShrinkOK, types.BoolValue(false)), types.BoolValue(v.Deleteprotection)
 	m.Project = projectOf(m.Project, v)
-	provider.ReadTags(&m.Tagging, service.TagMap(v.Tags))
+	provider.ReadTags(&m.TagsModel, api.TagMap(v.Tags))
 }
 
 func projectOf(prior types.String, v *cloudstack.Volume) types.String {
-	return kit.Home(prior, service.Named{ID: v.Projectid, Name: v.Project})
+	return values.StableNameOrID(prior, api.Named{ID: v.Projectid, Name: v.Project})
 }
 
 func volumeProject(v *cloudstack.Volume) (id, name string) {
@@ -66,14 +70,14 @@ func planDataVolume[M any](ctx context.Context, p *kit.Planner[M], config, prior
 	if newOffering && config.Size.IsNull() {
 		plan.Size = types.Int64Unknown()
 	}
-	shrinks := kit.Known(plan.Size) && plan.Size.ValueInt64() < prior.Size.ValueInt64() && len(p.Response.RequiresReplace) == 0
+	shrinks := values.IsKnown(plan.Size) && plan.Size.ValueInt64() < prior.Size.ValueInt64() && len(p.Response.RequiresReplace) == 0
 	if shrinks && !plan.ShrinkOK.IsUnknown() && !plan.ShrinkOK.ValueBool() {
-		p.Fail(kit.On("size", service.ShrinkError(prior.Size.ValueInt64(), plan.Size.ValueInt64())))
+		p.AddError(errs.OnAttribute("size", service.ShrinkError(prior.Size.ValueInt64(), plan.Size.ValueInt64())))
 	}
 	if plan.DeleteProtection.ValueBool() && !prior.DeleteProtection.ValueBool() {
 		p.RequireVersion(ctx, &p.Response.Diagnostics, path.Root("delete_protection"), "4.20")
 	}
-	plan.Tagging = p.PlanTags(config.Tagging, prior.Tagging)
+	plan.TagsModel = p.PlanTags(config.TagsModel, prior.TagsModel)
 }
 
 // dataVolumeResource holds the steps that both types take. Each step leaves in
@@ -93,20 +97,20 @@ func (r *dataVolumeResource) allocate(ctx context.Context, m *dataVolume, projec
 	if _, err := kit.Resolve(ctx, "project", project, r.Client.ProjectID, p.SetProjectid); err != nil {
 		return nil, err
 	}
-	if kit.Known(m.Size) {
+	if values.IsKnown(m.Size) {
 		fixed, err := r.Client.FixedDiskSize(ctx, service.VolumeShape{OfferingID: offeringID, GiB: m.Size.ValueInt64()})
 		if err != nil {
-			return nil, kit.On("size", err)
+			return nil, errs.OnAttribute("size", err)
 		}
 		if fixed == 0 {
 			p.SetSize(m.Size.ValueInt64())
 		}
 	}
 	creation, err := r.Client.CreateVolume(ctx, p)
-	if service.Refused(err, "requires a custom size") {
-		return nil, kit.On("size", fmt.Errorf("%w. Set `size`", err))
+	if api.IsRefusal(err, "requires a custom size") {
+		return nil, errs.OnAttribute("size", fmt.Errorf("%w. Set `size`", err))
 	}
-	return kit.Await(ctx, &m.ID, creation, err)
+	return kit.WaitForCreate(ctx, &m.ID, creation, err)
 }
 
 // keep stores a step's result in the volume.
@@ -132,7 +136,7 @@ func (r *dataVolumeResource) reshape(ctx context.Context, v *cloudstack.Volume, 
 // relabel applies the name, the protection and the tags.
 func (r *dataVolumeResource) relabel(ctx context.Context, v *cloudstack.Volume, plan *dataVolume) error {
 	p := &cloudstack.UpdateVolumeParams{}
-	var edits kit.Edits
+	var edits values.Changes
 	edits.String(types.StringValue(v.Name), plan.Name, p.SetName)
 	edits.Bool(types.BoolValue(v.Deleteprotection), plan.DeleteProtection, p.SetDeleteprotection)
 	if edits.Any {
@@ -141,12 +145,12 @@ func (r *dataVolumeResource) relabel(ctx context.Context, v *cloudstack.Volume, 
 			return err
 		}
 	}
-	now, err := r.Client.SetTags(ctx, service.Tagged{Type: "Volume", ID: v.Id, Project: v.Projectid}, service.TagMap(v.Tags), plan.All())
+	now, err := r.Client.SetTags(ctx, service.Tagged{Type: "Volume", ID: v.Id, Project: v.Projectid}, api.TagMap(v.Tags), plan.All())
 	v.Tags = nil
 	for key, value := range now {
 		v.Tags = append(v.Tags, cloudstack.Tags{Key: key, Value: value})
 	}
-	return kit.On("tags", err)
+	return errs.OnAttribute("tags", err)
 }
 
 // deletable reads the volume, and refuses a protected one before anything is detached.
@@ -158,6 +162,6 @@ func (r *dataVolumeResource) deletable(ctx context.Context, m *dataVolume) (*clo
 	return v, err
 }
 
-func machineOf(v *cloudstack.Volume) string {
+func instanceOf(v *cloudstack.Volume) string {
 	return cmp.Or(v.Vmname, v.Virtualmachineid)
 }

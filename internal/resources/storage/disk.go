@@ -10,10 +10,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
-// reattachGrace lets a disk go back to its machine after a timeout or an interrupt.
+// reattachGrace lets a disk go back to its instance after a timeout or an interrupt.
 const reattachGrace = 30 * time.Second
 
 type diskResource struct{ dataVolumeResource }
@@ -29,10 +31,10 @@ func (r *diskResource) Create(ctx context.Context, req resource.CreateRequest, r
 
 func (r *diskResource) create(ctx context.Context, m *diskModel) error {
 	plan, project := *m, m.Project
-	if !kit.Given(project) && kit.Given(m.MachineID) {
-		vm, err := r.Client.Instance(ctx, "", m.MachineID.ValueString())
+	if !values.IsSet(project) && values.IsSet(m.InstanceID) {
+		vm, err := r.Client.Instance(ctx, "", m.InstanceID.ValueString())
 		if err != nil {
-			return kit.On("virtual_machine_id", err)
+			return errs.OnAttribute("virtual_machine_id", err)
 		}
 		project = types.StringValue(vm.Projectid)
 	}
@@ -48,7 +50,7 @@ func (r *diskResource) create(ctx context.Context, m *diskModel) error {
 	if err != nil {
 		return err
 	}
-	m.fill(r.Provider, v)
+	m.fromAPI(r.Provider, v)
 	return r.update(ctx, v, m, &plan)
 }
 
@@ -56,7 +58,7 @@ func (r *diskResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *diskModel) error {
 		v, err := r.volume(ctx, &m.dataVolume)
 		if err == nil {
-			m.fill(r.Provider, v)
+			m.fromAPI(r.Provider, v)
 		}
 		return err
 	})
@@ -73,8 +75,8 @@ func (r *diskResource) Update(ctx context.Context, req resource.UpdateRequest, r
 }
 
 func (r *diskResource) update(ctx context.Context, v *cloudstack.Volume, m, plan *diskModel) error {
-	defer m.fill(r.Provider, v)
-	if kit.Changed(m.Offering, plan.Offering) || kit.Known(plan.Size) && !m.Size.Equal(plan.Size) {
+	defer m.fromAPI(r.Provider, v)
+	if values.HasChange(m.Offering, plan.Offering) || values.IsKnown(plan.Size) && !m.Size.Equal(plan.Size) {
 		if err := r.resize(ctx, v, m, plan); err != nil {
 			return err
 		}
@@ -85,19 +87,19 @@ func (r *diskResource) update(ctx context.Context, v *cloudstack.Volume, m, plan
 	if !plan.Attach.ValueBool() {
 		return detach(ctx, r.Client, v)
 	}
-	return r.move(ctx, v, plan.MachineID.ValueString(), plan.DeviceID)
+	return r.move(ctx, v, plan.InstanceID.ValueString(), plan.DeviceID)
 }
 
 func (r *diskResource) resize(ctx context.Context, v *cloudstack.Volume, m, plan *diskModel) (err error) {
 	var offeringID string
 	// An unchanged name is not looked up: its offering may have been retired.
-	if kit.Changed(m.Offering, plan.Offering) {
+	if values.HasChange(m.Offering, plan.Offering) {
 		if offeringID, err = kit.Resolve(ctx, "disk_offering", plan.Offering, kit.InZone(v.Zoneid, r.Client.DiskOfferingID), nil); err != nil {
 			return err
 		}
 	}
-	machineID, deviceID := v.Virtualmachineid, types.Int64Value(v.Deviceid)
-	if !plan.Reattach.ValueBool() || machineID == "" {
+	instanceID, deviceID := v.Virtualmachineid, types.Int64Value(v.Deviceid)
+	if !plan.Reattach.ValueBool() || instanceID == "" {
 		return r.reshape(ctx, v, &plan.dataVolume, offeringID)
 	}
 	if err := detach(ctx, r.Client, v); err != nil {
@@ -106,25 +108,25 @@ func (r *diskResource) resize(ctx context.Context, v *cloudstack.Volume, m, plan
 	if err = r.reshape(ctx, v, &plan.dataVolume, offeringID); err == nil && plan.moves(m) {
 		return nil
 	}
-	lingering, cancel := service.Linger(ctx, reattachGrace)
+	lingering, cancel := api.WithGracePeriod(ctx, reattachGrace)
 	defer cancel()
-	return errors.Join(err, attach(lingering, r.Client, v, machineID, deviceID))
+	return errors.Join(err, attach(lingering, r.Client, v, instanceID, deviceID))
 }
 
-func (r *diskResource) move(ctx context.Context, v *cloudstack.Volume, machineID string, deviceID types.Int64) error {
-	if attachedAt(v, machineID, deviceID) {
+func (r *diskResource) move(ctx context.Context, v *cloudstack.Volume, instanceID string, deviceID types.Int64) error {
+	if attachedAt(v, instanceID, deviceID) {
 		return nil
 	}
-	// A wrong ID must not take the disk from the machine that has it.
+	// A wrong ID must not take the disk from the instance that has it.
 	if v.Virtualmachineid != "" {
-		if _, err := r.Client.Instance(ctx, v.Projectid, machineID); err != nil {
-			return kit.On("virtual_machine_id", err)
+		if _, err := r.Client.Instance(ctx, v.Projectid, instanceID); err != nil {
+			return errs.OnAttribute("virtual_machine_id", err)
 		}
 	}
 	if err := detach(ctx, r.Client, v); err != nil {
 		return err
 	}
-	return attach(ctx, r.Client, v, machineID, deviceID)
+	return attach(ctx, r.Client, v, instanceID, deviceID)
 }
 
 func (r *diskResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

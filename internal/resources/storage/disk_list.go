@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type diskList struct{ diskResource }
@@ -18,16 +19,16 @@ func NewDiskList() list.ListResource {
 }
 
 func (r *diskList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
-	resp.Schema = kit.ListSchema("Lists data disks, attached or not. Root volumes belong to their machines.", kit.ByZone, kit.ByTags)
+	resp.Schema = kit.ListSchema("Lists data disks, attached or not. Root volumes belong to their instances.", kit.ByZone, kit.ByTags)
 }
 
 func (r *diskList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.Volume, diskModel]{
 		Search:   r.Client.SearchVolumes,
-		Skip:     func(v *cloudstack.Volume, _ service.Search) bool { return v.Type == service.RootVolume },
-		Identify: func(v *cloudstack.Volume) service.Named { return service.Named{ID: v.Id, Name: v.Name} },
-		Fill: func(_ context.Context, m *diskModel, v *cloudstack.Volume) error {
-			m.fill(r.Provider, v)
+		Skip:     func(v *cloudstack.Volume, _ api.Search) bool { return v.Type == service.RootVolume },
+		Identify: func(v *cloudstack.Volume) api.Named { return api.Named{ID: v.Id, Name: v.Name} },
+		FromAPI: func(_ context.Context, m *diskModel, v *cloudstack.Volume) error {
+			m.fromAPI(r.Provider, v)
 			return nil
 		},
 	}.Stream(ctx, &r.Resource, req, stream)

@@ -12,41 +12,45 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type diskModel struct {
 	dataVolume
-	Offering  types.String `tfsdk:"disk_offering"`
-	Zone      types.String `tfsdk:"zone"`
-	Attach    types.Bool   `tfsdk:"attach"`
-	MachineID types.String `tfsdk:"virtual_machine_id"`
-	DeviceID  types.Int64  `tfsdk:"device_id"`
-	Reattach  types.Bool   `tfsdk:"reattach_on_change"`
+	Offering   types.String `tfsdk:"disk_offering"`
+	Zone       types.String `tfsdk:"zone"`
+	Attach     types.Bool   `tfsdk:"attach"`
+	InstanceID types.String `tfsdk:"virtual_machine_id"`
+	DeviceID   types.Int64  `tfsdk:"device_id"`
+	Reattach   types.Bool   `tfsdk:"reattach_on_change"`
 }
 
 func (r *diskResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = dataVolumeSchema(ctx, "A data disk, optionally attached to a machine. Only another zone or project replaces it.", map[string]schema.Attribute{
-		"disk_offering": kit.Chosen("The name or ID of the disk offering, which a new disk needs. It changes in place.", kit.NotEmpty),
-		"zone":          kit.Zone(),
-		"attach": kit.ChosenBool("Whether the disk is attached to `virtual_machine_id`. When omitted, a new disk is not attached," +
+	resp.Schema = dataVolumeSchema(ctx, "A data disk, optionally attached to an instance. Only another zone or project replaces it.", map[string]schema.Attribute{
+		"disk_offering": attrs.OptionalComputed("The name or ID of the disk offering, which a new disk needs. It changes in place.", validate.NotEmpty),
+		"zone":          attrs.Zone(),
+		"attach": attrs.OptionalComputedBool("Whether the disk is attached to `virtual_machine_id`. When omitted, a new disk is not attached," +
 			" and an attachment made elsewhere, as by `cloudstack_attach_volume`, is left alone."),
-		"virtual_machine_id": kit.Chosen("The ID of the machine that `attach` refers to. Changing it moves an attached disk. A detached disk keeps the last value.", kit.IsID),
-		"device_id": kit.ChosenInt("The slot in the machine: 1, 2, 4 and up. Defaults to the lowest free one. Changing it detaches"+
+		"virtual_machine_id": attrs.OptionalComputed("The ID of the instance that `attach` refers to. Changing it moves an attached disk. A detached disk keeps the last value.", validate.ID),
+		"device_id": attrs.OptionalComputedInt64("The slot in the instance: 1, 2, 4 and up. Defaults to the lowest free one. Changing it detaches"+
 			" the disk and attaches it again.", int64validator.AtLeast(0)),
-		"reattach_on_change": kit.Flag("Whether the disk is detached while its size or offering changes, for hypervisors that"+
+		"reattach_on_change": attrs.BoolWithDefault("Whether the disk is detached while its size or offering changes, for hypervisors that"+
 			" cannot resize it in use. Defaults to `false`.", false),
 	})
 }
 
-func (m *diskModel) fill(provider *kit.Provider, v *cloudstack.Volume) {
-	m.dataVolume.fill(provider, v)
-	m.Offering = kit.Reference(m.Offering, service.Named{ID: v.Diskofferingid, Name: v.Diskofferingname})
-	m.Zone = kit.Home(m.Zone, service.Named{ID: v.Zoneid, Name: v.Zonename})
-	m.Attach, m.Reattach = types.BoolValue(v.Virtualmachineid != ""), kit.Or(m.Reattach, types.BoolValue(false))
+func (m *diskModel) fromAPI(provider *kit.Provider, v *cloudstack.Volume) {
+	m.dataVolume.fromAPI(provider, v)
+	m.Offering = values.NameOrID(m.Offering, api.Named{ID: v.Diskofferingid, Name: v.Diskofferingname})
+	m.Zone = values.StableNameOrID(m.Zone, api.Named{ID: v.Zoneid, Name: v.Zonename})
+	m.Attach, m.Reattach = types.BoolValue(v.Virtualmachineid != ""), values.Coalesce(m.Reattach, types.BoolValue(false))
 	// With attach = false a configuration may still give these two.
 	if v.Virtualmachineid != "" {
-		m.MachineID, m.DeviceID = types.StringValue(v.Virtualmachineid), types.Int64Value(v.Deviceid)
+		m.InstanceID, m.DeviceID = types.StringValue(v.Virtualmachineid), types.Int64Value(v.Deviceid)
 	}
 }
 
@@ -56,17 +60,17 @@ func (r *diskResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	if p.Creating && kit.Empty(p.Config.Offering) {
-		p.Fail(kit.On("disk_offering", errors.New("a new disk needs `disk_offering`")))
+	if p.Creating && values.IsEmpty(p.Config.Offering) {
+		p.AddError(errs.OnAttribute("disk_offering", errors.New("a new disk needs `disk_offering`")))
 	}
-	current := kit.Lazily(ctx, r.Client.Volume, prior.Project, prior.ID)
-	if kit.Empty(p.Config.MachineID) {
+	current := kit.FindOnce(ctx, r.Client.Volume, prior.Project, prior.ID)
+	if values.IsEmpty(p.Config.InstanceID) {
 		p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(volumeProject))
 	} else {
 		p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(volumeProject))
 	}
 	p.Zone(prior.Zone, &plan.Zone, p.Config.Zone, current.Field(func(v *cloudstack.Volume) (string, string) { return v.Zoneid, v.Zonename }))
-	newOffering := p.Retargeted(prior.Offering, &plan.Offering, current.Field(func(v *cloudstack.Volume) (string, string) {
+	newOffering := p.ReferenceChanged(prior.Offering, &plan.Offering, current.Field(func(v *cloudstack.Volume) (string, string) {
 		return v.Diskofferingid, v.Diskofferingname
 	}))
 	planDataVolume(ctx, p, &p.Config.dataVolume, &prior.dataVolume, &plan.dataVolume, newOffering)
@@ -79,17 +83,17 @@ func planAttachment(p *kit.Planner[diskModel]) {
 	if p.Creating && config.Attach.IsNull() {
 		plan.Attach = types.BoolValue(false)
 	}
-	if p.Creating && config.MachineID.IsNull() {
-		plan.MachineID = config.MachineID
+	if p.Creating && config.InstanceID.IsNull() {
+		plan.InstanceID = config.InstanceID
 	}
-	if plan.Attach.ValueBool() && kit.Empty(plan.MachineID) {
-		p.Fail(kit.On("virtual_machine_id", errors.New("`attach = true` needs `virtual_machine_id`")))
+	if plan.Attach.ValueBool() && values.IsEmpty(plan.InstanceID) {
+		p.AddError(errs.OnAttribute("virtual_machine_id", errors.New("`attach = true` needs `virtual_machine_id`")))
 	}
 	attaches := plan.Attach.ValueBool() || plan.Attach.IsUnknown()
 	if attaches && config.DeviceID.IsNull() && plan.moves(prior) {
 		plan.DeviceID = types.Int64Unknown()
 	}
-	if !attaches && config.Attach.IsNull() && kit.Changed(prior.MachineID, plan.MachineID) {
+	if !attaches && config.Attach.IsNull() && values.HasChange(prior.InstanceID, plan.InstanceID) {
 		p.Response.Diagnostics.AddAttributeWarning(path.Root("virtual_machine_id"), "The disk will not be attached",
 			"`virtual_machine_id` takes effect only with `attach = true`.")
 	}
@@ -101,5 +105,5 @@ func (m *diskModel) moves(prior *diskModel) bool {
 	if m.Attach.IsUnknown() || m.Attach.ValueBool() != prior.Attach.ValueBool() {
 		return true
 	}
-	return m.Attach.ValueBool() && (kit.Changed(prior.MachineID, m.MachineID) || !prior.DeviceID.Equal(m.DeviceID))
+	return m.Attach.ValueBool() && (values.HasChange(prior.InstanceID, m.InstanceID) || !prior.DeviceID.Equal(m.DeviceID))
 }

@@ -61,7 +61,7 @@ func TestDiskFollowsAReplacedMachineIntoItsProject(t *testing.T) {
 	acctest.Equal(cloud, "project", before.Text("project"), acctest.Project)
 	w.Apply("-replace=cloudstack_instance.one")
 	now := held[cloudstack.Volume](cloud, "listVolumes", "id", before.Text("id"))
-	acctest.Equal(cloud, "machine", now.Virtualmachineid, w.Object("cloudstack_instance.one").Text("id"))
+	acctest.Equal(cloud, "instance", now.Virtualmachineid, w.Object("cloudstack_instance.one").Text("id"))
 	w.PlansEmpty()
 	w.Destroy()
 	acctest.Equal(cloud, "volumes left", len(acctest.List[cloudstack.Volume](cloud, "listVolumes", "projectid", "-1")), 0)

@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 const (
@@ -32,7 +33,7 @@ func attachedTo(machine string) string {
 	return "attach = true\n" + on(machine)
 }
 
-// machines declares a network with machines in it. scope is inProject or nothing.
+// instances declares a network with instances in it. scope is inProject or nothing.
 func machines(scope string, names ...string) string {
 	config := acctest.Network("lan", "10.1.1.0/24", scope)
 	for _, name := range names {
@@ -46,7 +47,7 @@ func held[T any](cloud *acctest.Cloud, command, idParam, id string) T {
 	if found := acctest.List[T](cloud, command, idParam, id); len(found) == 1 {
 		return found[0]
 	}
-	return acctest.One[T](cloud, command, idParam, id, "projectid", service.AnyProject)
+	return acctest.One[T](cloud, command, idParam, id, "projectid", api.AnyProject)
 }
 
 type volumeFacts struct {
@@ -58,7 +59,7 @@ type volumeFacts struct {
 
 func factsOf(cloud *acctest.Cloud, id string) volumeFacts {
 	v := held[cloudstack.Volume](cloud, "listVolumes", "id", id)
-	return volumeFacts{v.Name, v.Diskofferingname, v.Vmname, service.GiB(&v), v.Deviceid, v.Deleteprotection, service.TagMap(v.Tags)}
+	return volumeFacts{v.Name, v.Diskofferingname, v.Vmname, service.GiB(&v), v.Deviceid, v.Deleteprotection, api.TagMap(v.Tags)}
 }
 
 func holdsVolume(cloud *acctest.Cloud, address string, want volumeFacts) {

@@ -9,7 +9,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type instanceSnapshotResource struct{ kit.Resource }
@@ -21,35 +26,35 @@ func NewInstanceSnapshot() resource.Resource {
 
 type instanceSnapshotModel struct {
 	snapshot
-	MachineID   types.String `tfsdk:"virtual_machine_id"`
+	InstanceID  types.String `tfsdk:"virtual_machine_id"`
 	Description types.String `tfsdk:"description"`
 	Memory      types.Bool   `tfsdk:"snapshot_memory"`
 }
 
 func (r *instanceSnapshotResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	memory := kit.ChosenBool("Whether the snapshot holds the memory too, for which the machine must be running. Defaults to" +
+	memory := attrs.OptionalComputedBool("Whether the snapshot holds the memory too, for which the instance must be running. Defaults to" +
 		" `false`. Changing it forces a replacement.")
-	memory.PlanModifiers = append(memory.PlanModifiers, kit.Replace)
-	resp.Schema = snapshotSchema(ctx, "A snapshot of a whole machine. While it exists, the server refuses to change the machine's"+
-		" disks and network interfaces. It is deleted with the machine.", map[string]schema.Attribute{
-		"virtual_machine_id": kit.ParentID("The ID of the machine."),
-		"description":        kit.Immutable(kit.Chosen("The description.", kit.NotEmpty)),
+	memory.PlanModifiers = append(memory.PlanModifiers, modify.RequiresReplace)
+	resp.Schema = snapshotSchema(ctx, "A snapshot of a whole instance. While it exists, the server refuses to change the instance's"+
+		" disks and NICs. It is deleted with the instance.", map[string]schema.Attribute{
+		"virtual_machine_id": attrs.ParentID("The ID of the instance."),
+		"description":        attrs.RequiresReplace(attrs.OptionalComputed("The description.", validate.NotEmpty)),
 		"snapshot_memory":    memory,
 	})
 }
 
-func (m *instanceSnapshotModel) fill(provider *kit.Provider, s *cloudstack.VMSnapshot) {
+func (m *instanceSnapshotModel) fromAPI(provider *kit.Provider, s *cloudstack.VMSnapshot) {
 	// The reply's name is an internal one.
-	m.ID, m.Name, m.Description = types.StringValue(s.Id), types.StringValue(s.Displayname), kit.Text(m.Description, s.Description)
-	m.MachineID, m.Memory = types.StringValue(s.Virtualmachineid), types.BoolValue(s.Type == "DiskAndMemory")
+	m.ID, m.Name, m.Description = types.StringValue(s.Id), types.StringValue(s.Displayname), values.String(m.Description, s.Description)
+	m.InstanceID, m.Memory = types.StringValue(s.Virtualmachineid), types.BoolValue(s.Type == "DiskAndMemory")
 	m.State, m.Created = types.StringValue(s.State), types.StringValue(s.Created)
-	m.Project = kit.Home(m.Project, service.Named{ID: s.Projectid, Name: s.Project})
-	provider.ReadTags(&m.Tagging, service.TagMap(s.Tags))
+	m.Project = values.StableNameOrID(m.Project, api.Named{ID: s.Projectid, Name: s.Project})
+	provider.ReadTags(&m.TagsModel, api.TagMap(s.Tags))
 }
 
 func (r *instanceSnapshotResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.NewPlanner[instanceSnapshotModel](ctx, r.Provider, req, resp); p != nil {
-		p.Plan.Tagging = p.PlanTags(p.Config.Tagging, p.Prior.Tagging)
+		p.Plan.TagsModel = p.PlanTags(p.Config.TagsModel, p.Prior.TagsModel)
 		p.Save(ctx)
 	}
 }
@@ -59,28 +64,28 @@ func (r *instanceSnapshotResource) Create(ctx context.Context, req resource.Crea
 }
 
 func (r *instanceSnapshotResource) create(ctx context.Context, m *instanceSnapshotModel) error {
-	tags := m.Tagging
-	vm, err := r.Client.SettledInstance(ctx, r.DefaultProject.ValueString(), m.MachineID.ValueString())
+	tags := m.TagsModel
+	vm, err := r.Client.SettledInstance(ctx, r.DefaultProject.ValueString(), m.InstanceID.ValueString())
 	if err != nil {
-		return kit.On("virtual_machine_id", err)
+		return errs.OnAttribute("virtual_machine_id", err)
 	}
 	p := &cloudstack.CreateVMSnapshotParams{}
-	kit.SetString(m.Name, p.SetName)
-	kit.SetString(m.Description, p.SetDescription)
-	kit.SetBool(m.Memory, p.SetSnapshotmemory)
+	values.SetString(m.Name, p.SetName)
+	values.SetString(m.Description, p.SetDescription)
+	values.SetBool(m.Memory, p.SetSnapshotmemory)
 	taken, err := r.Client.SnapshotInstance(ctx, vm, p, m.began)
 	if err != nil {
 		return err
 	}
-	m.fill(r.Provider, taken)
-	return r.Retag(ctx, &m.Tagging, tags, "VMSnapshot", m.ID, m.Project)
+	m.fromAPI(r.Provider, taken)
+	return r.UpdateTags(ctx, &m.TagsModel, tags, "VMSnapshot", m.ID, m.Project)
 }
 
 func (r *instanceSnapshotResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *instanceSnapshotModel) error {
 		held, err := r.Client.InstanceSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
 		if err == nil {
-			m.fill(r.Provider, held)
+			m.fromAPI(r.Provider, held)
 		}
 		return err
 	})
@@ -88,12 +93,12 @@ func (r *instanceSnapshotResource) Read(ctx context.Context, req resource.ReadRe
 
 func (r *instanceSnapshotResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *instanceSnapshotModel) error {
-		return r.Retag(ctx, &m.Tagging, plan.Tagging, "VMSnapshot", m.ID, m.Project)
+		return r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "VMSnapshot", m.ID, m.Project)
 	})
 }
 
 func (r *instanceSnapshotResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *instanceSnapshotModel) error {
-		return r.Client.DeleteInstanceSnapshot(ctx, m.Project.ValueString(), m.MachineID.ValueString(), m.ID.ValueString())
+		return r.Client.DeleteInstanceSnapshot(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), m.ID.ValueString())
 	})
 }

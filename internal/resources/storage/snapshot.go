@@ -8,12 +8,14 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/validate"
 )
 
-// snapshot is what the snapshots of volumes and of machines have in common.
+// snapshot is what the snapshots of volumes and of instances have in common.
 type snapshot struct {
-	kit.Timed
-	kit.Tagging
+	kit.TimeoutsModel
+	kit.TagsModel
 	ID      types.String `tfsdk:"id"`
 	Name    types.String `tfsdk:"name"`
 	State   types.String `tfsdk:"state"`
@@ -23,17 +25,17 @@ type snapshot struct {
 
 func snapshotSchema(ctx context.Context, description string, own map[string]schema.Attribute) schema.Schema {
 	maps.Copy(own, map[string]schema.Attribute{
-		"id":       kit.ID(),
-		"name":     kit.Immutable(kit.Chosen("The name. The server chooses one by default.", kit.NotEmpty)),
-		"state":    kit.Reported("The snapshot's state on the server."),
-		"created":  kit.Reported("When the snapshot was taken."),
-		"project":  kit.Reported("The project, which is that of the snapshot's source."),
-		"tags":     kit.Tags(),
-		"tags_all": kit.TagsAll(),
+		"id":       attrs.ID(),
+		"name":     attrs.RequiresReplace(attrs.OptionalComputed("The name. The server chooses one by default.", validate.NotEmpty)),
+		"state":    attrs.Computed("The snapshot's state on the server."),
+		"created":  attrs.Computed("When the snapshot was taken."),
+		"project":  attrs.Computed("The project, which is that of the snapshot's source."),
+		"tags":     attrs.Tags(),
+		"tags_all": attrs.TagsAll(),
 	})
-	return schema.Schema{MarkdownDescription: description, Attributes: own, Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)}}
+	return schema.Schema{MarkdownDescription: description, Attributes: own, Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)}}
 }
 
 func (m *snapshot) began(id string) {
-	m.ID, m.Tagging = types.StringValue(id), kit.Untagged()
+	m.ID, m.TagsModel = types.StringValue(id), kit.NoTags()
 }

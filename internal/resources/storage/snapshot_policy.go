@@ -10,7 +10,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type policyResource struct{ kit.Resource }
@@ -25,11 +27,11 @@ func (m *policyModel) request() *cloudstack.CreateSnapshotPolicyParams {
 	p := &cloudstack.CreateSnapshotPolicyParams{}
 	p.SetVolumeid(m.VolumeID.ValueString())
 	p.SetIntervaltype(strings.ToUpper(m.Interval.ValueString()))
-	kit.SetInt(m.MaxSnaps, p.SetMaxsnaps)
+	values.SetInt(m.MaxSnaps, p.SetMaxsnaps)
 	p.SetSchedule(m.Schedule.ValueString())
 	p.SetTimezone(m.Timezone.ValueString())
-	if kit.Given(m.ZoneIDs) {
-		p.SetZoneids(kit.Strings(m.ZoneIDs))
+	if values.IsSet(m.ZoneIDs) {
+		p.SetZoneids(values.ToSlice(m.ZoneIDs))
 	}
 	if tags := m.All(); len(tags) > 0 {
 		p.SetTags(tags)
@@ -54,16 +56,16 @@ func (r *policyResource) create(ctx context.Context, m *policyModel) error {
 	plan := *m
 	v, err := r.locate(ctx, m, m.VolumeID.ValueString())
 	if err != nil {
-		return kit.On("volume_id", err)
+		return errs.OnAttribute("volume_id", err)
 	}
 	policy, err := r.Client.CreateSnapshotPolicy(ctx, v, m.request())
 	if err != nil {
 		return err
 	}
-	m.fill(r.Provider, policy)
-	if custom := m.CustomID.ValueString(); service.IsID(custom) {
+	m.fromAPI(r.Provider, policy)
+	if custom := m.CustomID.ValueString(); api.IsID(custom) {
 		if err := r.Client.SetSnapshotPolicyID(ctx, policy.Id, custom); err != nil {
-			return kit.On("custom_id", err)
+			return errs.OnAttribute("custom_id", err)
 		}
 		m.ID = m.CustomID
 	}
@@ -76,7 +78,7 @@ func (r *policyResource) refresh(ctx context.Context, m *policyModel) error {
 		_, err = r.locate(ctx, m, policy.Volumeid)
 	}
 	if err == nil {
-		m.fill(r.Provider, policy)
+		m.fromAPI(r.Provider, policy)
 	}
 	return err
 }
@@ -90,16 +92,16 @@ func (r *policyResource) Update(ctx context.Context, req resource.UpdateRequest,
 }
 
 func (r *policyResource) update(ctx context.Context, m, plan *policyModel) error {
-	newZones := kit.Changed(m.ZoneIDs, plan.ZoneIDs)
+	newZones := values.HasChange(m.ZoneIDs, plan.ZoneIDs)
 	if !newZones && m.MaxSnaps.Equal(plan.MaxSnaps) && m.Schedule.Equal(plan.Schedule) && m.Timezone.Equal(plan.Timezone) {
-		return r.Retag(ctx, &m.Tagging, plan.Tagging, "SnapshotPolicy", m.ID, m.Project)
+		return r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "SnapshotPolicy", m.ID, m.Project)
 	}
 	// Rewriting a policy that has been deleted would make another, which state would not know.
 	if err := r.refresh(ctx, m); err != nil {
 		return err
 	}
 	p := plan.request()
-	if newZones && !kit.Given(plan.ZoneIDs) {
+	if newZones && !values.IsSet(plan.ZoneIDs) {
 		// The server takes no zones to mean no change.
 		p.SetZoneids([]string{m.ZoneID.ValueString()})
 	}

@@ -17,12 +17,18 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type policyModel struct {
-	kit.Timed
-	kit.Tagging
+	kit.TimeoutsModel
+	kit.TagsModel
 	ID       types.String `tfsdk:"id"`
 	VolumeID types.String `tfsdk:"volume_id"`
 	Interval types.String `tfsdk:"interval_type"`
@@ -40,46 +46,46 @@ func (r *policyResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 		MarkdownDescription: "Recurring snapshots of a volume, which must have been attached once. A volume has at most one policy" +
 			" of each interval. Destroying a policy leaves its snapshots.",
 		Attributes: map[string]schema.Attribute{
-			"id":        kit.ID(),
-			"volume_id": kit.ParentID("The ID of the volume."),
-			"interval_type": kit.Immutable(kit.Modified(kit.Required("`HOURLY`, `DAILY`, `WEEKLY` or `MONTHLY`.",
-				stringvalidator.OneOfCaseInsensitive(service.SnapshotIntervals...)), kit.IgnoreCase)),
+			"id":        attrs.ID(),
+			"volume_id": attrs.ParentID("The ID of the volume."),
+			"interval_type": attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.Required("`HOURLY`, `DAILY`, `WEEKLY` or `MONTHLY`.",
+				stringvalidator.OneOfCaseInsensitive(service.SnapshotIntervals...)), modify.IgnoreCase)),
 			"max_snaps": schema.Int64Attribute{
 				MarkdownDescription: "How many snapshots are kept.",
 				Required:            true, Validators: []validator.Int64{int64validator.AtLeast(1)},
 			},
-			"schedule": kit.Required("When a snapshot is taken, minute first: `MM` if hourly, `MM:HH` if daily, else `MM:HH:DD`," +
+			"schedule": attrs.Required("When a snapshot is taken, minute first: `MM` if hourly, `MM:HH` if daily, else `MM:HH:DD`," +
 				" where `DD` is the day of the week (1 is Sunday) or of the month (up to 28)."),
-			"timezone": kit.Required("The schedule's time zone, such as `UTC` or `Europe/Berlin`.", kit.NotEmpty, kit.IsTimezone),
+			"timezone": attrs.Required("The schedule's time zone, such as `UTC` or `Europe/Berlin`.", validate.NotEmpty, validate.Timezone),
 			"zone_ids": schema.ListAttribute{
 				MarkdownDescription: "The IDs of the zones that get the snapshots. The volume's own always does." +
 					" Needs CloudStack 4.19.",
 				ElementType: types.StringType, Optional: true, Computed: true,
-				Validators: []validator.List{listvalidator.ValueStringsAre(kit.NotEmpty, kit.IsID)},
+				Validators: []validator.List{listvalidator.ValueStringsAre(validate.NotEmpty, validate.ID)},
 			},
-			"custom_id": kit.Optional("A UUID to be the policy's ID, which only a root administrator may choose. Naming another" +
+			"custom_id": attrs.Optional("A UUID to be the policy's ID, which only a root administrator may choose. Naming another" +
 				" forces a replacement. Any other text is only kept in state."),
-			"zone_id":  kit.Reported("The ID of the volume's zone."),
-			"project":  kit.Reported("The volume's project."),
-			"tags":     kit.Tags(),
-			"tags_all": kit.TagsAll(),
+			"zone_id":  attrs.Computed("The ID of the volume's zone."),
+			"project":  attrs.Computed("The volume's project."),
+			"tags":     attrs.Tags(),
+			"tags_all": attrs.TagsAll(),
 		},
-		Blocks: map[string]schema.Block{"timeouts": kit.Timeouts(ctx)},
+		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
-// fill needs ZoneID, which the policy's reply does not tell.
-func (m *policyModel) fill(provider *kit.Provider, policy *service.SnapshotPolicy) {
-	m.ID, m.VolumeID, m.Interval = types.StringValue(policy.Id), types.StringValue(policy.Volumeid), kit.Spelling(m.Interval, policy.Interval())
+// fromAPI needs ZoneID, which the policy's reply does not tell.
+func (m *policyModel) fromAPI(provider *kit.Provider, policy *service.SnapshotPolicy) {
+	m.ID, m.VolumeID, m.Interval = types.StringValue(policy.Id), types.StringValue(policy.Volumeid), values.StringIgnoreCase(m.Interval, policy.Interval())
 	m.MaxSnaps, m.Schedule, m.Timezone = types.Int64Value(int64(policy.Maxsnaps)), types.StringValue(policy.Schedule), types.StringValue(policy.Timezone)
 	var zoneIDs []string
 	for _, zone := range policy.Zones {
 		zoneIDs = append(zoneIDs, zone.ID)
 	}
-	if !kit.Known(m.ZoneIDs) || !kit.SameElements(m.otherZones(kit.Strings(m.ZoneIDs)), m.otherZones(zoneIDs)) {
-		m.ZoneIDs = kit.ListOf(m.ZoneIDs, zoneIDs)
+	if !values.IsKnown(m.ZoneIDs) || !values.SameElements(m.otherZones(values.ToSlice(m.ZoneIDs)), m.otherZones(zoneIDs)) {
+		m.ZoneIDs = values.StringList(m.ZoneIDs, zoneIDs)
 	}
-	provider.ReadTags(&m.Tagging, service.TagMap(policy.Tags))
+	provider.ReadTags(&m.TagsModel, api.TagMap(policy.Tags))
 }
 
 // otherZones leaves out the volume's own zone, which the server adds to every policy.
@@ -93,17 +99,17 @@ func (r *policyResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		return
 	}
 	planZones(p)
-	if !kit.Empty(p.Config.ZoneIDs) && kit.Changed(p.Prior.ZoneIDs, p.Plan.ZoneIDs) {
+	if !values.IsEmpty(p.Config.ZoneIDs) && values.HasChange(p.Prior.ZoneIDs, p.Plan.ZoneIDs) {
 		r.RequireVersion(ctx, &resp.Diagnostics, path.Root("zone_ids"), "4.19")
 	}
-	if custom := p.Plan.CustomID; !kit.Empty(custom) && kit.Changed(p.Prior.CustomID, custom) {
-		isID := custom.IsUnknown() || service.IsID(custom.ValueString())
-		p.ReplaceIf(isID && !custom.Equal(p.Prior.ID), "custom_id")
+	if custom := p.Plan.CustomID; !values.IsEmpty(custom) && values.HasChange(p.Prior.CustomID, custom) {
+		isID := custom.IsUnknown() || api.IsID(custom.ValueString())
+		p.RequiresReplaceIf(isID && !custom.Equal(p.Prior.ID), "custom_id")
 		if !isID {
 			resp.Diagnostics.AddAttributeWarning(path.Root("custom_id"), "custom_id has no effect", "The server takes only a UUID as a policy's ID.")
 		}
 	}
-	p.Plan.Tagging = p.PlanTags(p.Config.Tagging, p.Prior.Tagging)
+	p.Plan.TagsModel = p.PlanTags(p.Config.TagsModel, p.Prior.TagsModel)
 	p.Save(ctx)
 }
 
@@ -112,9 +118,9 @@ func planZones(p *kit.Planner[policyModel]) {
 	if p.Creating {
 		return
 	}
-	had, wanted := p.Prior.otherZones(kit.Strings(p.Prior.ZoneIDs)), p.Prior.otherZones(kit.Strings(configured))
-	known := !configured.IsUnknown() && len(kit.Strings(configured)) == len(configured.Elements())
-	if known && kit.SameElements(had, wanted) && (configured.IsNull() || !p.Prior.ZoneIDs.IsNull()) {
+	had, wanted := p.Prior.otherZones(values.ToSlice(p.Prior.ZoneIDs)), p.Prior.otherZones(values.ToSlice(configured))
+	known := !configured.IsUnknown() && len(values.ToSlice(configured)) == len(configured.Elements())
+	if known && values.SameElements(had, wanted) && (configured.IsNull() || !p.Prior.ZoneIDs.IsNull()) {
 		p.Plan.ZoneIDs = p.Prior.ZoneIDs
 	} else if configured.IsNull() {
 		p.Plan.ZoneIDs = types.ListUnknown(types.StringType)
@@ -135,7 +141,7 @@ var scheduleFields = map[string][]struct {
 // ValidateConfig only warns of a number out of range, because the server takes it and lets it roll over.
 func (r *policyResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	var m policyModel
-	if kit.Invalid(&resp.Diagnostics, req.Config.Get(ctx, &m)) || !kit.Known(m.Schedule) {
+	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &m)) || !values.IsKnown(m.Schedule) {
 		return
 	}
 	interval := strings.ToUpper(m.Interval.ValueString())

@@ -9,7 +9,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 const (
@@ -46,7 +46,7 @@ func TestSnapshotsAndPolicyLifeCycle(t *testing.T) {
 			acctest.Equal(cloud, "policy", fmt.Sprint(p.Id, " ", p.Maxsnaps, " ", p.Schedule, " ", p.Timezone), cloud.ID(nightly)+" "+schedule)
 			acctest.Equal(cloud, "snapshots", []string{v.Name, v.State, m.Displayname, m.Description, m.Type}, []string{"before", "BackedUp", "before", "first", "DiskAndMemory"})
 			for _, tags := range [][]cloudstack.Tags{p.Tags, v.Tags, m.Tags} {
-				acctest.Equal(cloud, "tags", service.TagMap(tags), map[string]string{"a": tag})
+				acctest.Equal(cloud, "tags", api.TagMap(tags), map[string]string{"a": tag})
 			}
 		})
 	}
@@ -81,7 +81,7 @@ func TestPolicyTakesZonesAndAnIDAndOverwritesNoOther(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{})
 	own := cloud.IDOf("listZones", acctest.Zone)
 	var other string
-	for _, zone := range acctest.List[service.Named](cloud, "listZones") {
+	for _, zone := range acctest.List[api.Named](cloud, "listZones") {
 		if zone.ID != own {
 			other = zone.ID
 		}

@@ -11,6 +11,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
 )
 
 type volumeResource struct{ dataVolumeResource }
@@ -29,13 +33,13 @@ type volumeModel struct {
 func (r *volumeResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = dataVolumeSchema(ctx, "A data volume, for `cloudstack_attach_volume` to attach. `cloudstack_disk` manages"+
 		" the same object, but also takes names and can attach it.", map[string]schema.Attribute{
-		"disk_offering_id": kit.Required("The ID of the disk offering. It changes in place.", kit.NotEmpty, kit.IsID),
-		"zone_id":          kit.Chosen("The ID of the zone. Defaults to the provider's `zone`. Changing it forces a replacement.", kit.NotEmpty, kit.IsID),
+		"disk_offering_id": attrs.Required("The ID of the disk offering. It changes in place.", validate.NotEmpty, validate.ID),
+		"zone_id":          attrs.OptionalComputed("The ID of the zone. Defaults to the provider's `zone`. Changing it forces a replacement.", validate.NotEmpty, validate.ID),
 	})
 }
 
-func (m *volumeModel) fill(provider *kit.Provider, v *cloudstack.Volume) {
-	m.dataVolume.fill(provider, v)
+func (m *volumeModel) fromAPI(provider *kit.Provider, v *cloudstack.Volume) {
+	m.dataVolume.fromAPI(provider, v)
 	m.OfferingID, m.ZoneID = types.StringValue(v.Diskofferingid), types.StringValue(v.Zoneid)
 }
 
@@ -44,13 +48,13 @@ func (r *volumeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	if p == nil {
 		return
 	}
-	if p.Creating && p.Config.ZoneID.IsNull() && kit.Empty(r.DefaultZone) {
-		p.Fail(kit.On("zone_id", errors.New("`zone_id` must be set, or else the provider's `zone`")))
+	if p.Creating && p.Config.ZoneID.IsNull() && values.IsEmpty(r.DefaultZone) {
+		p.AddError(errs.OnAttribute("zone_id", errors.New("`zone_id` must be set, or else the provider's `zone`")))
 	}
-	p.ReplaceIf(kit.Changed(p.Prior.ZoneID, p.Plan.ZoneID), "zone_id")
-	current := kit.Lazily(ctx, r.Client.Volume, p.Prior.Project, p.Prior.ID)
+	p.RequiresReplaceIf(values.HasChange(p.Prior.ZoneID, p.Plan.ZoneID), "zone_id")
+	current := kit.FindOnce(ctx, r.Client.Volume, p.Prior.Project, p.Prior.ID)
 	p.Project(p.Prior.Project, &p.Plan.Project, p.Config.Project, current.Field(volumeProject))
-	planDataVolume(ctx, p, &p.Config.dataVolume, &p.Prior.dataVolume, &p.Plan.dataVolume, kit.Changed(p.Prior.OfferingID, p.Plan.OfferingID))
+	planDataVolume(ctx, p, &p.Config.dataVolume, &p.Prior.dataVolume, &p.Plan.dataVolume, values.HasChange(p.Prior.OfferingID, p.Plan.OfferingID))
 	p.Save(ctx)
 }
 
@@ -78,7 +82,7 @@ func (r *volumeResource) Read(ctx context.Context, req resource.ReadRequest, res
 	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *volumeModel) error {
 		v, err := r.volume(ctx, &m.dataVolume)
 		if err == nil {
-			m.fill(r.Provider, v)
+			m.fromAPI(r.Provider, v)
 		}
 		return err
 	})
@@ -95,7 +99,7 @@ func (r *volumeResource) Update(ctx context.Context, req resource.UpdateRequest,
 }
 
 func (r *volumeResource) update(ctx context.Context, v *cloudstack.Volume, m, plan *volumeModel) error {
-	defer m.fill(r.Provider, v)
+	defer m.fromAPI(r.Provider, v)
 	if err := r.reshape(ctx, v, &plan.dataVolume, plan.OfferingID.ValueString()); err != nil {
 		return err
 	}
@@ -106,7 +110,7 @@ func (r *volumeResource) Delete(ctx context.Context, req resource.DeleteRequest,
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *volumeModel) error {
 		v, err := r.deletable(ctx, &m.dataVolume)
 		if err == nil && v.Virtualmachineid != "" {
-			err = fmt.Errorf("the volume is attached to machine %s; detach it first", machineOf(v))
+			err = fmt.Errorf("the volume is attached to instance %s; detach it first", instanceOf(v))
 		}
 		if err == nil {
 			err = r.Client.DeleteVolume(ctx, v.Projectid, v.Id)

@@ -31,7 +31,7 @@ func TestVolumeAndAttachmentLifeCycle(t *testing.T) {
 		tags := map[string]string{"a": "1"}
 		holdsVolume(cloud, data, volumeFacts{Name: "renamed", Offering: "Medium", GiB: 20, Machine: "two", Device: 5, Tags: tags})
 		holdsVolume(cloud, twin, volumeFacts{Name: "data", Offering: "Small", GiB: 5})
-		acctest.Equal(cloud, "the disk's machine", factsOf(cloud, cloud.ID("cloudstack_disk.other")).Machine, "one")
+		acctest.Equal(cloud, "the disk's instance", factsOf(cloud, cloud.ID("cloudstack_disk.other")).Machine, "one")
 	})
 	cloud.Test(
 		resource.TestStep{
@@ -66,7 +66,7 @@ func TestStorageTakeOverFromRelease(t *testing.T) {
 		policy("daily", daily, `max_snaps = 2`, `schedule = "02:30"`, utc, ownZone, `custom_id = "nightly"`, `tags = { a = "1" }`) +
 		policy("hourly", `interval_type = "HOURLY"`, `max_snaps = 2`, `schedule = "0"`, utc, `depends_on = [cloudstack_snapshot_policy.daily]`)
 	w := cloud.Workspace().Configure(config)
-	w.Released().Apply()
+	w.Legacy().Apply()
 	w.PlansEmpty()
 	w.Destroy()
 }
@@ -100,5 +100,5 @@ func TestAttachmentThatOutlastsItsTimeoutIsKeptInState(t *testing.T) {
 	cloud.SetJobTimes(0, 0)
 	cloud.FinishJobs()
 	w.Configure(base).Apply()
-	acctest.Equal(cloud, "machine", factsOf(cloud, w.Object("cloudstack_disk.data").Text("id")).Machine, "")
+	acctest.Equal(cloud, "instance", factsOf(cloud, w.Object("cloudstack_disk.data").Text("id")).Machine, "")
 }

@@ -1,0 +1,26 @@
+// Package datasources holds the data sources. Each file describes one kind of object to package lookup.
+package datasources
+
+import "github.com/hashicorp/terraform-plugin-framework/datasource"
+
+// All lists the data sources.
+var All = []func() datasource.DataSource{
+	NewAffinityGroup,
+	NewDiskOffering,
+	NewInstance,
+	NewInstances,
+	NewIPAddress,
+	NewNetwork,
+	NewNetworkOffering,
+	NewNetworks,
+	NewProject,
+	NewSecurityGroup,
+	NewServiceOffering,
+	NewSSHKeyPair,
+	NewTemplate,
+	NewTemplates,
+	NewUserData,
+	NewVolume,
+	NewVPC,
+	NewZone,
+}

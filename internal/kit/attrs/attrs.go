@@ -1,0 +1,145 @@
+// Package attrs builds the schema attributes that recur.
+package attrs
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/boolplanmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringplanmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/validate"
+)
+
+// Every computed attribute here keeps its prior value in a plan. One left
+// unknown would turn a suppressed diff back into an update, so ModifyPlan marks
+// unknown just those that an edit can change.
+
+// ID is the id attribute.
+func ID() schema.StringAttribute {
+	return Computed("The ID.")
+}
+
+// Computed is a string that only the server sets.
+func Computed(description string) schema.StringAttribute {
+	return schema.StringAttribute{
+		MarkdownDescription: description, Computed: true,
+		PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()},
+	}
+}
+
+// ComputedBool is Reported for a flag.
+func ComputedBool(description string) schema.BoolAttribute {
+	return schema.BoolAttribute{
+		MarkdownDescription: description, Computed: true,
+		PlanModifiers: []planmodifier.Bool{boolplanmodifier.UseStateForUnknown()},
+	}
+}
+
+// Required is a string that must be given.
+func Required(description string, validators ...validator.String) schema.StringAttribute {
+	return schema.StringAttribute{MarkdownDescription: description, Required: true, Validators: validators}
+}
+
+// Optional is a string that is unset when omitted.
+func Optional(description string, validators ...validator.String) schema.StringAttribute {
+	return schema.StringAttribute{
+		MarkdownDescription: description, Optional: true, Computed: true, Validators: validators,
+		PlanModifiers: []planmodifier.String{modify.NullIfOmitted},
+	}
+}
+
+// OptionalComputed is a string that the server chooses, and that is left alone, when omitted.
+func OptionalComputed(description string, validators ...validator.String) schema.StringAttribute {
+	attribute := Computed(description)
+	attribute.Optional, attribute.Validators = true, validators
+	return WithPlanModifiers(attribute, emptyIsOmitted)
+}
+
+// SDKv2 took "" for omitted, and modules pass it to leave the choice to the server.
+var emptyIsOmitted = modify.UseStateIfEquivalent("An empty value counts as omitted.", func(_, configured string) bool { return configured == "" })
+
+// OptionalComputedBool is Chosen for a flag.
+func OptionalComputedBool(description string) schema.BoolAttribute {
+	attribute := ComputedBool(description)
+	attribute.Optional = true
+	return attribute
+}
+
+// OptionalComputedInt64 is Chosen for a number.
+func OptionalComputedInt64(description string, validators ...validator.Int64) schema.Int64Attribute {
+	return schema.Int64Attribute{
+		MarkdownDescription: description, Optional: true, Computed: true, Validators: validators,
+		PlanModifiers: []planmodifier.Int64{int64planmodifier.UseStateForUnknown()},
+	}
+}
+
+// BoolWithDefault is a switch with a default; see DefaultBool.
+func BoolWithDefault(description string, byDefault bool) schema.BoolAttribute {
+	return schema.BoolAttribute{
+		MarkdownDescription: description, Optional: true, Computed: true,
+		PlanModifiers: []planmodifier.Bool{modify.DefaultBool(byDefault)},
+	}
+}
+
+// WithPlanModifiers adds plan modifiers to a string.
+func WithPlanModifiers(attribute schema.StringAttribute, modifiers ...planmodifier.String) schema.StringAttribute {
+	attribute.PlanModifiers = append(attribute.PlanModifiers, modifiers...)
+	return attribute
+}
+
+// RequiresReplace makes a change of the string replace the object.
+func RequiresReplace(attribute schema.StringAttribute) schema.StringAttribute {
+	attribute.MarkdownDescription += " Changing it forces a replacement."
+	return WithPlanModifiers(attribute, modify.RequiresReplace)
+}
+
+// Project is the project argument. Plan it with Planner.Project.
+func Project() schema.StringAttribute {
+	return OptionalComputed("The name or ID of the owning project. Defaults to the provider's `project`, or to that of the object" +
+		" this one belongs to. Changing it forces a replacement.")
+}
+
+// Zone is the zone argument. Plan it with Planner.Zone.
+func Zone() schema.StringAttribute {
+	return OptionalComputed("The name or ID of the zone. Defaults to the provider's `zone`. Changing it forces a replacement.")
+}
+
+// Timeouts is the timeouts block.
+func Timeouts(ctx context.Context) schema.Block {
+	const bound = " may take, such as `30m`. Without it, each wait is bounded by the provider's `timeout`."
+	block, _ := timeouts.Block(ctx, timeouts.Opts{
+		Create: true, CreateDescription: "How long creation" + bound,
+		Update: true, UpdateDescription: "How long an update" + bound,
+		Delete: true, DeleteDescription: "How long deletion" + bound,
+	}).(schema.SingleNestedBlock)
+	block.MarkdownDescription = "Limits on how long each operation may take."
+	return block
+}
+
+// ParentID is the ID of an object that this one cannot be moved from.
+func ParentID(description string) schema.StringAttribute {
+	return RequiresReplace(Required(description, validate.NotEmpty, validate.ID))
+}
+
+// Tags is the tags argument. Plan it with Planner.PlanTags.
+func Tags() schema.MapAttribute {
+	return schema.MapAttribute{
+		MarkdownDescription: "The object's own tags. When omitted, tags set elsewhere are left alone; `{}` removes them.",
+		ElementType:         types.StringType, Optional: true, Computed: true, Validators: validate.Tags(),
+	}
+}
+
+// TagsAll is the tags_all attribute.
+func TagsAll() schema.MapAttribute {
+	return schema.MapAttribute{
+		MarkdownDescription: "All the object's tags, including the provider's `default_tags`.",
+		ElementType:         types.StringType, Computed: true,
+	}
+}

@@ -1,0 +1,21 @@
+package kit
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+)
+
+// Domain is the types of one package under resources.
+type Domain struct {
+	Resources     []func() resource.Resource
+	ListResources []func() list.ListResource
+}
+
+// TypeName returns a resource's full name, such as cloudstack_disk.
+func TypeName(ctx context.Context, r resource.Resource) string {
+	var metadata resource.MetadataResponse
+	r.Metadata(ctx, resource.MetadataRequest{ProviderTypeName: ProviderName}, &metadata)
+	return metadata.TypeName
+}

@@ -1,0 +1,110 @@
+// Package validate holds the validators.
+package validate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/userdata"
+)
+
+// String makes a validator of a function. It lets "" pass, which SDKv2 took for omitted.
+func String(description string, check func(string) error) validator.String {
+	return checker{description, check}
+}
+
+type checker struct {
+	description string
+	check       func(string) error
+}
+
+func (c checker) ValidateString(_ context.Context, req validator.StringRequest, resp *validator.StringResponse) {
+	if values.IsSet(req.ConfigValue) {
+		errs.Add(&resp.Diagnostics, "Invalid "+argumentName(req.Path), errs.AtPath(req.Path, c.check(req.ConfigValue.ValueString())))
+	}
+}
+
+// argumentName leaves out indexes, since that of a set's block is the whole block.
+func argumentName(at path.Path) string {
+	var names []string
+	for _, step := range at.Steps() {
+		if name, ok := step.(path.PathStepAttributeName); ok {
+			names = append(names, string(name))
+		}
+	}
+	return strings.Join(names, ".")
+}
+
+// Validators that many types use.
+var (
+	NotEmpty = stringvalidator.LengthAtLeast(1)
+
+	ID = String("must be an ID", func(value string) error {
+		if !api.IsID(value) {
+			return fmt.Errorf("%q is not an ID (a lowercase UUID); this argument does not take names", value)
+		}
+		return nil
+	})
+
+	IPv4 = String("must be an IPv4 address", func(value string) error {
+		if address, err := netip.ParseAddr(value); err != nil || !address.Is4() {
+			return fmt.Errorf("%q is not an IPv4 address", value)
+		}
+		return nil
+	})
+
+	IPv6 = String("must be an IPv6 address", func(value string) error {
+		if address, err := netip.ParseAddr(value); err != nil || !address.Is6() {
+			return fmt.Errorf("%q is not an IPv6 address", value)
+		}
+		return nil
+	})
+
+	MAC = String("must be a MAC address", func(value string) error {
+		if address, err := net.ParseMAC(value); err != nil || len(address) != 6 || !strings.Contains(value, ":") {
+			return fmt.Errorf("%q is not a MAC address such as 02:00:4c:5f:00:01", value)
+		}
+		return nil
+	})
+
+	CIDR = String("must be a CIDR", func(value string) error {
+		if _, err := netip.ParsePrefix(value); err != nil {
+			return fmt.Errorf("%q is not a CIDR such as 10.0.0.0/24", value)
+		}
+		return nil
+	})
+
+	NoComma = String("must not hold a comma", func(value string) error {
+		if strings.Contains(value, ",") {
+			return errors.New("the value holds a comma, at which the server would split it")
+		}
+		return nil
+	})
+)
+
+const maxTagLength = 255
+
+// Tags refuse the keys and values that the server would.
+func Tags() []validator.Map {
+	length := stringvalidator.UTF8LengthBetween(1, maxTagLength)
+	return []validator.Map{mapvalidator.KeysAre(length), mapvalidator.ValueStringsAre(length)}
+}
+
+// UserDataSize refuses user data that no server takes.
+var UserDataSize = String("must fit the API's limit", func(value string) error { return userdata.Parse(value).CheckSize() })
+
+func (c checker) Description(context.Context) string { return c.description }
+
+func (c checker) MarkdownDescription(context.Context) string { return c.description }

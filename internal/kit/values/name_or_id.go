@@ -1,0 +1,24 @@
+package values
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+// NameOrID reads back a name-or-ID argument in the form that the user chose.
+func NameOrID(prior types.String, reported api.Named) types.String {
+	if api.IsID(prior.ValueString()) || reported.Name == "" {
+		return String(prior, reported.ID)
+	}
+	return StringIgnoreCase(prior, reported.Name)
+}
+
+// StableNameOrID reads back a zone or project. A rename or a move made elsewhere must
+// not replace what lives there, so a known value stays.
+func StableNameOrID(prior types.String, reported api.Named) types.String {
+	if IsSet(prior) && reported.ID != "" {
+		return prior
+	}
+	return NameOrID(prior, reported)
+}

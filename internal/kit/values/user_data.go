@@ -1,0 +1,17 @@
+package values
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/userdata"
+)
+
+// UserData is Text for user data: it keeps the prior form of the same content.
+// Binary content that user data arguments cannot express comes back as base64.
+func UserData(prior types.String, reported userdata.Content) types.String {
+	if IsKnown(prior) && userdata.Parse(prior.ValueString()).Equal(reported) {
+		return prior
+	}
+	value, _ := reported.Argument()
+	return String(prior, value)
+}

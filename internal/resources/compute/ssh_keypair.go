@@ -1,0 +1,153 @@
+package compute
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+type keyPairResource struct{ kit.Resource }
+
+// NewSSHKeyPair returns the cloudstack_ssh_keypair resource.
+func NewSSHKeyPair() resource.Resource {
+	return &keyPairResource{kit.Resource{Name: "ssh_keypair"}}
+}
+
+type keyPairModel struct {
+	ID          types.String `tfsdk:"id"`
+	Name        types.String `tfsdk:"name"`
+	PublicKey   types.String `tfsdk:"public_key"`
+	PrivateKey  types.String `tfsdk:"private_key"`
+	Fingerprint types.String `tfsdk:"fingerprint"`
+	Project     types.String `tfsdk:"project"`
+}
+
+func (r *keyPairResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	privateKey := attrs.Computed("The private key of a generated pair. It is kept in state, and an import cannot recover it.")
+	privateKey.Sensitive = true
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "An SSH key pair for instances: a public key of your own, or an RSA pair that the server generates.",
+		Attributes: map[string]schema.Attribute{
+			"id":   attrs.Computed("The name."),
+			"name": attrs.RequiresReplace(attrs.Required("The name, unique in the account or project.", validate.NotEmpty)),
+			"public_key": attrs.WithPlanModifiers(attrs.Optional("The public key, in OpenSSH form. When omitted, the server generates a pair."+
+				" Another key forces a replacement. The server never returns it, so the first apply after an import records it.", isPublicKey),
+				modify.UseStateIfEquivalent("The comment and white space do not matter.", sameKey)),
+			"private_key": privateKey,
+			"fingerprint": attrs.Computed("The public key's fingerprint."),
+			"project":     attrs.Project(),
+		},
+	}
+}
+
+func (m *keyPairModel) fromAPI(pair *cloudstack.SSHKeyPair) {
+	m.ID, m.Name, m.Fingerprint = values.StringIgnoreCase(m.ID, pair.Name), values.StringIgnoreCase(m.Name, pair.Name), types.StringValue(pair.Fingerprint)
+	m.Project = values.StableNameOrID(m.Project, api.Named{ID: pair.Projectid, Name: pair.Project})
+}
+
+func (r *keyPairResource) pair(ctx context.Context, m *keyPairModel) (*cloudstack.SSHKeyPair, error) {
+	return r.Client.KeyPair(ctx, m.Project.ValueString(), m.ID.ValueString(), m.Fingerprint.ValueString())
+}
+
+// ModifyPlan judges keys by the server's fingerprint. That spares an imported
+// pair, and replaces one that was swapped elsewhere under the same name.
+func (r *keyPairResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	p := kit.NewPlanner[keyPairModel](ctx, r.Provider, req, resp)
+	if p == nil {
+		return
+	}
+	prior, plan := &p.Prior, &p.Plan
+	current := kit.Lookup[cloudstack.SSHKeyPair](func() (*cloudstack.SSHKeyPair, error) { return r.pair(ctx, prior) })
+	p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(func(k *cloudstack.SSHKeyPair) (string, string) { return k.Projectid, k.Project }))
+	wanted := cmp.Or(plan.PublicKey.ValueString(), publicHalf(prior.PrivateKey.ValueString()))
+	held, sure := hasFingerprint(wanted, prior.Fingerprint.ValueString())
+	if values.HasChange(prior.PublicKey, plan.PublicKey) {
+		p.RequiresReplaceIf(!held || !values.IsSet(plan.PublicKey), "public_key")
+	} else if sure && !held {
+		plan.Fingerprint = types.StringUnknown()
+		p.RequiresReplaceIf(true, "fingerprint")
+	}
+	p.Save(ctx)
+}
+
+func (r *keyPairResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var m keyPairModel
+	if errs.Append(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
+		return
+	}
+	projectID, err := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, nil)
+	if err == nil {
+		err = r.create(ctx, &m, projectID)
+	}
+	r.FinishCreate(ctx, req, resp, &m, err)
+	if values.IsKnown(m.ID) {
+		resp.Diagnostics.Append(m.identify(ctx, resp.Identity, projectID)...)
+	}
+}
+
+func (r *keyPairResource) create(ctx context.Context, m *keyPairModel, projectID string) error {
+	creation, err := r.Client.CreateKeyPair(ctx, projectID, m.Name.ValueString(), m.PublicKey.ValueString())
+	if err != nil {
+		return err
+	}
+	m.ID = m.Name
+	made, err := creation.Wait(ctx)
+	if err != nil {
+		return err
+	}
+	m.Fingerprint, m.PrivateKey = types.StringValue(made.Fingerprint), values.String(m.PrivateKey, made.PrivateKey)
+	if values.IsEmpty(m.PublicKey) && made.PrivateKey == "" {
+		return errors.New("the pair was generated, but the answer that held its private key was lost; the next apply replaces it")
+	}
+	return nil
+}
+
+func (r *keyPairResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var m keyPairModel
+	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+		return
+	}
+	pair, err := r.pair(ctx, &m)
+	if err == nil {
+		m.fromAPI(pair)
+		resp.Diagnostics.Append(m.identify(ctx, resp.Identity, pair.Projectid)...)
+	}
+	r.FinishRead(ctx, resp, &m, err)
+}
+
+// Update only records an imported pair's public key, or a project's new name.
+func (r *keyPairResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	var m keyPairModel
+	if errs.Append(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
+		return
+	}
+	// State from 0.6.0 has no identity yet, and one without its project could never be mended.
+	pair, err := r.pair(ctx, &m)
+	if !errs.Add(&resp.Diagnostics, "Cannot update cloudstack_ssh_keypair", err) {
+		resp.Diagnostics.Append(m.identify(ctx, resp.Identity, pair.Projectid)...)
+		r.FinishUpdate(ctx, req, resp, &m, nil)
+	}
+}
+
+func (r *keyPairResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *keyPairModel) error {
+		pair, err := r.pair(ctx, m)
+		if err != nil {
+			return err
+		}
+		return r.Client.DeleteKeyPair(ctx, pair)
+	})
+}

@@ -1,0 +1,20 @@
+// Package instance is the cloudstack_instance resource. Each job (size, power,
+// user data, disks, NICs and so on) has a file that reads, plans and applies it.
+package instance
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-cloudstack/internal/kit"
+)
+
+// Domain lists the package's types.
+var Domain = kit.Domain{
+	Resources: []func() resource.Resource{
+		New,
+	},
+	ListResources: []func() list.ListResource{
+		NewList,
+	},
+}

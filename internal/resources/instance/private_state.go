@@ -1,0 +1,53 @@
+package instance
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+)
+
+const privateKey = "instance"
+
+// privateState live in private state. They hold what neither the server nor the
+// attributes can tell, above all whether a difference is the owner's edit or
+// drift. Any field may be absent, as all are in state from 0.6.0 and when a
+// tainted instance is replaced.
+type privateState struct {
+	// Imported is set until the first update, which may claim what the import could not know to be declared.
+	Imported bool `json:"imported,omitempty"`
+	// OwedStart is set if an update stopped the instance and could not start it again.
+	OwedStart bool `json:"owed_start,omitempty"`
+	// HeldUserData is never kept for write-only content.
+	HeldUserData *baseline `json:"held_user_data,omitempty"`
+	// DeclaredUserData is the fingerprint of the user data in state before it drifted.
+	DeclaredUserData string `json:"declared_user_data,omitempty"`
+	// DefaultNetwork, IP6Addresses and RootSize are the values last applied.
+	IP6Addresses   []string `json:"ip6_addresses,omitempty"`
+	DefaultNetwork string   `json:"default_network,omitempty"`
+	RootSize       int64    `json:"root_size,omitempty"`
+	LeaseExpiry    string   `json:"lease_expiry,omitempty"`
+	// AddressAllocated tells our public IP address from a later owner's, as its ID stays the same.
+	AddressAllocated string `json:"address_allocated,omitempty"`
+	// Disks says by volume ID how each data_disk block identified its disk.
+	Disks map[string]diskKeys `json:"disks,omitempty"`
+}
+
+func loadPrivateState(ctx context.Context, private kit.PrivateState, diags *diag.Diagnostics) *privateState {
+	n := &privateState{}
+	data, problems := private.GetKey(ctx, privateKey)
+	if diags.Append(problems...); len(data) > 0 {
+		errs.Add(diags, "Cannot read the instance's private state", json.Unmarshal(data, n))
+	}
+	return n
+}
+
+func (n *privateState) save(ctx context.Context, private kit.PrivateState, diags *diag.Diagnostics) {
+	data, err := json.Marshal(n)
+	if !errs.Add(diags, "Cannot save the instance's private state", err) {
+		diags.Append(private.SetKey(ctx, privateKey, data)...)
+	}
+}

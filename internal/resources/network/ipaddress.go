@@ -1,0 +1,233 @@
+package network
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+type addressResource struct{ kit.Resource }
+
+// NewIPAddress returns the cloudstack_ipaddress resource.
+func NewIPAddress() resource.Resource {
+	return &addressResource{kit.Resource{Name: "ipaddress"}}
+}
+
+type addressModel struct {
+	kit.TimeoutsModel
+	kit.TagsModel
+	ID          types.String `tfsdk:"id"`
+	Address     types.String `tfsdk:"ip_address"`
+	NetworkID   types.String `tfsdk:"network_id"`
+	VPCID       types.String `tfsdk:"vpc_id"`
+	Portable    types.Bool   `tfsdk:"is_portable"`
+	SourceNAT   types.Bool   `tfsdk:"is_source_nat"`
+	AllocatedAt types.String `tfsdk:"allocated_at"`
+	Project     types.String `tfsdk:"project"`
+	Zone        types.String `tfsdk:"zone"`
+}
+
+func (r *addressResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	portable := attrs.BoolWithDefault("Whether the address can move between zones. Defaults to `false`. Changing it forces a replacement.", false)
+	portable.PlanModifiers = append(portable.PlanModifiers, modify.RequiresReplace)
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "A public IPv4 address of a network or VPC. The first one of an isolated network becomes its source" +
+			" NAT address, which cannot have static NAT, and which the server keeps for as long as the network runs. Set" +
+			" `source_nat_ip` on the network to give it one of its own.",
+		Attributes: map[string]schema.Attribute{
+			"id":            attrs.ID(),
+			"ip_address":    attrs.RequiresReplace(attrs.OptionalComputed("The address. When omitted, the server picks a free one.", validate.IPv4)),
+			"network_id":    attrs.RequiresReplace(attrs.OptionalComputed("The ID of the network. For a tier of a VPC, set `vpc_id` instead.", validate.ID)),
+			"vpc_id":        attrs.RequiresReplace(attrs.OptionalComputed("The ID of the VPC.", validate.ID)),
+			"is_portable":   portable,
+			"is_source_nat": attrs.ComputedBool("Whether this is the address that the network's traffic leaves by."),
+			"allocated_at": attrs.Computed("When the address was acquired. A released address keeps its ID, so this tells" +
+				" whether someone else has acquired it since."),
+			"project": attrs.Project(),
+			"zone": attrs.OptionalComputed("The name or ID of the zone. Defaults to that of the network or VPC, or else to the provider's" +
+				" `zone`. Changing it forces a replacement."),
+			"tags":     attrs.Tags(),
+			"tags_all": attrs.TagsAll(),
+		},
+		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
+	}
+}
+
+func (m *addressModel) fromAPI(provider *kit.Provider, a *cloudstack.PublicIpAddress) {
+	m.ID, m.Address = types.StringValue(a.Id), types.StringValue(a.Ipaddress)
+	// A VPC's address is tied to a tier only while it has rules.
+	if a.Vpcid == "" {
+		m.NetworkID = values.String(m.NetworkID, a.Associatednetworkid)
+	}
+	m.VPCID = values.String(m.VPCID, a.Vpcid)
+	m.Portable, m.SourceNAT = types.BoolValue(a.Isportable), types.BoolValue(a.Issourcenat)
+	m.AllocatedAt = values.String(m.AllocatedAt, service.AllocatedAt(a))
+	m.Project = values.StableNameOrID(m.Project, api.Named{ID: a.Projectid, Name: a.Project})
+	m.Zone = values.StableNameOrID(m.Zone, api.Named{ID: a.Zoneid, Name: a.Zonename})
+	provider.ReadTags(&m.TagsModel, api.TagMap(a.Tags))
+}
+
+func (r *addressResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	p := kit.NewPlanner[addressModel](ctx, r.Provider, req, resp)
+	if p == nil {
+		return
+	}
+	config, prior, plan := &p.Config, &p.Prior, &p.Plan
+	current := kit.FindOnce(ctx, r.Client.PublicIP, prior.Project, prior.ID)
+	p.ChildProject(prior.Project, &plan.Project, config.Project, current.Field(addressProject))
+	parentless := values.IsEmpty(config.NetworkID) && values.IsEmpty(config.VPCID)
+	switch {
+	case values.IsSet(config.NetworkID) && values.IsSet(config.VPCID):
+		p.AddError(errs.OnAttribute("vpc_id", errors.New("an address has one parent: set only network_id or vpc_id")))
+	case parentless && p.Creating && config.Portable.ValueBool():
+		p.AddError(errs.OnAttribute("is_portable", errors.New("a portable address needs `network_id` or `vpc_id`")))
+	case parentless && p.Creating && values.IsEmpty(config.Zone) && values.IsEmpty(r.DefaultZone):
+		p.AddError(errors.New("one of `network_id`, `vpc_id` and `zone` must be set"))
+	case parentless || !values.IsEmpty(config.Zone):
+		p.Zone(prior.Zone, &plan.Zone, config.Zone, current.Field(func(a *cloudstack.PublicIpAddress) (string, string) { return a.Zoneid, a.Zonename }))
+	}
+	plan.TagsModel = p.PlanTags(config.TagsModel, prior.TagsModel)
+	p.Save(ctx)
+}
+
+func addressProject(a *cloudstack.PublicIpAddress) (id, name string) {
+	return a.Projectid, a.Project
+}
+
+func (r *addressResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+}
+
+func (r *addressResource) create(ctx context.Context, m *addressModel) error {
+	p := &cloudstack.AssociateIpAddressParams{}
+	values.SetString(m.Address, p.SetIpaddress)
+	if m.Portable.ValueBool() {
+		p.SetIsportable(true)
+	}
+	project, err := r.setParent(ctx, m, p)
+	if values.IsSet(m.Project) {
+		project = m.Project
+	}
+	_, projectErr := kit.Resolve(ctx, "project", project, r.Client.ProjectID, p.SetProjectid)
+	_, zoneErr := kit.Resolve(ctx, "zone", m.Zone, r.Client.ZoneID, p.SetZoneid)
+	if err := cmp.Or(err, projectErr, zoneErr); err != nil {
+		return err
+	}
+	tags := m.TagsModel
+	creation, err := r.Client.AssociatePublicIP(ctx, p)
+	a, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
+	if err != nil {
+		return err
+	}
+	m.fromAPI(r.Provider, a)
+	return r.UpdateTags(ctx, &m.TagsModel, tags, "PublicIpAddress", m.ID, m.Project)
+}
+
+// setParent names the network or VPC in the request, and returns the project that goes with it.
+func (r *addressResource) setParent(ctx context.Context, m *addressModel, p *cloudstack.AssociateIpAddressParams) (project types.String, err error) {
+	if values.IsSet(m.VPCID) {
+		vpc, err := r.Client.VPC(ctx, m.Project.ValueString(), m.VPCID.ValueString())
+		if err != nil {
+			return project, errs.OnAttribute("vpc_id", err)
+		}
+		p.SetVpcid(vpc.Id)
+		return types.StringValue(vpc.Projectid), nil
+	}
+	if values.IsSet(m.NetworkID) {
+		n, err := r.Client.Network(ctx, m.Project.ValueString(), m.NetworkID.ValueString())
+		if err == nil && n.Vpcid != "" {
+			err = fmt.Errorf("network %q is a tier, whose addresses belong to its VPC: set `vpc_id = %q` instead", n.Name, n.Vpcid)
+		}
+		if err != nil {
+			return project, errs.OnAttribute("network_id", err)
+		}
+		p.SetNetworkid(n.Id)
+		// A network that a whole domain shares says nothing of who owns the address.
+		if n.Acltype != "Domain" {
+			return types.StringValue(n.Projectid), nil
+		}
+	}
+	if m.Project.IsUnknown() {
+		project = r.DefaultProject
+	}
+	return project, nil
+}
+
+// find reads the address, unless it was released and has been acquired again.
+func (r *addressResource) find(ctx context.Context, m *addressModel) (*cloudstack.PublicIpAddress, error) {
+	a, err := r.Client.PublicIP(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if err != nil {
+		return nil, err
+	}
+	// State from 0.6.0 has only the parent to go by.
+	moved := differs(m.VPCID, a.Vpcid) || differs(m.NetworkID, a.Associatednetworkid)
+	if differs(m.AllocatedAt, service.AllocatedAt(a)) || moved && !a.Isportable {
+		return nil, &api.NotFoundError{Kind: "public IP address", ID: a.Id}
+	}
+	return a, nil
+}
+
+// differs reports a recorded value that is no longer the server's.
+func differs(recorded types.String, reported string) bool {
+	return values.IsSet(recorded) && recorded.ValueString() != reported
+}
+
+func (r *addressResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
+}
+
+func (r *addressResource) refresh(ctx context.Context, m *addressModel) error {
+	a, err := r.find(ctx, m)
+	if err == nil {
+		m.fromAPI(r.Provider, a)
+	}
+	return err
+}
+
+func (r *addressResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
+}
+
+func (r *addressResource) update(ctx context.Context, m, plan *addressModel) error {
+	if _, err := r.find(ctx, m); err != nil {
+		return err
+	}
+	return r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "PublicIpAddress", m.ID, m.Project)
+}
+
+func (r *addressResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *addressModel) error {
+		a, err := r.find(ctx, m)
+		if err == nil {
+			err = r.Client.DisassociatePublicIP(ctx, a)
+		}
+		if !errors.Is(err, service.ErrSourceNAT) {
+			return err
+		}
+		resp.Diagnostics.AddWarning("Address "+a.Ipaddress+" stays with its network", fmt.Sprintf("%s is the source NAT address of %s."+
+			" It is no longer in state, and the server releases it when that is deleted.", a.Ipaddress, sourceNATOwner(a)))
+		return nil
+	})
+}
+
+func sourceNATOwner(a *cloudstack.PublicIpAddress) string {
+	if a.Vpcid != "" {
+		return fmt.Sprintf("VPC %q", cmp.Or(a.Vpcname, a.Vpcid))
+	}
+	return fmt.Sprintf("network %q", cmp.Or(a.Associatednetworkname, a.Associatednetworkid))
+}

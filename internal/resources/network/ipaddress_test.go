@@ -1,0 +1,78 @@
+package network_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/simulator"
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+func TestSourceNATAddressIsExplained(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	stack := acctest.Network("lan", "10.1.1.0/24") + block(mapped, inLAN) + acctest.Instance("web", "lan", "depends_on = ["+mapped+"]")
+	w := cloud.Workspace().Configure(stack + natBlock() + block(rule, "ip_address_id = "+mapped+".id", `project = "terraform"`,
+		`name = "http"`, `algorithm = "source"`, "public_port = 80", "private_port = 80", "member_ids = []"))
+	w.Fails("apply", `is the source NAT address of network "lan" ... cloudstack_port_forward`, "the address is in no project")
+	address := w.Object(mapped).Text("ip_address")
+	says(t, w.Destroy(), "Warning: Address "+address+" stays with its network")
+	acctest.Equal(cloud, "addresses left", len(acctest.List[api.Named](cloud, "listPublicIpAddresses")), 0)
+}
+
+func TestAnAddressAcquiredAgainIsNotOurs(t *testing.T) {
+	for _, writer := range []string{"this release", "0.6.0"} {
+		t.Run(writer, func(t *testing.T) {
+			cloud := acctest.Simulated(t, simulator.Options{})
+			base := acctest.Network("lan", "10.1.1.0/24", "source_nat_ip = true") + acctest.Instance("web", "lan") +
+				acctest.Network("other", "10.1.2.0/24", "source_nat_ip = true") + acctest.Instance("spare", "other")
+			w := cloud.Workspace().Configure(base + block(mapped, inLAN) + natBlock())
+			// With the time of acquisition in state, not even the same network and instance mislead.
+			network, machine := lan, web
+			if writer == "0.6.0" {
+				network, machine = "cloudstack_network.other", spare
+				w.Legacy().Apply()
+			} else {
+				w.Apply()
+			}
+			id := w.Object(mapped).Text("id")
+			cloud.Do("disassociateIpAddress", "id", id)
+			cloud.Advance(time.Minute)
+			cloud.Do("associateIpAddress", "networkid", w.Object(network).Text("id"), "ipaddress", w.Object(mapped).Text("ip_address"))
+			cloud.Do("enableStaticNat", "ipaddressid", id, "virtualmachineid", w.Object(machine).Text("id"))
+
+			says(t, w.Run("plan"), "2 to add, 0 to change, 0 to destroy")
+			cloud.ResetCalls()
+			says(t, w.Configure(base).Apply("-refresh=false"), "2 destroyed")
+			acctest.Equal(cloud, "changes", cloud.Changes(), nil)
+		})
+	}
+}
+
+func TestAddressTakesItsParentsProjectBeforeTheProviders(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud.Do("createProject", "name", "other")
+	w := cloud.Workspace().Configure(`provider "cloudstack" { project = "other" }` + "\n" +
+		acctest.Network("lan", "10.1.1.0/24", `project = "terraform"`) + block(public, inLAN, `ip_address = "192.168.2.77"`))
+	w.Apply()
+	a := acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "projectid", api.AnyProject)
+	acctest.Equal(cloud, "address", []string{a.Project, a.Ipaddress}, []string{acctest.Project, "192.168.2.77"})
+}
+
+func TestManyAddressesRefreshInBulk(t *testing.T) {
+	const count = 200
+	cloud := acctest.Simulated(t, simulator.Options{})
+	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24", `project = "terraform"`) +
+		block(public, inLAN, `project = "terraform"`, fmt.Sprint("count = ", count)))
+	w.Apply("-parallelism=50")
+	acctest.Equal(cloud, "addresses", len(w.Objects(public)), count)
+	cloud.ResetCalls()
+	w.PlansEmpty()
+	// Ten single reads, a probe and a page, beside the project and the network.
+	if calls := len(cloud.Calls()); calls > 14 {
+		t.Errorf("the plan took %d calls, want at most 14", calls)
+	}
+}

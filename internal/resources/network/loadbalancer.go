@@ -1,0 +1,177 @@
+package network
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+type balancerResource struct{ kit.Resource }
+
+// NewLoadBalancerRule returns the cloudstack_loadbalancer_rule resource.
+func NewLoadBalancerRule() resource.Resource {
+	return &balancerResource{kit.Resource{Name: "loadbalancer_rule"}}
+}
+
+func (r *balancerResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	p := kit.NewPlanner[balancerModel](ctx, r.Provider, req, resp)
+	if p == nil {
+		return
+	}
+	prior, plan := &p.Prior, &p.Plan
+	current := kit.FindOnce(ctx, r.Client.Balancer, prior.Project, prior.ID)
+	p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(func(rule *cloudstack.LoadBalancerRule) (string, string) {
+		return rule.Projectid, rule.Project
+	}))
+	sources := values.ToSlice(plan.Sources)
+	if plan.Sources.IsUnknown() || len(sources) < len(plan.Sources.Elements()) || !sameSources(values.ToSlice(prior.Sources), sources) {
+		p.RequiresReplaceIf(true, "cidrlist")
+	} else if !prior.Sources.IsNull() {
+		plan.Sources = prior.Sources
+	}
+	if values.IsSet(plan.CertificateID) && !plan.CertificateID.Equal(prior.CertificateID) && !p.Config.Protocol.IsUnknown() && !plan.terminatesTLS() {
+		p.AddError(errs.OnAttribute("certificate_id", errors.New("a certificate needs `protocol = \"ssl\"`")))
+	}
+	plan.TagsModel = p.PlanTags(p.Config.TagsModel, prior.TagsModel)
+	p.Save(ctx)
+}
+
+func (m *balancerModel) terminatesTLS() bool {
+	return strings.EqualFold(m.Protocol.ValueString(), terminatesTLS)
+}
+
+func (r *balancerResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+}
+
+func (r *balancerResource) create(ctx context.Context, m *balancerModel) error {
+	a, err := r.Client.PublicIP(ctx, m.Project.ValueString(), m.AddressID.ValueString())
+	if err == nil && a.Isstaticnat {
+		err = fmt.Errorf("%s is mapped to one instance by static NAT, so it cannot be balanced; use another address", a.Ipaddress)
+	}
+	if err != nil {
+		return errs.OnAttribute("ip_address_id", err)
+	}
+	if a.Vpcid != "" && a.Associatednetworkid == "" && !values.IsSet(m.NetworkID) {
+		return errs.OnAttribute("network_id", fmt.Errorf("%s belongs to a VPC, so `network_id` must name the members' tier", a.Ipaddress))
+	}
+	if err := kit.InheritProject(&m.Project, api.Named{ID: a.Projectid, Name: a.Project}, "address"); err != nil {
+		return err
+	}
+	plan := *m
+	creation, err := r.Client.CreateBalancer(ctx, a, m.request())
+	rule, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
+	if err != nil {
+		return err
+	}
+	m.fromAPI(r.Provider, rule)
+	m.Members, m.CertificateID = types.SetValueMust(types.StringType, nil), types.StringNull()
+	return r.updateAttachments(ctx, m, &plan)
+}
+
+func (m *balancerModel) request() *cloudstack.CreateLoadBalancerRuleParams {
+	p := &cloudstack.CreateLoadBalancerRuleParams{}
+	p.SetName(m.Name.ValueString())
+	p.SetDescription(cmp.Or(m.Description.ValueString(), m.Name.ValueString()))
+	values.SetString(m.Algorithm, lowered(p.SetAlgorithm))
+	values.SetString(m.Protocol, lowered(p.SetProtocol))
+	values.SetString(m.NetworkID, p.SetNetworkid)
+	values.SetInt(m.PublicPort, p.SetPublicport)
+	values.SetInt(m.PrivatePort, p.SetPrivateport)
+	if values.IsSet(m.Sources) {
+		p.SetCidrlist(values.ToSlice(m.Sources))
+	}
+	return p
+}
+
+func lowered(set func(string)) func(string) {
+	return func(value string) { set(strings.ToLower(value)) }
+}
+
+func (r *balancerResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
+}
+
+func (r *balancerResource) refresh(ctx context.Context, m *balancerModel) error {
+	rule, err := r.Client.Balancer(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if err != nil {
+		return err
+	}
+	m.fromAPI(r.Provider, rule)
+	if err := r.readMembers(ctx, m, rule); err != nil || !m.terminatesTLS() && !values.IsSet(m.CertificateID) {
+		return err
+	}
+	certificateID, err := r.Client.BalancerCertificate(ctx, rule.Id)
+	if err == nil {
+		m.CertificateID = values.String(m.CertificateID, certificateID)
+	}
+	return err
+}
+
+func (r *balancerResource) readMembers(ctx context.Context, m *balancerModel, rule *cloudstack.LoadBalancerRule) error {
+	members, err := r.Client.BalancerMembers(ctx, rule.Id)
+	if err == nil && len(members) > 0 && !values.IsSet(m.Members) {
+		var autoscaled bool
+		if autoscaled, err = r.Client.Autoscaled(ctx, rule); autoscaled {
+			members = nil
+		}
+	}
+	if err == nil {
+		m.Members = values.StringSet(types.SetValueMust(types.StringType, nil), members)
+	}
+	return err
+}
+
+func (r *balancerResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
+}
+
+func (r *balancerResource) update(ctx context.Context, m, plan *balancerModel) error {
+	p := &cloudstack.UpdateLoadBalancerRuleParams{}
+	p.SetId(m.ID.ValueString())
+	var edits values.Changes
+	edits.String(m.Name, plan.Name, p.SetName)
+	edits.String(m.Description, plan.Description, p.SetDescription)
+	edits.String(m.Algorithm, plan.Algorithm, lowered(p.SetAlgorithm))
+	edits.String(m.Protocol, plan.Protocol, lowered(p.SetProtocol))
+	if edits.Any {
+		if err := r.Client.UpdateBalancer(ctx, p, strings.ToLower(m.Algorithm.ValueString())); err != nil {
+			return err
+		}
+	}
+	return r.updateAttachments(ctx, m, plan)
+}
+
+// updateAttachments sets the certificate before the members, so that none of them is served without it.
+func (r *balancerResource) updateAttachments(ctx context.Context, m, plan *balancerModel) error {
+	if values.HasChange(m.CertificateID, plan.CertificateID) {
+		if err := r.Client.SetBalancerCertificate(ctx, m.ID.ValueString(), plan.CertificateID.ValueString()); err != nil {
+			return errs.OnAttribute("certificate_id", err)
+		}
+		m.CertificateID = plan.CertificateID
+	}
+	if values.HasChange(m.Members, plan.Members) {
+		if err := r.Client.ChangeBalancerMembers(ctx, m.ID.ValueString(), values.ToSlice(m.Members), values.ToSlice(plan.Members)); err != nil {
+			return errs.OnAttribute("member_ids", err)
+		}
+		m.Members = plan.Members
+	}
+	return r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "LoadBalancer", m.ID, m.Project)
+}
+
+func (r *balancerResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *balancerModel) error {
+		return r.Client.DeleteBalancer(ctx, m.Project.ValueString(), m.ID.ValueString())
+	})
+}

@@ -1,0 +1,122 @@
+package network
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/rules"
+)
+
+// terminatesTLS is the one protocol that takes a certificate.
+const terminatesTLS = "ssl"
+
+type balancerModel struct {
+	kit.TimeoutsModel
+	kit.TagsModel
+	ID            types.String `tfsdk:"id"`
+	Name          types.String `tfsdk:"name"`
+	Description   types.String `tfsdk:"description"`
+	AddressID     types.String `tfsdk:"ip_address_id"`
+	NetworkID     types.String `tfsdk:"network_id"`
+	Algorithm     types.String `tfsdk:"algorithm"`
+	Protocol      types.String `tfsdk:"protocol"`
+	PublicPort    types.Int64  `tfsdk:"public_port"`
+	PrivatePort   types.Int64  `tfsdk:"private_port"`
+	Sources       types.Set    `tfsdk:"cidrlist"`
+	Members       types.Set    `tfsdk:"member_ids"`
+	CertificateID types.String `tfsdk:"certificate_id"`
+	Project       types.String `tfsdk:"project"`
+}
+
+func (r *balancerResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	port := func(description string) schema.Int64Attribute {
+		return schema.Int64Attribute{
+			MarkdownDescription: description + " Changing it forces a replacement.", Required: true,
+			Validators:    []validator.Int64{int64validator.Between(1, 65535)},
+			PlanModifiers: []planmodifier.Int64{int64planmodifier.RequiresReplace()},
+		}
+	}
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "A rule that spreads one port of a public IP address over instances. It does not open the firewall:" +
+			" that takes a `cloudstack_firewall`, or in a VPC an ACL rule.",
+		Attributes: map[string]schema.Attribute{
+			"id":            attrs.ID(),
+			"name":          attrs.Required("The name.", validate.NotEmpty),
+			"description":   attrs.OptionalComputed("The description. Defaults to the name."),
+			"ip_address_id": attrs.ParentID("The ID of the public IP address."),
+			"network_id":    attrs.RequiresReplace(attrs.OptionalComputed("The ID of the members' network. An address of a VPC needs it; for others it is the address's.", validate.ID)),
+			"algorithm": attrs.WithPlanModifiers(attrs.Required("How a member is picked: `roundrobin`, `leastconn` or `source`.",
+				stringvalidator.OneOfCaseInsensitive("roundrobin", "leastconn", "source")), modify.IgnoreCase),
+			"protocol": attrs.WithPlanModifiers(attrs.OptionalComputed("`tcp`, `udp`, `tcp-proxy`, `http` or `ssl`, as far as the network's balancer supports them. The server defaults to `tcp`.",
+				stringvalidator.OneOfCaseInsensitive("tcp", "udp", "tcp-proxy", "http", terminatesTLS, "")), modify.IgnoreCase),
+			"public_port":  port("The port on the public IP address."),
+			"private_port": port("The port on the members."),
+			"cidrlist": schema.SetAttribute{
+				MarkdownDescription: "The sources that may connect. Defaults to all. Changing it forces a replacement.",
+				ElementType:         types.StringType, Optional: true, Computed: true,
+				Validators:    []validator.Set{setvalidator.NoNullValues(), setvalidator.ValueStringsAre(validate.NotEmpty, validate.CIDR)},
+				PlanModifiers: []planmodifier.Set{modify.NullIfOmitted},
+			},
+			"member_ids": schema.SetAttribute{
+				MarkdownDescription: "The IDs of the instances. New members join before old ones leave. Give `[]` to leave the" +
+					" members to an autoscale group.",
+				ElementType: types.StringType, Required: true,
+				Validators: []validator.Set{setvalidator.NoNullValues(), setvalidator.ValueStringsAre(validate.NotEmpty, validate.ID)},
+			},
+			"certificate_id": attrs.Optional("The ID of the TLS certificate, for the protocol `ssl`.", validate.ID),
+			"project":        attrs.Project(),
+			"tags":           attrs.Tags(),
+			"tags_all":       attrs.TagsAll(),
+		},
+		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
+	}
+}
+
+// fromAPI leaves out the members and the certificate, which take calls of their own.
+func (m *balancerModel) fromAPI(provider *kit.Provider, rule *cloudstack.LoadBalancerRule) {
+	m.ID, m.Name, m.Description = types.StringValue(rule.Id), types.StringValue(rule.Name), values.String(m.Description, rule.Description)
+	m.AddressID, m.NetworkID = types.StringValue(rule.Publicipid), values.String(m.NetworkID, rule.Networkid)
+	m.Algorithm, m.Protocol = values.StringIgnoreCase(m.Algorithm, rule.Algorithm), values.StringIgnoreCase(m.Protocol, rule.Protocol)
+	m.PublicPort, m.PrivatePort = portNumber(rule.Publicport), portNumber(rule.Privateport)
+	if sources := rules.SplitCIDRs(rule.Cidrlist); !sameSources(values.ToSlice(m.Sources), sources) {
+		m.Sources = values.StringSet(m.Sources, sources)
+	}
+	m.Project = values.StableNameOrID(m.Project, api.Named{ID: rule.Projectid, Name: rule.Project})
+	provider.ReadTags(&m.TagsModel, api.TagMap(rule.Tags))
+}
+
+func portNumber(reported string) types.Int64 {
+	number, err := strconv.ParseInt(reported, 10, 64)
+	if err != nil {
+		return types.Int64Null()
+	}
+	return types.Int64Value(number)
+}
+
+// sameSources compares lists of CIDRs by what they admit. An empty one admits all.
+func sameSources(a, b []string) bool {
+	orAll := func(cidrs []string) []string {
+		if len(cidrs) == 0 {
+			return []string{rules.Anywhere}
+		}
+		return cidrs
+	}
+	return rules.SameCIDRs(orAll(a), orAll(b))
+}

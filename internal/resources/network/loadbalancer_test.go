@@ -1,0 +1,112 @@
+package network_test
+
+import (
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/json"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"testing"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/simulator"
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+func TestBalancerMembersJoinBeforeOthersLeave(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	balancing := func(member string, arguments ...string) string {
+		return acctest.Network("lan", "10.1.1.0/24") + acctest.Instance("web", "lan") + acctest.Instance("spare", "lan") + block(public, inLAN) +
+			balancerBlock(append(arguments, `name = "http"`, `algorithm = "source"`, "member_ids = ["+member+"]")...)
+	}
+	w := cloud.Workspace().Configure(balancing(web + ".id"))
+	w.Apply()
+	w.Configure(balancing(spare+".id", `cidrlist = ["0.0.0.0/0"]`))
+
+	mend := cloud.Inject(simulator.Fault{Match: simulator.Command("removeFromLoadBalancerRule"), JobCode: 530, JobText: "router is busy"})
+	w.Fails("apply", "router is busy")
+	var inState []string
+	if err := json.Unmarshal(w.Object(rule).Attributes["member_ids"], &inState); err != nil {
+		t.Fatal(err)
+	}
+	acctest.Equal(cloud, "members in state", len(inState), 2)
+	mend()
+	cloud.ResetCalls()
+	w.Apply()
+	acctest.Equal(cloud, "changes", cloud.Changes(), []string{"removeFromLoadBalancerRule"})
+	acctest.Equal(cloud, "members", members(cloud, w.Object(rule).Text("id")), []string{"spare"})
+	says(t, w.Configure(balancing("", `cidrlist = ["10.0.0.0/8"]`)).Run("plan"), "cidrlist ... # forces replacement")
+}
+
+func uploadCertificate(t *testing.T, cloud *acctest.Cloud, name string) string {
+	t.Helper()
+	publicKey, key, keyErr := ed25519.GenerateKey(nil)
+	template := &x509.Certificate{DNSNames: []string{name + ".example.com"}}
+	certificate, certificateErr := x509.CreateCertificate(rand.Reader, template, template, publicKey, key)
+	encodedKey, err := x509.MarshalPKCS8PrivateKey(key)
+	if err := errors.Join(keyErr, certificateErr, err); err != nil {
+		t.Fatal(err)
+	}
+	armored := func(kind string, der []byte) string {
+		return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}))
+	}
+	return cloud.Make("uploadSslCert", "name", name, "certificate", armored("CERTIFICATE", certificate), "privatekey", armored("PRIVATE KEY", encodedKey))
+}
+
+func TestBalancerCertificateAndProtocol(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	one, two := uploadCertificate(t, cloud, "one"), uploadCertificate(t, cloud, "two")
+	w := cloud.Workspace()
+	serves := func(protocol, certificateID string) {
+		t.Helper()
+		w.Configure(acctest.Network("lan", "10.1.1.0/24") + block(public, inLAN) + balancerBlock(`name = "https"`, `algorithm = "source"`,
+			"member_ids = []", "protocol = "+strconv.Quote(protocol), "certificate_id = "+strconv.Quote(certificateID))).Apply()
+		b := acctest.One[cloudstack.LoadBalancerRule](cloud, "listLoadBalancerRules")
+		bound := append(acctest.List[api.Named](cloud, "listSslCerts", "lbruleid", b.Id), api.Named{})
+		acctest.Equal(cloud, "rule", []string{b.Algorithm, b.Protocol, bound[0].ID}, []string{"source", protocol, certificateID})
+	}
+	serves("ssl", one)
+	serves("ssl", two)
+	cloud.Do("removeCertFromLoadBalancer", "lbruleid", w.Object(rule).Text("id"))
+	serves("ssl", two)
+	cloud.ResetCalls()
+	serves("tcp", "")
+	acctest.Equal(cloud, "algorithms that make the router take the protocol", sent(cloud, "updateLoadBalancerRule", "", "algorithm"), []string{"roundrobin", "source"})
+}
+
+func TestBalancerLeavesMembersToAnAutoscaleGroup(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24") + acctest.Instance("web", "lan") + block(public, inLAN) +
+		balancerBlock(`name = "http"`, `algorithm = "source"`, "member_ids = []"))
+	w.Apply()
+	cloud.Do("assignToLoadBalancerRule", "id", w.Object(rule).Text("id"), "virtualmachineids", w.Object(web).Text("id"))
+	says(t, w.Run("plan"), "1 to change")
+	cloud.Inject(simulator.Fault{Match: simulator.Command("listAutoScaleVmGroups"), Handler: func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"listautoscalevmgroupsresponse":{"count":1,"autoscalevmgroup":[{"id":"1"}]}}`)
+	}})
+	w.PlansEmpty()
+}
+
+func TestVPCAddressesReachATierOfAMachine(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	const inTier = "network_id = cloudstack_network.tier.id"
+	base := vpcBlock(`name = "main"`) + tierBlock("", "source_nat_ip = true") + acctest.Network("lan", "10.1.1.0/24") + acctest.Instance("web", "lan") +
+		block(nic, onWeb, inTier) + block(public, inVPC) + block(mapped, inVPC) + natBlock("depends_on = ["+nic+"]")
+	balancing := []string{`name = "http"`, `algorithm = "source"`, "member_ids = [cloudstack_nic.web.virtual_machine_id]"}
+	w := cloud.Workspace().Configure(base + balancerBlock(balancing...) + block("cloudstack_ipaddress.tier", inTier) +
+		block("cloudstack_nic.again", onWeb, inLAN))
+	w.Fails("apply", "`network_id` must name the members' tier", "is a tier, whose addresses belong to its VPC", `instance "web" already has NIC`)
+	w.Configure(base + balancerBlock(append(balancing, inTier)...)).Apply()
+	w.PlansEmpty()
+	a := acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "isstaticnat", "true")
+	acctest.Equal(cloud, "guest address", a.Vmipaddress, w.Object(nic).Text("ip_address"))
+	acctest.Equal(cloud, "members", members(cloud, w.Object(rule).Text("id")), []string{"web"})
+	acctest.Equal(cloud, "tier's source NAT", w.Object(tier).Text("source_nat_ip_address"), w.Object(vpc).Text("source_nat_ip"))
+	w.Destroy()
+}

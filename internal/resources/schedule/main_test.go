@@ -1,9 +1,0 @@
-package schedule_test
-
-import (
-	"testing"
-
-	"terraform-provider-cloudstack/internal/acctest"
-)
-
-func TestMain(m *testing.M) { acctest.Main(m) }

@@ -1,0 +1,24 @@
+// Package storage holds data volumes, their attachments, and snapshots.
+package storage
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-cloudstack/internal/kit"
+)
+
+// Domain lists the package's types.
+var Domain = kit.Domain{
+	Resources: []func() resource.Resource{
+		NewAttachVolume,
+		NewDisk,
+		NewInstanceSnapshot,
+		NewSnapshotPolicy,
+		NewVolume,
+		NewVolumeSnapshot,
+	},
+	ListResources: []func() list.ListResource{
+		NewDiskList,
+	},
+}

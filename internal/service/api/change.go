@@ -1,0 +1,135 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+)
+
+// Run sends a command, waits for its job if it has one, and decodes the result.
+// After a lost answer it resends only commands that are harmless to repeat.
+func Run[T any](ctx context.Context, c *Client, req Request) (*T, error) {
+	result, err := c.complete(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return Decode[T](result)
+}
+
+// Do is run for a command whose result is of no interest.
+func (c *Client) Do(ctx context.Context, req Request) error {
+	_, err := c.complete(ctx, req)
+	return err
+}
+
+func (c *Client) complete(ctx context.Context, req Request) (json.RawMessage, error) {
+	result, err := c.send(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	if jobID := textField(result, "jobid"); jobID != "" {
+		if result, err = c.wait(ctx, req.Command, jobID); err != nil {
+			return nil, err
+		}
+	}
+	var verdict struct {
+		Success json.RawMessage `json:"success"`
+		Text    string          `json:"displaytext"`
+	}
+	if json.Unmarshal(result, &verdict) == nil && slices.Contains([]string{`false`, `"false"`}, string(verdict.Success)) {
+		return nil, &Error{Command: req.Command, Code: 530, Text: "the server reported no success. " + verdict.Text}
+	}
+	return result, nil
+}
+
+// Change runs a command that would fail or do harm if repeated. After a lost
+// answer it lets the command's job end, and resends only if done finds no
+// effect. The result is nil if the answer was lost.
+func (c *Client) Change(ctx context.Context, req Request, done func(context.Context) (bool, error)) (json.RawMessage, error) {
+	req.effect = Writes
+	for retries := 0; ; retries++ {
+		result, err := c.complete(ctx, req)
+		failure, lost := lostAnswer(err)
+		if !lost {
+			return result, err
+		}
+		happened, unsure := false, sleep(ctx, backoff(retries))
+		if unsure == nil {
+			unsure = c.awaitStrayJobs(ctx, req)
+		}
+		if unsure == nil {
+			happened, unsure = done(ctx)
+		}
+		switch {
+		case unsure != nil:
+			return nil, fmt.Errorf("%w. It may have taken effect, which the next plan will show; looking failed: %s", err, unsure.Error())
+		case happened:
+			return nil, nil
+		case retries >= c.config.MaxRetries || !failure.transient:
+			return nil, err
+		}
+	}
+}
+
+// Remove runs a command that deletes an object, and succeeds if the object is
+// gone already. find is asked only after a failure, because the server's words
+// for a deleted object vary.
+func (c *Client) Remove(ctx context.Context, req Request, find func(context.Context) error) error {
+	gone := func(ctx context.Context) (bool, error) {
+		err := find(ctx)
+		if IsNotFound(err) {
+			return true, nil
+		}
+		return false, err
+	}
+	_, err := c.Change(ctx, req, gone)
+	if err == nil || neverExisted(err, "id") {
+		return nil
+	}
+	if isGone, _ := gone(ctx); isGone {
+		return nil
+	}
+	return err
+}
+
+// awaitStrayJobs waits for pending jobs that a request with a lost answer may
+// have started: those that nobody here awaits, on an object that the request
+// names or on none.
+func (c *Client) awaitStrayJobs(ctx context.Context, req Request) error {
+	pending, err := c.pendingJobs(ctx)
+	if err != nil {
+		return err
+	}
+	named := []string{""}
+	for _, values := range req.Params {
+		named = append(named, values...)
+	}
+	ctx, cancel := c.bounded(ctx)
+	defer cancel()
+	for id, job := range pending {
+		if slices.Contains(named, job.Jobinstanceid) && !c.jobs.awaits(id) {
+			if _, _, err := c.outcome(ctx, id); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Change is Client.change for a command that answers with the object it changed.
+// done recognises the effect in the object.
+func (f Finder[T]) Change(ctx context.Context, c *Client, project, id string, req Request, done func(*T) bool) (*T, error) {
+	var now *T
+	result, err := c.Change(ctx, req, func(ctx context.Context) (_ bool, err error) {
+		now, err = f.Find(ctx, c, project, id)
+		return err == nil && done(now), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if result == nil {
+		return now, nil
+	}
+	return Decode[T](result)
+}

@@ -1,0 +1,124 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+)
+
+var (
+	// ErrUnconfigured is the answer while the provider's own arguments are unknown.
+	ErrUnconfigured = errors.New("the provider's address or keys depend on values that are not known until apply")
+	// ErrInterrupted ends an operation whose context was cancelled.
+	ErrInterrupted = errors.New("interrupted")
+	// ErrTimeout ends an operation that ran out of time.
+	ErrTimeout = errors.New("timed out (raise the resource's `timeouts` or the provider's `timeout`)")
+)
+
+func ContextError(ctx context.Context) error {
+	if errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
+		return ErrTimeout
+	}
+	return ErrInterrupted
+}
+
+// Error is a refusal by CloudStack itself, or the failure of one of its jobs.
+type Error struct {
+	Command string `json:"-"`
+	JobID   string `json:"-"`
+	Code    int    `json:"errorcode"`
+	CSCode  int    `json:"cserrorcode"`
+	Text    string `json:"errortext"`
+}
+
+func (e *Error) Error() string {
+	if e.JobID != "" {
+		return fmt.Sprintf("%s failed in job %s (error %d):\n%s", e.Command, e.JobID, e.Code, e.Text)
+	}
+	return fmt.Sprintf("%s was refused (error %d):\n%s%s", e.Command, e.Code, e.Text, e.advice())
+}
+
+func (e *Error) advice() string {
+	switch {
+	case e.Code == http.StatusUnauthorized:
+		return ". Check `api_key` and `secret_key`. The server gives the same answer when this computer's clock" +
+			" is wrong, or when the command is unknown to it or denied to your role"
+	case strings.Contains(e.Text, "using POST"):
+		return ". Turn the provider's `http_get_only` off"
+	}
+	return ""
+}
+
+// IsRefusal reports whether CloudStack refused with a text that holds the fragment.
+// Its codes are too coarse to tell most causes apart.
+func IsRefusal(err error, fragment string) bool {
+	var refusal *Error
+	return errors.As(err, &refusal) && strings.Contains(strings.ToLower(refusal.Text), strings.ToLower(fragment))
+}
+
+// IsUnavailable reports a command that the server lacks, or denies to the caller's role.
+func IsUnavailable(err error) bool {
+	const unknownCommand = 432
+	refusal, ok := errors.AsType[*Error](err)
+	return ok && (refusal.Code == http.StatusUnauthorized || refusal.Code == unknownCommand)
+}
+
+// neverExisted reports that the server has no row for the ID in this parameter.
+func neverExisted(err error, param string) bool {
+	return IsRefusal(err, "entity does not exist") && IsRefusal(err, "parameter "+param+" ")
+}
+
+// NotFoundError is a definite answer that an object does not exist.
+type NotFoundError struct {
+	Kind string
+	ID   string
+}
+
+func (e *NotFoundError) Error() string {
+	return fmt.Sprintf("%s %s does not exist", e.Kind, e.ID)
+}
+
+// IsNotFound reports whether the object is definitely gone. No failure to ask counts.
+func IsNotFound(err error) bool {
+	var notFound *NotFoundError
+	return errors.As(err, &notFound)
+}
+
+// deliveryError is a request that got no usable answer from CloudStack.
+type deliveryError struct {
+	command string
+	cause   error
+	// reached is set if the server may have acted on the request.
+	reached bool
+	// running is set if the server may still be working on it.
+	running bool
+	// transient is set if another try may fare better.
+	transient  bool
+	retryAfter time.Duration
+}
+
+func (e *deliveryError) Error() string { return e.command + ": " + e.cause.Error() }
+func (e *deliveryError) Unwrap() error { return e.cause }
+
+// lostAnswer returns the failure if it leaves open whether the server acted.
+func lostAnswer(err error) (*deliveryError, bool) {
+	var failure *deliveryError
+	return failure, errors.As(err, &failure) && failure.reached
+}
+
+// IsUndelivered reports a failure to get an answer, as opposed to an unwelcome answer.
+func IsUndelivered(err error) bool {
+	var failure *deliveryError
+	return errors.As(err, &failure)
+}
+
+const codeDenied = 531
+
+// IsHidden reports that an object cannot be read, though the server answers.
+func IsHidden(err error) bool {
+	refusal, refused := errors.AsType[*Error](err)
+	return refused && refusal.Code == codeDenied || IsNotFound(err)
+}

@@ -1,0 +1,229 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+)
+
+const (
+	jobPending = 0
+	jobFailed  = 2
+	firstPoll  = 250 * time.Millisecond
+)
+
+// pollInterval is short for young jobs, most of which end soon, and grows so
+// that a ten-minute job costs some forty polls.
+func pollInterval(age time.Duration) time.Duration {
+	switch {
+	case age < firstPoll:
+		return firstPoll
+	case age < 10*time.Second:
+		return max(age/6, 2*firstPoll)
+	}
+	return min(age/3, 30*time.Second)
+}
+
+// bounded applies the provider's timeout to a wait that has no deadline.
+func (c *Client) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+	if _, has := ctx.Deadline(); has || c.config.JobTimeout <= 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, c.config.JobTimeout)
+}
+
+// Poll calls done until it reports true or fails, for states that no job announces.
+// A failure to reach the API does not end the wait.
+func (c *Client) Poll(ctx context.Context, done func(context.Context) (bool, error)) error {
+	ctx, cancel := c.bounded(ctx)
+	defer cancel()
+	// Something is changing, so nothing read earlier may answer.
+	c.wrote.Store(true)
+	for started := time.Now(); ; {
+		finished, err := done(ctx)
+		if finished || err != nil && !IsUndelivered(err) {
+			return err
+		}
+		if stop := sleep(ctx, pollInterval(time.Since(started))); stop != nil {
+			return withLastFailure(stop, err)
+		}
+	}
+}
+
+func withLastFailure(stop, last error) error {
+	if last == nil {
+		return stop
+	}
+	return fmt.Errorf("%w; the last poll failed: %s", stop, last.Error())
+}
+
+// wait returns a job's result, or its failure as an APIError.
+func (c *Client) wait(ctx context.Context, command, jobID string) (json.RawMessage, error) {
+	ctx, cancel := c.bounded(ctx)
+	defer cancel()
+	job, _, err := c.outcome(ctx, jobID)
+	if err != nil {
+		return nil, fmt.Errorf("waiting for %s, whose job %s may still be running: %w", command, jobID, err)
+	}
+	c.invalidate(command)
+	if job.Jobstatus != jobFailed {
+		return job.Jobresult, nil
+	}
+	failure := &Error{Command: command, JobID: jobID, Code: job.Jobresultcode}
+	if json.Unmarshal(job.Jobresult, failure) != nil {
+		failure.Text = string(job.Jobresult)
+	}
+	failure.Text = c.redact(failure.Text, nil)
+	return nil, failure
+}
+
+// outcome waits until a job has ended. Failed polls say nothing about the job, so they never end the wait.
+func (c *Client) outcome(ctx context.Context, jobID string) (*cloudstack.AsyncJob, json.RawMessage, error) {
+	watched := c.jobs.add(ctx, c, jobID)
+	defer c.jobs.remove(watched)
+	var lastFailure error
+	for {
+		select {
+		case <-watched.worthAsking:
+		case <-ctx.Done():
+			return nil, nil, withLastFailure(ContextError(ctx), lastFailure)
+		}
+		var job *cloudstack.AsyncJob
+		body, err := c.send(ctx, Request{Command: "queryAsyncJobResult", effect: Reads}.With("jobid", jobID))
+		if err == nil {
+			job, err = decodeRow[cloudstack.AsyncJob](body)
+		}
+		switch {
+		case neverExisted(err, "jobid"):
+			return nil, nil, err
+		case err == nil && job.Jobstatus != jobPending:
+			return job, body, nil
+		case ctx.Err() == nil:
+			lastFailure = err
+		}
+	}
+}
+
+// pendingJobs lists the caller's jobs that have not ended.
+func (c *Client) pendingJobs(ctx context.Context) (map[string]*cloudstack.AsyncJob, error) {
+	jobs, err := List[cloudstack.AsyncJob](ctx, c, Read(SDK.Asyncjob.ListAsyncJobs, &cloudstack.ListAsyncJobsParams{}))
+	pending := map[string]*cloudstack.AsyncJob{}
+	for _, job := range jobs {
+		if job.Jobstatus == jobPending {
+			pending[job.JobID] = job
+		}
+	}
+	return pending, err
+}
+
+// jobWatcher follows all awaited jobs with one listing, and tells each waiter
+// when its job has left that list.
+type jobWatcher struct {
+	mu      sync.Mutex
+	watched map[*watchedJob]bool
+	// arrivals is nil while no loop runs.
+	arrivals chan struct{}
+}
+
+type watchedJob struct {
+	id          string
+	since, due  time.Time
+	worthAsking chan struct{}
+}
+
+func signal(to chan struct{}) {
+	select {
+	case to <- struct{}{}:
+	default:
+	}
+}
+
+func (w *jobWatcher) add(ctx context.Context, c *Client, jobID string) *watchedJob {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	now := time.Now()
+	job := &watchedJob{id: jobID, since: now, due: now.Add(pollInterval(0)), worthAsking: make(chan struct{}, 1)}
+	if len(w.watched) == 0 {
+		w.watched = map[*watchedJob]bool{}
+		signal(job.worthAsking)
+	}
+	w.watched[job] = true
+	if w.arrivals == nil {
+		w.arrivals = make(chan struct{}, 1)
+		go w.run(context.WithoutCancel(ctx), c, w.arrivals)
+	}
+	signal(w.arrivals)
+	return job
+}
+
+func (w *jobWatcher) remove(job *watchedJob) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.watched, job)
+	signal(w.arrivals)
+}
+
+func (w *jobWatcher) awaits(jobID string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for job := range w.watched {
+		if job.id == jobID {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *jobWatcher) run(ctx context.Context, c *Client, changes <-chan struct{}) {
+	for {
+		due, more := w.nextDue()
+		if !more {
+			return
+		}
+		select {
+		case <-changes:
+			continue
+		case <-time.After(time.Until(due)):
+		}
+		jobs := w.reschedule()
+		var pending map[string]*cloudstack.AsyncJob
+		if len(jobs) > 1 {
+			// Without the listing, which a role may lack, every waiter asks for itself.
+			pending, _ = c.pendingJobs(ctx)
+		}
+		for _, job := range jobs {
+			if pending[job.id] == nil {
+				signal(job.worthAsking)
+			}
+		}
+	}
+}
+
+func (w *jobWatcher) nextDue() (due time.Time, more bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for job := range w.watched {
+		if !more || job.due.Before(due) {
+			due, more = job.due, true
+		}
+	}
+	if !more {
+		w.arrivals = nil
+	}
+	return due, more
+}
+
+func (w *jobWatcher) reschedule() (jobs []*watchedJob) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	now := time.Now()
+	for job := range w.watched {
+		job.due = now.Add(pollInterval(now.Sub(job.since)))
+		jobs = append(jobs, job)
+	}
+	return jobs
+}

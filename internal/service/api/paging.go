@@ -1,0 +1,163 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"strconv"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	maxRows       = 100_000
+	maxPages      = 1_000
+	parallelPages = 4
+	usualPageSize = 500
+)
+
+type page struct {
+	total int
+	rows  []json.RawMessage
+}
+
+// List returns the rows of every page.
+func List[T any](ctx context.Context, c *Client, req Request) ([]*T, error) {
+	rows, err := c.listRows(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return decodeRows[T](rows)
+}
+
+func (c *Client) listRows(ctx context.Context, req Request) ([]json.RawMessage, error) {
+	// Asking without a page size reveals the server's own, which is also its maximum.
+	first, err := c.page(ctx, req)
+	size, total := len(first.rows), first.total
+	if err != nil || size == 0 || size >= total {
+		return first.rows, err
+	}
+	var all rowSet
+	all.add(first.rows)
+	for read := 1; read*size < total; {
+		pages := (total + size - 1) / size
+		if total > maxRows || pages > maxPages {
+			return nil, fmt.Errorf("%s has %d rows in %d pages, past the limit of %d rows or %d pages",
+				req.Command, total, pages, maxRows, maxPages)
+		}
+		next, err := c.pages(ctx, req, size, read+1, min(pages-read, parallelPages))
+		if err != nil {
+			return nil, err
+		}
+		for _, p := range next {
+			read++
+			if len(p.rows) == 0 {
+				return all.rows, nil
+			}
+			if all.add(p.rows) == 0 && len(p.rows) == size {
+				return nil, fmt.Errorf("%s does not page: page %d only repeats earlier rows", req.Command, read)
+			}
+			total = p.total
+		}
+	}
+	return all.rows, nil
+}
+
+// listKnownRows is listRows for a total that is known, which lets the first page be read along with the others.
+func (c *Client) listKnownRows(ctx context.Context, req Request, total int) ([]json.RawMessage, error) {
+	if total > maxRows {
+		return c.listRows(ctx, req)
+	}
+	pages, err := c.pages(ctx, req, usualPageSize, 1, (total+usualPageSize-1)/usualPageSize)
+	if _, smallerPages := errors.AsType[*Error](err); smallerPages {
+		return c.listRows(ctx, req)
+	}
+	var all rowSet
+	for _, p := range pages {
+		all.add(p.rows)
+	}
+	return all.rows, err
+}
+
+func (c *Client) pages(ctx context.Context, req Request, size, first, count int) ([]page, error) {
+	pages := make([]page, count)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelPages)
+	for i := range pages {
+		group.Go(func() (err error) {
+			pages[i], err = c.page(ctx, req.paged(first+i, size))
+			return err
+		})
+	}
+	return pages, group.Wait()
+}
+
+func (r Request) paged(number, size int) Request {
+	return r.With("page", strconv.Itoa(number)).With("pagesize", strconv.Itoa(size))
+}
+
+func (c *Client) page(ctx context.Context, req Request) (page, error) {
+	body, err := c.send(ctx, req)
+	if err != nil {
+		return page{}, err
+	}
+	return parsePage(body)
+}
+
+// parsePage takes the rows from whichever field holds them; the SDK has some of those names wrong.
+func parsePage(body json.RawMessage) (p page, err error) {
+	var fields map[string]json.RawMessage
+	err = json.Unmarshal(body, &fields)
+	for name, value := range fields {
+		if name == "count" {
+			err = json.Unmarshal(value, &p.total)
+		} else if value[0] == '[' {
+			err = json.Unmarshal(value, &p.rows)
+		}
+		if err != nil {
+			break
+		}
+	}
+	if err != nil {
+		return page{}, fmt.Errorf("the server's list has an unexpected form: %w", err)
+	}
+	return p, nil
+}
+
+// rowSet drops the repeats that shifting pages produce.
+type rowSet struct {
+	rows []json.RawMessage
+	seed maphash.Seed
+	seen map[uint64]bool
+}
+
+func (s *rowSet) add(rows []json.RawMessage) (added int) {
+	if s.seen == nil {
+		s.seed, s.seen = maphash.MakeSeed(), map[uint64]bool{}
+	}
+	for _, row := range rows {
+		if sum := maphash.Bytes(s.seed, row); !s.seen[sum] {
+			s.seen[sum] = true
+			s.rows = append(s.rows, row)
+			added++
+		}
+	}
+	return added
+}
+
+func (c *Client) ListIDs(ctx context.Context, req Request) ([]string, error) {
+	rows, err := c.listRows(ctx, req)
+	ids := make([]string, len(rows))
+	for i, row := range rows {
+		ids[i] = textField(row, "id")
+	}
+	return ids, err
+}
+
+// Any reports whether a listing has a row, at the cost of one.
+func (c *Client) Any(ctx context.Context, req Request) (bool, error) {
+	first, err := c.page(ctx, req.paged(1, 1))
+	return len(first.rows) > 0, err
+}

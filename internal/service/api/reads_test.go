@@ -1,0 +1,137 @@
+package api_test
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"golang.org/x/sync/errgroup"
+
+	"terraform-provider-cloudstack/internal/acctest/simulator"
+	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+// readAll reads as a CLI does, ten at a time.
+func (r *rig) readAll(project string, ids []string) {
+	var group errgroup.Group
+	group.SetLimit(10)
+	for _, id := range ids {
+		group.Go(func() error {
+			volume, err := r.client.Volume(r.t.Context(), project, id)
+			if err == nil && volume.Id != id {
+				err = fmt.Errorf("got %s for %s", volume.Id, id)
+			}
+			return err
+		})
+	}
+	must(r.t, group.Wait())
+}
+
+func TestManyReadsBecomeOneListing(t *testing.T) {
+	r := newRig(t, simulator.Options{}, simulator.User)
+	ids := r.volumes(1100, "projectid", r.id("listProjects"))
+	r.readAll(simulator.Project, ids)
+	expect(t, "look-ups of the project", r.count("listProjects"), 1)
+	expect(t, fmt.Sprint(len(r.Calls()), " calls are at most 16"), len(r.Calls()) <= 16, true)
+
+	// What the listing lacks is asked for, and a write ends its use.
+	late := r.volumes(1, "projectid", r.id("listProjects"))
+	r.readAll(simulator.Project, late)
+	must(t, r.client.DeleteVolume(t.Context(), simulator.Project, ids[0]))
+	_, err := r.client.Volume(t.Context(), simulator.Project, ids[0])
+	expect(t, "the deleted volume is gone", api.IsNotFound(err), true)
+}
+
+func TestAFewReadsNeverListAFleet(t *testing.T) {
+	r := newRig(t, simulator.Options{Latency: 20 * time.Millisecond}, simulator.Admin)
+	r.readAll("", r.volumes(2500)[:20])
+	for _, call := range r.Calls() {
+		if !call.Params.Has("id") && !call.Params.Has("ids") && call.Params.Get("pagesize") != "1" {
+			t.Errorf("listed with %v", call.Params)
+		}
+	}
+}
+
+func TestOneUnknownIDDoesNotFailItsBatch(t *testing.T) {
+	r := newRig(t, simulator.Options{Latency: 20 * time.Millisecond}, simulator.Admin)
+	missing := make(chan error)
+	go func() {
+		_, err := r.client.Volume(t.Context(), "", "00000000-0000-0000-0000-000000000000")
+		missing <- err
+	}()
+	r.readAll("", r.volumes(9))
+	expect(t, "the unknown one is gone", api.IsNotFound(<-missing), true)
+}
+
+func TestAWrongScopeIsNeverADeletion(t *testing.T) {
+	r := newRig(t, simulator.Options{}, simulator.User)
+	inProject, own := r.volumes(1, "projectid", r.id("listProjects")), r.volumes(1)
+	r.readAll("", inProject)
+	r.readAll("renamed since", inProject)
+	r.readAll(simulator.Project, own)
+
+	r.id("deleteVolume", "id", inProject[0])
+	_, err := r.client.Volume(t.Context(), "closed to us", inProject[0])
+	says(t, err, "cannot tell whether")
+	expect(t, "counts as gone", api.IsNotFound(err), false)
+}
+
+func TestPaging(t *testing.T) {
+	for name, c := range map[string]struct {
+		count    func(page int) int
+		rows     int
+		complain string
+	}{
+		"at the server's own page size": {count: func(int) int { return 7 }, rows: 7},
+		"a count that is too high":      {count: func(int) int { return 90 }, rows: 7},
+		"too many rows":                 {count: func(int) int { return 1 << 30 }, complain: "past the limit"},
+		"a count that keeps ahead":      {count: func(page int) int { return page*2 + 500 }, complain: "past the limit"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			client := stub(t, api.Config{}, func(w http.ResponseWriter, r *http.Request) {
+				page, _ := strconv.Atoi(r.FormValue("page"))
+				page, rows := max(page, 1), ""
+				for i := page*2 - 1; i <= page*2 && (i <= c.rows || c.rows == 0); i++ {
+					rows += fmt.Sprintf(`,{"id":"%d"}`, i)
+				}
+				if rows != "" {
+					rows = `,"zone":[` + rows[1:] + "]"
+				}
+				fmt.Fprintf(w, `{"listzonesresponse":{"count":%d%s}}`, c.count(page), rows)
+			})
+			zones, err := api.List[cloudstack.Zone](t.Context(), client.api, api.Read(api.SDK.Zone.ListZones, &cloudstack.ListZonesParams{}))
+			if expect(t, "rows", len(zones), c.rows); c.complain != "" {
+				says(t, err, c.complain)
+			}
+		})
+	}
+}
+
+func TestANameIsForgottenWhenItsKindChanges(t *testing.T) {
+	r := newRig(t, simulator.Options{}, simulator.Admin)
+	register := func() string {
+		p := api.SDK.Template.NewRegisterTemplateParams("base", "VHD", simulator.Hypervisor, "base", "http://images.example.com/a.vhd")
+		p.SetZoneid("-1")
+		p.SetOstypeid(r.id("listOsTypes"))
+		creation, err := r.client.RegisterTemplate(t.Context(), p)
+		must(t, err)
+		return creation.ID
+	}
+	for range 2 {
+		id := register()
+		found, err := r.client.TemplateID(t.Context(), "", "", "base")
+		must(t, err)
+		expect(t, "ID", found, id)
+		must(t, r.client.DeleteTemplate(t.Context(), "", id))
+	}
+}
+
+func TestVersionsCompare(t *testing.T) {
+	for running, want := range map[string]bool{"4.18.2.0": false, "4.9.3": false, "4.20.0.0-SNAPSHOT": true, "4.21.0.0": true, "22.0.0": true, "acme": true} {
+		expect(t, running+" is at least 4.20", (&service.Capabilities{Cloudstackversion: running}).AtLeast("4.20"), want)
+	}
+}

@@ -1,0 +1,73 @@
+package api
+
+import (
+	"html"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+const (
+	hidden     = "[hidden]"
+	maxExcerpt = 200
+	// Hiding a shorter value would mangle ordinary words.
+	minSecretLength = 4
+)
+
+var (
+	secretParam = regexp.MustCompile(`(?i)apikey|signature$|secret|password$|privatekey|psk|^userdata$`)
+	// This also catches a value that a gateway cut short or encoded in its own way.
+	quotedSecret = regexp.MustCompile(`(?i)(apikey|signature|secretkey|password|psk|userdata)(=|%3D|%253D|&#61;|&#x3D;|\\u003d|"\s*:\s*\[?")[^\s"<]*`)
+	pageTitle    = regexp.MustCompile(`(?is)<title[^>]*>(.*?)</title>`)
+	markup       = regexp.MustCompile(`(?s)<[^>]*>`)
+)
+
+// redact hides the keys and the request's secrets in text that came from outside.
+func (c *Client) redact(text string, params url.Values) string {
+	secrets := []string{c.config.APIKey, c.config.SecretKey}
+	for name := range params {
+		if secretParam.MatchString(name) {
+			secrets = append(secrets, params.Get(name))
+		}
+	}
+	for _, secret := range secrets {
+		// Base64 padding is the part that is escaped in the most ways, and tells nothing.
+		if secret = strings.TrimRight(secret, "="); len(secret) < minSecretLength {
+			continue
+		}
+		escaped := url.QueryEscape(secret)
+		for _, form := range []string{secret, escaped, url.QueryEscape(escaped), strings.ReplaceAll(secret, "/", `\/`)} {
+			text = strings.NewReplacer(form, hidden, strings.ToLower(form), hidden).Replace(text)
+		}
+	}
+	return quotedSecret.ReplaceAllString(text, "$1="+hidden)
+}
+
+// excerpt is the gist of a page that is not CloudStack's.
+func (c *Client) excerpt(body []byte, params url.Values) string {
+	if title := pageTitle.FindSubmatch(body); title != nil {
+		body = title[1]
+	}
+	text := c.redact(html.UnescapeString(string(markup.ReplaceAll(body, []byte(" ")))), params)
+	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) })
+	if runes := []rune(strings.Join(words, " ")); len(runes) > maxExcerpt {
+		return string(runes[:maxExcerpt]) + "..."
+	}
+	return strings.Join(words, " ")
+}
+
+// loggable names every parameter, but shows only values that cannot be secrets.
+func loggable(params url.Values) string {
+	var shown []string
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		identifies := strings.HasSuffix(name, "id") || strings.HasSuffix(name, "ids") || name == "name" || name == "page"
+		if identifies && !strings.Contains(name, "[") {
+			name += "=" + params.Get(name)
+		}
+		shown = append(shown, name)
+	}
+	return strings.Join(shown, " ")
+}

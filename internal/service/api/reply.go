@@ -1,0 +1,163 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// open takes a reply out of its envelope, or says what answered in CloudStack's place.
+func (c *Client) open(req Request, params url.Values, reply httpReply) (json.RawMessage, error) {
+	key, body := soleField(reply.body)
+	// Another service's JSON must never pass for an empty list.
+	if body == nil || (!strings.HasSuffix(key, "response") && (req.reads() || reply.status != http.StatusOK)) {
+		return nil, c.foreignReply(req, params, reply)
+	}
+	if reply.status == http.StatusOK && !bytes.Contains(body, []byte(`"errorcode"`)) {
+		return body, nil
+	}
+	refusal := &Error{Command: req.Command}
+	if json.Unmarshal(body, refusal) != nil || refusal.Code == 0 {
+		if reply.status == http.StatusOK {
+			return body, nil
+		}
+		return nil, c.foreignReply(req, params, reply)
+	}
+	refusal.Text = c.redact(refusal.Text, params)
+	if refusal.Code == http.StatusTooManyRequests || gatewayFailure(refusal.Code) {
+		return nil, undelivered(req, refusal.Code, reply.header, refusal)
+	}
+	return nil, refusal
+}
+
+// soleField returns the field of a JSON object that holds just one object.
+func soleField(raw []byte) (string, json.RawMessage) {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(raw, &fields) == nil && len(fields) == 1 {
+		for key, value := range fields {
+			if value[0] == '{' {
+				return key, value
+			}
+		}
+	}
+	return "", nil
+}
+
+func gatewayFailure(status int) bool {
+	return status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout
+}
+
+func (c *Client) foreignReply(req Request, params url.Values, reply httpReply) error {
+	body := bytes.TrimSpace(reply.body)
+	if reply.status == http.StatusOK && (len(body) == 0 || body[0] == '{' && !json.Valid(body)) {
+		cause := fmt.Errorf("the reply from %s was cut short: it is not complete JSON", c.endpoint.Host)
+		return &deliveryError{command: req.Command, cause: cause, reached: true, transient: true}
+	}
+	what := "something that is not a CloudStack API reply"
+	if bytes.HasPrefix(body, []byte("<")) {
+		what = "an HTML page instead of a CloudStack API reply"
+	}
+	cause := fmt.Sprintf("%s answered HTTP %d with %s", c.endpoint.Redacted(), reply.status, what)
+	// A successful reply may hold anything, such as another command's secrets.
+	if gist := c.excerpt(body, params); gist != "" && (reply.status != http.StatusOK || body[0] == '<') {
+		cause += fmt.Sprintf(" (%q)", gist)
+	}
+	if target, err := url.Parse(reply.header.Get("Location")); err == nil && target.String() != "" {
+		target.RawQuery, target.Fragment = "", ""
+		cause += ", redirecting to " + c.redact(target.Redacted(), params)
+	}
+	switch {
+	case reply.status >= http.StatusInternalServerError || reply.status == http.StatusTooManyRequests:
+	case strings.HasSuffix(c.endpoint.Path, apiPath):
+		cause += ". Check `api_url`, and whether a proxy or a login page stands before the API"
+	default:
+		cause += ". `api_url` lacks the API's path, which normally is " + apiPath
+	}
+	return undelivered(req, reply.status, reply.header, errors.New(cause))
+}
+
+func undelivered(req Request, status int, header http.Header, cause error) *deliveryError {
+	return &deliveryError{
+		command: req.Command,
+		cause:   cause,
+		// A gateway's 5xx does not say whether it had passed the request on.
+		reached:    status >= http.StatusInternalServerError || status == http.StatusOK,
+		running:    status == http.StatusGatewayTimeout,
+		transient:  status >= http.StatusInternalServerError || status == http.StatusTooManyRequests,
+		retryAfter: requestedWait(header, cause.Error()),
+	}
+}
+
+func requestedWait(header http.Header, text string) time.Duration {
+	if match := throttleWait.FindStringSubmatch(text); match != nil {
+		if ms, err := strconv.Atoi(match[1]); err == nil {
+			return time.Duration(ms) * time.Millisecond
+		}
+	}
+	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
+		return time.Until(date)
+	}
+	return 0
+}
+
+// Decode reads one object, which the server may have wrapped in a field named after its type.
+func Decode[T any](raw json.RawMessage) (*T, error) {
+	if _, inner := soleField(raw); inner != nil {
+		raw = inner
+	}
+	return decodeRow[T](raw)
+}
+
+func decodeRow[T any](raw json.RawMessage) (*T, error) {
+	object := new(T)
+	err := json.Unmarshal(raw, object)
+	// The SDK types these two as strings, but objects arrive. All else is decoded regardless.
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok &&
+		(strings.Contains(mismatch.Field, "vnfnics") || strings.Contains(mismatch.Field, "extradhcpoption")) {
+		err = nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the server's reply has an unexpected form: %w", err)
+	}
+	return object, nil
+}
+
+func decodeRows[T any](rows []json.RawMessage) ([]*T, error) {
+	objects := make([]*T, len(rows))
+	for i, row := range rows {
+		var err error
+		if objects[i], err = decodeRow[T](row); err != nil {
+			return nil, err
+		}
+	}
+	return objects, nil
+}
+
+// textField returns a row's field, or nothing if it is absent or not a string.
+func textField(row json.RawMessage, name string) string {
+	// Listings are indexed by this field, and a struct skips the others without copying them.
+	var identified struct{ ID string }
+	if name == "id" && json.Unmarshal(row, &identified) == nil {
+		return identified.ID
+	}
+	var fields map[string]json.RawMessage
+	var text string
+	if json.Unmarshal(row, &fields) != nil || json.Unmarshal(fields[name], &text) != nil {
+		return ""
+	}
+	return text
+}
+
+// ParseTime reads a reply's date.
+func ParseTime(reported string) (time.Time, error) {
+	return time.Parse("2006-01-02T15:04:05Z0700", reported)
+}

@@ -1,0 +1,135 @@
+package api_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"golang.org/x/sync/errgroup"
+
+	"terraform-provider-cloudstack/internal/acctest/simulator"
+	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+func expiring(t *testing.T) context.Context {
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	t.Cleanup(cancel)
+	return ctx
+}
+
+func (r *rig) likeVolume() *cloudstack.CreateVolumeParams {
+	p := &cloudstack.CreateVolumeParams{}
+	p.SetName("v0")
+	p.SetZoneid(r.id("listZones", "name", simulator.Zone))
+	p.SetDiskofferingid(r.id("listDiskOfferings", "name", simulator.SmallDisk))
+	return p
+}
+
+// createAll makes like volumes at once, and returns their distinct IDs.
+func (r *rig) createAll(count int) map[string]bool {
+	var group errgroup.Group
+	var mu sync.Mutex
+	ids, p := map[string]bool{}, r.likeVolume()
+	for range count {
+		group.Go(func() error {
+			creation, err := r.client.CreateVolume(r.t.Context(), p)
+			if err != nil {
+				return err
+			}
+			volume, err := creation.Wait(r.t.Context())
+			mu.Lock()
+			defer mu.Unlock()
+			if err == nil {
+				ids[volume.Id] = true
+			}
+			return err
+		})
+	}
+	must(r.t, group.Wait())
+	return ids
+}
+
+func TestJobsShareOnePoll(t *testing.T) {
+	r := newRig(t, simulator.Options{JobTime: time.Hour}, simulator.Admin)
+	r.Inject(simulator.Fault{Match: func(call simulator.Call) bool {
+		if call.Command == "listAsyncJobs" && r.count("createVolume") == 20 && r.count("listAsyncJobs") >= 3 {
+			r.FinishJobs()
+		}
+		return false
+	}})
+	expect(t, "volumes", len(r.createAll(20)), 20)
+	expect(t, fmt.Sprint(r.count("queryAsyncJobResult"), " queries are about one for each job"), r.count("queryAsyncJobResult") <= 25, true)
+}
+
+func TestJobsEndThoughTheirListingIsDenied(t *testing.T) {
+	r := newRig(t, simulator.Options{JobTime: 300 * time.Millisecond}, simulator.Admin)
+	r.Inject(simulator.Fault{Match: simulator.Command("listAsyncJobs"), Code: 432, Text: "not available for the user"})
+	expect(t, "volumes", len(r.createAll(3)), 3)
+}
+
+func TestATenMinuteJobCostsFewPolls(t *testing.T) {
+	polls := 0
+	for age := time.Duration(0); age < 10*time.Minute; age += api.PollInterval(age) {
+		polls++
+	}
+	expect(t, fmt.Sprint(polls, " polls are at most 45"), polls <= 45, true)
+}
+
+func TestLostAnswersNeitherOrphanNorDouble(t *testing.T) {
+	r := newRig(t, simulator.Options{JobTime: 200 * time.Millisecond}, simulator.Admin)
+	namesake := r.volumes(1)[0]
+	r.Inject(simulator.Fault{Match: simulator.Command("createVolume"), Drop: true, AfterActing: true, Times: 3})
+	r.Inject(simulator.Fault{Match: simulator.Command("createVolume"), Drop: true, Times: 2})
+	ids := r.createAll(8)
+	held, err := r.client.SearchVolumes(t.Context(), api.Search{})
+	must(t, err)
+	expect(t, "made", len(ids), 8)
+	expect(t, "on the server", len(held), 9)
+	expect(t, "adopted the namesake", ids[namesake], false)
+}
+
+func TestACreateThatMayStillRunIsNotResent(t *testing.T) {
+	r := newRig(t, simulator.Options{}, simulator.Admin)
+	r.Inject(simulator.Fault{Match: simulator.Command("createVolume"), Handler: func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusGatewayTimeout)
+	}})
+	_, err := r.client.CreateVolume(t.Context(), r.likeVolume())
+	says(t, err, "may still be working", `look for a volume named "v0"`)
+	expect(t, "requests", r.count("createVolume"), 1)
+}
+
+func TestAnInterruptedCreateStillReturnsItsID(t *testing.T) {
+	r := newRig(t, simulator.Options{JobTime: time.Hour}, simulator.Admin)
+	ctx, interrupt := context.WithCancel(t.Context())
+	r.Inject(simulator.Fault{Match: func(call simulator.Call) bool {
+		if call.Command == "createVolume" {
+			interrupt()
+		}
+		return false
+	}})
+	creation, err := r.client.CreateVolume(ctx, r.likeVolume())
+	must(t, err)
+	expect(t, "ID", creation.ID, r.id("listVolumes"))
+	_, err = creation.Wait(ctx)
+	expect(t, "interrupted", errors.Is(err, api.ErrInterrupted), true)
+}
+
+func TestTagsReportWhatIsLeftAfterAFailure(t *testing.T) {
+	r := newRig(t, simulator.Options{}, simulator.Admin)
+	object := service.Tagged{Type: "Volume", ID: r.volumes(1)[0]}
+	r.Inject(simulator.Fault{Match: simulator.Command("createTags"), Drop: true, AfterActing: true, Times: 1})
+	have, err := r.client.SetTags(t.Context(), object, nil, map[string]string{"a": "1", "b": "1"})
+	must(t, err)
+	expect(t, "requests", r.count("createTags"), 1)
+
+	r.Inject(simulator.Fault{Match: simulator.Command("createTags"), JobCode: 530, JobText: "no"})
+	have, err = r.client.SetTags(t.Context(), object, have, map[string]string{"a": "2", "b": "1"})
+	says(t, err, "createTags failed in job")
+	expect(t, "tags", fmt.Sprint(have), "map[b:1]")
+}

@@ -1,0 +1,67 @@
+package service
+
+import (
+	"context"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+var listServiceOfferings = api.Read(sdk.ServiceOffering.ListServiceOfferings, &cloudstack.ListServiceOfferingsParams{})
+
+var listDiskOfferings = api.Read(sdk.DiskOffering.ListDiskOfferings, &cloudstack.ListDiskOfferingsParams{})
+
+// ServiceOfferingID resolves a service offering's name or ID among those of a zone.
+func (c *Client) ServiceOfferingID(ctx context.Context, zoneID, reference string) (string, error) {
+	return c.api.Resolve(ctx, api.Catalog{Kind: "service offering", Lists: []api.Request{listServiceOfferings.WithOptional("zoneid", zoneID)}}, reference)
+}
+
+// DiskOfferingID resolves a disk offering's name or ID among those of a zone.
+func (c *Client) DiskOfferingID(ctx context.Context, zoneID, reference string) (string, error) {
+	return c.api.Resolve(ctx, api.Catalog{Kind: "disk offering", Lists: []api.Request{listDiskOfferings.WithOptional("zoneid", zoneID)}}, reference)
+}
+
+// CachedServiceOffering reads a service offering.
+func (c *Client) CachedServiceOffering(ctx context.Context, id string) (*cloudstack.ServiceOffering, error) {
+	return api.Finder[cloudstack.ServiceOffering]{Kind: "service offering", List: listServiceOfferings, Unowned: true}.FindCached(ctx, c.api, "", id)
+}
+
+// CachedDiskOffering reads a disk offering.
+func (c *Client) CachedDiskOffering(ctx context.Context, id string) (*cloudstack.DiskOffering, error) {
+	return api.Finder[cloudstack.DiskOffering]{Kind: "disk offering", List: listDiskOfferings, Unowned: true}.FindCached(ctx, c.api, "", id)
+}
+
+// SearchServiceOfferings lists the offerings for instances.
+func (c *Client) SearchServiceOfferings(ctx context.Context, s api.Search) ([]*cloudstack.ServiceOffering, error) {
+	return api.Searcher[cloudstack.ServiceOffering]{List: listServiceOfferings}.Search(ctx, c.api, s)
+}
+
+// SearchDiskOfferings lists disk offerings.
+func (c *Client) SearchDiskOfferings(ctx context.Context, s api.Search) ([]*cloudstack.DiskOffering, error) {
+	return api.Searcher[cloudstack.DiskOffering]{List: listDiskOfferings}.Search(ctx, c.api, s)
+}
+
+// SearchNetworkOfferings lists network offerings.
+func (c *Client) SearchNetworkOfferings(ctx context.Context, s api.Search) ([]*cloudstack.NetworkOffering, error) {
+	return api.Searcher[cloudstack.NetworkOffering]{List: listNetworkOfferings}.Search(ctx, c.api, s)
+}
+
+var listNetworkOfferings = api.Read(sdk.NetworkOffering.ListNetworkOfferings, &cloudstack.ListNetworkOfferingsParams{})
+
+// NetworkOfferingID resolves a network offering's name or ID among those of a zone.
+func (c *Client) NetworkOfferingID(ctx context.Context, zoneID, reference string) (string, error) {
+	return c.api.Resolve(ctx, api.Catalog{Kind: "network offering", Lists: []api.Request{listNetworkOfferings.WithOptional("zoneid", zoneID)}}, reference)
+}
+
+// TakesRanges reports whether the networks of an offering need a range of addresses to hand out.
+func (c *Client) TakesRanges(ctx context.Context, offeringID string) (bool, error) {
+	offerings, err := api.List[cloudstack.NetworkOffering](ctx, c.api, listNetworkOfferings.With("id", offeringID))
+	return len(offerings) > 0 && offerings[0].Specifyipranges, err
+}
+
+// VPCOfferingID resolves a VPC offering's name or ID among those of a zone.
+func (c *Client) VPCOfferingID(ctx context.Context, zoneID, reference string) (string, error) {
+	offerings := api.Read(sdk.VPC.ListVPCOfferings, &cloudstack.ListVPCOfferingsParams{}).WithOptional("zoneid", zoneID)
+	return c.api.Resolve(ctx, api.Catalog{Kind: "VPC offering", Lists: []api.Request{offerings}}, reference)
+}

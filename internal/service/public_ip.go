@@ -1,0 +1,118 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+var addresses = api.Finder[cloudstack.PublicIpAddress]{
+	Kind: "public IP address",
+	List: api.Read(sdk.Address.ListPublicIpAddresses, &cloudstack.ListPublicIpAddressesParams{}).With("allocatedonly", "true"),
+	// A released address keeps its row and its ID.
+	Gone: func(a *cloudstack.PublicIpAddress) bool { return a.State == "Free" },
+}
+
+// PublicIP reads an allocated public IP address. A released address keeps its ID
+// when somebody else acquires it, so callers must check whose it is.
+func (c *Client) PublicIP(ctx context.Context, project, id string) (*cloudstack.PublicIpAddress, error) {
+	return addresses.Find(ctx, c.api, project, id)
+}
+
+// SourceNATAddress returns the address that a network's traffic leaves by, or nil
+// if it has none yet. That of a tier is its VPC's.
+func (c *Client) SourceNATAddress(ctx context.Context, projectID, vpcID, networkID string) (*cloudstack.PublicIpAddress, error) {
+	field := "associatednetworkid"
+	if vpcID != "" {
+		field = "vpcid"
+	}
+	found, err := api.Children(ctx, c.api, addresses.List.With("issourcenat", "true").InProject(projectID), field, cmp.Or(vpcID, networkID),
+		func([]*cloudstack.PublicIpAddress) bool { return true })
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], nil
+}
+
+// AllocatedAt tells one acquisition of an address from the next. It is in UTC,
+// since the management servers of one cloud may differ in their time zones.
+func AllocatedAt(address *cloudstack.PublicIpAddress) string {
+	at, err := api.ParseTime(address.Allocated)
+	if err != nil {
+		return address.Allocated
+	}
+	return at.UTC().Format(time.RFC3339)
+}
+
+// HasFirewallRules reports whether any port of an address is open.
+func (c *Client) HasFirewallRules(ctx context.Context, address *cloudstack.PublicIpAddress) (bool, error) {
+	return c.api.Any(ctx, ingressRules.List.InProject(address.Projectid).With("ipaddressid", address.Id))
+}
+
+// AssociatePublicIP allocates a public IP address.
+func (c *Client) AssociatePublicIP(ctx context.Context, p *cloudstack.AssociateIpAddressParams) (*api.Creation[cloudstack.PublicIpAddress], error) {
+	req := api.Write(sdk.Address.AssociateIpAddress, p)
+	networkID, vpcID := req.Params.Get("networkid"), req.Params.Get("vpcid")
+	return api.Create(ctx, c.api, req, api.Recovery[cloudstack.PublicIpAddress]{
+		Description: "a new public IP address in " + cmp.Or(vpcID, networkID, "the zone"),
+		Candidates: addresses.List.InScopeOf(req).WithOptional("vpcid", vpcID).
+			WithOptional("associatednetworkid", networkID).WithOptional("ipaddress", req.Params.Get("ipaddress")),
+		Matches: func(a *cloudstack.PublicIpAddress) bool { return !a.Isstaticnat },
+	})
+}
+
+// ErrSourceNAT reports an address that can only go together with its network or VPC.
+var ErrSourceNAT = errors.New("the address is in use for source NAT")
+
+// DisassociatePublicIP gives a public IP address back, and with it all its rules.
+func (c *Client) DisassociatePublicIP(ctx context.Context, address *cloudstack.PublicIpAddress) error {
+	req := api.Write(sdk.Address.DisassociateIpAddress, sdk.Address.NewDisassociateIpAddressParams(address.Id))
+	err := c.api.Remove(ctx, req, addresses.Exists(c.api, address.Projectid, address.Id))
+	if api.IsRefusal(err, "used for source nat") {
+		return fmt.Errorf("%w: %w", ErrSourceNAT, err)
+	}
+	return err
+}
+
+// EnableStaticNAT maps an address to an instance. The network is needed for a
+// VPC's address; the guest address may be empty.
+func (c *Client) EnableStaticNAT(ctx context.Context, address *cloudstack.PublicIpAddress, instanceID, networkID, guestIP string) error {
+	req := api.Write(sdk.NAT.EnableStaticNat, sdk.NAT.NewEnableStaticNatParams(address.Id, instanceID)).
+		WithOptional("networkid", networkID).WithOptional("vmguestip", guestIP)
+	_, err := c.api.Change(ctx, req, c.mappedTo(address, instanceID))
+	return err
+}
+
+// DisableStaticNAT unmaps an address. The server deletes the address's firewall rules with it.
+func (c *Client) DisableStaticNAT(ctx context.Context, address *cloudstack.PublicIpAddress) error {
+	_, err := c.api.Change(ctx, api.Write(sdk.NAT.DisableStaticNat, sdk.NAT.NewDisableStaticNatParams(address.Id)), c.mappedTo(address, ""))
+	return err
+}
+
+func (c *Client) mappedTo(address *cloudstack.PublicIpAddress, instanceID string) func(context.Context) (bool, error) {
+	return func(ctx context.Context) (bool, error) {
+		now, err := c.PublicIP(ctx, address.Projectid, address.Id)
+		return err == nil && now.Virtualmachineid == instanceID, err
+	}
+}
+
+// SearchPublicIPs lists allocated public IP addresses. An address is its own name.
+func (c *Client) SearchPublicIPs(ctx context.Context, s api.Search) ([]*cloudstack.PublicIpAddress, error) {
+	return api.Searcher[cloudstack.PublicIpAddress]{List: addresses.List, NameParam: "ipaddress", NameField: "ipaddress", Gone: addresses.Gone}.Search(ctx, c.api, s)
+}
+
+// SourceNATOfNetworks returns networks' source NAT addresses by network ID.
+func (c *Client) SourceNATOfNetworks(ctx context.Context, networks api.Parents) (map[string]cloudstack.PublicIpAddress, error) {
+	return api.ByParent[cloudstack.PublicIpAddress](ctx, c.api, addresses.List.With("issourcenat", "true"), "associatednetworkid", networks)
+}
+
+// SourceNATOfVPCs returns VPCs' source NAT addresses by VPC ID.
+func (c *Client) SourceNATOfVPCs(ctx context.Context, vpcs api.Parents) (map[string]cloudstack.PublicIpAddress, error) {
+	return api.ByParent[cloudstack.PublicIpAddress](ctx, c.api, addresses.List.With("issourcenat", "true"), "vpcid", vpcs)
+}

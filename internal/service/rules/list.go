@@ -1,0 +1,82 @@
+package rules
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+// List is the rules of one kind on one address, network, ACL or security group.
+type List struct {
+	// Project is the parent's.
+	Project api.Named
+	// Holder is set if the parent keeps its ID when it passes to somebody else, and then changes.
+	Holder string
+
+	Client   *api.Client
+	ParentID string
+	Clash    func(a, b Rule) bool
+	// ReadRules may answer from an earlier reply, if that holds all the expected IDs. Without any, it asks afresh.
+	ReadRules func(ctx context.Context, expected []string) ([]Rule, error)
+	// Add returns the new rule's ID, if it has one, even after an error. isNew recognises it after a lost answer.
+	Add      func(ctx context.Context, rule Rule, isNew func(Rule) bool) (string, error)
+	Deletion func(rule Rule) api.Request
+
+	// Normalize, if set, rewrites a rule as the server would.
+	Normalize func(Rule) Rule
+	// Locate, if set, fills in what takes a look-up.
+	Locate func(context.Context, Rule) (Rule, error)
+	// Displaces, if set, reports an unwanted rule that should go before a new one comes, although they do not clash.
+	Displaces func(want, old Rule) bool
+	// Edit, if set, changes a rule in place.
+	Edit func(ctx context.Context, rule Rule) error
+	Editing
+	// Advice, if set, is why the server is likely to refuse a new rule.
+	Advice string
+}
+
+// Read reads the list. expected holds the IDs that the caller knows of.
+func (l *List) Read(ctx context.Context, expected []string) ([]Rule, error) {
+	rules, err := l.ReadRules(ctx, expected)
+	for i := range rules {
+		rules[i] = l.Stored(rules[i])
+	}
+	slices.SortStableFunc(rules, func(a, b Rule) int { return cmp.Compare(a.Number, b.Number) })
+	return rules, err
+}
+
+// Stored returns a rule as the server would store it.
+func (l *List) Stored(rule Rule) Rule {
+	if l.Normalize == nil {
+		return rule
+	}
+	return l.Normalize(rule)
+}
+
+// Resolve is Stored that also looks up what a rule leaves open, such as a forward's guest address.
+func (l *List) Resolve(ctx context.Context, rule Rule) (Rule, error) {
+	if l.Locate == nil {
+		return l.Stored(rule), nil
+	}
+	return l.Locate(ctx, l.Stored(rule))
+}
+
+func (l *List) remove(ctx context.Context, rule Rule) error {
+	return l.Client.Remove(ctx, l.Deletion(rule), func(ctx context.Context) error {
+		rules, err := l.Read(ctx, nil)
+		if err == nil && !slices.ContainsFunc(rules, withID(rule.ID)) {
+			return &api.NotFoundError{Kind: "rule", ID: rule.ID}
+		}
+		return err
+	})
+}
+
+func withID(id string) func(Rule) bool {
+	return func(r Rule) bool { return r.ID == id }
+}
+
+func HoldsAll(rules []Rule, ids []string) bool {
+	return !slices.ContainsFunc(ids, func(id string) bool { return !slices.ContainsFunc(rules, withID(id)) })
+}

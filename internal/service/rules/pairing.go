@@ -1,0 +1,114 @@
+package rules
+
+import "slices"
+
+// Unpaired marks a wanted rule for which no existing one stands.
+const Unpaired = -1
+
+// pairing holds, for each wanted rule, the index of the existing rule that stands for it.
+type pairing struct {
+	have, want []Rule
+	partner    []int
+	taken      []bool
+}
+
+func newPairing(have, want []Rule) *pairing {
+	return &pairing{have: have, want: want, partner: slices.Repeat([]int{Unpaired}, len(want)), taken: make([]bool, len(have))}
+}
+
+// by pairs the remaining rules that fit. Those that ask for a number choose first.
+func (p *pairing) by(fits func(old, want Rule) bool) {
+	for _, numbered := range []bool{true, false} {
+		for i, want := range p.want {
+			for j := 0; j < len(p.have) && p.partner[i] == Unpaired && numbered == (want.Number != 0); j++ {
+				if !p.taken[j] && fits(p.have[j], want) {
+					p.partner[i], p.taken[j] = j, true
+				}
+			}
+		}
+	}
+}
+
+// byPlace pairs a rule that has no number with the one that stood in its
+// place, so that an edit does not send it to the end of the list.
+func (p *pairing) byPlace() {
+	place := 0
+	for i, want := range p.want {
+		if p.partner[i] == Unpaired && want.Number == 0 && place < len(p.have) && !p.taken[place] {
+			p.partner[i], p.taken[place] = place, true
+		}
+		if p.partner[i] != Unpaired {
+			place = p.partner[i] + 1
+		}
+	}
+}
+
+// Pair returns, for each wanted rule, the index of a rule of its own that fits, or Unpaired.
+func Pair(have, want []Rule, fits func(old, want Rule) bool) []int {
+	p := newPairing(have, want)
+	p.by(fits)
+	return p.partner
+}
+
+// Editing says how a kind of rule follows an edit. Without successions, a changed rule is made anew.
+type Editing struct {
+	// Successions say which rule to edit into a wanted one, best reason first.
+	Successions []func(old, want Rule) bool
+	// Numbered is set if each rule needs a number of its own.
+	Numbered bool
+}
+
+// Arrange returns the wanted rules, each with the ID of the existing rule that
+// is kept or edited for it, if any, and with a number if the list has numbers.
+// others are the parent's rules that are not the caller's.
+func (e Editing) Arrange(have, want, others []Rule) []Rule {
+	p := newPairing(have, want)
+	p.by(Rule.Satisfies)
+	for _, fits := range e.Successions {
+		p.by(fits)
+	}
+	if e.Numbered {
+		p.byPlace()
+	}
+	arranged := slices.Clone(want)
+	for i, j := range p.partner {
+		if arranged[i].ID = ""; j == Unpaired {
+			continue
+		}
+		arranged[i].ID = have[j].ID
+		if want[i].Number == 0 && !slices.ContainsFunc(want, withNumber(have[j].Number)) {
+			arranged[i].Number = have[j].Number
+		}
+	}
+	if e.Numbered {
+		number(arranged, slices.Concat(have, others))
+	}
+	return arranged
+}
+
+// number does what the server would, which is unsafe for concurrent requests:
+// a rule without a number goes after all those made before it.
+func number(rules, existing []Rule) {
+	highest := 0
+	for _, rule := range existing {
+		highest = max(highest, rule.Number)
+	}
+	for i := range rules {
+		if rules[i].Number == 0 {
+			rules[i].Number = freeNumberAfter(highest, rules)
+		}
+		highest = max(highest, rules[i].Number)
+	}
+}
+
+func freeNumberAfter(number int, rules []Rule) int {
+	number++
+	for slices.ContainsFunc(rules, withNumber(number)) {
+		number++
+	}
+	return number
+}
+
+func withNumber(number int) func(Rule) bool {
+	return func(r Rule) bool { return r.Number == number }
+}
