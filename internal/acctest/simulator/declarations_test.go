@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
 
 // described is a command, a parameter or a reply field as a real 4.21 server describes it.
@@ -35,7 +37,7 @@ var serverDescription = sync.OnceValues(func() ([]described, error) {
 })
 
 func named(all []described, name string) described {
-	return first(all, func(d described) bool { return d.Name == name })
+	return cloud.First(all, func(d described) bool { return d.Name == name })
 }
 
 func describe(t *testing.T, command string) described {
@@ -49,27 +51,27 @@ func describe(t *testing.T, command string) described {
 
 func TestCommandsMatchTheServersDescription(t *testing.T) {
 	typeNames := map[string]string{"string": "", "uuid": "id", "boolean": "bool", "integer": "int", "long": "int", "list": "list", "map": "map", "date": "date"}
-	for name, cmd := range catalog() {
+	for name, cmd := range catalog().Commands {
 		want := describe(t, name)
-		if want.Name == "" || want.IsAsync != cmd.async() || want.Since != cmd.since {
-			t.Errorf("%s: async %t, since %q; the server has %q, async %t, since %q", name, cmd.async(), cmd.since, want.Name, want.IsAsync, want.Since)
+		if want.Name == "" || want.IsAsync != cmd.Async() || want.Since != cmd.Since {
+			t.Errorf("%s: async %t, since %q; the server has %q, async %t, since %q", name, cmd.Async(), cmd.Since, want.Name, want.IsAsync, want.Since)
 		}
-		for _, p := range cmd.declared {
-			w := named(want.Params, p.name)
-			if p.name == "jobid" {
+		for _, p := range cmd.Declared {
+			w := named(want.Params, p.Name)
+			if p.Name == "jobid" {
 				w.Type = "string" // Jobs are not objects, so their command checks the ID itself.
 			}
-			if w.Name == "" || typeNames[w.Type] != p.typ || w.Required != p.required || w.Since != p.since || w.Length != p.length {
+			if w.Name == "" || typeNames[w.Type] != p.Type || w.Required != p.Required || w.Since != p.Since || w.Length != p.Length {
 				t.Errorf("%s: declared %+v; the server has %+v", name, p, w)
 			}
 		}
 		for _, w := range want.Params {
-			if w.Required && !cmd.declared[w.Name].required {
+			if w.Required && !cmd.Declared[w.Name].Required {
 				t.Errorf("%s: the server requires %s", name, w.Name)
 			}
 		}
-		for _, reference := range []string{cmd.subject, cmd.queue} {
-			if reference != "" && cmd.declared[reference].kind == "" {
+		for _, reference := range []string{cmd.Subject, cmd.Queue} {
+			if reference != "" && cmd.Declared[reference].Kind == nil {
 				t.Errorf("%s: its job refers to %s, which is not an ID", name, reference)
 			}
 		}
@@ -77,29 +79,7 @@ func TestCommandsMatchTheServersDescription(t *testing.T) {
 }
 
 func TestRepliesMatchTheServersDescription(t *testing.T) {
-	for command, reply := range map[string]reflect.Type{
-		"getUserKeys": reflect.TypeFor[userKeysReply](), "getVMPassword": reflect.TypeFor[passwordReply](),
-		"getVirtualMachineUserData": reflect.TypeFor[machineUserDataReply](), "addIpToNic": reflect.TypeFor[secondaryIPReply](),
-		"createSSHKeyPair": reflect.TypeFor[keyPairReply](), "queryAsyncJobResult": reflect.TypeFor[jobReply](),
-		"listAccounts": reflect.TypeFor[accountReply](), "listAffinityGroups": reflect.TypeFor[affinityGroupReply](),
-		"listCapabilities": reflect.TypeFor[capabilityReply](), "listConfigurations": reflect.TypeFor[settingReply](),
-		"listDiskOfferings": reflect.TypeFor[diskOfferingReply](), "listDomains": reflect.TypeFor[domainReply](),
-		"listFirewallRules": reflect.TypeFor[firewallReply](), "listHosts": reflect.TypeFor[placeReply](),
-		"listLoadBalancerRules": reflect.TypeFor[balancerReply](), "listLoadBalancerRuleInstances": reflect.TypeFor[memberReply](),
-		"listNetworkACLLists": reflect.TypeFor[aclReply](), "listNetworkACLs": reflect.TypeFor[aclItemReply](),
-		"listNetworkOfferings": reflect.TypeFor[networkOfferingReply](), "listNetworks": reflect.TypeFor[networkReply](),
-		"listNics": reflect.TypeFor[nicReply](), "listOsTypes": reflect.TypeFor[osTypeReply](),
-		"listPortForwardingRules": reflect.TypeFor[forwardReply](), "listProjects": reflect.TypeFor[projectReply](),
-		"listPublicIpAddresses": reflect.TypeFor[addressReply](), "listSecurityGroups": reflect.TypeFor[securityGroupReply](),
-		"listServiceOfferings": reflect.TypeFor[offeringReply](), "listSnapshotPolicies": reflect.TypeFor[policyReply](),
-		"listSnapshots": reflect.TypeFor[snapshotReply](), "listSslCerts": reflect.TypeFor[certificateReply](),
-		"listTags": reflect.TypeFor[tagReply](), "listTemplates": reflect.TypeFor[templateReply](),
-		"listUserData": reflect.TypeFor[userDataReply](), "listUsers": reflect.TypeFor[userReply](),
-		"listVirtualMachines": reflect.TypeFor[machineReply](), "listVMSchedule": reflect.TypeFor[scheduleReply](),
-		"listVMSnapshot": reflect.TypeFor[vmSnapshotReply](), "listVolumes": reflect.TypeFor[volumeReply](),
-		"listVPCOfferings": reflect.TypeFor[vpcOfferingReply](), "listVPCs": reflect.TypeFor[vpcReply](),
-		"listZones": reflect.TypeFor[zoneReply](),
-	} {
+	for command, reply := range catalog().Replies {
 		checkFields(t, command, reply, describe(t, command).Response)
 	}
 }

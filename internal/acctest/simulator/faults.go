@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+
+	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
 
 // Fault spoils the requests that it matches. Set one of Code, JobCode, Handler and Drop.
@@ -18,7 +20,7 @@ type Fault struct {
 	Code int
 	Text string
 
-	// The submit succeeds and the job fails without effect; a deploy leaves the machine in Error.
+	// The submit succeeds and the job fails without effect; a deploy leaves the instance in Error.
 	// Synchronous commands pass unharmed.
 	JobCode int
 	JobText string
@@ -48,7 +50,7 @@ func (s *Server) Inject(fault Fault) (remove func()) {
 	return func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		l.active = without(l.active, &fault)
+		l.active = cloud.Without(l.active, &fault)
 	}
 }
 
@@ -66,7 +68,7 @@ func (l *faultList) pick(call Call) Fault {
 		return Fault{}
 	}
 	if fired.Times--; fired.Times == 0 {
-		l.active = without(l.active, fired)
+		l.active = cloud.Without(l.active, fired)
 	}
 	return *fired
 }

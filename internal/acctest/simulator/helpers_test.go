@@ -35,9 +35,9 @@ func start(t testing.TB, options Options) *fixture {
 		SmallDisk: "smalldisk", CustomDisk: "customdisk", IsolatedNetworkOffering: "isolated", TierNetworkOffering: "tier",
 		VPCOffering: "vpcoffering", AllowACL: "allow", ThirdHost: "host",
 	}
-	for id, o := range server.cloud.objects {
-		if alias, ok := aliases[o.row().name]; ok {
-			f.ids[alias] = id
+	for o := range server.cloud.Objects() {
+		if alias, ok := aliases[o.Row().Name]; ok {
+			f.ids[alias] = o.Row().ID
 		}
 	}
 	return f
@@ -104,7 +104,7 @@ func field(t testing.TB, reply, name string) string {
 	return value
 }
 
-// runScenarios gives each scenario a server with a running machine $vm in the network $net.
+// runScenarios gives each scenario a server with a running instance $vm in the network $net.
 func runScenarios(t *testing.T, common []step, scenarios map[string][]step) {
 	t.Helper()
 	base := []step{{do: newNetwork, save: "net"}, {do: deploy + "networkids=$net name=web", save: "vm"}}

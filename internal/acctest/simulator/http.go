@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
 
 const (
@@ -20,7 +22,7 @@ const (
 // answer is a reply that is ready to be written.
 type answer struct {
 	status int
-	body   body
+	body   cloud.Body
 	rows   int
 }
 
@@ -55,7 +57,7 @@ func (s *Server) serve(w http.ResponseWriter, request *http.Request) {
 	case fault.Handler != nil:
 		fault.Handler(recorder, request)
 	case fault.Code != 0:
-		writeAnswer(recorder, call.Command, refusal(apiError(fault.Code, "%s", fault.Text), true))
+		writeAnswer(recorder, call.Command, refusal(cloud.APIError(fault.Code, "%s", fault.Text), true))
 	default:
 		writeAnswer(recorder, call.Command, result)
 	}
@@ -77,24 +79,24 @@ func readCall(w http.ResponseWriter, request *http.Request) (Call, error) {
 
 func (s *Server) act(call Call, fault Fault) answer {
 	if s.options.EnforcePOST && call.Method != http.MethodPost && !onlyReads(call.Command) {
-		return refusal(apiError(http.StatusBadRequest,
+		return refusal(cloud.APIError(http.StatusBadRequest,
 			"State changing command: %s needs to be sent using POST request", call.Command), true)
 	}
-	caller := s.cloud.authenticate(call.Params, s.options.EnforcePOST)
+	caller := s.authenticate(call.Params, s.options.EnforcePOST)
 	if caller == nil {
-		return refusal(errUnverified(), true)
+		return refusal(cloud.ErrUnverified(), true)
 	}
 
 	defer s.lock()()
-	r, err := s.cloud.bind(caller, call.Command, call.Method, call.Params)
+	r, err := s.cloud.Bind(caller, call.Command, call.Method, call.Params)
 	if err != nil {
-		return refusal(err, caller.admin)
+		return refusal(err, caller.Admin)
 	}
-	reply, err := r.submit(fault)
+	reply, err := r.Submit(cloud.JobFault{Code: fault.JobCode, Text: fault.JobText, AfterActing: fault.AfterActing})
 	if err != nil {
-		return refusal(err, caller.admin)
+		return refusal(err, caller.Admin)
 	}
-	return answer{status: http.StatusOK, body: reply, rows: r.listedRows}
+	return answer{status: http.StatusOK, body: reply, rows: r.ListedRows}
 }
 
 func onlyReads(command string) bool {
@@ -120,24 +122,13 @@ func (s *Server) pause(ctx context.Context, duration time.Duration) bool {
 	return false
 }
 
-type errorReply struct {
-	UUIDs       []string `json:"uuidList"`
-	ErrorCode   int      `json:"errorcode"`
-	CSErrorCode int      `json:"cserrorcode,omitempty"`
-	ErrorText   string   `json:"errortext"`
-}
-
 func refusal(err error, toAdmin bool) answer {
-	failure := asError(err)
-	text := failure.Text
-	if failure.adminOnly && !toAdmin {
-		text = "Internal error executing command, please contact your system administrator"
-	}
-	return answer{status: failure.Code, body: encode(errorReply{[]string{}, failure.Code, failure.CSCode, text})}
+	status, reply := cloud.Refusal(err, toAdmin)
+	return answer{status: status, body: reply}
 }
 
 func writeAnswer(w http.ResponseWriter, command string, result answer) {
-	head := append(append([]byte{'{'}, encode(strings.ToLower(command)+"response")...), ':')
+	head := append(append([]byte{'{'}, cloud.Encode(strings.ToLower(command)+"response")...), ':')
 	w.Header().Set("Content-Type", "application/json;charset=utf-8")
 	w.Header().Set("Content-Length", strconv.Itoa(len(head)+len(result.body)+1))
 	w.WriteHeader(result.status)

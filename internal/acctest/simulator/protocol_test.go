@@ -12,6 +12,9 @@ import (
 	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+	"terraform-provider-cloudstack/internal/acctest/simulator/instance"
 )
 
 // send signs a command as Go's own escaping would, and returns status 0 if no reply came.
@@ -55,7 +58,7 @@ func (f *fixture) expect(method, line string, status int, part string) string {
 }
 
 func expiresIn(d time.Duration) string {
-	return " signatureversion=3 expires=" + time.Now().Add(d).Format(zonedLayout)
+	return " signatureversion=3 expires=" + time.Now().Add(d).Format(cloud.ZonedLayout)
 }
 
 func TestProtocol(t *testing.T) {
@@ -119,7 +122,7 @@ func TestRuleJobsOfOneNetworkQueue(t *testing.T) {
 	for _, params := range []string{"networkid=$net protocol=tcp", "networkid=$net protocol=udp", "networkid=$other protocol=tcp"} {
 		f.expect(http.MethodPost, "createEgressFirewallRule "+params, 200, "jobid")
 	}
-	f.cloud.jobs.finishDue(time.Now().Add(90 * time.Minute))
+	f.cloud.FinishDueJobs(time.Now().Add(90 * time.Minute))
 	f.run(step{do: "listAsyncJobs", has: `"count":1`}, step{do: "listEgressFirewallRules networkid=$net", has: `"protocol":"udp","state":"Add"`})
 }
 
@@ -135,9 +138,9 @@ func TestJobFailsIfItsObjectWentMeanwhile(t *testing.T) {
 func TestFaults(t *testing.T) {
 	gateway := func(w http.ResponseWriter, _ *http.Request) { writePage(w, http.StatusBadGateway) }
 	for name, c := range map[string]struct {
-		fault   Fault
-		status  int
-		machine step
+		fault  Fault
+		status int
+		vm     step
 	}{
 		"an error":            {Fault{Code: 429, Text: "please retry"}, 429, step{lack: nothing}},
 		"a gateway page":      {Fault{Handler: gateway}, 502, step{lack: nothing}},
@@ -147,10 +150,10 @@ func TestFaults(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := start(t, Options{})
-			c.fault.Times, c.machine.do = 1, "listVirtualMachines"
+			c.fault.Times, c.vm.do = 1, "listVirtualMachines"
 			f.Inject(c.fault)
 			f.expect(http.MethodPost, deploy, c.status, c.fault.Text)
-			f.run(c.machine)
+			f.run(c.vm)
 			f.expect(http.MethodPost, deploy, 200, "jobid")
 			if calls := f.Calls(); len(calls) != 2 || calls[0].Status != c.status || calls[1].Command != "deployVirtualMachine" {
 				t.Errorf("the log holds %+v", calls)
@@ -159,17 +162,17 @@ func TestFaults(t *testing.T) {
 	}
 }
 
-func TestTheGoSDKDecodesAMachine(t *testing.T) {
+func TestTheGoSDKDecodesAnInstance(t *testing.T) {
 	f := start(t, Options{})
 	keys := f.Keys(User)
-	machines := cloudstack.NewAsyncClient(f.URL(), keys.APIKey, keys.SecretKey, true).VirtualMachine
-	params := machines.NewDeployVirtualMachineParams(f.ids["small"], f.ids["template"], f.ids["sgzone"])
+	vms := cloudstack.NewAsyncClient(f.URL(), keys.APIKey, keys.SecretKey, true).VirtualMachine
+	params := vms.NewDeployVirtualMachineParams(f.ids["small"], f.ids["template"], f.ids["sgzone"])
 	params.SetDisplayname("a * b")
-	vm, err := machines.DeployVirtualMachine(params)
+	vm, err := vms.DeployVirtualMachine(params)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if vm.State != running || vm.Displayname != "a * b" || len(vm.Nic) != 1 || len(vm.Securitygroup) != 1 {
+	if vm.State != instance.Running || vm.Displayname != "a * b" || len(vm.Nic) != 1 || len(vm.Securitygroup) != 1 {
 		t.Errorf("deployed %+v", vm)
 	}
 }

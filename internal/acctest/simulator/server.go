@@ -5,6 +5,9 @@
 // what a client would like, so change it only on evidence of what the real server does.
 //
 // It is stricter than the server in one way: a parameter that it does not know is an error.
+//
+// This package is the HTTP front. Package cloud is the protocol core, and each other folder is a
+// domain, listed in domains.go.
 package simulator
 
 import (
@@ -20,6 +23,8 @@ import (
 	"net/url"
 	"sync"
 	"time"
+
+	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
 
 const apiPath = "/client/api"
@@ -49,7 +54,10 @@ const (
 )
 
 // Keys are a user's API credentials.
-type Keys struct{ APIKey, SecretKey string }
+type Keys = cloud.Keys
+
+// Error is a refusal by the server, or the failure of a job.
+type Error = cloud.Error
 
 // Server is a running simulator. Its methods are safe for concurrent use.
 type Server struct {
@@ -59,24 +67,28 @@ type Server struct {
 	closed  sync.Once
 	calls   callLog
 	faults  faultList
+	roles   map[Role]*cloud.Account // fixed after the start, so read without the lock
 
 	mu    sync.Mutex
-	cloud *cloud
+	cloud *cloud.Cloud
 }
 
 // Start serves a new cloud that holds only the initial inventory.
 func Start(options Options) (*Server, error) {
-	state, err := newCloud(cmp.Or(options.Version, "4.21.0.0"))
+	state, err := cloud.New(catalog(), cmp.Or(options.Version, "4.21.0.0"))
 	if err != nil {
 		return nil, err
 	}
-	state.jobs.machineTime, state.jobs.otherTime = options.VMJobTime, options.JobTime
+	state.SetJobTimes(options.VMJobTime, options.JobTime)
 
 	listener, err := net.Listen("tcp", cmp.Or(options.Listen, "127.0.0.1:0"))
 	if err != nil {
 		return nil, fmt.Errorf("starting the simulator: %w", err)
 	}
 	s := &Server{options: options, cloud: state, closing: make(chan struct{})}
+	s.roles = map[Role]*cloud.Account{
+		Admin: state.AccountNamed(AdminAccount), User: state.AccountNamed(UserAccount), Outsider: state.AccountNamed(OutsiderAccount),
+	}
 	s.web = &httptest.Server{Listener: listener, Config: &http.Server{
 		Handler:           http.HandlerFunc(s.serve),
 		ReadHeaderTimeout: time.Minute,
@@ -114,8 +126,8 @@ func (s *Server) CertificatePEM() []byte {
 
 // Keys returns the credentials of a role.
 func (s *Server) Keys(role Role) Keys {
-	if caller, ok := s.cloud.roles[role]; ok {
-		return caller.user.keys
+	if caller, ok := s.roles[role]; ok {
+		return caller.User.Keys
 	}
 	return Keys{}
 }
@@ -124,7 +136,7 @@ func (s *Server) Keys(role Role) Keys {
 // its job at once. The params are name, value pairs. It returns the body inside
 // "<command>response", or a job's result. A refusal is an *Error.
 func (s *Server) Do(role Role, command string, params ...string) (json.RawMessage, error) {
-	caller, ok := s.cloud.roles[role]
+	caller, ok := s.roles[role]
 	if !ok {
 		return nil, fmt.Errorf("%s: unknown role %q", command, role)
 	}
@@ -137,37 +149,36 @@ func (s *Server) Do(role Role, command string, params ...string) (json.RawMessag
 	}
 
 	defer s.lock()()
-	r, err := s.cloud.bind(caller, command, http.MethodPost, values)
+	r, err := s.cloud.Bind(caller, command, http.MethodPost, values)
 	if err != nil {
 		return nil, err
 	}
-	return r.runNow()
+	return r.RunNow()
 }
 
 // SetJobTimes changes how long the jobs submitted from now on take.
 func (s *Server) SetJobTimes(vm, other time.Duration) {
 	defer s.lock()()
-	s.cloud.jobs.machineTime, s.cloud.jobs.otherTime = vm, other
+	s.cloud.SetJobTimes(vm, other)
 }
 
 // FinishJobs finishes all pending jobs now.
 func (s *Server) FinishJobs() {
 	defer s.lock()()
-	s.cloud.jobs.finishAll()
+	s.cloud.FinishJobs()
 }
 
 // Advance moves the clock that objects see, so that leases count down and expire. Signatures and
 // jobs keep to the real clock.
 func (s *Server) Advance(by time.Duration) {
 	defer s.lock()()
-	s.cloud.clockOffset += by
-	s.cloud.expireLeases()
+	s.cloud.Advance(by)
 }
 
 // lock takes the cloud and brings it up to date. Jobs finish here and not on timers: nobody can
 // tell the difference, and they finish in a fixed order.
 func (s *Server) lock() (unlock func()) {
 	s.mu.Lock()
-	s.cloud.jobs.finishDue(time.Now())
+	s.cloud.FinishDueJobs(time.Now())
 	return s.mu.Unlock
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
 
 const maxEnforcedExpiry = 15 * time.Minute
@@ -17,12 +19,12 @@ const maxEnforcedExpiry = 15 * time.Minute
 var javaEscapes = strings.NewReplacer("+", "%20", "%2A", "*", "~", "%7E")
 
 // authenticate returns the account that signed the request, or nil.
-func (c *cloud) authenticate(params url.Values, enforceExpiry bool) *account {
+func (s *Server) authenticate(params url.Values, enforceExpiry bool) *cloud.Account {
 	var signed []string
 	protocol := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		lower, value := strings.ToLower(name), params.Get(name)
-		if protocolParams[lower] {
+		if cloud.IsProtocolParam(lower) {
 			protocol[lower] = value
 		}
 		if lower != "signature" {
@@ -32,8 +34,8 @@ func (c *cloud) authenticate(params url.Values, enforceExpiry bool) *account {
 	if !inTime(protocol["signatureversion"], protocol["expires"], enforceExpiry) {
 		return nil
 	}
-	for _, caller := range c.roles {
-		keys := caller.user.keys
+	for _, caller := range s.roles {
+		keys := caller.User.Keys
 		if keys.APIKey != protocol["apikey"] {
 			continue
 		}
@@ -50,16 +52,7 @@ func inTime(signatureVersion, expires string, enforce bool) bool {
 	if signatureVersion != "3" {
 		return !enforce
 	}
-	deadline, ok := parseTime(expires, time.UTC, time.RFC3339, zonedLayout)
+	deadline, ok := cloud.ParseTime(expires, time.UTC, time.RFC3339, cloud.ZonedLayout)
 	left := time.Until(deadline)
 	return ok && left >= 0 && (!enforce || left <= maxEnforcedExpiry)
-}
-
-func parseTime(text string, zone *time.Location, layouts ...string) (time.Time, bool) {
-	for _, layout := range layouts {
-		if parsed, err := time.ParseInLocation(layout, text, zone); err == nil {
-			return parsed, true
-		}
-	}
-	return time.Time{}, false
 }

@@ -1,0 +1,85 @@
+// Package cloud is the simulator's protocol core: records, parameter binding, jobs, listing, scope,
+// settings and tags. It knows no domain. Each one describes itself in Parts, and reaches the domains
+// that import it through an Event or a Query.
+package cloud
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Cloud is the whole state of one server. It is not safe for concurrent use.
+type Cloud struct {
+	Root *Record // the ROOT domain
+
+	catalog     *Catalog
+	version     string
+	posesAs     release
+	clockOffset time.Duration
+	settings    map[string]string
+	jobs        jobBoard
+
+	objects    map[string]Object // by ID, softly removed ones included
+	tables     map[*Kind]storage
+	lastNumber int
+}
+
+// ClockAdvanced is raised with the new time after Advance.
+const ClockAdvanced Event[time.Time] = "clock advanced"
+
+// New returns a cloud that poses as a version and holds only the initial inventory.
+func New(catalog *Catalog, version string) (*Cloud, error) {
+	c := &Cloud{
+		catalog: catalog, version: version, posesAs: parseRelease(version), settings: maps.Clone(catalog.settings),
+		jobs:    jobBoard{byID: map[string]*job{}, busyUntil: map[string]time.Time{}},
+		objects: map[string]Object{}, tables: map[*Kind]storage{},
+	}
+	if c.posesAs[0] == 0 {
+		return nil, fmt.Errorf("%q is not a CloudStack version such as 4.21.0.0", version)
+	}
+	for _, stock := range catalog.stock {
+		stock(c)
+	}
+	return c, nil
+}
+
+func (c *Cloud) state() *Cloud { return c }
+
+// Objects yields all objects in no order, softly removed ones included.
+func (c *Cloud) Objects() iter.Seq[Object] { return maps.Values(c.objects) }
+
+// Now is the time that objects see.
+func (c *Cloud) Now() time.Time { return time.Now().Add(c.clockOffset) }
+
+// Advance moves the clock that objects see.
+func (c *Cloud) Advance(by time.Duration) {
+	c.clockOffset += by
+	ClockAdvanced.Raise(c, c.Now())
+}
+
+// release is a CloudStack version.
+type release [4]int
+
+// parseRelease reads as many numbers as there are, so "" is older than every release.
+func parseRelease(text string) release {
+	var parsed release
+	for i, part := range strings.SplitN(strings.TrimSuffix(text, "+"), ".", len(parsed)) {
+		digits, _, _ := strings.Cut(part, "-")
+		parsed[i], _ = strconv.Atoi(digits)
+	}
+	return parsed
+}
+
+// Knows reports whether the server has what came with a release.
+func (c *Cloud) Knows(since string) bool {
+	if since == "" {
+		return true
+	}
+	wanted := parseRelease(since)
+	return slices.Compare(c.posesAs[:], wanted[:]) >= 0
+}

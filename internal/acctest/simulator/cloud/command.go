@@ -1,0 +1,89 @@
+package cloud
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Body is what a reply holds inside "<command>response".
+type Body = json.RawMessage
+
+// Handler runs a command.
+type Handler func(*Request) (Body, error)
+
+// Command declares one API command.
+type Command struct {
+	Name  string
+	Since string
+	Admin bool // only root admins may call it
+
+	AllZones bool // it takes Everything for an ID, as lists do
+
+	// Params lists the parameters, each as name[:type][!][^][@since][#length]. The type is bool,
+	// int, list, map, date, the kind of object that an ID names, or []kind; without one it is a
+	// string. "!" marks a required parameter and "^" one that is ignored unless an admin sends it.
+	Params string
+
+	// Class is the server's class for the command. Asynchronous commands have one.
+	Class   string
+	Subject string // the parameter that names the object of the job
+	Queue   string // the parameter whose object makes jobs wait for each other
+	Power   bool   // the job takes Options.VMJobTime
+
+	// A command has Run, or Begin if its job does part of the work when it is submitted.
+	Run   Handler
+	Begin func(*Request) (Work, error)
+
+	Declared map[string]Param // filled in by NewCatalog
+}
+
+// Param is a parsed parameter declaration.
+type Param struct {
+	Name, Since string
+	Type        string
+	Kind        *Kind // set for IDs and lists of IDs
+	Required    bool
+	admin       bool
+	Length      int
+}
+
+// Parameters that many commands share.
+const (
+	PageParams    = " keyword page:int pagesize:int "
+	AccountParams = " account domainid:domain "
+	OwnerParams   = AccountParams + "projectid:project "
+	DomainParams  = PageParams + AccountParams + "isrecursive:bool listall:bool "
+	ScopeParams   = DomainParams + "projectid:project "
+	TaggedParams  = ScopeParams + "tags:map "
+)
+
+const defaultLength = 255
+
+var paramSyntax = regexp.MustCompile(`^(\w+)(?::(\[\])?(\w+))?(!)?(\^)?(?:@([\d.+]+))?(?:#(\d+))?$`)
+
+func parseParam(declaration string, kinds map[string]*Kind) Param {
+	parts := paramSyntax.FindStringSubmatch(declaration)
+	if parts == nil {
+		panic("simulator: bad parameter declaration " + declaration)
+	}
+	p := Param{Name: parts[1], Type: parts[3], Required: parts[4] != "", admin: parts[5] != "", Since: parts[6], Length: defaultLength}
+	if length, err := strconv.Atoi(parts[7]); err == nil {
+		p.Length = length
+	}
+	if p.Kind = kinds[p.Type]; p.Kind != nil {
+		p.Type = "id"
+		if parts[2] != "" {
+			p.Type = "list"
+		}
+	} else if !slices.Contains([]string{"", "bool", "int", "list", "map", "date"}, p.Type) {
+		panic("simulator: no part declares the kind in " + declaration)
+	}
+	return p
+}
+
+func (c *Command) Async() bool { return c.Class != "" }
+
+func (c *Command) lists() bool { return strings.HasPrefix(c.Name, "list") }

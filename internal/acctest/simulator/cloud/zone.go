@@ -1,0 +1,35 @@
+package cloud
+
+import "net/netip"
+
+// Zone is in the core because every Record may lie in one.
+type Zone struct {
+	Record
+	Basic, SecurityGroups bool
+	DNS1, InternalDNS1    string
+	GuestCIDR             netip.Prefix
+	PublicNetworkID       string
+}
+
+type ZoneFields struct {
+	ZoneID   string `json:"zoneid,omitempty"`
+	ZoneName string `json:"zonename,omitempty"`
+}
+
+func (z *Zone) Fields() ZoneFields {
+	if z == nil {
+		return ZoneFields{}
+	}
+	return ZoneFields{z.ID, z.Name}
+}
+
+// offeredIn reports whether an object is in a zone, or is tied to none.
+func (r *Record) offeredIn(zoneID string) bool { return r.Zone == nil || r.Zone.ID == zoneID }
+
+// CheckOffered refuses an offering that is tied to another zone.
+func (r *Record) CheckOffered(o *Record) error {
+	if !o.offeredIn(r.Zone.ID) {
+		return Denied("There's no way to confirm that the account has access to %s in zone %s", o.Name, r.Zone.Name)
+	}
+	return nil
+}

@@ -1,0 +1,13 @@
+// Package image simulates OS types, templates and registered user data.
+package image
+
+import "terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+
+// Parts lists the domain, in the order that its inventory is stocked.
+func Parts() []cloud.Part {
+	return []cloud.Part{
+		osTypePart(),
+		templatePart(),
+		userDataPart(),
+	}
+}

@@ -1,0 +1,191 @@
+package image
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+)
+
+const slowDownload = time.Second
+
+// templateCopy is a template in one zone.
+type templateCopy struct {
+	*Template
+	in *cloud.Zone
+}
+
+func (t *Template) copies() []templateCopy {
+	return cloud.Each(t.Zones, func(z *cloud.Zone) templateCopy { return templateCopy{t, z} })
+}
+
+type downloadReply struct {
+	Datastore string `json:"datastore"`
+	State     string `json:"downloadState"`
+	Percent   string `json:"downloadPercent"`
+}
+
+// download tells how far the image has come. Nothing is fetched: a URL that contains "missing"
+// fails, one that contains "slow" takes a second, and any other is ready at once.
+func (t *Template) download() (status string, progress downloadReply) {
+	const store = "secondary"
+	percent := int(100 * time.Since(t.registered).Seconds() / slowDownload.Seconds())
+	switch {
+	case t.direct:
+		return "Bypassed Secondary Storage", downloadReply{store, "BYPASSED", "100"}
+	case strings.Contains(t.url, "slow") && percent < 10:
+		return "", downloadReply{store, "NOT_DOWNLOADED", "0"}
+	case strings.Contains(t.url, "slow") && percent < 90:
+		return strconv.Itoa(percent) + "% Downloaded", downloadReply{store, "DOWNLOAD_IN_PROGRESS", strconv.Itoa(percent)}
+	case strings.Contains(t.url, "slow") && percent < 100:
+		return "Installing Template", downloadReply{store, "DOWNLOAD_IN_PROGRESS", "100"}
+	case strings.Contains(t.url, "missing"):
+		return " HTTP Server returned 404 (expected 200 OK) ", downloadReply{store, "DOWNLOAD_ERROR", "0"}
+	}
+	return "Download Complete", downloadReply{store, "DOWNLOADED", "100"}
+}
+
+func (t *Template) Ready() bool {
+	_, progress := t.download()
+	return progress.State == "DOWNLOADED" || progress.State == "BYPASSED"
+}
+
+func (t *Template) typeName() string {
+	if t.builtIn {
+		return "BUILTIN"
+	}
+	return "USER"
+}
+
+// partialTemplateReply is all that updating or linking returns.
+type partialTemplateReply struct {
+	cloud.IdentityReply
+	cloud.OwnerFields
+	DisplayText    string            `json:"displaytext"`
+	Public         bool              `json:"ispublic"`
+	Created        string            `json:"created"`
+	Ready          bool              `json:"isready"`
+	Featured       bool              `json:"isfeatured"`
+	CrossZones     bool              `json:"crossZones"`
+	Format         string            `json:"format"`
+	OSTypeID       string            `json:"ostypeid"`
+	OSTypeName     string            `json:"ostypename"`
+	Hypervisor     string            `json:"hypervisor"`
+	Scalable       bool              `json:"isdynamicallyscalable"`
+	Details        map[string]string `json:"details"`
+	UserDataID     string            `json:"userdataid,omitempty"`
+	UserDataName   string            `json:"userdataname,omitempty"`
+	UserDataParams string            `json:"userdataparams,omitempty"`
+	UserDataPolicy string            `json:"userdatapolicy,omitempty"`
+	Tags           []cloud.TagReply  `json:"tags"`
+}
+
+func (t *Template) partialReply() partialTemplateReply {
+	reply := partialTemplateReply{
+		IdentityReply: t.Identity(), OwnerFields: t.Owner.Fields(), DisplayText: t.DisplayText, Public: t.Public,
+		Created: cloud.Stamp(t.Created), Format: t.format, OSTypeID: t.OSType.ID, OSTypeName: t.OSType.Name,
+		Hypervisor: t.Hypervisor, Scalable: t.Scalable, Details: t.Details, Tags: t.TagReplies(),
+	}
+	if u := t.UserData; u != nil {
+		reply.UserDataID, reply.UserDataName, reply.UserDataParams, reply.UserDataPolicy = u.ID, u.Name, u.params, t.UserDataPolicy
+	}
+	return reply
+}
+
+type templateReply struct {
+	partialTemplateReply
+	cloud.ZoneFields
+	Status          string          `json:"status,omitempty"`
+	Size            int             `json:"size,omitempty"`
+	TemplateType    string          `json:"templatetype"`
+	TemplateTag     string          `json:"templatetag,omitempty"`
+	Checksum        string          `json:"checksum,omitempty"`
+	URL             string          `json:"url,omitempty"`
+	Arch            string          `json:"arch,omitempty"`
+	Extractable     bool            `json:"isextractable"`
+	PasswordEnabled bool            `json:"passwordenabled"`
+	SSHKeyEnabled   bool            `json:"sshkeyenabled"`
+	RequiresHVM     bool            `json:"requireshvm"`
+	DirectDownload  bool            `json:"directdownload"`
+	DeployAsIs      bool            `json:"deployasis"`
+	ForCKS          *bool           `json:"forcks,omitempty"`
+	DownloadDetails []downloadReply `json:"downloaddetails"`
+}
+
+func describeTemplate(c *cloud.Cloud, t templateCopy) templateReply {
+	status, progress := t.download()
+	reply := templateReply{
+		partialTemplateReply: t.partialReply(), ZoneFields: t.in.Fields(), Status: status,
+		TemplateType: t.typeName(), TemplateTag: t.tag, Checksum: t.checksum[strings.Index(t.checksum, "}")+1:], URL: t.url,
+		Arch: cloud.Newer(c, "4.20", t.Arch), Extractable: t.extractable, PasswordEnabled: t.PasswordEnabled, SSHKeyEnabled: t.keyEnabled,
+		RequiresHVM: t.needsHVM, DirectDownload: t.direct, ForCKS: cloud.Newer(c, "4.21", &t.forKubernetes),
+		DownloadDetails: []downloadReply{progress},
+	}
+	reply.Ready, reply.Featured, reply.CrossZones = t.Ready(), t.featured, t.crossZones
+	if reply.Ready {
+		reply.Size = TemplateSizeGiB * cloud.Gibibyte
+	}
+	return reply
+}
+
+// templateFilter returns the meaning of templatefilter, which an id overrides.
+func templateFilter(r *cloud.Request) (func(*Template) bool, error) {
+	inScope, err := r.Scope(cloud.ByOwner)
+	if err != nil {
+		return nil, err
+	}
+	own := func(t *Template) bool { return !t.builtIn && inScope(&t.Record) }
+	granted := func(t *Template) bool {
+		return slices.ContainsFunc(t.Grantees, func(a *cloud.Account) bool { return inScope(&cloud.Record{Owner: a}) })
+	}
+	name := r.Text("templatefilter")
+	filter := map[string]func(*Template) bool{
+		"featured":         func(t *Template) bool { return t.Public && t.featured && t.Ready() },
+		"community":        func(t *Template) bool { return t.Public && !t.featured && t.Ready() },
+		"self":             own,
+		"selfexecutable":   func(t *Template) bool { return own(t) && t.Ready() },
+		"shared":           granted,
+		"sharedexecutable": func(t *Template) bool { return granted(t) && t.Ready() },
+		"executable":       func(t *Template) bool { return t.Public || own(t) },
+		"all":              func(t *Template) bool { return t.Owner.Project == nil || own(t) },
+	}[name]
+	byID := cloud.Arg[*Template](r, "id")
+	switch {
+	case filter == nil:
+		return nil, cloud.Invalid("No enum constant com.cloud.template.VirtualMachineTemplate.TemplateFilter.%s", name)
+	case name == "all" && !r.Caller.Admin:
+		return nil, cloud.Invalid("Filter all can be specified by admin only")
+	case byID != nil && !r.Caller.MayUse(&byID.Record):
+		return nil, r.Caller.ErrDenied(&byID.Record)
+	case byID != nil:
+		return func(*Template) bool { return true }, nil
+	}
+	return filter, nil
+}
+
+func listTemplates(r *cloud.Request) (cloud.Body, error) {
+	filter, err := templateFilter(r)
+	if err != nil {
+		return nil, err
+	}
+	templates, err := cloud.Listing[*Template, templateReply]{Rows: Templates.All(r), Keep: filter, Fields: cloud.Fields[*Template]{
+		"hypervisor": func(t *Template) string { return t.Hypervisor },
+		"arch":       func(t *Template) string { return t.Arch },
+		"isready":    func(t *Template) string { return strconv.FormatBool(t.Ready()) },
+	}}.Matches(r)
+	if err != nil {
+		return nil, err
+	}
+	only := cloud.Arg[*cloud.Zone](r, "zoneid")
+	var rows []templateCopy
+	for _, t := range templates {
+		copies := cloud.Where(t.copies(), func(c templateCopy) bool { return only == nil || c.in == only })
+		if r.Flag("showunique") {
+			copies = copies[:min(1, len(copies))]
+		}
+		rows = append(rows, copies...)
+	}
+	return cloud.Page(r, "template", rows, cloud.With(r.Cloud, describeTemplate))
+}

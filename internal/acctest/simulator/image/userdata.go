@@ -1,0 +1,145 @@
+package image
+
+import (
+	"cmp"
+	"encoding/base64"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+
+	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+)
+
+// Override policies of a template's user data.
+const (
+	allowOverride = "ALLOWOVERRIDE"
+	AppendPolicy  = "APPEND"
+	DenyOverride  = "DENYOVERRIDE"
+)
+
+const settingUserDataLength = "vm.userdata.max.length"
+
+const maxUserDataByGET = 4096
+
+var metadataNames = []string{
+	"service-offering", "availability-zone", "local-hostname", "local-ipv4", "public-hostname", "public-ipv4",
+	"instance-id", "vm-id", "public-keys", "cloud-identifier", "hypervisor-host-name",
+}
+
+type UserData struct {
+	cloud.Record
+	Content, params string
+}
+
+var RegisteredUserData = cloud.NewTable[*UserData](&cloud.Kind{Name: "userdata", Noun: "userdata", KeepsRow: true})
+
+// UserDataUsers finds the instances that have registered user data.
+const UserDataUsers cloud.Query[*UserData, *cloud.Record] = "users of user data"
+
+func userDataPart() cloud.Part {
+	return cloud.Part{
+		Kinds: []*cloud.Kind{RegisteredUserData.Kind},
+		Commands: []cloud.Command{
+			{Name: "registerUserData", Since: "4.18", Params: cloud.OwnerParams + "name! params userdata!#1048576", Run: registerUserData},
+			{Name: "listUserData", Since: "4.18", Params: cloud.ScopeParams + "id:userdata name", Run: listUserData},
+			{Name: "deleteUserData", Since: "4.18", Params: cloud.OwnerParams + "id:userdata!", Run: deleteUserData},
+			{Name: "linkUserDataToTemplate", Since: "4.18.0", Params: "templateid:template userdataid:userdata userdatapolicy", Run: linkUserData},
+		},
+		Replies:  cloud.Replies{"listUserData": reflect.TypeFor[userDataReply]()},
+		Settings: map[string]string{settingUserDataLength: "32768"},
+	}
+}
+
+// CheckedUserData returns the content as the server stores it. The limits count base64 characters.
+func CheckedUserData(r *cloud.Request, encoded string) (string, error) {
+	compact := strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(strings.Join(strings.Fields(encoded), ""))
+	// The server's decoder drops a last character that does not make a byte.
+	if len(compact)%4 == 1 {
+		compact = compact[:len(compact)-1]
+	}
+	content, err := base64.RawStdEncoding.DecodeString(compact)
+	switch limit := r.SettingNumber(settingUserDataLength); {
+	case err != nil:
+		return "", cloud.Invalid("User data is not base64 encoded")
+	case r.Method == http.MethodGet && len(encoded) > maxUserDataByGET:
+		return "", cloud.Invalid("User data is too long for an http GET request")
+	case len(encoded) > limit:
+		return "", cloud.Invalid("User data has exceeded configurable max length : %d", limit)
+	case len(content) == 0:
+		return "", cloud.Invalid("User data is too short")
+	}
+	return base64.StdEncoding.EncodeToString(content), nil
+}
+
+type userDataReply struct {
+	cloud.IdentityReply
+	cloud.OwnerFields
+	AccountID string `json:"accountid,omitempty"`
+	UserData  string `json:"userdata"`
+	Params    string `json:"params,omitempty"`
+}
+
+func (u *UserData) reply() userDataReply {
+	reply := userDataReply{IdentityReply: u.Identity(), OwnerFields: u.Owner.Fields(), UserData: u.Content, Params: u.params}
+	if u.Owner.Project == nil {
+		reply.AccountID = u.Owner.ID
+	}
+	return reply
+}
+
+func registerUserData(r *cloud.Request) (cloud.Body, error) {
+	owner, err := r.Owner()
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range r.List("params") {
+		if slices.Contains(metadataNames, strings.TrimSpace(name)) {
+			return nil, cloud.Invalid("Params passed here have a few virtual router metadata file names %v", metadataNames)
+		}
+	}
+	if RegisteredUserData.Named(r, owner, r.Text("name")) != nil {
+		return nil, cloud.Invalid("A userdata with name %s already exists for this account.", r.Text("name"))
+	}
+	content, err := CheckedUserData(r, r.Text("userdata"))
+	if err != nil {
+		return nil, err
+	}
+	if twin := RegisteredUserData.First(r, func(u *UserData) bool { return u.Owner == owner && u.Content == content }); twin != nil {
+		return nil, cloud.Invalid("Userdata %s with same content already exists for this account.", twin.Name)
+	}
+	u := &UserData{cloud.Record{Name: r.Text("name"), Owner: owner}, content, r.Text("params")}
+	return cloud.Wrap("userdata", RegisteredUserData.Insert(r, u).reply())
+}
+
+func listUserData(r *cloud.Request) (cloud.Body, error) {
+	return cloud.Listing[*UserData, userDataReply]{Key: "userdata", Rows: cloud.NewestFirst(RegisteredUserData.All(r)), Reply: (*UserData).reply, Scope: cloud.ByOwnerAlone}.Answer(r)
+}
+
+func deleteUserData(r *cloud.Request) (cloud.Body, error) {
+	u := cloud.Arg[*UserData](r, "id")
+	if Templates.Any(r, func(t *Template) bool { return t.UserData == u }) {
+		return nil, cloud.Uncaught("Userdata %s cannot be removed as it is linked to active template/templates", u.Name)
+	}
+	if len(UserDataUsers.Ask(r, u)) > 0 {
+		return nil, cloud.Uncaught("Userdata %s cannot be removed as it is being used by some instances", u.Name)
+	}
+	RegisteredUserData.Remove(r, u)
+	return cloud.Success()
+}
+
+func linkUserData(r *cloud.Request) (cloud.Body, error) {
+	t := cloud.Arg[*Template](r, "templateid")
+	if t == nil {
+		return nil, cloud.Invalid("Please provide either template ID or ISO ID")
+	}
+	if err := r.CheckControl(&t.Record); err != nil {
+		return nil, err
+	}
+	policy := cloud.OneOf(cmp.Or(r.Text("userdatapolicy"), allowOverride), allowOverride, AppendPolicy, DenyOverride)
+	if policy == "" {
+		return nil, cloud.Invalid("No enum constant com.cloud.user.UserData.UserDataOverridePolicy.%s", r.Text("userdatapolicy"))
+	}
+	t.UserData, t.UserDataPolicy = cloud.Arg[*UserData](r, "userdataid"), policy
+	return cloud.Wrap("template", t.partialReply())
+}

@@ -1,0 +1,20 @@
+// Package instance simulates instances, with their NICs, disks and schedules.
+package instance
+
+import "terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+
+// Parts lists the domain, in the order that its inventory is stocked.
+func Parts() []cloud.Part {
+	return []cloud.Part{
+		vmPart(),
+		deployPart(),
+		listPart(),
+		powerPart(),
+		updatePart(),
+		scalePart(),
+		accessPart(),
+		groupPart(),
+		nicPart(),
+		schedulePart(),
+	}
+}

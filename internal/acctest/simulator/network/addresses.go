@@ -1,0 +1,210 @@
+package network
+
+import (
+	"net/netip"
+	"reflect"
+	"strconv"
+
+	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+	"terraform-provider-cloudstack/internal/acctest/simulator/offering"
+)
+
+// Address is a public IP address, with the address as its name. Its row and ID outlive a release.
+type Address struct {
+	cloud.Record
+	Network   *Network
+	VPC       *VPC
+	SourceNAT bool
+	Target    Endpoint // of static NAT
+}
+
+// Endpoint is one guest address of an instance.
+type Endpoint struct {
+	VM cloud.Object // an instance, whose package imports this one
+	IP netip.Addr
+}
+
+func (a *Address) QueueID() string { return cloud.IDOf(a.Network) }
+
+func (a *Address) state() string {
+	if a.Owner == nil {
+		return "Free"
+	}
+	return allocated
+}
+
+var Addresses = cloud.NewTable[*Address](&cloud.Kind{Name: "address", Noun: "IP address", InstanceType: "IpAddress", TagType: "PublicIpAddress"})
+
+// ReleasingAddress is raised while the address still has its owner and network.
+const ReleasingAddress cloud.Event[*Address] = "releasing an address"
+
+func addressPart() cloud.Part {
+	return cloud.Part{
+		Kinds: []*cloud.Kind{Addresses.Kind},
+		Commands: []cloud.Command{
+			{Name: "associateIpAddress", Class: "address.AssociateIPAddrCmd", Begin: associateAddress,
+				Params: cloud.OwnerParams + "networkid:network vpcid:vpc zoneid:zone ipaddress isportable:bool"},
+			{Name: "disassociateIpAddress", Class: "address.DisassociateIPAddrCmd", Subject: "id", Queue: "id", Params: "id:address", Run: disassociateAddress},
+			{Name: "listPublicIpAddresses", Run: listAddresses, Params: cloud.TaggedParams + `id:address ipaddress zoneid:zone associatednetworkid:network
+			vpcid:vpc allocatedonly:bool issourcenat:bool isstaticnat:bool state forvirtualnetwork:bool retrieveonlyresourcecount:bool`},
+		},
+		Replies: cloud.Replies{"listPublicIpAddresses": reflect.TypeFor[addressReply]()},
+		Stock:   stockAddresses,
+	}
+}
+
+// acquire takes the wanted address, or the first free one.
+func acquire(c *cloud.Cloud, owner *cloud.Account, in *cloud.Zone, wanted string) (*Address, error) {
+	a := Addresses.First(c, func(a *Address) bool { return a.Owner == nil && a.Zone == in && (wanted == "" || a.Name == wanted) })
+	if a == nil {
+		return nil, cloud.APIError(cloud.CodeCapacity, "Insufficient address capacity")
+	}
+	a.Owner, a.Created = owner, c.Now()
+	return a, nil
+}
+
+// sourceNATOf finds the source NAT address of a network or, with a nil network, of a VPC.
+func sourceNATOf(c *cloud.Cloud, n *Network, v *VPC) *Address {
+	return Addresses.First(c, func(a *Address) bool { return a.SourceNAT && a.VPC == v && (v != nil || a.Network == n) })
+}
+
+func ensureSourceNAT(c *cloud.Cloud, owner *cloud.Account, in *cloud.Zone, n *Network, v *VPC) {
+	if sourceNATOf(c, n, v) != nil {
+		return
+	}
+	if a, err := acquire(c, owner, in, ""); err == nil {
+		a.Network, a.VPC, a.SourceNAT = n, v, true
+	}
+}
+
+func release(c *cloud.Cloud, a *Address) {
+	ReleasingAddress.Raise(c, a)
+	a.Owner, a.Tags, a.Network, a.VPC, a.SourceNAT = nil, nil, nil, nil, false
+}
+
+// addressHome is the network or the VPC that a new address is for.
+func addressHome(r *cloud.Request, owner *cloud.Account) (*Network, *VPC, error) {
+	n, v := cloud.Arg[*Network](r, "networkid"), cloud.Arg[*VPC](r, "vpcid")
+	switch {
+	case v != nil:
+		return nil, v, nil
+	case n != nil && n.VPC != nil:
+		return nil, nil, cloud.Invalid("Can't assign ip to the network directly when network belongs to VPC.Specify vpcId to associate ip address to VPC")
+	case n != nil && !n.Offering.Provides(offering.ServiceSourceNAT):
+		return nil, nil, cloud.Invalid("Ip address can be associated to the network with guest type Isolated and the service SourceNat only")
+	case n != nil:
+		return n, nil, nil
+	case !r.Has("zoneid"):
+		return nil, nil, cloud.Invalid("Unable to figure out zone to assign ip to. Please specify either zoneId, or networkId, or vpcId in the call")
+	}
+	candidates := IsolatedNetworks(r.Cloud, owner, cloud.Arg[*cloud.Zone](r, "zoneid"))
+	if len(candidates) == 0 {
+		return nil, nil, cloud.Invalid("Account name=%s domain=%s doesn't have virtual networks in zone=%s", owner.Name, r.Root.Name, cloud.Arg[*cloud.Zone](r, "zoneid").Name)
+	}
+	if len(candidates) > 1 {
+		return nil, nil, cloud.Invalid("Account has more than one isolated network in the zone")
+	}
+	return candidates[0], nil, nil
+}
+
+func associateAddress(r *cloud.Request) (cloud.Work, error) {
+	owner, err := r.Owner()
+	if err != nil {
+		return cloud.Work{}, err
+	}
+	n, v, err := addressHome(r, owner)
+	if err != nil {
+		return cloud.Work{}, err
+	}
+	var home *cloud.Record
+	if v != nil {
+		home = &v.Record
+	} else {
+		home = &n.Record
+	}
+	if r.HasAny("account", "projectid") && owner != home.Owner {
+		return cloud.Work{}, cloud.Invalid("The owner of the network is not the same as owner of the IP")
+	}
+	if r.Flag("isportable") {
+		return cloud.Work{}, cloud.APIError(cloud.CodeCapacity, "Unable to find available portable IP addresses")
+	}
+	a, err := acquire(r.Cloud, home.Owner, home.Zone, r.Text("ipaddress"))
+	if err != nil {
+		return cloud.Work{}, err
+	}
+	a.Network, a.VPC = n, v
+	return cloud.Work{Created: a, Abandon: func() { release(r.Cloud, a) }, Finish: func() (cloud.Body, error) {
+		a.SourceNAT = a.SourceNAT || a.Owner != nil && sourceNATOf(r.Cloud, n, v) == nil
+		return cloud.Wrap("ipaddress", a.reply())
+	}}, nil
+}
+
+func disassociateAddress(r *cloud.Request) (cloud.Body, error) {
+	a := cloud.Arg[*Address](r, "id")
+	if a == nil {
+		return nil, cloud.Invalid("Please specify the ID of the IP address")
+	}
+	if a.SourceNAT && (a.VPC != nil || a.Network.state() != allocated) {
+		return nil, cloud.Invalid("ip address is used for source nat purposes and can not be disassociated.")
+	}
+	release(r.Cloud, a)
+	return cloud.Success()
+}
+
+type addressReply struct {
+	cloud.OwnerFields
+	cloud.ZoneFields
+	ID                    string           `json:"id"`
+	IPAddress             string           `json:"ipaddress"`
+	State                 string           `json:"state"`
+	Allocated             string           `json:"allocated,omitempty"`
+	SourceNAT             bool             `json:"issourcenat"`
+	StaticNAT             bool             `json:"isstaticnat"`
+	Portable              bool             `json:"isportable"`
+	System                bool             `json:"issystem"`
+	ForVirtualNetwork     bool             `json:"forvirtualnetwork"`
+	Display               bool             `json:"fordisplay"`
+	NetworkID             string           `json:"networkid"`
+	AssociatedNetworkID   string           `json:"associatednetworkid,omitempty"`
+	AssociatedNetworkName string           `json:"associatednetworkname,omitempty"`
+	VPCID                 string           `json:"vpcid,omitempty"`
+	VMID                  string           `json:"virtualmachineid,omitempty"`
+	VMName                string           `json:"virtualmachinename,omitempty"`
+	VMIP                  string           `json:"vmipaddress,omitempty"`
+	Tags                  []cloud.TagReply `json:"tags"`
+}
+
+func (a *Address) reply() addressReply {
+	reply := addressReply{
+		OwnerFields: a.Owner.Fields(), ZoneFields: a.Zone.Fields(), ID: a.ID, IPAddress: a.Name, State: a.state(), SourceNAT: a.SourceNAT,
+		ForVirtualNetwork: true, Display: true, NetworkID: a.Zone.PublicNetworkID, VPCID: cloud.IDOf(a.VPC), Tags: a.TagReplies(),
+	}
+	if a.Owner != nil {
+		reply.Allocated = cloud.Stamp(a.Created)
+	}
+	if n := a.Network; n != nil {
+		reply.AssociatedNetworkID, reply.AssociatedNetworkName = n.ID, n.Name
+	}
+	if vm := a.Target.VM; vm != nil {
+		reply.StaticNAT, reply.VMID, reply.VMName, reply.VMIP = true, vm.Row().ID, vm.Row().Name, a.Target.IP.String()
+	}
+	return reply
+}
+
+func listAddresses(r *cloud.Request) (cloud.Body, error) {
+	// Free addresses show when they are asked for, and when an ID comes without allocatedonly.
+	withFree := !r.FlagOr("allocatedonly", !r.HasAny("id", "state"))
+	return cloud.Listing[*Address, addressReply]{
+		Key: "publicipaddress", Rows: Addresses.All(r), Reply: (*Address).reply, Scope: cloud.ByOwner,
+		Keep: func(a *Address) bool { return a.Owner != nil || withFree },
+		Fields: cloud.Fields[*Address]{
+			"ipaddress":           func(a *Address) string { return a.Name },
+			"associatednetworkid": func(a *Address) string { return cloud.IDOf(a.Network) },
+			"vpcid":               func(a *Address) string { return cloud.IDOf(a.VPC) },
+			"issourcenat":         func(a *Address) string { return strconv.FormatBool(a.SourceNAT) },
+			"isstaticnat":         func(a *Address) string { return strconv.FormatBool(a.Target.VM != nil) },
+			"forvirtualnetwork":   func(*Address) string { return "true" },
+			"state":               (*Address).state,
+		},
+	}.Answer(r)
+}

@@ -1,0 +1,130 @@
+package network
+
+import (
+	"cmp"
+	"net/netip"
+	"reflect"
+
+	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+	"terraform-provider-cloudstack/internal/acctest/simulator/offering"
+)
+
+type VPC struct {
+	cloud.Record
+	offering           *cloud.Record
+	cidr               netip.Prefix
+	domain, dns1, dns2 string
+	hostNames          map[string]bool
+}
+
+var VPCs = cloud.NewTable[*VPC](&cloud.Kind{
+	Name: "vpc", Noun: "VPC", InstanceType: "Vpc", TagType: "Vpc", KeepsRow: true, MissedByJob: true, BlocksProject: true,
+})
+
+func vpcPart() cloud.Part {
+	return cloud.Part{
+		Kinds: []*cloud.Kind{VPCs.Kind},
+		Commands: []cloud.Command{
+			{Name: "createVPC", Class: "vpc.CreateVPCCmd", Begin: createVPC, Params: cloud.OwnerParams + `name! displaytext cidr vpcofferingid:vpcoffering!
+			zoneid:zone! networkdomain dns1@4.18.0 dns2@4.18.0 start:bool@4.3`},
+			{Name: "updateVPC", Class: "vpc.UpdateVPCCmd", Subject: "id", Params: "id:vpc! name displaytext", Run: updateVPC},
+			{Name: "deleteVPC", Class: "vpc.DeleteVPCCmd", Subject: "id", Params: "id:vpc!", Run: deleteVPC},
+			{Name: "restartVPC", Class: "vpc.RestartVPCCmd", Subject: "id", Params: "id:vpc! cleanup:bool", Run: func(r *cloud.Request) (cloud.Body, error) {
+				v := cloud.Arg[*VPC](r, "id")
+				ensureSourceNAT(r.Cloud, v.Owner, v.Zone, nil, v)
+				return cloud.Success()
+			}},
+			{Name: "listVPCs", Params: cloud.TaggedParams + "id:vpc name displaytext cidr zoneid:zone vpcofferingid:vpcoffering", Run: listVPCs},
+		},
+		Replies: cloud.Replies{"listVPCs": reflect.TypeFor[vpcReply]()},
+	}
+}
+
+func tiersOf(c *cloud.Cloud, v *VPC) []*Network {
+	return Networks.Where(c, func(n *Network) bool { return n.VPC == v })
+}
+
+type vpcReply struct {
+	cloud.IdentityReply
+	cloud.OwnerFields
+	cloud.ZoneFields
+	DisplayText   string           `json:"displaytext"`
+	State         string           `json:"state"`
+	Created       string           `json:"created"`
+	CIDR          string           `json:"cidr"`
+	OfferingID    string           `json:"vpcofferingid"`
+	OfferingName  string           `json:"vpcofferingname"`
+	NetworkDomain string           `json:"networkdomain"`
+	DNS1          string           `json:"dns1,omitempty"`
+	DNS2          string           `json:"dns2,omitempty"`
+	Redundant     bool             `json:"redundantvpcrouter"`
+	Networks      []networkReply   `json:"network"`
+	Tags          []cloud.TagReply `json:"tags"`
+}
+
+func describeVPC(c *cloud.Cloud, v *VPC) vpcReply {
+	return vpcReply{
+		v.Identity(), v.Owner.Fields(), v.Zone.Fields(), v.DisplayText, "Enabled", cloud.Stamp(v.Created), v.cidr.String(), v.offering.ID, v.offering.Name,
+		v.domain, v.dns1, v.dns2, v.offering.Name == offering.RedundantVPCOffering, cloud.Each(tiersOf(c, v), (*Network).reply), v.TagReplies(),
+	}
+}
+
+func createVPC(r *cloud.Request) (cloud.Work, error) {
+	owner, err := r.Owner()
+	if err := cmp.Or(err, checkNetworkDomain(r.Text("networkdomain"))); err != nil {
+		return cloud.Work{}, err
+	}
+	cidr, err := netip.ParsePrefix(r.Text("cidr"))
+	if err != nil || !cidr.Addr().Is4() {
+		return cloud.Work{}, cloud.Invalid("Invalid CIDR specified %s", r.Text("cidr"))
+	}
+	v := &VPC{
+		Record: r.Described(), offering: cloud.Arg[*cloud.Record](r, "vpcofferingid"), cidr: cidr, hostNames: map[string]bool{},
+		domain: cmp.Or(r.Text("networkdomain"), defaultNetworkDomain(owner)), dns1: r.Text("dns1"), dns2: r.Text("dns2"),
+	}
+	v.Owner, v.Zone = owner, cloud.Arg[*cloud.Zone](r, "zoneid")
+	if v.Zone.SecurityGroups {
+		return cloud.Work{}, cloud.Invalid("Cannot create a VPC in a zone with security groups")
+	}
+	VPCs.Insert(r, v)
+	return cloud.Work{Created: v, Abandon: func() { VPCs.Remove(r, v) }, Finish: func() (cloud.Body, error) {
+		if r.FlagOr("start", true) {
+			ensureSourceNAT(r.Cloud, owner, v.Zone, nil, v)
+		}
+		return cloud.Wrap("vpc", describeVPC(r.Cloud, v))
+	}}, nil
+}
+
+func updateVPC(r *cloud.Request) (cloud.Body, error) {
+	v := cloud.Arg[*VPC](r, "id")
+	r.SetText("name", &v.Name)
+	r.SetText("displaytext", &v.DisplayText)
+	return cloud.Wrap("vpc", describeVPC(r.Cloud, v))
+}
+
+func deleteVPC(r *cloud.Request) (cloud.Body, error) {
+	v := cloud.Arg[*VPC](r, "id")
+	v.Tags = nil // The server erases them before it looks for tiers.
+	if tiers := tiersOf(r.Cloud, v); len(tiers) > 0 {
+		return nil, cloud.Invalid("Can't delete VPC %s as its used by %d networks", v.ID, len(tiers))
+	}
+	for _, a := range Addresses.Where(r, func(a *Address) bool { return a.VPC == v }) {
+		release(r.Cloud, a)
+	}
+	for _, list := range ACLs.Where(r, func(list *ACL) bool { return list.vpc == v }) {
+		removeACL(r.Cloud, list)
+	}
+	VPCs.Remove(r, v)
+	return cloud.Success()
+}
+
+func listVPCs(r *cloud.Request) (cloud.Body, error) {
+	return cloud.Listing[*VPC, vpcReply]{
+		Key: "vpc", Rows: VPCs.All(r), Reply: cloud.With(r.Cloud, describeVPC), Scope: cloud.ByOwner,
+		Keep: func(v *VPC) bool { return cloud.ContainsFold(v.DisplayText, r.Text("displaytext")) },
+		Fields: cloud.Fields[*VPC]{
+			"cidr":          func(v *VPC) string { return v.cidr.String() },
+			"vpcofferingid": func(v *VPC) string { return v.offering.ID },
+		},
+	}.Answer(r)
+}

@@ -1,0 +1,92 @@
+package offering
+
+import (
+	"slices"
+
+	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+	"terraform-provider-cloudstack/internal/acctest/simulator/infrastructure"
+)
+
+// The offerings of the initial inventory.
+const (
+	SmallOffering       = "Small Instance"       // 1 × 500 MHz, 512 MB
+	MediumOffering      = "Medium Instance"      // 1 × 1000 MHz, 1024 MB
+	KubernetesOffering  = "Kubernetes Instance"  // 2 × 1000 MHz, 2048 MB
+	CustomOffering      = "Custom Instance"      // unconstrained
+	ConstrainedOffering = "Constrained Instance" // 1 to 8 × 1000 MHz, 512 to 16384 MB
+	HAOffering          = "HA Instance"
+	StaticOffering      = "Static Instance"     // 2 × 1000 MHz, 1024 MB, the only one without dynamic scaling
+	FixedRootOffering   = "Fixed Root Instance" // a root disk of 10 GiB
+	ZonalOffering       = "Zonal Instance"      // one in MainZone, and one with 2 CPUs in SecurityGroupZone
+
+	SmallDisk      = "Small"  // 5 GiB
+	MediumDisk     = "Medium" // 20 GiB
+	LargeDisk      = "Large"  // 100 GiB
+	CustomDisk     = "Custom"
+	CustomIOPSDisk = "Custom IOPS" // custom size and IOPS
+
+	IsolatedNetworkOffering      = "DefaultIsolatedNetworkOfferingWithSourceNatService"
+	VLANNetworkOffering          = "DefaultIsolatedNetworkOffering"
+	TierNetworkOffering          = "DefaultIsolatedNetworkOfferingForVpcNetworks"
+	TierNoLBNetworkOffering      = "DefaultIsolatedNetworkOfferingForVpcNetworksNoLB"
+	SharedNetworkOffering        = "DefaultSharedNetworkOffering"
+	SecurityGroupNetworkOffering = "DefaultSharedNetworkOfferingWithSGService"
+	L2NetworkOffering            = "DefaultL2NetworkOffering"
+	L2VLANNetworkOffering        = "DefaultL2NetworkOfferingVlan"
+
+	DefaultVPCOffering   = "Default VPC offering"
+	RedundantVPCOffering = "Redundant VPC offering"
+)
+
+func stockOfferings(c *cloud.Cloud) {
+	main, grouped := infrastructure.Zones.Named(c, nil, infrastructure.MainZone), infrastructure.Zones.Named(c, nil, infrastructure.SecurityGroupZone)
+	named := func(name string, in *cloud.Zone) cloud.Record {
+		return cloud.Record{Name: name, DisplayText: name, Zone: in}
+	}
+	for _, o := range []*Service{
+		{Record: named(SmallOffering, nil), Size: Size{1, 500, 512}},
+		{Record: named(MediumOffering, nil), Size: Size{1, 1000, 1024}},
+		{Record: named(KubernetesOffering, nil), Size: Size{2, 1000, 2048}},
+		{Record: named(CustomOffering, nil)},
+		{Record: named(ConstrainedOffering, nil), Size: Size{Speed: 1000}, least: Size{CPUs: 1, Memory: 512}, most: Size{CPUs: 8, Memory: 16384}},
+		{Record: named(HAOffering, nil), Size: Size{1, 500, 512}, HA: true},
+		{Record: named(StaticOffering, nil), Size: Size{2, 1000, 1024}, Static: true},
+		{Record: named(FixedRootOffering, nil), Size: Size{1, 500, 512}, RootGiB: 10},
+		{Record: named(ZonalOffering, main), Size: Size{1, 500, 512}},
+		{Record: named(ZonalOffering, grouped), Size: Size{2, 500, 512}},
+	} {
+		ServiceOfferings.Insert(c, o)
+	}
+	for _, o := range []*Disk{
+		{Record: cloud.Record{Name: SmallDisk, DisplayText: "Small Disk, 5 GB"}, GiB: 5},
+		{Record: cloud.Record{Name: MediumDisk, DisplayText: "Medium Disk, 20 GB"}, GiB: 20},
+		{Record: cloud.Record{Name: LargeDisk, DisplayText: "Large Disk, 100 GB"}, GiB: 100},
+		{Record: cloud.Record{Name: CustomDisk, DisplayText: "Custom Disk"}},
+		{Record: named(CustomIOPSDisk, nil), CustomIOPS: true},
+	} {
+		DiskOfferings.Insert(c, o)
+	}
+}
+
+func stockNetworkOfferings(c *cloud.Cloud) {
+	guest := []string{"Dhcp", "Dns", ServiceUserData}
+	routed := slices.Concat(guest, []string{ServiceSourceNAT, ServiceStaticNAT, ServiceForwarding, "Vpn"})
+	tier := slices.Concat(routed, []string{serviceACL})
+	for _, o := range []*Network{
+		{Record: cloud.Record{Name: SecurityGroupNetworkOffering}, GuestType: Shared, SpecifyVLAN: true, Services: slices.Concat(guest, []string{ServiceSecurityGroup})},
+		{Record: cloud.Record{Name: SharedNetworkOffering}, GuestType: Shared, SpecifyVLAN: true, Services: guest},
+		{Record: cloud.Record{Name: IsolatedNetworkOffering}, GuestType: Isolated, Required: true, Services: slices.Concat(routed, []string{ServiceFirewall, ServiceBalancer})},
+		{Record: cloud.Record{Name: VLANNetworkOffering}, GuestType: Isolated, SpecifyVLAN: true, Services: guest},
+		{Record: cloud.Record{Name: TierNetworkOffering}, GuestType: Isolated, ForVPC: true, Services: slices.Concat(tier, []string{ServiceBalancer})},
+		{Record: cloud.Record{Name: TierNoLBNetworkOffering}, GuestType: Isolated, ForVPC: true, Services: tier},
+		{Record: cloud.Record{Name: TierNetworkOffering + "WithInternalLB"}, GuestType: Isolated, ForVPC: true, Services: slices.Concat(guest, []string{ServiceSourceNAT, serviceACL, ServiceBalancer})},
+		{Record: cloud.Record{Name: L2NetworkOffering}, GuestType: Layer2},
+		{Record: cloud.Record{Name: L2VLANNetworkOffering}, GuestType: Layer2, SpecifyVLAN: true},
+	} {
+		o.DisplayText, o.builtIn, o.Enabled, o.conserve, o.rate = "Offering for "+o.GuestType+" networks", true, true, !o.ForVPC, defaultNetworkRate
+		NetworkOfferings.Insert(c, o)
+	}
+	for _, name := range []string{DefaultVPCOffering, RedundantVPCOffering} {
+		VPCOfferings.Insert(c, &cloud.Record{Name: name, DisplayText: name})
+	}
+}

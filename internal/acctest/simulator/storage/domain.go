@@ -1,0 +1,13 @@
+// Package storage simulates the commands on volumes, and snapshots of volumes and of instances.
+package storage
+
+import "terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+
+// Parts lists the domain, in the order that its inventory is stocked.
+func Parts() []cloud.Part {
+	return []cloud.Part{
+		volumePart(),
+		snapshotPart(),
+		vmSnapshotPart(),
+	}
+}
