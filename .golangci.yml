@@ -25,6 +25,11 @@ linters:
               desc: new code is written on the Framework
             - pkg: github.com/terraform-providers/terraform-provider-cloudstack
               desc: only internal/legacy imports the 0.6.0 provider
+        the-protocol-knows-no-objects:
+          files: ["**/internal/service/api/**", "**/internal/userdata/**", "!$test"]
+          deny:
+            - pkg: terraform-provider-cloudstack/internal
+              desc: imports run one way, and end here
         service-knows-no-terraform:
           files: ["**/internal/service/**", "**/internal/userdata/**", "!$test"]
           deny:
@@ -33,7 +38,10 @@ linters:
             - pkg: github.com/hashicorp/terraform-plugin-go
               desc: the service layer knows no Terraform types
             - pkg: terraform-provider-cloudstack/internal
-              desc: imports run one way, and end here
+              desc: imports run from the service to its own subpackages only
+          allow:
+            - terraform-provider-cloudstack/internal/service/
+          list-mode: lax
         types-do-not-import-upwards:
           files:
             - "**/internal/actions/**"

@@ -23,6 +23,8 @@ type powerAction struct {
 	run      func(*service.Client, context.Context, *instance) (*instance, error)
 }
 
+var _ action.ActionWithConfigure = (*powerAction)(nil)
+
 // NewInstanceReboot returns the cloudstack_instance_reboot action.
 func NewInstanceReboot() action.Action {
 	return &powerAction{

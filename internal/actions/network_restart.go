@@ -12,6 +12,8 @@ import (
 
 type networkRestart struct{ base }
 
+var _ action.ActionWithConfigure = (*networkRestart)(nil)
+
 // NewNetworkRestart returns the cloudstack_network_restart action.
 func NewNetworkRestart() action.Action {
 	return &networkRestart{base{name: "network_restart"}}

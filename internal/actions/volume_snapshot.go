@@ -12,6 +12,8 @@ import (
 
 type volumeSnapshot struct{ base }
 
+var _ action.ActionWithConfigure = (*volumeSnapshot)(nil)
+
 // NewVolumeCreateSnapshot returns the cloudstack_volume_create_snapshot action.
 func NewVolumeCreateSnapshot() action.Action {
 	return &volumeSnapshot{base{name: "volume_create_snapshot"}}

@@ -58,6 +58,6 @@ func (d instanceSource) Schema(ctx context.Context, req datasource.SchemaRequest
 
 func (d instanceSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	if m := d.ReadObject(ctx, req, resp); m != nil {
-		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("nic"), []lookup.NICBlock{{types.StringValue(m.firstAddress())}})...)
+		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("nic"), []lookup.NICBlock{{IPAddress: types.StringValue(m.firstAddress())}})...)
 	}
 }

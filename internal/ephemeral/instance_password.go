@@ -18,6 +18,8 @@ import (
 
 type instancePassword struct{ base }
 
+var _ ephemeral.EphemeralResourceWithConfigure = (*instancePassword)(nil)
+
 // NewInstancePassword returns the cloudstack_instance_password ephemeral resource.
 func NewInstancePassword() ephemeral.EphemeralResource {
 	return &instancePassword{base{name: "instance_password"}}

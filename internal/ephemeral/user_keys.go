@@ -14,6 +14,8 @@ import (
 
 type userKeys struct{ base }
 
+var _ ephemeral.EphemeralResourceWithConfigure = (*userKeys)(nil)
+
 // NewUserKeys returns the cloudstack_user_keys ephemeral resource.
 func NewUserKeys() ephemeral.EphemeralResource {
 	return &userKeys{base{name: "user_keys"}}

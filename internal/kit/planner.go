@@ -90,9 +90,10 @@ func (p *Planner[M]) Project(prior types.String, planned *types.String, configur
 // Zone plans a zone argument that must come from the resource or the provider.
 func (p *Planner[M]) Zone(prior types.String, planned *types.String, configured types.String, current CurrentReference) {
 	if p.Creating && configured.IsNull() {
-		if *planned = p.DefaultZone; values.IsEmpty(p.DefaultZone) {
-			p.AddError(errs.OnAttribute("zone", errors.New("`zone` must be set, here or on the provider")))
-		}
+		*planned = p.DefaultZone
+	}
+	if p.Creating && values.IsEmpty(p.ZoneOrDefault(configured)) {
+		p.AddError(errs.OnAttribute("zone", errors.New("`zone` must be set, here or on the provider")))
 	}
 	p.RequiresReplaceIf(p.ReferenceChanged(prior, planned, current), "zone")
 }

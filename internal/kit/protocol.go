@@ -15,7 +15,7 @@ type PrivateState interface {
 
 // UseLegacyTypeSystem lets the CLI accept a plan that keeps null where "", [] or {}
 // is configured. Only the flag that SDKv2 itself used does that, so it is set
-// on plans that change nothing, and on no others.
+// on such plans, and on no others.
 func UseLegacyTypeSystem(resp *tfprotov6.PlanResourceChangeResponse) {
 	resp.UnsafeToUseLegacyTypeSystem = true //nolint:staticcheck // There is no other way.
 }

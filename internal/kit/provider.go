@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
 )
@@ -32,6 +33,15 @@ type Provider struct {
 func ProviderFrom(data any) *Provider {
 	provider, _ := data.(*Provider)
 	return provider
+}
+
+// ZoneOrDefault returns the zone to create an object in. Modules pass "" for "not set",
+// and a plan must keep a configured value, so the plan cannot hold the default for it.
+func (p *Provider) ZoneOrDefault(zone types.String) types.String {
+	if values.IsEmpty(zone) {
+		return p.DefaultZone
+	}
+	return zone
 }
 
 // RequireVersion refuses, while planning, an argument that the server is too old for.

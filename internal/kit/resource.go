@@ -20,6 +20,13 @@ type Resource struct {
 	Name string
 }
 
+// NativeResource is what every type that embeds Resource implements.
+type NativeResource interface {
+	resource.ResourceWithConfigure
+	resource.ResourceWithIdentity
+	resource.ResourceWithImportState
+}
+
 // Metadata names the type.
 func (r *Resource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
 	resp.TypeName = req.ProviderTypeName + "_" + r.Name

@@ -3,6 +3,7 @@ package provider
 import (
 	"bytes"
 	"context"
+	"errors"
 	"sync"
 	"testing"
 
@@ -15,20 +16,29 @@ import (
 
 const instanceType = "cloudstack_instance"
 
-// Audit holds every answer of the instance's lane against the Framework's.
+// Audit holds every answer of the instance's fast path against the Framework's.
 type Audit struct {
 	T *testing.T
-	// Answered has the names of the lane's methods that gave an answer.
+	// Answered has the names of the fast path's methods that gave an answer.
 	Answered sync.Map
 }
 
-// Server returns the native types, with the lane under audit.
+// Server returns the native types, with the fast path under audit.
 func (a *Audit) Server(getenv func(string) string) (tfprotov6.ProviderServer, error) {
 	native, err := newNativeServer(a.T.Context(), &cloudStack{getenv: getenv, legacy: legacy.New()})
 	if err == nil {
-		native.lanes[instanceType] = auditedFastPath{a, native, native.lanes[instanceType]}
+		native.resources[instanceType].fastPath = auditedFastPath{a, native, native.resources[instanceType].fastPath}
 	}
 	return native, err
+}
+
+// HasFastPath reports whether a provider in this environment uses the fast path.
+func HasFastPath(t *testing.T, getenv func(string) string) bool {
+	native, err := newNativeServer(t.Context(), &cloudStack{getenv: getenv, legacy: legacy.New()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return native.resources[instanceType].fastPath != nil
 }
 
 type auditedFastPath struct {
@@ -39,18 +49,18 @@ type auditedFastPath struct {
 
 func (a auditedFastPath) agree(method string, ours, theirs *tfprotov6.DynamicValue, alike bool) {
 	a.Answered.Store(method, true)
-	kind := a.native.stateType(a.T.Context(), instanceType)
+	kind := a.native.resources[instanceType].stateType()
 	got, gotErr := ours.Unmarshal(kind)
 	want, wantErr := theirs.Unmarshal(kind)
 	if !alike || gotErr != nil || wantErr != nil || !got.Equal(want) {
-		a.T.Errorf("%s: the lane answered %v (%v), the Framework %v (%v); all else alike: %t", method, got, gotErr, want, wantErr, alike)
+		a.T.Errorf("%s: the fast path answered %v (%v), the Framework %v (%v); all else alike: %t", method, got, gotErr, want, wantErr, alike)
 	}
 }
 
 func (a auditedFastPath) UpgradeState(req *tfprotov6.UpgradeResourceStateRequest) *tfprotov6.UpgradeResourceStateResponse {
 	resp := a.fast.UpgradeState(req)
 	if want, err := a.native.frameworkServer.UpgradeResourceState(a.T.Context(), req); resp != nil {
-		a.agree("Open", resp.UpgradedState, want.UpgradedState, err == nil)
+		a.agree("UpgradeState", resp.UpgradedState, want.UpgradedState, err == nil)
 	}
 	return resp
 }
@@ -58,7 +68,7 @@ func (a auditedFastPath) UpgradeState(req *tfprotov6.UpgradeResourceStateRequest
 func (a auditedFastPath) Validate(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) bool {
 	valid := a.fast.Validate(ctx, req)
 	if want, err := a.native.frameworkServer.ValidateResourceConfig(ctx, req); valid {
-		a.agree("Valid", req.Config, req.Config, err == nil && len(want.Diagnostics) == 0)
+		a.agree("Validate", req.Config, req.Config, err == nil && len(want.Diagnostics) == 0)
 	}
 	return valid
 }
@@ -75,8 +85,8 @@ func (a auditedFastPath) Read(ctx context.Context, data *kit.Provider, req *tfpr
 func (a auditedFastPath) Plan(ctx context.Context, data *kit.Provider, req *tfprotov6.PlanResourceChangeRequest) *tfprotov6.PlanResourceChangeResponse {
 	resp := a.fast.Plan(ctx, data, req)
 	if want, err := a.native.frameworkServer.PlanResourceChange(ctx, req); resp != nil {
-		forgiveEmptiness(a.native.stateType(ctx, instanceType), req, want)
-		a.agree("Unchanged", resp.PlannedState, want.PlannedState, err == nil && len(want.Diagnostics)+len(want.RequiresReplace) == 0)
+		err = errors.Join(err, keepPriorEmptiness(a.native.resources[instanceType].stateType(), req, want))
+		a.agree("Plan", resp.PlannedState, want.PlannedState, err == nil && len(want.Diagnostics)+len(want.RequiresReplace) == 0)
 	}
 	return resp
 }

@@ -11,7 +11,7 @@ import (
 	"terraform-provider-cloudstack/internal/provider"
 )
 
-func TestTheQuickLaneAgreesWithTheFramework(t *testing.T) {
+func TestTheFastPathAgreesWithTheFramework(t *testing.T) {
 	cloud, audit := acctest.Simulated(t, simulator.Options{}), &provider.Audit{T: t}
 	old := acctest.Network("front", "10.1.1.0/24") +
 		acctest.Instance("old", "front", `user_data = "#!/bin/sh"`, `security_group_ids = []`, `tags = { a = "1" }`, `details = { keyboard = "uk" }`)
@@ -34,8 +34,22 @@ func TestTheQuickLaneAgreesWithTheFramework(t *testing.T) {
 		}}
 	}
 	cloud.Test(append([]resource.TestStep{cloud.Legacy(old)}, steps...)...)
-	for _, method := range []string{"Open", "Valid", "Read", "Unchanged"} {
+	for _, method := range []string{"UpgradeState", "Validate", "Read", "Plan"} {
 		_, answered := audit.Answered.Load(method)
-		acctest.Equal(cloud, "the lane answered "+method, answered, true)
+		acctest.Equal(cloud, "the fast path answered "+method, answered, true)
 	}
+}
+
+func TestTheFastPathCanBeTurnedOff(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	for value, want := range map[string]bool{"": true, "true": true, "false": false, "0": false} {
+		cloud.Env["CLOUDSTACK_FAST_PATH"] = value
+		acctest.Equal(cloud, "fast path with "+value, provider.HasFastPath(t, func(name string) string { return cloud.Env[name] }), want)
+	}
+	cloud.Env["CLOUDSTACK_FAST_PATH"] = "never"
+	w := cloud.Workspace().Configure(acctest.Network("front", "10.1.1.0/24") + acctest.Instance("web", "front"))
+	w.Fails("plan", `CLOUDSTACK_FAST_PATH must be true or false, not "never"`)
+	cloud.Env["CLOUDSTACK_FAST_PATH"] = "false"
+	w.Apply()
+	w.PlansEmpty()
 }

@@ -1,18 +1,26 @@
 package provider
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/resources/instance"
 	"terraform-provider-cloudstack/internal/resources/instance/fastpath"
 )
+
+// fastPathVariable, when false, leaves every call to the Framework.
+const fastPathVariable = "CLOUDSTACK_FAST_PATH"
 
 // frameworkServer is all that the Framework serves.
 type frameworkServer interface {
@@ -24,10 +32,15 @@ type frameworkServer interface {
 // nativeServer wraps the Framework for what it cannot express, or not fast enough.
 type nativeServer struct {
 	frameworkServer
-	provider   *cloudStack
-	lanes      map[string]fastpath.Server
-	once       sync.Once
-	stateTypes map[string]tftypes.Type
+	provider  *cloudStack
+	resources map[string]*nativeResource
+}
+
+type nativeResource struct {
+	stateType func() tftypes.Type
+	sets      []kit.SetPath
+	// fastPath is nil for all but the instance.
+	fastPath fastpath.Server
 }
 
 func newNativeServer(ctx context.Context, p *cloudStack) (*nativeServer, error) {
@@ -35,12 +48,52 @@ func newNativeServer(ctx context.Context, p *cloudStack) (*nativeServer, error) 
 	if !complete {
 		return nil, errors.New("the Framework's server lacks lists or actions")
 	}
-	return &nativeServer{frameworkServer: framework, provider: p, lanes: map[string]fastpath.Server{"cloudstack_instance": instance.NewFastPath(ctx)}}, nil
+	s := &nativeServer{frameworkServer: framework, provider: p, resources: map[string]*nativeResource{}}
+	for _, construct := range nativeResources() {
+		r := construct()
+		native := &nativeResource{stateType: sync.OnceValue(func() tftypes.Type {
+			var described resource.SchemaResponse
+			r.Schema(ctx, resource.SchemaRequest{}, &described)
+			return described.Schema.Type().TerraformType(ctx)
+		})}
+		if long, ok := r.(kit.ResourceWithListsServedAsSets); ok {
+			native.sets = long.ListsServedAsSets()
+		}
+		s.resources[kit.TypeName(ctx, r)] = native
+	}
+	// Configure reports a value that is neither true nor false.
+	if fast, _ := p.fastPathEnabled(); fast {
+		s.resources[kit.TypeName(ctx, instance.New())].fastPath = instance.NewFastPath(ctx)
+	}
+	return s, nil
+}
+
+// fastPathEnabled reads only the environment, since validation comes before the provider's configuration.
+func (p *cloudStack) fastPathEnabled() (bool, error) {
+	if strings.TrimSpace(p.getenv(fastPathVariable)) == "" {
+		return true, nil
+	}
+	return p.flag(types.BoolNull(), fastPathVariable)
+}
+
+// resource has only zero fields for a legacy type that the Framework serves.
+func (s *nativeServer) resource(name string) *nativeResource {
+	return cmp.Or(s.resources[name], &nativeResource{})
+}
+
+func (s *nativeServer) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
+	resp, err := s.frameworkServer.GetProviderSchema(ctx, req)
+	if err == nil {
+		for name, served := range resp.ResourceSchemas {
+			serveAsSets(served, s.resource(name).sets)
+		}
+	}
+	return resp, err
 }
 
 func (s *nativeServer) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	if lane := s.lanes[req.TypeName]; lane != nil {
-		if resp := lane.UpgradeState(req); resp != nil {
+	if fast := s.resource(req.TypeName).fastPath; fast != nil {
+		if resp := fast.UpgradeState(req); resp != nil {
 			return resp, nil
 		}
 	}
@@ -48,15 +101,20 @@ func (s *nativeServer) UpgradeResourceState(ctx context.Context, req *tfprotov6.
 }
 
 func (s *nativeServer) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	if lane := s.lanes[req.TypeName]; lane != nil && lane.Validate(ctx, req) {
+	r := s.resource(req.TypeName)
+	if r.fastPath != nil && r.fastPath.Validate(ctx, req) {
 		return &tfprotov6.ValidateResourceConfigResponse{}, nil
 	}
-	return s.frameworkServer.ValidateResourceConfig(ctx, req)
+	resp, err := s.frameworkServer.ValidateResourceConfig(ctx, req)
+	if err == nil {
+		dropSetIndexes(resp.Diagnostics, r.sets)
+	}
+	return resp, err
 }
 
 func (s *nativeServer) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
-	if lane, data := s.lanes[req.TypeName], s.provider.configured.Load(); lane != nil && data != nil {
-		if resp := lane.Read(ctx, data, req); resp != nil {
+	if fast, data := s.resource(req.TypeName).fastPath, s.provider.configured.Load(); fast != nil && data != nil {
+		if resp := fast.Read(ctx, data, req); resp != nil {
 			return resp, nil
 		}
 	}
@@ -64,27 +122,35 @@ func (s *nativeServer) ReadResource(ctx context.Context, req *tfprotov6.ReadReso
 }
 
 func (s *nativeServer) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	if lane, data := s.lanes[req.TypeName], s.provider.configured.Load(); lane != nil && data != nil {
-		if resp := lane.Plan(ctx, data, req); resp != nil {
+	r := s.resource(req.TypeName)
+	if data := s.provider.configured.Load(); r.fastPath != nil && data != nil {
+		if resp := r.fastPath.Plan(ctx, data, req); resp != nil {
 			return resp, nil
 		}
 	}
 	resp, err := s.frameworkServer.PlanResourceChange(ctx, req)
-	if kind := s.stateType(ctx, req.TypeName); err == nil && kind != nil {
-		forgiveEmptiness(kind, req, resp)
+	// The elements of a set cannot be paired by position. Its resource keeps the prior ones itself.
+	if err == nil && r.stateType != nil && r.sets == nil {
+		err = keepPriorEmptiness(r.stateType(), req, resp)
 	}
 	return resp, err
 }
 
-// stateType is nil for a resource that is not native.
-func (s *nativeServer) stateType(ctx context.Context, name string) tftypes.Type {
-	s.once.Do(func() {
-		s.stateTypes = map[string]tftypes.Type{}
-		for i, name := range NativeResources(ctx) {
-			var described resource.SchemaResponse
-			nativeResources()[i]().Schema(ctx, resource.SchemaRequest{}, &described)
-			s.stateTypes[name] = described.Schema.Type().TerraformType(ctx)
-		}
-	})
-	return s.stateTypes[name]
+func keepPriorEmptiness(kind tftypes.Type, req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanResourceChangeResponse) error {
+	if req.PriorState == nil || resp.PlannedState == nil || bytes.Equal(req.PriorState.MsgPack, resp.PlannedState.MsgPack) {
+		return nil
+	}
+	prior, priorErr := req.PriorState.Unmarshal(kind)
+	planned, plannedErr := resp.PlannedState.Unmarshal(kind)
+	if err := errors.Join(priorErr, plannedErr); err != nil {
+		return err
+	}
+	kept := kit.KeepPriorEmptiness(prior, planned)
+	if kept.Equal(planned) {
+		return nil
+	}
+	encoded, err := tfprotov6.NewDynamicValue(kind, kept)
+	resp.PlannedState = &encoded
+	kit.UseLegacyTypeSystem(resp)
+	return err
 }

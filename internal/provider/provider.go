@@ -2,6 +2,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -34,6 +35,13 @@ type cloudStack struct {
 	configured atomic.Pointer[kit.Provider]
 }
 
+var (
+	_ provider.ProviderWithActions            = (*cloudStack)(nil)
+	_ provider.ProviderWithEphemeralResources = (*cloudStack)(nil)
+	_ provider.ProviderWithFunctions          = (*cloudStack)(nil)
+	_ provider.ProviderWithListResources      = (*cloudStack)(nil)
+)
+
 func (p *cloudStack) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
 	resp.TypeName, resp.Version = kit.ProviderName, p.version
 }
@@ -44,7 +52,8 @@ func (p *cloudStack) Configure(ctx context.Context, req provider.ConfigureReques
 		return
 	}
 	client, err := p.connect(m)
-	if errs.Add(&resp.Diagnostics, "Cannot configure the CloudStack provider", err) {
+	_, switchErr := p.fastPathEnabled()
+	if errs.Add(&resp.Diagnostics, "Cannot configure the CloudStack provider", cmp.Or(err, switchErr)) {
 		return
 	}
 	p.legacy.Connect(ctx, client)

@@ -14,7 +14,7 @@ import (
 var ingressRules = rules.Table{
 	List:        api.Read(sdk.Firewall.ListFirewallRules, &cloudstack.ListFirewallRulesParams{}),
 	ParentField: "ipaddressid",
-	Clash:       FirewallRulesClash,
+	Claims:      FirewallClaims,
 	Creation: func(rule rules.Rule) api.Request {
 		return rules.WithTraffic(api.Write(sdk.Firewall.CreateFirewallRule, &cloudstack.CreateFirewallRuleParams{}), rule)
 	},
@@ -26,7 +26,7 @@ var ingressRules = rules.Table{
 var egressRules = rules.Table{
 	List:        api.Read(sdk.Firewall.ListEgressFirewallRules, &cloudstack.ListEgressFirewallRulesParams{}),
 	ParentField: "networkid",
-	Clash:       FirewallRulesClash,
+	Claims:      FirewallClaims,
 	Creation: func(rule rules.Rule) api.Request {
 		return rules.WithTraffic(api.Write(sdk.Firewall.CreateEgressFirewallRule, &cloudstack.CreateEgressFirewallRuleParams{}), rule).
 			WithOptional("destcidrlist", strings.Join(rule.Destinations, ","))
@@ -36,13 +36,21 @@ var egressRules = rules.Table{
 	},
 }
 
-// FirewallRulesClash reports whether the server refuses to hold both rules. It compares CIDRs as text.
-func FirewallRulesClash(a, b rules.Rule) bool {
-	share := func(a, b []string) bool {
-		return len(a)+len(b) == 0 || slices.ContainsFunc(a, func(cidr string) bool { return slices.Contains(b, cidr) })
+// FirewallClaims are a firewall rule's ports, for each source and destination. The server compares CIDRs as text.
+func FirewallClaims(rule rules.Rule) (claims []rules.Claim) {
+	orNone := func(cidrs []string) []string {
+		if len(cidrs) == 0 {
+			return []string{""}
+		}
+		return cidrs
 	}
-	return a.Protocol == b.Protocol && a.ICMPType == b.ICMPType && a.ICMPCode == b.ICMPCode && a.Ports.Overlaps(b.Ports) &&
-		share(a.CIDRs, b.CIDRs) && share(a.Destinations, b.Destinations)
+	traffic := rules.Traffic{Protocol: rule.Protocol, ICMPType: rule.ICMPType, ICMPCode: rule.ICMPCode}
+	for _, source := range orNone(rule.CIDRs) {
+		for _, destination := range orNone(rule.Destinations) {
+			claims = append(claims, rules.Claim{Key: rules.Key{Traffic: traffic, CIDRs: source, Destinations: destination}, Ports: rule.Ports})
+		}
+	}
+	return claims
 }
 
 // Firewall opens the ingress rules of a public IP address.

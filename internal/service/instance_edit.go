@@ -19,13 +19,13 @@ type InstanceUpdate struct {
 
 // UpdateInstance changes an instance's settings. If its template has linked user
 // data, an update that carries none overwrites the instance's own.
-func (c *Client) UpdateInstance(ctx context.Context, id string, u *InstanceUpdate) (*cloudstack.VirtualMachine, error) {
-	u.SetId(id)
+func (c *Client) UpdateInstance(ctx context.Context, vm *cloudstack.VirtualMachine, u *InstanceUpdate) (*cloudstack.VirtualMachine, error) {
+	u.SetId(vm.Id)
 	if u.Details != nil && len(u.Details) == 0 {
 		u.SetCleanupdetails(true)
 	}
 	req := api.Idempotent(sdk.VirtualMachine.UpdateVirtualMachine, &u.UpdateVirtualMachineParams).WithMap("details", u.Details)
-	return api.Run[cloudstack.VirtualMachine](ctx, c.api, req)
+	return instances.Run(ctx, c.api, vm.Projectid, vm.Id, req)
 }
 
 // InstanceUserData is what an instance is given: base64 content or the ID of registered data, and variables.

@@ -92,8 +92,8 @@ func SameCron(a, b string) bool {
 }
 
 // UpdateInstanceSchedule changes a schedule.
-func (c *Client) UpdateInstanceSchedule(ctx context.Context, p *cloudstack.UpdateVMScheduleParams) (*cloudstack.VMSchedule, error) {
-	return api.Run[cloudstack.VMSchedule](ctx, c.api, api.Idempotent(sdk.VirtualMachine.UpdateVMSchedule, p))
+func (c *Client) UpdateInstanceSchedule(ctx context.Context, p *cloudstack.UpdateVMScheduleParams) error {
+	return c.api.Do(ctx, api.Idempotent(sdk.VirtualMachine.UpdateVMSchedule, p))
 }
 
 // DeleteInstanceSchedule deletes a schedule.

@@ -13,7 +13,7 @@ import (
 var aclRules = rules.Table{
 	List:        api.Read(sdk.NetworkACL.ListNetworkACLs, &cloudstack.ListNetworkACLsParams{}),
 	ParentField: "aclid",
-	Clash:       ACLRulesClash,
+	Claims:      ACLClaims,
 	Creation: func(rule rules.Rule) api.Request {
 		return withACLRule(api.Write(sdk.NetworkACL.CreateNetworkACL, &cloudstack.CreateNetworkACLParams{}), rule)
 	},
@@ -27,18 +27,18 @@ func withACLRule(r api.Request, rule rules.Rule) api.Request {
 		With("traffictype", rule.Direction()).WithOptional("reason", rule.Description)
 }
 
-// ACLRulesClash reports whether the server refuses to hold both rules.
-func ACLRulesClash(a, b rules.Rule) bool {
-	return a.Number == b.Number && a.Number != 0
+// ACLClaims is an ACL rule's number, if it has one.
+func ACLClaims(rule rules.Rule) []rules.Claim {
+	if rule.Number == 0 {
+		return nil
+	}
+	return []rules.Claim{{Key: rules.Key{Number: rule.Number}}}
 }
 
-var aclEditing = rules.Editing{Numbered: true, Successions: []func(old, want rules.Rule) bool{
-	func(old, want rules.Rule) bool {
-		old.Number = want.Number
-		return old.Satisfies(want)
-	},
-	ACLRulesClash,
-	func(old, want rules.Rule) bool { return want.Number == 0 && old.Traffic == want.Traffic },
+var aclEditing = rules.Editing{Numbered: true, Successions: []rules.Match{
+	{Key: rules.Rule.Content},
+	{Key: func(rule rules.Rule) rules.Key { return rules.Key{Number: rule.Number} }, Fits: func(_, want rules.Rule) bool { return want.Number != 0 }},
+	{Key: func(rule rules.Rule) rules.Key { return rules.Key{Traffic: rule.Traffic} }, Fits: func(_, want rules.Rule) bool { return want.Number == 0 }},
 }}
 
 // ArrangeACL returns the wanted rules with the numbers that they get in an ACL that holds the others.

@@ -65,6 +65,9 @@ func (c *Client) SecondaryAddress(ctx context.Context, project, instanceID, id s
 func partOfInstance[T any](ctx context.Context, c *Client, project, instanceID string, notFound error, find func(*cloudstack.VirtualMachine) *T) (*T, error) {
 	if instanceID != "" {
 		vm, err := c.Instance(ctx, project, instanceID)
+		if api.IsGone(err, instanceID) {
+			return nil, notFound
+		}
 		if err != nil {
 			return nil, err
 		}

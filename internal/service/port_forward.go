@@ -14,7 +14,7 @@ import (
 var forwards = rules.Table{
 	List:        api.Read(sdk.Firewall.ListPortForwardingRules, &cloudstack.ListPortForwardingRulesParams{}),
 	ParentField: "ipaddressid",
-	Clash:       ForwardsClash,
+	Claims:      ForwardClaims,
 	Creation: func(rule rules.Rule) api.Request {
 		// Outside VPCs, the server's default is to open the port to the world.
 		req := api.Write(sdk.Firewall.CreatePortForwardingRule, &cloudstack.CreatePortForwardingRuleParams{}).With("openfirewall", "false").
@@ -31,9 +31,9 @@ func withTarget(r api.Request, target rules.Target) api.Request {
 	return rules.WithPorts(r, "privateport", "privateendport", target.Ports)
 }
 
-// ForwardsClash reports whether the server refuses to hold both forwards.
-func ForwardsClash(a, b rules.Rule) bool {
-	return a.Protocol == b.Protocol && a.Ports.Overlaps(b.Ports)
+// ForwardClaims is a forward's public ports.
+func ForwardClaims(rule rules.Rule) []rules.Claim {
+	return []rules.Claim{{Key: rules.Key{Traffic: rules.Traffic{Protocol: rule.Protocol}}, Ports: rule.Ports}}
 }
 
 // PortForwards opens the forwards of a public IP address.
@@ -52,13 +52,11 @@ func (c *Client) PortForwards(ctx context.Context, project, addressID string) (*
 		}
 		return rule, err
 	}
-	l.Successions = []func(old, want rules.Rule) bool{
-		func(old, want rules.Rule) bool {
-			return old.Traffic == want.Traffic && old.Target.NetworkID == want.Target.NetworkID
-		},
-	}
+	l.Successions = []rules.Match{{Key: func(rule rules.Rule) rules.Key {
+		return rules.Key{Traffic: rule.Traffic, Target: rules.Target{NetworkID: rule.Target.NetworkID}}
+	}}}
 	// A VPC's address serves one tier at a time.
-	l.Displaces = func(want, old rules.Rule) bool { return want.Target.NetworkID != old.Target.NetworkID }
+	l.Tier = func(rule rules.Rule) string { return rule.Target.NetworkID }
 	l.Edit = func(ctx context.Context, rule rules.Rule) error {
 		return c.api.Do(ctx, withTarget(api.Idempotent(sdk.Firewall.UpdatePortForwardingRule, sdk.Firewall.NewUpdatePortForwardingRuleParams(rule.ID)), rule.Target))
 	}

@@ -13,9 +13,9 @@ import (
 	"terraform-provider-cloudstack/internal/service/rules"
 )
 
-// GroupRulesClash reports whether the server refuses to hold both rules of a security group.
-func GroupRulesClash(a, b rules.Rule) bool {
-	return a.Traffic == b.Traffic && slices.Equal(a.CIDRs, b.CIDRs) && strings.EqualFold(a.Peer, b.Peer)
+// GroupRuleClaims is a security group's rule as a whole: the server refuses only its like.
+func GroupRuleClaims(rule rules.Rule) []rules.Claim {
+	return []rules.Claim{{Key: rules.Key{Traffic: rule.Traffic, CIDRs: strings.Join(rule.CIDRs, ","), Peer: strings.ToLower(rule.Peer)}}}
 }
 
 // GroupRules opens the rules of a security group. Each has one CIDR or one peer.
@@ -24,7 +24,7 @@ func (c *Client) GroupRules(ctx context.Context, project, groupID string) (*rule
 	if err != nil {
 		return nil, err
 	}
-	l := &rules.List{Project: api.Named{ID: group.Projectid, Name: group.Project}, Client: c.api, ParentID: groupID, Clash: GroupRulesClash}
+	l := &rules.List{Project: api.Named{ID: group.Projectid, Name: group.Project}, Client: c.api, ParentID: groupID, Claims: GroupRuleClaims}
 	l.ReadRules = func(ctx context.Context, expected []string) ([]rules.Rule, error) {
 		if held := rulesOfGroup(group); len(expected) > 0 && rules.HoldsAll(held, expected) {
 			return held, nil

@@ -76,8 +76,9 @@ func (c *Client) ResizeVolume(ctx context.Context, volume *cloudstack.Volume, p 
 }
 
 // UpdateVolume changes a volume's name or protection.
-func (c *Client) UpdateVolume(ctx context.Context, p *cloudstack.UpdateVolumeParams) (*cloudstack.Volume, error) {
-	return api.Run[cloudstack.Volume](ctx, c.api, api.Idempotent(sdk.Volume.UpdateVolume, p))
+func (c *Client) UpdateVolume(ctx context.Context, volume *cloudstack.Volume, p *cloudstack.UpdateVolumeParams) (*cloudstack.Volume, error) {
+	p.SetId(volume.Id)
+	return volumes.Run(ctx, c.api, volume.Projectid, volume.Id, api.Idempotent(sdk.Volume.UpdateVolume, p))
 }
 
 // DeleteVolume deletes a detached volume for good.

@@ -33,7 +33,7 @@ func main() {
 	check(err)
 
 	fmt.Printf("%-44s %-7s %9s %7s %9s %9s\n", "Work", "Binary", "Time", "Calls", "CPU", "Memory")
-	for _, s := range scenarios {
+	for _, s := range append(ruleScenarios(), scenarios...) {
 		if selected.MatchString(s.name) {
 			s.run(b)
 		}

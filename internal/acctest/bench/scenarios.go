@@ -7,10 +7,19 @@ import (
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
-var scenarios = []struct {
+type scenario struct {
 	name string
 	run  func(*bench)
-}{
+}
+
+func ruleScenarios() (all []scenario) {
+	for _, l := range ruleLists {
+		all = append(all, scenario{"rules-" + l.kind, func(b *bench) { b.ruleList(l) }})
+	}
+	return all
+}
+
+var scenarios = []scenario{
 	{"plan-1000", (*bench).planThousand},
 	{"plan-costly-rows", (*bench).planCostlyRows},
 	{"create", (*bench).create},
@@ -112,9 +121,7 @@ func (b *bench) planFew() {
 
 func (b *bench) firewall() {
 	legacy, ours := b.both(0, func(c *cloud, binary string) measurement {
-		// 0.6.0 cannot read a project's firewall rules.
-		network := c.id("createNetwork", "name", "own", "zoneid", c.zoneID, "networkofferingid", c.id("listNetworkOfferings", "name", simulator.IsolatedNetworkOffering))
-		address := c.id("associateIpAddress", "networkid", network)
+		address := c.id("associateIpAddress", "networkid", c.ownNetwork())
 		c.slowJobs()
 		return b.workspace(c.Server, binary, fmt.Sprintf(`
 resource "cloudstack_firewall" "ports" {

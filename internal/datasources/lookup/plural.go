@@ -21,6 +21,8 @@ type plural[T any] struct {
 	description string
 }
 
+var _ datasource.DataSourceWithConfigure = (*plural[struct{}])(nil)
+
 func NewPlural[T any](name string, k *Kind[T], description string) *plural[T] {
 	return &plural[T]{DataSource: kit.DataSource{Name: name}, Kind: k, description: description}
 }

@@ -33,6 +33,11 @@ type Single[T any] struct {
 	description string
 }
 
+var (
+	_ datasource.DataSourceWithConfigure      = (*Single[struct{}])(nil)
+	_ datasource.DataSourceWithValidateConfig = (*Single[struct{}])(nil)
+)
+
 func NewSingle[T any](name string, k *Kind[T], description string) *Single[T] {
 	return &Single[T]{DataSource: kit.DataSource{Name: name}, Kind: k, description: description}
 }

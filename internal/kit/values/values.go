@@ -30,6 +30,17 @@ func StringIgnoreCase(prior types.String, reported string) types.String {
 	return String(prior, reported)
 }
 
+// KeepCase returns the reported names, each in the letter case that it has among the prior ones.
+func KeepCase(prior, reported []string) []string {
+	kept := slices.Clone(reported)
+	for i, name := range kept {
+		if at := slices.IndexFunc(prior, func(written string) bool { return strings.EqualFold(written, name) }); at >= 0 {
+			kept[i] = prior[at]
+		}
+	}
+	return kept
+}
+
 type collection interface {
 	Elements() []attr.Value
 }

@@ -19,6 +19,11 @@ import (
 
 type affinityGroupResource struct{ kit.Resource }
 
+var (
+	_ kit.NativeResource              = (*affinityGroupResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*affinityGroupResource)(nil)
+)
+
 // NewAffinityGroup returns the cloudstack_affinity_group resource.
 func NewAffinityGroup() resource.Resource {
 	return &affinityGroupResource{kit.Resource{Name: "affinity_group"}}
@@ -63,7 +68,7 @@ func (r *affinityGroupResource) ModifyPlan(ctx context.Context, req resource.Mod
 }
 
 func (r *affinityGroupResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *affinityGroupResource) create(ctx context.Context, m *affinityGroupModel) error {
@@ -86,18 +91,20 @@ func (r *affinityGroupResource) create(ctx context.Context, m *affinityGroupMode
 }
 
 func (r *affinityGroupResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *affinityGroupModel) error {
-		group, err := r.Client.AffinityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
-		if err == nil {
-			m.fromAPI(group)
-		}
-		return err
-	})
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
+}
+
+func (r *affinityGroupResource) read(ctx context.Context, m *affinityGroupModel) error {
+	group, err := r.Client.AffinityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if err == nil {
+		m.fromAPI(group)
+	}
+	return err
 }
 
 // Update only records new timeouts, or a project's new name.
 func (r *affinityGroupResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NoUpdate[affinityGroupModel])
+	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NoUpdate, r.read)
 }
 
 func (r *affinityGroupResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

@@ -16,17 +16,21 @@ import (
 
 type scheduleResource struct{ kit.Resource }
 
+var (
+	_ kit.NativeResource              = (*scheduleResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*scheduleResource)(nil)
+)
+
 // NewInstanceSchedule returns the cloudstack_instance_schedule resource.
 func NewInstanceSchedule() resource.Resource {
 	return &scheduleResource{kit.Resource{Name: "instance_schedule"}}
 }
 
 func (r *scheduleResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *scheduleResource) create(ctx context.Context, m *scheduleModel) error {
-	plan := *m
 	p := &cloudstack.CreateVMScheduleParams{}
 	p.SetVirtualmachineid(m.InstanceID.ValueString())
 	p.SetAction(strings.ToUpper(m.Action.ValueString()))
@@ -41,21 +45,22 @@ func (r *scheduleResource) create(ctx context.Context, m *scheduleModel) error {
 	}
 	creation, err := r.Client.CreateInstanceSchedule(ctx, p)
 	made, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
-	if err != nil {
-		return err
+	if err == nil {
+		m.fromAPI(made)
 	}
-	m.fromAPI(made)
-	return kit.TimezoneKept(plan.Timezone, made.Timezone)
+	return err
 }
 
 func (r *scheduleResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *scheduleModel) error {
-		held, err := r.find(ctx, m)
-		if err == nil {
-			m.fromAPI(held)
-		}
-		return err
-	})
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
+}
+
+func (r *scheduleResource) read(ctx context.Context, m *scheduleModel) error {
+	held, err := r.find(ctx, m)
+	if err == nil {
+		m.fromAPI(held)
+	}
+	return err
 }
 
 func (r *scheduleResource) find(ctx context.Context, m *scheduleModel) (*cloudstack.VMSchedule, error) {
@@ -66,7 +71,7 @@ func (r *scheduleResource) find(ctx context.Context, m *scheduleModel) (*cloudst
 }
 
 func (r *scheduleResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update)
+	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
 }
 
 func (r *scheduleResource) update(ctx context.Context, m, plan *scheduleModel) error {
@@ -85,13 +90,7 @@ func (r *scheduleResource) update(ctx context.Context, m, plan *scheduleModel) e
 			p.SetStartdate(wall.write(time.Now().Add(startLead)))
 		}
 	}
-	held, err := r.Client.UpdateInstanceSchedule(ctx, p)
-	if err != nil {
-		return err
-	}
-	*m = *plan
-	m.fromAPI(held)
-	return kit.TimezoneKept(plan.Timezone, held.Timezone)
+	return r.Client.UpdateInstanceSchedule(ctx, p)
 }
 
 func (r *scheduleResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

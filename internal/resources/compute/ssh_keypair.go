@@ -6,8 +6,10 @@ import (
 	"errors"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
@@ -20,6 +22,11 @@ import (
 )
 
 type keyPairResource struct{ kit.Resource }
+
+var (
+	_ kit.NativeResource              = (*keyPairResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*keyPairResource)(nil)
+)
 
 // NewSSHKeyPair returns the cloudstack_ssh_keypair resource.
 func NewSSHKeyPair() resource.Resource {
@@ -84,18 +91,16 @@ func (r *keyPairResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 }
 
 func (r *keyPairResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	var m keyPairModel
-	if errs.Append(&resp.Diagnostics, req.Plan.Get(ctx, &m)) {
-		return
-	}
-	projectID, err := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, nil)
-	if err == nil {
-		err = r.create(ctx, &m, projectID)
-	}
-	r.FinishCreate(ctx, req, resp, &m, err)
-	if values.IsKnown(m.ID) {
-		resp.Diagnostics.Append(m.identify(ctx, resp.Identity, projectID)...)
-	}
+	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *keyPairModel) error {
+		projectID, err := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, nil)
+		if err == nil {
+			err = r.create(ctx, m, projectID)
+		}
+		if values.IsKnown(m.ID) {
+			resp.Diagnostics.Append(m.identify(ctx, resp.Identity, projectID)...)
+		}
+		return err
+	}, r.reader(resp.Identity, &resp.Diagnostics))
 }
 
 func (r *keyPairResource) create(ctx context.Context, m *keyPairModel, projectID string) error {
@@ -116,16 +121,19 @@ func (r *keyPairResource) create(ctx context.Context, m *keyPairModel, projectID
 }
 
 func (r *keyPairResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	var m keyPairModel
-	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
+	kit.RunRead(ctx, &r.Resource, req, resp, r.reader(resp.Identity, &resp.Diagnostics))
+}
+
+// reader returns a read that also completes the identity.
+func (r *keyPairResource) reader(identity *tfsdk.ResourceIdentity, diags *diag.Diagnostics) func(context.Context, *keyPairModel) error {
+	return func(ctx context.Context, m *keyPairModel) error {
+		pair, err := r.pair(ctx, m)
+		if err == nil {
+			m.fromAPI(pair)
+			diags.Append(m.identify(ctx, identity, pair.Projectid)...)
+		}
+		return err
 	}
-	pair, err := r.pair(ctx, &m)
-	if err == nil {
-		m.fromAPI(pair)
-		resp.Diagnostics.Append(m.identify(ctx, resp.Identity, pair.Projectid)...)
-	}
-	r.FinishRead(ctx, resp, &m, err)
 }
 
 // Update only records an imported pair's public key, or a project's new name.

@@ -15,6 +15,8 @@ import (
 
 type keyPairList struct{ keyPairResource }
 
+var _ list.ListResourceWithConfigure = (*keyPairList)(nil)
+
 // NewSSHKeyPairList returns the cloudstack_ssh_keypair list resource.
 func NewSSHKeyPairList() list.ListResource {
 	return &keyPairList{keyPairResource{kit.Resource{Name: "ssh_keypair"}}}

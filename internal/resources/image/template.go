@@ -21,6 +21,11 @@ import (
 
 type templateResource struct{ kit.Resource }
 
+var (
+	_ kit.NativeResource              = (*templateResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*templateResource)(nil)
+)
+
 // NewTemplate returns the cloudstack_template resource.
 func NewTemplate() resource.Resource {
 	return &templateResource{kit.Resource{Name: "template"}}
@@ -55,7 +60,7 @@ func (r *templateResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 }
 
 func (r *templateResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *templateResource) create(ctx context.Context, m *templateModel) error {
@@ -73,11 +78,11 @@ func (r *templateResource) create(ctx context.Context, m *templateModel) error {
 	if err := r.awaitDownload(ctx, m, projectID); err != nil {
 		return err
 	}
-	if err := r.refresh(ctx, m); err != nil {
+	if err := r.read(ctx, m); err != nil {
 		return err
 	}
 	// Registering ignores some settings in silence; as an edit they are applied or refused.
-	return cmp.Or(r.update(ctx, m, &plan), r.refresh(ctx, m))
+	return cmp.Or(r.update(ctx, m, &plan), r.read(ctx, m))
 }
 
 func (r *templateResource) registration(ctx context.Context, m *templateModel) (*cloudstack.RegisterTemplateParams, error) {
@@ -95,7 +100,7 @@ func (r *templateResource) registration(ctx context.Context, m *templateModel) (
 	if m.ForCKS.ValueBool() {
 		p.SetForcks(true)
 	}
-	zone := m.Zone
+	zone := r.ZoneOrDefault(m.Zone)
 	if values.IsEmpty(zone) || zone.ValueString() == allZones {
 		zone = types.StringValue(allZonesID)
 	}
@@ -118,7 +123,7 @@ func (r *templateResource) awaitDownload(ctx context.Context, m *templateModel, 
 	return errs.OnAttribute("url", err)
 }
 
-func (r *templateResource) refresh(ctx context.Context, m *templateModel) error {
+func (r *templateResource) read(ctx context.Context, m *templateModel) error {
 	t, err := r.Client.Template(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(r.Provider, t)
@@ -127,11 +132,11 @@ func (r *templateResource) refresh(ctx context.Context, m *templateModel) error 
 }
 
 func (r *templateResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
 }
 
 func (r *templateResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
+	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
 }
 
 func (r *templateResource) update(ctx context.Context, m, plan *templateModel) error {
@@ -180,13 +185,7 @@ func (r *templateResource) updatePermissions(ctx context.Context, m, plan *templ
 		return nil
 	}
 	p.SetId(m.ID.ValueString())
-	if err := r.Client.UpdateTemplatePermissions(ctx, p); err != nil {
-		return err
-	}
-	if err := r.refresh(ctx, m); err != nil || !values.IsKnown(plan.Featured) || m.Featured.Equal(plan.Featured) {
-		return err
-	}
-	return errs.OnAttribute("is_featured", errors.New("the server ignored `is_featured`, which only a root administrator can set"))
+	return r.Client.UpdateTemplatePermissions(ctx, p)
 }
 
 func (r *templateResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

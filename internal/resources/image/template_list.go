@@ -12,6 +12,8 @@ import (
 
 type templateList struct{ templateResource }
 
+var _ list.ListResourceWithConfigure = (*templateList)(nil)
+
 // NewTemplateList returns the cloudstack_template list resource.
 func NewTemplateList() list.ListResource {
 	return &templateList{templateResource{kit.Resource{Name: "template"}}}

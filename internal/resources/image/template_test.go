@@ -116,7 +116,9 @@ func TestTemplateRefusesWhatTheServerWouldIgnore(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{Version: "4.18.0.0"}).As(simulator.User)
 	w := cloud.Workspace()
 	w.Configure(template("base", inZone, `name = "base"`, `for_cks = true`)).Fails("plan", "needs CloudStack 4.21")
-	w.Configure(template("base", inZone, `name = "base"`, `is_featured = true`)).Fails("apply", "is_featured")
+	w.Configure(template("base", inZone, `name = "base"`, `is_featured = true`))
+	cloud.Says(w.Apply(), "Warning: The server ignored `is_featured`")
+	w.Fails("apply", "Error: The server ignored `is_featured`")
 }
 
 func TestImageTypesTakeOverFromRelease(t *testing.T) {

@@ -27,6 +27,11 @@ import (
 
 type userDataResource struct{ kit.Resource }
 
+var (
+	_ kit.NativeResource              = (*userDataResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*userDataResource)(nil)
+)
+
 // NewUserData returns the cloudstack_user_data resource.
 func NewUserData() resource.Resource {
 	return &userDataResource{kit.Resource{Name: "user_data"}}
@@ -121,9 +126,9 @@ func (m *userDataModel) content() types.String {
 }
 
 func (r *userDataResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	var m, config userDataModel
-	if !errs.Append(&resp.Diagnostics, req.Plan.Get(ctx, &m), req.Config.Get(ctx, &config)) {
-		r.FinishCreate(ctx, req, resp, &m, r.create(ctx, &m, config.content()))
+	var config userDataModel
+	if !errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
+		kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *userDataModel) error { return r.create(ctx, m, config.content()) }, r.read)
 	}
 }
 
@@ -153,18 +158,20 @@ func (r *userDataResource) create(ctx context.Context, m *userDataModel, content
 }
 
 func (r *userDataResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *userDataModel) error {
-		data, err := r.Client.UserData(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
-		if err == nil {
-			m.fromAPI(data)
-		}
-		return err
-	})
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
+}
+
+func (r *userDataResource) read(ctx context.Context, m *userDataModel) error {
+	data, err := r.Client.UserData(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
+	if err == nil {
+		m.fromAPI(data)
+	}
+	return err
 }
 
 // Update only records the plan: what reaches it changes nothing on the server.
 func (r *userDataResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NoUpdate[userDataModel])
+	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NoUpdate, r.read)
 }
 
 func (r *userDataResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

@@ -12,6 +12,8 @@ import (
 
 type userDataList struct{ userDataResource }
 
+var _ list.ListResourceWithConfigure = (*userDataList)(nil)
+
 // NewUserDataList returns the cloudstack_user_data list resource.
 func NewUserDataList() list.ListResource {
 	return &userDataList{userDataResource{kit.Resource{Name: "user_data"}}}

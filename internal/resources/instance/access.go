@@ -22,9 +22,9 @@ func (k *keySet) keyNames() []string {
 
 // keysFromAPI leaves undeclared keys alone, since the server could not remove them.
 func (k *keySet) keysFromAPI(vm *cloudstack.VirtualMachine, importing bool) {
-	names := values.SplitList(vm.Keypairs)
+	names := values.KeepCase(k.keyNames(), values.SplitList(vm.Keypairs))
 	if values.IsSet(k.KeyPair) || importing && len(names) == 1 {
-		k.KeyPair = values.String(k.KeyPair, vm.Keypairs)
+		k.KeyPair = values.StringIgnoreCase(k.KeyPair, vm.Keypairs)
 	} else if values.IsSet(k.KeyPairs) || importing {
 		k.KeyPairs = values.StringList(k.KeyPairs, names)
 	}
@@ -50,7 +50,6 @@ func (e *updater) changesKeys() bool {
 
 func (e *updater) applyKeys(ctx context.Context) error {
 	if e.changesKeys() {
-		e.stale = true
 		if err := e.Client.SetKeyPairs(ctx, e.vm, e.plan.keyNames()); err != nil {
 			return errs.OnAttribute(either(e.plan.KeyPairs, "keypairs", "keypair"), err)
 		}

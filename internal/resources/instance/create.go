@@ -18,20 +18,19 @@ import (
 )
 
 func (r *instanceResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	var plan, config model
-	if errs.Append(&resp.Diagnostics, req.Plan.Get(ctx, &plan), req.Config.Get(ctx, &config)) {
+	var config model
+	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
 		return
 	}
-	bounded, cancel := kit.WithTimeout(ctx, plan.Timeouts.Create)
-	defer cancel()
-	// What the deployment does not bring enters the model once it exists.
-	m := plan
-	m.TagsModel, m.DataDisks, m.VolumeTags = kit.NoTags(), values.BlockList[diskModel](plan.DataDisks, nil), types.MapNull(types.StringType)
-	m.publicIP = publicIP{Associate: no}
-	e := &updater{instance: &instance{Provider: r.Provider, m: &m, private: &privateState{}, diags: &resp.Diagnostics}, plan: &plan, config: &config}
-	err := e.create(bounded)
+	e := &updater{instance: &instance{Provider: r.Provider, private: &privateState{}, diags: &resp.Diagnostics}, config: &config}
+	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *model) error {
+		e.m, e.plan = m, new(*m)
+		// What the deployment does not bring enters the model once it exists.
+		m.TagsModel, m.DataDisks, m.VolumeTags = kit.NoTags(), values.BlockList[diskModel](m.DataDisks, nil), types.MapNull(types.StringType)
+		m.publicIP = publicIP{Associate: no}
+		return e.create(ctx)
+	}, e.readBack)
 	e.private.save(ctx, resp.Private, &resp.Diagnostics)
-	r.FinishCreate(ctx, req, resp, &m, err)
 }
 
 func (e *updater) create(ctx context.Context) error {
@@ -86,7 +85,7 @@ func (e *updater) create(ctx context.Context) error {
 func (e *updater) deployment(ctx context.Context) (*service.Deployment, error) {
 	plan := e.plan
 	d := &service.Deployment{Details: values.ToMap(plan.Details)}
-	zoneID, err := kit.Resolve(ctx, "zone", plan.Zone, e.Client.ZoneID, d.SetZoneid)
+	zoneID, err := kit.Resolve(ctx, "zone", e.ZoneOrDefault(plan.Zone), e.Client.ZoneID, d.SetZoneid)
 	if err != nil {
 		return nil, err
 	}

@@ -273,7 +273,6 @@ func (e *updater) renameDisk(ctx context.Context, volume *cloudstack.Volume, dec
 		return volume, nil
 	}
 	p := &cloudstack.UpdateVolumeParams{}
-	p.SetId(volume.Id)
 	p.SetName(declared.Name.ValueString())
-	return e.Client.UpdateVolume(ctx, p)
+	return e.Client.UpdateVolume(ctx, volume, p)
 }

@@ -45,7 +45,7 @@ func securityOf(vm *cloudstack.VirtualMachine) (in membership) {
 // toModel leaves undeclared memberships alone, as 0.6.0 did.
 func (in membership) toModel(ids, names *types.Set, importing bool) {
 	if values.IsSet(*names) {
-		*names = values.StringSet(*names, in.names)
+		*names = values.StringSet(*names, values.KeepCase(values.ToSlice(*names), in.names))
 	} else if values.IsSet(*ids) || importing && !in.none {
 		*ids = values.StringSet(*ids, in.ids)
 	}
@@ -86,7 +86,6 @@ func (e *updater) changesSecurity() bool {
 func (e *updater) applyAffinity(ctx context.Context) error {
 	plan := e.plan
 	if e.changesAffinity() {
-		e.stale = true
 		if err := e.Client.SetAffinityGroups(ctx, e.vm, values.ToSlice(plan.AffinityIDs), values.ToSlice(plan.AffinityNames)); err != nil {
 			return errs.OnAttribute(either(plan.AffinityNames, "affinity_group_names", "affinity_group_ids"), err)
 		}

@@ -24,12 +24,18 @@ const destroyed = "Destroyed"
 
 type instanceResource struct{ kit.Resource }
 
+var (
+	_ kit.NativeResource                  = (*instanceResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*instanceResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*instanceResource)(nil)
+)
+
 // New returns the cloudstack_instance resource.
 func New() resource.Resource {
 	return &instanceResource{kit.Resource{Name: "instance"}}
 }
 
-// NewFastPath returns the quick path for instances that have not changed.
+// NewFastPath returns the fast path for instances that have not changed.
 func NewFastPath(ctx context.Context) fastpath.Server {
 	return fastpath.New[model](ctx, &instanceResource{})
 }
@@ -50,10 +56,9 @@ func newInstance(ctx context.Context, provider *kit.Provider, m *model, private 
 }
 
 func (r *instanceResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	var m model
-	if !errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		r.FinishRead(ctx, resp, &m, r.ReadModel(ctx, r.Provider, &m, resp.Private, &resp.Diagnostics))
-	}
+	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *model) error {
+		return r.ReadModel(ctx, r.Provider, m, resp.Private, &resp.Diagnostics)
+	})
 }
 
 func (*instanceResource) ReadModel(ctx context.Context, provider *kit.Provider, m *model, private kit.PrivateState, diags *diag.Diagnostics) error {
@@ -82,25 +87,24 @@ func (x *instance) fetch(ctx context.Context) error {
 	return err
 }
 
-// read fills the whole model from vm and the objects around it. It never
-// reports "not found", which would take the instance itself out of state.
+// read fills the whole model from vm and the objects around it.
 func (x *instance) read(ctx context.Context) error {
-	importing := x.m.Template.IsNull()
-	x.private.Imported = x.private.Imported || importing
-	x.describe(importing)
-	if err := x.readUserData(ctx, importing); err != nil {
+	if err := x.readAllButStorage(ctx); err != nil {
 		return err
 	}
-	if err := x.readStorage(ctx); err != nil {
-		return err
-	}
-	return x.readAddress(ctx)
+	return x.readStorage(ctx)
 }
 
-func (x *instance) describe(importing bool) {
+func (x *instance) readAllButStorage(ctx context.Context) error {
+	importing := x.m.Template.IsNull()
+	x.private.Imported = x.private.Imported || importing
 	x.m.fromAPI(x.vm, x.private, importing)
 	x.ReadTags(&x.m.TagsModel, api.TagMap(x.vm.Tags))
 	x.private.OwedStart = x.private.OwedStart && x.vm.State != service.StateRunning
+	if err := x.readUserData(ctx, importing); err != nil {
+		return err
+	}
+	return x.readAddress(ctx)
 }
 
 // warnOfOtherTemplate stands in for a diff, which would replace an instance whose owner changed nothing.
@@ -135,13 +139,9 @@ func (x *instance) remains(ctx context.Context) ([]*cloudstack.Volume, *cloudsta
 }
 
 func (r *instanceResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var m model
-	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m)) {
-		return
-	}
-	bounded, cancel := kit.WithTimeout(ctx, m.Timeouts.Delete)
-	defer cancel()
-	r.FinishDelete(resp, newInstance(ctx, r.Provider, &m, req.Private, &resp.Diagnostics).delete(bounded))
+	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *model) error {
+		return newInstance(ctx, r.Provider, m, req.Private, &resp.Diagnostics).delete(ctx)
+	})
 }
 
 // delete destroys the instance first, so that a refusal leaves its disks and address untouched.

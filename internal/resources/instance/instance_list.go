@@ -13,6 +13,8 @@ import (
 
 type instanceList struct{ instanceResource }
 
+var _ list.ListResourceWithConfigure = (*instanceList)(nil)
+
 // NewList returns the cloudstack_instance list resource.
 func NewList() list.ListResource {
 	return &instanceList{instanceResource{kit.Resource{Name: "instance"}}}

@@ -2,7 +2,6 @@ package instance
 
 import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
@@ -44,11 +43,11 @@ type createOnly struct {
 
 // providerOptions steers the provider, and is unknown to the server.
 type providerOptions struct {
-	StartVM           types.Bool     `tfsdk:"start_vm"`
-	AllowStop         types.Bool     `tfsdk:"allow_stop_for_update"`
-	ReplaceOnUserData types.Bool     `tfsdk:"user_data_replace_on_change"`
-	Expunge           types.Bool     `tfsdk:"expunge"`
-	Timeouts          timeouts.Value `tfsdk:"timeouts"`
+	kit.TimeoutsModel
+	StartVM           types.Bool `tfsdk:"start_vm"`
+	AllowStop         types.Bool `tfsdk:"allow_stop_for_update"`
+	ReplaceOnUserData types.Bool `tfsdk:"user_data_replace_on_change"`
+	Expunge           types.Bool `tfsdk:"expunge"`
 }
 
 type computed struct {

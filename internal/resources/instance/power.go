@@ -103,7 +103,7 @@ func (e *updater) withinOneStop(ctx context.Context, needsStop bool, steps func(
 func (e *updater) start(ctx context.Context, where service.Placement) error {
 	err := e.latest(e.Client.StartInstance(ctx, e.vm, where))
 	if err == nil {
-		e.stale, e.private.OwedStart = false, false
+		e.private.OwedStart = false
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package instance
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 )
@@ -35,7 +37,7 @@ const uefiDetail = "UEFI"
 var hiddenDetails = []string{"rootdisksize", "cpuOvercommitRatio", "memoryOvercommitRatio", "Message.ReservedCapacityFreed.Flag"}
 
 func (s *settings) settingsFromAPI(vm *cloudstack.VirtualMachine) {
-	s.Name, s.DisplayName, s.Group = values.StringIgnoreCase(s.Name, vm.Name), values.String(s.DisplayName, vm.Displayname), values.String(s.Group, vm.Group)
+	s.Name, s.DisplayName, s.Group = values.StringIgnoreCase(s.Name, vm.Name), values.String(s.DisplayName, vm.Displayname), values.StringIgnoreCase(s.Group, vm.Group)
 	s.DeleteProtection, s.HAEnabled = types.BoolValue(vm.Deleteprotection), types.BoolValue(vm.Haenable)
 	if _, throughDetails := s.Details.Elements()[uefiDetail]; !throughDetails {
 		s.UEFI, s.BootMode = types.BoolValue(uefiModeOf(vm) != ""), values.StringIgnoreCase(s.BootMode, strings.ToLower(uefiModeOf(vm)))
@@ -116,6 +118,10 @@ func (e *updater) applySettings(ctx context.Context) error {
 		if err := e.updateKeepingUserData(ctx, u); err != nil {
 			return err
 		}
+	}
+	if leased && e.vm.Leaseexpirydate == vm.Leaseexpirydate && !plan.LeaseDays.Equal(e.m.LeaseDays) && plan.LeaseDays.ValueInt64() != int64(daysLeft(e.vm)) {
+		// Reading cannot tell, since the server reports the days that remain.
+		return errs.OnAttribute("lease_duration", errors.New("the server ignored `lease_duration`: the lease ends when it did"))
 	}
 	e.m.settings, e.m.SecurityIDs, e.m.SecurityNames = plan.settings, plan.SecurityIDs, plan.SecurityNames
 	e.private.LeaseExpiry = e.vm.Leaseexpirydate

@@ -23,6 +23,10 @@ type storage struct {
 	VolumeTags   types.Map    `tfsdk:"volume_tags"`
 }
 
+func (s storage) equal(other storage) bool {
+	return s.RootDiskSize.Equal(other.RootDiskSize) && s.RootVolumeID.Equal(other.RootVolumeID) && s.DataDisks.Equal(other.DataDisks) && s.VolumeTags.Equal(other.VolumeTags)
+}
+
 func offeringOf(volume *cloudstack.Volume) api.Named {
 	return api.Named{ID: volume.Diskofferingid, Name: volume.Diskofferingname}
 }

@@ -22,8 +22,8 @@ type updater struct {
 	// config tells what is declared from what is only computed. It also has the
 	// write-only values, and user data where the plan has only its 0.6.0 hash.
 	plan, config *model
-	// stale is set when a command has answered without describing the instance.
-	stale bool
+	// keepsStorage is set if no volume is edited, which saves reading them back.
+	keepsStorage bool
 }
 
 func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
@@ -36,24 +36,31 @@ func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
 }
 
 func (r *instanceResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	var m, plan, config, written model
-	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan), kit.AsPlanned(req).Get(ctx, &config), req.Config.Get(ctx, &written)) {
+	var config, written model
+	if errs.Append(&resp.Diagnostics, kit.AsPlanned(req).Get(ctx, &config), req.Config.Get(ctx, &written)) {
 		return
 	}
-	// The plan lacks these: write-only values, and what it keeps the prior value for.
-	config.Password, config.RootDiskSize, config.userDataModel = written.Password, written.RootDiskSize, plan.withContentOf(&written.userDataModel)
-	bounded, cancel := kit.WithTimeout(ctx, plan.Timeouts.Update)
-	defer cancel()
-	e := &updater{instance: newInstance(ctx, r.Provider, &m, req.Private, &resp.Diagnostics), plan: &plan, config: &config}
-	err := e.update(bounded)
-	if err == nil {
-		e.private.Imported = false
-	} else if e.vm != nil && ctx.Err() == nil && e.fetch(ctx) == nil {
-		// If this fails too, the steps have recorded themselves, and the next refresh adds the rest.
-		_ = e.read(ctx)
-	}
+	e := &updater{instance: newInstance(ctx, r.Provider, nil, req.Private, &resp.Diagnostics), config: &config}
+	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *model) error {
+		// The plan lacks these: write-only values, and what it keeps the prior value for.
+		config.Password, config.RootDiskSize, config.userDataModel = written.Password, written.RootDiskSize, plan.withContentOf(&written.userDataModel)
+		e.m, e.plan, e.keepsStorage = m, plan, m.storage.equal(plan.storage)
+		return e.update(ctx)
+	}, e.readBack)
+	e.private.Imported = e.private.Imported && resp.Diagnostics.HasError()
 	e.private.save(ctx, resp.Private, &resp.Diagnostics)
-	r.FinishUpdate(ctx, req, resp, &m, err)
+}
+
+// readBack reads the instance after its creation or an update.
+func (e *updater) readBack(ctx context.Context, m *model) error {
+	e.m = m
+	if err := e.fetch(ctx); err != nil {
+		return err
+	}
+	if e.keepsStorage {
+		return e.readAllButStorage(ctx)
+	}
+	return e.read(ctx)
 }
 
 func (e *updater) update(ctx context.Context) (err error) {
@@ -85,16 +92,10 @@ func (e *updater) edit(ctx context.Context, resize resizing) (err error) {
 	err = e.withinOneStop(ctx, len(e.stopCauses(resize)) > 0, func() error {
 		return inOrder(ctx, e.applyUserData, e.applyResize(resize), e.applySettings, e.applyKeys, e.applyPassword, e.applyAffinity, e.applyNICAddresses)
 	})
-	if err == nil {
-		err = e.applyAddress(ctx)
+	if err != nil {
+		return err
 	}
-	if err == nil && e.stale {
-		err = e.fetch(ctx)
-	}
-	if err == nil {
-		e.m.fromAPI(e.vm, e.private, false)
-	}
-	return err
+	return e.applyAddress(ctx)
 }
 
 // startTagging sets the tags while the other steps run, and returns a function that waits for it.

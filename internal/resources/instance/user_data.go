@@ -230,7 +230,7 @@ func (e *updater) updateKeepingUserData(ctx context.Context, u *service.Instance
 	case e.updateCarriesUserData():
 		u.SetUserdata(own.Base64)
 	case template == nil:
-		return e.latest(e.Client.UpdateInstance(ctx, e.vm.Id, u))
+		return e.latest(e.Client.UpdateInstance(ctx, e.vm, u))
 	case template.Userdatapolicy == policyDeny && e.m.hasOwn():
 		return errs.OnAttribute(e.plan.userDataArgument(), fmt.Errorf("the template %q now denies user data of an instance's own, and the server"+
 			" would overwrite this instance's with any update. Change the template's `userdata_policy`, or remove the instance's user data", template.Name))
@@ -244,7 +244,7 @@ func (e *updater) updateKeepingUserData(ctx context.Context, u *service.Instance
 	default:
 		values.SetNonEmpty(e.vm.Userdata, u.SetUserdata)
 	}
-	if err := e.latest(e.Client.UpdateInstance(ctx, e.vm.Id, u)); err != nil {
+	if err := e.latest(e.Client.UpdateInstance(ctx, e.vm, u)); err != nil {
 		return err
 	}
 	e.m.userDataModel = e.plan.userDataModel

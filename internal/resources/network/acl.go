@@ -19,6 +19,11 @@ import (
 
 type aclResource struct{ kit.Resource }
 
+var (
+	_ kit.NativeResource              = (*aclResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*aclResource)(nil)
+)
+
 // NewNetworkACL returns the cloudstack_network_acl resource.
 func NewNetworkACL() resource.Resource {
 	return &aclResource{kit.Resource{Name: "network_acl"}}
@@ -61,7 +66,7 @@ func (r *aclResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 }
 
 func (r *aclResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *aclResource) create(ctx context.Context, m *aclModel) error {
@@ -86,10 +91,10 @@ func (r *aclResource) inheritProject(ctx context.Context, m *aclModel) error {
 }
 
 func (r *aclResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
 }
 
-func (r *aclResource) refresh(ctx context.Context, m *aclModel) error {
+func (r *aclResource) read(ctx context.Context, m *aclModel) error {
 	acl, err := r.Client.NetworkACL(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return err
@@ -101,7 +106,7 @@ func (r *aclResource) refresh(ctx context.Context, m *aclModel) error {
 }
 
 func (r *aclResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
+	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
 }
 
 func (r *aclResource) update(ctx context.Context, m, plan *aclModel) error {

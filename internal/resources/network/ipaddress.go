@@ -23,6 +23,11 @@ import (
 
 type addressResource struct{ kit.Resource }
 
+var (
+	_ kit.NativeResource              = (*addressResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*addressResource)(nil)
+)
+
 // NewIPAddress returns the cloudstack_ipaddress resource.
 func NewIPAddress() resource.Resource {
 	return &addressResource{kit.Resource{Name: "ipaddress"}}
@@ -110,7 +115,7 @@ func addressProject(a *cloudstack.PublicIpAddress) (id, name string) {
 }
 
 func (r *addressResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *addressResource) create(ctx context.Context, m *addressModel) error {
@@ -124,7 +129,11 @@ func (r *addressResource) create(ctx context.Context, m *addressModel) error {
 		project = m.Project
 	}
 	_, projectErr := kit.Resolve(ctx, "project", project, r.Client.ProjectID, p.SetProjectid)
-	_, zoneErr := kit.Resolve(ctx, "zone", m.Zone, r.Client.ZoneID, p.SetZoneid)
+	zone := m.Zone
+	if !values.IsSet(m.VPCID) && !values.IsSet(m.NetworkID) {
+		zone = r.ZoneOrDefault(zone)
+	}
+	_, zoneErr := kit.Resolve(ctx, "zone", zone, r.Client.ZoneID, p.SetZoneid)
 	if err := cmp.Or(err, projectErr, zoneErr); err != nil {
 		return err
 	}
@@ -188,10 +197,10 @@ func differs(recorded types.String, reported string) bool {
 }
 
 func (r *addressResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
 }
 
-func (r *addressResource) refresh(ctx context.Context, m *addressModel) error {
+func (r *addressResource) read(ctx context.Context, m *addressModel) error {
 	a, err := r.find(ctx, m)
 	if err == nil {
 		m.fromAPI(r.Provider, a)
@@ -200,7 +209,7 @@ func (r *addressResource) refresh(ctx context.Context, m *addressModel) error {
 }
 
 func (r *addressResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
+	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
 }
 
 func (r *addressResource) update(ctx context.Context, m, plan *addressModel) error {

@@ -12,6 +12,8 @@ import (
 
 type addressList struct{ addressResource }
 
+var _ list.ListResourceWithConfigure = (*addressList)(nil)
+
 // NewIPAddressList returns the cloudstack_ipaddress list resource.
 func NewIPAddressList() list.ListResource {
 	return &addressList{addressResource{kit.Resource{Name: "ipaddress"}}}

@@ -19,6 +19,11 @@ import (
 
 type balancerResource struct{ kit.Resource }
 
+var (
+	_ kit.NativeResource              = (*balancerResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*balancerResource)(nil)
+)
+
 // NewLoadBalancerRule returns the cloudstack_loadbalancer_rule resource.
 func NewLoadBalancerRule() resource.Resource {
 	return &balancerResource{kit.Resource{Name: "loadbalancer_rule"}}
@@ -52,7 +57,7 @@ func (m *balancerModel) terminatesTLS() bool {
 }
 
 func (r *balancerResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *balancerResource) create(ctx context.Context, m *balancerModel) error {
@@ -100,10 +105,10 @@ func lowered(set func(string)) func(string) {
 }
 
 func (r *balancerResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
 }
 
-func (r *balancerResource) refresh(ctx context.Context, m *balancerModel) error {
+func (r *balancerResource) read(ctx context.Context, m *balancerModel) error {
 	rule, err := r.Client.Balancer(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return err
@@ -134,7 +139,7 @@ func (r *balancerResource) readMembers(ctx context.Context, m *balancerModel, ru
 }
 
 func (r *balancerResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
+	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
 }
 
 func (r *balancerResource) update(ctx context.Context, m, plan *balancerModel) error {

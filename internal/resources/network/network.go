@@ -18,13 +18,18 @@ import (
 
 type networkResource struct{ kit.Resource }
 
+var (
+	_ kit.NativeResource              = (*networkResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*networkResource)(nil)
+)
+
 // NewNetwork returns the cloudstack_network resource.
 func NewNetwork() resource.Resource {
 	return &networkResource{kit.Resource{Name: "network"}}
 }
 
 func (r *networkResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *networkResource) create(ctx context.Context, m *networkModel) error {
@@ -69,7 +74,11 @@ func (r *networkResource) request(ctx context.Context, m *networkModel) (*clouds
 		values.SetNonEmpty(m.acl(), p.SetAclid)
 	}
 	_, projectErr := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid)
-	_, zoneErr := kit.Resolve(ctx, "zone", m.Zone, r.Client.ZoneID, p.SetZoneid)
+	zone := m.Zone
+	if !values.IsSet(m.VPCID) {
+		zone = r.ZoneOrDefault(zone)
+	}
+	_, zoneErr := kit.Resolve(ctx, "zone", zone, r.Client.ZoneID, p.SetZoneid)
 	zoneID, _ := p.GetZoneid()
 	offeringID, err := kit.Resolve(ctx, "network_offering", m.Offering, kit.InZone(zoneID, r.Client.NetworkOfferingID), p.SetNetworkofferingid)
 	if err := cmp.Or(projectErr, zoneErr, err); err != nil {
@@ -98,10 +107,10 @@ func (r *networkResource) ensureSourceNAT(ctx context.Context, m *networkModel, 
 }
 
 func (r *networkResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
 }
 
-func (r *networkResource) refresh(ctx context.Context, m *networkModel) error {
+func (r *networkResource) read(ctx context.Context, m *networkModel) error {
 	n, err := r.Client.Network(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return err
@@ -130,7 +139,7 @@ func (r *networkResource) load(ctx context.Context, m *networkModel, n *cloudsta
 }
 
 func (r *networkResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
+	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
 }
 
 func (r *networkResource) update(ctx context.Context, m, plan *networkModel) error {

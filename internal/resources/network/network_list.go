@@ -12,6 +12,8 @@ import (
 
 type networkList struct{ networkResource }
 
+var _ list.ListResourceWithConfigure = (*networkList)(nil)
+
 // NewNetworkList returns the cloudstack_network list resource.
 func NewNetworkList() list.ListResource {
 	return &networkList{networkResource{kit.Resource{Name: "network"}}}

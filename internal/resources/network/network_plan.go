@@ -39,7 +39,7 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	} else {
 		p.Project(prior.Project, &plan.Project, config.Project, project)
 	}
-	if !tier || !config.Zone.IsNull() {
+	if !tier || !values.IsEmpty(config.Zone) {
 		p.Zone(prior.Zone, &plan.Zone, config.Zone, current.Field(func(n *cloudstack.Network) (string, string) { return n.Zoneid, n.Zonename }))
 	}
 	p.ReferenceChanged(prior.Offering, &plan.Offering, current.Field(func(n *cloudstack.Network) (string, string) {

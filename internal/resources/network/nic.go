@@ -20,6 +20,8 @@ import (
 
 type nicResource struct{ kit.Resource }
 
+var _ kit.NativeResource = (*nicResource)(nil)
+
 // NewNIC returns the cloudstack_nic resource.
 func NewNIC() resource.Resource {
 	return &nicResource{kit.Resource{Name: "nic"}}
@@ -57,7 +59,7 @@ func (m *nicModel) fromAPI(nic *service.NIC) {
 }
 
 func (r *nicResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *nicResource) create(ctx context.Context, m *nicModel) error {
@@ -77,10 +79,10 @@ func (r *nicResource) find(ctx context.Context, m *nicModel) (*service.NIC, erro
 }
 
 func (r *nicResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
 }
 
-func (r *nicResource) refresh(ctx context.Context, m *nicModel) error {
+func (r *nicResource) read(ctx context.Context, m *nicModel) error {
 	nic, err := r.find(ctx, m)
 	if err == nil {
 		m.fromAPI(nic)
@@ -89,7 +91,7 @@ func (r *nicResource) refresh(ctx context.Context, m *nicModel) error {
 }
 
 func (r *nicResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, kit.NoUpdate, r.refresh)
+	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NoUpdate, r.read)
 }
 
 func (r *nicResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

@@ -22,6 +22,8 @@ import (
 
 type secondaryResource struct{ kit.Resource }
 
+var _ kit.NativeResource = (*secondaryResource)(nil)
+
 // NewSecondaryIPAddress returns the cloudstack_secondary_ipaddress resource.
 func NewSecondaryIPAddress() resource.Resource {
 	return &secondaryResource{kit.Resource{Name: "secondary_ipaddress"}}
@@ -64,7 +66,7 @@ func (m *secondaryModel) fromAPI(s *service.SecondaryAddress) {
 }
 
 func (r *secondaryResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *secondaryResource) create(ctx context.Context, m *secondaryModel) error {
@@ -85,10 +87,10 @@ func (r *secondaryResource) create(ctx context.Context, m *secondaryModel) error
 }
 
 func (r *secondaryResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
 }
 
-func (r *secondaryResource) refresh(ctx context.Context, m *secondaryModel) error {
+func (r *secondaryResource) read(ctx context.Context, m *secondaryModel) error {
 	s, err := r.Client.SecondaryAddress(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(s)
@@ -97,7 +99,7 @@ func (r *secondaryResource) refresh(ctx context.Context, m *secondaryModel) erro
 }
 
 func (r *secondaryResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, kit.NoUpdate, r.refresh)
+	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NoUpdate, r.read)
 }
 
 func (r *secondaryResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

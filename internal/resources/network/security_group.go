@@ -19,6 +19,11 @@ import (
 
 type securityGroupResource struct{ kit.Resource }
 
+var (
+	_ kit.NativeResource              = (*securityGroupResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*securityGroupResource)(nil)
+)
+
 // NewSecurityGroup returns the cloudstack_security_group resource.
 func NewSecurityGroup() resource.Resource {
 	return &securityGroupResource{kit.Resource{Name: "security_group"}}
@@ -64,7 +69,7 @@ func (r *securityGroupResource) ModifyPlan(ctx context.Context, req resource.Mod
 }
 
 func (r *securityGroupResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *securityGroupResource) create(ctx context.Context, m *securityGroupModel) error {
@@ -85,10 +90,10 @@ func (r *securityGroupResource) create(ctx context.Context, m *securityGroupMode
 }
 
 func (r *securityGroupResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
 }
 
-func (r *securityGroupResource) refresh(ctx context.Context, m *securityGroupModel) error {
+func (r *securityGroupResource) read(ctx context.Context, m *securityGroupModel) error {
 	group, err := r.Client.SecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(r.Provider, group)
@@ -97,7 +102,7 @@ func (r *securityGroupResource) refresh(ctx context.Context, m *securityGroupMod
 }
 
 func (r *securityGroupResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
+	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
 }
 
 func (r *securityGroupResource) update(ctx context.Context, m, plan *securityGroupModel) error {

@@ -12,6 +12,8 @@ import (
 
 type securityGroupList struct{ securityGroupResource }
 
+var _ list.ListResourceWithConfigure = (*securityGroupList)(nil)
+
 // NewSecurityGroupList returns the cloudstack_security_group list resource.
 func NewSecurityGroupList() list.ListResource {
 	return &securityGroupList{securityGroupResource{kit.Resource{Name: "security_group"}}}

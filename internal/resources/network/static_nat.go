@@ -21,6 +21,11 @@ import (
 
 type staticNATResource struct{ kit.Resource }
 
+var (
+	_ kit.NativeResource              = (*staticNATResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*staticNATResource)(nil)
+)
+
 // NewStaticNAT returns the cloudstack_static_nat resource.
 func NewStaticNAT() resource.Resource {
 	return &staticNATResource{kit.Resource{Name: "static_nat"}}
@@ -82,7 +87,7 @@ func (r *staticNATResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 }
 
 func (r *staticNATResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *staticNATResource) create(ctx context.Context, m *staticNATModel) error {
@@ -161,10 +166,10 @@ func (r *staticNATResource) find(ctx context.Context, m *staticNATModel) (*cloud
 }
 
 func (r *staticNATResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
 }
 
-func (r *staticNATResource) refresh(ctx context.Context, m *staticNATModel) error {
+func (r *staticNATResource) read(ctx context.Context, m *staticNATModel) error {
 	a, err := r.find(ctx, m)
 	if err == nil {
 		m.fromAPI(a)
@@ -173,7 +178,7 @@ func (r *staticNATResource) refresh(ctx context.Context, m *staticNATModel) erro
 }
 
 func (r *staticNATResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, kit.NoUpdate, r.refresh)
+	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NoUpdate, r.read)
 }
 
 func (r *staticNATResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

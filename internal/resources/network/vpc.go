@@ -19,6 +19,11 @@ import (
 
 type vpcResource struct{ kit.Resource }
 
+var (
+	_ kit.NativeResource              = (*vpcResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*vpcResource)(nil)
+)
+
 // NewVPC returns the cloudstack_vpc resource.
 func NewVPC() resource.Resource {
 	return &vpcResource{kit.Resource{Name: "vpc"}}
@@ -88,7 +93,7 @@ func vpcProject(v *cloudstack.VPC) (id, name string) {
 }
 
 func (r *vpcResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *vpcResource) create(ctx context.Context, m *vpcModel) error {
@@ -98,7 +103,7 @@ func (r *vpcResource) create(ctx context.Context, m *vpcModel) error {
 	p.SetCidr(m.CIDR.ValueString())
 	values.SetString(m.Domain, p.SetNetworkdomain)
 	_, projectErr := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid)
-	zoneID, zoneErr := kit.Resolve(ctx, "zone", m.Zone, r.Client.ZoneID, p.SetZoneid)
+	zoneID, zoneErr := kit.Resolve(ctx, "zone", r.ZoneOrDefault(m.Zone), r.Client.ZoneID, p.SetZoneid)
 	_, err := kit.Resolve(ctx, "vpc_offering", m.Offering, kit.InZone(zoneID, r.Client.VPCOfferingID), p.SetVpcofferingid)
 	if err := cmp.Or(projectErr, zoneErr, err); err != nil {
 		return err
@@ -122,10 +127,10 @@ func (r *vpcResource) load(ctx context.Context, m *vpcModel, v *cloudstack.VPC) 
 }
 
 func (r *vpcResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
 }
 
-func (r *vpcResource) refresh(ctx context.Context, m *vpcModel) error {
+func (r *vpcResource) read(ctx context.Context, m *vpcModel) error {
 	v, err := r.Client.VPC(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return err
@@ -134,7 +139,7 @@ func (r *vpcResource) refresh(ctx context.Context, m *vpcModel) error {
 }
 
 func (r *vpcResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdateAndRead(ctx, &r.Resource, req, resp, r.update, r.refresh)
+	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
 }
 
 func (r *vpcResource) update(ctx context.Context, m, plan *vpcModel) error {

@@ -12,6 +12,8 @@ import (
 
 type vpcList struct{ vpcResource }
 
+var _ list.ListResourceWithConfigure = (*vpcList)(nil)
+
 // NewVPCList returns the cloudstack_vpc list resource.
 func NewVPCList() list.ListResource {
 	return &vpcList{vpcResource{kit.Resource{Name: "vpc"}}}

@@ -2,7 +2,7 @@ package rules
 
 import (
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
-	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
@@ -47,18 +47,18 @@ func requiredNumber(description string, lowest, highest int64) schema.Int64Attri
 	return schema.Int64Attribute{MarkdownDescription: description, Required: true, Validators: []validator.Int64{int64validator.Between(lowest, highest)}}
 }
 
-func optionalSet(description string, validators ...validator.String) schema.SetAttribute {
-	return schema.SetAttribute{
+func optionalStrings(description string, validators ...validator.String) schema.ListAttribute {
+	return schema.ListAttribute{
 		MarkdownDescription: description, ElementType: types.StringType, Optional: true, Computed: true,
-		Validators: []validator.Set{setvalidator.NoNullValues(), setvalidator.ValueStringsAre(append(validators, validate.NotEmpty)...)},
+		Validators: []validator.List{listvalidator.NoNullValues(), listvalidator.ValueStringsAre(append(validators, validate.NotEmpty)...)},
 	}
 }
 
 // requiredCIDRs refuses an empty set, which the server would take for the whole world.
-func requiredCIDRs(description string) schema.SetAttribute {
-	attribute := optionalSet(description, validate.CIDR)
+func requiredCIDRs(description string) schema.ListAttribute {
+	attribute := optionalStrings(description, validate.CIDR)
 	attribute.Required, attribute.Optional, attribute.Computed = true, false, false
-	attribute.Validators = append(attribute.Validators, setvalidator.SizeAtLeast(1))
+	attribute.Validators = append(attribute.Validators, listvalidator.SizeAtLeast(1))
 	return attribute
 }
 

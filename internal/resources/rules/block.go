@@ -3,6 +3,7 @@ package rules
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -61,14 +62,11 @@ func rulesOf[B block[B]](blocks []B) (rules []csrules.Rule) {
 
 // idsOf keeps the order of the blocks and of their entries.
 func idsOf[B block[B]](blocks []B) (ids []string) {
+	seen := map[string]bool{"": true}
 	for _, b := range blocks {
-		var own []string
-		for _, e := range b.entries() {
-			own = append(own, e.ID)
-		}
-		for _, id := range append(own, b.ids()...) {
-			if id != "" && !slices.Contains(ids, id) {
-				ids = append(ids, id)
+		for _, id := range append(mapped(b.entries(), func(e entry) string { return e.ID }), b.ids()...) {
+			if !seen[id] {
+				ids, seen[id] = append(ids, id), true
 			}
 		}
 	}
@@ -76,7 +74,11 @@ func idsOf[B block[B]](blocks []B) (ids []string) {
 }
 
 func among(ids []string) func(csrules.Rule) bool {
-	return func(rule csrules.Rule) bool { return slices.Contains(ids, rule.ID) }
+	set := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		set[id] = true
+	}
+	return func(rule csrules.Rule) bool { return set[rule.ID] }
 }
 
 func mapped[From, To any](items []From, convert func(From) To) []To {
@@ -88,38 +90,15 @@ func mapped[From, To any](items []From, convert func(From) To) []To {
 }
 
 // pick returns a rule of its own for each wanted one, or nil if any has none.
-func pick(have, want []csrules.Rule, fits func(old, want csrules.Rule) bool) []csrules.Rule {
-	partners := csrules.Pair(have, want, fits)
+func pick(have, want []csrules.Rule, match csrules.Match) []csrules.Rule {
+	partners := csrules.Pair(have, want, match)
 	if slices.Contains(partners, csrules.Unpaired) {
 		return nil
 	}
 	return mapped(partners, func(i int) csrules.Rule { return have[i] })
 }
 
-// observe returns the blocks that say what the server holds. A block whose
-// rules are all there keeps its wording; any other gives way to a description
-// of what is left of it. With everything, so do the rules that no block records.
-func (r *listResource[B]) observe(list *csrules.List, prior []B, rules []csrules.Rule, everything bool) (blocks []B) {
-	rules, owned := slices.Clone(rules), idsOf(prior)
-	for _, b := range prior {
-		isOwn := among(b.ids())
-		own := slices.DeleteFunc(slices.Clone(rules), func(rule csrules.Rule) bool { return !isOwn(rule) })
-		want := mapped(rulesOf([]B{b}), list.Stored)
-		found := pick(own, want, csrules.Rule.Satisfies)
-		if found == nil && len(own) < len(want) {
-			// A rule that was deleted and made again has another ID, and could not be made a second time.
-			found = pick(append(slices.Clone(own), slices.DeleteFunc(slices.Clone(rules), among(owned))...), want, csrules.Rule.Satisfies)
-		}
-		isFound := among(mapped(found, func(rule csrules.Rule) string { return rule.ID }))
-		if len(found) > 0 {
-			blocks = append(blocks, b.recorded(found))
-		}
-		blocks = append(blocks, r.describe(slices.DeleteFunc(own, isFound), b)...)
-		rules = slices.DeleteFunc(rules, func(rule csrules.Rule) bool { return isOwn(rule) || isFound(rule) })
-	}
-	if everything {
-		var none B
-		blocks = append(blocks, r.describe(rules, none)...)
-	}
-	return blocks
+// lines lists rules for a message.
+func lines(rules []csrules.Rule) string {
+	return strings.Join(mapped(rules, csrules.Rule.String), "\n")
 }

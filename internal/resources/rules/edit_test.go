@@ -49,8 +49,8 @@ func TestFirewallKeepsTheServersQueueFull(t *testing.T) {
 		}
 		deepest = max(deepest, queued)
 	}
-	if deepest < 4 || deepest > 8 || listings != 1 {
-		t.Errorf("up to %d jobs were queued, after %d listings; want 4 to 8, after 1", deepest, listings)
+	if deepest < 4 || deepest > 8 || listings != 2 {
+		t.Errorf("up to %d jobs were queued, after %d listings; want 4 to 8, with one before and one after", deepest, listings)
 	}
 }
 

@@ -16,14 +16,14 @@ import (
 func NewEgressFirewall() resource.Resource {
 	attributes := firewallAttributes(
 		attrs.Required("`tcp`, `udp`, `icmp` or `all`.", oneOf(csrules.TCP, csrules.UDP, csrules.ICMP, csrules.AllProtocols)),
-		optionalSet("The sources, which lie within the network. Omitted, or `0.0.0.0/0`, it means the whole network.", validate.CIDR))
-	attributes["dest_cidr_list"] = optionalSet("The destinations. Omitted, it means all of them.", validate.CIDR)
+		optionalStrings("The sources, which lie within the network. Omitted, or `0.0.0.0/0`, it means the whole network.", validate.CIDR))
+	attributes["dest_cidr_list"] = optionalStrings("The destinations. Omitted, it means all of them.", validate.CIDR)
 	return &listResource[egressBlock]{
 		Resource: kit.Resource{Name: "egress_firewall"},
-		open:     (*service.Client).EgressFirewall, clash: service.FirewallRulesClash,
+		open:     (*service.Client).EgressFirewall, claims: service.FirewallClaims,
 		describe: func(rules []csrules.Rule, _ egressBlock) []egressBlock {
 			return mapped(byPorts(rules), func(group []csrules.Rule) egressBlock {
-				return egressBlock{firewallBlockOf(group), setOf(group[0].Destinations...)}.recorded(group)
+				return egressBlock{firewallBlockOf(group), listOf(group[0].Destinations...)}.recorded(group)
 			})
 		},
 		layout: layout{
@@ -37,7 +37,7 @@ func NewEgressFirewall() resource.Resource {
 
 type egressBlock struct {
 	firewallBlock
-	Destinations types.Set `tfsdk:"dest_cidr_list"`
+	Destinations types.List `tfsdk:"dest_cidr_list"`
 }
 
 func (b egressBlock) entries() []entry {

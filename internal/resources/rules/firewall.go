@@ -21,7 +21,7 @@ const replacedRules = " The server cannot edit a rule, so a changed one is added
 func NewFirewall() resource.Resource {
 	return &listResource[firewallBlock]{
 		Resource: kit.Resource{Name: "firewall"},
-		open:     (*service.Client).Firewall, clash: service.FirewallRulesClash,
+		open:     (*service.Client).Firewall, claims: service.FirewallClaims,
 		describe: func(rules []csrules.Rule, _ firewallBlock) []firewallBlock {
 			return mapped(byPorts(rules), func(group []csrules.Rule) firewallBlock { return firewallBlockOf(group).recorded(group) })
 		},
@@ -36,11 +36,11 @@ func NewFirewall() resource.Resource {
 	}
 }
 
-func firewallAttributes(protocol schema.StringAttribute, cidrs schema.SetAttribute) map[string]schema.Attribute {
+func firewallAttributes(protocol schema.StringAttribute, cidrs schema.ListAttribute) map[string]schema.Attribute {
 	return withICMPAttributes("`0`", map[string]schema.Attribute{
 		"protocol":  protocol,
 		"cidr_list": cidrs,
-		"ports":     optionalSet("Ports and ranges, such as `80` and `8000-8100`. Required for `tcp` and `udp`.", isPorts),
+		"ports":     optionalStrings("Ports and ranges, such as `80` and `8000-8100`. Required for `tcp` and `udp`.", isPorts),
 		"uuids":     uuids(),
 	})
 }
@@ -49,12 +49,12 @@ func firewallAttributes(protocol schema.StringAttribute, cidrs schema.SetAttribu
 type firewallBlock struct {
 	traffic
 	ledger
-	CIDRs types.Set `tfsdk:"cidr_list"`
-	Ports types.Set `tfsdk:"ports"`
+	CIDRs types.List `tfsdk:"cidr_list"`
+	Ports types.List `tfsdk:"ports"`
 }
 
 func firewallBlockOf(group []csrules.Rule) firewallBlock {
-	return firewallBlock{traffic: trafficOf(group[0]), CIDRs: setOf(group[0].CIDRs...), Ports: portsOf(group)}
+	return firewallBlock{traffic: trafficOf(group[0]), CIDRs: listOf(group[0].CIDRs...), Ports: portsOf(group)}
 }
 
 func (b firewallBlock) entries() []entry {

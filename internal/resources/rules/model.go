@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/values"
@@ -31,6 +32,8 @@ type layout struct {
 	blockAttributes map[string]schema.Attribute
 	// ordered is set if the blocks form a list, and not a set.
 	ordered bool
+	// orderedAttribute is the one list of a block, if any, that users see as a list too.
+	orderedAttribute string
 
 	hasManaged, hasParallelism bool
 }
@@ -58,12 +61,23 @@ func (l layout) attributes() map[string]schema.Attribute {
 }
 
 func (l layout) blocks(ctx context.Context) map[string]schema.Block {
-	object := schema.NestedBlockObject{Attributes: l.blockAttributes}
-	var rules schema.Block = schema.SetNestedBlock{MarkdownDescription: l.blockDescription, NestedObject: object}
-	if l.ordered {
-		rules = schema.ListNestedBlock{MarkdownDescription: l.blockDescription, NestedObject: object}
+	return map[string]schema.Block{
+		l.blockName: schema.ListNestedBlock{MarkdownDescription: l.blockDescription, NestedObject: schema.NestedBlockObject{Attributes: l.blockAttributes}},
+		"timeouts":  attrs.Timeouts(ctx),
 	}
-	return map[string]schema.Block{l.blockName: rules, "timeouts": attrs.Timeouts(ctx)}
+}
+
+// ListsServedAsSets names the block, unless it is ordered, and its lists.
+func (l layout) ListsServedAsSets() (sets []kit.SetPath) {
+	if !l.ordered {
+		sets = append(sets, kit.SetPath{Block: l.blockName})
+	}
+	for name, attribute := range l.blockAttributes {
+		if _, isList := attribute.(schema.ListAttribute); isList && name != l.orderedAttribute {
+			sets = append(sets, kit.SetPath{Block: l.blockName, Attribute: name})
+		}
+	}
+	return sets
 }
 
 // model is any rule list. The arguments' names vary with the type, so it has no tags.
@@ -101,9 +115,9 @@ func (l layout) decode(object types.Object) model {
 		Timeouts: field[timeouts.Value](attributes, "timeouts"), source: object,
 	}
 	m.blockType, _ = schema.NestedBlockObject{Attributes: l.blockAttributes}.Type().(types.ObjectType)
-	list, set := field[types.List](attributes, l.blockName), field[types.Set](attributes, l.blockName)
-	m.blocksUnknown = list.IsUnknown() || set.IsUnknown()
-	for _, element := range append(list.Elements(), set.Elements()...) {
+	list := field[types.List](attributes, l.blockName)
+	m.blocksUnknown = list.IsUnknown()
+	for _, element := range list.Elements() {
 		block, _ := element.(types.Object)
 		m.Blocks, m.blocksUnknown = append(m.Blocks, block), m.blocksUnknown || block.IsUnknown()
 	}
@@ -123,12 +137,8 @@ func (l layout) encode(m model) types.Object {
 	for i, block := range m.Blocks {
 		elements[i] = block
 	}
-	switch {
-	case m.blocksUnknown:
-	case l.ordered:
+	if !m.blocksUnknown {
 		attributes[l.blockName] = types.ListValueMust(m.blockType, elements)
-	default:
-		attributes[l.blockName] = types.SetValueMust(m.blockType, elements)
 	}
 	return types.ObjectValueMust(m.source.AttributeTypes(context.Background()), attributes)
 }

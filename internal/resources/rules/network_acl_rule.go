@@ -4,14 +4,10 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 	csrules "terraform-provider-cloudstack/internal/service/rules"
@@ -22,20 +18,17 @@ func NewNetworkACLRule() resource.Resource {
 	attributes := aclAttributes("`0`")
 	attributes["rule_number"] = optionalNumber("The rule's place in the ACL. The lowest number that matches decides. When omitted, a new"+
 		" rule joins the end of the ACL, wherever its block stands, and an existing one keeps its number.", 0, csrules.MaxRuleNumber)
-	attributes["ports"] = optionalSet("Several ports or ranges, in place of `port`. Each becomes a rule; they are numbered upwards"+
+	attributes["ports"] = optionalStrings("Several ports or ranges, in place of `port`. Each becomes a rule; they are numbered upwards"+
 		" from `rule_number`, lowest port first.", isPorts)
-	attributes["cidr_list"] = schema.ListAttribute{
-		MarkdownDescription: aclCIDRs, ElementType: types.StringType, Required: true,
-		Validators: []validator.List{listvalidator.SizeAtLeast(1), listvalidator.NoNullValues(), listvalidator.ValueStringsAre(validate.NotEmpty, validate.CIDR)},
-	}
+	attributes["cidr_list"] = requiredCIDRs(aclCIDRs)
 	attributes["uuids"] = uuids()
 	return &listResource[aclBlock]{
 		Resource: kit.Resource{Name: "network_acl_rule"},
-		open:     (*service.Client).ACLRules, clash: service.ACLRulesClash, describe: describeACL,
+		open:     (*service.Client).ACLRules, claims: service.ACLClaims, describe: describeACL,
 		layout: layout{
 			description: "The rules of a network ACL, edited in place. Its blocks form a list, so a plan that inserts one shows the" +
 				" later ones as shifted, although their rules are not touched. `cloudstack_network_acl_ruleset` has no such noise.",
-			parent: "acl_id", owner: "ACL", hasManaged: true, hasParallelism: true, ordered: true,
+			parent: "acl_id", owner: "ACL", hasManaged: true, hasParallelism: true, ordered: true, orderedAttribute: "cidr_list",
 			blockName: "rule", blockDescription: "One rule of the ACL, or one for each of `ports`.", blockAttributes: attributes,
 		},
 	}
@@ -45,7 +38,7 @@ type aclBlock struct {
 	aclArguments
 	ledger
 	CIDRs types.List `tfsdk:"cidr_list"`
-	Ports types.Set  `tfsdk:"ports"`
+	Ports types.List `tfsdk:"ports"`
 }
 
 // describeACL writes `ports` only for a block that had them.
@@ -55,7 +48,7 @@ func describeACL(rules []csrules.Rule, former aclBlock) []aclBlock {
 		groups = byPorts(rules)
 	}
 	return mapped(groups, func(group []csrules.Rule) aclBlock {
-		b := aclBlock{aclArguments: aclArgumentsOf(group[0]), CIDRs: values.StringList(former.CIDRs, group[0].CIDRs), Ports: setOf()}
+		b := aclBlock{aclArguments: aclArgumentsOf(group[0]), CIDRs: values.StringList(former.CIDRs, group[0].CIDRs), Ports: listOf()}
 		if values.IsSet(former.Ports) {
 			b.Port, b.Ports = types.StringNull(), portsOf(group)
 		}
@@ -76,7 +69,7 @@ func (b aclBlock) allPorts() []string {
 func (b aclBlock) planned() aclBlock {
 	b.aclArguments, b.ledger = b.withDefaults(0), unknownLedger
 	b.Port, b.Description = values.Coalesce(b.Port, types.StringValue("")), values.Coalesce(b.Description, types.StringValue(""))
-	b.Ports, b.Number = values.Coalesce(b.Ports, types.SetValueMust(types.StringType, nil)), values.Coalesce(b.Number, types.Int64Unknown())
+	b.Ports, b.Number = values.Coalesce(b.Ports, types.ListValueMust(types.StringType, nil)), values.Coalesce(b.Number, types.Int64Unknown())
 	return b
 }
 

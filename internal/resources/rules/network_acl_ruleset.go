@@ -23,7 +23,7 @@ func NewNetworkACLRuleset() resource.Resource {
 	attributes["uuid"] = schema.StringAttribute{MarkdownDescription: "The ID of the rule.", Computed: true}
 	return &listResource[rulesetBlock]{
 		Resource: kit.Resource{Name: "network_acl_ruleset"},
-		open:     (*service.Client).ACLRules, clash: service.ACLRulesClash,
+		open:     (*service.Client).ACLRules, claims: service.ACLClaims,
 		describe: func(rules []csrules.Rule, _ rulesetBlock) []rulesetBlock { return mapped(rules, rulesetBlockOf) },
 		layout: layout{
 			description: "The numbered rules of a network ACL. Rules are edited and renumbered in place. The function `acl_rules`" +
@@ -86,12 +86,12 @@ func (a aclArguments) numbered(cidrs, ports []string) []entry {
 
 type rulesetBlock struct {
 	aclArguments
-	CIDRs types.Set    `tfsdk:"cidr_list"`
+	CIDRs types.List   `tfsdk:"cidr_list"`
 	UUID  types.String `tfsdk:"uuid"`
 }
 
 func rulesetBlockOf(rule csrules.Rule) rulesetBlock {
-	b := rulesetBlock{aclArguments: aclArgumentsOf(rule), CIDRs: setOf(rule.CIDRs...)}
+	b := rulesetBlock{aclArguments: aclArgumentsOf(rule), CIDRs: listOf(rule.CIDRs...)}
 	b.Number = number(rule.Number)
 	return b.recorded([]csrules.Rule{rule})
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -32,10 +31,7 @@ func (r *listResource[B]) ValidateConfig(ctx context.Context, req resource.Valid
 		if !isKnown(object) {
 			continue
 		}
-		at := path.Root(r.blockName).AtSetValue(object)
-		if r.ordered {
-			at = path.Root(r.blockName).AtListIndex(i)
-		}
+		at := path.Root(r.blockName).AtListIndex(i)
 		b := values.Block[B](object)
 		warning, err := b.check()
 		if !errs.Add(&resp.Diagnostics, "Invalid "+r.blockName, errs.AtPath(at, err)) {
@@ -45,16 +41,12 @@ func (r *listResource[B]) ValidateConfig(ctx context.Context, req resource.Valid
 			resp.Diagnostics.AddAttributeWarning(at, "An argument has no effect in "+r.Name, warning)
 		}
 	}
-	r.refuseClashes(&resp.Diagnostics, rulesOf(sound), "")
+	r.refuseConflicts(&resp.Diagnostics, rulesOf(sound), "")
 }
 
-func (r *listResource[B]) refuseClashes(diags *diag.Diagnostics, rules []csrules.Rule, advice string) {
-	for i, rule := range rules {
-		if at := slices.IndexFunc(rules[:i], func(earlier csrules.Rule) bool { return r.clash(earlier, rule) }); at >= 0 {
-			diags.AddAttributeError(path.Root(r.blockName), "Conflicting rules",
-				fmt.Sprintf("The server cannot hold both %s and %s.%s", rules[at], rule, advice))
-			return
-		}
+func (r *listResource[B]) refuseConflicts(diags *diag.Diagnostics, rules []csrules.Rule, advice string) {
+	if earlier, later, found := r.claims.FirstConflict(rules); found {
+		diags.AddAttributeError(path.Root(r.blockName), "Conflicting rules", fmt.Sprintf("The server cannot hold both %s and %s.%s", earlier, later, advice))
 	}
 }
 
@@ -76,7 +68,7 @@ func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPla
 			r.announceTakeOver(ctx, &resp.Diagnostics, prior, plan, open)
 		}
 		if r.ordered && !slices.ContainsFunc(config.Blocks, func(b types.Object) bool { return !isKnown(b) }) {
-			r.refuseClashes(&resp.Diagnostics, rulesOf(blocksOf[B](plan)), " One of them has no `rule_number`, and keeps the number that it was given: set one.")
+			r.refuseConflicts(&resp.Diagnostics, rulesOf(blocksOf[B](plan)), " One of them has no `rule_number`, and keeps the number that it was given: set one.")
 			warnOfOrder(&resp.Diagnostics, rulesOf(blocksOf[B](prior)), rulesOf(blocksOf[B](config)))
 		}
 	}
@@ -127,10 +119,10 @@ func (r *listResource[B]) planBlocks(ctx context.Context, config, prior model, o
 		return prior.Blocks
 	}
 
-	planned := make([]types.Object, len(config.Blocks))
+	planned, holding := make([]types.Object, len(config.Blocks)), blocksByContent(have)
 	for i, object := range config.Blocks {
 		b := values.Block[B](object)
-		at := slices.IndexFunc(have, func(rules []csrules.Rule) bool { return rules != nil && sameRules(rules, want[i]) })
+		at := sameBlock(have, holding, want[i])
 		switch {
 		case !isKnown(object):
 			planned[i] = undecided(ctx, object)
@@ -143,6 +135,29 @@ func (r *listResource[B]) planBlocks(ctx context.Context, config, prior model, o
 		}
 	}
 	return planned
+}
+
+// blocksByContent says which blocks have a rule of each content.
+func blocksByContent(blocks [][]csrules.Rule) map[csrules.Key][]int {
+	holding := map[csrules.Key][]int{}
+	for i, rules := range blocks {
+		for _, rule := range rules {
+			holding[rule.Content()] = append(holding[rule.Content()], i)
+		}
+	}
+	return holding
+}
+
+// sameBlock returns the first block that has just the wanted rules, or -1.
+func sameBlock(blocks [][]csrules.Rule, holding map[csrules.Key][]int, want []csrules.Rule) int {
+	if len(want) > 0 {
+		for _, at := range holding[want[0].Content()] {
+			if sameRules(blocks[at], want) {
+				return at
+			}
+		}
+	}
+	return -1
 }
 
 // resolve rewrites rules in place as the server would. A rule that cannot be
@@ -165,10 +180,10 @@ func sameRules(have, want []csrules.Rule) bool {
 	return len(have) == len(want) && pick(have, want, asksNoChange) != nil
 }
 
-// asksNoChange is stricter than Satisfies in that removing a forward's guest address is an edit.
-func asksNoChange(old, want csrules.Rule) bool {
+// asksNoChange is stricter than Satisfying in that removing a forward's guest address is an edit.
+var asksNoChange = csrules.Match{Key: csrules.Rule.Content, Fits: func(old, want csrules.Rule) bool {
 	return old.Satisfies(want) && old.Target.GuestIP == want.Target.GuestIP
-}
+}}
 
 // mayStandFor reports whether Terraform accepts a list's prior block in place of the configured one.
 func mayStandFor(prior, configured types.Object) bool {
@@ -205,10 +220,16 @@ func (r *listResource[B]) announceTakeOver(ctx context.Context, diags *diag.Diag
 	rules, _ := list.Read(ctx, nil)
 	want := mapped(rulesOf(blocksOf[B](plan)), list.Stored)
 	rules = slices.DeleteFunc(rules, among(idsOf(blocksOf[B](prior))))
-	rules = slices.DeleteFunc(rules, func(rule csrules.Rule) bool { return slices.ContainsFunc(want, rule.Satisfies) })
+	var declared []string
+	for _, partner := range csrules.Pair(rules, want, csrules.Satisfying) {
+		if partner != csrules.Unpaired {
+			declared = append(declared, rules[partner].ID)
+		}
+	}
+	rules = slices.DeleteFunc(rules, among(declared))
 	if len(rules) > 0 {
 		diags.AddAttributeWarning(path.Root("managed"), "Rules made elsewhere will be deleted",
-			"With `managed`, applying removes these rules, which no block declares:\n\n"+strings.Join(mapped(rules, csrules.Rule.String), "\n"))
+			"With `managed`, applying removes these rules, which no block declares:\n\n"+lines(rules))
 	}
 }
 
@@ -216,9 +237,13 @@ func (r *listResource[B]) announceTakeOver(ctx context.Context, diags *diag.Diag
 // another order than they are written, because one of them has no number.
 func warnOfOrder(diags *diag.Diagnostics, prior, configured []csrules.Rule) {
 	arranged := service.ArrangeACL(prior, configured)
-	for i, first := range arranged {
-		for j := i + 1; j < len(arranged); j++ {
-			second := arranged[j]
+	highest := map[bool]int{}
+	for j, second := range arranged {
+		highest[second.Deny] = max(highest[second.Deny], second.Number)
+		if highest[!second.Deny] < second.Number {
+			continue
+		}
+		for i, first := range arranged[:j] {
 			overlap := first.Egress == second.Egress && first.Ports.Overlaps(second.Ports) &&
 				(first.Protocol == second.Protocol || first.Protocol == csrules.AllProtocols || second.Protocol == csrules.AllProtocols)
 			if overlap && first.Deny != second.Deny && first.Number > second.Number && min(configured[i].Number, configured[j].Number) == 0 {

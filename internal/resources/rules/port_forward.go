@@ -20,7 +20,7 @@ import (
 func NewPortForward() resource.Resource {
 	return &listResource[forwardBlock]{
 		Resource: kit.Resource{Name: "port_forward"},
-		open:     (*service.Client).PortForwards, clash: service.ForwardsClash,
+		open:     (*service.Client).PortForwards, claims: service.ForwardClaims,
 		describe: func(rules []csrules.Rule, _ forwardBlock) []forwardBlock { return mapped(rules, forwardBlockOf) },
 		layout: layout{
 			description: "Forwards ports of a public IP address to instances. It never opens the firewall: use `cloudstack_firewall`," +

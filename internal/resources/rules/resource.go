@@ -19,18 +19,25 @@ import (
 	csrules "terraform-provider-cloudstack/internal/service/rules"
 )
 
-// holderKey is where private state keeps service.RuleList.Holder.
+// holderKey is where private state keeps List.Holder.
 const holderKey = "holder"
 
 // listResource is one type of rule list, whose blocks have the model B.
 type listResource[B block[B]] struct {
 	kit.Resource
 	layout
-	open  func(c *service.Client, ctx context.Context, project, parentID string) (*csrules.List, error)
-	clash func(a, b csrules.Rule) bool
+	open   func(c *service.Client, ctx context.Context, project, parentID string) (*csrules.List, error)
+	claims csrules.Claims
 	// describe writes rules as blocks. former is the block that they came from, or the zero block.
 	describe func(rules []csrules.Rule, former B) []B
 }
+
+var (
+	_ kit.NativeResource                  = (*listResource[firewallBlock])(nil)
+	_ resource.ResourceWithModifyPlan     = (*listResource[firewallBlock])(nil)
+	_ resource.ResourceWithValidateConfig = (*listResource[firewallBlock])(nil)
+	_ kit.ResourceWithListsServedAsSets   = (*listResource[firewallBlock])(nil)
+)
 
 func (r *listResource[B]) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{MarkdownDescription: r.description, Attributes: r.attributes(), Blocks: r.blocks(ctx)}
@@ -52,15 +59,19 @@ func (r *listResource[B]) Create(ctx context.Context, req resource.CreateRequest
 	switch {
 	case err == nil:
 		m.ID = m.Parent
+		if outcome.Unread != nil {
+			r.WarnUnread(&resp.Diagnostics, outcome.Unread)
+		} else if len(outcome.Ignored) > 0 {
+			resp.Diagnostics.Append(kit.IgnoredOnCreate(r.blockName, "\n\n"+lines(outcome.Ignored)))
+		}
 		if list.Holder != "" {
 			resp.Diagnostics.Append(resp.Private.SetKey(ctx, holderKey, []byte(strconv.Quote(list.Holder)))...)
 		}
 	case outcome != nil && len(outcome.Added) > 0:
 		// The next apply destroys what a failed create leaves in state. So that this cuts
 		// no traffic that flowed before, it holds the new rules alone and claims no others.
-		added := slices.DeleteFunc(outcome.Held, func(rule csrules.Rule) bool { return !slices.Contains(outcome.Added, rule.ID) })
 		m.ID, m.Managed = m.Parent, types.BoolValue(false)
-		setBlocks(&m, r.observe(list, blocksOf[B](m), added, true))
+		setBlocks(&m, r.observe(list, blocksOf[B](m), outcome.Added, true))
 		err = fmt.Errorf("%w.\n\nThe rules made so far are in force and in state, where the resource is tainted: the next apply"+
 			" removes them and starts again. To keep them and add only the others, run `untaint` on it first", err)
 	default:
@@ -89,7 +100,7 @@ func (r *listResource[B]) apply(ctx context.Context, m *model, prior []B) (*csru
 	if err != nil {
 		return list, outcome, err
 	}
-	held := outcome.Held
+	held := outcome.Wanted
 	for i, b := range blocks {
 		count := len(b.entries())
 		// Terraform holds us to a block that the plan knew in full. Should one of its
@@ -158,7 +169,15 @@ func (r *listResource[B]) Update(ctx context.Context, req resource.UpdateRequest
 		}
 		m = prior
 	}
-	r.FinishUpdate(ctx, req, resp, r.encode(m), err)
+	if r.FinishUpdate(ctx, req, resp, r.encode(m), err); err != nil {
+		return
+	}
+	errs.Add(&resp.Diagnostics, "Cannot read the rules back after their update", outcome.Unread)
+	if len(outcome.Ignored) > 0 {
+		setBlocks(&m, r.observe(list, blocksOf[B](m), outcome.Held, true))
+		resp.Diagnostics.Append(kit.IgnoredOnUpdate(r.blockName, "\n\n"+lines(outcome.Ignored)))
+		resp.Diagnostics.Append(resp.State.Set(ctx, r.encode(m))...)
+	}
 }
 
 func (r *listResource[B]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -173,6 +192,9 @@ func (r *listResource[B]) Delete(ctx context.Context, req resource.DeleteRequest
 	if err == nil {
 		var outcome *csrules.Outcome
 		outcome, err = list.Reconcile(bounded, csrules.Change{Owned: idsOf(blocksOf[B](m)), Parallelism: m.parallelism()})
+		if err == nil && len(outcome.Ignored) > 0 {
+			err = fmt.Errorf("the server reported success, and still holds these rules:\n\n%s", lines(outcome.Ignored))
+		}
 		if err != nil && outcome != nil {
 			setBlocks(&m, r.observe(list, blocksOf[B](m), outcome.Held, true))
 			resp.Diagnostics.Append(resp.State.Set(ctx, r.encode(m))...)

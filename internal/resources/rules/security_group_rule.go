@@ -15,12 +15,12 @@ import (
 
 // NewSecurityGroupRule returns the cloudstack_security_group_rule resource.
 func NewSecurityGroupRule() resource.Resource {
-	attributes := firewallAttributes(anyProtocol(), optionalSet("The addresses at the other end.", validate.CIDR))
-	attributes["user_security_group_list"] = optionalSet("The names of the security groups at the other end.")
+	attributes := firewallAttributes(anyProtocol(), optionalStrings("The addresses at the other end.", validate.CIDR))
+	attributes["user_security_group_list"] = optionalStrings("The names of the security groups at the other end.")
 	attributes["traffic_type"] = direction()
 	return &listResource[groupBlock]{
 		Resource: kit.Resource{Name: "security_group_rule"},
-		open:     (*service.Client).GroupRules, clash: service.GroupRulesClash,
+		open:     (*service.Client).GroupRules, claims: service.GroupRuleClaims,
 		describe: func(rules []csrules.Rule, _ groupBlock) []groupBlock { return mapped(byPorts(rules), groupBlockOf) },
 		layout: layout{
 			description: "The traffic that a security group allows. A changed rule is added before the old one is removed," +
@@ -35,14 +35,14 @@ func NewSecurityGroupRule() resource.Resource {
 // groupBlock stands for one rule for each port and each CIDR or peer.
 type groupBlock struct {
 	firewallBlock
-	Peers     types.Set    `tfsdk:"user_security_group_list"`
+	Peers     types.List   `tfsdk:"user_security_group_list"`
 	Direction types.String `tfsdk:"traffic_type"`
 }
 
 func groupBlockOf(group []csrules.Rule) groupBlock {
-	b := groupBlock{firewallBlockOf(group), setOf(), types.StringValue(group[0].Direction())}
+	b := groupBlock{firewallBlockOf(group), listOf(), types.StringValue(group[0].Direction())}
 	if peer := group[0].Peer; peer != "" {
-		b.Peers = setOf(peer)
+		b.Peers = listOf(peer)
 	}
 	return b.recorded(group)
 }

@@ -113,17 +113,18 @@ func (l ledger) identify(entries []entry) []entry {
 
 // byPorts groups the rules that differ only in their ports and numbers, each group lowest port first.
 func byPorts(rules []csrules.Rule) (groups [][]csrules.Rule) {
+	// A rule that an ACL holds twice goes to a second group.
+	alike, repeats := map[csrules.Key][]int{}, map[csrules.Key]int{}
 	for _, rule := range rules {
-		at := slices.IndexFunc(groups, func(group []csrules.Rule) bool {
-			like := rule
-			like.Ports, like.Number = group[0].Ports, 0
-			return rule.Ports.Limited && like.Ports.Limited && group[0].Satisfies(like) &&
-				!slices.ContainsFunc(group, func(member csrules.Rule) bool { return member.Ports == rule.Ports })
-		})
-		if at < 0 {
-			at, groups = len(groups), append(groups, nil)
+		content := rule.Content()
+		key, nth := content, repeats[content]
+		if repeats[content]++; rule.Ports.Limited {
+			key.Traffic.Ports = csrules.EveryPort
 		}
-		groups[at] = append(groups[at], rule)
+		if nth == len(alike[key]) {
+			alike[key], groups = append(alike[key], len(groups)), append(groups, nil)
+		}
+		groups[alike[key][nth]] = append(groups[alike[key][nth]], rule)
 	}
 	for _, group := range groups {
 		slices.SortFunc(group, func(a, b csrules.Rule) int { return a.Ports.Compare(b.Ports) })
@@ -131,16 +132,16 @@ func byPorts(rules []csrules.Rule) (groups [][]csrules.Rule) {
 	return groups
 }
 
-func portsOf(group []csrules.Rule) types.Set {
+func portsOf(group []csrules.Rule) types.List {
 	if !group[0].Ports.Limited {
-		return setOf()
+		return listOf()
 	}
-	return setOf(mapped(group, func(rule csrules.Rule) string { return rule.Ports.String() })...)
+	return listOf(mapped(group, func(rule csrules.Rule) string { return rule.Ports.String() })...)
 }
 
-// setOf is null without values.
-func setOf(items ...string) types.Set {
-	return values.StringSet(types.SetNull(types.StringType), items)
+// listOf is null without items. It stands for a set, so it holds each once.
+func listOf(items ...string) types.List {
+	return values.StringList(types.ListNull(types.StringType), slices.Compact(slices.Sorted(slices.Values(items))))
 }
 
 func is(argument types.String, word string) bool {

@@ -21,6 +21,8 @@ import (
 
 type attachmentResource struct{ kit.Resource }
 
+var _ kit.NativeResource = (*attachmentResource)(nil)
+
 // NewAttachVolume returns the cloudstack_attach_volume resource.
 func NewAttachVolume() resource.Resource {
 	return &attachmentResource{kit.Resource{Name: "attach_volume"}}
@@ -60,7 +62,7 @@ func (m *attachmentModel) fromAPI(v *cloudstack.Volume) {
 }
 
 func (r *attachmentResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *attachmentResource) create(ctx context.Context, m *attachmentModel) error {
@@ -82,21 +84,23 @@ func (r *attachmentResource) create(ctx context.Context, m *attachmentModel) err
 }
 
 func (r *attachmentResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *attachmentModel) error {
-		v, err := r.Client.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
-		if err == nil && v.Virtualmachineid == "" {
-			err = &api.NotFoundError{Kind: "the attachment of volume", ID: v.Id}
-		}
-		if err == nil {
-			m.fromAPI(v)
-		}
-		return err
-	})
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
+}
+
+func (r *attachmentResource) read(ctx context.Context, m *attachmentModel) error {
+	v, err := r.Client.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if err == nil && v.Virtualmachineid == "" {
+		err = &api.NotFoundError{Kind: "the attachment of volume", ID: v.Id}
+	}
+	if err == nil {
+		m.fromAPI(v)
+	}
+	return err
 }
 
 // Update only records new timeouts.
 func (r *attachmentResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NoUpdate[attachmentModel])
+	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NoUpdate, r.read)
 }
 
 func (r *attachmentResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

@@ -140,8 +140,7 @@ func (r *dataVolumeResource) relabel(ctx context.Context, v *cloudstack.Volume, 
 	edits.String(types.StringValue(v.Name), plan.Name, p.SetName)
 	edits.Bool(types.BoolValue(v.Deleteprotection), plan.DeleteProtection, p.SetDeleteprotection)
 	if edits.Any {
-		p.SetId(v.Id)
-		if err := keep(v)(r.Client.UpdateVolume(ctx, p)); err != nil {
+		if err := keep(v)(r.Client.UpdateVolume(ctx, v, p)); err != nil {
 			return err
 		}
 	}

@@ -20,13 +20,18 @@ const reattachGrace = 30 * time.Second
 
 type diskResource struct{ dataVolumeResource }
 
+var (
+	_ kit.NativeResource              = (*diskResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*diskResource)(nil)
+)
+
 // NewDisk returns the cloudstack_disk resource.
 func NewDisk() resource.Resource {
 	return &diskResource{dataVolumeResource{kit.Resource{Name: "disk"}}}
 }
 
 func (r *diskResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *diskResource) create(ctx context.Context, m *diskModel) error {
@@ -38,7 +43,7 @@ func (r *diskResource) create(ctx context.Context, m *diskModel) error {
 		}
 		project = types.StringValue(vm.Projectid)
 	}
-	zoneID, err := kit.Resolve(ctx, "zone", m.Zone, r.Client.ZoneID, nil)
+	zoneID, err := kit.Resolve(ctx, "zone", r.ZoneOrDefault(m.Zone), r.Client.ZoneID, nil)
 	if err != nil {
 		return err
 	}
@@ -55,13 +60,15 @@ func (r *diskResource) create(ctx context.Context, m *diskModel) error {
 }
 
 func (r *diskResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *diskModel) error {
-		v, err := r.volume(ctx, &m.dataVolume)
-		if err == nil {
-			m.fromAPI(r.Provider, v)
-		}
-		return err
-	})
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
+}
+
+func (r *diskResource) read(ctx context.Context, m *diskModel) error {
+	v, err := r.volume(ctx, &m.dataVolume)
+	if err == nil {
+		m.fromAPI(r.Provider, v)
+	}
+	return err
 }
 
 func (r *diskResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
@@ -71,7 +78,7 @@ func (r *diskResource) Update(ctx context.Context, req resource.UpdateRequest, r
 			return err
 		}
 		return r.update(ctx, v, m, plan)
-	})
+	}, r.read)
 }
 
 func (r *diskResource) update(ctx context.Context, v *cloudstack.Volume, m, plan *diskModel) error {

@@ -13,6 +13,8 @@ import (
 
 type diskList struct{ diskResource }
 
+var _ list.ListResourceWithConfigure = (*diskList)(nil)
+
 // NewDiskList returns the cloudstack_disk list resource.
 func NewDiskList() list.ListResource {
 	return &diskList{diskResource{dataVolumeResource{kit.Resource{Name: "disk"}}}}

@@ -19,6 +19,11 @@ import (
 
 type instanceSnapshotResource struct{ kit.Resource }
 
+var (
+	_ kit.NativeResource              = (*instanceSnapshotResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*instanceSnapshotResource)(nil)
+)
+
 // NewInstanceSnapshot returns the cloudstack_instance_snapshot resource.
 func NewInstanceSnapshot() resource.Resource {
 	return &instanceSnapshotResource{kit.Resource{Name: "instance_snapshot"}}
@@ -60,7 +65,7 @@ func (r *instanceSnapshotResource) ModifyPlan(ctx context.Context, req resource.
 }
 
 func (r *instanceSnapshotResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *instanceSnapshotResource) create(ctx context.Context, m *instanceSnapshotModel) error {
@@ -82,19 +87,21 @@ func (r *instanceSnapshotResource) create(ctx context.Context, m *instanceSnapsh
 }
 
 func (r *instanceSnapshotResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *instanceSnapshotModel) error {
-		held, err := r.Client.InstanceSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
-		if err == nil {
-			m.fromAPI(r.Provider, held)
-		}
-		return err
-	})
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
+}
+
+func (r *instanceSnapshotResource) read(ctx context.Context, m *instanceSnapshotModel) error {
+	held, err := r.Client.InstanceSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if err == nil {
+		m.fromAPI(r.Provider, held)
+	}
+	return err
 }
 
 func (r *instanceSnapshotResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *instanceSnapshotModel) error {
 		return r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "VMSnapshot", m.ID, m.Project)
-	})
+	}, r.read)
 }
 
 func (r *instanceSnapshotResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -16,6 +15,12 @@ import (
 )
 
 type policyResource struct{ kit.Resource }
+
+var (
+	_ kit.NativeResource                  = (*policyResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*policyResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*policyResource)(nil)
+)
 
 // NewSnapshotPolicy returns the cloudstack_snapshot_policy resource.
 func NewSnapshotPolicy() resource.Resource {
@@ -49,11 +54,10 @@ func (r *policyResource) locate(ctx context.Context, m *policyModel, volumeID st
 }
 
 func (r *policyResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *policyResource) create(ctx context.Context, m *policyModel) error {
-	plan := *m
 	v, err := r.locate(ctx, m, m.VolumeID.ValueString())
 	if err != nil {
 		return errs.OnAttribute("volume_id", err)
@@ -69,10 +73,10 @@ func (r *policyResource) create(ctx context.Context, m *policyModel) error {
 		}
 		m.ID = m.CustomID
 	}
-	return kit.TimezoneKept(plan.Timezone, policy.Timezone)
+	return nil
 }
 
-func (r *policyResource) refresh(ctx context.Context, m *policyModel) error {
+func (r *policyResource) read(ctx context.Context, m *policyModel) error {
 	policy, err := r.Client.SnapshotPolicy(ctx, m.ID.ValueString())
 	if err == nil && m.ZoneID.IsNull() {
 		_, err = r.locate(ctx, m, policy.Volumeid)
@@ -84,11 +88,11 @@ func (r *policyResource) refresh(ctx context.Context, m *policyModel) error {
 }
 
 func (r *policyResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.refresh)
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
 }
 
 func (r *policyResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update)
+	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
 }
 
 func (r *policyResource) update(ctx context.Context, m, plan *policyModel) error {
@@ -97,7 +101,7 @@ func (r *policyResource) update(ctx context.Context, m, plan *policyModel) error
 		return r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "SnapshotPolicy", m.ID, m.Project)
 	}
 	// Rewriting a policy that has been deleted would make another, which state would not know.
-	if err := r.refresh(ctx, m); err != nil {
+	if err := r.read(ctx, m); err != nil {
 		return err
 	}
 	p := plan.request()
@@ -105,11 +109,7 @@ func (r *policyResource) update(ctx context.Context, m, plan *policyModel) error
 		// The server takes no zones to mean no change.
 		p.SetZoneids([]string{m.ZoneID.ValueString()})
 	}
-	err := r.Client.RewriteSnapshotPolicy(ctx, p)
-	if err := cmp.Or(err, r.refresh(ctx, m)); err != nil {
-		return err
-	}
-	return kit.TimezoneKept(plan.Timezone, m.Timezone.ValueString())
+	return r.Client.RewriteSnapshotPolicy(ctx, p)
 }
 
 func (r *policyResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

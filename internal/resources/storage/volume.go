@@ -19,6 +19,11 @@ import (
 
 type volumeResource struct{ dataVolumeResource }
 
+var (
+	_ kit.NativeResource              = (*volumeResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*volumeResource)(nil)
+)
+
 // NewVolume returns the cloudstack_volume resource.
 func NewVolume() resource.Resource {
 	return &volumeResource{dataVolumeResource{kit.Resource{Name: "volume"}}}
@@ -34,7 +39,7 @@ func (r *volumeResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 	resp.Schema = dataVolumeSchema(ctx, "A data volume, for `cloudstack_attach_volume` to attach. `cloudstack_disk` manages"+
 		" the same object, but also takes names and can attach it.", map[string]schema.Attribute{
 		"disk_offering_id": attrs.Required("The ID of the disk offering. It changes in place.", validate.NotEmpty, validate.ID),
-		"zone_id":          attrs.OptionalComputed("The ID of the zone. Defaults to the provider's `zone`. Changing it forces a replacement.", validate.NotEmpty, validate.ID),
+		"zone_id":          attrs.OptionalComputed("The ID of the zone. Defaults to the provider's `zone`. Changing it forces a replacement.", validate.ID),
 	})
 }
 
@@ -48,7 +53,7 @@ func (r *volumeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	if p == nil {
 		return
 	}
-	if p.Creating && p.Config.ZoneID.IsNull() && values.IsEmpty(r.DefaultZone) {
+	if p.Creating && values.IsEmpty(r.ZoneOrDefault(p.Config.ZoneID)) {
 		p.AddError(errs.OnAttribute("zone_id", errors.New("`zone_id` must be set, or else the provider's `zone`")))
 	}
 	p.RequiresReplaceIf(values.HasChange(p.Prior.ZoneID, p.Plan.ZoneID), "zone_id")
@@ -59,12 +64,12 @@ func (r *volumeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 }
 
 func (r *volumeResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *volumeResource) create(ctx context.Context, m *volumeModel) error {
 	plan, zone := *m, m.ZoneID
-	if zone.IsUnknown() {
+	if !values.IsSet(zone) {
 		zone = r.DefaultZone
 	}
 	zoneID, err := kit.Resolve(ctx, "zone_id", zone, r.Client.ZoneID, nil)
@@ -79,13 +84,15 @@ func (r *volumeResource) create(ctx context.Context, m *volumeModel) error {
 }
 
 func (r *volumeResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *volumeModel) error {
-		v, err := r.volume(ctx, &m.dataVolume)
-		if err == nil {
-			m.fromAPI(r.Provider, v)
-		}
-		return err
-	})
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
+}
+
+func (r *volumeResource) read(ctx context.Context, m *volumeModel) error {
+	v, err := r.volume(ctx, &m.dataVolume)
+	if err == nil {
+		m.fromAPI(r.Provider, v)
+	}
+	return err
 }
 
 func (r *volumeResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
@@ -95,7 +102,7 @@ func (r *volumeResource) Update(ctx context.Context, req resource.UpdateRequest,
 			return err
 		}
 		return r.update(ctx, v, m, plan)
-	})
+	}, r.read)
 }
 
 func (r *volumeResource) update(ctx context.Context, v *cloudstack.Volume, m, plan *volumeModel) error {

@@ -17,6 +17,11 @@ import (
 
 type volumeSnapshotResource struct{ kit.Resource }
 
+var (
+	_ kit.NativeResource              = (*volumeSnapshotResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*volumeSnapshotResource)(nil)
+)
+
 // NewVolumeSnapshot returns the cloudstack_volume_snapshot resource.
 func NewVolumeSnapshot() resource.Resource {
 	return &volumeSnapshotResource{kit.Resource{Name: "volume_snapshot"}}
@@ -53,7 +58,7 @@ func (r *volumeSnapshotResource) ModifyPlan(ctx context.Context, req resource.Mo
 }
 
 func (r *volumeSnapshotResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create)
+	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
 }
 
 func (r *volumeSnapshotResource) create(ctx context.Context, m *volumeSnapshotModel) error {
@@ -71,19 +76,21 @@ func (r *volumeSnapshotResource) create(ctx context.Context, m *volumeSnapshotMo
 }
 
 func (r *volumeSnapshotResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *volumeSnapshotModel) error {
-		held, err := r.Client.VolumeSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
-		if err == nil {
-			m.fromAPI(r.Provider, held)
-		}
-		return err
-	})
+	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
+}
+
+func (r *volumeSnapshotResource) read(ctx context.Context, m *volumeSnapshotModel) error {
+	held, err := r.Client.VolumeSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if err == nil {
+		m.fromAPI(r.Provider, held)
+	}
+	return err
 }
 
 func (r *volumeSnapshotResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *volumeSnapshotModel) error {
 		return r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "Snapshot", m.ID, m.Project)
-	})
+	}, r.read)
 }
 
 func (r *volumeSnapshotResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

@@ -131,5 +131,22 @@ func (f Finder[T]) Change(ctx context.Context, c *Client, project, id string, re
 	if result == nil {
 		return now, nil
 	}
-	return Decode[T](result)
+	return f.fromResult(ctx, c, project, id, result)
+}
+
+// Run is Change for a command that is safe to repeat.
+func (f Finder[T]) Run(ctx context.Context, c *Client, project, id string, req Request) (*T, error) {
+	result, err := c.complete(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return f.fromResult(ctx, c, project, id, result)
+}
+
+// fromResult asks for the object if a change's result is not that object.
+func (f Finder[T]) fromResult(ctx context.Context, c *Client, project, id string, result json.RawMessage) (*T, error) {
+	if _, inner := soleField(result); textField(inner, "id") == id {
+		return decodeRow[T](inner)
+	}
+	return f.Find(ctx, c, project, id)
 }

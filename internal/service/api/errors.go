@@ -87,6 +87,12 @@ func IsNotFound(err error) bool {
 	return errors.As(err, &notFound)
 }
 
+// IsGone is IsNotFound for one object, after an operation that may have looked up others too.
+func IsGone(err error, id string) bool {
+	notFound, ok := errors.AsType[*NotFoundError](err)
+	return ok && notFound.ID == id
+}
+
 // deliveryError is a request that got no usable answer from CloudStack.
 type deliveryError struct {
 	command string

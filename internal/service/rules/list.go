@@ -17,7 +17,7 @@ type List struct {
 
 	Client   *api.Client
 	ParentID string
-	Clash    func(a, b Rule) bool
+	Claims   Claims
 	// ReadRules may answer from an earlier reply, if that holds all the expected IDs. Without any, it asks afresh.
 	ReadRules func(ctx context.Context, expected []string) ([]Rule, error)
 	// Add returns the new rule's ID, if it has one, even after an error. isNew recognises it after a lost answer.
@@ -28,8 +28,8 @@ type List struct {
 	Normalize func(Rule) Rule
 	// Locate, if set, fills in what takes a look-up.
 	Locate func(context.Context, Rule) (Rule, error)
-	// Displaces, if set, reports an unwanted rule that should go before a new one comes, although they do not clash.
-	Displaces func(want, old Rule) bool
+	// Tier, if set, names what a list serves one of at a time. Unwanted rules of another go before a new one comes.
+	Tier func(Rule) string
 	// Edit, if set, changes a rule in place.
 	Edit func(ctx context.Context, rule Rule) error
 	Editing
@@ -66,17 +66,15 @@ func (l *List) Resolve(ctx context.Context, rule Rule) (Rule, error) {
 func (l *List) remove(ctx context.Context, rule Rule) error {
 	return l.Client.Remove(ctx, l.Deletion(rule), func(ctx context.Context) error {
 		rules, err := l.Read(ctx, nil)
-		if err == nil && !slices.ContainsFunc(rules, withID(rule.ID)) {
+		if err == nil && !HoldsAll(rules, []string{rule.ID}) {
 			return &api.NotFoundError{Kind: "rule", ID: rule.ID}
 		}
 		return err
 	})
 }
 
-func withID(id string) func(Rule) bool {
-	return func(r Rule) bool { return r.ID == id }
-}
-
+// HoldsAll reports whether each ID is that of one of the rules.
 func HoldsAll(rules []Rule, ids []string) bool {
-	return !slices.ContainsFunc(ids, func(id string) bool { return !slices.ContainsFunc(rules, withID(id)) })
+	byID := ByID(rules)
+	return !slices.ContainsFunc(ids, func(id string) bool { _, held := byID[id]; return !held })
 }

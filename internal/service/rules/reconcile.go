@@ -3,19 +3,13 @@ package rules
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"terraform-provider-cloudstack/internal/service/api"
 )
-
-// queueDepth is how many jobs each unit of parallelism keeps on the server. It
-// runs one network's rule jobs in turn, and would idle while we poll for each.
-const queueDepth = 4
 
 // Change asks for a list to hold certain rules.
 type Change struct {
@@ -29,26 +23,32 @@ type Change struct {
 
 // Outcome is what a change left, whether or not it succeeded.
 type Outcome struct {
-	// Held is the caller's rules that exist now. After a success they answer to Want, in its order.
+	// Wanted is Change.Want with the IDs and numbers that the rules got. It is set after a success.
+	Wanted []Rule
+	// Held is the caller's rules that exist now.
 	Held []Rule
-	// Added holds the IDs of those that the change made.
-	Added []string
+	// Added is those of them that the change made.
+	Added []Rule
+	// Ignored is the rules that the server claimed to make, edit or remove, and did not.
+	Ignored []Rule
+	// Unread is why a success could not be checked, if so.
+	Unread error
 }
 
-// reconciliation is one RuleChange at work.
+// reconciliation is one Change at work.
 type reconciliation struct {
 	*List
 	parallelism int
-	// before is all the parent's rules at the start.
-	before []Rule
+	// before is all the parent's rules at the start, by ID.
+	before map[string]Rule
 	// want gains each ID as its rule is made.
 	want []Rule
-	// unwanted holds the IDs of the rules to remove.
-	unwanted []string
+	// unwanted is the rules to remove, by ID.
+	unwanted map[string]Rule
 
 	mu sync.Mutex
-	// held is the caller's rules, as far as the server has answered.
-	held []Rule
+	// held is the caller's rules by ID, as far as the server has answered.
+	held map[string]Rule
 	// attempted is the rules sent for creation.
 	attempted []Rule
 }
@@ -69,53 +69,59 @@ func (l *List) Reconcile(ctx context.Context, change Change) (*Outcome, error) {
 	if err := r.prepare(ctx, change); err != nil {
 		return nil, err
 	}
+	sent, outcome := r.pending(), &Outcome{}
 	err := r.converge(ctx)
-	if err == nil {
-		r.held = r.want
-	} else {
+	if err != nil {
 		r.takeStock(ctx)
+	} else if outcome.Wanted = r.want; len(sent)+len(r.unwanted) > 0 {
+		outcome.Ignored, outcome.Unread = r.readBack(ctx, sent)
 	}
-	outcome := &Outcome{Held: r.held}
-	for _, rule := range r.held {
-		if !slices.ContainsFunc(r.before, withID(rule.ID)) {
-			outcome.Added = append(outcome.Added, rule.ID)
-		}
-	}
+	outcome.Held = inOrder(r.held)
+	outcome.Added = slices.DeleteFunc(slices.Clone(outcome.Held), func(rule Rule) bool { return has(r.before, rule.ID) })
 	return outcome, err
 }
 
+func has(rules map[string]Rule, id string) bool {
+	_, found := rules[id]
+	return found
+}
+
+// inOrder sorts rules as an ACL reads them, or else by port.
+func inOrder(rules map[string]Rule) []Rule {
+	return slices.SortedFunc(maps.Values(rules), func(a, b Rule) int {
+		return cmp.Or(cmp.Compare(a.Number, b.Number), a.Ports.Compare(b.Ports), cmp.Compare(a.ID, b.ID))
+	})
+}
+
 // prepare finds what can be known to fail before anything has changed.
-func (r *reconciliation) prepare(ctx context.Context, change Change) (err error) {
-	if r.before, err = r.Read(ctx, nil); err != nil {
+func (r *reconciliation) prepare(ctx context.Context, change Change) error {
+	listed, err := r.Read(ctx, nil)
+	if err != nil {
 		return err
 	}
-	others := slices.Clone(r.before)
+	r.before = ByID(listed)
+	var own []Rule
 	for _, id := range change.Owned {
-		if at := slices.IndexFunc(others, withID(id)); at >= 0 {
-			r.held = append(r.held, others[at])
-			others = slices.Delete(others, at, at+1)
+		if rule, exists := r.before[id]; exists {
+			own = append(own, rule)
 		}
 	}
+	r.held = ByID(own)
+	others := slices.DeleteFunc(listed, func(rule Rule) bool { return has(r.held, rule.ID) })
 	if change.Exclusive {
-		r.held, others = append(r.held, others...), nil
+		own, others, r.held = append(own, others...), nil, maps.Clone(r.before)
 	}
-	want := make([]Rule, len(change.Want))
-	for i, rule := range change.Want {
-		// A rule that stays needs no look-up, which could fail.
-		if want[i], err = r.Resolve(ctx, rule); err != nil {
-			if want[i] = r.Stored(rule); !slices.ContainsFunc(r.held, func(held Rule) bool { return held.Satisfies(want[i]) }) {
-				return fmt.Errorf("the rule %s: %s", rule, err.Error())
-			}
-		}
+	want, err := r.resolveAll(ctx, change.Want, own)
+	if err != nil {
+		return err
 	}
-	r.want = r.Arrange(r.held, want, others)
-	for _, rule := range r.held {
-		if !slices.ContainsFunc(r.want, withID(rule.ID)) {
-			r.unwanted = append(r.unwanted, rule.ID)
-		}
+	r.want, r.unwanted = r.Arrange(own, want, others), maps.Clone(r.held)
+	for _, rule := range r.want {
+		delete(r.unwanted, rule.ID)
 	}
+	foreign := r.Claims.index(others)
 	for _, i := range r.pending() {
-		if blockers := r.inTheWay(r.want[i], others); len(blockers) > 0 {
+		if blockers := foreign.conflicts(r.want[i]); len(blockers) > 0 {
 			return fmt.Errorf("the rule %s conflicts with the rule %s (%s), which this resource does not manage."+
 				" Import that rule's list, or delete the rule. Nothing was changed", r.want[i], blockers[0], blockers[0].ID)
 		}
@@ -123,11 +129,28 @@ func (r *reconciliation) prepare(ctx context.Context, change Change) (err error)
 	return nil
 }
 
+func (r *reconciliation) resolveAll(ctx context.Context, rules, own []Rule) ([]Rule, error) {
+	want := make([]Rule, len(rules))
+	failures := make([]error, len(rules))
+	for i, rule := range rules {
+		if want[i], failures[i] = r.Resolve(ctx, rule); failures[i] != nil {
+			want[i] = r.Stored(rule)
+		}
+	}
+	// A rule that stays needs no look-up.
+	for i, partner := range Pair(own, want, Satisfying) {
+		if failures[i] != nil && partner == Unpaired {
+			return nil, fmt.Errorf("the rule %s: %w", rules[i], failures[i])
+		}
+	}
+	return want, nil
+}
+
 // pending returns the indexes of the wanted rules that are still to be made or
 // edited, in the order in which an ACL reads them.
 func (r *reconciliation) pending() (indexes []int) {
 	for i, want := range r.want {
-		if at := slices.IndexFunc(r.held, withID(want.ID)); at < 0 || !r.held[at].Satisfies(want) {
+		if held, exists := r.held[want.ID]; !exists || !held.Satisfies(want) {
 			indexes = append(indexes, i)
 		}
 	}
@@ -135,125 +158,19 @@ func (r *reconciliation) pending() (indexes []int) {
 	return indexes
 }
 
-func (r *reconciliation) inTheWay(want Rule, among []Rule) []Rule {
-	return slices.DeleteFunc(slices.Clone(among), func(other Rule) bool {
-		displaced := r.Displaces != nil && r.Displaces(want, other) && slices.Contains(r.unwanted, other.ID)
-		return other.ID == want.ID || !r.Clash(want, other) && !displaced
-	})
-}
-
-func (r *reconciliation) isWanted(rule Rule) bool {
-	return !slices.Contains(r.unwanted, rule.ID)
-}
-
-func (r *reconciliation) converge(ctx context.Context) error {
-	for pending := r.pending(); len(pending) > 0; pending = r.pending() {
-		if err := r.advance(ctx, pending); err != nil {
-			return err
+// readBack replaces what the server answered with what it holds, and returns the rules where they differ.
+func (r *reconciliation) readBack(ctx context.Context, sent []int) (ignored []Rule, _ error) {
+	now, err := r.Read(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	r.held = ByID(slices.DeleteFunc(now, func(rule Rule) bool { return !has(r.held, rule.ID) && r.isWanted(rule) }))
+	for _, i := range sent {
+		if !r.held[r.want[i].ID].Satisfies(r.want[i]) {
+			ignored = append(ignored, r.want[i])
 		}
 	}
-	unwanted := slices.DeleteFunc(slices.Clone(r.held), r.isWanted)
-	// An ACL loses its last rules first, so that no allow outlives a deny before it.
-	slices.SortStableFunc(unwanted, func(a, b Rule) int { return cmp.Compare(b.Number, a.Number) })
-	return inTurn(ctx, r.window(), unwanted, func(rule Rule) error { return r.drop(ctx, rule) })
-}
-
-// advance takes the least disruptive step that brings some pending rules about.
-func (r *reconciliation) advance(ctx context.Context, pending []int) error {
-	var free, blocked []int
-	for _, i := range pending {
-		switch blockers := r.inTheWay(r.want[i], r.held); {
-		case len(blockers) == 0:
-			free = append(free, i)
-		case !slices.ContainsFunc(blockers, r.isWanted):
-			blocked = append(blocked, i)
-		}
-	}
-	switch {
-	case len(free) > 0:
-		return inTurn(ctx, r.window(), free, func(i int) error { return r.put(ctx, &r.want[i]) })
-	case len(blocked) > 0:
-		return r.swap(ctx, blocked)
-	}
-	return r.stepAside(ctx, pending)
-}
-
-// swap replaces rules that the server will not hold side by side. Each is
-// missing for a moment, so few go at once, and a failure brings the old ones back.
-func (r *reconciliation) swap(ctx context.Context, indexes []int) error {
-	former := slices.Clone(r.held)
-	removals := map[string]func() error{}
-	for _, rule := range former {
-		removals[rule.ID] = sync.OnceValue(func() error { return r.drop(ctx, rule) })
-	}
-	err := inTurn(ctx, r.parallelism, indexes, func(i int) error {
-		for _, blocker := range r.inTheWay(r.want[i], former) {
-			if err := removals[blocker.ID](); err != nil {
-				return err
-			}
-		}
-		return r.put(ctx, &r.want[i])
-	})
-	if err == nil {
-		return nil
-	}
-	r.takeStock(ctx)
-	lingering, cancel := api.WithGracePeriod(ctx, api.InterruptGrace)
-	defer cancel()
-	for _, rule := range former {
-		if !slices.ContainsFunc(r.held, withID(rule.ID)) && len(r.inTheWay(rule, r.held)) == 0 {
-			rule.ID = ""
-			if failure := r.put(lingering, &rule); failure != nil {
-				err = errors.Join(err, fmt.Errorf("a rule was removed to make room, and could not be put back: %w", failure))
-			}
-		}
-	}
-	return err
-}
-
-// stepAside frees a number when ACL rules wait for each other's.
-func (r *reconciliation) stepAside(ctx context.Context, pending []int) error {
-	want := r.want[pending[0]]
-	blocker := r.inTheWay(want, r.held)[0]
-	if !r.Numbered || !slices.ContainsFunc(pending, func(i int) bool { return r.want[i].ID == blocker.ID }) {
-		return fmt.Errorf("the rules %s and %s conflict with each other", want, blocker)
-	}
-	blocker.Number = freeNumberAfter(blocker.Number, slices.Concat(r.before, r.held, r.want))
-	return r.put(ctx, &blocker)
-}
-
-// put edits a rule that has an ID, and makes one that has none.
-func (r *reconciliation) put(ctx context.Context, rule *Rule) (err error) {
-	if rule.ID != "" {
-		if err := r.Edit(ctx, *rule); err != nil {
-			return fmt.Errorf("changing a rule to %s: %w", rule, err)
-		}
-		r.locked(func() { r.held[slices.IndexFunc(r.held, withID(rule.ID))] = *rule })
-		return nil
-	}
-	want := *rule
-	r.locked(func() { r.attempted = append(r.attempted, want) })
-	if rule.ID, err = r.Add(ctx, want, func(found Rule) bool { return r.madeFor(want, found) }); rule.ID != "" {
-		r.locked(func() { r.held = append(r.held, *rule) })
-	}
-	if _, refused := errors.AsType[*api.Error](err); refused && r.Advice != "" {
-		return fmt.Errorf("adding the rule %s: %w. %s", want, err, r.Advice)
-	} else if err != nil {
-		return fmt.Errorf("adding the rule %s: %w", want, err)
-	}
-	return nil
-}
-
-func (r *reconciliation) madeFor(want, found Rule) bool {
-	return r.Stored(found).Satisfies(want) && !slices.ContainsFunc(r.before, withID(found.ID))
-}
-
-func (r *reconciliation) drop(ctx context.Context, rule Rule) error {
-	if err := r.remove(ctx, rule); err != nil {
-		return fmt.Errorf("removing the rule %s: %w", rule, err)
-	}
-	r.locked(func() { r.held = slices.DeleteFunc(r.held, withID(rule.ID)) })
-	return nil
+	return append(ignored, slices.DeleteFunc(inOrder(r.held), r.isWanted)...), nil
 }
 
 // takeStock asks what a failure left, since a failed job may or may not have
@@ -261,38 +178,23 @@ func (r *reconciliation) drop(ctx context.Context, rule Rule) error {
 func (r *reconciliation) takeStock(ctx context.Context) {
 	ctx, cancel := api.WithGracePeriod(ctx, api.InterruptGrace)
 	defer cancel()
-	if now, err := r.Read(ctx, nil); err == nil {
-		r.held = slices.DeleteFunc(now, func(found Rule) bool {
-			return !slices.ContainsFunc(r.held, withID(found.ID)) &&
-				!slices.ContainsFunc(r.attempted, func(want Rule) bool { return r.madeFor(want, found) })
-		})
+	now, err := r.Read(ctx, nil)
+	if err != nil {
+		return
 	}
+	attempted := map[Key][]Rule{}
+	for _, rule := range r.attempted {
+		attempted[rule.Content()] = append(attempted[rule.Content()], rule)
+	}
+	r.held = ByID(slices.DeleteFunc(now, func(found Rule) bool {
+		return !has(r.held, found.ID) && !slices.ContainsFunc(attempted[found.Content()], func(want Rule) bool { return r.madeFor(want, found) })
+	}))
 }
 
-func (r *reconciliation) locked(change func()) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	change()
+func (r *reconciliation) madeFor(want, found Rule) bool {
+	return !has(r.before, found.ID) && r.Stored(found).Satisfies(want)
 }
 
-func (r *reconciliation) window() int {
-	if r.parallelism == 1 {
-		return 1
-	}
-	return r.parallelism * queueDepth
-}
-
-// inTurn works on up to limit items at once. After a failure it begins no more, but sees the others through.
-func inTurn[T any](ctx context.Context, limit int, items []T, work func(T) error) error {
-	group, healthy := errgroup.WithContext(ctx)
-	group.SetLimit(limit)
-	for _, item := range items {
-		group.Go(func() error {
-			if healthy.Err() != nil {
-				return api.ContextError(ctx)
-			}
-			return work(item)
-		})
-	}
-	return group.Wait()
+func (r *reconciliation) isWanted(rule Rule) bool {
+	return !has(r.unwanted, rule.ID)
 }

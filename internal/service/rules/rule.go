@@ -1,3 +1,5 @@
+// Package rules pairs and reconciles lists of rules: those of firewalls, forwards,
+// ACLs and security groups. Lists run to thousands, so rules are found by key, never by a scan.
 package rules
 
 import (
@@ -124,7 +126,7 @@ type Traffic struct {
 type Target struct {
 	InstanceID string
 	Ports      Ports
-	// GuestIP and NetworkID may be left to RuleList.Resolve.
+	// GuestIP and NetworkID may be left to List.Resolve.
 	GuestIP, NetworkID string
 }
 
@@ -156,6 +158,33 @@ func (r Rule) Satisfies(want Rule) bool {
 		SameCIDRs(r.CIDRs, want.CIDRs) && SameCIDRs(r.Destinations, want.Destinations) && strings.EqualFold(r.Peer, want.Peer) &&
 		r.Target.InstanceID == want.Target.InstanceID && r.Target.Ports == want.Target.Ports &&
 		r.Number == cmp.Or(want.Number, r.Number) && r.Target.GuestIP == cmp.Or(want.Target.GuestIP, r.Target.GuestIP)
+}
+
+// Key is a comparable part of a rule. The fields that it leaves out are zero.
+type Key struct {
+	Traffic
+	Target
+	CIDRs, Destinations, Peer, Description string
+	Number                                 int
+	Deny                                   bool
+}
+
+// Content is all that Satisfies holds equal: not the ID, the number or what a look-up fills in.
+func (r Rule) Content() Key {
+	return Key{
+		Traffic: r.Traffic, Target: Target{InstanceID: r.Target.InstanceID, Ports: r.Target.Ports},
+		CIDRs: strings.Join(canonicalCIDRs(r.CIDRs), ","), Destinations: strings.Join(canonicalCIDRs(r.Destinations), ","),
+		Peer: strings.ToLower(r.Peer), Description: r.Description, Deny: r.Deny,
+	}
+}
+
+// ByID returns rules by their IDs.
+func ByID(rules []Rule) map[string]Rule {
+	byID := make(map[string]Rule, len(rules))
+	for _, rule := range rules {
+		byID[rule.ID] = rule
+	}
+	return byID
 }
 
 // String describes the rule for a person.

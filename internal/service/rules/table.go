@@ -14,14 +14,14 @@ type Table struct {
 	ParentField string
 	Creation    func(Rule) api.Request
 	Deletion    func(id string) api.Request
-	Clash       func(a, b Rule) bool
+	Claims      Claims
 }
 
 func (t Table) Open(c *api.Client, project api.Named, parentID string) *List {
 	scope := t.List.InProject(project.ID)
 	ofParent := scope.With(t.ParentField, parentID)
 	return &List{
-		Project: project, Client: c, ParentID: parentID, Clash: t.Clash,
+		Project: project, Client: c, ParentID: parentID, Claims: t.Claims,
 		Deletion: func(rule Rule) api.Request { return t.Deletion(rule.ID) },
 		ReadRules: func(ctx context.Context, expected []string) ([]Rule, error) {
 			if len(expected) == 0 {

@@ -96,7 +96,7 @@ func (f field[M]) modified(ctx context.Context, config, prior, planned attr.Valu
 	return planned, quiet
 }
 
-// clearedBy runs the one modifier that a Lane knows for collections.
+// clearedBy runs the one modifier that a Server knows for collections.
 func clearedBy[Modifier any](modifiers []Modifier, config, prior, planned attr.Value) (_ attr.Value, quiet bool) {
 	for _, m := range modifiers {
 		if any(m) != any(modify.NullIfOmitted) {

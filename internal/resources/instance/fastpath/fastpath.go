@@ -1,8 +1,8 @@
-// Package steady answers the calls of a plan without changes, for a resource
+// Package fastpath answers the calls of a plan without changes, for a resource
 // that comes in thousands.
 //
 // The Framework's cost grows with the square of a schema's size, and for the
-// instance it is several times that of the CLI and the API together. A Lane
+// instance it is several times that of the CLI and the API together. A Server
 // runs the resource's own validators, plan modifiers and methods on its typed
 // model, without the Framework's walks. It answers a validation or a plan only
 // if it finds nothing to say; all else goes to the Framework.
@@ -27,8 +27,7 @@ import (
 )
 
 // Resource has the parts of ValidateConfig, Read and ModifyPlan that work on the model.
-// Its schema must have no Default, no plan modifier inside a block, and no validator
-// or modifier that reads another attribute, as a Lane runs none of those.
+// A Server runs only part of what the Framework would: TestTheInstanceNeedsNothingThatIsSkipped holds the schema to that part.
 type Resource[M any] interface {
 	resource.Resource
 	ValidateModel(config *M, diags *diag.Diagnostics)
@@ -49,7 +48,7 @@ type server[M any] struct {
 	layout[M]
 }
 
-// New returns a resource's Lane.
+// New returns a resource's Server.
 func New[M any](ctx context.Context, r Resource[M]) Server {
 	return &server[M]{r, newLayout[M](ctx, r)}
 }
@@ -111,14 +110,15 @@ func (l *server[M]) Plan(ctx context.Context, provider *kit.Provider, req *tfpro
 func (l *server[M]) Read(ctx context.Context, provider *kit.Provider, req *tfprotov6.ReadResourceRequest) *tfprotov6.ReadResourceResponse {
 	m, values := l.decode(ctx, req.CurrentState)
 	private, ours := parsePrivate(req.Private)
+	var id string
 	identity, err := msgpack.Marshal(wire{"id": values["id"]})
-	if m == nil || !ours || err != nil {
+	if m == nil || !ours || err != nil || msgpack.Unmarshal(values["id"], &id) != nil {
 		return nil
 	}
 	resp := &tfprotov6.ReadResourceResponse{NewIdentity: &tfprotov6.ResourceIdentityData{IdentityData: &tfprotov6.DynamicValue{MsgPack: identity}}}
 	var diags diag.Diagnostics
 	before := *m
-	if err = l.resource.ReadModel(ctx, provider, m, private, &diags); api.IsNotFound(err) {
+	if err = l.resource.ReadModel(ctx, provider, m, private, &diags); api.IsGone(err, id) {
 		resp.NewState, err = &tfprotov6.DynamicValue{MsgPack: null}, nil
 	} else if err == nil {
 		resp.NewState, err = l.encode(ctx, values, &before, m)
