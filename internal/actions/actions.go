@@ -17,6 +17,7 @@ import (
 // All lists the actions.
 var All = []func() action.Action{
 	NewInstanceReboot,
+	NewInstanceRebuild,
 	NewInstanceStart,
 	NewInstanceStop,
 	NewNetworkRestart,

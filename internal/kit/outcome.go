@@ -29,6 +29,7 @@ func (r *Resource) FinishCreate(ctx context.Context, req resource.CreateRequest,
 func (r *Resource) FinishUpdate(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse, model any, err error) {
 	r.record(ctx, &resp.Diagnostics, "update", req.Plan, &resp.State, model, err)
 	identify(resp.Identity, idOf(req.State))
+	SetPrivate[Predecessor](ctx, resp.Private, predecessorKey, nil, &resp.Diagnostics)
 }
 
 // FinishRead ends a Read. Only its own, definite absence removes the object from state.

@@ -21,6 +21,8 @@ type Planner[M any] struct {
 	Config, Prior, Plan M
 	Creating            bool
 	Response            *resource.ModifyPlanResponse
+
+	replacedByModifier bool
 }
 
 // NewPlanner returns nil if there is nothing to plan: on destroy, or after an error.
@@ -28,7 +30,7 @@ func NewPlanner[M any](ctx context.Context, provider *Provider, req resource.Mod
 	if req.Plan.Raw.IsNull() || provider == nil {
 		return nil
 	}
-	p := &Planner[M]{Provider: provider, Creating: req.State.Raw.IsNull(), Response: resp}
+	p := &Planner[M]{Provider: provider, Creating: req.State.Raw.IsNull(), Response: resp, replacedByModifier: replacedByModifier(req)}
 	if !p.Creating {
 		resp.Diagnostics.Append(req.State.Get(ctx, &p.Prior)...)
 	}

@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
 
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
@@ -25,6 +27,12 @@ type NativeResource interface {
 	resource.ResourceWithConfigure
 	resource.ResourceWithIdentity
 	resource.ResourceWithImportState
+}
+
+// ResourceWithUngeneratedArguments keeps arguments out of generated configuration, where they would pin what is better left to follow.
+type ResourceWithUngeneratedArguments interface {
+	resource.Resource
+	UngeneratedArguments() []string
 }
 
 // Metadata names the type.
@@ -67,4 +75,18 @@ func (r *Resource) ImportState(ctx context.Context, req resource.ImportStateRequ
 
 func (r *Resource) typeName() string {
 	return ProviderName + "_" + r.Name
+}
+
+// MoveFrom returns the mover for `moved` blocks from another of the provider's types, which stands for the same object.
+func MoveFrom[From, To any](ctx context.Context, source resource.Resource, convert func(From) To) resource.StateMover {
+	var described resource.SchemaResponse
+	source.Schema(ctx, resource.SchemaRequest{}, &described)
+	return resource.StateMover{SourceSchema: &described.Schema, StateMover: func(ctx context.Context, req resource.MoveStateRequest, resp *resource.MoveStateResponse) {
+		var from From
+		if req.SourceTypeName == TypeName(ctx, source) && req.SourceState != nil && !errs.Append(&resp.Diagnostics, req.SourceState.Get(ctx, &from)) {
+			resp.Diagnostics.Append(resp.TargetState.Set(ctx, convert(from))...)
+			identify(resp.TargetIdentity, idOf(resp.TargetState))
+			resp.TargetPrivate = cmp.Or(req.SourcePrivate, resp.TargetPrivate)
+		}
+	}}
 }

@@ -86,7 +86,8 @@ func (a auditedFastPath) Plan(ctx context.Context, data *kit.Provider, req *tfpr
 	resp := a.fast.Plan(ctx, data, req)
 	if want, err := a.native.frameworkServer.PlanResourceChange(ctx, req); resp != nil {
 		err = errors.Join(err, keepPriorEmptiness(a.native.resources[instanceType].stateType(), req, want))
-		a.agree("Plan", resp.PlannedState, want.PlannedState, err == nil && len(want.Diagnostics)+len(want.RequiresReplace) == 0)
+		a.agree("Plan", resp.PlannedState, want.PlannedState, err == nil && len(want.Diagnostics)+len(want.RequiresReplace) == 0 &&
+			bytes.Equal(resp.PlannedPrivate, want.PlannedPrivate))
 	}
 	return resp
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 
@@ -37,8 +38,9 @@ type nativeServer struct {
 }
 
 type nativeResource struct {
-	stateType func() tftypes.Type
-	sets      []kit.SetPath
+	stateType   func() tftypes.Type
+	sets        []kit.SetPath
+	ungenerated []string
 	// fastPath is nil for all but the instance.
 	fastPath fastpath.Server
 }
@@ -58,6 +60,9 @@ func newNativeServer(ctx context.Context, p *cloudStack) (*nativeServer, error) 
 		})}
 		if long, ok := r.(kit.ResourceWithListsServedAsSets); ok {
 			native.sets = long.ListsServedAsSets()
+		}
+		if sparing, ok := r.(kit.ResourceWithUngeneratedArguments); ok {
+			native.ungenerated = sparing.UngeneratedArguments()
 		}
 		s.resources[kit.TypeName(ctx, r)] = native
 	}
@@ -98,18 +103,6 @@ func (s *nativeServer) UpgradeResourceState(ctx context.Context, req *tfprotov6.
 		}
 	}
 	return s.frameworkServer.UpgradeResourceState(ctx, req)
-}
-
-func (s *nativeServer) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	r := s.resource(req.TypeName)
-	if r.fastPath != nil && r.fastPath.Validate(ctx, req) {
-		return &tfprotov6.ValidateResourceConfigResponse{}, nil
-	}
-	resp, err := s.frameworkServer.ValidateResourceConfig(ctx, req)
-	if err == nil {
-		dropSetIndexes(resp.Diagnostics, r.sets)
-	}
-	return resp, err
 }
 
 func (s *nativeServer) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
@@ -153,4 +146,22 @@ func keepPriorEmptiness(kind tftypes.Type, req *tfprotov6.PlanResourceChangeRequ
 	resp.PlannedState = &encoded
 	kit.UseLegacyTypeSystem(resp)
 	return err
+}
+
+func (s *nativeServer) GenerateResourceConfig(ctx context.Context, req *tfprotov6.GenerateResourceConfigRequest) (*tfprotov6.GenerateResourceConfigResponse, error) {
+	r := s.resource(req.TypeName)
+	resp, err := s.frameworkServer.GenerateResourceConfig(ctx, req)
+	if err != nil || resp.Config == nil || r.ungenerated == nil {
+		return resp, err
+	}
+	var arguments map[string]tftypes.Value
+	config, err := resp.Config.Unmarshal(r.stateType())
+	if err != nil || config.As(&arguments) != nil {
+		return nil, fmt.Errorf("the generated configuration of %s is not an object: %w", req.TypeName, err)
+	}
+	for _, name := range r.ungenerated {
+		arguments[name] = tftypes.NewValue(arguments[name].Type(), nil)
+	}
+	*resp.Config, err = tfprotov6.NewDynamicValue(r.stateType(), tftypes.NewValue(r.stateType(), arguments))
+	return resp, err
 }

@@ -94,8 +94,8 @@ func (c *Client) DeployInstance(ctx context.Context, d *Deployment) (*api.Creati
 		Unique:      true,
 	})
 	if api.IsRefusal(err, "already exists in the network domain") {
-		err = fmt.Errorf("%w. A destroyed instance keeps its name until it is expunged: set `expunge = true` on instances"+
-			" that are replaced under one name", err)
+		err = fmt.Errorf("%w. Another instance has the name. With `create_before_destroy`, use `name_prefix` in place of `name`."+
+			" A destroyed instance keeps its name too: recover and import it, or expunge it", err)
 	}
 	return creation, err
 }

@@ -3,16 +3,11 @@ package service
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/service/api"
 )
-
-// maxNamed is how many objects a message names.
-const maxNamed = 5
 
 var networks = api.Finder[cloudstack.Network]{
 	Kind: "network",
@@ -63,28 +58,10 @@ func (c *Client) DeleteNetwork(ctx context.Context, project, id string) error {
 	}
 	const advice = "A destroyed instance holds its networks until it is expunged: expunge it or wait until the cloud has," +
 		" and set `expunge = true` on instances that go with their network"
-	if vms := c.instancesIn(ctx, project, id); len(vms) > 0 {
-		return fmt.Errorf("%w. The network still holds %s. %s", err, strings.Join(vms, ", "), advice)
+	if vms := c.NetworkUsers(ctx, project, id); len(vms) > 0 {
+		return fmt.Errorf("%w. The network still holds %s. %s", err, Enumerate(vms), advice)
 	}
 	return fmt.Errorf("%w. The usual cause is an instance in the network, which you may not be allowed to see. %s", err, advice)
-}
-
-// instancesIn describes a network's instances for an error, which its own failures must not hide.
-func (c *Client) instancesIn(ctx context.Context, project, networkID string) []string {
-	projectID, _ := c.ProjectID(ctx, project)
-	inNetwork := instances.List.InProject(projectID).With("networkid", networkID)
-	var vms []string
-	for _, req := range []api.Request{inNetwork, inNetwork.With("state", "Destroyed")} {
-		found, _ := api.List[cloudstack.VirtualMachine](ctx, c.api, req)
-		for _, vm := range found {
-			vms = append(vms, fmt.Sprintf("instance %q (%s, %s)", vm.Name, vm.State, vm.Id))
-		}
-	}
-	vms = slices.Compact(slices.Sorted(slices.Values(vms)))
-	if more := len(vms) - maxNamed; more > 0 {
-		return append(vms[:maxNamed], fmt.Sprintf("and %d more", more))
-	}
-	return vms
 }
 
 // CachedNetwork reads a network for what never changes, such as its project and its VPC.

@@ -51,7 +51,7 @@ func takeSnapshot[T any](ctx context.Context, c *Client, turn string, req api.Re
 
 // explainUnready says why a volume that has never been attached cannot have snapshots.
 func explainUnready(volume *cloudstack.Volume, err error) error {
-	if volume.State == "Allocated" && api.IsRefusal(err, "Cannot take snapshot") {
+	if volume.State == VolumeAllocated && api.IsRefusal(err, "Cannot take snapshot") {
 		return fmt.Errorf("%w. A volume has no storage until it is attached to an instance that has run:"+
 			" attach it first, with `depends_on` if another resource does that", err)
 	}

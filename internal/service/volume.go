@@ -12,6 +12,9 @@ import (
 // RootVolume is the type of an instance's system disk.
 const RootVolume = "ROOT"
 
+// VolumeAllocated is the state of a volume that has never had storage.
+const VolumeAllocated = "Allocated"
+
 var volumes = api.Finder[cloudstack.Volume]{
 	Kind:     "volume",
 	List:     api.Read(sdk.Volume.ListVolumes, &cloudstack.ListVolumesParams{}),

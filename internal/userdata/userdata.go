@@ -9,9 +9,13 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 // MaxEncodedLength is the most base64 characters that the API takes.
@@ -23,9 +27,11 @@ type Content []byte
 var gzipMagic = []byte{0x1f, 0x8b, 0x08}
 
 // Parse reads plain text or its base64. Many words are valid base64 by
-// accident, so a value counts as base64 only if it decodes to text or gzip.
+// accident, so a value counts as base64 only if it decodes to text, in
+// whatever encoding, or to gzip.
 func Parse(value string) Content {
-	if decoded, err := Decode(value); err == nil && len(decoded) > 0 && (decoded.IsText() || bytes.HasPrefix(decoded, gzipMagic)) {
+	if decoded, err := Decode(value); err == nil && len(decoded) > 0 && (decoded.IsText() || bytes.HasPrefix(decoded, gzipMagic) ||
+		decoded.isOtherText() && !LooksLikeLegacyHash(value)) {
 		return decoded
 	}
 	return Content(value)
@@ -49,6 +55,16 @@ func (c Content) IsText() bool {
 	return utf8.Valid(c) && !bytes.ContainsFunc(c, func(r rune) bool {
 		return unicode.IsControl(r) && !strings.ContainsRune("\t\n\r\f\x1b", r)
 	})
+}
+
+// otherText matches the start of a script or a document, or UTF-16's byte-order mark, over bytes read as Latin-1.
+var otherText = regexp.MustCompile(`^(#!|#cloud-|#ps1|#include|<\?xml|<powershell>|<script>|(?i:rem cmd|content-type:)|\xff\xfe.\x00|\xfe\xff\x00.|(.\x00){4})`)
+
+// isOtherText recognises a file that is not in UTF-8: by its first bytes, or as lines that are mostly ASCII.
+func (c Content) isOtherText() bool {
+	latin, _ := charmap.ISO8859_1.NewDecoder().Bytes(c)
+	ascii := Content(slices.DeleteFunc(slices.Clone(c), func(b byte) bool { return b >= utf8.RuneSelf }))
+	return otherText.Match(latin) || bytes.ContainsAny(ascii, " \n") && ascii.IsText() && len(c) >= 8 && len(ascii)*4 >= len(c)*3
 }
 
 // Base64 is the form in which the API takes the content.

@@ -128,6 +128,10 @@ func refusal(err error, toAdmin bool) answer {
 }
 
 func writeAnswer(w http.ResponseWriter, command string, result answer) {
+	// RestoreVMCmd names its reply itself.
+	if command == "restoreVirtualMachine" {
+		command = "restoreVM"
+	}
 	head := append(append([]byte{'{'}, cloud.Encode(strings.ToLower(command)+"response")...), ':')
 	w.Header().Set("Content-Type", "application/json;charset=utf-8")
 	w.Header().Set("Content-Length", strconv.Itoa(len(head)+len(result.body)+1))

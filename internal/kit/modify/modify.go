@@ -3,9 +3,11 @@ package modify
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -61,11 +63,32 @@ var RequiresReplace = replace{"Changing the argument replaces the object."}
 
 type replace struct{ described }
 
+// HasRequiresReplace reports whether an attribute has that modifier.
+func HasRequiresReplace(attribute schema.Attribute) bool {
+	switch a := attribute.(type) {
+	case schema.StringAttribute:
+		return slices.Contains(a.PlanModifiers, planmodifier.String(RequiresReplace))
+	case schema.BoolAttribute:
+		return slices.Contains(a.PlanModifiers, planmodifier.Bool(RequiresReplace))
+	case schema.Int64Attribute:
+		return slices.Contains(a.PlanModifiers, planmodifier.Int64(RequiresReplace))
+	case schema.SetAttribute:
+		return slices.Contains(a.PlanModifiers, planmodifier.Set(RequiresReplace))
+	case schema.MapAttribute:
+		return slices.Contains(a.PlanModifiers, planmodifier.Map(RequiresReplace))
+	}
+	return false
+}
+
 func replaces(state tfsdk.State, prior, planned attr.Value) bool {
 	return !state.Raw.IsNull() && values.HasChange(prior, planned)
 }
 
 func (replace) PlanModifyString(_ context.Context, req planmodifier.StringRequest, resp *planmodifier.StringResponse) {
+	resp.RequiresReplace = replaces(req.State, req.StateValue, req.PlanValue)
+}
+
+func (replace) PlanModifyInt64(_ context.Context, req planmodifier.Int64Request, resp *planmodifier.Int64Response) {
 	resp.RequiresReplace = replaces(req.State, req.StateValue, req.PlanValue)
 }
 

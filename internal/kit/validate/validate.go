@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"regexp"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
@@ -22,16 +23,40 @@ import (
 
 // String makes a validator of a function. It lets "" pass, which SDKv2 took for omitted.
 func String(description string, check func(string) error) validator.String {
-	return checker{description, check}
+	return checker{description: description, check: check}
+}
+
+type unconfiguredKey struct{}
+
+// Unconfigured marks a validation by a provider that has not been configured. That is all
+// that runs under a test's mock_provider, which makes up the values that a server would
+// give. A real plan validates again with a configured provider.
+func Unconfigured(ctx context.Context) context.Context {
+	return context.WithValue(ctx, unconfiguredKey{}, true)
+}
+
+// madeUp matches what the CLIs make up for a mock, perhaps with a prefix length after it.
+var madeUp = regexp.MustCompile(`^[0-9A-Za-z]+(/\d+)?$`)
+
+// Address is String for an address or a CIDR, which may come from a mock; see Unconfigured.
+func Address(description string, check func(string) error) validator.String {
+	return checker{description: description, check: check, mayBeMocked: madeUp.MatchString}
+}
+
+// Identifier is String for an ID, to which a mock may give any form; see Unconfigured.
+func Identifier(description string, check func(string) error) validator.String {
+	return checker{description: description, check: check, mayBeMocked: func(string) bool { return true }}
 }
 
 type checker struct {
+	mayBeMocked func(string) bool
 	description string
 	check       func(string) error
 }
 
-func (c checker) ValidateString(_ context.Context, req validator.StringRequest, resp *validator.StringResponse) {
-	if values.IsSet(req.ConfigValue) {
+func (c checker) ValidateString(ctx context.Context, req validator.StringRequest, resp *validator.StringResponse) {
+	mocked := c.mayBeMocked != nil && ctx.Value(unconfiguredKey{}) != nil && c.mayBeMocked(req.ConfigValue.ValueString())
+	if values.IsSet(req.ConfigValue) && !mocked {
 		errs.Add(&resp.Diagnostics, "Invalid "+argumentName(req.Path), errs.AtPath(req.Path, c.check(req.ConfigValue.ValueString())))
 	}
 }
@@ -51,35 +76,35 @@ func argumentName(at path.Path) string {
 var (
 	NotEmpty = stringvalidator.LengthAtLeast(1)
 
-	ID = String("must be an ID", func(value string) error {
+	ID = Identifier("must be an ID", func(value string) error {
 		if !api.IsID(value) {
 			return fmt.Errorf("%q is not an ID (a lowercase UUID); this argument does not take names", value)
 		}
 		return nil
 	})
 
-	IPv4 = String("must be an IPv4 address", func(value string) error {
+	IPv4 = Address("must be an IPv4 address", func(value string) error {
 		if address, err := netip.ParseAddr(value); err != nil || !address.Is4() {
 			return fmt.Errorf("%q is not an IPv4 address", value)
 		}
 		return nil
 	})
 
-	IPv6 = String("must be an IPv6 address", func(value string) error {
+	IPv6 = Address("must be an IPv6 address", func(value string) error {
 		if address, err := netip.ParseAddr(value); err != nil || !address.Is6() {
 			return fmt.Errorf("%q is not an IPv6 address", value)
 		}
 		return nil
 	})
 
-	MAC = String("must be a MAC address", func(value string) error {
+	MAC = Address("must be a MAC address", func(value string) error {
 		if address, err := net.ParseMAC(value); err != nil || len(address) != 6 || !strings.Contains(value, ":") {
 			return fmt.Errorf("%q is not a MAC address such as 02:00:4c:5f:00:01", value)
 		}
 		return nil
 	})
 
-	CIDR = String("must be a CIDR", func(value string) error {
+	CIDR = Address("must be a CIDR", func(value string) error {
 		if _, err := netip.ParsePrefix(value); err != nil {
 			return fmt.Errorf("%q is not a CIDR such as 10.0.0.0/24", value)
 		}

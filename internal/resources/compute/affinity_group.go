@@ -63,6 +63,11 @@ func (r *affinityGroupResource) ModifyPlan(ctx context.Context, req resource.Mod
 	if p := kit.NewPlanner[affinityGroupModel](ctx, r.Provider, req, resp); p != nil {
 		current := kit.FindOnce(ctx, r.Client.AffinityGroup, p.Prior.Project, p.Prior.ID)
 		p.Project(p.Prior.Project, &p.Plan.Project, p.Config.Project, current.Field(func(g *cloudstack.AffinityGroup) (string, string) { return g.Projectid, g.Project }))
+		if p.Replacing() {
+			p.WarnIfUnresolved(ctx, "project", p.Plan.Project, r.Client.ProjectID)
+			p.WarnIfUsed("Affinity group "+p.Prior.Name.String(), r.Client.AffinityGroupUsers(ctx, p.Prior.Project.ValueString(), p.Prior.ID.ValueString()),
+				"They leave the group when it is deleted, and must be restarted to join the new one.")
+		}
 		p.Save(ctx)
 	}
 }

@@ -87,6 +87,12 @@ func (r *keyPairResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		plan.Fingerprint = types.StringUnknown()
 		p.RequiresReplaceIf(true, "fingerprint")
 	}
+	if p.Replacing() {
+		p.WarnIfUnresolved(ctx, "project", plan.Project, r.Client.ProjectID)
+		p.WarnIfUsed("Key pair "+prior.Name.String(), r.Client.KeyPairUsers(ctx, prior.Project.ValueString(), prior.Name.ValueString()),
+			"They keep the old key for as long as they name the pair as they do now. To rotate it, give the new pair another name"+
+				" and refer to that in their `keypair`, which restarts them.")
+	}
 	p.Save(ctx)
 }
 

@@ -56,7 +56,20 @@ func (r *templateResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	}
 	plan.Link = planLink(prior.Link, plan.Link)
 	plan.TagsModel = p.PlanTags(p.Config.TagsModel, prior.TagsModel)
+	if p.Replacing() {
+		r.warnOfReplacement(ctx, p)
+	}
 	p.Save(ctx)
+}
+
+func (r *templateResource) warnOfReplacement(ctx context.Context, p *kit.Planner[templateModel]) {
+	zone := p.Plan.Zone
+	if zone.ValueString() == allZones {
+		zone = types.StringNull()
+	}
+	p.WarnIfMisplaced(ctx, p.Plan.Project, zone)
+	p.WarnIfUnresolved(ctx, "os_type", p.Plan.OSType, r.Client.OSTypeID)
+	p.WarnIfUsed("Template "+p.Prior.Name.String(), r.Client.TemplateUsers(ctx, p.Prior.Project.ValueString(), p.Prior.ID.ValueString()), kit.MustBeUnused)
 }
 
 func (r *templateResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {

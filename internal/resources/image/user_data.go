@@ -102,6 +102,13 @@ func (r *userDataResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	if p == nil || p.Creating {
 		return
 	}
+	if r.planContentAndOwner(ctx, p); p.Replacing() {
+		p.WarnIfUsed("User data "+p.Prior.Name.String(), r.Client.UserDataUsers(ctx, p.Prior.ProjectID.ValueString(), p.Prior.ID.ValueString()),
+			kit.MustBeUnused+" The new one then needs another name.")
+	}
+}
+
+func (r *userDataResource) planContentAndOwner(ctx context.Context, p *kit.Planner[userDataModel]) {
 	if p.Plan.Content.Equal(p.Prior.Content) && p.Plan.WriteOnlyVersion.Equal(p.Prior.WriteOnlyVersion) &&
 		p.Plan.Account.Equal(p.Prior.Account) && p.Plan.DomainID.Equal(p.Prior.DomainID) {
 		return

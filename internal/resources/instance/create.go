@@ -41,14 +41,8 @@ func (e *updater) create(ctx context.Context) error {
 	// Disks are attached before the first start, which works on every release.
 	run := e.plan.PowerState.ValueString() == running || !values.IsKnown(e.plan.PowerState) && e.plan.StartVM.ValueBool()
 	d.SetStartvm(run && values.IsEmpty(e.plan.DataDisks))
-	// An instance that is never finished must not keep its name from the one that takes
-	// its place. On success the plan's value stands, and after an untaint the next apply restores it.
-	if !e.plan.Expunge.ValueBool() {
-		server, err := e.Client.Capabilities(ctx)
-		if err != nil {
-			return err
-		}
-		e.m.Expunge = types.BoolValue(server.Allowuserexpungerecovervm)
+	if err := e.reclaimKeptVolumes(ctx, d); err != nil {
+		return errs.OnAttribute("data_disk", err)
 	}
 	creation, err := e.Client.DeployInstance(ctx, d)
 	if err != nil {
@@ -71,9 +65,7 @@ func (e *updater) create(ctx context.Context) error {
 	if err == nil && run && e.vm.State != service.StateRunning {
 		err = e.start(ctx, e.plan.where())
 	}
-	if err != nil {
-		e.doomUnusedDisks()
-	} else {
+	if err == nil {
 		// Protection comes last, so that an instance that failed earlier can be replaced.
 		err = inOrder(ctx, e.applyAddress, e.applySettings)
 	}
@@ -96,9 +88,7 @@ func (e *updater) deployment(ctx context.Context) (*service.Deployment, error) {
 	if err != nil {
 		return nil, err
 	}
-	templateID, templateErr := kit.Resolve(ctx, "template", plan.Template, func(ctx context.Context, reference string) (string, error) {
-		return e.Client.TemplateID(ctx, zoneID, projectID, reference)
-	}, d.SetTemplateid)
+	templateID, templateErr := kit.Resolve(ctx, "template", plan.Template, templateResolver(e.Client, zoneID, projectID), d.SetTemplateid)
 	offeringID, offeringErr := kit.Resolve(ctx, "service_offering", plan.ServiceOffering, kit.InZone(zoneID, e.Client.ServiceOfferingID), d.SetServiceofferingid)
 	_, diskErr := kit.Resolve(ctx, "disk_offering", plan.DiskOffering, kit.InZone(zoneID, e.Client.DiskOfferingID), d.SetDiskofferingid)
 	_, rootErr := kit.Resolve(ctx, "override_disk_offering", plan.RootDiskOffering, kit.InZone(zoneID, e.Client.DiskOfferingID), d.SetOverridediskofferingid)
@@ -110,8 +100,12 @@ func (e *updater) deployment(ctx context.Context) (*service.Deployment, error) {
 		return nil, err
 	}
 
-	values.SetString(plan.Name, d.SetName)
-	values.SetString(plan.Name, d.SetDisplayname)
+	name := plan.Name
+	if values.IsSet(plan.NamePrefix) {
+		name = types.StringValue(plan.NamePrefix.ValueString() + randomSuffix())
+	}
+	values.SetString(name, d.SetName)
+	values.SetString(name, d.SetDisplayname)
 	values.SetString(plan.DisplayName, d.SetDisplayname)
 	values.SetString(plan.Group, d.SetGroup)
 	values.SetString(plan.HostID, d.SetHostid)

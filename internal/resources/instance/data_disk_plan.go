@@ -13,100 +13,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
-	"terraform-provider-cloudstack/internal/service/api"
 )
-
-// diskKeys says which identifying arguments a block had, and the size that it asked for.
-type diskKeys struct {
-	Existing bool   `json:"existing,omitempty"`
-	Name     string `json:"name,omitempty"`
-	DeviceID int64  `json:"device_id,omitempty"`
-	Size     int64  `json:"size,omitempty"`
-}
-
-func keysOf(declared diskModel) diskKeys {
-	return diskKeys{!declared.VolumeID.IsNull(), declared.Name.ValueString(), declared.DeviceID.ValueInt64(), declared.Size.ValueInt64()}
-}
-
-// knownDisk is a volume that a block may stand for.
-type knownDisk struct {
-	diskModel
-	declared diskKeys
-	offering api.Named
-	// position is that of its block in state, or -1 for a disk of an imported instance that has none yet.
-	position int
-}
-
-func (k knownDisk) anonymous() bool {
-	return k.declared.Name == "" && k.declared.DeviceID == 0
-}
-
-// canBecome reports whether a block could describe this disk without a new volume.
-func (k knownDisk) canBecome(block diskModel) bool {
-	return block.VolumeID.IsNull() && !k.declared.Existing && (block.SnapshotID.IsNull() || block.SnapshotID.Equal(k.SnapshotID))
-}
-
-func (k knownDisk) sameOffering(block diskModel) bool {
-	return block.Offering.IsNull() || block.Offering.Equal(k.Offering) || values.IsKnown(block.Offering) && k.offering.Is(block.Offering.ValueString())
-}
-
-func (k knownDisk) fitsExactly(block diskModel) bool {
-	sameSize := block.Size.IsNull() || block.Size.Equal(k.Size) || k.declared.Size != 0 && block.Size.ValueInt64() == k.declared.Size
-	return k.sameOffering(block) && sameSize && (block.SnapshotID.Equal(k.SnapshotID) || k.position < 0)
-}
-
-func (k knownDisk) growsInto(block diskModel) bool {
-	return k.fitsExactly(block) || k.sameOffering(block) && (block.Size.IsUnknown() || block.Size.ValueInt64() >= k.Size.ValueInt64())
-}
-
-// pairDisks returns for each block the index of its disk, or -1 for a new one.
-// The rules run from the surest to the weakest, and none takes what an earlier one has.
-func pairDisks(blocks []diskModel, disks []knownDisk) []int {
-	inPlace := func(i int, k knownDisk) bool { return k.position == i }
-	unnamed := func(b diskModel) bool { return b.Name.IsNull() && b.DeviceID.IsNull() }
-	// If every block could be the disk in its place, grown or not, nothing has moved.
-	unmoved := len(blocks) == len(disks)
-	for i := 0; unmoved && i < len(blocks); i++ {
-		unmoved = inPlace(i, disks[i]) && disks[i].growsInto(blocks[i])
-	}
-	rules := []func(i int, b diskModel, k knownDisk) bool{
-		func(_ int, b diskModel, k knownDisk) bool { return b.VolumeID.Equal(k.VolumeID) },
-		func(_ int, b diskModel, k knownDisk) bool {
-			return k.canBecome(b) && values.IsSet(b.Name) && (b.Name.Equal(k.Name) || b.Name.ValueString() == k.declared.Name)
-		},
-		func(_ int, b diskModel, k knownDisk) bool {
-			return k.canBecome(b) && values.IsKnown(b.DeviceID) && (b.DeviceID.ValueInt64() == k.declared.DeviceID || k.position < 0 && b.DeviceID.Equal(k.DeviceID))
-		},
-		func(i int, b diskModel, k knownDisk) bool {
-			return k.canBecome(b) && unmoved && inPlace(i, k) && k.anonymous() && unnamed(b)
-		},
-		func(_ int, b diskModel, k knownDisk) bool {
-			return k.canBecome(b) && k.anonymous() && unnamed(b) && k.fitsExactly(b)
-		},
-		// From here on, a block has gained or lost its name or slot, or has been edited.
-		func(_ int, b diskModel, k knownDisk) bool {
-			return k.canBecome(b) && values.IsKnown(b.DeviceID) && b.DeviceID.Equal(k.DeviceID)
-		},
-		func(i int, b diskModel, k knownDisk) bool { return k.canBecome(b) && inPlace(i, k) && k.growsInto(b) },
-		func(_ int, b diskModel, k knownDisk) bool {
-			return k.canBecome(b) && k.position >= 0 && k.anonymous() && unnamed(b) && k.growsInto(b)
-		},
-		func(i int, b diskModel, k knownDisk) bool {
-			return k.canBecome(b) && inPlace(i, k) && k.anonymous() && unnamed(b)
-		},
-	}
-	pairs := slices.Repeat([]int{-1}, len(blocks))
-	for _, rule := range rules {
-		for i, block := range blocks {
-			for j, disk := range disks {
-				if pairs[i] < 0 && !slices.Contains(pairs, j) && rule(i, block, disk) {
-					pairs[i] = j
-				}
-			}
-		}
-	}
-	return pairs
-}
 
 func (p planner) planDataDisks(ctx context.Context) {
 	if p.Config.DataDisks.IsUnknown() || values.IsEmpty(p.Config.DataDisks) && values.IsEmpty(p.Prior.DataDisks) {
@@ -115,6 +22,11 @@ func (p planner) planDataDisks(ctx context.Context) {
 	blocks := values.Blocks[diskModel](p.Config.DataDisks)
 	disks := p.knownDisks(ctx, blocks)
 	pairs := pairDisks(blocks, disks)
+	if doubt := guessedErasure(blocks, disks, pairs); doubt != nil && !p.Replacing() {
+		p.AddError(errs.OnAttribute("data_disk", fmt.Errorf("one block could stand for either of the volumes %s, and the other would be erased."+
+			" Give each block a `name`, in an apply that changes nothing else, and then keep the name of the volume that stays", service.Enumerate(describeDisks(doubt)))))
+		return
+	}
 	for i, j := range pairs {
 		have := knownDisk{diskModel: diskModel{
 			Offering: unknown, VolumeID: unknown, Name: unknown,
@@ -122,6 +34,8 @@ func (p planner) planDataDisks(ctx context.Context) {
 		}}
 		if j >= 0 {
 			have = disks[j]
+		} else if values.IsSet(blocks[i].Name) && blocks[i].VolumeID.IsNull() {
+			p.warnOfNamesake(ctx, i, blocks[i].Name.ValueString())
 		}
 		if have.position < 0 && blocks[i].VolumeID.IsNull() {
 			p.warnImported("data_disk", fmt.Sprintf("A block takes over the attached volume %s. No other resource may manage it.", have.Name))
@@ -130,8 +44,8 @@ func (p planner) planDataDisks(ctx context.Context) {
 	}
 	p.Plan.DataDisks = values.BlockList(p.Plan.DataDisks, blocks)
 	for j, disk := range disks {
-		if disk.position >= 0 && disk.Delete.ValueBool() && !slices.Contains(pairs, j) && len(p.Response.RequiresReplace) == 0 {
-			p.Response.Diagnostics.AddAttributeWarning(path.Root("data_disk"), "A data disk will be deleted",
+		if disk.position >= 0 && disk.Delete.ValueBool() && !slices.Contains(pairs, j) && !p.Replacing() {
+			p.Response.Diagnostics.AddAttributeWarning(path.Root("data_disk"), fmt.Sprintf("The data disk %s of %s will be erased", disk.Name, p.Prior.Name.ValueString()),
 				fmt.Sprintf("No block stands for the volume %s (%s) any more.", disk.Name, disk.VolumeID.ValueString()))
 		}
 	}
@@ -168,9 +82,8 @@ func (p planner) planDisk(index int, block diskModel, have knownDisk) diskModel 
 	if !have.sameOffering(block) {
 		have.Size, have.MinIOPS, have.MaxIOPS = types.Int64Unknown(), types.Int64Unknown(), types.Int64Unknown()
 	}
-	if values.IsKnown(block.Size) && block.Size.ValueInt64() < have.Size.ValueInt64() && len(p.Response.RequiresReplace) == 0 {
-		p.AddError(errs.AtPath(diskPath(index).AtName("size"), fmt.Errorf("the volume %s has %d GiB, and cannot shrink to %d. Set `size` to what it has,"+
-			" or remove the block in one apply and add it in the next for a new, empty disk", have.Name, have.Size.ValueInt64(), block.Size.ValueInt64())))
+	if values.IsKnown(block.Size) && block.Size.ValueInt64() < have.Size.ValueInt64() && !p.Replacing() {
+		block.Size = p.planSmallerDisk(index, block.Size.ValueInt64(), have)
 	}
 	deletes := types.BoolValue(block.VolumeID.IsNull())
 	if block.VolumeID.IsUnknown() {
@@ -183,4 +96,18 @@ func (p planner) planDisk(index int, block diskModel, have knownDisk) diskModel 
 		DeviceID: values.Coalesce(block.DeviceID, values.Coalesce(have.DeviceID, types.Int64Unknown())),
 		Delete:   values.Coalesce(block.Delete, deletes),
 	}
+}
+
+// planSmallerDisk keeps the size of a volume that was grown elsewhere, and refuses an edit that would shrink one.
+func (p planner) planSmallerDisk(index int, wanted int64, have knownDisk) types.Int64 {
+	at, held := diskPath(index).AtName("size"), have.Size.ValueInt64()
+	// The CLI accepts a prior value in place of a configured one only at the same position.
+	if wanted >= cmp.Or(have.declared.Size, held) && have.position == index {
+		p.Response.Diagnostics.AddAttributeWarning(at, fmt.Sprintf("The volume %s is larger than configured", have.Name),
+			fmt.Sprintf("It has been grown to %d GiB elsewhere, and cannot shrink. Set `size` to that.", held))
+	} else {
+		p.AddError(errs.AtPath(at, fmt.Errorf("the volume %s has %d GiB, and cannot shrink to %d. Set `size` to what it has,"+
+			" or remove the block in one apply and add it in the next for a new, empty disk", have.Name, held, wanted)))
+	}
+	return have.Size
 }

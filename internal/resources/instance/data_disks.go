@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/google/uuid"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -45,21 +44,25 @@ func (d diskModel) fromAPI(volume *cloudstack.Volume, instanceID string) diskMod
 	return d
 }
 
-// doomedVolumes returns the volumes that go with the instance. One that another instance has taken does not.
-func (x *instance) doomedVolumes(ctx context.Context) (doomed []*cloudstack.Volume, _ error) {
-	for _, disk := range values.Blocks[diskModel](x.m.DataDisks) {
-		if !disk.Delete.ValueBool() {
+// ownVolumes returns the blocks' volumes that go with the instance, and those made for it that stay.
+// One that another instance has taken is neither.
+func (x *instance) ownVolumes(ctx context.Context) (doomed []*cloudstack.Volume, kept []keptVolume, _ error) {
+	for i, disk := range values.Blocks[diskModel](x.m.DataDisks) {
+		if !disk.Delete.ValueBool() && x.private.Disks[disk.VolumeID.ValueString()].Existing {
 			continue
 		}
 		volume, err := x.volume(ctx, disk.VolumeID)
-		if err != nil {
-			return nil, err
-		}
-		if volume != nil && (volume.Virtualmachineid == "" || volume.Virtualmachineid == x.m.ID.ValueString()) {
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case volume == nil || volume.Virtualmachineid != "" && volume.Virtualmachineid != x.m.ID.ValueString():
+		case disk.Delete.ValueBool():
 			doomed = append(doomed, volume)
+		default:
+			kept = append(kept, keptVolume{Volume: volume, position: i, deviceID: disk.DeviceID.ValueInt64()})
 		}
 	}
-	return doomed, nil
+	return doomed, kept, nil
 }
 
 func diskPath(index int) path.Path {
@@ -74,17 +77,6 @@ func (e *updater) checkDiskOfferings(ctx context.Context, zoneID string) error {
 		}
 	}
 	return nil
-}
-
-// doomUnusedDisks lets the volumes made for an instance that never ran go with it, whatever their blocks say.
-func (e *updater) doomUnusedDisks() {
-	disks := values.Blocks[diskModel](e.m.DataDisks)
-	for i, disk := range disks {
-		if keys, made := e.private.Disks[disk.VolumeID.ValueString()]; made && !keys.Existing {
-			disks[i].Delete = yes
-		}
-	}
-	e.m.DataDisks = values.BlockList(e.m.DataDisks, disks)
 }
 
 // record puts a disk into the model, in place of an earlier entry for its volume.
@@ -123,7 +115,12 @@ func (e *updater) applyDataDisks(ctx context.Context) error {
 	}
 	e.private.Disks = map[string]diskKeys{}
 	for i, disk := range planned {
-		e.private.Disks[disk.VolumeID.ValueString()] = keysOf(declared[i])
+		keys := keysOf(declared[i])
+		// The plan keeps the size of a volume that was grown elsewhere.
+		if len(e.writtenDisks) == len(planned) {
+			keys.Size = e.writtenDisks[i].Size.ValueInt64()
+		}
+		e.private.Disks[disk.VolumeID.ValueString()] = keys
 	}
 	return nil
 }
@@ -181,6 +178,7 @@ func (e *updater) applyDisk(ctx context.Context, disk *diskModel, declared diskM
 	for _, step := range []func() (*cloudstack.Volume, error){
 		func() (*cloudstack.Volume, error) { return volume, nil },
 		func() (*cloudstack.Volume, error) { return e.attach(ctx, volume, declared) },
+		func() (*cloudstack.Volume, error) { return volume, e.retagVolume(ctx, volume, keptTags, nil) },
 		func() (*cloudstack.Volume, error) { return e.resizeDisk(ctx, volume, declared, offeringID) },
 		func() (*cloudstack.Volume, error) { return e.renameDisk(ctx, volume, declared) },
 	} {
@@ -198,7 +196,7 @@ func (e *updater) applyDisk(ctx context.Context, disk *diskModel, declared diskM
 
 func (e *updater) createVolume(ctx context.Context, disk *diskModel, declared diskModel, offeringID string) (*cloudstack.Volume, error) {
 	p := &cloudstack.CreateVolumeParams{}
-	p.SetName(cmp.Or(declared.Name.ValueString(), e.vm.Name+"-"+uuid.NewString()[:8]))
+	p.SetName(cmp.Or(declared.Name.ValueString(), e.vm.Name+"-"+randomSuffix()))
 	p.SetZoneid(e.vm.Zoneid)
 	values.SetNonEmpty(e.vm.Projectid, p.SetProjectid)
 	// A snapshot brings its own offering and size. So does a fixed offering, and the disk is grown afterwards.

@@ -3,17 +3,14 @@ package instance
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/resources/instance/fastpath"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -25,9 +22,11 @@ const destroyed = "Destroyed"
 type instanceResource struct{ kit.Resource }
 
 var (
-	_ kit.NativeResource                  = (*instanceResource)(nil)
-	_ resource.ResourceWithModifyPlan     = (*instanceResource)(nil)
-	_ resource.ResourceWithValidateConfig = (*instanceResource)(nil)
+	_ kit.NativeResource                   = (*instanceResource)(nil)
+	_ resource.ResourceWithModifyPlan      = (*instanceResource)(nil)
+	_ resource.ResourceWithValidateConfig  = (*instanceResource)(nil)
+	_ kit.ResourceWithUngeneratedArguments = (*instanceResource)(nil)
+	_ fastpath.Resource[model]             = (*instanceResource)(nil)
 )
 
 // New returns the cloudstack_instance resource.
@@ -109,77 +108,10 @@ func (x *instance) readAllButStorage(ctx context.Context) error {
 
 // warnOfOtherTemplate stands in for a diff, which would replace an instance whose owner changed nothing.
 func (x *instance) warnOfOtherTemplate() {
-	template := api.Named{ID: x.vm.Templateid, Name: x.vm.Templatename}
+	template := templateOf(x.vm)
 	if template.ID != "" && !template.Is(x.m.Template.ValueString()) {
-		x.diags.AddAttributeWarning(path.Root("template"), "The instance's template has changed",
+		x.diags.AddAttributeWarning(path.Root("template"), "The template of "+x.vm.Name+" has changed",
 			fmt.Sprintf("%s now reports the template %q (%s), after a rename or a reinstall. It is not replaced for that."+
 				" Set `template` to that value to accept it, or use -replace.", x.vm.Name, template.Name, template.ID))
 	}
-}
-
-// keepRemains keeps a vanished instance in state while disks or an address of
-// its own exist, so that the replacement or the destroy removes them.
-func (x *instance) keepRemains(ctx context.Context, gone error) error {
-	volumes, address, err := x.remains(ctx)
-	if err != nil || len(volumes) == 0 && address == nil {
-		return cmp.Or(err, gone)
-	}
-	x.m.State = types.StringValue(destroyed)
-	return nil
-}
-
-// remains returns what must go when the instance does.
-func (x *instance) remains(ctx context.Context) ([]*cloudstack.Volume, *cloudstack.PublicIpAddress, error) {
-	volumes, err := x.doomedVolumes(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	address, err := x.ownAddress(ctx)
-	return volumes, address, err
-}
-
-func (r *instanceResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *model) error {
-		return newInstance(ctx, r.Provider, m, req.Private, &resp.Diagnostics).delete(ctx)
-	})
-}
-
-// delete destroys the instance first, so that a refusal leaves its disks and address untouched.
-func (x *instance) delete(ctx context.Context) error {
-	volumes, address, err := x.remains(ctx)
-	if err != nil {
-		return err
-	}
-	x.vm, err = x.Client.SettledInstance(ctx, x.m.Project.ValueString(), x.m.ID.ValueString())
-	if err == nil {
-		err = x.destroy(ctx, volumes)
-	}
-	if err != nil && !api.IsNotFound(err) {
-		return err
-	}
-	// The server deletes only attached volumes along with an instance, and is silent about those it could not.
-	if volumes, err = x.doomedVolumes(ctx); err != nil {
-		return err
-	}
-	var failures []error
-	for _, volume := range volumes {
-		failures = append(failures, x.Client.DeleteVolume(ctx, volume.Projectid, volume.Id))
-	}
-	if address != nil {
-		failures = append(failures, x.Client.DisassociatePublicIP(ctx, address))
-	}
-	return errors.Join(failures...)
-}
-
-func (x *instance) destroy(ctx context.Context, volumes []*cloudstack.Volume) error {
-	if x.vm.Deleteprotection {
-		return errs.OnAttribute("delete_protection", fmt.Errorf("%s has delete protection enabled: apply `delete_protection = false` first", x.vm.Name))
-	}
-	var attached []string
-	for _, volume := range volumes {
-		if volume.Virtualmachineid == x.vm.Id {
-			attached = append(attached, volume.Id)
-		}
-	}
-	return x.Client.DestroyInstance(ctx, x.vm, x.m.Expunge.ValueBool(), attached)
 }

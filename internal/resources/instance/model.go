@@ -25,6 +25,7 @@ type model struct {
 	publicIP
 	computed
 	ID              types.String `tfsdk:"id"`
+	Template        types.String `tfsdk:"template"`
 	PowerState      types.String `tfsdk:"power_state"`
 	Password        types.String `tfsdk:"password_wo"`
 	PasswordVersion types.Int64  `tfsdk:"password_wo_version"`
@@ -32,7 +33,6 @@ type model struct {
 
 // createOnly is what only a deployment can set.
 type createOnly struct {
-	Template         types.String `tfsdk:"template"`
 	Project          types.String `tfsdk:"project"`
 	Zone             types.String `tfsdk:"zone"`
 	DiskOffering     types.String `tfsdk:"disk_offering"`
@@ -44,10 +44,12 @@ type createOnly struct {
 // providerOptions steers the provider, and is unknown to the server.
 type providerOptions struct {
 	kit.TimeoutsModel
-	StartVM           types.Bool `tfsdk:"start_vm"`
-	AllowStop         types.Bool `tfsdk:"allow_stop_for_update"`
-	ReplaceOnUserData types.Bool `tfsdk:"user_data_replace_on_change"`
-	Expunge           types.Bool `tfsdk:"expunge"`
+	StartVM           types.Bool   `tfsdk:"start_vm"`
+	AllowStop         types.Bool   `tfsdk:"allow_stop_for_update"`
+	ReplaceOnUserData types.Bool   `tfsdk:"user_data_replace_on_change"`
+	Rebuild           types.Bool   `tfsdk:"rebuild_on_template_change"`
+	NamePrefix        types.String `tfsdk:"name_prefix"`
+	Expunge           types.Bool   `tfsdk:"expunge"`
 }
 
 type computed struct {
@@ -81,7 +83,7 @@ func (m *model) fromAPI(vm *cloudstack.VirtualMachine, n *privateState, importin
 	m.Zone = values.StableNameOrID(m.Zone, api.Named{ID: vm.Zoneid, Name: vm.Zonename})
 	m.StartVM, m.AllowStop = values.Coalesce(m.StartVM, yes), values.Coalesce(m.AllowStop, yes)
 	m.ReplaceOnUserData, m.Expunge = values.Coalesce(m.ReplaceOnUserData, no), values.Coalesce(m.Expunge, no)
-	m.PowerState = powerState(vm)
+	m.Rebuild, m.PowerState = values.Coalesce(m.Rebuild, no), powerState(vm)
 	m.computed = computed{
 		State: stringOrNull(vm.State), Created: stringOrNull(vm.Created), Hypervisor: stringOrNull(vm.Hypervisor), Arch: stringOrNull(vm.Arch),
 		OSType: stringOrNull(vm.Osdisplayname), InstanceName: stringOrNull(vm.Instancename), HostName: stringOrNull(vm.Hostname),

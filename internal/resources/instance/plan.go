@@ -26,21 +26,31 @@ type planner struct {
 }
 
 func (r *instanceResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if base := kit.Destroying[model](ctx, r.Provider, req, resp); base != nil {
+		planDestruction(ctx, base)
+	}
 	base := kit.NewPlanner[model](ctx, r.Provider, req, resp)
 	if base == nil {
 		return
 	}
-	p := newPlanner(ctx, base, req.Private)
+	p := newPlanner(ctx, base, resp.Private)
+	p.planSuccession(ctx, resp.Private)
 	p.planAttributes(ctx)
 	p.Save(ctx)
-	if !p.Creating && len(resp.RequiresReplace) == 0 && !resp.Diagnostics.HasError() && !resp.Plan.Raw.Equal(req.State.Raw) {
+	switch {
+	case p.Creating || resp.Diagnostics.HasError():
+	case p.Replacing():
+		p.warnOfReplacement(ctx)
+	case !resp.Plan.Raw.Equal(req.State.Raw):
 		p.planRestart(ctx)
 		p.Save(ctx)
 	}
 }
 
 func (*instanceResource) PlanModel(ctx context.Context, base *kit.Planner[model], private kit.PrivateState) {
-	newPlanner(ctx, base, private).planAttributes(ctx)
+	p := newPlanner(ctx, base, private)
+	p.planSuccession(ctx, private)
+	p.planAttributes(ctx)
 }
 
 func newPlanner(ctx context.Context, base *kit.Planner[model], private kit.PrivateState) planner {
@@ -54,14 +64,20 @@ func (p planner) planAttributes(ctx context.Context) {
 		return
 	}
 	p.requireFeatures(ctx)
-	p.planOrigin(ctx)
+	p.planCreateOnly(ctx)
+	newTemplate := p.ReferenceChanged(p.Prior.Template, &p.Plan.Template, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Templateid, vm.Templatename }))
+	p.RequiresReplaceIf(newTemplate && !p.Plan.Rebuild.ValueBool(), "template")
 	p.planSize()
-	p.planSettings()
 	p.planLease()
 	p.planKeys()
 	p.planUserData()
 	p.planRootDisk()
 	p.planInterfaces()
+	// The rest replace nothing, and some say less if the instance is replaced.
+	if newTemplate && !p.Replacing() {
+		p.planRebuild(ctx)
+	}
+	p.planSettings()
 	p.planDataDisks(ctx)
 	p.planAddress()
 	p.planPower()
@@ -94,14 +110,10 @@ func (p planner) requireFeatures(ctx context.Context) {
 	}
 }
 
-func (p planner) planOrigin(ctx context.Context) {
+func (p planner) planCreateOnly(ctx context.Context) {
 	prior, plan := &p.Prior, &p.Plan
 	p.Project(prior.Project, &plan.Project, p.Config.Project, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Projectid, vm.Project }))
 	p.Zone(prior.Zone, &plan.Zone, p.Config.Zone, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Zoneid, vm.Zonename }))
-	if p.ReferenceChanged(prior.Template, &plan.Template, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Templateid, vm.Templatename })) {
-		p.RequiresReplaceIf(true, "template")
-		p.warnOfUnknownTemplate(ctx)
-	}
 	p.RequiresReplaceIf(p.ReferenceChanged(prior.DiskOffering, &plan.DiskOffering, p.offeringOfVolume(ctx, plan.DiskOffering.ValueString(), false)), "disk_offering")
 	p.RequiresReplaceIf(p.ReferenceChanged(prior.RootDiskOffering, &plan.RootDiskOffering, p.offeringOfVolume(ctx, plan.RootDiskOffering.ValueString(), true)), "override_disk_offering")
 	if p.Creating {
@@ -110,19 +122,6 @@ func (p planner) planOrigin(ctx context.Context) {
 	// The server never reports these two, so an imported instance may well have them.
 	p.RequiresReplaceIf(values.HasChange(prior.Properties, plan.Properties) && (!p.private.Imported || values.IsSet(prior.Properties)), "properties")
 	p.RequiresReplaceIf(values.HasChange(prior.NICNetworkList, plan.NICNetworkList) && (!p.private.Imported || values.IsSet(prior.NICNetworkList)), "nicnetworklist")
-}
-
-// warnOfUnknownTemplate catches a typo before the old instance is destroyed.
-// It is no error, since this very plan may register the template.
-func (p planner) warnOfUnknownTemplate(ctx context.Context) {
-	vm, err := p.live()
-	if err == nil && values.IsKnown(p.Plan.Template) {
-		_, err = p.Client.TemplateID(ctx, vm.Zoneid, vm.Projectid, p.Plan.Template.ValueString())
-		if err != nil {
-			p.Response.Diagnostics.AddAttributeWarning(path.Root("template"), "The new template cannot be used yet",
-				fmt.Sprintf("%v. Unless this plan changes that, the instance will be destroyed and its replacement will fail.", err))
-		}
-	}
 }
 
 // offeringOfVolume finds a disk offering among the instance's volumes. The

@@ -1,18 +1,17 @@
 package instance
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/kit/errs"
 )
 
 const privateKey = "instance"
 
-// privateState live in private state. They hold what neither the server nor the
+// privateState holds what neither the server nor the
 // attributes can tell, above all whether a difference is the owner's edit or
 // drift. Any field may be absent, as all are in state from 0.6.0 and when a
 // tainted instance is replaced.
@@ -37,17 +36,9 @@ type privateState struct {
 }
 
 func loadPrivateState(ctx context.Context, private kit.PrivateState, diags *diag.Diagnostics) *privateState {
-	n := &privateState{}
-	data, problems := private.GetKey(ctx, privateKey)
-	if diags.Append(problems...); len(data) > 0 {
-		errs.Add(diags, "Cannot read the instance's private state", json.Unmarshal(data, n))
-	}
-	return n
+	return cmp.Or(kit.GetPrivate[privateState](ctx, private, privateKey, diags), &privateState{})
 }
 
 func (n *privateState) save(ctx context.Context, private kit.PrivateState, diags *diag.Diagnostics) {
-	data, err := json.Marshal(n)
-	if !errs.Add(diags, "Cannot save the instance's private state", err) {
-		diags.Append(private.SetKey(ctx, privateKey, data)...)
-	}
+	kit.SetPrivate(ctx, private, privateKey, n, diags)
 }

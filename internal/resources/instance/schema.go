@@ -27,8 +27,15 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "An instance (a virtual machine), with its volumes, NICs and public IP address.",
 		Attributes: map[string]schema.Attribute{
-			"id":           attrs.ID(),
-			"name":         attrs.WithPlanModifiers(attrs.OptionalComputed("The host name: up to 63 letters, digits and hyphens. Generated when omitted.", isHostName), modify.IgnoreCase),
+			"id":   attrs.ID(),
+			"name": attrs.WithPlanModifiers(attrs.OptionalComputed("The host name: up to 63 letters, digits and hyphens. Generated when omitted.", isHostName), modify.IgnoreCase),
+			"name_prefix": schema.StringAttribute{
+				MarkdownDescription: "The start of a generated `name`, to which 8 characters are added when the instance is created. It lets" +
+					" `create_before_destroy` work. Conflicts with `name`.",
+				Optional: true, Validators: []validator.String{isNamePrefix},
+			},
+			"rebuild_on_template_change": attrs.BoolWithDefault("Whether another `template` reinstalls the instance in place, instead of replacing it."+
+				" The root disk is erased either way. Defaults to false.", false),
 			"display_name": attrs.OptionalComputed("The name shown in lists. Defaults to `name`."),
 			"group":        attrs.OptionalComputed("The instance group, which is created if need be."),
 			"template":     attrs.Required("The name or ID of the template.", validate.NotEmpty),
@@ -215,4 +222,9 @@ func nicsAttribute() schema.Attribute {
 			"is_default":  schema.BoolAttribute{MarkdownDescription: "Whether it is the default NIC.", Computed: true},
 		}},
 	}
+}
+
+// UngeneratedArguments follow the offering and the schedules, and would stand in the way of both.
+func (*instanceResource) UngeneratedArguments() []string {
+	return []string{"cpu_number", "cpu_speed", "memory", "power_state"}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit/errs"
@@ -76,6 +77,9 @@ func (p planner) planSettings() {
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
+	if prefix := plan.NamePrefix.ValueString(); values.HasChange(prior.NamePrefix, plan.NamePrefix) && !strings.HasPrefix(prior.Name.ValueString(), prefix) && !p.Replacing() {
+		p.Response.Diagnostics.AddAttributeWarning(path.Root("name_prefix"), prior.Name.ValueString()+" keeps its name", "`name_prefix` takes effect when the instance is next created.")
+	}
 	if p.Config.DisplayName.IsNull() && values.HasChange(prior.Name, plan.Name) && prior.DisplayName.Equal(prior.Name) {
 		plan.DisplayName = plan.Name
 	}

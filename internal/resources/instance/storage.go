@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -51,11 +52,7 @@ func (x *instance) rootVolume(ctx context.Context) (*cloudstack.Volume, error) {
 	if volume, err := x.volume(ctx, x.m.RootVolumeID); err != nil || isRoot(volume) {
 		return volume, err
 	}
-	volumes, err := x.Client.InstanceVolumes(ctx, x.vm, func(listed []*cloudstack.Volume) bool { return slices.ContainsFunc(listed, isRoot) })
-	if at := slices.IndexFunc(volumes, isRoot); at >= 0 {
-		return volumes[at], nil
-	}
-	return nil, err
+	return x.Client.RootVolumeOf(ctx, x.vm)
 }
 
 // managedVolumes returns the root volume and those of the data_disk blocks, as far as they exist.
@@ -117,12 +114,12 @@ func (p planner) planRootDisk() {
 	if p.Creating || !values.IsKnown(prior) || !values.IsKnown(planned) || planned.ValueInt64() >= prior.ValueInt64() {
 		return
 	}
-	if size := planned.ValueInt64(); size != 0 && size != p.private.RootSize {
+	if size := planned.ValueInt64(); size != 0 && size < cmp.Or(p.private.RootSize, prior.ValueInt64()) {
 		p.RequiresReplaceIf(true, "root_disk_size")
 		return
 	}
 	if p.Plan.RootDiskSize = prior; planned.ValueInt64() != 0 {
-		p.Response.Diagnostics.AddAttributeWarning(path.Root("root_disk_size"), "The root disk is larger than configured",
+		p.Response.Diagnostics.AddAttributeWarning(path.Root("root_disk_size"), "The root disk of "+p.Prior.Name.ValueString()+" is larger than configured",
 			fmt.Sprintf("It has been grown to %d GiB elsewhere, and cannot shrink. Set `root_disk_size` to that, or use -replace.", prior.ValueInt64()))
 	}
 }
@@ -172,11 +169,11 @@ func (e *updater) applyVolumeTags(ctx context.Context) error {
 	return nil
 }
 
-func (e *updater) retagVolume(ctx context.Context, volume *cloudstack.Volume, remove, set map[string]string) error {
+func (x *instance) retagVolume(ctx context.Context, volume *cloudstack.Volume, remove, set map[string]string) error {
 	have := api.TagMap(volume.Tags)
 	want := maps.Clone(have)
 	maps.DeleteFunc(want, func(key, _ string) bool { _, ours := remove[key]; return ours })
 	maps.Copy(want, set)
-	_, err := e.Client.SetTags(ctx, service.Tagged{Type: "Volume", ID: volume.Id, Project: volume.Projectid}, have, want)
+	_, err := x.Client.SetTags(ctx, service.Tagged{Type: "Volume", ID: volume.Id, Project: volume.Projectid}, have, want)
 	return err
 }

@@ -22,6 +22,8 @@ type updater struct {
 	// config tells what is declared from what is only computed. It also has the
 	// write-only values, and user data where the plan has only its 0.6.0 hash.
 	plan, config *model
+	// writtenDisks are the data_disk blocks of an update, before the plan had its say.
+	writtenDisks []diskModel
 	// keepsStorage is set if no volume is edited, which saves reading them back.
 	keepsStorage bool
 }
@@ -40,7 +42,7 @@ func (r *instanceResource) Update(ctx context.Context, req resource.UpdateReques
 	if errs.Append(&resp.Diagnostics, kit.AsPlanned(req).Get(ctx, &config), req.Config.Get(ctx, &written)) {
 		return
 	}
-	e := &updater{instance: newInstance(ctx, r.Provider, nil, req.Private, &resp.Diagnostics), config: &config}
+	e := &updater{instance: newInstance(ctx, r.Provider, nil, req.Private, &resp.Diagnostics), config: &config, writtenDisks: values.Blocks[diskModel](written.DataDisks)}
 	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *model) error {
 		// The plan lacks these: write-only values, and what it keeps the prior value for.
 		config.Password, config.RootDiskSize, config.userDataModel = written.Password, written.RootDiskSize, plan.withContentOf(&written.userDataModel)
@@ -49,6 +51,7 @@ func (r *instanceResource) Update(ctx context.Context, req resource.UpdateReques
 	}, e.readBack)
 	e.private.Imported = e.private.Imported && resp.Diagnostics.HasError()
 	e.private.save(ctx, resp.Private, &resp.Diagnostics)
+	kit.SetPrivate[bool](ctx, resp.Private, predecessorExpungesKey, nil, &resp.Diagnostics)
 }
 
 // readBack reads the instance after its creation or an update.
@@ -73,14 +76,18 @@ func (e *updater) update(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	rebuild, err := e.prepareRebuild(ctx)
+	if err != nil {
+		return err
+	}
 	if causes := e.stopCauses(resize); len(causes) > 0 && !e.mayStop() {
 		return refusedStop(e.vm, causes)
 	}
 	tagged := e.startTagging(ctx, api.TagMap(e.vm.Tags))
-	return errors.Join(e.edit(ctx, resize), tagged())
+	return errors.Join(e.edit(ctx, resize, rebuild), tagged())
 }
 
-func (e *updater) edit(ctx context.Context, resize resizing) (err error) {
+func (e *updater) edit(ctx context.Context, resize resizing, rebuild func(context.Context) error) (err error) {
 	if err := inOrder(ctx, e.applyRootDisk, e.applyDataDisks, e.applyVolumeTags, e.releaseAddress, e.applyInterfaces); err != nil {
 		return err
 	}
@@ -90,7 +97,7 @@ func (e *updater) edit(ctx context.Context, resize resizing) (err error) {
 		}
 	}
 	err = e.withinOneStop(ctx, len(e.stopCauses(resize)) > 0, func() error {
-		return inOrder(ctx, e.applyUserData, e.applyResize(resize), e.applySettings, e.applyKeys, e.applyPassword, e.applyAffinity, e.applyNICAddresses)
+		return inOrder(ctx, rebuild, e.applyUserData, e.applyResize(resize), e.applySettings, e.applyKeys, e.applyPassword, e.applyAffinity, e.applyNICAddresses)
 	})
 	if err != nil {
 		return err
@@ -131,6 +138,7 @@ func partlyUnknown(value attr.Value) bool {
 func (e *updater) stopCauses(resize resizing) []cause {
 	plan := e.plan
 	causes := slices.Concat(
+		because(e.rebuilds(), "template", plan.Template),
 		because(e.renames(), "name", plan.Name),
 		because(e.changesBoot(), "uefi", plan.UEFI),
 		because(e.changesUserData(), plan.userDataArgument(), plan.UserData, plan.UserDataBase64, plan.UserDataID, plan.UserDataDetails, plan.UserDataVersion),

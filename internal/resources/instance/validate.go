@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/google/uuid"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -26,6 +27,18 @@ var isHostName = validate.String("must be a host name", func(value string) error
 	if !hostName.MatchString(value) {
 		return fmt.Errorf("%q is not a valid host name: it takes 1 to 63 letters, digits and hyphens, starts with a letter"+
 			" and does not end in a hyphen. Free text belongs in `display_name`", value)
+	}
+	return nil
+})
+
+// randomSuffix completes a generated name.
+func randomSuffix() string {
+	return uuid.NewString()[:8]
+}
+
+var isNamePrefix = validate.String("must begin a host name", func(value string) error {
+	if !hostName.MatchString(value + randomSuffix()) {
+		return fmt.Errorf("%q cannot begin a host name: it takes up to 55 letters, digits and hyphens, and starts with a letter", value)
 	}
 	return nil
 })
@@ -103,6 +116,7 @@ func (*instanceResource) ValidateModel(m *model, diags *diag.Diagnostics) {
 	check := configValidator{diags, path.Empty()}
 	check.atMostOne(argument{"affinity_group_ids", m.AffinityIDs}, argument{"affinity_group_names", m.AffinityNames})
 	check.atMostOne(argument{"security_group_ids", m.SecurityIDs}, argument{"security_group_names", m.SecurityNames})
+	check.atMostOne(argument{"name", m.Name}, argument{"name_prefix", m.NamePrefix})
 	check.atMostOne(argument{"keypair", m.KeyPair}, argument{"keypairs", m.KeyPairs})
 	check.atMostOne(argument{"network_interface", m.Interfaces}, argument{"nicnetworklist", m.NICNetworkList}, argument{"network_id", m.NetworkID})
 	check.atMostOne(argument{"network_interface", m.Interfaces}, argument{"ip_address", m.IPAddress})

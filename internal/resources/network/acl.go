@@ -61,6 +61,9 @@ func (r *aclResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 	if p := kit.NewPlanner[aclModel](ctx, r.Provider, req, resp); p != nil {
 		vpc := kit.FindOnce(ctx, r.Client.VPC, p.Prior.Project, p.Prior.VPCID)
 		p.ChildProject(p.Prior.Project, &p.Plan.Project, p.Config.Project, vpc.Field(vpcProject))
+		if prior := &p.Prior; p.Replacing() {
+			p.WarnIfUsed("Network ACL "+prior.Name.String(), r.Client.Tiers(ctx, prior.Project.ValueString(), prior.VPCID.ValueString(), prior.ID.ValueString()), kit.MustBeUnused)
+		}
 		p.Save(ctx)
 	}
 }

@@ -30,7 +30,7 @@ var (
 )
 
 func isSubnet(family, example string, inFamily func(netip.Addr) bool) validator.String {
-	return validate.String("must be an "+family+" CIDR", func(value string) error {
+	return validate.Address("must be an "+family+" CIDR", func(value string) error {
 		if prefix, err := netip.ParsePrefix(value); err != nil || !inFamily(prefix.Addr()) {
 			return fmt.Errorf("%q is not an %s CIDR such as %s", value, family, example)
 		}

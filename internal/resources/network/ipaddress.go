@@ -107,6 +107,12 @@ func (r *addressResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		p.Zone(prior.Zone, &plan.Zone, config.Zone, current.Field(func(a *cloudstack.PublicIpAddress) (string, string) { return a.Zoneid, a.Zonename }))
 	}
 	plan.TagsModel = p.PlanTags(config.TagsModel, prior.TagsModel)
+	if p.Replacing() {
+		p.WarnIfMisplaced(ctx, plan.Project, plan.Zone)
+		if a, err := current(); err == nil {
+			p.WarnIfUsed("Public IP address "+a.Ipaddress, r.Client.PublicIPUsers(ctx, a), "The server deletes those with the address, which may then go to someone else.")
+		}
+	}
 	p.Save(ctx)
 }
 

@@ -49,6 +49,9 @@ func (r *balancerResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		p.AddError(errs.OnAttribute("certificate_id", errors.New("a certificate needs `protocol = \"ssl\"`")))
 	}
 	plan.TagsModel = p.PlanTags(p.Config.TagsModel, prior.TagsModel)
+	if p.Replacing() {
+		p.WarnIfUsed("Load balancer rule "+prior.Name.String(), r.Client.BalancerUsers(ctx, prior.ID.ValueString()), "They get no traffic until the new rule is there.")
+	}
 	p.Save(ctx)
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -50,7 +49,7 @@ func (r *balancerResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 		return schema.Int64Attribute{
 			MarkdownDescription: description + " Changing it forces a replacement.", Required: true,
 			Validators:    []validator.Int64{int64validator.Between(1, 65535)},
-			PlanModifiers: []planmodifier.Int64{int64planmodifier.RequiresReplace()},
+			PlanModifiers: []planmodifier.Int64{modify.RequiresReplace},
 		}
 	}
 	resp.Schema = schema.Schema{

@@ -57,6 +57,12 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		plan.SourceNATID, plan.SourceNATAddress = types.StringUnknown(), types.StringUnknown()
 	}
 	plan.TagsModel = p.PlanTags(config.TagsModel, prior.TagsModel)
+	if p.Replacing() {
+		_, zoneID := p.WarnIfMisplaced(ctx, plan.Project, plan.Zone)
+		p.WarnIfUnresolved(ctx, "network_offering", plan.Offering, kit.InZone(zoneID, r.Client.NetworkOfferingID))
+		p.WarnIfUsed("Network "+prior.Name.String(), r.Client.NetworkUsers(ctx, prior.Project.ValueString(), prior.ID.ValueString()),
+			"The server refuses to delete it until they are gone, so the apply fails unless this plan destroys them first, with `expunge = true`.")
+	}
 	p.Save(ctx)
 }
 

@@ -59,7 +59,7 @@ func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 		MarkdownDescription: "The ID of a tier's ACL list. Defaults to `none`. The server cannot detach a list, so going back" +
 			" to `none` forces a replacement.",
 		Optional: true, Computed: true, Default: stringdefault.StaticString(noACL),
-		Validators: []validator.String{validate.String("must be an ID or none", func(value string) error {
+		Validators: []validator.String{validate.Identifier("must be an ID or none", func(value string) error {
 			if value != noACL && !api.IsID(value) {
 				return fmt.Errorf("%q is neither `none` nor an ID; this argument does not take names", value)
 			}

@@ -39,7 +39,7 @@ type secondaryModel struct {
 }
 
 func (r *secondaryResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	isAddress := validate.String("must be an IP address", func(value string) error {
+	isAddress := validate.Address("must be an IP address", func(value string) error {
 		if _, err := netip.ParseAddr(value); err != nil {
 			return fmt.Errorf("%q is not an IP address", value)
 		}

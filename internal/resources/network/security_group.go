@@ -3,6 +3,8 @@ package network
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -14,6 +16,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
@@ -64,8 +67,25 @@ func (r *securityGroupResource) ModifyPlan(ctx context.Context, req resource.Mod
 		current := kit.FindOnce(ctx, r.Client.SecurityGroup, p.Prior.Project, p.Prior.ID)
 		p.Project(p.Prior.Project, &p.Plan.Project, p.Config.Project, current.Field(func(g *cloudstack.SecurityGroup) (string, string) { return g.Projectid, g.Project }))
 		p.Plan.TagsModel = p.PlanTags(p.Config.TagsModel, p.Prior.TagsModel)
+		if p.Replacing() {
+			r.checkReplacement(ctx, p)
+		}
 		p.Save(ctx)
 	}
+}
+
+// checkReplacement matters most here: the group's rules are revoked before its deletion fails, which locks its instances out.
+func (r *securityGroupResource) checkReplacement(ctx context.Context, p *kit.Planner[securityGroupModel]) {
+	prior, plan := &p.Prior, &p.Plan
+	p.WarnIfUnresolved(ctx, "project", plan.Project, r.Client.ProjectID)
+	users := r.Client.SecurityGroupUsers(ctx, prior.Project.ValueString(), prior.ID.ValueString())
+	// Under the same name, the new group cannot come first either.
+	if len(users) > 0 && strings.EqualFold(prior.Name.ValueString(), plan.Name.ValueString()) && prior.Project.Equal(plan.Project) {
+		p.AddError(errs.OnAttribute("description", fmt.Errorf("the server cannot edit a description, and cannot replace security group %s, which is in use by %s."+
+			" Keep the description, or give the group another `name` too and set `create_before_destroy`", prior.Name, service.Enumerate(users))))
+		return
+	}
+	p.WarnIfUsed("Security group "+prior.Name.String(), users, kit.MustBeUnused+" Without that, its rules are revoked before the failure.")
 }
 
 func (r *securityGroupResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {

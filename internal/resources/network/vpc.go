@@ -85,6 +85,12 @@ func (r *vpcResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 	offering := current.Field(func(v *cloudstack.VPC) (string, string) { return v.Vpcofferingid, v.Vpcofferingname })
 	p.RequiresReplaceIf(p.ReferenceChanged(prior.Offering, &plan.Offering, offering), "vpc_offering")
 	plan.TagsModel = p.PlanTags(p.Config.TagsModel, prior.TagsModel)
+	if p.Replacing() {
+		_, zoneID := p.WarnIfMisplaced(ctx, plan.Project, plan.Zone)
+		p.WarnIfUnresolved(ctx, "vpc_offering", plan.Offering, kit.InZone(zoneID, r.Client.VPCOfferingID))
+		p.WarnIfUsed("VPC "+prior.Name.String(), r.Client.Tiers(ctx, prior.Project.ValueString(), prior.ID.ValueString(), ""),
+			"It cannot be deleted until they are, so the apply fails unless this plan destroys them first.")
+	}
 	p.Save(ctx)
 }
 

@@ -90,8 +90,9 @@ type model struct {
 	// blocksUnknown is set if a dynamic block depends on something unknown.
 	blocksUnknown bool
 
-	blockType types.ObjectType
-	source    types.Object
+	blockType, objectType types.ObjectType
+	// source is the block attribute as it came, for while it is unknown.
+	source types.List
 }
 
 func (m model) parallelism() int {
@@ -107,17 +108,21 @@ func field[V attr.Value](attributes map[string]attr.Value, name string) V {
 	return value
 }
 
+func (l layout) blockType() types.ObjectType {
+	kind, _ := schema.NestedBlockObject{Attributes: l.blockAttributes}.Type().(types.ObjectType)
+	return kind
+}
+
 func (l layout) decode(object types.Object) model {
 	attributes := object.Attributes()
 	m := model{
 		ID: field[types.String](attributes, "id"), Parent: field[types.String](attributes, l.parent), Project: field[types.String](attributes, "project"),
 		Managed: field[types.Bool](attributes, "managed"), Parallelism: field[types.Int64](attributes, "parallelism"),
-		Timeouts: field[timeouts.Value](attributes, "timeouts"), source: object,
+		Timeouts: field[timeouts.Value](attributes, "timeouts"), source: field[types.List](attributes, l.blockName),
 	}
-	m.blockType, _ = schema.NestedBlockObject{Attributes: l.blockAttributes}.Type().(types.ObjectType)
-	list := field[types.List](attributes, l.blockName)
-	m.blocksUnknown = list.IsUnknown()
-	for _, element := range list.Elements() {
+	m.blockType, m.objectType = l.blockType(), types.ObjectType{AttrTypes: object.AttributeTypes(context.Background())}
+	m.blocksUnknown = m.source.IsUnknown()
+	for _, element := range m.source.Elements() {
 		block, _ := element.(types.Object)
 		m.Blocks, m.blocksUnknown = append(m.Blocks, block), m.blocksUnknown || block.IsUnknown()
 	}
@@ -125,8 +130,7 @@ func (l layout) decode(object types.Object) model {
 }
 
 func (l layout) encode(m model) types.Object {
-	attributes := m.source.Attributes()
-	attributes["id"], attributes[l.parent], attributes["project"] = m.ID, m.Parent, m.Project
+	attributes := map[string]attr.Value{"id": m.ID, l.parent: m.Parent, "project": m.Project, "timeouts": m.Timeouts, l.blockName: m.source}
 	if l.hasManaged {
 		attributes["managed"] = m.Managed
 	}
@@ -140,5 +144,5 @@ func (l layout) encode(m model) types.Object {
 	if !m.blocksUnknown {
 		attributes[l.blockName] = types.ListValueMust(m.blockType, elements)
 	}
-	return types.ObjectValueMust(m.source.AttributeTypes(context.Background()), attributes)
+	return types.ObjectValueMust(m.objectType.AttrTypes, attributes)
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"context"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -21,7 +22,7 @@ func NewNetworkACLRuleset() resource.Resource {
 	attributes["rule_number"] = requiredNumber("The rule's place in the ACL. The lowest number that matches decides.", 1, csrules.MaxRuleNumber)
 	attributes["cidr_list"] = requiredCIDRs(aclCIDRs)
 	attributes["uuid"] = schema.StringAttribute{MarkdownDescription: "The ID of the rule.", Computed: true}
-	return &listResource[rulesetBlock]{
+	return rulesetResource{&listResource[rulesetBlock]{
 		Resource: kit.Resource{Name: "network_acl_ruleset"},
 		open:     (*service.Client).ACLRules, claims: service.ACLClaims,
 		describe: func(rules []csrules.Rule, _ rulesetBlock) []rulesetBlock { return mapped(rules, rulesetBlockOf) },
@@ -31,7 +32,24 @@ func NewNetworkACLRuleset() resource.Resource {
 			parent: "acl_id", owner: "ACL", hasManaged: true,
 			blockName: "rule", blockDescription: "One rule of the ACL.", blockAttributes: attributes,
 		},
-	}
+	}}
+}
+
+type rulesetResource struct{ *listResource[rulesetBlock] }
+
+var _ resource.ResourceWithMoveState = rulesetResource{}
+
+// MoveState takes over a cloudstack_network_acl_rule, with a block for each of its rules.
+func (r rulesetResource) MoveState(ctx context.Context) []resource.StateMover {
+	source, _ := NewNetworkACLRule().(*listResource[aclBlock])
+	return []resource.StateMover{kit.MoveFrom(ctx, source, func(from types.Object) types.Object {
+		m, kind := source.decode(from), schema.Schema{Attributes: r.attributes(), Blocks: r.blocks(ctx)}.Type()
+		moved := rulesOf(blocksOf[aclBlock](m))
+		m.blockType = r.blockType()
+		setBlocks(&m, r.describe(moved, rulesetBlock{}))
+		m.objectType, _ = kind.(types.ObjectType)
+		return r.encode(m)
+	})}
 }
 
 func aclAttributes(omittedICMP string) map[string]schema.Attribute {
@@ -113,6 +131,8 @@ func (b rulesetBlock) planned() rulesetBlock {
 }
 
 func (b rulesetBlock) recorded(rules []csrules.Rule) rulesetBlock {
+	// A moved block may not know its number.
+	b.Number = number(rules[0].Number)
 	return rulesetBlock{b.withDefaults(csrules.AnyICMP), b.CIDRs, types.StringValue(rules[0].ID)}
 }
 

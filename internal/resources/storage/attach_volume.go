@@ -9,12 +9,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
@@ -41,7 +41,7 @@ type attachmentModel struct {
 func (r *attachmentResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	device := attrs.OptionalComputedInt64("The slot in the instance: 1, 2, 4 and up, or 0 for an instance without a root disk. Defaults to the"+
 		" lowest free one. Changing it forces a replacement.", int64validator.AtLeast(0))
-	device.PlanModifiers = append(device.PlanModifiers, int64planmodifier.RequiresReplace())
+	device.PlanModifiers = append(device.PlanModifiers, modify.RequiresReplace)
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "The attachment of a volume to an instance. Destroying or replacing it detaches the volume, which keeps its data.",
 		Attributes: map[string]schema.Attribute{

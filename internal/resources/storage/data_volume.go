@@ -3,13 +3,11 @@ package storage
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -65,27 +63,17 @@ func volumeProject(v *cloudstack.Volume) (id, name string) {
 	return v.Projectid, v.Project
 }
 
-// planDataVolume goes after the project and the type's own replacements have been planned.
-func planDataVolume[M any](ctx context.Context, p *kit.Planner[M], config, prior, plan *dataVolume, newOffering bool) {
-	if newOffering && config.Size.IsNull() {
-		plan.Size = types.Int64Unknown()
-	}
-	shrinks := values.IsKnown(plan.Size) && plan.Size.ValueInt64() < prior.Size.ValueInt64() && len(p.Response.RequiresReplace) == 0
-	if shrinks && !plan.ShrinkOK.IsUnknown() && !plan.ShrinkOK.ValueBool() {
-		p.AddError(errs.OnAttribute("size", service.ShrinkError(prior.Size.ValueInt64(), plan.Size.ValueInt64())))
-	}
-	if plan.DeleteProtection.ValueBool() && !prior.DeleteProtection.ValueBool() {
-		p.RequireVersion(ctx, &p.Response.Diagnostics, path.Root("delete_protection"), "4.20")
-	}
-	plan.TagsModel = p.PlanTags(config.TagsModel, prior.TagsModel)
-}
-
 // dataVolumeResource holds the steps that both types take. Each step leaves in
 // its volume argument what the server holds afterwards, also after a failure.
 type dataVolumeResource struct{ kit.Resource }
 
+// volume refuses to import a root volume, which destroying the resource would erase.
 func (r *dataVolumeResource) volume(ctx context.Context, m *dataVolume) (*cloudstack.Volume, error) {
-	return r.Client.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
+	v, err := r.Client.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if importing := m.Name.IsNull(); err == nil && importing && v.Type == service.RootVolume {
+		return nil, fmt.Errorf("%q is the root volume of instance %s, and belongs to it: import that as `cloudstack_instance`", v.Name, instanceOf(v))
+	}
+	return v, err
 }
 
 // allocate creates the volume. It has its offering's size if that is fixed.
@@ -156,7 +144,7 @@ func (r *dataVolumeResource) relabel(ctx context.Context, v *cloudstack.Volume, 
 func (r *dataVolumeResource) deletable(ctx context.Context, m *dataVolume) (*cloudstack.Volume, error) {
 	v, err := r.volume(ctx, m)
 	if err == nil && v.Deleteprotection {
-		err = errors.New("the volume has delete protection; apply `delete_protection = false` first")
+		err = kit.ProtectedError(fmt.Sprintf("volume %q", v.Name))
 	}
 	return v, err
 }

@@ -23,6 +23,7 @@ type diskResource struct{ dataVolumeResource }
 var (
 	_ kit.NativeResource              = (*diskResource)(nil)
 	_ resource.ResourceWithModifyPlan = (*diskResource)(nil)
+	_ resource.ResourceWithMoveState  = (*diskResource)(nil)
 )
 
 // NewDisk returns the cloudstack_disk resource.
@@ -32,6 +33,7 @@ func NewDisk() resource.Resource {
 
 func (r *diskResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
+	recordSize(ctx, req.Config, resp.State, resp.Private, &resp.Diagnostics)
 }
 
 func (r *diskResource) create(ctx context.Context, m *diskModel) error {
@@ -60,6 +62,7 @@ func (r *diskResource) create(ctx context.Context, m *diskModel) error {
 }
 
 func (r *diskResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	recordEarlierSize(ctx, req, resp)
 	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
 }
 
@@ -79,6 +82,7 @@ func (r *diskResource) Update(ctx context.Context, req resource.UpdateRequest, r
 		}
 		return r.update(ctx, v, m, plan)
 	}, r.read)
+	recordSize(ctx, req.Config, resp.State, resp.Private, &resp.Diagnostics)
 }
 
 func (r *diskResource) update(ctx context.Context, v *cloudstack.Volume, m, plan *diskModel) error {
@@ -147,4 +151,11 @@ func (r *diskResource) Delete(ctx context.Context, req resource.DeleteRequest, r
 		}
 		return err
 	})
+}
+
+// MoveState takes over a cloudstack_volume. The refresh that follows adds the attachment.
+func (r *diskResource) MoveState(ctx context.Context) []resource.StateMover {
+	return []resource.StateMover{kit.MoveFrom(ctx, NewVolume(), func(from volumeModel) diskModel {
+		return diskModel{dataVolume: from.dataVolume, Offering: from.OfferingID, Zone: from.ZoneID}
+	})}
 }

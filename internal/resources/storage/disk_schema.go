@@ -55,6 +55,9 @@ func (m *diskModel) fromAPI(provider *kit.Provider, v *cloudstack.Volume) {
 }
 
 func (r *diskResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if p := kit.Destroying[diskModel](ctx, r.Provider, req, resp); p != nil {
+		planDestruction(ctx, p, &p.Prior.dataVolume)
+	}
 	p := kit.NewPlanner[diskModel](ctx, r.Provider, req, resp)
 	if p == nil {
 		return
@@ -74,6 +77,10 @@ func (r *diskResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		return v.Diskofferingid, v.Diskofferingname
 	}))
 	planDataVolume(ctx, p, &p.Config.dataVolume, &prior.dataVolume, &plan.dataVolume, newOffering)
+	if p.Replacing() {
+		zoneID := p.WarnIfUnresolved(ctx, "zone", plan.Zone, r.Client.ZoneID)
+		p.WarnIfUnresolved(ctx, "disk_offering", p.Config.Offering, kit.InZone(zoneID, r.Client.DiskOfferingID))
+	}
 	planAttachment(p)
 	p.Save(ctx)
 }

@@ -60,6 +60,7 @@ func (m *instanceSnapshotModel) fromAPI(provider *kit.Provider, s *cloudstack.VM
 func (r *instanceSnapshotResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.NewPlanner[instanceSnapshotModel](ctx, r.Provider, req, resp); p != nil {
 		p.Plan.TagsModel = p.PlanTags(p.Config.TagsModel, p.Prior.TagsModel)
+		warnOfReplacedSnapshot(p, &p.Prior.snapshot)
 		p.Save(ctx)
 	}
 }

@@ -2,6 +2,7 @@ package storage
 
 import (
 	"context"
+	"fmt"
 	"maps"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -38,4 +39,11 @@ func snapshotSchema(ctx context.Context, description string, own map[string]sche
 
 func (m *snapshot) began(id string) {
 	m.ID, m.TagsModel = types.StringValue(id), kit.NoTags()
+}
+
+func warnOfReplacedSnapshot[M any](p *kit.Planner[M], prior *snapshot) {
+	if p.Replacing() {
+		p.Warn("Snapshot "+prior.Name.String()+" will be erased", fmt.Sprintf("Its replacement holds the data of now, not of %s."+
+			" To keep it, remove it from state first.", prior.Created.ValueString()))
+	}
 }

@@ -49,6 +49,9 @@ func (m *volumeModel) fromAPI(provider *kit.Provider, v *cloudstack.Volume) {
 }
 
 func (r *volumeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if p := kit.Destroying[volumeModel](ctx, r.Provider, req, resp); p != nil {
+		planDestruction(ctx, p, &p.Prior.dataVolume)
+	}
 	p := kit.NewPlanner[volumeModel](ctx, r.Provider, req, resp)
 	if p == nil {
 		return
@@ -65,6 +68,7 @@ func (r *volumeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 
 func (r *volumeResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
+	recordSize(ctx, req.Config, resp.State, resp.Private, &resp.Diagnostics)
 }
 
 func (r *volumeResource) create(ctx context.Context, m *volumeModel) error {
@@ -84,6 +88,7 @@ func (r *volumeResource) create(ctx context.Context, m *volumeModel) error {
 }
 
 func (r *volumeResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	recordEarlierSize(ctx, req, resp)
 	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
 }
 
@@ -103,6 +108,7 @@ func (r *volumeResource) Update(ctx context.Context, req resource.UpdateRequest,
 		}
 		return r.update(ctx, v, m, plan)
 	}, r.read)
+	recordSize(ctx, req.Config, resp.State, resp.Private, &resp.Diagnostics)
 }
 
 func (r *volumeResource) update(ctx context.Context, v *cloudstack.Volume, m, plan *volumeModel) error {

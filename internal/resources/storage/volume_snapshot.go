@@ -53,6 +53,7 @@ func (m *volumeSnapshotModel) fromAPI(provider *kit.Provider, s *cloudstack.Snap
 func (r *volumeSnapshotResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.NewPlanner[volumeSnapshotModel](ctx, r.Provider, req, resp); p != nil {
 		p.Plan.TagsModel = p.PlanTags(p.Config.TagsModel, p.Prior.TagsModel)
+		warnOfReplacedSnapshot(p, &p.Prior.snapshot)
 		p.Save(ctx)
 	}
 }

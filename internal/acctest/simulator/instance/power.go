@@ -212,7 +212,10 @@ func restoreVM(r *cloud.Request) (cloud.Body, error) {
 	if t != vm.template {
 		vm.template, vm.osType = t, t.OSType
 	}
-	DeleteVolume(r.Cloud, old)
+	old.Detach()
+	if old.State = VolumeDestroyed; r.Flag("expunge") {
+		DeleteVolume(r.Cloud, old)
+	}
 	addVMDisk(r.Cloud, vm, root)
 	vm.passwordDue = t.PasswordEnabled
 	if vm.State == Running {

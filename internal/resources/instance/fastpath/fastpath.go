@@ -93,10 +93,11 @@ func (l *server[M]) Plan(ctx context.Context, provider *kit.Provider, req *tfpro
 		f.set(&p.Plan, planned)
 	}
 	l.resource.PlanModel(ctx, p, private)
-	if len(p.Response.Diagnostics) > 0 || len(p.Response.RequiresReplace) > 0 {
+	plannedPrivate, err := json.Marshal(private)
+	if err != nil || len(p.Response.Diagnostics) > 0 || len(p.Response.RequiresReplace) > 0 {
 		return nil
 	}
-	resp := &tfprotov6.PlanResourceChangeResponse{PlannedState: req.PriorState, PlannedPrivate: req.PriorPrivate, PlannedIdentity: req.PriorIdentity}
+	resp := &tfprotov6.PlanResourceChangeResponse{PlannedState: req.PriorState, PlannedPrivate: plannedPrivate, PlannedIdentity: req.PriorIdentity}
 	for _, f := range l.fields {
 		if before, planned := f.get(prior), f.get(&p.Plan); values.HasChange(before, planned) {
 			return nil
@@ -168,6 +169,8 @@ func (p private) GetKey(_ context.Context, key string) ([]byte, diag.Diagnostics
 }
 
 func (p private) SetKey(_ context.Context, key string, value []byte) diag.Diagnostics {
-	p[key] = value
+	if p[key] = value; len(value) == 0 {
+		delete(p, key)
+	}
 	return nil
 }

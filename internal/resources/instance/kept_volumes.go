@@ -1,0 +1,161 @@
+package instance
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+// A volume that outlives its instance is tagged, so that the next instance of
+// that resource takes it back. Nothing else passes from a delete to a create.
+const (
+	// keptForTag holds model.lineage.
+	keptForTag = "terraform-kept-for"
+	// keptAtTag holds the block's position, the volume's slot and the default network's ID, joined by slashes.
+	keptAtTag = "terraform-kept-at"
+)
+
+var keptTags = map[string]string{keptForTag: "", keptAtTag: ""}
+
+type keptVolume struct {
+	*cloudstack.Volume
+	position int
+	deviceID int64
+}
+
+// lineage is what successive instances of one resource have in common. It is empty while that is unknown.
+func (m *model) lineage() string {
+	switch name := strings.ToLower(m.Name.ValueString()); {
+	case m.Name.IsUnknown() || m.NamePrefix.IsUnknown():
+		return ""
+	case values.IsSet(m.NamePrefix):
+		return strings.ToLower(m.NamePrefix.ValueString()) + "*"
+	case name == "" || api.IsID(strings.TrimPrefix(name, "vm-")):
+		return "*"
+	default:
+		return name
+	}
+}
+
+// markKept tags volumes for the instance that follows this one.
+func (x *instance) markKept(ctx context.Context, kept []keptVolume, next *successor) error {
+	lineage, network := x.m.lineage(), x.m.NetworkID.ValueString()
+	if next != nil {
+		lineage, network = cmp.Or(next.Lineage, lineage), next.Networks[0]
+	}
+	for _, volume := range kept {
+		err := x.retagVolume(ctx, volume.Volume, nil, map[string]string{keptForTag: lineage, keptAtTag: fmt.Sprintf("%d/%d/%s", volume.position, volume.deviceID, network)})
+		if api.IsUnavailable(err) {
+			x.diags.AddWarning(fmt.Sprintf("Volume %q is kept, but no instance will take it back", volume.Name), "Attach it with `volume_id`. "+err.Error())
+		} else if err != nil {
+			return fmt.Errorf("marking volume %q for the next instance: %w", volume.Name, err)
+		}
+	}
+	return nil
+}
+
+// keptDisks returns the detached volumes that were kept for an instance like the configured one, in the order of their blocks.
+func keptDisks(ctx context.Context, client *service.Client, config *model, projectID, zoneID string) (disks []knownDisk, _ error) {
+	volumes, err := client.SearchVolumes(ctx, api.Search{ProjectID: projectID, ZoneID: zoneID, Tags: map[string]string{keptForTag: config.lineage()}})
+	for _, volume := range volumes {
+		var position int
+		var deviceID int64
+		var network string
+		// The network is absent where it was not known.
+		_, _ = fmt.Sscanf(api.TagMap(volume.Tags)[keptAtTag], "%d/%d/%s", &position, &deviceID, &network)
+		if volume.Virtualmachineid != "" || !keptForNetwork(ctx, client, projectID, network, config.defaultInterface().NetworkID) {
+			continue
+		}
+		disk := diskModel{SnapshotID: stringOrNull(volume.Snapshotid)}.fromAPI(volume, "")
+		disk.DeviceID = positive(deviceID)
+		disks = append(disks, knownDisk{diskModel: disk, offering: offeringOf(volume), position: position})
+	}
+	slices.SortStableFunc(disks, func(a, b knownDisk) int { return cmp.Compare(a.position, b.position) })
+	return disks, err
+}
+
+// keptForNetwork tells namesakes apart, since a name is unique only within a network. One that is gone has no claim.
+func keptForNetwork(ctx context.Context, client *service.Client, projectID, marked string, configured types.String) bool {
+	if marked == "" || !values.IsSet(configured) || marked == configured.ValueString() {
+		return true
+	}
+	_, err := client.CachedNetwork(ctx, projectID, marked)
+	return api.IsNotFound(err)
+}
+
+// reclaimKeptVolumes gives the plan's blocks the volumes that an earlier instance left for them.
+func (e *updater) reclaimKeptVolumes(ctx context.Context, d *service.Deployment) error {
+	planned, declared := values.Blocks[diskModel](e.plan.DataDisks), values.Blocks[diskModel](e.config.DataDisks)
+	if !slices.ContainsFunc(declared, diskModel.mayReclaim) {
+		return nil
+	}
+	projectID, _ := d.GetProjectid()
+	zoneID, _ := d.GetZoneid()
+	kept, err := keptDisks(ctx, e.Client, e.config, projectID, zoneID)
+	if err != nil {
+		return err
+	}
+	for i, j := range pairDisks(declared, kept) {
+		if j < 0 || !declared[i].mayReclaim() || !declared[i].Name.Equal(kept[j].Name) && planned[i].Delete.ValueBool() {
+			continue
+		}
+		if twins := slices.DeleteFunc(slices.Clone(kept), func(k knownDisk) bool { return k.position != kept[j].position }); len(twins) > 1 {
+			return fmt.Errorf("several volumes were kept for instances like this one: %s. Name the right one in `volume_id`, or remove the tag %s from the others",
+				service.Enumerate(describeDisks(twins)), keptForTag)
+		}
+		planned[i].VolumeID = kept[j].VolumeID
+	}
+	e.plan.DataDisks = values.BlockList(e.plan.DataDisks, planned)
+	return nil
+}
+
+// mayReclaim reports a block that would otherwise get a new volume, and that is named or keeps its volume.
+func (d diskModel) mayReclaim() bool {
+	return d.VolumeID.IsNull() && (values.IsSet(d.Name) || d.Delete.Equal(no))
+}
+
+func describeDisks(disks []knownDisk) (described []string) {
+	for _, disk := range disks {
+		described = append(described, fmt.Sprintf("%s (%s)", disk.Name, disk.VolumeID.ValueString()))
+	}
+	return described
+}
+
+// warnOfNamesake points out a detached volume that a new block may have been meant for.
+func (p planner) warnOfNamesake(ctx context.Context, index int, name string) {
+	projectID, zoneID := p.home(ctx)
+	// The warning is a courtesy, so a failure to ask does not stop the plan.
+	volumes, _ := p.Client.SearchVolumes(ctx, api.Search{Name: name, ProjectID: projectID, ZoneID: zoneID})
+	if volumes = slices.DeleteFunc(volumes, func(v *cloudstack.Volume) bool { return v.Virtualmachineid != "" }); len(volumes) == 0 {
+		return
+	}
+	if p.Creating {
+		kept, _ := keptDisks(ctx, p.Client, &p.Config, projectID, zoneID)
+		if slices.ContainsFunc(kept, func(k knownDisk) bool { return k.Name.ValueString() == name }) {
+			return
+		}
+	}
+	p.Response.Diagnostics.AddAttributeWarning(diskPath(index).AtName("name"), fmt.Sprintf("A detached volume is named %q too", name),
+		fmt.Sprintf("This block makes a new, empty one. To attach the existing one, write `volume_id = %q`.", volumes[0].Id))
+}
+
+// home returns the IDs of the planned project and zone, as far as they are known.
+func (p planner) home(ctx context.Context) (projectID, zoneID string) {
+	projectID, _ = p.Client.ProjectID(ctx, p.Plan.Project.ValueString())
+	zoneID, _ = p.Client.ZoneID(ctx, p.Plan.Zone.ValueString())
+	if network := p.Config.defaultInterface().NetworkID; projectID == "" && values.IsSet(network) {
+		if found, err := p.Client.CachedNetwork(ctx, "", network.ValueString()); err == nil {
+			projectID = found.Projectid
+		}
+	}
+	return projectID, zoneID
+}

@@ -1,0 +1,175 @@
+package instance
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+// successorKey is where the plan of a creation describes the new instance. In
+// a replacement, that private state reaches the Delete of the old one.
+const successorKey = "successor"
+
+// successor is what a new instance asks for, as far as the plan knows.
+type successor struct {
+	Name    string `json:"name,omitempty"`
+	Lineage string `json:"lineage,omitempty"`
+	// Networks holds the IDs, the default one first. One that is unknown or left to the server is empty.
+	Networks []string `json:"networks,omitempty"`
+	// Addresses holds, for each network, the IPv4 address that it asks for, if any.
+	Addresses []string `json:"addresses,omitempty"`
+	Expunge   bool     `json:"expunge,omitempty"`
+}
+
+func successorOf(config *model) *successor {
+	next := &successor{Name: config.Name.ValueString(), Lineage: config.lineage(), Expunge: config.Expunge.ValueBool()}
+	for _, nic := range config.declared() {
+		next.Networks, next.Addresses = append(next.Networks, nic.NetworkID.ValueString()), append(next.Addresses, nic.IPAddress.ValueString())
+	}
+	return next
+}
+
+// needs returns what the successor asks for that an instance keeps until it is expunged, or nothing.
+// It is certain only in a network that the successor names.
+func (s *successor) needs(old *cloudstack.VirtualMachine) (needed string, certain bool) {
+	for i, network := range s.Networks {
+		nic := service.NICOn(old, network)
+		if network == "" {
+			nic = service.DefaultNIC(old)
+		}
+		switch {
+		case nic == nil:
+		case strings.EqualFold(s.Name, old.Name):
+			return "name", network != ""
+		case s.Addresses[i] != "" && s.Addresses[i] == nic.Ipaddress:
+			return "address " + nic.Ipaddress, network != ""
+		}
+	}
+	return "", false
+}
+
+// asDestroyed describes an instance that the server no longer lists, for successor.needs.
+func (m *model) asDestroyed() *cloudstack.VirtualMachine {
+	vm := &cloudstack.VirtualMachine{Name: m.Name.ValueString()}
+	for _, nic := range values.Blocks[nicModel](m.NICs) {
+		vm.Nic = append(vm.Nic, cloudstack.Nic{Networkid: nic.NetworkID.ValueString(), Ipaddress: nic.IPAddress.ValueString(), Isdefault: nic.Default.ValueBool()})
+	}
+	return vm
+}
+
+// predecessorExpungesKey passes the old instance's expunge, which the server does not know, to a replacement's second call.
+const predecessorExpungesKey = "predecessor_expunges"
+
+// planSuccession refuses a replacement that is certain to fail; see kit.Planner.Predecessor.
+func (p planner) planSuccession(ctx context.Context, private kit.PrivateState) {
+	diags := &p.Response.Diagnostics
+	old := p.Predecessor(ctx, private, p.Prior.ID, p.Prior.Project)
+	if !p.Creating {
+		kit.SetPrivate(ctx, private, predecessorExpungesKey, new(p.Prior.Expunge.ValueBool()), diags)
+		return
+	}
+	next := successorOf(&p.Config)
+	kit.SetPrivate(ctx, private, successorKey, next, diags)
+	if old == nil {
+		return
+	}
+	vm, err := p.Client.Instance(ctx, old.Project, old.ID)
+	if err != nil {
+		return
+	}
+	expunges := cmp.Or(kit.GetPrivate[bool](ctx, private, predecessorExpungesKey, diags), new(false))
+	needed, certain := next.needs(vm)
+	// Without a network, both get the same one from the server, unless they are in different places.
+	certain = certain || values.IsEmpty(p.Config.NetworkID) && values.IsEmpty(p.Config.Interfaces) && p.staysPut(vm)
+	if vm.Deleteprotection {
+		p.AddError(kit.ProtectedError(vm.Name))
+	} else if needed != "" && certain && !*expunges && !next.Expunge && !p.Config.Expunge.IsUnknown() {
+		p.AddError(errs.OnAttribute("expunge", fmt.Errorf("%s keeps its %s after it is destroyed, so its replacement would fail."+
+			" Set `expunge = true` to erase it for good; or use `name_prefix` in place of `name`, and omit the address;"+
+			" or, for another template, set `rebuild_on_template_change = true`", vm.Name, needed)))
+	}
+}
+
+func (p planner) staysPut(vm *cloudstack.VirtualMachine) bool {
+	return api.Named{ID: vm.Zoneid, Name: vm.Zonename}.Is(p.Plan.Zone.ValueString()) && api.Named{ID: vm.Projectid, Name: vm.Project}.Is(p.Plan.Project.ValueString())
+}
+
+// planDestruction plans a destroy, which may come after a replacement that failed and left its successor in state.
+func planDestruction(ctx context.Context, base *kit.Planner[model]) {
+	p := newPlanner(ctx, base, base.Response.Private)
+	kit.SetPrivate[successor](ctx, p.Response.Private, successorKey, nil, &p.Response.Diagnostics)
+	if p.Prior.DeleteProtection.ValueBool() {
+		if vm, err := p.live(); err == nil && vm.Deleteprotection {
+			p.AddError(kit.ProtectedError(vm.Name))
+		}
+	}
+	if erased := p.erasedDisks(); len(erased) > 0 {
+		p.warnOfErasure(erased)
+	}
+}
+
+func (p planner) erasedDisks() (erased []string) {
+	for _, disk := range values.Blocks[diskModel](p.Prior.DataDisks) {
+		if disk.Delete.ValueBool() {
+			erased = append(erased, fmt.Sprintf("data disk %s (%s)", disk.Name, disk.VolumeID.ValueString()))
+		}
+	}
+	return erased
+}
+
+func (p planner) warnOfErasure(erased []string) {
+	p.Warn("Volumes of "+p.Prior.Name.ValueString()+" will be erased", "These go with the instance:\n\n"+strings.Join(erased, "\n")+
+		"\n\nTo keep a data disk, apply `delete_on_termination = false` on it first.")
+}
+
+// warnOfReplacement says what a replacement erases, and what may make it fail.
+func (p planner) warnOfReplacement(ctx context.Context) {
+	x := &instance{Provider: p.Provider, m: &p.Prior}
+	erased := p.erasedDisks()
+	if vm, err := p.live(); err == nil {
+		erased = slices.Concat([]string{"the root disk"}, erased, p.Client.SnapshotsOfInstance(ctx, vm))
+	} else if !api.IsNotFound(err) {
+		erased = append(erased, "the root disk")
+	} else if err := x.blocksSuccessor(ctx, successorOf(&p.Config)); err != nil {
+		// As an error, this would also stop `destroy`, which begins with an ordinary plan. Delete refuses instead.
+		p.Warn(p.Prior.Name.ValueString()+" cannot be created again yet", err.Error()+".")
+		return
+	}
+	if len(erased) > 0 {
+		p.warnOfErasure(erased)
+	}
+	if values.IsEmpty(p.Config.Name) && slices.ContainsFunc(values.Blocks[diskModel](p.Config.DataDisks), func(d diskModel) bool { return d.VolumeID.IsNull() && d.Delete.Equal(no) }) {
+		p.Warn(p.Prior.Name.ValueString()+" may not get its kept volumes back", "With `create_before_destroy`, the new instance gets empty ones."+
+			" Without a `name`, instances that are replaced together cannot tell theirs apart. `cloudstack_volume` and `volume_id` leave no doubt.")
+	}
+	p.warnOfUnresolvedNames(ctx)
+}
+
+func (p planner) warnOfUnresolvedNames(ctx context.Context) {
+	config := &p.Config
+	projectID, zoneID := p.WarnIfMisplaced(ctx, p.Plan.Project, p.Plan.Zone)
+	p.WarnIfUnresolved(ctx, "template", config.Template, templateResolver(p.Client, zoneID, projectID))
+	p.WarnIfUnresolved(ctx, "service_offering", config.ServiceOffering, kit.InZone(zoneID, p.Client.ServiceOfferingID))
+	diskOfferingID := kit.InZone(zoneID, p.Client.DiskOfferingID)
+	p.WarnIfUnresolved(ctx, "disk_offering", config.DiskOffering, diskOfferingID)
+	p.WarnIfUnresolved(ctx, "override_disk_offering", config.RootDiskOffering, diskOfferingID)
+	for _, disk := range values.Blocks[diskModel](config.DataDisks) {
+		p.WarnIfUnresolved(ctx, "data_disk", disk.Offering, diskOfferingID)
+	}
+}
+
+func templateResolver(client *service.Client, zoneID, projectID string) kit.Resolver {
+	return func(ctx context.Context, reference string) (string, error) {
+		return client.TemplateID(ctx, zoneID, projectID, reference)
+	}
+}

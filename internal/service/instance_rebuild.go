@@ -1,0 +1,67 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+// RootVolumeOf returns an instance's root volume, which is nil if its deployment failed.
+func (c *Client) RootVolumeOf(ctx context.Context, vm *cloudstack.VirtualMachine) (*cloudstack.Volume, error) {
+	isRoot := func(v *cloudstack.Volume) bool { return v.Type == RootVolume }
+	attached, err := c.InstanceVolumes(ctx, vm, func(listed []*cloudstack.Volume) bool { return slices.ContainsFunc(listed, isRoot) })
+	if at := slices.IndexFunc(attached, isRoot); at >= 0 {
+		return attached[at], nil
+	}
+	return nil, err
+}
+
+// RebuildInstance gives an instance a new root volume from a template, at least as large as the old.
+// With expunge, the old volume is erased at once where the server allows asking for that.
+func (c *Client) RebuildInstance(ctx context.Context, vm *cloudstack.VirtualMachine, templateID string, expunge bool) error {
+	old, err := c.RootVolumeOf(ctx, vm)
+	if err != nil || old == nil {
+		return cmp.Or(err, fmt.Errorf("instance %q has no root volume", vm.Name))
+	}
+	// The server would find out only after stopping the instance.
+	if vm.Deleteprotection || old.Deleteprotection {
+		return fmt.Errorf("instance %q or its root volume has delete protection enabled", vm.Name)
+	}
+	req, err := c.restoration(ctx, vm, templateID, GiB(old), expunge)
+	if err != nil {
+		return err
+	}
+	_, err = c.api.Change(ctx, req, func(ctx context.Context) (bool, error) {
+		root, err := c.RootVolumeOf(ctx, vm)
+		return root != nil && root.Id != old.Id, err
+	})
+	if err != nil {
+		return err
+	}
+	// Older servers take no size, and fall back on the template's.
+	root, err := c.RootVolumeOf(ctx, vm)
+	if root != nil && root.Size < old.Size {
+		_, err = c.ReshapeVolume(ctx, root, VolumeShape{GiB: GiB(old)}, false)
+	}
+	return err
+}
+
+func (c *Client) restoration(ctx context.Context, vm *cloudstack.VirtualMachine, templateID string, rootGiB int64, expunge bool) (api.Request, error) {
+	p := sdk.VirtualMachine.NewRestoreVirtualMachineParams(vm.Id)
+	p.SetTemplateid(templateID)
+	server, serverErr := c.Capabilities(ctx)
+	template, err := c.CachedTemplate(ctx, vm.Projectid, templateID)
+	if serverErr == nil && server.AtLeast("4.19.1") {
+		p.SetExpunge(expunge)
+		// The server refuses a size below the template's.
+		if template != nil && template.Size <= rootGiB<<30 {
+			p.SetRootdisksize(rootGiB)
+		}
+	}
+	return api.Write(sdk.VirtualMachine.RestoreVirtualMachine, p), err
+}
