@@ -34,7 +34,7 @@ func Main(m *testing.M) {
 		serve(which)
 		return
 	}
-	if !live() {
+	if !Live() {
 		for _, entry := range os.Environ() {
 			if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "CLOUDSTACK_") {
 				must(os.Unsetenv(name))
@@ -46,6 +46,8 @@ func Main(m *testing.M) {
 	if os.Getenv("TF_LOG") == "" {
 		must(os.Setenv("TF_LOG_SDK", "off"))
 	}
+	// The CLI hides what a provider prints, so a race has to end it.
+	must(os.Setenv("GORACE", "halt_on_error=1 atexit_sleep_ms=0"))
 	must(os.Setenv("GOGC", "400"))
 	debug.SetGCPercent(400)
 	must(os.Setenv("TF_CLI_CONFIG_FILE", os.DevNull))
@@ -82,13 +84,22 @@ func must(err error) {
 	}
 }
 
-func live() bool {
+// Live reports whether the tests run against the cloud that the environment names.
+func Live() bool {
 	return os.Getenv(liveVariable) != ""
 }
 
 // OpenTofu reports whether the tests run on tofu.
 func OpenTofu() bool {
 	return strings.Contains(filepath.Base(os.Getenv(cliVariable)), "tofu")
+}
+
+// Registry returns the host in the provider's address, as state holds it.
+func Registry() string {
+	if OpenTofu() {
+		return "registry.opentofu.org"
+	}
+	return "registry.terraform.io"
 }
 
 // TerraformOnly skips a test of something that OpenTofu lacks.

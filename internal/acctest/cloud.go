@@ -22,16 +22,19 @@ type Cloud struct {
 	// Env is the provider's environment.
 	Env map[string]string
 
-	t     *testing.T
-	role  simulator.Role
-	state *terraform.State
+	t       *testing.T
+	role    simulator.Role
+	state   *terraform.State
+	listers map[string]lister
+	// reattach is set by ServeInProcess.
+	reattach string
 }
 
 // New returns a cloud for a test that needs only what the official simulator
 // image has. Under `make testacc` it is the one that the environment names.
 func New(t *testing.T) *Cloud {
 	t.Helper()
-	if !live() {
+	if !Live() {
 		return Simulated(t, simulator.Options{})
 	}
 	cloud := &Cloud{t: t, Env: map[string]string{}}
@@ -45,7 +48,7 @@ func New(t *testing.T) *Cloud {
 // its wider inventory. The test runs in parallel with others.
 func Simulated(t *testing.T, options simulator.Options) *Cloud {
 	t.Helper()
-	if live() {
+	if Live() {
 		t.Skip("needs the simulator")
 	}
 	t.Parallel()

@@ -3,14 +3,12 @@ package acctest
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-testing/terraform"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -127,46 +125,4 @@ func (c *Cloud) Changes() (commands []string) {
 // Reads reports a call that changes nothing.
 func Reads(call simulator.Call) bool {
 	return slices.ContainsFunc([]string{"list", "query", "get"}, func(verb string) bool { return strings.HasPrefix(call.Command, verb) })
-}
-
-// listedBy names the command that finds a resource by its ID. Types that are
-// absent vanish with a parent that is here.
-var listedBy = map[string][]string{
-	"cloudstack_affinity_group":    {"listAffinityGroups"},
-	"cloudstack_disk":              {"listVolumes"},
-	"cloudstack_instance":          {"listVirtualMachines"},
-	"cloudstack_ipaddress":         {"listPublicIpAddresses"},
-	"cloudstack_loadbalancer_rule": {"listLoadBalancerRules"},
-	"cloudstack_network":           {"listNetworks"},
-	"cloudstack_network_acl":       {"listNetworkACLLists"},
-	"cloudstack_security_group":    {"listSecurityGroups"},
-	"cloudstack_template":          {"listTemplates", "templatefilter", "self"},
-	"cloudstack_user_data":         {"listUserData"},
-	"cloudstack_volume":            {"listVolumes"},
-	"cloudstack_volume_snapshot":   {"listSnapshots"},
-	"cloudstack_vpc":               {"listVPCs"},
-}
-
-func (c *Cloud) destroyed(state *terraform.State) error {
-	for address, resource := range state.RootModule().Resources {
-		lister := listedBy[resource.Type]
-		if lister == nil || strings.HasPrefix(address, "data.") {
-			continue
-		}
-		for _, scope := range [][]string{nil, {"projectid", api.AnyProject}} {
-			reply, err := c.try(lister[0], slices.Concat(lister[1:], scope, []string{"listall", "true", "id", resource.Primary.ID})...)
-			if err != nil && strings.Contains(err.Error(), "does not exist") {
-				continue
-			}
-			if err != nil {
-				return err
-			}
-			for _, left := range objects[struct{ State string }](reply) {
-				if !slices.Contains([]string{"Destroyed", "Expunging", "Free"}, left.State) {
-					return fmt.Errorf("%s is still on the server after destroy", address)
-				}
-			}
-		}
-	}
-	return nil
 }

@@ -1,7 +1,6 @@
 package acctest
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -34,11 +33,19 @@ type Workspace struct {
 // Workspace returns an empty working directory, which needs no init.
 func (c *Cloud) Workspace() *Workspace {
 	c.t.Helper()
+	self, err := os.Executable()
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return c.WorkspaceServedBy(self)
+}
+
+// WorkspaceServedBy is Workspace with another build of the provider.
+func (c *Cloud) WorkspaceServedBy(binary string) *Workspace {
+	c.t.Helper()
 	w := &Workspace{Dir: c.t.TempDir(), cloud: c, t: c.t, serve: "ours"}
 	plugins := c.t.TempDir()
-	self, err := os.Executable()
-	w.check(err)
-	w.check(os.Symlink(self, filepath.Join(plugins, "terraform-provider-cloudstack")))
+	w.check(os.Symlink(binary, filepath.Join(plugins, "terraform-provider-cloudstack")))
 	settings := filepath.Join(plugins, "cli.tfrc")
 	w.check(os.WriteFile(settings, fmt.Appendf(nil, "provider_installation {\n dev_overrides { \"cloudstack/cloudstack\" = %q }\n}\n", plugins), 0o600))
 	w.Env = []string{"TF_CLI_CONFIG_FILE=" + settings, "TF_IN_AUTOMATION=1", "TF_INPUT=0", "TF_DISABLE_PLUGIN_TLS=1"}
@@ -87,6 +94,9 @@ func (w *Workspace) Command(command string, args ...string) *exec.Cmd {
 	cmd.Env = append(os.Environ(), serveVariable+"="+w.serve, "TF_CLI_ARGS_"+command+"=-no-color")
 	for name, value := range w.cloud.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	if w.cloud.reattach != "" && w.serve != legacyName {
+		cmd.Env = append(cmd.Env, "TF_REATTACH_PROVIDERS="+w.cloud.reattach)
 	}
 	cmd.Env = append(cmd.Env, w.Env...)
 	return cmd
@@ -142,6 +152,14 @@ func (w *Workspace) Apply(args ...string) string {
 	return w.Run("apply", append(args, "-auto-approve")...)
 }
 
+// Applies is Apply, and expects a summary such as "1 added, 0 changed, 0 destroyed".
+func (w *Workspace) Applies(summary string) {
+	w.t.Helper()
+	if output := w.Apply(); !strings.Contains(output, "Resources: "+summary) {
+		w.t.Fatalf("apply did not report %s:\n%s", summary, output)
+	}
+}
+
 // Destroy destroys all that is in state.
 func (w *Workspace) Destroy() string {
 	w.t.Helper()
@@ -152,51 +170,4 @@ func (w *Workspace) Destroy() string {
 func (w *Workspace) PlansEmpty(args ...string) {
 	w.t.Helper()
 	w.Run("plan", append(args, "-detailed-exitcode")...)
-}
-
-// Object is one resource instance in state.
-type Object struct {
-	Status     string                     `json:"status"`
-	Attributes map[string]json.RawMessage `json:"attributes"`
-}
-
-// Text returns a string attribute, or the JSON of any other.
-func (o Object) Text(name string) string {
-	var text string
-	if json.Unmarshal(o.Attributes[name], &text) != nil {
-		return string(o.Attributes[name])
-	}
-	return text
-}
-
-// Objects returns the instances in state of an address without index, such as cloudstack_instance.web.
-func (w *Workspace) Objects(address string) []Object {
-	w.t.Helper()
-	var state struct {
-		Resources []struct {
-			Mode, Type, Name string
-			Instances        []Object
-		}
-	}
-	content, err := os.ReadFile(filepath.Join(w.Dir, "terraform.tfstate"))
-	if len(content) == 0 {
-		return nil
-	}
-	w.check(errors.Join(err, json.Unmarshal(content, &state)))
-	for _, resource := range state.Resources {
-		if strings.TrimPrefix(resource.Mode+"."+resource.Type+"."+resource.Name, "managed.") == address {
-			return resource.Instances
-		}
-	}
-	return nil
-}
-
-// Object returns the one instance in state of an address.
-func (w *Workspace) Object(address string) Object {
-	w.t.Helper()
-	found := w.Objects(address)
-	if len(found) != 1 {
-		w.t.Fatalf("state holds %d of %s, want 1", len(found), address)
-	}
-	return found[0]
 }

@@ -91,6 +91,7 @@ func TestKeysThatAreUnknownUntilApply(t *testing.T) {
 func TestLegacyTypesLifeCycle(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{})
 	cloud.Inject(simulator.Fault{Match: simulator.Command("createProject"), Code: 429, Text: "please retry after 10 ms", Times: 2})
+	cloud.ListedBy("cloudstack_project", "listProjects", "id")
 	cloud.Test(resource.TestStep{Config: legacyType, Check: acctest.Then(func() {
 		acctest.Equal(cloud, "ID", cloud.ID("cloudstack_project.team"), cloud.IDOf("listProjects", "team"))
 	})})

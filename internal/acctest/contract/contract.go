@@ -1,0 +1,159 @@
+// Package contract is the life cycle that every native resource must pass.
+//
+// A type describes itself in a Spec, which holds facts and no steps, and reaches the server only
+// through a Site. So a new way to run all types needs no change to any of them.
+package contract
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"terraform-provider-cloudstack/internal/acctest"
+)
+
+// Spec describes one resource, whose object on the server is a T.
+type Spec[T any] struct {
+	// Find returns the objects that the resource may have made, by the resource's ID. It goes by the
+	// site's names or by a parent, so that it finds an object made twice and none of a stranger's.
+	Find func() map[string]T
+	// Facts picks what the stages expect of the server.
+	Facts func(held T) []string
+	// Check compares state with the server after each apply. It may be nil.
+	Check func(held T, state acctest.Object)
+
+	// Config holds the arguments that all stages share.
+	Config       string
+	Create, Edit Stage
+	// Legacy is what 0.6.0 applies, if it cannot apply Create.
+	Legacy Stage
+
+	// Drift changes the edited object elsewhere, and Mend is what the next plan does about it.
+	Drift func(held T)
+	Mend  Action
+	// Delete deletes the object elsewhere.
+	Delete func(held T)
+
+	// ImportPrefix goes before the slash in the long form of an import's ID. It defaults to the project.
+	ImportPrefix string
+	// Unreported attributes are those that an import cannot learn. Respelt ones it
+	// learns in the server's spelling, which must still plan no change.
+	Unreported, Respelt []string
+}
+
+// Stage is a configuration and its outcome.
+type Stage struct {
+	Config string
+	// Plans is how an edit is made.
+	Plans Action
+	// Facts is what Spec.Facts must return.
+	Facts []string
+	// State holds attributes that state must have, such as defaults.
+	State map[string]string
+	// Alike is another spelling of Config, which must plan no change.
+	Alike string
+}
+
+// Action is what a plan does to the resource.
+type Action int
+
+// The actions.
+const (
+	Update Action = iota
+	Replace
+	Create
+)
+
+func (a Action) summary() string {
+	return [...]string{
+		Update: "0 added, 1 changed, 0 destroyed", Replace: "1 added, 0 changed, 1 destroyed", Create: "1 added, 0 changed, 0 destroyed",
+	}[a]
+}
+
+// Part is a part of the contract that a type may be unable to have.
+type Part string
+
+// The parts. TakeOver applies only to the types that 0.6.0 has.
+const (
+	Edit              Part = "edit"
+	Drift             Part = "drift"
+	Deletion          Part = "deletion elsewhere"
+	Import            Part = "import"
+	TakeOver          Part = "take-over"
+	TakeOverInProject Part = "project in the take-over"
+	Project           Part = "project"
+	OrdinaryUser      Part = "ordinary user"
+)
+
+type terms struct {
+	without map[Part]string
+	release string
+}
+
+func (t terms) has(part Part) bool {
+	_, omitted := t.without[part]
+	return !omitted
+}
+
+// Option changes the terms of a contract.
+type Option func(*terms)
+
+// Without leaves a part out, for a reason.
+func Without(part Part, reason string) Option {
+	return func(t *terms) { t.without[part] = reason }
+}
+
+// OnRelease has the simulator play another release than its default.
+func OnRelease(version string) Option {
+	return func(t *terms) { t.release = version }
+}
+
+// Run holds a type to the contract. describe is called once for each site, and makes the parents there.
+//
+// Call it from a test named Test…Contract in the type's domain, with the type as a literal:
+// that is how the check for types without a contract finds it.
+func Run[T any](t *testing.T, resourceType string, describe func(*Site) Spec[T], options ...Option) {
+	t.Helper()
+	agreed := terms{without: map[Part]string{}}
+	for _, option := range options {
+		option(&agreed)
+	}
+	for part, reason := range agreed.without {
+		if strings.TrimSpace(reason) == "" {
+			t.Fatalf("%s is left out without a reason", part)
+		}
+		t.Logf("no %s: %s", part, reason)
+	}
+	if !acctest.Live() {
+		t.Parallel()
+	}
+	start := func(t *testing.T, inProject bool) *trial[T] {
+		site := newSite(t, agreed, inProject)
+		spec := describe(site)
+		if gaps := spec.gaps(agreed); len(gaps) > 0 {
+			t.Fatalf("the contract of %s is incomplete: %s", resourceType, strings.Join(gaps, "; "))
+		}
+		return &trial[T]{t: t, site: site, spec: spec, terms: agreed, resourceType: resourceType, w: site.cloud.Workspace()}
+	}
+	t.Run("life cycle", func(t *testing.T) { start(t, agreed.has(Project)).lifeCycle() })
+	if old := legacySchema(t, resourceType); old != nil && agreed.has(TakeOver) {
+		t.Run("take-over", func(t *testing.T) { start(t, agreed.has(Project) && agreed.has(TakeOverInProject)).takeOver(old) })
+	}
+}
+
+// gaps names what would let a step pass without proving anything, or be skipped in silence.
+func (s Spec[T]) gaps(agreed terms) (gaps []string) {
+	if s.Find == nil || s.Facts == nil || len(s.Create.Facts) == 0 {
+		gaps = append(gaps, "it needs Find, Facts and Create.Facts")
+	}
+	for part, given := range map[Part]bool{Edit: s.Edit.Config != "", Drift: s.Drift != nil, Deletion: s.Delete != nil} {
+		if given != agreed.has(part) {
+			gaps = append(gaps, fmt.Sprintf("%s must be either described or left out with Without", part))
+		}
+	}
+	if s.Edit.Config != "" && slices.Equal(s.Edit.Facts, s.Create.Facts) {
+		gaps = append(gaps, "the edit changes none of the facts")
+	}
+	return gaps
+}

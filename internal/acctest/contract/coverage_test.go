@@ -1,0 +1,80 @@
+package contract
+
+import (
+	"go/ast"
+	"go/build"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/provider"
+)
+
+// The contracts are in other packages' tests, which cannot be imported, so this reads their source.
+func TestEveryTypeHasAContract(t *testing.T) {
+	for _, domain := range provider.Domains {
+		for _, construct := range domain.Resources {
+			resource := construct()
+			_, folder, _ := strings.Cut(reflect.Indirect(reflect.ValueOf(resource)).Type().PkgPath(), "/")
+			if name := kit.TypeName(t.Context(), resource); !slices.Contains(contractsIn(t, filepath.Join("..", "..", "..", folder)), name) {
+				t.Errorf("%s has no contract: no Test…Contract in %s calls contract.Run(t, %[1]q, …)", name, folder)
+			}
+		}
+	}
+}
+
+// The Makefile picks the tests for OpenTofu by this name.
+var contractTest = regexp.MustCompile(`^Test[A-Z]\w*Contract$`)
+
+// contractsIn returns the types that a package's tests hold to the contract.
+func contractsIn(t *testing.T, dir string) (names []string) {
+	t.Helper()
+	built, err := build.ImportDir(dir, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range built.XTestGoFiles {
+		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, parser.SkipObjectResolution)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, declaration := range file.Decls {
+			if test, ok := declaration.(*ast.FuncDecl); ok && contractTest.MatchString(test.Name.Name) {
+				names = append(names, typesRunBy(test)...)
+			}
+		}
+	}
+	return names
+}
+
+func typesRunBy(test *ast.FuncDecl) (names []string) {
+	for node := range ast.Preorder(test) {
+		if call, ok := node.(*ast.CallExpr); ok && types.ExprString(call.Fun) == "contract.Run" {
+			if name, err := strconv.Unquote(types.ExprString(call.Args[1])); err == nil {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func TestNoStepIsLeftOutInSilence(t *testing.T) {
+	spec := Spec[string]{
+		Find: func() map[string]string { return nil }, Facts: strings.Fields,
+		Create: Stage{Facts: []string{"a"}}, Edit: Stage{Config: "a = 2", Facts: []string{"a"}}, Delete: func(string) {},
+	}
+	gaps := strings.Join(spec.gaps(terms{without: map[Part]string{Deletion: "a reason"}}), "\n")
+	for _, want := range []string{"drift must be", "deletion elsewhere must be", "changes none of the facts"} {
+		if !strings.Contains(gaps, want) {
+			t.Errorf("the gaps lack %q:\n%s", want, gaps)
+		}
+	}
+}

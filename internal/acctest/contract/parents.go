@@ -1,0 +1,69 @@
+package contract
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Parent makes an object through the API and returns its ID. When the trial ends,
+// the command remove gets that ID, unless it is empty for what goes with its own parent.
+func (s *Site) Parent(create, remove string, params ...string) string {
+	s.t.Helper()
+	id := s.cloud.Make(create, params...)
+	if remove != "" {
+		s.Finally(remove, "id", id)
+	}
+	return id
+}
+
+// Finally runs a command when the trial ends, before those that were asked for earlier.
+func (s *Site) Finally(command string, params ...string) {
+	s.t.Cleanup(func() { s.Do(command, params...) })
+}
+
+// ParentName returns a new name, which Named passes over.
+func (s *Site) ParentName() string {
+	s.parents++
+	return fmt.Sprint(strings.TrimSuffix(s.prefix, "-"), "p", s.parents)
+}
+
+// ZoneID returns the ID of the inventory's zone.
+func (s *Site) ZoneID() string { return s.IDOf("listZones", s.Zone) }
+
+// Network makes the isolated network 10.1.<subnet>.0/24.
+func (s *Site) Network(subnet int) string {
+	name := s.ParentName()
+	return s.Parent("createNetwork", "deleteNetwork", s.Scoped("name", name, "displaytext", name, "zoneid", s.ZoneID(),
+		"gateway", fmt.Sprintf("10.1.%d.1", subnet), "netmask", "255.255.255.0", "networkofferingid", s.IDOf("listNetworkOfferings", s.NetworkOffering))...)
+}
+
+// VPC makes the VPC 10.0.0.0/16.
+func (s *Site) VPC() string {
+	name := s.ParentName()
+	return s.Parent("createVPC", "deleteVPC", s.Scoped("name", name, "displaytext", name, "zoneid", s.ZoneID(),
+		"cidr", "10.0.0.0/16", "vpcofferingid", s.IDOf("listVPCOfferings", s.VPCOffering))...)
+}
+
+// ACL makes an empty ACL in a VPC.
+func (s *Site) ACL(vpcID string) string {
+	return s.Parent("createNetworkACLList", "", "name", s.ParentName(), "vpcid", vpcID)
+}
+
+// Instance makes a small, running instance.
+func (s *Site) Instance(networkID string) string {
+	id := s.Parent("deployVirtualMachine", "", s.Scoped("name", s.ParentName(), "zoneid", s.ZoneID(), "networkids", networkID,
+		"serviceofferingid", s.IDOf("listServiceOfferings", s.SmallOffering),
+		"templateid", s.IDOf("listTemplates", s.Template, "templatefilter", "executable", "zoneid", s.ZoneID()))...)
+	s.Finally("destroyVirtualMachine", "id", id, "expunge", "true")
+	return id
+}
+
+// Address acquires a public IP address. The network needs an instance, or this would be its source NAT address.
+func (s *Site) Address(networkID string) string {
+	return s.Parent("associateIpAddress", "", s.Scoped("networkid", networkID)...)
+}
+
+// Volume makes a small data volume.
+func (s *Site) Volume() string {
+	return s.Parent("createVolume", "deleteVolume", s.Scoped("name", s.ParentName(), "zoneid", s.ZoneID(), "diskofferingid", s.IDOf("listDiskOfferings", s.SmallDisk))...)
+}
