@@ -2,12 +2,13 @@
 package resources_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"testing"
+
+	tfjson "github.com/hashicorp/terraform-json"
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
@@ -112,15 +113,11 @@ func query(t *testing.T, w *acctest.Workspace, blocks string, args ...string) (m
 	w.Write("main.tfquery.hcl", blocks)
 	output, found := w.Run("query", append(args, "-json")...), map[string][]string{}
 	for line := range strings.Lines(output) {
-		var message struct {
-			Found *struct {
-				Address  string
-				Identity struct{ ID string }
-			} `json:"list_resource_found"`
-		}
-		if json.Unmarshal([]byte(line), &message) == nil && message.Found != nil {
-			address := strings.TrimPrefix(message.Found.Address, "list.cloudstack_")
-			found[address] = append(found[address], message.Found.Identity.ID)
+		// Not every line is a message.
+		message, _ := tfjson.UnmarshalLogMessage([]byte(line))
+		if listed, ok := message.(tfjson.ListResourceFoundMessage); ok {
+			address := strings.TrimPrefix(listed.ListResourceFound.Address, "list.cloudstack_")
+			found[address] = append(found[address], fmt.Sprint(listed.ListResourceFound.Identity["id"]))
 		}
 	}
 	return found, output

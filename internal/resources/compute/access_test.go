@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
-	"github.com/hashicorp/terraform-plugin-testing/plancheck"
 	"golang.org/x/crypto/ssh"
 
 	"terraform-provider-cloudstack/internal/acctest"
@@ -45,55 +43,6 @@ func pair(label, name string, arguments ...string) string {
 
 func group(label string, arguments ...string) string {
 	return fmt.Sprintf("resource \"cloudstack_affinity_group\" %[1]q {\nname = %[1]q\ntype = \"host anti-affinity\"\n%s\n}\n", label, strings.Join(arguments, "\n"))
-}
-
-func TestKeyPairAndAffinityGroupLifeCycle(t *testing.T) {
-	cloud := acctest.New(t)
-	first, second := newKey(t), newKey(t)
-	holds := func(public key, description string) resource.TestCheckFunc {
-		return acctest.Then(func() {
-			fingerprint := func(name string) string {
-				return acctest.One[cloudstack.SSHKeyPair](cloud, "listSSHKeyPairs", "name", name).Fingerprint
-			}
-			signer, err := ssh.ParsePrivateKey([]byte(cloud.Attribute(generated, "private_key")))
-			if err != nil {
-				t.Fatal(err)
-			}
-			acctest.Equal(cloud, "the registered key", fingerprint("own"), public.fingerprint)
-			acctest.Equal(cloud, "the generated key", fingerprint("generated"), ssh.FingerprintLegacyMD5(signer.PublicKey()))
-			acctest.Equal(cloud, "description", acctest.One[cloudstack.AffinityGroup](cloud, "listAffinityGroups", "id", cloud.ID(spread)).Description, description)
-		})
-	}
-	deletePairs := func() {
-		cloud.Do("deleteSSHKeyPair", "name", "own")
-		cloud.Do("deleteSSHKeyPair", "name", "generated")
-	}
-	rest := pair("generated", "generated") + group("spread", `description = "apart"`)
-	edited := pair("own", "own", second.argument("")) + rest
-	cloud.Test(
-		resource.TestStep{Config: pair("own", "own", first.argument("\n")) + pair("generated", "generated") + group("spread"), Check: holds(first, "spread")},
-		resource.TestStep{Config: edited, ConfigPlanChecks: acctest.Plans(plancheck.ResourceActionReplace, own, spread), Check: holds(second, "apart")},
-		acctest.Unchanged(pair("own", "own", second.argument(" a comment\n"))+rest),
-		acctest.Imported(own, "public_key"),
-		acctest.Imported(spread),
-		acctest.ImportedByIdentity(generated),
-		resource.TestStep{
-			PreConfig: func() {
-				deletePairs()
-				cloud.Do("registerSSHKeyPair", "name", "own", "publickey", first.text)
-				cloud.Do("createSSHKeyPair", "name", "generated")
-			},
-			Config: edited, ConfigPlanChecks: acctest.Plans(plancheck.ResourceActionReplace, own, generated), Check: holds(second, "apart"),
-		},
-		resource.TestStep{
-			PreConfig: func() {
-				deletePairs()
-				cloud.Do("deleteAffinityGroup", "id", cloud.ID(spread))
-			},
-			Config: edited, ConfigPlanChecks: acctest.Plans(plancheck.ResourceActionCreate, own, generated, spread), Check: holds(second, "apart"),
-		},
-	)
-	acctest.Equal(cloud, "pairs left", len(acctest.List[cloudstack.SSHKeyPair](cloud, "listSSHKeyPairs", "name", "own")), 0)
 }
 
 func TestAccessTakeOverFromRelease(t *testing.T) {

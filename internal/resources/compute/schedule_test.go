@@ -7,11 +7,9 @@ import (
 	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
-	"github.com/hashicorp/terraform-plugin-testing/plancheck"
-	"github.com/hashicorp/terraform-plugin-testing/terraform"
 
 	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
@@ -21,6 +19,7 @@ const (
 	onWeb   = "virtual_machine_id = " + web + ".id"
 	atEight = "action = \"start\"\nschedule = \"0 8 * * mon-fri\""
 	utc     = `timezone = "UTC"`
+	inTokyo = "action = \"START\"\nschedule = \"30 7 * * *\"\ntimezone = \"Asia/Tokyo\"\nenabled = false\ndescription = \"two\""
 	dates   = "start_date = \"2090-01-01 08:00:00\"\nend_date = \"2091-01-01 08:00:00\""
 )
 
@@ -28,7 +27,7 @@ func schedule(label string, arguments ...string) string {
 	return fmt.Sprintf("resource \"cloudstack_instance_schedule\" %q {\n%s\n}\n", label, strings.Join(arguments, "\n"))
 }
 
-func machine(scope string) string {
+func webInstance(scope string) string {
 	return acctest.Network("lan", "10.1.1.0/24", scope) + acctest.Instance("web", "lan", scope)
 }
 
@@ -44,51 +43,51 @@ func inUTC(t *testing.T, date string) string {
 	return at.UTC().Format(time.DateTime)
 }
 
-func TestScheduleLifeCycle(t *testing.T) {
-	cloud := acctest.New(t)
-	holds := func(want string) resource.TestCheckFunc {
-		return acctest.Then(func() {
-			s := acctest.One[cloudstack.VMSchedule](cloud, "listVMSchedule", "virtualmachineid", cloud.ID(web))
-			acctest.Equal(cloud, "schedule", strings.Join([]string{
-				s.Action, s.Schedule, s.Timezone, fmt.Sprint(s.Enabled), s.Description, inUTC(t, s.Startdate), inUTC(t, s.Enddate),
-			}, "|"), want)
-		})
-	}
-	const edits = "action = \"START\"\nschedule = \"30 7 * * *\"\ntimezone = \"Asia/Tokyo\"\nenabled = false\ndescription = \"two\""
-	const edited = "START|30 7 * * *|Asia/Tokyo|false|two|2089-12-31 23:00:00|"
-	config := machine("") + schedule("morning", onWeb, edits, dates)
-	holdsEdits := holds(edited + "2090-12-31 23:00:00")
-	byBothIDs := acctest.Imported(morning, "action")
-	byBothIDs.ImportStateIdFunc = func(*terraform.State) (string, error) { return cloud.ID(web) + "/" + cloud.ID(morning), nil }
-	cloud.Test(
-		resource.TestStep{
-			Config: machine("") + schedule("morning", onWeb, atEight, utc, dates, `description = "one"`),
-			Check:  holds("START|0 8 * * mon-fri|UTC|true|one|2090-01-01 08:00:00|2091-01-01 08:00:00"),
-		},
-		resource.TestStep{Config: config, ConfigPlanChecks: acctest.InPlace(morning), Check: holdsEdits},
-		byBothIDs,
-		acctest.ImportedByIdentity(morning),
-		resource.TestStep{
-			PreConfig: func() {
-				cloud.Do("updateVMSchedule", "id", cloud.ID(morning), "enabled", "true", "schedule", "0 0 * * *", "startdate", "2080-01-01 00:00:00")
+func TestInstanceScheduleContract(t *testing.T) {
+	type schedule = cloudstack.VMSchedule
+	contract.Run(t, "cloudstack_instance_schedule", func(s *contract.Site) contract.Spec[schedule] {
+		instance := s.Instance(s.Network(1))
+		return contract.Spec[schedule]{
+			Find:   contract.Children[schedule](s, "listVMSchedule", "virtualmachineid", instance),
+			Facts:  func(v schedule) []string { return scheduleFacts(t, v) },
+			Config: contract.Args("virtual_machine_id", instance) + dates,
+			Create: contract.Stage{
+				Config: contract.Args("action", "start", "schedule", "0 8 * * mon-fri", "timezone", "UTC", "description", "one"),
+				Facts:  []string{"START", "0 8 * * mon-fri", "UTC", "true", "one", "2090-01-01 08:00:00", "2091-01-01 08:00:00"},
 			},
-			Config: config, ConfigPlanChecks: acctest.InPlace(morning), Check: holdsEdits,
-		},
-		resource.TestStep{
-			PreConfig: func() { cloud.Do("deleteVMSchedule", "virtualmachineid", cloud.ID(web), "id", cloud.ID(morning)) },
-			Config:    config, ConfigPlanChecks: acctest.Plans(plancheck.ResourceActionCreate, morning), Check: holdsEdits,
-		},
-		resource.TestStep{
-			Config:           machine("") + schedule("morning", onWeb, edits, `start_date = "2090-01-01 08:00:00"`),
-			ConfigPlanChecks: acctest.Plans(plancheck.ResourceActionReplace, morning), Check: holds(edited),
-		},
-	)
+			Edit: contract.Stage{
+				Config: inTokyo,
+				Facts:  []string{"START", "30 7 * * *", "Asia/Tokyo", "false", "two", "2089-12-31 23:00:00", "2090-12-31 23:00:00"},
+			},
+			Drift: func(v schedule) {
+				s.Do("updateVMSchedule", "id", v.Id, "enabled", "true", "schedule", "0 0 * * *", "startdate", "2080-01-01 00:00:00")
+			},
+			Delete:       func(v schedule) { s.Do("deleteVMSchedule", "virtualmachineid", instance, "id", v.Id) },
+			ImportPrefix: instance,
+			Respelt:      []string{"action"},
+		}
+	})
 }
 
-func TestScheduleInAProjectOutlivesItsStartAndItsMachine(t *testing.T) {
+func scheduleFacts(t *testing.T, s cloudstack.VMSchedule) []string {
+	return []string{s.Action, s.Schedule, s.Timezone, fmt.Sprint(s.Enabled), s.Description, inUTC(t, s.Startdate), inUTC(t, s.Enddate)}
+}
+
+func TestScheduleLifeCycleReplacesToDropTheEnd(t *testing.T) {
+	cloud := acctest.New(t)
+	w := cloud.Workspace()
+	defer w.Destroy()
+	w.Configure(webInstance("") + schedule("morning", onWeb, inTokyo, dates)).Apply()
+	w.Configure(webInstance("") + schedule("morning", onWeb, inTokyo, `start_date = "2090-01-01 08:00:00"`)).Applies("1 added, 0 changed, 1 destroyed")
+	acctest.Equal(cloud, "schedule", scheduleFacts(t, acctest.One[cloudstack.VMSchedule](cloud, "listVMSchedule", "virtualmachineid", w.Object(web).Text("id"))),
+		[]string{"START", "30 7 * * *", "Asia/Tokyo", "false", "two", "2089-12-31 23:00:00", ""})
+	w.PlansEmpty()
+}
+
+func TestScheduleInAProjectOutlivesItsStartAndItsInstance(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
 	config := func(start string) string {
-		return machine(`project = "terraform"`) + schedule("morning", onWeb, atEight, utc, `start_date = "`+start+`"`)
+		return webInstance(`project = "terraform"`) + schedule("morning", onWeb, atEight, utc, `start_date = "`+start+`"`)
 	}
 	startsSoon := func(w *acctest.Workspace) {
 		s := acctest.One[cloudstack.VMSchedule](cloud, "listVMSchedule", "virtualmachineid", w.Object(web).Text("id"))
@@ -102,12 +101,6 @@ func TestScheduleInAProjectOutlivesItsStartAndItsMachine(t *testing.T) {
 	cloud.Do("destroyVirtualMachine", "id", w.Object(web).Text("id"), "expunge", "true")
 	w.Apply()
 	startsSoon(w)
-
-	adopting := cloud.Workspace().Configure(fmt.Sprintf("import {\nto = %s\nid = %q\n}\n", morning, w.Object(morning).Text("id")))
-	adopting.Run("plan", "-generate-config-out=generated.tf")
-	if plan := adopting.Run("plan"); !strings.Contains(plan, "1 to import, 0 to add, 0 to change, 0 to destroy") {
-		t.Errorf("the import by bare ID plans a change:\n%s", plan)
-	}
 }
 
 func TestScheduleRefusesWhilePlanning(t *testing.T) {
@@ -123,4 +116,19 @@ func TestScheduleRefusesWhilePlanning(t *testing.T) {
 		Fails("validate", "has 6 fields", "not valid as the hour", "not valid as the minute", "is not a time zone", "is not a date")
 	w.Configure(cron("a", "*/15 8-18/2 L JAN,3 ?") + cron("b", "0 0 ? * FRI#2") + cron("c", "0 0 15W * 7") +
 		schedule("d", anywhere, atEight, `timezone = "GMT+05:30"`) + schedule("e", anywhere, atEight, `timezone = "IST"`)).Run("validate")
+}
+
+// The instances are asked side by side, so `make test` runs this under the race detector.
+func TestScheduleIsFoundAmongInstances(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	o := cloud.InProject()
+	network := o.Network("lan", "10.1.1.1", "255.255.255.0")
+	var instances []string
+	for i := range 5 {
+		instances = append(instances, o.Instance(fmt.Sprint("web", i), network))
+	}
+	id := cloud.Make("createVMSchedule", "virtualmachineid", instances[2], "action", "stop", "schedule", "0 8 * * *", "timezone", "UTC")
+	w := cloud.Workspace().Configure(schedule("morning", onWeb, atEight, utc) + webInstance(""))
+	w.Run("import", morning, id)
+	acctest.Equal(cloud, "instance", w.Object(morning).Text("virtual_machine_id"), instances[2])
 }

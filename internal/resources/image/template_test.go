@@ -9,11 +9,10 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
-	"github.com/hashicorp/terraform-plugin-testing/plancheck"
 
 	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service/api"
 )
 
 const base = "cloudstack_template.base"
@@ -52,32 +51,46 @@ func heldTemplate(cloud *acctest.Cloud) cloudstack.Template {
 
 const inZone = `zone = "Sandbox-simulator"`
 
-func TestTemplateLifeCycle(t *testing.T) {
-	cloud := acctest.New(t)
-	edited := template("slow", inZone, `name = "renamed"`, `is_public = true`, `is_featured = true`, `password_enabled = true`, `tags = { a = "2" }`)
-	holdsEdits := acctest.Then(func() {
-		held := heldTemplate(cloud)
-		acctest.Equal(cloud, "name", held.Name, "renamed")
-		acctest.Equal(cloud, "flags", []bool{held.Ispublic, held.Isfeatured, held.Passwordenabled}, []bool{true, true, true})
-		acctest.Equal(cloud, "tags", api.TagMap(held.Tags), map[string]string{"a": "2"})
+func TestTemplateContract(t *testing.T) {
+	type template = cloudstack.Template
+	contract.Run(t, "cloudstack_template", func(s *contract.Site) contract.Spec[template] {
+		base, renamed := s.Name("base"), s.Name("renamed")
+		return contract.Spec[template]{
+			Find: contract.Named[template](s, "listTemplates", "templatefilter", "self"),
+			Facts: func(v template) []string {
+				return []string{v.Name, fmt.Sprint(v.Passwordenabled), contract.Tags(v.Tags)}
+			},
+			Config: s.InProject() + contract.Args("format", s.TemplateFormat, "hypervisor", s.Hypervisor, "os_type", s.OSType, "url", s.TemplateURL, "zone", s.Zone),
+			Create: contract.Stage{
+				Config: contract.Args("name", base) + `tags = { a = "1", b = "1" }`,
+				Facts:  []string{base, "false", "a=1 b=1"},
+				State:  map[string]string{"is_ready": "true", "display_text": base},
+			},
+			Edit: contract.Stage{
+				Config: contract.Args("name", renamed, "password_enabled", "true") + `tags = { a = "2" }`,
+				Facts:  []string{renamed, "true", "a=2"},
+			},
+			Drift:  func(v template) { s.Do("updateTemplate", "id", v.Id, "name", s.Name("drifted")) },
+			Delete: func(v template) { s.Do("deleteTemplate", "id", v.Id) },
+		}
 	})
-	cloud.Test(
-		resource.TestStep{
-			Config: template("slow", inZone, `name = "base"`, `tags = { a = "1", b = "1" }`),
-			Check:  resource.ComposeTestCheckFunc(resource.TestCheckResourceAttr(base, "is_ready", "true"), resource.TestCheckResourceAttr(base, "display_text", "base")),
-		},
-		resource.TestStep{Config: edited, ConfigPlanChecks: acctest.InPlace(base), Check: holdsEdits},
-		acctest.Imported(base),
-		acctest.ImportedByIdentity(base),
-		resource.TestStep{
-			PreConfig: func() { cloud.Do("updateTemplate", "id", cloud.ID(base), "name", "drifted") },
-			Config:    edited, ConfigPlanChecks: acctest.InPlace(base), Check: holdsEdits,
-		},
-		resource.TestStep{
-			PreConfig: func() { cloud.Do("deleteTemplate", "id", cloud.ID(base)) },
-			Config:    edited, ConfigPlanChecks: acctest.Plans(plancheck.ResourceActionCreate, base), Check: holdsEdits,
-		},
-	)
+}
+
+func TestFeaturedTemplateContract(t *testing.T) {
+	type template = cloudstack.Template
+	contract.Run(t, "cloudstack_template", func(s *contract.Site) contract.Spec[template] {
+		return contract.Spec[template]{
+			Find:   contract.Named[template](s, "listTemplates", "templatefilter", "self"),
+			Facts:  func(v template) []string { return []string{fmt.Sprint(v.Ispublic), fmt.Sprint(v.Isfeatured)} },
+			Config: contract.Args("name", s.Name("base"), "format", s.TemplateFormat, "hypervisor", s.Hypervisor, "os_type", s.OSType, "url", s.TemplateURL, "zone", s.Zone),
+			Create: contract.Stage{Facts: []string{"false", "false"}},
+			Edit:   contract.Stage{Config: contract.Args("is_public", "true", "is_featured", "true"), Facts: []string{"true", "true"}},
+			Drift:  func(v template) { s.Do("updateTemplatePermissions", "id", v.Id, "isfeatured", "false") },
+			Delete: func(v template) { s.Do("deleteTemplate", "id", v.Id) },
+		}
+	}, contract.Without(contract.OrdinaryUser, "only an administrator features a template"),
+		contract.Without(contract.Project, "a featured template is for everyone"),
+		contract.Without(contract.TakeOver, "it starts as TestTemplateContract does"))
 }
 
 func TestTemplateLinksUserData(t *testing.T) {

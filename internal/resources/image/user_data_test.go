@@ -7,9 +7,9 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
-	"github.com/hashicorp/terraform-plugin-testing/plancheck"
 
 	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
@@ -26,28 +26,30 @@ func holdsUserData(cloud *acctest.Cloud, content string, scope ...string) resour
 	})
 }
 
-func TestUserDataLifeCycle(t *testing.T) {
-	cloud := acctest.New(t)
-	first := userData("userdata = \"#cloud-config\\n\"\n params = [\"b\", \"a\"]")
-	second := userData(`userdata = "test"`)
-	cloud.Test(
-		resource.TestStep{Config: first, Check: holdsUserData(cloud, "#cloud-config\n")},
-		acctest.Imported(boot),
-		acctest.ImportedByIdentity(boot),
-		acctest.Unchanged(userData("userdata = base64encode(\"#cloud-config\\n\")\n params = [\"a\", \"b\"]")),
-		resource.TestStep{Config: second, ConfigPlanChecks: acctest.Plans(plancheck.ResourceActionReplace, boot), Check: holdsUserData(cloud, "test")},
-		resource.TestStep{
-			PreConfig: func() { cloud.Do("deleteUserData", "id", cloud.ID(boot)) },
-			Config:    second, ConfigPlanChecks: acctest.Plans(plancheck.ResourceActionCreate, boot), Check: holdsUserData(cloud, "test"),
-		},
-	)
+func TestUserDataContract(t *testing.T) {
+	type userData = cloudstack.UserData
+	encoded := func(content string) string { return base64.StdEncoding.EncodeToString([]byte(content)) }
+	contract.Run(t, "cloudstack_user_data", func(s *contract.Site) contract.Spec[userData] {
+		return contract.Spec[userData]{
+			Find:   contract.Named[userData](s, "listUserData"),
+			Facts:  func(u userData) []string { return []string{u.Userdata} },
+			Config: contract.Args("name", s.Name("boot"), "project_id", s.ProjectID),
+			Create: contract.Stage{Config: `userdata = "test"`, Facts: []string{encoded("test")}},
+			Edit: contract.Stage{
+				Config: contract.Args("userdata", "#cloud-config\n") + `params = ["b", "a"]`,
+				Alike:  contract.Args("userdata", encoded("#cloud-config\n")) + `params = ["a", "b"]`,
+				Plans:  contract.Replace, Facts: []string{encoded("#cloud-config\n")},
+			},
+			Legacy: contract.Stage{Config: contract.Args("userdata", encoded("#!/bin/sh")), Facts: []string{encoded("#!/bin/sh")}},
+			Delete: func(u userData) { s.Do("deleteUserData", s.Scoped("id", u.Id)...) },
+		}
+	}, contract.Without(contract.Drift, "no command edits user data"),
+		contract.Without(contract.TakeOverInProject, "0.6.0 crashes on user data in a project"))
 }
 
 func TestUserDataInTheProvidersProjectAsAUser(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
 	projectID := cloud.IDOf("listProjects", acctest.Project)
-	byProject := acctest.Imported(boot)
-	byProject.ImportStateIdPrefix = acctest.Project + "/"
 	cloud.Test(
 		resource.TestStep{
 			Config: `provider "cloudstack" { project = "terraform" }` + "\n" + userData(`userdata = "#!/bin/sh"`),
@@ -57,7 +59,6 @@ func TestUserDataInTheProvidersProjectAsAUser(t *testing.T) {
 			),
 		},
 		acctest.Imported(boot),
-		byProject,
 	)
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 func TestIgnoredChangesAreNotApplied(t *testing.T) {
@@ -47,7 +48,7 @@ func TestUEFIFromTheTemplateIsLeftAlone(t *testing.T) {
 	acctest.Equal(cloud, "boot mode", held(cloud).Bootmode, "secure")
 }
 
-func TestLinkedContentStaysOutOfStateAndOffTheMachine(t *testing.T) {
+func TestLinkedContentStaysOutOfStateAndOffTheInstance(t *testing.T) {
 	cloud := simulated(t)
 	with := func(name string) string {
 		return strings.Replace(linkedTemplate("ALLOWOVERRIDE"), "userdata =", "userdata_wo_version = 1\nuserdata_wo =", 1) +
@@ -91,4 +92,14 @@ func TestAFailedFirstStartLeavesNoDiskBehind(t *testing.T) {
 	w.Fails("apply", "Insufficient capacity")
 	w.Apply()
 	acctest.Equal(cloud, "volumes", len(dataVolumes(cloud)), 1)
+}
+
+// Tags are set by a goroutine of their own, so `make test` runs this under the race detector.
+func TestTagsChangeBesideOtherEdits(t *testing.T) {
+	cloud := simulated(t)
+	w := cloud.Workspace()
+	w.Configure(config(`tags = { a = "1" }`)).Apply()
+	w.Configure(config(`tags = { a = "2" }`, `name = "renamed"`, `service_offering = "Medium Instance"`, `root_disk_size = 9`)).Apply()
+	vm := held(cloud)
+	acctest.Equal(cloud, "instance", []string{api.TagMap(vm.Tags)["a"], w.Object(web).Text("tags.a"), vm.Name, vm.Serviceofferingname}, []string{"2", "2", "renamed", "Medium Instance"})
 }

@@ -24,7 +24,7 @@ func answer(status int, body string) http.HandlerFunc {
 	}
 }
 
-func machines(cloud *acctest.Cloud) []cloudstack.VirtualMachine {
+func allInstances(cloud *acctest.Cloud) []cloudstack.VirtualMachine {
 	return acctest.List[cloudstack.VirtualMachine](cloud, "listVirtualMachines")
 }
 
@@ -45,20 +45,29 @@ func TestOneCallInTenFails(t *testing.T) {
 		},
 	})
 	cloud.Test(created(config(`count = 30`, `name = count.index < 15 ? "web-${count.index}" : null`, `tags = { a = "1" }`), func() {
-		acctest.Equal(cloud, "instances", len(machines(cloud)), 30)
+		acctest.Equal(cloud, "instances", len(allInstances(cloud)), 30)
 	}))
-	acctest.Equal(cloud, "instances left", len(machines(cloud)), 0)
+	acctest.Equal(cloud, "instances left", len(allInstances(cloud)), 0)
 	acctest.Equal(cloud, "at least 20 calls failed", failed.Load() >= 20, true)
 }
 
 func TestLostAnswerToADeployment(t *testing.T) {
 	for _, acted := range []bool{true, false} {
 		t.Run(fmt.Sprint("acted=", acted), func(t *testing.T) {
-			cloud := acctest.Simulated(t, simulator.Options{VMJobTime: time.Second})
+			cloud := acctest.Simulated(t, simulator.Options{VMJobTime: time.Hour})
+			// The deployments are still under way when the provider looks for them.
+			requests := map[bool]int{true: 3, false: 6}[acted]
+			cloud.Inject(simulator.Fault{Match: func(call simulator.Call) bool {
+				if simulator.Command("queryAsyncJobResult", "listAsyncJobs")(call) && calls(cloud, "deployVirtualMachine") >= requests {
+					cloud.SetJobTimes(0, 0)
+					cloud.FinishJobs()
+				}
+				return false
+			}})
 			cloud.Inject(simulator.Fault{Match: simulator.Command("deployVirtualMachine"), Times: 3, Drop: true, AfterActing: acted})
 			cloud.Test(created(config(`count = 3`, `name = count.index == 0 ? "web" : null`), func() {
-				acctest.Equal(cloud, "instances", len(machines(cloud)), 3)
-				acctest.Equal(cloud, "requests", calls(cloud, "deployVirtualMachine"), map[bool]int{true: 3, false: 6}[acted])
+				acctest.Equal(cloud, "instances", len(allInstances(cloud)), 3)
+				acctest.Equal(cloud, "requests", calls(cloud, "deployVirtualMachine"), requests)
 				acctest.Equal(cloud, "state", cloud.Attribute(web+".2", "state"), "Running")
 			}))
 		})
@@ -84,7 +93,7 @@ func TestALostAnswerNeverAdoptsAStranger(t *testing.T) {
 }
 
 func TestFailedPollsDoNotEndTheWait(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{VMJobTime: 500 * time.Millisecond})
+	cloud := simulated(t)
 	polls := simulator.Command("queryAsyncJobResult", "listAsyncJobs")
 	cloud.Inject(simulator.Fault{Match: polls, Times: 4, Drop: true})
 	cloud.Inject(simulator.Fault{Match: polls, Times: 4, Code: 530, Text: "Internal error"})
@@ -93,20 +102,20 @@ func TestFailedPollsDoNotEndTheWait(t *testing.T) {
 
 func TestAnUnfinishedDeploymentIsInState(t *testing.T) {
 	// Without expunge, the unfinished instance must still make way for its replacement.
-	unexpunged := config(`expunge = false`, `timeouts { create = "2s" }`)
+	unexpunged := config(`expunge = false`)
 	for name, fail := range map[string]func(*acctest.Cloud, *acctest.Workspace){
 		"failed": func(cloud *acctest.Cloud, w *acctest.Workspace) {
 			cloud.Inject(simulator.Fault{Match: simulator.Command("deployVirtualMachine"), Times: 1, JobCode: 533, JobText: "Insufficient capacity"})
 			w.Fails("apply", "deployVirtualMachine failed in job ... Insufficient capacity")
 		},
 		"timed out": func(cloud *acctest.Cloud, w *acctest.Workspace) {
-			cloud.SetJobTimes(time.Hour, 0)
-			w.Fails("apply", "may still be running: timed out")
+			output := w.TimesOut(acctest.Occurrence{Command: "deployVirtualMachine", N: 1}, func(timeouts string) string { return config(`expunge = false`, timeouts) })
+			acctest.Equal(cloud, "said so in "+output, acctest.Saying("may still be running: timed out").MatchString(output), true)
 		},
 		"interrupted": func(cloud *acctest.Cloud, w *acctest.Workspace) {
 			// The job never ends, so a return at all shows that the interrupt ended the wait.
 			cloud.SetJobTimes(time.Hour, 0)
-			apply, output := w.Configure(config(`expunge = false`)).Command("apply", "-auto-approve"), &bytes.Buffer{}
+			apply, output := w.Command("apply", "-auto-approve"), &bytes.Buffer{}
 			apply.Stdout, apply.Stderr = output, output
 			cloud.Inject(simulator.Fault{Match: func(call simulator.Call) bool {
 				if call.Command == "deployVirtualMachine" && apply.ProcessState == nil {
@@ -126,8 +135,8 @@ func TestAnUnfinishedDeploymentIsInState(t *testing.T) {
 			acctest.Equal(cloud, "in state", []string{w.Object(web).Text("id"), w.Object(web).Status}, []string{held(cloud).Id, "tainted"})
 			cloud.SetJobTimes(0, 0)
 			cloud.FinishJobs()
-			w.Configure(config(`expunge = false`)).Apply()
-			acctest.Equal(cloud, "instances", len(machines(cloud)), 1)
+			w.Configure(unexpunged).Apply()
+			acctest.Equal(cloud, "instances", len(allInstances(cloud)), 1)
 		})
 	}
 }

@@ -26,7 +26,7 @@ resource "cloudstack_affinity_group" "apart" {
 }
 `
 
-func TestInstanceLifeCycle(t *testing.T) {
+func TestInstanceLifeCycleStopsAtMostOnce(t *testing.T) {
 	cloud := acctest.New(t)
 	first := []string{`group = "blue"`, `ip_address = "10.1.1.50"`, `keypair = cloudstack_ssh_keypair.a.name`, `user_data = "#!/bin/one"`}
 	second := keysAndGroups + config(`name = "renamed"`, `group = "green"`, `ip_address = "10.1.1.51"`, `service_offering = "Medium Instance"`,
@@ -48,16 +48,7 @@ func TestInstanceLifeCycle(t *testing.T) {
 		harmless.ConfigPlanChecks.PreApply = append(harmless.ConfigPlanChecks.PreApply, plancheck.ExpectKnownValue(web, tfjsonpath.New(fact), knownvalue.NotNull()))
 	}
 	cloud.Test(
-		created(keysAndGroups+config(append(first, `tags = { a = "1" }`)...), func() {
-			vm := held(cloud)
-			for attribute, want := range map[string]string{
-				"state": "Running", "power_state": "running", "created": vm.Created, "hypervisor": vm.Hypervisor, "arch": vm.Arch, "os_type": vm.Osdisplayname,
-				"instance_name": vm.Instancename, "host_name": vm.Hostname, "root_volume_id": rootVolume(cloud).Id, "nics.0.id": vm.Nic[0].Id, "memory": "512",
-			} {
-				acctest.Equal(cloud, attribute, cloud.Attribute(web, attribute), want)
-			}
-			acctest.Equal(cloud, "instance", []string{vm.Group, vm.Ipaddress, vm.Keypairs}, []string{"blue", "10.1.1.50", "a"})
-		}),
+		resource.TestStep{Config: keysAndGroups + config(append(first, `tags = { a = "1" }`)...)},
 		acctest.Imported(web, "expunge"),
 		harmless,
 		edited(cloud, second, 1, holdsSecond),
@@ -67,10 +58,6 @@ func TestInstanceLifeCycle(t *testing.T) {
 			elsewhere(cloud, "updateVirtualMachine", "group", "red", "name", "other", "details[0].SSH.KeyPairNames", "a")()
 			cloud.Do("deleteTags", "resourceids", held(cloud).Id, "resourcetype", "UserVm")
 		}, strings.Replace(second, `group = "green"`, "group = \"green\"\ndisplay_name = \"renamed\"", 1), 1, holdsSecond),
-		resource.TestStep{
-			PreConfig: elsewhere(cloud, "destroyVirtualMachine", "expunge", "true"),
-			Config:    second, ConfigPlanChecks: acctest.Plans(plancheck.ResourceActionCreate, web), Check: acctest.Then(holdsSecond),
-		},
 	)
 }
 

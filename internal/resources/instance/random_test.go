@@ -90,6 +90,7 @@ func TestRandomEdits(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			cloud, random := simulated(t), rand.New(rand.NewPCG(seed, 0))
 			want := &wish{arguments: map[string]string{}, rootSize: 20, networks: []string{"front"}}
+			cloud.ServeInProcess()
 			w := cloud.Workspace()
 			w.Configure(want.config()).Apply()
 			for range 10 {

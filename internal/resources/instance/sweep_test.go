@@ -3,7 +3,6 @@ package instance_test
 import (
 	"fmt"
 	"slices"
-	"sync"
 	"testing"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -13,21 +12,16 @@ import (
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-// sweep takes one instance through its life, failing one call in each phase.
+// sweep takes one instance through its life, failing each call in turn.
 type sweep struct {
 	cloud    *acctest.Cloud
 	w        *acctest.Workspace
 	networks [3]string
 }
 
-// phase is a configuration, and what the server must hold once it is applied.
-type phase struct {
-	name, config string
-	holds        func()
-}
-
 func newSweep(t *testing.T) *sweep {
 	cloud := simulated(t)
+	cloud.ServeInProcess()
 	s := &sweep{cloud: cloud, w: cloud.Workspace()}
 	for i := range s.networks {
 		s.networks[i] = cloud.Make("createNetwork", "name", fmt.Sprint("n", i), "zoneid", cloud.IDOf("listZones", acctest.Zone),
@@ -36,7 +30,7 @@ func newSweep(t *testing.T) *sweep {
 	return s
 }
 
-func (s *sweep) phases() []phase {
+func (s *sweep) phases() []acctest.Phase {
 	// Without retries, every fault reaches the resource.
 	const provider = "provider \"cloudstack\" { max_retries = 0 }\n"
 	cloud := s.cloud
@@ -52,41 +46,19 @@ func (s *sweep) phases() []phase {
 			acctest.Equal(cloud, "address", acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "issourcenat", "false").Virtualmachineid, vm.Id)
 		}
 	}
-	return []phase{
-		{"create", provider + instance(on(0), on(1), `associate_public_ip_address = true`, `user_data = "#!/bin/one"`, `tags = { a = "1" }`,
-			disk("a", `disk_offering = "Small"`)), holds("web", "Small Instance", "#!/bin/one", "1", "n1", "a:5@1")},
-		{"update", provider + instance(on(0), on(2), `associate_public_ip_address = true`, `user_data = "#!/bin/two"`, `tags = { a = "2" }`,
+	return []acctest.Phase{
+		{Name: "create", Config: provider + instance(on(0), on(1), `associate_public_ip_address = true`, `user_data = "#!/bin/one"`, `tags = { a = "1" }`,
+			disk("a", `disk_offering = "Small"`)), Holds: holds("web", "Small Instance", "#!/bin/one", "1", "n1", "a:5@1")},
+		{Name: "update", Config: provider + instance(on(0), on(2), `associate_public_ip_address = true`, `user_data = "#!/bin/two"`, `tags = { a = "2" }`,
 			disk("b", `disk_offering = "Medium"`), `name = "renamed"`, `service_offering = "Medium Instance"`, `root_disk_size = 9`),
-			holds("renamed", "Medium Instance", "#!/bin/two", "2", "n2", "b:20@1")},
-		{"destroy", provider, func() {
+			Holds: holds("renamed", "Medium Instance", "#!/bin/two", "2", "n2", "b:20@1")},
+		{Name: "destroy", Config: provider, Holds: func() {
 			acctest.Equal(cloud, "instances, volumes and addresses left",
-				[]int{len(machines(cloud)), len(acctest.List[cloudstack.Volume](cloud, "listVolumes")), len(mappedAddresses(cloud))}, []int{0, 0, 0})
+				[]int{len(allInstances(cloud)), len(acctest.List[cloudstack.Volume](cloud, "listVolumes")), len(mappedAddresses(cloud))}, []int{0, 0, 0})
 		}},
 	}
 }
 
-// failCall fails the call with this number from now on, and returns a function that says which it was.
-func (s *sweep) failCall(number int, fault simulator.Fault) (stop func() (hit *simulator.Call)) {
-	var mu sync.Mutex
-	var hit *simulator.Call
-	fault.Match = func(call simulator.Call) bool {
-		mu.Lock()
-		defer mu.Unlock()
-		if number--; number == 0 {
-			hit = &call
-		}
-		return number == 0
-	}
-	remove := s.cloud.Inject(fault)
-	return func() *simulator.Call {
-		remove()
-		mu.Lock()
-		defer mu.Unlock()
-		return hit
-	}
-}
-
-// TestSweep fails the first call of each phase, then the second, and so on until no phase has that many.
 func TestSweep(t *testing.T) {
 	t.Parallel()
 	gateway := answer(502, "<html><title>Bad Gateway</title></html>")
@@ -96,26 +68,9 @@ func TestSweep(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSweep(t)
-			var failed []string
-			for number, reached := 1, true; reached && !t.Failed(); number++ {
-				reached = false
-				for _, p := range s.phases() {
-					stop := s.failCall(number, fault)
-					output, succeeded := s.w.Configure(p.config).Try("apply", "-auto-approve")
-					if hit := stop(); hit != nil {
-						reached, failed = true, append(failed, hit.Command)
-						t.Logf("%s: call %d, %s, failed", p.name, number, hit.Command)
-					} else if !succeeded {
-						t.Fatalf("%s failed without a fault:\n%s", p.name, output)
-					}
-					if !succeeded {
-						s.w.Apply()
-					}
-					p.holds()
-				}
-			}
+			hit := s.w.Sweep(fault, s.phases()...)
 			for _, command := range []string{"deployVirtualMachine", "createVolume", "associateIpAddress", "stopVirtualMachine", "startVirtualMachine", "disassociateIpAddress"} {
-				acctest.Equal(s.cloud, "the sweep reached "+command, slices.Contains(failed, command), true)
+				acctest.Equal(s.cloud, "the sweep reached "+command, slices.Contains(hit, acctest.Occurrence{Command: command, N: 1}), true)
 			}
 		})
 	}

@@ -3,14 +3,11 @@ package network_test
 import (
 	"fmt"
 	"testing"
-	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
@@ -43,63 +40,36 @@ func members(cloud *acctest.Cloud, ruleID string) (names []string) {
 	return names
 }
 
-func TestAttachmentsLifeCycle(t *testing.T) {
+// What one resource's change or loss does to the others is beyond their contracts.
+func TestLifeCycleOfResourcesThatReferToEachOther(t *testing.T) {
 	cloud := acctest.New(t)
-	machines := acctest.Instance("web", "lan") + acctest.Instance("spare", "lan")
-	networks := acctest.Network("lan", "10.1.1.0/24", "source_nat_ip = true") + acctest.Network("storage", "10.1.2.0/24") + block(mapped, inLAN)
-	const inStorage = "network_id = cloudstack_network.storage.id"
-	first := networks + block(public, inLAN, `tags = { a = "1" }`) + natBlock() + block(nic, onWeb, inStorage) + block(secondary, onWeb) +
-		balancerBlock(`name = "http"`, `algorithm = "roundrobin"`, "member_ids = [cloudstack_instance.web.id]")
-	edited := networks + block(public, inLAN, `tags = { a = "2" }`) + natBlock("vm_guest_ip = cloudstack_secondary_ipaddress.web.ip_address") +
-		block(nic, onWeb, inStorage, `ip_address = "10.1.2.9"`, `mac_address = "02:1A:4B:3C:5D:6E"`) + block(secondary, onWeb, `ip_address = "10.1.1.9"`) +
-		balancerBlock(`name = "www"`, `description = "Site"`, `algorithm = "LeastConn"`, `protocol = "tcp-proxy"`, `tags = { a = "2" }`,
-			"member_ids = [cloudstack_instance.spare.id]")
-	holdsEdits := acctest.Then(func() {
-		vm, b := held[cloudstack.VirtualMachine](cloud, "listVirtualMachines", web), held[cloudstack.LoadBalancerRule](cloud, "listLoadBalancerRules", rule)
-		a := held[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", mapped)
-		acctest.Equal(cloud, "static NAT", []string{a.Virtualmachineid, a.Vmipaddress}, []string{vm.Id, "10.1.1.9"})
-		added := service.NICOn(&vm, cloud.ID("cloudstack_network.storage"))
-		acctest.Equal(cloud, "NIC", []string{added.Id, added.Ipaddress, added.Macaddress}, []string{cloud.ID(nic), "10.1.2.9", "02:1a:4b:3c:5d:6e"})
-		acctest.Equal(cloud, "secondary addresses", fmt.Sprint(service.DefaultNIC(&vm).Secondaryip), "[{"+cloud.ID(secondary)+" 10.1.1.9}]")
-		acctest.Equal(cloud, "rule", []string{b.Name, b.Description, b.Algorithm, b.Protocol}, []string{"www", "Site", "leastconn", "tcp-proxy"})
-		acctest.Equal(cloud, "members", members(cloud, b.Id), []string{"spare"})
-		acctest.Equal(cloud, "firewall rules", len(acctest.List[api.Named](cloud, "listFirewallRules", "ipaddressid", b.Publicipid)), 0)
-		for _, tags := range [][]cloudstack.Tags{b.Tags, held[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", public).Tags} {
-			acctest.Equal(cloud, "tags", api.TagMap(tags), map[string]string{"a": "2"})
-		}
-	})
-	cloud.Test(
-		resource.TestStep{Config: machines + first, Check: acctest.Then(func() {
-			acctest.Equal(cloud, "guest address", cloud.Attribute(nat, "vm_guest_ip"), held[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", mapped).Vmipaddress)
-			acctest.Equal(cloud, "members", members(cloud, cloud.ID(rule)), []string{"web"})
-		})},
-		resource.TestStep{
-			Config: machines + edited, ConfigPlanChecks: plans(acctest.InPlace(public, rule), replaced(nat, nic, secondary)),
-			Check: resource.ComposeTestCheckFunc(holdsEdits, imported(t, cloud, edited, lan, "cloudstack_network.storage", public, mapped, nat, nic, secondary, rule)),
-		},
-		resource.TestStep{
-			PreConfig: func() {
-				cloud.Do("deleteTags", "resourceids", cloud.ID(public), "resourcetype", "PublicIpAddress")
-				cloud.Do("updateLoadBalancerRule", "id", cloud.ID(rule), "algorithm", "source")
-				cloud.Do("assignToLoadBalancerRule", "id", cloud.ID(rule), "virtualmachineids", cloud.ID(web))
-				cloud.Do("disableStaticNat", "ipaddressid", cloud.ID(mapped))
-				cloud.Do("enableStaticNat", "ipaddressid", cloud.ID(mapped), "virtualmachineid", cloud.ID(spare))
-				cloud.Do("removeIpFromNic", "id", cloud.ID(secondary))
-				cloud.Do("stopVirtualMachine", "id", cloud.ID(web))
-				cloud.Do("updateVmNicIp", "nicid", cloud.ID(nic), "ipaddress", "10.1.2.99")
-				cloud.Do("startVirtualMachine", "id", cloud.ID(web))
-			},
-			Config: machines + edited, ConfigPlanChecks: plans(acctest.InPlace(public, rule), replaced(nat, nic), created(secondary)), Check: holdsEdits,
-		},
-		resource.TestStep{
-			PreConfig: func() {
-				cloud.Do("disassociateIpAddress", "id", cloud.ID(public))
-				cloud.Do("disableStaticNat", "ipaddressid", cloud.ID(mapped))
-				cloud.Do("removeNicFromVirtualMachine", "virtualmachineid", cloud.ID(web), "nicid", cloud.ID(nic))
-			},
-			Config: machines + edited, ConfigPlanChecks: created(public, rule, nat, nic), Check: holdsEdits,
-		},
-	)
+	base := acctest.Network("lan", "10.1.1.0/24", "source_nat_ip = true") + acctest.Instance("web", "lan") + block(mapped, inLAN) + block(public, inLAN) +
+		balancerBlock(`name = "http"`, `algorithm = "source"`, "member_ids = [cloudstack_instance.web.id]") +
+		vpcBlock(`name = "main"`) + block(front, `name = "front"`, inVPC) + tierBlock("NoLB", "acl_id = cloudstack_network_acl.front.id")
+	w := cloud.Workspace().Configure(base + natBlock() + block(secondary, onWeb))
+	defer w.Destroy()
+	id := func(address string) string { return w.Object(address).Text("id") }
+	applies := func(summary string) {
+		t.Helper()
+		w.Applies(summary)
+		a := acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "id", id(mapped))
+		acctest.Equal(cloud, "static NAT", []string{a.Virtualmachineid, a.Vmipaddress}, []string{id(web), "10.1.1.9"})
+		acctest.Equal(cloud, "members", members(cloud, id(rule)), []string{"web"})
+		acctest.Equal(cloud, "the tier's ACL", acctest.One[cloudstack.Network](cloud, "listNetworks", "id", id(tier)).Aclid, id(front))
+		w.PlansEmpty()
+	}
+	w.Apply()
+	w.Configure(base + natBlock("vm_guest_ip = "+secondary+".ip_address") + block(secondary, onWeb, `ip_address = "10.1.1.9"`))
+	applies("2 added, 0 changed, 2 destroyed")
+
+	// The rule goes with its address and the ACL with its VPC. Static NAT is moved off the secondary address, which frees it.
+	cloud.Do("disassociateIpAddress", "id", id(public))
+	cloud.Do("deleteNetwork", "id", id(tier))
+	cloud.Do("deleteVPC", "id", id(vpc))
+	cloud.Do("disableStaticNat", "ipaddressid", id(mapped))
+	cloud.Do("enableStaticNat", "ipaddressid", id(mapped), "virtualmachineid", id(web))
+	cloud.Do("removeIpFromNic", "id", id(secondary))
+	applies("7 added, 0 changed, 1 destroyed")
 }
 
 // everyType has all the types, with project as the argument of those that can have no parent.
@@ -112,12 +82,12 @@ func everyType(project, parented string) string {
 		balancerBlock(`name = "http"`, `algorithm = "source"`, `cidrlist = ["10.0.0.0/8", "192.0.2.0/24"]`, "member_ids = [cloudstack_instance.web.id]", parented)
 }
 
-var machineParts = block(nic, onWeb, "network_id = cloudstack_network.storage.id") + block(secondary, onWeb)
+var instanceParts = block(nic, onWeb, "network_id = cloudstack_network.storage.id") + block(secondary, onWeb)
 
 func TestNetworkTypesTakeOverFromRelease(t *testing.T) {
 	// 0.6.0 loses the NICs and secondary addresses of a project's instances.
 	for name, config := range map[string]string{
-		"account": everyType("", "") + machineParts,
+		"account": everyType("", "") + instanceParts,
 		"project": everyType(`project = "terraform"`, `project = "terraform"`),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -130,11 +100,11 @@ func TestNetworkTypesTakeOverFromRelease(t *testing.T) {
 	}
 }
 
-func TestChildrenInheritTheProjectAndSurviveANewMachine(t *testing.T) {
+func TestChildrenInheritTheProjectAndSurviveANewInstance(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{Version: "4.18.0.0"}).As(simulator.User)
 	firewall := block("cloudstack_firewall.web", "ip_address_id = cloudstack_ipaddress.mapped.id", `project = "terraform"`,
 		"rule {\n cidr_list = [\"0.0.0.0/0\"]\n protocol = \"tcp\"\n ports = [\"22\"]\n}", "lifecycle { replace_triggered_by = ["+nat+"] }")
-	config := "provider \"cloudstack\" {\n default_tags { tags = { team = \"a\" } }\n}\n" + everyType(`project = "terraform"`, "") + machineParts + firewall
+	config := "provider \"cloudstack\" {\n default_tags { tags = { team = \"a\" } }\n}\n" + everyType(`project = "terraform"`, "") + instanceParts + firewall
 	w := cloud.Workspace().Configure(config)
 	w.Apply()
 	for _, address := range []string{front, tier, public, "cloudstack_ipaddress.vpc", nat, rule, nic, secondary} {
@@ -168,7 +138,7 @@ func TestLostAnswersMakeNothingTwice(t *testing.T) {
 	} {
 		cloud.Inject(simulator.Fault{Match: simulator.Command(command), Times: 1, AfterActing: true, Drop: true})
 	}
-	w := cloud.Workspace().Configure(everyType("", "") + machineParts)
+	w := cloud.Workspace().Configure(everyType("", "") + instanceParts)
 	w.Apply()
 	w.PlansEmpty()
 	calls := map[string]int{}
@@ -187,13 +157,13 @@ func TestWhatOutlastsItsTimeoutIsInState(t *testing.T) {
 	base := acctest.Network("lan", "10.1.1.0/24") + acctest.Instance("web", "lan")
 	w := cloud.Workspace().Configure(base)
 	w.Apply()
-	cloud.SetJobTimes(0, time.Hour)
-	const brief = `timeouts { create = "3s" }`
-	w.Configure(base+vpcBlock(`name = "main"`, brief)+block(public, inLAN, brief)+block(secondary, onWeb, brief)).Fails("apply", "timed out")
-	for _, address := range []string{vpc, public, secondary} {
+	config := func(timeouts string) string {
+		return base + vpcBlock(`name = "main"`, timeouts) + block(public, inLAN, timeouts) + block(secondary, onWeb, timeouts)
+	}
+	for address, command := range map[string]string{vpc: "createVPC", public: "associateIpAddress", secondary: "addIpToNic"} {
+		w.TimesOut(acctest.Occurrence{Command: command, N: 1}, config, "-target="+address)
 		acctest.Equal(cloud, "status of "+address, w.Object(address).Status, "tainted")
 	}
-	cloud.SetJobTimes(0, 0)
 	cloud.FinishJobs()
 	w.Destroy()
 	acctest.Equal(cloud, "addresses left", len(acctest.List[api.Named](cloud, "listPublicIpAddresses")), 0)

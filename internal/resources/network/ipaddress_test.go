@@ -31,9 +31,9 @@ func TestAnAddressAcquiredAgainIsNotOurs(t *testing.T) {
 				acctest.Network("other", "10.1.2.0/24", "source_nat_ip = true") + acctest.Instance("spare", "other")
 			w := cloud.Workspace().Configure(base + block(mapped, inLAN) + natBlock())
 			// With the time of acquisition in state, not even the same network and instance mislead.
-			network, machine := lan, web
+			network, instance := lan, web
 			if writer == "0.6.0" {
-				network, machine = "cloudstack_network.other", spare
+				network, instance = "cloudstack_network.other", spare
 				w.Legacy().Apply()
 			} else {
 				w.Apply()
@@ -42,7 +42,7 @@ func TestAnAddressAcquiredAgainIsNotOurs(t *testing.T) {
 			cloud.Do("disassociateIpAddress", "id", id)
 			cloud.Advance(time.Minute)
 			cloud.Do("associateIpAddress", "networkid", w.Object(network).Text("id"), "ipaddress", w.Object(mapped).Text("ip_address"))
-			cloud.Do("enableStaticNat", "ipaddressid", id, "virtualmachineid", w.Object(machine).Text("id"))
+			cloud.Do("enableStaticNat", "ipaddressid", id, "virtualmachineid", w.Object(instance).Text("id"))
 
 			says(t, w.Run("plan"), "2 to add, 0 to change, 0 to destroy")
 			cloud.ResetCalls()

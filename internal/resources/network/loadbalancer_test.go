@@ -93,7 +93,7 @@ func TestBalancerLeavesMembersToAnAutoscaleGroup(t *testing.T) {
 	w.PlansEmpty()
 }
 
-func TestVPCAddressesReachATierOfAMachine(t *testing.T) {
+func TestVPCAddressesReachATierOfAnInstance(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{})
 	const inTier = "network_id = cloudstack_network.tier.id"
 	base := vpcBlock(`name = "main"`) + tierBlock("", "source_nat_ip = true") + acctest.Network("lan", "10.1.1.0/24") + acctest.Instance("web", "lan") +

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
@@ -19,7 +18,6 @@ const (
 	vpc   = "cloudstack_vpc.main"
 	tier  = "cloudstack_network.tier"
 	front = "cloudstack_network_acl.front"
-	back  = "cloudstack_network_acl.back"
 	group = "cloudstack_security_group.web"
 
 	isolated = `network_offering = "DefaultIsolatedNetworkOfferingWithSourceNatService"`
@@ -33,63 +31,6 @@ func vpcBlock(arguments ...string) string {
 func tierBlock(offering string, arguments ...string) string {
 	return block(tier, append(arguments, inVPC, `name = "tier"`, `cidr = "10.0.1.0/24"`,
 		`network_offering = "DefaultIsolatedNetworkOfferingForVpcNetworks`+offering+`"`)...)
-}
-
-func TestContainersLifeCycle(t *testing.T) {
-	cloud := acctest.New(t)
-	all := []string{lan, vpc, tier, front, back, group}
-	first := block(lan, `name = "lan"`, `cidr = "10.1.1.7/24"`, isolated, inZone, `tags = { a = "1", b = "1" }`) +
-		vpcBlock(`name = "main"`, `tags = { a = "1" }`) + tierBlock("", "acl_id = cloudstack_network_acl.front.id") +
-		block(front, `name = "front"`, inVPC) + block(back, `name = "back"`, inVPC) + block(group, `name = "web"`, `tags = { a = "1" }`)
-	edited := block(lan, `name = "lan2"`, `display_text = "LAN"`, `network_domain = "lan.example.com"`, `source_nat_ip = true`,
-		`cidr = "10.1.1.0/24"`, isolated, inZone, `tags = { a = "2" }`) +
-		vpcBlock(`name = "main2"`, `display_text = "Main"`, `tags = { a = "2" }`) + tierBlock("NoLB", "acl_id = cloudstack_network_acl.back.id") +
-		block(front, `name = "front2"`, `description = "Front"`, inVPC) + block(back, `name = "back"`, inVPC) +
-		block(group, `name = "web2"`, `tags = { a = "2" }`)
-	holdsEdits := acctest.Then(func() {
-		n, v := held[cloudstack.Network](cloud, "listNetworks", lan), held[cloudstack.VPC](cloud, "listVPCs", vpc)
-		acl, g := held[cloudstack.NetworkACLList](cloud, "listNetworkACLLists", front), held[cloudstack.SecurityGroup](cloud, "listSecurityGroups", group)
-		inTier := held[cloudstack.Network](cloud, "listNetworks", tier)
-		acctest.Equal(cloud, "network", []string{n.Name, n.Displaytext, n.Networkdomain, n.Cidr, n.Gateway}, []string{"lan2", "LAN", "lan.example.com", "10.1.1.0/24", "10.1.1.1"})
-		acctest.Equal(cloud, "names", []string{v.Name, v.Displaytext, acl.Name, acl.Description, g.Name}, []string{"main2", "Main", "front2", "Front", "web2"})
-		acctest.Equal(cloud, "tier", []string{inTier.Aclid, inTier.Networkofferingname}, []string{cloud.ID(back), "DefaultIsolatedNetworkOfferingForVpcNetworksNoLB"})
-		for _, tags := range [][]cloudstack.Tags{n.Tags, v.Tags, g.Tags} {
-			acctest.Equal(cloud, "tags", api.TagMap(tags), map[string]string{"a": "2"})
-		}
-		sourceNAT := func(parent, id string) string {
-			return acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "issourcenat", "true", parent, id).Ipaddress
-		}
-		acctest.Equal(cloud, "network's source NAT", cloud.Attribute(lan, "source_nat_ip_address"), sourceNAT("associatednetworkid", n.Id))
-		acctest.Equal(cloud, "VPC's source NAT", cloud.Attribute(vpc, "source_nat_ip"), sourceNAT("vpcid", v.Id))
-	})
-	editable := acctest.InPlace(lan, vpc, tier, front, group)
-	cloud.Test(
-		resource.TestStep{Config: first, Check: resource.ComposeTestCheckFunc(
-			resource.TestCheckResourceAttr(lan, "display_text", "lan"), resource.TestCheckResourceAttr(lan, "acl_id", "none"),
-			resource.TestCheckResourceAttr(tier, "zone", acctest.Zone), resource.TestCheckResourceAttr(group, "description", "web"),
-		)},
-		resource.TestStep{Config: edited, ConfigPlanChecks: editable, Check: resource.ComposeTestCheckFunc(holdsEdits, imported(t, cloud, edited, all...))},
-		resource.TestStep{
-			PreConfig: func() {
-				cloud.Do("updateNetwork", "id", cloud.ID(lan), "name", "drifted")
-				cloud.Do("disassociateIpAddress", "id", cloud.Attribute(lan, "source_nat_ip_id"))
-				cloud.Do("updateVPC", "id", cloud.ID(vpc), "displaytext", "drifted")
-				cloud.Do("replaceNetworkACLList", "networkid", cloud.ID(tier), "aclid", cloud.ID(front))
-				cloud.Do("updateNetworkACLList", "id", cloud.ID(front), "name", "drifted")
-				cloud.Do("updateSecurityGroup", "id", cloud.ID(group), "name", "drifted")
-			},
-			Config: edited, ConfigPlanChecks: editable, Check: holdsEdits,
-		},
-		resource.TestStep{
-			PreConfig: func() {
-				cloud.Do("deleteNetwork", "id", cloud.ID(lan))
-				cloud.Do("deleteNetwork", "id", cloud.ID(tier))
-				cloud.Do("deleteVPC", "id", cloud.ID(vpc))
-				cloud.Do("deleteSecurityGroup", "id", cloud.ID(group))
-			},
-			Config: edited, ConfigPlanChecks: created(all...), Check: holdsEdits,
-		},
-	)
 }
 
 // sent returns the parameters of the calls of a command, by the name that they carried.
@@ -171,13 +112,13 @@ func TestDetachingAnACLWarnsOfTheReplacement(t *testing.T) {
 	acctest.Equal(cloud, "VPC's tags", api.TagMap(acctest.One[cloudstack.VPC](cloud, "listVPCs").Tags), map[string]string{"a": "1"})
 }
 
-func TestNetworkNamesTheDestroyedMachineThatHoldsIt(t *testing.T) {
+func TestNetworkNamesTheDestroyedInstanceThatHoldsIt(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{})
 	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24") + strings.Replace(acctest.Instance("web", "lan"), "= true", "= false", 1))
 	w.Apply()
-	machine := w.Object("cloudstack_instance.web").Text("id")
-	w.Fails("destroy", `instance "web" (Destroyed, `+machine+`)`, "`expunge = true`")
-	cloud.Do("expungeVirtualMachine", "id", machine)
+	instance := w.Object("cloudstack_instance.web").Text("id")
+	w.Fails("destroy", `instance "web" (Destroyed, `+instance+`)`, "`expunge = true`")
+	cloud.Do("expungeVirtualMachine", "id", instance)
 	w.Destroy()
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -30,28 +31,35 @@ func TestFirewallAddsBeforeItRemovesWhereItCan(t *testing.T) {
 }
 
 func TestFirewallKeepsTheServersQueueFull(t *testing.T) {
-	e := newEstate(t, acctest.Simulated(t, simulator.Options{JobTime: 20 * time.Millisecond}))
+	e := newEstate(t, acctest.Simulated(t, simulator.Options{JobTime: time.Hour}))
 	ports := make([]string, 24)
 	for i := range ports {
 		ports[i] = strconv.Itoa(8000 + i)
 	}
-	w := e.Workspace()
-	e.applies(w, e.declare("firewall", tcp("10.0.0.0/8", ports...)), slices.Repeat([]string{open}, len(ports))...)
-	queued, deepest, listings := 0, 0, 0
-	for _, call := range e.Calls() {
+	// Jobs end only once four are queued, so a provider that queues fewer times out.
+	var sent, deepest, listings atomic.Int64
+	e.Inject(simulator.Fault{Match: func(call simulator.Call) bool {
 		switch call.Command {
 		case open:
-			queued++
-		case "queryAsyncJobResult":
-			queued--
+			sent.Add(1)
 		case "listFirewallRules":
-			listings++
+			if sent.Load() < int64(len(ports)) {
+				listings.Add(1)
+			}
+		case "queryAsyncJobResult", "listAsyncJobs":
+			queued := int64(len(acctest.List[row](e.Cloud, "listAsyncJobs")))
+			if deepest.Store(max(deepest.Load(), queued)); queued >= 4 || sent.Load() == int64(len(ports)) {
+				e.FinishJobs()
+			}
 		}
-		deepest = max(deepest, queued)
+		return false
+	}})
+	e.applies(e.Workspace(), e.declare("firewall", tcp("10.0.0.0/8", ports...), `timeouts { create = "2m" }`), slices.Repeat([]string{open}, len(ports))...)
+	if deepest.Load() < 4 || deepest.Load() > 8 || listings.Load() != 1 {
+		t.Errorf("up to %d jobs were queued, after %d listings; want 4 to 8, after 1", deepest.Load(), listings.Load())
 	}
-	if deepest < 4 || deepest > 8 || listings != 1 {
-		t.Errorf("up to %d jobs were queued, after %d listings; want 4 to 8, after 1", deepest, listings)
-	}
+	all := slices.DeleteFunc(e.Calls(), func(call simulator.Call) bool { return call.Command != "listFirewallRules" })
+	acctest.Equal(e.Cloud, "the rules are read back at most once", len(all) <= 2, true)
 }
 
 func TestOneACLRuleInsertedAmongTwenty(t *testing.T) {
@@ -157,11 +165,11 @@ func TestForwardsChangeInPlaceAndLeaveTheFirewallShut(t *testing.T) {
 	w.Configure(e.declare(kind, forward(80, 80, e.machines[0], `vm_guest_ip = "10.1.1.77"`))).Fails("apply", "10.1.1.77 is not an address of instance")
 }
 
-func TestForwardsFollowAReplacedMachine(t *testing.T) {
+func TestForwardsFollowAReplacedInstance(t *testing.T) {
 	e := simulated(t)
-	machine := strings.Replace(acctest.Instance("web", "it"), "cloudstack_network.it.id", strconv.Quote(e.network), 1)
+	instance := strings.Replace(acctest.Instance("web", "it"), "cloudstack_network.it.id", strconv.Quote(e.network), 1)
 	moving := strings.Replace(forward(80, 80, "web"), `"web"`, "cloudstack_instance.web.id", 1)
-	w := e.Workspace().Configure(machine + e.declare("port_forward", moving, forward(2222, 22, e.machines[1])))
+	w := e.Workspace().Configure(instance + e.declare("port_forward", moving, forward(2222, 22, e.machines[1])))
 	w.Apply()
 	w.Apply("-replace=cloudstack_instance.web")
 	e.machines[0] = w.Object("cloudstack_instance.web").Text("id")

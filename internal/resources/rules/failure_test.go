@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
@@ -91,10 +90,13 @@ func TestLostAnswersNeitherOrphanNorDoubleARule(t *testing.T) {
 }
 
 func TestATimeoutKeepsTheQueuedRulesInState(t *testing.T) {
-	e := newEstate(t, acctest.Simulated(t, simulator.Options{JobTime: 300 * time.Millisecond}))
+	e := simulated(t)
 	ports := strings.Fields("1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20")
-	w := e.Workspace().Configure(e.declare("firewall", tcp("10.0.0.0/8", ports...), `timeouts { create = "2s" }`))
-	w.Fails("apply", "timed out")
+	w := e.Workspace()
+	// More calls than the queue holds, so that some rules are in force while others wait.
+	w.TimesOut(acctest.Occurrence{Command: open, N: 10}, func(timeouts string) string {
+		return e.declare("firewall", tcp("10.0.0.0/8", ports...), timeouts)
+	})
 	e.records(w, "firewall")
 }
 

@@ -68,9 +68,9 @@ func tcp(cidr string, ports ...string) string {
 	return rule(fmt.Sprintf(`protocol = "tcp"; cidr_list = [%q]; ports = ["%s"]`, cidr, strings.Join(ports, `", "`)))
 }
 
-func forward(public, private int, machine string, more ...string) string {
+func forward(public, private int, instance string, more ...string) string {
 	return fmt.Sprintf("forward {\n protocol = \"tcp\"\n public_port = %d\n private_port = %d\n virtual_machine_id = %q\n%s\n}",
-		public, private, machine, strings.Join(more, "\n"))
+		public, private, instance, strings.Join(more, "\n"))
 }
 
 // declare writes the resource cloudstack_<kind>.it on the estate's parent for that kind.
@@ -104,6 +104,8 @@ type row struct {
 	VirtualMachineID, VMGuestIP                       string
 }
 
+type securityGroup struct{ IngressRule, EgressRule []row }
+
 // held returns the IDs of the server's rules of a kind, by a one-line description.
 func (e *estate) held(kind string) map[string]string {
 	list := func(command string, params ...string) []row {
@@ -118,14 +120,22 @@ func (e *estate) held(kind string) map[string]string {
 	case "port_forward":
 		rows = list("listPortForwardingRules", "ipaddressid", e.address)
 	case "security_group_rule":
-		group := acctest.One[struct{ IngressRule, EgressRule []row }](e.Cloud, "listSecurityGroups", append([]string{"id", e.web}, e.scope...)...)
-		for i := range group.EgressRule {
-			group.EgressRule[i].TrafficType = "Egress"
-		}
-		rows = append(group.IngressRule, group.EgressRule...)
+		rows = groupRules(acctest.One[securityGroup](e.Cloud, "listSecurityGroups", append([]string{"id", e.web}, e.scope...)...))
 	default:
 		rows = list("listNetworkACLs", "aclid", e.acl)
 	}
+	return described(e.t, kind, rows, e.machines)
+}
+
+func groupRules(group securityGroup) []row {
+	for i := range group.EgressRule {
+		group.EgressRule[i].TrafficType = "Egress"
+	}
+	return append(group.IngressRule, group.EgressRule...)
+}
+
+// described returns the IDs of rules by a one-line description.
+func described(t *testing.T, kind string, rows []row, instances [2]string) map[string]string {
 	found := map[string]string{}
 	for _, r := range rows {
 		words := []string{string(r.Number), r.Action, r.Protocol, string(r.StartPort + r.PublicPort)}
@@ -139,13 +149,13 @@ func (e *estate) held(kind string) map[string]string {
 			words = append(words, "out")
 		}
 		if kind == "port_forward" {
-			words = append(words, fmt.Sprintf("vm%d:%s", slices.Index(e.machines[:], r.VirtualMachineID), r.PrivatePort))
+			words = append(words, fmt.Sprintf("vm%d:%s", slices.Index(instances[:], r.VirtualMachineID), r.PrivatePort))
 		} else {
 			words = append(words, r.CIDRList, r.CIDR, r.SecurityGroupName, r.DestCIDRList, r.Reason)
 		}
 		line := strings.Join(strings.Fields(strings.Join(words, " ")), " ")
 		if found[line] != "" {
-			e.t.Errorf("the server holds %s twice", line)
+			t.Errorf("the server holds %s twice", line)
 		}
 		found[line] = cmp.Or(r.ID, r.RuleID)
 	}
@@ -160,19 +170,23 @@ func (e *estate) holds(kind string, want ...string) {
 // records checks that state holds the IDs of exactly the server's rules.
 func (e *estate) records(w *acctest.Workspace, kind string) {
 	e.t.Helper()
+	acctest.Equal(e.Cloud, "the IDs in the state of "+kind, recorded(e.t, w.Object(address(kind))), slices.Sorted(maps.Values(e.held(kind))))
+}
+
+// recorded returns the sorted IDs of the rules in a list's state.
+func recorded(t *testing.T, object acctest.Object) []string {
 	var blocks []struct {
 		UUID  string
 		UUIDs map[string]string
 	}
-	object := w.Object(address(kind))
 	if err := json.Unmarshal([]byte(object.Text("rule")+object.Text("forward")), &blocks); err != nil {
-		e.t.Fatal(err)
+		t.Fatal(err)
 	}
 	var ids []string
 	for _, b := range blocks {
 		ids = slices.AppendSeq(append(ids, strings.Fields(b.UUID)...), maps.Values(b.UUIDs))
 	}
-	acctest.Equal(e.Cloud, "the IDs in the state of "+kind, slices.Sorted(slices.Values(ids)), slices.Sorted(maps.Values(e.held(kind))))
+	return slices.Sorted(slices.Values(ids))
 }
 
 // applies checks the commands that an apply sends, in order, and returns its output.
@@ -193,6 +207,6 @@ func (e *estate) says(output string, messages ...string) {
 	}
 }
 
-func (e *estate) primaryAddress(machine string) cloudstack.Nic {
-	return acctest.One[cloudstack.VirtualMachine](e.Cloud, "listVirtualMachines", "id", machine).Nic[0]
+func (e *estate) primaryAddress(instance string) cloudstack.Nic {
+	return acctest.One[cloudstack.VirtualMachine](e.Cloud, "listVirtualMachines", "id", instance).Nic[0]
 }

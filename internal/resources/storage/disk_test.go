@@ -6,56 +6,31 @@ import (
 	"testing"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
-	"github.com/hashicorp/terraform-plugin-testing/plancheck"
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
-func TestDiskLifeCycle(t *testing.T) {
+func TestDiskLifeCycleShrinksAndDetaches(t *testing.T) {
 	cloud := acctest.New(t)
-	const data, spare = "cloudstack_disk.data", "cloudstack_disk.spare"
-	base := machines("", "one", "two")
-	edited := base + disk("spare", `disk_offering = "Custom"`, `size = 3`, `shrink_ok = true`, `attach = false`, on("one")) +
-		block("disk", "data", inZone, `name = "renamed"`, `disk_offering = "Medium"`, `size = 30`, attachedTo("two"), `device_id = 4`, `tags = { a = "2" }`)
-	holdsEdits := acctest.Then(func() {
-		holdsVolume(cloud, data, volumeFacts{Name: "renamed", Offering: "Medium", GiB: 30, Machine: "two", Device: 4, Tags: map[string]string{"a": "2"}})
-		holdsVolume(cloud, spare, volumeFacts{Name: "spare", Offering: "Custom", GiB: 3})
-	})
-	cloud.Test(
-		resource.TestStep{
-			Config: base + disk("data", small, `size = 6`, attachedTo("one"), `tags = { a = "1", b = "1" }`) +
-				disk("spare", `disk_offering = "Custom"`, `size = 7`, attachedTo("one"), `device_id = 5`),
-			Check: acctest.Then(func() {
-				holdsVolume(cloud, data, volumeFacts{Name: "data", Offering: "Small", GiB: 6, Machine: "one", Device: 1, Tags: map[string]string{"a": "1", "b": "1"}})
-				holdsVolume(cloud, spare, volumeFacts{Name: "spare", Offering: "Custom", GiB: 7, Machine: "one", Device: 5})
-			}),
-		},
-		resource.TestStep{Config: edited, ConfigPlanChecks: acctest.InPlace(data, spare), Check: holdsEdits},
-		acctest.Imported(data),
-		acctest.ImportedByIdentity(data),
-		resource.TestStep{
-			PreConfig: func() {
-				cloud.Do("detachVolume", "id", cloud.ID(data))
-				cloud.Do("updateVolume", "id", cloud.ID(data), "name", "drifted")
-				cloud.Do("deleteTags", "resourceids", cloud.ID(data), "resourcetype", "Volume")
-				cloud.Do("deleteVolume", "id", cloud.ID(spare))
-			},
-			Config: edited, Check: holdsEdits, ConfigPlanChecks: mendsAndRemakes([]string{data}, spare),
-		},
-	)
+	w := cloud.Workspace()
+	defer w.Destroy()
+	applies := func(summary string, want volumeFacts, arguments ...string) {
+		t.Helper()
+		w.Configure(instances("", "web") + disk("spare", append(arguments, `disk_offering = "Custom"`)...)).Applies(summary)
+		acctest.Equal(cloud, "volume", factsOf(cloud, w.Object("cloudstack_disk.spare").Text("id")), want)
+		w.PlansEmpty()
+	}
+	applies("3 added", volumeFacts{Name: "spare", Offering: "Custom", GiB: 7, Instance: "web", Device: 5}, `size = 7`, attachedTo("web"), `device_id = 5`)
+	shrunk, detached := volumeFacts{Name: "spare", Offering: "Custom", GiB: 3}, []string{`size = 3`, `shrink_ok = true`, `attach = false`, on("web")}
+	applies("0 added, 1 changed, 0 destroyed", shrunk, detached...)
+	cloud.Do("deleteVolume", "id", w.Object("cloudstack_disk.spare").Text("id"))
+	applies("1 added, 0 changed, 0 destroyed", shrunk, detached...)
 }
 
-func mendsAndRemakes(mended []string, remade ...string) resource.ConfigPlanChecks {
-	checks := acctest.InPlace(mended...)
-	checks.PreApply = append(checks.PreApply, acctest.Plans(plancheck.ResourceActionCreate, remade...).PreApply...)
-	return checks
-}
-
-func TestDiskFollowsAReplacedMachineIntoItsProject(t *testing.T) {
+func TestDiskFollowsAReplacedInstanceIntoItsProject(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
-	w := cloud.Workspace().Configure(machines(inProject, "one") + disk("data", small, attachedTo("one")))
+	w := cloud.Workspace().Configure(instances(inProject, "one") + disk("data", small, attachedTo("one")))
 	w.Apply()
 	before := w.Object("cloudstack_disk.data")
 	acctest.Equal(cloud, "project", before.Text("project"), acctest.Project)
@@ -67,11 +42,11 @@ func TestDiskFollowsAReplacedMachineIntoItsProject(t *testing.T) {
 	acctest.Equal(cloud, "volumes left", len(acctest.List[cloudstack.Volume](cloud, "listVolumes", "projectid", "-1")), 0)
 }
 
-func TestDiskTakesItsMachinesProjectBeforeTheProviders(t *testing.T) {
+func TestDiskTakesItsInstancesProjectBeforeTheProviders(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{})
 	cloud.Make("createProject", "name", "other", "displaytext", "other")
 	w := cloud.Workspace().Configure(`provider "cloudstack" { project = "other" }` + "\n" +
-		machines(inProject, "one") + disk("data", small, attachedTo("one")) + disk("loose", small))
+		instances(inProject, "one") + disk("data", small, attachedTo("one")) + disk("loose", small))
 	w.Apply()
 	for address, project := range map[string]string{"cloudstack_disk.data": acctest.Project, "cloudstack_disk.loose": "other"} {
 		acctest.Equal(cloud, "project of "+address, held[cloudstack.Volume](cloud, "listVolumes", "id", w.Object(address).Text("id")).Project, project)
@@ -84,7 +59,7 @@ func TestDiskFailuresLeaveTheTruthInState(t *testing.T) {
 	const data = "cloudstack_disk.data"
 	w := cloud.Workspace()
 	configure := func(arguments ...string) *acctest.Workspace {
-		return w.Configure(machines("", "one") + disk("data", append(arguments, attachedTo("one"), `reattach_on_change = true`)...))
+		return w.Configure(instances("", "one") + disk("data", append(arguments, attachedTo("one"), `reattach_on_change = true`)...))
 	}
 	failOnce := func(command string) {
 		cloud.Inject(simulator.Fault{Match: simulator.Command(command), Times: 1, JobCode: 530, JobText: "the pool is busy"})
@@ -95,7 +70,7 @@ func TestDiskFailuresLeaveTheTruthInState(t *testing.T) {
 	acctest.Equal(cloud, "status", w.Object(data).Status, "tainted")
 	configure(small, `device_id = 2`, `delete_protection = true`).Apply()
 	id := w.Object(data).Text("id")
-	want := volumeFacts{Name: "data", Offering: "Small", GiB: 5, Machine: "one", Device: 2, Protected: true}
+	want := volumeFacts{Name: "data", Offering: "Small", GiB: 5, Instance: "one", Device: 2, Protected: true}
 
 	failOnce("resizeVolume")
 	configure(small, `size = 9`).Fails("apply", "the pool is busy")
@@ -134,25 +109,18 @@ func TestTwoHundredDisksAreRefreshedInBulk(t *testing.T) {
 	const count = 200
 	zone, offering, project := cloud.IDOf("listZones", acctest.Zone), cloud.IDOf("listDiskOfferings", "Small"), cloud.IDOf("listProjects", acctest.Project)
 	// Writing the state is far quicker than applying it.
-	instances := make([]string, count)
-	for i := range instances {
+	objects := make([]string, count)
+	for i := range objects {
 		id := cloud.Make("createVolume", "name", "data", "zoneid", zone, "diskofferingid", offering, "projectid", project)
-		instances[i] = fmt.Sprintf(`{"index_key":%d,"schema_version":0,"attributes":{"id":%q,"project":%q}}`, i, id, acctest.Project)
+		objects[i] = fmt.Sprintf(`{"index_key":%d,"schema_version":0,"attributes":{"id":%q,"project":%q}}`, i, id, acctest.Project)
 	}
 	w := cloud.Workspace().Configure(disk("data", small, inProject, fmt.Sprint("count = ", count)))
 	w.Write("terraform.tfstate", `{"version":4,"terraform_version":"1.0.0","resources":[{"mode":"managed","type":"cloudstack_disk","name":"data",`+
-		`"provider":"provider[\"`+registry()+`/cloudstack/cloudstack\"]","instances":[`+strings.Join(instances, ",")+`]}]}`)
+		`"provider":"provider[\"`+acctest.Registry()+`/cloudstack/cloudstack\"]","instances":[`+strings.Join(objects, ",")+`]}]}`)
 	cloud.ResetCalls()
 	w.PlansEmpty()
 	t.Logf("%d calls", len(cloud.Calls()))
 	if calls := len(cloud.Calls()); calls > 15 {
 		t.Errorf("planning %d disks took %d calls, want at most 15", count, calls)
 	}
-}
-
-func registry() string {
-	if acctest.OpenTofu() {
-		return "registry.opentofu.org"
-	}
-	return "registry.terraform.io"
 }

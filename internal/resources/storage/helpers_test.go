@@ -25,16 +25,16 @@ func disk(name string, arguments ...string) string {
 	return block("disk", name, append(arguments, fmt.Sprintf("name = %q", name), inZone)...)
 }
 
-func on(machine string) string {
-	return "virtual_machine_id = cloudstack_instance." + machine + ".id"
+func on(instance string) string {
+	return "virtual_machine_id = cloudstack_instance." + instance + ".id"
 }
 
-func attachedTo(machine string) string {
-	return "attach = true\n" + on(machine)
+func attachedTo(instance string) string {
+	return "attach = true\n" + on(instance)
 }
 
 // instances declares a network with instances in it. scope is inProject or nothing.
-func machines(scope string, names ...string) string {
+func instances(scope string, names ...string) string {
 	config := acctest.Network("lan", "10.1.1.0/24", scope)
 	for _, name := range names {
 		config += acctest.Instance(name, "lan", scope)
@@ -51,19 +51,15 @@ func held[T any](cloud *acctest.Cloud, command, idParam, id string) T {
 }
 
 type volumeFacts struct {
-	Name, Offering, Machine string
-	GiB, Device             int64
-	Protected               bool
-	Tags                    map[string]string
+	Name, Offering, Instance string
+	GiB, Device              int64
+	Protected                bool
+	Tags                     map[string]string
 }
 
 func factsOf(cloud *acctest.Cloud, id string) volumeFacts {
 	v := held[cloudstack.Volume](cloud, "listVolumes", "id", id)
 	return volumeFacts{v.Name, v.Diskofferingname, v.Vmname, service.GiB(&v), v.Deviceid, v.Deleteprotection, api.TagMap(v.Tags)}
-}
-
-func holdsVolume(cloud *acctest.Cloud, address string, want volumeFacts) {
-	acctest.Equal(cloud, address, factsOf(cloud, cloud.ID(address)), want)
 }
 
 // adopts imports the objects of one workspace by their bare IDs into another, and

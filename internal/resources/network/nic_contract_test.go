@@ -1,0 +1,69 @@
+package network_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/contract"
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+func nicsOf(s *contract.Site, instanceID string) []cloudstack.Nic {
+	return contract.One[cloudstack.VirtualMachine](s, "listVirtualMachines", s.Scoped("id", instanceID)...).Nic
+}
+
+func TestNICContract(t *testing.T) {
+	contract.Run(t, "cloudstack_nic", func(s *contract.Site) contract.Spec[cloudstack.Nic] {
+		network := s.Network(2)
+		instance := s.Instance(s.Network(1))
+		return contract.Spec[cloudstack.Nic]{
+			Find: contract.Children[cloudstack.Nic](s, "listNics", "virtualmachineid", instance, "networkid", network),
+			Facts: func(n cloudstack.Nic) []string {
+				return []string{n.Networkid, fmt.Sprint(n.Ipaddress == "10.1.2.209"), fmt.Sprint(n.Macaddress == "02:1a:4b:3c:5d:6e")}
+			},
+			Config: contract.Args("virtual_machine_id", instance, "network_id", network),
+			Create: contract.Stage{Facts: []string{network, "false", "false"}},
+			Edit: contract.Stage{
+				Config: contract.Args("ip_address", "10.1.2.209", "mac_address", "02:1A:4B:3C:5D:6E"),
+				Plans:  contract.Replace, Facts: []string{network, "true", "true"},
+			},
+			Drift: func(n cloudstack.Nic) {
+				s.Do("stopVirtualMachine", "id", instance)
+				s.Do("updateVmNicIp", "nicid", n.Id, "ipaddress", "10.1.2.99")
+				s.Do("startVirtualMachine", "id", instance)
+			},
+			Mend: contract.Replace,
+			Delete: func(n cloudstack.Nic) {
+				s.Do("removeNicFromVirtualMachine", "virtualmachineid", instance, "nicid", n.Id)
+			},
+			Respelt: []string{"mac_address"},
+		}
+	}, contract.Without(contract.TakeOverInProject, "0.6.0 loses the NICs of a project's instances"))
+}
+
+func TestSecondaryIPAddressContract(t *testing.T) {
+	contract.Run(t, "cloudstack_secondary_ipaddress", func(s *contract.Site) contract.Spec[api.Named] {
+		instance := s.Instance(s.Network(1))
+		return contract.Spec[api.Named]{
+			Find: func() map[string]api.Named {
+				found := map[string]api.Named{}
+				for _, address := range nicsOf(s, instance)[0].Secondaryip {
+					found[address.Id] = api.Named{ID: address.Id, Name: address.Ipaddress}
+				}
+				return found
+			},
+			Facts: func(a api.Named) []string { return []string{fmt.Sprint(a.Name == "10.1.1.209")} },
+			Check: func(a api.Named, state acctest.Object) {
+				contract.Equal(s, "address", state.Text("ip_address"), a.Name)
+			},
+			Config: contract.Args("virtual_machine_id", instance),
+			Create: contract.Stage{Facts: []string{"false"}},
+			Edit:   contract.Stage{Config: `ip_address = "10.1.1.209"`, Plans: contract.Replace, Facts: []string{"true"}},
+			Delete: func(a api.Named) { s.Do("removeIpFromNic", "id", a.ID) },
+		}
+	}, contract.Without(contract.Drift, "no command edits a secondary address"),
+		contract.Without(contract.TakeOverInProject, "0.6.0 loses the secondary addresses of a project's instances"))
+}

@@ -1,0 +1,76 @@
+package storage_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/acctest/contract"
+)
+
+// usedVolume makes a volume that has storage, which it gets when it is first attached.
+func usedVolume(s *contract.Site) string {
+	id := s.Volume()
+	s.Do("attachVolume", "id", id, "virtualmachineid", s.Instance(s.Network(1)))
+	s.Finally("detachVolume", "id", id)
+	return id
+}
+
+func TestSnapshotPolicyContract(t *testing.T) {
+	type policy = cloudstack.SnapshotPolicy
+	contract.Run(t, "cloudstack_snapshot_policy", func(s *contract.Site) contract.Spec[policy] {
+		volumeID := usedVolume(s)
+		return contract.Spec[policy]{
+			Find: contract.Children[policy](s, listPolicies, "volumeid", volumeID),
+			Facts: func(p policy) []string {
+				return []string{fmt.Sprint(p.Maxsnaps), p.Schedule, p.Timezone, contract.Tags(p.Tags)}
+			},
+			Config: contract.Args("volume_id", volumeID, "interval_type", "daily"),
+			Create: contract.Stage{Config: twiceAtTwoUTC + "\n" + `tags = { a = "1" }`, Facts: []string{"2", "00:02", "UTC", "a=1"}},
+			Edit: contract.Stage{
+				Config: contract.Args("max_snaps", "3", "schedule", "15:04", "timezone", "Europe/Berlin") + `tags = { a = "2" }`,
+				Facts:  []string{"3", "15:04", "Europe/Berlin", "a=2"},
+			},
+			Drift: func(policy) {
+				s.Do("createSnapshotPolicy", "volumeid", volumeID, "intervaltype", "DAILY", "maxsnaps", "1", "schedule", "0:0", "timezone", "UTC")
+			},
+			Delete:  func(p policy) { s.Do("deleteSnapshotPolicies", "id", p.Id) },
+			Respelt: []string{"interval_type"},
+		}
+	})
+}
+
+func TestVolumeSnapshotContract(t *testing.T) {
+	type snapshot = cloudstack.Snapshot
+	contract.Run(t, "cloudstack_volume_snapshot", func(s *contract.Site) contract.Spec[snapshot] {
+		volumeID := usedVolume(s)
+		return contract.Spec[snapshot]{
+			Find:   contract.Children[snapshot](s, "listSnapshots", s.Scoped("volumeid", volumeID)...),
+			Facts:  func(v snapshot) []string { return []string{v.Name, v.State, contract.Tags(v.Tags)} },
+			Config: contract.Args("volume_id", volumeID, "name", "before"),
+			Create: contract.Stage{Config: `tags = { a = "1" }`, Facts: []string{"before", "BackedUp", "a=1"}},
+			Edit:   contract.Stage{Config: `tags = { a = "2" }`, Facts: []string{"before", "BackedUp", "a=2"}},
+			Drift:  func(v snapshot) { s.Do("deleteTags", "resourceids", v.Id, "resourcetype", "Snapshot") },
+			Delete: func(v snapshot) { s.Do("deleteSnapshot", "id", v.Id) },
+		}
+	})
+}
+
+func TestInstanceSnapshotContract(t *testing.T) {
+	type snapshot = cloudstack.VMSnapshot
+	contract.Run(t, "cloudstack_instance_snapshot", func(s *contract.Site) contract.Spec[snapshot] {
+		instance := s.Instance(s.Network(1))
+		return contract.Spec[snapshot]{
+			Find: contract.Children[snapshot](s, "listVMSnapshot", s.Scoped("virtualmachineid", instance)...),
+			Facts: func(v snapshot) []string {
+				return []string{v.Displayname, v.Description, v.Type, contract.Tags(v.Tags)}
+			},
+			Config: contract.Args("virtual_machine_id", instance, "name", "before", "description", "first", "snapshot_memory", "true"),
+			Create: contract.Stage{Config: `tags = { a = "1" }`, Facts: []string{"before", "first", "DiskAndMemory", "a=1"}},
+			Edit:   contract.Stage{Config: `tags = { a = "2" }`, Facts: []string{"before", "first", "DiskAndMemory", "a=2"}},
+			Drift:  func(v snapshot) { s.Do("deleteTags", "resourceids", v.Id, "resourcetype", "VMSnapshot") },
+			Delete: func(v snapshot) { s.Do("deleteVMSnapshot", "vmsnapshotid", v.Id) },
+		}
+	})
+}

@@ -1,0 +1,95 @@
+package storage_test
+
+import (
+	"fmt"
+	"maps"
+	"testing"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/acctest/contract"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+func TestDiskContract(t *testing.T) {
+	contract.Run(t, "cloudstack_disk", func(s *contract.Site) contract.Spec[cloudstack.Volume] {
+		network, name, renamed := s.Network(1), s.Name("data"), s.Name("renamed")
+		one, two := s.Instance(network), s.Instance(network)
+		return contract.Spec[cloudstack.Volume]{
+			Find: contract.Named[cloudstack.Volume](s, "listVolumes"),
+			Facts: func(v cloudstack.Volume) []string {
+				return []string{v.Name, v.Diskofferingname, fmt.Sprint(service.GiB(&v)), v.Virtualmachineid, fmt.Sprint(v.Deviceid), contract.Tags(v.Tags)}
+			},
+			Config: contract.Args("zone", s.Zone, "attach", "true"),
+			Create: contract.Stage{
+				Config: contract.Args("name", name, "disk_offering", s.SmallDisk, "size", "6", "virtual_machine_id", one) + `tags = { a = "1", b = "1" }`,
+				Facts:  []string{name, s.SmallDisk, "6", one, "1", "a=1 b=1"},
+			},
+			Edit: contract.Stage{
+				Config: contract.Args("name", renamed, "disk_offering", s.MediumDisk, "size", "30", "virtual_machine_id", two, "device_id", "4") + `tags = { a = "2" }`,
+				Facts:  []string{renamed, s.MediumDisk, "30", two, "4", "a=2"},
+			},
+			Legacy: contract.Stage{
+				Config: contract.Args("name", name, "disk_offering", s.SmallDisk, "virtual_machine_id", one),
+				Facts:  []string{name, s.SmallDisk, "5", one, "1", ""},
+			},
+			Drift: func(v cloudstack.Volume) {
+				s.Do("detachVolume", "id", v.Id)
+				s.Do("updateVolume", "id", v.Id, "name", s.Name("drifted"))
+				s.Do("deleteTags", "resourceids", v.Id, "resourcetype", "Volume")
+			},
+			Delete: func(v cloudstack.Volume) {
+				s.Do("detachVolume", "id", v.Id)
+				s.Do("deleteVolume", "id", v.Id)
+			},
+		}
+	})
+}
+
+func TestVolumeContract(t *testing.T) {
+	contract.Run(t, "cloudstack_volume", func(s *contract.Site) contract.Spec[cloudstack.Volume] {
+		name, renamed := s.Name("data"), s.Name("renamed")
+		return contract.Spec[cloudstack.Volume]{
+			Find: contract.Named[cloudstack.Volume](s, "listVolumes"),
+			Facts: func(v cloudstack.Volume) []string {
+				return []string{v.Name, v.Diskofferingname, fmt.Sprint(service.GiB(&v)), contract.Tags(v.Tags)}
+			},
+			Config: s.InProject() + contract.Args("zone_id", s.ZoneID()),
+			Create: contract.Stage{
+				Config: contract.Args("name", name, "disk_offering_id", s.IDOf("listDiskOfferings", s.SmallDisk)),
+				Facts:  []string{name, s.SmallDisk, "5", ""},
+			},
+			Edit: contract.Stage{
+				Config: contract.Args("name", renamed, "disk_offering_id", s.IDOf("listDiskOfferings", s.MediumDisk)) + `tags = { a = "1" }`,
+				Facts:  []string{renamed, s.MediumDisk, "20", "a=1"},
+			},
+			Drift:  func(v cloudstack.Volume) { s.Do("updateVolume", "id", v.Id, "name", s.Name("drifted")) },
+			Delete: func(v cloudstack.Volume) { s.Do("deleteVolume", "id", v.Id) },
+		}
+	}, contract.Without(contract.TakeOverInProject, "in 0.6.0 the type has no project"))
+}
+
+func TestAttachVolumeContract(t *testing.T) {
+	contract.Run(t, "cloudstack_attach_volume", func(s *contract.Site) contract.Spec[cloudstack.Volume] {
+		volumeID, network := s.Volume(), s.Network(1)
+		one, two := s.Instance(network), s.Instance(network)
+		detach := func(cloudstack.Volume) { s.Do("detachVolume", "id", volumeID) }
+		return contract.Spec[cloudstack.Volume]{
+			Find: func() map[string]cloudstack.Volume {
+				found := contract.Children[cloudstack.Volume](s, "listVolumes", s.Scoped("id", volumeID)...)()
+				maps.DeleteFunc(found, func(_ string, v cloudstack.Volume) bool { return v.Virtualmachineid == "" })
+				return found
+			},
+			Facts:  func(v cloudstack.Volume) []string { return []string{v.Virtualmachineid, fmt.Sprint(v.Deviceid)} },
+			Config: contract.Args("volume_id", volumeID),
+			Create: contract.Stage{Config: contract.Args("virtual_machine_id", one), Facts: []string{one, "1"}},
+			Edit:   contract.Stage{Config: contract.Args("virtual_machine_id", two, "device_id", "5"), Plans: contract.Replace, Facts: []string{two, "5"}},
+			Drift: func(v cloudstack.Volume) {
+				detach(v)
+				s.Do("attachVolume", "id", volumeID, "virtualmachineid", one)
+			},
+			Mend:   contract.Replace,
+			Delete: detach,
+		}
+	}, contract.Without(contract.TakeOverInProject, "0.6.0 does not find a project's volume"))
+}
