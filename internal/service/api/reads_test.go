@@ -3,7 +3,9 @@ package api_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -57,14 +59,28 @@ func TestAFewReadsNeverListAFleet(t *testing.T) {
 }
 
 func TestOneUnknownIDDoesNotFailItsBatch(t *testing.T) {
+	const unknown = "00000000-0000-0000-0000-000000000000"
 	r := newRig(t, simulator.Options{Latency: 20 * time.Millisecond}, simulator.Admin)
-	missing := make(chan error)
-	go func() {
-		_, err := r.client.Volume(t.Context(), "", "00000000-0000-0000-0000-000000000000")
-		missing <- err
-	}()
-	r.readAll("", r.volumes(9))
-	expect(t, "the unknown one is gone", api.IsNotFound(<-missing), true)
+	ids := r.volumes(9)
+	batched := func(call simulator.Call) bool { return strings.Contains(call.Params.Get("ids"), unknown) }
+	// Which reads share a batch is up to the scheduler, so this goes on until the unknown one has.
+	for attempt := 0; !slices.ContainsFunc(r.Calls(), batched); attempt++ {
+		if attempt == 100 {
+			t.Fatal("the unknown ID never shared a batch")
+		}
+		r.client = connect(t, r.config)
+		var group errgroup.Group
+		for _, id := range slices.Insert(slices.Clone(ids), len(ids)/2, unknown) {
+			group.Go(func() error {
+				volume, err := r.client.Volume(t.Context(), "", id)
+				if id == unknown && api.IsNotFound(err) || err == nil && volume.Id == id {
+					return nil
+				}
+				return fmt.Errorf("reading %s gave %v: %w", id, volume, err)
+			})
+		}
+		must(t, group.Wait())
+	}
 }
 
 func TestAWrongScopeIsNeverADeletion(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -55,20 +56,33 @@ func (r *rig) createAll(count int) map[string]bool {
 	return ids
 }
 
-func TestJobsShareOnePoll(t *testing.T) {
-	r := newRig(t, simulator.Options{JobTime: time.Hour}, simulator.Admin)
+// endJobsWhen has jobs stay pending until the condition holds for a call, and take no time from then on.
+func (r *rig) endJobsWhen(due func(simulator.Call) bool) {
+	r.SetJobTimes(time.Hour, time.Hour)
 	r.Inject(simulator.Fault{Match: func(call simulator.Call) bool {
-		if call.Command == "listAsyncJobs" && r.count("createVolume") == 20 && r.count("listAsyncJobs") >= 3 {
+		if due(call) {
+			r.SetJobTimes(0, 0)
 			r.FinishJobs()
 		}
 		return false
 	}})
+}
+
+func TestJobsShareOnePoll(t *testing.T) {
+	r := newRig(t, simulator.Options{}, simulator.Admin)
+	r.endJobsWhen(func(call simulator.Call) bool {
+		return call.Command == "listAsyncJobs" && r.count("createVolume") == 20 && r.count("listAsyncJobs") >= 3
+	})
 	expect(t, "volumes", len(r.createAll(20)), 20)
-	expect(t, fmt.Sprint(r.count("queryAsyncJobResult"), " queries are about one for each job"), r.count("queryAsyncJobResult") <= 25, true)
+	// The first job is asked for directly, for however long it is alone.
+	shared := r.Calls()[slices.IndexFunc(r.Calls(), simulator.Command("listAsyncJobs")):]
+	queries := len(slices.DeleteFunc(shared, func(call simulator.Call) bool { return call.Command != "queryAsyncJobResult" }))
+	expect(t, fmt.Sprint(queries, " queries are about one for each job"), queries <= 22, true)
 }
 
 func TestJobsEndThoughTheirListingIsDenied(t *testing.T) {
-	r := newRig(t, simulator.Options{JobTime: 300 * time.Millisecond}, simulator.Admin)
+	r := newRig(t, simulator.Options{}, simulator.Admin)
+	r.endJobsWhen(simulator.Command("listAsyncJobs"))
 	r.Inject(simulator.Fault{Match: simulator.Command("listAsyncJobs"), Code: 432, Text: "not available for the user"})
 	expect(t, "volumes", len(r.createAll(3)), 3)
 }
@@ -82,7 +96,9 @@ func TestATenMinuteJobCostsFewPolls(t *testing.T) {
 }
 
 func TestLostAnswersNeitherOrphanNorDouble(t *testing.T) {
-	r := newRig(t, simulator.Options{JobTime: 200 * time.Millisecond}, simulator.Admin)
+	r := newRig(t, simulator.Options{}, simulator.Admin)
+	// The lost creates' jobs are still pending when they are looked for.
+	r.endJobsWhen(func(simulator.Call) bool { return r.count("createVolume") == 10 })
 	namesake := r.volumes(1)[0]
 	r.Inject(simulator.Fault{Match: simulator.Command("createVolume"), Drop: true, AfterActing: true, Times: 3})
 	r.Inject(simulator.Fault{Match: simulator.Command("createVolume"), Drop: true, Times: 2})
