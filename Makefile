@@ -16,7 +16,11 @@ LEGACY := $(CURDIR)/bin/legacy/terraform-provider-cloudstack
 
 # lint runs go vet in full, the test cache cannot see the CLI change, and tests spend much of their time waiting.
 GO_TEST := go test -vet=off -count=1 -parallel 4
-OPENTOFU_TESTS := LifeCycle|TakeOver|Function|Secret|Ephemeral|Generat|WriteOnly|Examples
+# The packages that start goroutines. Of those that drive a CLI, a few tests that reach them are enough.
+RACE_PACKAGES := ./internal/service/... ./internal/acctest/simulator/... ./internal/acctest/conformance
+RACE_CLI_PACKAGES := ./internal/resources/instance ./internal/resources/rules ./internal/resources/compute
+RACE_CLI_TESTS := TestTagsChangeBesideOtherEdits|TestFirewallKeepsTheServersQueueFull|TestScheduleIsFoundAmongInstances
+OPENTOFU_TESTS := Contract|Released|LifeCycle|TakeOver|Function|Secret|Ephemeral|Generat|WriteOnly|Examples
 
 export CHECKPOINT_DISABLE := 1
 export TF_CLI_CONFIG_FILE := $(CURDIR)/scripts/offline.tfrc
@@ -34,7 +38,8 @@ demo: build simulator $(CLI) ## Apply and destroy examples/quickstart on the sim
 
 test: terraform tofu ## Run all tests on Terraform and the main ones on OpenTofu, on the simulator
 	TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" $(GO_TEST) -timeout 30m ./...
-	TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" $(GO_TEST) -timeout 30m -race ./internal/service/...
+	TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" $(GO_TEST) -timeout 30m -race $(RACE_PACKAGES)
+	TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" $(GO_TEST) -timeout 30m -race -run '$(RACE_CLI_TESTS)' $(RACE_CLI_PACKAGES)
 	TF_ACC_TERRAFORM_PATH="$(TOOLS)/tofu" $(GO_TEST) -timeout 30m -run '$(OPENTOFU_TESTS)' $(ACCEPTANCE_PACKAGES)
 
 testacc: $(CLI) ## Run the acceptance tests against the real cloud that CLOUDSTACK_API_URL names
