@@ -27,7 +27,7 @@ export TF_CLI_CONFIG_FILE := $(CURDIR)/scripts/offline.tfrc
 # Tests reach the cloud in the environment only where a recipe sets this itself.
 unexport CLOUDSTACK_TEST_LIVE
 
-.PHONY: build demo test testacc conformance bench lint docs docs-check install uninstall package \
+.PHONY: build demo sandbox test testacc conformance bench lint docs docs-check install uninstall package \
 	release-check clean help simulator legacy release-files terraform tofu golangci-lint tfplugindocs
 
 build: ## Build the provider into bin/
@@ -35,6 +35,9 @@ build: ## Build the provider into bin/
 
 demo: build simulator $(CLI) ## Apply and destroy examples/quickstart on the simulator
 	@scripts/demo.sh "$(TOOLS)/$(CLI)" $(VERSION)
+
+sandbox: build simulator ## Serve the simulator, and print how to try your own configuration on it
+	@scripts/sandbox.sh
 
 test: terraform tofu ## Run all tests on Terraform and the main ones on OpenTofu, on the simulator
 	TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" $(GO_TEST) -timeout 30m ./...

@@ -84,3 +84,20 @@ func TestActionsRunAndReportProgress(t *testing.T) {
 	says(w.Apply("-invoke=action.cloudstack_instance_start.it"), "Starting instance web")
 	acctest.Equal(cloud, "state", state(), "Running")
 }
+
+func TestRebuildReplacesOnlyTheRootVolume(t *testing.T) {
+	acctest.TerraformOnly(t, "actions")
+	cloud := acctest.Simulated(t, simulator.Options{})
+	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24") + acctest.Instance("web", "lan", `root_disk_size = 12`) + `
+action "cloudstack_instance_rebuild" "it" {
+  config { virtual_machine_id = cloudstack_instance.web.id }
+}`)
+	w.Apply()
+	cloud.Inject(simulator.Fault{Match: simulator.Command("restoreVirtualMachine"), Drop: true, AfterActing: true, Times: 1})
+	cloud.ResetCalls()
+	cloud.Says(w.Apply("-invoke=action.cloudstack_instance_rebuild.it"), "The root disk of instance ... will be erased", "Instance web is rebuilt")
+	root := acctest.One[cloudstack.Volume](cloud, "listVolumes")
+	acctest.Equal(cloud, "commands", cloud.Changes(), []string{"restoreVirtualMachine"})
+	acctest.Equal(cloud, "a new root volume of the old size", root.Id != w.Object("cloudstack_instance.web").Text("root_volume_id") && root.Size == 12<<30, true)
+	w.PlansEmpty()
+}

@@ -1,10 +1,10 @@
-variable "machine_id" {
+variable "instance_id" {
   type = string
 }
 
 # terraform apply -invoke=action.cloudstack_instance_reboot.web
 action "cloudstack_instance_reboot" "web" {
   config {
-    virtual_machine_id = var.machine_id
+    virtual_machine_id = var.instance_id
   }
 }

@@ -1,4 +1,4 @@
-variable "machine_id" {
+variable "instance_id" {
   type = string
 }
 
@@ -9,6 +9,6 @@ variable "private_key" {
 
 # Pass its password to a connection block, a provider or a write-only argument.
 ephemeral "cloudstack_instance_password" "windows" {
-  virtual_machine_id = var.machine_id
+  virtual_machine_id = var.instance_id
   private_key        = var.private_key
 }

@@ -1,4 +1,4 @@
-variable "machine_id" {
+variable "instance_id" {
   type = string
 }
 
@@ -9,5 +9,5 @@ resource "cloudstack_disk" "data" {
   size          = 50
 
   attach             = true
-  virtual_machine_id = var.machine_id
+  virtual_machine_id = var.instance_id
 }

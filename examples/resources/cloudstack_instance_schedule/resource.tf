@@ -1,4 +1,4 @@
-variable "machine_id" {
+variable "instance_id" {
   type = string
 }
 
@@ -8,7 +8,7 @@ resource "cloudstack_instance_schedule" "office_hours" {
     stop  = "0 19 * * MON-FRI"
   }
 
-  virtual_machine_id = var.machine_id
+  virtual_machine_id = var.instance_id
   action             = each.key
   schedule           = each.value
   timezone           = "Europe/Berlin"

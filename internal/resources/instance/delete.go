@@ -44,6 +44,9 @@ func (x *instance) keepRemains(ctx context.Context, gone error) error {
 func (r *instanceResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *model) error {
 		next := kit.GetPrivate[successor](ctx, req.Private, successorKey, &resp.Diagnostics)
+		if next != nil {
+			m.DataDisks = next.spare(m.DataDisks)
+		}
 		return newInstance(ctx, r.Provider, m, req.Private, &resp.Diagnostics).delete(ctx, next)
 	})
 }

@@ -136,7 +136,9 @@ func TestAnUnfinishedDeploymentIsInState(t *testing.T) {
 			cloud.SetJobTimes(0, 0)
 			cloud.FinishJobs()
 			w.Configure(unexpunged).Apply()
-			acctest.Equal(cloud, "instances", len(allInstances(cloud)), 1)
+			// One that has run is not expunged against the configuration: it gives up its name.
+			acctest.Equal(cloud, "the live instance", held(cloud).Name, "web")
+			acctest.Equal(cloud, "instances", len(allInstances(cloud)), map[bool]int{true: 1, false: 2}[name == "failed"])
 		})
 	}
 }

@@ -28,6 +28,8 @@ type successor struct {
 	Networks []string `json:"networks,omitempty"`
 	// Addresses holds, for each network, the IPv4 address that it asks for, if any.
 	Addresses []string `json:"addresses,omitempty"`
+	// Keeps names the data disks whose blocks now say to keep them.
+	Keeps []string `json:"keeps,omitempty"`
 	Expunge   bool     `json:"expunge,omitempty"`
 }
 
@@ -36,7 +38,23 @@ func successorOf(config *model) *successor {
 	for _, nic := range config.declared() {
 		next.Networks, next.Addresses = append(next.Networks, nic.NetworkID.ValueString()), append(next.Addresses, nic.IPAddress.ValueString())
 	}
+	for _, disk := range values.Blocks[diskModel](config.DataDisks) {
+		if disk.Delete.Equal(no) && values.IsSet(disk.Name) {
+			next.Keeps = append(next.Keeps, disk.Name.ValueString())
+		}
+	}
 	return next
+}
+
+// spare applies a delete_on_termination = false that comes in the same plan as the replacement.
+func (s *successor) spare(disks types.List) types.List {
+	spared := values.Blocks[diskModel](disks)
+	for i, disk := range spared {
+		if slices.Contains(s.Keeps, disk.Name.ValueString()) {
+			spared[i].Delete = no
+		}
+	}
+	return values.BlockList(disks, spared)
 }
 
 // needs returns what the successor asks for that an instance keeps until it is expunged, or nothing.
@@ -113,13 +131,13 @@ func planDestruction(ctx context.Context, base *kit.Planner[model]) {
 			p.AddError(kit.ProtectedError(vm.Name))
 		}
 	}
-	if erased := p.erasedDisks(); len(erased) > 0 {
+	if erased := erasedDisks(p.Prior.DataDisks); len(erased) > 0 {
 		p.warnOfErasure(erased)
 	}
 }
 
-func (p planner) erasedDisks() (erased []string) {
-	for _, disk := range values.Blocks[diskModel](p.Prior.DataDisks) {
+func erasedDisks(disks types.List) (erased []string) {
+	for _, disk := range values.Blocks[diskModel](disks) {
 		if disk.Delete.ValueBool() {
 			erased = append(erased, fmt.Sprintf("data disk %s (%s)", disk.Name, disk.VolumeID.ValueString()))
 		}
@@ -135,12 +153,13 @@ func (p planner) warnOfErasure(erased []string) {
 // warnOfReplacement says what a replacement erases, and what may make it fail.
 func (p planner) warnOfReplacement(ctx context.Context) {
 	x := &instance{Provider: p.Provider, m: &p.Prior}
-	erased := p.erasedDisks()
+	next := successorOf(&p.Config)
+	erased := erasedDisks(next.spare(p.Prior.DataDisks))
 	if vm, err := p.live(); err == nil {
 		erased = slices.Concat([]string{"the root disk"}, erased, p.Client.SnapshotsOfInstance(ctx, vm))
 	} else if !api.IsNotFound(err) {
 		erased = append(erased, "the root disk")
-	} else if err := x.blocksSuccessor(ctx, successorOf(&p.Config)); err != nil {
+	} else if err := x.blocksSuccessor(ctx, next); err != nil {
 		// As an error, this would also stop `destroy`, which begins with an ordinary plan. Delete refuses instead.
 		p.Warn(p.Prior.Name.ValueString()+" cannot be created again yet", err.Error()+".")
 		return

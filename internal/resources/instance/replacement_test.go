@@ -39,7 +39,8 @@ func TestKeptVolumesComeBack(t *testing.T) {
 	cloud := simulated(t)
 	const keep = `delete_on_termination = false`
 	disks := []string{disk("data", `disk_offering = "Small"`, keep), block("data_disk", `disk_offering = "Small"`, keep), block("data_disk", `disk_offering = "Small"`, keep)}
-	w := withOtherTemplate(cloud).Configure(config(disks...))
+	// The first is to be kept only from the plan that replaces the instance.
+	w := withOtherTemplate(cloud).Configure(config(disk("data", `disk_offering = "Small"`), disks[1], disks[2]))
 	w.Apply()
 	volumes := func() (held []string) {
 		for _, v := range acctest.List[cloudstack.Volume](cloud, "listVolumes", "type", "DATADISK") {

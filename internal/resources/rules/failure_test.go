@@ -139,7 +139,7 @@ func TestBadRulesAreRefusedBeforeThePlan(t *testing.T) {
 		e.declare("network_acl_ruleset", numbered(7, "22"), numbered(7, "80"))
 	e.Workspace().Configure(config).Fails("validate",
 		`"10.0.0.0" is not a CIDR`, `"90-80" is not a port`, `"65536" is not a port`, "cannot hold both [tcp 1-100 from ::/0] and [tcp 80 from ::/0]",
-		"a udp rule needs `ports`", `got: "all"`, "must contain at least 1 elements", `The protocol "icmp" has no ports`,
+		"a udp rule needs `ports`", `got: "all"`, "must contain at least 1 elements",
 		"would not be limited to 22", "rising ranges of one length", `"web" is not an ID`, "needs an entry in `cidr_list`", `"256" is not tcp`,
-		"`port` or `ports`, not both", `mean nothing to protocol "all"`, "cannot hold both [number 7:")
+		"`port` or `ports`, not both", "cannot hold both [number 7:")
 }

@@ -32,3 +32,20 @@ func TestAnErrorInASetQuotesNoOtherBlock(t *testing.T) {
 		Fails("validate", "Attribute rule.icmp_type value must be between")
 	acctest.Equal(e.Cloud, "quotes a sound block", strings.Contains(output, `"53"`) || strings.Contains(output, `"22"`), false)
 }
+
+// Its name makes it run on OpenTofu too.
+func TestAPlanSaysEachWarningOnceLifeCycle(t *testing.T) {
+	e := simulated(t)
+	const anywhere = `cidr_list = ["0.0.0.0/0"];`
+	output := e.Workspace().Configure(e.declare("firewall", rule(anywhere+`protocol = "icmp"; ports = ["7"]`)) +
+		e.declare("network_acl_rule", rule(anywhere+`protocol = "all"; icmp_type = 8`)) + `
+resource "cloudstack_snapshot_policy" "it" {
+  volume_id     = "00000000-0000-0000-0000-000000000000"
+  interval_type = "DAILY"
+  max_snaps     = 1
+  schedule      = "0:30"
+  timezone      = "UTC"
+}`).Run("plan")
+	e.Says(output, `The protocol "icmp" has no ports`, `mean nothing to protocol "all"`, "gives 30 as the hour")
+	acctest.Equal(e.Cloud, "repeats in "+output, strings.Count(output, "similar warning"), 0)
+}

@@ -33,12 +33,8 @@ func (r *listResource[B]) ValidateConfig(ctx context.Context, req resource.Valid
 		}
 		at := path.Root(r.blockName).AtListIndex(i)
 		b := values.Block[B](object)
-		warning, err := b.check()
-		if !errs.Add(&resp.Diagnostics, "Invalid "+r.blockName, errs.AtPath(at, err)) {
+		if _, err := b.check(); !errs.Add(&resp.Diagnostics, "Invalid "+r.blockName, errs.AtPath(at, err)) {
 			sound = append(sound, b)
-		}
-		if warning != "" {
-			resp.Diagnostics.AddAttributeWarning(at, "An argument has no effect in "+r.Name, warning)
 		}
 	}
 	r.refuseConflicts(&resp.Diagnostics, rulesOf(sound), "")
@@ -63,6 +59,7 @@ func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		r.planProject(p, prior, &plan, open)
 	}
 	if !config.blocksUnknown {
+		r.warnOfIdleArguments(&resp.Diagnostics, config)
 		plan.Blocks, plan.blocksUnknown = r.planBlocks(ctx, config, prior, open), false
 		if plan.Managed.ValueBool() && !prior.Managed.ValueBool() && values.IsKnown(plan.Parent) {
 			r.announceTakeOver(ctx, &resp.Diagnostics, prior, plan, open)
@@ -74,6 +71,19 @@ func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	}
 	p.Plan = r.encode(plan)
 	p.Save(ctx)
+}
+
+// warnOfIdleArguments belongs to the plan, since the CLIs validate several times and show each warning.
+func (r *listResource[B]) warnOfIdleArguments(diags *diag.Diagnostics, config model) {
+	var warnings []string
+	for _, object := range config.Blocks {
+		if warning, _ := values.Block[B](object).check(); warning != "" && isKnown(object) {
+			warnings = append(warnings, warning)
+		}
+	}
+	if len(warnings) > 0 {
+		diags.AddAttributeWarning(path.Root(r.blockName), "An argument has no effect in "+r.Name, strings.Join(slices.Compact(warnings), "\n"))
+	}
 }
 
 type opener func() (*csrules.List, error)

@@ -98,6 +98,7 @@ func (r *policyResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	if p == nil {
 		return
 	}
+	resp.Diagnostics.Append(p.Config.checkSchedule().Warnings()...)
 	planZones(p)
 	if !values.IsEmpty(p.Config.ZoneIDs) && values.HasChange(p.Prior.ZoneIDs, p.Plan.ZoneIDs) {
 		r.RequireVersion(ctx, &resp.Diagnostics, path.Root("zone_ids"), "4.19")
@@ -138,11 +139,18 @@ var scheduleFields = map[string][]struct {
 	"MONTHLY": {{"minute", 0, 59}, {"hour", 0, 23}, {"day of the month", 1, 28}},
 }
 
-// ValidateConfig only warns of a number out of range, because the server takes it and lets it roll over.
 func (r *policyResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	var m policyModel
-	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &m)) || !values.IsKnown(m.Schedule) {
-		return
+	if !errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &m)) {
+		resp.Diagnostics.Append(m.checkSchedule().Errors()...)
+	}
+}
+
+// checkSchedule only warns of a number out of range, because the server takes it and lets it roll over.
+// The warnings belong to the plan, since the CLIs validate several times and show each.
+func (m *policyModel) checkSchedule() (diags diag.Diagnostics) {
+	if !values.IsKnown(m.Schedule) {
+		return nil
 	}
 	interval := strings.ToUpper(m.Interval.ValueString())
 	parts, fields := strings.Split(m.Schedule.ValueString(), ":"), scheduleFields[interval]
@@ -151,12 +159,13 @@ func (r *policyResource) ValidateConfig(ctx context.Context, req resource.Valida
 	for i, field := range fields {
 		number, err := strconv.Atoi(parts[i])
 		if err != nil {
-			resp.Diagnostics.AddAttributeError(path.Root("schedule"), "Invalid schedule", fmt.Sprintf("%s; %s has no %s.", form, m.Schedule, field.name))
-			return
+			diags.AddAttributeError(path.Root("schedule"), "Invalid schedule", fmt.Sprintf("%s; %s has no %s.", form, m.Schedule, field.name))
+			break
 		}
 		if number < field.low || number > field.top {
-			resp.Diagnostics.AddAttributeWarning(path.Root("schedule"), "The schedule may not mean what it seems to",
+			diags.AddAttributeWarning(path.Root("schedule"), "The schedule may not mean what it seems to",
 				fmt.Sprintf("%s, so %s gives %d as the %s, which is not between %d and %d.", form, m.Schedule, number, field.name, field.low, field.top))
 		}
 	}
+	return diags
 }

@@ -27,6 +27,7 @@ func run() error {
 	flag.DurationVar(&options.JobTime, "job-time", 0, "how long all other jobs take")
 	flag.DurationVar(&options.Latency, "latency", 0, "the time added to every request")
 	roleName := flag.String("role", string(simulator.Admin), "whose keys to print: admin or user")
+	inventory := flag.Bool("inventory", false, "print the names of the zones, offerings and the like, and exit")
 	flag.Parse()
 
 	role := simulator.Role(*roleName)
@@ -45,6 +46,9 @@ func run() error {
 	}
 	defer server.Close()
 
+	if *inventory {
+		return printInventory(server)
+	}
 	keys := server.Keys(role)
 	if _, err := fmt.Fprintf(os.Stdout, "export CLOUDSTACK_API_URL=%s\nexport CLOUDSTACK_API_KEY=%s\nexport CLOUDSTACK_SECRET_KEY=%s\n",
 		server.URL(), keys.APIKey, keys.SecretKey); err != nil {
