@@ -3,6 +3,8 @@ package simulator
 import (
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 	"sync"
 )
 
@@ -11,6 +13,16 @@ type Call struct {
 	Command, Method string
 	Params          url.Values
 	Status          int // 0 until the reply starts, and for a dropped connection
+}
+
+// Arguments returns the command's own parameters as name, value pairs, which lets Do repeat the call.
+func (c Call) Arguments() (pairs []string) {
+	for name := range c.Params {
+		if !slices.Contains([]string{"command", "apikey", "response", "signatureversion", "expires", "signature"}, strings.ToLower(name)) {
+			pairs = append(pairs, name, c.Params.Get(name))
+		}
+	}
+	return pairs
 }
 
 type callLog struct {

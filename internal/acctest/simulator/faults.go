@@ -15,6 +15,9 @@ type Fault struct {
 	Match       func(Call) bool
 	Times       int  // how often it fires; 0 means always
 	AfterActing bool // the server acts first, and then the reply or the job's result is spoiled
+	// Late, with a spoiled reply, holds the request back. The server acts on it once it has
+	// answered that many more, or at FinishJobs.
+	Late int
 
 	// A CloudStack error reply.
 	Code int

@@ -51,6 +51,9 @@ func (s *Server) serve(w http.ResponseWriter, request *http.Request) {
 		result = s.act(call, fault)
 		s.pause(request.Context(), time.Duration(result.rows)*s.options.RowCost)
 	}
+	if s.countAnswer(); fault.Late > 0 {
+		s.late.hold(call, fault.Late)
+	}
 	switch {
 	case fault.Drop:
 		panic(http.ErrAbortHandler)

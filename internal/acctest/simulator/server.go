@@ -67,6 +67,7 @@ type Server struct {
 	closed  sync.Once
 	calls   callLog
 	faults  faultList
+	late    lateCalls
 	roles   map[Role]*cloud.Account // fixed after the start, so read without the lock
 
 	mu    sync.Mutex
@@ -162,8 +163,9 @@ func (s *Server) SetJobTimes(vm, other time.Duration) {
 	s.cloud.SetJobTimes(vm, other)
 }
 
-// FinishJobs finishes all pending jobs now.
+// FinishJobs acts on all late requests, and finishes all pending jobs now.
 func (s *Server) FinishJobs() {
+	s.actOnAllLateCalls()
 	defer s.lock()()
 	s.cloud.FinishJobs()
 }
