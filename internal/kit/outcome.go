@@ -2,6 +2,10 @@ package kit
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
 	_ "time/tzdata"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -38,7 +42,11 @@ func (r *Resource) FinishRead(ctx context.Context, resp *resource.ReadResponse, 
 	if isGone(err, resp.State) {
 		resp.State.RemoveResource(ctx)
 	} else if !errs.Add(&resp.Diagnostics, "Cannot read "+r.typeName(), err) {
+		provisional := isProvisional(resp.State)
 		resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
+		if provisional {
+			identify(resp.Identity, idOf(resp.State))
+		}
 	}
 }
 
@@ -51,7 +59,7 @@ func (r *Resource) FinishDelete(resp *resource.DeleteResponse, err error) {
 
 func (r *Resource) record(ctx context.Context, diags *diag.Diagnostics, verb string, plan tfsdk.Plan, state *tfsdk.State, model any, err error) {
 	diags.Append(state.Set(ctx, model)...)
-	if !errs.Add(diags, "Cannot "+verb+" "+r.typeName(), err) {
+	if !errs.Add(diags, "Cannot "+verb+" "+r.typeName(), r.adviseOnUnproven(err, *state)) {
 		state.Raw = fillUnknowns(plan.Raw, state.Raw)
 	}
 	state.Raw, err = tftypes.Transform(state.Raw, func(_ *tftypes.AttributePath, v tftypes.Value) (tftypes.Value, error) {
@@ -61,6 +69,23 @@ func (r *Resource) record(ctx context.Context, diags *diag.Diagnostics, verb str
 		return v, nil
 	})
 	errs.Add(diags, "Cannot save "+r.typeName(), err)
+}
+
+// adviseOnUnproven says what to do with objects that may be the resource's, or a part of it if that is in state.
+func (r *Resource) adviseOnUnproven(err error, state tfsdk.State) error {
+	unproven, ok := errors.AsType[*api.UnprovenError](err)
+	if !ok {
+		return err
+	}
+	if id := idOf(state); id.IsKnown() && !id.IsNull() {
+		return fmt.Errorf("%w\n\nIf it is yours, delete it before you apply again, or import it as a resource of its own."+
+			" It is not in state, and was left as it is", err)
+	}
+	var commands strings.Builder
+	for _, id := range slices.Compact(unproven.ImportIDs) {
+		fmt.Fprintf(&commands, "\n  terraform import %s.NAME %s", r.typeName(), id)
+	}
+	return fmt.Errorf("%w\n\nIt is not in state. If it is yours, import or delete it before you apply again:\n%s", err, commands.String())
 }
 
 func idOf(state tfsdk.State) tftypes.Value {
@@ -74,6 +99,11 @@ func idOf(state tfsdk.State) tftypes.Value {
 func isGone(err error, state tfsdk.State) bool {
 	var id string
 	return idOf(state).As(&id) == nil && api.IsGone(err, id)
+}
+
+func isProvisional(state tfsdk.State) bool {
+	var id string
+	return idOf(state).As(&id) == nil && api.IsProvisional(id)
 }
 
 // identify sets an identity's ID and keeps its other attributes, should a type have more.

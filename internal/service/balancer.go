@@ -32,6 +32,7 @@ func (c *Client) CreateBalancer(ctx context.Context, address *cloudstack.PublicI
 		Matches: func(rule *cloudstack.LoadBalancerRule) bool {
 			return rule.Name == name && rule.Publicport == req.Params.Get("publicport")
 		},
+		Parent: address.Id,
 		Unique: true,
 	})
 }

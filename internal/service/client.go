@@ -11,6 +11,7 @@ var sdk = api.SDK
 type Client struct {
 	api          *api.Client
 	capabilities api.Cache[*Capabilities]
+	rootAdmin    api.Cache[bool]
 }
 
 // New returns a client that sends its requests through the connection.

@@ -28,11 +28,14 @@ func nicWhere(vm *cloudstack.VirtualMachine, matches func(cloudstack.Nic) bool) 
 
 // AddNIC connects an instance to one more network. The addresses may be empty.
 func (c *Client) AddNIC(ctx context.Context, vm *cloudstack.VirtualMachine, networkID, ipAddress, macAddress string) (*cloudstack.VirtualMachine, error) {
-	req := api.Write(sdk.VirtualMachine.AddNicToVirtualMachine, sdk.VirtualMachine.NewAddNicToVirtualMachineParams(networkID, vm.Id)).
-		WithOptional("ipaddress", ipAddress).WithOptional("macaddress", macAddress)
-	return c.changeInstance(ctx, vm, req, func(now *cloudstack.VirtualMachine) bool {
+	return c.changeInstance(ctx, vm, addNIC(vm, networkID, ipAddress, macAddress), func(now *cloudstack.VirtualMachine) bool {
 		return NICOn(vm, networkID) == nil && NICOn(now, networkID) != nil
 	})
+}
+
+func addNIC(vm *cloudstack.VirtualMachine, networkID, ipAddress, macAddress string) api.Request {
+	return api.Write(sdk.VirtualMachine.AddNicToVirtualMachine, sdk.VirtualMachine.NewAddNicToVirtualMachineParams(networkID, vm.Id)).
+		WithOptional("ipaddress", ipAddress).WithOptional("macaddress", macAddress)
 }
 
 // RemoveNIC disconnects a NIC other than the default one.

@@ -80,6 +80,7 @@ func (c *Client) CreateInstanceSchedule(ctx context.Context, p *cloudstack.Creat
 	return api.Create(ctx, c.api, req, api.Recovery[cloudstack.VMSchedule]{
 		Description: fmt.Sprintf("a new %s schedule of instance %s", action, instanceID),
 		Candidates:  listSchedules(instanceID),
+		Parent:      instanceID,
 		Matches: func(s *cloudstack.VMSchedule) bool {
 			return strings.EqualFold(s.Action, action) && SameCron(s.Schedule, req.Params.Get("schedule"))
 		},

@@ -66,6 +66,7 @@ func (c *Client) CreateKeyPair(ctx context.Context, projectID, name, publicKey s
 		Matches:     func(pair *NewKeyPair) bool { return pair.Name == name },
 		Unique:      true,
 		IDField:     "name",
+		ImportID:    strings.TrimPrefix(projectID+"/", "/") + name,
 	})
 	if api.IsRefusal(err, "already exists") {
 		err = fmt.Errorf("%w. An account or project holds each name and each key once: import the existing pair, or refer to it by name", err)

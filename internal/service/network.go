@@ -47,6 +47,9 @@ func (c *Client) CreateNetwork(ctx context.Context, p *cloudstack.CreateNetworkP
 		Matches: func(n *cloudstack.Network) bool {
 			return n.Name == name && n.Zoneid == req.Params.Get("zoneid") && (n.Gateway == "" || !req.Params.Has("gateway") || n.Gateway == req.Params.Get("gateway"))
 		},
+		Parent: req.Params.Get("vpcid"),
+		// The tiers of a VPC cannot overlap.
+		Unique: req.Params.Has("vpcid") && req.Params.Has("gateway"),
 	})
 }
 

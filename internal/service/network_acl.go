@@ -25,6 +25,7 @@ func (c *Client) CreateNetworkACL(ctx context.Context, vpcID, name, description 
 	return api.Create(ctx, c.api, req.With("description", description), api.Recovery[cloudstack.NetworkACLList]{
 		Description: fmt.Sprintf("a network ACL named %q", name),
 		Candidates:  networkACLs.List.With("vpcid", vpcID).With("name", name),
+		Parent:      vpcID,
 	})
 }
 

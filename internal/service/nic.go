@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
+	"net/netip"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
@@ -94,89 +94,93 @@ func partOfInstance[T any](ctx context.Context, c *Client, project, instanceID s
 	return nil, notFound
 }
 
-// CreateNIC is AddNIC for a caller that must keep track of the NIC: it
-// returns one that has appeared also when waiting for it failed.
-func (c *Client) CreateNIC(ctx context.Context, vm *cloudstack.VirtualMachine, networkID, ipAddress, macAddress string) (*NIC, error) {
+// CreateNIC is AddNIC for a caller that must keep track of the NIC. It returns
+// the NIC's ID, which may be provisional, also when waiting for it failed.
+func (c *Client) CreateNIC(ctx context.Context, vm *cloudstack.VirtualMachine, networkID, ipAddress, macAddress string) (id string, _ *NIC, _ error) {
 	release, err := c.api.Lock(ctx, "NIC of "+vm.Id+" in "+networkID)
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	defer release()
 	if vm, err = c.SettledInstance(ctx, vm.Projectid, vm.Id); err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	if taken := NICOn(vm, networkID); taken != nil {
-		return nil, fmt.Errorf("instance %q already has NIC %s in this network, and can have only one there; import it to manage it", vm.Name, taken.Id)
+		return "", nil, fmt.Errorf("instance %q already has NIC %s in this network, and can have only one there; import it to manage it", vm.Name, taken.Id)
 	}
-	now, err := c.AddNIC(ctx, vm, networkID, ipAddress, macAddress)
+	creation, err := api.Create(ctx, c.api, addNIC(vm, networkID, ipAddress, macAddress), api.Recovery[cloudstack.VirtualMachine]{
+		Description: fmt.Sprintf("a NIC of instance %q in network %s", vm.Name, networkID),
+		Nested: func(ctx context.Context) (map[string]*cloudstack.VirtualMachine, error) {
+			now, err := c.Instance(ctx, vm.Projectid, vm.Id)
+			if err != nil || NICOn(now, networkID) == nil {
+				return nil, err
+			}
+			return map[string]*cloudstack.VirtualMachine{NICOn(now, networkID).Id: now}, nil
+		},
+		OnlyNew: true, Parent: vm.Id, Unique: true, IDInResult: nicIDIn(networkID),
+	})
 	if err != nil {
-		now = c.lastLook(ctx, vm)
+		return "", nil, err
 	}
-	added := FindNIC(now, func(nic cloudstack.Nic) bool { return nic.Networkid == networkID })
-	if added == nil {
-		return nil, cmp.Or(err, fmt.Errorf("the server reports no NIC of instance %q in network %s after adding one", vm.Name, networkID))
+	now, err := creation.Wait(ctx)
+	if err != nil {
+		return creation.ID, nil, err
 	}
 	// The job's result need not name the instance's project.
-	added.Instance = vm
-	return added, err
+	return creation.ID, &NIC{Nic: *NICOn(now, networkID), Instance: vm}, nil
 }
 
-// lastLook reads an instance after a failure, even an interrupt. If it cannot, nothing seems changed.
-func (c *Client) lastLook(ctx context.Context, vm *cloudstack.VirtualMachine) *cloudstack.VirtualMachine {
-	ctx, cancel := api.WithGracePeriod(ctx, api.InterruptGrace)
-	defer cancel()
-	now, _ := c.Instance(ctx, vm.Projectid, vm.Id)
-	return cmp.Or(now, vm)
+func nicIDIn(networkID string) func(*cloudstack.VirtualMachine) string {
+	return func(vm *cloudstack.VirtualMachine) string { return cmp.Or(NICOn(vm, networkID), &cloudstack.Nic{}).Id }
 }
 
-// AddSecondaryAddress gives a NIC one more address, which the server chooses if it
-// is empty. It returns one that has appeared also when waiting for it failed.
-func (c *Client) AddSecondaryAddress(ctx context.Context, nic *NIC, address string) (*SecondaryAddress, error) {
+// SettleNIC returns the ID that a NIC's provisional one stands for. Unless told to wait, that is the same while its job runs.
+func (c *Client) SettleNIC(ctx context.Context, id, networkID string, wait bool) (string, error) {
+	if wait {
+		if err := c.api.AwaitProvisional(ctx, id); err != nil {
+			return "", err
+		}
+	}
+	settled, err := api.Settle(ctx, c.api, id, nicIDIn(networkID))
+	if err == nil && settled == "" {
+		err = &api.NotFoundError{Kind: "NIC", ID: id}
+	}
+	return settled, err
+}
+
+// AddSecondaryAddress gives a NIC one more address, which the server chooses if it is empty.
+func (c *Client) AddSecondaryAddress(ctx context.Context, nic *NIC, address string) (*api.Creation[cloudstack.AddIpToNicResponse], error) {
+	req := api.Write(sdk.Nic.AddIpToNic, sdk.Nic.NewAddIpToNicParams(nic.Id)).WithOptional("ipaddress", address)
 	// Taking turns leaves no doubt which address is new.
 	release, err := c.api.Lock(ctx, "addresses of "+nic.Id)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	before, err := c.NIC(ctx, nic.Instance.Projectid, nic.Instance.Id, nic.Id)
-	if err != nil {
-		return nil, err
-	}
-	req := api.Write(sdk.Nic.AddIpToNic, sdk.Nic.NewAddIpToNicParams(nic.Id)).WithOptional("ipaddress", address)
-	var added *SecondaryAddress
-	result, err := c.api.Change(ctx, req, func(ctx context.Context) (bool, error) {
-		vm, err := c.Instance(ctx, nic.Instance.Projectid, nic.Instance.Id)
-		if err == nil {
-			added = before.gained(vm, address)
-		}
-		return added != nil, err
+	return api.Create(ctx, c.api, req, api.Recovery[cloudstack.AddIpToNicResponse]{
+		Description: fmt.Sprintf("a new secondary address of instance %q", nic.Instance.Name),
+		Nested: func(ctx context.Context) (map[string]*cloudstack.AddIpToNicResponse, error) {
+			now, err := c.NIC(ctx, nic.Instance.Projectid, nic.Instance.Id, nic.Id)
+			if err != nil {
+				return nil, err
+			}
+			found := map[string]*cloudstack.AddIpToNicResponse{}
+			for _, held := range now.SecondaryAddresses() {
+				if address == "" || held.Address == "" || sameAddress(held.Address, address) {
+					found[held.ID] = &cloudstack.AddIpToNicResponse{Id: held.ID, Ipaddress: held.Address}
+				}
+			}
+			return found, nil
+		},
+		Parent: nic.Instance.Id, Unique: address != "",
+		Label: func(held *cloudstack.AddIpToNicResponse) string { return held.Ipaddress },
 	})
-	if err != nil {
-		return before.gained(c.lastLook(ctx, before.Instance), address), err
-	}
-	if added != nil {
-		return added, nil
-	}
-	made, err := api.Decode[cloudstack.AddIpToNicResponse](result)
-	if err != nil {
-		return nil, err
-	}
-	return &SecondaryAddress{ID: made.Id, Address: made.Ipaddress, NIC: before}, nil
 }
 
-// gained returns an address that the NIC has in a later reading of its instance, and lacked before.
-func (i *NIC) gained(later *cloudstack.VirtualMachine, wanted string) *SecondaryAddress {
-	now := FindNIC(later, func(nic cloudstack.Nic) bool { return nic.Id == i.Id })
-	if now == nil {
-		return nil
-	}
-	for _, address := range now.SecondaryAddresses() {
-		old := slices.ContainsFunc(i.SecondaryAddresses(), func(had *SecondaryAddress) bool { return had.ID == address.ID })
-		if !old && (wanted == "" || address.Address == "" || wanted == address.Address) {
-			return address
-		}
-	}
-	return nil
+func sameAddress(a, b string) bool {
+	first, _ := netip.ParseAddr(a)
+	second, _ := netip.ParseAddr(b)
+	return first == second
 }
 
 // RemoveSecondaryAddress takes an address from its NIC.

@@ -55,7 +55,8 @@ func (c *Client) HasFirewallRules(ctx context.Context, address *cloudstack.Publi
 	return c.api.Any(ctx, ingressRules.List.InProject(address.Projectid).With("ipaddressid", address.Id))
 }
 
-// AssociatePublicIP allocates a public IP address.
+// AssociatePublicIP allocates a public IP address. Nothing marks one, and the server
+// takes addresses for a network by itself, so none is adopted after a lost answer.
 func (c *Client) AssociatePublicIP(ctx context.Context, p *cloudstack.AssociateIpAddressParams) (*api.Creation[cloudstack.PublicIpAddress], error) {
 	req := api.Write(sdk.Address.AssociateIpAddress, p)
 	networkID, vpcID := req.Params.Get("networkid"), req.Params.Get("vpcid")
@@ -64,7 +65,36 @@ func (c *Client) AssociatePublicIP(ctx context.Context, p *cloudstack.AssociateI
 		Candidates: addresses.List.InScopeOf(req).WithOptional("vpcid", vpcID).
 			WithOptional("associatednetworkid", networkID).WithOptional("ipaddress", req.Params.Get("ipaddress")),
 		Matches: func(a *cloudstack.PublicIpAddress) bool { return !a.Isstaticnat },
+		Unique:  req.Params.Has("ipaddress"),
+		Label: func(a *cloudstack.PublicIpAddress) string {
+			if a.Issourcenat {
+				return a.Ipaddress + ", the source NAT address"
+			}
+			return a.Ipaddress
+		},
 	})
+}
+
+// AcquireSourceNAT gives a network that has no address its first. That is the network's own, whoever asked for it.
+func (c *Client) AcquireSourceNAT(ctx context.Context, n *cloudstack.Network) (*cloudstack.PublicIpAddress, error) {
+	req := api.Write(sdk.Address.AssociateIpAddress, &cloudstack.AssociateIpAddressParams{}).With("networkid", n.Id).WithOptional("projectid", n.Projectid)
+	creation, err := api.Create(ctx, c.api, req, api.Recovery[cloudstack.PublicIpAddress]{
+		Description: fmt.Sprintf("an address of network %q", n.Name),
+		Candidates:  addresses.List.InProject(n.Projectid).With("associatednetworkid", n.Id).With("issourcenat", "true"),
+		Marked:      true,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return creation.Wait(ctx)
+}
+
+// SettledPublicIP reads an address once the jobs that an earlier run left on it have ended. Until then it is not listed.
+func (c *Client) SettledPublicIP(ctx context.Context, project, id string) (*cloudstack.PublicIpAddress, error) {
+	if err := c.api.AwaitJobsOn(ctx, id); err != nil && !api.IsUnavailable(err) {
+		return nil, err
+	}
+	return c.PublicIP(ctx, project, id)
 }
 
 // ErrSourceNAT reports an address that can only go together with its network or VPC.

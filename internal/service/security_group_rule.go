@@ -41,23 +41,17 @@ func (c *Client) GroupRules(ctx context.Context, project, groupID string) (*rule
 		}
 		return rule
 	}
-	l.Add = func(ctx context.Context, rule rules.Rule, isNew func(rules.Rule) bool) (string, error) {
-		req, err := c.authorization(ctx, group, rule)
-		if err != nil {
-			return "", err
-		}
-		// Only the job's result names the rule, so an interrupt must not cut the wait short at once.
-		ctx, cancel := api.WithGracePeriod(ctx, api.InterruptGrace)
-		defer cancel()
-		holdsIt := func(g *cloudstack.SecurityGroup) bool { return slices.ContainsFunc(rulesOfGroup(g), isNew) }
-		now, err := securityGroups.Change(ctx, c.api, group.Projectid, groupID, req, holdsIt)
-		if err != nil {
-			return "", err
-		}
-		if held := rulesOfGroup(now); holdsIt(now) {
-			return held[slices.IndexFunc(held, isNew)].ID, nil
-		}
-		return "", fmt.Errorf("%s succeeded, but its result lacks the rule", req.Command)
+	l.Add = func(ctx context.Context, rule rules.Rule, isNew func(rules.Rule) bool, exclusive bool) (string, error) {
+		return c.authorize(ctx, group, rule, isNew, exclusive)
+	}
+	l.Settle = func(ctx context.Context, id string) (string, error) {
+		return api.Settle(ctx, c.api, id, func(result *cloudstack.SecurityGroup) string {
+			// The result holds only the new rules, and each of our requests makes one.
+			if made := rulesOfGroup(result); len(made) == 1 {
+				return made[0].ID
+			}
+			return ""
+		})
 	}
 	l.Deletion = func(rule rules.Rule) api.Request {
 		if rule.Egress {
@@ -66,6 +60,36 @@ func (c *Client) GroupRules(ctx context.Context, project, groupID string) (*rule
 		return api.Write(sdk.SecurityGroup.RevokeSecurityGroupIngress, sdk.SecurityGroup.NewRevokeSecurityGroupIngressParams(rule.ID))
 	}
 	return l, nil
+}
+
+func (c *Client) authorize(ctx context.Context, group *cloudstack.SecurityGroup, rule rules.Rule, isNew func(rules.Rule) bool, exclusive bool) (string, error) {
+	req, err := c.authorization(ctx, group, rule)
+	if err != nil {
+		return "", err
+	}
+	idIn := func(g *cloudstack.SecurityGroup) string {
+		held := rulesOfGroup(g)
+		if at := slices.IndexFunc(held, isNew); at >= 0 {
+			return held[at].ID
+		}
+		return ""
+	}
+	creation, err := api.Create(ctx, c.api, req, api.Recovery[cloudstack.SecurityGroup]{
+		Description: "the rule " + rule.String(),
+		Nested: func(ctx context.Context) (map[string]*cloudstack.SecurityGroup, error) {
+			now, err := c.SecurityGroup(ctx, group.Projectid, group.Id)
+			if err != nil || idIn(now) == "" {
+				return nil, err
+			}
+			return map[string]*cloudstack.SecurityGroup{idIn(now): now}, nil
+		},
+		OnlyNew: true, Marked: exclusive, Parent: group.Id, Unique: true, IDInResult: idIn, ImportID: group.Id,
+	})
+	if err != nil {
+		return "", err
+	}
+	_, err = creation.Wait(ctx)
+	return creation.ID, err
 }
 
 func (c *Client) authorization(ctx context.Context, group *cloudstack.SecurityGroup, rule rules.Rule) (api.Request, error) {

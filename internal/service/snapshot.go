@@ -70,6 +70,7 @@ func (c *Client) SnapshotVolume(ctx context.Context, volume *cloudstack.Volume, 
 		Description: fmt.Sprintf("a new snapshot of volume %q", volume.Name),
 		Candidates:  volumeSnapshots.List.InProject(volume.Projectid).With("volumeid", volume.Id),
 		Matches:     func(s *cloudstack.Snapshot) bool { return s.Snapshottype == "MANUAL" && (name == "" || s.Name == name) },
+		Parent:      volume.Id,
 	}, began)
 	return snapshot, explainUnready(volume, err)
 }
@@ -92,6 +93,7 @@ func (c *Client) SnapshotInstance(ctx context.Context, vm *cloudstack.VirtualMac
 		Description: fmt.Sprintf("a new snapshot of instance %q", vm.Name),
 		Candidates:  instanceSnapshots.List.InProject(vm.Projectid).With("virtualmachineid", vm.Id),
 		Matches:     func(s *cloudstack.VMSnapshot) bool { return !named || s.Displayname == name },
+		Parent:      vm.Id,
 		Unique:      named,
 	}, began)
 }

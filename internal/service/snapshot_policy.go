@@ -61,7 +61,7 @@ func (c *Client) CreateSnapshotPolicy(ctx context.Context, volume *cloudstack.Vo
 	}
 	creation, err := api.Create(ctx, c.api, api.Write(sdk.Snapshot.CreateSnapshotPolicy, p), api.Recovery[SnapshotPolicy]{
 		Description: fmt.Sprintf("a %s snapshot policy of volume %q", interval, volume.Name),
-		Candidates:  ofVolume, Matches: sameInterval, Marked: true, Unique: true,
+		Candidates:  ofVolume, Matches: sameInterval, OnlyNew: true, Parent: volume.Id, Unique: true,
 	})
 	if err != nil {
 		return nil, explainUnready(volume, err)

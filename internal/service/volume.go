@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/google/uuid"
 
 	"terraform-provider-cloudstack/internal/service/api"
 )
@@ -39,12 +40,33 @@ func (c *Client) InstanceVolumes(ctx context.Context, vm *cloudstack.VirtualMach
 
 // CreateVolume creates a data volume, which must be given a name.
 func (c *Client) CreateVolume(ctx context.Context, p *cloudstack.CreateVolumeParams) (*api.Creation[cloudstack.Volume], error) {
+	return c.CreateDataDisk(ctx, p, false)
+}
+
+// CreateDataDisk is CreateVolume for a caller that may have drawn the name at random, which then marks the volume.
+func (c *Client) CreateDataDisk(ctx context.Context, p *cloudstack.CreateVolumeParams, randomName bool) (*api.Creation[cloudstack.Volume], error) {
 	req := api.Write(sdk.Volume.CreateVolume, p)
 	name := req.Params.Get("name")
-	return api.Create(ctx, c.api, req, api.Recovery[cloudstack.Volume]{
+	recovery := api.Recovery[cloudstack.Volume]{
 		Description: fmt.Sprintf("a volume named %q", name),
 		Candidates:  volumes.List.InScopeOf(req).WithOptional("name", name),
-	})
+		Marked:      randomName,
+	}
+	if c.isRootAdmin(ctx) {
+		id := uuid.NewString()
+		req = req.With("customid", id)
+		recovery.Matches = func(v *cloudstack.Volume) bool { return v.Id == id }
+		recovery.Marked, recovery.Unique = true, true
+	}
+	return api.Create(ctx, c.api, req, recovery)
+}
+
+// SettledVolume reads a volume once the jobs that an earlier run left on it have ended.
+func (c *Client) SettledVolume(ctx context.Context, project, id string) (*cloudstack.Volume, error) {
+	if err := c.api.AwaitJobsOn(ctx, id); err != nil && !api.IsUnavailable(err) {
+		return nil, err
+	}
+	return c.Volume(ctx, project, id)
 }
 
 // AttachVolume attaches a volume. Without a device ID the server picks the lowest free one.

@@ -216,7 +216,7 @@ func (e *updater) createVolume(ctx context.Context, disk *diskModel, declared di
 		values.SetInt(declared.MinIOPS, p.SetMiniops)
 		values.SetInt(declared.MaxIOPS, p.SetMaxiops)
 	}
-	creation, err := e.Client.CreateVolume(ctx, p)
+	creation, err := e.Client.CreateDataDisk(ctx, p, declared.Name.ValueString() == "")
 	if err != nil {
 		return nil, err
 	}

@@ -141,10 +141,25 @@ func (r *addressResource) create(ctx context.Context, m *addressModel) error {
 	creation, err := r.Client.AssociatePublicIP(ctx, p)
 	a, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err != nil {
+		if creation != nil {
+			r.recordUnfinished(ctx, m, err)
+		}
 		return err
 	}
 	m.fromAPI(r.Provider, a)
 	return r.UpdateTags(ctx, &m.TagsModel, tags, "PublicIpAddress", m.ID, m.Project)
+}
+
+// recordUnfinished keeps state from claiming the address's next holder, to whom its ID passes.
+func (r *addressResource) recordUnfinished(ctx context.Context, m *addressModel, failure error) {
+	ctx, cancel := api.WithGracePeriod(ctx, api.InterruptGrace)
+	defer cancel()
+	_, jobEnded := errors.AsType[*api.Error](failure)
+	if a, err := r.Client.PublicIP(ctx, m.Project.ValueString(), m.ID.ValueString()); err == nil {
+		m.AllocatedAt = types.StringValue(service.AllocatedAt(a))
+	} else if jobEnded && api.IsNotFound(err) {
+		m.ID = types.StringNull()
+	}
 }
 
 // setParent names the network or VPC in the request, and returns the project that goes with it.
@@ -180,6 +195,10 @@ func (r *addressResource) setParent(ctx context.Context, m *addressModel, p *clo
 // find reads the address, unless it was released and has been acquired again.
 func (r *addressResource) find(ctx context.Context, m *addressModel) (*cloudstack.PublicIpAddress, error) {
 	a, err := r.Client.PublicIP(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if api.IsNotFound(err) && m.SourceNAT.IsNull() {
+		// The create was cut short, and its job may still be running.
+		a, err = r.Client.SettledPublicIP(ctx, m.Project.ValueString(), m.ID.ValueString())
+	}
 	if err != nil {
 		return nil, err
 	}

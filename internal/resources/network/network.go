@@ -94,13 +94,7 @@ func (r *networkResource) ensureSourceNAT(ctx context.Context, m *networkModel, 
 	}
 	address, err := r.Client.SourceNATAddress(ctx, n.Projectid, n.Vpcid, n.Id)
 	if address == nil && err == nil {
-		p := &cloudstack.AssociateIpAddressParams{}
-		p.SetNetworkid(n.Id)
-		values.SetNonEmpty(n.Projectid, p.SetProjectid)
-		var creation *api.Creation[cloudstack.PublicIpAddress]
-		if creation, err = r.Client.AssociatePublicIP(ctx, p); err == nil {
-			address, err = creation.Wait(ctx)
-		}
+		address, err = r.Client.AcquireSourceNAT(ctx, n)
 	}
 	m.sourceNATFromAPI(address)
 	return errs.OnAttribute("source_nat_ip", err)

@@ -37,6 +37,12 @@ type nicModel struct {
 	Project    types.String `tfsdk:"project"`
 }
 
+// Metadata lets the identity change, as it does when a provisional ID is settled.
+func (r *nicResource) Metadata(ctx context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
+	r.Resource.Metadata(ctx, req, resp)
+	resp.ResourceBehavior.MutableIdentity = true
+}
+
 func (r *nicResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "A further NIC of an instance. It is plugged in and out while the instance runs.",
@@ -67,15 +73,26 @@ func (r *nicResource) create(ctx context.Context, m *nicModel) error {
 	if err != nil {
 		return errs.OnAttribute("virtual_machine_id", err)
 	}
-	nic, err := r.Client.CreateNIC(ctx, vm, m.NetworkID.ValueString(), m.Address.ValueString(), m.MAC.ValueString())
+	id, nic, err := r.Client.CreateNIC(ctx, vm, m.NetworkID.ValueString(), m.Address.ValueString(), m.MAC.ValueString())
 	if nic != nil {
 		m.fromAPI(nic)
+	} else if id != "" {
+		m.ID = types.StringValue(id)
 	}
 	return err
 }
 
-func (r *nicResource) find(ctx context.Context, m *nicModel) (*service.NIC, error) {
-	return r.Client.NIC(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), m.ID.ValueString())
+// find returns no NIC and no error while the job that makes it runs, unless told to wait.
+func (r *nicResource) find(ctx context.Context, m *nicModel, wait bool) (*service.NIC, error) {
+	id, err := r.Client.SettleNIC(ctx, m.ID.ValueString(), m.NetworkID.ValueString(), wait)
+	if err != nil || api.IsProvisional(id) && !wait {
+		return nil, err
+	}
+	nic, err := r.Client.NIC(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), id)
+	if api.IsGone(err, id) {
+		return nil, &api.NotFoundError{Kind: "NIC", ID: m.ID.ValueString()}
+	}
+	return nic, err
 }
 
 func (r *nicResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -83,8 +100,8 @@ func (r *nicResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 }
 
 func (r *nicResource) read(ctx context.Context, m *nicModel) error {
-	nic, err := r.find(ctx, m)
-	if err == nil {
+	nic, err := r.find(ctx, m, false)
+	if nic != nil {
 		m.fromAPI(nic)
 	}
 	return err
@@ -96,7 +113,7 @@ func (r *nicResource) Update(ctx context.Context, req resource.UpdateRequest, re
 
 func (r *nicResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *nicModel) error {
-		nic, err := r.find(ctx, m)
+		nic, err := r.find(ctx, m, true)
 		if err != nil {
 			return err
 		}

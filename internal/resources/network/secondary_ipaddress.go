@@ -79,9 +79,10 @@ func (r *secondaryResource) create(ctx context.Context, m *secondaryModel) error
 	if nic == nil {
 		return errs.OnAttribute("nic_id", fmt.Errorf("instance %q has no NIC %s", vm.Name, cmp.Or(wanted, "that is the default")))
 	}
-	added, err := r.Client.AddSecondaryAddress(ctx, nic, m.Address.ValueString())
-	if added != nil {
-		m.fromAPI(added)
+	creation, err := r.Client.AddSecondaryAddress(ctx, nic, m.Address.ValueString())
+	added, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
+	if err == nil {
+		m.fromAPI(&service.SecondaryAddress{ID: creation.ID, Address: added.Ipaddress, NIC: nic})
 	}
 	return err
 }

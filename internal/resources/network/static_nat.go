@@ -3,6 +3,7 @@ package network
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -110,6 +111,10 @@ func (r *staticNATResource) create(ctx context.Context, m *staticNATModel) error
 		return err
 	}
 	if err := r.Client.EnableStaticNAT(ctx, a, vm.Id, nic.Networkid, m.GuestIP.ValueString()); err != nil {
+		// The server may have acted. Without the time of allocation, find accepts only a mapping to this instance.
+		if _, refused := errors.AsType[*api.Error](err); !refused {
+			m.ID = types.StringValue(a.Id)
+		}
 		return err
 	}
 	a.Virtualmachineid, a.Vmipaddress = vm.Id, cmp.Or(m.GuestIP.ValueString(), nic.Ipaddress)

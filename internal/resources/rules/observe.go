@@ -13,7 +13,7 @@ func (r *listResource[B]) observe(list *csrules.List, prior []B, rules []csrules
 	owner := map[string]int{}
 	for i, b := range slices.Backward(prior) {
 		for _, id := range b.ids() {
-			owner[id] = i
+			owner[list.Settled(id)] = i
 		}
 	}
 	owned, strays := make([][]csrules.Rule, len(prior)), map[csrules.Key][]csrules.Rule{}

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -97,6 +98,9 @@ func (r *listResource[B]) apply(ctx context.Context, m *model, prior []B) (*csru
 	outcome, err := list.Reconcile(ctx, csrules.Change{
 		Owned: idsOf(prior), Exclusive: m.Managed.ValueBool(), Want: rulesOf(blocks), Parallelism: m.parallelism(),
 	})
+	if _, unproven := errors.AsType[*api.UnprovenError](err); unproven {
+		err = fmt.Errorf("%w. An import takes all the rules of the %s", err, r.owner)
+	}
 	if err != nil {
 		return list, outcome, err
 	}
@@ -134,7 +138,11 @@ func (r *listResource[B]) Read(ctx context.Context, req resource.ReadRequest, re
 func (r *listResource[B]) refresh(ctx context.Context, list *csrules.List, m *model, changedHands bool) error {
 	prior := blocksOf[B](*m)
 	owned := idsOf(prior)
-	rules, err := list.Read(ctx, owned)
+	// While the job of a rule still runs, state stays as it is.
+	if ended, err := list.SettleAll(ctx, owned); !ended {
+		return err
+	}
+	rules, err := list.Read(ctx, mapped(owned, list.Settled))
 	if err != nil {
 		return err
 	}

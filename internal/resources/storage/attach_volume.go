@@ -89,6 +89,10 @@ func (r *attachmentResource) Read(ctx context.Context, req resource.ReadRequest,
 
 func (r *attachmentResource) read(ctx context.Context, m *attachmentModel) error {
 	v, err := r.Client.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if err == nil && v.Virtualmachineid == "" && m.Attached.IsNull() {
+		// The create was cut short, and its job may still be running.
+		v, err = r.Client.SettledVolume(ctx, v.Projectid, v.Id)
+	}
 	if err == nil && v.Virtualmachineid == "" {
 		err = &api.NotFoundError{Kind: "the attachment of volume", ID: v.Id}
 	}

@@ -3,8 +3,11 @@ package api
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
 )
 
 // Run sends a command, waits for its job if it has one, and decodes the result.
@@ -38,7 +41,7 @@ func (c *Client) complete(ctx context.Context, req Request) (json.RawMessage, er
 		Text    string          `json:"displaytext"`
 	}
 	if json.Unmarshal(result, &verdict) == nil && slices.Contains([]string{`false`, `"false"`}, string(verdict.Success)) {
-		return nil, &Error{Command: req.Command, Code: 530, Text: "the server reported no success. " + verdict.Text}
+		return nil, &Error{Command: req.Command, Code: 530, Text: "the server reported no success. " + c.redactJob(verdict.Text)}
 	}
 	return result, nil
 }
@@ -52,6 +55,12 @@ func (c *Client) Change(ctx context.Context, req Request, done func(context.Cont
 		result, err := c.complete(ctx, req)
 		failure, lost := lostAnswer(err)
 		if !lost {
+			// A resend may be refused because the first request has arrived after all.
+			if _, refused := errors.AsType[*Error](err); refused && retries > 0 && c.awaitStrayJobs(ctx, req) == nil {
+				if happened, unsure := done(ctx); happened && unsure == nil {
+					return nil, nil
+				}
+			}
 			return result, err
 		}
 		happened, unsure := false, sleep(ctx, backoff(retries))
@@ -97,18 +106,24 @@ func (c *Client) Remove(ctx context.Context, req Request, find func(context.Cont
 // have started: those that nobody here awaits, on an object that the request
 // names or on none.
 func (c *Client) awaitStrayJobs(ctx context.Context, req Request) error {
-	pending, err := c.pendingJobs(ctx)
-	if err != nil {
-		return err
-	}
 	named := []string{""}
 	for _, values := range req.Params {
 		named = append(named, values...)
 	}
+	return c.awaitJobs(ctx, func(job *cloudstack.AsyncJob) bool {
+		return slices.Contains(named, job.Jobinstanceid) && !c.jobs.awaits(job.JobID)
+	})
+}
+
+func (c *Client) awaitJobs(ctx context.Context, matches func(*cloudstack.AsyncJob) bool) error {
+	pending, err := c.pendingJobs(ctx)
+	if err != nil {
+		return err
+	}
 	ctx, cancel := c.bounded(ctx)
 	defer cancel()
 	for id, job := range pending {
-		if slices.Contains(named, job.Jobinstanceid) && !c.jobs.awaits(id) {
+		if matches(job) {
 			if _, _, err := c.outcome(ctx, id); err != nil {
 				return err
 			}

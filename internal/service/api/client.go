@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -48,6 +49,9 @@ type Client struct {
 	jobs     jobWatcher
 	// wrote turns bulk listings off, so that a read after a write sees it.
 	wrote atomic.Bool
+	// made holds the IDs of the objects that this client has created.
+	made    sync.Map
+	secrets sentSecrets
 
 	names    Cache[Named]
 	cache    Cache[json.RawMessage]

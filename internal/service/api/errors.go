@@ -99,8 +99,6 @@ type deliveryError struct {
 	cause   error
 	// reached is set if the server may have acted on the request.
 	reached bool
-	// running is set if the server may still be working on it.
-	running bool
 	// transient is set if another try may fare better.
 	transient  bool
 	retryAfter time.Duration

@@ -2,6 +2,7 @@ package api
 
 import (
 	"encoding/json"
+	"net/http"
 	"time"
 )
 
@@ -21,3 +22,6 @@ func Rows(reply json.RawMessage) []json.RawMessage {
 
 // FailingSince backdates the start of an outage, which saves waiting for one.
 func (c *Client) FailingSince(at time.Time) { c.health.failed(at) }
+
+// SendThrough takes the network's place, so that a test can run on a fake clock.
+func (c *Client) SendThrough(transport http.RoundTripper) { c.http.Transport = transport }

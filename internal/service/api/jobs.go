@@ -73,12 +73,18 @@ func (c *Client) wait(ctx context.Context, command, jobID string) (json.RawMessa
 	if job.Jobstatus != jobFailed {
 		return job.Jobresult, nil
 	}
-	failure := &Error{Command: command, JobID: jobID, Code: job.Jobresultcode}
+	failure := c.jobFailure(command, job)
+	failure.JobID = jobID
+	return nil, failure
+}
+
+func (c *Client) jobFailure(command string, job *cloudstack.AsyncJob) *Error {
+	failure := &Error{Command: command, Code: job.Jobresultcode}
 	if json.Unmarshal(job.Jobresult, failure) != nil {
 		failure.Text = string(job.Jobresult)
 	}
-	failure.Text = c.redact(failure.Text, nil)
-	return nil, failure
+	failure.Text = c.redactJob(failure.Text)
+	return failure
 }
 
 // outcome waits until a job has ended. Failed polls say nothing about the job, so they never end the wait.
@@ -92,13 +98,9 @@ func (c *Client) outcome(ctx context.Context, jobID string) (*cloudstack.AsyncJo
 		case <-ctx.Done():
 			return nil, nil, withLastFailure(ContextError(ctx), lastFailure)
 		}
-		var job *cloudstack.AsyncJob
-		body, err := c.send(ctx, Request{Command: "queryAsyncJobResult", effect: Reads}.With("jobid", jobID))
-		if err == nil {
-			job, err = decodeRow[cloudstack.AsyncJob](body)
-		}
+		job, body, err := c.queryJob(ctx, jobID)
 		switch {
-		case neverExisted(err, "jobid"):
+		case jobForgotten(err):
 			return nil, nil, err
 		case err == nil && job.Jobstatus != jobPending:
 			return job, body, nil
@@ -106,6 +108,20 @@ func (c *Client) outcome(ctx context.Context, jobID string) (*cloudstack.AsyncJo
 			lastFailure = err
 		}
 	}
+}
+
+func (c *Client) queryJob(ctx context.Context, jobID string) (*cloudstack.AsyncJob, json.RawMessage, error) {
+	body, err := c.send(ctx, Request{Command: "queryAsyncJobResult", effect: Reads}.With("jobid", jobID))
+	if err != nil {
+		return nil, nil, err
+	}
+	job, err := decodeRow[cloudstack.AsyncJob](body)
+	return job, body, err
+}
+
+// jobForgotten reports a job that the server does not know. It keeps them for a day.
+func jobForgotten(err error) bool {
+	return neverExisted(err, "jobid")
 }
 
 // pendingJobs lists the caller's jobs that have not ended.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"slices"
 	"strconv"
 
 	"golang.org/x/sync/errgroup"
@@ -34,13 +35,15 @@ func List[T any](ctx context.Context, c *Client, req Request) ([]*T, error) {
 
 func (c *Client) listRows(ctx context.Context, req Request) ([]json.RawMessage, error) {
 	// Asking without a page size reveals the server's own, which is also its maximum.
-	first, err := c.page(ctx, req)
+	first, err := c.firstPage(ctx, req)
 	size, total := len(first.rows), first.total
 	if err != nil || size == 0 || size >= total {
 		return first.rows, err
 	}
 	var all rowSet
 	all.add(first.rows)
+	// Some commands count more rows than they have, and then a short page is the last.
+	short := false
 	for read := 1; read*size < total; {
 		pages := (total + size - 1) / size
 		if total > maxRows || pages > maxPages {
@@ -51,11 +54,17 @@ func (c *Client) listRows(ctx context.Context, req Request) ([]json.RawMessage, 
 		if err != nil {
 			return nil, err
 		}
-		for _, p := range next {
-			read++
+		for i, p := range next {
 			if len(p.rows) == 0 {
+				if !short || slices.ContainsFunc(next[i:], func(later page) bool { return len(later.rows) > 0 }) {
+					err = c.checkShrunk(ctx, req, p, read*size)
+				}
+				if err != nil {
+					return nil, err
+				}
 				return all.rows, nil
 			}
+			read, short = read+1, len(p.rows) < size
 			if all.add(p.rows) == 0 && len(p.rows) == size {
 				return nil, fmt.Errorf("%s does not page: page %d only repeats earlier rows", req.Command, read)
 			}
@@ -63,6 +72,39 @@ func (c *Client) listRows(ctx context.Context, req Request) ([]json.RawMessage, 
 		}
 	}
 	return all.rows, nil
+}
+
+// firstPage asks a second time for a page that has a count and no rows. The
+// server counts before it fetches, and the rows may have been deleted in between.
+func (c *Client) firstPage(ctx context.Context, req Request) (page, error) {
+	first, err := c.page(ctx, req)
+	if err == nil && first.checkFilled(req, 0) != nil {
+		if first, err = c.page(ctx, req); err == nil {
+			err = first.checkFilled(req, 0)
+		}
+	}
+	return first, err
+}
+
+// checkFilled refuses an empty page whose own count goes beyond the rows before it.
+func (p page) checkFilled(req Request, before int) error {
+	if len(p.rows) == 0 && p.total > before {
+		return fmt.Errorf("%s counts %d rows, but sent none after the first %d", req.Command, p.total, before)
+	}
+	return nil
+}
+
+// checkShrunk accepts an empty page only if it lies past the end, after rows were deleted meanwhile.
+func (c *Client) checkShrunk(ctx context.Context, req Request, empty page, before int) error {
+	if empty.total == 0 {
+		// No count means that every row has gone, which the first page must bear out.
+		first, err := c.page(ctx, req.paged(1, 1))
+		if err != nil {
+			return err
+		}
+		empty.total = first.total
+	}
+	return empty.checkFilled(req, before)
 }
 
 // listKnownRows is listRows for a total that is known, which lets the first page be read along with the others.
@@ -76,6 +118,10 @@ func (c *Client) listKnownRows(ctx context.Context, req Request, total int) ([]j
 	}
 	var all rowSet
 	for _, p := range pages {
+		if err == nil && len(p.rows) == 0 {
+			// listRows tells a listing that has shrunk from one that is cut short.
+			return c.listRows(ctx, req)
+		}
 		all.add(p.rows)
 	}
 	return all.rows, err
@@ -158,6 +204,6 @@ func (c *Client) ListIDs(ctx context.Context, req Request) ([]string, error) {
 
 // Any reports whether a listing has a row, at the cost of one.
 func (c *Client) Any(ctx context.Context, req Request) (bool, error) {
-	first, err := c.page(ctx, req.paged(1, 1))
+	first, err := c.firstPage(ctx, req.paged(1, 1))
 	return len(first.rows) > 0, err
 }

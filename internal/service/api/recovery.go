@@ -1,29 +1,13 @@
 package api
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
-	"time"
 )
-
-// InterruptGrace lets a create that is on the wire at an interrupt bring its ID home.
-const InterruptGrace = 1500 * time.Millisecond
-
-// Creation is an object that the server has begun to make. Store its ID, then Wait.
-type Creation[T any] struct {
-	ID   string
-	wait func(context.Context) (*T, error)
-}
-
-// Wait returns the object once the server has finished it.
-func (c *Creation[T]) Wait(ctx context.Context) (*T, error) {
-	return c.wait(ctx)
-}
 
 // Recovery tells how to find what a create made, should its answer be lost.
 type Recovery[T any] struct {
@@ -33,163 +17,151 @@ type Recovery[T any] struct {
 	Candidates Request
 	// Matches, if set, narrows the candidates to those that the request could have made.
 	Matches func(*T) bool
-	// Marked is set if matches recognises a value unique to this request,
-	// which saves listing the candidates beforehand.
-	Marked bool
-	// Unique is set if the server refuses a second such object, which makes resending always safe.
-	Unique bool
 	// IDField is the candidates' identifying field, if not "id".
 	IDField string
+	// Nested replaces the three above for a kind that is listed only inside another. It returns the candidates by ID.
+	Nested func(context.Context) (map[string]*T, error)
+	// OnlyNew is set if the candidates leave out what was there before, which saves listing them beforehand.
+	OnlyNew bool
+
+	// Marked is set if a candidate is the caller's for certain: it has a value unique to
+	// this request, or the caller owns whatever is in its place. It implies OnlyNew.
+	Marked bool
+	// Parent is the ID of the object that the new one is part of. If this client made that too,
+	// no other configuration can refer to it yet, which proves a candidate ours.
+	Parent string
+	// Unique is set if the server refuses a second such object. That makes resending safe, and proves nothing.
+	Unique bool
+
+	// IDInResult is set if only the job's result names the object, and finds its ID there.
+	IDInResult func(*T) string
+	// Label, if set, tells a person more of a candidate than its ID.
+	Label func(*T) string
+	// ImportID, if set, is what imports a candidate, in place of its ID.
+	ImportID string
 }
 
-// createLedger keeps this client's concurrent creates from adopting each other's objects.
-type createLedger struct {
-	// sending is held for reading by creates on the wire, whose IDs are not yet claimed.
-	sending sync.RWMutex
-	claimed sync.Map
-	lost    atomic.Int32
+// UnprovenError reports objects that a request may have made, though so may somebody else.
+type UnprovenError struct {
+	description string
+	labels      []string
+	// ImportIDs holds what imports each.
+	ImportIDs []string
 }
 
-// Create sends a command that makes an object, at most once in effect. After a
-// lost answer it adopts the object that has appeared, and resends only if none has.
-func Create[T any](ctx context.Context, c *Client, req Request, t Recovery[T]) (*Creation[T], error) {
-	req.effect = Writes
-	if t.IDField == "" {
-		t.IDField = "id"
-	}
-	var before []string
-	if !t.Marked {
-		var err error
-		if before, err = t.ids(ctx, c); err != nil {
-			return nil, err
-		}
-	}
-	ledger := c.creates.get(t.Candidates.key())
-	lingering, cancel := WithGracePeriod(ctx, InterruptGrace)
-	defer cancel()
+func (e *UnprovenError) Error() string {
+	return fmt.Sprintf("The server now has %s, but nothing proves that this request made it, and not somebody else: %s",
+		e.description, strings.Join(e.labels, ", "))
+}
 
+// recover looks for the object of a lost request, for as long as max_retries allows.
+func (r *creator[T]) recover(ctx context.Context, err error) (*Creation[T], error) {
 	for retries := 0; ; retries++ {
-		if ctx.Err() != nil {
-			return nil, ContextError(ctx)
-		}
-		creation, err := t.submit(lingering, c, req, ledger)
-		failure, lost := lostAnswer(err)
-		// A resend may be refused because the first request has arrived after all.
-		if err == nil || !lost && retries == 0 {
-			return creation, err
-		}
-		if lost {
-			defer ledger.lost.Add(-1)
-		}
 		// An interrupt only cuts the pause short: the object must still be looked for.
-		_ = sleep(ctx, backoff(retries+1))
-		id, unsure := t.adopt(lingering, c, ledger, before)
+		_ = sleep(ctx, backoff(retries))
+		id, unsure := r.adopt(ctx)
+		if id != "" {
+			return &Creation[T]{ID: id, wait: func(ctx context.Context) (*T, error) { return r.finish(ctx, id) }}, nil
+		}
+		failure, lost := lostAnswer(err)
 		switch {
-		case id != "":
-			return &Creation[T]{ID: id, wait: func(ctx context.Context) (*T, error) { return t.finish(ctx, c, id) }}, nil
 		case unsure != nil:
-			return nil, t.uncertain(err, unsure.Error())
+			return nil, fmt.Errorf("%w. %w", r.lost, unsure)
 		case !lost:
+			// The resend was refused, and not because the first request had arrived after all.
 			return nil, err
-		case failure.running && (!t.Unique || !failure.transient):
-			return nil, t.uncertain(err, "it is not there yet, but the server may still be working on the request")
-		case retries >= c.config.MaxRetries || !failure.transient:
-			return nil, fmt.Errorf("%w. Nothing was created", err)
+		case retries >= r.client.config.MaxRetries || ctx.Err() != nil || !failure.transient:
+			return nil, fmt.Errorf("%w. Nothing has appeared so far, but the server may still be working on the request. %s", err, r.advice())
+		case r.Unique:
+			var creation *Creation[T]
+			if creation, err = r.submit(ctx); err == nil {
+				return creation, nil
+			}
 		}
 	}
 }
 
-func (t Recovery[T]) uncertain(err error, reason string) error {
-	return fmt.Errorf("%w. Whether the request took effect is unknown: %s. Before you apply again, look for %s;"+
-		" if this request made it, import or delete it", err, reason, t.Description)
+func (t Recovery[T]) advice() string {
+	return fmt.Sprintf("Before you apply again, look for %s; if this request made it, import or delete it", t.Description)
 }
 
-func (t Recovery[T]) submit(ctx context.Context, c *Client, req Request, ledger *createLedger) (*Creation[T], error) {
-	ledger.sending.RLock()
-	defer ledger.sending.RUnlock()
-	reply, err := c.send(ctx, req)
+// adopt claims the object that has appeared, if that is proven ours. Neither an ID nor an error means that there is none.
+func (r *creator[T]) adopt(ctx context.Context) (string, error) {
+	ctx, cancel := WithGracePeriod(ctx, InterruptGrace)
+	defer cancel()
+	var found map[string]*T
+	var err error
+	if r.IDInResult != nil && r.lost != nil {
+		// Such an object is not there before its job has run.
+		err = r.client.awaitStrayJobs(ctx, r.req)
+	}
+	r.ledger.sending.Lock()
+	defer r.ledger.sending.Unlock()
+	if err == nil {
+		found, err = r.list(ctx, r.client)
+	}
 	if err != nil {
-		if _, lost := lostAnswer(err); lost {
-			ledger.lost.Add(1)
-		}
-		return nil, err
+		return "", fmt.Errorf("Whether the request took effect is unknown, since looking failed (%s). %s", err.Error(), r.advice()) //nolint:staticcheck // It follows a full stop.
 	}
-	jobID := textField(reply, "jobid")
-	if _, inner := soleField(reply); inner != nil {
-		reply = inner
-	} else if listed, err := parsePage(reply); err == nil && listed.total > 0 && len(listed.rows) > 0 {
-		reply = listed.rows[0]
-	}
-	id := textField(reply, t.IDField)
-	if id == "" {
-		return nil, t.uncertain(fmt.Errorf("the reply to %s names no object", req.Command), "the server gave no ID")
-	}
-	ledger.claimed.Store(id, true)
-	return &Creation[T]{ID: id, wait: func(ctx context.Context) (*T, error) {
-		if jobID == "" {
-			return decodeRow[T](reply)
-		}
-		result, err := c.wait(ctx, req.Command, jobID)
-		if err != nil {
-			return nil, err
-		}
-		return Decode[T](result)
-	}}, nil
-}
-
-// adopt claims the object that has appeared since before, if there is no doubt which.
-func (t Recovery[T]) adopt(ctx context.Context, c *Client, ledger *createLedger, before []string) (string, error) {
-	ledger.sending.Lock()
-	defer ledger.sending.Unlock()
-	ids, err := t.ids(ctx, c)
-	if err != nil {
-		return "", fmt.Errorf("looking for it failed (%w)", err)
-	}
-	ids = slices.DeleteFunc(ids, func(id string) bool {
-		_, claimed := ledger.claimed.Load(id)
-		return claimed || slices.Contains(before, id)
+	ids := slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(id string) bool {
+		return r.before[id] != nil || !r.Marked && r.client.Made(id)
 	})
 	if len(ids) == 0 {
 		return "", nil
 	}
-	// Like requests that were all lost made like objects, and each may take one.
-	if len(ids) > max(int(ledger.lost.Load()), 1) {
-		return "", fmt.Errorf("several such objects have appeared (%s)", strings.Join(ids, ", "))
+	if r.Marked || len(ids) == 1 && r.client.Made(r.Parent) {
+		r.client.made.Store(ids[0], true)
+		return ids[0], nil
 	}
-	ledger.claimed.Store(ids[0], true)
-	return ids[0], nil
+	unproven := &UnprovenError{description: r.Description}
+	for _, id := range ids {
+		label := id
+		if r.Label != nil {
+			label += " (" + r.Label(found[id]) + ")"
+		}
+		unproven.labels, unproven.ImportIDs = append(unproven.labels, label), append(unproven.ImportIDs, cmp.Or(r.ImportID, id))
+	}
+	return "", unproven
+}
+
+// Made reports whether this client has created the object.
+func (c *Client) Made(id string) bool {
+	_, made := c.made.Load(id)
+	return made
 }
 
 // finish waits for an adopted object's job, whose ID was in the lost answer, and reads the object.
-func (t Recovery[T]) finish(ctx context.Context, c *Client, id string) (*T, error) {
-	if err := c.awaitStrayJobs(ctx, Request{}.With("id", id)); err != nil {
+func (r *creator[T]) finish(ctx context.Context, id string) (*T, error) {
+	if err := r.client.awaitStrayJobs(ctx, Request{}.With("id", id)); err != nil {
 		return nil, err
 	}
-	rows, err := c.listRows(ctx, t.Candidates)
-	if err != nil {
-		return nil, err
+	found, err := r.list(ctx, r.client)
+	if err == nil && found[id] == nil {
+		err = fmt.Errorf("the server began to make %s (%s), and then removed it", r.Description, id)
 	}
-	at := slices.IndexFunc(rows, func(row json.RawMessage) bool { return textField(row, t.IDField) == id })
-	if at < 0 {
-		return nil, fmt.Errorf("the server began to make %s (%s), and then removed it", t.Description, id)
-	}
-	return decodeRow[T](rows[at])
+	return found[id], err
 }
 
-func (t Recovery[T]) ids(ctx context.Context, c *Client) ([]string, error) {
+func (t Recovery[T]) idField() string { return cmp.Or(t.IDField, "id") }
+
+// list returns the candidates by ID.
+func (t Recovery[T]) list(ctx context.Context, c *Client) (map[string]*T, error) {
+	if t.Nested != nil {
+		return t.Nested(ctx)
+	}
 	rows, err := c.listRows(ctx, t.Candidates)
 	if err != nil {
 		return nil, err
 	}
-	var ids []string
+	found := map[string]*T{}
 	for _, row := range rows {
 		object, err := decodeRow[T](row)
 		if err != nil {
 			return nil, err
 		}
-		if id := textField(row, t.IDField); (t.Matches == nil || t.Matches(object)) && !slices.Contains(ids, id) {
-			ids = append(ids, id)
+		if t.Matches == nil || t.Matches(object) {
+			found[textField(row, t.idField())] = object
 		}
 	}
-	return ids, nil
+	return found, nil
 }

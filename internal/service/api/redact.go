@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"html"
 	"maps"
 	"net/url"
@@ -27,13 +28,10 @@ var (
 
 // redact hides the keys and the request's secrets in text that came from outside.
 func (c *Client) redact(text string, params url.Values) string {
-	secrets := []string{c.config.APIKey, c.config.SecretKey}
-	for name := range params {
-		if secretParam.MatchString(name) {
-			secrets = append(secrets, params.Get(name))
-		}
-	}
-	for _, secret := range secrets {
+	secrets := append(secretsIn(params), c.config.APIKey, c.config.SecretKey)
+	// A secret that is part of another must not break that one up first.
+	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	for _, secret := range slices.Compact(secrets) {
 		// Base64 padding is the part that is escaped in the most ways, and tells nothing.
 		if secret = strings.TrimRight(secret, "="); len(secret) < minSecretLength {
 			continue

@@ -19,12 +19,9 @@ func (c *Client) open(req Request, params url.Values, reply httpReply) (json.Raw
 	if body == nil || (!strings.HasSuffix(key, "response") && (req.reads() || reply.status != http.StatusOK)) {
 		return nil, c.foreignReply(req, params, reply)
 	}
-	if reply.status == http.StatusOK && !bytes.Contains(body, []byte(`"errorcode"`)) {
-		return body, nil
-	}
 	refusal := &Error{Command: req.Command}
-	if json.Unmarshal(body, refusal) != nil || refusal.Code == 0 {
-		if reply.status == http.StatusOK {
+	if !bytes.Contains(body, []byte(`"errorcode"`)) || json.Unmarshal(body, refusal) != nil || refusal.Code == 0 {
+		if reply.status == http.StatusOK && req.answers(key, body) {
 			return body, nil
 		}
 		return nil, c.foreignReply(req, params, reply)
@@ -60,6 +57,10 @@ func (c *Client) foreignReply(req Request, params url.Values, reply httpReply) e
 		return &deliveryError{command: req.Command, cause: cause, reached: true, transient: true}
 	}
 	what := "something that is not a CloudStack API reply"
+	if key, _ := soleField(body); reply.status == http.StatusOK && strings.HasSuffix(key, "response") {
+		cause := fmt.Errorf("%s answered with a %.60q that is not this command's reply", c.endpoint.Host, key)
+		return &deliveryError{command: req.Command, cause: cause, reached: true, transient: true}
+	}
 	if bytes.HasPrefix(body, []byte("<")) {
 		what = "an HTML page instead of a CloudStack API reply"
 	}
@@ -88,7 +89,6 @@ func undelivered(req Request, status int, header http.Header, cause error) *deli
 		cause:   cause,
 		// A gateway's 5xx does not say whether it had passed the request on.
 		reached:    status >= http.StatusInternalServerError || status == http.StatusOK,
-		running:    status == http.StatusGatewayTimeout,
 		transient:  status >= http.StatusInternalServerError || status == http.StatusTooManyRequests,
 		retryAfter: requestedWait(header, cause.Error()),
 	}

@@ -16,6 +16,8 @@ type Request struct {
 	Command string
 	Params  url.Values
 	effect  Effect
+	// recoverable is set for a change whose reply need not be waited for, since its object is sure to be found.
+	recoverable bool
 }
 
 // Effect is what a command does to the cloud, which decides whether it is sent again after a lost answer.

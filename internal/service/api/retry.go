@@ -37,6 +37,7 @@ func (c *Client) send(ctx context.Context, req Request) (json.RawMessage, error)
 	}
 	if !req.reads() {
 		c.wrote.Store(true)
+		c.secrets.remember(req.Params)
 		defer c.invalidate(req.Command)
 	}
 	deadline := time.Now().Add(time.Duration(c.config.MaxRetries) * budgetPerRetry)

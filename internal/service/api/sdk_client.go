@@ -53,14 +53,22 @@ func (r relay) RoundTrip(sdkRequest *http.Request) (*http.Response, error) {
 
 func (r relay) forward(req Request) (json.RawMessage, error) {
 	if req.Command != "queryAsyncJobResult" {
-		return r.client.send(r.ctx, req)
+		body, err := r.client.send(r.ctx, req)
+		// The SDK would take a count without rows for a deletion, or panic.
+		if first, unread := parsePage(body); err == nil && unread == nil && req.reads() && !req.Params.Has("page") {
+			err = first.checkFilled(req, 0)
+		}
+		return body, err
 	}
 	// The SDK counts whole seconds, and gives up at the first pending answer past its timeout.
 	ctx, cancel := context.WithTimeout(r.ctx, r.client.config.JobTimeout+time.Second)
 	defer cancel()
-	_, body, err := r.client.outcome(ctx, req.Params.Get("jobid"))
+	job, body, err := r.client.outcome(ctx, req.Params.Get("jobid"))
 	if errors.Is(err, ErrTimeout) {
 		return json.RawMessage(`{"jobstatus":0}`), nil
+	}
+	if err == nil && job.Jobstatus == jobFailed {
+		return json.Marshal(map[string]any{"jobstatus": jobFailed, "jobresulttype": "object", "jobresult": r.client.jobFailure(req.Command, job)})
 	}
 	return body, err
 }

@@ -65,11 +65,17 @@ func sleep(ctx context.Context, d time.Duration) error {
 // that must be seen through after an interrupt or a timeout.
 func WithGracePeriod(ctx context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
 	lingering, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	// The deadline is passed on so that the provider's timeout does not take its place.
+	release := func() {}
+	if deadline, has := ctx.Deadline(); has {
+		lingering, release = context.WithTimeout(lingering, max(time.Until(deadline), 0)+grace)
+	}
 	stop := context.AfterFunc(ctx, func() {
 		time.AfterFunc(grace, func() { cancel(context.Cause(ctx)) })
 	})
 	return lingering, func() {
 		stop()
+		release()
 		cancel(nil)
 	}
 }

@@ -42,10 +42,7 @@ func (c *Client) attempt(ctx context.Context, req Request) (json.RawMessage, err
 	if err := sleep(ctx, c.limiter.Reserve().Delay()); err != nil {
 		return nil, err
 	}
-	limit := firstReplyTimeout
-	if c.health.everAnswered() {
-		limit = replyTimeout
-	}
+	limit := c.replyLimit(ctx, req)
 	bounded, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var connected atomic.Bool
@@ -70,16 +67,37 @@ func (c *Client) attempt(ctx context.Context, req Request) (json.RawMessage, err
 	failure := &deliveryError{command: req.Command, reached: connected.Load()}
 	switch {
 	case ctx.Err() != nil:
-		failure.cause, failure.running = ContextError(ctx), true
+		failure.cause = ContextError(ctx)
+	case bounded.Err() != nil && req.awaitsReply():
+		failure.cause = fmt.Errorf("%s sent no complete reply: %w", c.endpoint.Host, ErrTimeout)
 	case bounded.Err() != nil:
 		failure.cause = fmt.Errorf("%s sent no complete reply within the limit of %s", c.endpoint.Host, limit)
-		failure.running, failure.transient = true, true
+		failure.transient = true
 	default:
 		var cause string
 		cause, failure.transient = c.explainNetworkError(err, failure.reached)
 		failure.cause = errors.New(c.redact(cause, params))
 	}
 	return nil, failure
+}
+
+// awaitsReply reports a change that gets its operation's whole time: a
+// synchronous command does all its work before it answers.
+func (r Request) awaitsReply() bool {
+	return !r.reads() && !r.recoverable
+}
+
+func (c *Client) replyLimit(ctx context.Context, req Request) time.Duration {
+	deadline, bounded := ctx.Deadline()
+	switch {
+	case req.awaitsReply() && bounded:
+		return time.Until(deadline)
+	case req.awaitsReply() && c.config.JobTimeout > 0:
+		return c.config.JobTimeout
+	case c.health.everAnswered():
+		return replyTimeout
+	}
+	return firstReplyTimeout
 }
 
 type httpReply struct {

@@ -95,7 +95,7 @@ func TestLostAnswersNeitherOrphanNorDouble(t *testing.T) {
 }
 
 func TestACreateThatMayStillRunIsNotResent(t *testing.T) {
-	r := newRig(t, simulator.Options{}, simulator.Admin)
+	r := newRig(t, simulator.Options{}, simulator.User)
 	r.Inject(simulator.Fault{Match: simulator.Command("createVolume"), Handler: func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(http.StatusGatewayTimeout)
 	}})

@@ -20,9 +20,14 @@ type List struct {
 	Claims   Claims
 	// ReadRules may answer from an earlier reply, if that holds all the expected IDs. Without any, it asks afresh.
 	ReadRules func(ctx context.Context, expected []string) ([]Rule, error)
-	// Add returns the new rule's ID, if it has one, even after an error. isNew recognises it after a lost answer.
-	Add      func(ctx context.Context, rule Rule, isNew func(Rule) bool) (string, error)
+	// Add returns the new rule's ID, if it has one, even after an error. isNew recognises
+	// its like after a lost answer, which is the caller's for certain if the list is exclusive.
+	Add      func(ctx context.Context, rule Rule, isNew func(Rule) bool, exclusive bool) (string, error)
 	Deletion func(rule Rule) api.Request
+
+	// Settle is api.Settle, for a list whose Add may return a provisional ID.
+	Settle  func(ctx context.Context, id string) (string, error)
+	settled map[string]string
 
 	// Normalize, if set, rewrites a rule as the server would.
 	Normalize func(Rule) Rule

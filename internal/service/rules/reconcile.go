@@ -39,6 +39,7 @@ type Outcome struct {
 type reconciliation struct {
 	*List
 	parallelism int
+	exclusive   bool
 	// before is all the parent's rules at the start, by ID.
 	before map[string]Rule
 	// want gains each ID as its rule is made.
@@ -65,7 +66,7 @@ func (l *List) Reconcile(ctx context.Context, change Change) (*Outcome, error) {
 		}
 		defer release()
 	}
-	r := &reconciliation{List: l, parallelism: max(change.Parallelism, 1)}
+	r := &reconciliation{List: l, parallelism: max(change.Parallelism, 1), exclusive: change.Exclusive}
 	if err := r.prepare(ctx, change); err != nil {
 		return nil, err
 	}
@@ -95,6 +96,9 @@ func inOrder(rules map[string]Rule) []Rule {
 
 // prepare finds what can be known to fail before anything has changed.
 func (r *reconciliation) prepare(ctx context.Context, change Change) error {
+	if err := r.awaitProvisional(ctx, change.Owned); err != nil {
+		return err
+	}
 	listed, err := r.Read(ctx, nil)
 	if err != nil {
 		return err
@@ -102,7 +106,7 @@ func (r *reconciliation) prepare(ctx context.Context, change Change) error {
 	r.before = ByID(listed)
 	var own []Rule
 	for _, id := range change.Owned {
-		if rule, exists := r.before[id]; exists {
+		if rule, exists := r.before[r.Settled(id)]; exists {
 			own = append(own, rule)
 		}
 	}
@@ -182,13 +186,27 @@ func (r *reconciliation) takeStock(ctx context.Context) {
 	if err != nil {
 		return
 	}
+	// A rule like one that was sent is ours only where nobody else can have made it.
 	attempted := map[Key][]Rule{}
-	for _, rule := range r.attempted {
-		attempted[rule.Content()] = append(attempted[rule.Content()], rule)
+	if r.exclusive || r.Client.Made(r.ParentID) {
+		for _, rule := range r.attempted {
+			attempted[rule.Content()] = append(attempted[rule.Content()], rule)
+		}
 	}
-	r.held = ByID(slices.DeleteFunc(now, func(found Rule) bool {
-		return !has(r.held, found.ID) && !slices.ContainsFunc(attempted[found.Content()], func(want Rule) bool { return r.madeFor(want, found) })
-	}))
+	held := map[string]Rule{}
+	for id, rule := range r.held {
+		// It goes by its job, which may still be running.
+		if api.IsProvisional(id) {
+			held[id] = rule
+			delete(attempted, rule.Content())
+		}
+	}
+	for _, found := range now {
+		if has(r.held, found.ID) || slices.ContainsFunc(attempted[found.Content()], func(want Rule) bool { return r.madeFor(want, found) }) {
+			held[found.ID] = found
+		}
+	}
+	r.held = held
 }
 
 func (r *reconciliation) madeFor(want, found Rule) bool {

@@ -99,7 +99,7 @@ func newFakeList(t *testing.T, claims Claims) *fakeList {
 			defer f.mu.Unlock()
 			return inOrder(f.held), nil
 		},
-		Add: func(_ context.Context, rule Rule, _ func(Rule) bool) (string, error) {
+		Add: func(_ context.Context, rule Rule, _ func(Rule) bool, _ bool) (string, error) {
 			rule.ID = uuid.NewString()
 			if err := f.store("+", rule); err != nil {
 				return "", err

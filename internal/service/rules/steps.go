@@ -126,7 +126,7 @@ func (r *reconciliation) put(ctx context.Context, rule *Rule) (err error) {
 	}
 	want := *rule
 	r.locked(func() { r.attempted = append(r.attempted, want) })
-	if rule.ID, err = r.Add(ctx, want, func(found Rule) bool { return r.madeFor(want, found) }); rule.ID != "" {
+	if rule.ID, err = r.Add(ctx, want, func(found Rule) bool { return r.madeFor(want, found) }, r.exclusive); rule.ID != "" {
 		r.locked(func() { r.held[rule.ID] = *rule })
 	}
 	if _, refused := errors.AsType[*api.Error](err); refused && r.Advice != "" {

@@ -31,9 +31,10 @@ func (t Table) Open(c *api.Client, project api.Named, parentID string) *List {
 			rows, err := api.Children(ctx, c, scope, t.ParentField, parentID, func(rows []*row) bool { return HoldsAll(liveRules(rows), expected) })
 			return liveRules(rows), err
 		},
-		Add: func(ctx context.Context, rule Rule, isNew func(Rule) bool) (string, error) {
+		Add: func(ctx context.Context, rule Rule, isNew func(Rule) bool, exclusive bool) (string, error) {
 			creation, err := api.Create(ctx, c, t.Creation(rule).With(t.ParentField, parentID), api.Recovery[row]{
-				Description: "the rule " + rule.String(), Candidates: ofParent, Marked: true, Unique: true,
+				Description: "the rule " + rule.String(), Candidates: ofParent, ImportID: parentID,
+				OnlyNew: true, Marked: exclusive, Parent: parentID, Unique: true,
 				Matches: func(listed *row) bool { return isNew(listed.rule()) },
 			})
 			if err != nil {

@@ -1,0 +1,142 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+)
+
+// InterruptGrace lets a create that is on the wire at an interrupt bring its ID home.
+const InterruptGrace = 1500 * time.Millisecond
+
+// Creation is an object that the server has begun to make. Store its ID, then Wait.
+type Creation[T any] struct {
+	// ID is provisional if only the job's result names the object. Wait then
+	// replaces it with the object's, or with nothing if none was made.
+	ID   string
+	wait func(context.Context) (*T, error)
+}
+
+// Wait returns the object once the server has finished it.
+func (c *Creation[T]) Wait(ctx context.Context) (*T, error) {
+	return c.wait(ctx)
+}
+
+// createLedger keeps this client's concurrent creates from adopting each other's objects.
+type createLedger struct {
+	// sending is held for reading by creates on the wire, whose IDs are not yet claimed.
+	sending sync.RWMutex
+}
+
+// creator is one Create at work.
+type creator[T any] struct {
+	Recovery[T]
+	client *Client
+	req    Request
+	ledger *createLedger
+	before map[string]*T
+	// lost is the latest request that the server may have acted on, or may yet.
+	lost error
+}
+
+// Create sends a command that makes an object, at most once in effect. After a lost answer
+// it adopts an object only on proof, and sends again only if the server would refuse a second one.
+func Create[T any](ctx context.Context, c *Client, req Request, t Recovery[T]) (*Creation[T], error) {
+	req.effect, req.recoverable = Writes, t.Marked && t.Unique
+	r := &creator[T]{Recovery: t, client: c, req: req, ledger: c.creates.get(req.Command)}
+	if !t.Marked && !t.OnlyNew {
+		var err error
+		if r.before, err = t.list(ctx, c); err != nil {
+			return nil, err
+		}
+	}
+	if ctx.Err() != nil {
+		return nil, ContextError(ctx)
+	}
+	creation, err := r.submit(ctx)
+	if r.lost == nil {
+		return creation, err
+	}
+	return r.recover(ctx, err)
+}
+
+func (r *creator[T]) submit(ctx context.Context) (*Creation[T], error) {
+	ctx, cancel := WithGracePeriod(ctx, InterruptGrace)
+	defer cancel()
+	r.ledger.sending.RLock()
+	defer r.ledger.sending.RUnlock()
+	reply, err := r.client.send(ctx, r.req)
+	if _, lost := lostAnswer(err); lost {
+		r.lost = err
+	}
+	if err != nil {
+		return nil, err
+	}
+	jobID := textField(reply, "jobid")
+	if r.IDInResult != nil && jobID != "" {
+		return r.provisional(jobID), nil
+	}
+	if _, inner := soleField(reply); inner != nil {
+		reply = inner
+	} else if listed, err := parsePage(reply); err == nil && listed.total > 0 && len(listed.rows) > 0 {
+		reply = listed.rows[0]
+	}
+	id := textField(reply, r.idField())
+	if id == "" {
+		r.lost = &deliveryError{command: r.req.Command, cause: errors.New("the reply names no object"), reached: true, transient: true}
+		return nil, r.lost
+	}
+	r.client.made.Store(id, true)
+	return &Creation[T]{ID: id, wait: func(ctx context.Context) (*T, error) {
+		if jobID == "" {
+			return decodeRow[T](reply)
+		}
+		result, err := r.client.wait(ctx, r.req.Command, jobID)
+		if err != nil {
+			return nil, err
+		}
+		return Decode[T](result)
+	}}, nil
+}
+
+// provisional is the creation of an object that goes by its job until that has ended.
+func (r *creator[T]) provisional(jobID string) *Creation[T] {
+	creation := &Creation[T]{ID: provisionalPrefix + jobID}
+	creation.wait = func(ctx context.Context) (*T, error) {
+		result, err := r.client.wait(ctx, r.req.Command, jobID)
+		if _, failed := errors.AsType[*Error](err); err != nil && !failed {
+			return nil, err
+		}
+		if err == nil {
+			if object, id, err := identify(result, r.IDInResult); err != nil || id != "" {
+				if err == nil {
+					creation.ID = id
+					r.client.made.Store(id, true)
+				}
+				return object, err
+			}
+			err = fmt.Errorf("%s succeeded, but its result lacks %s", r.req.Command, r.Description)
+		}
+		// The job may have failed halfway, or because a lost request got there first.
+		id, unsure := r.adopt(ctx)
+		if creation.ID = id; id != "" && r.lost != nil {
+			return r.finish(ctx, id)
+		}
+		if unsure != nil {
+			err = fmt.Errorf("%w. %w", err, unsure)
+		}
+		return nil, err
+	}
+	return creation
+}
+
+func identify[T any](result json.RawMessage, idOf func(*T) string) (*T, string, error) {
+	object, err := Decode[T](result)
+	if err != nil {
+		return nil, "", err
+	}
+	return object, idOf(object), nil
+}

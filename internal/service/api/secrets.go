@@ -1,0 +1,76 @@
+package api
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"io"
+	"net/url"
+	"strings"
+	"sync"
+)
+
+const (
+	// Shorter lines of user data are keywords, whose hiding would mangle the server's words.
+	minSecretLine   = 6
+	maxUnpackedSize = 4 << 20
+)
+
+// sentSecrets holds the secrets of all requests so far. A job may quote
+// those of an earlier one: a start hands the router the user data and the password.
+type sentSecrets struct {
+	mu     sync.Mutex
+	values url.Values
+}
+
+func (s *sentSecrets) remember(params url.Values) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for name := range params {
+		if secretParam.MatchString(name) {
+			if s.values == nil {
+				s.values = url.Values{}
+			}
+			s.values.Add(name, params.Get(name))
+		}
+	}
+}
+
+// redactJob is redact for the text of a failed job.
+func (c *Client) redactJob(text string) string {
+	c.secrets.mu.Lock()
+	defer c.secrets.mu.Unlock()
+	return c.redact(text, c.secrets.values)
+}
+
+// secretsIn returns the secret values, and user data also as its guest reads it: whole, and line by line.
+func secretsIn(params url.Values) (secrets []string) {
+	for name, values := range params {
+		if !secretParam.MatchString(name) {
+			continue
+		}
+		secrets = append(secrets, values...)
+		if name != "userdata" {
+			continue
+		}
+		for _, value := range values {
+			content := decodeUserData(value)
+			secrets = append(secrets, strings.TrimSpace(content))
+			for line := range strings.Lines(content) {
+				if line = strings.TrimSpace(line); len(line) >= minSecretLine {
+					secrets = append(secrets, line)
+				}
+			}
+		}
+	}
+	return secrets
+}
+
+// decodeUserData returns as much as can be decoded.
+func decodeUserData(encoded string) string {
+	content, _ := base64.StdEncoding.DecodeString(encoded)
+	if packed, err := gzip.NewReader(bytes.NewReader(content)); err == nil {
+		content, _ = io.ReadAll(io.LimitReader(packed, maxUnpackedSize))
+	}
+	return string(content)
+}
