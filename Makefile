@@ -1,6 +1,6 @@
 VERSION := 1.0.0
 
-# The program that demo, testacc, conformance and bench drive: terraform or tofu.
+# The program that demo, sweep, testacc, conformance and bench drive: terraform or tofu.
 CLI ?= terraform
 # Where install puts the provider. Both programs look here by themselves.
 MIRROR ?= $(HOME)/.terraform.d/plugins
@@ -27,7 +27,7 @@ export TF_CLI_CONFIG_FILE := $(CURDIR)/scripts/offline.tfrc
 # Tests reach the cloud in the environment only where a recipe sets this itself.
 unexport CLOUDSTACK_TEST_LIVE
 
-.PHONY: build demo test testacc conformance bench lint docs docs-check install uninstall package \
+.PHONY: build demo test sweep testacc conformance bench lint docs docs-check install uninstall package \
 	release-check clean help simulator legacy release-files terraform tofu golangci-lint tfplugindocs
 
 build: ## Build the provider into bin/
@@ -41,6 +41,9 @@ test: terraform tofu ## Run all tests on Terraform and the main ones on OpenTofu
 	TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" $(GO_TEST) -timeout 30m -race $(RACE_PACKAGES)
 	TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" $(GO_TEST) -timeout 30m -race -run '$(RACE_CLI_TESTS)' $(RACE_CLI_PACKAGES)
 	TF_ACC_TERRAFORM_PATH="$(TOOLS)/tofu" $(GO_TEST) -timeout 30m -run '$(OPENTOFU_TESTS)' $(ACCEPTANCE_PACKAGES)
+
+sweep: $(CLI) ## Fail every call of every type in turn, with a second writer and a late server (slow; not in CI)
+	CLOUDSTACK_TEST_SWEEP=1 TF_ACC_TERRAFORM_PATH="$(TOOLS)/$(CLI)" $(GO_TEST) -timeout 60m -run 'Contract$$/^sweep$$' $(TESTFLAGS) ./internal/resources/...
 
 testacc: $(CLI) ## Run the acceptance tests against the real cloud that CLOUDSTACK_API_URL names
 	@: "$${CLOUDSTACK_API_URL:?}" "$${CLOUDSTACK_API_KEY:?}" "$${CLOUDSTACK_SECRET_KEY:?}"
@@ -80,7 +83,7 @@ clean: ## Remove everything that make built or fetched
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
-	@echo "CLI=tofu runs demo, testacc, conformance and bench on OpenTofu."
+	@echo "CLI=tofu runs demo, sweep, testacc, conformance and bench on OpenTofu."
 
 # The packages whose tests drive a CLI.
 ACCEPTANCE_PACKAGES = $(shell go list -f '{{.ImportPath}} {{join .TestImports " "}} {{join .XTestImports " "}} ' ./... \

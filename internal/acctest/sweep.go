@@ -11,6 +11,10 @@ import (
 type Phase struct {
 	Name, Config string
 	Holds        func()
+	// Targets, if set, picks the calls to spoil from those that the phase makes.
+	Targets func([]simulator.Call) []simulator.Call
+	// Tidy does what the output of a failed apply asks of a person: it deletes the object that nothing proved ours.
+	Tidy func(output string)
 }
 
 // Sweep applies the phases in turn, round after round, until the fault has hit each call that a
@@ -23,7 +27,11 @@ func (w *Workspace) Sweep(fault simulator.Fault, phases ...Phase) (hit []Occurre
 		w.cloud.ResetCalls()
 		w.Configure(phase.Config).Apply()
 		phase.Holds()
-		targets[i] = occurrences(w.cloud.Calls())
+		calls := w.cloud.Calls()
+		if phase.Targets != nil {
+			calls = phase.Targets(calls)
+		}
+		targets[i] = occurrences(calls)
 		rounds = max(rounds, len(targets[i]))
 	}
 	for round := 0; round < rounds && !w.t.Failed(); round++ {
@@ -31,7 +39,7 @@ func (w *Workspace) Sweep(fault simulator.Fault, phases ...Phase) (hit []Occurre
 			w.Configure(phase.Config)
 			if round >= len(targets[i]) {
 				w.Apply()
-			} else if target := targets[i][round]; w.applyDespite(fault, target, phase.Name) {
+			} else if target := targets[i][round]; w.applyDespite(fault, target, phase) {
 				hit = append(hit, target)
 			}
 			phase.Holds()
@@ -54,25 +62,30 @@ func occurrences(calls []simulator.Call) (all []Occurrence) {
 }
 
 // applyDespite spoils one call of an apply, and applies again if that failed.
-func (w *Workspace) applyDespite(fault simulator.Fault, target Occurrence, phase string) (hit bool) {
+func (w *Workspace) applyDespite(fault simulator.Fault, target Occurrence, phase Phase) (hit bool) {
 	w.t.Helper()
 	var came func() bool
 	fault.Match, came = target.match()
 	remove := w.cloud.Inject(fault)
 	output, succeeded := w.Try("apply", "-auto-approve")
 	remove()
+	w.cloud.FinishJobs()
 	switch {
 	case came():
-		w.t.Logf("%s: %s failed", phase, target)
+		w.t.Logf("%s: %s failed", phase.Name, target)
 	case !succeeded:
-		w.t.Fatalf("%s failed without a fault:\n%s", phase, output)
+		w.t.Fatalf("%s failed without a fault:\n%s", phase.Name, output)
 	case target.N > 1 && strings.HasPrefix(target.Command, "list"):
 		// The provider reuses a read for a moment, so only a slow run repeats it.
-		w.t.Logf("%s: %s was not made this time", phase, target)
+		w.t.Logf("%s: %s was not made this time", phase.Name, target)
 	default:
-		w.t.Errorf("%s: the fault never hit %s", phase, target)
+		w.t.Errorf("%s: the fault never hit %s", phase.Name, target)
 	}
-	if !succeeded {
+	if !succeeded && phase.Tidy != nil && (Saying("nothing proves").MatchString(output) || Saying("Before you apply again, look for").MatchString(output)) {
+		phase.Tidy(output)
+	}
+	// A change that came late may have undone a later one.
+	if !succeeded || fault.Late > 0 {
 		w.Apply()
 	}
 	return came()

@@ -6,6 +6,7 @@ package contract
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -84,6 +85,7 @@ const (
 	TakeOverInProject Part = "project in the take-over"
 	Project           Part = "project"
 	OrdinaryUser      Part = "ordinary user"
+	SecondWriter      Part = "second writer"
 )
 
 type terms struct {
@@ -137,6 +139,9 @@ func Run[T any](t *testing.T, resourceType string, describe func(*Site) Spec[T],
 		return &trial[T]{t: t, site: site, spec: spec, terms: agreed, resourceType: resourceType, w: site.cloud.Workspace()}
 	}
 	t.Run("life cycle", func(t *testing.T) { start(t, agreed.has(Project)).lifeCycle() })
+	if long := os.Getenv(sweepVariable) != ""; !acctest.Live() && (long || resourceType == alwaysSwept) {
+		t.Run("sweep", func(t *testing.T) { start(t, agreed.has(Project)).sweep(long) })
+	}
 	if old := legacySchema(t, resourceType); old != nil && agreed.has(TakeOver) {
 		t.Run("take-over", func(t *testing.T) { start(t, agreed.has(Project) && agreed.has(TakeOverInProject)).takeOver(old) })
 	}

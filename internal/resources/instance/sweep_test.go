@@ -3,6 +3,7 @@ package instance_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -46,8 +47,15 @@ func (s *sweep) phases() []acctest.Phase {
 			acctest.Equal(cloud, "address", acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "issourcenat", "false").Virtualmachineid, vm.Id)
 		}
 	}
+	releaseStray := func(output string) {
+		for _, address := range acctest.List[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "issourcenat", "false") {
+			if strings.Contains(output, address.Id) {
+				cloud.Do("disassociateIpAddress", "id", address.Id)
+			}
+		}
+	}
 	return []acctest.Phase{
-		{Name: "create", Config: provider + instance(on(0), on(1), `associate_public_ip_address = true`, `user_data = "#!/bin/one"`, `tags = { a = "1" }`,
+		{Name: "create", Tidy: releaseStray, Config: provider + instance(on(0), on(1), `associate_public_ip_address = true`, `user_data = "#!/bin/one"`, `tags = { a = "1" }`,
 			disk("a", `disk_offering = "Small"`)), Holds: holds("web", "Small Instance", "#!/bin/one", "1", "n1", "a:5@1")},
 		{Name: "update", Config: provider + instance(on(0), on(2), `associate_public_ip_address = true`, `user_data = "#!/bin/two"`, `tags = { a = "2" }`,
 			disk("b", `disk_offering = "Medium"`), `name = "renamed"`, `service_offering = "Medium Instance"`, `root_disk_size = 9`),

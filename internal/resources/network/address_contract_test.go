@@ -52,7 +52,7 @@ func TestStaticNATContract(t *testing.T) {
 			Mend:   contract.Replace,
 			Delete: disable,
 		}
-	})
+	}, contract.Without(contract.SecondWriter, "mapping this address to this instance is the same mapping, whoever asks"))
 }
 
 func TestLoadBalancerRuleContract(t *testing.T) {

@@ -91,5 +91,6 @@ func TestAttachVolumeContract(t *testing.T) {
 			Mend:   contract.Replace,
 			Delete: detach,
 		}
-	}, contract.Without(contract.TakeOverInProject, "0.6.0 does not find a project's volume"))
+	}, contract.Without(contract.TakeOverInProject, "0.6.0 does not find a project's volume"),
+		contract.Without(contract.SecondWriter, "attaching this volume to this instance is the same attachment, whoever asks"))
 }
