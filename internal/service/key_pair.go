@@ -71,6 +71,9 @@ func (c *Client) CreateKeyPair(ctx context.Context, projectID, name, publicKey s
 	if api.IsRefusal(err, "already exists") {
 		err = fmt.Errorf("%w. An account or project holds each name and each key once: import the existing pair, or refer to it by name", err)
 	}
+	if _, unproven := errors.AsType[*api.UnprovenError](err); unproven && publicKey == "" {
+		err = fmt.Errorf("%w. If this request generated it, its private key was lost with the answer", err)
+	}
 	return creation, err
 }
 

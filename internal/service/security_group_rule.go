@@ -41,8 +41,8 @@ func (c *Client) GroupRules(ctx context.Context, project, groupID string) (*rule
 		}
 		return rule
 	}
-	l.Add = func(ctx context.Context, rule rules.Rule, isNew func(rules.Rule) bool, exclusive bool) (string, error) {
-		return c.authorize(ctx, group, rule, isNew, exclusive)
+	l.Add = func(ctx context.Context, rule rules.Rule, isNew func(rules.Rule) bool, _ bool) (string, error) {
+		return c.authorize(ctx, group, rule, isNew)
 	}
 	l.Settle = func(ctx context.Context, id string) (string, error) {
 		return api.Settle(ctx, c.api, id, func(result *cloudstack.SecurityGroup) string {
@@ -62,7 +62,7 @@ func (c *Client) GroupRules(ctx context.Context, project, groupID string) (*rule
 	return l, nil
 }
 
-func (c *Client) authorize(ctx context.Context, group *cloudstack.SecurityGroup, rule rules.Rule, isNew func(rules.Rule) bool, exclusive bool) (string, error) {
+func (c *Client) authorize(ctx context.Context, group *cloudstack.SecurityGroup, rule rules.Rule, isNew func(rules.Rule) bool) (string, error) {
 	req, err := c.authorization(ctx, group, rule)
 	if err != nil {
 		return "", err
@@ -83,7 +83,7 @@ func (c *Client) authorize(ctx context.Context, group *cloudstack.SecurityGroup,
 			}
 			return map[string]*cloudstack.SecurityGroup{idIn(now): now}, nil
 		},
-		OnlyNew: true, Marked: exclusive, Parent: group.Id, Unique: true, IDInResult: idIn, ImportID: group.Id,
+		OnlyNew: true, Parent: group.Id, Unique: true, IDInResult: idIn, ImportID: group.Id,
 	})
 	if err != nil {
 		return "", err

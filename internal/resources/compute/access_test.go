@@ -94,7 +94,8 @@ func TestPrivateKeysAreNeitherLostNorShown(t *testing.T) {
 	cloud.Inject(simulator.Fault{Match: simulator.Command("createSSHKeyPair"), Times: 1, AfterActing: true, Drop: true})
 	config := pair("generated", "generated")
 	w := cloud.Workspace().Configure(config)
-	w.Fails("apply", "private key was lost")
+	w.Fails("apply", "nothing proves", "private key was lost")
+	cloud.Do("deleteSSHKeyPair", "name", "generated")
 	w.Apply()
 	if !strings.Contains(w.Object(generated).Text("private_key"), "PRIVATE KEY") {
 		t.Error("the next apply did not bring a private key")
@@ -105,7 +106,7 @@ func TestPrivateKeysAreNeitherLostNorShown(t *testing.T) {
 
 func TestProvidersProjectAppliesOnlyAtCreation(t *testing.T) {
 	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
-	cloud.Inject(simulator.Fault{Match: simulator.Command("createAffinityGroup", "registerSSHKeyPair"), Times: 2, AfterActing: true, Drop: true})
+	cloud.Inject(simulator.Fault{Match: simulator.Command("createAffinityGroup", "registerSSHKeyPair"), Times: 2, Drop: true})
 	config := pair("own", "own", newKey(t).argument("")) + group("spread")
 	w := cloud.Workspace().Configure("provider \"cloudstack\" {\n" + inProject + "\n}\n" + config)
 	w.Apply()

@@ -3,7 +3,6 @@ package compute
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -114,9 +113,6 @@ func (r *keyPairResource) create(ctx context.Context, m *keyPairModel, projectID
 		return err
 	}
 	m.Fingerprint, m.PrivateKey = types.StringValue(made.Fingerprint), values.String(m.PrivateKey, made.PrivateKey)
-	if values.IsEmpty(m.PublicKey) && made.PrivateKey == "" {
-		return errors.New("the pair was generated, but the answer that held its private key was lost; the next apply replaces it")
-	}
 	return nil
 }
 

@@ -29,7 +29,7 @@ func attachmentOf(cloud *acctest.Cloud, kind string) attachment {
 	}
 	front, back := network("front", "10.1.1.1"), network("back", "10.1.2.1")
 	instance := cloud.Make("deployVirtualMachine", "zoneid", zone, "networkids", front, "serviceofferingid", cloud.IDOf("listServiceOfferings", simulator.SmallOffering),
-		"templateid", cloud.IDOf("listTemplates", simulator.Template, "templatefilter", "executable"))
+		"templateid", cloud.IDOf("listTemplates", simulator.Template, "templatefilter", "executable", "zoneid", zone))
 	address, group := cloud.Make("associateIpAddress", "networkid", front), cloud.Make("createSecurityGroup", "name", "web")
 	volume := cloud.Make("createVolume", "name", "data", "zoneid", zone, "diskofferingid", cloud.IDOf("listDiskOfferings", simulator.SmallDisk))
 	nics := func() []cloudstack.Nic {
@@ -164,4 +164,16 @@ func TestAFailedAddressLeavesNoIDForItsNextHolder(t *testing.T) {
 	cloud.Do(a.command, theirs...)
 	w.Destroy()
 	acctest.Equal(cloud, "theirs, after our destroy", a.held(), 1)
+}
+
+func TestPartsWithProofSurviveALostAnswer(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud.Inject(simulator.Fault{Match: simulator.Command("associateIpAddress", "createVolume"), Drop: true, Late: 1})
+	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24", "source_nat_ip = true") +
+		acctest.Instance("web", "lan", `data_disk { disk_offering = "Small" }`))
+	w.Apply()
+	acctest.Equal(cloud, "the source NAT address", w.Object("cloudstack_network.lan").Text("source_nat_ip_id"),
+		acctest.One[api.Named](cloud, "listPublicIpAddresses").ID)
+	acctest.Equal(cloud, "the data disk", w.Object("cloudstack_instance.web").Text("data_disk.0.volume_id"),
+		acctest.One[api.Named](cloud, "listVolumes", "type", "DATADISK").ID)
 }

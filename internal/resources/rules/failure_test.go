@@ -2,6 +2,7 @@ package rules_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,20 +68,27 @@ func TestLostAnswersNeitherOrphanNorDoubleARule(t *testing.T) {
 	for _, acted := range []bool{true, false} {
 		t.Run(fmt.Sprint("acted=", acted), func(t *testing.T) {
 			e := simulated(t)
-			stories := e.stories()
+			// A rule that has appeared is proven ours only in a list that is all ours, which a security group's never is.
+			stories := slices.DeleteFunc(e.stories(), func(s story) bool { return acted && s.kind == "security_group_rule" })
 			for _, command := range []string{open, "createEgressFirewallRule", "createPortForwardingRule", "createNetworkACL", "authorizeSecurityGroupIngress", editACL} {
 				e.Inject(simulator.Fault{Match: simulator.Command(command), Drop: true, AfterActing: acted, Times: 2})
 			}
 			for _, s := range stories {
 				e.Inject(simulator.Fault{Match: simulator.Command(s.deletion), Drop: true, AfterActing: acted, Times: 1})
 			}
-			w := e.Workspace().Configure(e.configure(stories, first))
+			owning := func(blocks func(story) []string) func(story) []string {
+				if !acted {
+					return blocks
+				}
+				return func(s story) []string { return append([]string{"managed = true"}, blocks(s)...) }
+			}
+			w := e.Workspace().Configure(e.configure(stories, owning(first)))
 			w.Apply()
 			for _, s := range stories {
 				e.holds(s.kind, s.before...)
 				e.records(w, s.kind)
 			}
-			w.Configure(e.configure(stories, second)).Apply()
+			w.Configure(e.configure(stories, owning(second))).Apply()
 			for _, s := range stories {
 				e.holds(s.kind, s.after...)
 				e.records(w, s.kind)

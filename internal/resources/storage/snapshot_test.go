@@ -72,7 +72,6 @@ func TestFailedSnapshotIsKeptInState(t *testing.T) {
 	w := cloud.Workspace().Configure(instances("", "one") + disk("data", small, attachedTo("one")) + block("volume_snapshot", "data", ofDisk))
 	w.Fails("apply", "the store is full")
 	acctest.Equal(cloud, "status", w.Object(ofVolume).Status, "tainted")
-	cloud.Inject(simulator.Fault{Match: simulator.Command("createSnapshot"), Times: 1, AfterActing: true, Drop: true})
 	w.Apply()
 	acctest.Equal(cloud, "the one snapshot", acctest.One[cloudstack.Snapshot](cloud, "listSnapshots").Id, w.Object(ofVolume).Text("id"))
 }
