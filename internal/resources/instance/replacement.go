@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
@@ -29,8 +30,8 @@ type successor struct {
 	// Addresses holds, for each network, the IPv4 address that it asks for, if any.
 	Addresses []string `json:"addresses,omitempty"`
 	// Keeps names the data disks whose blocks now say to keep them.
-	Keeps []string `json:"keeps,omitempty"`
-	Expunge   bool     `json:"expunge,omitempty"`
+	Keeps   []string `json:"keeps,omitempty"`
+	Expunge bool     `json:"expunge,omitempty"`
 }
 
 func successorOf(config *model) *successor {
