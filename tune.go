@@ -3,15 +3,17 @@ package main
 import (
 	"log"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 )
 
-const (
-	gcPercent   = 400
-	memoryLimit = 200 << 20
-)
+// heapFloor is how much garbage a small heap may gather between collections.
+const heapFloor = 32 << 20
+
+// ballast counts as live heap, and takes no memory since it is never touched. The Framework makes
+// much short-lived garbage, which a small heap would collect all the time. A memory limit with
+// a high GOGC does the same, until a fleet outgrows the limit and collection never stops.
+var ballast []byte //nolint:unused // It only has to be reachable.
 
 // tune sets defaults that matter on large fleets. The environment overrides each.
 func tune() {
@@ -21,9 +23,7 @@ func tune() {
 			log.Fatal(err)
 		}
 	}
-	// The Framework makes much short-lived garbage. The limit is soft: near it, collection is more frequent.
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(gcPercent)
-		debug.SetMemoryLimit(memoryLimit)
+		ballast = make([]byte, heapFloor)
 	}
 }
