@@ -14,7 +14,7 @@ import (
 
 const (
 	// sweepVariable is set by `make sweep`.
-	sweepVariable = "CLOUDSTACK_TEST_SWEEP"
+	sweepVariable = "TEST_LONG_SWEEP"
 	// alwaysSwept gets the short form in every run, which keeps the sweep itself working.
 	alwaysSwept = "cloudstack_volume"
 )

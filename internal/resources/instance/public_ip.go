@@ -155,6 +155,10 @@ func (e *updater) acquireAddress(ctx context.Context, networkID string) (*clouds
 		}
 		e.m.PublicIPID = types.StringValue(creation.ID)
 		address, err := creation.Wait(ctx)
+		if _, failed := errors.AsType[*api.Error](err); failed {
+			// The server may have released the address, whose ID then passes to its next holder.
+			_ = e.readAddress(ctx)
+		}
 		if err != nil {
 			return nil, err
 		}

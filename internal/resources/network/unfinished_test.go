@@ -177,3 +177,31 @@ func TestPartsWithProofSurviveALostAnswer(t *testing.T) {
 	acctest.Equal(cloud, "the data disk", w.Object("cloudstack_instance.web").Text("data_disk.0.volume_id"),
 		acctest.One[api.Named](cloud, "listVolumes", "type", "DATADISK").ID)
 }
+
+func TestAnInstancesFailedAddressIsNotTakenFromItsNextHolder(t *testing.T) {
+	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud.Inject(simulator.Fault{Match: simulator.Command("associateIpAddress"), JobCode: 530, JobText: "the router is unwell"})
+	lan := acctest.Network("lan", "10.1.1.0/24")
+	w := cloud.Workspace().Configure(lan + acctest.Instance("web", "lan", "associate_public_ip_address = true"))
+	w.Fails("apply", "the router is unwell")
+	theirs := cloud.Make("associateIpAddress", "networkid", w.Object("cloudstack_network.lan").Text("id"))
+	w.Configure(lan).Apply()
+	acctest.Equal(cloud, "theirs, after our destroy", len(acctest.List[api.Named](cloud, "listPublicIpAddresses", "id", theirs, "allocatedonly", "true")), 1)
+}
+
+func TestTheNextApplySettlesACreateThatTimedOut(t *testing.T) {
+	t.Parallel()
+	for _, kind := range []string{"nic", "security_group_rule"} {
+		t.Run(kind, func(t *testing.T) {
+			cloud := acctest.Simulated(t, simulator.Options{})
+			a := attachmentOf(cloud, kind)
+			w := cloud.Workspace()
+			w.TimesOut(acctest.Occurrence{Command: a.command, N: 1}, func(timeouts string) string {
+				return strings.TrimSuffix(a.config, "}\n") + timeouts + "\n}\n"
+			})
+			cloud.FinishJobs()
+			w.Configure(a.config).Applies("1 added, 0 changed, 1 destroyed")
+			acctest.Equal(cloud, "on the server", a.held(), 1)
+		})
+	}
+}

@@ -67,10 +67,10 @@ func (r *creator[T]) recover(ctx context.Context, err error) (*Creation[T], erro
 		switch {
 		case unsure != nil:
 			return nil, fmt.Errorf("%w. %w", r.lost, unsure)
-		case !lost:
+		case !lost && !IsUndelivered(err) && ctx.Err() == nil:
 			// The resend was refused, and not because the first request had arrived after all.
 			return nil, err
-		case retries >= r.client.config.MaxRetries || ctx.Err() != nil || !failure.transient:
+		case !lost || retries >= r.client.config.MaxRetries || ctx.Err() != nil || !failure.transient:
 			return nil, fmt.Errorf("%w. Nothing has appeared so far, but the server may still be working on the request. %s", err, r.advice())
 		case r.Unique:
 			var creation *Creation[T]
@@ -95,8 +95,10 @@ func (r *creator[T]) adopt(ctx context.Context) (string, error) {
 		// Such an object is not there before its job has run.
 		err = r.client.awaitStrayJobs(ctx, r.req)
 	}
-	r.ledger.sending.Lock()
-	defer r.ledger.sending.Unlock()
+	if !r.Marked {
+		r.ledger.sending.Lock()
+		defer r.ledger.sending.Unlock()
+	}
 	if err == nil {
 		found, err = r.list(ctx, r.client)
 	}
