@@ -63,7 +63,7 @@ var otherText = regexp.MustCompile(`^(#!|#cloud-|#ps1|#include|<\?xml|<powershel
 // isOtherText recognises a file that is not in UTF-8: by its first bytes, or as lines that are mostly ASCII.
 func (c Content) isOtherText() bool {
 	latin, _ := charmap.ISO8859_1.NewDecoder().Bytes(c)
-	ascii := Content(slices.DeleteFunc(slices.Clone(c), func(b byte) bool { return b >= utf8.RuneSelf }))
+	ascii := slices.DeleteFunc(slices.Clone(c), func(b byte) bool { return b >= utf8.RuneSelf })
 	return otherText.Match(latin) || bytes.ContainsAny(ascii, " \n") && ascii.IsText() && len(c) >= 8 && len(ascii)*4 >= len(c)*3
 }
 

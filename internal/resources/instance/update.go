@@ -46,7 +46,8 @@ func (r *instanceResource) Update(ctx context.Context, req resource.UpdateReques
 	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *model) error {
 		// The plan lacks these: write-only values, and what it keeps the prior value for.
 		config.Password, config.RootDiskSize, config.userDataModel = written.Password, written.RootDiskSize, plan.withContentOf(&written.userDataModel)
-		e.m, e.plan, e.keepsStorage = m, plan, m.storage.equal(plan.storage)
+		before := m.storage
+		e.m, e.plan, e.keepsStorage = m, plan, before.equal(plan.storage)
 		return e.update(ctx)
 	}, e.readBack)
 	e.private.Imported = e.private.Imported && resp.Diagnostics.HasError()
