@@ -140,9 +140,14 @@ func TestChoosingAmongMatches(t *testing.T) {
 func TestValidateRefusesBadInput(t *testing.T) {
 	acctest.New(t).Workspace().Configure(
 		data("instance.name", filterBlock("naame", "web"))+data("networks.value", filterBlock("name", "web("))+
-			data("zone.nothing")+data("volume.id", set("id", "web"))+data("templates.filter", set("template_filter", "mine")),
+			data("zone.nothing")+data("templates.filter", set("template_filter", "mine")),
 	).Fails("validate", `no filter named "naame"; the nearest is "name". The valid names are: account, ... zone_id`,
-		"missing closing )", "Nothing says which zone to find", `"web" is not an ID`, `got: "mine"`)
+		"missing closing )", "Nothing says which zone to find", `got: "mine"`)
+}
+
+// Validation cannot tell a mock's ID from a mistake, so the plan checks the form.
+func TestPlanRefusesWhatIsNoID(t *testing.T) {
+	acctest.New(t).Workspace().Configure(data("volume.id", set("id", "web"))).Fails("plan", `"web" is not an ID`)
 }
 
 func TestArgumentsKnownOnlyAtApply(t *testing.T) {

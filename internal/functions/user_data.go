@@ -46,7 +46,7 @@ func (f userDataFunction) Definition(_ context.Context, _ function.DefinitionReq
 		Summary:             f.summary,
 		MarkdownDescription: f.description,
 		Parameters: []function.Parameter{
-			function.StringParameter{Name: "content", MarkdownDescription: "Plain text, or the base64 of text or of gzip data."},
+			function.StringParameter{Name: "content", MarkdownDescription: "Plain text, or the base64 of text in any encoding or of gzip data."},
 		},
 		Return: function.StringReturn{},
 	}

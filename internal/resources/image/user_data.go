@@ -57,7 +57,7 @@ func (r *userDataResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 			"id":   attrs.ID(),
 			"name": attrs.RequiresReplace(attrs.Required("The name.", validate.NotEmpty)),
 			"userdata": schema.StringAttribute{
-				MarkdownDescription: "The content: plain text, or the base64 of text or of gzip data. Changing the content forces a replacement.",
+				MarkdownDescription: "The content: plain text, or the base64 of text in any encoding or of gzip data. Changing the content forces a replacement.",
 				Optional:            true,
 				Validators:          []validator.String{validate.NotEmpty, validate.UserDataSize, stringvalidator.ExactlyOneOf(path.MatchRoot("userdata_wo"))},
 				PlanModifiers:       []planmodifier.String{modify.SameUserData},

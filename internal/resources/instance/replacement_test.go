@@ -226,3 +226,18 @@ func TestScriptsInOtherEncodingsReachTheGuestAsTheyAre(t *testing.T) {
 	}
 	w.PlansEmpty()
 }
+
+// An earlier release took such base64 for text, and encoded it again.
+func TestAScriptThatWasEncodedTwiceRestartsNothing(t *testing.T) {
+	cloud := simulated(t)
+	script := encoded("#!/bin/sh\necho caf\xe9\n")
+	edited := func(arguments string) string { return config(fmt.Sprintf("user_data = %q\n%s", script, arguments)) }
+	w := cloud.Workspace().Configure(edited(""))
+	w.Apply()
+	cloud.Do("updateVirtualMachine", "id", held(cloud).Id, "userdata", encoded(script))
+	w.PlansEmpty()
+
+	w.Configure(edited("allow_stop_for_update = false\n" + `tags = { role = "web" }`)).Applies("0 added, 1 changed, 0 destroyed")
+	acctest.Equal(cloud, "user data", heldUserData(cloud), script)
+	w.PlansEmpty()
+}

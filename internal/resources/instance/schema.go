@@ -88,7 +88,7 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"password_wo":         writeOnly("The administrator's password, kept out of the plan and the state. Needs a password-enabled template and CloudStack 4.19."),
 			"password_wo_version": version("password_wo"),
 
-			"user_data": attrs.WithPlanModifiers(attrs.Optional("User data: plain text, or the base64 of text or of gzip data. Both forms are the same content.", validate.UserDataSize),
+			"user_data": attrs.WithPlanModifiers(attrs.Optional("User data: plain text, or the base64 of text in any encoding or of gzip data. Both forms are the same content.", validate.UserDataSize),
 				modify.SameUserData, keepLegacyHash),
 			"user_data_base64": schema.StringAttribute{
 				MarkdownDescription: "User data as the base64 of any bytes.",

@@ -132,11 +132,13 @@ func TestBadArgumentsAreRefusedWhilePlanning(t *testing.T) {
 		return block(rule, append(arguments, `name = "n"`, "ip_address_id = "+id, "private_port = 80")...)
 	}
 	w := cloud.Workspace()
-	w.Configure(network("a", `cidr = "2001:db8::/64"`, `gateway = "10.0.0"`, `ip6cidr = "10.0.0.0/8"`, `acl_id = "default_allow"`)+
-		balancer(`algorithm = "random"`, `public_port = 70000`, `member_ids = ["web"]`, `cidrlist = ["10.0.0.1"]`)+
+	w.Configure(network("a", `cidr = "2001:db8::/64"`, `gateway = "10.0.0"`, `ip6cidr = "10.0.0.0/8"`)+
+		balancer(`algorithm = "random"`, `public_port = 70000`, `member_ids = []`, `cidrlist = ["10.0.0.1"]`)+
 		block(nic, "network_id = "+id, `virtual_machine_id = ""`, `mac_address = "02-00"`),
-	).Fails("plan", "not an IPv4 CIDR", "not an IPv4 address", "not an IPv6 CIDR", "neither `none` nor an ID",
-		`"random"`, "between 1 and 65535", `"web" is not an ID`, `"10.0.0.1" is not a CIDR`, "at least 1", "not a MAC address")
+	).Fails("plan", "not an IPv4 CIDR", "not an IPv4 address", "not an IPv6 CIDR",
+		`"random"`, "between 1 and 65535", `"10.0.0.1" is not a CIDR`, "at least 1", "not a MAC address")
+	w.Configure(network("a", `acl_id = "default_allow"`)+balancer(`algorithm = "source"`, `public_port = 80`, `member_ids = ["web"]`)).
+		Fails("plan", "neither `none` nor an ID", `"web" is not an ID`)
 	w.Configure(network("a", `gateway = "10.0.0.1"`)+network("b", `cidr = "10.0.0.0/24"`, `endip = "10.0.1.9"`)+
 		network("c", `cidr = "10.0.0.0/24"`, `startip = "10.0.0.9"`, `endip = "10.0.0.8"`)+network("d", "acl_id = "+id)+
 		block("cloudstack_ipaddress.a", "network_id = "+id, "vpc_id = "+id)+block("cloudstack_ipaddress.b")+

@@ -141,13 +141,14 @@ func TestBadRulesAreRefusedBeforeThePlan(t *testing.T) {
 	config := e.declare("firewall", tcp("10.0.0.0", "22"), tcp("10.0.0.0/8", "90-80", "65536"), tcp("::/0", "1-100"), tcp("::/0", "80"),
 		rule(anywhere+`protocol = "udp"`), rule(anywhere+`protocol = "all"`), rule(`protocol = "icmp"; cidr_list = []; ports = ["7"]`)) +
 		e.declare("egress_firewall", rule(`protocol = "all"; ports = ["22"]`)) +
-		e.declare("port_forward", forward(80, 80, e.machines[0], "public_end_port = 81"), forward(22, 22, "web")) +
+		e.declare("port_forward", forward(80, 80, e.machines[0], "public_end_port = 81")) +
 		e.declare("security_group_rule", rule(`protocol = "all"`), rule(anywhere+`protocol = "256"`)) +
 		e.declare("network_acl_rule", rule(anywhere+`protocol = "tcp"; port = "1"; ports = ["2"]`), rule(anywhere+`protocol = "all"; icmp_type = 8`)) +
 		e.declare("network_acl_ruleset", numbered(7, "22"), numbered(7, "80"))
 	e.Workspace().Configure(config).Fails("validate",
 		`"10.0.0.0" is not a CIDR`, `"90-80" is not a port`, `"65536" is not a port`, "cannot hold both [tcp 1-100 from ::/0] and [tcp 80 from ::/0]",
 		"a udp rule needs `ports`", `got: "all"`, "must contain at least 1 elements",
-		"would not be limited to 22", "rising ranges of one length", `"web" is not an ID`, "needs an entry in `cidr_list`", `"256" is not tcp`,
+		"would not be limited to 22", "rising ranges of one length", "needs an entry in `cidr_list`", `"256" is not tcp`,
 		"`port` or `ports`, not both", "cannot hold both [number 7:")
+	e.Workspace().Configure(e.declare("port_forward", forward(22, 22, "web"))).Fails("plan", `"web" is not an ID`)
 }

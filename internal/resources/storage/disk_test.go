@@ -99,7 +99,8 @@ func TestStorageRefusesBadInputWhilePlanning(t *testing.T) {
 	).Fails("plan", "`delete_protection` needs CloudStack 4.20", "needs `disk_offering`", "needs `virtual_machine_id`",
 		"`zone_id` must be set", "`zone_ids` needs CloudStack 4.19", "gives 30 as the hour")
 	w.Configure(block("snapshot_policy", "a", `volume_id = "data"`, daily, `max_snaps = 1`, `schedule = "30"`, `timezone = "Berlin"`)).
-		Fails("validate", "is not an ID", "has no hour", "is not a time zone")
+		Fails("validate", "has no hour", "is not a time zone")
+	w.Configure(block("snapshot_policy", "a", `volume_id = "data"`, daily, `max_snaps = 1`, `schedule = "30:02"`, utc)).Fails("plan", "is not an ID")
 	w.Configure(disk("a", `disk_offering = "Custom"`)+disk("b", small, `size = 2`)).Fails("apply", "Set `size`", "gives 5 GiB")
 	acctest.Equal(cloud, "volumes made", len(acctest.List[cloudstack.Volume](cloud, "listVolumes")), 0)
 }
