@@ -43,7 +43,7 @@ test: terraform tofu ## Run all tests on Terraform and the main ones on OpenTofu
 	TF_ACC_TERRAFORM_PATH="$(TOOLS)/tofu" $(GO_TEST) -timeout 30m -run '$(OPENTOFU_TESTS)' $(ACCEPTANCE_PACKAGES)
 
 sweep: $(CLI) ## Fail every call of every type in turn, with a second writer and a late server (slow; not in CI)
-	TEST_LONG_SWEEP=1 TF_ACC_TERRAFORM_PATH="$(TOOLS)/$(CLI)" $(GO_TEST) -timeout 60m -run 'Contract$$/^sweep$$' $(TESTFLAGS) ./internal/resources/...
+	TEST_LONG_SWEEP=1 TF_ACC_TERRAFORM_PATH="$(TOOLS)/$(CLI)" $(GO_TEST) -timeout 60m -run 'Contract$$/^sweep$$|^TestSweep$$/late' $(TESTFLAGS) ./internal/resources/...
 
 testacc: $(CLI) ## Run the acceptance tests against the real cloud that CLOUDSTACK_API_URL names
 	@: "$${CLOUDSTACK_API_URL:?}" "$${CLOUDSTACK_API_KEY:?}" "$${CLOUDSTACK_SECRET_KEY:?}"

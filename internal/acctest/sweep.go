@@ -1,11 +1,17 @@
 package acctest
 
 import (
+	"os"
 	"slices"
 	"strings"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
+
+// LongSweep reports whether the tests run under `make sweep`.
+func LongSweep() bool {
+	return os.Getenv("TEST_LONG_SWEEP") != ""
+}
 
 // Phase is a configuration, and a check of what the server must hold once it is applied.
 type Phase struct {
@@ -13,8 +19,8 @@ type Phase struct {
 	Holds        func()
 	// Targets, if set, picks the calls to spoil from those that the phase makes.
 	Targets func([]simulator.Call) []simulator.Call
-	// Tidy does what the output of a failed apply asks of a person: it deletes the object that nothing proved ours.
-	Tidy func(output string)
+	// Tidy deletes the object that nothing proved ours. It is called only if a failed apply asks a person to.
+	Tidy func()
 }
 
 // Sweep applies the phases in turn, round after round, until the fault has hit each call that a
@@ -82,7 +88,7 @@ func (w *Workspace) applyDespite(fault simulator.Fault, target Occurrence, phase
 		w.t.Errorf("%s: the fault never hit %s", phase.Name, target)
 	}
 	if !succeeded && phase.Tidy != nil && (Saying("nothing proves").MatchString(output) || Saying("Before you apply again, look for").MatchString(output)) {
-		phase.Tidy(output)
+		phase.Tidy()
 	}
 	// A change that came late may have undone a later one.
 	if !succeeded || fault.Late > 0 {

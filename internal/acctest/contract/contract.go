@@ -6,7 +6,6 @@ package contract
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -139,7 +138,7 @@ func Run[T any](t *testing.T, resourceType string, describe func(*Site) Spec[T],
 		return &trial[T]{t: t, site: site, spec: spec, terms: agreed, resourceType: resourceType, w: site.cloud.Workspace()}
 	}
 	t.Run("life cycle", func(t *testing.T) { start(t, agreed.has(Project)).lifeCycle() })
-	if long := os.Getenv(sweepVariable) != ""; !acctest.Live() && (long || resourceType == alwaysSwept) {
+	if long := acctest.LongSweep(); !acctest.Live() && (long || resourceType == alwaysSwept) {
 		t.Run("sweep", func(t *testing.T) { start(t, agreed.has(Project)).sweep(long) })
 	}
 	if old := legacySchema(t, resourceType); old != nil && agreed.has(TakeOver) {

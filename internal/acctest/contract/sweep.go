@@ -12,12 +12,8 @@ import (
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
-const (
-	// sweepVariable is set by `make sweep`.
-	sweepVariable = "TEST_LONG_SWEEP"
-	// alwaysSwept gets the short form in every run, which keeps the sweep itself working.
-	alwaysSwept = "cloudstack_volume"
-)
+// alwaysSwept gets the short form in every run, which keeps the sweep itself working.
+const alwaysSwept = "cloudstack_volume"
 
 type picker = func([]simulator.Call) []simulator.Call
 
@@ -64,7 +60,7 @@ func (r *trial[T]) sweepWith(fault simulator.Fault, retries int, ofCreate, later
 	phase := func(name string, stage Stage, targets picker) acctest.Phase {
 		return acctest.Phase{
 			Name: name, Config: providerWith(retries) + r.block("it", stage.Config), Targets: targets,
-			Holds: func() { r.holds(name, stage) }, Tidy: func(string) { r.deleteTheOnlyOne(name) },
+			Holds: func() { r.holds(name, stage) }, Tidy: func() { r.deleteTheOnlyOne(name) },
 		}
 	}
 	phases := []acctest.Phase{phase("create", r.spec.Create, ofCreate)}

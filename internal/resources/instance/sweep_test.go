@@ -3,7 +3,6 @@ package instance_test
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -31,9 +30,8 @@ func newSweep(t *testing.T) *sweep {
 	return s
 }
 
-func (s *sweep) phases() []acctest.Phase {
-	// Without retries, every fault reaches the resource.
-	const provider = "provider \"cloudstack\" { max_retries = 0 }\n"
+func (s *sweep) phases(retries int) []acctest.Phase {
+	provider := fmt.Sprintf("provider \"cloudstack\" { max_retries = %d }\n", retries)
 	cloud := s.cloud
 	on := func(i int) string { return block("network_interface", "network_id = "+quoted(s.networks[i])) }
 	holds := func(name, offering, script, tag, network string, disks ...string) func() {
@@ -47,9 +45,9 @@ func (s *sweep) phases() []acctest.Phase {
 			acctest.Equal(cloud, "address", acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "issourcenat", "false").Virtualmachineid, vm.Id)
 		}
 	}
-	releaseStray := func(output string) {
+	releaseStray := func() {
 		for _, address := range acctest.List[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "issourcenat", "false") {
-			if strings.Contains(output, address.Id) {
+			if address.Id != s.w.Object(web).Text("public_ip_id") {
 				cloud.Do("disassociateIpAddress", "id", address.Id)
 			}
 		}
@@ -70,13 +68,18 @@ func (s *sweep) phases() []acctest.Phase {
 func TestSweep(t *testing.T) {
 	t.Parallel()
 	gateway := answer(502, "<html><title>Bad Gateway</title></html>")
-	for name, fault := range map[string]simulator.Fault{
+	faults := map[string]simulator.Fault{
 		"before the server acts": {Handler: gateway},
 		"after the server acts":  {Handler: gateway, AfterActing: true},
-	} {
+	}
+	if acctest.LongSweep() {
+		faults["the server acts late"] = simulator.Fault{Drop: true, Late: 2}
+	}
+	for name, fault := range faults {
 		t.Run(name, func(t *testing.T) {
 			s := newSweep(t)
-			hit := s.w.Sweep(fault, s.phases()...)
+			// Without retries, every fault reaches the resource. A late one gets enough to outlast it.
+			hit := s.w.Sweep(fault, s.phases(fault.Late)...)
 			for _, command := range []string{"deployVirtualMachine", "createVolume", "associateIpAddress", "stopVirtualMachine", "startVirtualMachine", "disassociateIpAddress"} {
 				acctest.Equal(s.cloud, "the sweep reached "+command, slices.Contains(hit, acctest.Occurrence{Command: command, N: 1}), true)
 			}

@@ -39,7 +39,9 @@ func TestDiskContract(t *testing.T) {
 				s.Do("deleteTags", "resourceids", v.Id, "resourcetype", "Volume")
 			},
 			Delete: func(v cloudstack.Volume) {
-				s.Do("detachVolume", "id", v.Id)
+				if v.Virtualmachineid != "" {
+					s.Do("detachVolume", "id", v.Id)
+				}
 				s.Do("deleteVolume", "id", v.Id)
 			},
 		}

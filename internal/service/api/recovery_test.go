@@ -15,9 +15,9 @@ func status(code int) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(code) }
 }
 
-func (r *rig) ids(command string, params ...string) (ids []string) {
+func (r *rig) ids(command string) (ids []string) {
 	r.t.Helper()
-	reply, err := r.Do(r.role, command, params...)
+	reply, err := r.Do(r.role, command)
 	must(r.t, err)
 	for _, row := range api.Rows(reply) {
 		object, err := api.Decode[api.Named](row)
