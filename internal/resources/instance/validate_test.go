@@ -25,7 +25,6 @@ func TestBadInputIsRefusedOnTheAttribute(t *testing.T) {
 		{"affinity_group_ids = [" + id + "]\naffinity_group_names = [\"b\"]", "affinity_group_names", "conflicts"},
 		{"ip_address = \"10.0.0.1\"\n" + block("network_interface", "network_id = "+id), "ip_address", "conflicts with `network_interface`"},
 		{`ip_address = "10.0.0.256"`, "ip_address", "not an IPv4 address"},
-		{`network_id = "front"`, "network_id", "not an ID"},
 		{`nicnetworklist = { nic = "1" }`, "nicnetworklist", "needs the keys"},
 		{`details = { memory = "4G" }`, "details", "whole number"},
 		{"memory = 512\ndetails = { memory = \"1024\" }", "memory", "conflicts with the key"},
@@ -71,6 +70,7 @@ func TestNamesThatDoNotResolve(t *testing.T) {
 	w := cloud.Workspace()
 	w.Configure(config(`service_offering = "Smal Instance"`)).Fails("apply", `no service offering is named "Smal Instance"; the nearest names are "Small Instance"`)
 	w.Configure(config(`template = "twin"`)).Fails("apply", append(twins, "is ambiguous")...)
+	w.Configure(config(`network_id = "front"`)).Fails("plan", `network_id = "front" ... "front" is not an ID`)
 	w.Configure(config(`zone = null`)).Fails("plan", "`zone` must be set")
 	w.Configure(config(block("data_disk", `disk_offering = "Tiny"`))).Fails("apply", `no disk offering is named "Tiny"`)
 	acctest.Equal(cloud, "deployments", calls(cloud, "deployVirtualMachine"), 0)
