@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/resources/instance/fastpath"
@@ -48,6 +49,8 @@ type instance struct {
 	diags   *diag.Diagnostics
 	// vm is the server's latest description.
 	vm *cloudstack.VirtualMachine
+	// root is the volume of root_volume_id, if a refresh has read it already.
+	root *cloudstack.Volume
 }
 
 func newInstance(ctx context.Context, provider *kit.Provider, m *model, private kit.PrivateState, diags *diag.Diagnostics) *instance {
@@ -66,7 +69,13 @@ func (*instanceResource) ReadModel(ctx context.Context, provider *kit.Provider, 
 	x.private.DefaultNetwork = cmp.Or(x.private.DefaultNetwork, m.NetworkID.ValueString())
 	x.private.RootSize = cmp.Or(x.private.RootSize, m.RootDiskSize.ValueInt64())
 
-	err := x.fetch(ctx)
+	// Read side by side, the listings of instances and of volumes overlap.
+	var beside errgroup.Group
+	beside.Go(func() (err error) {
+		x.root, err = x.volume(ctx, m.RootVolumeID)
+		return err
+	})
+	err := cmp.Or(x.fetch(ctx), beside.Wait())
 	if err == nil {
 		err = x.read(ctx)
 		x.warnOfOtherTemplate()

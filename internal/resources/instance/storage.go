@@ -49,6 +49,9 @@ func (x *instance) rootVolume(ctx context.Context) (*cloudstack.Volume, error) {
 	isRoot := func(v *cloudstack.Volume) bool {
 		return v != nil && v.Type == service.RootVolume && v.Virtualmachineid == x.vm.Id
 	}
+	if isRoot(x.root) {
+		return x.root, nil
+	}
 	if volume, err := x.volume(ctx, x.m.RootVolumeID); err != nil || isRoot(volume) {
 		return volume, err
 	}
