@@ -15,8 +15,8 @@ const profileType = "AutoScaleVmProfile"
 func detailPart() cloud.Part {
 	return cloud.Part{
 		Commands: []cloud.Command{
-			{Name: "addResourceDetail", Class: "volume.AddResourceDetailCmd", Params: "resourceid! resourcetype! details:map!", Run: onDetails(addDetails)},
-			{Name: "removeResourceDetail", Class: "volume.RemoveResourceDetailCmd", Params: "resourceid! resourcetype! key", Run: onDetails(removeDetails)},
+			{Name: "addResourceDetail", Admin: true, Class: "volume.AddResourceDetailCmd", Params: "resourceid! resourcetype! details:map!", Run: onDetails(addDetails)},
+			{Name: "removeResourceDetail", Admin: true, Class: "volume.RemoveResourceDetailCmd", Params: "resourceid! resourcetype! key", Run: onDetails(removeDetails)},
 			{Name: "listResourceDetails", Since: "4.2", Params: cloud.ScopeParams + "resourceid resourcetype!", Run: onDetails(listDetails)},
 		},
 		Replies: cloud.Replies{"listResourceDetails": reflect.TypeFor[detailReply]()},

@@ -19,7 +19,7 @@ func domainPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "listDomains", AnyAdmin: true, Params: cloud.PageParams + "id:domain name listall:bool details:list", Run: listDomains},
 			{Name: "createDomain", AnyAdmin: true, Params: "name! domainid networkdomain parentdomainid:domain", Run: createDomain},
-			{Name: "updateDomain", AnyAdmin: true, Params: "id:domain! name networkdomain", Run: updateDomain},
+			{Name: "updateDomain", Admin: true, Params: "id:domain! name networkdomain", Run: updateDomain},
 			{Name: "moveDomain", Since: "4.19.0.0", Admin: true, Params: "domainid:domain! parentdomainid:domain!", Run: moveDomain},
 			{Name: "deleteDomain", AnyAdmin: true, Class: "domain.DeleteDomainCmd", Params: "id:domain! cleanup:bool", Run: deleteDomain},
 		},

@@ -16,7 +16,7 @@ func userPart() cloud.Part {
 			{Name: "listUsers", Params: cloud.DomainParams + "id:user username", Run: listUsers},
 			{Name: "createUser", AnyAdmin: true, Params: newUserParams + "account!", Run: createUser},
 			{Name: "updateUser", Params: "id:user! username password email firstname lastname userapikey usersecretkey", Run: updateUser},
-			{Name: "moveUser", Since: "4.11", AnyAdmin: true, Params: "id:user! account", Run: moveUser},
+			{Name: "moveUser", Since: "4.11", Admin: true, Params: "id:user! account", Run: moveUser},
 			{Name: "deleteUser", AnyAdmin: true, Params: "id:user!", Run: deleteUser},
 			{Name: "getUserKeys", Since: "4.10.0", Params: "id:user!", Run: getUserKeys},
 			{Name: "registerUserKeys", Params: "id:user!", Run: registerUserKeys},

@@ -58,10 +58,10 @@ func providerPart() cloud.Part {
 				providers.Remove(r, cloud.Arg[*provider](r, "id"))
 				return cloud.Success()
 			}},
-			{Name: "listVirtualRouterElements", Admin: true, Params: elementParams, Run: listElements("virtualrouterelement", false)},
-			{Name: "listInternalLoadBalancerElements", Since: "4.2.0", Admin: true, Params: elementParams, Run: listElements("internalloadbalancerelement", true)},
-			{Name: "configureVirtualRouterElement", Admin: true, Class: "router.ConfigureVirtualRouterElementCmd", Params: "id:element! enabled:bool!", Run: configureElement},
-			{Name: "configureInternalLoadBalancerElement", Since: "4.2.0", Admin: true, Class: "internallb.ConfigureInternalLoadBalancerElementCmd",
+			{Name: "listVirtualRouterElements", AnyAdmin: true, Params: elementParams, Run: listElements("virtualrouterelement", false)},
+			{Name: "listInternalLoadBalancerElements", Since: "4.2.0", AnyAdmin: true, Params: elementParams, Run: listElements("internalloadbalancerelement", true)},
+			{Name: "configureVirtualRouterElement", AnyAdmin: true, Class: "router.ConfigureVirtualRouterElementCmd", Params: "id:element! enabled:bool!", Run: configureElement},
+			{Name: "configureInternalLoadBalancerElement", Since: "4.2.0", AnyAdmin: true, Class: "internallb.ConfigureInternalLoadBalancerElementCmd",
 				Params: "id:element! enabled:bool!", Run: configureElement},
 		},
 		Replies: cloud.Replies{"listNetworkServiceProviders": reflect.TypeFor[providerReply](), "listVirtualRouterElements": reflect.TypeFor[elementReply]()},

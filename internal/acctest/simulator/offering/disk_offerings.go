@@ -33,10 +33,10 @@ func diskOfferingPart() cloud.Part {
 		Kinds: []*cloud.Kind{DiskOfferings.Kind},
 		Commands: []cloud.Command{
 			{Name: "listDiskOfferings", Params: listParams + "id:diskoffering", Run: listDiskOfferings},
-			{Name: "createDiskOffering", Admin: true, Run: createDiskOffering, Params: createScope + diskParams + `name! displaytext!<4.19#4096 disksize:int customized:bool
+			{Name: "createDiskOffering", AnyAdmin: true, Run: createDiskOffering, Params: createScope + diskParams + `name! displaytext!<4.19#4096 disksize:int customized:bool
 			customizediops:bool disksizestrictness:bool@4.17 displayoffering:bool tags#4096`},
-			{Name: "updateDiskOffering", Admin: true, Params: "id:diskoffering! displayoffering:bool tags@4.15" + updateText + "#4096", Run: updateDiskOffering},
-			{Name: "deleteDiskOffering", Admin: true, Params: "id:diskoffering!", Run: func(r *cloud.Request) (cloud.Body, error) {
+			{Name: "updateDiskOffering", AnyAdmin: true, Params: "id:diskoffering! displayoffering:bool tags@4.15" + updateText + "#4096", Run: updateDiskOffering},
+			{Name: "deleteDiskOffering", AnyAdmin: true, Params: "id:diskoffering!", Run: func(r *cloud.Request) (cloud.Body, error) {
 				DiskOfferings.Remove(r, cloud.Arg[*Disk](r, "id"))
 				return cloud.Success()
 			}},

@@ -38,14 +38,14 @@ func serviceOfferingPart() cloud.Part {
 		Kinds: []*cloud.Kind{ServiceOfferings.Kind},
 		Commands: []cloud.Command{
 			{Name: "listServiceOfferings", Params: listParams + "id:offering issystem:bool", Run: listOfferings},
-			{Name: "createServiceOffering", Admin: true, Run: createOffering, Params: createScope + diskParams + `name! displaytext!<4.19 cpunumber:int cpuspeed:int memory:int
+			{Name: "createServiceOffering", AnyAdmin: true, Run: createOffering, Params: createScope + diskParams + `name! displaytext!<4.19 cpunumber:int cpuspeed:int memory:int
 			customized:bool@4.13 mincpunumber:int@4.13 maxcpunumber:int@4.13 minmemory:int@4.13 maxmemory:int@4.13 offerha:bool
 			rootdisksize:int@4.15 dynamicscalingenabled:bool@4.16 limitcpuuse:bool isvolatile:bool hosttags tags deploymentplanner networkrate:int
 			diskofferingid:diskoffering@4.17 diskofferingstrictness:bool@4.17 encryptroot:bool@4.18 serviceofferingdetails:map
 			customizediops:bool@4.4 miniops:int@4.4 maxiops:int@4.4 hypervisorsnapshotreserve:int@4.4`},
-			{Name: "updateServiceOffering", Admin: true, Run: updateOffering,
+			{Name: "updateServiceOffering", AnyAdmin: true, Run: updateOffering,
 				Params: "id:offering! hosttags@4.16 storagetags@4.16 domainid#4096 zoneid@4.13 purgeresources:bool@4.20" + updateText},
-			{Name: "deleteServiceOffering", Admin: true, Params: "id:offering!", Run: func(r *cloud.Request) (cloud.Body, error) {
+			{Name: "deleteServiceOffering", AnyAdmin: true, Params: "id:offering!", Run: func(r *cloud.Request) (cloud.Body, error) {
 				ServiceOfferings.Remove(r, cloud.Arg[*Service](r, "id"))
 				return cloud.Success()
 			}},

@@ -54,8 +54,8 @@ func configurationPart() cloud.Part {
 	}
 	return cloud.Part{
 		Commands: []cloud.Command{
-			{Name: "listConfigurations", Admin: true, Params: cloud.PageParams + scopeParams + "imagestoreuuid:imagestore name category", Run: listSettings},
-			{Name: "updateConfiguration", Admin: true, Params: scopeParams + "imagestoreuuid:imagestore name! value#4096", Run: updateSetting},
+			{Name: "listConfigurations", AnyAdmin: true, Params: cloud.PageParams + scopeParams + "imagestoreuuid:imagestore name category", Run: listSettings},
+			{Name: "updateConfiguration", AnyAdmin: true, Params: scopeParams + "imagestoreuuid:imagestore name! value#4096", Run: updateSetting},
 			{Name: "resetConfiguration", Since: "4.16.0", Admin: true, Params: scopeParams + "imagestoreid:imagestore name!", Run: resetSetting},
 		},
 		Replies:  cloud.Replies{"listConfigurations": reflect.TypeFor[settingReply]()},

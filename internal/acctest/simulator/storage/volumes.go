@@ -24,7 +24,7 @@ func volumePart() cloud.Part {
 				Params: sizeParams + "id:volume! diskofferingid:diskoffering shrinkok:bool automigrate:bool@4.20.1"},
 			{Name: "changeOfferingForVolume", Since: "4.17", Class: "volume.ChangeOfferingForVolumeCmd", Subject: "id", Run: changeVolumeOffering,
 				Params: sizeParams + "id:volume! diskofferingid:diskoffering! shrinkok:bool automigrate:bool"},
-			{Name: "updateVolume", Class: "volume.UpdateVolumeCmd", Subject: "id", Params: "id:volume name@4.16 deleteprotection:bool@4.20.0", Run: updateVolume},
+			{Name: "updateVolume", Admin: true, Class: "volume.UpdateVolumeCmd", Subject: "id", Params: "id:volume name@4.16 deleteprotection:bool@4.20.0", Run: updateVolume},
 			{Name: "deleteVolume", Params: "id:volume!", Run: deleteVolume},
 			{Name: "destroyVolume", Since: "4.14.0", Class: "volume.DestroyVolumeCmd", Subject: "id", Params: "id:volume! expunge:bool@4.6.0", Run: destroyVolume},
 			{Name: "listVolumes", Run: listVolumes, Params: cloud.TaggedParams + `id:volume ids:[]volume@4.9 name type state zoneid:zone virtualmachineid:vm
