@@ -35,7 +35,7 @@ type volumeReply struct {
 	OfferingID       string           `json:"serviceofferingid,omitempty"`
 	OfferingName     string           `json:"serviceofferingname,omitempty"`
 	TemplateID       string           `json:"templateid,omitempty"`
-	SnapshotID       string           `json:"snapshotid,omitempty"`
+	SnapshotID       string           `json:"snapshotid,omitempty"` // only in the result of createVolume
 	Tags             []cloud.TagReply `json:"tags"`
 }
 
@@ -44,7 +44,7 @@ func describeVolume(c *cloud.Cloud, v *instance.Volume) volumeReply {
 		IdentityReply: v.Identity(), OwnerFields: v.Owner.Fields(), ZoneFields: v.Zone.Fields(), Type: v.TypeName(), State: v.State,
 		Created: cloud.Stamp(v.Created), Size: v.GiB * cloud.Gibibyte, MinIOPS: v.MinIOPS, MaxIOPS: v.MaxIOPS, StorageType: "shared",
 		ProvisioningType: "thin", Destroyed: v.State == instance.VolumeDestroyed, Display: true, DeleteProtection: cloud.Newer(c, "4.20", &v.Protected),
-		TemplateID: cloud.IDOf(v.Template), SnapshotID: v.SnapshotID, Tags: v.TagReplies(),
+		TemplateID: cloud.IDOf(v.Template), Tags: v.TagReplies(),
 	}
 	if o := v.Offering; o != nil {
 		reply.DiskOfferingID, reply.DiskOfferingName, reply.DiskOfferingText = o.ID, o.Name, o.DisplayText

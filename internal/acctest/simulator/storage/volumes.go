@@ -55,9 +55,13 @@ func createVolume(r *cloud.Request) (cloud.Work, error) {
 		}
 		v.State = instance.VolumeReady
 		if vm := cloud.Arg[*instance.VM](r, "virtualmachineid"); vm != nil {
-			return attachTo(r, vm, v)
+			if _, err := attachTo(r, vm, v); err != nil {
+				return nil, err
+			}
 		}
-		return cloud.Wrap("volume", describeVolume(r.Cloud, v))
+		reply := describeVolume(r.Cloud, v)
+		reply.SnapshotID = v.SnapshotID
+		return cloud.Wrap("volume", reply)
 	}}, nil
 }
 
