@@ -26,7 +26,7 @@ func listPart() cloud.Part {
 			Params: cloud.TaggedParams + `id:vm ids:[]vm@4.4 name state zoneid:zone networkid:network vpcid:vpc templateid:template hypervisor
 			serviceofferingid:offering@4.4 affinitygroupid:affinitygroup securitygroupid:securitygroup@4.15 keypair haenable:bool@4.15
 			hostid:host^ clusterid:cluster^@4.16.0 podid:pod^ userdataid:userdata@4.20.1 leased:bool@4.21.0 displayvm:bool^@4.4
-			details:list userdata:bool@4.18.0.0 retrieveonlyresourcecount:bool@4.19`,
+			details:list userdata:bool@4.18.0.0 retrieveonlyresourcecount:bool@4.19 autoscalevmgroupid:autoscalegroup@4.18.0`,
 		}},
 		Replies: cloud.Replies{"listVirtualMachines": reflect.TypeFor[Reply]()},
 	}
@@ -263,6 +263,7 @@ func vmFields(r *cloud.Request) cloud.Fields[*VM] {
 		"networkid": among("networkid", func(vm *VM) []string {
 			return cloud.Each(vm.nics, func(card *NIC) string { return card.network.ID })
 		}),
+		"autoscalevmgroupid": func(vm *VM) string { return cloud.IDOf(vm.ScaledBy) },
 		"vpcid": among("vpcid", func(vm *VM) []string {
 			return cloud.Each(vm.nics, func(card *NIC) string { return cloud.IDOf(card.network.VPC) })
 		}),

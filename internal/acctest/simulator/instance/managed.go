@@ -12,6 +12,7 @@ func Launch(r *cloud.Request, name string, owner *cloud.Account, o *offering.Ser
 	vm := &VM{
 		Record: cloud.Record{Name: name, Owner: owner, Zone: n.Zone}, Size: o.Size, State: Stopped, Offering: o,
 		template: t, Hypervisor: t.Hypervisor, osType: t.OSType, creator: r.Caller.User, details: map[string]string{},
+		scalable: t.Scalable && !o.Static && r.SettingOn(cloud.SettingDynamicScaling),
 	}
 	card, err := vm.planNIC(nicWish{network: n})
 	if err != nil {
