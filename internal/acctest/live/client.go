@@ -24,7 +24,10 @@ const jobTimeout = time.Hour
 var Variables = []string{"CLOUDSTACK_API_URL", "CLOUDSTACK_API_KEY", "CLOUDSTACK_SECRET_KEY", "CLOUDSTACK_INSECURE", "CLOUDSTACK_CA_FILE"}
 
 // Client runs any command. Its parameters are name, value pairs.
-type Client struct{ api *api.Client }
+type Client struct {
+	api    *api.Client
+	config api.Config
+}
 
 // Connect returns a client for the cloud that Variables name.
 func Connect(getenv func(string) string) (*Client, error) {
@@ -41,8 +44,12 @@ func Connect(getenv func(string) string) (*Client, error) {
 			return nil, err
 		}
 	}
+	return connect(config)
+}
+
+func connect(config api.Config) (*Client, error) {
 	client, err := api.New(config)
-	return &Client{client}, err
+	return &Client{client, config}, err
 }
 
 // Do returns a command's reply, or waits for its job and returns that one's result.

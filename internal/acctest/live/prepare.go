@@ -12,13 +12,8 @@ import (
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-// settings are those that the tests are written for.
-var settings = map[string]string{
-	// A network cannot be deleted until its instances are expunged.
-	simulator.UsersMayExpunge: "true",
-	// As on a stock server. The data centre of Apache's image turns it on.
-	simulator.DynamicScaling: "false",
-}
+// settings are those of a stock server, which the tests are written for. Apache's image differs.
+var settings = map[string]string{simulator.UsersMayExpunge: "false", simulator.DynamicScaling: "false"}
 
 // AwaitAPI waits until CloudStack itself answers. It does not log in, since failed logins lock a user out.
 func AwaitAPI(ctx context.Context, url string) error {
@@ -50,14 +45,21 @@ func (c *Client) Prepare(ctx context.Context, inventory Inventory) error {
 		return fmt.Errorf("making the project %s: %w", inventory.Project, err)
 	}
 	// A new zone gets its templates only after its system instances have started.
-	return await(ctx, "the template "+inventory.Template, func() error {
+	if err := c.awaitTemplate(ctx, inventory.Template, inventory.Zone); err != nil {
+		return err
+	}
+	return c.stock(ctx, inventory)
+}
+
+func (c *Client) awaitTemplate(ctx context.Context, name, zone string) error {
+	return await(ctx, "the template "+name, func() error {
 		type template struct {
 			ZoneName string
 			IsReady  bool
 		}
-		copies, err := List[template](ctx, c, "listTemplates", "templatefilter", "executable", "name", inventory.Template)
-		if err == nil && !slices.ContainsFunc(copies, func(t *template) bool { return t.IsReady && t.ZoneName == inventory.Zone }) {
-			return fmt.Errorf("it is not ready in %s", inventory.Zone)
+		copies, err := List[template](ctx, c, "listTemplates", "templatefilter", "executable", "name", name)
+		if err == nil && !slices.ContainsFunc(copies, func(t *template) bool { return t.IsReady && t.ZoneName == zone }) {
+			return fmt.Errorf("it is not ready in %s", zone)
 		}
 		return err
 	})

@@ -71,7 +71,7 @@ func TestANewServerIsPrepared(t *testing.T) {
 			check(t, client.Prepare(t.Context(), stock))
 
 			admin.idOf("listProjects", stock.Project)
-			for name, want := range map[string]string{simulator.UsersMayExpunge: "true", simulator.DynamicScaling: "false"} {
+			for name, want := range map[string]string{simulator.UsersMayExpunge: "false", simulator.DynamicScaling: "false"} {
 				if reply := admin.do("listConfigurations", "name", name); !strings.Contains(string(reply), `"value":"`+want+`"`) {
 					t.Errorf("%s is not %s: %s", name, want, reply)
 				}

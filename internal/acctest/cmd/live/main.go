@@ -15,7 +15,7 @@ import (
 const usage = `usage: live [-timeout 30m] wait|keys|prepare|sweep
   wait     until the API answers
   keys     log in as the administrator of a new server, and print the export lines of its keys
-  prepare  change the settings and make the project that the tests need, and wait for their template
+  prepare  give a disposable server the settings and the inventory that the tests need
   sweep    delete what the tests left in the account and the project`
 
 // The login that every new server has.
