@@ -3,7 +3,6 @@ package acctest
 import (
 	"context"
 	"fmt"
-	"os"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -20,74 +19,83 @@ import (
 type Cloud struct {
 	// Server is nil against a live cloud.
 	*simulator.Server
+	// Front logs the provider's calls and injects faults, before the simulator or a live cloud.
+	*simulator.Front
 	// Env is the provider's environment.
 	Env map[string]string
 
 	t       *testing.T
 	role    simulator.Role
-	remote  *live.Client
 	state   *terraform.State
 	listers map[string]lister
+	// remote calls a live cloud in the current role.
+	remote *live.Client
+	// lodging holds the test's own accounts there. It is nil if the test acts as the environment's caller.
+	lodging *lodging
 	// reattach is set by ServeInProcess.
 	reattach string
 }
 
-// New returns a cloud for a test that needs only what the official simulator image has, but
-// uses fixed names. Of live clouds it runs only on one that is thrown away afterwards.
-func New(t *testing.T) *Cloud {
-	t.Helper()
-	if !Live() {
-		return Simulated(t, simulator.Options{})
-	}
-	if os.Getenv(disposableVariable) == "" {
-		t.Skip("uses fixed names, so it needs a cloud of its own")
-	}
-	return Remote(t, os.Getenv)
-}
-
-// Remote returns the cloud that an environment names. It has none of the simulator's controls.
-func Remote(t *testing.T, getenv func(string) string) *Cloud {
-	t.Helper()
-	client, err := live.Connect(getenv)
-	if err != nil {
-		t.Fatal(err)
-	}
-	cloud := &Cloud{t: t, remote: client, Env: map[string]string{}}
-	for _, name := range live.Variables {
-		cloud.Env[name] = getenv(name)
-	}
-	return cloud
-}
-
-// Simulated returns a cloud for a test that needs the simulator's controls or
-// its wider inventory. The test runs in parallel with others.
-func Simulated(t *testing.T, options simulator.Options) *Cloud {
+// New returns a cloud with a root administrator as the caller. The test runs in parallel with others.
+//
+// In live mode it is the cloud in the environment, which must be disposable. Each role then has a new
+// account, which is deleted with all that it owns when the test ends. Such a test must keep to what
+// those accounts own; any other needs Alone. It is skipped if the server does not fit the options.
+func New(t *testing.T, options simulator.Options) *Cloud {
 	t.Helper()
 	if Live() {
-		t.Skip("needs the simulator")
+		return disposable(t, options, false)
 	}
+	return simulated(t, options)
+}
+
+// Alone is New for a test that needs the project, the stock accounts' names, or what the whole cloud
+// shares. On a live cloud it runs by itself. Afterwards its workspaces are destroyed, the settings that
+// it changed through Do are put back, and new offerings, domains, accounts, projects and roles are deleted.
+func Alone(t *testing.T, options simulator.Options) *Cloud {
+	t.Helper()
+	if Live() {
+		return disposable(t, options, true)
+	}
+	return simulated(t, options)
+}
+
+// Administered is Alone, with a workspace that is served in process.
+func Administered(t *testing.T, options simulator.Options) (*Cloud, *Workspace) {
+	t.Helper()
+	cloud := Alone(t, options)
+	cloud.ServeInProcess()
+	return cloud, cloud.Workspace()
+}
+
+// SimulatorOnly skips a test on a live cloud. The reason says what only the simulator can show.
+func SimulatorOnly(t *testing.T, reason string) {
+	t.Helper()
+	if Live() {
+		t.Skip("needs the simulator: " + reason)
+	}
+}
+
+func simulated(t *testing.T, options simulator.Options) *Cloud {
+	t.Helper()
 	t.Parallel()
 	server, err := simulator.Start(options)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(server.Close)
-	cloud := &Cloud{Server: server, t: t, Env: map[string]string{"CLOUDSTACK_API_URL": server.URL()}}
+	cloud := &Cloud{Server: server, Front: server.Front, t: t, Env: map[string]string{"CLOUDSTACK_API_URL": server.URL()}}
 	return cloud.As(simulator.Admin)
 }
 
-// Administered returns a simulated cloud and a workspace of its root administrator's, served in process.
-func Administered(t *testing.T, options simulator.Options) (*Cloud, *Workspace) {
-	t.Helper()
-	cloud := Simulated(t, options)
-	cloud.ServeInProcess()
-	return cloud, cloud.Workspace()
-}
-
-// As makes the provider, and Do, act in a role of the simulator.
+// As makes the provider, and Do, act in a stock role.
 func (c *Cloud) As(role simulator.Role) *Cloud {
+	c.t.Helper()
 	keys := c.Keys(role)
 	c.role, c.Env["CLOUDSTACK_API_KEY"], c.Env["CLOUDSTACK_SECRET_KEY"] = role, keys.APIKey, keys.SecretKey
+	if c.lodging != nil {
+		c.remote = c.lodging.account(role).Client
+	}
 	return c
 }
 

@@ -25,9 +25,13 @@ func (c *Cloud) InProject() Owner {
 	return Owner{c, []string{"projectid", c.IDOf("listProjects", Project)}}
 }
 
-// Create is Make for this owner. It leaves a minute between objects, so that one is the newest.
+// Create is Make for this owner. It leaves time between objects, so that one is the newest.
 func (o Owner) Create(command string, params ...string) string {
-	o.Advance(time.Minute)
+	if o.Server != nil {
+		o.Advance(time.Minute)
+	} else {
+		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
+	}
 	return o.Make(command, append(params, o.Scope...)...)
 }
 

@@ -10,7 +10,8 @@ import (
 )
 
 func TestARemoteCloudPostsWaitsAndPages(t *testing.T) {
-	server := Simulated(t, simulator.Options{
+	SimulatorOnly(t, "it plays the live cloud")
+	server := New(t, simulator.Options{
 		JobTime: 50 * time.Millisecond, Settings: map[string]string{"enforce.post.requests.and.timestamps": "true", "default.page.size": "2"},
 	}).As(simulator.DomainAdmin)
 	cloud := Remote(t, func(name string) string { return server.Env[name] })

@@ -22,8 +22,16 @@ func (c *Cloud) Do(command string, params ...string) json.RawMessage {
 }
 
 func (c *Cloud) try(command string, params ...string) (json.RawMessage, error) {
-	if c.Server != nil {
-		return c.Server.Do(c.role, command, params...)
+	return c.TryAs(c.role, command, params...)
+}
+
+// TryAs is Do in any role, for a command that may be refused. A fault's Match may call it.
+func (c *Cloud) TryAs(role simulator.Role, command string, params ...string) (json.RawMessage, error) {
+	switch {
+	case c.Server != nil:
+		return c.Server.Do(role, command, params...)
+	case c.lodging != nil:
+		return c.lodging.do(role, command, params)
 	}
 	// The test's own context has ended by the time that its cleanups run.
 	return c.remote.Do(context.Background(), command, params...)

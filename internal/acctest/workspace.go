@@ -1,6 +1,7 @@
 package acctest
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -54,7 +55,23 @@ func (c *Cloud) WorkspaceServedBy(binary string) *Workspace {
 	settings := filepath.Join(plugins, "cli.tfrc")
 	w.check(os.WriteFile(settings, fmt.Appendf(nil, "provider_installation {\n dev_overrides { \"cloudstack/cloudstack\" = %q }\n}\n", plugins), 0o600))
 	w.Env = []string{"TF_CLI_CONFIG_FILE=" + settings, "TF_IN_AUTOMATION=1", "TF_INPUT=0", "TF_DISABLE_PLUGIN_TLS=1"}
+	if c.lodging != nil && c.lodging.alone {
+		c.t.Cleanup(w.tidy)
+	}
 	return w
+}
+
+// tidy destroys what a test left in state, since not all of it goes with the test's accounts.
+func (w *Workspace) tidy() {
+	if state, err := os.ReadFile(filepath.Join(w.Dir, "terraform.tfstate")); err != nil || !strings.Contains(string(state), `"managed"`) {
+		return
+	}
+	w.cloud.ClearFaults()
+	// The configuration may be one that is refused.
+	w.Configure("")
+	if output, err := w.command(context.Background(), "destroy", "-auto-approve").CombinedOutput(); err != nil {
+		w.t.Logf("the workspace was not destroyed whole:\n%s", output)
+	}
 }
 
 // Legacy returns the same directory, served by the 0.6.0 provider.
@@ -101,7 +118,11 @@ func (w *Workspace) Read(name string) string {
 
 // Command prepares a CLI command.
 func (w *Workspace) Command(command string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(w.t.Context(), os.Getenv(cliVariable), append([]string{command}, args...)...)
+	return w.command(w.t.Context(), command, args...)
+}
+
+func (w *Workspace) command(ctx context.Context, command string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, os.Getenv(cliVariable), append([]string{command}, args...)...)
 	cmd.Dir = w.Dir
 	cmd.Env = append(os.Environ(), serveVariable+"="+w.serve, "TF_CLI_ARGS_"+command+"=-no-color")
 	for name, value := range w.cloud.Env {

@@ -56,7 +56,7 @@ resource "terraform_data" "trigger" {
 
 func TestActionsRunAndReportProgress(t *testing.T) {
 	acctest.TerraformOnly(t, "actions")
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	const inProject = `project = "terraform"`
 	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24", inProject) + acctest.Network("idle", "10.1.2.0/24", inProject) +
 		acctest.Instance("web", "lan", inProject) + declared)
@@ -88,7 +88,7 @@ func TestActionsRunAndReportProgress(t *testing.T) {
 
 func TestRebuildReplacesOnlyTheRootVolume(t *testing.T) {
 	acctest.TerraformOnly(t, "actions")
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24") + acctest.Instance("web", "lan", `root_disk_size = 12`) + `
 action "cloudstack_instance_rebuild" "it" {
   config { virtual_machine_id = cloudstack_instance.web.id }
@@ -105,7 +105,7 @@ action "cloudstack_instance_rebuild" "it" {
 
 func TestATierIsNotRestartedWithCleanup(t *testing.T) {
 	acctest.TerraformOnly(t, "actions")
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	owner := acctest.Owner{Cloud: cloud}
 	vpc := owner.CreateInZone("createVPC", "name", "main", "cidr", "10.0.0.0/16", "vpcofferingid", cloud.IDOf("listVPCOfferings", simulator.VPCOffering))
 	tier := owner.CreateInZone("createNetwork", "name", "web", "vpcid", vpc, "gateway", "10.0.1.1", "netmask", "255.255.255.0",

@@ -10,7 +10,7 @@ import (
 )
 
 func TestListsLifeCycle(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	o := cloud.InProject()
 	front, back := o.Network("front", "10.1.1.1", "255.255.255.0"), o.Network("back", "10.1.2.1", "255.255.255.0")
 	second, first := o.Instance("web-2", front, "rootdisksize", "7"), o.Instance("web-1", front, "rootdisksize", "6")
@@ -34,7 +34,7 @@ func TestListsLifeCycle(t *testing.T) {
 }
 
 func TestEveryPageIsRead(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	o := acctest.Owner{Cloud: cloud}
 	network := o.Network("large", "10.1.0.1", "255.255.252.0")
 	ids := make([]string, 501)

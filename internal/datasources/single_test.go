@@ -13,7 +13,7 @@ import (
 )
 
 func TestLookUpLifeCycleInsideAndOutsideAProject(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	own, shared := acctest.Owner{Cloud: cloud}.Estate(), cloud.InProject().Estate()
 	config := `
 provider "cloudstack" {
@@ -70,7 +70,7 @@ provider "cloudstack" {
 }
 
 func TestChoosingAmongMatches(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	stranger := acctest.Owner{Cloud: cloud.As(simulator.User)}
 	theirData := stranger.Create("registerUserData", "name", "boot", "userdata", "H4sIAAAAAAAA/w==")
 	o := acctest.Owner{Cloud: cloud.As(simulator.Admin)}
@@ -138,7 +138,7 @@ func TestChoosingAmongMatches(t *testing.T) {
 }
 
 func TestValidateRefusesBadInput(t *testing.T) {
-	acctest.New(t).Workspace().Configure(
+	acctest.New(t, simulator.Options{}).Workspace().Configure(
 		data("instance.name", filterBlock("naame", "web"))+data("networks.value", filterBlock("name", "web("))+
 			data("zone.nothing")+data("templates.filter", set("template_filter", "mine")),
 	).Fails("validate", `no filter named "naame"; the nearest is "name". The valid names are: account, ... zone_id`,
@@ -147,11 +147,11 @@ func TestValidateRefusesBadInput(t *testing.T) {
 
 // Validation cannot tell a mock's ID from a mistake, so the plan checks the form.
 func TestPlanRefusesWhatIsNoID(t *testing.T) {
-	acctest.New(t).Workspace().Configure(data("volume.id", set("id", "web"))).Fails("plan", `"web" is not an ID`)
+	acctest.New(t, simulator.Options{}).Workspace().Configure(data("volume.id", set("id", "web"))).Fails("plan", `"web" is not an ID`)
 }
 
 func TestArgumentsKnownOnlyAtApply(t *testing.T) {
-	cloud := acctest.New(t)
+	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace().Configure(fmt.Sprintf(`
 resource "terraform_data" "late" { input = { name = %q } }
 data "cloudstack_zone" "plain" { name = terraform_data.late.output.name }

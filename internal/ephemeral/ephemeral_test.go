@@ -51,7 +51,7 @@ resource "terraform_data" "consumer" {
 `
 
 func TestSecretsStayOutOfStatePlanAndLogForTheirLifeCycle(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	vm, privateKey := deploy(cloud)
 	otherID := acctest.One[cloudstack.User](cloud.As(simulator.User), "listUsers").Id
 	w := cloud.As(simulator.Admin).Workspace().Configure(consumer + password("web", vm.Id, "var.key") +
@@ -78,7 +78,7 @@ func TestSecretsStayOutOfStatePlanAndLogForTheirLifeCycle(t *testing.T) {
 }
 
 func TestPasswordExplainsAnUnfitKey(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	vm, _ := deploy(cloud)
 	quoted := func(block *pem.Block, err error) string {
 		if err != nil {

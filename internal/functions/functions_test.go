@@ -62,7 +62,7 @@ func TestFunctionsLifeCycle(t *testing.T) {
 			`[{"action":"deny","cidr_list":["::/0"],"description":"ping","icmp_code":-1,"icmp_type":8,"port":null,"protocol":"icmp","rule_number":1,"traffic_type":"ingress"}]`,
 		},
 	}
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace().Configure(outputs(examples))
 	w.Apply()
 	var state struct {
@@ -103,5 +103,5 @@ func TestFunctionsPointAtBadArguments(t *testing.T) {
 	for _, e := range examples {
 		messages = append(messages, e.want)
 	}
-	acctest.Simulated(t, simulator.Options{}).Workspace().Configure(outputs(examples)).Fails("plan", messages...)
+	acctest.New(t, simulator.Options{}).Workspace().Configure(outputs(examples)).Fails("plan", messages...)
 }

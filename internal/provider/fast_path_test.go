@@ -12,7 +12,7 @@ import (
 )
 
 func TestTheFastPathAgreesWithTheFramework(t *testing.T) {
-	cloud, audit := acctest.Simulated(t, simulator.Options{}), &provider.Audit{T: t}
+	cloud, audit := acctest.New(t, simulator.Options{}), &provider.Audit{T: t}
 	old := acctest.Network("front", "10.1.1.0/24") +
 		acctest.Instance("old", "front", `user_data = "#!/bin/sh"`, `security_group_ids = []`, `tags = { a = "1" }`, `details = { keyboard = "uk" }`)
 	full := old + acctest.Instance("new", "front", `user_data_wo = "#!/bin/sh"`, `user_data_wo_version = 1`, `volume_tags = { a = "1" }`,
@@ -41,7 +41,7 @@ func TestTheFastPathAgreesWithTheFramework(t *testing.T) {
 }
 
 func TestTheFastPathCanBeTurnedOff(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	for value, want := range map[string]bool{"": true, "true": true, "false": false, "0": false} {
 		cloud.Env["CLOUDSTACK_FAST_PATH"] = value
 		acctest.Equal(cloud, "fast path with "+value, provider.HasFastPath(t, func(name string) string { return cloud.Env[name] }), want)

@@ -35,7 +35,7 @@ resource "cloudstack_project" "team" {
 // sentBack is a cloud on which 0.6.0's code serves legacyType, and one of the types that it wrote on the Framework.
 func sentBack(t *testing.T, options simulator.Options) *acctest.Cloud {
 	t.Helper()
-	cloud := acctest.Simulated(t, options)
+	cloud := acctest.New(t, options)
 	cloud.Env[legacy.Variable] = "cloudstack_project,cloudstack_service_offering_unconstrained"
 	return cloud
 }
@@ -63,7 +63,7 @@ func TestTLSIsVerifiedForNativeAndLegacyTypes(t *testing.T) {
 }
 
 func TestConnectionMistakesAreNamed(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace()
 	for arguments, message := range map[string]string{
 		fmt.Sprintf("api_url = %q", strings.TrimSuffix(cloud.URL(), "/client/api")):   "`api_url` lacks the API's path, which normally is /client/api",
@@ -83,7 +83,7 @@ func TestConnectionMistakesAreNamed(t *testing.T) {
 }
 
 func TestCloudMonkeyFileWinsOverTheEnvironment(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	w, user := cloud.Workspace(), cloud.Keys(simulator.User)
 	w.Write("cmk", fmt.Sprintf("[work]\r\nurl = %s\r\napikey = %s\r\nsecretkey = %s\r\n", cloud.URL(), user.APIKey, user.SecretKey))
 	w.Configure(configured(`config = "cmk"`) + native).Apply()
@@ -91,7 +91,7 @@ func TestCloudMonkeyFileWinsOverTheEnvironment(t *testing.T) {
 }
 
 func TestKeysThatAreUnknownUntilApply(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	cloud.Workspace().Configure(fmt.Sprintf("resource \"terraform_data\" \"url\" { input = %q }\n", cloud.URL()) +
 		configured("api_url = terraform_data.url.output") + acctest.Network("front", "10.1.1.0/24") + acctest.Instance("web", "front", "delete_protection = true")).Apply()
 	acctest.Equal(cloud, "protected", acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines").Deleteprotection, true)

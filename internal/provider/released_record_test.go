@@ -23,7 +23,7 @@ import (
 
 // record has a released build write the stored state, and stores the calls that it made.
 func record(t *testing.T, binary string) {
-	cloud := acctest.Simulated(t, recordedCloud)
+	cloud := acctest.New(t, recordedCloud)
 	tape := &recorder{t: t, server: cloud.Server, jobs: map[string]*exchange{}}
 	proxy := httptest.NewServer(tape)
 	defer proxy.Close()

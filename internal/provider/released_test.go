@@ -58,7 +58,7 @@ var recordedCloud = simulator.Options{Settings: simulator.On(simulator.Leases, s
 // released returns a workspace with the stored state, and a new simulator that holds its objects.
 func released(t *testing.T) (*acctest.Cloud, *acctest.Workspace) {
 	t.Helper()
-	cloud := acctest.Simulated(t, recordedCloud)
+	cloud := acctest.New(t, recordedCloud)
 	var calls []recordedCall
 	must(t, json.Unmarshal([]byte(stored(t, "calls.json")), &calls))
 	now, encoding := replay(t, cloud, calls), base64.StdEncoding

@@ -15,7 +15,7 @@ import (
 )
 
 func TestAnUnknownLegacyTypeIsAnError(t *testing.T) {
-	w := acctest.Simulated(t, simulator.Options{}).Workspace().Configure(acctest.Network("lan", "10.1.1.0/24"))
+	w := acctest.New(t, simulator.Options{}).Workspace().Configure(acctest.Network("lan", "10.1.1.0/24"))
 	w.SentBack("cloudstack_vpn_gatway").Fails("plan", `CLOUDSTACK_LEGACY_TYPES names "cloudstack_vpn_gatway" ... nearest are cloudstack_vpn_gateway`)
 	w.SentBack("cloudstack_network").Fails("plan", `names "cloudstack_network", which is no type that 0.6.0's code can serve`)
 }

@@ -65,7 +65,7 @@ func TestExampleStacksLifeCycle(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			cloud := acctest.Simulated(t, simulator.Options{Version: "4.22.0.0", Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
+			cloud := acctest.New(t, simulator.Options{Version: "4.22.0.0", Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
 			w := example(t, cloud, name)
 			w.Write("key.auto.tfvars", `shared_key = "`+sharedKey+`"`)
 			writeCertificate(t, w)
@@ -79,7 +79,7 @@ func TestExampleStacksLifeCycle(t *testing.T) {
 }
 
 func TestExampleOfATenantLifeCycle(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	w := example(t, cloud, "tenant")
 	w.Write("password.auto.tfvars", `password = "Only-here-1"`)
 	w.Apply()
@@ -99,7 +99,7 @@ func TestExampleOfATenantLifeCycle(t *testing.T) {
 
 // The stack shows that types work together. A new type needs only its contract.
 func TestManyTypesInOneStackAsAUserLifeCycle(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
 	source, err := os.ReadFile(filepath.Join("testdata", "every_type.tf"))
 	if err != nil {
 		t.Fatal(err)
@@ -127,7 +127,7 @@ func TestManyTypesInOneStackAsAUserLifeCycle(t *testing.T) {
 
 func TestExampleOfAZoneLifeCycle(t *testing.T) {
 	const password = "a-password-of-the-hosts"
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	w := example(t, cloud, "zone")
 	w.Write("password.auto.tfvars", `host_password = "`+password+`"`)
 	w.Apply()

@@ -10,7 +10,7 @@ import (
 
 func TestQueryFindsClustersButNotTheirNodes(t *testing.T) {
 	acctest.TerraformOnly(t, "query command")
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	id := cloud.InProject().CreateInZone("createKubernetesCluster", "name", "apps", "size", "2", "serviceofferingid", cloud.IDOf("listServiceOfferings", simulator.KubernetesOffering),
 		"kubernetesversionid", cloud.Offered("listKubernetesSupportedVersions", simulator.KubernetesVersion))
 	const inProject = "project = \"terraform\"\n"

@@ -20,7 +20,7 @@ func resourceBlock(kind string, arguments ...string) string {
 var inZone = fmt.Sprintf("provider \"cloudstack\" { zone = %q }\n", acctest.Zone)
 
 func TestASecurityGroupInUseIsNotReplaced(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	with := func(group ...string) string {
 		return resourceBlock("security_group", group...) + resourceBlock("instance", `name = "web"`, `service_offering = "Small Instance"`, fmt.Sprintf("template = %q", acctest.Template),
 			fmt.Sprintf("zone = %q", simulator.BasicZone), `security_group_ids = [cloudstack_security_group.it.id]`)
@@ -34,7 +34,7 @@ func TestASecurityGroupInUseIsNotReplaced(t *testing.T) {
 }
 
 func TestAReplacementNamesTheObjectsUsers(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	stack := inZone + resourceBlock("vpc", `name = "vpc"`, `cidr = "10.8.0.0/16"`, fmt.Sprintf("vpc_offering = %q", simulator.VPCOffering)) +
 		resourceBlock("network_acl", `name = "acl"`, `vpc_id = cloudstack_vpc.it.id`) +
 		resourceBlock("network", `name = "tier"`, `cidr = "10.8.1.0/24"`, `vpc_id = cloudstack_vpc.it.id`, `acl_id = cloudstack_network_acl.it.id`,
@@ -62,7 +62,7 @@ func TestAReplacementNamesTheObjectsUsers(t *testing.T) {
 }
 
 func TestAVolumeShrinksOnlyForAnEditOfItsSize(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	with := func(more ...string) string {
 		return inZone + resourceBlock("disk", append(more, `name = "disk"`, `disk_offering = "Custom"`)...) +
 			resourceBlock("volume", append(more, `name = "volume"`, fmt.Sprintf("disk_offering_id = %q", cloud.IDOf("listDiskOfferings", "Custom")))...)
@@ -94,7 +94,7 @@ func TestAVolumeShrinksOnlyForAnEditOfItsSize(t *testing.T) {
 }
 
 func TestARootVolumeIsNotImported(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	owner := acctest.Owner{Cloud: cloud}
 	owner.Instance("web", owner.Network("front", "10.1.1.1", "255.255.255.0"))
 	for _, kind := range []string{"disk", "volume"} {
@@ -105,7 +105,7 @@ func TestARootVolumeIsNotImported(t *testing.T) {
 }
 
 func TestMovedBlocksLifeCycle(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	vpc := acctest.Owner{Cloud: cloud}.CreateInZone("createVPC", "name", "a", "displaytext", "a", "cidr", "10.8.0.0/16", "vpcofferingid", cloud.IDOf("listVPCOfferings", simulator.VPCOffering))
 	acl := fmt.Sprintf("acl_id = %q", cloud.Make("createNetworkACLList", "name", "a", "vpcid", vpc))
 	rule := func(arguments ...string) string {
@@ -132,7 +132,7 @@ moved {
 }
 
 func TestAMockedProviderLifeCycle(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace().Configure(acctest.Network("front", "10.1.1.0/24") + acctest.Instance("web", "front") +
 		resourceBlock("ipaddress", `network_id = cloudstack_network.front.id`) +
 		resourceBlock("static_nat", `ip_address_id = cloudstack_ipaddress.it.id`, `virtual_machine_id = cloudstack_instance.web.id`, `vm_guest_ip = cloudstack_instance.web.ip_address`) +
@@ -153,7 +153,7 @@ run "wired" {
 
 func TestGeneratedConfigurationPinsNeitherSizeNorPower(t *testing.T) {
 	acctest.TerraformOnly(t, "way for a provider to shape generated configuration")
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	owner := acctest.Owner{Cloud: cloud}
 	w := cloud.Workspace().Configure(fmt.Sprintf("import {\n to = cloudstack_instance.it\n id = %q\n}\n", owner.Instance("web", owner.Network("front", "10.1.1.1", "255.255.255.0"))))
 	w.Run("plan", "-generate-config-out=generated.tf")

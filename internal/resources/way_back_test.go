@@ -10,7 +10,7 @@ import (
 
 // The upgrade guide gives this recipe.
 func TestTheWayBackLifeCycle(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	stack := func(ignoring func(arguments string) string) string {
 		return acctest.Network("front", "10.1.1.0/24") + acctest.Network("back", "10.1.2.0/24") +
 			acctest.Instance("web", "front", `user_data = "#!/bin/sh"`, `keypair = cloudstack_ssh_keypair.it.name`, `tags = { a = "1" }`, ignoring("user_data")) +

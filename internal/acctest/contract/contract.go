@@ -104,6 +104,13 @@ func (t terms) has(part Part) bool {
 	return !omitted
 }
 
+// share lets a test run beside others, unless it changes what all of a live cloud shares.
+func (t terms) share(test *testing.T) {
+	if !acctest.Live() || t.has(OrdinaryUser) {
+		test.Parallel()
+	}
+}
+
 func (t terms) runsInProject(*Site) bool { return t.has(Project) }
 
 func (t terms) takesOverInProject(s *Site) bool {
@@ -198,9 +205,7 @@ func Run[T any](t *testing.T, resourceType string, describe func(*Site) Spec[T],
 			t.Run(name, func(t *testing.T) { start(t, at, agreed.takesOverInProject).takeOver(old) })
 		}
 	}
-	if !acctest.Live() {
-		t.Parallel()
-	}
+	agreed.share(t)
 	usual := agreed.usual()
 	lifeCycle("life cycle", usual)
 	takeOver("take-over", usual)

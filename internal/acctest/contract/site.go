@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/go-version"
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/live"
@@ -34,49 +33,31 @@ type Site struct {
 	subnets map[string]string
 }
 
-// newSite ignores the cell on a live cloud, which is what it is.
+// newSite takes only the role from the cell on a live cloud, which otherwise is what it is.
 func newSite(t *testing.T, agreed terms, at cell, inProject func(*Site) bool) *Site {
 	s := &Site{t: t, prefix: live.NewPrefix(), subnets: map[string]string{}}
 	if acctest.Live() {
-		s.Inventory, s.cloud = live.InventoryIn(os.Getenv), acctest.Remote(t, os.Getenv)
-		s.role = s.cloud.Role()
-		s.skipUnlessFit(agreed)
+		s.Inventory = live.InventoryIn(os.Getenv)
+		s.cloud = acctest.Guest(t, at.role, agreed.since)
+		if s.role = s.cloud.Role(); !slices.Contains(agreed.roles(), s.role) {
+			t.Skipf("is not for the role %s", s.role)
+		}
 	} else {
 		s.Inventory, s.role = simulatedInventory(at.hypervisor), at.role
-		s.cloud = acctest.Simulated(t, simulator.Options{
+		s.cloud = acctest.New(t, simulator.Options{
 			Version: at.release, Hypervisor: at.hypervisor, Settings: simulator.On(simulator.UsersMayExpunge, simulator.Backups, simulator.Quota),
 		}).As(at.role)
 	}
 	s.cloud.ServeInProcess()
 	if inProject(s) {
-		s.Project, s.ProjectID = s.Inventory.Project, s.IDOf("listProjects", s.Inventory.Project, "listall", "true")
+		s.Project = s.cloud.ProjectOr(s.Inventory.Project)
+		s.ProjectID = s.IDOf("listProjects", s.Project, "listall", "true")
 	}
 	return s
 }
 
-// skipUnlessFit skips a type that the live cloud lacks, or that its caller may not use.
-func (s *Site) skipUnlessFit(agreed terms) {
-	if !slices.Contains(agreed.roles(), s.role) {
-		s.t.Skipf("is not for the role %s", s.role)
-	}
-	if agreed.since != "" && !s.AtLeast(agreed.since) {
-		s.t.Skipf("needs CloudStack %s", agreed.since)
-	}
-}
-
 // AtLeast compares the server's version with a release.
-func (s *Site) AtLeast(release string) bool {
-	var reply struct {
-		Capability struct{ CloudStackVersion string }
-	}
-	if err := json.Unmarshal(s.Do("listCapabilities"), &reply); err != nil {
-		s.t.Fatal(err)
-	}
-	// A vendor's or a snapshot's suffix would count as earlier than the release.
-	reported, _, _ := strings.Cut(reply.Capability.CloudStackVersion, "-")
-	running, err := version.NewVersion(reported)
-	return err != nil || running.GreaterThanOrEqual(version.Must(version.NewVersion(release)))
-}
+func (s *Site) AtLeast(release string) bool { return s.cloud.AtLeast(release) }
 
 // RootAdmin reports whether the caller is a root administrator.
 func (s *Site) RootAdmin() bool { return s.role == simulator.Admin }

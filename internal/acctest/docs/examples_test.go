@@ -118,7 +118,7 @@ func TestEveryTypeHasAnExample(t *testing.T) {
 // Most examples are validated in one run, as the child modules of one root.
 // Imports and queries are allowed only in a root, so those get a run each.
 func TestExamplesAreValid(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	shared := cloud.Workspace()
 	var calls strings.Builder
 	for place, e := range examples(t) {

@@ -33,21 +33,21 @@ type callLog struct {
 }
 
 // Calls returns the requests since the start or the last ResetCalls, in arrival order.
-func (s *Server) Calls() []Call {
-	s.calls.mu.Lock()
-	defer s.calls.mu.Unlock()
-	calls := make([]Call, len(s.calls.calls))
-	for i, call := range s.calls.calls {
+func (f *Front) Calls() []Call {
+	f.calls.mu.Lock()
+	defer f.calls.mu.Unlock()
+	calls := make([]Call, len(f.calls.calls))
+	for i, call := range f.calls.calls {
 		calls[i] = *call
 	}
 	return calls
 }
 
 // ResetCalls empties the call log.
-func (s *Server) ResetCalls() {
-	s.calls.mu.Lock()
-	defer s.calls.mu.Unlock()
-	s.calls.calls = nil
+func (f *Front) ResetCalls() {
+	f.calls.mu.Lock()
+	defer f.calls.mu.Unlock()
+	f.calls.calls = nil
 }
 
 func (l *callLog) add(call Call) (setStatus func(int)) {

@@ -11,7 +11,7 @@ import (
 // Fault spoils the requests that it matches. Set one of Code, JobCode, Handler and Drop.
 type Fault struct {
 	// Match is called once per request, in arrival order, until the fault is spent. Nil matches
-	// every call. It may use any method of the Server but Inject.
+	// every call. It may use any method of the server but Inject.
 	Match       func(Call) bool
 	Times       int  // how often it fires; 0 means always
 	AfterActing bool // the server acts first, and then the reply or the job's result is spoiled
@@ -45,8 +45,8 @@ type faultList struct {
 }
 
 // Inject adds a fault. Where several match one request, the oldest fires.
-func (s *Server) Inject(fault Fault) (remove func()) {
-	l := &s.faults
+func (f *Front) Inject(fault Fault) (remove func()) {
+	l := &f.faults
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.active = append(l.active, &fault)
@@ -55,6 +55,13 @@ func (s *Server) Inject(fault Fault) (remove func()) {
 		defer l.mu.Unlock()
 		l.active = cloud.Without(l.active, &fault)
 	}
+}
+
+// ClearFaults removes all faults.
+func (f *Front) ClearFaults() {
+	f.faults.mu.Lock()
+	defer f.faults.mu.Unlock()
+	f.faults.active = nil
 }
 
 // pick returns the fault that fires for a call, or the zero Fault.

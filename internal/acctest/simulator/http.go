@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 )
 
 const (
+	apiPath        = "/client/api"
 	maxRequestLine = 8192 // Jetty's request header size
 	maxRequestBody = 8 << 20
 )
@@ -27,9 +27,11 @@ type answer struct {
 	body   cloud.Body
 	rows   int
 	cookie *http.Cookie
+	// key names the reply, if not after the command.
+	key string
 }
 
-func (s *Server) serve(w http.ResponseWriter, request *http.Request) {
+func (f *Front) serve(w http.ResponseWriter, request *http.Request) {
 	if strings.TrimSuffix(request.URL.Path, "/") != apiPath {
 		writePage(w, http.StatusNotFound)
 		return
@@ -39,9 +41,9 @@ func (s *Server) serve(w http.ResponseWriter, request *http.Request) {
 		writePage(w, http.StatusBadRequest)
 		return
 	}
-	recorder := &statusRecorder{ResponseWriter: w, record: s.calls.add(call)}
-	fault := s.faults.pick(call)
-	if !s.pause(request.Context(), s.options.Latency) {
+	recorder := &statusRecorder{ResponseWriter: w, record: f.calls.add(call)}
+	fault := f.faults.pick(call)
+	if !f.pause(request.Context(), f.options.Latency) {
 		return
 	}
 	if len(request.RequestURI) > maxRequestLine {
@@ -51,11 +53,11 @@ func (s *Server) serve(w http.ResponseWriter, request *http.Request) {
 
 	var result answer
 	if !fault.spoilsReply() || fault.AfterActing {
-		result = s.act(call, fault)
-		s.pause(request.Context(), time.Duration(result.rows)*s.options.RowCost)
+		result = f.act(call, fault)
+		f.pause(request.Context(), time.Duration(result.rows)*f.options.RowCost)
 	}
-	if s.countAnswer(); fault.Late > 0 {
-		s.late.hold(call, fault.Late)
+	if f.countAnswer(); fault.Late > 0 {
+		f.late.hold(call, fault.Late)
 	}
 	switch {
 	case fault.Drop:
@@ -87,45 +89,8 @@ func readCall(w http.ResponseWriter, request *http.Request) (Call, error) {
 	return call, nil
 }
 
-func (s *Server) act(call Call, fault Fault) answer {
-	defer s.lock()()
-	if call.Command == "login" {
-		return s.login(call)
-	}
-	enforced := s.cloud.SettingOn(cloud.SettingEnforcePOST)
-	if enforced && call.Method != http.MethodPost && !onlyReads(call.Command) {
-		return refusal(cloud.APIError(http.StatusBadRequest,
-			"State changing command: %s needs to be sent using POST request", call.Command), true)
-	}
-	caller := s.identify(call, enforced)
-	if caller == nil {
-		return refusal(cloud.ErrUnverified(), true)
-	}
-
-	params := maps.Clone(call.Params)
-	params.Del(sessionKey)
-	r, err := s.cloud.Bind(caller, call.Command, call.Method, params)
-	if err != nil {
-		return refusal(err, caller.Admin)
-	}
-	reply, err := r.Submit(cloud.JobFault{Code: fault.JobCode, Text: fault.JobText, AfterActing: fault.AfterActing})
-	if err != nil {
-		return refusal(err, caller.Admin)
-	}
-	return answer{status: http.StatusOK, body: reply, rows: r.ListedRows}
-}
-
-func onlyReads(command string) bool {
-	for _, prefix := range []string{"get", "list", "query", "find"} {
-		if strings.HasPrefix(command, prefix) {
-			return true
-		}
-	}
-	return false
-}
-
 // pause reports whether the whole time passed with the client still waiting.
-func (s *Server) pause(ctx context.Context, duration time.Duration) bool {
+func (f *Front) pause(ctx context.Context, duration time.Duration) bool {
 	if duration <= 0 {
 		return true
 	}
@@ -133,13 +98,16 @@ func (s *Server) pause(ctx context.Context, duration time.Duration) bool {
 	case <-time.After(duration):
 		return true
 	case <-ctx.Done():
-	case <-s.closing:
+	case <-f.closing:
 	}
 	return false
 }
 
 func refusal(err error, toAdmin bool) answer {
 	status, reply := cloud.Refusal(err, toAdmin)
+	if status == cloud.CodeUnavailable {
+		return answer{status: status, body: reply, key: "errorresponse"}
+	}
 	return answer{status: status, body: reply}
 }
 
@@ -147,7 +115,7 @@ func writeAnswer(w http.ResponseWriter, command string, result answer) {
 	if declared := catalog().Commands[command]; declared != nil {
 		command = cmp.Or(declared.Envelope, command)
 	}
-	head := append(append([]byte{'{'}, cloud.Encode(strings.ToLower(command)+"response")...), ':')
+	head := append(append([]byte{'{'}, cloud.Encode(cmp.Or(result.key, strings.ToLower(command)+"response"))...), ':')
 	if result.cookie != nil {
 		http.SetCookie(w, result.cookie)
 	}

@@ -24,26 +24,27 @@ func (l *lateCalls) hold(call Call, by int) {
 }
 
 // countAnswer acts on the held requests that have waited for this answer.
-func (s *Server) countAnswer() {
-	s.late.mu.Lock()
-	s.late.answered++
-	answered := s.late.answered
-	s.late.mu.Unlock()
-	s.actOnLateCalls(answered)
+func (f *Front) countAnswer() {
+	f.late.mu.Lock()
+	f.late.answered++
+	answered := f.late.answered
+	f.late.mu.Unlock()
+	f.actOnLateCalls(answered)
 }
 
-func (s *Server) actOnAllLateCalls() { s.actOnLateCalls(math.MaxInt) }
+// ActOnLateCalls lets all the requests that are held back reach the server.
+func (f *Front) ActOnLateCalls() { f.actOnLateCalls(math.MaxInt) }
 
-func (s *Server) actOnLateCalls(answered int) {
-	s.late.mu.Lock()
-	defer s.late.mu.Unlock()
+func (f *Front) actOnLateCalls(answered int) {
+	f.late.mu.Lock()
+	defer f.late.mu.Unlock()
 	var waiting []lateCall
-	for _, call := range s.late.held {
+	for _, call := range f.late.held {
 		if call.due > answered {
 			waiting = append(waiting, call)
 		} else {
-			s.act(call.Call, Fault{})
+			f.act(call.Call, Fault{})
 		}
 	}
-	s.late.held = waiting
+	f.late.held = waiting
 }

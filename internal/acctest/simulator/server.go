@@ -13,21 +13,16 @@ package simulator
 import (
 	"cmp"
 	"encoding/json"
-	"encoding/pem"
 	"fmt"
-	"io"
-	"log"
-	"net"
+	"maps"
 	"net/http"
-	"net/http/httptest"
 	"net/url"
+	"strings"
 	"sync"
 	"time"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
-
-const apiPath = "/client/api"
 
 // Options configure a Server. The zero value is a stock 4.21 server that answers at once.
 type Options struct {
@@ -81,14 +76,8 @@ type Error = cloud.Error
 
 // Server is a running simulator. Its methods are safe for concurrent use.
 type Server struct {
-	options Options
-	web     *httptest.Server
-	closing chan struct{}
-	closed  sync.Once
-	calls   callLog
-	faults  faultList
-	late    lateCalls
-	roles   map[Role]*cloud.Account // fixed after the start, so read without the lock
+	*Front
+	roles map[Role]*cloud.Account // fixed after the start, so read without the lock
 
 	mu       sync.Mutex
 	cloud    *cloud.Cloud
@@ -107,11 +96,7 @@ func Start(options Options) (*Server, error) {
 	}
 	state.SetJobTimes(options.VMJobTime, options.JobTime)
 
-	listener, err := net.Listen("tcp", cmp.Or(options.Listen, "127.0.0.1:0"))
-	if err != nil {
-		return nil, fmt.Errorf("starting the simulator: %w", err)
-	}
-	s := &Server{options: options, cloud: state, sessions: map[string]session{}, closing: make(chan struct{})}
+	s := &Server{cloud: state, sessions: map[string]session{}}
 	s.roles = map[Role]*cloud.Account{
 		Admin: state.AccountNamed(state.Root, AdminAccount), DomainAdmin: state.AccountNamed(state.Root, DomainAdminAccount),
 		User: state.AccountNamed(state.Root, UserAccount), Outsider: state.AccountNamed(state.Root, OutsiderAccount),
@@ -121,39 +106,8 @@ func Start(options Options) (*Server, error) {
 			caller.User.Keys = Keys{}
 		}
 	}
-	s.web = &httptest.Server{Listener: listener, Config: &http.Server{
-		Handler:           http.HandlerFunc(s.serve),
-		ReadHeaderTimeout: time.Minute,
-	}}
-	if options.TLS {
-		// Clients that distrust the certificate are a test case, not news.
-		s.web.Config.ErrorLog = log.New(io.Discard, "", 0)
-		s.web.StartTLS()
-	} else {
-		s.web.Start()
-	}
-	return s, nil
-}
-
-// Close stops the server and cuts off the requests in flight.
-func (s *Server) Close() {
-	s.closed.Do(func() {
-		close(s.closing)
-		s.web.CloseClientConnections()
-		s.web.Close()
-	})
-}
-
-// URL is the API endpoint.
-func (s *Server) URL() string { return s.web.URL + apiPath }
-
-// CertificatePEM is the server's certificate, or nil without Options.TLS.
-func (s *Server) CertificatePEM() []byte {
-	certificate := s.web.Certificate()
-	if certificate == nil {
-		return nil
-	}
-	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Raw})
+	s.Front, err = startFront(options, s.act)
+	return s, err
 }
 
 // Keys returns the credentials of a role.
@@ -206,7 +160,7 @@ func (s *Server) SetJobTimes(vm, other time.Duration) {
 
 // FinishJobs acts on all late requests, and finishes all pending jobs now.
 func (s *Server) FinishJobs() {
-	s.actOnAllLateCalls()
+	s.ActOnLateCalls()
 	defer s.lock()()
 	s.cloud.FinishJobs()
 }
@@ -224,4 +178,41 @@ func (s *Server) lock() (unlock func()) {
 	s.mu.Lock()
 	s.cloud.FinishDueJobs(time.Now())
 	return s.mu.Unlock
+}
+
+func (s *Server) act(call Call, fault Fault) answer {
+	defer s.lock()()
+	if call.Command == "login" {
+		return s.login(call)
+	}
+	enforced := s.cloud.SettingOn(cloud.SettingEnforcePOST)
+	if enforced && call.Method != http.MethodPost && !onlyReads(call.Command) {
+		return refusal(cloud.APIError(http.StatusBadRequest,
+			"State changing command: %s needs to be sent using POST request", call.Command), true)
+	}
+	caller := s.identify(call, enforced)
+	if caller == nil {
+		return refusal(cloud.ErrUnverified(), true)
+	}
+
+	params := maps.Clone(call.Params)
+	params.Del(sessionKey)
+	r, err := s.cloud.Bind(caller, call.Command, call.Method, params)
+	if err != nil {
+		return refusal(err, caller.Admin)
+	}
+	reply, err := r.Submit(cloud.JobFault{Code: fault.JobCode, Text: fault.JobText, AfterActing: fault.AfterActing})
+	if err != nil {
+		return refusal(err, caller.Admin)
+	}
+	return answer{status: http.StatusOK, body: reply, rows: r.ListedRows}
+}
+
+func onlyReads(command string) bool {
+	for _, prefix := range []string{"get", "list", "query", "find"} {
+		if strings.HasPrefix(command, prefix) {
+			return true
+		}
+	}
+	return false
 }

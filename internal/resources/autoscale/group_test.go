@@ -81,7 +81,7 @@ type running struct {
 }
 
 func run(t *testing.T, edits string) running {
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	r := running{cloud, cloud.Workspace(), cloud.InProject().Scope}
 	r.with(edits).Apply()
 	return r
@@ -180,7 +180,7 @@ data "cloudstack_condition" "it" { id = one(data.cloudstack_autoscale_policy.it.
 
 // The lists leave out what is hidden, which must not read as deleted.
 func TestAHiddenProfileStaysInState(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	profile := func(more string) string {
 		return `resource "cloudstack_autoscale_vm_profile" "it" {` + "\n" +
 			contract.Args("zone", simulator.Zone, "template", simulator.Template, "service_offering", simulator.SmallOffering) + more + "\n}"

@@ -46,7 +46,7 @@ func group(label string, arguments ...string) string {
 }
 
 func TestAccessTakeOverFromRelease(t *testing.T) {
-	cloud := acctest.New(t)
+	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace().Configure(pair("own", "own", newKey(t).argument(" me@example.com\n")) + pair("generated", "own", inProject) +
 		pair("blank", "blank", `public_key = ""`, `project = ""`) + group("spread") + group("shared", inProject, `description = ""`))
 	w.Legacy().Apply()
@@ -55,7 +55,7 @@ func TestAccessTakeOverFromRelease(t *testing.T) {
 }
 
 func TestImportsFindTheProjectAndReplaceNothing(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	project, public := cloud.IDOf("listProjects", acctest.Project), newKey(t)
 	cloud.Do("registerSSHKeyPair", "name", "own", "publickey", public.text, "projectid", project)
 	cloud.Do("createSSHKeyPair", "name", "a/b")
@@ -90,7 +90,7 @@ func TestImportsFindTheProjectAndReplaceNothing(t *testing.T) {
 }
 
 func TestPrivateKeysAreNeitherLostNorShown(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	cloud.Inject(simulator.Fault{Match: simulator.Command("createSSHKeyPair"), Times: 1, AfterActing: true, Drop: true})
 	config := pair("generated", "generated")
 	w := cloud.Workspace().Configure(config)
@@ -105,7 +105,7 @@ func TestPrivateKeysAreNeitherLostNorShown(t *testing.T) {
 }
 
 func TestProvidersProjectAppliesOnlyAtCreation(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	cloud.Inject(simulator.Fault{Match: simulator.Command("createAffinityGroup", "registerSSHKeyPair"), Times: 2, Drop: true})
 	config := pair("own", "own", newKey(t).argument("")) + group("spread")
 	w := cloud.Workspace().Configure("provider \"cloudstack\" {\n" + inProject + "\n}\n" + config)

@@ -74,7 +74,7 @@ func scheduleFacts(t *testing.T, s cloudstack.VMSchedule) []string {
 }
 
 func TestScheduleLifeCycleReplacesToDropTheEnd(t *testing.T) {
-	cloud := acctest.New(t)
+	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace()
 	defer w.Destroy()
 	w.Configure(webInstance("") + schedule("morning", onWeb, inTokyo, dates)).Apply()
@@ -85,7 +85,7 @@ func TestScheduleLifeCycleReplacesToDropTheEnd(t *testing.T) {
 }
 
 func TestScheduleInAProjectOutlivesItsStartAndItsInstance(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
 	config := func(start string) string {
 		return webInstance(`project = "terraform"`) + schedule("morning", onWeb, atEight, utc, `start_date = "`+start+`"`)
 	}
@@ -104,7 +104,7 @@ func TestScheduleInAProjectOutlivesItsStartAndItsInstance(t *testing.T) {
 }
 
 func TestScheduleRefusesWhilePlanning(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Version: "4.18.0.0"})
+	cloud := acctest.New(t, simulator.Options{Version: "4.18.0.0"})
 	const anywhere = `virtual_machine_id = "8a4e7c1c-6d0b-4f6e-9d57-0c1f6a1b2c3d"`
 	cron := func(label, expression string) string {
 		return schedule(label, anywhere, utc, `action = "stop"`, fmt.Sprintf("schedule = %q", expression))
@@ -120,7 +120,7 @@ func TestScheduleRefusesWhilePlanning(t *testing.T) {
 
 // The instances are asked side by side, so `make test` runs this under the race detector.
 func TestScheduleIsFoundAmongInstances(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	o := cloud.InProject()
 	network := o.Network("lan", "10.1.1.1", "255.255.255.0")
 	var instances []string

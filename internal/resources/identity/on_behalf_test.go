@@ -38,7 +38,7 @@ var estate = acme + network("lan", ofAcme, `source_nat_ip = true`) +
 	block("limits.it", ofAcme, `type = "instance"`, `max = 5`)
 
 func TestAnAdministratorBuildsForATenantAndRenamesIt(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.DomainAdmin)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.DomainAdmin)
 	cloud.ServeInProcess()
 	// The caller's namesake must be neither taken for the tenant's pair nor deleted with it.
 	own := cloud.Make("createSSHKeyPair", "name", "ops")
@@ -68,7 +68,7 @@ func TestAnAdministratorBuildsForATenantAndRenamesIt(t *testing.T) {
 }
 
 func TestOnlyAnotherAccountReplacesWhatATenantOwns(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	cloud.ServeInProcess()
 	other := block("account.other", login("bob"), `password = "x"`, `account_type = 0`, `domain_id = cloudstack_domain.it.id`)
 	with := func(owner ...string) string {

@@ -27,7 +27,7 @@ func zonesHolding(cloud *acctest.Cloud, scope ...string) (names []string) {
 }
 
 func TestAGoldenImageLifeCycle(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	o := cloud.InProject()
 	builder := o.Instance("builder", o.Network("build", "10.1.1.1", "255.255.255.0"))
 	root := acctest.One[api.Named](cloud, "listVolumes", o.Scope...).ID
@@ -51,7 +51,7 @@ func TestAGoldenImageLifeCycle(t *testing.T) {
 }
 
 func TestATemplateChangesItsZonesInPlace(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	from := func(file string) string {
 		return contract.Args("url", "http://images.example.com/"+file+".vhd", "format", "VHD", "hypervisor", simulator.Hypervisor)
 	}

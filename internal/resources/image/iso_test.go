@@ -34,7 +34,7 @@ func TestISOContract(t *testing.T) {
 }
 
 func TestAnISOIsFoundAndMounted(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	config := func(url, more string) string {
 		return `resource "cloudstack_iso" "it" {` + "\n" + contract.Args("name", "drivers", "zone", simulator.Zone, "url", "http://images.example.com/"+url) + more + "\n}\n" +
 			`data "cloudstack_iso" "it" { name = cloudstack_iso.it.name }` + "\n" + acctest.Network("it", "10.1.1.0/24") + acctest.Instance("it", "it", "iso = data.cloudstack_iso.it.id")

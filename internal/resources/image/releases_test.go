@@ -12,13 +12,13 @@ import (
 )
 
 func TestATemplateKeepsSeveralTags(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	cloud.Test(resource.TestStep{Config: template("http://images.example.com/a.vhd", `name = "base"`, `tags = { a = "1", b = "2" }`)})
 }
 
 // Before 4.19.1, the server's reply does not name the project.
 func TestUserDataStaysInItsProjectOnOldReleases(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Version: "4.18.0.0"}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{Version: "4.18.0.0"}).As(simulator.User)
 	cloud.ServeInProcess()
 	project := cloud.IDOf("listProjects", acctest.Project)
 	config := func(name string) string {

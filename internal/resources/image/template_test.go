@@ -95,7 +95,7 @@ func TestFeaturedTemplateContract(t *testing.T) {
 }
 
 func TestTemplateLinksUserData(t *testing.T) {
-	cloud := acctest.New(t)
+	cloud := acctest.New(t, simulator.Options{})
 	linked := func(block string) string { return twoScripts + template("base", `name = "base"`, block) }
 	holds := func(name, policy string) resource.TestCheckFunc {
 		return acctest.Then(func() {
@@ -118,7 +118,7 @@ func TestTemplateLinksUserData(t *testing.T) {
 }
 
 func TestTemplateDownloadFailureIsReportedAndKeptInState(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace().Configure(template("missing", inZone, `name = "base"`))
 	w.Fails("apply", "HTTP Server returned 404")
 	acctest.Equal(cloud, "status", w.Object(base).Status, "tainted")
@@ -127,7 +127,7 @@ func TestTemplateDownloadFailureIsReportedAndKeptInState(t *testing.T) {
 }
 
 func TestTemplateRefusesWhatTheServerWouldIgnore(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Version: "4.18.0.0"}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{Version: "4.18.0.0"}).As(simulator.User)
 	w := cloud.Workspace()
 	w.Configure(template("base", inZone, `name = "base"`, `for_cks = true`)).Fails("plan", "needs CloudStack 4.21")
 	w.Configure(template("base", inZone, `name = "base"`, `is_featured = true`))
@@ -136,14 +136,14 @@ func TestTemplateRefusesWhatTheServerWouldIgnore(t *testing.T) {
 }
 
 func TestImageTypesTakeOverFromRelease(t *testing.T) {
-	cloud := acctest.New(t)
+	cloud := acctest.New(t, simulator.Options{})
 	config := twoScripts + template("base", inZone, `name = "base"`, `tags = { a = "1" }`, link("one", `"APPEND"`))
 	cloud.Test(cloud.Legacy(config), acctest.Unchanged(config))
 }
 
 // The inventory's template has no URL, like any made from a volume.
 func TestTemplateWithoutURLIsAdoptedButNotRegistered(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	held := acctest.One[cloudstack.Template](cloud, "listTemplates", "templatefilter", "featured", "showunique", "true", "name", acctest.Template)
 	acctest.Equal(cloud, "URL", held.Url, "")
 	w := cloud.Workspace().Configure(fmt.Sprintf("import {\n to = cloudstack_template.a\n id = %q\n}", held.Id))

@@ -51,7 +51,7 @@ func TestUserDataContract(t *testing.T) {
 }
 
 func TestUserDataInTheProvidersProjectAsAUser(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	projectID := cloud.IDOf("listProjects", acctest.Project)
 	cloud.Test(
 		resource.TestStep{
@@ -66,7 +66,7 @@ func TestUserDataInTheProvidersProjectAsAUser(t *testing.T) {
 }
 
 func TestUserDataOfAnotherAccount(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	user := acctest.One[cloudstack.User](cloud.As(simulator.User), "listUsers")
 	cloud.As(simulator.Admin).Test(resource.TestStep{
 		Config: userData(fmt.Sprintf("userdata = \"#!/bin/sh\"\n account = %q\n domain_id = %q", user.Account, user.Domainid)),
@@ -75,7 +75,7 @@ func TestUserDataOfAnotherAccount(t *testing.T) {
 }
 
 func TestUserDataWriteOnly(t *testing.T) {
-	cloud := acctest.New(t)
+	cloud := acctest.New(t, simulator.Options{})
 	secret := func(content string, version int) string {
 		return userData(fmt.Sprintf("userdata_wo = %q\n userdata_wo_version = %d", content, version))
 	}
@@ -88,7 +88,7 @@ func TestUserDataWriteOnly(t *testing.T) {
 }
 
 func TestUserDataRefusesBadInput(t *testing.T) {
-	acctest.New(t).Workspace().Configure(`
+	acctest.New(t, simulator.Options{}).Workspace().Configure(`
 resource "cloudstack_user_data" "none" { name = "none" }
 resource "cloudstack_user_data" "large" {
   name     = "large"

@@ -29,7 +29,7 @@ func allInstances(cloud *acctest.Cloud) []cloudstack.VirtualMachine {
 }
 
 func TestOneCallInTenFails(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{VMJobTime: 300 * time.Millisecond})
+	cloud := acctest.New(t, simulator.Options{VMJobTime: 300 * time.Millisecond})
 	var count, failed atomic.Int32
 	cloud.Inject(simulator.Fault{
 		Match: func(simulator.Call) bool { return count.Add(1)%10 == 0 },
@@ -54,7 +54,7 @@ func TestOneCallInTenFails(t *testing.T) {
 func TestLostAnswerToADeployment(t *testing.T) {
 	for _, acted := range []bool{true, false} {
 		t.Run(fmt.Sprint("acted=", acted), func(t *testing.T) {
-			cloud := acctest.Simulated(t, simulator.Options{VMJobTime: time.Hour})
+			cloud := acctest.New(t, simulator.Options{VMJobTime: time.Hour})
 			// The deployments are still under way when the provider looks for them.
 			requests := map[bool]int{true: 3, false: 6}[acted]
 			cloud.Inject(simulator.Fault{Match: func(call simulator.Call) bool {

@@ -55,12 +55,12 @@ func block(name string, arguments ...string) string {
 }
 
 func simulated(t *testing.T) *acctest.Cloud {
-	return acctest.Simulated(t, simulator.Options{})
+	return acctest.New(t, simulator.Options{})
 }
 
 // served is a cloud whose workspaces share one provider process.
 func served(t *testing.T, options simulator.Options) *acctest.Cloud {
-	cloud := acctest.Simulated(t, options)
+	cloud := acctest.New(t, options)
 	cloud.ServeInProcess()
 	return cloud
 }

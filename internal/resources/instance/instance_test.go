@@ -27,7 +27,7 @@ resource "cloudstack_affinity_group" "apart" {
 `
 
 func TestInstanceLifeCycleStopsAtMostOnce(t *testing.T) {
-	cloud := acctest.New(t)
+	cloud := acctest.New(t, simulator.Options{})
 	first := []string{`group = "blue"`, `ip_address = "10.1.1.50"`, `keypair = cloudstack_ssh_keypair.a.name`, `user_data = "#!/bin/one"`}
 	second := keysAndGroups + config(`name = "renamed"`, `group = "green"`, `ip_address = "10.1.1.51"`, `service_offering = "Medium Instance"`,
 		`keypairs = [cloudstack_ssh_keypair.b.name, cloudstack_ssh_keypair.a.name]`, `user_data = "#!/bin/two"`, `uefi = true`, `boot_mode = "Secure"`,
@@ -119,7 +119,7 @@ func TestPlacement(t *testing.T) {
 }
 
 func TestResize(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge, simulator.DynamicScaling)}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge, simulator.DynamicScaling)}).As(simulator.User)
 	custom := func(arguments ...string) string {
 		return config(append(arguments, `template = "Scalable template"`, `service_offering = "Custom Instance"`, `cpu_speed = 500`)...)
 	}
@@ -202,7 +202,7 @@ func TestProtection(t *testing.T) {
 }
 
 func TestProviderDefaults(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
 	projectID := cloud.IDOf("listProjects", acctest.Project)
 	inProject := func() cloudstack.VirtualMachine {
 		return acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines", "projectid", projectID)

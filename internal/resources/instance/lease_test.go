@@ -11,7 +11,7 @@ import (
 )
 
 func TestLease(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Settings: simulator.On(simulator.Leases)})
+	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.Leases)})
 	week, doomed := config(`lease_duration = 7`, `lease_expiry_action = "stop"`), config(`lease_duration = 7`, `lease_expiry_action = "DESTROY"`)
 	has := func(days int, action string) func() {
 		return func() {
@@ -31,7 +31,7 @@ func TestLease(t *testing.T) {
 }
 
 func TestOldServer(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Version: "4.18.0.0"})
+	cloud := acctest.New(t, simulator.Options{Version: "4.18.0.0"})
 	w := cloud.Workspace()
 	w.Configure(config(`delete_protection = true`)).Fails("plan", "`delete_protection` needs CloudStack 4.20 or later, and this server runs 4.18")
 	w.Configure(config(`lease_duration = 1`, `lease_expiry_action = "STOP"`, `password_wo = "x"`, `password_wo_version = 1`)).

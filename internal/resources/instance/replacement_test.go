@@ -95,7 +95,7 @@ func TestAReplacementThatMustFailIsRefused(t *testing.T) {
 
 func TestNothingIsErasedWhileADestroyedInstanceHoldsTheName(t *testing.T) {
 	// An ordinary user does not see destroyed instances.
-	cloud := acctest.Simulated(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
 	w := cloud.Workspace().Configure(config(disk("data", `disk_offering = "Small"`)))
 	w.Apply()
 	id, volume := held(cloud).Id, dataVolumes(cloud)["data"].Id
@@ -190,7 +190,7 @@ func TestNamePrefixAllowsCreateBeforeDestroy(t *testing.T) {
 func TestRebuildKeepsAllButTheRootDisk(t *testing.T) {
 	for _, version := range []string{"4.18.0.0", "4.21.0.0"} {
 		t.Run(version, func(t *testing.T) {
-			cloud := acctest.Simulated(t, simulator.Options{Version: version})
+			cloud := acctest.New(t, simulator.Options{Version: version})
 			with := func(more ...string) string {
 				return config(append(more, `rebuild_on_template_change = true`, `associate_public_ip_address = true`, `volume_tags = { a = "1" }`, disk("a", `disk_offering = "Small"`))...)
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
 	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
 func holdsUserData(cloud *acctest.Cloud, content string) func() {
@@ -16,7 +17,7 @@ func holdsUserData(cloud *acctest.Cloud, content string) func() {
 }
 
 func TestUserDataLifeCycle(t *testing.T) {
-	cloud := acctest.New(t)
+	cloud := acctest.New(t, simulator.Options{})
 	script := "#!/bin/sh\n" + strings.Repeat("echo grüezi ~*\n", 500)
 	var wrapped strings.Builder
 	for text := encoded(script); text != ""; text = text[min(76, len(text)):] {

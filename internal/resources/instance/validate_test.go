@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/simulator"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
@@ -38,7 +39,7 @@ func TestBadInputIsRefusedOnTheAttribute(t *testing.T) {
 	for i, c := range cases {
 		fmt.Fprintf(&source, "resource \"cloudstack_instance\" \"case%d\" {\ntemplate = \"t\"\nservice_offering = \"s\"\n%s\n}\n", i, c.arguments)
 	}
-	output, _ := acctest.New(t).Workspace().Configure(source.String()).Try("validate", "-json")
+	output, _ := acctest.New(t, simulator.Options{}).Workspace().Configure(source.String()).Try("validate", "-json")
 	var result struct {
 		Diagnostics []struct {
 			Address, Detail string

@@ -24,7 +24,7 @@ type trial struct {
 }
 
 func try(t *testing.T, options simulator.Options) trial {
-	cloud := acctest.Simulated(t, options).As(simulator.User)
+	cloud := acctest.New(t, options).As(simulator.User)
 	return trial{cloud, cloud.Workspace()}
 }
 
@@ -170,7 +170,7 @@ func TestASentBackClusterKeepsItsInheritedProject(t *testing.T) {
 }
 
 func TestAVersionWhoseISOIsMissingFailsAtOnce(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace().Configure(`resource "cloudstack_kubernetes_version" "it" {` + "\n" +
 		contract.Args("semantic_version", "1.32.0", "url", "http://images.example.com/missing.iso", "min_cpu", "2", "min_memory", "2048") + "}")
 	w.Fails("apply", "the version's ISO is not ready: the download failed")

@@ -42,7 +42,7 @@ func members(cloud *acctest.Cloud, ruleID string) (names []string) {
 
 // What one resource's change or loss does to the others is beyond their contracts.
 func TestLifeCycleOfResourcesThatReferToEachOther(t *testing.T) {
-	cloud := acctest.New(t)
+	cloud := acctest.New(t, simulator.Options{})
 	base := acctest.Network("lan", "10.1.1.0/24", "source_nat_ip = true") + acctest.Instance("web", "lan") + block(mapped, inLAN) + block(public, inLAN) +
 		balancerBlock(`name = "http"`, `algorithm = "source"`, "member_ids = [cloudstack_instance.web.id]") +
 		vpcBlock(`name = "main"`) + block(front, `name = "front"`, inVPC) + tierBlock("NoLB", "acl_id = cloudstack_network_acl.front.id")
@@ -91,7 +91,7 @@ func TestNetworkTypesTakeOverFromRelease(t *testing.T) {
 		"project": everyType(`project = "terraform"`, `project = "terraform"`),
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := acctest.New(t).Workspace().Configure(config)
+			w := acctest.New(t, simulator.Options{}).Workspace().Configure(config)
 			w.Legacy().Apply()
 			w.PlansEmpty("-refresh=false")
 			w.PlansEmpty()
@@ -101,7 +101,7 @@ func TestNetworkTypesTakeOverFromRelease(t *testing.T) {
 }
 
 func TestChildrenInheritTheProjectAndSurviveANewInstance(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge), Version: "4.18.0.0"}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge), Version: "4.18.0.0"}).As(simulator.User)
 	firewall := block("cloudstack_firewall.web", "ip_address_id = cloudstack_ipaddress.mapped.id", `project = "terraform"`,
 		"rule {\n cidr_list = [\"0.0.0.0/0\"]\n protocol = \"tcp\"\n ports = [\"22\"]\n}", "lifecycle { replace_triggered_by = ["+nat+"] }")
 	config := "provider \"cloudstack\" {\n default_tags { tags = { team = \"a\" } }\n}\n" + everyType(`project = "terraform"`, "") + instanceParts + firewall
@@ -131,7 +131,7 @@ func TestChildrenInheritTheProjectAndSurviveANewInstance(t *testing.T) {
 }
 
 func TestLostAnswersMakeNothingTwice(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	// Their parents are made in the same apply, which proves them ours.
 	for _, command := range []string{
 		"createNetworkACLList", "enableStaticNat", "createLoadBalancerRule", "assignToLoadBalancerRule", "addNicToVirtualMachine", "addIpToNic",
@@ -153,7 +153,7 @@ func TestLostAnswersMakeNothingTwice(t *testing.T) {
 }
 
 func TestWhatOutlastsItsTimeoutIsInState(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	base := acctest.Network("lan", "10.1.1.0/24") + acctest.Instance("web", "lan")
 	w := cloud.Workspace().Configure(base)
 	w.Apply()

@@ -27,7 +27,7 @@ member_ids     = []
 }
 
 func TestACertificateRotatesUnderItsRule(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Version: "4.22.0.0"}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{Version: "4.22.0.0"}).As(simulator.User)
 	old, oldKey := acctest.Certificate(t, "www.example.com", acctest.Year)
 	next, nextKey := acctest.Certificate(t, "www.example.com", acctest.Year)
 	expired, expiredKey := acctest.Certificate(t, "www.example.com", -time.Hour)
@@ -55,7 +55,7 @@ func TestACertificateRotatesUnderItsRule(t *testing.T) {
 }
 
 func TestStickiness(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Version: "4.22.0.0"}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{Version: "4.22.0.0"}).As(simulator.User)
 	certificate, key := acctest.Certificate(t, "www.example.com", acctest.Year)
 	w := cloud.Workspace()
 	applies := func(block, want string) string {

@@ -15,7 +15,7 @@ import (
 )
 
 func TestBalancerMembersJoinBeforeOthersLeave(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	balancing := func(member string, arguments ...string) string {
 		return acctest.Network("lan", "10.1.1.0/24") + acctest.Instance("web", "lan") + acctest.Instance("spare", "lan") + block(public, inLAN) +
 			balancerBlock(append(arguments, `name = "http"`, `algorithm = "source"`, "member_ids = ["+member+"]")...)
@@ -46,7 +46,7 @@ func uploadCertificate(t *testing.T, cloud *acctest.Cloud, name string) string {
 }
 
 func TestBalancerCertificateAndProtocol(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Version: "4.22.0.0"})
+	cloud := acctest.New(t, simulator.Options{Version: "4.22.0.0"})
 	one, two := uploadCertificate(t, cloud, "one"), uploadCertificate(t, cloud, "two")
 	w := cloud.Workspace()
 	serves := func(protocol, certificateID string) {
@@ -67,7 +67,7 @@ func TestBalancerCertificateAndProtocol(t *testing.T) {
 }
 
 func TestBalancerLeavesMembersToAnAutoscaleGroup(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24") + acctest.Instance("web", "lan") + block(public, inLAN) +
 		balancerBlock(`name = "http"`, `algorithm = "source"`, "member_ids = []"))
 	w.Apply()
@@ -80,7 +80,7 @@ func TestBalancerLeavesMembersToAnAutoscaleGroup(t *testing.T) {
 }
 
 func TestVPCAddressesReachATierOfAnInstance(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	const inTier = "network_id = cloudstack_network.tier.id"
 	base := vpcBlock(`name = "main"`) + tierBlock("", "source_nat_ip = true") + acctest.Network("lan", "10.1.1.0/24") + acctest.Instance("web", "lan") +
 		block(nic, onWeb, inTier) + block(public, inVPC) + block(mapped, inVPC) + natBlock("depends_on = ["+nic+"]")

@@ -51,7 +51,7 @@ func doesNotSay(t *testing.T, output, message string) {
 // served returns a cloud whose provider runs inside the test, in a role.
 func served(t *testing.T, role simulator.Role, options simulator.Options) *acctest.Cloud {
 	t.Helper()
-	cloud := acctest.Simulated(t, options).As(role)
+	cloud := acctest.New(t, options).As(role)
 	cloud.ServeInProcess()
 	return cloud
 }

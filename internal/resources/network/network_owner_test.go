@@ -57,7 +57,7 @@ func TestAnAdminsSearchLeavesOutOtherAccountsNetworks(t *testing.T) {
 	t.Parallel()
 	for _, role := range []simulator.Role{simulator.Admin, simulator.DomainAdmin} {
 		t.Run(string(role), func(t *testing.T) {
-			cloud := acctest.Simulated(t, simulator.Options{})
+			cloud := acctest.New(t, simulator.Options{})
 			theirs := acctest.Owner{Cloud: cloud.As(simulator.Outsider)}.Network("web", "10.1.1.1", "255.255.255.0")
 			own := acctest.Owner{Cloud: cloud.As(role)}.Network("db", "10.1.2.1", "255.255.255.0")
 			cloud.ServeInProcess()

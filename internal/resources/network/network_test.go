@@ -46,7 +46,7 @@ func sent(cloud *acctest.Cloud, command, name string, params ...string) (values 
 }
 
 func TestSharedAndLayer2Networks(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	const shared, wire = "cloudstack_network.shared", "cloudstack_network.wire"
 	sharedBlock := func(start string) string {
 		return block(shared, `name = "shared"`, inZone, `network_offering = "DefaultSharedNetworkOffering"`, `vlan = 150`, `bypass_vlan_overlap_check = true`,
@@ -75,7 +75,7 @@ func TestSharedAndLayer2Networks(t *testing.T) {
 }
 
 func TestImportsKnowTheRange(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	const shared = "cloudstack_network.shared"
 	config := func(lanRange, sharedStart string) string {
 		return block(lan, `name = "lan"`, isolated, inZone, `cidr = "10.1.1.0/24"`, lanRange) +
@@ -99,7 +99,7 @@ func TestImportsKnowTheRange(t *testing.T) {
 }
 
 func TestDetachingAnACLWarnsOfTheReplacement(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	parents := vpcBlock(`name = "main"`, `tags = { a = "1" }`) + block(front, `name = "front"`, inVPC)
 	w := cloud.Workspace().Configure(parents + tierBlock("", "acl_id = cloudstack_network_acl.front.id"))
 	w.Apply()
@@ -113,7 +113,7 @@ func TestDetachingAnACLWarnsOfTheReplacement(t *testing.T) {
 }
 
 func TestNetworkNamesTheDestroyedInstanceThatHoldsIt(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24") + strings.Replace(acctest.Instance("web", "lan"), "= true", "= false", 1))
 	w.Apply()
 	instance := w.Object("cloudstack_instance.web").Text("id")
@@ -123,7 +123,7 @@ func TestNetworkNamesTheDestroyedInstanceThatHoldsIt(t *testing.T) {
 }
 
 func TestBadArgumentsAreRefusedWhilePlanning(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	const id = `"6c1f6f5e-0000-4000-8000-000000000000"`
 	network := func(name string, arguments ...string) string {
 		return block("cloudstack_network."+name, append(arguments, `name = "n"`, isolated, inZone)...)

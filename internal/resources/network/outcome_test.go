@@ -10,7 +10,7 @@ import (
 )
 
 func TestAnIgnoredEditIsAnErrorAndStateHoldsTheServersValue(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace().Configure(acctest.Network("front", "10.1.1.0/24", `display_text = "old"`))
 	w.Apply()
 	obey := cloud.Ignore("updateNetwork")
@@ -23,7 +23,7 @@ func TestAnIgnoredEditIsAnErrorAndStateHoldsTheServersValue(t *testing.T) {
 }
 
 func TestAnArgumentIgnoredAtCreationIsAWarning(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	obey := cloud.Ignore("createTags")
 	w := cloud.Workspace().Configure(acctest.Network("front", "10.1.1.0/24", `tags = { a = "1" }`))
 	cloud.Says(w.Apply(), "Warning: The server ignored `tags`")
@@ -33,7 +33,7 @@ func TestAnArgumentIgnoredAtCreationIsAWarning(t *testing.T) {
 }
 
 func TestAFailedReadBackDoesNotTaintANewObject(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	cloud.Inject(simulator.Fault{Code: 530, Text: "no database", Match: func(call simulator.Call) bool {
 		return call.Command == "listNetworks" && call.Params.Has("id")
 	}})
@@ -44,7 +44,7 @@ func TestAFailedReadBackDoesNotTaintANewObject(t *testing.T) {
 }
 
 func TestAMissingParentDoesNotRemoveItsChildFromState(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	vpc := acctest.Owner{Cloud: cloud}.CreateInZone("createVPC", "name", "a", "displaytext", "a", "cidr", "10.8.0.0/16",
 		"vpcofferingid", cloud.IDOf("listVPCOfferings", simulator.VPCOffering))
 	w := cloud.Workspace().Configure(fmt.Sprintf(`
@@ -71,7 +71,7 @@ resource "cloudstack_network_acl_ruleset" "it" {
 }
 
 func TestAnEmptyZoneMeansTheProviders(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	resources := fmt.Sprintf(`
 resource "cloudstack_network" "it" {
   name             = "it"

@@ -23,10 +23,10 @@ nexthop = "10.0.1.5"
 vpc_id  = cloudstack_vpc.it.id
 }`)
 	t.Run("4.20", func(t *testing.T) {
-		acctest.Simulated(t, simulator.Options{Version: "4.20.0.0"}).Workspace().Configure(route).Fails("plan", "`nexthop` needs CloudStack 4.21")
+		acctest.New(t, simulator.Options{Version: "4.20.0.0"}).Workspace().Configure(route).Fails("plan", "`nexthop` needs CloudStack 4.21")
 	})
 	t.Run("4.21", func(t *testing.T) {
-		cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+		cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 		w := cloud.Workspace().Configure(route)
 		w.Apply()
 		w.PlansEmpty()
@@ -35,7 +35,7 @@ vpc_id  = cloudstack_vpc.it.id
 }
 
 func TestAPrivateGatewayMayBypassTheVLANCheck(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	gateway := func(bypass string) string {
 		return vpcWith("", "resource \"cloudstack_private_gateway\" \"it\" {\nvpc_id = cloudstack_vpc.it.id\n"+
 			contract.Args("vlan", "150", "gateway", "10.1.7.1", "ip_address", "10.1.7.9", "netmask", "255.255.255.0", "bypass_vlan_overlap_check", bypass)+"}")
@@ -51,7 +51,7 @@ func TestDNSAndMTUAreReadBack(t *testing.T) {
 		return vpcWith(contract.Args("dns1", "9.9.9.9", "public_mtu", "1400"), acctest.Network("it", "10.1.1.0/24", contract.Args("dns1", dns, "private_mtu", mtu))+acctest.Instance("it", "it"))
 	}
 	t.Run("allowed", func(t *testing.T) {
-		cloud := acctest.Simulated(t, simulator.Options{Settings: simulator.On("allow.end.users.to.specify.vr.mtu")})
+		cloud := acctest.New(t, simulator.Options{Settings: simulator.On("allow.end.users.to.specify.vr.mtu")})
 		w := cloud.Workspace()
 		w.Configure(config("1.1.1.1", "1450")).Apply()
 		w.Configure(config("1.0.0.1", "1300")).Applies("0 added, 1 changed, 0 destroyed")
@@ -60,7 +60,7 @@ func TestDNSAndMTUAreReadBack(t *testing.T) {
 		acctest.Equal(cloud, "settings", fmt.Sprintln(n.Dns1, n.Privatemtu, vpc.Dns1, vpc.Publicmtu), "1.0.0.1 1300 9.9.9.9 1400\n")
 	})
 	t.Run("ignored", func(t *testing.T) {
-		cloud := acctest.Simulated(t, simulator.Options{})
+		cloud := acctest.New(t, simulator.Options{})
 		w := cloud.Workspace().Configure(config("1.1.1.1", "1450"))
 		cloud.Says(w.Apply(), "The server ignored `private_mtu`", "The server ignored `public_mtu`")
 		w.Fails("apply", "The server ignored `private_mtu`")

@@ -81,7 +81,7 @@ func TestTheNextApplySettlesAnInterruptedCreate(t *testing.T) {
 	t.Parallel()
 	for _, kind := range []string{"nic", "secondary_ipaddress", "static_nat", "security_group_rule"} {
 		t.Run(kind, func(t *testing.T) {
-			cloud := acctest.Simulated(t, simulator.Options{})
+			cloud := acctest.New(t, simulator.Options{})
 			a := attachmentOf(cloud, kind)
 			w := cloud.Workspace().Configure(a.config)
 			interrupt(t, cloud, w, a.command)
@@ -98,7 +98,7 @@ func TestAnInterruptedCreateCanBeKept(t *testing.T) {
 	t.Parallel()
 	for _, kind := range []string{"nic", "security_group_rule"} {
 		t.Run(kind, func(t *testing.T) {
-			cloud := acctest.Simulated(t, simulator.Options{})
+			cloud := acctest.New(t, simulator.Options{})
 			a := attachmentOf(cloud, kind)
 			w := cloud.Workspace().Configure(a.config)
 			interrupt(t, cloud, w, a.command)
@@ -114,7 +114,7 @@ func TestAJobThatOutlastsItsApplyIsAwaited(t *testing.T) {
 	t.Parallel()
 	for kind, refresh := range map[string]string{"nic": "false", "security_group_rule": "false", "attach_volume": "true"} {
 		t.Run(kind, func(t *testing.T) {
-			cloud := acctest.Simulated(t, simulator.Options{})
+			cloud := acctest.New(t, simulator.Options{})
 			a := attachmentOf(cloud, kind)
 			w := cloud.Workspace().Configure(a.config)
 			interrupt(t, cloud, w, a.command)
@@ -135,7 +135,7 @@ func TestASecondWritersAttachmentIsNotAdopted(t *testing.T) {
 	t.Parallel()
 	for _, kind := range []string{"nic", "secondary_ipaddress", "ipaddress", "firewall", "security_group_rule"} {
 		t.Run(kind, func(t *testing.T) {
-			cloud := acctest.Simulated(t, simulator.Options{})
+			cloud := acctest.New(t, simulator.Options{})
 			a := attachmentOf(cloud, kind)
 			cloud.Inject(simulator.Fault{Drop: true, Times: 1, Match: func(call simulator.Call) bool {
 				if call.Command == a.command {
@@ -152,7 +152,7 @@ func TestASecondWritersAttachmentIsNotAdopted(t *testing.T) {
 }
 
 func TestAFailedAddressLeavesNoIDForItsNextHolder(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	a := attachmentOf(cloud, "ipaddress")
 	var theirs []string
 	cloud.Inject(simulator.Fault{JobCode: 530, JobText: "the router is unwell", Times: 1, Match: func(call simulator.Call) bool {
@@ -167,7 +167,7 @@ func TestAFailedAddressLeavesNoIDForItsNextHolder(t *testing.T) {
 }
 
 func TestPartsWithProofSurviveALostAnswer(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	cloud.Inject(simulator.Fault{Match: simulator.Command("associateIpAddress", "createVolume"), Drop: true, Late: 1})
 	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24", "source_nat_ip = true") +
 		acctest.Instance("web", "lan", `data_disk { disk_offering = "Small" }`))
@@ -179,7 +179,7 @@ func TestPartsWithProofSurviveALostAnswer(t *testing.T) {
 }
 
 func TestAnInstancesFailedAddressIsNotTakenFromItsNextHolder(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	cloud.Inject(simulator.Fault{Match: simulator.Command("associateIpAddress"), JobCode: 530, JobText: "the router is unwell"})
 	lan := acctest.Network("lan", "10.1.1.0/24")
 	w := cloud.Workspace().Configure(lan + acctest.Instance("web", "lan", "associate_public_ip_address = true"))
@@ -193,7 +193,7 @@ func TestTheNextApplySettlesACreateThatTimedOut(t *testing.T) {
 	t.Parallel()
 	for _, kind := range []string{"nic", "security_group_rule"} {
 		t.Run(kind, func(t *testing.T) {
-			cloud := acctest.Simulated(t, simulator.Options{})
+			cloud := acctest.New(t, simulator.Options{})
 			a := attachmentOf(cloud, kind)
 			w := cloud.Workspace()
 			w.TimesOut(acctest.Occurrence{Command: a.command, N: 1}, func(timeouts string) string {

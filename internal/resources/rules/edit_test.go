@@ -31,7 +31,7 @@ func TestFirewallAddsBeforeItRemovesWhereItCan(t *testing.T) {
 }
 
 func TestFirewallKeepsTheServersQueueFull(t *testing.T) {
-	e := newEstate(t, acctest.Simulated(t, simulator.Options{JobTime: time.Hour}))
+	e := newEstate(t, acctest.New(t, simulator.Options{JobTime: time.Hour}))
 	ports := make([]string, 24)
 	for i := range ports {
 		ports[i] = strconv.Itoa(8000 + i)

@@ -42,7 +42,7 @@ func newEstate(t *testing.T, cloud *acctest.Cloud, scope ...string) *estate {
 }
 
 func simulated(t *testing.T) *estate {
-	return newEstate(t, acctest.Simulated(t, simulator.Options{}))
+	return newEstate(t, acctest.New(t, simulator.Options{}))
 }
 
 func (e *estate) make(command string, params ...string) string {

@@ -50,7 +50,7 @@ func TestBackupPolicyContract(t *testing.T) {
 }
 
 func TestNoBackupIsDeletedUnannounced(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Settings: simulator.On(simulator.Backups)}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.Backups)}).As(simulator.User)
 	o := cloud.InProject()
 	id := o.Instance("db", o.Network("db", "10.1.1.1", "255.255.255.0"))
 	w := cloud.Workspace()
@@ -81,7 +81,7 @@ func TestNoBackupIsDeletedUnannounced(t *testing.T) {
 }
 
 func TestADiskIsRestoredFromTheNewestSnapshot(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	o := cloud.InProject()
 	volume := o.CreateInZone("createVolume", "name", "data", "diskofferingid", cloud.IDOf("listDiskOfferings", simulator.CustomDisk), "size", "10")
 	cloud.Do("attachVolume", "id", volume, "virtualmachineid", o.Instance("db", o.Network("db", "10.1.1.1", "255.255.255.0")))

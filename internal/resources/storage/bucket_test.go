@@ -34,7 +34,7 @@ func TestBucketContract(t *testing.T) {
 }
 
 func TestABucketWhoseNameIsTakenIsNotAdopted(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	theirs := cloud.Make("createBucket", "name", "logs", "quota", "1", "objectstorageid", cloud.IDOf("listObjectStoragePools", simulator.ObjectStore))
 	w := cloud.Workspace().Configure(`resource "cloudstack_bucket" "it" { name = "logs" }`)
 	w.Fails("plan", "a new bucket needs `quota`")

@@ -12,7 +12,7 @@ import (
 )
 
 func TestDiskLifeCycleShrinksAndDetaches(t *testing.T) {
-	cloud := acctest.New(t)
+	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace()
 	defer w.Destroy()
 	applies := func(summary string, want volumeFacts, arguments ...string) {
@@ -29,7 +29,7 @@ func TestDiskLifeCycleShrinksAndDetaches(t *testing.T) {
 }
 
 func TestDiskFollowsAReplacedInstanceIntoItsProject(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
 	w := cloud.Workspace().Configure(instances(inProject, "one") + disk("data", small, attachedTo("one")))
 	w.Apply()
 	before := w.Object("cloudstack_disk.data")
@@ -43,7 +43,7 @@ func TestDiskFollowsAReplacedInstanceIntoItsProject(t *testing.T) {
 }
 
 func TestDiskTakesItsInstancesProjectBeforeTheProviders(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	cloud.Make("createProject", "name", "other", "displaytext", "other")
 	w := cloud.Workspace().Configure(`provider "cloudstack" { project = "other" }` + "\n" +
 		instances(inProject, "one") + disk("data", small, attachedTo("one")) + disk("loose", small))
@@ -55,7 +55,7 @@ func TestDiskTakesItsInstancesProjectBeforeTheProviders(t *testing.T) {
 }
 
 func TestDiskFailuresLeaveTheTruthInState(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	const data = "cloudstack_disk.data"
 	w := cloud.Workspace()
 	configure := func(arguments ...string) *acctest.Workspace {
@@ -90,7 +90,7 @@ func TestDiskFailuresLeaveTheTruthInState(t *testing.T) {
 }
 
 func TestStorageRefusesBadInputWhilePlanning(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Version: "4.18.0.0"})
+	cloud := acctest.New(t, simulator.Options{Version: "4.18.0.0"})
 	const id = `"8a4e7c1c-6d0b-4f6e-9d57-0c1f6a1b2c3d"`
 	w := cloud.Workspace()
 	w.Configure(disk("a", small, `delete_protection = true`)+disk("b")+disk("c", small, `attach = true`)+
@@ -106,7 +106,7 @@ func TestStorageRefusesBadInputWhilePlanning(t *testing.T) {
 }
 
 func TestTwoHundredDisksAreRefreshedInBulk(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	const count = 200
 	zone, offering, project := cloud.IDOf("listZones", acctest.Zone), cloud.IDOf("listDiskOfferings", "Small"), cloud.IDOf("listProjects", acctest.Project)
 	// Writing the state is far quicker than applying it.

@@ -11,7 +11,7 @@ import (
 
 // running returns a workspace, and the IDs of a running instance in the project and of its root volume.
 func running(t *testing.T, options simulator.Options) (cloud *acctest.Cloud, w *acctest.Workspace, vm, root string) {
-	cloud = acctest.Simulated(t, options).As(simulator.User)
+	cloud = acctest.New(t, options).As(simulator.User)
 	cloud.ServeInProcess()
 	owner := cloud.InProject()
 	vm = owner.Instance("web", owner.Network("lan", "10.1.1.1", "255.255.255.0"))

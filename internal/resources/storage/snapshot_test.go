@@ -27,7 +27,7 @@ func policy(label string, arguments ...string) string {
 }
 
 func TestLifeCycleOfTwoSnapshotsOfAnInstanceAtOnce(t *testing.T) {
-	cloud := acctest.New(t)
+	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace().Configure(instances("", "one") + block("instance_snapshot", "unnamed", on("one")) +
 		block("instance_snapshot", "named", on("one"), `name = "before"`, `snapshot_memory = true`))
 	defer w.Destroy()
@@ -37,7 +37,7 @@ func TestLifeCycleOfTwoSnapshotsOfAnInstanceAtOnce(t *testing.T) {
 }
 
 func TestPolicyTakesZonesAndAnIDAndOverwritesNoOther(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	own := cloud.IDOf("listZones", acctest.Zone)
 	var other string
 	for _, zone := range acctest.List[api.Named](cloud, "listZones") {
@@ -67,7 +67,7 @@ func TestPolicyTakesZonesAndAnIDAndOverwritesNoOther(t *testing.T) {
 }
 
 func TestFailedSnapshotIsKeptInState(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	cloud.Inject(simulator.Fault{Match: simulator.Command("createSnapshot"), Times: 1, JobCode: 530, JobText: "the store is full"})
 	w := cloud.Workspace().Configure(instances("", "one") + disk("data", small, attachedTo("one")) + block("volume_snapshot", "data", ofDisk))
 	w.Fails("apply", "the store is full")

@@ -19,7 +19,7 @@ func attachment(label, volume string, arguments ...string) string {
 
 // The twin has the same name, and each volume is edited while its attachment moves.
 func TestVolumeLifeCycleBesideItsAttachment(t *testing.T) {
-	cloud := acctest.New(t)
+	cloud := acctest.New(t, simulator.Options{})
 	const data, twin, other = "cloudstack_volume.data", "cloudstack_volume.twin", "cloudstack_disk.other"
 	base := instances("", "one", "two") + volume(cloud, "twin", "Small", `name = "data"`)
 	w := cloud.Workspace().Configure(base + volume(cloud, "data", "Small", `name = "data"`) + attachment("data", data, on("one")) +
@@ -51,7 +51,7 @@ func TestVolumeLifeCycleBesideItsAttachment(t *testing.T) {
 }
 
 func TestStorageTakeOverFromRelease(t *testing.T) {
-	cloud := acctest.New(t)
+	cloud := acctest.New(t, simulator.Options{})
 	ownZone := fmt.Sprintf("zone_ids = [%q]", cloud.IDOf("listZones", acctest.Zone))
 	config := instances("", "one") + disk("data", small, attachedTo("one"), `device_id = 4`, `tags = { a = "1" }`) +
 		disk("idle", `disk_offering = "Custom"`, `size = 3`, on("one"), inProject) + disk("loose", small, `attach = false`, `project = ""`) +
@@ -65,7 +65,7 @@ func TestStorageTakeOverFromRelease(t *testing.T) {
 }
 
 func TestStorageInAProjectIsImportedByBareID(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
 	w := cloud.Workspace().Configure(`provider "cloudstack" {` + "\n" + inZone + "\n" + `default_tags { tags = { team = "a" } }` + "\n}\n" +
 		instances(inProject, "one", "two") + disk("data", small, attachedTo("one")) +
 		block("volume", "plain", `name = "plain"`, inProject, fmt.Sprintf("disk_offering_id = %q", cloud.IDOf("listDiskOfferings", "Small"))) +
@@ -83,7 +83,7 @@ func TestStorageInAProjectIsImportedByBareID(t *testing.T) {
 }
 
 func TestAttachmentThatOutlastsItsTimeoutIsKeptInState(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	base := instances("", "one") + disk("data", small)
 	w := cloud.Workspace().Configure(base)
 	w.Apply()

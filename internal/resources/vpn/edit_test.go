@@ -14,7 +14,7 @@ import (
 )
 
 func TestAnEditOfACustomerGatewayKeepsWhatItDoesNotName(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	gateway := func(more ...string) string {
 		return `resource "cloudstack_vpn_customer_gateway" "it" {` + "\n" + contract.Args(append(more, "project", simulator.Project,
 			"name", "office", "gateway", "203.0.113.7", "ike_policy", "aes256-sha256;modp2048", "esp_policy", "aes256-sha256")...) + "}"
@@ -35,7 +35,7 @@ func TestAnEditOfACustomerGatewayKeepsWhatItDoesNotName(t *testing.T) {
 }
 
 func TestRemoteAccessToANetwork(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	users := func(more string) string {
 		return "resource \"cloudstack_vpn_user\" \"it\" {\ncount = 3\nusername = \"user${count.index}\"\npassword_wo = \"hunter22\"\npassword_wo_version = 1\n" + more + "\n}\n"
 	}
@@ -50,7 +50,7 @@ func TestRemoteAccessToANetwork(t *testing.T) {
 }
 
 func TestARangeInsideTheNetworkDoesNotCostTheVPN(t *testing.T) {
-	cloud := acctest.Simulated(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{})
 	config := func(addresses string) string {
 		return acctest.Network("it", "10.7.0.0/24", "source_nat_ip = true") + `resource "cloudstack_remote_access_vpn" "it" {
   ip_address_id = cloudstack_network.it.source_nat_ip_id
