@@ -11,6 +11,8 @@ import (
 type Domain struct {
 	Resources     []func() resource.Resource
 	ListResources []func() list.ListResource
+	// Commands has an entry for each resource, by its name without the provider's prefix.
+	Commands map[string]Commands
 }
 
 // TypeName returns a resource's full name, such as cloudstack_disk.

@@ -41,6 +41,7 @@ type nativeResource struct {
 	stateType   func() tftypes.Type
 	sets        []kit.SetPath
 	ungenerated []string
+	commands    kit.Commands
 	// fastPath is nil for all but the instance.
 	fastPath fastpath.Server
 }
@@ -53,7 +54,7 @@ func newNativeServer(ctx context.Context, p *cloudStack) (*nativeServer, error) 
 	s := &nativeServer{frameworkServer: framework, provider: p, resources: map[string]*nativeResource{}}
 	for name, construct := range p.native.resources {
 		r := construct()
-		native := &nativeResource{stateType: sync.OnceValue(func() tftypes.Type {
+		native := &nativeResource{commands: p.native.commands[name], stateType: sync.OnceValue(func() tftypes.Type {
 			var described resource.SchemaResponse
 			r.Schema(ctx, resource.SchemaRequest{}, &described)
 			return described.Schema.Type().TerraformType(ctx)
@@ -115,8 +116,8 @@ func (s *nativeServer) ReadResource(ctx context.Context, req *tfprotov6.ReadReso
 }
 
 func (s *nativeServer) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	r := s.resource(req.TypeName)
-	if data := s.provider.configured.Load(); r.fastPath != nil && data != nil {
+	r, data := s.resource(req.TypeName), s.provider.configured.Load()
+	if r.fastPath != nil && data != nil {
 		if resp := r.fastPath.Plan(ctx, data, req); resp != nil {
 			return resp, nil
 		}
@@ -125,6 +126,9 @@ func (s *nativeServer) PlanResourceChange(ctx context.Context, req *tfprotov6.Pl
 	// The elements of a set cannot be paired by position. Its resource keeps the prior ones itself.
 	if err == nil && r.stateType != nil && r.sets == nil {
 		err = keepPriorEmptiness(r.stateType(), req, resp)
+	}
+	if err == nil && r.stateType != nil && data != nil {
+		err = r.checkRights(ctx, data, req, resp)
 	}
 	return resp, err
 }

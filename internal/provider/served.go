@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/list"
@@ -17,16 +18,20 @@ import (
 // nativeTypes are the types that the Framework serves: all but those sent back to 0.6.0's code.
 type nativeTypes struct {
 	resources   map[string]func() resource.Resource
+	commands    map[string]kit.Commands
 	dataSources map[string]func() datasource.DataSource
 	lists       []func() list.ListResource
 }
 
 func nativeTypesWithout(ctx context.Context, sentBack legacy.Choice) nativeTypes {
-	native := nativeTypes{resources: map[string]func() resource.Resource{}, dataSources: map[string]func() datasource.DataSource{}}
+	native := nativeTypes{
+		resources: map[string]func() resource.Resource{}, commands: map[string]kit.Commands{},
+		dataSources: map[string]func() datasource.DataSource{},
+	}
 	for _, domain := range Domains {
 		for _, construct := range domain.Resources {
 			if name := kit.TypeName(ctx, construct()); !slices.Contains(sentBack.Resources, name) {
-				native.resources[name] = construct
+				native.resources[name], native.commands[name] = construct, domain.Commands[strings.TrimPrefix(name, kit.ProviderName+"_")]
 			}
 		}
 		for _, construct := range domain.ListResources {

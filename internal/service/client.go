@@ -18,6 +18,7 @@ var sdk = api.SDK
 type Client struct {
 	api          *api.Client
 	capabilities api.Cache[*Capabilities]
+	rights       rights
 	self         api.Cache[*cloudstack.User]
 
 	projects         api.Cache[[]*cloudstack.Project]

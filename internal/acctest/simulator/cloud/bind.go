@@ -25,10 +25,14 @@ var (
 // IsProtocolParam reports whether a lower-case name belongs to the protocol and to no command.
 func IsProtocolParam(name string) bool { return protocolParams[name] }
 
+func (c *Cloud) serves(cmd *Command) bool {
+	return cmd != nil && c.Knows(cmd.Since) && (cmd.Needs == "" || c.SettingOn(cmd.Needs))
+}
+
 // Bind checks a call against its command's declaration, as the server does before any command runs.
 func (c *Cloud) Bind(caller *Account, name, method string, params url.Values) (*Request, error) {
 	cmd := c.catalog.Commands[name]
-	if cmd == nil || !c.Knows(cmd.Since) || cmd.Needs != "" && !c.SettingOn(cmd.Needs) {
+	if !c.serves(cmd) {
 		return nil, ErrUnverified()
 	}
 	if !caller.mayCall(cmd) {

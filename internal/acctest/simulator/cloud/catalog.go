@@ -32,7 +32,7 @@ type Catalog struct {
 
 // NewCatalog joins the core's own parts and those of the domains. It panics on a bad declaration.
 func NewCatalog(domains ...[]Part) *Catalog {
-	parts := append([]Part{accountPart(), jobPart(), settingPart(), tagPart()}, slices.Concat(domains...)...)
+	parts := append([]Part{accountPart(), discoveryPart(), jobPart(), settingPart(), tagPart()}, slices.Concat(domains...)...)
 	c := &Catalog{Commands: map[string]*Command{}, Replies: Replies{}, kinds: map[string]*Kind{}, settings: map[string]string{}}
 	for _, part := range parts {
 		for _, k := range part.Kinds {
