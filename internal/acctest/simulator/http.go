@@ -113,6 +113,9 @@ func refusal(err error, toAdmin bool) answer {
 
 func writeAnswer(w http.ResponseWriter, command string, result answer) {
 	if declared := catalog().Commands[command]; declared != nil {
+		if declared.Envelope == command {
+			result.key = cmp.Or(result.key, command)
+		}
 		command = cmp.Or(declared.Envelope, command)
 	}
 	head := append(append([]byte{'{'}, cloud.Encode(cmp.Or(result.key, strings.ToLower(command)+"response"))...), ':')

@@ -46,6 +46,7 @@ type Client struct {
 	http     *http.Client
 	limiter  *rate.Limiter
 	health   health
+	throttle throttle
 	jobs     jobWatcher
 	// wrote turns bulk listings off, so that a read after a write sees it.
 	wrote atomic.Bool

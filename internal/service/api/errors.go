@@ -60,11 +60,15 @@ var meanings = map[int]string{
 
 func (e *Error) Error() string {
 	code := fmt.Sprint("error ", e.Code)
-	if meaning := meanings[e.Code]; meaning != "" {
+	// A job has passed the check of the role. It uses that code for an action that a hypervisor or a storage does not support.
+	if meaning := meanings[e.Code]; meaning != "" && (e.JobID == "" || e.Code != codeUnavailable) {
 		code += ", " + meaning
 	}
 	text := cmp.Or(strings.TrimSpace(e.Text), "The server gave no cause")
 	if e.JobID != "" {
+		if e.Code == codeInternal && strings.TrimSpace(e.Text) == "" {
+			text += ". Most likely the management server was restarted, which cancels the jobs that are running"
+		}
 		return fmt.Sprintf("%s failed in job %s (%s):\n%s", e.Command, e.JobID, code, text)
 	}
 	return fmt.Sprintf("%s was refused (%s):\n%s%s", e.Command, code, text, e.advice())
@@ -75,6 +79,9 @@ func (e *Error) advice() string {
 	case e.Code == http.StatusUnauthorized:
 		return ". Check `api_key` and `secret_key`. The server gives the same answer when this computer's clock" +
 			" is wrong, or when the command is unknown to it or denied to your role"
+	case strings.HasPrefix(e.Text, "Internal error executing command"):
+		return ". CloudStack shows the cause of this refusal only to root administrators. Often it is a limit that the cloud's" +
+			" settings impose, or an object that is still in use"
 	case strings.Contains(e.Text, "using POST"):
 		return ". Turn the provider's `http_get_only` off"
 	}
@@ -97,7 +104,7 @@ func IsDefinite(err error) bool {
 // IsUnavailable reports a command that the server lacks, or denies to the caller's role.
 func IsUnavailable(err error) bool {
 	refusal, ok := errors.AsType[*Error](err)
-	return ok && (refusal.Code == http.StatusUnauthorized || refusal.Code == codeUnavailable)
+	return ok && refusal.JobID == "" && (refusal.Code == http.StatusUnauthorized || refusal.Code == codeUnavailable)
 }
 
 // neverExisted reports that the server has no row for the ID in this parameter.
@@ -134,7 +141,9 @@ type deliveryError struct {
 	// reached is set if the server may have acted on the request.
 	reached bool
 	// transient is set if another try may fare better.
-	transient  bool
+	transient bool
+	// throttled is set if the caller has sent more than its share.
+	throttled  bool
 	retryAfter time.Duration
 }
 

@@ -15,8 +15,9 @@ import (
 // open takes a reply out of its envelope, or says what answered in CloudStack's place.
 func (c *Client) open(req Request, params url.Values, reply httpReply) (json.RawMessage, error) {
 	key, body := soleField(reply.body)
-	// Another service's JSON must never pass for an empty list.
-	if body == nil || (!strings.HasSuffix(key, "response") && (req.reads() || reply.status != http.StatusOK)) {
+	// Another service's JSON must never pass for an empty list. createLBStickinessPolicy answers under its bare name.
+	ours := strings.HasSuffix(key, "response") || strings.EqualFold(key, req.Command)
+	if body == nil || (!ours && (req.reads() || reply.status != http.StatusOK)) {
 		return nil, c.foreignReply(req, params, reply)
 	}
 	refusal := &Error{Command: req.Command}
@@ -90,6 +91,7 @@ func undelivered(req Request, status int, header http.Header, cause error) *deli
 		// A gateway's 5xx does not say whether it had passed the request on.
 		reached:    status >= http.StatusInternalServerError || status == http.StatusOK,
 		transient:  status >= http.StatusInternalServerError || status == http.StatusTooManyRequests,
+		throttled:  status == http.StatusTooManyRequests,
 		retryAfter: requestedWait(header, cause.Error()),
 	}
 }

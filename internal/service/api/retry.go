@@ -40,17 +40,26 @@ func (c *Client) send(ctx context.Context, req Request) (json.RawMessage, error)
 		c.secrets.remember(req.Params)
 		defer c.invalidate(req.Command)
 	}
-	deadline := time.Now().Add(time.Duration(c.config.MaxRetries) * budgetPerRetry)
+	budget := time.Duration(c.config.MaxRetries) * budgetPerRetry
+	deadline, served := time.Now().Add(budget), c.throttle.served.Load()
 	for retries := 0; ; retries++ {
 		started := time.Now()
 		body, err := c.attempt(ctx, req)
 		failure, undelivered := errors.AsType[*deliveryError](err)
 		if !undelivered {
 			c.health.answered()
+			c.throttle.served.Add(1)
 			return body, err
 		}
 		if !failure.transient || failure.reached && req.effect == Writes {
 			return nil, err
+		}
+		if failure.throttled && failure.retryAfter <= maxRequestedWait {
+			c.throttle.pause(failure.retryAfter)
+			// While our other requests get through, this one is only waiting for its turn.
+			if now := c.throttle.served.Load(); now != served {
+				served, retries, deadline = now, 0, time.Now().Add(budget)
+			}
 		}
 		if failure.retryAfter <= 0 {
 			c.health.failed(started)

@@ -39,6 +39,9 @@ func (c *Client) attempt(ctx context.Context, req Request) (json.RawMessage, err
 		return nil, fmt.Errorf("the user data is %d characters in base64, and a GET request carries at most %d:"+
 			" turn the provider's `http_get_only` off", size, maxGETUserData)
 	}
+	if err := c.throttle.await(ctx); err != nil {
+		return nil, err
+	}
 	if err := sleep(ctx, c.limiter.Reserve().Delay()); err != nil {
 		return nil, err
 	}
