@@ -46,7 +46,7 @@ func group(label string, arguments ...string) string {
 }
 
 func TestAccessTakeOverFromRelease(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.Alone(t, simulator.Options{})
 	w := cloud.Workspace().Configure(pair("own", "own", newKey(t).argument(" me@example.com\n")) + pair("generated", "own", inProject) +
 		pair("blank", "blank", `public_key = ""`, `project = ""`) + group("spread") + group("shared", inProject, `description = ""`))
 	w.Legacy().Apply()
@@ -55,7 +55,7 @@ func TestAccessTakeOverFromRelease(t *testing.T) {
 }
 
 func TestImportsFindTheProjectAndReplaceNothing(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{}).As(simulator.User)
 	project, public := cloud.IDOf("listProjects", acctest.Project), newKey(t)
 	cloud.Do("registerSSHKeyPair", "name", "own", "publickey", public.text, "projectid", project)
 	cloud.Do("createSSHKeyPair", "name", "a/b")
@@ -105,7 +105,7 @@ func TestPrivateKeysAreNeitherLostNorShown(t *testing.T) {
 }
 
 func TestProvidersProjectAppliesOnlyAtCreation(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{}).As(simulator.User)
 	cloud.Inject(simulator.Fault{Match: simulator.Command("createAffinityGroup", "registerSSHKeyPair"), Times: 2, Drop: true})
 	config := pair("own", "own", newKey(t).argument("")) + group("spread")
 	w := cloud.Workspace().Configure("provider \"cloudstack\" {\n" + inProject + "\n}\n" + config)

@@ -74,7 +74,7 @@ func scheduleFacts(t *testing.T, s cloudstack.VMSchedule) []string {
 }
 
 func TestScheduleLifeCycleReplacesToDropTheEnd(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{}).Needs("4.19")
 	w := cloud.Workspace()
 	defer w.Destroy()
 	w.Configure(webInstance("") + schedule("morning", onWeb, inTokyo, dates)).Apply()
@@ -85,7 +85,7 @@ func TestScheduleLifeCycleReplacesToDropTheEnd(t *testing.T) {
 }
 
 func TestScheduleInAProjectOutlivesItsStartAndItsInstance(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).Needs("4.19").As(simulator.User)
 	config := func(start string) string {
 		return webInstance(`project = "terraform"`) + schedule("morning", onWeb, atEight, utc, `start_date = "`+start+`"`)
 	}
@@ -118,9 +118,9 @@ func TestScheduleRefusesWhilePlanning(t *testing.T) {
 		schedule("d", anywhere, atEight, `timezone = "GMT+05:30"`) + schedule("e", anywhere, atEight, `timezone = "IST"`)).Run("validate")
 }
 
-// The instances are asked side by side, so `make test` runs this under the race detector.
+// The instances are asked side by side, so `make race` runs this under the race detector.
 func TestScheduleIsFoundAmongInstances(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{}).Needs("4.19").As(simulator.User)
 	o := cloud.InProject()
 	network := o.Network("lan", "10.1.1.1", "255.255.255.0")
 	var instances []string

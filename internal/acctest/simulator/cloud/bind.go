@@ -170,7 +170,7 @@ func (r *Request) CheckAccess() error {
 // Bind. For some kinds only the job notices.
 func (r *Request) checkPresent(submitting bool) error {
 	for _, row := range r.named {
-		if row.Removed && (!submitting || !row.Kind.MissedByJob) {
+		if row.Removed && !r.command.TakesRemoved && (!submitting || !row.Kind.MissedByJob) {
 			return Invalid("unable to find %s with id %d", row.Kind.Noun, row.Number)
 		}
 	}

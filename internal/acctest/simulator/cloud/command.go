@@ -22,9 +22,10 @@ type Command struct {
 	AnyAdmin bool // only root admins and domain admins may
 
 	Needs    string // the global setting without which the server lacks it
-	Envelope string // what its reply is named after, if not the command
+	Envelope string // what its reply is named after, if not the command; its own name stands for a key that is just that
 
-	AllZones bool // it takes Everything for an ID, as lists do
+	AllZones     bool // it takes Everything for an ID, as lists do
+	TakesRemoved bool // it runs on an object that was removed, if that kept its row
 
 	// Params lists the parameters, each as name[:type][![<|>release]][^][@since][#length]. The type is bool,
 	// int, double, list, map, date, the kind of object that an ID names, or []kind; without one it is a

@@ -32,7 +32,7 @@ func schedulePart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "createVMSchedule", Since: since, Params: params + "virtualmachineid:vm! action! schedule! timezone!", Run: createSchedule},
 			{Name: "updateVMSchedule", Since: since, Params: params + "id:schedule! schedule timezone", Run: updateSchedule},
-			{Name: "deleteVMSchedule", Since: since, Params: "virtualmachineid:vm! id:schedule ids:[]schedule", Run: deleteSchedules},
+			{Name: "deleteVMSchedule", TakesRemoved: true, Since: since, Params: "virtualmachineid:vm! id:schedule ids:[]schedule", Run: deleteSchedules},
 			{Name: "listVMSchedule", Since: since, Params: cloud.PageParams + "virtualmachineid:vm! id:schedule action enabled:bool", Run: listSchedules},
 		},
 		Replies: cloud.Replies{"listVMSchedule": reflect.TypeFor[scheduleReply]()},
@@ -113,10 +113,11 @@ func deleteSchedules(r *cloud.Request) (cloud.Body, error) {
 	if len(doomed) == 0 {
 		return nil, cloud.Invalid("Either id or ids parameter must be specified")
 	}
-	before := len(vm.schedules)
-	if cloud.Drop(r.Cloud, &vm.schedules, func(s *schedule) bool { return slices.Contains(doomed, s) }); len(vm.schedules) == before {
+	// The server counts the rows of schedules that were deleted before, too.
+	if !slices.ContainsFunc(doomed, func(s *schedule) bool { return s.vm == vm }) {
 		return nil, cloud.APIError(cloud.CodeInternal, "Failed to delete VM Schedules")
 	}
+	cloud.Drop(r.Cloud, &vm.schedules, func(s *schedule) bool { return slices.Contains(doomed, s) })
 	return cloud.Success()
 }
 
@@ -125,7 +126,7 @@ func listSchedules(r *cloud.Request) (cloud.Body, error) {
 	if err != nil {
 		return nil, err
 	}
-	return cloud.Listing[*schedule, scheduleReply]{Key: "vmschedule", Rows: vm.schedules, Reply: (*schedule).reply, Fields: cloud.Fields[*schedule]{
+	return cloud.Listing[*schedule, scheduleReply]{Key: "vmschedule", Rows: cloud.NewestFirst(vm.schedules), Reply: (*schedule).reply, Fields: cloud.Fields[*schedule]{
 		"virtualmachineid": func(s *schedule) string { return s.vm.ID },
 		"action":           func(s *schedule) string { return s.action },
 		"enabled":          func(s *schedule) string { return strconv.FormatBool(s.enabled) },
