@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
@@ -50,9 +49,8 @@ func (p *Planner[M]) Replacing() bool {
 // replacedByModifier finds what the Framework does not tell ModifyPlan.
 func replacedByModifier(req resource.ModifyPlanRequest) bool {
 	prior, planned := entriesOf(req.State.Raw), entriesOf(req.Plan.Raw)
-	unset := func(v tftypes.Value) bool { return isEmpty(v) || v.Equal(tftypes.NewValue(tftypes.Bool, false)) }
 	for name, before := range prior {
-		if !before.Equal(planned[name]) && (!unset(before) || !unset(planned[name])) && modify.HasRequiresReplace(req.Plan.Schema.GetAttributes()[name]) {
+		if !before.Equal(planned[name]) && (!isUnset(before) || !isUnset(planned[name])) && modify.HasRequiresReplace(req.Plan.Schema.GetAttributes()[name]) {
 			return true
 		}
 	}
