@@ -43,8 +43,12 @@ func changeDetails(r *cloud.Request, vm *VM) error {
 	} else if len(details) == 0 {
 		return nil
 	}
-	if err := cmp.Or(checkDeployAsIs(r, vm, details), keepAdminDetails(r, vm, details)); err != nil {
+	if err := cmp.Or(checkNoLeaseDetail(details), checkDeployAsIs(r, vm, details), keepAdminDetails(r, vm, details)); err != nil {
 		return err
+	}
+	if vm.details[detailLeaseExpiry] != "" {
+		// Only details that are not shown outlast an update.
+		vm.lease = lease{}
 	}
 	vm.details = details
 	if vm.Offering.Custom() {
@@ -63,7 +67,7 @@ func checkDeployAsIs(r *cloud.Request, vm *VM, details map[string]string) error 
 	edited := func(key string) bool { return details[key] != vm.details[key] }
 	switch {
 	case !vm.template.DeployAsIs:
-	case !r.Knows("4.22"):
+	case !r.Knows("4.22.1"):
 		return cloud.APIError(cloud.CodeInternal, refusal)
 	case len(details) == 0 || slices.ContainsFunc(slices.Collect(maps.Keys(details)), edited):
 		return cloud.Invalid(refusal)

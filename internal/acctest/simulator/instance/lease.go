@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"slices"
 	"time"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
@@ -11,6 +12,15 @@ const (
 	day          = 24 * time.Hour
 	maxLeaseDays = 36500
 )
+
+// The details that hold a lease. The simulator has them only while the server shows them.
+const (
+	detailLeaseExpiry    = "leaseexpirydate"
+	detailLeaseAction    = "leaseexpiryaction"
+	detailLeaseExecution = "leaseactionexecution"
+)
+
+var leaseDetails = []string{detailLeaseExpiry, detailLeaseAction, detailLeaseExecution}
 
 // lease is the zero value on an instance that has none running.
 type lease struct {
@@ -30,6 +40,7 @@ func startLease(r *cloud.Request, vm *VM) error {
 	switch {
 	case days == -1:
 		vm.lease = lease{}
+		delete(vm.details, detailLeaseExecution)
 		return nil
 	case !r.Has("leaseduration") || !r.Has("leaseexpiryaction"):
 		return cloud.Invalid("Provide values for both: leaseduration and leaseexpiryaction")
@@ -39,6 +50,24 @@ func startLease(r *cloud.Request, vm *VM) error {
 		return cloud.Invalid("Invalid value configured for leaseexpiryaction, valid values are: [STOP, DESTROY]")
 	}
 	vm.lease = lease{r.Now().Add(time.Duration(days) * day), action}
+	for _, key := range leaseDetails {
+		delete(vm.details, key)
+	}
+	return nil
+}
+
+// showLease follows the saving of a custom size, which makes all of an instance's details visible.
+func (vm *VM) showLease() {
+	if vm.lease.action != "" {
+		vm.details[detailLeaseExpiry] = vm.lease.expires.UTC().Format(time.DateTime)
+		vm.details[detailLeaseAction], vm.details[detailLeaseExecution] = vm.lease.action, "PENDING"
+	}
+}
+
+func checkNoLeaseDetail(details map[string]string) error {
+	if slices.ContainsFunc(leaseDetails, func(key string) bool { return details[key] != "" }) {
+		return cloud.Invalid("The details may not hold the keys of a lease")
+	}
 	return nil
 }
 

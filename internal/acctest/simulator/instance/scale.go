@@ -51,6 +51,9 @@ func scaleVM(r *cloud.Request) (cloud.Body, error) {
 			return nil, err
 		}
 	}
+	if o.Custom() || vm.Offering.Custom() {
+		vm.showLease()
+	}
 	vm.Offering, vm.Size, vm.ha = o, next, o.HA
 	vm.scalable = vm.scalable && !o.Static
 	vm.recordSize()

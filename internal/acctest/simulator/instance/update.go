@@ -2,6 +2,7 @@ package instance
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
@@ -19,13 +20,15 @@ func updatePart() cloud.Part {
 
 func updateVM(r *cloud.Request) (cloud.Body, error) {
 	vm := cloud.Arg[*VM](r, "id")
-	if vm.State == Failed {
-		return nil, cloud.Invalid("Vm with id %d is not in the right state", vm.Number)
-	}
 	// The changes go to a copy, so that a refusal leaves the instance as it was.
 	next := *vm
-	for _, change := range []func(*cloud.Request, *VM) error{rename, changeFlags, changeDetails, changeUserData, changeSecurityGroups, changeLease} {
-		if err := change(r, &next); err != nil {
+	for _, change := range []func(*cloud.Request, *VM) error{checkUpdatable, rename, changeFlags, changeDetails, changeUserData, changeSecurityGroups, changeLease} {
+		err := change(r, &next)
+		if refusal, refused := errors.AsType[*cloud.Error](err); refused {
+			// The command turns every refusal into a failure, whose text only root administrators get.
+			err = cloud.Uncaught("Failed to update Instance, due to: %s", refusal.Text)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -35,6 +38,13 @@ func updateVM(r *cloud.Request) (cloud.Body, error) {
 	return result(r, vm)
 }
 
+func checkUpdatable(_ *cloud.Request, vm *VM) error {
+	if vm.State == Failed {
+		return cloud.Invalid("Vm with id %d is not in the right state", vm.Number)
+	}
+	return nil
+}
+
 func rename(r *cloud.Request, vm *VM) error {
 	r.SetText("displayname", &vm.DisplayText)
 	r.SetText("group", &vm.group)
@@ -42,6 +52,9 @@ func rename(r *cloud.Request, vm *VM) error {
 		return nil
 	}
 	name := r.Text("name")
+	if follows := r.Knows("4.22.1") || r.Knows("4.20.3") && !r.Knows("4.21"); follows && r.Text("displayname") == "" {
+		vm.DisplayText = name
+	}
 	for _, card := range vm.nics {
 		if !strings.EqualFold(name, vm.Name) && card.network.HostNames[strings.ToLower(name)] {
 			return errNameTaken(name, card.network)
