@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/action/schema"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
 	"terraform-provider-cloudstack/internal/kit"
@@ -40,6 +41,13 @@ func (b *base) Configure(_ context.Context, req action.ConfigureRequest, _ *acti
 
 func (b *base) failed(resp *action.InvokeResponse, err error) bool {
 	return errs.Add(&resp.Diagnostics, "Cannot run cloudstack_"+b.name, err)
+}
+
+// require refuses, while planning, an action whose command the caller may not send.
+func (b *base) require(ctx context.Context, resp *action.ModifyPlanResponse, command string) {
+	if b.Provider != nil {
+		b.RequireCommand(ctx, &resp.Diagnostics, path.Empty(), command)
+	}
 }
 
 func targetID(kind string) schema.StringAttribute {

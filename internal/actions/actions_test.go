@@ -56,7 +56,7 @@ resource "terraform_data" "trigger" {
 
 func TestActionsRunAndReportProgress(t *testing.T) {
 	acctest.TerraformOnly(t, "actions")
-	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{}).As(simulator.User)
 	const inProject = `project = "terraform"`
 	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24", inProject) + acctest.Network("idle", "10.1.2.0/24", inProject) +
 		acctest.Instance("web", "lan", inProject) + declared)
@@ -88,8 +88,9 @@ func TestActionsRunAndReportProgress(t *testing.T) {
 
 func TestRebuildReplacesOnlyTheRootVolume(t *testing.T) {
 	acctest.TerraformOnly(t, "actions")
-	cloud := acctest.New(t, simulator.Options{})
-	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24") + acctest.Instance("web", "lan", `root_disk_size = 12`) + `
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24") +
+		acctest.Instance("web", "lan", `root_disk_size = 12`, `volume_tags = { backup = "daily" }`) + `
 action "cloudstack_instance_rebuild" "it" {
   config { virtual_machine_id = cloudstack_instance.web.id }
 }`)
@@ -97,8 +98,9 @@ action "cloudstack_instance_rebuild" "it" {
 	cloud.Inject(simulator.Fault{Match: simulator.Command("restoreVirtualMachine"), Drop: true, AfterActing: true, Times: 1})
 	cloud.ResetCalls()
 	cloud.Says(w.Apply("-invoke=action.cloudstack_instance_rebuild.it"), "The root disk of instance ... will be erased", "Instance web is rebuilt")
-	root := acctest.One[cloudstack.Volume](cloud, "listVolumes")
-	acctest.Equal(cloud, "commands", cloud.Changes(), []string{"restoreVirtualMachine"})
+	root := acctest.One[cloudstack.Volume](cloud, "listVolumes", "virtualmachineid", w.Object("cloudstack_instance.web").Text("id"))
+	acctest.Equal(cloud, "commands", cloud.Changes(), []string{"restoreVirtualMachine", "createTags"})
+	acctest.Equal(cloud, "tags", api.TagMap(root.Tags), map[string]string{"backup": "daily"})
 	acctest.Equal(cloud, "a new root volume of the old size", root.Id != w.Object("cloudstack_instance.web").Text("root_volume_id") && root.Size == 12<<30, true)
 	w.PlansEmpty()
 }

@@ -17,19 +17,22 @@ type instance = cloudstack.VirtualMachine
 
 type powerAction struct {
 	base
-	description, doing string
+	description, doing, command string
 	// from is the state that the action needs, and to the one it leaves.
 	from, to string
 	run      func(*service.Client, context.Context, *instance) (*instance, error)
 }
 
-var _ action.ActionWithConfigure = (*powerAction)(nil)
+var (
+	_ action.ActionWithConfigure  = (*powerAction)(nil)
+	_ action.ActionWithModifyPlan = (*powerAction)(nil)
+)
 
 // NewInstanceReboot returns the cloudstack_instance_reboot action.
 func NewInstanceReboot() action.Action {
 	return &powerAction{
 		base: base{name: "instance_reboot"}, description: "Reboots a running instance.",
-		doing: "Rebooting", from: service.StateRunning, to: service.StateRunning, run: (*service.Client).RebootInstance,
+		doing: "Rebooting", command: "rebootVirtualMachine", from: service.StateRunning, to: service.StateRunning, run: (*service.Client).RebootInstance,
 	}
 }
 
@@ -37,7 +40,7 @@ func NewInstanceReboot() action.Action {
 func NewInstanceStart() action.Action {
 	return &powerAction{
 		base: base{name: "instance_start"}, description: "Starts an instance, unless it is running. The next apply undoes that if its `power_state` is `stopped`.",
-		doing: "Starting", from: service.StateStopped, to: service.StateRunning,
+		doing: "Starting", command: "startVirtualMachine", from: service.StateStopped, to: service.StateRunning,
 		run: func(client *service.Client, ctx context.Context, vm *instance) (*instance, error) {
 			return client.StartInstance(ctx, vm, service.Placement{})
 		},
@@ -48,12 +51,16 @@ func NewInstanceStart() action.Action {
 func NewInstanceStop() action.Action {
 	return &powerAction{
 		base: base{name: "instance_stop"}, description: "Shuts an instance down, unless it is stopped. The next apply undoes that if its `power_state` is `running`.",
-		doing: "Stopping", from: service.StateRunning, to: service.StateStopped, run: (*service.Client).StopInstance,
+		doing: "Stopping", command: "stopVirtualMachine", from: service.StateRunning, to: service.StateStopped, run: (*service.Client).StopInstance,
 	}
 }
 
 func (a *powerAction) Schema(_ context.Context, _ action.SchemaRequest, resp *action.SchemaResponse) {
 	resp.Schema = schema.Schema{MarkdownDescription: a.description, Attributes: map[string]schema.Attribute{"virtual_machine_id": targetID("instance")}}
+}
+
+func (a *powerAction) ModifyPlan(ctx context.Context, _ action.ModifyPlanRequest, resp *action.ModifyPlanResponse) {
+	a.require(ctx, resp, a.command)
 }
 
 func (a *powerAction) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {

@@ -29,8 +29,8 @@ type rebuildModel struct {
 
 func (a *rebuildAction) Schema(_ context.Context, _ action.SchemaRequest, resp *action.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Reinstalls an instance from its template, which erases its root disk. Its ID, addresses, rules, data disks and" +
-			" root disk size stay, and a running instance is restarted. For another template, use the instance's `rebuild_on_template_change`.",
+		MarkdownDescription: "Reinstalls an instance from its template, which erases its root disk. Its ID, addresses, rules, data disks, and the" +
+			" root disk's size and tags stay, and a running instance is restarted. For another template, use the instance's `rebuild_on_template_change`.",
 		Attributes: map[string]schema.Attribute{
 			"virtual_machine_id": targetID("instance"),
 			"expunge": schema.BoolAttribute{
@@ -41,6 +41,7 @@ func (a *rebuildAction) Schema(_ context.Context, _ action.SchemaRequest, resp *
 }
 
 func (a *rebuildAction) ModifyPlan(ctx context.Context, req action.ModifyPlanRequest, resp *action.ModifyPlanResponse) {
+	a.require(ctx, resp, "restoreVirtualMachine")
 	var config rebuildModel
 	if !errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
 		resp.Diagnostics.AddWarning("The root disk of instance "+config.InstanceID.String()+" will be erased", "The action reinstalls it from its template. Its data disks stay.")

@@ -48,6 +48,7 @@ func (a *networkRestart) Schema(_ context.Context, _ action.SchemaRequest, resp 
 }
 
 func (a *networkRestart) ModifyPlan(ctx context.Context, req action.ModifyPlanRequest, resp *action.ModifyPlanResponse) {
+	a.require(ctx, resp, "restartNetwork")
 	var config networkRestartModel
 	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config)) || a.Provider == nil || !config.Cleanup.ValueBool() {
 		return

@@ -12,7 +12,10 @@ import (
 
 type volumeSnapshot struct{ base }
 
-var _ action.ActionWithConfigure = (*volumeSnapshot)(nil)
+var (
+	_ action.ActionWithConfigure  = (*volumeSnapshot)(nil)
+	_ action.ActionWithModifyPlan = (*volumeSnapshot)(nil)
+)
 
 // NewVolumeCreateSnapshot returns the cloudstack_volume_create_snapshot action.
 func NewVolumeCreateSnapshot() action.Action {
@@ -28,6 +31,10 @@ func (a *volumeSnapshot) Schema(_ context.Context, _ action.SchemaRequest, resp 
 			"name":      schema.StringAttribute{MarkdownDescription: "The snapshot's name. The server chooses one by default.", Optional: true},
 		},
 	}
+}
+
+func (a *volumeSnapshot) ModifyPlan(ctx context.Context, _ action.ModifyPlanRequest, resp *action.ModifyPlanResponse) {
+	a.require(ctx, resp, "createSnapshot")
 }
 
 func (a *volumeSnapshot) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {

@@ -125,6 +125,17 @@ func (c *Client) DestroyInstance(ctx context.Context, vm *cloudstack.VirtualMach
 	return instances.Remove(ctx, c.api, vm.Projectid, vm.Id, api.Write(sdk.VirtualMachine.DestroyVirtualMachine, p))
 }
 
+// MayExpunge reports false only if the server says that the caller may not expunge instances.
+func (c *Client) MayExpunge(ctx context.Context) bool {
+	server, err := c.Capabilities(ctx)
+	return err != nil || !server.Known() || server.Allowuserexpungerecovervm
+}
+
+// RefusesExpunge reports a destruction that was refused, before any effect, because the caller may not expunge.
+func RefusesExpunge(err error) bool {
+	return api.IsRefusal(err, "permission for expunging") || api.IsRefusal(err, "expunge can be passed by Admin only")
+}
+
 // changeInstance runs a command that answers with the instance. done recognises its effect.
 func (c *Client) changeInstance(ctx context.Context, vm *cloudstack.VirtualMachine, req api.Request, done func(*cloudstack.VirtualMachine) bool) (*cloudstack.VirtualMachine, error) {
 	return instances.Change(ctx, c.api, vm.Projectid, vm.Id, req, done)

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -15,6 +16,8 @@ type InstanceUpdate struct {
 	cloudstack.UpdateVirtualMachineParams
 	// Details, unless nil, replaces all the details that the caller may edit.
 	Details map[string]string
+	// UserDataDetails, unless empty, replaces the variables of the user data.
+	UserDataDetails map[string]string
 }
 
 // UpdateInstance changes an instance's settings. If its template has linked user
@@ -25,7 +28,47 @@ func (c *Client) UpdateInstance(ctx context.Context, vm *cloudstack.VirtualMachi
 		u.SetCleanupdetails(true)
 	}
 	req := api.Idempotent(sdk.VirtualMachine.UpdateVirtualMachine, &u.UpdateVirtualMachineParams).WithMap("details", u.Details)
-	return instances.Run(ctx, c.api, vm.Projectid, vm.Id, req)
+	updated, err := instances.Run(ctx, c.api, vm.Projectid, vm.Id, req.WithMap("userdatadetails", u.UserDataDetails))
+	if causes := u.likelyRefusals(); HidesCause(err) && len(causes) > 0 {
+		err = fmt.Errorf("%w\nThe server tells only root administrators why. It refuses this update if %s", err, strings.Join(causes, "; or if "))
+	}
+	return updated, err
+}
+
+// HidesCause reports the text that all but root administrators get for every refused update of an instance.
+func HidesCause(err error) bool {
+	return api.IsRefusal(err, "Internal error executing command")
+}
+
+// StockUserDataLength is the default of vm.userdata.max.length, in base64 characters. Only root administrators can read the setting.
+const StockUserDataLength = 32768
+
+// likelyRefusals lists the server's reasons to refuse what the update carries.
+func (u *InstanceUpdate) likelyRefusals() (causes []string) {
+	content, _ := u.GetUserdata()
+	if len(content) > StockUserDataLength {
+		return []string{fmt.Sprintf("the user data, %d characters in base64, is longer than its setting vm.userdata.max.length, which is %d by default."+
+			" Compress it with base64gzip()", len(content), StockUserDataLength)}
+	}
+	_, registered := u.GetUserdataid()
+	_, renames := u.GetName()
+	_, leases := u.GetLeaseduration()
+	ha, _ := u.GetHaenable()
+	for _, c := range []struct {
+		applies bool
+		cause   string
+	}{
+		{renames, "another instance in the network has the name, even a destroyed one"},
+		{ha, "the service offering has no HA"},
+		{u.Details != nil, "a key of the details is one that only root administrators may set (user.vm.denied.details)"},
+		{leases, "the lease has ended"},
+		{content != "" || registered, "no router can take the user data, or it cannot be joined with the template's within vm.userdata.max.length"},
+	} {
+		if c.applies {
+			causes = append(causes, c.cause)
+		}
+	}
+	return causes
 }
 
 // InstanceUserData is what an instance is given: base64 content or the ID of registered data, and variables.
@@ -34,7 +77,7 @@ type InstanceUserData struct {
 	Details    map[string]string
 }
 
-// ResetUserData sets all of a stopped instance's user data at once, and so can clear it.
+// ResetUserData sets all of a stopped instance's user data at once, and so can clear it. Of the stock roles, only root administrators may.
 func (c *Client) ResetUserData(ctx context.Context, vm *cloudstack.VirtualMachine, data InstanceUserData) error {
 	req := api.Idempotent(sdk.VirtualMachine.ResetUserDataForVirtualMachine, sdk.VirtualMachine.NewResetUserDataForVirtualMachineParams(vm.Id)).
 		WithOptional("userdata", data.Base64).WithOptional("userdataid", data.ID).WithMap("userdatadetails", data.Details)

@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -21,7 +22,7 @@ func (c *Client) RootVolumeOf(ctx context.Context, vm *cloudstack.VirtualMachine
 	return nil, err
 }
 
-// RebuildInstance gives an instance a new root volume from a template, at least as large as the old.
+// RebuildInstance gives an instance a new root volume from a template, at least as large as the old and with its tags.
 // With expunge, the old volume is erased at once where the server allows asking for that.
 func (c *Client) RebuildInstance(ctx context.Context, vm *cloudstack.VirtualMachine, templateID string, expunge bool) error {
 	old, err := c.RootVolumeOf(ctx, vm)
@@ -43,10 +44,15 @@ func (c *Client) RebuildInstance(ctx context.Context, vm *cloudstack.VirtualMach
 	if err != nil {
 		return err
 	}
-	// Older servers take no size, and fall back on the template's.
+	// The new volume has no tags. Older servers take no size either, and fall back on the template's.
 	root, err := c.RootVolumeOf(ctx, vm)
-	if root != nil && root.Size < old.Size {
-		_, err = c.ReshapeVolume(ctx, root, VolumeShape{GiB: GiB(old)}, false)
+	if root == nil {
+		return err
+	}
+	_, err = c.SetTags(ctx, Tagged{Type: "Volume", ID: root.Id, Project: root.Projectid}, api.TagMap(root.Tags), api.TagMap(old.Tags))
+	if root.Size < old.Size {
+		_, resizeErr := c.ReshapeVolume(ctx, root, VolumeShape{GiB: GiB(old)}, false)
+		err = errors.Join(err, resizeErr)
 	}
 	return err
 }

@@ -15,7 +15,7 @@ import (
 
 // passworded returns a workspace, the arguments of an instance with a password, and a way to learn the one that its guest gets.
 func passworded(t *testing.T) (cloud *acctest.Cloud, arguments []string, guestPassword func() string) {
-	cloud = served(t, simulator.Options{})
+	cloud = served(t, simulator.Options{}).Needs("4.19")
 	block, _ := pem.Decode([]byte(acctest.One[struct{ PrivateKey string }](cloud, "createSSHKeyPair", "name", "rsa").PrivateKey))
 	key, err := x509.ParsePKCS1PrivateKey(block.Bytes)
 	acctest.Equal(cloud, "key error", err, nil)

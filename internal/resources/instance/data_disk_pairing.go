@@ -26,6 +26,12 @@ type knownDisk struct {
 	offering api.Named
 	// position is that of its block in state, or -1 for a disk of an imported instance that has none yet.
 	position int
+	// possibleOrigins lists the blocks' snapshots that a disk of unknown origin may have been made from.
+	possibleOrigins []string
+}
+
+func (k knownDisk) madeFrom(block diskModel) bool {
+	return block.SnapshotID.Equal(k.SnapshotID) || slices.Contains(k.possibleOrigins, block.SnapshotID.ValueString())
 }
 
 func (k knownDisk) anonymous() bool {
@@ -34,7 +40,7 @@ func (k knownDisk) anonymous() bool {
 
 // canBecome reports whether a block could describe this disk without a new volume.
 func (k knownDisk) canBecome(block diskModel) bool {
-	return block.VolumeID.IsNull() && !k.declared.Existing && (block.SnapshotID.IsNull() || block.SnapshotID.Equal(k.SnapshotID))
+	return block.VolumeID.IsNull() && !k.declared.Existing && (block.SnapshotID.IsNull() || k.madeFrom(block))
 }
 
 func (k knownDisk) sameOffering(block diskModel) bool {
@@ -43,7 +49,7 @@ func (k knownDisk) sameOffering(block diskModel) bool {
 
 func (k knownDisk) fitsExactly(block diskModel) bool {
 	sameSize := block.Size.IsNull() || block.Size.Equal(k.Size) || k.declared.Size != 0 && block.Size.ValueInt64() == k.declared.Size
-	return k.sameOffering(block) && sameSize && (block.SnapshotID.Equal(k.SnapshotID) || k.position < 0)
+	return k.sameOffering(block) && sameSize && (k.madeFrom(block) || k.position < 0)
 }
 
 func (k knownDisk) growsInto(block diskModel) bool {
@@ -70,6 +76,10 @@ func pairDisks(blocks []diskModel, disks []knownDisk) []int {
 		},
 		func(i int, b diskModel, k knownDisk) bool {
 			return k.canBecome(b) && unmoved && inPlace(i, k) && k.anonymous() && unnamed(b)
+		},
+		// A snapshot may fit any disk of unknown origin, so blocks without one choose first.
+		func(_ int, b diskModel, k knownDisk) bool {
+			return k.canBecome(b) && k.anonymous() && unnamed(b) && k.fitsExactly(b) && b.SnapshotID.IsNull()
 		},
 		func(_ int, b diskModel, k knownDisk) bool {
 			return k.canBecome(b) && k.anonymous() && unnamed(b) && k.fitsExactly(b)

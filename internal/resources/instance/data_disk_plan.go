@@ -13,6 +13,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 func (p planner) planDataDisks(ctx context.Context) {
@@ -40,6 +41,14 @@ func (p planner) planDataDisks(ctx context.Context) {
 		}
 		if have.position < 0 && blocks[i].VolumeID.IsNull() {
 			p.warnImported("data_disk", fmt.Sprintf("A block takes over the attached volume %s. No other resource may manage it.", have.Name))
+		}
+		if j >= 0 && !p.Replacing() {
+			p.planRename(ctx, i, blocks[i], have.Name)
+		} else if values.IsSet(blocks[i].VolumeID) && values.IsSet(blocks[i].Name) {
+			// The apply reports a volume that cannot be read.
+			if volume, err := p.Client.Volume(ctx, p.Plan.Project.ValueString(), blocks[i].VolumeID.ValueString()); err == nil {
+				p.planRename(ctx, i, blocks[i], stringOrNull(volume.Name))
+			}
 		}
 		blocks[i] = p.planDisk(i, blocks[i], have)
 	}
@@ -71,11 +80,32 @@ func (p planner) knownDisks(ctx context.Context, blocks []diskModel) (disks []kn
 		if at := slices.IndexFunc(disks, func(k knownDisk) bool { return k.VolumeID.ValueString() == volume.Id }); at >= 0 {
 			disks[at].offering = offeringOf(volume)
 		} else if p.private.Imported && volume.Type != service.RootVolume {
-			found := diskModel{SnapshotID: stringOrNull(volume.Snapshotid)}.fromAPI(volume, volume.Virtualmachineid)
-			disks = append(disks, knownDisk{diskModel: found, offering: offeringOf(volume), position: -1})
+			disks = append(disks, knownDisk{
+				diskModel: diskModel{}.fromAPI(volume, volume.Virtualmachineid), offering: offeringOf(volume), position: -1,
+				possibleOrigins: possibleOrigins(ctx, p.Client, volume, blocks),
+			})
 		}
 	}
 	return disks
+}
+
+// possibleOrigins lists the blocks' snapshots but those that are known to be of this volume or newer than it.
+// The server does not report where a volume came from.
+func possibleOrigins(ctx context.Context, client *service.Client, volume *cloudstack.Volume, blocks []diskModel) (ids []string) {
+	for _, block := range blocks {
+		if !values.IsSet(block.SnapshotID) {
+			continue
+		}
+		if snapshot, err := client.VolumeSnapshot(ctx, volume.Projectid, block.SnapshotID.ValueString()); err == nil {
+			taken, takenErr := api.ParseTime(snapshot.Created)
+			made, madeErr := api.ParseTime(volume.Created)
+			if snapshot.Volumeid == volume.Id || cmp.Or(takenErr, madeErr) == nil && made.Before(taken) {
+				continue
+			}
+		}
+		ids = append(ids, block.SnapshotID.ValueString())
+	}
+	return ids
 }
 
 // planDisk completes a block from the disk that it stands for.

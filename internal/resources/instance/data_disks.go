@@ -59,7 +59,8 @@ func (x *instance) ownVolumes(ctx context.Context) (doomed []*cloudstack.Volume,
 		case disk.Delete.ValueBool():
 			doomed = append(doomed, volume)
 		default:
-			kept = append(kept, keptVolume{Volume: volume, position: i, deviceID: disk.DeviceID.ValueInt64()})
+			origin := cmp.Or(disk.SnapshotID.ValueString(), noSnapshot)
+			kept = append(kept, keptVolume{Volume: volume, position: i, deviceID: disk.DeviceID.ValueInt64(), origin: origin})
 		}
 	}
 	return doomed, kept, nil

@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -69,6 +68,9 @@ func (x *instance) delete(ctx context.Context, next *successor) error {
 		err = kit.ProtectedError(x.vm.Name)
 	}
 	if err == nil {
+		err = x.checkReturn(ctx, left.kept, next)
+	}
+	if err == nil {
 		err = x.markKept(ctx, left.kept, next)
 	}
 	if err == nil && x.vm != nil {
@@ -111,41 +113,47 @@ func (x *instance) blocksSuccessor(ctx context.Context, next *successor) error {
 		" to those who may. Then apply again", x.m.Name.ValueString(), needed, id)
 }
 
+// destroy does without an expunge that the caller may not ask for, since the server then does that itself, later.
 func (x *instance) destroy(ctx context.Context, volumes []*cloudstack.Volume, next *successor) (err error) {
-	expunge := x.m.Expunge.ValueBool() || next != nil && next.Expunge
-	if next != nil && !expunge && strings.EqualFold(next.Name, x.vm.Name) {
-		if needed, _ := next.needs(x.vm); needed != "" {
-			if expunge, err = x.giveUpName(ctx); err != nil {
-				return err
-			}
-		}
-	}
 	var attached []string
 	for _, volume := range volumes {
 		if volume.Virtualmachineid == x.vm.Id {
 			attached = append(attached, volume.Id)
 		}
 	}
-	err = x.Client.DestroyInstance(ctx, x.vm, expunge, attached)
-	if expunge && api.IsRefusal(err, "expunge") {
-		return errs.OnAttribute("expunge", fmt.Errorf("%w. %s", err, withoutExpunge))
+	wanted := x.m.Expunge.ValueBool() || next != nil && next.Expunge
+	if wanted && x.Client.MayExpunge(ctx) {
+		if err := x.Client.DestroyInstance(ctx, x.vm, true, attached); !service.RefusesExpunge(err) {
+			return err
+		}
+	}
+	name, neverRan := x.vm.Name, false
+	if next != nil && strings.EqualFold(next.Name, name) {
+		if needed, _ := next.needs(x.vm); needed != "" {
+			if neverRan, err = x.giveUpName(ctx, !wanted); err != nil {
+				return err
+			}
+		}
+	}
+	if err = x.Client.DestroyInstance(ctx, x.vm, neverRan, attached); err == nil && wanted {
+		x.diags.AddWarning(name+" is destroyed, but not yet expunged", lateExpunge)
 	}
 	return err
 }
 
-const withoutExpunge = "Apply `expunge = false` first: the cloud then expunges a destroyed instance after a delay of its own"
+const lateExpunge = "You may not expunge instances, as is the default for users (allow.user.expunge.recover.vm). The cloud does it after a delay of" +
+	" its own, by default one to two days. Until then a destroyed instance keeps its addresses, and its network and template cannot be deleted."
 
-// warnOfRefusedExpunge is no error, since the setting may change before the instance is destroyed.
-func (p planner) warnOfRefusedExpunge(ctx context.Context) {
-	if server, err := p.Client.Capabilities(ctx); err == nil && server.Known() && !server.Allowuserexpungerecovervm {
-		p.Response.Diagnostics.AddAttributeWarning(path.Root("expunge"), "The server will refuse `expunge`",
-			"Only administrators may expunge while allow.user.expunge.recover.vm is off, so destroying or replacing this instance fails. "+withoutExpunge+".")
+func (p planner) warnOfLateExpunge(ctx context.Context) {
+	if !p.Client.MayExpunge(ctx) {
+		p.Response.Diagnostics.AddAttributeWarning(path.Root("expunge"), "The server will not expunge at once", lateExpunge)
 	}
 }
 
-// giveUpName makes way where the plan could not refuse, as for a tainted instance. One that
-// has never run holds nothing, and is to be expunged. Any other is renamed, and stays recoverable.
-func (x *instance) giveUpName(ctx context.Context) (expunge bool, _ error) {
+// giveUpName makes way for a successor where the plan has not refused: for a tainted instance, and one that
+// may not be expunged. One that has never run holds nothing, and is to be expunged where that is allowed.
+// Any other is renamed, and stays recoverable.
+func (x *instance) giveUpName(ctx context.Context, mayExpunge bool) (expunge bool, _ error) {
 	root, err := x.rootVolume(ctx)
 	if err != nil {
 		return false, err
@@ -153,13 +161,14 @@ func (x *instance) giveUpName(ctx context.Context) (expunge bool, _ error) {
 	if x.vm.State == service.StateError || root != nil && root.State == service.VolumeAllocated {
 		server, err := x.Client.Capabilities(ctx)
 		// An instance in state Error cannot be renamed.
-		if expunge = err == nil && server.Allowuserexpungerecovervm; expunge || x.vm.State == service.StateError {
+		if expunge = mayExpunge && err == nil && server.Allowuserexpungerecovervm; expunge || x.vm.State == service.StateError {
 			return expunge, nil
 		}
 	}
 	const longestPrefix = 50
 	u := &service.InstanceUpdate{}
 	u.SetName(x.vm.Name[:min(len(x.vm.Name), longestPrefix)] + "-old-" + randomSuffix())
+	values.SetNonEmpty(x.vm.Displayname, u.SetDisplayname)
 	// An update without user data would bring the template's. Under the other policies, the instance's own cannot be sent as it is.
 	template, err := x.linkingTemplate(ctx)
 	if template != nil && template.Userdatapolicy != policyAppend && template.Userdatapolicy != policyDeny {

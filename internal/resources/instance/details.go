@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -46,7 +45,7 @@ func (e *updater) editedDetails() map[string]string {
 	details := map[string]string{}
 	maps.Copy(details, e.vm.Details)
 	// Only those who may not send the read-only keys are told which they are.
-	for _, key := range values.SplitList(e.vm.Readonlydetails) {
+	for _, key := range append(values.SplitList(e.vm.Readonlydetails), leaseDetails...) {
 		delete(details, key)
 	}
 	unedited := maps.Clone(details)
@@ -71,32 +70,73 @@ func (e *updater) editedDetails() map[string]string {
 	return details
 }
 
-var restrictedDetail = regexp.MustCompile(`not allowed to add or edit the \S+ setting: (\S+)`)
+// rootOnlyDetails are shown to all from CloudStack 4.20.1, and refused from all but root administrators.
+var rootOnlyDetails = []string{"guest.cpu.mode", "guest.cpu.model"}
 
-// updateWithinRights leaves out the details that the caller may not send and does not edit, which the
-// server then keeps. They depend on the release and on the operator, and only a refusal names them.
-func (e *updater) updateWithinRights(ctx context.Context, u *service.InstanceUpdate) error {
-	for {
-		err := e.updateKeepingUserData(ctx, u)
-		if err == nil {
-			return nil
+// forbiddenDetails lists the keys that the caller is known not to be allowed to send. The server keeps their values.
+func (e *updater) forbiddenDetails(ctx context.Context, details map[string]string) []string {
+	keys := slices.Concat(values.SplitList(e.vm.Readonlydetails), leaseDetails)
+	sends := func(key string) bool { _, sent := details[key]; return sent }
+	if slices.ContainsFunc(rootOnlyDetails, sends) && (e.vm.Readonlydetails != "" || e.Client.BelowRootAdmin(ctx)) {
+		if server, err := e.Client.Capabilities(ctx); err == nil && server.Known() && server.AtLeast("4.20.1") {
+			keys = append(keys, rootOnlyDetails...)
 		}
-		refused := restrictedDetail.FindStringSubmatch(err.Error())
-		if refused == nil {
+	}
+	return slices.DeleteFunc(keys, func(key string) bool { return !sends(key) })
+}
+
+// checkDetails refuses an edit for which the server would give no reason.
+func (e *updater) checkDetails(ctx context.Context) error {
+	details := e.editedDetails()
+	for _, key := range e.forbiddenDetails(ctx, details) {
+		switch {
+		case slices.Contains(leaseDetails, key):
+			return errs.OnAttribute("details", fmt.Errorf("the key `%s` belongs to the lease: use `lease_duration` and `lease_expiry_action`", key))
+		case details[key] != e.vm.Details[key]:
+			return errs.OnAttribute("details", fmt.Errorf("only a root administrator may change the key `%s` of an existing instance."+
+				" Undo the edit, or taint the instance to replace it", key))
+		}
+	}
+	return nil
+}
+
+// updateWithinRights leaves out the details that the caller may not send and does not edit, which the server then keeps.
+//
+// A declared key that the server does not show was either removed or is hidden by the operator. Only sending it
+// tells, and the refusal does not name it. So after a refusal the update goes without such keys, and then each is tried.
+func (e *updater) updateWithinRights(ctx context.Context, u *service.InstanceUpdate) error {
+	for _, key := range e.forbiddenDetails(ctx, u.Details) {
+		if u.Details[key] == e.vm.Details[key] {
+			delete(u.Details, key)
+		}
+	}
+	doubtful := maps.Clone(e.private.MissingDetails)
+	maps.DeleteFunc(doubtful, func(key, value string) bool { return u.Details[key] != value })
+	err := e.updateKeepingUserData(ctx, u)
+	if !service.HidesCause(err) || len(doubtful) == 0 {
+		return err
+	}
+	maps.DeleteFunc(u.Details, func(key, _ string) bool { return doubtful[key] != "" })
+	if err := e.updateKeepingUserData(ctx, u); err != nil {
+		return err
+	}
+	for _, key := range slices.Sorted(maps.Keys(doubtful)) {
+		u.Details[key] = doubtful[key]
+		if err := e.updateKeepingUserData(ctx, &service.InstanceUpdate{Details: u.Details}); service.HidesCause(err) {
+			delete(u.Details, key)
+			e.noteHiddenDetail(key)
+		} else if err != nil {
 			return err
 		}
-		key := refused[1]
-		switch value, sent := u.Details[key]; {
-		case !sent || value != e.vm.Details[key] && value != e.private.MissingDetails[key]:
-			return errs.OnAttribute("details", fmt.Errorf("%w. Only a root administrator may change it on an existing instance", err))
-		case value != e.vm.Details[key]:
-			e.private.HiddenDetails = append(e.private.HiddenDetails, key)
-			delete(e.private.MissingDetails, key)
-			e.diags.AddAttributeWarning(path.Root("details"), "The server hides the key `"+key+"` of `details`",
-				"Only root administrators see it, so "+e.vm.Name+" is taken to have the value that was last applied.")
-		}
-		delete(u.Details, key)
 	}
+	return nil
+}
+
+func (e *updater) noteHiddenDetail(key string) {
+	e.private.HiddenDetails = append(e.private.HiddenDetails, key)
+	delete(e.private.MissingDetails, key)
+	e.diags.AddAttributeWarning(path.Root("details"), "The server hides the key `"+key+"` of `details`",
+		"Only root administrators see it, so "+e.vm.Name+" is taken to have the value that was last applied.")
 }
 
 // warnOfKeptDetails goes after an update. State holds only declared keys, so it would not show these.
@@ -121,7 +161,7 @@ func (p planner) planApplianceEdit(ctx context.Context, e *updater) {
 	argument, certain := "details", values.IsFullyKnown(p.Plan.Details)
 	if e.changesBoot() {
 		argument, certain = "uefi", !p.Config.UEFI.IsUnknown() && !p.Config.BootMode.IsUnknown()
-	} else if server, err := p.Client.Capabilities(ctx); err != nil || server.AtLeast("4.22") {
+	} else if server, err := p.Client.Capabilities(ctx); err != nil || server.AtLeast("4.22.1") {
 		// The operator may let some keys through.
 		certain = false
 	}
@@ -130,6 +170,6 @@ func (p planner) planApplianceEdit(ctx context.Context, e *updater) {
 	if certain {
 		p.Response.Diagnostics.AddAttributeError(path.Root(argument), summary, detail)
 	} else {
-		p.Response.Diagnostics.AddAttributeWarning(path.Root(argument), summary, detail+" From CloudStack 4.22, an operator can exempt some keys.")
+		p.Response.Diagnostics.AddAttributeWarning(path.Root(argument), summary, detail+" From CloudStack 4.22.1, an operator can exempt some keys.")
 	}
 }

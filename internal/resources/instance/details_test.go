@@ -11,7 +11,7 @@ import (
 )
 
 func TestDetailsThatOnlyRootAdminsMaySend(t *testing.T) {
-	for _, version := range []string{"4.20.0.0", "4.20.1.0"} {
+	for _, version := range []string{"4.18.2.5", "4.20.0.0", "4.20.1.0", newest} {
 		t.Run(version, func(t *testing.T) {
 			cloud := served(t, simulator.Options{Version: version}).As(simulator.User)
 			w := cloud.Workspace().Configure(config(`details = { a = "1" }`))
@@ -21,8 +21,8 @@ func TestDetailsThatOnlyRootAdminsMaySend(t *testing.T) {
 			cloud.As(simulator.User)
 			w.Configure(config(`details = { a = "2" }`)).Apply()
 			acctest.Equal(cloud, "details", held(cloud).Details, map[string]string{"a": "2", "guest.cpu.mode": "custom", "guest.cpu.model": "EPYC"})
-			if version == "4.20.1.0" {
-				w.Configure(config(`details = { a = "2", "guest.cpu.mode" = "host-model" }`)).Fails("apply", "guest.cpu.mode ... root administrator")
+			if version >= "4.20.1" {
+				w.Configure(config(`details = { a = "2", "guest.cpu.mode" = "host-model" }`)).Fails("plan", "root administrator ... guest.cpu.mode")
 			}
 		})
 	}
@@ -43,13 +43,13 @@ func TestDetailsThatTheOperatorHidesAreNoDrift(t *testing.T) {
 	cloud.As(simulator.User)
 	cloud.Says(w.Configure(details("1", "2")).Apply(), "hides the key `late`")
 	w.PlansEmpty()
-	w.Configure(details("2", "2")).Fails("apply", "restricted setting: early")
-	held := acctest.One[cloudstack.VirtualMachine](cloud.As(simulator.Admin), "listVirtualMachines", "listall", "true").Details
+	w.Configure(details("2", "2")).Fails("apply", "only root administrators may set (user.vm.denied.details)")
+	held := acctest.One[cloudstack.VirtualMachine](cloud.As(simulator.Admin), "listVirtualMachines", "listall", "true", "id", w.Object(web).Text("id")).Details
 	acctest.Equal(cloud, "details", []string{held["early"], held["late"], held["plain"]}, []string{"1", "1", "2"})
 }
 
 func TestAnApplianceTakesItsSettingsFromItsOVA(t *testing.T) {
-	for _, version := range []string{"4.21.0.0", "4.22.0.0"} {
+	for _, version := range []string{"4.22.0.0", newest} {
 		t.Run(version, func(t *testing.T) {
 			cloud := served(t, simulator.Options{Version: version, Hypervisor: simulator.VMware})
 			register(cloud, "other", "hypervisor", simulator.VMware, "format", "OVA", "url", "http://images.example.com/a.ova", "deployasis", "true")
@@ -57,10 +57,10 @@ func TestAnApplianceTakesItsSettingsFromItsOVA(t *testing.T) {
 			w.Apply()
 			w.Configure(config(newImage, `details = { a = "1" }`, `uefi = true`)).Fails("plan", "from its OVA ... `uefi`")
 
-			// From 4.22 an operator may let some keys through.
+			// From 4.22.1 an operator may let some keys through.
 			output, planned := w.Configure(config(newImage, `details = { a = "2" }`)).Try("plan")
 			cloud.Says(output, "from its OVA ... `details`")
-			acctest.Equal(cloud, "planned", planned, version == "4.22.0.0")
+			acctest.Equal(cloud, "planned", planned, version == newest)
 			w.Configure(config(newImage, `details = { a = "1" }`, `display_name = "edited"`)).Apply()
 			acctest.Equal(cloud, "stops", calls(cloud, "stopVirtualMachine"), 0)
 		})

@@ -17,4 +17,5 @@ var Domain = kit.Domain{
 	ListResources: []func() list.ListResource{
 		NewList,
 	},
+	Commands: commands,
 }

@@ -40,7 +40,7 @@ func TestNullMapElementsCountAsAbsent(t *testing.T) {
 
 func TestUEFIFromTheTemplateIsLeftAlone(t *testing.T) {
 	cloud := simulated(t)
-	template := cloud.IDOf("listTemplates", simulator.ScalableTemplate, "templatefilter", "featured", "showunique", "true")
+	template := register(cloud, "other")
 	cloud.Do("updateTemplate", "id", template, "details[0].UEFI", "SECURE")
 	w := cloud.Workspace().Configure(config("template = " + quoted(template)))
 	w.Apply()
@@ -96,7 +96,7 @@ func TestAFailedFirstStartLeavesNoDiskBehind(t *testing.T) {
 
 // Tags are set by a goroutine of their own, so `make test` runs this under the race detector.
 func TestTagsChangeBesideOtherEdits(t *testing.T) {
-	cloud := simulated(t)
+	cloud := resizing(t, simulated(t))
 	w := cloud.Workspace()
 	w.Configure(config(`tags = { a = "1" }`)).Apply()
 	w.Configure(config(`tags = { a = "2" }`, `name = "renamed"`, `service_offering = "Medium Instance"`, `root_disk_size = 9`)).Apply()

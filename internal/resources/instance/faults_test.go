@@ -29,7 +29,7 @@ func allInstances(cloud *acctest.Cloud) []cloudstack.VirtualMachine {
 }
 
 func TestOneCallInTenFails(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{VMJobTime: 300 * time.Millisecond})
+	cloud := acctest.New(t, slowJobs(300*time.Millisecond))
 	var count, failed atomic.Int32
 	cloud.Inject(simulator.Fault{
 		Match: func(simulator.Call) bool { return count.Add(1)%10 == 0 },
@@ -54,11 +54,11 @@ func TestOneCallInTenFails(t *testing.T) {
 func TestLostAnswerToADeployment(t *testing.T) {
 	for _, acted := range []bool{true, false} {
 		t.Run(fmt.Sprint("acted=", acted), func(t *testing.T) {
-			cloud := acctest.New(t, simulator.Options{VMJobTime: time.Hour})
+			cloud := acctest.New(t, slowJobs(time.Hour))
 			// The deployments are still under way when the provider looks for them.
 			requests := map[bool]int{true: 3, false: 6}[acted]
 			cloud.Inject(simulator.Fault{Match: func(call simulator.Call) bool {
-				if simulator.Command("queryAsyncJobResult", "listAsyncJobs")(call) && calls(cloud, "deployVirtualMachine") >= requests {
+				if !acctest.Live() && simulator.Command("queryAsyncJobResult", "listAsyncJobs")(call) && calls(cloud, "deployVirtualMachine") >= requests {
 					cloud.SetJobTimes(0, 0)
 					cloud.FinishJobs()
 				}
@@ -128,6 +128,7 @@ func TestAnUnfinishedDeploymentIsInState(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
+			acctest.SimulatorOnly(t, "it holds a deployment back, or has it end in state Error")
 			cloud := simulated(t)
 			w := cloud.Workspace()
 			w.Configure(front).Apply()
@@ -144,7 +145,7 @@ func TestAnUnfinishedDeploymentIsInState(t *testing.T) {
 }
 
 func TestUpdateRefusedHalfway(t *testing.T) {
-	cloud := simulated(t)
+	cloud := resizing(t, simulated(t))
 	w := cloud.Workspace()
 	w.Configure(config(`user_data = "#!/bin/one"`)).Apply()
 	w.Configure(config(`user_data = "#!/bin/two"`, `service_offering = "Medium Instance"`, `name = "renamed"`, `root_disk_size = 9`))
@@ -156,7 +157,7 @@ func TestUpdateRefusedHalfway(t *testing.T) {
 	}
 
 	cloud.Inject(simulator.Fault{Match: simulator.Command("changeServiceForVirtualMachine"), Times: 1, Code: 535, Text: "Maximum number of resources exceeded"})
-	w.Fails("apply", "Maximum number of resources")
+	w.Fails("apply", "Maximum number of resources ... has since been started again")
 	acctest.Equal(cloud, "after the refusal", inState(), []string{"#!/bin/one", "Small Instance", "web", "Running", "Running"})
 	acctest.Equal(cloud, "the edit that went through", w.Object(web).Text("root_disk_size"), "9")
 
@@ -200,7 +201,7 @@ func TestAFailedRefreshLosesNothing(t *testing.T) {
 }
 
 func TestAFleetIsReadInBulkAndDriftIsStillFound(t *testing.T) {
-	cloud := simulated(t)
+	cloud := acctest.Alone(t, simulator.Options{})
 	fleet := acctest.Network("front", "10.1.0.0/22", `project = "terraform"`) + instance(`count = 40`, `name = "web-${count.index}"`, `project = "terraform"`, `tags = { a = "1" }`)
 	cloud.Test(
 		resource.TestStep{Config: fleet},

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
@@ -62,6 +63,35 @@ func simulated(t *testing.T) *acctest.Cloud {
 func served(t *testing.T, options simulator.Options) *acctest.Cloud {
 	cloud := acctest.New(t, options)
 	cloud.ServeInProcess()
+	return cloud
+}
+
+// newest is the release for a test of what only the newest servers do.
+const newest = "4.22.1.0"
+
+// stockUser is a cloud with stock settings, of the newest release unless it is live, whose caller has the role User.
+func stockUser(t *testing.T, settings ...string) *acctest.Cloud {
+	options := simulator.Options{Settings: simulator.On(settings...)}
+	if !acctest.Live() {
+		options.Version = newest
+	}
+	return served(t, options).As(simulator.User)
+}
+
+// slowJobs makes the simulator's instances take time to start and stop, as a live cloud's do.
+func slowJobs(d time.Duration) simulator.Options {
+	if acctest.Live() {
+		return simulator.Options{}
+	}
+	return simulator.Options{VMJobTime: d}
+}
+
+// resizing skips a test that grows a volume in use, where a live cloud cannot.
+func resizing(t *testing.T, cloud *acctest.Cloud) *acctest.Cloud {
+	t.Helper()
+	if acctest.Live() && !cloud.AtLeast("4.19") {
+		t.Skip("the Simulator hypervisor of CloudStack 4.18 cannot resize a volume that has been used")
+	}
 	return cloud
 }
 
@@ -122,6 +152,16 @@ func calls(cloud *acctest.Cloud, command string) (count int) {
 	return count
 }
 
+// sent returns a parameter of each call of a command.
+func sent(cloud *acctest.Cloud, command, param string) (values []string) {
+	for _, call := range cloud.Calls() {
+		if call.Command == command {
+			values = append(values, call.Params.Get(param))
+		}
+	}
+	return values
+}
+
 func quoted(text string) string { return strconv.Quote(text) }
 
 // created is a step that applies a configuration and checks the server.
@@ -138,16 +178,13 @@ func edited(cloud *acctest.Cloud, config string, stops int, check func()) resour
 func mended(cloud *acctest.Cloud, drift func(), config string, stops int, check func()) resource.TestStep {
 	return resource.TestStep{
 		PreConfig: func() {
-			if drift(); cloud.Server != nil {
-				cloud.ResetCalls()
-			}
+			drift()
+			cloud.ResetCalls()
 		},
 		Config:           config,
 		ConfigPlanChecks: acctest.InPlace(web),
 		Check: acctest.Then(func() {
-			if cloud.Server != nil {
-				acctest.Equal(cloud, "stops", calls(cloud, "stopVirtualMachine"), stops)
-			}
+			acctest.Equal(cloud, "stops", calls(cloud, "stopVirtualMachine"), stops)
 			check()
 		}),
 	}

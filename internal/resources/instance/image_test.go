@@ -47,7 +47,8 @@ func TestAnInstanceFromAnISOCanBeEdited(t *testing.T) {
 func TestATemplateThatStillDownloadsIsAwaited(t *testing.T) {
 	for _, owner := range []simulator.Role{simulator.User, simulator.Outsider} {
 		t.Run(string(owner), func(t *testing.T) {
-			cloud := served(t, simulator.Options{})
+			cloud := acctest.Alone(t, simulator.Options{})
+			cloud.ServeInProcess()
 			// The download begins when the apply first asks for it, however busy this computer is.
 			cloud.As(simulator.User).Inject(simulator.Fault{Match: func(call simulator.Call) bool {
 				if call.Command == "listTemplates" && calls(cloud, call.Command) == 1 {

@@ -35,7 +35,7 @@ func TestInstanceLifeCycleStopsAtMostOnce(t *testing.T) {
 	holdsSecond := func() {
 		vm := held(cloud)
 		acctest.Equal(cloud, "instance",
-			[]string{vm.Name, vm.Displayname, vm.Group, vm.Ipaddress, vm.Serviceofferingname, vm.Keypairs, vm.Bootmode, vm.Details["keyboard"], vm.Details["nic.x"], vm.State},
+			[]string{vm.Name, vm.Displayname, vm.Group, vm.Nic[0].Ipaddress, vm.Serviceofferingname, vm.Keypairs, vm.Bootmode, vm.Details["keyboard"], vm.Details["nic.x"], vm.State},
 			[]string{"renamed", "renamed", "green", "10.1.1.51", "Medium Instance", "b,a", "secure", "uk", "1", "Running"})
 		acctest.Equal(cloud, "affinity groups", len(vm.Affinitygroup), 1)
 		acctest.Equal(cloud, "user data", heldUserData(cloud), "#!/bin/two")
@@ -177,7 +177,7 @@ func TestBasicZoneIgnoresTheNetwork(t *testing.T) {
 }
 
 func TestProtection(t *testing.T) {
-	cloud := simulated(t)
+	cloud := simulated(t).Needs("4.20")
 	guarded := func(on bool) string {
 		return config(`service_offering = "HA Instance"`, fmt.Sprint("delete_protection = ", on), fmt.Sprint("ha_enabled = ", !on),
 			`associate_public_ip_address = true`, block("data_disk", `name = "d"`, `disk_offering = "Small"`))
@@ -202,7 +202,7 @@ func TestProtection(t *testing.T) {
 }
 
 func TestProviderDefaults(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
 	projectID := cloud.IDOf("listProjects", acctest.Project)
 	inProject := func() cloudstack.VirtualMachine {
 		return acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines", "projectid", projectID)
@@ -234,4 +234,14 @@ func TestProviderDefaults(t *testing.T) {
 		edited(cloud, with("", "tags = {}"), 0, tagged(0, nil)),
 		replaced(with(`project = "terraform"`, `template = "Password template"`), tagged(0, nil)),
 	)
+}
+
+func TestANewNameKeepsTheDisplayName(t *testing.T) {
+	cloud := stockUser(t)
+	w := cloud.Workspace().Configure(config(`display_name = "Front end"`))
+	w.Apply()
+	for name, argument := range map[string]string{"declared": `display_name = "Front end"`, "omitted": ""} {
+		w.Configure(config("name = "+quoted(name), argument)).Apply()
+		acctest.Equal(cloud, "names", []string{held(cloud).Name, held(cloud).Displayname}, []string{name, "Front end"})
+	}
 }

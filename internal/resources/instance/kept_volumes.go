@@ -22,17 +22,31 @@ const (
 	keptForTag = "terraform-kept-for"
 	// keptAtTag holds the block's position, the volume's slot and the default network's ID, joined by slashes.
 	keptAtTag = "terraform-kept-at"
+	// keptFromTag holds the block's snapshot_id, or noSnapshot. The server does not report where a volume came from.
+	keptFromTag = "terraform-kept-from"
+	noSnapshot  = "none"
 )
 
 // unnamed is the lineage of an instance whose name is generated.
 const unnamed = "*"
 
-var keptTags = map[string]string{keptForTag: "", keptAtTag: ""}
+var keptTags = map[string]string{keptForTag: "", keptAtTag: "", keptFromTag: ""}
 
 type keptVolume struct {
 	*cloudstack.Volume
 	position int
 	deviceID int64
+	// origin is the value of keptFromTag, which an earlier release did not set.
+	origin string
+}
+
+// asKnown describes the volume for the blocks of the next instance.
+func (v keptVolume) asKnown() knownDisk {
+	disk := diskModel{}.fromAPI(v.Volume, "")
+	if disk.DeviceID = positive(v.deviceID); v.origin != noSnapshot {
+		disk.SnapshotID = stringOrNull(v.origin)
+	}
+	return knownDisk{diskModel: disk, offering: offeringOf(v.Volume), position: v.position}
 }
 
 // lineage is what successive instances of one resource have in common. It is empty while that is unknown.
@@ -59,7 +73,9 @@ func (x *instance) markKept(ctx context.Context, kept []keptVolume, next *succes
 		return nil
 	}
 	for _, volume := range kept {
-		err := x.retagVolume(ctx, volume.Volume, nil, map[string]string{keptForTag: lineage, keptAtTag: fmt.Sprintf("%d/%d/%s", volume.position, volume.deviceID, network)})
+		err := x.retagVolume(ctx, volume.Volume, nil, map[string]string{
+			keptForTag: lineage, keptAtTag: fmt.Sprintf("%d/%d/%s", volume.position, volume.deviceID, network), keptFromTag: volume.origin,
+		})
 		if api.IsUnavailable(err) {
 			x.diags.AddWarning(fmt.Sprintf("Volume %q is kept, but no instance will take it back", volume.Name), "Attach it with `volume_id`. "+err.Error())
 		} else if err != nil {
@@ -75,17 +91,18 @@ func keptDisks(ctx context.Context, client *service.Client, config *model, owner
 		ProjectID: owner.ProjectID, Account: owner.Account, DomainID: owner.DomainID, ZoneID: zoneID, Tags: map[string]string{keptForTag: config.lineage()},
 	})
 	for _, volume := range volumes {
-		var position int
-		var deviceID int64
+		kept := keptVolume{Volume: volume, origin: api.TagMap(volume.Tags)[keptFromTag]}
 		var network string
 		// The network is absent where it was not known.
-		_, _ = fmt.Sscanf(api.TagMap(volume.Tags)[keptAtTag], "%d/%d/%s", &position, &deviceID, &network)
+		_, _ = fmt.Sscanf(api.TagMap(volume.Tags)[keptAtTag], "%d/%d/%s", &kept.position, &kept.deviceID, &network)
 		if volume.Virtualmachineid != "" || !keptForNetwork(ctx, client, owner.ProjectID, network, config.defaultInterface().NetworkID) {
 			continue
 		}
-		disk := diskModel{SnapshotID: stringOrNull(volume.Snapshotid)}.fromAPI(volume, "")
-		disk.DeviceID = positive(deviceID)
-		disks = append(disks, knownDisk{diskModel: disk, offering: offeringOf(volume), position: position})
+		disk := kept.asKnown()
+		if kept.origin == "" {
+			disk.possibleOrigins = possibleOrigins(ctx, client, volume, values.Blocks[diskModel](config.DataDisks))
+		}
+		disks = append(disks, disk)
 	}
 	slices.SortStableFunc(disks, func(a, b knownDisk) int { return cmp.Compare(a.position, b.position) })
 	return disks, err
@@ -112,7 +129,7 @@ func reclaimed(ctx context.Context, client *service.Client, config *model, owner
 	}
 	taken := make([]*knownDisk, len(declared))
 	for i, j := range pairDisks(declared, kept) {
-		if j < 0 || !declared[i].mayReclaim() || !declared[i].Name.Equal(kept[j].Name) && !declared[i].Delete.Equal(no) {
+		if j < 0 || !declared[i].takesBack(kept[j]) {
 			continue
 		}
 		if twins := slices.DeleteFunc(slices.Clone(kept), func(k knownDisk) bool { return k.position != kept[j].position }); len(twins) > 1 {
@@ -131,9 +148,13 @@ func (e *updater) reclaimKeptVolumes(ctx context.Context, d *service.Deployment)
 	taken, err := reclaimed(ctx, e.Client, e.config, cmp.Or(e.m.Named(), api.Owner{ProjectID: projectID}), zoneID)
 	planned := values.Blocks[diskModel](e.plan.DataDisks)
 	for i, kept := range taken {
-		if kept != nil {
-			planned[i].VolumeID = kept.VolumeID
+		if kept == nil {
+			continue
 		}
+		if planned[i].renames(kept.Name) && e.Client.Denies(ctx, renameCommand) {
+			return refusedRename(kept.Name, planned[i].Name)
+		}
+		planned[i].VolumeID = kept.VolumeID
 	}
 	e.plan.DataDisks = values.BlockList(e.plan.DataDisks, planned)
 	return err
@@ -151,6 +172,7 @@ func (p planner) warnOfReclaim(ctx context.Context, blocks []diskModel) (names [
 	for i, kept := range taken {
 		if kept != nil {
 			names = append(names, kept.Name.ValueString())
+			p.planRename(ctx, i, blocks[i], kept.Name)
 			p.Response.Diagnostics.AddAttributeWarning(diskPath(i), fmt.Sprintf("A new instance takes the kept volume %s", kept.Name),
 				fmt.Sprintf("An earlier instance with the same `name` or `name_prefix` left the volume %s, with its data. If that was not this resource,"+
 					" remove the volume's tag %s first.", kept.VolumeID.ValueString(), keptForTag))
@@ -162,6 +184,11 @@ func (p planner) warnOfReclaim(ctx context.Context, blocks []diskModel) (names [
 // mayReclaim reports a block that would otherwise get a new volume, and that is named or keeps its volume.
 func (d diskModel) mayReclaim() bool {
 	return d.VolumeID.IsNull() && (values.IsSet(d.Name) || d.Delete.Equal(no))
+}
+
+// takesBack reports whether a block takes the kept volume that it is paired with.
+func (d diskModel) takesBack(kept knownDisk) bool {
+	return d.mayReclaim() && (d.Name.Equal(kept.Name) || d.Delete.Equal(no))
 }
 
 func describeDisks(disks []knownDisk) (described []string) {

@@ -1,11 +1,13 @@
 package instance
 
 import (
+	"context"
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 )
@@ -40,6 +42,29 @@ func (p planner) planLease() {
 	if vm := p.current(); vm != nil {
 		p.RequiresReplaceIf(vm.Leaseexpirydate == "", "lease_duration")
 	}
+}
+
+// leaseDetails hold a lease. The server hides them until it saves a custom size.
+var leaseDetails = []string{"leaseexpirydate", "leaseexpiryaction", "leaseactionexecution"}
+
+// applyLease adds an edit of the lease to the update, and reports whether there is one.
+//
+// While the server shows a lease's details, an update of details is refused with them, and ends the lease
+// without them. Setting the lease hides them again, so then that goes first, in a call of its own.
+func (e *updater) applyLease(ctx context.Context, u *service.InstanceUpdate) (edited bool, _ error) {
+	if u.Details == nil || e.vm.Leaseexpirydate == "" || e.vm.Details[leaseDetails[0]] == "" {
+		return e.editLease(u), nil
+	}
+	first := &service.InstanceUpdate{}
+	if edited = e.editLease(first); !edited {
+		first.SetLeaseduration(daysLeft(e.vm))
+		first.SetLeaseexpiryaction(e.vm.Leaseexpiryaction)
+	}
+	if err := e.updateKeepingUserData(ctx, first); err != nil {
+		return false, errs.OnAttribute("lease_duration", err)
+	}
+	e.private.LeaseExpiry = e.vm.Leaseexpirydate
+	return edited, nil
 }
 
 func (e *updater) editLease(u *service.InstanceUpdate) (edited bool) {

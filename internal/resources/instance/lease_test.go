@@ -1,10 +1,9 @@
 package instance_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
-
-	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
@@ -21,13 +20,43 @@ func TestLease(t *testing.T) {
 	}
 	cloud.Test(
 		created(week, has(7, "STOP")),
-		resource.TestStep{PreConfig: func() { cloud.Advance(48 * time.Hour) }, Config: week, PlanOnly: true},
-		edited(cloud, doomed, 0, has(5, "DESTROY")),
+		edited(cloud, doomed, 0, has(7, "DESTROY")),
 		mended(cloud, elsewhere(cloud, "updateVirtualMachine", "leaseduration", "90", "leaseexpiryaction", "STOP"), doomed, 0, has(7, "DESTROY")),
 		edited(cloud, config(), 0, has(0, "")),
 		replaced(week, has(7, "STOP")),
-		resource.TestStep{PreConfig: func() { cloud.Advance(10 * 24 * time.Hour) }, Config: week, PlanOnly: true},
 	)
+}
+
+func TestALeaseRunsDownWithoutDrift(t *testing.T) {
+	acctest.SimulatorOnly(t, "it moves the clock")
+	cloud := served(t, simulator.Options{Settings: simulator.On(simulator.Leases)})
+	w := cloud.Workspace().Configure(config(`lease_duration = 7`, `lease_expiry_action = "DESTROY"`))
+	w.Apply()
+	cloud.Advance(48 * time.Hour)
+	w.PlansEmpty()
+	w.Configure(config(`lease_duration = 7`, `lease_expiry_action = "stop"`)).Apply()
+	acctest.Equal(cloud, "days left after a new action", held(cloud).Leaseduration, 5)
+	cloud.Advance(10 * 24 * time.Hour)
+	w.PlansEmpty()
+}
+
+// A custom size makes the server show the lease among the details.
+func TestALeaseOutlastsAnEditOfDetailsAfterAResize(t *testing.T) {
+	cloud := stockUser(t, simulator.Leases)
+	const lease = "lease_duration = 7\nlease_expiry_action = \"STOP\""
+	w := cloud.Workspace()
+	apply := func(memory int, keyboard, lease string, days int) {
+		t.Helper()
+		w.Configure(config(lease, `service_offering = "Constrained Instance"`, `cpu_number = 1`, fmt.Sprint("memory = ", memory),
+			fmt.Sprintf("details = { keyboard = %q }", keyboard))).Apply()
+		vm := held(cloud)
+		acctest.Equal(cloud, "instance", fmt.Sprint(vm.Memory, vm.Details["keyboard"], vm.Leaseduration), fmt.Sprint(memory, keyboard, days))
+	}
+	apply(512, "us", lease, 7)
+	apply(1024, "uk", lease, 7)
+	w.PlansEmpty()
+	apply(512, "uk", "", 0)
+	apply(512, "us", "", 0)
 }
 
 func TestOldServer(t *testing.T) {

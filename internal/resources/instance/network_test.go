@@ -100,7 +100,7 @@ resource "cloudstack_network" "front" {
 			mapped := func() {
 				address := acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "issourcenat", "false")
 				acctest.Equal(cloud, "address", []string{address.Id, address.Ipaddress, address.Virtualmachineid, address.Vmipaddress},
-					[]string{cloud.Attribute(web, "public_ip_id"), cloud.Attribute(web, "public_ip"), held(cloud).Id, held(cloud).Ipaddress})
+					[]string{cloud.Attribute(web, "public_ip_id"), cloud.Attribute(web, "public_ip"), held(cloud).Id, held(cloud).Nic[0].Ipaddress})
 				acctest.Equal(cloud, "open ports", len(acctest.List[api.Named](cloud, "listFirewallRules")), 0)
 			}
 			cloud.Test(

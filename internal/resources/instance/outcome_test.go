@@ -8,7 +8,7 @@ import (
 )
 
 func TestIgnoredEditsAreNamed(t *testing.T) {
-	cloud := simulated(t)
+	cloud := resizing(t, simulated(t))
 	w := cloud.Workspace().Configure(config(`display_name = "old"`, `user_data = "#!/bin/old"`, `root_disk_size = 8`))
 	w.Apply()
 	edit := config(`display_name = "new"`, `user_data = "#!/bin/new"`, `root_disk_size = 9`, `service_offering = "Medium Instance"`, `tags = { a = "1" }`)

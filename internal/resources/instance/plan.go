@@ -37,7 +37,10 @@ func (r *instanceResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	p.planAttributes(ctx)
 	p.Save(ctx)
 	switch {
-	case p.Creating || resp.Diagnostics.HasError():
+	case resp.Diagnostics.HasError():
+	case p.Creating:
+		p.planNewSize(ctx)
+		p.require(ctx, p.creationNeeds())
 	case p.Replacing():
 		p.warnOfReplacement(ctx)
 	case !resp.Plan.Raw.Equal(req.State.Raw):
@@ -45,7 +48,7 @@ func (r *instanceResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		p.Save(ctx)
 	}
 	if p.Config.Expunge.ValueBool() && !p.Prior.Expunge.ValueBool() || p.Prior.Expunge.ValueBool() && p.Replacing() {
-		p.warnOfRefusedExpunge(ctx)
+		p.warnOfLateExpunge(ctx)
 	}
 }
 
@@ -159,22 +162,28 @@ func (p planner) planUpdate(ctx context.Context) {
 	}
 	e := &updater{instance: &instance{Provider: p.Provider, m: &p.Prior, private: p.private, vm: vm}, plan: &p.Plan, config: &p.Config}
 	p.planApplianceEdit(ctx, e)
-	if !p.Response.Diagnostics.HasError() && vm.State != service.StateStopped && p.Plan.PowerState.ValueString() != stopped {
-		p.planRestart(ctx, e)
+	p.warnOfKeptUserDataID(ctx)
+	if values.IsFullyKnown(p.Plan.Details) {
+		p.AddError(e.checkDetails(ctx))
 	}
-}
-
-// planRestart announces a restart and its causes, or refuses it.
-func (p planner) planRestart(ctx context.Context, e *updater) {
-	vm := e.vm
 	resize, err := e.planResize(ctx)
 	// The offering may be one that this very plan creates.
 	if _, missing := errors.AsType[*api.UnknownNameError](err); missing {
 		resize = resizing{needed: true, uncertain: true}
-	} else if p.AddError(err) {
-		return
+	} else {
+		p.AddError(err)
 	}
-	causes := e.stopCauses(resize)
+	if !p.Response.Diagnostics.HasError() {
+		p.require(ctx, e.needs(resize))
+	}
+	if !p.Response.Diagnostics.HasError() && vm.State != service.StateStopped && p.Plan.PowerState.ValueString() != stopped {
+		p.planRestart(e, resize)
+	}
+}
+
+// planRestart announces a restart and its causes, or refuses it.
+func (p planner) planRestart(e *updater, resize resizing) {
+	vm, causes := e.vm, e.stopCauses(resize)
 	if len(causes) > 0 || resize.needed {
 		p.Plan.HostName = unknown
 	}

@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -95,7 +96,8 @@ func (e *updater) withinOneStop(ctx context.Context, needsStop bool, steps func(
 	if err == nil {
 		e.m.placement = e.plan.placement
 	} else if e.private.OwedStart {
-		err = errors.Join(err, e.restorePower(ctx))
+		// The failure's own text may say that the instance is stopped.
+		err = errors.Join(err, cmp.Or(e.restorePower(ctx), errors.New("the instance has since been started again")))
 	}
 	return err
 }

@@ -67,7 +67,7 @@ func (e *updater) prepareRebuild(ctx context.Context) (func(context.Context) err
 		if fetchErr := e.fetch(ctx); e.vm.Templateid != templateID {
 			return errs.OnAttribute("template", cmp.Or(err, fetchErr, errors.New("the server ignored `template`")))
 		}
-		// The new system has had no password, and the new volume no tags.
+		// The new system has had no password.
 		e.m.Template, e.m.PasswordVersion = e.plan.Template, types.Int64Null()
 		return errs.OnAttribute("template", cmp.Or(err, inOrder(ctx, e.applyRootDisk, e.applyVolumeTags)))
 	}, err

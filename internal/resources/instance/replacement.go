@@ -32,6 +32,8 @@ type successor struct {
 	// Keeps names the data disks whose blocks now say to keep them.
 	Keeps   []string `json:"keeps,omitempty"`
 	Expunge bool     `json:"expunge,omitempty"`
+	// Disks describes all the data_disk blocks, if any of them may take a kept volume under a name.
+	Disks []successorDisk `json:"disks,omitempty"`
 }
 
 func successorOf(config *model) *successor {
@@ -43,6 +45,9 @@ func successorOf(config *model) *successor {
 		if disk.Delete.Equal(no) && values.IsSet(disk.Name) {
 			next.Keeps = append(next.Keeps, disk.Name.ValueString())
 		}
+	}
+	if len(next.Keeps) > 0 {
+		next.Disks = successorDisks(values.Blocks[diskModel](config.DataDisks))
 	}
 	return next
 }
@@ -107,15 +112,25 @@ func (p planner) planSuccession(ctx context.Context, private kit.PrivateState) {
 		return
 	}
 	expunges := cmp.Or(kit.GetPrivate[bool](ctx, private, predecessorExpungesKey, diags), new(false))
+	wantsExpunge := *expunges || next.Expunge || p.Config.Expunge.IsUnknown()
+	if wantsExpunge {
+		// An instance that may not be expunged is renamed, which leaves only its addresses in the way.
+		next.Name = ""
+	}
 	needed, certain := next.needs(vm)
 	// Without a network, both get the same one from the server, unless they are in different places.
 	certain = certain || values.IsEmpty(p.Config.NetworkID) && values.IsEmpty(p.Config.Interfaces) && p.staysPut(vm)
-	if vm.Deleteprotection {
+	const otherTemplate = "or, for another template, set `rebuild_on_template_change = true`"
+	switch {
+	case vm.Deleteprotection:
 		p.AddError(kit.ProtectedError(vm.Name))
-	} else if needed != "" && certain && !*expunges && !next.Expunge && !p.Config.Expunge.IsUnknown() {
+	case needed == "" || !certain:
+	case !wantsExpunge:
 		p.AddError(errs.OnAttribute("expunge", fmt.Errorf("%s keeps its %s after it is destroyed, so its replacement would fail."+
-			" Set `expunge = true` to erase it for good; or use `name_prefix` in place of `name`, and omit the address;"+
-			" or, for another template, set `rebuild_on_template_change = true`", vm.Name, needed)))
+			" Set `expunge = true` to erase it for good; or use `name_prefix` in place of `name`, and omit the address; %s", vm.Name, needed, otherTemplate)))
+	case !p.Client.MayExpunge(ctx):
+		p.AddError(errs.OnAttribute("expunge", fmt.Errorf("%s keeps its %s until it is expunged, which you may not do (allow.user.expunge.recover.vm),"+
+			" so its replacement would fail. Omit the address or choose another; %s", vm.Name, needed, otherTemplate)))
 	}
 }
 
@@ -133,7 +148,7 @@ func planDestruction(ctx context.Context, base *kit.Planner[model]) {
 		}
 	}
 	if p.Prior.Expunge.ValueBool() {
-		p.warnOfRefusedExpunge(ctx)
+		p.warnOfLateExpunge(ctx)
 	}
 	if erased := erasedDisks(p.Prior.DataDisks); len(erased) > 0 {
 		p.warnOfErasure(erased)
@@ -158,6 +173,8 @@ func (p planner) warnOfErasure(erased []string) {
 func (p planner) warnOfReplacement(ctx context.Context) {
 	x := &instance{Provider: p.Provider, m: &p.Prior}
 	next := successorOf(&p.Config)
+	p.planReturn(ctx, next)
+	p.warnOfLongUserData()
 	erased := erasedDisks(next.spare(p.Prior.DataDisks))
 	if vm, err := p.live(); err == nil {
 		erased = slices.Concat([]string{"the root disk"}, erased, p.Client.SnapshotsOfInstance(ctx, vm))

@@ -36,7 +36,6 @@ func TestThePlanNamesTheVolumesThatItErases(t *testing.T) {
 
 func TestKeptVolumesComeBack(t *testing.T) {
 	cloud := simulated(t)
-	const keep = `delete_on_termination = false`
 	disks := []string{disk("data", `disk_offering = "Small"`, keep), block("data_disk", `disk_offering = "Small"`, keep), block("data_disk", `disk_offering = "Small"`, keep)}
 	// The first is to be kept only from the plan that replaces the instance.
 	w := withOtherTemplate(cloud).Configure(config(disk("data", `disk_offering = "Small"`), disks[1], disks[2]))
@@ -67,7 +66,7 @@ func TestKeptVolumesComeBack(t *testing.T) {
 }
 
 func TestAReplacementThatMustFailIsRefused(t *testing.T) {
-	cloud := simulated(t)
+	cloud := simulated(t).Needs("4.20")
 	w := withOtherTemplate(cloud).Configure(config(`expunge = false`, `ip_address = "10.1.1.9"`, `delete_protection = true`))
 	w.Apply()
 	refused := func(message string, args ...string) {
@@ -120,7 +119,7 @@ func TestAReplacementWarnsOfMistypedNames(t *testing.T) {
 }
 
 func TestWhatToEraseIsNeverGuessed(t *testing.T) {
-	cloud := simulated(t)
+	cloud := resizing(t, simulated(t))
 	sized := func(gib int, more ...string) string {
 		return block("data_disk", append(more, `disk_offering = "Custom"`, fmt.Sprint("size = ", gib))...)
 	}
@@ -135,7 +134,7 @@ func TestWhatToEraseIsNeverGuessed(t *testing.T) {
 }
 
 func TestVolumesGrownElsewhereAreKept(t *testing.T) {
-	cloud := simulated(t)
+	cloud := resizing(t, simulated(t))
 	sized := func(gib int, more ...string) string {
 		return config(append(more, fmt.Sprint("root_disk_size = ", gib), disk("a", `disk_offering = "Custom"`, fmt.Sprint("size = ", gib)))...)
 	}
@@ -188,9 +187,9 @@ func TestNamePrefixAllowsCreateBeforeDestroy(t *testing.T) {
 }
 
 func TestRebuildKeepsAllButTheRootDisk(t *testing.T) {
-	for _, version := range []string{"4.18.0.0", "4.21.0.0"} {
+	for _, version := range []string{"4.18.0.0", newest} {
 		t.Run(version, func(t *testing.T) {
-			cloud := acctest.New(t, simulator.Options{Version: version})
+			cloud := resizing(t, acctest.New(t, simulator.Options{Version: version}))
 			with := func(more ...string) string {
 				return config(append(more, `rebuild_on_template_change = true`, `associate_public_ip_address = true`, `volume_tags = { a = "1" }`, disk("a", `disk_offering = "Small"`))...)
 			}

@@ -113,7 +113,8 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"properties":     stringMap("Values for the OVF properties of a VMware appliance."),
 			"nicnetworklist": stringMap("For a VMware appliance, the keys `nic` and `network`: which of its NICs joins which network ID."),
 
-			"expunge":           attrs.BoolWithDefault("Whether destroying the instance also erases it at once, beyond recovery. Defaults to false.", false),
+			"expunge": attrs.BoolWithDefault("Whether destroying the instance also erases it at once, beyond recovery. If the caller may not"+
+				" expunge, the instance is only destroyed, and the cloud expunges it later. Defaults to false.", false),
 			"delete_protection": attrs.OptionalComputedBool("Whether the server refuses to destroy the instance. Needs CloudStack 4.20."),
 			"ha_enabled":        attrs.OptionalComputedBool("Whether the server restarts the instance when its host fails. Needs an offering with HA, and defaults to the offering's choice."),
 			"lease_duration": schema.Int64Attribute{
@@ -187,7 +188,8 @@ func dataDiskBlock() schema.Block {
 				Optional:            true, Validators: []validator.String{validate.NotEmpty, validate.ID},
 			},
 			"volume_id": blockString("The ID of an existing volume to attach. Otherwise, the ID of the volume that was made.", validate.ID),
-			"name":      blockString("The volume's name. It tells the disks apart when blocks are edited, so set it where several are alike."),
+			"name": blockString("The volume's name. It tells the disks apart when blocks are edited, so set it where several are alike." +
+				" Changing it needs `updateVolume`, which the stock role User lacks."),
 			"device_id": blockInt("The slot on the instance. Defaults to the lowest free one; 3 is the CD drive's.", int64validator.NoneOf(3)),
 			"delete_on_termination": schema.BoolAttribute{
 				MarkdownDescription: "Whether the volume is deleted with the instance, or when the block is removed. Defaults to true, but to false with `volume_id`.",

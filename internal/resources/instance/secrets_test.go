@@ -14,7 +14,7 @@ import (
 )
 
 func TestWriteOnlySecretsAppearNowhere(t *testing.T) {
-	cloud := simulated(t)
+	cloud := simulated(t).Needs("4.19")
 	w := cloud.Workspace()
 	w.Env = append(w.Env, "TF_LOG=DEBUG", "TF_LOG_PATH="+filepath.Join(w.Dir, "debug.log"))
 	secrets := []string{cloud.Env["CLOUDSTACK_API_KEY"], cloud.Env["CLOUDSTACK_SECRET_KEY"]}
@@ -86,5 +86,5 @@ func stateWithPrivateData(t *testing.T, w *acctest.Workspace) string {
 }
 
 func TestPasswordNeedsATemplateThatTakesOne(t *testing.T) {
-	simulated(t).Workspace().Configure(config(`password_wo = "x"`, `password_wo_version = 1`)).Fails("apply", "is not password enabled")
+	simulated(t).Needs("4.19").Workspace().Configure(config(`password_wo = "x"`, `password_wo_version = 1`)).Fails("apply", "is not password enabled")
 }

@@ -92,8 +92,9 @@ func (e *updater) applySettings(ctx context.Context) error {
 	edits := values.Changes{Any: u.Details != nil}
 	if e.renames() {
 		edits.String(stringOrNull(vm.Name), plan.Name, u.SetName)
-	}
-	if values.IsSet(plan.DisplayName) && (values.IsSet(e.config.DisplayName) || e.renames()) {
+		// Newer servers take the name for a display name that is not sent with it.
+		values.SetNonEmpty(cmp.Or(plan.DisplayName.ValueString(), vm.Displayname), u.SetDisplayname)
+	} else if values.IsSet(plan.DisplayName) && values.IsSet(e.config.DisplayName) {
 		edits.String(stringOrNull(vm.Displayname), plan.DisplayName, u.SetDisplayname)
 	}
 	if values.IsSet(e.config.Group) {
@@ -101,8 +102,11 @@ func (e *updater) applySettings(ctx context.Context) error {
 	}
 	edits.Bool(types.BoolValue(vm.Haenable), e.config.HAEnabled, u.SetHaenable)
 	edits.Bool(types.BoolValue(vm.Deleteprotection), e.config.DeleteProtection, u.SetDeleteprotection)
-	leased, regrouped := e.editLease(u), e.editSecurity(u)
-	if edits.Any || leased || regrouped || e.updateCarriesUserData() {
+	leased, err := e.applyLease(ctx, u)
+	if err != nil {
+		return err
+	}
+	if regrouped := e.editSecurity(u); edits.Any || leased || regrouped || e.updateCarriesUserData() {
 		if err := e.updateWithinRights(ctx, u); err != nil {
 			return err
 		}

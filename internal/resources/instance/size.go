@@ -107,7 +107,40 @@ func (e *updater) fit(offering *cloudstack.ServiceOffering, current service.Size
 			return whole, open, errs.OnAttribute(argument, fmt.Errorf("the offering %q fixes `%s` at %d; to set it, choose a custom offering", offering.Name, argument, all[i]))
 		}
 	}
-	return sizeOf(all), sizeOf(chosen), nil
+	return sizeOf(all), sizeOf(chosen), checkSizeLimits(offering, sizeOf(chosen))
+}
+
+// checkSizeLimits holds the parts of a size that are set against the range of a constrained offering.
+func checkSizeLimits(offering *cloudstack.ServiceOffering, size service.Size) error {
+	for _, limit := range []struct {
+		argument, detail string
+		value            int64
+	}{{"cpu_number", "cpunumber", size.CPUs}, {"memory", "memory", size.MiB}} {
+		least, leastErr := strconv.ParseInt(offering.Serviceofferingdetails["min"+limit.detail], 10, 64)
+		most, mostErr := strconv.ParseInt(offering.Serviceofferingdetails["max"+limit.detail], 10, 64)
+		if limit.value != 0 && cmp.Or(leastErr, mostErr) == nil && (limit.value < least || limit.value > most) {
+			return errs.OnAttribute(limit.argument, fmt.Errorf("the offering %q takes a `%s` from %d to %d, not %d", offering.Name, limit.argument, least, most, limit.value))
+		}
+	}
+	return nil
+}
+
+// planNewSize refuses a size that the deployment would, before a replacement destroys anything.
+func (p planner) planNewSize(ctx context.Context) {
+	declared := p.Config.declaredSize()
+	size := service.Size{CPUs: declared[0].ValueInt64(), MiB: declared[2].ValueInt64()}
+	if size == (service.Size{}) || !values.IsKnown(p.Plan.ServiceOffering) {
+		return
+	}
+	// The zone or the offering may be one that this very plan creates, so the apply reports a failure to find them.
+	zoneID, _ := p.Client.ZoneID(ctx, p.Plan.Zone.ValueString())
+	id, err := p.Client.ServiceOfferingID(ctx, zoneID, p.Plan.ServiceOffering.ValueString())
+	if err != nil {
+		return
+	}
+	if offering, err := p.Client.CachedServiceOffering(ctx, id); err == nil {
+		p.AddError(checkSizeLimits(offering, size))
+	}
 }
 
 func (e *updater) deploySize(ctx context.Context, d *service.Deployment, offeringID string) error {

@@ -14,7 +14,7 @@ import (
 )
 
 func TestRootDisk(t *testing.T) {
-	cloud := simulated(t)
+	cloud := resizing(t, simulated(t))
 	sized := func(gib int) string { return config(fmt.Sprint("root_disk_size = ", gib)) }
 	has := func(gib int64) func() {
 		return func() {
@@ -48,7 +48,7 @@ func layout(cloud *acctest.Cloud, want ...string) func() {
 }
 
 func TestDataDisksLifeCycle(t *testing.T) {
-	cloud := simulated(t)
+	cloud := resizing(t, simulated(t))
 	zoneID, small := cloud.IDOf("listZones", acctest.Zone), cloud.IDOf("listDiskOfferings", "Small")
 	kept := block("data_disk", "volume_id = "+quoted(cloud.Make("createVolume", "name", "kept", "zoneid", zoneID, "diskofferingid", small)))
 	foreign := cloud.Make("createVolume", "name", "foreign", "zoneid", zoneID, "diskofferingid", small)
@@ -86,7 +86,7 @@ func TestDataDisksLifeCycle(t *testing.T) {
 }
 
 func TestUnnamedDisksKeepTheirVolumes(t *testing.T) {
-	cloud := simulated(t)
+	cloud := resizing(t, simulated(t))
 	sized := func(sizes ...int) string {
 		var blocks []string
 		for _, gib := range sizes {
@@ -113,7 +113,7 @@ func TestUnnamedDisksKeepTheirVolumes(t *testing.T) {
 }
 
 func TestDataDiskFromASnapshot(t *testing.T) {
-	cloud := simulated(t)
+	cloud := resizing(t, simulated(t))
 	w := cloud.Workspace()
 	source := disk("source", `disk_offering = "Medium"`)
 	w.Configure(config(source)).Apply()
@@ -121,7 +121,7 @@ func TestDataDiskFromASnapshot(t *testing.T) {
 	w.Configure(config(source, disk("copy", "snapshot_id = "+quoted(snapshot), `size = 25`))).Apply()
 	w.PlansEmpty()
 	layout(cloud, "copy:25@2", "source:20@1")()
-	acctest.Equal(cloud, "origin", dataVolumes(cloud)["copy"].Snapshotid, snapshot)
+	acctest.Equal(cloud, "origins", sent(cloud, "createVolume", "snapshotid"), []string{"", snapshot})
 }
 
 func TestVolumeTags(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
 // releasedStack has instances as people write them for 0.6.0.
@@ -33,7 +34,7 @@ func heldContents(cloud *acctest.Cloud) map[string]string {
 }
 
 func TestTakeOverFromRelease(t *testing.T) {
-	cloud := simulated(t)
+	cloud := acctest.Alone(t, simulator.Options{})
 	w := cloud.Workspace().Configure(releasedStack(""))
 	w.Legacy().Apply()
 	w.Legacy().Apply("-refresh-only")

@@ -86,6 +86,9 @@ func (e *updater) update(ctx context.Context) (err error) {
 	if causes := e.stopCauses(resize); anyCertain(causes) && !e.mayStop() {
 		return refusedStop(e.vm, causes)
 	}
+	if err := inOrder(ctx, e.checkDetails, e.offerLongUserData); err != nil {
+		return err
+	}
 	tagged := e.startTagging(ctx, api.TagMap(e.vm.Tags))
 	return errors.Join(e.edit(ctx, resize, rebuild), tagged())
 }

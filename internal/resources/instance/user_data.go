@@ -163,7 +163,7 @@ func (e *updater) declaredUserData() service.InstanceUserData {
 }
 
 // updateCarriesUserData reports new content that can travel with the other
-// settings. Only a reset can clear content, an ID or variables.
+// settings, since no content, ID or variables have to be cleared.
 func (e *updater) updateCarriesUserData() bool {
 	return e.changesUserData() && len(e.config.content()) > 0 && !e.plan.holdsLegacyHash() &&
 		e.vm.Userdataid == "" && values.IsEmpty(e.m.UserDataDetails) && values.IsEmpty(e.plan.UserDataDetails)
@@ -179,22 +179,26 @@ func (e *updater) applyUserData(ctx context.Context) error {
 	if e.updateCarriesUserData() {
 		return nil
 	}
-	if err := e.Client.ResetUserData(ctx, e.vm, e.declaredUserData()); err != nil {
+	sent, err := e.replaceUserData(ctx)
+	if err != nil {
 		return errs.OnAttribute(e.plan.userDataArgument(), err)
 	}
 	e.m.userDataModel = e.plan.userDataModel
-	return e.recordUserData(ctx)
+	return e.recordSentUserData(ctx, sent)
 }
 
-// recordUserData learns what the server holds after a write. It must be asked
-// unless that is just the content sent.
 func (e *updater) recordUserData(ctx context.Context) error {
+	return e.recordSentUserData(ctx, e.declaredUserData())
+}
+
+// recordSentUserData learns what the server holds after a write. It must be asked
+// unless that is just the content sent.
+func (e *updater) recordSentUserData(ctx context.Context, sent service.InstanceUserData) error {
 	e.private.HeldUserData, e.private.DeclaredUserData = nil, ""
 	template, err := e.linkingTemplate(ctx)
 	if err != nil {
 		return err
 	}
-	sent := e.declaredUserData()
 	if e.vm.Userdata = sent.Base64; template != nil || sent.ID != "" {
 		if err := e.fetch(ctx); err != nil {
 			return err

@@ -31,7 +31,7 @@ type baseline struct {
 func (x *instance) takeBaseline(ctx context.Context) error {
 	held := heldBy(x.vm)
 	b := &baseline{Length: len(held)}
-	if x.m.UserDataHash.Equal(hashOf(held)) {
+	if x.m.UserDataHash.Equal(hashOf(held)) || held.Equal(blankContent) {
 		b.Hash = held.Hash()
 	} else {
 		template, err := x.linkingTemplate(ctx)
@@ -116,22 +116,12 @@ func (x *instance) hashLegacyUserData(ctx context.Context, held userdata.Content
 func (x *instance) adoptUserData(ctx context.Context, held userdata.Content, importing bool) error {
 	u := &x.m.userDataModel
 	if len(held) > 0 && !held.Equal(u.content()) {
-		template, err := x.linkingTemplate(ctx)
+		source, own, err := x.sourceOf(ctx, held, importing)
 		if err != nil {
 			return err
 		}
-		linked := ""
-		if template != nil {
-			if linked, err = x.Client.RegisteredContent(ctx, template.Projectid, template.Userdataid); err != nil {
-				return err
-			}
-		}
-		switch {
-		case x.vm.Userdataid != "" && (importing || !u.hasOwn() || values.IsSet(u.UserDataID) && x.vm.Userdataid != u.UserDataID.ValueString()):
-			u.UserDataID, held = types.StringValue(x.vm.Userdataid), nil
-		case linked == held.Base64() || !u.hasOwn() && template != nil && template.Userdatapolicy == policyDeny:
-			// The template's content may be a write-only secret. If the instance had its own, that shows as lost.
-			u.UserDataID, held = values.String(u.UserDataID, ""), nil
+		if !own {
+			u.UserDataID, held = values.String(u.UserDataID, source), nil
 		}
 	}
 	u.UserDataHash = hashOf(held)
@@ -146,9 +136,39 @@ func (x *instance) adoptUserData(ctx context.Context, held userdata.Content, imp
 	return nil
 }
 
+// sourceOf tells the instance's own inline content from the rest, which stays out of state since it may be a
+// write-only secret: registered content, whose ID it returns, the template's, and the blank that stands for none.
+func (x *instance) sourceOf(ctx context.Context, held userdata.Content, importing bool) (registeredID string, own bool, _ error) {
+	u, id := &x.m.userDataModel, x.vm.Userdataid
+	template, err := x.linkingTemplate(ctx)
+	if err != nil {
+		return "", false, err
+	}
+	template = cmp.Or(template, &cloudstack.Template{})
+	linked, linkedErr := x.Client.RegisteredContent(ctx, template.Projectid, template.Userdataid)
+	registered, err := x.Client.RegisteredContent(ctx, x.vm.Projectid, id)
+	if err := cmp.Or(linkedErr, err); err != nil {
+		return "", false, err
+	}
+	// An update leaves the ID behind when other content takes its place. So it counts only if the content is, or may be, that ID's.
+	checkable := registered != "" && template.Userdatapolicy != policyAppend
+	newID := id != "" && (importing || !u.hasOwn() || values.IsSet(u.UserDataID) && id != u.UserDataID.ValueString())
+	switch {
+	case registered == held.Base64():
+		return id, false, nil
+	case held.Equal(blankContent) || linked == held.Base64():
+		return "", false, nil
+	case newID && !checkable:
+		return id, false, nil
+	}
+	return "", u.hasOwn() || template.Userdatapolicy != policyDeny, nil
+}
+
 func (u *userDataModel) readVariables(printed string) {
+	variables, garbled := userdata.ParseVariables(printed)
+	delete(variables, blankVariable)
 	// Mending what 0.6.0 garbled needs a restart, so it waits for the next change of user data.
-	if variables, garbled := userdata.ParseVariables(printed); !garbled && (len(variables) > 0 || values.IsSet(u.UserDataDetails)) {
+	if !garbled && (len(variables) > 0 || values.IsSet(u.UserDataDetails)) {
 		u.UserDataDetails = values.StringMap(variables)
 	}
 }

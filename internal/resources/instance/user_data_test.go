@@ -10,10 +10,16 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
+	"terraform-provider-cloudstack/internal/userdata"
 )
 
 func holdsUserData(cloud *acctest.Cloud, content string) func() {
 	return func() { acctest.Equal(cloud, "user data", heldUserData(cloud), content) }
+}
+
+func heldVariables(cloud *acctest.Cloud) map[string]string {
+	variables, _ := userdata.ParseVariables(held(cloud).Userdatadetails)
+	return variables
 }
 
 func TestUserDataLifeCycle(t *testing.T) {
@@ -65,17 +71,17 @@ func TestRegisteredUserDataWithVariables(t *testing.T) {
 	with := func(b string) string {
 		return registered + config(`userdata_id = cloudstack_user_data.boot.id`, fmt.Sprintf(`userdata_details = { a = "1", b = %q }`, b))
 	}
-	holds := func(variables string) func() {
+	holds := func(b string) func() {
 		return func() {
 			holdsUserData(cloud, "#cloud-config\nhostname: x\n")()
-			acctest.Equal(cloud, "variables", held(cloud).Userdatadetails, variables)
+			acctest.Equal(cloud, "variables", heldVariables(cloud), map[string]string{"a": "1", "b": b})
 		}
 	}
 	cloud.Test(
-		created(with("2"), holds("{b=2, a=1}")),
+		created(with("2"), holds("2")),
 		acctest.Imported(web, "expunge"),
-		edited(cloud, with("x = y"), 1, holds("{b=x = y, a=1}")),
-		mended(cloud, elsewhere(cloud, "updateVirtualMachine", "userdata", encoded("#!/bin/other")), with("x = y"), 1, holds("{b=x = y, a=1}")),
+		edited(cloud, with("x = y"), 1, holds("x = y")),
+		mended(cloud, elsewhere(cloud, "updateVirtualMachine", "userdata", encoded("#!/bin/other")), with("x = y"), 1, holds("x = y")),
 		edited(cloud, registered+config(`user_data = "#!/bin/own"`), 1, func() { acctest.Equal(cloud, "ID", held(cloud).Userdataid, "") }),
 	)
 }
