@@ -21,6 +21,7 @@ type Work struct {
 	Created Object // set by commands that allocate their object first
 	Finish  func() (Body, error)
 	Abandon func() // tidies up when the job fails without running
+	Locks   Object // what the job holds in the server's table of locks
 }
 
 // JobFault makes a job fail, unless its Code is 0.
@@ -48,7 +49,14 @@ type jobBoard struct {
 	byID      map[string]*job
 	pending   []*job               // by due time
 	busyUntil map[string]time.Time // by queue
+	lockWaits int
 }
+
+// lockSleep is how long a caller that finds an object locked sleeps before it tries again.
+const lockSleep = 5 * time.Second
+
+// LockWaits counts the requests that have found their object locked.
+func (c *Cloud) LockWaits() int { return c.jobs.lockWaits }
 
 // Queued is an object whose jobs wait in the queue of another.
 type Queued interface {
@@ -168,6 +176,10 @@ func (b *jobBoard) schedule(j *job) {
 	start, takes := j.Record.Created, b.otherTime
 	if j.request.command.Power {
 		takes = b.vmTime
+	}
+	if j.Locks != nil && slices.ContainsFunc(b.pending, func(other *job) bool { return other.Locks == j.Locks }) {
+		b.lockWaits++
+		start = start.Add(lockSleep)
 	}
 	queue := j.QueueID()
 	if free := b.busyUntil[queue]; free.After(start) {

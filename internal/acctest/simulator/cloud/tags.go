@@ -12,6 +12,15 @@ type Tag struct {
 	key, value string
 	// resourceType is set if the tag was made under its kind's OtherTagType.
 	resourceType string
+	// leftBy is set if the object has lost the owner that the tag was made for, and still belongs to.
+	leftBy *Account
+}
+
+// LeaveTags keeps the tags of an object with its owner, who is about to give it up.
+func (r *Record) LeaveTags() {
+	for i := range r.Tags {
+		r.Tags[i].leftBy = cmp.Or(r.Tags[i].leftBy, r.Owner)
+	}
 }
 
 func tagPart() Part {
@@ -46,9 +55,22 @@ type TagReply struct {
 }
 
 func (r *Record) TagReplies() []TagReply {
-	return Each(r.Tags, func(t Tag) TagReply {
-		return TagReply{t.key, t.value, cmp.Or(t.resourceType, r.Kind.TagType), r.ID, r.Owner.Fields()}
-	})
+	return Each(r.Tags, r.tagReply)
+}
+
+func (r *Record) tagReply(t Tag) TagReply {
+	return TagReply{t.key, t.value, cmp.Or(t.resourceType, r.Kind.TagType), r.ID, cmp.Or(t.leftBy, r.Owner).Fields()}
+}
+
+// BareTag is a tag in the reply of an object that names no more of it.
+type BareTag struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+}
+
+// BareTags lists the tags without their owner.
+func (r *Record) BareTags() []BareTag {
+	return Each(r.Tags, func(t Tag) BareTag { return BareTag{t.key, t.value} })
 }
 
 func (r *Request) namesTagType(name string) bool {
@@ -89,6 +111,9 @@ func (r *Request) NewTags() ([]Tag, error) {
 		}
 		if utf8.RuneCountInString(t.key) > defaultLength || utf8.RuneCountInString(t.value) > defaultLength {
 			return nil, Uncaught("Unable to persist on DB, due to: Data truncation: Data too long for tag %.20s", t.key)
+		}
+		if strings.ContainsFunc(t.key+t.value, func(char rune) bool { return utf8.RuneLen(char) > 3 }) {
+			return nil, Uncaught("Unable to persist on DB, due to: the collation utf8mb3_general_ci cannot hold the parameter")
 		}
 		tags = append(Where(tags, func(earlier Tag) bool { return earlier.key != t.key }), t)
 	}
@@ -132,6 +157,11 @@ func deleteTags(r *Request) (Body, error) {
 		kept := Where(row.Tags, func(t Tag) bool {
 			return len(doomed) > 0 && !slices.ContainsFunc(doomed, func(d Tag) bool { return d.selects(t) })
 		})
+		for _, t := range row.Tags {
+			if t.leftBy != nil && !slices.Contains(kept, t) && !r.Caller.Controls(t.leftBy) {
+				return nil, Denied("Account %s does not have permission to operate with the tag %s", r.Caller.Name, t.key)
+			}
+		}
 		deleted += len(row.Tags) - len(kept)
 		row.Tags = kept
 	}
@@ -159,8 +189,9 @@ func listTags(r *Request) (Body, error) {
 	}
 	is := func(name, value string) bool { return !r.Has(name) || strings.EqualFold(r.Text(name), value) }
 	var tags []TagReply
-	for _, row := range Where(rows, inScope) {
-		tags = append(tags, Where(row.TagReplies(), func(t TagReply) bool {
+	for _, row := range rows {
+		visible := Where(row.Tags, func(t Tag) bool { return inScope(&Record{Owner: cmp.Or(t.leftBy, row.Owner)}) })
+		tags = append(tags, Where(Each(visible, row.tagReply), func(t TagReply) bool {
 			return is("key", t.Key) && is("value", t.Value) && is("resourcetype", t.ResourceType)
 		})...)
 	}

@@ -48,10 +48,22 @@ func securityGroupPart() cloud.Part {
 			{Name: "updateSecurityGroup", Since: "4.14.0.0", Admin: true, Params: "id:securitygroup! name", Run: renameSecurityGroup},
 			{Name: "deleteSecurityGroup", Params: cloud.OwnerParams + "id:securitygroup name", Run: deleteSecurityGroup},
 			{Name: "listSecurityGroups", Params: cloud.TaggedParams + "id:securitygroup securitygroupname virtualmachineid:vm", Run: listSecurityGroups},
-			{Name: "authorizeSecurityGroupIngress", Class: "securitygroup.AuthorizeSecurityGroupIngressCmd", Subject: "securitygroupid", Params: ruleParams, Run: authorize("ingress")},
-			{Name: "authorizeSecurityGroupEgress", Since: "3.0.0", Class: "securitygroup.AuthorizeSecurityGroupEgressCmd", Subject: "securitygroupid", Params: ruleParams, Run: authorize("egress")},
-			{Name: "revokeSecurityGroupIngress", Class: "securitygroup.RevokeSecurityGroupIngressCmd", Params: "id:securityrule!", Run: revoke("ingress")},
-			{Name: "revokeSecurityGroupEgress", Since: "3.0.0", Class: "securitygroup.RevokeSecurityGroupEgressCmd", Params: "id:securityrule!", Run: revoke("egress")},
+			{
+				Name: "authorizeSecurityGroupIngress", Class: "securitygroup.AuthorizeSecurityGroupIngressCmd",
+				Subject: "securitygroupid", Params: ruleParams, Begin: locking(authorize("ingress")),
+			},
+			{
+				Name: "authorizeSecurityGroupEgress", Since: "3.0.0", Class: "securitygroup.AuthorizeSecurityGroupEgressCmd",
+				Subject: "securitygroupid", Params: ruleParams, Begin: locking(authorize("egress")),
+			},
+			{
+				Name: "revokeSecurityGroupIngress", Class: "securitygroup.RevokeSecurityGroupIngressCmd",
+				Params: "id:securityrule!", Begin: locking(revoke("ingress")),
+			},
+			{
+				Name: "revokeSecurityGroupEgress", Since: "3.0.0", Class: "securitygroup.RevokeSecurityGroupEgressCmd",
+				Params: "id:securityrule!", Begin: locking(revoke("egress")),
+			},
 		},
 		Replies: cloud.Replies{"listSecurityGroups": reflect.TypeFor[SecurityGroupReply]()},
 	}
@@ -75,7 +87,7 @@ func (s *securityRule) reply() securityRuleReply {
 	switch s.protocol {
 	case network.ICMP:
 		reply.ICMPType, reply.ICMPCode = &s.start, &s.end
-	case network.TCP, network.UDP:
+	default:
 		reply.StartPort, reply.EndPort = &s.start, &s.end
 	}
 	if s.peer != nil {
@@ -235,6 +247,19 @@ func requestedGrants(r *cloud.Request, egress bool) ([]grant, error) {
 		return nil, cloud.Invalid("At least one cidr or at least one security group needs to be specified")
 	}
 	return grants, nil
+}
+
+// locking makes a job hold the lock of the group whose rules it changes.
+func locking(run cloud.Handler) func(*cloud.Request) (cloud.Work, error) {
+	return func(r *cloud.Request) (cloud.Work, error) {
+		work := cloud.Work{Finish: func() (cloud.Body, error) { return run(r) }}
+		if s := cloud.Arg[*securityRule](r, "id"); s != nil {
+			work.Locks = s.group
+		} else if g := cloud.Arg[*SecurityGroup](r, "securitygroupid"); g != nil {
+			work.Locks = g
+		}
+		return work, nil
+	}
 }
 
 func authorize(direction string) cloud.Handler {

@@ -24,6 +24,7 @@ type NIC struct {
 	IP, ip6   netip.Addr
 	mac       string
 	Secondary []*SecondaryIP
+	leaving   bool // the job that removes it is pending
 }
 
 type SecondaryIP struct {
@@ -60,7 +61,10 @@ func nicPart() cloud.Part {
 		Kinds: []*cloud.Kind{nicKind, secondaryIPKind},
 		Commands: []cloud.Command{
 			onVM("addNicToVirtualMachine", "vm.AddNicToVMCmd", "networkid:network! ipaddress macaddress", addNIC),
-			onVM("removeNicFromVirtualMachine", "vm.RemoveNicFromVMCmd", "nicid:nic!", removeNIC),
+			{
+				Name: "removeNicFromVirtualMachine", Class: "vm.RemoveNicFromVMCmd", Subject: "virtualmachineid", Queue: "virtualmachineid",
+				Params: "virtualmachineid:vm! nicid:nic!", Begin: beginNICRemoval,
+			},
 			onVM("updateDefaultNicForVirtualMachine", "vm.UpdateDefaultNicForVMCmd", "nicid:nic!", setDefaultNIC),
 			{Name: "updateVmNicIp", Class: "vm.UpdateVmNicIpCmd", Params: "nicid:nic! ipaddress", Run: changeNICAddress},
 			{Name: "addIpToNic", Class: "vm.AddIpToVmNicCmd", Params: "nicid:nic! ipaddress", Begin: addSecondaryIP},
@@ -124,6 +128,7 @@ func plugNIC(c *cloud.Cloud, card *NIC) {
 		n.Taken[card.IP] = true
 	}
 	n.NICs++
+	n.Guests = append(n.Guests, vm)
 	n.MACs[card.mac] = true
 	vm.claimName(true)
 }
@@ -137,10 +142,14 @@ func unplugNIC(c *cloud.Cloud, card *NIC) {
 	delete(n.Taken, card.IP)
 	delete(n.MACs, card.mac)
 	n.NICs--
+	n.Guests = cloud.Without(n.Guests, network.Guest(vm))
 	vm.claimName(false)
 	cloud.Remove(c, &vm.nics, card)
 	vm.claimName(true)
 }
+
+// Booting reports an instance whose start is under way.
+func (vm *VM) Booting() bool { return vm.State == Starting }
 
 // claimName takes or frees the instance's host name in all its networks.
 func (vm *VM) claimName(taken bool) {
@@ -197,6 +206,21 @@ func addNIC(r *cloud.Request) (cloud.Body, error) {
 
 func exposed(c *cloud.Cloud, n *network.Network, ip netip.Addr) bool {
 	return len(Targets.Ask(c, GuestIP{n, ip})) > 0
+}
+
+// beginNICRemoval joins a removal that is pending on the instance, whichever NIC that is for. The job then succeeds, and removes nothing.
+func beginNICRemoval(r *cloud.Request) (cloud.Work, error) {
+	vm, card := cloud.Arg[*VM](r, "virtualmachineid"), cloud.Arg[*NIC](r, "nicid")
+	if slices.ContainsFunc(vm.nics, func(other *NIC) bool { return other.leaving }) {
+		return cloud.Work{Finish: func() (cloud.Body, error) {
+			return cloud.Wrap("virtualmachine", describeSections(r, vm, sections{nics: true}))
+		}}, nil
+	}
+	card.leaving = true
+	return cloud.Work{Abandon: func() { card.leaving = false }, Finish: func() (cloud.Body, error) {
+		card.leaving = false
+		return removeNIC(r)
+	}}, nil
 }
 
 func removeNIC(r *cloud.Request) (cloud.Body, error) {

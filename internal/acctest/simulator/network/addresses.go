@@ -87,7 +87,8 @@ func ensureSourceNAT(c *cloud.Cloud, owner *cloud.Account, in *cloud.Zone, n *Ne
 
 func release(c *cloud.Cloud, a *Address) {
 	ReleasingAddress.Raise(c, a)
-	a.Owner, a.Tags, a.Network, a.VPC, a.SourceNAT = nil, nil, nil, nil, false
+	a.LeaveTags()
+	a.Owner, a.Network, a.VPC, a.SourceNAT = nil, nil, nil, false
 	a.allocating, a.queue = false, ""
 }
 
@@ -164,6 +165,8 @@ func disassociateAddress(r *cloud.Request) (cloud.Body, error) {
 	if a.SourceNAT && (a.VPC != nil || a.Network.state() != allocated) {
 		return nil, cloud.Invalid("ip address is used for source nat purposes and can not be disassociated.")
 	}
+	// Only this command clears the tags. An address that goes with its network or VPC keeps them.
+	a.Tags = nil
 	release(r.Cloud, a)
 	return cloud.Success()
 }
@@ -171,30 +174,30 @@ func disassociateAddress(r *cloud.Request) (cloud.Body, error) {
 type addressReply struct {
 	cloud.OwnerFields
 	cloud.ZoneFields
-	ID                    string           `json:"id"`
-	IPAddress             string           `json:"ipaddress"`
-	State                 string           `json:"state"`
-	Allocated             string           `json:"allocated,omitempty"`
-	SourceNAT             bool             `json:"issourcenat"`
-	StaticNAT             bool             `json:"isstaticnat"`
-	Portable              bool             `json:"isportable"`
-	System                bool             `json:"issystem"`
-	ForVirtualNetwork     bool             `json:"forvirtualnetwork"`
-	Display               bool             `json:"fordisplay"`
-	NetworkID             string           `json:"networkid"`
-	AssociatedNetworkID   string           `json:"associatednetworkid,omitempty"`
-	AssociatedNetworkName string           `json:"associatednetworkname,omitempty"`
-	VPCID                 string           `json:"vpcid,omitempty"`
-	VMID                  string           `json:"virtualmachineid,omitempty"`
-	VMName                string           `json:"virtualmachinename,omitempty"`
-	VMIP                  string           `json:"vmipaddress,omitempty"`
-	Tags                  []cloud.TagReply `json:"tags"`
+	ID                    string          `json:"id"`
+	IPAddress             string          `json:"ipaddress"`
+	State                 string          `json:"state"`
+	Allocated             string          `json:"allocated,omitempty"`
+	SourceNAT             bool            `json:"issourcenat"`
+	StaticNAT             bool            `json:"isstaticnat"`
+	Portable              bool            `json:"isportable"`
+	System                bool            `json:"issystem"`
+	ForVirtualNetwork     bool            `json:"forvirtualnetwork"`
+	Display               bool            `json:"fordisplay"`
+	NetworkID             string          `json:"networkid"`
+	AssociatedNetworkID   string          `json:"associatednetworkid,omitempty"`
+	AssociatedNetworkName string          `json:"associatednetworkname,omitempty"`
+	VPCID                 string          `json:"vpcid,omitempty"`
+	VMID                  string          `json:"virtualmachineid,omitempty"`
+	VMName                string          `json:"virtualmachinename,omitempty"`
+	VMIP                  string          `json:"vmipaddress,omitempty"`
+	Tags                  []cloud.BareTag `json:"tags"`
 }
 
 func (a *Address) reply() addressReply {
 	reply := addressReply{
 		OwnerFields: a.Owner.Fields(), ZoneFields: a.Zone.Fields(), ID: a.ID, IPAddress: a.Name, State: a.state(), SourceNAT: a.SourceNAT,
-		ForVirtualNetwork: true, Display: true, NetworkID: a.Zone.PublicNetworkID, VPCID: cloud.IDOf(a.VPC), Tags: a.TagReplies(),
+		ForVirtualNetwork: true, Display: true, NetworkID: a.Zone.PublicNetworkID, VPCID: cloud.IDOf(a.VPC), Tags: a.BareTags(),
 	}
 	if a.Owner != nil {
 		reply.Allocated = cloud.Stamp(a.Created)

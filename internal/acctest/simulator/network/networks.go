@@ -46,7 +46,10 @@ type Network struct {
 	publicMTU, privateMTU int // 0 until one is chosen
 	implemented           bool
 
+	RouterBroken bool
+
 	NICs      int
+	Guests    []Guest
 	HostNames map[string]bool // in lower case; the tiers of a VPC share theirs
 	MACs      map[string]bool
 }
@@ -60,6 +63,8 @@ func (n *Network) state() string {
 	switch {
 	case n.implemented:
 		return "Implemented"
+	case n.implementing():
+		return "Implementing"
 	case n.vlan != "", n.Offering.GuestType == offering.Shared:
 		return "Setup"
 	}
@@ -69,6 +74,15 @@ func (n *Network) state() string {
 var Networks = cloud.NewTable[*Network](&cloud.Kind{
 	Name: "network", Noun: "network", InstanceType: "Network", TagType: "Network", KeepsRow: true, BlocksProject: true,
 })
+
+// LostServices is the services of a network that its next offering lacks.
+type LostServices struct {
+	Network  *Network
+	Services []string
+}
+
+// LosingServices is raised before a network moves to an offering with fewer services.
+const LosingServices cloud.Event[LostServices] = "a network loses services"
 
 // Deleting is raised before a network gives up its addresses and goes.
 const Deleting cloud.Event[*Network] = "deleting a network"
@@ -153,6 +167,12 @@ func updateNetwork(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("NetworkOffering and domain suffix upgrade can be performed for Isolated networks only")
 	case o.GuestType != n.Offering.GuestType || o.ForVPC != n.Offering.ForVPC || o.SpecifyVLAN != n.Offering.SpecifyVLAN || !o.Enabled:
 		return nil, cloud.Invalid("Can't upgrade from network offering %s to %s; check logs for more information", n.Offering.ID, o.ID)
+	}
+	if lost := cloud.Where(n.Offering.Services, func(name string) bool { return name != "Gateway" && !o.Provides(name) }); len(lost) > 0 {
+		if !r.Flag("forced") {
+			return nil, cloud.Uncaught("The new offering %s will remove the services %v; set forced to true to update anyway", o.Name, lost)
+		}
+		LosingServices.Raise(r, LostServices{n, lost})
 	}
 	if r.Has("guestvmcidr") {
 		reserved, err := netip.ParsePrefix(r.Text("guestvmcidr"))

@@ -31,14 +31,14 @@ func staticRoutePart() cloud.Part {
 			}},
 			{Name: "listStaticRoutes", Params: cloud.TaggedParams + "id:staticroute vpcid:vpc gatewayid:privategateway", Run: listStaticRoutes},
 		},
-		Replies: cloud.Replies{"listStaticRoutes": reflect.TypeFor[routeFields]()},
+		Replies: cloud.Replies{"listStaticRoutes": reflect.TypeFor[routeReply]()},
 		Hooks: []cloud.Hook{DeletingVPC.Then(func(c *cloud.Cloud, v *VPC) {
 			staticRoutes.Drop(c, func(route *staticRoute) bool { return route.vpc == v })
 		})},
 	}
 }
 
-type routeFields struct {
+type routeReply struct {
 	cloud.OwnerFields
 	ID        string           `json:"id"`
 	CIDR      string           `json:"cidr"`
@@ -49,17 +49,13 @@ type routeFields struct {
 	Tags      []cloud.TagReply `json:"tags"`
 }
 
-type routeReply struct {
-	routeFields
-	OlderGatewayID string `json:"gatewayid,omitempty"` // to 4.20, by StaticRouteResponse
-}
-
 func describeRoute(c *cloud.Cloud, route *staticRoute) routeReply {
-	reply := routeReply{routeFields: routeFields{
+	reply := routeReply{
 		route.Owner.Fields(), route.ID, route.cidr.String(), route.vpc.ID, cloud.IDOf(route.gateway), route.nextHop, route.state, route.TagReplies(),
-	}}
+	}
+	// Older releases declare a field for the gateway, and never fill it.
 	if !c.Knows("4.21") {
-		reply.OlderGatewayID, reply.GatewayID = reply.GatewayID, ""
+		reply.GatewayID = ""
 	}
 	return reply
 }
@@ -112,7 +108,7 @@ func (route *staticRoute) aim(r *cloud.Request) error {
 
 func listStaticRoutes(r *cloud.Request) (cloud.Body, error) {
 	return cloud.Listing[*staticRoute, routeReply]{
-		Key: "staticroute", Rows: staticRoutes.All(r), Reply: cloud.With(r.Cloud, describeRoute), Scope: cloud.ByOwner,
+		Key: "staticroute", Rows: cloud.NewestFirst(staticRoutes.All(r)), Reply: cloud.With(r.Cloud, describeRoute), Scope: cloud.ByOwner,
 		Fields: cloud.Fields[*staticRoute]{
 			"vpcid":     func(route *staticRoute) string { return route.vpc.ID },
 			"gatewayid": func(route *staticRoute) string { return cloud.IDOf(route.gateway) },

@@ -107,6 +107,11 @@ func updateForward(r *cloud.Request) (cloud.Body, error) {
 	if err := aimForward(r, &next); err != nil {
 		return nil, err
 	}
+	forward.state = network.RuleActive
+	if err := sendToRouter(r.Cloud, forward, "update"); err != nil {
+		return nil, err
+	}
+	next.state = forward.state
 	*forward = next
 	return cloud.Wrap("portforwardingrule", forward.forwardReply())
 }

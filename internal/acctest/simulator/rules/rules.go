@@ -9,6 +9,7 @@ import (
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 	"terraform-provider-cloudstack/internal/acctest/simulator/instance"
 	"terraform-provider-cloudstack/internal/acctest/simulator/network"
+	"terraform-provider-cloudstack/internal/acctest/simulator/offering"
 )
 
 // Rule is a firewall rule, an egress rule, a port forward or a load balancer. The server keeps them
@@ -38,6 +39,7 @@ const Dropping cloud.Event[*Rule] = "dropping a rule"
 func rulePart() cloud.Part {
 	return cloud.Part{Hooks: []cloud.Hook{
 		network.Deleting.Then(clearNetwork), network.ReleasingAddress.Then(clearAddress), instance.ExpungingVM.Then(unexpose), instance.Targets.AnsweredBy(targetsAt),
+		network.LosingServices.Then(clearServices),
 	}}
 }
 
@@ -51,6 +53,9 @@ func sharesCIDR(a, b []string) bool {
 func (rule *Rule) conflictWith(other *Rule) error {
 	filters := rule.Kind == firewallKind
 	if other.address != rule.address || other.source != rule.source || other.network != rule.network || filters != (other.Kind == firewallKind) {
+		return nil
+	}
+	if other.state == network.RuleDeleting {
 		return nil
 	}
 	rivals := rule.Protocol == other.Protocol
@@ -114,13 +119,51 @@ func addPublicRule(r *cloud.Request, of *cloud.Kind, added *Rule) error {
 
 // applying is the job that puts a stored rule to work.
 func applying[R any](c *cloud.Cloud, added *Rule, key string, reply func(*Rule) R) cloud.Work {
-	return cloud.Work{Created: added, Abandon: func() { dropRule(c, added) }, Finish: func() (cloud.Body, error) {
+	work := cloud.Work{Created: added, Abandon: func() { dropRule(c, added) }, Finish: func() (cloud.Body, error) {
 		// A balancer waits for its first member.
 		if added.Kind != balancerKind {
 			added.state = network.RuleActive
+			if err := sendToRouter(c, added, "create"); err != nil {
+				return nil, err
+			}
 		}
 		return cloud.Wrap(key, reply(added))
 	}}
+	if added.address != nil && added.Kind != balancerKind && c.Knows(addressesAreLocked) {
+		work.Locks = added.address
+	}
+	return work
+}
+
+// addressesAreLocked is the release from which a new rule takes the lock of its address.
+const addressesAreLocked = "4.19.1"
+
+// sendToRouter applies the list of a rule that has changed, which ends its rules in state Deleting. If the
+// router refuses, the rule is left in that state.
+func sendToRouter(c *cloud.Cloud, changed *Rule, verb string) error {
+	if changed.network.RouterRefuses() {
+		changed.state = network.RuleDeleting
+		return cloud.APIError(cloud.CodeInternal, "Failed to %s %s", verb, changed.Kind.Noun)
+	}
+	dropRules(c, func(rule *Rule) bool {
+		return rule.state == network.RuleDeleting && rule.Kind == changed.Kind && rule.address == changed.address && rule.network == changed.network
+	})
+	return nil
+}
+
+// clearServices deletes the rules of the services that a network loses. Forwards go with static NAT too.
+func clearServices(c *cloud.Cloud, lost network.LostServices) {
+	loses := func(service string) bool { return slices.Contains(lost.Services, service) }
+	doomed := map[*cloud.Kind]bool{
+		firewallKind: loses(offering.ServiceFirewall), balancerKind: loses(offering.ServiceBalancer),
+		forwardKind: loses(offering.ServiceForwarding) || loses(offering.ServiceStaticNAT),
+	}
+	dropRules(c, func(rule *Rule) bool { return rule.network == lost.Network && doomed[rule.Kind] })
+	if loses(offering.ServiceStaticNAT) {
+		for _, a := range network.Addresses.Where(c, func(a *network.Address) bool { return a.Network == lost.Network }) {
+			unbind(a)
+		}
+	}
 }
 
 func dropRule(c *cloud.Cloud, gone *Rule) {
@@ -139,14 +182,13 @@ func dropRules(c *cloud.Cloud, matches func(*Rule) bool) {
 }
 
 func deleteRuleCommand(name, class string, of *cloud.Kind) cloud.Command {
-	return cloud.Command{Name: name, Class: class, Subject: "id", Queue: "id", Params: "id:" + of.Name + "!", Begin: func(r *cloud.Request) (cloud.Work, error) {
+	return cloud.Command{Name: name, Class: class, Subject: "id", Queue: "id", Params: "id:" + of.Name + "!", Run: func(r *cloud.Request) (cloud.Body, error) {
 		gone := cloud.Arg[*Rule](r, "id")
-		before := gone.state
 		gone.state = network.RuleDeleting
-		return cloud.Work{Abandon: func() { gone.state = before }, Finish: func() (cloud.Body, error) {
-			dropRule(r.Cloud, gone)
-			return cloud.Success()
-		}}, nil
+		if err := sendToRouter(r.Cloud, gone, "delete"); err != nil {
+			return nil, err
+		}
+		return cloud.Success()
 	}}
 }
 

@@ -34,6 +34,8 @@ func enableStaticNAT(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.APIError(cloud.CodeRuleConflict, "Failed to enable static for the ip address %s and vm id=%d as it's already assigned to antoher vm", a.Name, vm.Number)
 	case slices.ContainsFunc(vm.PublicAddresses, func(other *network.Address) bool { return other.Network == n && other.Target == target }):
 		return nil, cloud.Invalid("Failed to enable static nat on the ip %s, the vm ip %s is already associated with another public ip", a.Name, target.IP)
+	case n.RouterRefuses():
+		return nil, cloud.APIError(cloud.CodeInternal, "Failed to enable static NAT")
 	}
 	unbind(a)
 	a.Network, a.Target, vm.PublicAddresses = n, target, append(vm.PublicAddresses, a)
@@ -44,6 +46,9 @@ func disableStaticNAT(r *cloud.Request) (cloud.Body, error) {
 	a := cloud.Arg[*network.Address](r, "ipaddressid")
 	if a.Target.VM == nil {
 		return nil, cloud.Invalid("Specified IP address id is not associated with any vm Id")
+	}
+	if a.Network.RouterRefuses() {
+		return nil, cloud.APIError(cloud.CodeInternal, "Failed to disable static NAT")
 	}
 	endStaticNAT(r.Cloud, a)
 	return cloud.Success()
