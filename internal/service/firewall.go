@@ -74,6 +74,7 @@ func (c *Client) EgressFirewall(ctx context.Context, project, networkID string) 
 		return nil, err
 	}
 	l := egressRules.Open(c.api, api.Named{ID: network.Projectid, Name: network.Project}, networkID)
+	l.Router = c.Router(network.Projectid, networkID)
 	// After an IP reservation, the server writes the whole network as cidr, while older rules keep networkcidr.
 	l.Normalize = func(rule rules.Rule) rules.Rule { return spelledOut(rule, network.Cidr, network.Networkcidr) }
 	l.Explain = func(ctx context.Context, _ rules.Rule, err error) error {
@@ -87,6 +88,7 @@ func (c *Client) EgressFirewall(ctx context.Context, project, networkID string) 
 
 func rulesOnAddress(c *Client, t rules.Table, address *cloudstack.PublicIpAddress) *rules.List {
 	l := t.Open(c.api, api.Named{ID: address.Projectid, Name: address.Project}, address.Id)
+	l.Router, l.AddLock = c.routerOf(address), api.AddressLock(address.Id)
 	l.Holder = address.Domainid + "/" + address.Account + "/" + address.Projectid
 	l.Explain = func(ctx context.Context, rule rules.Rule, err error) error {
 		return withFindings(err, func() []string {

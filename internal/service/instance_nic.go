@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -49,10 +50,26 @@ func addNIC(vm *cloudstack.VirtualMachine, networkID, ipAddress, macAddress stri
 		WithOptional("ipaddress", ipAddress).WithOptional("macaddress", macAddress)
 }
 
-// RemoveNIC disconnects a NIC other than the default one.
+// RemoveNIC disconnects a NIC other than the default one. A removal that finds another pending on the
+// instance joins it, whichever NIC that is for, and succeeds with it. So removals take turns, and
+// one that has joined somebody else's is sent again.
 func (c *Client) RemoveNIC(ctx context.Context, vm *cloudstack.VirtualMachine, nic *cloudstack.Nic) (*cloudstack.VirtualMachine, error) {
 	req := api.Write(sdk.VirtualMachine.RemoveNicFromVirtualMachine, sdk.VirtualMachine.NewRemoveNicFromVirtualMachineParams(nic.Id, vm.Id))
-	return c.changeNICs(ctx, vm, req, func(now *cloudstack.VirtualMachine) bool { return NICOn(now, nic.Networkid) == nil })
+	gone := func(now *cloudstack.VirtualMachine) bool {
+		return nicWhere(now, func(held cloudstack.Nic) bool { return held.Id == nic.Id }) == nil
+	}
+	release, err := c.api.Lock(ctx, "NIC removals of "+vm.Id)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	// Each removal that this one can join takes another of the NICs.
+	for range len(vm.Nic) {
+		if now, err := c.changeNICs(api.Hurried(ctx), vm, req, gone); err != nil || gone(now) {
+			return now, err
+		}
+	}
+	return nil, fmt.Errorf("the server reported success, and instance %q still has NIC %s", vm.Name, nic.Id)
 }
 
 // SetDefaultNIC makes another NIC the default one.

@@ -69,7 +69,7 @@ func (c *Client) CreateNetwork(ctx context.Context, p *cloudstack.CreateNetworkP
 
 func (c *Client) createNetwork(ctx context.Context, req api.Request) (*api.Creation[cloudstack.Network], error) {
 	sent := req.Params.Get
-	return api.Create(ctx, c.api, req, api.Recovery[cloudstack.Network]{
+	creation, err := api.CreateInTurn(ctx, c.api, req, api.Recovery[cloudstack.Network]{
 		Description: fmt.Sprintf("a network named %q", sent("name")),
 		Candidates:  networks.List.InScopeOf(req).With("keyword", sent("name")).WithOptional("vpcid", sent("vpcid")),
 		Matches: func(n *cloudstack.Network) bool {
@@ -80,6 +80,7 @@ func (c *Client) createNetwork(ctx context.Context, req api.Request) (*api.Creat
 		// The tiers of a VPC cannot overlap.
 		Unique: req.Params.Has("vpcid") && req.Params.Has("gateway"),
 	})
+	return creation, withFindings(err, func() []string { return c.tierLimit(ctx, sent("projectid"), sent("vpcid")) })
 }
 
 // ofAnotherAccount reports a network that the caller cannot have made, though an administrator's listing has it.

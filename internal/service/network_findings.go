@@ -31,7 +31,27 @@ func stateOfNetwork(n *cloudstack.Network) string {
 	if n.Restartrequired {
 		state += ", and needs a restart"
 	}
+	if inTransition(n) {
+		state += ", so its router is starting or stopping. " + stuckRouter
+	}
 	return state
+}
+
+func inTransition(n *cloudstack.Network) bool {
+	return n.State == networkImplementing || n.State == networkShutdown
+}
+
+// tierLimit names the setting that refuses a tier with no word of it to a user, who cannot read the setting either.
+func (c *Client) tierLimit(ctx context.Context, project, vpcID string) []string {
+	if vpcID == "" {
+		return nil
+	}
+	vpc, err := c.VPC(ctx, project, vpcID)
+	if err != nil || len(vpc.Network) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("the number of tiers in VPC %q is %d, and the cloud's setting `vpc.max.networks` limits it, by default to 3",
+		vpc.Name, len(vpc.Network))}
 }
 
 func (c *Client) networkState(ctx context.Context, project, id string) []string {
@@ -126,7 +146,7 @@ func (c *Client) networkOccupants(ctx context.Context, project, id string) []str
 		return append(found, "it still holds "+Enumerate(described)+". Destroyed instances "+untilExpunged)
 	case len(vms) > 0:
 		return append(found, "it still holds "+Enumerate(described))
-	case err != nil:
+	case err != nil || inTransition(n):
 		return found
 	}
 	found = append(found, "no instance is listed in it")

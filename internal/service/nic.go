@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/netip"
 
@@ -106,7 +107,8 @@ func (c *Client) CreateNIC(ctx context.Context, vm *cloudstack.VirtualMachine, n
 		return "", nil, err
 	}
 	if taken := NICOn(vm, networkID); taken != nil {
-		return "", nil, fmt.Errorf("instance %q already has NIC %s in this network, and can have only one there; import it to manage it", vm.Name, taken.Id)
+		return "", nil, fmt.Errorf("instance %q already has NIC %s in this network, and can have only one there; import it to manage it."+
+			" If a job that failed has left it, it may not be plugged in: %s", vm.Name, taken.Id, howToRemoveNIC(vm.Id, taken.Id))
 	}
 	creation, err := api.Create(ctx, c.api, addNIC(vm, networkID, ipAddress, macAddress), api.Recovery[cloudstack.VirtualMachine]{
 		Description: fmt.Sprintf("a NIC of instance %q in network %s", vm.Name, networkID),
@@ -123,11 +125,19 @@ func (c *Client) CreateNIC(ctx context.Context, vm *cloudstack.VirtualMachine, n
 		return "", nil, err
 	}
 	now, err := creation.Wait(ctx)
+	if left, unproven := errors.AsType[*api.UnprovenError](err); unproven && api.IsServerFailure(err) {
+		// The cause is not wrapped, since that would bring the advice to import.
+		return "", nil, fmt.Errorf("%s.\n\nIt is not in state. If this job left it, it may not be plugged in: %s", err.Error(), howToRemoveNIC(vm.Id, left.ImportIDs[0]))
+	}
 	if err != nil {
 		return creation.ID, nil, err
 	}
 	// The job's result need not name the instance's project.
 	return creation.ID, &NIC{Nic: *NICOn(now, networkID), Instance: vm}, nil
+}
+
+func howToRemoveNIC(instanceID, id string) string {
+	return fmt.Sprintf("remove it with `removeNicFromVirtualMachine virtualmachineid=%s nicid=%s`, and apply again", instanceID, id)
 }
 
 func nicIDIn(networkID string) func(*cloudstack.VirtualMachine) string {

@@ -63,7 +63,7 @@ const addressJob = "AssociateIPAddrCmd"
 func (c *Client) AssociatePublicIP(ctx context.Context, p *cloudstack.AssociateIpAddressParams) (*api.Creation[cloudstack.PublicIpAddress], error) {
 	req := api.Write(sdk.Address.AssociateIpAddress, p)
 	networkID, vpcID := req.Params.Get("networkid"), req.Params.Get("vpcid")
-	return api.Create(ctx, c.api, req, api.Recovery[cloudstack.PublicIpAddress]{
+	return api.CreateInTurn(ctx, c.api, req, api.Recovery[cloudstack.PublicIpAddress]{
 		Description: "a new public IP address in " + cmp.Or(vpcID, networkID, "the zone"),
 		Candidates: addresses.List.InScopeOf(req).WithOptional("vpcid", vpcID).
 			WithOptional("associatednetworkid", networkID).WithOptional("ipaddress", req.Params.Get("ipaddress")),
@@ -84,7 +84,7 @@ func (c *Client) AssociatePublicIP(ctx context.Context, p *cloudstack.AssociateI
 func (c *Client) AcquireSourceNAT(ctx context.Context, n *cloudstack.Network) (*cloudstack.PublicIpAddress, error) {
 	req := api.Write(sdk.Address.AssociateIpAddress, &cloudstack.AssociateIpAddressParams{}).With("networkid", n.Id).
 		OwnedBy(c.ActingFor(ctx, api.Owner{ProjectID: n.Projectid, Account: n.Account, DomainID: n.Domainid}))
-	creation, err := api.Create(ctx, c.api, req, api.Recovery[cloudstack.PublicIpAddress]{
+	creation, err := api.CreateInTurn(ctx, c.api, req, api.Recovery[cloudstack.PublicIpAddress]{
 		Description: fmt.Sprintf("an address of network %q", n.Name),
 		Candidates:  addresses.List.InProject(n.Projectid).With("associatednetworkid", n.Id).With("issourcenat", "true"),
 		Marked:      true,
@@ -110,7 +110,9 @@ var ErrSourceNAT = errors.New("the address is in use for source NAT")
 // DisassociatePublicIP gives a public IP address back, and with it all its rules.
 func (c *Client) DisassociatePublicIP(ctx context.Context, address *cloudstack.PublicIpAddress) error {
 	req := api.Write(sdk.Address.DisassociateIpAddress, sdk.Address.NewDisassociateIpAddressParams(address.Id))
-	err := c.api.Remove(ctx, req, addresses.Exists(c.api, address.Projectid, address.Id))
+	err := c.routerOf(address).Removal(ctx, func(ctx context.Context) error {
+		return c.api.Remove(ctx, req, addresses.Exists(c.api, address.Projectid, address.Id))
+	})
 	if api.IsRefusal(err, "used for source nat") {
 		return fmt.Errorf("%w: %w", ErrSourceNAT, err)
 	}
@@ -122,7 +124,10 @@ func (c *Client) DisassociatePublicIP(ctx context.Context, address *cloudstack.P
 func (c *Client) EnableStaticNAT(ctx context.Context, address *cloudstack.PublicIpAddress, instanceID, networkID, guestIP string) error {
 	req := api.Write(sdk.NAT.EnableStaticNat, sdk.NAT.NewEnableStaticNatParams(address.Id, instanceID)).
 		WithOptional("networkid", networkID).WithOptional("vmguestip", guestIP)
-	_, err := c.api.Change(ctx, req, c.mappedTo(address, instanceID))
+	err := c.routerOf(address).Change(ctx, func(ctx context.Context) error {
+		_, err := c.api.Change(ctx, req, c.mappedTo(address, instanceID))
+		return err
+	})
 	return withFindings(err, func() []string {
 		target, _ := c.instanceIn(ctx, address.Projectid, instanceID, networkID)
 		return append(c.addressState(ctx, address), target...)
@@ -131,7 +136,10 @@ func (c *Client) EnableStaticNAT(ctx context.Context, address *cloudstack.Public
 
 // DisableStaticNAT unmaps an address. The server deletes the address's firewall rules with it.
 func (c *Client) DisableStaticNAT(ctx context.Context, address *cloudstack.PublicIpAddress) error {
-	_, err := c.api.Change(ctx, api.Write(sdk.NAT.DisableStaticNat, sdk.NAT.NewDisableStaticNatParams(address.Id)), c.mappedTo(address, ""))
+	err := c.routerOf(address).Removal(ctx, func(ctx context.Context) error {
+		_, err := c.api.Change(ctx, api.Write(sdk.NAT.DisableStaticNat, sdk.NAT.NewDisableStaticNatParams(address.Id)), c.mappedTo(address, ""))
+		return err
+	})
 	return withFindings(err, func() []string { return c.addressState(ctx, address) })
 }
 

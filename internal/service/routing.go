@@ -10,20 +10,11 @@ import (
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-// StaticRoute is the SDK's reply with the field that named its gateway before 4.21.
-type StaticRoute struct {
-	cloudstack.StaticRoute
-	OlderGatewayID string `json:"gatewayid"`
-}
-
-// GatewayID is empty for a route through a next hop.
-func (r *StaticRoute) GatewayID() string { return cmp.Or(r.Vpcgatewayid, r.OlderGatewayID) }
-
 var (
 	privateGateways = api.Finder[cloudstack.PrivateGateway]{
 		Kind: "private gateway", List: api.Read(sdk.VPC.ListPrivateGateways, &cloudstack.ListPrivateGatewaysParams{}),
 	}
-	staticRoutes = api.Finder[StaticRoute]{Kind: "static route", List: api.Read(sdk.VPC.ListStaticRoutes, &cloudstack.ListStaticRoutesParams{})}
+	staticRoutes = api.Finder[cloudstack.StaticRoute]{Kind: "static route", List: api.Read(sdk.VPC.ListStaticRoutes, &cloudstack.ListStaticRoutesParams{})}
 )
 
 // PrivateGateway reads a VPC's link to a private network.
@@ -56,22 +47,35 @@ func (c *Client) DeletePrivateGateway(ctx context.Context, project, id string) e
 // RoutesThrough describes a private gateway's routes.
 func (c *Client) RoutesThrough(ctx context.Context, project, gatewayID string) []string {
 	projectID, _ := c.ProjectID(ctx, project)
-	return describeAll(ctx, c, staticRoutes.List.InProject(projectID).With("gatewayid", gatewayID), func(route *StaticRoute) string { return "the route to " + route.Cidr })
+	through := staticRoutes.List.InProject(projectID).With("gatewayid", gatewayID)
+	return describeAll(ctx, c, through, func(route *cloudstack.StaticRoute) string { return "the route to " + route.Cidr })
 }
 
 // StaticRoute reads a route.
-func (c *Client) StaticRoute(ctx context.Context, project, id string) (*StaticRoute, error) {
+func (c *Client) StaticRoute(ctx context.Context, project, id string) (*cloudstack.StaticRoute, error) {
 	return staticRoutes.Find(ctx, c.api, project, id)
 }
 
+// GatewayOfRoute finds the private gateway that a route goes through, which no reply names before 4.21. It is empty if there is none.
+func (c *Client) GatewayOfRoute(ctx context.Context, route *cloudstack.StaticRoute) (string, error) {
+	gateways, err := api.List[cloudstack.PrivateGateway](ctx, c.api, privateGateways.List.InProject(route.Projectid).With("vpcid", route.Vpcid))
+	for _, gateway := range gateways {
+		found, err := c.api.Any(ctx, staticRoutes.List.InProject(route.Projectid).With("id", route.Id).With("gatewayid", gateway.Id))
+		if found || err != nil {
+			return gateway.Id, err
+		}
+	}
+	return "", err
+}
+
 // CreateStaticRoute adds a route to a VPC.
-func (c *Client) CreateStaticRoute(ctx context.Context, projectID, vpcID string, p *cloudstack.CreateStaticRouteParams) (*api.Creation[StaticRoute], error) {
+func (c *Client) CreateStaticRoute(ctx context.Context, projectID, vpcID string, p *cloudstack.CreateStaticRouteParams) (*api.Creation[cloudstack.StaticRoute], error) {
 	req := api.Write(sdk.VPC.CreateStaticRoute, p)
 	cidr := req.Params.Get("cidr")
-	return api.Create(ctx, c.api, req, api.Recovery[StaticRoute]{
+	return api.Create(ctx, c.api, req, api.Recovery[cloudstack.StaticRoute]{
 		Description: fmt.Sprintf("a static route to %s in VPC %s", cidr, vpcID),
 		Candidates:  staticRoutes.List.InProject(projectID).With("vpcid", vpcID),
-		Matches:     func(route *StaticRoute) bool { return route.Cidr == cidr },
+		Matches:     func(route *cloudstack.StaticRoute) bool { return route.Cidr == cidr },
 		Parent:      cmp.Or(req.Params.Get("gatewayid"), vpcID),
 		Unique:      true,
 	})

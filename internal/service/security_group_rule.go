@@ -25,6 +25,8 @@ func (c *Client) GroupRules(ctx context.Context, project, groupID string) (*rule
 		return nil, err
 	}
 	l := &rules.List{Project: api.Named{ID: group.Projectid, Name: group.Project}, Client: c.api, ParentID: groupID, Claims: GroupRuleClaims}
+	l.AddLock = "security group " + groupID
+	l.RemoveLock = l.AddLock
 	l.ReadRules = func(ctx context.Context, expected []string) ([]rules.Rule, error) {
 		if held := rulesOfGroup(group); len(expected) > 0 && rules.HoldsAll(held, expected) {
 			return held, nil

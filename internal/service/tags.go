@@ -63,18 +63,46 @@ func (c *Client) SetTags(ctx context.Context, object Tagged, have, want map[stri
 // tagged checks that an object has these values, where empty stands for absent.
 func (c *Client) tagged(object Tagged, values map[string]string) func(context.Context) (bool, error) {
 	return func(ctx context.Context) (bool, error) {
-		projectID, err := c.ProjectID(ctx, object.Project)
-		if err != nil {
-			return false, err
-		}
-		p := &cloudstack.ListTagsParams{}
-		p.SetResourceid(object.ID)
-		p.SetResourcetype(object.Type)
-		tags, err := api.List[cloudstack.Tags](ctx, c.api, api.Read(sdk.Resourcetags.ListTags, p).InProject(projectID))
-		var have []cloudstack.Tags
-		for _, tag := range tags {
-			have = append(have, *tag)
-		}
+		have, err := c.listTags(ctx, object)
 		return api.Carries(have, values), err
 	}
+}
+
+func (c *Client) listTags(ctx context.Context, object Tagged) (have []cloudstack.Tags, _ error) {
+	projectID, err := c.ProjectID(ctx, object.Project)
+	if err != nil {
+		return nil, err
+	}
+	p := &cloudstack.ListTagsParams{}
+	p.SetResourceid(object.ID)
+	p.SetResourcetype(object.Type)
+	tags, err := api.List[cloudstack.Tags](ctx, c.api, api.Read(sdk.Resourcetags.ListTags, p).InProject(projectID))
+	for _, tag := range tags {
+		have = append(have, *tag)
+	}
+	return have, err
+}
+
+// TaggedAddress identifies a public IP address to the tag commands.
+func TaggedAddress(address *cloudstack.PublicIpAddress) Tagged {
+	return Tagged{Type: "PublicIpAddress", ID: address.Id, Project: address.Projectid}
+}
+
+// ForeignTags returns the tags that an earlier holder has left on an address. They are still that
+// account's, which the address's own reply does not show. For a role that may not list tags, there are none.
+func (c *Client) ForeignTags(ctx context.Context, address *cloudstack.PublicIpAddress) (map[string]string, error) {
+	if len(address.Tags) == 0 {
+		return nil, nil
+	}
+	visible, err := c.listTags(ctx, TaggedAddress(address))
+	if api.IsUnavailable(err) {
+		return nil, nil
+	}
+	foreign := api.TagMap(address.Tags)
+	for _, tag := range visible {
+		if tag.Projectid == address.Projectid && (tag.Projectid != "" || tag.Account == address.Account && tag.Domainid == address.Domainid) {
+			delete(foreign, tag.Key)
+		}
+	}
+	return foreign, err
 }

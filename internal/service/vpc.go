@@ -16,9 +16,9 @@ var vpcs = api.Finder[cloudstack.VPC]{
 	List: api.Read(sdk.VPC.ListVPCs, &cloudstack.ListVPCsParams{}),
 }
 
-// VPC reads a VPC.
+// VPC reads a VPC. Its reply holds its tiers, and the server fails to write it while one of them is deleted.
 func (c *Client) VPC(ctx context.Context, project, id string) (*cloudstack.VPC, error) {
-	return vpcs.Find(ctx, c.api, project, id)
+	return api.Reread(ctx, c.api, func() (*cloudstack.VPC, error) { return vpcs.Find(ctx, c.api, project, id) })
 }
 
 // CreateVPC creates a VPC and starts its router.
@@ -54,10 +54,14 @@ func (c *Client) DeleteVPC(ctx context.Context, project, id string) error {
 		return fmt.Errorf("VPC %q still has tiers, which must be deleted first: %s", vpc.Name, strings.Join(tiers, ", "))
 	}
 	err = c.api.Remove(ctx, api.Write(sdk.VPC.DeleteVPC, sdk.VPC.NewDeleteVPCParams(id)), vpcs.Exists(c.api, vpc.Projectid, id))
-	return withFindings(err, func() []string { return c.vpcState(ctx, vpc.Projectid, id) })
+	return withFindings(err, func() []string {
+		return append(c.vpcState(ctx, vpc.Projectid, id), "it has no tiers, so the likely cause is a router that is still starting. "+stuckRouter)
+	})
 }
 
 // SearchVPCs lists VPCs.
 func (c *Client) SearchVPCs(ctx context.Context, s api.Search) ([]*cloudstack.VPC, error) {
-	return api.Searcher[cloudstack.VPC]{List: vpcs.List}.Search(ctx, c.api, s)
+	return api.Reread(ctx, c.api, func() ([]*cloudstack.VPC, error) {
+		return api.Searcher[cloudstack.VPC]{List: vpcs.List}.Search(ctx, c.api, s)
+	})
 }

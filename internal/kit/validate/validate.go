@@ -148,8 +148,18 @@ const maxTagLength = 255
 // Tags refuse the keys and values that the server would.
 func Tags() []validator.Map {
 	length := stringvalidator.UTF8LengthBetween(1, maxTagLength)
-	return []validator.Map{mapvalidator.KeysAre(length), mapvalidator.ValueStringsAre(length)}
+	return []validator.Map{mapvalidator.KeysAre(length, storable), mapvalidator.ValueStringsAre(length, storable)}
 }
+
+// storable refuses what the server's tables cannot hold, since they have three bytes for a character.
+var storable = String("must hold no character beyond U+FFFF", func(value string) error {
+	for _, char := range value {
+		if char > 0xFFFF {
+			return fmt.Errorf("CloudStack's database cannot store %q (%U), or any other emoji or character beyond U+FFFF", char, char)
+		}
+	}
+	return nil
+})
 
 // UserDataSize refuses user data that no server takes.
 var UserDataSize = String("must fit the API's limit", func(value string) error { return userdata.Parse(value).CheckSize() })

@@ -76,7 +76,7 @@ func (r *addressResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 	}
 }
 
-func (m *addressModel) fromAPI(provider *kit.Provider, a *cloudstack.PublicIpAddress) {
+func (m *addressModel) fromAPI(a *cloudstack.PublicIpAddress) {
 	m.ID, m.Address = types.StringValue(a.Id), types.StringValue(a.Ipaddress)
 	// A VPC's address is tied to a tier only while it has rules.
 	if a.Vpcid == "" {
@@ -87,7 +87,6 @@ func (m *addressModel) fromAPI(provider *kit.Provider, a *cloudstack.PublicIpAdd
 	m.AllocatedAt = values.String(m.AllocatedAt, service.AllocatedAt(a))
 	m.Project = values.StableNameOrID(m.Project, api.Named{ID: a.Projectid, Name: a.Project})
 	m.Zone = values.StableNameOrID(m.Zone, api.Named{ID: a.Zoneid, Name: a.Zonename})
-	provider.ReadTags(&m.TagsModel, api.TagMap(a.Tags))
 }
 
 func (r *addressResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
@@ -157,8 +156,12 @@ func (r *addressResource) create(ctx context.Context, m *addressModel) error {
 		}
 		return err
 	}
-	m.fromAPI(r.Provider, a)
-	return r.UpdateTags(ctx, &m.TagsModel, tags, "PublicIpAddress", m.ID, m.Project)
+	m.fromAPI(a)
+	m.TagsModel = kit.NoTags()
+	if err := r.readTags(ctx, m, a); err != nil {
+		return err
+	}
+	return r.setTags(ctx, m, tags, a)
 }
 
 // recordUnfinished keeps state from claiming the address's next holder, to whom its ID passes.
@@ -234,10 +237,11 @@ func (r *addressResource) Read(ctx context.Context, req resource.ReadRequest, re
 
 func (r *addressResource) read(ctx context.Context, m *addressModel) error {
 	a, err := r.find(ctx, m)
-	if err == nil {
-		m.fromAPI(r.Provider, a)
+	if err != nil {
+		return err
 	}
-	return err
+	m.fromAPI(a)
+	return r.readTags(ctx, m, a)
 }
 
 func (r *addressResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
@@ -245,10 +249,11 @@ func (r *addressResource) Update(ctx context.Context, req resource.UpdateRequest
 }
 
 func (r *addressResource) update(ctx context.Context, m, plan *addressModel) error {
-	if _, err := r.find(ctx, m); err != nil {
+	a, err := r.find(ctx, m)
+	if err != nil {
 		return err
 	}
-	return r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "PublicIpAddress", m.ID, m.Project)
+	return r.setTags(ctx, m, plan.TagsModel, a)
 }
 
 func (r *addressResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -258,6 +263,10 @@ func (r *addressResource) Delete(ctx context.Context, req resource.DeleteRequest
 			err = r.Client.DisassociatePublicIP(ctx, a)
 		}
 		if !errors.Is(err, service.ErrSourceNAT) {
+			return err
+		}
+		// The server would pass the tags on to the address's next holder.
+		if err := r.setTags(ctx, m, kit.NoTags(), a); err != nil {
 			return err
 		}
 		resp.Diagnostics.AddWarning("Address "+a.Ipaddress+" stays with its network", fmt.Sprintf("%s is the source NAT address of %s."+

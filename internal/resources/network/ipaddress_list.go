@@ -28,9 +28,9 @@ func (r *addressList) List(ctx context.Context, req list.ListRequest, stream *li
 		Search:   r.Client.SearchPublicIPs,
 		Skip:     func(a *cloudstack.PublicIpAddress, _ api.Search) bool { return a.Issourcenat || a.Issystem },
 		Identify: func(a *cloudstack.PublicIpAddress) api.Named { return api.Named{ID: a.Id, Name: a.Ipaddress} },
-		FromAPI: func(_ context.Context, m *addressModel, a *cloudstack.PublicIpAddress) error {
-			m.fromAPI(r.Provider, a)
-			return nil
+		FromAPI: func(ctx context.Context, m *addressModel, a *cloudstack.PublicIpAddress) error {
+			m.fromAPI(a)
+			return r.readTags(ctx, m, a)
 		},
 	}.Stream(ctx, &r.Resource, req, stream)
 }

@@ -190,6 +190,9 @@ func (r *networkResource) updateSettings(ctx context.Context, m, plan *networkMo
 		if _, err := kit.Resolve(ctx, "network_offering", plan.Offering, kit.InZone(n.Zoneid, r.Client.NetworkOfferingID), p.SetNetworkofferingid); err != nil {
 			return err
 		}
+		if err := r.permitLosses(ctx, n, p); err != nil {
+			return err
+		}
 	}
 	if !edits.Any {
 		return nil

@@ -35,7 +35,7 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	if !tier || !values.IsEmpty(config.Zone) {
 		p.Zone(prior.Zone, &plan.Zone, config.Zone, current.Field(func(n *cloudstack.Network) (string, string) { return n.Zoneid, n.Zonename }))
 	}
-	p.ReferenceChanged(prior.Offering, &plan.Offering, current.Field(func(n *cloudstack.Network) (string, string) {
+	newOffering := p.ReferenceChanged(prior.Offering, &plan.Offering, current.Field(func(n *cloudstack.Network) (string, string) {
 		return n.Networkofferingid, n.Networkofferingname
 	}))
 	// 0.6.0 let through addresses that the server ignores, so existing networks are not held to this.
@@ -58,6 +58,8 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		p.WarnIfUnresolved(ctx, "network_offering", plan.Offering, kit.InZone(zoneID, r.Client.NetworkOfferingID))
 		p.WarnIfUsed("Network "+prior.Name.String(), r.Client.NetworkUsers(ctx, prior.Project.ValueString(), prior.ID.ValueString()),
 			"The server refuses to delete it until they are gone, so the apply fails unless this plan destroys them first, with `expunge = true`.")
+	} else if newOffering {
+		r.planServices(ctx, p, current)
 	}
 	p.Save(ctx)
 }

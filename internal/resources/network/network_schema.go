@@ -85,7 +85,7 @@ func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 				" the VPC's name before that of a new tier. Renaming such a tier drops the prefix, and importing one reads it as part of `name`."),
 			"display_text": attrs.OptionalComputed("The description. Defaults to the name."),
 			"network_offering": attrs.Required("The name or ID of the network offering. Only an isolated network can change it,"+
-				" which restarts the network.", validate.NotEmpty),
+				" which restarts the network. A change that takes away a service is refused while any rule uses that service.", validate.NotEmpty),
 			"network_domain": attrs.WithPlanModifiers(attrs.OptionalComputed("The DNS suffix of the network's instances. Only an isolated network can change it,"+
 				" which restarts the network."), modify.IgnoreCase),
 			"cidr": attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.OptionalComputed("The IPv4 subnet. Omit it for a layer 2 network; an isolated one defaults to"+

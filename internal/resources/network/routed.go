@@ -25,22 +25,20 @@ import (
 type routing struct {
 	offering string
 	routed   bool
-	// external is set if NSX or Netris routes, and not a virtual router. They have rules of their own.
+	// external is set if NSX or Netris routes a network, or NSX a VPC. The server then picks no subnet, and any role may.
 	external bool
 	tier     bool
 }
 
 const routedMode = "ROUTED"
 
-func isExternalRouter(provider string) bool {
-	return strings.EqualFold(provider, "Nsx") || strings.EqualFold(provider, "Netris")
-}
+func isNSX(provider string) bool { return strings.EqualFold(provider, "Nsx") }
 
 func networkRouting(o *cloudstack.NetworkOffering) routing {
 	r := routing{offering: o.Name, routed: o.Networkmode == routedMode, external: o.Fornsx, tier: o.Forvpc}
 	for _, offered := range o.Service {
 		for _, provider := range offered.Provider {
-			r.external = r.external || isExternalRouter(provider.Name)
+			r.external = r.external || isNSX(provider.Name) || strings.EqualFold(provider.Name, "Netris")
 		}
 	}
 	return r
@@ -50,7 +48,7 @@ func vpcRouting(o *cloudstack.VPCOffering) routing {
 	r := routing{offering: o.Name, routed: o.Networkmode == routedMode, external: o.Fornsx}
 	for _, offered := range o.Service {
 		for _, provider := range offered.Provider {
-			r.external = r.external || isExternalRouter(provider.Name)
+			r.external = r.external || isNSX(provider.Name)
 		}
 	}
 	return r
@@ -61,6 +59,8 @@ func (r routing) check(ctx context.Context, client *service.Client, cidr types.S
 	switch {
 	case values.IsKnown(size) && !r.routed:
 		return errs.OnAttribute("cidr_size", fmt.Errorf("offering %q is not routed, so the server picks no subnet by size: set `cidr` instead", r.offering))
+	case values.IsKnown(size) && r.external:
+		return errs.OnAttribute("cidr_size", fmt.Errorf("no virtual router routes offering %q, so the server picks no subnet by size: set `cidr` instead", r.offering))
 	case !r.routed || r.external:
 	case values.IsEmpty(cidr) && size.IsNull():
 		return errs.OnAttribute("cidr_size", fmt.Errorf("offering %q is routed, so it needs `cidr_size`, the prefix length of a subnet that the server picks", r.offering))

@@ -15,7 +15,6 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
@@ -58,12 +57,16 @@ func (r *routeResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 	}
 }
 
-func (m *routeModel) fromAPI(route *service.StaticRoute) {
+func (m *routeModel) fromAPI(route *cloudstack.StaticRoute) {
 	m.ID, m.CIDR = types.StringValue(route.Id), sameAs(m.CIDR, route.Cidr, sameSubnet)
-	if gatewayID := route.GatewayID(); gatewayID != "" {
-		m.GatewayID = types.StringValue(gatewayID)
-	} else {
+	switch {
+	case route.Vpcgatewayid != "":
+		m.GatewayID, m.VPCID = types.StringValue(route.Vpcgatewayid), types.StringNull()
+	case route.Nexthop != "":
 		m.NextHop, m.VPCID = values.String(m.NextHop, route.Nexthop), types.StringValue(route.Vpcid)
+	default:
+		// Before 4.21 no reply names the gateway, which cannot change.
+		m.VPCID = types.StringNull()
 	}
 	m.Project = values.StableNameOrID(m.Project, api.Named{ID: route.Projectid, Name: route.Project})
 }
@@ -74,7 +77,9 @@ func (r *routeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 		return
 	}
 	current := kit.FindOnce(ctx, r.Client.StaticRoute, p.Prior.Project, p.Prior.ID)
-	p.ChildProject(p.Prior.Project, &p.Plan.Project, p.Config.Project, current.Field(func(route *service.StaticRoute) (string, string) { return route.Projectid, route.Project }))
+	p.ChildProject(p.Prior.Project, &p.Plan.Project, p.Config.Project, current.Field(func(route *cloudstack.StaticRoute) (string, string) {
+		return route.Projectid, route.Project
+	}))
 	if p.Creating && !p.Config.NextHop.IsNull() {
 		r.RequireVersion(ctx, &resp.Diagnostics, path.Root("nexthop"), "4.21")
 	}
@@ -125,6 +130,9 @@ func (r *routeResource) Read(ctx context.Context, req resource.ReadRequest, resp
 
 func (r *routeResource) read(ctx context.Context, m *routeModel) error {
 	route, err := r.Client.StaticRoute(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if err == nil && route.Vpcgatewayid == "" && route.Nexthop == "" && !values.IsSet(m.GatewayID) {
+		route.Vpcgatewayid, err = r.Client.GatewayOfRoute(ctx, route)
+	}
 	if err == nil {
 		m.fromAPI(route)
 	}

@@ -30,7 +30,9 @@ func NewEgressFirewall() resource.Resource {
 		layout: layout{
 			description: "The exceptions to an isolated network's default egress policy: the traffic that may leave if its offering" +
 				" denies by default, or that may not if it allows." + replacedRules,
-			parent: "network_id", owner: "network", hasManaged: true, hasParallelism: true,
+			parent: "network_id", owner: "network", hasManaged: true,
+			pace: "The pace of changes. At `1`, each rule is finished before the next is begun. Above that, four times as many jobs may wait" +
+				" in the server's queue, and this many rules may be missing while they are replaced.",
 			blockName: "rule", blockDescription: "Outgoing traffic.", blockAttributes: attributes,
 		},
 	}

@@ -27,7 +27,9 @@ func NewFirewall() resource.Resource {
 		},
 		layout: layout{
 			description: "The traffic that may reach a public IP address of an isolated network." + replacedRules,
-			parent:      "ip_address_id", owner: "public IP address", hasManaged: true, hasParallelism: true,
+			parent:      "ip_address_id", owner: "public IP address", hasManaged: true,
+			pace: "The pace of removals. At `1`, each is finished before the next is begun. Above that, four times as many jobs may wait" +
+				" in the server's queue. New rules are made one at a time, since each locks the address.",
 			blockName: "rule", blockDescription: "Traffic to let in.",
 			blockAttributes: firewallAttributes(
 				attrs.Required("`tcp`, `udp` or `icmp`.", oneOf(csrules.TCP, csrules.UDP, csrules.ICMP)),

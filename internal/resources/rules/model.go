@@ -35,9 +35,9 @@ type layout struct {
 	// orderedAttribute is the one list of a block, if any, that users see as a list too.
 	orderedAttribute string
 
-	hasManaged, hasParallelism bool
-	// serial is set if the rules change one at a time, whatever parallelism says.
-	serial bool
+	hasManaged bool
+	// pace describes the argument parallelism. It is empty for a type without it.
+	pace string
 }
 
 func (l layout) attributes() map[string]schema.Attribute {
@@ -50,14 +50,9 @@ func (l layout) attributes() map[string]schema.Attribute {
 		attributes["managed"] = attrs.BoolWithDefault(fmt.Sprintf("Whether to delete the %s's other rules of this kind, whoever made them."+
 			" Defaults to `false`, which leaves them alone.", l.owner), false)
 	}
-	if l.hasParallelism {
-		pace := "The pace of changes. At `1`, each rule is finished before the next is begun. Above that, four times" +
-			" as many jobs may wait in the server's queue, and this many rules may be missing while they are replaced. Defaults to `2`."
-		if l.serial {
-			pace = "Has no effect: the rules change one at a time, since each change sends the whole list to the routers. Defaults to `2`."
-		}
+	if l.pace != "" {
 		attributes["parallelism"] = schema.Int64Attribute{
-			MarkdownDescription: pace,
+			MarkdownDescription: l.pace + " Defaults to `2`.",
 			Optional:            true, Computed: true,
 			Validators:    []validator.Int64{int64validator.AtLeast(1)},
 			PlanModifiers: []planmodifier.Int64{modify.DefaultInt64(defaultParallelism)},
@@ -95,6 +90,8 @@ type model struct {
 	Blocks              []types.Object
 	// blocksUnknown is set if a dynamic block depends on something unknown.
 	blocksUnknown bool
+	// leaving holds the IDs of the blocks' rules that the server lists as being deleted.
+	leaving []string
 
 	blockType, objectType types.ObjectType
 	// source is the block attribute as it came, for while it is unknown.
@@ -140,7 +137,7 @@ func (l layout) encode(m model) types.Object {
 	if l.hasManaged {
 		attributes["managed"] = m.Managed
 	}
-	if l.hasParallelism {
+	if l.pace != "" {
 		attributes["parallelism"] = m.Parallelism
 	}
 	elements := make([]attr.Value, len(m.Blocks))

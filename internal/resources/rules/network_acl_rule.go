@@ -28,7 +28,8 @@ func NewNetworkACLRule() resource.Resource {
 		layout: layout{
 			description: "The rules of a network ACL, edited in place. Its blocks form a list, so a plan that inserts one shows the" +
 				" later ones as shifted, although their rules are not touched. `cloudstack_network_acl_ruleset` has no such noise.",
-			parent: "acl_id", owner: "ACL", hasManaged: true, hasParallelism: true, serial: true, ordered: true, orderedAttribute: "cidr_list",
+			parent: "acl_id", owner: "ACL", hasManaged: true,
+			pace: "Has no effect: the rules change one at a time, since each change sends the whole list to the routers.", ordered: true, orderedAttribute: "cidr_list",
 			blockName: "rule", blockDescription: "One rule of the ACL, or one for each of `ports`.", blockAttributes: attributes,
 		},
 	}

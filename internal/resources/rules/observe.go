@@ -10,6 +10,7 @@ import (
 // rules are all there keeps its wording; any other gives way to a description
 // of what is left of it. With everything, so do the rules that no block records.
 func (r *listResource[B]) observe(list *csrules.List, prior []B, rules []csrules.Rule, everything bool) (blocks []B) {
+	rules, _ = sortOutLeaving(rules, func(csrules.Rule) bool { return true })
 	owner := map[string]int{}
 	for i, b := range slices.Backward(prior) {
 		for _, id := range b.ids() {

@@ -53,6 +53,9 @@ func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		return
 	}
 	config, prior, plan := r.decode(p.Config), r.decode(p.Prior), r.decode(p.Plan)
+	leaving, diags := req.Private.GetKey(ctx, leavingKey)
+	resp.Diagnostics.Append(diags...)
+	prior.leaving = decodeLeaving(leaving)
 	open := sync.OnceValues(func() (*csrules.List, error) { return r.list(ctx, &config) })
 	if !prior.Parent.Equal(plan.Parent) {
 		prior = model{}
@@ -148,6 +151,7 @@ func (r *listResource[B]) planBlocks(ctx context.Context, config, prior model, o
 	}
 	for i, b := range blocksOf[B](prior) {
 		have[i] = rulesOf([]B{b})
+		markLeaving(have[i], b.ids(), prior.leaving)
 	}
 	unchanged := func() bool { return allKnown && sameRules(slices.Concat(have...), slices.Concat(want...)) }
 	if len(have) > 0 && !unchanged() {
@@ -258,7 +262,7 @@ func (r *listResource[B]) announceTakeOver(ctx context.Context, diags *diag.Diag
 	// Apply reports a failure to read.
 	rules, _ := list.Read(ctx, nil)
 	want := mapped(rulesOf(blocksOf[B](plan)), list.Stored)
-	rules = slices.DeleteFunc(rules, among(idsOf(blocksOf[B](prior))))
+	rules, _ = sortOutLeaving(slices.DeleteFunc(rules, among(idsOf(blocksOf[B](prior)))), among(nil))
 	var declared []string
 	for _, partner := range csrules.Pair(rules, want, csrules.Satisfying) {
 		if partner != csrules.Unpaired {

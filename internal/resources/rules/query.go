@@ -90,7 +90,7 @@ func (r *listResource[B]) openAll(ctx context.Context, projectID string, parents
 			if err == nil {
 				held, err = list.Read(ctx, nil)
 			}
-			if len(held) > 0 {
+			if staying, _ := sortOutLeaving(held, among(nil)); len(staying) > 0 {
 				opened[i].list = list
 			}
 			if api.IsGone(err, parent.ID) {

@@ -130,6 +130,7 @@ func (r *listResource[B]) Read(ctx context.Context, req resource.ReadRequest, re
 	if err == nil {
 		now := strconv.Quote(list.Holder)
 		err = r.refresh(ctx, list, &m, holder != nil && string(holder) != now)
+		resp.Diagnostics.Append(resp.Private.SetKey(ctx, leavingKey, encodeLeaving(m.leaving))...)
 		if list.Holder != "" {
 			resp.Diagnostics.Append(resp.Private.SetKey(ctx, holderKey, []byte(now))...)
 		}
@@ -148,9 +149,11 @@ func (r *listResource[B]) refresh(ctx context.Context, list *csrules.List, m *mo
 	if err != nil {
 		return err
 	}
+	isOwned := among(owned)
+	rules, m.leaving = sortOutLeaving(rules, func(rule csrules.Rule) bool { return isOwned(rule) || m.Managed.ValueBool() })
 	gone := &api.NotFoundError{Kind: "rule list", ID: m.ID.ValueString()}
 	// The rules of an address's next holder are not ours to manage.
-	if changedHands && !slices.ContainsFunc(rules, among(owned)) {
+	if changedHands && !slices.ContainsFunc(rules, isOwned) {
 		return gone
 	}
 	importing := m.Parent.IsNull()

@@ -28,7 +28,8 @@ func NewSecurityGroupRule() resource.Resource {
 		layout: layout{
 			description: "The traffic that a security group allows. A changed rule is added before the old one is removed," +
 				" and the group's other rules are left alone.",
-			parent: "security_group_id", owner: "security group", hasParallelism: true,
+			parent: "security_group_id", owner: "security group",
+			pace:      "Has no effect: the rules change one at a time, since each change locks the group.",
 			blockName: "rule", blockAttributes: attributes,
 			blockDescription: "Traffic to allow. It needs `cidr_list`, `user_security_group_list` or both.",
 		},

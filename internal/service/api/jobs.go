@@ -96,6 +96,7 @@ func (c *Client) outcome(ctx context.Context, jobID string) (*cloudstack.AsyncJo
 	for {
 		select {
 		case <-watched.worthAsking:
+		case <-nextGlance(ctx, time.Since(watched.since)):
 		case <-ctx.Done():
 			return nil, nil, withLastFailure(ContextError(ctx), lastFailure)
 		}

@@ -25,6 +25,11 @@ type List struct {
 	Add      func(ctx context.Context, rule Rule, isNew func(Rule) bool, exclusive bool) (string, error)
 	Deletion func(rule Rule) api.Request
 
+	// Router, if set, sees each change through the start of the network's router.
+	Router Router
+	// AddLock and RemoveLock, if set, name a lock that the server takes for each such change. These then take turns.
+	AddLock, RemoveLock string
+
 	// Settle is api.Settle, for a list whose Add may return a provisional ID.
 	Settle  func(ctx context.Context, id string) (string, error)
 	settled map[string]string
@@ -44,6 +49,12 @@ type List struct {
 	Explain func(ctx context.Context, rule Rule, err error) error
 	// Creatable, if set, refuses a rule that the server would hold after an edit, but not make.
 	Creatable func(Rule) error
+}
+
+// Router sends changes at a time when the network's router takes them.
+type Router interface {
+	Change(ctx context.Context, send func(context.Context) error) error
+	Removal(ctx context.Context, send func(context.Context) error) error
 }
 
 // Read reads the list. expected holds the IDs that the caller knows of.
@@ -72,14 +83,36 @@ func (l *List) Resolve(ctx context.Context, rule Rule) (Rule, error) {
 	return l.Locate(ctx, l.Stored(rule))
 }
 
+// change sends a command that makes or edits a rule.
+func (l *List) change(ctx context.Context, lock string, send func(context.Context) error) error {
+	if l.Router == nil {
+		return l.behind(lock, send)(ctx)
+	}
+	return l.Router.Change(ctx, l.behind(lock, send))
+}
+
 func (l *List) remove(ctx context.Context, rule Rule) error {
-	return l.Client.Remove(ctx, l.Deletion(rule), func(ctx context.Context) error {
-		rules, err := l.Read(ctx, nil)
-		if err == nil && !HoldsAll(rules, []string{rule.ID}) {
-			return &api.NotFoundError{Kind: "rule", ID: rule.ID}
-		}
-		return err
+	send := l.behind(l.RemoveLock, func(ctx context.Context) error {
+		return l.Client.Remove(ctx, l.Deletion(rule), func(ctx context.Context) error {
+			rules, err := l.Read(ctx, nil)
+			if err == nil && !HoldsAll(rules, []string{rule.ID}) {
+				return &api.NotFoundError{Kind: "rule", ID: rule.ID}
+			}
+			return err
+		})
 	})
+	if l.Router == nil {
+		return send(ctx)
+	}
+	return l.Router.Removal(ctx, send)
+}
+
+// behind makes send wait its turn for a lock, if there is one.
+func (l *List) behind(lock string, send func(context.Context) error) func(context.Context) error {
+	if lock == "" {
+		return send
+	}
+	return func(ctx context.Context) error { return l.Client.InTurn(ctx, lock, send) }
 }
 
 // HoldsAll reports whether each ID is that of one of the rules.

@@ -68,6 +68,9 @@ func (l *List) Reconcile(ctx context.Context, change Change) (*Outcome, error) {
 		}
 		defer release()
 	}
+	if change.Parallelism <= 1 {
+		ctx = api.Hurried(ctx)
+	}
 	r := &reconciliation{List: l, parallelism: max(change.Parallelism, 1), exclusive: change.Exclusive}
 	if err := r.prepare(ctx, change); err != nil {
 		return nil, err
@@ -88,6 +91,8 @@ func has(rules map[string]Rule, id string) bool {
 	_, found := rules[id]
 	return found
 }
+
+func isLeaving(rule Rule) bool { return rule.Leaving }
 
 // inOrder sorts rules as an ACL reads them, or else by port.
 func inOrder(rules map[string]Rule) []Rule {
@@ -117,6 +122,14 @@ func (r *reconciliation) prepare(ctx context.Context, change Change) error {
 	if change.Exclusive {
 		own, others, r.held = append(own, others...), nil, maps.Clone(r.before)
 	}
+	for _, rule := range others {
+		// A rule that is being deleted keeps its number from others, and any change of the list would end it.
+		if rule.Leaving && r.Numbered && len(change.Want) > 0 {
+			r.held[rule.ID] = rule
+		}
+	}
+	// Such a rule is not kept or edited, but removed in full and made anew.
+	own, others = slices.DeleteFunc(own, isLeaving), slices.DeleteFunc(others, isLeaving)
 	want, err := r.resolveAll(ctx, change.Want, own)
 	if err != nil {
 		return err
@@ -209,6 +222,10 @@ func (r *reconciliation) takeStock(ctx context.Context) {
 		}
 	}
 	for _, found := range now {
+		// A create that the router refused leaves a row that was never in force, and is in no other rule's way.
+		if found.Leaving && !has(r.before, found.ID) {
+			continue
+		}
 		if has(r.held, found.ID) || slices.ContainsFunc(attempted[found.Content()], func(want Rule) bool { return r.madeFor(want, found) }) {
 			held[found.ID] = found
 		}

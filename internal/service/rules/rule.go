@@ -112,6 +112,10 @@ type Rule struct {
 	Description string
 
 	Target Target
+
+	// Leaving is set for a rule that the server lists as being deleted. The router may still
+	// enforce it, and drops it whenever it next takes the list.
+	Leaving bool
 }
 
 // Traffic is the kind of packets that a rule is about.
@@ -154,7 +158,7 @@ func (t Traffic) Direction() string {
 
 // Satisfies reports whether the rule is all that want asks for, however either is written.
 func (r Rule) Satisfies(want Rule) bool {
-	return r.Traffic == want.Traffic && r.Deny == want.Deny && r.Description == want.Description &&
+	return !r.Leaving && r.Traffic == want.Traffic && r.Deny == want.Deny && r.Description == want.Description &&
 		SameCIDRs(r.CIDRs, want.CIDRs) && SameCIDRs(r.Destinations, want.Destinations) && strings.EqualFold(r.Peer, want.Peer) &&
 		r.Target.InstanceID == want.Target.InstanceID && r.Target.Ports == want.Target.Ports &&
 		r.Number == cmp.Or(want.Number, r.Number) && r.Target.GuestIP == cmp.Or(want.Target.GuestIP, r.Target.GuestIP)

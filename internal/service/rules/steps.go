@@ -26,7 +26,7 @@ func (r *reconciliation) converge(ctx context.Context) error {
 	unwanted := slices.DeleteFunc(inOrder(r.held), r.isWanted)
 	// An ACL loses its last rules first, so that no allow outlives a deny before it.
 	slices.SortStableFunc(unwanted, func(a, b Rule) int { return cmp.Compare(b.Number, a.Number) })
-	return inTurn(ctx, r.window(), unwanted, func(rule Rule) error { return r.drop(ctx, rule) })
+	return inTurn(ctx, r.window(r.RemoveLock), unwanted, func(rule Rule) error { return r.drop(ctx, rule) })
 }
 
 // inTheWay returns a function that finds the rules, among those held now, that must go before one can come.
@@ -63,7 +63,7 @@ func (r *reconciliation) advance(ctx context.Context, pending []int) error {
 	}
 	switch {
 	case len(free) > 0:
-		return inTurn(ctx, r.window(), free, func(i int) error { return r.put(ctx, &r.want[i]) })
+		return inTurn(ctx, r.window(r.AddLock), free, func(i int) error { return r.put(ctx, &r.want[i]) })
 	case len(blocked) > 0:
 		return r.swap(ctx, blocked)
 	}
@@ -78,7 +78,7 @@ func (r *reconciliation) swap(ctx context.Context, indexes []int) error {
 	for _, rule := range former {
 		removals[rule.ID] = sync.OnceValue(func() error { return r.drop(ctx, rule) })
 	}
-	err := inTurn(ctx, r.parallelism, indexes, func(i int) error {
+	err := inTurn(ctx, min(r.parallelism, r.window(r.AddLock)), indexes, func(i int) error {
 		for _, blocker := range inTheWay(r.want[i]) {
 			if err := removals[blocker.ID](); err != nil {
 				return err
@@ -94,7 +94,7 @@ func (r *reconciliation) swap(ctx context.Context, indexes []int) error {
 	lingering, cancel := api.WithGracePeriod(ctx, api.InterruptGrace)
 	defer cancel()
 	for _, rule := range former {
-		if !has(r.held, rule.ID) && len(inTheWay(rule)) == 0 {
+		if !has(r.held, rule.ID) && !rule.Leaving && len(inTheWay(rule)) == 0 {
 			rule.ID = ""
 			if failure := r.put(lingering, &rule); failure != nil {
 				err = errors.Join(err, fmt.Errorf("a rule was removed to make room, and could not be put back: %w", failure))
@@ -118,7 +118,7 @@ func (r *reconciliation) stepAside(ctx context.Context, pending []int) error {
 // put edits a rule that has an ID, and makes one that has none.
 func (r *reconciliation) put(ctx context.Context, rule *Rule) (err error) {
 	if rule.ID != "" {
-		if err := r.Edit(ctx, *rule); err != nil {
+		if err := r.change(ctx, "", func(ctx context.Context) error { return r.Edit(ctx, *rule) }); err != nil {
 			return fmt.Errorf("changing a rule to %s: %w", rule, r.explained(ctx, *rule, err))
 		}
 		r.locked(func() { r.held[rule.ID] = *rule })
@@ -126,7 +126,11 @@ func (r *reconciliation) put(ctx context.Context, rule *Rule) (err error) {
 	}
 	want := *rule
 	r.locked(func() { r.attempted = append(r.attempted, want) })
-	if rule.ID, err = r.Add(ctx, want, func(found Rule) bool { return r.madeFor(want, found) }, r.exclusive); rule.ID != "" {
+	err = r.change(ctx, r.AddLock, func(ctx context.Context) (err error) {
+		rule.ID, err = r.Add(ctx, want, func(found Rule) bool { return r.madeFor(want, found) }, r.exclusive)
+		return err
+	})
+	if rule.ID != "" {
 		r.locked(func() { r.held[rule.ID] = *rule })
 	}
 	if _, refused := errors.AsType[*api.Error](err); refused && r.Advice != "" {
@@ -151,8 +155,9 @@ func (r *reconciliation) locked(change func()) {
 	change()
 }
 
-func (r *reconciliation) window() int {
-	if r.parallelism == 1 {
+// window is how many changes may be under way that take the lock, or none.
+func (r *reconciliation) window(lock string) int {
+	if r.parallelism == 1 || lock != "" {
 		return 1
 	}
 	return r.parallelism * queueDepth

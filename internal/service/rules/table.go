@@ -26,13 +26,13 @@ func (t Table) Open(c *api.Client, project api.Named, parentID string) *List {
 		ReadRules: func(ctx context.Context, expected []string) ([]Rule, error) {
 			if len(expected) == 0 {
 				rows, err := api.List[row](ctx, c, ofParent)
-				return liveRules(rows), err
+				return rulesOf(rows), err
 			}
-			rows, err := api.Children(ctx, c, scope, t.ParentField, parentID, func(rows []*row) bool { return HoldsAll(liveRules(rows), expected) })
-			return liveRules(rows), err
+			rows, err := api.Children(ctx, c, scope, t.ParentField, parentID, func(rows []*row) bool { return HoldsAll(rulesOf(rows), expected) })
+			return rulesOf(rows), err
 		},
 		Add: func(ctx context.Context, rule Rule, isNew func(Rule) bool, exclusive bool) (string, error) {
-			creation, err := api.Create(ctx, c, t.Creation(rule).With(t.ParentField, parentID), api.Recovery[row]{
+			creation, err := api.CreateBehindLock(ctx, c, t.Creation(rule).With(t.ParentField, parentID), api.Recovery[row]{
 				Description: "the rule " + rule.String(), Candidates: ofParent, ImportID: parentID,
 				OnlyNew: true, Marked: exclusive, Parent: parentID, Unique: true,
 				Matches: func(listed *row) bool { return isNew(listed.rule()) },
@@ -103,6 +103,7 @@ func (n looseInt) upTo(last looseInt) Ports {
 
 func (listed *row) rule() Rule {
 	rule := Rule{ID: listed.ID, Traffic: Traffic{Protocol: strings.ToLower(listed.Protocol)}}
+	rule.Leaving = listed.State == "Deleting" || listed.State == "Revoke"
 	if listed.VirtualMachineID != "" {
 		rule.Ports = listed.PublicPort.upTo(listed.PublicEndPort)
 		rule.Target = Target{InstanceID: listed.VirtualMachineID, Ports: listed.PrivatePort.upTo(listed.PrivateEndPort), GuestIP: listed.VMGuestIP, NetworkID: listed.NetworkID}
@@ -122,12 +123,9 @@ func (listed *row) rule() Rule {
 	return rule
 }
 
-// liveRules leaves out the rules that the server is removing.
-func liveRules(rows []*row) (rules []Rule) {
+func rulesOf(rows []*row) (rules []Rule) {
 	for _, listed := range rows {
-		if listed.State != "Deleting" && listed.State != "Revoke" {
-			rules = append(rules, listed.rule())
-		}
+		rules = append(rules, listed.rule())
 	}
 	return rules
 }

@@ -1,0 +1,54 @@
+package network
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service"
+)
+
+// planServices names the services that a new offering takes away. What uses them is no reason
+// to refuse yet, since this plan may destroy it first. The apply checks again.
+func (r *networkResource) planServices(ctx context.Context, p *kit.Planner[networkModel], current kit.Lookup[cloudstack.Network]) {
+	n, err := current()
+	if err != nil || !values.IsSet(p.Plan.Offering) {
+		return
+	}
+	offeringID, err := r.Client.NetworkOfferingID(ctx, n.Zoneid, p.Plan.Offering.ValueString())
+	if err != nil {
+		return
+	}
+	lost, _ := r.Client.LostServices(ctx, n, offeringID)
+	if len(lost) == 0 {
+		return
+	}
+	detail := fmt.Sprintf("Offering %s lacks %s.", p.Plan.Offering, strings.Join(lost, ", "))
+	if users, _ := r.Client.ServiceUsers(ctx, n, lost); len(users) > 0 {
+		detail += fmt.Sprintf(" The server would delete %s. Unless this plan destroys that first, the apply stops before it changes the network.",
+			service.Enumerate(users))
+	}
+	p.Response.Diagnostics.AddAttributeWarning(path.Root("network_offering"), fmt.Sprintf("Network %q will lose services", n.Name), detail)
+}
+
+// permitLosses forces a move to an offering with fewer services, if nothing uses them.
+func (r *networkResource) permitLosses(ctx context.Context, n *cloudstack.Network, p *cloudstack.UpdateNetworkParams) error {
+	offeringID, _ := p.GetNetworkofferingid()
+	lost, err := r.Client.LostServices(ctx, n, offeringID)
+	if len(lost) == 0 {
+		return errs.OnAttribute("network_offering", err)
+	}
+	users, err := r.Client.ServiceUsers(ctx, n, lost)
+	if len(users) > 0 {
+		err = fmt.Errorf("the new offering lacks %s, so the server would delete %s. Remove that first, or keep the offering. The network was not changed",
+			strings.Join(lost, ", "), service.Enumerate(users))
+	}
+	p.SetForced(err == nil)
+	return errs.OnAttribute("network_offering", err)
+}
