@@ -14,10 +14,17 @@ const SettingEnabled = "backup.framework.enabled"
 
 // The offerings of the initial inventory, all in the main zone.
 const (
-	KeepingOffering  = "NAS backups"     // its backups outlast it
-	DeletingOffering = "Veeam backups"   // its provider deletes an instance's backups with the offering
-	FixedOffering    = "Managed backups" // as that, and it takes no schedules
+	KeepingOffering  = "NAS backups"       // its backups outlast it
+	DeletingOffering = "Veeam backups"     // before 4.21, it lets go of an instance only by force, which deletes the backups
+	FixedOffering    = "Managed backups"   // as that, and it takes no schedules
+	ErasingOffering  = "NetWorker backups" // it deletes an instance's backups with the offering, and asks for no force
 )
+
+const nas, veeam, networker = "nas", "veeam", "networker"
+
+func providerOf(offering *cloud.Record) string {
+	return map[string]string{KeepingOffering: nas, DeletingOffering: veeam, FixedOffering: veeam, ErasingOffering: networker}[offering.Name]
+}
 
 type backup struct {
 	cloud.Record
@@ -48,7 +55,7 @@ func backupPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "listBackupOfferings", Params: cloud.PageParams + "id:backupoffering zoneid:zone", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*cloud.Record, offeringReply]{Key: "backupoffering", Rows: offerings.All(r), Reply: func(o *cloud.Record) offeringReply {
-					return offeringReply{o.Identity(), o.Zone.Fields(), o.Name != FixedOffering}
+					return offeringReply{o.Identity(), o.Zone.Fields(), o.Name != FixedOffering, cloud.Newer(r.Cloud, "4.21", providerOf(o))}
 				}}.Answer(r)
 			}},
 			{Name: "assignVirtualMachineToBackupOffering", Class: "backup.AssignVirtualMachineToBackupOfferingCmd", Params: vmParam + "backupofferingid:backupoffering!", Run: onVM(assign)},
@@ -64,7 +71,7 @@ func backupPart() cloud.Part {
 		Replies:  cloud.Replies{"listBackupOfferings": reflect.TypeFor[offeringReply](), "listBackups": reflect.TypeFor[backupReply]()},
 		Settings: map[string]string{SettingEnabled: "false"},
 		Stock: func(c *cloud.Cloud) {
-			for _, name := range []string{KeepingOffering, DeletingOffering, FixedOffering} {
+			for _, name := range []string{KeepingOffering, DeletingOffering, FixedOffering, ErasingOffering} {
 				offerings.Insert(c, &cloud.Record{Name: name, Zone: infrastructure.Zones.Named(c, nil, infrastructure.MainZone)})
 			}
 		},
@@ -77,7 +84,8 @@ func backupPart() cloud.Part {
 type offeringReply struct {
 	cloud.IdentityReply
 	cloud.ZoneFields
-	TakesSchedules bool `json:"allowuserdrivenbackups"`
+	TakesSchedules bool   `json:"allowuserdrivenbackups"`
+	Provider       string `json:"provider,omitempty"`
 }
 
 type backupReply struct {
@@ -107,17 +115,19 @@ func assign(r *cloud.Request, vm *instance.VM) (cloud.Body, error) {
 }
 
 func unassign(r *cloud.Request, vm *instance.VM) (cloud.Body, error) {
-	switch {
-	case vm.BackupOffering == nil:
+	if vm.BackupOffering == nil {
 		return nil, cloud.Uncaught("No previously configured backup offering found for the VM")
-	case vm.BackupOffering.Name == KeepingOffering:
-	case !r.Flag("forced"):
+	}
+	provider := providerOf(vm.BackupOffering)
+	needsForce := provider == veeam && !r.Knows("4.21")
+	if needsForce && !r.Flag("forced") {
 		return nil, cloud.Uncaught("To remove VM %s from its offering, please specify the forced:true option to allow the deletion of all jobs and backups for this VM", vm.ID)
-	default:
+	}
+	if needsForce || provider == networker {
 		backups.Drop(r, func(b *backup) bool { return b.vm == vm })
 	}
 	vm.BackupOffering = nil
-	schedules.Drop(r, of(vm))
+	schedules.Drop(r, deletedWith(r, vm))
 	return cloud.Success()
 }
 

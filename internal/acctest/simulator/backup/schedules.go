@@ -37,6 +37,15 @@ func schedulePart() cloud.Part {
 
 func of(vm *instance.VM) func(*schedule) bool { return func(s *schedule) bool { return s.vm == vm } }
 
+// deletedWith matches the schedules that go when only their instance is named. In 4.20.0 that is just the first of several.
+func deletedWith(r *cloud.Request, vm *instance.VM) func(*schedule) bool {
+	if r.Knows("4.20.1") {
+		return of(vm)
+	}
+	first := schedules.First(r, of(vm))
+	return func(s *schedule) bool { return s == first }
+}
+
 type scheduleFields struct {
 	ID       string `json:"id,omitempty"`
 	VMID     string `json:"virtualmachineid"`
@@ -56,7 +65,7 @@ func createSchedule(r *cloud.Request, vm *instance.VM) (cloud.Body, error) {
 	if err := cmp.Or(checkUserDriven(vm), storage.CheckSchedule(r.Text("schedule"), interval)); err != nil {
 		return nil, err
 	}
-	if vm.BackupOffering.Name != KeepingOffering && (r.Has("quiescevm") || r.Integer("maxbackups") > 0) {
+	if provider := providerOf(vm.BackupOffering); provider != nas && r.Has("quiescevm") || provider == veeam && r.Integer("maxbackups") > 0 {
 		return nil, cloud.Invalid("Quiesce VM and maxbackups are not supported by this backup provider")
 	}
 	s := schedules.First(r, func(s *schedule) bool { return s.vm == vm && (s.interval == interval || !r.Knows(severalSince)) })
@@ -70,7 +79,10 @@ func createSchedule(r *cloud.Request, vm *instance.VM) (cloud.Body, error) {
 
 func deleteSchedules(r *cloud.Request) (cloud.Body, error) {
 	one, vm := cloud.Arg[*schedule](r, "id"), cloud.Arg[*instance.VM](r, "virtualmachineid")
-	doomed := func(s *schedule) bool { return s == one || s.vm == vm }
+	doomed := deletedWith(r, vm)
+	if one != nil {
+		doomed = func(s *schedule) bool { return s == one }
+	}
 	if !schedules.Any(r, doomed) {
 		return nil, cloud.Uncaught("VM has no backup schedule defined, no need to delete anything.")
 	}

@@ -19,7 +19,7 @@ func Derive(r *cloud.Request, in *cloud.Zone, source *Template, instanceDetails 
 	}
 	t.Owner = owner
 	applyTraits(r, t)
-	applyPermissions(r, t)
+	applyPermissions(r, t, r.Caller.AnyAdmin())
 	details := map[string]string{}
 	if source != nil {
 		t.extractable = source.extractable
@@ -31,7 +31,7 @@ func Derive(r *cloud.Request, in *cloud.Zone, source *Template, instanceDetails 
 	Templates.Insert(r, t)
 	return cloud.Work{Created: t, Abandon: func() { Templates.Remove(r, t) }, Finish: func() (cloud.Body, error) {
 		t.making = false
-		return cloud.Wrap("template", describeTemplate(r.Cloud, t.copies()[0]))
+		return cloud.Wrap("template", describeTemplate(r, t.copies()[0]))
 	}}, nil
 }
 
@@ -54,5 +54,5 @@ func copyTemplate(r *cloud.Request) (cloud.Body, error) {
 			t.Zones = append(t.Zones, z)
 		}
 	}
-	return cloud.Wrap("template", describeTemplate(r.Cloud, t.copies()[0]))
+	return cloud.Wrap("template", describeTemplate(r, t.copies()[0]))
 }

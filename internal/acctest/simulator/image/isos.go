@@ -47,8 +47,8 @@ func registerISO(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	}
 	applyTraits(r, t)
-	applyPermissions(r, t)
-	return cloud.Page(r, "iso", Templates.Insert(r, t).copies(), cloud.With(r.Cloud, describeTemplate))
+	applyPermissions(r, t, owner.Admin)
+	return cloud.Page(r, "iso", Templates.Insert(r, t).copies(), cloud.With(r, describeTemplate))
 }
 
 func deleteISO(r *cloud.Request) (cloud.Body, error) {
@@ -58,8 +58,13 @@ func deleteISO(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	case !t.IsISO():
 		return nil, cloud.Invalid("Please specify a valid iso.")
+	case len(TemplateUsers.Ask(r, t)) > 0 && r.Knows(rewordedRefusals):
+		return nil, cloud.Invalid("Unable to delete ISO, as it's used by other instances")
 	case len(TemplateUsers.Ask(r, t)) > 0:
 		return nil, cloud.Invalid("Unable to delete iso, as it's used by other vms")
+	}
+	if err := t.checkIdle(); err != nil {
+		return nil, err
 	}
 	Templates.Remove(r, t)
 	return cloud.Success()

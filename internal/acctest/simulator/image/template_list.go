@@ -54,8 +54,10 @@ func (t *Template) download() (status string, progress downloadReply) {
 
 func (t *Template) Ready() bool {
 	_, progress := t.download()
-	return progress.State == "DOWNLOADED" || progress.State == "BYPASSED"
+	return progress.complete()
 }
+
+func (d downloadReply) complete() bool { return d.State == "DOWNLOADED" || d.State == "BYPASSED" }
 
 func (t *Template) typeName() string {
 	if t.builtIn {
@@ -117,10 +119,19 @@ type templateReply struct {
 	DeployAsIs      bool            `json:"deployasis"`
 	Bootable        *bool           `json:"bootable,omitempty"`
 	ForCKS          *bool           `json:"forcks,omitempty"`
-	DownloadDetails []downloadReply `json:"downloaddetails"`
+	DownloadDetails []downloadReply `json:"downloaddetails,omitempty"`
 }
 
-func describeTemplate(c *cloud.Cloud, t templateCopy) templateReply {
+// download fails in all zones but the first for a URL that contains "partial".
+func (t templateCopy) download() (status string, progress downloadReply) {
+	if status, progress = t.Template.download(); strings.Contains(t.url, "partial") && t.in != t.Zones[0] {
+		return "Connection timed out", downloadReply{progress.Datastore, "DOWNLOAD_ERROR", "0"}
+	}
+	return status, progress
+}
+
+func describeTemplate(r *cloud.Request, t templateCopy) templateReply {
+	c := r.Cloud
 	status, progress := t.download()
 	reply := templateReply{
 		partialTemplateReply: t.partialReply(), ZoneFields: t.in.Fields(), Status: status,
@@ -129,9 +140,18 @@ func describeTemplate(c *cloud.Cloud, t templateCopy) templateReply {
 		RequiresHVM: t.needsHVM, DirectDownload: t.direct, DeployAsIs: t.DeployAsIs, ForCKS: cloud.Newer(c, "4.21", &t.forKubernetes),
 		DownloadDetails: []downloadReply{progress},
 	}
-	reply.Ready, reply.Featured, reply.CrossZones = t.Ready(), t.featured, t.crossZones
+	reply.Ready, reply.Featured, reply.CrossZones = progress.complete(), t.featured, t.crossZones
 	if t.IsISO() {
 		reply.Bootable = &t.Bootable
+		// An ISO's details cover the stores of all its zones.
+		reply.DownloadDetails = cloud.Newer(c, "4.19", cloud.Each(t.copies(), func(each templateCopy) downloadReply {
+			_, progress := each.download()
+			return progress
+		}))
+		// A project's members do not count as its owners.
+		if t.Owner != r.Caller && !r.Caller.AnyAdmin() {
+			reply.Status, reply.URL, reply.DownloadDetails = "", "", nil
+		}
 	}
 	if reply.Ready {
 		reply.Size = TemplateSizeGiB * cloud.Gibibyte
@@ -210,7 +230,7 @@ func listImages(r *cloud.Request, key, filterName string) (cloud.Body, error) {
 		rows = append(rows, copies...)
 	}
 	return cloud.Page(r, key, rows, func(t templateCopy) templateReply {
-		reply := describeTemplate(r.Cloud, t)
+		reply := describeTemplate(r, t)
 		if r.Flag("showunique") {
 			reply.Tags = cloud.UniqueRowTags(reply.Tags)
 		}

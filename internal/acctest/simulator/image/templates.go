@@ -92,9 +92,9 @@ func registerTemplate(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("Please provide a guest OS type")
 	}
 	applyTraits(r, t)
-	applyPermissions(r, t)
+	applyPermissions(r, t, owner.Admin)
 	Templates.Insert(r, t)
-	return cloud.Page(r, "template", t.copies(), cloud.With(r.Cloud, describeTemplate))
+	return cloud.Page(r, "template", t.copies(), cloud.With(r, describeTemplate))
 }
 
 func placeTemplate(r *cloud.Request, t *Template) error {
@@ -152,10 +152,11 @@ func applyTraits(r *cloud.Request, t *Template) {
 	}
 }
 
-func applyPermissions(r *cloud.Request, t *Template) {
+// applyPermissions drops isfeatured in silence unless mayFeature, which each command decides in its own way.
+func applyPermissions(r *cloud.Request, t *Template, mayFeature bool) {
 	r.SetFlag("ispublic", &t.Public)
 	r.SetFlag("isextractable", &t.extractable)
-	if r.Caller.Admin {
+	if mayFeature {
 		r.SetFlag("isfeatured", &t.featured)
 	}
 }
@@ -189,6 +190,12 @@ func updateTemplatePermissions(r *cloud.Request) (cloud.Body, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.Owner.Project != nil && !r.Knows("4.19.1") {
+		return nil, cloud.Invalid("The permissions of %s cannot be updated, as a project owns it", t.Name)
+	}
+	if t.Owner != r.Caller && !r.Caller.AnyAdmin() {
+		return nil, cloud.Invalid("Account %s is neither admin nor owner of %s", r.Caller.Name, t.Name)
+	}
 	grantees := cloud.Each(cloud.Args[*cloud.Project](r, "projectids"), func(p *cloud.Project) *cloud.Account { return p.Account })
 	for _, name := range r.List("accounts") {
 		grantee := r.AccountNamed(t.Owner.Domain, name)
@@ -209,8 +216,19 @@ func updateTemplatePermissions(r *cloud.Request) (cloud.Body, error) {
 			return nil, cloud.Invalid("Invalid operation on accounts, the operation must be either 'add' or 'remove' in order to modify launch permissions.")
 		}
 	}
-	applyPermissions(r, t)
+	applyPermissions(r, t, true)
 	return cloud.Success()
+}
+
+// rewordedRefusals is the release from which an image in use is refused in other words.
+const rewordedRefusals = "4.22.1"
+
+// checkIdle refuses to delete an image that is being downloaded.
+func (t *Template) checkIdle() error {
+	if _, progress := t.download(); progress.State == "DOWNLOAD_IN_PROGRESS" {
+		return cloud.Uncaught("Please specify a template that is not currently being downloaded.")
+	}
+	return nil
 }
 
 func deleteTemplate(r *cloud.Request) (cloud.Body, error) {
@@ -221,10 +239,19 @@ func deleteTemplate(r *cloud.Request) (cloud.Body, error) {
 	only := cloud.Arg[*cloud.Zone](r, "zoneid")
 	users := cloud.Where(TemplateUsers.Ask(r, t), func(vm Instance) bool { return only == nil || vm.Row().Zone == only })
 	if forced := r.FlagOr("forced", !r.Knows("4.19")); len(users) > 0 && !forced {
+		if r.Knows(rewordedRefusals) {
+			return nil, cloud.Invalid("Unable to delete template %s because there are [%d] VM instances using it.", t.Name, len(users))
+		}
 		return nil, cloud.Invalid("Unable to delete template with id: %d because VM instances: [%s] are using it.",
 			t.Number, strings.Join(cloud.Each(users, Instance.InstanceName), ","))
 	}
+	if err := t.checkIdle(); err != nil {
+		return nil, err
+	}
 	if t.Zones = cloud.Without(t.Zones, only); only == nil || len(t.Zones) == 0 {
+		if t.UserData != nil && !r.Knows("4.19") {
+			t.UserData.linkedForGood = true
+		}
 		Templates.Remove(r, t)
 	}
 	return cloud.Success()

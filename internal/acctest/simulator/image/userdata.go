@@ -34,6 +34,8 @@ type UserData struct {
 	cloud.Record
 	Content, params string
 	forCNI          bool
+	// linkedForGood is set once 4.18 has deleted a template that was linked to it, as that link still counts.
+	linkedForGood bool
 }
 
 var RegisteredUserData = cloud.NewTable[*UserData](&cloud.Kind{Name: "userdata", Noun: "userdata", KeepsRow: true})
@@ -121,7 +123,7 @@ func registerUserData(r *cloud.Request, key string) (cloud.Body, error) {
 	if twin := RegisteredUserData.First(r, func(u *UserData) bool { return u.Owner == owner && u.Content == content }); twin != nil && key != cniKey {
 		return nil, cloud.Invalid("Userdata %s with same content already exists for this account.", twin.Name)
 	}
-	u := &UserData{cloud.Record{Name: r.Text("name"), Owner: owner}, content, r.Text("params"), key == cniKey}
+	u := &UserData{Record: cloud.Record{Name: r.Text("name"), Owner: owner}, Content: content, params: r.Text("params"), forCNI: key == cniKey}
 	return cloud.Wrap(key, describeUserData(r.Cloud, RegisteredUserData.Insert(r, u)))
 }
 
@@ -139,7 +141,7 @@ func deleteUserData(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	}
 	u := cloud.Arg[*UserData](r, "id")
-	if Templates.Any(r, func(t *Template) bool { return t.UserData == u }) {
+	if u.linkedForGood || Templates.Any(r, func(t *Template) bool { return t.UserData == u }) {
 		return nil, cloud.Uncaught("Userdata %s cannot be removed as it is linked to active template/templates", u.Name)
 	}
 	if len(UserDataUsers.Ask(r, u)) > 0 {

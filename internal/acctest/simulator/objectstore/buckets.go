@@ -1,4 +1,3 @@
-// Package objectstore simulates object stores and their buckets, which hold nothing.
 package objectstore
 
 import (
@@ -9,43 +8,34 @@ import (
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
 
-// StoreName is the object store of the initial inventory.
-const StoreName = "Object store"
-
 type bucket struct {
 	cloud.Record
-	store                           *cloud.Record
+	store                           *store
 	state, policy                   string
 	quota                           int
 	versioning, encryption, locking bool
 }
 
 var (
-	stores     = cloud.NewTable[*cloud.Record](&cloud.Kind{Name: "objectstore", Noun: "object store"})
 	buckets    = cloud.NewTable[*bucket](&cloud.Kind{Name: "bucket", Noun: "bucket", InstanceType: "Bucket", KeepsRow: true})
 	bucketName = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$`)
 )
 
-// Parts lists the domain.
-func Parts() []cloud.Part {
-	const since, settings = "4.19.0", " versioning:bool encryption:bool policy "
-	return []cloud.Part{{
-		Kinds: []*cloud.Kind{stores.Kind, buckets.Kind},
+func bucketPart() cloud.Part {
+	const settings = " versioning:bool encryption:bool policy "
+	return cloud.Part{
+		Kinds: []*cloud.Kind{buckets.Kind},
 		Commands: []cloud.Command{
-			{Name: "listObjectStoragePools", Since: since, Params: cloud.PageParams + "id:objectstore name", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return cloud.Listing[*cloud.Record, cloud.IdentityReply]{Key: "objectstore", Rows: stores.All(r), Reply: (*cloud.Record).Identity}.Answer(r)
-			}},
 			{Name: "createBucket", Since: since, Class: "bucket.CreateBucketCmd", Begin: createBucket,
 				Params: cloud.OwnerParams + settings + "name! objectstorageid:objectstore! objectlocking:bool quota:int!>4.21"},
 			{Name: "updateBucket", Since: since, Params: settings + "id:bucket! quota:int", Run: onBucket(func(r *cloud.Request, b *bucket) { b.configure(r) })},
 			{Name: "deleteBucket", Since: since, Params: "id:bucket!", Run: onBucket(func(r *cloud.Request, b *bucket) { buckets.Remove(r, b) })},
 			{Name: "listBuckets", Since: since, Params: cloud.ScopeParams + "id:bucket name", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return cloud.Listing[*bucket, bucketReply]{Key: "bucket", Rows: buckets.All(r), Reply: (*bucket).reply, Scope: cloud.ByOwner}.Answer(r)
+				return cloud.Listing[*bucket, bucketReply]{Key: "bucket", Rows: buckets.All(r), Reply: cloud.With(r.Cloud, describeBucket), Scope: cloud.ByOwner}.Answer(r)
 			}},
 		},
 		Replies: cloud.Replies{"listBuckets": reflect.TypeFor[bucketReply]()},
-		Stock:   func(c *cloud.Cloud) { stores.Insert(c, &cloud.Record{Name: StoreName}) },
-	}}
+	}
 }
 
 type bucketReply struct {
@@ -53,6 +43,7 @@ type bucketReply struct {
 	cloud.OwnerFields
 	StoreID    string `json:"objectstorageid"`
 	Store      string `json:"objectstore"`
+	Provider   string `json:"provider"`
 	State      string `json:"state"`
 	Policy     string `json:"policy,omitempty"`
 	Quota      int    `json:"quota,omitempty"`
@@ -61,15 +52,21 @@ type bucketReply struct {
 	Locking    bool   `json:"objectlocking"`
 	URL        string `json:"url"`
 	AccessKey  string `json:"accesskey"`
-	SecretKey  string `json:"usersecretkey"`
+	SecretKey  string `json:"usersecretkey,omitempty"`
+	// OldSecretKey is where 4.19 has it.
+	OldSecretKey string `json:"secretkey,omitempty"`
 }
 
-// reply has the keys of the owner, which all its buckets share.
-func (b *bucket) reply() bucketReply {
-	return bucketReply{
-		b.Identity(), b.Owner.Fields(), b.store.ID, b.store.Name, b.state, b.policy, b.quota, b.versioning, b.encryption, b.locking,
-		"https://objects.example.com/" + b.Name, fmt.Sprint("access-", b.Owner.Number), fmt.Sprint("bucket-secret-", b.Owner.Number),
+// describeBucket has the keys of the owner, which all its buckets share.
+func describeBucket(c *cloud.Cloud, b *bucket) bucketReply {
+	reply := bucketReply{
+		b.Identity(), b.Owner.Fields(), b.store.ID, b.store.Name, b.store.provider, b.state, b.policy, b.quota, b.versioning, b.encryption, b.locking,
+		"https://objects.example.com/" + b.Name, fmt.Sprint("access-", b.Owner.Number), fmt.Sprint("bucket-secret-", b.Owner.Number), "",
 	}
+	if !c.Knows("4.20") {
+		reply.SecretKey, reply.OldSecretKey = "", reply.SecretKey
+	}
+	return reply
 }
 
 func (b *bucket) configure(r *cloud.Request) {
@@ -84,18 +81,19 @@ func createBucket(r *cloud.Request) (cloud.Work, error) {
 	if err != nil {
 		return cloud.Work{}, err
 	}
-	b := &bucket{Record: cloud.Record{Name: r.Text("name"), Owner: owner}, store: cloud.Arg[*cloud.Record](r, "objectstorageid"), state: "Allocated", locking: r.Flag("objectlocking")}
+	b := &bucket{Record: cloud.Record{Name: r.Text("name"), Owner: owner}, store: cloud.Arg[*store](r, "objectstorageid"), state: "Allocated", locking: r.Flag("objectlocking")}
 	if !bucketName.MatchString(b.Name) {
 		return cloud.Work{}, cloud.Invalid("Invalid Bucket Name: %s", b.Name)
 	}
 	buckets.Insert(r, b).configure(r)
 	return cloud.Work{Created: b, Abandon: func() { buckets.Remove(r, b) }, Finish: func() (cloud.Body, error) {
-		if buckets.Any(r, func(other *bucket) bool { return other.Name == b.Name && other.state != b.state }) {
+		taken := buckets.Any(r, func(other *bucket) bool { return other.Name == b.Name && other.state != b.state })
+		if taken || b.store.provider == cloudian && b.quota != 0 {
 			buckets.Remove(r, b)
 			return nil, cloud.Uncaught("Failed to create bucket with name: %s", b.Name)
 		}
 		b.state = "Created"
-		return cloud.Wrap("bucket", b.reply())
+		return cloud.Wrap("bucket", describeBucket(r.Cloud, b))
 	}}, nil
 }
 

@@ -52,10 +52,7 @@ func snapshotPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "createSnapshot", Class: "snapshot.CreateSnapshotCmd", Begin: createSnapshot,
 				Params: cloud.AccountParams + "volumeid:volume! name quiescevm:bool asyncbackup:bool tags:map"},
-			{Name: "deleteSnapshot", Class: "snapshot.DeleteSnapshotCmd", Subject: "id", Params: "id:snapshot!", Run: func(r *cloud.Request) (cloud.Body, error) {
-				Snapshots.Remove(r, cloud.Arg[*Snapshot](r, "id"))
-				return cloud.Success()
-			}},
+			{Name: "deleteSnapshot", Class: "snapshot.DeleteSnapshotCmd", Subject: "id", Params: "id:snapshot!", Run: deleteSnapshot},
 			{Name: "listSnapshots", Params: cloud.TaggedParams + "id:snapshot ids:[]snapshot@4.9 name volumeid:volume zoneid:zone snapshottype showunique:bool@4.19.0", Run: listSnapshots},
 			{Name: "createSnapshotPolicy", Run: createPolicy, Params: `volumeid:volume! intervaltype! maxsnaps:int! schedule! timezone! tags:map
 			zoneids:[]zone@4.19 fordisplay:bool@4.4`},
@@ -85,7 +82,7 @@ type snapshotReply struct {
 	cloud.ZoneFields
 	State        string           `json:"state"`
 	Created      string           `json:"created"`
-	SnapshotType string           `json:"snapshottype"`
+	SnapshotType string           `json:"snapshottype,omitempty"`
 	IntervalType string           `json:"intervaltype"`
 	VolumeID     string           `json:"volumeid"`
 	VolumeName   string           `json:"volumename"`
@@ -95,11 +92,12 @@ type snapshotReply struct {
 	Tags         []cloud.TagReply `json:"tags"`
 }
 
+// describeSnapshot gives the size that the volume has now, and not that of the snapshot.
 func describeSnapshot(c *cloud.Cloud, s *Snapshot) snapshotReply {
 	in := cloud.ZoneFields{ZoneID: s.Zone.ID, ZoneName: cloud.Newer(c, "4.19", s.Zone.Name)}
 	return snapshotReply{
 		s.Identity(), s.Owner.Fields(), in, s.state, cloud.Stamp(s.Created), "MANUAL", "MANUAL",
-		s.volume.ID, s.volume.Name, s.volume.TypeName(), s.gib * cloud.Gibibyte, s.gib * cloud.Gibibyte, s.TagReplies(),
+		s.volume.ID, s.volume.Name, s.volume.TypeName(), s.volume.GiB * cloud.Gibibyte, s.gib * cloud.Gibibyte, s.TagReplies(),
 	}
 }
 
@@ -125,9 +123,21 @@ func createSnapshot(r *cloud.Request) (cloud.Work, error) {
 	}}, nil
 }
 
+func deleteSnapshot(r *cloud.Request) (cloud.Body, error) {
+	s := cloud.Arg[*Snapshot](r, "id")
+	if s.state == creating {
+		return nil, cloud.Uncaught("Failed to delete snapshot: it is in state %s", s.state)
+	}
+	Snapshots.Remove(r, s)
+	return cloud.Success()
+}
+
 func listSnapshots(r *cloud.Request) (cloud.Body, error) {
 	describe := func(s *Snapshot) snapshotReply {
 		reply := describeSnapshot(r.Cloud, s)
+		if r.Knows("4.19") {
+			reply.SnapshotType = ""
+		}
 		if r.FlagOr("showunique", r.Knows("4.19")) {
 			reply.Tags = cloud.UniqueRowTags(reply.Tags)
 		}
@@ -227,16 +237,16 @@ func deletePolicies(r *cloud.Request) (cloud.Body, error) {
 }
 
 func listPolicies(r *cloud.Request) (cloud.Body, error) {
-	scope := cloud.Unscoped
+	scope, rows := cloud.Unscoped, SnapshotPolicies.All(r)
 	if r.Knows("4.22") {
-		scope = cloud.ByOwner
+		scope, rows = cloud.ByOwner, cloud.NewestFirst(rows)
 	} else if v := cloud.Arg[*instance.Volume](r, "volumeid"); !r.Has("id") && (v == nil || v.Removed) {
 		return nil, cloud.Invalid("Unable to find a volume with id %s", r.Text("volumeid"))
 	} else if err := r.CheckAccess(); err != nil {
 		return nil, err
 	}
 	return cloud.Listing[*SnapshotPolicy, policyReply]{
-		Key: "snapshotpolicy", Rows: SnapshotPolicies.All(r), Reply: cloud.With(r.Cloud, describePolicy), Scope: scope,
+		Key: "snapshotpolicy", Rows: rows, Reply: cloud.With(r.Cloud, describePolicy), Scope: scope,
 		Keep:   func(p *SnapshotPolicy) bool { return p.display == r.FlagOr("fordisplay", true) },
 		Fields: cloud.Fields[*SnapshotPolicy]{"volumeid": func(p *SnapshotPolicy) string { return p.volume.ID }},
 	}.Answer(r)

@@ -74,10 +74,10 @@ func sizeNewVolume(r *cloud.Request, v *instance.Volume, s *Snapshot) error {
 		return cloud.Invalid("Snapshot id=%s is not in BackedUp state yet and can't be used for volume creation", s.ID)
 	case s != nil && o != nil && !s.volume.Root:
 		return cloud.Invalid("Disk offering ID cannot be passed whilst creating volume from snapshot other than ROOT disk snapshots")
-	case s != nil:
-		v.Offering, v.GiB, v.Zone = cmp.Or(o, s.volume.Offering), s.gib, cmp.Or(v.Zone, s.Zone)
+	case o == nil:
+		v.Offering, v.GiB, v.Zone = s.volume.Offering, s.gib, cmp.Or(v.Zone, s.Zone)
 		return nil
-	case v.Zone == nil:
+	case v.Zone == nil && s == nil:
 		return cloud.Invalid("Unable to find zone: zoneid is required with a disk offering")
 	case o.GiB == 0 && !r.Has("size"):
 		return cloud.Invalid("This disk offering requires a custom size specified")
@@ -85,6 +85,11 @@ func sizeNewVolume(r *cloud.Request, v *instance.Volume, s *Snapshot) error {
 		return cloud.Invalid("This disk offering does not allow custom size")
 	}
 	v.GiB = cmp.Or(o.GiB, r.Integer("size"))
+	if s != nil {
+		if v.Zone = cmp.Or(v.Zone, s.Zone); v.GiB < s.gib {
+			return cloud.Invalid("A volume of %dGB is too small, snapshot size is: %dGB", v.GiB, s.gib)
+		}
+	}
 	return cmp.Or(instance.CheckDiskSize(r.Cloud, o, v.GiB), v.SetIOPS(o, r.Integer("miniops"), r.Integer("maxiops")))
 }
 
