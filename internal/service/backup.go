@@ -50,8 +50,43 @@ func (c *Client) CountBackups(ctx context.Context, vm *cloudstack.VirtualMachine
 	return len(ids), err
 }
 
-// RemoveBackupOffering takes an instance's offering and schedules away. Some providers do that only by deleting its backups, which needs force.
+// sparingBackupProviders keep an instance's backups when its offering is removed. Offerings name their provider from 4.21 on.
+// NetWorker deletes them, though it tells the server that it does not, and so does Veeam before 4.21.
+var sparingBackupProviders = []string{"nas", "veeam", "dummy"}
+
+// BackupsAtRisk counts the backups that may be deleted with an instance's offering.
+func (c *Client) BackupsAtRisk(ctx context.Context, vm *cloudstack.VirtualMachine) (int, error) {
+	count, err := c.CountBackups(ctx, vm)
+	if err == nil && count == 0 {
+		return 0, nil
+	}
+	offering, _ := api.ByID[cloudstack.BackupOffering](ctx, c.api, listBackupOfferings, vm.Backupofferingid)
+	if offering != nil && slices.Contains(sparingBackupProviders, offering.Provider) {
+		return 0, nil
+	}
+	return count, err
+}
+
+// BackupsAtRiskError refuses to remove an offering that may take backups along.
+func BackupsAtRiskError(vm *cloudstack.VirtualMachine, count int) error {
+	return fmt.Errorf("removing the backup offering %q may delete the %d backup(s) of instance %q. To allow that, apply `force_destroy = true` first."+
+		" To keep the offering and the backups, remove the policy from state instead", vm.Backupofferingname, count, vm.Name)
+}
+
+// RemoveBackupOffering takes an instance's offering and schedules away. It needs force if that may delete backups.
 func (c *Client) RemoveBackupOffering(ctx context.Context, vm *cloudstack.VirtualMachine, force bool) error {
+	if !force {
+		count, err := c.BackupsAtRisk(ctx, vm)
+		if err != nil {
+			return fmt.Errorf("cannot tell whether backups would be deleted, which only `force_destroy` allows: %w", err)
+		}
+		if count > 0 {
+			return BackupsAtRiskError(vm, count)
+		}
+	}
+	if err := c.deleteSchedulesThatWouldStay(ctx, vm); err != nil {
+		return err
+	}
 	req := api.Write(sdk.VirtualMachine.RemoveVirtualMachineFromBackupOffering, sdk.VirtualMachine.NewRemoveVirtualMachineFromBackupOfferingParams(vm.Id))
 	refusal := c.changeBackupOffering(ctx, vm, req, "")
 	// Only a root administrator may be told that force is what it takes.
@@ -66,6 +101,15 @@ func (c *Client) RemoveBackupOffering(ctx context.Context, vm *cloudstack.Virtua
 		}
 	}
 	return c.changeBackupOffering(ctx, vm, req.With("forced", "true"), "")
+}
+
+// deleteSchedulesThatWouldStay is for 4.20.0, where only one of several schedules goes with the offering.
+func (c *Client) deleteSchedulesThatWouldStay(ctx context.Context, vm *cloudstack.VirtualMachine) error {
+	server, err := c.Capabilities(ctx)
+	if err != nil || !server.AtLeast("4.20") || server.AtLeast("4.20.1") {
+		return err
+	}
+	return c.SetBackupSchedules(ctx, vm, nil)
 }
 
 // BackupSchedules reads an instance's schedules.
@@ -100,16 +144,16 @@ func (c *Client) SetBackupSchedules(ctx context.Context, vm *cloudstack.VirtualM
 	if err != nil {
 		return err
 	}
-	for _, old := range held {
-		if slices.ContainsFunc(wanted, func(s cloudstack.BackupSchedule) bool { return s.Intervaltype == old.Intervaltype }) {
-			continue
-		}
-		if err := c.deleteBackupSchedule(ctx, vm, old); err != nil {
-			return err
-		}
-		if old.Id == "" {
-			break
-		}
+	unwanted := slices.DeleteFunc(slices.Clone(held), func(old *cloudstack.BackupSchedule) bool {
+		return slices.ContainsFunc(wanted, func(s cloudstack.BackupSchedule) bool { return s.Intervaltype == old.Intervaltype })
+	})
+	if len(unwanted) > 0 && unwanted[0].Id == "" {
+		err = c.deleteAllBackupSchedules(ctx, vm, len(held))
+	} else {
+		err = c.deleteBackupSchedules(ctx, vm, unwanted)
+	}
+	if err != nil {
+		return err
 	}
 	// A create overwrites the schedule of its interval.
 	for _, s := range wanted {
@@ -128,15 +172,39 @@ func (c *Client) SetBackupSchedules(ctx context.Context, vm *cloudstack.VirtualM
 	return nil
 }
 
-// deleteBackupSchedule deletes all the instance's schedules before 4.21, where one has no ID.
-func (c *Client) deleteBackupSchedule(ctx context.Context, vm *cloudstack.VirtualMachine, s *cloudstack.BackupSchedule) error {
-	req := api.Write(sdk.Backup.DeleteBackupSchedule, &cloudstack.DeleteBackupScheduleParams{})
-	if s.Id == "" {
-		req = req.With("virtualmachineid", vm.Id)
+var deleteBackupSchedule = api.Write(sdk.Backup.DeleteBackupSchedule, &cloudstack.DeleteBackupScheduleParams{})
+
+func (c *Client) deleteBackupSchedules(ctx context.Context, vm *cloudstack.VirtualMachine, unwanted []*cloudstack.BackupSchedule) error {
+	for _, s := range unwanted {
+		_, err := c.api.Change(ctx, deleteBackupSchedule.With("id", s.Id), func(ctx context.Context) (bool, error) {
+			now, err := c.BackupSchedules(ctx, vm)
+			return err == nil && !slices.ContainsFunc(now, func(other *cloudstack.BackupSchedule) bool { return other.Id == s.Id }), err
+		})
+		if err != nil {
+			return err
+		}
 	}
-	_, err := c.api.Change(ctx, req.WithOptional("id", s.Id), func(ctx context.Context) (bool, error) {
-		now, err := c.BackupSchedules(ctx, vm)
-		return err == nil && !slices.ContainsFunc(now, func(other *cloudstack.BackupSchedule) bool { return other.Intervaltype == s.Intervaltype }), err
-	})
-	return err
+	return nil
+}
+
+// deleteAllBackupSchedules is for releases before 4.21, where a schedule has no ID. One call deletes all, except in 4.20.0, where it deletes one.
+func (c *Client) deleteAllBackupSchedules(ctx context.Context, vm *cloudstack.VirtualMachine, held int) error {
+	for held > 0 {
+		_, err := c.api.Change(ctx, deleteBackupSchedule.With("virtualmachineid", vm.Id), func(ctx context.Context) (bool, error) {
+			now, err := c.BackupSchedules(ctx, vm)
+			return err == nil && len(now) < held, err
+		})
+		if err != nil {
+			return err
+		}
+		left, err := c.BackupSchedules(ctx, vm)
+		if err != nil {
+			return err
+		}
+		if len(left) >= held {
+			return fmt.Errorf("the server reported success, but instance %q still has %d backup schedule(s)", vm.Name, len(left))
+		}
+		held = len(left)
+	}
+	return nil
 }

@@ -48,7 +48,7 @@ func (c *Client) UpdateISOPermissions(ctx context.Context, p *cloudstack.UpdateI
 
 // DeleteISO deletes an ISO in all its zones, unless an instance has it in its drive.
 func (c *Client) DeleteISO(ctx context.Context, project, id string) error {
-	return adviseOnInstances(isos.Remove(ctx, c.api, project, id, api.Write(sdk.ISO.DeleteIso, sdk.ISO.NewDeleteIsoParams(id))))
+	return c.deleteImage(ctx, isos, project, id, api.Write(sdk.ISO.DeleteIso, sdk.ISO.NewDeleteIsoParams(id)))
 }
 
 // ISOUsers describes the instances that have an ISO in their drive.

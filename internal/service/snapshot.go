@@ -3,7 +3,9 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
@@ -94,14 +96,44 @@ func (c *Client) SnapshotVolume(ctx context.Context, volume *cloudstack.Volume, 
 	snapshot, err := takeSnapshot(ctx, c, cmp.Or(volume.Virtualmachineid, volume.Id), req, api.Recovery[cloudstack.Snapshot]{
 		Description: fmt.Sprintf("a new snapshot of volume %q", volume.Name),
 		Candidates:  volumeSnapshots.List.InProject(volume.Projectid).With("volumeid", volume.Id),
-		Matches:     func(s *cloudstack.Snapshot) bool { return s.Snapshottype == "MANUAL" && (name == "" || s.Name == name) },
+		Matches:     func(s *cloudstack.Snapshot) bool { return s.Intervaltype == "MANUAL" && (name == "" || s.Name == name) },
 		Parent:      volume.Id,
 	}, began)
 	return snapshot, explainUnready(volume, err)
 }
 
-// DeleteVolumeSnapshot deletes a volume's snapshot.
+// awaitSnapshot waits for a snapshot that is still being taken, as after an interrupted apply. The server does not delete such a one.
+func (c *Client) awaitSnapshot(ctx context.Context, id string, stateNow func(context.Context) (string, error)) error {
+	state, err := stateNow(ctx)
+	if err != nil || !slices.Contains([]string{"Allocated", "Creating", "CreatedOnPrimary", "BackingUp"}, state) {
+		return err
+	}
+	// Two of those states may also be final, which only the job tells.
+	if err := c.api.AwaitJobsOn(ctx, id); err != nil && !api.IsUnavailable(err) {
+		return err
+	}
+	err = c.api.Poll(ctx, func(ctx context.Context) (bool, error) {
+		now, err := stateNow(ctx)
+		return err == nil && now != "Creating" && now != "BackingUp", err
+	})
+	if errors.Is(err, api.ErrTimeout) {
+		return fmt.Errorf("the snapshot is still being taken, and cannot be deleted meanwhile: %w", err)
+	}
+	return err
+}
+
+// DeleteVolumeSnapshot deletes a volume's snapshot, once it has been taken.
 func (c *Client) DeleteVolumeSnapshot(ctx context.Context, project, id string) error {
+	err := c.awaitSnapshot(ctx, id, func(ctx context.Context) (string, error) {
+		s, err := c.VolumeSnapshot(ctx, project, id)
+		if err != nil {
+			return "", err
+		}
+		return s.State, nil
+	})
+	if err != nil {
+		return err
+	}
 	return volumeSnapshots.Remove(ctx, c.api, project, id, api.Write(sdk.Snapshot.DeleteSnapshot, sdk.Snapshot.NewDeleteSnapshotParams(id)))
 }
 
@@ -133,9 +165,19 @@ const KVMSnapshotRule = "On KVM, a running instance needs `snapshot_memory = tru
 	" or later, their storage plugin takes such snapshots, or `kvm.vmstoragesnapshot.enabled` is on. With memory, all disks must be QCOW2" +
 	" and the root disk unencrypted. Newer releases do not mix the two kinds on one instance, or either with volume snapshots"
 
-// DeleteInstanceSnapshot deletes an instance's snapshot.
+// DeleteInstanceSnapshot deletes an instance's snapshot, once it has been taken.
 func (c *Client) DeleteInstanceSnapshot(ctx context.Context, project, instanceID, id string) error {
 	return c.inSnapshotTurn(ctx, instanceID, func() error {
+		err := c.awaitSnapshot(ctx, id, func(ctx context.Context) (string, error) {
+			s, err := c.InstanceSnapshot(ctx, project, id)
+			if err != nil {
+				return "", err
+			}
+			return s.State, nil
+		})
+		if err != nil {
+			return err
+		}
 		return instanceSnapshots.Remove(ctx, c.api, project, id, api.Write(sdk.Snapshot.DeleteVMSnapshot, sdk.Snapshot.NewDeleteVMSnapshotParams(id)))
 	})
 }

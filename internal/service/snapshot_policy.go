@@ -52,6 +52,33 @@ func (c *Client) SnapshotPolicy(ctx context.Context, project, id string) (policy
 	return policy, err
 }
 
+func (c *Client) policiesOf(ctx context.Context, volume *cloudstack.Volume) (api.Request, error) {
+	ofVolume := listSnapshotPolicies.With("volumeid", volume.Id)
+	server, err := c.Capabilities(ctx)
+	if err == nil && server.AtLeast(scopedPolicies) {
+		ofVolume = ofVolume.InProject(volume.Projectid)
+	}
+	return ofVolume, err
+}
+
+// SnapshotPolicyOf finds a volume's policy of an interval. It is nil if there is none.
+func (c *Client) SnapshotPolicyOf(ctx context.Context, volume *cloudstack.Volume, interval string) (*SnapshotPolicy, error) {
+	ofVolume, err := c.policiesOf(ctx, volume)
+	if err != nil {
+		return nil, err
+	}
+	existing, err := api.List[SnapshotPolicy](ctx, c.api, ofVolume)
+	if at := slices.IndexFunc(existing, func(policy *SnapshotPolicy) bool { return strings.EqualFold(policy.Interval(), interval) }); at >= 0 {
+		return existing[at], nil
+	}
+	return nil, err
+}
+
+// SecondPolicyError refuses a policy of an interval that the volume has already.
+func SecondPolicyError(volume *cloudstack.Volume, existing *SnapshotPolicy) error {
+	return fmt.Errorf("volume %q already has a %s policy, and can have only one: import or delete %s", volume.Name, existing.Interval(), existing.Id)
+}
+
 // CreateSnapshotPolicy gives a volume a policy. It refuses to overwrite one of
 // the same interval, as the server would without a word.
 func (c *Client) CreateSnapshotPolicy(ctx context.Context, volume *cloudstack.Volume, p *cloudstack.CreateSnapshotPolicyParams) (*SnapshotPolicy, error) {
@@ -62,21 +89,16 @@ func (c *Client) CreateSnapshotPolicy(ctx context.Context, volume *cloudstack.Vo
 	defer release()
 	interval, _ := p.GetIntervaltype()
 	sameInterval := func(policy *SnapshotPolicy) bool { return strings.EqualFold(policy.Interval(), interval) }
-	server, err := c.Capabilities(ctx)
+	ofVolume, err := c.policiesOf(ctx, volume)
 	if err != nil {
 		return nil, err
 	}
-	ofVolume := listSnapshotPolicies.With("volumeid", volume.Id)
-	if server.AtLeast(scopedPolicies) {
-		ofVolume = ofVolume.InProject(volume.Projectid)
-	}
-	existing, err := api.List[SnapshotPolicy](ctx, c.api, ofVolume)
+	existing, err := c.SnapshotPolicyOf(ctx, volume, interval)
 	if err != nil {
 		return nil, err
 	}
-	if at := slices.IndexFunc(existing, sameInterval); at >= 0 {
-		return nil, fmt.Errorf("volume %q already has a %s policy, and can have only one: import or delete %s",
-			volume.Name, existing[at].Interval(), existing[at].Id)
+	if existing != nil {
+		return nil, SecondPolicyError(volume, existing)
 	}
 	creation, err := api.Create(ctx, c.api, api.Write(sdk.Snapshot.CreateSnapshotPolicy, p), api.Recovery[SnapshotPolicy]{
 		Description: fmt.Sprintf("a %s snapshot policy of volume %q", interval, volume.Name),

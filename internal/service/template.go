@@ -81,7 +81,50 @@ func (c *Client) LinkUserData(ctx context.Context, templateID, userDataID, polic
 
 // DeleteTemplate deletes a template in all its zones, unless instances use it.
 func (c *Client) DeleteTemplate(ctx context.Context, project, id string) error {
-	return adviseOnInstances(templates.Remove(ctx, c.api, project, id, deleteTemplate(id)))
+	t, err := c.Template(ctx, project, id)
+	if err != nil {
+		return err
+	}
+	server, err := c.Capabilities(ctx)
+	if err != nil {
+		return err
+	}
+	// On 4.18, the link of a deleted template keeps its user data from ever being deleted. On 4.22 it does not.
+	if t.Userdataid == "" || server.Known() && server.AtLeast("4.22") {
+		return c.deleteImage(ctx, templates, project, id, deleteTemplate(id))
+	}
+	if err = c.LinkUserData(ctx, id, "", ""); err == nil {
+		err = c.deleteImage(ctx, templates, project, id, deleteTemplate(id))
+	}
+	if err == nil {
+		return nil
+	}
+	// The template stays, so its new instances must get the user data as before.
+	lingering, cancel := api.WithGracePeriod(ctx, api.InterruptGrace)
+	defer cancel()
+	if lost := c.LinkUserData(lingering, id, t.Userdataid, t.Userdatapolicy); lost != nil {
+		return fmt.Errorf("%w\nIts user data was unlinked for this, and could not be linked again: %s", err, lost.Error())
+	}
+	return err
+}
+
+// deleteImage waits for a download that is under way, as after a create that timed out. The server does not delete such an image.
+func (c *Client) deleteImage(ctx context.Context, kind api.Finder[cloudstack.Template], project, id string, req api.Request) error {
+	var refusal error
+	err := c.api.Poll(ctx, func(ctx context.Context) (bool, error) {
+		if refusal != nil {
+			// While it says so, asking again would only add another failed job.
+			if t, err := kind.Find(ctx, c.api, project, id); err == nil && !t.Isready && downloading.MatchString(t.Status) {
+				return false, nil
+			}
+		}
+		refusal = kind.Remove(ctx, c.api, project, id, req)
+		return !api.IsRefusal(refusal, "currently being downloaded"), nil
+	})
+	if err != nil {
+		return fmt.Errorf("the %s is still being downloaded, and cannot be deleted meanwhile: %w", kind.Kind, err)
+	}
+	return adviseOnInstances(refusal)
 }
 
 func deleteTemplate(id string) api.Request {
@@ -92,7 +135,7 @@ func deleteTemplate(id string) api.Request {
 }
 
 func adviseOnInstances(err error) error {
-	if api.IsRefusal(err, "are using it") || api.IsRefusal(err, "used by other vms") {
+	if api.IsRefusal(err, "using it") || api.IsRefusal(err, "used by other") {
 		return fmt.Errorf("%w. With `create_before_destroy`, its instances move to its replacement first."+
 			" A destroyed instance counts until it is expunged: set `expunge = true` on it", err)
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -43,7 +42,7 @@ func (c *Client) AwaitTemplateIn(ctx context.Context, projectID, zoneID, id stri
 }
 
 func (c *Client) awaitCopies(ctx context.Context, list api.Request) error {
-	status := "not started"
+	var status string
 	err := c.api.Poll(ctx, func(ctx context.Context) (bool, error) {
 		copies, err := api.List[cloudstack.Template](ctx, c.api, list)
 		ready := len(copies) > 0
@@ -57,10 +56,14 @@ func (c *Client) awaitCopies(ctx context.Context, list api.Request) error {
 		}
 		return ready, cmp.Or(err, checkDownloads(copies))
 	})
-	if errors.Is(err, api.ErrTimeout) || errors.Is(err, api.ErrInterrupted) || api.IsUndelivered(err) {
-		return fmt.Errorf("%w; the download's last status was %q", err, status)
+	switch {
+	case !errors.Is(err, api.ErrTimeout) && !errors.Is(err, api.ErrInterrupted) && !api.IsUndelivered(err):
+		return err
+	case status == "":
+		return fmt.Errorf("%w; the server shows no status, so the download has not started, or has failed unseen: check the URL."+
+			" In a project, only administrators are shown an ISO's status", err)
 	}
-	return err
+	return fmt.Errorf("%w; the download's last status was %q", err, status)
 }
 
 func checkDownloads(copies []*cloudstack.Template) error {
@@ -72,14 +75,24 @@ func checkDownloads(copies []*cloudstack.Template) error {
 	return nil
 }
 
-// A failure's status is free text, so progress is what can be recognised.
-var downloadProgress = regexp.MustCompile(`(?i)^\s*(|active|processing|\d+% downloaded|installing.*|download complete|bypassed.*)\s*$`)
+var (
+	downloading = regexp.MustCompile(`(?i)^\s*(\d+% downloaded|installing.*)\s*$`)
+	// A failure's status is free text, so the others are what can be recognised.
+	downloadWaitingOrDone = regexp.MustCompile(`(?i)^\s*(|active|processing|download complete|successfully installed|bypassed.*)\s*$`)
+)
 
 func downloadFailed(t *cloudstack.Template) bool {
-	if len(t.Downloaddetails) == 0 {
-		return !downloadProgress.MatchString(t.Status)
+	saysSo := !downloading.MatchString(t.Status) && !downloadWaitingOrDone.MatchString(t.Status)
+	var failedStores int
+	for _, store := range t.Downloaddetails {
+		if strings.HasSuffix(store["downloadState"], "ERROR") || store["downloadState"] == "ABANDONED" {
+			failedStores++
+		}
 	}
-	return !slices.ContainsFunc(t.Downloaddetails, func(store map[string]string) bool {
-		return !strings.HasSuffix(store["downloadState"], "ERROR") && store["downloadState"] != "ABANDONED"
-	})
+	if len(t.Downloaddetails) == 0 {
+		return saysSo
+	}
+	// An ISO's details cover the stores of all its zones, so only the status tells of this one. Older releases give an ISO no format.
+	isISO := t.Format == "ISO" || t.Format == ""
+	return failedStores == len(t.Downloaddetails) || isISO && saysSo && failedStores > 0
 }

@@ -61,11 +61,16 @@ func (c *Client) RegisterUserData(ctx context.Context, p *cloudstack.RegisterUse
 func (c *Client) DeleteUserData(ctx context.Context, data *cloudstack.UserData) error {
 	req := api.Write(sdk.User.DeleteUserData, sdk.User.NewDeleteUserDataParams(data.Id)).OwnedBy(api.Owner{ProjectID: data.Projectid, Account: data.Account, DomainID: data.Domainid})
 	err := userData.Remove(ctx, c.api, data.Projectid, data.Id, req)
-	if api.IsRefusal(err, "linked to active template") || api.IsRefusal(err, "being used by") {
-		return fmt.Errorf("%w. To replace user data that is in use, give the new one another name and set"+
-			" `create_before_destroy`. A destroyed instance counts as a user until it is expunged", err)
+	if !api.IsServerFailure(err) {
+		return err
 	}
-	return err
+	// Only a root administrator is told that it is in use.
+	cause := "The likely cause is an instance or a template that still uses it"
+	if users := c.UserDataUsers(ctx, data.Projectid, data.Id); len(users) > 0 {
+		cause = "It is used by " + Enumerate(users)
+	}
+	return fmt.Errorf("%w\n%s. To replace user data that is in use, give the new one another name and set"+
+		" `create_before_destroy`. A destroyed instance counts as a user until it is expunged", err, cause)
 }
 
 // RegisteredContent returns the base64 of registered user data, or nothing if

@@ -16,6 +16,9 @@ const RootVolume = "ROOT"
 // VolumeAllocated is the state of a volume that has never had storage.
 const VolumeAllocated = "Allocated"
 
+// VolumeReady is the state of a volume that has storage, and on which nothing is under way.
+const VolumeReady = "Ready"
+
 var volumes = api.Finder[cloudstack.Volume]{
 	Kind:     "volume",
 	List:     api.Read(sdk.Volume.ListVolumes, &cloudstack.ListVolumesParams{}),

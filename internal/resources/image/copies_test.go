@@ -27,7 +27,7 @@ func zonesHolding(cloud *acctest.Cloud, scope ...string) (names []string) {
 }
 
 func TestAGoldenImageLifeCycle(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{}).As(simulator.User)
 	o := cloud.InProject()
 	builder := o.Instance("builder", o.Network("build", "10.1.1.1", "255.255.255.0"))
 	root := acctest.One[api.Named](cloud, "listVolumes", o.Scope...).ID
@@ -35,14 +35,17 @@ func TestAGoldenImageLifeCycle(t *testing.T) {
 	w.Fails("apply", `instance "builder" is Running`)
 	cloud.Do("stopVirtualMachine", "id", builder)
 	w.Configure(golden(contract.Args("volume_id", root, "zone", simulator.BasicZone))).Fails("apply", "starts in the zone of its volume")
-	w.Configure(golden(contract.Args("volume_id", root, "is_extractable", "true"))).Apply()
+	w.Configure(golden(contract.Args("volume_id", root, "is_featured", "true"))).Fails("plan", "does not take this `is_featured`")
+	w.Configure(golden(contract.Args("volume_id", root, "is_public", "true"))).Apply()
 	w.PlansEmpty()
+	w.Configure(golden(contract.Args("volume_id", root, "is_public", "false"))).Fails("plan", "`is_public` cannot be edited")
 	made := w.Object("cloudstack_template.golden")
 	acctest.Equal(cloud, "inherited", []string{made.Text("project"), made.Text("zone"), made.Text("hypervisor")}, []string{simulator.Project, simulator.Zone, simulator.Hypervisor})
 	// The builder may go once the image is made.
 	w.Configure(golden()).PlansEmpty()
 
 	snapshot := cloud.Make("createSnapshot", "volumeid", root)
+	w.Configure(golden(contract.Args("snapshot_id", snapshot, "is_extractable", "true"))).Fails("plan", "does not take this `is_extractable`")
 	w.Configure(golden(contract.Args("snapshot_id", snapshot), zones(simulator.BasicZone))).Applies("1 added, 0 changed, 1 destroyed")
 	w.PlansEmpty()
 	acctest.Equal(cloud, "zones", zonesHolding(cloud, o.Scope...), []string{simulator.BasicZone})
@@ -70,6 +73,10 @@ func TestATemplateChangesItsZonesInPlace(t *testing.T) {
 	holds(zones(simulator.SecurityGroupZone, simulator.BasicZone), simulator.SecurityGroupZone, simulator.BasicZone)
 	holds(contract.Args("zone", simulator.BasicZone), simulator.SecurityGroupZone, simulator.BasicZone)
 
+	// Only the simulator can be made to fail a copy in silence.
+	if acctest.Live() {
+		return
+	}
 	w.Configure(golden(from("nocopy"), both)).Fails("apply", "reported success, but made no copy")
 	cloud.Says(w.Destroy(), "1 destroyed")
 }

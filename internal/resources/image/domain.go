@@ -15,6 +15,7 @@ var Domain = kit.Domain{
 		NewTemplate,
 		NewUserData,
 	},
+	Commands: commands,
 	ListResources: []func() list.ListResource{
 		NewTemplateList,
 		NewUserDataList,

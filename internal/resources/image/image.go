@@ -42,6 +42,8 @@ type imageModel struct {
 	Ready               types.Bool   `tfsdk:"is_ready"`
 }
 
+const fixedInProjects = " On a project's image, only an administrator can change it, and only from CloudStack 4.19.1."
+
 func imageAttributes(own map[string]schema.Attribute) map[string]schema.Attribute {
 	attributes := map[string]schema.Attribute{
 		"id":           attrs.ID(),
@@ -50,12 +52,13 @@ func imageAttributes(own map[string]schema.Attribute) map[string]schema.Attribut
 		"project":      attrs.Project(),
 		"account":      attrs.Account(),
 		"domain_id":    attrs.DomainID(),
-		"zone": attrs.OptionalComputed("The name or ID of the zone, or `all`. Defaults to the provider's `zone`, or else to `all`," +
-			" which only a root administrator may use. Changing it forces a replacement."),
+		"zone": attrs.OptionalComputed("The name or ID of the zone, or `all`. Defaults to the provider's `zone`, or else to `all`." +
+			" An image in all zones must belong to a root administrator's account, so not to a project, unless the cloud has a store for the whole region." +
+			" Changing it forces a replacement."),
 		"is_dynamically_scalable": attrs.OptionalComputedBool("Whether the image has the tools that resizing a running instance needs."),
-		"is_extractable":          attrs.OptionalComputedBool("Whether the image may be downloaded from the cloud."),
-		"is_featured":             attrs.OptionalComputedBool("Whether the image is featured. Only a root administrator can set it."),
-		"is_public":               attrs.OptionalComputedBool("Whether every account may use the image."),
+		"is_extractable":          attrs.OptionalComputedBool("Whether the image may be downloaded from the cloud." + fixedInProjects),
+		"is_featured":             attrs.OptionalComputedBool("Whether the image is listed as featured, which it is only while it is public." + fixedInProjects),
+		"is_public":               attrs.OptionalComputedBool("Whether every account may use the image." + fixedInProjects),
 		"password_enabled":        attrs.OptionalComputedBool("Whether the image takes its password from the cloud."),
 		"is_ready":                attrs.ComputedBool("Whether the download is complete."),
 		"tags":                    attrs.Tags(),
@@ -156,7 +159,7 @@ func (m *imageModel) setDownload(ctx context.Context, provider *kit.Provider, zo
 	values.SetBool(m.Extractable, p.SetIsextractable)
 	values.SetBool(m.Featured, p.SetIsfeatured)
 	values.SetBool(m.Public, p.SetIspublic)
-	if zone = provider.ZoneOrDefault(zone); values.IsEmpty(zone) || zone.ValueString() == allZones {
+	if zone = provider.ZoneOrDefault(zone); inAllZones(zone) {
 		zone = types.StringValue(allZonesID)
 	}
 	_, zoneErr := kit.Resolve(ctx, "zone", zone, provider.Client.ZoneID, p.SetZoneid)

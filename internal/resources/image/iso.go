@@ -68,6 +68,8 @@ func (r *isoResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 	if plan.Bootable.ValueBool() && !prior.Bootable.ValueBool() && values.IsEmpty(config.OSType) {
 		p.AddError(errs.OnAttribute("os_type", errors.New("a bootable ISO needs `os_type`; for any other, set `bootable = false`")))
 	}
+	planDownload(ctx, p, &config.imageModel, &plan.imageModel)
+	planPermissions(ctx, p, &prior.imageModel, &plan.imageModel)
 	plan.TagsModel = p.PlanTags(config.TagsModel, prior.TagsModel)
 	if p.Replacing() {
 		warnIfUnresolved(ctx, p, &p.Config.imageModel, &plan.imageModel)

@@ -18,7 +18,7 @@ func TestATemplateKeepsSeveralTags(t *testing.T) {
 
 // Before 4.19.1, the server's reply does not name the project.
 func TestUserDataStaysInItsProjectOnOldReleases(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{Version: "4.18.0.0"}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{Version: "4.18.0.0"}).As(simulator.User)
 	cloud.ServeInProcess()
 	project := cloud.IDOf("listProjects", acctest.Project)
 	config := func(name string) string {

@@ -12,6 +12,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type templateResource struct{ kit.Resource }
@@ -48,13 +49,51 @@ func (r *templateResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	if plan.ForCKS.ValueBool() && !prior.ForCKS.ValueBool() {
 		r.RequireVersion(ctx, &resp.Diagnostics, path.Root("for_cks"), "4.21")
 	}
+	if p.Config.isCopy() {
+		r.planCopy(ctx, p)
+	} else {
+		planDownload(ctx, p, &p.Config.imageModel, &plan.imageModel)
+	}
+	planPermissions(ctx, p, &prior.imageModel, &plan.imageModel)
 	plan.Link = planLink(prior.Link, plan.Link)
+	requireTemplateCommands(ctx, p, current)
 	plan.TagsModel = p.PlanTags(p.Config.TagsModel, prior.TagsModel)
 	if p.Replacing() {
 		warnIfUnresolved(ctx, p, &p.Config.imageModel, &plan.imageModel)
 		p.WarnIfUsed("Template "+prior.Name.String(), r.Client.TemplateUsers(ctx, prior.Project.ValueString(), prior.ID.ValueString()), kit.MustBeUnused)
 	}
 	p.Save(ctx)
+}
+
+// requireTemplateCommands asks for the rights that depend on the values of the link and of the zones.
+func requireTemplateCommands(ctx context.Context, p *kit.Planner[templateModel], current kit.Lookup[cloudstack.Template]) {
+	// A replacement is planned again as a create.
+	if p.Replacing() {
+		return
+	}
+	require := func(argument, command string) {
+		p.RequireCommand(ctx, &p.Response.Diagnostics, path.Root(argument), command)
+	}
+	if !linkOf(p.Prior.Link).equal(linkOf(p.Plan.Link)) {
+		require("userdata_link", "linkUserDataToTemplate")
+	}
+	if !values.IsSet(p.Plan.Zones) || p.Plan.Zones.Equal(p.Prior.Zones) {
+		return
+	}
+	// A new template starts in one zone.
+	held := make([]api.Named, 1)
+	if !p.Creating {
+		t, err := current()
+		if err == nil {
+			held, err = p.Client.TemplateZones(ctx, t.Projectid, t.Id)
+		}
+		if err != nil {
+			return
+		}
+	}
+	if len(p.Plan.Zones.Elements()) > len(held) {
+		require("zones", "copyTemplate")
+	}
 }
 
 func (r *templateResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -98,7 +137,7 @@ func (r *templateResource) update(ctx context.Context, m, plan *templateModel) e
 	if err == nil {
 		err = r.updatePermissions(ctx, m, plan)
 	}
-	if was, link := linkOf(m.Link), linkOf(plan.Link); err == nil && (!was.ID.Equal(link.ID) || !was.Policy.Equal(link.Policy)) {
+	if link := linkOf(plan.Link); err == nil && !link.equal(linkOf(m.Link)) {
 		err = errs.OnAttribute("userdata_link", r.Client.LinkUserData(ctx, m.ID.ValueString(), link.ID.ValueString(), strings.ToUpper(link.Policy.ValueString())))
 	}
 	if err == nil && values.IsSet(plan.Zones) && !plan.Zones.Equal(m.Zones) {

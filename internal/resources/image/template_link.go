@@ -25,6 +25,10 @@ type linkModel struct {
 	Params types.String `tfsdk:"userdata_params"`
 }
 
+func (l linkModel) equal(other linkModel) bool {
+	return l.ID.Equal(other.ID) && l.Policy.Equal(other.Policy)
+}
+
 func linkBlock() schema.ListNestedBlock {
 	return schema.ListNestedBlock{
 		MarkdownDescription: "Registered user data that instances made from this template receive.",

@@ -85,29 +85,62 @@ type source struct {
 	kind              string
 	project, zone     api.Named
 	account, domainID string
+	// volume is nil for a snapshot.
+	volume *cloudstack.Volume
 }
 
 func (r *templateResource) findSource(ctx context.Context, m *templateModel) (*source, error) {
 	if values.IsSet(m.VolumeID) {
 		v, err := r.Client.Volume(ctx, m.Project.ValueString(), m.VolumeID.ValueString())
-		if err == nil && v.Virtualmachineid != "" && v.Vmstate != service.StateStopped {
-			err = fmt.Errorf("the volume's instance %q is %s. Stop it first, as with `power_state = \"stopped\"`, or copy a snapshot", v.Vmname, v.Vmstate)
-		}
 		if err != nil {
 			return nil, errs.OnAttribute("volume_id", err)
 		}
-		return &source{"volume", api.Named{ID: v.Projectid, Name: v.Project}, api.Named{ID: v.Zoneid, Name: v.Zonename}, v.Account, v.Domainid}, nil
+		return &source{"volume", api.Named{ID: v.Projectid, Name: v.Project}, api.Named{ID: v.Zoneid, Name: v.Zonename}, v.Account, v.Domainid, v}, nil
 	}
 	s, err := r.Client.VolumeSnapshot(ctx, m.Project.ValueString(), m.SnapshotID.ValueString())
 	if err != nil {
 		return nil, errs.OnAttribute("snapshot_id", err)
 	}
-	return &source{"snapshot", api.Named{ID: s.Projectid, Name: s.Project}, api.Named{ID: s.Zoneid, Name: s.Zonename}, s.Account, s.Domainid}, nil
+	return &source{"snapshot", api.Named{ID: s.Projectid, Name: s.Project}, api.Named{ID: s.Zoneid, Name: s.Zonename}, s.Account, s.Domainid, nil}, nil
+}
+
+// planCopy checks a source that exists already. The create checks again.
+func (r *templateResource) planCopy(ctx context.Context, p *kit.Planner[templateModel]) {
+	if !p.Creating || !values.IsSet(p.Plan.VolumeID) && !values.IsSet(p.Plan.SnapshotID) {
+		return
+	}
+	if from, err := r.findSource(ctx, &p.Plan); err == nil {
+		p.AddError(r.checkCopyPermissions(ctx, &p.Plan, from))
+	}
+}
+
+// checkCopyPermissions goes before the copy, which is slow. Only an administrator's copy can be featured, and only
+// that of a volume is extractable, if the volume's template is.
+func (r *templateResource) checkCopyPermissions(ctx context.Context, m *templateModel, from *source) error {
+	if from.project.ID == "" {
+		return nil
+	}
+	made := imageModel{Public: m.Public, Featured: types.BoolValue(m.Featured.ValueBool() && !r.Client.IsPlainUser(ctx))}
+	if v := from.volume; v != nil && v.Templateid != "" && values.IsKnown(m.Extractable) {
+		// A template that cannot be read may be either.
+		made.Extractable = m.Extractable
+		if origin, _ := r.Client.CachedTemplate(ctx, v.Projectid, v.Templateid); origin != nil {
+			made.Extractable = types.BoolValue(origin.Isextractable)
+		}
+	}
+	return m.checkNewInProject(ctx, r.Client, made)
 }
 
 func (r *templateResource) copySource(ctx context.Context, m *templateModel) error {
 	from, err := r.findSource(ctx, m)
 	if err != nil {
+		return err
+	}
+	if v := from.volume; v != nil && v.Virtualmachineid != "" && v.Vmstate != service.StateStopped {
+		return errs.OnAttribute("volume_id", fmt.Errorf("the volume's instance %q is %s. Stop it first, as with `power_state = \"stopped\"`, or copy a snapshot",
+			v.Vmname, v.Vmstate))
+	}
+	if err := r.checkCopyPermissions(ctx, m, from); err != nil {
 		return err
 	}
 	zoneID, zoneErr := kit.Resolve(ctx, "zone", m.Zone, r.Client.ZoneID, nil)
@@ -118,6 +151,8 @@ func (r *templateResource) copySource(ctx context.Context, m *templateModel) err
 	p := &cloudstack.CreateTemplateParams{}
 	values.SetString(m.VolumeID, p.SetVolumeid)
 	values.SetString(m.SnapshotID, p.SetSnapshotid)
+	values.SetBool(m.Public, p.SetIspublic)
+	values.SetBool(m.Featured, p.SetIsfeatured)
 	values.SetNonEmpty(from.project.ID, p.SetProjectid)
 	// An older server takes no account for a copy.
 	if r.Client.Require(ctx, "4.19", "account") == nil {

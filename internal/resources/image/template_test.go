@@ -13,6 +13,7 @@ import (
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 const base = "cloudstack_template.base"
@@ -49,7 +50,10 @@ func heldTemplate(cloud *acctest.Cloud) cloudstack.Template {
 	return acctest.One[cloudstack.Template](cloud, "listTemplates", "templatefilter", "self", "showunique", "true", "id", cloud.ID(base))
 }
 
-const inZone = `zone = "Sandbox-simulator"`
+const (
+	inZone    = `zone = "Sandbox-simulator"`
+	inProject = `project = "terraform"`
+)
 
 func TestTemplateContract(t *testing.T) {
 	type template = cloudstack.Template
@@ -88,9 +92,7 @@ func TestFeaturedTemplateContract(t *testing.T) {
 			Drift:  func(v template) { s.Do("updateTemplatePermissions", "id", v.Id, "isfeatured", "false") },
 			Delete: func(v template) { s.Do("deleteTemplate", "id", v.Id) },
 		}
-	}, contract.Without(contract.OrdinaryUser, "only an administrator features a template"),
-		contract.Without(contract.DomainAdmin, "it takes a root administrator"),
-		contract.Without(contract.Project, "a featured template is for everyone"),
+	}, contract.Without(contract.Project, "a featured template is for everyone"),
 		contract.Without(contract.TakeOver, "it starts as TestTemplateContract does"))
 }
 
@@ -118,6 +120,7 @@ func TestTemplateLinksUserData(t *testing.T) {
 }
 
 func TestTemplateDownloadFailureIsReportedAndKeptInState(t *testing.T) {
+	acctest.SimulatorOnly(t, "it needs a download that fails")
 	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace().Configure(template("missing", inZone, `name = "base"`))
 	w.Fails("apply", "HTTP Server returned 404")
@@ -128,11 +131,42 @@ func TestTemplateDownloadFailureIsReportedAndKeptInState(t *testing.T) {
 
 func TestTemplateRefusesWhatTheServerWouldIgnore(t *testing.T) {
 	cloud := acctest.New(t, simulator.Options{Version: "4.18.0.0"}).As(simulator.User)
-	w := cloud.Workspace()
-	w.Configure(template("base", inZone, `name = "base"`, `for_cks = true`)).Fails("plan", "needs CloudStack 4.21")
-	w.Configure(template("base", inZone, `name = "base"`, `is_featured = true`))
-	cloud.Says(w.Apply(), "Warning: The server ignored `is_featured`")
-	w.Fails("apply", "Error: The server ignored `is_featured`")
+	cloud.Workspace().Configure(template("base", inZone, `name = "base"`, `for_cks = true`)).Fails("plan", "needs CloudStack 4.21")
+}
+
+func TestAnImageThatIsStillDownloadingIsAwaitedAndDeleted(t *testing.T) {
+	cloud := acctest.New(t, simulator.Options{})
+	cloud.ServeInProcess()
+	w := cloud.Workspace().Configure(template("base", inZone, `name = "base"`) + iso("drivers", inZone))
+	w.Apply()
+	for _, command := range []string{"deleteTemplate", "deleteIso"} {
+		cloud.Inject(simulator.Fault{Match: simulator.Command(command), Times: 1, JobCode: 530, JobText: "name one that is not currently being downloaded"})
+	}
+	w.Destroy()
+	left := append(acctest.List[api.Named](cloud, "listTemplates", "templatefilter", "self"), acctest.List[api.Named](cloud, "listIsos", "isofilter", "self")...)
+	acctest.Equal(cloud, "left", left, nil)
+}
+
+// The two releases word the refusal differently, and on the older the link of a deleted template still counts.
+func TestALinkedTemplateInUseKeepsItsLinkAndIsThenDestroyedWithItsUserData(t *testing.T) {
+	for _, release := range []string{"4.18.2.5", "4.22.1.0"} {
+		t.Run(release, func(t *testing.T) {
+			cloud := acctest.New(t, simulator.Options{Version: release, Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
+			cloud.ServeInProcess()
+			w := cloud.Workspace().Configure(twoScripts + template("base", inZone, `name = "base"`, link("two", `"APPEND"`)))
+			w.Apply()
+			o, id := acctest.Owner{Cloud: cloud}, w.Object(base).Text("id")
+			vm := o.CreateInZone("deployVirtualMachine", "name", "web", "templateid", id, "networkids", o.Network("lan", "10.1.1.1", "255.255.255.0"),
+				"serviceofferingid", cloud.IDOf("listServiceOfferings", simulator.SmallOffering), "startvm", "false")
+			w.Fails("destroy", "With `create_before_destroy`, its instances move")
+			held := acctest.One[cloudstack.Template](cloud, "listTemplates", "templatefilter", "self", "id", id)
+			acctest.Equal(cloud, "link", []string{held.Userdataname, held.Userdatapolicy}, []string{"two", "APPEND"})
+
+			cloud.Do("destroyVirtualMachine", "id", vm, "expunge", "true")
+			w.Destroy()
+			acctest.Equal(cloud, "user data left", acctest.List[api.Named](cloud, "listUserData"), nil)
+		})
+	}
 }
 
 func TestImageTypesTakeOverFromRelease(t *testing.T) {
@@ -143,7 +177,8 @@ func TestImageTypesTakeOverFromRelease(t *testing.T) {
 
 // The inventory's template has no URL, like any made from a volume.
 func TestTemplateWithoutURLIsAdoptedButNotRegistered(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	acctest.SimulatorOnly(t, "it adopts the built-in template, which on a real server has a URL")
+	cloud := acctest.Alone(t, simulator.Options{})
 	held := acctest.One[cloudstack.Template](cloud, "listTemplates", "templatefilter", "featured", "showunique", "true", "name", acctest.Template)
 	acctest.Equal(cloud, "URL", held.Url, "")
 	w := cloud.Workspace().Configure(fmt.Sprintf("import {\n to = cloudstack_template.a\n id = %q\n}", held.Id))
@@ -152,4 +187,12 @@ func TestTemplateWithoutURLIsAdoptedButNotRegistered(t *testing.T) {
 	w.Apply()
 	w.PlansEmpty()
 	acctest.Equal(cloud, "changes", cloud.Changes(), nil)
+}
+
+// playing has the simulator play a release, and lets a live cloud be of any.
+func playing(release string) string {
+	if acctest.Live() {
+		return ""
+	}
+	return release
 }

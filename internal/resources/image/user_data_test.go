@@ -51,7 +51,7 @@ func TestUserDataContract(t *testing.T) {
 }
 
 func TestUserDataInTheProvidersProjectAsAUser(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{}).As(simulator.User)
 	projectID := cloud.IDOf("listProjects", acctest.Project)
 	cloud.Test(
 		resource.TestStep{
@@ -96,4 +96,14 @@ resource "cloudstack_user_data" "large" {
   params   = ["a,b"]
   account  = "someone"
 }`).Fails("validate", "No attribute specified", "past the API's limit", "holds a comma", `"domain_id" must be specified`)
+}
+
+func TestAUserIsToldWhatKeepsItsUserDataFromBeingDeleted(t *testing.T) {
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	cloud.ServeInProcess()
+	w := cloud.Workspace().Configure(userData(`userdata = "#!/bin/sh"`))
+	w.Apply()
+	o := acctest.Owner{Cloud: cloud}
+	o.Instance("web", o.Network("lan", "10.1.1.1", "255.255.255.0"), "userdataid", w.Object(boot).Text("id"), "startvm", "false")
+	w.Fails("destroy", `It is used by instance "web" ... set `+"`create_before_destroy`")
 }

@@ -15,6 +15,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
@@ -33,7 +34,7 @@ func NewBackupPolicy() resource.Resource {
 
 func (r *backupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.Destroying[backupModel](ctx, r.Provider, req, resp); p != nil {
-		r.warnOfRemoval(ctx, p)
+		r.planRemoval(ctx, p)
 	}
 	p := kit.NewPlanner[backupModel](ctx, r.Provider, req, resp)
 	if p == nil {
@@ -49,7 +50,7 @@ func (r *backupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		r.planSchedules(ctx, p)
 	}
 	if p.Replacing() {
-		r.warnOfRemoval(ctx, p)
+		r.planRemoval(ctx, p)
 		if vm, err := current(); err == nil {
 			p.WarnIfUnresolved(ctx, "backup_offering", plan.Offering, kit.InZone(vm.Zoneid, r.Client.BackupOfferingID))
 		}
@@ -60,6 +61,12 @@ func (r *backupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 func (r *backupResource) planSchedules(ctx context.Context, p *kit.Planner[backupModel]) {
 	diags := &p.Response.Diagnostics
 	diags.Append(checkBackupSchedules(p.Plan.Schedules).Warnings()...)
+	if values.IsSet(p.Plan.Schedules) {
+		r.RequireCommand(ctx, diags, path.Root("schedule"), "createBackupSchedule")
+	}
+	if !p.Replacing() && !p.Plan.Schedules.IsUnknown() && len(p.Plan.Schedules.Elements()) < len(p.Prior.Schedules.Elements()) {
+		r.RequireCommand(ctx, diags, path.Root("schedule"), "deleteBackupSchedule")
+	}
 	for i, s := range p.Plan.schedules() {
 		at := path.Root("schedule").AtListIndex(i)
 		if i == 1 {
@@ -81,22 +88,22 @@ func (r *backupResource) planSchedules(ctx context.Context, p *kit.Planner[backu
 	}
 }
 
-// warnOfRemoval warns also if the backups cannot be counted.
-func (r *backupResource) warnOfRemoval(ctx context.Context, p *kit.Planner[backupModel]) {
-	vm, err := r.Client.Instance(ctx, p.Prior.Project.ValueString(), p.Prior.ID.ValueString())
-	backups := "The backups of instance " + p.Prior.ID.ValueString()
+// planRemoval only warns if the backups cannot be counted, since Delete counts them again.
+func (r *backupResource) planRemoval(ctx context.Context, p *kit.Planner[backupModel]) {
+	var count int
+	vm, err := r.find(ctx, &p.Prior)
 	if err == nil {
-		if count, err := r.Client.CountBackups(ctx, vm); err == nil && count == 0 {
-			return
-		} else if err == nil {
-			backups = fmt.Sprintf("The %d backup(s) of instance %q", count, vm.Name)
-		}
+		count, err = r.Client.BackupsAtRisk(ctx, vm)
 	}
-	const rule = "Some backup providers, such as Veeam, delete an instance's backups when its offering is removed. "
-	if p.Prior.Force.ValueBool() {
-		p.Warn(backups+" may be deleted", rule+"`force_destroy` allows that.")
-	} else {
-		p.Warn(backups+" may block this change", rule+"With one of those, the apply fails and keeps them, unless `force_destroy = true` has been applied first.")
+	const rule = "Some backup providers delete an instance's backups when its offering is removed"
+	switch {
+	case api.IsNotFound(err) || err == nil && count == 0:
+	case err != nil:
+		p.Warn("Cannot count the backups of instance "+p.Prior.ID.ValueString(), fmt.Sprintf("%s, which only `force_destroy` allows. %v", rule, err))
+	case p.Prior.Force.ValueBool():
+		p.Warn(fmt.Sprintf("The %d backup(s) of instance %q may be deleted", count, vm.Name), rule+", and `force_destroy` allows that.")
+	default:
+		p.AddError(service.BackupsAtRiskError(vm, count))
 	}
 }
 

@@ -44,14 +44,16 @@ type backupSchedule struct {
 
 func (r *backupResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "An instance's backup offering and schedules. Some backup providers, such as Veeam, delete an instance's backups" +
-			" when its offering is removed. The plan warns of that, and it happens only with `force_destroy`.",
+		MarkdownDescription: "An instance's backup offering and schedules. NetWorker, and Veeam before CloudStack 4.21, delete an instance's backups" +
+			" when its offering is removed. So a policy whose instance has backups is destroyed or replaced only with `force_destroy`, unless" +
+			" the offering's provider is known to keep them: NAS or Veeam, from CloudStack 4.21. Older servers do not name the provider.",
 		Attributes: map[string]schema.Attribute{
 			"id":                 attrs.Computed("The ID of the instance."),
 			"virtual_machine_id": attrs.ParentID("The ID of the instance, which can have one policy."),
 			"backup_offering":    attrs.Required("The name or ID of the backup offering. Changing it forces a replacement.", validate.NotEmpty),
-			"force_destroy":      attrs.BoolWithDefault("Whether destroying the policy may delete the instance's backups, where the provider demands that. Defaults to `false`.", false),
-			"project":            attrs.Project(),
+			"force_destroy": attrs.BoolWithDefault("Whether destroying or replacing the policy may delete the instance's backups."+
+				" It must have been applied beforehand. Defaults to `false`.", false),
+			"project": attrs.Project(),
 		},
 		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx), "schedule": schema.ListNestedBlock{
 			MarkdownDescription: "When backups are taken, if the offering leaves that to users. There may be one of each interval; before CloudStack 4.20, one in all.",

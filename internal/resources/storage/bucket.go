@@ -3,7 +3,6 @@ package storage
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -21,6 +19,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
@@ -46,6 +45,7 @@ type bucketModel struct {
 	Versioning types.Bool   `tfsdk:"versioning"`
 	Encryption types.Bool   `tfsdk:"encryption"`
 	Locking    types.Bool   `tfsdk:"object_locking"`
+	Force      types.Bool   `tfsdk:"force_destroy"`
 	URL        types.String `tfsdk:"url"`
 	AccessKey  types.String `tfsdk:"access_key"`
 	SecretKey  types.String `tfsdk:"secret_key"`
@@ -57,52 +57,38 @@ var isBucketName = stringvalidator.RegexMatches(regexp.MustCompile(`^[a-z0-9][a-
 
 func (r *bucketResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "A bucket in an S3 object store. Destroying it does not empty it first. Needs CloudStack 4.19.",
+		MarkdownDescription: "A bucket in an S3 object store. Needs CloudStack 4.19.\n\nMinIO and Cloudian refuse to delete a bucket that holds objects." +
+			" Ceph erases them, and CloudStack cannot tell whether a bucket is empty. So on Ceph, and on any other kind of store," +
+			" a bucket is destroyed or replaced only with `force_destroy`.",
 		Attributes: map[string]schema.Attribute{
 			"id":             attrs.ID(),
 			"name":           attrs.RequiresReplace(attrs.Required("The name, unique in the store.", isBucketName)),
 			"object_store":   attrs.OptionalComputed("The name or ID of the object store. Defaults to the cloud's only one. Changing it forces a replacement."),
-			"quota":          attrs.OptionalComputedInt64("The most that it may hold, in GiB. Required from CloudStack 4.21.", int64validator.AtLeast(0)),
+			"quota":          attrs.OptionalComputedInt64("The most that it may hold, in GiB. Required from CloudStack 4.21. Cloudian takes only 0.", int64validator.AtLeast(0)),
 			"policy":         attrs.WithPlanModifiers(attrs.OptionalComputed("`private`, or `public` to let anyone read it.", stringvalidator.OneOfCaseInsensitive("private", "public")), modify.IgnoreCase),
 			"versioning":     attrs.OptionalComputedBool("Whether it keeps the earlier versions of objects."),
-			"encryption":     attrs.OptionalComputedBool("Whether the store encrypts its objects."),
-			"object_locking": attrs.BoolRequiresReplace(attrs.OptionalComputedBool("Whether objects can be locked against changes.")),
+			"encryption":     attrs.OptionalComputedBool("Whether the store encrypts its objects. CloudStack cannot turn this on for Ceph."),
+			"object_locking": attrs.BoolRequiresReplace(attrs.OptionalComputedBool("Whether objects can be locked against changes. CloudStack cannot turn this on for Ceph.")),
 			"url":            attrs.Computed("The bucket's URL."),
 			"access_key":     attrs.Sensitive(attrs.Computed("The owner's access key, which opens all its buckets in the store.")),
 			"secret_key":     attrs.Sensitive(attrs.Computed("The secret of that key. It is kept in state.")),
 			"project":        attrs.Project(),
+			"force_destroy": attrs.BoolWithDefault("Whether destroying or replacing the bucket may erase its objects, on a store that does so."+
+				" It must have been applied beforehand, and empties no bucket on the other stores. Defaults to `false`.", false),
 		},
 		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
-func (m *bucketModel) fromAPI(b *cloudstack.Bucket) {
+func (m *bucketModel) fromAPI(b *service.Bucket) {
 	m.ID, m.Name, m.URL = types.StringValue(b.Id), types.StringValue(b.Name), types.StringValue(b.Url)
 	m.Store, m.Project = values.StableNameOrID(m.Store, api.Named{ID: b.Objectstorageid, Name: b.Objectstore}), values.StableNameOrID(m.Project, api.Named{ID: b.Projectid, Name: b.Project})
 	m.Quota, m.Policy = types.Int64Value(int64(b.Quota)), values.StringIgnoreCase(m.Policy, b.Policy)
-	m.Versioning, m.Encryption, m.Locking = types.BoolValue(b.Versioning), types.BoolValue(b.Encryption), types.BoolValue(b.Objectlocking)
-	m.AccessKey, m.SecretKey = types.StringValue(b.Accesskey), types.StringValue(b.Usersecretkey)
-}
-
-func (r *bucketResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[bucketModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
-	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.Bucket, prior.Project, prior.ID)
-	p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(func(b *cloudstack.Bucket) (string, string) { return b.Projectid, b.Project }))
-	p.RequiresReplaceIf(p.ReferenceChanged(prior.Store, &plan.Store, current.Field(func(b *cloudstack.Bucket) (string, string) { return b.Objectstorageid, b.Objectstore })), "object_store")
-	if p.Creating {
-		r.RequireVersion(ctx, &resp.Diagnostics, path.Root("name"), "4.19")
-		if server, err := r.Client.Capabilities(ctx); err == nil && server.Known() && server.AtLeast("4.21") && p.Config.Quota.IsNull() {
-			p.AddError(errs.OnAttribute("quota", errors.New("from CloudStack 4.21, a new bucket needs `quota`")))
-		}
-	}
-	if p.Replacing() {
-		p.Warn("Bucket "+prior.Name.String()+" will be replaced", "The new one is empty. The store either refuses to delete a bucket that holds objects, or erases them.")
-	}
-	p.Save(ctx)
+	// The server repeats these two as it was asked for them, though it does nothing about them on Ceph.
+	inForce := b.Provider != service.CephStore
+	m.Encryption, m.Locking = types.BoolValue(b.Encryption && inForce), types.BoolValue(b.Objectlocking && inForce)
+	m.Versioning, m.Force = types.BoolValue(b.Versioning), values.Coalesce(m.Force, types.BoolValue(false))
+	m.AccessKey, m.SecretKey = types.StringValue(b.Accesskey), types.StringValue(b.Secret())
 }
 
 func (r *bucketResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -111,10 +97,15 @@ func (r *bucketResource) Create(ctx context.Context, req resource.CreateRequest,
 
 func (r *bucketResource) create(ctx context.Context, m *bucketModel) error {
 	p := &cloudstack.CreateBucketParams{}
-	_, storeErr := kit.Resolve(ctx, "object_store", m.Store, r.Client.ObjectStoreID, p.SetObjectstorageid)
-	if _, err := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid); err != nil || storeErr != nil {
-		return cmp.Or(storeErr, err)
+	store, err := r.Client.ObjectStore(ctx, m.Store.ValueString())
+	if err != nil {
+		return errs.OnAttribute("object_store", err)
 	}
+	_, projectErr := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid)
+	if err := cmp.Or(m.checkOn(store.Providername), projectErr); err != nil {
+		return err
+	}
+	p.SetObjectstorageid(store.Id)
 	p.SetName(m.Name.ValueString())
 	values.SetInt(m.Quota, p.SetQuota)
 	values.SetString(m.Policy, func(policy string) { p.SetPolicy(strings.ToLower(policy)) })
@@ -160,6 +151,13 @@ func (r *bucketResource) update(ctx context.Context, m, plan *bucketModel) error
 
 func (r *bucketResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *bucketModel) error {
-		return r.Client.DeleteBucket(ctx, m.Project.ValueString(), m.ID.ValueString())
+		b, err := r.Client.Bucket(ctx, m.Project.ValueString(), m.ID.ValueString())
+		if err != nil {
+			return err
+		}
+		if b.DeletionErases() && !m.Force.ValueBool() {
+			return erasureError(b)
+		}
+		return r.Client.DeleteBucket(ctx, b.Projectid, b.Id)
 	})
 }

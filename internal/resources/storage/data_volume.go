@@ -33,14 +33,16 @@ type dataVolume struct {
 	kit.AccountModel
 }
 
+const needsUpdateVolume = " needs the command `updateVolume`, which of the stock roles only the root administrator's has."
+
 func dataVolumeSchema(ctx context.Context, description string, own map[string]schema.Attribute) schema.Schema {
 	attributes := map[string]schema.Attribute{
 		"id":   attrs.ID(),
-		"name": attrs.Required("The name.", validate.NotEmpty),
+		"name": attrs.Required("The name. Changing it"+needsUpdateVolume, validate.NotEmpty),
 		"size": attrs.OptionalComputedInt64("The size in GiB. A custom offering needs it; with any other it defaults to the offering's,"+
 			" and may be larger. It changes in place.", int64validator.AtLeast(1)),
 		"shrink_ok":         attrs.BoolWithDefault("Whether an edit may shrink the volume, which destroys the data beyond the new size. Defaults to `false`.", false),
-		"delete_protection": attrs.OptionalComputedBool("Whether the server refuses to delete the volume. Needs CloudStack 4.20."),
+		"delete_protection": attrs.OptionalComputedBool("Whether the server refuses to delete the volume. Needs CloudStack 4.20. Setting it" + needsUpdateVolume),
 		"project":           attrs.Project(),
 		"account":           attrs.Account(),
 		"domain_id":         attrs.DomainID(),
@@ -163,6 +165,10 @@ func (r *dataVolumeResource) relabel(ctx context.Context, v *cloudstack.Volume, 
 // deletable reads the volume, and refuses a protected one before anything is detached.
 func (r *dataVolumeResource) deletable(ctx context.Context, m *dataVolume) (*cloudstack.Volume, error) {
 	v, err := r.volume(ctx, m)
+	if err == nil && v.State != service.VolumeReady && v.State != service.VolumeAllocated {
+		// An interrupted apply may have left a job on it.
+		v, err = r.Client.SettledVolume(ctx, v.Projectid, v.Id)
+	}
 	if err == nil && v.Deleteprotection {
 		err = kit.ProtectedError(fmt.Sprintf("volume %q", v.Name))
 	}

@@ -1,10 +1,8 @@
 package storage
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -14,7 +12,6 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
@@ -53,33 +50,6 @@ func (r *diskResource) create(ctx context.Context, m *diskModel) error {
 		plan.Offering = m.Offering
 	}
 	return r.update(ctx, v, m, &plan)
-}
-
-// restore leaves the size, and a data disk's offering, to the update that follows: the server takes the snapshot's.
-func (r *diskResource) restore(ctx context.Context, m *diskModel) (*cloudstack.Volume, error) {
-	s, err := r.Client.VolumeSnapshot(ctx, m.Project.ValueString(), m.SnapshotID.ValueString())
-	if err != nil {
-		return nil, errs.OnAttribute("snapshot_id", err)
-	}
-	if held := s.Virtualsize >> 30; values.IsKnown(m.Size) && m.Size.ValueInt64() < held {
-		return nil, errs.OnAttribute("size", fmt.Errorf("the snapshot needs at least %d GiB", held))
-	}
-	p := &cloudstack.CreateVolumeParams{}
-	p.SetName(m.Name.ValueString())
-	p.SetSnapshotid(s.Id)
-	values.SetNonEmpty(s.Projectid, p.SetProjectid)
-	m.InheritAccount(ctx, r.Client, s.Account, s.Domainid)
-	m.Named().Set(p)
-	zoneID, zoneErr := kit.Resolve(ctx, "zone", m.Zone, r.Client.ZoneID, p.SetZoneid)
-	offeringID, offeringErr := kit.Resolve(ctx, "disk_offering", m.Offering, kit.InZone(cmp.Or(zoneID, s.Zoneid), r.Client.DiskOfferingID), nil)
-	if err := cmp.Or(kit.InheritProject(&m.Project, api.Named{ID: s.Projectid, Name: s.Project}, "snapshot"), zoneErr, offeringErr); err != nil {
-		return nil, err
-	}
-	if s.Volumetype == service.RootVolume {
-		values.SetNonEmpty(offeringID, p.SetDiskofferingid)
-	}
-	creation, err := r.Client.CreateVolume(ctx, p)
-	return kit.WaitForCreate(ctx, &m.ID, creation, err)
 }
 
 func (r *diskResource) createEmpty(ctx context.Context, m *diskModel) (*cloudstack.Volume, error) {

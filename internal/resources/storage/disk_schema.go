@@ -34,6 +34,7 @@ func (r *diskResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 	resp.Schema = dataVolumeSchema(ctx, "A data disk, optionally attached to an instance. Only another zone, project or snapshot replaces it.", map[string]schema.Attribute{
 		"disk_offering": attrs.OptionalComputed("The name or ID of the disk offering, which a new, empty disk needs. It changes in place.", validate.NotEmpty),
 		"snapshot_id": attrs.OptionalComputed("The ID of a snapshot to restore, whose offering, size, zone and project are then the defaults."+
+			" A root disk's snapshot on a custom offering gets the size that the root disk has now, unless `size` is set."+
 			" Naming another forces a replacement, and omitting it later changes nothing.", validate.ID),
 		"zone": attrs.Zone(),
 		"attach": attrs.OptionalComputedBool("Whether the disk is attached to `virtual_machine_id`. When omitted, a new disk is not attached," +
@@ -97,6 +98,7 @@ func (r *diskResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		warnOfLiveResize(ctx, p, &prior.dataVolume, &plan.dataVolume)
 	}
 	planAttachment(p)
+	requireAttachmentCommands(ctx, p)
 	p.Save(ctx)
 }
 
@@ -118,6 +120,22 @@ func planAttachment(p *kit.Planner[diskModel]) {
 	if !attaches && config.Attach.IsNull() && values.HasChange(prior.InstanceID, plan.InstanceID) {
 		p.Response.Diagnostics.AddAttributeWarning(path.Root("virtual_machine_id"), "The disk will not be attached",
 			"`virtual_machine_id` takes effect only with `attach = true`.")
+	}
+}
+
+// requireAttachmentCommands asks for both rights at once, so that no disk is detached that cannot be attached again.
+func requireAttachmentCommands(ctx context.Context, p *kit.Planner[diskModel]) {
+	prior, plan := &p.Prior, &p.Plan
+	resizes := values.IsKnown(plan.Size) && !plan.Size.Equal(prior.Size) || values.IsKnown(plan.Offering) && values.HasChange(prior.Offering, plan.Offering)
+	moves := !plan.Attach.IsUnknown() && plan.moves(prior)
+	if !moves && (!resizes || !plan.Reattach.ValueBool()) {
+		return
+	}
+	if prior.Attach.ValueBool() {
+		p.RequireCommand(ctx, &p.Response.Diagnostics, path.Root("attach"), "detachVolume")
+	}
+	if plan.Attach.ValueBool() {
+		p.RequireCommand(ctx, &p.Response.Diagnostics, path.Root("attach"), "attachVolume")
 	}
 }
 

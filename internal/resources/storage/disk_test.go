@@ -22,14 +22,38 @@ func TestDiskLifeCycleShrinksAndDetaches(t *testing.T) {
 		w.PlansEmpty()
 	}
 	applies("3 added", volumeFacts{Name: "spare", Offering: "Custom", GiB: 7, Instance: "web", Device: 5}, `size = 7`, attachedTo("web"), `device_id = 5`)
-	shrunk, detached := volumeFacts{Name: "spare", Offering: "Custom", GiB: 3}, []string{`size = 3`, `shrink_ok = true`, `attach = false`, on("web")}
-	applies("0 added, 1 changed, 0 destroyed", shrunk, detached...)
+	detached := func(summary string, size int64) {
+		t.Helper()
+		applies(summary, volumeFacts{Name: "spare", Offering: "Custom", GiB: size}, fmt.Sprint("size = ", size), `shrink_ok = true`, `attach = false`, on("web"))
+	}
+	// A real server's Simulator hypervisor shrinks no volume that has storage, so there only the last step shrinks.
+	size := int64(3)
+	if acctest.Live() {
+		size = 7
+	}
+	detached("0 added, 1 changed, 0 destroyed", size)
 	cloud.Do("deleteVolume", "id", w.Object("cloudstack_disk.spare").Text("id"))
-	applies("1 added, 0 changed, 0 destroyed", shrunk, detached...)
+	detached("1 added, 0 changed, 0 destroyed", size)
+	detached("0 added, 1 changed, 0 destroyed", 2)
+}
+
+func TestAUserIsToldInThePlanThatItsRoleCannotRenameOrProtectAVolume(t *testing.T) {
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	cloud.ServeInProcess()
+	both := func(name string) string {
+		return block("disk", "a", is("name", name), inZone, small) + volume(cloud, "b", "Small", is("name", name))
+	}
+	w := cloud.Workspace().Configure(both("data"))
+	w.Apply()
+	const refused = "Your role may not call updateVolume ... "
+	w.Configure(both("renamed")).Fails("plan", refused+"cloudstack_disk.a", refused+"cloudstack_volume.b")
+	if cloud.AtLeast("4.20") {
+		w.Configure(disk("c", small, "delete_protection = true")).Fails("plan", refused+"`delete_protection` needs")
+	}
 }
 
 func TestDiskFollowsAReplacedInstanceIntoItsProject(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
 	w := cloud.Workspace().Configure(instances(inProject, "one") + disk("data", small, attachedTo("one")))
 	w.Apply()
 	before := w.Object("cloudstack_disk.data")
@@ -43,7 +67,7 @@ func TestDiskFollowsAReplacedInstanceIntoItsProject(t *testing.T) {
 }
 
 func TestDiskTakesItsInstancesProjectBeforeTheProviders(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.Alone(t, simulator.Options{})
 	cloud.Make("createProject", "name", "other", "displaytext", "other")
 	w := cloud.Workspace().Configure(`provider "cloudstack" { project = "other" }` + "\n" +
 		instances(inProject, "one") + disk("data", small, attachedTo("one")) + disk("loose", small))
@@ -55,7 +79,7 @@ func TestDiskTakesItsInstancesProjectBeforeTheProviders(t *testing.T) {
 }
 
 func TestDiskFailuresLeaveTheTruthInState(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{}).Needs("4.20")
 	const data = "cloudstack_disk.data"
 	w := cloud.Workspace()
 	configure := func(arguments ...string) *acctest.Workspace {
@@ -93,11 +117,11 @@ func TestStorageRefusesBadInputWhilePlanning(t *testing.T) {
 	cloud := acctest.New(t, simulator.Options{Version: "4.18.0.0"})
 	const id = `"8a4e7c1c-6d0b-4f6e-9d57-0c1f6a1b2c3d"`
 	w := cloud.Workspace()
-	w.Configure(disk("a", small, `delete_protection = true`)+disk("b")+disk("c", small, `attach = true`)+
+	w.Configure(disk("a", small, `delete_protection = true`)+disk("b")+disk("c", small, `attach = true`)+block("bucket", "f", `name = "logs"`)+
 		block("volume", "d", `name = "d"`, "disk_offering_id = "+id)+
 		block("snapshot_policy", "e", "volume_id = "+id, daily, `max_snaps = 1`, `schedule = "02:30"`, utc, "zone_ids = ["+id+"]"),
 	).Fails("plan", "`delete_protection` needs CloudStack 4.20", "needs `disk_offering`", "needs `virtual_machine_id`",
-		"`zone_id` must be set", "`zone_ids` needs CloudStack 4.19", "gives 30 as the hour")
+		"`zone_id` must be set", "`zone_ids` needs CloudStack 4.19", "gives 30 as the hour", "`cloudstack_bucket` needs CloudStack 4.19")
 	w.Configure(block("snapshot_policy", "a", `volume_id = "data"`, daily, `max_snaps = 1`, `schedule = "30"`, `timezone = "Berlin"`)).
 		Fails("validate", "has no hour", "is not a time zone")
 	w.Configure(block("snapshot_policy", "a", `volume_id = "data"`, daily, `max_snaps = 1`, `schedule = "30:02"`, utc)).Fails("plan", "is not an ID")
@@ -106,7 +130,7 @@ func TestStorageRefusesBadInputWhilePlanning(t *testing.T) {
 }
 
 func TestTwoHundredDisksAreRefreshedInBulk(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{}).As(simulator.User)
 	const count = 200
 	zone, offering, project := cloud.IDOf("listZones", acctest.Zone), cloud.IDOf("listDiskOfferings", "Small"), cloud.IDOf("listProjects", acctest.Project)
 	// Writing the state is far quicker than applying it.

@@ -20,6 +20,7 @@ var Domain = kit.Domain{
 		NewVolume,
 		NewVolumeSnapshot,
 	},
+	Commands: commands,
 	ListResources: []func() list.ListResource{
 		NewDiskList,
 	},

@@ -11,7 +11,7 @@ import (
 
 // running returns a workspace, and the IDs of a running instance in the project and of its root volume.
 func running(t *testing.T, options simulator.Options) (cloud *acctest.Cloud, w *acctest.Workspace, vm, root string) {
-	cloud = acctest.New(t, options).As(simulator.User)
+	cloud = acctest.Alone(t, options).As(simulator.User)
 	cloud.ServeInProcess()
 	owner := cloud.InProject()
 	vm = owner.Instance("web", owner.Network("lan", "10.1.1.1", "255.255.255.0"))
@@ -21,7 +21,7 @@ func running(t *testing.T, options simulator.Options) (cloud *acctest.Cloud, w *
 func is(argument, id string) string { return fmt.Sprintf("%s = %q", argument, id) }
 
 func TestAVolumeSnapshotKeepsSeveralTags(t *testing.T) {
-	for _, version := range []string{"4.18.0.0", "4.19.0.0"} {
+	for _, version := range []string{"4.18.0.0", "4.19.0.0", "4.22.1.0"} {
 		t.Run(version, func(t *testing.T) {
 			_, w, _, root := running(t, simulator.Options{Version: version})
 			w.Configure(block("volume_snapshot", "a", is("volume_id", root), `tags = { a = "1", b = "2" }`)).Apply()

@@ -24,7 +24,7 @@ var (
 
 // NewSnapshotPolicy returns the cloudstack_snapshot_policy resource.
 func NewSnapshotPolicy() resource.Resource {
-	return &policyResource{kit.Resource{Name: "snapshot_policy"}}
+	return &policyResource{kit.Resource{Name: "snapshot_policy", MutableID: true}}
 }
 
 // request carries the tags too, since rewriting a policy drops those it had.
@@ -88,14 +88,26 @@ func (r *policyResource) read(ctx context.Context, m *policyModel) error {
 }
 
 func (r *policyResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	markIfFromLegacy(ctx, req, resp)
 	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
 }
 
 func (r *policyResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
+	if !resp.Diagnostics.HasError() {
+		kit.SetPrivate[bool](ctx, resp.Private, guessedIDKey, nil, &resp.Diagnostics)
+	}
 }
 
 func (r *policyResource) update(ctx context.Context, m, plan *policyModel) error {
+	// The plan has found that state holds the ID of another policy.
+	if !m.ID.Equal(plan.ID) {
+		own, err := r.Client.SnapshotPolicy(ctx, m.Project.ValueString(), plan.ID.ValueString())
+		if err != nil {
+			return err
+		}
+		m.fromAPI(r.Provider, own)
+	}
 	newZones := values.HasChange(m.ZoneIDs, plan.ZoneIDs)
 	if !newZones && m.MaxSnaps.Equal(plan.MaxSnaps) && m.Schedule.Equal(plan.Schedule) && m.Timezone.Equal(plan.Timezone) {
 		return r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "SnapshotPolicy", m.ID, m.Project)

@@ -46,8 +46,8 @@ func (r *policyResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 		Attributes: map[string]schema.Attribute{
 			"id":        attrs.ID(),
 			"volume_id": attrs.ParentID("The ID of the volume."),
-			"interval_type": attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.Required("`HOURLY`, `DAILY`, `WEEKLY` or `MONTHLY`.",
-				stringvalidator.OneOfCaseInsensitive(service.SnapshotIntervals...)), modify.IgnoreCase)),
+			"interval_type": attrs.WithPlanModifiers(attrs.Required("`HOURLY`, `DAILY`, `WEEKLY` or `MONTHLY`. Changing it forces a replacement.",
+				stringvalidator.OneOfCaseInsensitive(service.SnapshotIntervals...)), modify.IgnoreCase),
 			"max_snaps": schema.Int64Attribute{
 				MarkdownDescription: "How many snapshots are kept.",
 				Required:            true, Validators: []validator.Int64{int64validator.AtLeast(1)},
@@ -107,6 +107,7 @@ func (r *policyResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 			resp.Diagnostics.AddAttributeWarning(path.Root("custom_id"), "custom_id has no effect", "The server takes only a UUID as a policy's ID.")
 		}
 	}
+	planInterval(ctx, p)
 	p.Plan.TagsModel = p.PlanTags(p.Config.TagsModel, p.Prior.TagsModel)
 	p.Save(ctx)
 }

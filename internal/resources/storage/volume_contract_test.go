@@ -12,14 +12,33 @@ import (
 	"terraform-provider-cloudstack/internal/service"
 )
 
+// names returns a volume's first name, and its second, which differs only if the caller's role can rename a volume.
+func names(s *contract.Site) (name, renamed string) {
+	if s.RootAdmin() {
+		return s.Name("data"), s.Name("renamed")
+	}
+	return s.Name("data"), s.Name("data")
+}
+
+func driftLabels(s *contract.Site, v cloudstack.Volume) {
+	s.Do("deleteTags", "resourceids", v.Id, "resourcetype", "Volume")
+	if s.RootAdmin() {
+		s.Do("updateVolume", "id", v.Id, "name", s.Name("drifted"))
+	}
+}
+
 func TestDiskContract(t *testing.T) {
 	contract.Run(t, "cloudstack_disk", func(s *contract.Site) contract.Spec[cloudstack.Volume] {
-		network, name, renamed := s.Network(1), s.Name("data"), s.Name("renamed")
+		network := s.Network(1)
+		name, renamed := names(s)
 		one, two := s.Instance(network), s.Instance(network)
 		// XenServer grows no disk of a running instance.
 		s.StopOn(simulator.XenServer, one, two)
 		small, medium := s.DiskGiB(s.SmallDisk), s.DiskGiB(s.MediumDisk)
-		grown, grownAgain := fmt.Sprint(small+1), fmt.Sprint(medium+10)
+		grown, larger, grownAgain := fmt.Sprint(small+1), s.MediumDisk, fmt.Sprint(medium+10)
+		if !resizesUsedVolumes(s) {
+			larger, grownAgain = s.SmallDisk, grown
+		}
 		return contract.Spec[cloudstack.Volume]{
 			Find: contract.Named[cloudstack.Volume](s, "listVolumes"),
 			Facts: func(v cloudstack.Volume) []string {
@@ -31,8 +50,8 @@ func TestDiskContract(t *testing.T) {
 				Facts:  []string{name, s.SmallDisk, grown, one, "1", "a=1 b=1"},
 			},
 			Edit: contract.Stage{
-				Config: contract.Args("name", renamed, "disk_offering", s.MediumDisk, "size", grownAgain, "virtual_machine_id", two, "device_id", "4") + `tags = { a = "2" }`,
-				Facts:  []string{renamed, s.MediumDisk, grownAgain, two, "4", "a=2"},
+				Config: contract.Args("name", renamed, "disk_offering", larger, "size", grownAgain, "virtual_machine_id", two, "device_id", "4") + `tags = { a = "2" }`,
+				Facts:  []string{renamed, larger, grownAgain, two, "4", "a=2"},
 			},
 			Legacy: contract.Stage{
 				Config: contract.Args("name", name, "disk_offering", s.SmallDisk, "virtual_machine_id", one),
@@ -40,8 +59,7 @@ func TestDiskContract(t *testing.T) {
 			},
 			Drift: func(v cloudstack.Volume) {
 				s.Do("detachVolume", "id", v.Id)
-				s.Do("updateVolume", "id", v.Id, "name", s.Name("drifted"))
-				s.Do("deleteTags", "resourceids", v.Id, "resourcetype", "Volume")
+				driftLabels(s, v)
 			},
 			Delete: func(v cloudstack.Volume) {
 				if v.Virtualmachineid != "" {
@@ -55,7 +73,7 @@ func TestDiskContract(t *testing.T) {
 
 func TestVolumeContract(t *testing.T) {
 	contract.Run(t, "cloudstack_volume", func(s *contract.Site) contract.Spec[cloudstack.Volume] {
-		name, renamed := s.Name("data"), s.Name("renamed")
+		name, renamed := names(s)
 		return contract.Spec[cloudstack.Volume]{
 			Find: contract.Named[cloudstack.Volume](s, "listVolumes"),
 			Facts: func(v cloudstack.Volume) []string {
@@ -70,7 +88,7 @@ func TestVolumeContract(t *testing.T) {
 				Config: contract.Args("name", renamed, "disk_offering_id", s.IDOf("listDiskOfferings", s.MediumDisk)) + `tags = { a = "1" }`,
 				Facts:  []string{renamed, s.MediumDisk, fmt.Sprint(s.DiskGiB(s.MediumDisk)), "a=1"},
 			},
-			Drift:  func(v cloudstack.Volume) { s.Do("updateVolume", "id", v.Id, "name", s.Name("drifted")) },
+			Drift:  func(v cloudstack.Volume) { driftLabels(s, v) },
 			Delete: func(v cloudstack.Volume) { s.Do("deleteVolume", "id", v.Id) },
 		}
 	}, contract.Without(contract.TakeOverInProject, "in 0.6.0 the type has no project"), contract.OnEachHypervisor())

@@ -30,12 +30,16 @@ func TestVolumeLifeCycleBesideItsAttachment(t *testing.T) {
 	acctest.Equal(cloud, data, factsOf(cloud, id(data)), volumeFacts{Name: "data", Offering: "Small", GiB: 5, Instance: "one", Device: 1})
 	w.PlansEmpty()
 
-	w.Configure(base + volume(cloud, "data", "Medium", `name = "renamed"`, `tags = { a = "1" }`) + attachment("data", data, on("two"), `device_id = 5`) +
+	offering, size := "Medium", int64(20)
+	if !resizesUsedVolumes(cloud) {
+		offering, size = "Small", 5
+	}
+	w.Configure(base + volume(cloud, "data", offering, `name = "renamed"`, `tags = { a = "1" }`) + attachment("data", data, on("two"), `device_id = 5`) +
 		disk("other", small, `tags = { a = "1" }`) + attachment("other", other, on("one")))
 	applies := func(summary string) {
 		t.Helper()
 		w.Applies(summary)
-		acctest.Equal(cloud, data, factsOf(cloud, id(data)), volumeFacts{Name: "renamed", Offering: "Medium", GiB: 20, Instance: "two", Device: 5, Tags: map[string]string{"a": "1"}})
+		acctest.Equal(cloud, data, factsOf(cloud, id(data)), volumeFacts{Name: "renamed", Offering: offering, GiB: size, Instance: "two", Device: 5, Tags: map[string]string{"a": "1"}})
 		acctest.Equal(cloud, twin, factsOf(cloud, id(twin)), volumeFacts{Name: "data", Offering: "Small", GiB: 5})
 		acctest.Equal(cloud, "the disk's instance", factsOf(cloud, id(other)).Instance, "one")
 		w.PlansEmpty()
@@ -51,13 +55,19 @@ func TestVolumeLifeCycleBesideItsAttachment(t *testing.T) {
 }
 
 func TestStorageTakeOverFromRelease(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.Alone(t, simulator.Options{})
 	ownZone := fmt.Sprintf("zone_ids = [%q]", cloud.IDOf("listZones", acctest.Zone))
+	if !cloud.AtLeast("4.19") {
+		ownZone = ""
+	}
 	config := instances("", "one") + disk("data", small, attachedTo("one"), `device_id = 4`, `tags = { a = "1" }`) +
 		disk("idle", `disk_offering = "Custom"`, `size = 3`, on("one"), inProject) + disk("loose", small, `attach = false`, `project = ""`) +
 		volume(cloud, "plain", "Small", `name = "plain"`) + attachment("plain", "cloudstack_volume.plain", on("one")) +
-		policy("daily", daily, `max_snaps = 2`, `schedule = "02:30"`, utc, ownZone, `custom_id = "nightly"`, `tags = { a = "1" }`) +
-		policy("hourly", `interval_type = "HOURLY"`, `max_snaps = 2`, `schedule = "0"`, utc, `depends_on = [cloudstack_snapshot_policy.daily]`)
+		policy("daily", daily, `max_snaps = 2`, `schedule = "02:30"`, utc, ownZone, `custom_id = "nightly"`, `tags = { a = "1" }`)
+	// From 4.22, 0.6.0 mistakes a second policy for the first, which has a test of its own.
+	if !cloud.AtLeast("4.22") {
+		config += policy("hourly", `interval_type = "HOURLY"`, `max_snaps = 2`, `schedule = "0"`, utc, `depends_on = [cloudstack_snapshot_policy.daily]`)
+	}
 	w := cloud.Workspace().Configure(config)
 	w.Legacy().Apply()
 	w.PlansEmpty()
@@ -65,7 +75,7 @@ func TestStorageTakeOverFromRelease(t *testing.T) {
 }
 
 func TestStorageInAProjectIsImportedByBareID(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
 	w := cloud.Workspace().Configure(`provider "cloudstack" {` + "\n" + inZone + "\n" + `default_tags { tags = { team = "a" } }` + "\n}\n" +
 		instances(inProject, "one", "two") + disk("data", small, attachedTo("one")) +
 		block("volume", "plain", `name = "plain"`, inProject, fmt.Sprintf("disk_offering_id = %q", cloud.IDOf("listDiskOfferings", "Small"))) +
