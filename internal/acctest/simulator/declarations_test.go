@@ -62,6 +62,9 @@ func TestCommandsMatchTheServersDescription(t *testing.T) {
 	oldest, current := start(t, Options{Version: "4.18.0.0"}).cloud, start(t, Options{}).cloud
 	for name, cmd := range catalog().Commands {
 		want := describe(t, name)
+		if want.Name == "" && !current.Knows(cmd.Since) {
+			continue
+		}
 		if want.Name == "" || want.IsAsync != cmd.Async() || want.Since != cmd.Since {
 			t.Errorf("%s: async %t, since %q; the server has %q, async %t, since %q", name, cmd.Async(), cmd.Since, want.Name, want.IsAsync, want.Since)
 		}

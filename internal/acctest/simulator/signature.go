@@ -35,8 +35,8 @@ func (s *Server) authenticate(params url.Values, enforceExpiry bool) *cloud.Acco
 		return nil
 	}
 	for _, user := range cloud.Users.All(s.cloud) {
-		keys := user.Keys
-		if keys.APIKey == "" || keys.APIKey != protocol["apikey"] {
+		keys := user.KeysOf(protocol["apikey"])
+		if keys.APIKey == "" {
 			continue
 		}
 		mac := hmac.New(sha1.New, []byte(keys.SecretKey))

@@ -10,7 +10,13 @@ type Domain struct {
 	Record
 	Parent        *Domain
 	NetworkDomain string
-	Limits        map[int]int
+	Limits        map[Limit]int
+}
+
+// Limit names a limit: the number of a resource type, and from 4.20 perhaps a tag of hosts or pools.
+type Limit struct {
+	Type int
+	Tag  string
 }
 
 // Contains reports whether the other domain is this one, or lies below it.
@@ -27,13 +33,33 @@ type Account struct {
 	DomainAdmin bool
 	User        *User // the first, who stands for any that calls
 	Project     *Project
-	Limits      map[int]int
+	Limits      map[Limit]int
 }
 
 type User struct {
 	Record
 	Keys                                 Keys
 	Password, Email, FirstName, LastName string
+	// Pairs holds, from 4.23, all the keys that work. Keys is then the newest.
+	Pairs []*KeyPair
+}
+
+// KeyPair is one of a user's API credentials.
+type KeyPair struct {
+	Record
+	Keys
+	User *User
+}
+
+// KeysOf returns the user's credentials that have an API key, or none.
+func (u *User) KeysOf(apiKey string) Keys {
+	if pair := First(u.Pairs, func(pair *KeyPair) bool { return pair.APIKey == apiKey }); pair != nil {
+		return pair.Keys
+	}
+	if u.Keys.APIKey == apiKey {
+		return u.Keys
+	}
+	return Keys{}
 }
 
 // Keys are a user's API credentials.

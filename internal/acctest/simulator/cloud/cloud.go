@@ -48,8 +48,8 @@ func New(catalog *Catalog, setup Setup) (*Cloud, error) {
 		jobs:    jobBoard{byID: map[string]*job{}, busyUntil: map[string]time.Time{}},
 		objects: map[string]Object{}, byKey: map[databaseKey]Object{}, tables: map[*Kind]storage{},
 	}
-	if !c.Knows("4.18") || c.Knows("4.23") {
-		return nil, fmt.Errorf("%q is not a CloudStack release from 4.18 to 4.22, such as 4.21.0.0", setup.Version)
+	if !c.Knows("4.18") || c.Knows("4.24") {
+		return nil, fmt.Errorf("%q is not a CloudStack release from 4.18 to 4.23, such as 4.21.0.0", setup.Version)
 	}
 	c.stockSettings()
 	for _, name := range slices.Sorted(maps.Keys(setup.Settings)) {

@@ -29,6 +29,9 @@ func accountPart() cloud.Part {
 func addAccount(c *cloud.Cloud, a *cloud.Account, role *cloud.Role, first *cloud.User) *cloud.Account {
 	a.Owner, first.Owner = a, cloud.Accounts.Insert(c, a)
 	a.User = cloud.Users.Insert(c, first)
+	if first.Keys.APIKey != "" && c.Knows(manyPairs) {
+		keepPair(c, first, first.Name)
+	}
 	giveRole(a, role)
 	return a
 }

@@ -9,6 +9,7 @@ func Parts() []cloud.Part {
 		domainPart(),
 		accountPart(),
 		userPart(),
+		keyPart(),
 		projectPart(),
 		memberPart(),
 		rolePart(),

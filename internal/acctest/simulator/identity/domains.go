@@ -10,7 +10,7 @@ import (
 
 var Domains = cloud.NewTable[*cloud.Domain](&cloud.Kind{Name: "domain", Noun: "domain", KeepsRow: true})
 
-// DeletedDomain is raised once a domain and its subdomains are gone.
+// DeletedDomain is raised for a domain once it and its subdomains are gone.
 const DeletedDomain cloud.Event[*cloud.Domain] = "deleted a domain"
 
 func domainPart() cloud.Part {
@@ -119,8 +119,15 @@ func moveDomain(r *cloud.Request) (cloud.Body, error) {
 	if err := checkDomainName(r, d, parent, d.Name); err != nil {
 		return nil, err
 	}
+	former := d.Parent
 	d.Parent = parent
-	return cloud.Wrap("domain", describeDomain(r, d))
+	moved := describeDomain(r, d)
+	// This release rolls the move back as it recounts what an account under either parent owns, and answers as if it had not.
+	recounted := func(a *cloud.Account) bool { return former.Contains(a.Domain) || parent.Contains(a.Domain) }
+	if r.Knows("4.22.1") && !r.Knows("4.22.2") && cloud.Accounts.Any(r, recounted) {
+		d.Parent = former
+	}
+	return cloud.Wrap("domain", moved)
 }
 
 func deleteDomain(r *cloud.Request) (cloud.Body, error) {

@@ -22,7 +22,7 @@ func limitPart() cloud.Part {
 	return cloud.Part{
 		Commands: []cloud.Command{
 			{Name: "listResourceLimits", Params: cloud.PageParams + cloud.OwnerParams + "resourcetype:int", Run: listLimits},
-			{Name: "updateResourceLimit", AnyAdmin: true, Params: cloud.OwnerParams + "resourcetype:int! max:int", Run: updateLimit},
+			{Name: "updateResourceLimit", AnyAdmin: true, Params: cloud.OwnerParams + "resourcetype:int! max:int tag@4.20.0", Run: updateLimit},
 		},
 		Replies: cloud.Replies{"listResourceLimits": reflect.TypeFor[limitReply]()},
 	}
@@ -49,7 +49,7 @@ func namedLimited(r *cloud.Request) (limited, error) {
 	return limited{account: owner}, err
 }
 
-func (l limited) limits() *map[int]int {
+func (l limited) limits() *map[cloud.Limit]int {
 	if l.domain != nil {
 		return &l.domain.Limits
 	}
@@ -58,7 +58,7 @@ func (l limited) limits() *map[int]int {
 
 // limit shows a default as if it were set. A domain without a limit of its own has the nearest above it.
 func (l limited) limit(number int) int {
-	if set, found := (*l.limits())[number]; found {
+	if set, found := (*l.limits())[cloud.Limit{Type: number}]; found {
 		return set
 	}
 	switch {
@@ -80,7 +80,19 @@ func (l limited) describe(number int) limitReply {
 	return limitReply{owner, strconv.Itoa(number), resourceTypes[number].name, l.limit(number)}
 }
 
-// listLimits gives whoever is no admin the limits of their own account, whatever they ask for.
+// onlyTagged reports a type whose only stored limits are for tags.
+func (l limited) onlyTagged(number int) (only bool) {
+	for limit := range *l.limits() {
+		if limit == (cloud.Limit{Type: number}) {
+			return false
+		}
+		only = only || limit.Type == number
+	}
+	return only
+}
+
+// listLimits gives whoever is no admin the limits of their own account, whatever they ask for. Asked for one type, it makes up
+// the default only if nothing of that type is stored. A stock server counts no tags, and so shows no limit that has one.
 func listLimits(r *cloud.Request) (cloud.Body, error) {
 	l, err := namedLimited(r)
 	if err != nil {
@@ -88,6 +100,9 @@ func listLimits(r *cloud.Request) (cloud.Body, error) {
 	}
 	if !r.Caller.AnyAdmin() {
 		l = limited{account: r.Caller}
+	}
+	if r.Has("resourcetype") && l.onlyTagged(r.Integer("resourcetype")) {
+		return cloud.Body(`{}`), nil
 	}
 	var numbers []int
 	for number := range resourceTypes {
@@ -123,8 +138,8 @@ func updateLimit(r *cloud.Request) (cloud.Body, error) {
 		}
 	}
 	if *l.limits() == nil {
-		*l.limits() = map[int]int{}
+		*l.limits() = map[cloud.Limit]int{}
 	}
-	(*l.limits())[number] = wanted
+	(*l.limits())[cloud.Limit{Type: number, Tag: r.Text("tag")}] = wanted
 	return cloud.Wrap("resourcelimit", l.describe(number))
 }

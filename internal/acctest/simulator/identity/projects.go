@@ -65,6 +65,7 @@ func describeProject(r *cloud.Request, p *cloud.Project) projectReply {
 }
 
 // listProjects shows an admin others' projects only with listall or a domain, even when asked by ID.
+// A domain admin never sees those of a subdomain.
 func listProjects(r *cloud.Request) (cloud.Body, error) {
 	member, err := r.Owner()
 	if err := cmp.Or(checkListedDomain(r, "domainid"), err); err != nil {
@@ -74,6 +75,9 @@ func listProjects(r *cloud.Request) (cloud.Body, error) {
 	return cloud.Listing[*cloud.Project, projectReply]{
 		Key: "project", Rows: Projects.All(r), Reply: cloud.With(r, describeProject),
 		Keep: func(p *cloud.Project) bool {
+			if r.Caller.DomainAdmin && p.Account.Domain != r.Caller.Domain {
+				return false
+			}
 			if byDomain {
 				return r.ListsDomain(p.Account.Domain)
 			}

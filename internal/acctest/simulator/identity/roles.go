@@ -46,10 +46,15 @@ func describeRole(c *cloud.Cloud, role *cloud.Role) roleReply {
 	return roleReply{role.Identity(), role.Type, role.DisplayText, role.Default, cloud.Newer(c, "4.19", new(role.Public))}
 }
 
+// listRoles counts a role that is asked for by ID even if it is deleted or hidden, and then sends no row.
 func listRoles(r *cloud.Request) (cloud.Body, error) {
+	shown := func(role *cloud.Role) bool { return r.Caller.Admin || role.Public && role.Type != adminRole }
+	if role := cloud.Arg[*cloud.Role](r, "id"); role != nil && (role.Removed || !r.Caller.Admin && !role.Public) {
+		return cloud.Body(`{"count":1}`), nil
+	}
 	return cloud.Listing[*cloud.Role, roleReply]{
 		Key: "role", Rows: Roles.All(r), Reply: cloud.With(r.Cloud, describeRole),
-		Keep:   func(role *cloud.Role) bool { return r.Caller.Admin || role.Public && role.Type != adminRole },
+		Keep:   func(role *cloud.Role) bool { return r.Has("id") || shown(role) },
 		Fields: cloud.Fields[*cloud.Role]{"type": func(role *cloud.Role) string { return role.Type }},
 	}.Answer(r)
 }

@@ -2,7 +2,6 @@ package identity
 
 import (
 	"cmp"
-	"crypto/rand"
 	"reflect"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
@@ -18,14 +17,8 @@ func userPart() cloud.Part {
 			{Name: "updateUser", Params: "id:user! username password email firstname lastname userapikey usersecretkey", Run: updateUser},
 			{Name: "moveUser", Since: "4.11", Admin: true, Params: "id:user! account", Run: moveUser},
 			{Name: "deleteUser", AnyAdmin: true, Params: "id:user!", Run: deleteUser},
-			{Name: "getUserKeys", Since: "4.10.0", Params: "id:user!", Run: getUserKeys},
-			{Name: "registerUserKeys", Params: "id:user!", Run: registerUserKeys},
 		},
-		Replies: cloud.Replies{
-			"listUsers":        reflect.TypeFor[userReply](),
-			"getUserKeys":      reflect.TypeFor[userKeysReply](),
-			"registerUserKeys": reflect.TypeFor[userKeysReply](),
-		},
+		Replies: cloud.Replies{"listUsers": reflect.TypeFor[userReply]()},
 	}
 }
 
@@ -96,6 +89,9 @@ func updateUser(r *cloud.Request) (cloud.Body, error) {
 	} {
 		r.SetText(name, field)
 	}
+	if len(u.Pairs) > 0 {
+		u.Pairs[len(u.Pairs)-1].Keys = u.Keys
+	}
 	return cloud.Wrap("user", describeUser(u))
 }
 
@@ -117,23 +113,4 @@ func deleteUser(r *cloud.Request) (cloud.Body, error) {
 	dropMembers(r, func(m *cloud.Member) bool { return m.User == u })
 	cloud.Users.Remove(r, u)
 	return cloud.Success()
-}
-
-type userKeysReply struct {
-	APIKey    string `json:"apikey,omitempty"`
-	SecretKey string `json:"secretkey,omitempty"`
-}
-
-func getUserKeys(r *cloud.Request) (cloud.Body, error) {
-	return cloud.Wrap("userkeys", userKeysReply(cloud.Arg[*cloud.User](r, "id").Keys))
-}
-
-func newKeys() cloud.Keys {
-	return cloud.Keys{APIKey: rand.Text() + rand.Text(), SecretKey: rand.Text() + rand.Text()}
-}
-
-// registerUserKeys replaces the user's one pair.
-func registerUserKeys(r *cloud.Request) (cloud.Body, error) {
-	cloud.Arg[*cloud.User](r, "id").Keys = newKeys()
-	return getUserKeys(r)
 }

@@ -8,14 +8,14 @@ import (
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
 
-// Disk is a disk offering. A service offering that is linked to none has a hidden one for its root disk.
+// Disk is a disk offering. A service offering that is linked to none has a private one for its root disk.
 type Disk struct {
 	cloud.Record
 	GiB        int // 0 for a custom size
 	CustomIOPS bool
 	StrictSize bool
 
-	local, hidden                 bool
+	local, hidden, private        bool
 	provisioning, cacheMode, tags string
 	rates                         rateFields
 }
@@ -37,7 +37,11 @@ func diskOfferingPart() cloud.Part {
 			customizediops:bool disksizestrictness:bool@4.17 displayoffering:bool tags#4096`},
 			{Name: "updateDiskOffering", AnyAdmin: true, Params: "id:diskoffering! displayoffering:bool tags@4.15" + updateText + "#4096", Run: updateDiskOffering},
 			{Name: "deleteDiskOffering", AnyAdmin: true, Params: "id:diskoffering!", Run: func(r *cloud.Request) (cloud.Body, error) {
-				DiskOfferings.Remove(r, cloud.Arg[*Disk](r, "id"))
+				o := cloud.Arg[*Disk](r, "id")
+				if err := checkManager(r, &o.Record); err != nil {
+					return nil, err
+				}
+				DiskOfferings.Remove(r, o)
 				return cloud.Success()
 			}},
 		},
@@ -119,9 +123,18 @@ func describeDiskOffering(c *cloud.Cloud, o *Disk) diskOfferingReply {
 }
 
 func listDiskOfferings(r *cloud.Request) (cloud.Body, error) {
+	listed, err := sizesListed(r)
+	if err != nil {
+		return nil, err
+	}
+	if o := cloud.Arg[*Disk](r, "id"); o != nil && o.Removed && !o.private && strings.EqualFold(r.Text("state"), "all") && listed(&o.Record) {
+		inactive := describeDiskOffering(r.Cloud, o)
+		inactive.State = "Inactive"
+		return cloud.Page(r, "diskoffering", []*Disk{o}, func(*Disk) diskOfferingReply { return inactive })
+	}
 	return cloud.Listing[*Disk, diskOfferingReply]{
 		Key: "diskoffering", Rows: DiskOfferings.All(r), Reply: cloud.With(r.Cloud, describeDiskOffering),
-		Keep: func(o *Disk) bool { return wantsActive(r) && isOpenTo(r, &o.Record) && (r.Caller.Admin || !o.hidden) },
+		Keep: func(o *Disk) bool { return !o.private && listed(&o.Record) && (r.Caller.Admin || !o.hidden) },
 	}.Answer(r)
 }
 
@@ -131,7 +144,7 @@ func createDiskOffering(r *cloud.Request) (cloud.Body, error) {
 	}
 	o := newDisk(r)
 	o.GiB, o.StrictSize, o.hidden = r.Integer("disksize"), r.Flag("disksizestrictness"), !r.FlagOr("displayoffering", true)
-	if err := setScope(r, &o.Record); err != nil {
+	if err := cmp.Or(setScope(r, &o.Record), checkManager(r, &o.Record)); err != nil {
 		return nil, err
 	}
 	return cloud.Wrap("diskoffering", describeDiskOffering(r.Cloud, DiskOfferings.Insert(r, o)))

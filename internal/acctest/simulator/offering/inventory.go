@@ -63,7 +63,7 @@ func stockOfferings(c *cloud.Cloud) {
 		{Record: named(ZonalOffering, grouped), Size: Size{2, 500, 512}},
 		{Record: named(LargeKubernetesOffering), Size: Size{4, 1000, 4096}},
 	} {
-		ServiceOfferings.Insert(c, o)
+		addOffering(c, o)
 	}
 	for _, o := range []*Disk{
 		{Record: cloud.Record{Name: SmallDisk, DisplayText: "Small Disk, 5 GB"}, GiB: 5},
@@ -122,5 +122,12 @@ func stockOperatorOfferings(c *cloud.Cloud, guest, natted []string) {
 
 func stockNetworkOffering(c *cloud.Cloud, o *Network) {
 	o.specifyRanges = o.GuestType != Layer2 && !o.Routed() && !o.Provides(ServiceSourceNAT)
+	o.providers = map[string]string{}
+	for _, service := range o.Services {
+		o.providers[service] = o.router()
+	}
+	if o.Provides(ServiceSecurityGroup) {
+		o.providers[ServiceSecurityGroup] = groupProvider
+	}
 	NetworkOfferings.Insert(c, o)
 }

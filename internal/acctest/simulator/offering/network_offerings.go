@@ -1,6 +1,8 @@
 package offering
 
 import (
+	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -29,7 +31,12 @@ const (
 
 const (
 	defaultNetworkRate = 200
-	netScaler          = "Netscaler"
+	unlimitedRate      = -1
+
+	netScaler     = "Netscaler"
+	virtualRouter = "VirtualRouter"
+	vpcRouter     = "VpcVirtualRouter"
+	groupProvider = "SecurityGroupProvider"
 )
 
 // Network is a network offering.
@@ -43,6 +50,7 @@ type Network struct {
 	SpecifyVLAN, ForVPC, conserve bool
 	builtIn, Required, Enabled    bool
 	specifyRanges                 bool
+	firstName                     string
 
 	offloadsTLS        bool
 	BalancesInternally bool
@@ -81,12 +89,45 @@ func networkOfferingPart() cloud.Part {
 	}
 }
 
-func (o *Network) ServiceReplies() []ServiceReply {
-	provider := "VirtualRouter"
+func (o *Network) router() string {
 	if o.ForVPC {
-		provider = "VpcVirtualRouter"
+		return vpcRouter
 	}
-	return serviceReplies(o.Services, o.providers, provider)
+	return virtualRouter
+}
+
+func (o *Network) ServiceReplies() []ServiceReply { return serviceReplies(o.Services, o.providers, "") }
+
+func (o *Network) lacksProvider() bool {
+	return slices.ContainsFunc(o.Services, func(service string) bool { return o.providers[service] == "" })
+}
+
+// chooseServices adds the firewall that a virtual router's forwarding needs, and no provider but that of security groups.
+func (o *Network) chooseServices(r *cloud.Request) (err error) {
+	if o.Services, o.providers, err = namedServices(r); err != nil {
+		return err
+	}
+	o.ForVPC = r.Flag("forvpc") || o.Provides(serviceACL) || slices.Contains(slices.Collect(maps.Values(o.providers)), vpcRouter)
+	if o.ForNSX {
+		filter := ServiceFirewall
+		if o.ForVPC {
+			filter = serviceACL
+		}
+		o.Services, o.providers = nsxServices(o.routing, o.router(), filter)
+		o.ForNSX = o.providers[filter] != ""
+	}
+	if o.Provides(ServiceSecurityGroup) {
+		o.providers[ServiceSecurityGroup] = groupProvider
+	}
+	if o.providers[ServiceForwarding] == virtualRouter || o.providers[ServiceStaticNAT] == virtualRouter {
+		if o.providers[ServiceFirewall] = virtualRouter; !o.Provides(ServiceFirewall) {
+			o.Services = append(o.Services, ServiceFirewall)
+		}
+	}
+	if o.providers[ServiceUserData] == virtualRouter && o.providers["Dhcp"] == "" {
+		return cloud.Invalid("Without VR as dhcp provider, User data can't selected for VR. Please select VR as DHCP provider ")
+	}
+	return nil
 }
 
 // ServicesInNetwork adds the balancer's capabilities, which a network's reply has.
@@ -134,9 +175,23 @@ func (o *Network) reply() networkOfferingReply {
 	}
 }
 
+// listNetworkOfferings has nothing for a basic zone. For another it fails on a match that has a service without a provider.
 func listNetworkOfferings(r *cloud.Request) (cloud.Body, error) {
+	rows, err := networkOfferingListing(r).Matches(r)
+	switch zone := cloud.Arg[*cloud.Zone](r, "zoneid"); {
+	case err != nil:
+		return nil, err
+	case zone != nil && zone.Basic:
+		rows = nil
+	case zone != nil && slices.ContainsFunc(rows, (*Network).lacksProvider):
+		return nil, cloud.APIError(cloud.CodeInternal, "")
+	}
+	return cloud.Page(r, "networkoffering", rows, (*Network).reply)
+}
+
+func networkOfferingListing(r *cloud.Request) cloud.Listing[*Network, networkOfferingReply] {
 	return cloud.Listing[*Network, networkOfferingReply]{
-		Key: "networkoffering", Rows: NetworkOfferings.All(r), Reply: (*Network).reply,
+		Rows: NetworkOfferings.All(r),
 		Keep: func(o *Network) bool {
 			return cloud.ContainsFold(o.DisplayText, r.Text("displaytext")) && isOpenTo(r, &o.Record) &&
 				len(cloud.Where(r.List("supportedservices"), o.Provides)) == len(r.List("supportedservices"))
@@ -148,31 +203,38 @@ func listNetworkOfferings(r *cloud.Request) (cloud.Body, error) {
 			"forvpc":      func(o *Network) string { return strconv.FormatBool(o.ForVPC) },
 			"specifyvlan": func(o *Network) string { return strconv.FormatBool(o.SpecifyVLAN) },
 		},
-	}.Answer(r)
+	}
 }
 
-func createNetworkOffering(r *cloud.Request) (_ cloud.Body, err error) {
+// createNetworkOffering drops maxconnections, which the server reads only beside a capability of the balancer.
+func createNetworkOffering(r *cloud.Request) (cloud.Body, error) {
 	o := &Network{
 		Record: r.Described(), routing: routingOf(r), GuestType: cloud.OneOf(r.Text("guestiptype"), Isolated, Shared, Layer2),
-		rate: r.IntegerOr("networkrate", defaultNetworkRate), maxConnections: r.Integer("maxconnections"), specifyRanges: r.Flag("specifyipranges"),
+		rate: r.IntegerOr("networkrate", defaultNetworkRate), firstName: r.Text("name"), specifyRanges: r.Flag("specifyipranges"),
 		SpecifyVLAN: r.Flag("specifyvlan"), conserve: r.FlagOr("conservemode", true), Enabled: r.Flag("enable"),
 	}
-	if o.Services, o.providers, err = namedServices(r); err != nil {
+	if err := o.chooseServices(r); err != nil {
 		return nil, err
 	}
-	o.ForVPC = r.Flag("forvpc") || o.Provides(serviceACL)
+	if o.rate <= 0 {
+		o.rate = unlimitedRate
+	}
 	o.offloadsTLS = o.providers[ServiceBalancer] == netScaler || r.Knows(routersOffloadTLS)
 	switch {
 	case o.GuestType == "":
 		return nil, cloud.Invalid("Invalid \"type\" parameter is given; can have Shared and Isolated values")
 	case cloud.OneOf(r.Text("traffictype"), "Guest") == "":
 		return nil, cloud.Invalid("Only traffic type Guest is supported in the current release")
+	case o.GuestType != Isolated && r.HasAny("internetprotocol", "networkmode"):
+		return nil, cloud.Invalid("internetprotocol and networkmode are supported only for Isolated guest type")
+	case o.GuestType != Shared && o.Provides(ServiceSecurityGroup):
+		return nil, cloud.Invalid("Security group service is supported for network offerings with guest ip type Shared")
 	case o.GuestType == Shared && !o.specifyRanges:
 		return nil, cloud.Invalid("SpecifyIpRanges should be true if network offering's type is Shared")
 	case o.GuestType == Isolated && o.specifyRanges && o.Provides(ServiceSourceNAT):
 		return nil, cloud.Invalid("SpecifyIpRanges can only be true for Isolated network offerings with no SourceNat service")
 	}
-	if err := setScope(r, &o.Record); err != nil {
+	if err := cmp.Or(setScope(r, &o.Record), checkUniqueName(r, NetworkOfferings, func(o *Network) string { return o.firstName })); err != nil {
 		return nil, err
 	}
 	return cloud.Wrap("networkoffering", NetworkOfferings.Insert(r, o).reply())
@@ -183,11 +245,16 @@ func updateNetworkOffering(r *cloud.Request) (cloud.Body, error) {
 	if o == nil {
 		return nil, cloud.Invalid("Cannot find network offering with specified id")
 	}
+	if r.Has("maxconnections") && !o.Provides(ServiceBalancer) && !r.HasAny("name", "displaytext", "state") {
+		return nil, cloud.APIError(cloud.CodeInternal, "Failed to update network offering")
+	}
 	if err := edit(r, &o.Record); err != nil {
 		return nil, err
 	}
 	setState(r, &o.Enabled)
-	o.maxConnections = r.IntegerOr("maxconnections", o.maxConnections)
+	if o.Provides(ServiceBalancer) {
+		o.maxConnections = r.IntegerOr("maxconnections", o.maxConnections)
+	}
 	return cloud.Wrap("networkoffering", o.reply())
 }
 

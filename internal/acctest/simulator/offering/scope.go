@@ -54,6 +54,9 @@ func setScope(r *cloud.Request, row *cloud.Record) error {
 
 // edit is what the updates of all offerings do.
 func edit(r *cloud.Request, row *cloud.Record) error {
+	if err := checkManager(r, row); err != nil {
+		return err
+	}
 	if err := setScope(r, row); err != nil {
 		return err
 	}
@@ -67,10 +70,39 @@ func isOpenTo(r *cloud.Request, row *cloud.Record) bool {
 		slices.ContainsFunc(row.Domains, func(d *cloud.Domain) bool { return d.Contains(r.Caller.Domain) || r.Caller.Administers(d) })
 }
 
-// goesWithItsDomain deletes the offerings that were open only to domains that are gone.
+// sizesListed is the test of service and disk offerings, whose lists reach a domain admin's subdomains only with isrecursive.
+func sizesListed(r *cloud.Request) (func(*cloud.Record) bool, error) {
+	if r.Flag("isrecursive") && !r.Caller.AnyAdmin() {
+		return nil, cloud.Invalid("Only ROOT admins and Domain admins can list offerings with isrecursive=true")
+	}
+	above := func(d *cloud.Domain) bool { return d.Contains(r.Caller.Domain) }
+	return func(row *cloud.Record) bool {
+		reached := r.Caller.Admin || r.Flag("isrecursive") || len(row.Domains) == 0 || slices.ContainsFunc(row.Domains, above)
+		return wantsActive(r) && reached && isOpenTo(r, row)
+	}, nil
+}
+
+// checkManager refuses a domain admin an offering that is open to others than its own domains.
+func checkManager(r *cloud.Request, row *cloud.Record) error {
+	foreign := func(d *cloud.Domain) bool { return !r.Caller.Administers(d) }
+	if !r.Caller.Admin && (len(row.Domains) == 0 || slices.ContainsFunc(row.Domains, foreign)) {
+		return cloud.Invalid("Unable to manage a public offering, or one of another domain, by admin %s because it is domain-admin", r.Caller.Name)
+	}
+	return nil
+}
+
+// checkUniqueName refuses the name that a network or VPC offering was made with, whatever it is called by now.
+func checkUniqueName[T cloud.Comparable](r *cloud.Request, table cloud.Table[T], firstName func(T) string) error {
+	if table.Any(r, func(o T) bool { return strings.EqualFold(cmp.Or(firstName(o), o.Row().Name), r.Text("name")) }) {
+		return cloud.APIError(cloud.CodeInternal, "Entity already exists ")
+	}
+	return nil
+}
+
+// goesWithItsDomain deletes the offerings that were open only to a deleted domain. Those of its subdomains stay.
 func goesWithItsDomain[T cloud.Comparable](table cloud.Table[T]) cloud.Hook {
-	return identity.DeletedDomain.Then(func(c *cloud.Cloud, _ *cloud.Domain) {
-		table.Drop(c, func(o T) bool { return len(o.Row().Domains) > 0 && scopeOf(o.Row()).DomainID == "" })
+	return identity.DeletedDomain.Then(func(c *cloud.Cloud, gone *cloud.Domain) {
+		table.Drop(c, func(o T) bool { return slices.Contains(o.Row().Domains, gone) && scopeOf(o.Row()).DomainID == "" })
 	})
 }
 

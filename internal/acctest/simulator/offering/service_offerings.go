@@ -46,7 +46,11 @@ func serviceOfferingPart() cloud.Part {
 			{Name: "updateServiceOffering", AnyAdmin: true, Run: updateOffering,
 				Params: "id:offering! hosttags@4.16 storagetags@4.16 domainid#4096 zoneid@4.13 purgeresources:bool@4.20" + updateText},
 			{Name: "deleteServiceOffering", AnyAdmin: true, Params: "id:offering!", Run: func(r *cloud.Request) (cloud.Body, error) {
-				ServiceOfferings.Remove(r, cloud.Arg[*Service](r, "id"))
+				o := cloud.Arg[*Service](r, "id")
+				if err := checkManager(r, &o.Record); err != nil {
+					return nil, err
+				}
+				ServiceOfferings.Remove(r, o)
 				return cloud.Success()
 			}},
 		},
@@ -84,6 +88,9 @@ func describeOffering(r *cloud.Request, o *Service) offeringReply {
 		StrictDisk: o.strictDisk, DiskOfferingID: cloud.IDOf(o.linked), HostTags: o.hostTags, StorageTags: o.disk().tags, Planner: o.planner,
 		NetworkRate: o.networkRate, Details: map[string]string{},
 	}
+	if r.Knows("4.21") {
+		reply.DiskOfferingID = o.disk().ID
+	}
 	if o.most.CPUs > 0 {
 		reply.Details = map[string]string{
 			"mincpunumber": strconv.Itoa(o.least.CPUs), "maxcpunumber": strconv.Itoa(o.most.CPUs),
@@ -102,9 +109,13 @@ func describeOffering(r *cloud.Request, o *Service) offeringReply {
 }
 
 func listOfferings(r *cloud.Request) (cloud.Body, error) {
+	listed, err := sizesListed(r)
+	if err != nil {
+		return nil, err
+	}
 	return cloud.Listing[*Service, offeringReply]{
 		Key: "serviceoffering", Rows: ServiceOfferings.All(r), Reply: cloud.With(r, describeOffering),
-		Keep: func(o *Service) bool { return wantsActive(r) && !r.Flag("issystem") && isOpenTo(r, &o.Record) },
+		Keep: func(o *Service) bool { return !r.Flag("issystem") && listed(&o.Record) },
 	}.Answer(r)
 }
 
@@ -132,17 +143,31 @@ func createOffering(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("For creating a custom compute offering min/max cpu and min/max memory/cpu speed should all be null or all specified")
 	case o.Custom() && o.Size != (Size{}) && o.most.CPUs == 0:
 		return nil, cloud.Invalid("For creating a custom compute offering cpu and memory all should be null")
+	case o.linked != nil && o.linked.private:
+		return nil, cloud.Invalid("Please specify a valid disk offering.")
 	case o.HA && o.root.local:
 		return nil, cloud.Invalid("HA offering with local storage is not supported. ")
 	}
-	if err := setScope(r, &o.Record); err != nil {
+	if err := cmp.Or(setScope(r, &o.Record), checkManager(r, &o.Record)); err != nil {
 		return nil, err
 	}
-	return cloud.Wrap("serviceoffering", describeOffering(r, ServiceOfferings.Insert(r, o)))
+	return cloud.Wrap("serviceoffering", describeOffering(r, addOffering(r.Cloud, o)))
 }
 
+// addOffering gives the private disk offering an ID, which no list of disk offerings has.
+func addOffering(c *cloud.Cloud, o *Service) *Service {
+	o.root.private = true
+	cloud.Register(c, DiskOfferings.Kind, &o.root)
+	return ServiceOfferings.Insert(c, o)
+}
+
+// updateOffering saves storage tags first, and then fails if the offering's own row has nothing to change.
 func updateOffering(r *cloud.Request) (cloud.Body, error) {
 	o := cloud.Arg[*Service](r, "id")
+	if r.Has("storagetags") && !r.HasAny("name", "displaytext", "hosttags") {
+		o.disk().tags = tidyTags(r.Text("storagetags"))
+		return nil, cloud.APIError(cloud.CodeInternal, "Failed to update service offering")
+	}
 	if err := edit(r, &o.Record); err != nil {
 		return nil, err
 	}

@@ -48,7 +48,11 @@ type capabilityReply struct {
 
 func serviceReplies(services []string, providers map[string]string, usual string) []ServiceReply {
 	return cloud.Each(services, func(name string) ServiceReply {
-		return ServiceReply{Name: name, Provider: []nameReply{{cmp.Or(providers[name], usual)}}}
+		reply := ServiceReply{Name: name, Provider: []nameReply{}}
+		if provider := cmp.Or(providers[name], usual); provider != "" {
+			reply.Provider = []nameReply{{provider}}
+		}
+		return reply
 	})
 }
 
@@ -63,14 +67,37 @@ type routing struct {
 
 const (
 	routedMode    = "ROUTED"
-	routingParams = " internetprotocol@4.17.0 networkmode@4.20.0 routingmode@4.20.0 specifyasnumber:bool@4.20.0 fornsx:bool@4.20.0 "
+	routingParams = " internetprotocol@4.17.0 networkmode@4.20.0 routingmode@4.20.0 specifyasnumber:bool@4.20.0 fornsx:bool@4.20.0 provider@4.21.0 "
 )
 
 func routingOf(r *cloud.Request) routing {
 	return routing{
 		cloud.OneOf(r.Text("internetprotocol"), "IPv4", "DualStack"), cloud.OneOf(r.Text("networkmode"), "NATTED", routedMode),
-		cloud.OneOf(r.Text("routingmode"), "Static", "Dynamic"), r.Flag("specifyasnumber"), r.Flag("fornsx"),
+		cloud.OneOf(r.Text("routingmode"), "Static", "Dynamic"), r.Flag("specifyasnumber"), forNSX(r),
 	}
+}
+
+// forNSX goes by the parameter provider from 4.21, where fornsx does nothing.
+func forNSX(r *cloud.Request) bool {
+	if r.Knows("4.21") {
+		return cloud.OneOf(r.Text("provider"), "NSX") != ""
+	}
+	return r.Flag("fornsx")
+}
+
+// nsxServices are what an offering for NSX gets in place of the services that the request names.
+func nsxServices(in routing, router, filter string) (services []string, providers map[string]string) {
+	services = []string{"Dhcp", "Dns", ServiceUserData, filter}
+	providers = map[string]string{"Dhcp": router, "Dns": router, ServiceUserData: router}
+	if in.NetworkMode == "NATTED" {
+		services = append(services, ServiceSourceNAT, ServiceStaticNAT, ServiceForwarding)
+	}
+	for _, service := range services {
+		if providers[service] == "" && (in.NetworkMode == "NATTED" || service == serviceACL) {
+			providers[service] = "Nsx"
+		}
+	}
+	return services, providers
 }
 
 // Routed reports an offering whose instances have the zone's routed addresses, and no NAT.

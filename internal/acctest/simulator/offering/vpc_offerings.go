@@ -1,6 +1,7 @@
 package offering
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strconv"
@@ -17,6 +18,7 @@ type VPC struct {
 	services         []string
 	providers        map[string]string
 	distributed      bool
+	firstName        string
 }
 
 var VPCOfferings = cloud.NewTable[*VPC](&cloud.Kind{Name: "vpcoffering", Noun: "VPC offering", KeepsRow: true})
@@ -30,7 +32,7 @@ func vpcOfferingPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "listVPCOfferings", Params: networkListParams + "id:vpcoffering zoneid:zone@4.13", Run: listVPCOfferings},
 			{Name: "createVPCOffering", Admin: true, Class: "vpc.CreateVPCOfferingCmd", Begin: createVPCOffering, Params: createScope + routingParams + `name! displaytext!<4.19
-			enable:bool@4.16 supportedservices:list!<4.20 serviceproviderlist:map servicecapabilitylist:map@4.4 serviceofferingid:offering nsxsupportlb:bool@4.20.0 provider@4.21.0`},
+			enable:bool@4.16 supportedservices:list!<4.20 serviceproviderlist:map servicecapabilitylist:map@4.4 serviceofferingid:offering nsxsupportlb:bool@4.20.0`},
 			{Name: "updateVPCOffering", Admin: true, Class: "vpc.UpdateVPCOfferingCmd", Params: "id:vpcoffering! state domainid#4096 zoneid@4.13" + updateText, Run: updateVPCOffering},
 			{Name: "deleteVPCOffering", Admin: true, Class: "vpc.DeleteVPCOfferingCmd", Params: "id:vpcoffering!", Run: deleteVPCOffering},
 		},
@@ -54,7 +56,7 @@ type vpcOfferingReply struct {
 func (o *VPC) reply() vpcOfferingReply {
 	return vpcOfferingReply{
 		o.Identity(), scopeOf(&o.Record), o.routing, o.DisplayText, cloud.Stamp(o.Created), stateOf(o.Enabled), o.builtIn, o.distributed,
-		serviceReplies(o.services, o.providers, "VpcVirtualRouter"),
+		serviceReplies(o.services, o.providers, vpcRouter),
 	}
 }
 
@@ -73,9 +75,17 @@ func listVPCOfferings(r *cloud.Request) (cloud.Body, error) {
 
 // createVPCOffering adds the services that every VPC needs.
 func createVPCOffering(r *cloud.Request) (_ cloud.Work, err error) {
-	o := &VPC{Record: r.Described(), routing: routingOf(r), Enabled: r.Flag("enable")}
+	o := &VPC{Record: r.Described(), routing: routingOf(r), Enabled: r.Flag("enable"), firstName: r.Text("name")}
 	if o.services, o.providers, err = namedServices(r); err != nil {
 		return cloud.Work{}, err
+	}
+	switch {
+	case o.ForNSX && o.NetworkMode == "":
+		return cloud.Work{}, cloud.Invalid("Service Gateway is not enabled for the network offering, can't add a provider to it")
+	case o.ForNSX:
+		o.services, o.providers = nsxServices(o.routing, vpcRouter, serviceACL)
+	case len(o.services) == 0:
+		return cloud.Work{}, cloud.Invalid("Supported services needs to be provided")
 	}
 	if slices.Contains(o.services, ServiceFirewall) || slices.Contains(o.services, ServiceSecurityGroup) {
 		return cloud.Work{}, cloud.Invalid("Services Firewall and SecurityGroup are not supported in VPC")
@@ -91,7 +101,7 @@ func createVPCOffering(r *cloud.Request) (_ cloud.Work, err error) {
 		}
 		o.distributed = o.distributed || strings.EqualFold(entry["capabilitytype"], "DistributedRouter") && entry["capabilityvalue"] == "true"
 	}
-	if err := setScope(r, &o.Record); err != nil {
+	if err := cmp.Or(setScope(r, &o.Record), checkUniqueName(r, VPCOfferings, func(o *VPC) string { return o.firstName })); err != nil {
 		return cloud.Work{}, err
 	}
 	return cloud.Work{Created: VPCOfferings.Insert(r, o), Finish: func() (cloud.Body, error) { return cloud.Wrap("vpcoffering", o.reply()) }}, nil

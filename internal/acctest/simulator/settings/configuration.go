@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/uuid"
@@ -14,20 +15,22 @@ import (
 // trait is what sets a setting apart from a plain global one.
 type trait struct {
 	shipped, scope, category string
-	needsRestart             bool
+	needsRestart, decimal    bool
 }
 
-// traits holds one setting of each scope and category. The simulator acts on none of them.
+// traits holds one setting of each scope and category. The simulator acts only on js.interpretation.enabled, and at once.
 var traits = map[string]trait{
 	"host":                            {shipped: "localhost"},
 	"alert.email.sender":              {needsRestart: true},
 	"alert.smtp.password":             {category: "Secure", needsRestart: true},
 	"ssh.privatekey":                  {category: "Hidden"},
 	"router.template.kvm":             {shipped: "SystemVM Template (KVM)", scope: "Zone"},
-	"cpu.overprovisioning.factor":     {shipped: "1.0", scope: "Cluster"},
-	"storage.overprovisioning.factor": {shipped: "2", scope: "StoragePool"},
+	"cpu.overprovisioning.factor":     {shipped: "1.0", scope: "Cluster", decimal: true},
+	"storage.overprovisioning.factor": {shipped: "2", scope: "StoragePool", decimal: true},
 	"secstorage.nfs.version":          {scope: "ImageStore"},
 	"allow.public.user.templates":     {shipped: "true", scope: "Account"},
+	"password.policy.regex":           {shipped: ".+", scope: "Domain"},
+	"js.interpretation.enabled":       {shipped: "false", category: "Hidden", needsRestart: true},
 	"ldap.basedn":                     {scope: "Domain"},
 }
 
@@ -69,7 +72,11 @@ type place struct {
 	in    *cloud.Record
 }
 
+// placeOf takes a domain admin that names no account or domain to mean its own domain.
 func placeOf(r *cloud.Request) (at place, _ error) {
+	if r.Caller.DomainAdmin && !r.HasAny("accountid", "domainid") {
+		at = place{"Domain", &r.Caller.Domain.Record}
+	}
 	for param, scope := range scopes {
 		if named := cloud.Arg[cloud.Object](r, param); named != nil {
 			if at.in != nil {
@@ -78,7 +85,7 @@ func placeOf(r *cloud.Request) (at place, _ error) {
 			at = place{scope, named.Row()}
 		}
 	}
-	return at, nil
+	return at, cmp.Or(r.CheckAccess(), r.CheckDomain(cloud.Arg[*cloud.Domain](r, "domainid")))
 }
 
 func (at place) has(name string) bool { return at.in == nil || traits[name].scope == at.scope }
@@ -94,6 +101,7 @@ type settingReply struct {
 	Description string `json:"description"`
 	Scope       string `json:"scope,omitempty"`
 	Dynamic     bool   `json:"isdynamic"`
+	Type        string `json:"type"`
 }
 
 // describe shows the value in effect, so an override looks like inheritance. A secure one is shown encrypted.
@@ -102,16 +110,29 @@ func (at place) describe(c *cloud.Cloud, name string) settingReply {
 	if o := overrides.First(c, at.overrides(name)); o != nil {
 		value = o.value
 	}
+	kind := "String"
+	if t.decimal {
+		kind = "Decimal"
+	}
+	// A scope's value is parsed by its type and printed again.
+	if number, err := strconv.ParseFloat(value, 32); t.decimal && at.in != nil && err == nil {
+		if value = strconv.FormatFloat(number, 'f', -1, 32); !strings.Contains(value, ".") {
+			value += ".0"
+		}
+	}
 	if t.category == "Secure" && value != "" {
 		value = uuid.NewString()
 	}
-	return settingReply{name, value, cmp.Or(t.category, "Advanced"), "The setting " + name, strings.ToLower(at.scope), !t.needsRestart}
+	return settingReply{name, value, cmp.Or(t.category, "Advanced"), "The setting " + name, strings.ToLower(at.scope), !t.needsRestart, kind}
 }
 
 func listSettings(r *cloud.Request) (cloud.Body, error) {
 	at, err := placeOf(r)
 	if err != nil {
 		return nil, err
+	}
+	if at.scope == "Domain" && at.in.Removed {
+		return nil, cloud.APIError(cloud.CodeInternal, "Provided domain is NULL")
 	}
 	names := cloud.Where(r.SettingNames(), func(name string) bool {
 		return at.has(name) && traits[name].category != "Hidden" && cloud.ContainsFold(name, r.Text("name")) && cloud.ContainsFold(name, r.Text("keyword"))

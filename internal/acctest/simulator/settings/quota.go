@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"math"
 	"reflect"
 	"strconv"
 	"time"
@@ -50,20 +51,50 @@ type summaryReply struct {
 }
 
 // summarize charges nothing. It filters only on an account with its domain, and gives all but root admins their own.
+// From 4.23 it lists others, to a domain admin too, only with listall or a domain, and names a domain by its path.
 func summarize(r *cloud.Request) (cloud.Body, error) {
 	accounts := cloud.Accounts.Where(r, func(a *cloud.Account) bool {
+		if r.Knows("4.23") && !r.Has("account") {
+			if r.Caller.AnyAdmin() && (r.Flag("listall") || r.Has("domainid")) {
+				return r.ListsDomain(a.Domain)
+			}
+			return a == r.Caller
+		}
 		if !r.Caller.Admin {
 			return a == r.Caller
 		}
 		return !r.Has("account") || !r.Has("domainid") || a == r.AccountNamed(cloud.Arg[*cloud.Domain](r, "domainid"), r.Text("account"))
 	})
 	return cloud.Page(r, "summary", accounts, func(a *cloud.Account) summaryReply {
-		return summaryReply{AccountID: a.ID, Account: a.Name, DomainID: a.Domain.ID, Domain: a.Domain.Name, Enabled: true}
+		reply := summaryReply{AccountID: a.ID, Account: a.Name, DomainID: a.Domain.ID, Domain: a.Domain.Name, Enabled: true}
+		if r.Knows("4.23") {
+			reply.Domain = storedPath(a.Domain)
+		}
+		return reply
 	})
+}
+
+// storedPath is a domain's path as the database has it: / for ROOT, and /a/b/ below it.
+func storedPath(d *cloud.Domain) string {
+	if d.Parent == nil {
+		return "/"
+	}
+	return storedPath(d.Parent) + d.Name + "/"
 }
 
 type tariffReply struct {
 	cloud.IdentityReply
+	tariffFields
+}
+
+// olderTariffReply is that of the releases before 4.20.
+type olderTariffReply struct {
+	UUID string `json:"uuid"`
+	Name string `json:"name"`
+	tariffFields
+}
+
+type tariffFields struct {
 	Description string  `json:"description,omitempty"`
 	UsageType   int     `json:"usageType"`
 	UsageName   string  `json:"usageName"`
@@ -77,26 +108,32 @@ type tariffReply struct {
 }
 
 // describeTariff knows the name and unit of one usage type only.
-func describeTariff(c *cloud.Cloud, t *tariff) tariffReply {
-	reply := tariffReply{
-		IdentityReply: t.Identity(), Description: t.DisplayText, UsageType: t.usageType, Value: t.value, Currency: "$",
+func describeTariff(c *cloud.Cloud, t *tariff) cloud.Body {
+	reply := tariffFields{
+		Description: t.DisplayText, UsageType: t.usageType, Value: t.value, Currency: "$",
 		Rule: t.rule, Effective: cloud.Stamp(t.start), End: cloud.Stamp(t.end), Position: cloud.Newer(c, "4.20", 1),
 	}
 	if t.usageType == 1 {
 		reply.UsageName, reply.UsageUnit = "RUNNING_VM", "Compute*Month"
 	}
-	return reply
+	if !c.Knows("4.20") {
+		return cloud.Encode(olderTariffReply{t.ID, t.Name, reply})
+	}
+	return cloud.Encode(tariffReply{t.Identity(), reply})
 }
 
 func listTariffs(r *cloud.Request) (cloud.Body, error) {
-	return cloud.Listing[*tariff, tariffReply]{
+	return cloud.Listing[*tariff, cloud.Body]{
 		Key: "quotatariff", Rows: tariffs.All(r), Reply: cloud.With(r.Cloud, describeTariff),
 		Fields: cloud.Fields[*tariff]{"usagetype": func(t *tariff) string { return strconv.Itoa(t.usageType) }},
 	}.Answer(r)
 }
 
-// store takes a day alone, as an end, to mean its last second.
+// store takes a day alone, as an end, to mean its last second. The database keeps five decimals of a value.
 func store(r *cloud.Request, t *tariff) (cloud.Body, error) {
+	if r.Text("activationrule") != "" && r.Knows("4.22") && !r.SettingOn("js.interpretation.enabled") {
+		return nil, cloud.Denied("Quota Tariff Activation Rule cannot be set, as Javascript interpretation is disabled in the configuration.")
+	}
 	if end, given := cloud.ParseDate(r.Text("enddate"), time.UTC); given {
 		if len(r.Text("enddate")) == len(time.DateOnly) {
 			end = end.Add(24*time.Hour - time.Second)
@@ -107,7 +144,8 @@ func store(r *cloud.Request, t *tariff) (cloud.Body, error) {
 		t.end = end
 	}
 	if r.Has("value") {
-		t.value, _ = strconv.ParseFloat(r.Text("value"), 64)
+		value, _ := strconv.ParseFloat(r.Text("value"), 64)
+		t.value = math.Round(value*1e5) / 1e5
 	}
 	r.SetText("description", &t.DisplayText)
 	r.SetText("activationrule", &t.rule)
