@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -58,25 +57,32 @@ func (c *Client) AccountNamed(ctx context.Context, domainID, name string) (*clou
 	return nil, err
 }
 
-// sameTransaction bounds how far apart an account and its first user are dated.
-const sameTransaction = 2 * time.Second
+// slowestCreate bounds how long after its account a first user is dated. An overloaded server takes minutes.
+const slowestCreate = 10 * time.Minute
 
-// FirstUser finds the user that was made with an account, which the server does not
-// record. Failing that it takes the one of the given name, and failing that it is nil.
-func FirstUser(a *cloudstack.Account, username string) *cloudstack.AccountUser {
-	var first, named *cloudstack.AccountUser
-	born, undated := api.ParseTime(a.Created)
-	for i, user := range a.User {
-		created, _ := api.ParseTime(user.Created)
-		original, namesake := undated == nil && created.Sub(born).Abs() <= sameTransaction, strings.EqualFold(user.Username, username)
-		if original && (first == nil || namesake) {
-			first = &a.User[i]
-		}
-		if namesake {
-			named = &a.User[i]
-		}
+// UserNamed returns an account's user of that name, or nil.
+func UserNamed(a *cloudstack.Account, username string) *cloudstack.AccountUser {
+	if at := slices.IndexFunc(a.User, func(u cloudstack.AccountUser) bool { return strings.EqualFold(u.Username, username) }); at >= 0 {
+		return &a.User[at]
 	}
-	return cmp.Or(first, named)
+	return nil
+}
+
+// FirstUser finds the user that was made with an account, which the server does not record: the one of the given name, or else
+// the oldest. Where a name is given, an oldest one that came long after the account is somebody else, and the result is nil.
+func FirstUser(a *cloudstack.Account, username string) *cloudstack.AccountUser {
+	if named := UserNamed(a, username); named != nil || len(a.User) == 0 {
+		return named
+	}
+	date := func(reported string) time.Time {
+		at, _ := api.ParseTime(reported)
+		return at
+	}
+	oldest := slices.MinFunc(a.User, func(x, y cloudstack.AccountUser) int { return date(x.Created).Compare(date(y.Created)) })
+	if username != "" && date(oldest.Created).Sub(date(a.Created)) > slowestCreate {
+		return nil
+	}
+	return &oldest
 }
 
 // CreateAccount creates an account and its first user, under random IDs that prove a lost create ours. It returns the user's.

@@ -34,6 +34,12 @@ func (s *Capabilities) AtLeast(release string) bool {
 	return err != nil || running.Core().GreaterThanOrEqual(version.Must(version.NewVersion(release)))
 }
 
+// KnownToBe is AtLeast for behaviour that would do harm on an older server. A release that is not known counts as too old.
+func (s *Capabilities) KnownToBe(release string) bool {
+	_, err := version.NewVersion(s.Cloudstackversion)
+	return err == nil && s.AtLeast(release)
+}
+
 // Require refuses a feature that the server is too old for, and would silently ignore.
 func (c *Client) Require(ctx context.Context, release, feature string) error {
 	server, err := c.Capabilities(ctx)

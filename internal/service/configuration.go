@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,41 +34,94 @@ type Configuration struct {
 	Category    string `json:"category"`
 	Description string `json:"description"`
 	Scope       string `json:"scope"`
-	Dynamic     bool   `json:"isdynamic"`
+	// Type is String, Boolean, Number, Decimal, Range or the like.
+	Type    string `json:"type"`
+	Dynamic bool   `json:"isdynamic"`
 }
 
 // ErrScopeGone reports a setting whose zone, cluster, account, domain or store no longer exists.
 var ErrScopeGone = errors.New("the object that the setting is for does not exist")
 
-func scopeGone(s Setting, err error) error {
-	if s.ScopeID != "" && (api.IsRefusal(err, "entity does not exist") || api.IsRefusal(err, "unable to find")) {
-		return fmt.Errorf("%w: %w", ErrScopeGone, err)
+// scopeIsGone asks for the object itself. For a deleted one the settings' commands fail in several ways, or show the inherited value.
+func (c *Client) scopeIsGone(ctx context.Context, s Setting) (bool, error) {
+	var err error
+	switch {
+	case !api.IsID(s.ScopeID):
+	case s.Scope == "zoneid":
+		_, err = c.Zone(ctx, s.ScopeID)
+	case s.Scope == "clusterid":
+		_, err = hostClusters.Find(ctx, c.api, "", s.ScopeID)
+	case s.Scope == "storageid":
+		_, err = pools.Find(ctx, c.api, "", s.ScopeID)
+	case s.Scope == imageStoreScope:
+		_, err = c.ImageStore(ctx, s.ScopeID)
+	case s.Scope == "domainid":
+		_, err = c.Domain(ctx, s.ScopeID)
+	case s.Scope == "accountid":
+		// A project's account is not listed either, so only the refusal tells.
+		if _, err = api.List[cloudstack.Account](ctx, c.api, accounts.List.With("id", s.ScopeID)); api.IsRefusal(err, accounts.Missing) {
+			return true, nil
+		}
 	}
-	return err
+	if api.IsNotFound(err) || api.IsDefinite(err) {
+		return api.IsNotFound(err), nil
+	}
+	return false, err
+}
+
+// checkScope returns ErrScopeGone in place of a command's outcome, if the object is gone.
+func (c *Client) checkScope(ctx context.Context, s Setting, outcome error) error {
+	if s.ScopeID == "" || outcome != nil && !api.IsDefinite(outcome) {
+		return outcome
+	}
+	gone, unsure := c.scopeIsGone(ctx, s)
+	if gone || api.IsRefusal(outcome, "entity does not exist") {
+		return fmt.Errorf("%w (%s)", ErrScopeGone, s.ScopeID)
+	}
+	return cmp.Or(outcome, unsure)
 }
 
 // Configuration reads the value in effect. It is nil for a setting that is hidden, or that the server or the scope lacks.
 func (c *Client) Configuration(ctx context.Context, s Setting) (*Configuration, error) {
 	// The server matches parts of names.
 	found, err := api.List[Configuration](ctx, c.api, s.on(api.Read(sdk.Configuration.ListConfigurations, &cloudstack.ListConfigurationsParams{})))
+	if err = c.checkScope(ctx, s, err); err != nil {
+		return nil, err
+	}
 	if at := slices.IndexFunc(found, func(held *Configuration) bool { return strings.EqualFold(held.Name, s.Name) }); at >= 0 {
 		return found[at], nil
 	}
-	return nil, scopeGone(s, err)
+	return nil, nil
 }
 
 // SetConfiguration gives a setting a value.
 func (c *Client) SetConfiguration(ctx context.Context, s Setting, value string) error {
-	return c.api.Do(ctx, s.on(api.Idempotent(sdk.Configuration.UpdateConfiguration, &cloudstack.UpdateConfigurationParams{})).With("value", value))
+	err := c.api.Do(ctx, s.on(api.Idempotent(sdk.Configuration.UpdateConfiguration, &cloudstack.UpdateConfigurationParams{})).With("value", value))
+	if s.ScopeID == "" || !api.IsDefinite(err) || api.IsUnavailable(err) {
+		return err
+	}
+	// The server refuses the wrong kind of object with an internal error, for some settings.
+	scoped, unseen := c.Configuration(ctx, s)
+	if errors.Is(unseen, ErrScopeGone) {
+		return unseen
+	}
+	if global, _ := c.Configuration(ctx, Setting{Name: s.Name}); scoped == nil && unseen == nil && global != nil {
+		return fmt.Errorf("%w: %w", ErrWrongScope, err)
+	}
+	return err
 }
+
+// ErrWrongScope reports a setting that is global only, or is for another kind of object.
+var ErrWrongScope = errors.New("the setting takes no value for this kind of object")
 
 // ResetConfiguration drops an override, or gives a global setting its shipped value.
 func (c *Client) ResetConfiguration(ctx context.Context, s Setting) error {
+	named := s
 	if s.Scope == imageStoreScope {
-		s.Scope = "imagestoreid"
+		named.Scope = "imagestoreid"
 	}
-	err := scopeGone(s, c.api.Do(ctx, s.on(api.Idempotent(sdk.Configuration.ResetConfiguration, &cloudstack.ResetConfigurationParams{}))))
-	if errors.Is(err, ErrScopeGone) || api.IsRefusal(err, "doesn't exist") {
+	err := c.api.Do(ctx, named.on(api.Idempotent(sdk.Configuration.ResetConfiguration, &cloudstack.ResetConfigurationParams{})))
+	if err == nil || api.IsRefusal(err, "doesn't exist") || errors.Is(c.checkScope(ctx, s, err), ErrScopeGone) {
 		return nil
 	}
 	return err

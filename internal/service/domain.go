@@ -3,9 +3,11 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/google/uuid"
@@ -69,13 +71,51 @@ func (c *Client) UpdateDomain(ctx context.Context, p *cloudstack.UpdateDomainPar
 // MoveDomain gives a domain another parent.
 func (c *Client) MoveDomain(ctx context.Context, id, parentID string) error {
 	req := api.Write(sdk.Domain.MoveDomain, &cloudstack.MoveDomainParams{}).With("domainid", id).With("parentdomainid", parentID)
-	_, err := domains.Change(ctx, c.api, "", id, req, func(d *cloudstack.Domain) bool { return d.Parentdomainid == parentID })
+	before, err := c.Domain(ctx, id)
+	if err != nil {
+		return err
+	}
+	if _, err = domains.Change(ctx, c.api, "", id, req, func(d *cloudstack.Domain) bool { return d.Parentdomainid == parentID }); err != nil {
+		return err
+	}
+	// The reply has the new path even where the move is lost.
+	after, err := c.Domain(ctx, id)
+	if err == nil && after.Parentdomainid == before.Parentdomainid {
+		return fmt.Errorf("the server reported the move, but the domain is still %s. %s", after.Path, lostMove)
+	}
 	return err
+}
+
+const lostMove = "A defect of CloudStack, seen in 4.22.1, undoes a move if there is an account anywhere under the old or the new parent, as there always is" +
+	" under ROOT. Keep the parent, or make a new domain"
+
+// CheckDomainMove refuses a move that the server's release is known to lose.
+func (c *Client) CheckDomainMove(ctx context.Context, parentIDs ...string) error {
+	if server, err := c.Capabilities(ctx); err != nil || !server.KnownToBe("4.22.1") || server.AtLeast("4.22.2") {
+		return nil //nolint:nilerr // The apply checks the move itself.
+	}
+	for _, id := range parentIDs {
+		if inhabited, _ := c.api.Any(ctx, accounts.List.With("domainid", id).With("isrecursive", "true")); inhabited {
+			return errors.New("this server would not keep the move. " + lostMove)
+		}
+	}
+	return nil
 }
 
 // DeleteDomain deletes a domain that is empty or, with cleanup, all that is in it too.
 func (c *Client) DeleteDomain(ctx context.Context, id string, cleanup bool) error {
-	return domains.Remove(ctx, c.api, "", id, api.Write(sdk.Domain.DeleteDomain, sdk.Domain.NewDeleteDomainParams(id)).With("cleanup", strconv.FormatBool(cleanup)))
+	req := api.Write(sdk.Domain.DeleteDomain, sdk.Domain.NewDeleteDomainParams(id)).With("cleanup", strconv.FormatBool(cleanup))
+	err := domains.Remove(ctx, c.api, "", id, req)
+	if !api.IsRefusal(err, "Duplicate entry") {
+		return err
+	}
+	// The database keys a deleted domain by its name and the second of its deletion, and a namesake has just taken this one.
+	select {
+	case <-time.After(time.Second):
+		return domains.Remove(ctx, c.api, "", id, req)
+	case <-ctx.Done():
+		return err
+	}
 }
 
 // SearchDomains lists the domains within the caller's reach.

@@ -26,10 +26,19 @@ func withLimitType(req api.Request, kind string) api.Request {
 	return req.With("resourcetype", strconv.Itoa(slices.Index(LimitTypes, kind)))
 }
 
+func isUntagged(l *cloudstack.ResourceLimit) bool { return l.Tag == "" }
+
 // Limits lists the limits of a project, an account or a domain: that of one type, or all.
 func (c *Client) Limits(ctx context.Context, of api.Owner, kind string) ([]*cloudstack.ResourceLimit, error) {
 	req := api.Read(sdk.Limit.ListResourceLimits, &cloudstack.ListResourceLimitsParams{}).OwnedBy(of)
 	limits, err := api.List[cloudstack.ResourceLimit](ctx, c.api, withLimitType(req, kind))
+	if err == nil && kind != "" && !slices.ContainsFunc(limits, isUntagged) {
+		// Asked for one type, the server fills in the default only if no tag has a limit of that type either.
+		limits, err = api.List[cloudstack.ResourceLimit](ctx, c.api, req)
+		limits = slices.DeleteFunc(limits, func(l *cloudstack.ResourceLimit) bool {
+			return l.Resourcetype != strconv.Itoa(slices.Index(LimitTypes, kind))
+		})
+	}
 	if len(limits) > 0 && limits[0].Account != "" && of != (api.Owner{}) && !strings.EqualFold(limits[0].Account, of.Account) && limits[0].Projectid == "" {
 		return nil, fmt.Errorf("the server answered with the limits of account %q: only administrators can read those of a project or a domain", limits[0].Account)
 	}
@@ -39,7 +48,7 @@ func (c *Client) Limits(ctx context.Context, of api.Owner, kind string) ([]*clou
 // Limit returns one limit, leaving aside those for tagged hosts and pools. It is nil if its owner is gone.
 func (c *Client) Limit(ctx context.Context, of api.Owner, kind string) (*cloudstack.ResourceLimit, error) {
 	limits, err := c.Limits(ctx, of, kind)
-	if at := slices.IndexFunc(limits, func(l *cloudstack.ResourceLimit) bool { return l.Tag == "" }); at >= 0 {
+	if at := slices.IndexFunc(limits, isUntagged); at >= 0 {
 		return limits[at], nil
 	}
 	if err != nil && !api.IsDefinite(err) {

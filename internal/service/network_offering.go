@@ -1,9 +1,12 @@
 package service
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
+	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
@@ -19,7 +22,31 @@ var listNetworkOfferings = api.Read(sdk.NetworkOffering.ListNetworkOfferings, &c
 
 // NetworkOfferingID resolves a network offering's name or ID among those of a zone.
 func (c *Client) NetworkOfferingID(ctx context.Context, zoneID, reference string) (string, error) {
-	return c.api.Resolve(ctx, api.Catalog{Kind: "network offering", Lists: []api.Request{listNetworkOfferings.WithOptional("zoneid", zoneID)}}, reference)
+	resolve := func(zoneID string) (string, error) {
+		return c.api.Resolve(ctx, api.Catalog{Kind: "network offering", Lists: []api.Request{listNetworkOfferings.WithOptional("zoneid", zoneID)}}, reference)
+	}
+	id, err := resolve(zoneID)
+	if _, unknown := errors.AsType[*api.UnknownNameError](err); !unknown || zoneID == "" {
+		return id, err
+	}
+	basic, unsure := c.IsBasicZone(ctx, zoneID)
+	if unsure != nil {
+		return "", err
+	}
+	id, anywhere := resolve("")
+	switch {
+	case anywhere != nil && basic:
+		return "", anywhere
+	case anywhere != nil:
+		return "", err
+	case basic:
+		// The server lists no offering at all for a basic zone, though it takes them there.
+		if o, unseen := c.CachedNetworkOffering(ctx, id); unseen != nil || o.Zoneid == "" || strings.Contains(o.Zoneid, zoneID) {
+			return id, unseen
+		}
+	}
+	return "", fmt.Errorf("%w. One of that name exists, but not for this zone: it is confined to other zones,"+
+		" or the zone's physical network lacks its tags or has one of its providers disabled", err)
 }
 
 // CachedNetworkOffering reads a network offering.
@@ -36,8 +63,28 @@ func (c *Client) NetworkOffering(ctx context.Context, id string) (*cloudstack.Ne
 
 // CreateNetworkOffering creates a network offering.
 func (c *Client) CreateNetworkOffering(ctx context.Context, p *cloudstack.CreateNetworkOfferingParams) (*api.Creation[cloudstack.NetworkOffering], error) {
-	return createNamed(ctx, c, networkOfferings, api.Write(sdk.NetworkOffering.CreateNetworkOffering, p), false)
+	req, err := c.withNSX(ctx, api.Write(sdk.NetworkOffering.CreateNetworkOffering, p))
+	if err != nil {
+		return nil, err
+	}
+	return createNamed(ctx, c, networkOfferings, req, true)
 }
+
+// withNSX completes the create of an offering for NSX. From 4.21 the server ignores fornsx, and goes by provider.
+// Without a mode it refuses a VPC offering, and makes a network offering whose firewall has no provider.
+func (c *Client) withNSX(ctx context.Context, req api.Request) (api.Request, error) {
+	if req.Params.Get("fornsx") != "true" && !strings.EqualFold(req.Params.Get("provider"), NSX) {
+		return req, nil
+	}
+	server, err := c.Capabilities(ctx)
+	if err == nil && server.AtLeast("4.21") {
+		req = req.With("provider", NSX)
+	}
+	return req.With("networkmode", cmp.Or(req.Params.Get("networkmode"), "NATTED")), err
+}
+
+// NSX is the name of that external provider.
+const NSX = "NSX"
 
 // UpdateNetworkOffering changes a network offering's names, state or scope.
 func (c *Client) UpdateNetworkOffering(ctx context.Context, p *cloudstack.UpdateNetworkOfferingParams) error {

@@ -23,9 +23,19 @@ func (c *Client) Project(ctx context.Context, id string) (*cloudstack.Project, e
 		return project, err
 	}
 	if _, unseen := c.ProjectMembers(ctx, id); !api.IsNotFound(unseen) && !api.IsUnavailable(unseen) {
-		return nil, errors.Join(fmt.Errorf("project %s is not listed, but may exist: the caller is no member of it, and no administrator of its domain", id), unseen)
+		return nil, errors.Join(fmt.Errorf("project %s is not listed, but may exist: the server shows it only to its members, to the administrators"+
+			" of its own domain (not of one above), and to root administrators. Use the keys of one of those", id), unseen)
 	}
 	return nil, err
+}
+
+// CheckProjectDomain refuses a domain in which the caller could make a project, but never read it again.
+func (c *Client) CheckProjectDomain(ctx context.Context, domainID string) error {
+	if user, _ := c.caller(ctx); api.IsID(domainID) && c.isDomainAdmin(ctx) && user.Domainid != domainID {
+		return fmt.Errorf("the server shows a domain administrator only the projects of its own domain, %q, so one in a subdomain could not be read back."+
+			" Use the keys of an account of that subdomain, or of a root administrator", user.Domain)
+	}
+	return nil
 }
 
 // CreateProject creates a project.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +17,12 @@ import (
 
 // Tariff is a price of the quota plugin. Each edit gives it another ID.
 type Tariff = cloudstack.QuotaTariffList
+
+// tariffRow is a Tariff as any release sends it. Before 4.20 the ID is called uuid.
+type tariffRow struct {
+	Tariff
+	UUID string `json:"uuid"`
+}
 
 var listTariffs = api.Read(sdk.Quota.QuotaTariffList, &cloudstack.QuotaTariffListParams{})
 
@@ -34,9 +42,34 @@ func (c *Client) explainQuota(ctx context.Context, err error) error {
 	return err
 }
 
+// explainRule says how to have activation rules taken. The setting is hidden, so no plan can ask for it.
+func explainRule(err error) error {
+	if api.IsRefusal(err, "Javascript interpretation is disabled") {
+		return fmt.Errorf("%w Set js.interpretation.enabled to true, and restart the management server", err)
+	}
+	return err
+}
+
 // QuotaSummaries lists what accounts have been charged. The server filters only on an account with its domain.
 func (c *Client) QuotaSummaries(ctx context.Context, of api.Owner) ([]*cloudstack.QuotaSummary, error) {
-	found, err := api.List[cloudstack.QuotaSummary](ctx, c.api, api.Read(sdk.Quota.QuotaSummary, &cloudstack.QuotaSummaryParams{}).OwnedBy(of))
+	server, err := c.Capabilities(ctx)
+	if err != nil {
+		return nil, err
+	}
+	req, byPath := api.Read(sdk.Quota.QuotaSummary, &cloudstack.QuotaSummaryParams{}).WithOptional("domainid", of.DomainID), server.KnownToBe("4.23")
+	if of.DomainID != "" {
+		req = req.WithOptional("account", of.Account)
+	}
+	if byPath {
+		// From 4.23 the server otherwise lists only the caller. Earlier, this would add the accounts that have no quota records.
+		req = req.With("listall", "true")
+	}
+	found, err := api.List[cloudstack.QuotaSummary](ctx, c.api, req)
+	for _, s := range found {
+		if byPath {
+			s.Domain = path.Base("ROOT/" + s.Domain)
+		}
+	}
 	return slices.DeleteFunc(found, func(s *cloudstack.QuotaSummary) bool {
 		return of.Account != "" && !strings.EqualFold(s.Account, of.Account) || api.IsID(of.DomainID) && s.Domainid != of.DomainID
 	}), c.explainQuota(ctx, err)
@@ -48,7 +81,12 @@ func (c *Client) Tariffs(ctx context.Context, name string, usageType int64) ([]*
 	if usageType != 0 {
 		req = req.With("usagetype", strconv.FormatInt(usageType, 10))
 	}
-	found, err := api.List[Tariff](ctx, c.api, req)
+	rows, err := api.List[tariffRow](ctx, c.api, req)
+	found := make([]*Tariff, len(rows))
+	for i, row := range rows {
+		row.Id = cmp.Or(row.Id, row.UUID)
+		found[i] = &row.Tariff
+	}
 	return found, c.explainQuota(ctx, err)
 }
 
@@ -65,13 +103,22 @@ func price(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64
 
 // CreateTariff creates a tariff.
 func (c *Client) CreateTariff(ctx context.Context, p *cloudstack.QuotaTariffCreateParams, value float64) (*api.Creation[Tariff], error) {
-	creation, err := createNamed(ctx, c, api.Finder[Tariff]{Kind: "tariff", List: listTariffs}, api.Write(sdk.Quota.QuotaTariffCreate, p).With("value", price(value)), true)
-	return creation, c.explainQuota(ctx, err)
+	server, err := c.Capabilities(ctx)
+	if err != nil {
+		return nil, err
+	}
+	name, _ := p.GetName()
+	recovery := api.Recovery[Tariff]{Description: fmt.Sprintf("a tariff named %q", name), Candidates: listTariffs.With("name", name), Unique: true}
+	if !server.AtLeast("4.20") {
+		recovery.IDField = "uuid"
+	}
+	creation, err := api.Create(ctx, c.api, api.Write(sdk.Quota.QuotaTariffCreate, p).With("value", price(value)), recovery)
+	return creation, explainRule(c.explainQuota(ctx, err))
 }
 
 // UpdateTariff changes the tariff that the request names.
 func (c *Client) UpdateTariff(ctx context.Context, p *cloudstack.QuotaTariffUpdateParams, value float64) error {
-	return c.api.Do(ctx, api.Idempotent(sdk.Quota.QuotaTariffUpdate, p).With("value", price(value)))
+	return explainRule(c.api.Do(ctx, api.Idempotent(sdk.Quota.QuotaTariffUpdate, p).With("value", price(value))))
 }
 
 // DeleteTariff withdraws a tariff, under whatever ID it has by now.

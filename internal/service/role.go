@@ -27,7 +27,14 @@ var roles = api.Finder[Role]{Kind: "role", Unowned: true, List: api.Read(sdk.Rol
 
 // Role reads a role by its ID, or by the database's number.
 func (c *Client) Role(ctx context.Context, id string) (*Role, error) {
-	return byIDOrKey(ctx, c, roles, id)
+	role, err := byIDOrKey(ctx, c, roles, id)
+	switch {
+	case !api.IsCountedOnly(err):
+		return role, err
+	case c.BelowRootAdmin(ctx):
+		return nil, fmt.Errorf("role %s has been deleted, or is one that only root administrators see", id)
+	}
+	return nil, &api.NotFoundError{Kind: roles.Kind, ID: id}
 }
 
 // CreateRole creates a role.
@@ -42,7 +49,10 @@ func (c *Client) UpdateRole(ctx context.Context, p *cloudstack.UpdateRoleParams)
 
 // DeleteRole deletes a role that no account has, and its rules.
 func (c *Client) DeleteRole(ctx context.Context, id string) error {
-	err := roles.Remove(ctx, c.api, "", id, api.Write(sdk.Role.DeleteRole, sdk.Role.NewDeleteRoleParams(id)))
+	err := c.api.Remove(ctx, api.Write(sdk.Role.DeleteRole, sdk.Role.NewDeleteRoleParams(id)), func(ctx context.Context) error {
+		_, err := c.Role(ctx, id)
+		return err
+	})
 	if api.IsRefusal(err, "role in use") {
 		return fmt.Errorf("%w. Give these another role first: %s", err, Enumerate(c.RoleUsers(ctx, id)))
 	}
@@ -61,5 +71,9 @@ func (c *Client) RoleUsers(ctx context.Context, id string) []string {
 
 // SearchRoles lists roles.
 func (c *Client) SearchRoles(ctx context.Context, s api.Search) ([]*Role, error) {
-	return api.Searcher[Role]{List: roles.List}.Search(ctx, c.api, s)
+	found, err := api.Searcher[Role]{List: roles.List}.Search(ctx, c.api, s)
+	if s.ID != "" && api.IsCountedOnly(err) {
+		return nil, nil
+	}
+	return found, err
 }

@@ -12,17 +12,17 @@ var listServiceOfferings = api.Read(sdk.ServiceOffering.ListServiceOfferings, &c
 
 // ServiceOfferingID resolves a service offering's name or ID among those of a zone.
 func (c *Client) ServiceOfferingID(ctx context.Context, zoneID, reference string) (string, error) {
-	return c.api.Resolve(ctx, api.Catalog{Kind: "service offering", Lists: []api.Request{listServiceOfferings.WithOptional("zoneid", zoneID)}}, reference)
+	return c.offeringID(ctx, "service offering", listServiceOfferings, zoneID, reference)
 }
 
 // CachedServiceOffering reads a service offering.
 func (c *Client) CachedServiceOffering(ctx context.Context, id string) (*cloudstack.ServiceOffering, error) {
-	return serviceOfferings.FindCached(ctx, c.api, "", id)
+	return findOffering(ctx, c, serviceOfferings, id, api.Finder[cloudstack.ServiceOffering].FindCached)
 }
 
 // SearchServiceOfferings lists the offerings for instances.
 func (c *Client) SearchServiceOfferings(ctx context.Context, s api.Search) ([]*cloudstack.ServiceOffering, error) {
-	return api.Searcher[cloudstack.ServiceOffering]{List: listServiceOfferings}.Search(ctx, c.api, s)
+	return searchOfferings[cloudstack.ServiceOffering](ctx, c, listServiceOfferings, s)
 }
 
 // The server hides an offering that is deleted, and one that is only inactive, alike.
@@ -30,12 +30,12 @@ var serviceOfferings = api.Finder[cloudstack.ServiceOffering]{Kind: "service off
 
 // ServiceOffering reads a service offering.
 func (c *Client) ServiceOffering(ctx context.Context, id string) (*cloudstack.ServiceOffering, error) {
-	return serviceOfferings.Find(ctx, c.api, "", id)
+	return findOffering(ctx, c, serviceOfferings, id, api.Finder[cloudstack.ServiceOffering].Find)
 }
 
 // CreateServiceOffering creates a service offering.
 func (c *Client) CreateServiceOffering(ctx context.Context, p *cloudstack.CreateServiceOfferingParams) (*api.Creation[cloudstack.ServiceOffering], error) {
-	return createNamed(ctx, c, serviceOfferings, api.Write(sdk.ServiceOffering.CreateServiceOffering, p), false)
+	return createNamed(ctx, c, inReach(ctx, c, serviceOfferings), api.Write(sdk.ServiceOffering.CreateServiceOffering, p), false)
 }
 
 // UpdateServiceOffering changes a service offering's names, tags or scope.
@@ -44,6 +44,11 @@ func (c *Client) UpdateServiceOffering(ctx context.Context, p *cloudstack.Update
 	held, err := c.ServiceOffering(ctx, id)
 	if err != nil {
 		return err
+	}
+	// The server saves storage tags elsewhere, and then fails unless the offering's own row is written too.
+	_, retagged := p.GetStoragetags()
+	if _, renamed := p.GetName(); retagged && !renamed {
+		p.SetName(held.Name)
 	}
 	// The server turns this off unless it is sent.
 	if held.Purgeresources {
@@ -54,5 +59,6 @@ func (c *Client) UpdateServiceOffering(ctx context.Context, p *cloudstack.Update
 
 // DeleteServiceOffering withdraws a service offering. Its instances keep it.
 func (c *Client) DeleteServiceOffering(ctx context.Context, id string) error {
-	return serviceOfferings.Remove(ctx, c.api, "", id, api.Write(sdk.ServiceOffering.DeleteServiceOffering, sdk.ServiceOffering.NewDeleteServiceOfferingParams(id)))
+	req := api.Write(sdk.ServiceOffering.DeleteServiceOffering, sdk.ServiceOffering.NewDeleteServiceOfferingParams(id))
+	return inReach(ctx, c, serviceOfferings).Remove(ctx, c.api, "", id, req)
 }

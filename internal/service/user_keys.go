@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -13,10 +14,10 @@ import (
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-// revokedKey begins the API key of a pair that nobody knows. No command leaves a user without one.
+// revokedKey begins the API key of a pair that nobody knows. Before 4.23, no command leaves a user without one.
 const revokedKey = "revoked-"
 
-// UserKeys returns a user's API keys. Their absence is a NotFoundError.
+// UserKeys returns a user's API keys, the newest if it has several. Their absence is a NotFoundError.
 func (c *Client) UserKeys(ctx context.Context, userID string) (*cloudstack.GetUserKeysResponse, error) {
 	keys, err := api.Run[cloudstack.GetUserKeysResponse](ctx, c.api, api.Read(sdk.User.GetUserKeys, sdk.User.NewGetUserKeysParams(userID)))
 	if api.IsDefinite(err) {
@@ -25,23 +26,134 @@ func (c *Client) UserKeys(ctx context.Context, userID string) (*cloudstack.GetUs
 		}
 	}
 	if err == nil && (keys.Apikey == "" || keys.Secretkey == "" || strings.HasPrefix(keys.Apikey, revokedKey)) {
-		return nil, fmt.Errorf("the user has no API keys; generate them first, with the resource cloudstack_user_keys or in the UI: %w",
-			&api.NotFoundError{Kind: "the key pair of user", ID: userID})
+		return nil, fmt.Errorf("the user has no API keys; generate them first, with the resource cloudstack_user_keys or in the UI: %w", pairNotFound(userID))
 	}
 	return keys, err
 }
 
-// GenerateUserKeys gives a user a new pair, in place of any that it has.
-func (c *Client) GenerateUserKeys(ctx context.Context, userID string) (*cloudstack.GetUserKeysResponse, error) {
-	return api.Run[cloudstack.GetUserKeysResponse](ctx, c.api, api.Idempotent(sdk.User.RegisterUserKeys, sdk.User.NewRegisterUserKeysParams(userID)))
+// AddsKeyPairs reports a server on which a user can have several pairs, as from 4.23. A new pair then revokes no other.
+func (c *Client) AddsKeyPairs(ctx context.Context) (bool, error) {
+	server, err := c.Capabilities(ctx)
+	if err != nil || !server.AtLeast("4.23") || server.KnownToBe("4.23") {
+		return err == nil && server.KnownToBe("4.23"), err
+	}
+	// The release is not known, so the command has to tell.
+	if _, err = api.List[keyPair](ctx, c.api, listKeyPairs); api.IsUnavailable(err) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
-// RevokeUserKeys puts a pair that nobody knows in the place of a user's.
-func (c *Client) RevokeUserKeys(ctx context.Context, userID string) error {
+// keyPair is one of a user's pairs. The SDK lacks the commands for them.
+type keyPair struct {
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	APIKey    string `json:"apikey"`
+	SecretKey string `json:"secretkey"`
+}
+
+func (p *keyPair) keys() *cloudstack.GetUserKeysResponse {
+	return &cloudstack.GetUserKeysResponse{Apikey: p.APIKey, Secretkey: p.SecretKey}
+}
+
+var listKeyPairs = func() api.Request {
+	req := api.Read(sdk.User.ListUsers, &cloudstack.ListUsersParams{})
+	req.Command = "listUserKeys"
+	return req
+}()
+
+func pairNotFound(userID string) error {
+	return &api.NotFoundError{Kind: "the key pair of user", ID: userID}
+}
+
+// keyPair sifts a user's pairs here, so that no API key is in a request's address.
+func (c *Client) keyPair(ctx context.Context, userID string, matches func(*keyPair) bool) (*keyPair, error) {
+	pairs, err := api.List[keyPair](ctx, c.api, listKeyPairs.With("userid", userID))
+	if at := slices.IndexFunc(pairs, matches); at >= 0 {
+		return pairs[at], nil
+	}
+	if api.IsDefinite(err) {
+		if _, gone := c.User(ctx, userID); api.IsNotFound(gone) {
+			return nil, gone
+		}
+	}
+	return nil, cmp.Or(err, pairNotFound(userID))
+}
+
+// UserKeysWith returns the pair that has an API key. If the user no longer has it, that is a NotFoundError.
+func (c *Client) UserKeysWith(ctx context.Context, userID, apiKey string) (*cloudstack.GetUserKeysResponse, error) {
+	several, err := c.AddsKeyPairs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !several {
+		keys, err := c.UserKeys(ctx, userID)
+		if err == nil && keys.Apikey != apiKey {
+			return nil, pairNotFound(userID)
+		}
+		return keys, err
+	}
+	pair, err := c.keyPair(ctx, userID, func(p *keyPair) bool { return p.APIKey == apiKey })
+	if err != nil {
+		return nil, err
+	}
+	return pair.keys(), nil
+}
+
+// GenerateUserKeys gives a user a new pair. Unless the server AddsKeyPairs, that takes the place of any that it has.
+func (c *Client) GenerateUserKeys(ctx context.Context, userID string) (*cloudstack.GetUserKeysResponse, error) {
+	req := api.Idempotent(sdk.User.RegisterUserKeys, sdk.User.NewRegisterUserKeysParams(userID))
+	if several, err := c.AddsKeyPairs(ctx); err != nil {
+		return nil, err
+	} else if !several {
+		return api.Run[cloudstack.GetUserKeysResponse](ctx, c.api, req)
+	}
+	// A random name finds the pair after a lost answer, where a resend would leave a second one.
+	name := "terraform-" + strings.ToLower(rand.Text())
+	var pair *keyPair
+	result, err := c.api.Change(ctx, req.With("name", name), func(ctx context.Context) (_ bool, err error) {
+		if pair, err = c.keyPair(ctx, userID, func(p *keyPair) bool { return p.Name == name }); api.IsNotFound(err) {
+			return false, nil
+		}
+		return err == nil, err
+	})
+	if err == nil && result != nil {
+		pair, err = api.Decode[keyPair](result)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return pair.keys(), nil
+}
+
+// RevokeUserKeys ends the pair that has an API key, and no other. Where no command deletes one, a pair that nobody knows takes its place.
+func (c *Client) RevokeUserKeys(ctx context.Context, userID, apiKey string) error {
+	several, err := c.AddsKeyPairs(ctx)
+	if err != nil {
+		return err
+	}
+	if several {
+		return c.deleteKeyPair(ctx, userID, apiKey)
+	}
+	if _, err := c.UserKeysWith(ctx, userID, apiKey); err != nil {
+		return err
+	}
 	p := sdk.User.NewUpdateUserParams(userID)
 	p.SetUserapikey(revokedKey + rand.Text())
 	p.SetUsersecretkey(rand.Text() + rand.Text())
 	return c.UpdateUser(ctx, p)
+}
+
+func (c *Client) deleteKeyPair(ctx context.Context, userID, apiKey string) error {
+	ours := func(p *keyPair) bool { return p.APIKey == apiKey }
+	pair, err := c.keyPair(ctx, userID, ours)
+	if err != nil {
+		return err
+	}
+	return c.api.Remove(ctx, api.Request{Command: "deleteUserKeys"}.With("keypairid", pair.ID), func(ctx context.Context) error {
+		_, err := c.keyPair(ctx, userID, ours)
+		return err
+	})
 }
 
 // SignsWith reports whether an API key is the one that the client uses.

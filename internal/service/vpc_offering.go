@@ -38,12 +38,15 @@ type ServiceCapability struct{ Service, Type, Value string }
 
 // CreateVPCOffering creates a VPC offering. The SDK misencodes its capabilities.
 func (c *Client) CreateVPCOffering(ctx context.Context, p *cloudstack.CreateVPCOfferingParams, capabilities []ServiceCapability) (*api.Creation[cloudstack.VPCOffering], error) {
-	req := api.Write(sdk.VPC.CreateVPCOffering, p)
+	req, err := c.withNSX(ctx, api.Write(sdk.VPC.CreateVPCOffering, p))
+	if err != nil {
+		return nil, err
+	}
 	for i, capability := range capabilities {
 		entry := fmt.Sprintf("servicecapabilitylist[%d].", i)
 		req = req.With(entry+"service", capability.Service).With(entry+"capabilitytype", capability.Type).With(entry+"capabilityvalue", capability.Value)
 	}
-	return createNamed(ctx, c, vpcOfferings, req, false)
+	return createNamed(ctx, c, vpcOfferings, req, true)
 }
 
 // UpdateVPCOffering changes a VPC offering's names, state or scope.

@@ -56,7 +56,8 @@ func (r *accountResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			"account_type": attrs.OptionalComputedInt64("0 for an ordinary account, 1 for a root administrator, 2 for a domain administrator."+
 				" It picks a new account's role if `role_id` is omitted, and otherwise reports the type that the role gives.", int64validator.Between(0, 4)),
 			"domain_id": attrs.OptionalComputed("The ID of the domain. Defaults to the caller's."+kit.Fixed, validate.IDOrKey),
-			"user_id":   attrs.Computed("The ID of the first user. If that is deleted elsewhere, the next apply makes it again."),
+			"user_id": attrs.Computed("The ID of the first user. If that is deleted elsewhere, the next apply makes it again." +
+				" An import takes the user that `username` names, or else the oldest."),
 		}),
 		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
@@ -108,6 +109,8 @@ func (r *accountResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	case p.Creating && p.Config.Name.IsNull():
 		plan.Name = plan.Username
 	case p.Creating:
+	case r.planImportedUser(ctx, p):
+		prior.warnIfTrusted(ctx, &plan.login, resp)
 	case prior.Username.IsNull():
 		if plan.UserID = types.StringUnknown(); !plan.hasPassword() {
 			p.AddError(errs.OnAttribute("password", errors.New("the account's first user is gone, and making it again needs `password` or `password_wo`")))
@@ -116,6 +119,23 @@ func (r *accountResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		prior.warnIfTrusted(ctx, &plan.login, resp)
 	}
 	p.Save(ctx)
+}
+
+// planImportedUser takes the configured user for the first, if an imported account has it. The import saw no configuration, and had to guess.
+func (r *accountResource) planImportedUser(ctx context.Context, p *kit.Planner[accountModel]) bool {
+	prior, plan := &p.Prior, &p.Plan
+	if !p.Imported(ctx) || !values.IsSet(plan.Username) || prior.Username.Equal(plan.Username) {
+		return false
+	}
+	a, err := r.Client.Account(ctx, prior.ID.ValueString())
+	if p.AddError(err) {
+		return false
+	}
+	named := service.UserNamed(a, plan.Username.ValueString())
+	if named != nil {
+		plan.UserID = types.StringValue(named.Id)
+	}
+	return named != nil
 }
 
 // planRole lets the role decide the type, as the server does.
@@ -213,6 +233,11 @@ func (r *accountResource) update(ctx context.Context, m, plan *accountModel, edi
 			return err
 		}
 		m.RoleID, m.Type = plan.RoleID, types.Int64Null()
+	}
+	if values.IsSet(plan.UserID) && !m.UserID.Equal(plan.UserID) {
+		m.UserID = plan.UserID
+		user := m.firstUser(a)
+		m.set(user.Username, user.Email, user.Firstname, user.Lastname)
 	}
 	if user := m.firstUser(a); user.Id != "" {
 		return edit.apply(ctx, r.Client, user.Id, &m.login, &plan.login)

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -49,9 +48,11 @@ func (r *domainResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 			"domain_id":      attrs.OptionalComputed("An ID to give the domain, to match one in another region."+kit.Fixed, validate.ID),
 			"network_domain": attrs.Optional("The DNS suffix of the domain's new networks."),
 			"parent_domain_id": attrs.OptionalComputed("The ID of the parent. Defaults to the caller's domain."+
-				" An edit moves the domain, which takes a root administrator and CloudStack 4.19.", validate.IDOrKey),
+				" An edit moves the domain, which takes a root administrator and CloudStack 4.19."+
+				" A defect of 4.22.1 undoes a move if there is an account anywhere under the old or the new parent, so there the plan refuses it.", validate.IDOrKey),
 			"path": attrs.Computed("The names from the root down, such as `ROOT/customers/acme`."),
 			"cleanup": attrs.BoolWithDefault("Whether destroying the domain erases its subdomains, accounts and projects, and all that they own."+
+				" The server leaves the offerings of its subdomains listed."+
 				" Defaults to false, and then the server refuses to delete a domain that has any. Apply it before the destroy.", false),
 		},
 		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
@@ -77,7 +78,14 @@ func (r *domainResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	p.Renames(prior.ID.ValueString(), prior.Name, plan.Name)
 	moves := values.HasChange(prior.ParentID, plan.ParentID)
 	if moves && values.IsKnown(plan.ParentID) {
-		p.RequireVersion(ctx, &resp.Diagnostics, path.Root("parent_domain_id"), "4.19")
+		requireForEdit(ctx, p, "parent_domain_id", "moving a domain", "4.19")
+	}
+	if moves && values.IsSet(prior.ParentID) {
+		parentIDs := []string{prior.ParentID.ValueString()}
+		if values.IsSet(plan.ParentID) {
+			parentIDs = append(parentIDs, plan.ParentID.ValueString())
+		}
+		p.AddError(errs.OnAttribute("parent_domain_id", r.Client.CheckDomainMove(ctx, parentIDs...)))
 	}
 	if moves || !prior.Name.Equal(plan.Name) {
 		plan.Path = types.StringUnknown()

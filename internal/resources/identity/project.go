@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -58,7 +57,8 @@ func (r *projectResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			"display_text": attrs.OptionalComputed("The description. Defaults to the name."),
 			"displaytext":  attrs.OptionalComputed("Another name for `display_text`."),
 			"domain": attrs.OptionalComputed("The name or ID of the domain. Defaults to that of `accountid` or `userid`, or else the caller's." +
-				" Another domain forces a replacement; a renamed one does not."),
+				" Another domain forces a replacement; a renamed one does not. A domain administrator can name only its own domain," +
+				" since the server hides the projects of subdomains from it."),
 			"account": attrs.WithPlanModifiers(attrs.OptionalComputed("The name of the account that administers the project, in its domain. Defaults to the caller's."+
 				" An edit hands the project over, and leaves the former one an ordinary member."), modify.IgnoreCase),
 			"accountid": attrs.Optional("That account's ID, in place of its name.", validate.IDOrKey),
@@ -98,11 +98,13 @@ func (r *projectResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	if p.Config.Account.IsNull() && (isEdited(prior.AccountID, plan.AccountID) || isEdited(prior.UserID, plan.UserID)) {
 		plan.Account = types.StringUnknown()
 	}
-	r.planDomain(ctx, p)
+	if r.planDomain(ctx, p); p.Creating {
+		r.checkReadable(ctx, p)
+	}
 	if p.Replacing() {
 		r.warnOfDeletion(ctx, p)
 	} else if !p.Creating && values.IsKnown(plan.Name) && !prior.Name.Equal(plan.Name) {
-		p.RequireVersion(ctx, &resp.Diagnostics, path.Root("name"), "4.19")
+		requireForEdit(ctx, p, "name", "renaming a project", "4.19")
 		p.Renames(prior.ID.ValueString(), prior.Name, plan.Name)
 	}
 	p.Save(ctx)
@@ -138,6 +140,17 @@ func (r *projectResource) planDomain(ctx context.Context, p *kit.Planner[project
 	p.RequiresReplaceIf(true, "domain")
 }
 
+// checkReadable leaves a domain that cannot be found yet to the apply, since this plan may make it.
+func (r *projectResource) checkReadable(ctx context.Context, p *kit.Planner[projectModel]) {
+	if config := &p.Config; values.IsSet(config.Domain) || values.IsSet(config.AccountID) || values.IsSet(config.UserID) {
+		domainID, _ := r.Client.DomainID(ctx, config.Domain.ValueString())
+		if domainID == "" && config.Domain.IsNull() {
+			_, domainID, _ = r.administrator(ctx, config, "")
+		}
+		p.AddError(errs.OnAttribute("domain", r.Client.CheckProjectDomain(ctx, domainID)))
+	}
+}
+
 func (r *projectResource) warnOfDeletion(ctx context.Context, p *kit.Planner[projectModel]) {
 	held := owns(kit.FindOnceByID(ctx, r.Client.Project, p.Prior.ID), func(project *cloudstack.Project) holdings {
 		return holdings{project.Vmtotal, project.Volumetotal, project.Networktotal}
@@ -165,6 +178,9 @@ func (r *projectResource) create(ctx context.Context, m *projectModel) error {
 	admin, domainID, err := r.administrator(ctx, m, domainID)
 	if err != nil {
 		return err
+	}
+	if err := r.Client.CheckProjectDomain(ctx, domainID); err != nil {
+		return errs.OnAttribute("domain", err)
 	}
 	values.SetNonEmpty(domainID, p.SetDomainid)
 	values.SetNonEmpty(admin.Account, p.SetAccount)

@@ -39,11 +39,12 @@ type userKeysModel struct {
 
 func (r *userKeysResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "A user's API keys. A user has one pair, so creating this revokes any that it had, and the plan warns of that." +
+		MarkdownDescription: "A pair of API keys for a user. Up to CloudStack 4.22 a user has one pair, so creating this revokes any that it had," +
+			" and the plan warns of that. From 4.23 it adds a pair, and leaves the user's others alone; an import takes the newest." +
 			" Destroying it revokes the pair. The ephemeral resource of the same name reads the secret without keeping it.",
 		Attributes: map[string]schema.Attribute{
 			"id":               attrs.Computed("The user's ID."),
-			"user_id":          attrs.ParentID("The ID of the user, who must not be the provider's own."),
+			"user_id":          attrs.ParentID("The ID of the user. Up to CloudStack 4.22, that must not be the provider's own."),
 			"rotation":         attrs.Optional("Any text. An edit generates a new pair, and the old one stops working at once."),
 			"store_secret_key": attrs.BoolWithDefault("Whether `secret_key` is kept in state. Defaults to false.", false),
 			"api_key":          attrs.Sensitive(attrs.Computed("The API key.")),
@@ -83,13 +84,17 @@ func (r *userKeysResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	if (rotates || p.Replacing()) && r.Client.SignsWith(prior.APIKey.ValueString()) {
 		p.AddError(errOwnKeys)
 	}
-	if values.IsKnown(plan.UserID) && (p.Creating || p.Replacing()) {
-		r.checkHeldKeys(ctx, p)
+	if p.Creating || rotates || p.Replacing() {
+		r.checkNewPair(ctx, p, rotates)
 	}
 	p.Save(ctx)
 }
 
-func (r *userKeysResource) checkHeldKeys(ctx context.Context, p *kit.Planner[userKeysModel]) {
+// checkNewPair warns of the pair that a new one revokes, on a server that keeps only one.
+func (r *userKeysResource) checkNewPair(ctx context.Context, p *kit.Planner[userKeysModel], rotates bool) {
+	if several, _ := r.Client.AddsKeyPairs(ctx); several || !values.IsKnown(p.Plan.UserID) || rotates && !p.Replacing() {
+		return
+	}
 	if held, err := r.Client.UserKeys(ctx, p.Plan.UserID.ValueString()); err == nil && r.Client.SignsWith(held.Apikey) {
 		p.AddError(errOwnKeys)
 	} else if err == nil {
@@ -114,17 +119,18 @@ func (r *userKeysResource) Read(ctx context.Context, req resource.ReadRequest, r
 	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
 }
 
-// read takes a pair that was generated elsewhere for the end of this one.
-func (r *userKeysResource) read(ctx context.Context, m *userKeysModel) error {
-	keys, err := r.Client.UserKeys(ctx, m.ID.ValueString())
-	if err != nil {
-		return err
+// read follows the pair by its API key, which only an import lacks.
+func (r *userKeysResource) read(ctx context.Context, m *userKeysModel) (err error) {
+	var keys *cloudstack.GetUserKeysResponse
+	if values.IsSet(m.APIKey) {
+		keys, err = r.Client.UserKeysWith(ctx, m.ID.ValueString(), m.APIKey.ValueString())
+	} else {
+		keys, err = r.Client.UserKeys(ctx, m.ID.ValueString())
 	}
-	if values.IsSet(m.APIKey) && m.APIKey.ValueString() != keys.Apikey {
-		return &api.NotFoundError{Kind: "the key pair of user", ID: m.ID.ValueString()}
+	if err == nil {
+		m.fromAPI(keys)
 	}
-	m.fromAPI(keys)
-	return nil
+	return err
 }
 
 func (r *userKeysResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
@@ -132,10 +138,18 @@ func (r *userKeysResource) Update(ctx context.Context, req resource.UpdateReques
 }
 
 func (r *userKeysResource) update(ctx context.Context, m, plan *userKeysModel) error {
-	if m.StoreSecret = plan.StoreSecret; values.HasChange(m.Rotation, plan.Rotation) {
-		return r.create(ctx, m)
+	if m.StoreSecret = plan.StoreSecret; !values.HasChange(m.Rotation, plan.Rotation) {
+		return nil
 	}
-	return nil
+	several, err := r.Client.AddsKeyPairs(ctx)
+	if several {
+		// The old pair goes first, so that no failure leaves one that works and is not in state.
+		err = r.remove(ctx, m)
+	}
+	if err != nil && !api.IsNotFound(err) {
+		return err
+	}
+	return r.create(ctx, m)
 }
 
 func (r *userKeysResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -143,8 +157,5 @@ func (r *userKeysResource) Delete(ctx context.Context, req resource.DeleteReques
 }
 
 func (r *userKeysResource) remove(ctx context.Context, m *userKeysModel) error {
-	if err := r.read(ctx, m); err != nil {
-		return err
-	}
-	return r.Client.RevokeUserKeys(ctx, m.ID.ValueString())
+	return r.Client.RevokeUserKeys(ctx, m.ID.ValueString(), m.APIKey.ValueString())
 }

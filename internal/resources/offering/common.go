@@ -3,6 +3,8 @@ package offering
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"strings"
 
@@ -14,8 +16,10 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // names is what every offering has.
@@ -24,6 +28,38 @@ type names struct {
 	ID          types.String `tfsdk:"id"`
 	Name        types.String `tfsdk:"name"`
 	DisplayText types.String `tfsdk:"display_text"`
+}
+
+// uniqueName takes the place of that argument for network and VPC offerings.
+func uniqueName() schema.Attribute {
+	return attrs.Required("The name, which is unique. An offering holds on to the name that it was made with, even after a rename, until it is deleted.",
+		validate.NotEmpty)
+}
+
+// explainTakenName words the server's refusal of a namesake, which names neither the argument nor the offering.
+func explainTakenName(name types.String, err error) error {
+	if api.IsRefusal(err, "Entity already exists") {
+		return errs.OnAttribute("name", fmt.Errorf("an offering is named %s, or was made with that name and renamed since. Import it, or choose another name."+
+			" A replacement with `create_before_destroy` needs a new name too: %w", name, err))
+	}
+	return err
+}
+
+// checkNewName refuses a replacement under another offering's name, which would fail once the old offering is gone.
+func checkNewName[M, T any](ctx context.Context, p *kit.Planner[M], prior, plan *names, search func(context.Context, api.Search) ([]*T, error)) {
+	if !values.IsSet(plan.Name) || strings.EqualFold(prior.Name.ValueString(), plan.Name.ValueString()) {
+		return
+	}
+	if namesakes, _ := search(ctx, api.Search{Name: plan.Name.ValueString()}); len(namesakes) > 0 {
+		p.AddError(errs.OnAttribute("name", fmt.Errorf("another offering is named %s: choose a new name, or delete that one first", plan.Name)))
+	}
+}
+
+// checkMaker refuses a service or disk offering for all domains to a caller that the server refuses it to.
+func checkMaker[M any](ctx context.Context, p *kit.Planner[M], advice string) {
+	if p.Creating && p.Client.BelowRootAdmin(ctx) {
+		p.AddError(errors.New("only a root administrator may make an offering that is open to all domains" + advice))
+	}
 }
 
 func offeringSchema(ctx context.Context, description string, fixed kit.Immutable, own ...map[string]schema.Attribute) schema.Schema {

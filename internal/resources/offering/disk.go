@@ -70,6 +70,7 @@ func (r *diskResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 	if values.IsKnown(config.Customized) && !config.Size.IsUnknown() && config.Customized.ValueBool() != (config.Size.ValueInt64() == 0) {
 		p.AddError(errs.OnAttribute("disk_size", errors.New("an offering has either a `disk_size`, or `customized = true`")))
 	}
+	checkMaker(ctx, p, "")
 	// Omitted tags are left alone, so only "" can clear them.
 	if config.Tags.Equal(types.StringValue("")) && values.IsSet(p.Prior.Tags) {
 		p.Plan.Tags = config.Tags

@@ -2,15 +2,17 @@ package offering
 
 import (
 	"context"
-	"strings"
+	"errors"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 )
@@ -42,12 +44,14 @@ type networkModel struct {
 var networkFixed = networkingFixed.With("guest_ip_type", "network_rate", "conserve_mode", "for_vpc", "specify_vlan", "specify_ip_ranges")
 
 func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = offeringSchema(ctx, "A network offering: the services that a network gets. It cannot be deleted while a network has it.", networkFixed,
+	resp.Schema = offeringSchema(ctx, "A network offering: the services that a network gets. It cannot be deleted while a network has it."+
+		" The server adds `Firewall` if the virtual router provides `PortForwarding` or `StaticNat`.", networkFixed,
 		networkingAttributes(), map[string]schema.Attribute{
-			"guest_ip_type":     attrs.OneOf("`Isolated`, `Shared` or `L2`.", "Isolated", service.SharedNetwork, "L2"),
-			"traffic_type":      attrs.OneOf("`Guest`, the only kind that the server takes.", "Guest"),
-			"network_rate":      attrs.OptionalComputedInt64("The limit on traffic, in Mbit/s. Defaults to the server's.", notNegative),
-			"max_connections":   attrs.OptionalComputedInt64("The limit on a load balancer's connections.", notNegative),
+			"guest_ip_type": attrs.OneOf("`Isolated`, `Shared` or `L2`.", "Isolated", service.SharedNetwork, "L2"),
+			"traffic_type":  attrs.OneOf("`Guest`, the only kind that the server takes.", "Guest"),
+			"network_rate": attrs.OptionalComputedInt64("The limit on traffic in Mbit/s, or -1 for none. Omitted or 0, it is the server's `network.throttling.rate`.",
+				int64validator.AtLeast(service.Unlimited)),
+			"max_connections":   attrs.OptionalComputedInt64("The limit on a load balancer's connections. It needs the service `Lb`.", notNegative),
 			"conserve_mode":     attrs.OptionalComputedBool("Whether one public IP address may serve several purposes. Defaults to true."),
 			"for_vpc":           attrs.OptionalComputedBool("Whether the offering is for a VPC's tiers. The service `NetworkACL` implies it."),
 			"specify_vlan":      attrs.OptionalComputedBool("Whether a network names its VLAN. Defaults to true for `Shared`."),
@@ -58,7 +62,8 @@ func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 func (m *networkModel) fromAPI(o *cloudstack.NetworkOffering) {
 	m.set(o.Id, o.Name, o.Displaytext)
 	m.routingFromAPI(o.State, o.Domainid, o.Internetprotocol, o.Networkmode, o.Routingmode)
-	m.servicesFromAPI(service.NetworkServices(o), nil)
+	services := service.NetworkServices(o)
+	m.servicesFromAPI(services, impliedInNetwork(services))
 	m.SpecifyASNumber, m.ForNSX = types.BoolValue(o.Specifyasnumber), types.BoolValue(o.Fornsx)
 	m.GuestType, m.TrafficType = values.StringIgnoreCase(m.GuestType, o.Guestiptype), values.StringIgnoreCase(m.TrafficType, o.Traffictype)
 	m.Rate, m.MaxConnections = types.Int64Value(int64(o.Networkrate)), values.Int64(m.MaxConnections, o.Maxconnections)
@@ -74,11 +79,18 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	prior, plan := &p.Prior, &p.Plan
 	if p.Creating {
 		p.Config.requireVersions(ctx, r.Provider, &resp.Diagnostics)
+		p.AddError(p.Config.checkServices())
 	}
-	plan.planServices(&prior.networking, nil)
+	plan.planServices(&prior.networking, impliedInNetwork(prior.allProviders()))
 	plan.Rate, plan.MaxConnections = values.ZeroIsOmitted(prior.Rate, plan.Rate), values.ZeroIsOmitted(prior.MaxConnections, plan.MaxConnections)
+	if p.Config.MaxConnections.ValueInt64() > 0 && !prior.MaxConnections.Equal(plan.MaxConnections) &&
+		p.Config.knowsServices() && !p.Config.has("Lb") && !plan.has("Lb") {
+		p.AddError(errs.OnAttribute("max_connections", errors.New("`max_connections` needs `Lb` in `supported_services`")))
+	}
 	if finishPlan(ctx, p, req, networkFixed, &prior.names, &plan.names); p.Replacing() {
-		p.WarnIfUsed("Network offering "+prior.Name.String(), r.Client.NetworkOfferingUsers(ctx, prior.ID.ValueString()), kit.MustBeUnused)
+		p.WarnIfUsed("Network offering "+prior.Name.String(), r.Client.NetworkOfferingUsers(ctx, prior.ID.ValueString()),
+			kit.MustBeUnused+" The new one then needs another name.")
+		checkNewName(ctx, p, &prior.names, &plan.names, r.Client.SearchNetworkOfferings)
 	}
 }
 
@@ -88,24 +100,42 @@ func (r *networkResource) Create(ctx context.Context, req resource.CreateRequest
 
 func (r *networkResource) create(ctx context.Context, m *networkModel) error {
 	p := &cloudstack.CreateNetworkOfferingParams{}
-	m.describe(p)
+	described := m.networking
+	if !m.isGuestType("Isolated") {
+		// The server refuses these for any other type, even at their defaults.
+		described.InternetProtocol, described.NetworkMode = types.StringNull(), types.StringNull()
+	}
+	described.describe(p)
+	p.SetServiceproviderlist(m.allProviders())
 	p.SetGuestiptype(m.GuestType.ValueString())
 	p.SetTraffictype(m.TrafficType.ValueString())
 	values.SetInt(values.NonZero(m.Rate), p.SetNetworkrate)
-	values.SetInt(values.NonZero(m.MaxConnections), p.SetMaxconnections)
 	values.SetBool(m.Conserve, p.SetConservemode)
 	values.SetTrue(m.ForVPC, p.SetForvpc)
-	shared := strings.EqualFold(m.GuestType.ValueString(), service.SharedNetwork)
+	shared := m.isGuestType(service.SharedNetwork)
 	p.SetSpecifyipranges(shared || m.SpecifyRanges.ValueBool())
 	p.SetSpecifyvlan(shared)
 	values.SetBool(m.SpecifyVLAN, p.SetSpecifyvlan)
 	creation, err := r.Client.CreateNetworkOffering(ctx, p)
-	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
-	return err
+	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); err != nil || m.MaxConnections.ValueInt64() == 0 {
+		return explainTakenName(m.Name, err)
+	}
+	// A create reads this only beside a capability of the balancer.
+	limit := &cloudstack.UpdateNetworkOfferingParams{}
+	limit.SetId(m.ID.ValueString())
+	values.SetInt(m.MaxConnections, limit.SetMaxconnections)
+	return errs.OnAttribute("max_connections", r.Client.UpdateNetworkOffering(ctx, limit))
 }
 
 func (r *networkResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
+	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *networkModel) error {
+		held, err := r.Client.NetworkOffering(ctx, m.ID.ValueString())
+		if err == nil {
+			m.fromAPI(held)
+			warnIfUnserved(&resp.Diagnostics, held.Name, service.NetworkServices(held))
+		}
+		return err
+	})
 	networkFixed.Refreshed(ctx, req, resp)
 }
 

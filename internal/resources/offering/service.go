@@ -163,6 +163,7 @@ func (r *serviceResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		if p.Creating {
 			p.AddError(p.Plan.checkSize())
 		}
+		checkMaker(ctx, p, ": use its `_fixed`, `_constrained` or `_unconstrained` form, with `domain_ids`")
 		finishWithdrawable(ctx, p, req, serviceFixed, &p.Prior.names, &p.Plan.names)
 	}
 }

@@ -127,33 +127,42 @@ func readNested[B any](prior types.Object, tells bool, read func(B) B) types.Obj
 	return values.BlockObject(types.ObjectType{AttrTypes: prior.AttributeTypes(context.Background())}, read(nested[B](prior)))
 }
 
-func (m *form) fromAPI(o *cloudstack.ServiceOffering) {
+// fromAPI takes whether the offering is linked to a disk offering, which the reply does not tell.
+func (m *form) fromAPI(o *cloudstack.ServiceOffering, linked bool) {
 	m.compute.fromAPI(o)
-	m.Planner, m.DiskOfferingID, m.NetworkRate = values.String(m.Planner, o.Deploymentplanner), values.String(m.DiskOfferingID, o.Diskofferingid), values.Int64(m.NetworkRate, o.Networkrate)
+	m.Planner, m.NetworkRate = values.String(m.Planner, o.Deploymentplanner), values.Int64(m.NetworkRate, o.Networkrate)
 	m.DomainIDs, m.ZoneIDs = values.StringSet(m.DomainIDs, values.SplitList(o.Domainid)), values.StringSet(m.ZoneIDs, values.SplitList(o.Zoneid))
 	m.DynamicScaling, m.Volatile = types.BoolValue(o.Dynamicscalingenabled), types.BoolValue(o.Isvolatile)
-	// The reply describes a linked disk offering, which these objects do not manage.
-	if o.Diskofferingid == "" {
-		m.diskFromAPI(o)
+	switch {
+	case linked:
+		// The reply describes that disk offering, which the three objects do not manage.
+		m.DiskOfferingID = types.StringValue(o.Diskofferingid)
+	case o.Diskofferingid != "" && m.DiskOfferingID.ValueString() == o.Diskofferingid:
+		// Earlier state took the private disk offering for a link, and an import left the objects null. Filling them now would plan a replacement.
+		m.diskFromAPI(o, false)
+	default:
+		m.DiskOfferingID = values.String(m.DiskOfferingID, "")
+		m.diskFromAPI(o, true)
 	}
 }
 
-func (m *form) diskFromAPI(o *cloudstack.ServiceOffering) {
+// diskFromAPI refreshes the three objects. With fill, it also adds an omitted one of which the server has something to tell.
+func (m *form) diskFromAPI(o *cloudstack.ServiceOffering, fill bool) {
 	cacheMode := cmp.Or(o.CacheMode, "none")
 	unusual := o.Storagetype == "local" || o.Provisioningtype != "thin" || !strings.EqualFold(cacheMode, "none") || o.Rootdisksize > 0 || o.Storagetags != "" || o.Diskofferingstrictness
-	m.RootDisk = readNested(m.RootDisk, unusual, func(d rootDisk) rootDisk {
+	m.RootDisk = readNested(m.RootDisk, fill && unusual, func(d rootDisk) rootDisk {
 		return rootDisk{
 			values.StringIgnoreCase(d.CacheMode, cacheMode), types.BoolValue(o.Diskofferingstrictness), values.StringIgnoreCase(d.Provisioning, o.Provisioningtype),
 			values.Int64(d.Size, o.Rootdisksize), values.StringIgnoreCase(d.StorageType, o.Storagetype), values.CommaList(d.Tags, o.Storagetags),
 		}
 	})
-	m.Rates = readNested(m.Rates, o.DiskBytesReadRate+o.DiskBytesReadRateMax+o.DiskBytesWriteRate+o.DiskBytesWriteRateMax > 0, func(diskRates) diskRates {
+	m.Rates = readNested(m.Rates, fill && o.DiskBytesReadRate+o.DiskBytesReadRateMax+o.DiskBytesWriteRate+o.DiskBytesWriteRateMax > 0, func(diskRates) diskRates {
 		return diskRates{
 			types.Int64Value(o.DiskBytesReadRate), types.Int64Value(o.DiskBytesReadRateMax), types.Int64Value(o.DiskBytesReadRateMaxLength),
 			types.Int64Value(o.DiskBytesWriteRate), types.Int64Value(o.DiskBytesWriteRateMax), types.Int64Value(o.DiskBytesWriteRateMaxLength),
 		}
 	})
-	m.IOPS = readNested(m.IOPS, o.Iscustomizediops || o.Hypervisorsnapshotreserve > 0 || o.Miniops+o.Maxiops > 0, func(d diskIOPS) diskIOPS {
+	m.IOPS = readNested(m.IOPS, fill && (o.Iscustomizediops || o.Hypervisorsnapshotreserve > 0 || o.Miniops+o.Maxiops > 0), func(d diskIOPS) diskIOPS {
 		return diskIOPS{values.Bool(d.Customized, o.Iscustomizediops), values.Int64(d.Reserve, o.Hypervisorsnapshotreserve), values.Int64(d.Min, o.Miniops), values.Int64(d.Max, o.Maxiops)}
 	})
 }

@@ -116,6 +116,11 @@ func (r *formResource[M, P]) ModifyPlan(ctx context.Context, req resource.Modify
 	if p.Creating && !config.DiskOfferingID.IsNull() && (!plan.RootDisk.IsNull() || !plan.Rates.IsNull() || !plan.IOPS.IsNull()) {
 		p.Warn("`disk_offering_id` overrules the disk settings of "+plan.Name.String(), "The server ignores `disk_offering`, `disk_hypervisor` and `disk_storage` beside it, but for `disk_offering_strictness`.")
 	}
+	if values.IsEmpty(config.DomainIDs) {
+		checkMaker(ctx, p, ": set `domain_ids`")
+	}
+	r.checkLink(ctx, p)
+	req.State = r.withUnreadDisk(ctx, p, req.State)
 	finishWithdrawable(ctx, p, req, r.fixed, &prior.names, &plan.names)
 }
 
@@ -137,9 +142,9 @@ func (r *formResource[M, P]) Read(ctx context.Context, req resource.ReadRequest,
 }
 
 func (r *formResource[M, P]) read(ctx context.Context, m *M) error {
-	o, err := r.Client.ServiceOffering(ctx, P(m).shared().ID.ValueString())
+	o, linked, err := r.find(ctx, P(m).shared())
 	if err == nil {
-		P(m).shared().fromAPI(o)
+		P(m).shared().fromAPI(o, linked)
 		P(m).sizeFromAPI(o)
 	}
 	return err
@@ -154,9 +159,16 @@ func (r *formResource[M, P]) update(ctx context.Context, prior, planned *M) erro
 	p, edits := m.change(&plan.compute)
 	editScope(&edits, m.DomainIDs, plan.DomainIDs, allDomains, p.SetDomainid)
 	editScope(&edits, m.ZoneIDs, plan.ZoneIDs, allZones, p.SetZoneid)
-	// The tags of a linked disk offering are its own.
-	if values.IsEmpty(m.DiskOfferingID) {
-		edits.String(nested[rootDisk](m.RootDisk).Tags, nested[rootDisk](plan.RootDisk).Tags, p.SetStoragetags)
+	if tags := nested[rootDisk](plan.RootDisk).Tags; values.HasChange(nested[rootDisk](m.RootDisk).Tags, tags) {
+		_, linked, err := r.find(ctx, m)
+		if err != nil {
+			return err
+		}
+		// The tags of a linked disk offering are its own, and the server would change them for all its users.
+		if !linked {
+			edits.Any = true
+			p.SetStoragetags(tags.ValueString())
+		}
 	}
 	if !edits.Any {
 		return nil

@@ -3,6 +3,7 @@ package offering
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
@@ -45,6 +47,7 @@ func networkingAttributes() map[string]schema.Attribute {
 	services := attrs.OptionalSet("The services, such as `Dhcp`, `Dns`, `UserData`, `SourceNat`, `StaticNat`, `PortForwarding`, `Lb` and `Vpn`.", validate.NotEmpty, validate.NoComma)
 	services.PlanModifiers = []planmodifier.Set{setplanmodifier.UseStateForUnknown()}
 	return map[string]schema.Attribute{
+		"name":                  uniqueName(),
 		"enable":                attrs.OptionalComputedBool("Whether it can be used. A new offering is disabled unless this is true."),
 		"domain_id":             attrs.OptionalList(domainsText, validate.ID),
 		"supported_services":    services,
@@ -53,7 +56,7 @@ func networkingAttributes() map[string]schema.Attribute {
 		"network_mode":          attrs.OptionalWord("`NATTED` or `ROUTED`."+newer, "NATTED", "ROUTED"),
 		"routing_mode":          attrs.OptionalWord("`Static` or `Dynamic`, in the mode `ROUTED`."+newer, "Static", "Dynamic"),
 		"specify_as_number":     attrs.OptionalComputedBool("Whether each user of the offering names its AS number." + newer),
-		"for_nsx":               attrs.OptionalComputedBool("Whether the offering is for NSX." + newer),
+		"for_nsx":               attrs.OptionalComputedBool("Whether the offering is for NSX. The server then chooses the services and their providers." + newer),
 	}
 }
 
@@ -90,7 +93,7 @@ const gateway = "Gateway"
 func sameServices(declared, held, implied []string) bool {
 	held = values.KeepCase(declared, held)
 	return values.SameElements(declared, slices.DeleteFunc(held, func(name string) bool {
-		return !slices.Contains(declared, name) && (name == gateway || slices.Contains(implied, name))
+		return !slices.Contains(declared, name) && (name == gateway || slices.Contains(values.KeepCase([]string{name}, implied), name))
 	}))
 }
 
@@ -107,15 +110,45 @@ func hasProviders(held, declared map[string]string) bool {
 	return true
 }
 
-// planServices spares an offering whose state spells the same services out in full, as after an import.
+// planServices spares an offering whose state differs only in the services that the server implies, as after an import.
 func (m *networking) planServices(prior *networking, implied []string) {
-	if values.IsSet(prior.Services) && values.IsSet(m.Services) && sameServices(values.ToSlice(m.Services), values.ToSlice(prior.Services), implied) &&
+	held := slices.Concat(values.ToSlice(prior.Services), implied)
+	if values.IsSet(prior.Services) && values.IsSet(m.Services) && sameServices(values.ToSlice(m.Services), held, implied) &&
 		len(values.ToSlice(m.Services)) == len(m.Services.Elements()) {
 		m.Services = prior.Services
 	}
 	if values.IsSet(prior.Providers) && values.IsFullyKnown(m.Providers) && hasProviders(values.ToMap(prior.Providers), values.ToMap(m.Providers)) {
 		m.Providers = prior.Providers
 	}
+}
+
+// providerOf returns the provider that the model names for a service, which may be none.
+func (m *networking) providerOf(name string) string {
+	for named, provider := range values.ToMap(m.Providers) {
+		if strings.EqualFold(named, name) {
+			return provider
+		}
+	}
+	return ""
+}
+
+func (m *networking) has(name string) bool {
+	return slices.ContainsFunc(values.ToSlice(m.Services), func(declared string) bool { return strings.EqualFold(declared, name) })
+}
+
+// knowsServices reports that no service and no provider waits for the apply.
+func (m *networking) knowsServices() bool {
+	return !m.Services.IsUnknown() && len(values.ToSlice(m.Services)) == len(m.Services.Elements()) && values.IsFullyKnown(m.Providers)
+}
+
+// checkProviders refuses a provider for a service that the offering lacks.
+func (m *networking) checkProviders(implied []string) error {
+	for _, name := range slices.Sorted(maps.Keys(values.ToMap(m.Providers))) {
+		if m.knowsServices() && !m.has(name) && !slices.Contains(implied, name) {
+			return errs.OnAttribute("service_provider_list", fmt.Errorf("it names a provider for %q, which is not in `supported_services`", name))
+		}
+	}
+	return nil
 }
 
 func (m *networking) requireVersions(ctx context.Context, provider *kit.Provider, diags *diag.Diagnostics) {

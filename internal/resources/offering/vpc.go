@@ -3,6 +3,7 @@ package offering
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -86,8 +87,14 @@ func (r *vpcResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 		config.requireVersions(ctx, r.Provider, &resp.Diagnostics)
 		r.RequireVersions(ctx, &resp.Diagnostics, "4.20", map[string]attr.Value{"nsx_support_lb": config.NSXBalancer})
 		r.RequireVersions(ctx, &resp.Diagnostics, "4.21", map[string]attr.Value{"network_provider": config.NetworkProvider})
-		if values.IsEmpty(config.Services) && values.IsEmpty(config.NetworkProvider) && config.ForNSX.IsNull() {
+		if values.IsEmpty(config.Services) && values.IsEmpty(config.NetworkProvider) && !config.ForNSX.IsUnknown() && !config.ForNSX.ValueBool() {
 			p.AddError(errs.OnAttribute("supported_services", errors.New("`supported_services` must be set to create a VPC offering")))
+		}
+		if config.ForNSX.ValueBool() && values.IsSet(config.NetworkProvider) && !strings.EqualFold(config.NetworkProvider.ValueString(), service.NSX) {
+			p.AddError(errs.OnAttribute("network_provider", errors.New("an offering with `for_nsx` can have no other `network_provider`")))
+		}
+		if values.IsEmpty(config.NetworkProvider) && !config.ForNSX.ValueBool() {
+			p.AddError(config.checkProviders(impliedInVPC))
 		}
 	}
 	plan.planServices(&prior.networking, impliedInVPC)
@@ -100,6 +107,7 @@ func (r *vpcResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 	if finishPlan(ctx, p, req, networkingFixed, &prior.names, &plan.names); p.Replacing() {
 		p.WarnIfUsed("VPC offering "+prior.Name.String(), r.Client.VPCOfferingUsers(ctx, prior.ID.ValueString()),
 			"The server refuses to delete it until they are gone, and a VPC cannot change its offering, so each must be replaced too.")
+		checkNewName(ctx, p, &prior.names, &plan.names, r.Client.SearchVPCOfferings)
 	}
 }
 
@@ -120,7 +128,7 @@ func (r *vpcResource) create(ctx context.Context, m *vpcModel) error {
 	}
 	creation, err := r.Client.CreateVPCOffering(ctx, p, capabilities)
 	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
-	return err
+	return explainTakenName(m.Name, err)
 }
 
 func (r *vpcResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -112,11 +113,23 @@ func (r *configurationResource) ImportState(ctx context.Context, req resource.Im
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root(argument), id)...)
 }
 
-// sameValue allows for the server's trimming, and its spelling of booleans and of nothing.
-func sameValue(written, held string) bool {
+// sameValue allows for the server's trimming, and its spelling of booleans, numbers and nothing.
+func sameValue(written string, held *service.Configuration) bool {
 	written = strings.TrimSpace(written)
-	lower := strings.ToLower(written)
-	return written == held || lower == held && (held == "true" || held == "false") || lower == "null" && held == ""
+	lower, value := strings.ToLower(written), held.Value
+	return written == value || lower == value && (value == "true" || value == "false") || lower == "null" && value == "" ||
+		held.Type != "String" && sameNumber(written, value)
+}
+
+// sameNumber compares decimals at the single precision in which the server parses an object's value, and prints it again.
+func sameNumber(written, held string) bool {
+	precision := 64
+	if strings.Contains(held, ".") {
+		precision = 32
+	}
+	a, errA := strconv.ParseFloat(written, precision)
+	b, errB := strconv.ParseFloat(held, precision)
+	return errA == nil && errB == nil && a == b
 }
 
 func (r *configurationResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
@@ -163,6 +176,9 @@ func (r *configurationResource) set(ctx context.Context, m *configurationModel, 
 		return nil
 	}
 	if err := r.Client.SetConfiguration(ctx, m.setting(), m.Value.ValueString()); err != nil {
+		if errors.Is(err, service.ErrWrongScope) || errors.Is(err, service.ErrScopeGone) {
+			return errs.OnAttribute(m.named()[0].argument, err)
+		}
 		return err
 	}
 	if held, _ := r.Client.Configuration(ctx, m.setting()); held != nil && !held.Dynamic {
@@ -186,7 +202,7 @@ func (r *configurationResource) read(ctx context.Context, m *configurationModel)
 	}
 	m.Name, m.Category, m.Description = m.ID, types.StringValue(held.Category), types.StringValue(held.Description)
 	m.Dynamic, m.Scope = types.BoolValue(held.Dynamic), types.StringValue(held.Scope)
-	if held.Category != "Secure" && (importing || !m.Value.IsNull() && !sameValue(m.Value.ValueString(), held.Value)) {
+	if held.Category != "Secure" && (importing || !m.Value.IsNull() && !sameValue(m.Value.ValueString(), held)) {
 		m.Value = types.StringValue(held.Value)
 	}
 	return nil

@@ -3,6 +3,7 @@ package settings
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
@@ -74,18 +76,21 @@ func (r *tariffResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 			"name": attrs.RequiresReplace(attrs.Required("The name, which is unique.", validate.NotEmpty)),
 			"usage_type": attrs.Int64RequiresReplace(attrs.RequiredInt64("The number of the usage type: 1 is a running instance, 2 an allocated one, 3 an address, 6 a volume.",
 				int64validator.AtLeast(1))),
-			"value":       schema.Float64Attribute{MarkdownDescription: "The price of one unit.", Required: true, Validators: []validator.Float64{float64validator.AtLeast(0)}},
+			"value": schema.Float64Attribute{
+				MarkdownDescription: "The price of one unit, with at most five decimals.", Required: true, Validators: []validator.Float64{float64validator.AtLeast(0)},
+			},
 			"description": attrs.Optional("The description."),
 			"start_date":  attrs.OptionalComputed("The first day, such as `2030-01-01`, which must be to come. Defaults to now."+kit.Fixed, isDate),
 			"end_date": attrs.WithPlanModifiers(attrs.OptionalComputed("The last day. It can be moved, but not cleared.", isDate),
 				modify.UseStateIfEquivalent("The server adds the time of day.", isOnDate)),
-			"activation_rule": attrs.Optional("JavaScript that decides whether the tariff applies to a usage record, or computes its price."),
-			"currency":        attrs.Computed("The symbol of the currency."),
-			"effective_date":  attrs.Computed("When the tariff came or comes into force."),
-			"usage_name":      attrs.Computed("The name of the usage type."),
-			"usage_unit":      attrs.Computed("The unit that `value` is charged for."),
-			"position":        attrs.ComputedInt64("The tariff's place in the order in which tariffs are worked out."),
-			"removed":         attrs.Computed("When the tariff was withdrawn. It is empty for one in state."),
+			"activation_rule": attrs.Optional("JavaScript that decides whether the tariff applies to a usage record, or computes its price." +
+				" CloudStack 4.20.2, 4.22 and later take it only once `js.interpretation.enabled` is true and the management server has been restarted."),
+			"currency":       attrs.Computed("The symbol of the currency."),
+			"effective_date": attrs.Computed("When the tariff came or comes into force."),
+			"usage_name":     attrs.Computed("The name of the usage type."),
+			"usage_unit":     attrs.Computed("The unit that `value` is charged for."),
+			"position":       attrs.ComputedInt64("The tariff's place in the order in which tariffs are worked out."),
+			"removed":        attrs.Computed("When the tariff was withdrawn. It is empty for one in state."),
 		},
 	}
 }
@@ -108,9 +113,35 @@ func (m *tariffModel) differsFrom(plan *tariffModel) bool {
 		values.HasChange(m.Description, plan.Description) || values.HasChange(m.Rule, plan.Rule) || values.HasChange(m.End, plan.End)
 }
 
+// checkPrice refuses what the server's column cannot hold: it has ten digits before the point, and rounds to five after it.
+func checkPrice(value types.Float64) error {
+	written := strconv.FormatFloat(value.ValueFloat64(), 'f', -1, 64)
+	if whole, decimals, _ := strings.Cut(written, "."); len(whole) > 10 || len(decimals) > 5 {
+		return errs.OnAttribute("value", fmt.Errorf("the server keeps ten digits before the point and five after it, so it cannot charge %s", written))
+	}
+	return nil
+}
+
+// checkToCome refuses a day that is over in every time zone. The server would too, but only once a replaced tariff is gone.
+func checkToCome(argument string, date types.String) error {
+	written := date.ValueString()
+	day, err := time.Parse(time.DateOnly, written[:min(len(written), len(time.DateOnly))])
+	if err == nil && time.Since(day) > 36*time.Hour {
+		return errs.OnAttribute(argument, fmt.Errorf("%s is past, and the server takes no such date for a new tariff: remove it, or set a later one", date))
+	}
+	return nil
+}
+
 func (r *tariffResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	p := kit.NewPlanner[tariffModel](ctx, r.Provider, req, resp)
-	if p == nil || p.Creating || p.Replacing() {
+	if p == nil {
+		return
+	}
+	if p.AddError(checkPrice(p.Plan.Value)); p.Creating {
+		p.AddError(checkToCome("start_date", p.Config.Start))
+		p.AddError(checkToCome("end_date", p.Config.End))
+	}
+	if p.Creating || p.Replacing() {
 		return
 	}
 	kit.KeepFixed(&resp.Diagnostics, "start_date", p.Prior.Start, &p.Plan.Start)

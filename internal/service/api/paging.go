@@ -89,9 +89,24 @@ func (c *Client) firstPage(ctx context.Context, req Request) (page, error) {
 // checkFilled refuses an empty page whose own count goes beyond the rows before it.
 func (p page) checkFilled(req Request, before int) error {
 	if len(p.rows) == 0 && p.total > before {
-		return fmt.Errorf("%s counts %d rows, but sent none after the first %d", req.Command, p.total, before)
+		return &unfilledError{req.Command, p.total, before}
 	}
 	return nil
+}
+
+type unfilledError struct {
+	command       string
+	total, before int
+}
+
+func (e *unfilledError) Error() string {
+	return fmt.Sprintf("%s counts %d rows, but sent none after the first %d", e.command, e.total, e.before)
+}
+
+// IsCountedOnly reports a listing that counts one row and sends none, which is how a few commands answer for an ID that they lack.
+func IsCountedOnly(err error) bool {
+	unfilled, ok := errors.AsType[*unfilledError](err)
+	return ok && unfilled.total == 1
 }
 
 // checkShrunk accepts an empty page only if it lies past the end, after rows were deleted meanwhile.

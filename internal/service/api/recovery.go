@@ -66,6 +66,10 @@ func (r *creator[T]) recover(ctx context.Context, err error) (*Creation[T], erro
 		if id != "" {
 			return &Creation[T]{ID: id, wait: func(ctx context.Context) (*T, error) { return r.finish(ctx, id) }}, nil
 		}
+		if r.Marked && r.Unique && r.ShownByJob == "" && IsServerFailure(err) {
+			// A resend times out on the locks of a first request that is still at work, so its failure rules nothing out.
+			err = fmt.Errorf("%w. Sending it again failed too: %s", r.lost, err.Error())
+		}
 		failure, lost := lostAnswer(err)
 		switch {
 		case unsure != nil:
