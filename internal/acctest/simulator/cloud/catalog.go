@@ -14,6 +14,8 @@ type Part struct {
 	Settings map[string]string // global settings with their stock values; name@release is one that came or changed then
 	Stock    func(*Cloud)      // adds its initial inventory
 	Hooks    []Hook
+
+	Extensions []Extension
 }
 
 // Replies maps commands to their reply types, which a test holds against the server's description.
@@ -28,6 +30,7 @@ type Catalog struct {
 	settings map[string]string
 	stock    []func(*Cloud)
 	hooks    []Hook
+	filters  map[string]map[string]Filter // by command and parameter
 }
 
 // NewCatalog joins the core's own parts and those of the domains. It panics on a bad declaration.
@@ -58,6 +61,12 @@ func NewCatalog(domains ...[]Part) *Catalog {
 				cmd.Declared[p.Name] = p
 			}
 			declare(c.Commands, cmd.Name, &cmd)
+		}
+	}
+	c.filters = map[string]map[string]Filter{}
+	for _, part := range parts {
+		for _, e := range part.Extensions {
+			c.extend(e)
 		}
 	}
 	return c

@@ -61,8 +61,10 @@ func (l Listing[T, R]) tests(r *Request) []func(T) bool {
 		tests = append(tests, l.Keep)
 	}
 	for name, wanted := range r.values {
-		field := l.Fields[name]
+		field, filter := l.Fields[name], r.catalog.filters[r.command.Name][name]
 		switch {
+		case filter != nil:
+			tests = append(tests, func(o T) bool { return filter(r, o) })
 		case field != nil:
 			tests = append(tests, func(o T) bool { return strings.EqualFold(field(o), wanted) })
 		case name == "name":

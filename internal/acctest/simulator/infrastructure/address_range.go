@@ -36,6 +36,16 @@ func (a addressRange) holds(ip string) bool {
 	return !address(ip).Less(address(a.start)) && !address(a.end).Less(address(ip))
 }
 
+// without lists the addresses that another range lacks.
+func (a addressRange) without(other addressRange) (ips []string) {
+	for ip := address(a.start); ip.IsValid() && a.holds(ip.String()); ip = ip.Next() {
+		if !other.holds(ip.String()) {
+			ips = append(ips, ip.String())
+		}
+	}
+	return ips
+}
+
 func (a addressRange) overlaps(other addressRange) bool {
 	return a.holds(other.start) || other.holds(a.start)
 }

@@ -82,6 +82,11 @@ func createCluster(r *cloud.Request) (cloud.Body, error) {
 	}
 	c := addCluster(r.Cloud, pod, r.Text("clustername"), hypervisorOf(r))
 	c.clusterType, c.enabled = cmp.Or(cloud.OneOf(r.Text("clustertype"), "ExternalManaged"), c.clusterType), wantsEnabled(r, "allocationstate", true)
+	if c.hypervisor == VMware && c.clusterType == "ExternalManaged" {
+		if err := discoverVMware(r, c); err != nil {
+			return nil, err
+		}
+	}
 	return cloud.Page(r, "cluster", []*Cluster{c}, (*Cluster).reply)
 }
 

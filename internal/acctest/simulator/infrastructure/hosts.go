@@ -1,19 +1,19 @@
 package infrastructure
 
 import (
-	"cmp"
-	"net/url"
 	"reflect"
+	"strings"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
 
 type Host struct {
 	cloud.Record
-	Pod       *Pod
-	Cluster   *Cluster
-	state     string
-	tags, url string
+	Pod                           *Pod
+	Cluster                       *Cluster
+	state                         string
+	tags, agentTags, url, address string
+	stuck                         bool // it has instances that nothing moves
 }
 
 var Hosts = cloud.NewTable[*Host](&cloud.Kind{Name: "host", Noun: "host", InstanceType: "Host", KeepsRow: true})
@@ -21,7 +21,14 @@ var Hosts = cloud.NewTable[*Host](&cloud.Kind{Name: "host", Noun: "host", Instan
 // EmptyingHost is raised when a host's instances must move or stop.
 const EmptyingHost cloud.Event[*Host] = "emptying a host"
 
-const preparing = "PrepareForMaintenance"
+// HostUsers finds the instances that run on a host.
+const HostUsers cloud.Query[*Host, *cloud.Record] = "instances on a host"
+
+const (
+	routing           = "Routing"
+	preparing         = "PrepareForMaintenance"
+	failedMaintenance = "ErrorInMaintenance"
+)
 
 // Usable reports a host that takes instances.
 func (h *Host) Usable() bool { return h.state == enabled }
@@ -34,7 +41,8 @@ func hostPart() cloud.Part {
 			{Name: "addHost", Admin: true, Params: "hypervisor! podid:pod! zoneid:zone! url! clusterid:cluster clustername username password hosttags:list allocationstate", Run: addHost},
 			{Name: "updateHost", Admin: true, Params: "id:host! allocationstate hosttags:list", Run: updateHost},
 			{Name: "prepareHostForMaintenance", Admin: true, Class: "host.PrepareForMaintenanceCmd", Subject: "id", Params: "id:host!", Run: prepareHost},
-			{Name: "deleteHost", Admin: true, Params: "id:host! forced:bool", Run: deleteHost},
+			{Name: "cancelHostMaintenance", Admin: true, Class: "host.CancelMaintenanceCmd", Subject: "id", Params: "id:host!", Run: cancelHostMaintenance},
+			{Name: "deleteHost", Admin: true, Params: "id:host! forced:bool forcedestroylocalstorage:bool", Run: deleteHost},
 		},
 		Replies: cloud.Replies{"listHosts": reflect.TypeFor[hostReply]()},
 	}
@@ -49,11 +57,18 @@ type hostReply struct {
 	State         string `json:"state"`
 	ResourceState string `json:"resourcestate"`
 	Hypervisor    string `json:"hypervisor"`
+	Address       string `json:"ipaddress"`
 	Tags          string `json:"hosttags,omitempty"`
+	ExplicitTags  string `json:"explicithosttags,omitempty"`
+	ImplicitTags  string `json:"implicithosttags,omitempty"`
 }
 
-func (h *Host) reply() hostReply {
-	return hostReply{h.Identity(), h.Pod.fields(), h.Cluster.ID, h.Cluster.Name, "Routing", up, h.state, h.Cluster.hypervisor, h.tags}
+func describeHost(c *cloud.Cloud, h *Host) hostReply {
+	agentTags := cloud.Newer(c, "4.20", h.agentTags)
+	return hostReply{
+		h.Identity(), h.Pod.fields(), h.Cluster.ID, h.Cluster.Name, routing, up, h.state, h.Cluster.hypervisor, h.address,
+		strings.Trim(h.tags+","+agentTags, ","), cloud.Newer(c, "4.20", h.tags), agentTags,
+	}
 }
 
 // listHosts stands for time passing: a host has reached maintenance once it has been seen on its way there.
@@ -61,34 +76,17 @@ func listHosts(r *cloud.Request) (cloud.Body, error) {
 	return cloud.Listing[*Host, hostReply]{Key: "host", Rows: Hosts.All(r), Fields: cloud.Fields[*Host]{
 		"podid":     func(h *Host) string { return h.Pod.ID },
 		"clusterid": func(h *Host) string { return h.Cluster.ID },
-		"type":      func(h *Host) string { return h.reply().Type },
-		"state":     func(h *Host) string { return h.reply().State },
+		"type":      func(*Host) string { return routing },
+		"state":     func(*Host) string { return up },
 	}, Reply: func(h *Host) hostReply {
-		reply := h.reply()
-		if h.state == preparing {
+		reply := describeHost(r.Cloud, h)
+		if h.state == preparing && h.stuck {
+			h.state = failedMaintenance
+		} else if h.state == preparing {
 			h.state = maintenance
 		}
 		return reply
 	}}.Answer(r)
-}
-
-// addHost makes a cluster that is named and missing, ignores allocationstate, and answers with a list.
-func addHost(r *cloud.Request) (cloud.Body, error) {
-	pod := cloud.Arg[*Pod](r, "podid")
-	cluster := cmp.Or(cloud.Arg[*Cluster](r, "clusterid"), clusterNamed(r, pod, r.Text("clustername")))
-	at, err := url.Parse(r.Text("url"))
-	switch {
-	case err != nil || at.Host == "" || hypervisorOf(r) == "" || cluster == nil && !r.Has("clustername"):
-		return nil, cloud.Invalid("A valid url and hypervisor, and a cluster, must be specified")
-	case r.Text("username") == "" || r.Text("password") == "":
-		return nil, cloud.Invalid("Username and Password need to be provided.")
-	case cluster != nil && cluster.hypervisor != hypervisorOf(r), Hosts.Any(r, func(h *Host) bool { return h.url == r.Text("url") }):
-		return nil, cloud.APIError(cloud.CodeInternal, "Unable to add the host")
-	case cluster == nil:
-		cluster = addCluster(r.Cloud, pod, r.Text("clustername"), hypervisorOf(r))
-	}
-	h := Hosts.Insert(r, &Host{cloud.Record{Name: at.Host, Zone: pod.Zone}, pod, cluster, enabled, r.Text("hosttags"), r.Text("url")})
-	return cloud.Page(r, "host", []*Host{h}, (*Host).reply)
 }
 
 // updateHost takes the event Enable or Disable for allocationstate, and not the state.
@@ -102,30 +100,59 @@ func updateHost(r *cloud.Request) (cloud.Body, error) {
 		h.state = stateOf(event == "Enable")
 	}
 	r.SetText("hosttags", &h.tags)
-	return cloud.Wrap("host", h.reply())
+	return cloud.Wrap("host", describeHost(r.Cloud, h))
 }
 
-// prepareHost's job ends before the host is in maintenance.
+// prepareHost's job ends before the host is in maintenance. The last host of a cluster cannot be emptied, and is left on its way there.
 func prepareHost(r *cloud.Request) (cloud.Body, error) {
 	h := cloud.Arg[*Host](r, "id")
 	switch {
+	case h.state == preparing || h.state == maintenance:
+		return nil, cloud.Uncaught("Host is already in state %s", h.state)
 	case Hosts.Any(r, func(other *Host) bool { return other.Cluster == h.Cluster && other.state == preparing }):
-		return nil, cloud.Uncaught("There are other servers attempting migrations for maintenance. Found hosts in PrepareForMaintenance OR ErrorInPrepareForMaintenance STATUS in cluster %d", h.Cluster.Number)
-	case !h.Usable():
+		return nil, cloud.Uncaught("There are other servers attempting migrations for maintenance in cluster %d", h.Cluster.Number)
+	case h.state == disabled:
 		return nil, cloud.Uncaught("Cannot transmit resource state of host %d to Maintenance from %s", h.Number, h.state)
 	}
 	h.state = preparing
-	EmptyingHost.Raise(r, h)
-	return cloud.Wrap("host", h.reply())
+	last := !Hosts.Any(r, func(other *Host) bool { return other.Cluster == h.Cluster && other.Usable() })
+	if h.stuck = last && (len(HostUsers.Ask(r, h)) > 0 || systemVMs.Any(r, func(vm *systemVM) bool { return vm.host == h })); h.stuck {
+		return nil, cloud.Uncaught("Unable to prepare for maintenance host %d", h.Number)
+	}
+	empty(r.Cloud, h)
+	return cloud.Wrap("host", describeHost(r.Cloud, h))
 }
 
+func empty(c *cloud.Cloud, h *Host) {
+	EmptyingHost.Raise(c, h)
+	for _, vm := range systemVMs.Where(c, func(vm *systemVM) bool { return vm.host == h }) {
+		vm.host = Hosts.First(c, func(other *Host) bool { return other.Cluster == h.Cluster && other.Usable() })
+	}
+}
+
+func cancelHostMaintenance(r *cloud.Request) (cloud.Body, error) {
+	h := cloud.Arg[*Host](r, "id")
+	if h.state == enabled || h.state == disabled {
+		return nil, cloud.Uncaught("Cannot perform cancelMaintenance when resource state is %s", h.state)
+	}
+	h.state = enabled
+	return cloud.Wrap("host", describeHost(r.Cloud, h))
+}
+
+// deleteHost erases the host's own pool with all that is on it, unless it is told not to.
 func deleteHost(r *cloud.Request) (cloud.Body, error) {
 	h := cloud.Arg[*Host](r, "id")
 	if h.state != maintenance && !r.Flag("forced") {
 		return nil, cloud.Uncaught("Host %s cannot be deleted as it is not in maintenance mode. Either put the host into maintenance or perform a forced deletion.", h.ID)
 	}
 	h.state = maintenance
-	EmptyingHost.Raise(r, h)
+	if local := LocalPoolOf(r, h); local != nil && r.FlagOr("forcedestroylocalstorage", true) {
+		for _, v := range StoredVolumes.Ask(r, local) {
+			v.Expunge()
+		}
+		Pools.Remove(r, local)
+	}
+	empty(r.Cloud, h)
 	Hosts.Remove(r, h)
 	return cloud.Success()
 }

@@ -3,18 +3,25 @@ package infrastructure
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"strings"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
 
-// imageStore is secondary storage. The simulator keeps no image on it.
+// imageStore is secondary storage. A zone's images are on its last one, unless the zone is of the inventory, whose stores are not listed.
 type imageStore struct {
 	cloud.Record
 	provider, url string
 }
 
 var imageStores = cloud.NewTable[*imageStore](&cloud.Kind{Name: "imagestore", Noun: "secondary storage", KeepsRow: true})
+
+// AddedImageStore is raised for a zone that gets a store, to which the server copies the images for all zones.
+const AddedImageStore cloud.Event[*cloud.Zone] = "added secondary storage"
+
+// StoredImages finds a zone's templates and ISOs, but for those that come with the server.
+const StoredImages cloud.Query[*cloud.Zone, *cloud.Record] = "images of a zone"
 
 func imageStorePart() cloud.Part {
 	return cloud.Part{
@@ -24,10 +31,7 @@ func imageStorePart() cloud.Part {
 				return cloud.Listing[*imageStore, imageStoreReply]{Key: "imagestore", Rows: imageStores.All(r), Reply: (*imageStore).reply}.Answer(r)
 			}},
 			{Name: "addImageStore", Since: "4.2.0", Admin: true, Params: "provider! name url#2048 zoneid:zone", Run: addImageStore},
-			{Name: "deleteImageStore", Since: "4.2.0", Admin: true, Params: "id:imagestore!", Run: func(r *cloud.Request) (cloud.Body, error) {
-				imageStores.Remove(r, cloud.Arg[*imageStore](r, "id"))
-				return cloud.Success()
-			}},
+			{Name: "deleteImageStore", Since: "4.2.0", Admin: true, Params: "id:imagestore!", Run: deleteImageStore},
 		},
 		Replies: cloud.Replies{"listImageStores": reflect.TypeFor[imageStoreReply]()},
 	}
@@ -52,5 +56,19 @@ func addImageStore(r *cloud.Request) (cloud.Body, error) {
 	case imageStores.Any(r, func(other *imageStore) bool { return !strings.EqualFold(other.provider, s.provider) }):
 		return nil, cloud.Invalid("You can only add new image stores from the same provider")
 	}
+	if s.Zone != nil {
+		AddedImageStore.Raise(r, s.Zone)
+	}
 	return cloud.Wrap("imagestore", imageStores.Insert(r, s).reply())
+}
+
+func deleteImageStore(r *cloud.Request) (cloud.Body, error) {
+	s := cloud.Arg[*imageStore](r, "id")
+	last := s.Zone != nil && !slices.Contains([]string{MainZone, SecurityGroupZone, BasicZone}, s.Zone.Name) &&
+		!imageStores.Any(r, func(other *imageStore) bool { return other != s && other.Zone == s.Zone })
+	if last && len(StoredImages.Ask(r, s.Zone)) > 0 {
+		return nil, cloud.Invalid("Cannot delete image store with active Templates backup!")
+	}
+	imageStores.Remove(r, s)
+	return cloud.Success()
 }

@@ -53,6 +53,6 @@ func stockPod(c *cloud.Cloud, in *cloud.Zone, name string) *Pod {
 func stockCluster(c *cloud.Cloud, pod *Pod, name string, hosts ...string) {
 	cluster := addCluster(c, pod, name, c.Hypervisor)
 	for _, host := range hosts {
-		Hosts.Insert(c, &Host{Record: cloud.Record{Name: host, Zone: pod.Zone}, Pod: pod, Cluster: cluster, state: enabled})
+		insertHost(c, cluster, host)
 	}
 }

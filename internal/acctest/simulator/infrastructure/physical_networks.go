@@ -111,12 +111,15 @@ func createPhysicalNetwork(r *cloud.Request) (cloud.Work, error) {
 
 func deletePhysicalNetwork(r *cloud.Request) (cloud.Body, error) {
 	n := cloud.Arg[*physicalNetwork](r, "id")
+	if len(GuestNetworks.Ask(r, n.Zone)) > 0 && PhysicalNetworkID(r, n.Zone) == n.ID {
+		return nil, cloud.Uncaught("The Physical Network is not deletable because there are networks associated to this physical network")
+	}
 	if hasSystemVM(r, n.Zone) {
 		return nil, cloud.Uncaught("The Physical Network is not deletable because there are public IP addresses allocated for this physical network")
 	}
 	providers.Drop(r, func(p *provider) bool { return p.network == n })
 	trafficTypes.Drop(r, func(t *trafficType) bool { return t.network == n })
-	vlanRanges.Drop(r, func(v *vlanRange) bool { return v.network == n })
+	vlanRanges.Drop(r, func(v *VLANRange) bool { return v.network == n })
 	physicalNetworks.Remove(r, n)
 	return cloud.Success()
 }

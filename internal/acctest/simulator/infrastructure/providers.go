@@ -76,8 +76,9 @@ type providerReply struct {
 	State         string   `json:"state"`
 }
 
+// reply leaves out NetworkACL, though the provider has it.
 func (p *provider) reply() providerReply {
-	return providerReply{p.Identity(), p.network.ID, cloud.IDOf(p.destination), p.services, stateOf(p.enabled)}
+	return providerReply{p.Identity(), p.network.ID, cloud.IDOf(p.destination), cloud.Without(p.services, "NetworkACL"), stateOf(p.enabled)}
 }
 
 func addBuiltInProviders(c *cloud.Cloud, n *physicalNetwork) {
@@ -86,6 +87,10 @@ func addBuiltInProviders(c *cloud.Cloud, n *physicalNetwork) {
 		if name == internalBalancer || strings.HasSuffix(name, "Router") {
 			elements.Insert(c, &element{provider: p})
 		}
+	}
+	// The server enables this one on a network that it picks at random, in any zone.
+	if !n.Zone.Basic {
+		providers.First(c, func(p *provider) bool { return p.Name == "ConfigDrive" }).enabled = true
 	}
 }
 

@@ -16,6 +16,9 @@ type trafficType struct {
 
 var trafficTypes = cloud.NewTable[*trafficType](&cloud.Kind{Name: "traffictype", Noun: "traffic type"})
 
+// GuestNetworks finds a zone's networks, all of which are on its oldest physical network.
+const GuestNetworks cloud.Query[*cloud.Zone, *cloud.Record] = "networks of a zone"
+
 func trafficTypePart() cloud.Part {
 	const labels = " hypervnetworklabel kvmnetworklabel ovm3networklabel vmwarenetworklabel xennetworklabel "
 	return cloud.Part{
@@ -27,10 +30,7 @@ func trafficTypePart() cloud.Part {
 			{Name: "updateTrafficType", Since: "3.0.0", Admin: true, Class: "usage.UpdateTrafficTypeCmd", Params: labels + "id:traffictype!", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Wrap("traffictype", cloud.Arg[*trafficType](r, "id").edit(r).reply())
 			}},
-			{Name: "deleteTrafficType", Since: "3.0.0", Admin: true, Class: "usage.DeleteTrafficTypeCmd", Params: "id:traffictype!", Run: func(r *cloud.Request) (cloud.Body, error) {
-				trafficTypes.Remove(r, cloud.Arg[*trafficType](r, "id"))
-				return cloud.Success()
-			}},
+			{Name: "deleteTrafficType", Since: "3.0.0", Admin: true, Class: "usage.DeleteTrafficTypeCmd", Params: "id:traffictype!", Run: deleteTrafficType},
 		},
 		// The server describes its listing as one of providers.
 		Replies: cloud.Replies{"addTrafficType": reflect.TypeFor[trafficTypeReply]()},
@@ -88,4 +88,17 @@ func addTrafficType(r *cloud.Request) (cloud.Work, error) {
 	}
 	t := trafficTypes.Insert(r, &trafficType{Record: cloud.Record{Name: name, Zone: n.Zone}, network: n}).edit(r)
 	return cloud.Work{Created: t, Finish: func() (cloud.Body, error) { return cloud.Wrap("traffictype", t.reply()) }}, nil
+}
+
+// deleteTrafficType keeps guest traffic for the networks of any zone.
+func deleteTrafficType(r *cloud.Request) (cloud.Body, error) {
+	t := cloud.Arg[*trafficType](r, "id")
+	switch {
+	case t.Name == "Guest" && Zones.Any(r, func(z *cloud.Zone) bool { return len(GuestNetworks.Ask(r, z)) > 0 }):
+		return nil, cloud.Uncaught("The Traffic Type is not deletable because there are existing networks with this traffic type:Guest")
+	case t.Name == "Storage" && hasSystemVM(r, t.Zone) && storageRanges.Any(r, func(s *storageRange) bool { return s.Zone == t.Zone }):
+		return nil, cloud.Uncaught("The Traffic Type is not deletable because there are still some storage network IP addresses in use:Storage")
+	}
+	trafficTypes.Remove(r, t)
+	return cloud.Success()
 }

@@ -3,13 +3,14 @@ package infrastructure
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"strings"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
 
-// vlanRange is a range of public addresses. The simulator hands none of them to tenants.
-type vlanRange struct {
+// VLANRange is a range of public addresses. The simulator hands out only those of a dedicated one.
+type VLANRange struct {
 	cloud.Record
 	network      *physicalNetwork
 	addresses    addressRange
@@ -18,7 +19,38 @@ type vlanRange struct {
 	dedicated    *cloud.Account
 }
 
-var vlanRanges = cloud.NewTable[*vlanRange](&cloud.Kind{Name: "vlanrange", Noun: "IP range", KeepsRow: true})
+var vlanRanges = cloud.NewTable[*VLANRange](&cloud.Kind{Name: "vlanrange", Noun: "IP range", KeepsRow: true})
+
+// RangeChange is the addresses that a dedicated range gains and loses.
+type RangeChange struct {
+	Zone           *cloud.Zone
+	Added, Removed []string
+}
+
+// RangeChanged is raised when such a range is made, edited or deleted.
+const RangeChanged cloud.Event[RangeChange] = "a range changed"
+
+// HeldAddress is an address that a tenant has acquired.
+type HeldAddress struct {
+	IP         string
+	Translated bool // it serves source NAT or static NAT
+	Release    func()
+}
+
+// RangeUsers finds those of a range.
+const RangeUsers cloud.Query[*VLANRange, HeldAddress] = "addresses held in a range"
+
+// Holds reports whether the address that a row is named after is one of the range's.
+func (v *VLANRange) Holds(ip *cloud.Record) bool {
+	return ip.Zone == v.Zone && v.addresses.holds(ip.Name)
+}
+
+func (v *VLANRange) setAddresses(c *cloud.Cloud, to addressRange) {
+	if v.dedicated != nil {
+		RangeChanged.Raise(c, RangeChange{v.Zone, to.without(v.addresses), v.addresses.without(to)})
+	}
+	v.addresses = to
+}
 
 const untagged = "vlan://untagged"
 
@@ -28,7 +60,7 @@ func vlanRangePart() cloud.Part {
 		Kinds: []*cloud.Kind{vlanRanges.Kind},
 		Commands: []cloud.Command{
 			{Name: "listVlanIpRanges", Admin: true, Params: cloud.PageParams + "id:vlanrange zoneid:zone", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return cloud.Listing[*vlanRange, vlanRangeReply]{Key: "vlaniprange", Rows: vlanRanges.All(r), Reply: (*vlanRange).reply}.Answer(r)
+				return cloud.Listing[*VLANRange, vlanRangeReply]{Key: "vlaniprange", Rows: vlanRanges.All(r), Reply: (*VLANRange).reply}.Answer(r)
 			}},
 			{Name: "createVlanIpRange", Admin: true, Params: editable + cloud.OwnerParams + "zoneid:zone physicalnetworkid:physicalnetwork forvirtualnetwork:bool vlan", Run: createVLANRange},
 			{Name: "updateVlanIpRange", Since: "4.16.0", Admin: true, Params: editable + "id:vlanrange!", Run: updateVLANRange},
@@ -61,12 +93,12 @@ type vlanRangeReply struct {
 	ForSystemVMs      bool   `json:"forsystemvms"`
 }
 
-func (v *vlanRange) reply() vlanRangeReply {
+func (v *VLANRange) reply() vlanRangeReply {
 	return vlanRangeReply{v.addresses.fields(&v.Record), v.dedicated.Fields(), v.vlan, v.Zone.PublicNetworkID, v.network.ID, true, v.forSystemVMs}
 }
 
-func (v *vlanRange) edit(r *cloud.Request, addresses addressRange) error {
-	if vlanRanges.Any(r, func(other *vlanRange) bool {
+func (v *VLANRange) edit(r *cloud.Request, addresses addressRange) error {
+	if vlanRanges.Any(r, func(other *VLANRange) bool {
 		return other != v && other.Zone == v.Zone && other.addresses.overlaps(addresses)
 	}) {
 		return cloud.Invalid("The IP range already has IPs that overlap with the new range. Please specify a different start IP/end IP.")
@@ -74,12 +106,16 @@ func (v *vlanRange) edit(r *cloud.Request, addresses addressRange) error {
 	if err := addresses.check(); err != nil {
 		return err
 	}
-	v.addresses, v.forSystemVMs = addresses, r.FlagOr("forsystemvms", v.forSystemVMs)
+	if slices.ContainsFunc(RangeUsers.Ask(r, v), func(a HeldAddress) bool { return !addresses.holds(a.IP) }) {
+		return cloud.Invalid("The start and end IP addresses must keep the addresses that are in use inside the range")
+	}
+	v.setAddresses(r.Cloud, addresses)
+	v.forSystemVMs = r.FlagOr("forsystemvms", v.forSystemVMs)
 	return nil
 }
 
 func createVLANRange(r *cloud.Request) (_ cloud.Body, err error) {
-	v := &vlanRange{network: cloud.Arg[*physicalNetwork](r, "physicalnetworkid"), vlan: cmp.Or(r.Text("vlan"), untagged)}
+	v := &VLANRange{network: cloud.Arg[*physicalNetwork](r, "physicalnetworkid"), vlan: cmp.Or(r.Text("vlan"), untagged)}
 	if public := trafficIn(r, cloud.Arg[*cloud.Zone](r, "zoneid"), "Public"); v.network == nil && public != nil {
 		v.network = public.network
 	}
@@ -101,18 +137,29 @@ func createVLANRange(r *cloud.Request) (_ cloud.Body, err error) {
 }
 
 func updateVLANRange(r *cloud.Request) (cloud.Body, error) {
-	v := cloud.Arg[*vlanRange](r, "id")
+	v := cloud.Arg[*VLANRange](r, "id")
+	if v.dedicated != nil && r.Knows("4.22.1") && (!r.Has("startip") || !r.Has("endip")) {
+		return nil, cloud.Uncaught("A null pointer, from counting the addresses of a dedicated range that lacks a bound")
+	}
 	if err := v.edit(r, v.addresses.edited(r)); err != nil {
 		return nil, err
 	}
 	return cloud.Wrap("vlan", v.reply())
 }
 
+// deleteVLANRange releases what the tenant holds in a dedicated range, up to the first address that it refuses for.
 func deleteVLANRange(r *cloud.Request) (cloud.Body, error) {
-	v := cloud.Arg[*vlanRange](r, "id")
-	if hasSystemVM(r, v.Zone) && vlanRanges.First(r, func(other *vlanRange) bool { return other.Zone == v.Zone }) == v {
+	v := cloud.Arg[*VLANRange](r, "id")
+	if v.dedicated == nil && hasSystemVM(r, v.Zone) && vlanRanges.First(r, func(other *VLANRange) bool { return other.Zone == v.Zone }) == v {
 		return nil, cloud.Invalid("2  Ips are in use. Cannot delete this vlan")
 	}
+	for _, a := range RangeUsers.Ask(r, v) {
+		if a.Translated {
+			return nil, cloud.Invalid("Can't delete account specific vlan %d as ip %s is used for NAT", v.Number, a.IP)
+		}
+		a.Release()
+	}
+	v.setAddresses(r.Cloud, addressRange{})
 	vlanRanges.Remove(r, v)
 	return cloud.Success()
 }

@@ -1,7 +1,11 @@
 // Package instance simulates instances, with their NICs, disks and schedules.
 package instance
 
-import "terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+import (
+	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+	"terraform-provider-cloudstack/internal/acctest/simulator/image"
+	"terraform-provider-cloudstack/internal/acctest/simulator/network"
+)
 
 // Parts lists the domain, in the order that its inventory is stocked.
 func Parts() []cloud.Part {
@@ -18,5 +22,8 @@ func Parts() []cloud.Part {
 		nicPart(),
 		isoPart(),
 		schedulePart(),
+		placementPart(),
+		network.RangePart(),
+		image.StorePart(),
 	}
 }
