@@ -123,4 +123,7 @@ resource "cloudstack_secondary_storage" "west" {
   storage_provider = "NFS"
   url              = "nfs://10.21.0.5/export/secondary"
   zone_id          = cloudstack_zone.west.id
+
+  # The server puts the system VM template here, for the hypervisors that the zone has by then.
+  depends_on = [cloudstack_cluster.kvm]
 }

@@ -78,7 +78,7 @@ func (c *Cloud) lists(by lister, id string) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		if slices.ContainsFunc(objects[struct{ State string }](reply), func(left struct{ State string }) bool { return !Gone(left.State) }) {
+		if slices.ContainsFunc(Rows[struct{ State string }](reply), func(left struct{ State string }) bool { return !Gone(left.State) }) {
 			return true, nil
 		}
 	}

@@ -41,7 +41,7 @@ func (c *Cloud) TryAs(role simulator.Role, command string, params ...string) (js
 func (c *Cloud) Make(command string, params ...string) string {
 	c.t.Helper()
 	reply := c.Do(command, params...)
-	if made := objects[api.Named](reply); len(made) == 1 {
+	if made := Rows[api.Named](reply); len(made) == 1 {
 		return made[0].ID
 	}
 	c.t.Fatalf("%s made no single object: %s", command, reply)
@@ -82,7 +82,7 @@ func (c *Cloud) Offered(command, name string) string {
 func List[T any](c *Cloud, command string, params ...string) []T {
 	c.t.Helper()
 	if paged := strings.HasPrefix(command, "list") || strings.HasSuffix(command, "List"); c.Server != nil || !paged {
-		return objects[T](c.Do(command, params...))
+		return Rows[T](c.Do(command, params...))
 	}
 	rows, err := live.List[json.RawMessage](context.Background(), c.remote, command, params...)
 	if err != nil {
@@ -111,8 +111,8 @@ func One[T any](c *Cloud, command string, params ...string) T {
 	return found[0]
 }
 
-// objects takes a reply's list, or its one wrapped object.
-func objects[T any](reply json.RawMessage) (found []T) {
+// Rows takes a reply's list, or its one wrapped object.
+func Rows[T any](reply json.RawMessage) (found []T) {
 	var fields map[string]json.RawMessage
 	must(json.Unmarshal(reply, &fields))
 	for _, value := range fields {

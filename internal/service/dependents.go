@@ -131,9 +131,3 @@ func (c *Client) SnapshotsOfInstance(ctx context.Context, vm *cloudstack.Virtual
 		return fmt.Sprintf("snapshot %q (%s)", s.Displayname, s.Id)
 	})
 }
-
-// describeEverywhere is describeAll in projects and outside them.
-func describeEverywhere[T any](ctx context.Context, c *Client, req api.Request, describe func(*T) string) []string {
-	all := append(describeAll(ctx, c, req.InProject(""), describe), describeAll(ctx, c, req.InProject(api.AnyProject), describe)...)
-	return slices.Compact(slices.Sorted(slices.Values(all)))
-}

@@ -27,6 +27,24 @@ func (c *Client) Host(ctx context.Context, id string) (*cloudstack.Host, error) 
 // hostRetryPause is as long as a failed discovery is worth waiting after.
 const hostRetryPause = 5 * time.Second
 
+// hostNotAdded holds the words for a failed discovery: the general ones, KVM's and XenServer's.
+var hostNotAdded = []string{"add the host", "Could not add host at", "Failed to add host"}
+
+// HostsOfCluster lists a cluster's hosts.
+func (c *Client) HostsOfCluster(ctx context.Context, clusterID string) ([]*cloudstack.Host, error) {
+	return api.List[cloudstack.Host](ctx, c.api, hosts.List.With("clusterid", clusterID))
+}
+
+// DescribeHosts names a cluster's hosts but one, as far as it can see them.
+func (c *Client) DescribeHosts(ctx context.Context, clusterID, exceptID string) []string {
+	return describeAll(ctx, c, hosts.List.With("clusterid", clusterID), func(h *cloudstack.Host) string {
+		if h.Id == exceptID {
+			return ""
+		}
+		return fmt.Sprintf("host %q (%s)", h.Name, h.Id)
+	})
+}
+
 // AddHost adds a host. One that the server fails to reach may still be booting, so it is tried again within patience.
 func (c *Client) AddHost(ctx context.Context, p *cloudstack.AddHostParams, patience time.Duration) (*api.Creation[cloudstack.Host], error) {
 	req := api.Write(sdk.Host.AddHost, p)
@@ -38,19 +56,23 @@ func (c *Client) AddHost(ctx context.Context, p *cloudstack.AddHostParams, patie
 		Description: "a host at " + at.Hostname(),
 		Candidates:  hosts.List.With("podid", req.Params.Get("podid")),
 		Matches: func(h *cloudstack.Host) bool {
-			return h.Ipaddress == at.Hostname() || strings.EqualFold(h.Name, at.Hostname())
+			short, _, _ := strings.Cut(at.Hostname(), ".")
+			return h.Ipaddress == at.Hostname() || strings.EqualFold(h.Name, at.Hostname()) || strings.EqualFold(h.Name, short)
 		},
 		Unique: true,
 	}
 	for last := time.Now().Add(patience - hostRetryPause); ; {
 		creation, err := api.Create(ctx, c.api, req, recovery)
-		if !api.IsServerFailure(err) || !api.IsRefusal(err, "add the host") || time.Now().After(last) {
+		if !slices.ContainsFunc(hostNotAdded, func(text string) bool { return api.IsRefusal(err, text) }) {
 			return creation, err
 		}
 		// The server has the same words for a host that it has already.
 		known, _ := api.List[cloudstack.Host](ctx, c.api, hosts.List)
 		if i := slices.IndexFunc(known, recovery.Matches); i >= 0 {
 			return nil, fmt.Errorf("%w\n\nThe cloud has %s already. To manage it, import %s", err, recovery.Description, known[i].Id)
+		}
+		if api.IsRefusal(err, "Authentication error") || time.Now().After(last) {
+			return nil, err
 		}
 		select {
 		case <-ctx.Done():
@@ -72,64 +94,4 @@ func (c *Client) SetHostEnabled(ctx context.Context, id string, enabled bool) er
 	p := sdk.Host.NewUpdateHostParams(id)
 	p.SetAllocationstate(strings.TrimSuffix(StateOf(enabled), "d"))
 	return c.api.Do(ctx, api.Idempotent(sdk.Host.UpdateHost, p))
-}
-
-// HostUsers describes the instances that run on a host.
-func (c *Client) HostUsers(ctx context.Context, id string) []string {
-	return describeEverywhere(ctx, c, instances.List.With("hostid", id).With("state", "Running"), func(vm *cloudstack.VirtualMachine) string {
-		return fmt.Sprintf("instance %q (%s)", vm.Name, vm.Id)
-	})
-}
-
-// DeleteHost takes a host through maintenance, within patience, and removes it. force removes one that does not get there.
-func (c *Client) DeleteHost(ctx context.Context, id string, patience time.Duration, force bool) error {
-	host, err := c.Host(ctx, id)
-	if err != nil {
-		return err
-	}
-	// The server empties one host of a cluster at a time.
-	release, err := c.api.Lock(ctx, "cluster "+host.Clusterid)
-	if err != nil {
-		return err
-	}
-	defer release()
-	bounded, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	p := sdk.Host.NewDeleteHostParams(id)
-	if err := c.maintainHost(bounded, host); err != nil {
-		if !force || api.IsUndelivered(err) && bounded.Err() == nil {
-			return fmt.Errorf("host %q did not reach maintenance, for which `destroy_timeout` sets the time; `force_destroy` removes it anyway: %w", host.Name, err)
-		}
-		p.SetForced(true)
-	}
-	return hosts.Remove(ctx, c.api, "", id, api.Write(sdk.Host.DeleteHost, p))
-}
-
-func (c *Client) maintainHost(ctx context.Context, host *cloudstack.Host) error {
-	// A disabled host cannot enter maintenance.
-	if host.Resourcestate == Disabled {
-		if err := c.SetHostEnabled(ctx, host.Id, true); err != nil {
-			return err
-		}
-	}
-	if host.Resourcestate == Disabled || host.Resourcestate == Enabled {
-		req := api.Write(sdk.Host.PrepareHostForMaintenance, sdk.Host.NewPrepareHostForMaintenanceParams(host.Id))
-		if _, err := hosts.Change(ctx, c.api, "", host.Id, req, func(h *cloudstack.Host) bool { return h.Resourcestate != Enabled }); err != nil {
-			if host.Resourcestate == Disabled {
-				err = errors.Join(err, c.SetHostEnabled(ctx, host.Id, false))
-			}
-			return err
-		}
-	}
-	// The job ends before the instances have moved.
-	return c.api.Poll(ctx, func(ctx context.Context) (bool, error) {
-		now, err := c.Host(ctx, host.Id)
-		if err != nil || now.Resourcestate == Maintenance || now.Resourcestate == "Degraded" {
-			return err == nil, err
-		}
-		if !strings.HasSuffix(now.Resourcestate, "PrepareForMaintenance") {
-			return false, fmt.Errorf("its state is %s", now.Resourcestate)
-		}
-		return false, nil
-	})
 }

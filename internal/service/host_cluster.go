@@ -50,3 +50,8 @@ func (c *Client) UpdateHostCluster(ctx context.Context, p *cloudstack.UpdateClus
 func (c *Client) DeleteHostCluster(ctx context.Context, id string) error {
 	return hostClusters.Remove(ctx, c.api, "", id, api.Write(sdk.Cluster.DeleteCluster, sdk.Cluster.NewDeleteClusterParams(id)))
 }
+
+// ZoneHasCluster reports whether a zone has any cluster.
+func (c *Client) ZoneHasCluster(ctx context.Context, zoneID string) (bool, error) {
+	return c.api.Any(ctx, hostClusters.List.With("zoneid", zoneID))
+}

@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
@@ -34,8 +35,30 @@ func (c *Client) UpdateVLANRange(ctx context.Context, p *cloudstack.UpdateVlanIp
 	return c.api.Do(ctx, api.Idempotent(sdk.VLAN.UpdateVlanIpRange, p))
 }
 
+// DedicatedAddresses describes what has been acquired from a range of one account or project. The
+// server releases those with the range. It refuses by itself to delete any other range that is in use.
+func (c *Client) DedicatedAddresses(ctx context.Context, id string) ([]string, error) {
+	held, err := c.VLANRange(ctx, id)
+	if err != nil || !held.Forvirtualnetwork || held.Projectid == "" && (held.Account == "" || held.Account == systemAccount) {
+		return nil, err
+	}
+	return everywhere[cloudstack.PublicIpAddress]{addresses.List.With("vlanid", id), "fordisplay", func(a *cloudstack.PublicIpAddress) string {
+		return fmt.Sprintf("%s (%s)", a.Ipaddress, a.Id)
+	}}.describeAll(ctx, c)
+}
+
+// systemAccount owns the ranges that are dedicated to nobody.
+const systemAccount = "system"
+
 // DeleteVLANRange deletes such a range, if none of its addresses is in use.
 func (c *Client) DeleteVLANRange(ctx context.Context, id string) error {
+	acquired, err := c.DedicatedAddresses(ctx, id)
+	if err != nil {
+		return err
+	}
+	if len(acquired) > 0 {
+		return fmt.Errorf("the range's owner holds %s, which the server would release; have them released first", Enumerate(acquired))
+	}
 	return vlanRanges.Remove(ctx, c.api, "", id, api.Write(sdk.VLAN.DeleteVlanIpRange, sdk.VLAN.NewDeleteVlanIpRangeParams(id)))
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
@@ -55,12 +56,25 @@ func (c *Client) SetPoolState(ctx context.Context, id, state string) error {
 	return move(state, api.Write(sdk.StoragePool.EnableStorageMaintenance, sdk.StoragePool.NewEnableStorageMaintenanceParams(id)))
 }
 
-func volumesOn(poolID string) api.Request { return volumes.List.With("storageid", poolID) }
+// volumesAnywhere describes the volumes that a listing selects, hidden and deleted ones too.
+func (c *Client) volumesAnywhere(ctx context.Context, list api.Request) ([]string, error) {
+	return everywhere[cloudstack.Volume]{list, "displayvolume", func(v *cloudstack.Volume) string {
+		if v.State == volumeDeleted {
+			return fmt.Sprintf("deleted volume %q (%s)", v.Name, v.Id)
+		}
+		return fmt.Sprintf("volume %q (%s)", v.Name, v.Id)
+	}}.describeAll(ctx, c)
+}
+
+// volumeDeleted is the state of a volume that can still be recovered.
+const volumeDeleted = "Destroy"
 
 // PoolUsers describes the tenants' volumes on a pool.
-func (c *Client) PoolUsers(ctx context.Context, id string) []string {
-	return describeEverywhere(ctx, c, volumesOn(id), func(v *cloudstack.Volume) string { return fmt.Sprintf("volume %q (%s)", v.Name, v.Id) })
+func (c *Client) PoolUsers(ctx context.Context, id string) ([]string, error) {
+	return c.volumesAnywhere(ctx, volumes.List.With("storageid", id))
 }
+
+var errSystemVMsHaveNoOtherPool = errors.New("the zone's system VMs are on this pool, and it has no other; add one first")
 
 // DeletePool takes a pool through maintenance and removes it. Maintenance stops the instances on it, so
 // one that has volumes is refused first. If the removal fails, the pool gets its state back.
@@ -69,18 +83,63 @@ func (c *Client) DeletePool(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	if used, err := c.anyEverywhere(ctx, volumesOn(id)); err != nil {
+	// Whether system VMs can move depends on the zone's other pools.
+	release, err := c.api.Lock(ctx, "pools of "+pool.Zoneid)
+	if err != nil {
 		return err
-	} else if used {
-		return fmt.Errorf("pool %q still holds %s; migrate or delete them first", pool.Name, Enumerate(c.PoolUsers(ctx, id)))
+	}
+	defer release()
+	if err := c.checkPoolIdle(ctx, pool); err != nil {
+		return err
 	}
 	if err := c.SetPoolState(ctx, id, Maintenance); err != nil {
 		return err
 	}
-	// Forcing expunges only what is destroyed already, such as the volumes of system VMs.
-	err = pools.Remove(ctx, c.api, "", id, api.Write(sdk.Pool.DeleteStoragePool, sdk.Pool.NewDeleteStoragePoolParams(id)).With("forced", "true"))
-	if api.IsDefinite(err) && (pool.State == PoolUp || pool.State == Disabled) {
+	if err = c.removePool(ctx, id); err != nil && !api.IsUndelivered(err) && (pool.State == PoolUp || pool.State == Disabled) {
 		err = errors.Join(err, c.SetPoolState(ctx, id, pool.State))
 	}
 	return err
+}
+
+// checkPoolIdle comes before maintenance, which the server may fail to cancel while system VMs are being destroyed.
+func (c *Client) checkPoolIdle(ctx context.Context, pool *cloudstack.StoragePool) error {
+	users, err := c.PoolUsers(ctx, pool.Id)
+	if err != nil {
+		return err
+	}
+	if len(users) > 0 {
+		return fmt.Errorf("pool %q still holds %s; migrate or expunge them first", pool.Name, Enumerate(users))
+	}
+	if held, err := c.api.Any(ctx, systemVMs.List.With("storageid", pool.Id)); err != nil || !held {
+		return err
+	}
+	inZone, err := api.List[cloudstack.StoragePool](ctx, c.api, pools.List.With("zoneid", pool.Zoneid))
+	if err != nil || slices.ContainsFunc(inZone, func(other *cloudstack.StoragePool) bool {
+		return other.Id != pool.Id && other.State == PoolUp && other.Scope != hostScope
+	}) {
+		return err
+	}
+	return errSystemVMsHaveNoOtherPool
+}
+
+// hostScope is that of a host's own pool.
+const hostScope = "HOST"
+
+// removePool needs force for what system VMs and routers leave behind. The server then expunges
+// the deleted volumes of every pool in the cloud, so force is used only if no tenant has one.
+func (c *Client) removePool(ctx context.Context, id string) error {
+	req := api.Write(sdk.Pool.DeleteStoragePool, sdk.Pool.NewDeleteStoragePoolParams(id))
+	refusal := pools.Remove(ctx, c.api, "", id, req)
+	if !api.IsRefusal(refusal, "Cannot delete pool") {
+		return refusal
+	}
+	deleted, err := c.volumesAnywhere(ctx, volumes.List.With("state", volumeDeleted))
+	if err != nil {
+		return errors.Join(refusal, err)
+	}
+	if len(deleted) > 0 {
+		return fmt.Errorf("%w\n\nThey belong to system VMs or routers. Forcing the deletion would also expunge %s, which can still be recovered."+
+			" Wait for the server's storage cleanup, or expunge those first", refusal, Enumerate(deleted))
+	}
+	return pools.Remove(ctx, c.api, "", id, req.With("forced", "true"))
 }

@@ -92,3 +92,15 @@ func (c *Client) DeleteTrafficType(ctx context.Context, networkID, id string) er
 		return err
 	})
 }
+
+// IsKeptForOtherZones reports that the server refused to delete guest traffic only for the networks
+// of other physical networks. It counts the whole cloud's, and deletes the traffic type with its own.
+func (c *Client) IsKeptForOtherZones(ctx context.Context, networkID string, refusal error) bool {
+	if !api.IsRefusal(refusal, "existing networks with this traffic type") {
+		return false
+	}
+	own, err := everywhere[cloudstack.Network]{
+		networks.List.With("physicalnetworkid", networkID), "displaynetwork", func(n *cloudstack.Network) string { return n.Id },
+	}.describeAll(ctx, c)
+	return err == nil && len(own) == 0
+}

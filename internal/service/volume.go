@@ -24,7 +24,7 @@ var volumes = api.Finder[cloudstack.Volume]{
 	List:     api.Read(sdk.Volume.ListVolumes, &cloudstack.ListVolumesParams{}),
 	TakesIDs: true,
 	Gone: func(v *cloudstack.Volume) bool {
-		return v.State == "Destroy" || v.State == "Expunging" || v.State == "Expunged"
+		return v.State == volumeDeleted || v.State == "Expunging" || v.State == "Expunged"
 	},
 }
 

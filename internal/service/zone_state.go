@@ -101,7 +101,7 @@ func (c *Client) enableZone(ctx context.Context, id string, build *zoneBuild) er
 // still fails, the zone gets its state back. disabled reports that this call left an enabled zone disabled.
 func (c *Client) Evict(ctx context.Context, zoneID string, remove func() error) (disabled bool, err error) {
 	refusal := remove()
-	if !slices.ContainsFunc(heldBySystemVMs, func(text string) bool { return api.IsRefusal(refusal, text) }) {
+	if !errors.Is(refusal, errSystemVMsHaveNoOtherPool) && !slices.ContainsFunc(heldBySystemVMs, func(text string) bool { return api.IsRefusal(refusal, text) }) {
 		return false, refusal
 	}
 	err = c.inZone(ctx, zoneID, func(build *zoneBuild) error {
@@ -130,7 +130,9 @@ func (c *Client) Evict(ctx context.Context, zoneID string, remove func() error) 
 }
 
 // heldBySystemVMs holds the refusals for a public range, a storage range, a pod, a physical network and a pool that are in use.
-var heldBySystemVMs = []string{"Cannot delete this vlan", "still in use", "private IP addresses", "IP addresses allocated", "vols for this pool"}
+var heldBySystemVMs = []string{
+	"Cannot delete this vlan", "still in use", "private IP addresses", "IP addresses allocated", "non-destroyed vol",
+}
 
 var systemVMs = api.Finder[cloudstack.SystemVm]{Kind: "system VM", Unowned: true, List: api.Read(sdk.SystemVM.ListSystemVms, &cloudstack.ListSystemVmsParams{})}
 
@@ -144,12 +146,4 @@ func (c *Client) destroySystemVMs(ctx context.Context, zoneID string, ids []stri
 		}
 	}
 	return nil
-}
-
-// anyEverywhere reports whether any account or project has an object that a listing selects.
-func (c *Client) anyEverywhere(ctx context.Context, list api.Request) (bool, error) {
-	if found, err := c.api.Any(ctx, list.InProject("")); found || err != nil {
-		return found, err
-	}
-	return c.api.Any(ctx, list.InProject(api.AnyProject))
 }

@@ -86,7 +86,7 @@ func (s *Script) Browse(command string, params ...string) Reply {
 func (s *Script) send(label string, counted bool, command string, params []string) Reply {
 	body, err := s.cloud.TryAs(s.role, command, params...)
 	noted, id := observe(label, body, err, counted)
-	if err != nil {
+	if err != nil && acctest.Live() {
 		s.t.Logf("%s: %v", label, err)
 	}
 	s.facts = append(s.facts, noted)

@@ -19,6 +19,8 @@ type fact struct {
 	label, outcome string
 	kind           string
 	fields         []string
+	// cause is the text of a refusal, which is never recorded.
+	cause string
 }
 
 // errorCode finds the code in the error of the simulator, of the SDK, and of a failed job.
@@ -28,7 +30,7 @@ var errorCode = regexp.MustCompile(`(?:error |"errorcode":)(\d{3})`)
 func observe(label string, body json.RawMessage, err error, counted bool) (noted fact, id string) {
 	noted = fact{label: label, outcome: "ok"}
 	if err != nil {
-		noted.outcome = "no answer"
+		noted.outcome, noted.cause = "no answer", err.Error()
 		if code := errorCode.FindStringSubmatch(err.Error()); code != nil {
 			noted.outcome = "error " + code[1]
 		}
@@ -78,7 +80,7 @@ func differences(recorded, got []fact) (found []string) {
 		}
 		want, step := recorded[i], fmt.Sprintf("step %d, %s: ", i+1, f.label)
 		if want.outcome != f.outcome || want.kind != f.kind {
-			found = append(found, fmt.Sprintf("%sgot %s (%s); the server gave %s (%s)", step, f.outcome, f.kind, want.outcome, want.kind))
+			found = append(found, fmt.Sprintf("%sgot %s (%s); the server gave %s (%s)", step, f.outcome, f.kind+f.cause, want.outcome, want.kind))
 			continue
 		}
 		if extra := without(f.fields, want.fields); len(extra) > 0 {

@@ -100,6 +100,18 @@ func (s *Site) Offered(command, name string) string {
 	return s.cloud.Offered(command, name)
 }
 
+// Serves reports whether the caller may send a command, which some plugin may bring.
+func (s *Site) Serves(command string) bool {
+	_, err := s.cloud.TryAs(s.role, "listApis", "name", command)
+	return err == nil
+}
+
+// Await polls until the server has reached a state.
+func (s *Site) Await(what string, reached func() bool) {
+	s.t.Helper()
+	s.cloud.Await(what, reached)
+}
+
 // SkipUnless skips the trial on a live cloud that lacks something. The simulator must have it.
 func (s *Site) SkipUnless(has bool, what string) {
 	s.t.Helper()

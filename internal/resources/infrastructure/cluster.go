@@ -16,6 +16,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
@@ -62,7 +63,9 @@ func (r *clusterResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 		return attrs.OptionalComputed(description + kit.Unreported)
 	}
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "A cluster: hosts of one hypervisor that share primary storage. The server deletes only one without hosts and pools.",
+		MarkdownDescription: "A cluster: hosts of one hypervisor that share primary storage. The server deletes only one without hosts and pools.\n\n" +
+			"A VMware cluster needs its datacenter in the zone first, which the command addVmwareDc puts there. The server then adds the cluster's hosts" +
+			" by itself. Import them as `cloudstack_host`, or remove them before you destroy the cluster.",
 		Attributes: map[string]schema.Attribute{
 			"id":                  attrs.ID(),
 			"cluster_name":        attrs.Required("The name, unique in the pod. A VMware cluster cannot be renamed.", validate.NotEmpty),
@@ -97,6 +100,10 @@ func (m *clusterModel) fromAPI(c *cloudstack.Cluster) {
 	m.State, m.OVM3Address = values.StringIgnoreCase(m.State, c.Allocationstate), values.Stable(m.OVM3Address, c.Ovm3vip)
 }
 
+func (m *clusterModel) isVMware() bool {
+	return strings.EqualFold(m.Hypervisor.ValueString(), "VMware")
+}
+
 func (m *clusterModel) unreported() map[string]types.String {
 	return map[string]types.String{
 		"url": m.URL, "guest_vswitch_name": m.GuestSwitchName, "guest_vswitch_type": m.GuestSwitchType, "public_vswitch_name": m.PublicSwitchName,
@@ -105,6 +112,12 @@ func (m *clusterModel) unreported() map[string]types.String {
 }
 
 func (r *clusterResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if p := kit.Destroying[clusterModel](ctx, r.Provider, req, resp); p != nil && p.Prior.isVMware() {
+		if hosts := r.Client.DescribeHosts(ctx, p.Prior.ID.ValueString(), ""); len(hosts) > 0 {
+			p.Warn("Cluster "+p.Prior.Name.String()+" has hosts",
+				"It has "+service.Enumerate(hosts)+". The apply fails unless they are gone by then: import them, or remove them first.")
+		}
+	}
 	p := kit.NewPlanner[clusterModel](ctx, r.Provider, req, resp)
 	if p == nil || p.Creating {
 		return
@@ -117,7 +130,7 @@ func (r *clusterResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	}
 	if p.Replacing() {
 		p.Warn("Cluster "+prior.Name.String()+" will be replaced", "So will the hosts and pools that refer to its ID. The server deletes only an empty cluster.")
-	} else if strings.EqualFold(prior.Hypervisor.ValueString(), "VMware") && values.IsKnown(plan.Name) && !prior.Name.Equal(plan.Name) {
+	} else if prior.isVMware() && values.IsKnown(plan.Name) && !prior.Name.Equal(plan.Name) {
 		p.AddError(errs.OnAttribute("cluster_name", fmt.Errorf("the server cannot rename a VMware cluster; it calls this one %s", prior.Name)))
 	}
 	p.Renames(prior.ID.ValueString(), prior.Name, plan.Name)
@@ -135,6 +148,9 @@ func (r *clusterResource) Create(ctx context.Context, req resource.CreateRequest
 		values.SetString(values.Coalesce(kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "vsm_password_wo"), m.VSMPassword), p.SetVsmpassword)
 		creation, err := r.Client.AddHostCluster(ctx, p)
 		_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
+		if api.IsRefusal(err, "VMware DC") {
+			return errs.OnAttribute("zone_id", fmt.Errorf("%w. Give the zone its datacenter with addVmwareDc first", err))
+		}
 		if api.IsServerFailure(err) {
 			if taken, _ := r.Client.PodHasCluster(ctx, m.PodID.ValueString(), m.Name.ValueString()); taken {
 				return errs.OnAttribute("cluster_name", fmt.Errorf("%w. The pod has a cluster of that name. If that is the one you mean, import it", err))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
+	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 	"terraform-provider-cloudstack/internal/service"
@@ -80,6 +81,7 @@ func TestClusterContract(t *testing.T) {
 func TestHostContract(t *testing.T) {
 	contract.Run(t, "cloudstack_host", func(s *contract.Site) contract.Spec[cloudstack.Host] {
 		needsNoHardware(s)
+		s.SkipUnless(!acctest.Live() || deletesHosts(s), hostsStay)
 		zoneID := on(s).zone()
 		podID := on(s).pod(zoneID)
 		clusterID := on(s).cluster(zoneID, podID)
@@ -125,9 +127,9 @@ func TestTrafficTypeContract(t *testing.T) {
 		return contract.Spec[service.TrafficType]{
 			Find:    contract.Children[service.TrafficType](s, "listTrafficTypes", "physicalnetworkid", networkID),
 			Facts:   func(t service.TrafficType) []string { return []string{t.Type, t.KVMLabel, t.XenLabel} },
-			Config:  args("physical_network_id", networkID, "traffic_type", "Guest"),
-			Create:  contract.Stage{Config: args("kvm_network_label", "cloudbr0", "xen_network_label", "xenbr0"), Facts: []string{"Guest", "cloudbr0", "xenbr0"}},
-			Edit:    contract.Stage{Config: args("kvm_network_label", "cloudbr1", "xen_network_label", ""), Facts: []string{"Guest", "cloudbr1", ""}},
+			Config:  args("physical_network_id", networkID, "traffic_type", "Public"),
+			Create:  contract.Stage{Config: args("kvm_network_label", "cloudbr0", "xen_network_label", "xenbr0"), Facts: []string{"Public", "cloudbr0", "xenbr0"}},
+			Edit:    contract.Stage{Config: args("kvm_network_label", "cloudbr1", "xen_network_label", ""), Facts: []string{"Public", "cloudbr1", ""}},
 			Drift:   func(t service.TrafficType) { s.Do("updateTrafficType", "id", t.ID, "kvmnetworklabel", "other") },
 			Delete:  func(t service.TrafficType) { s.Do("deleteTrafficType", "id", t.ID) },
 			Respelt: []string{"xen_network_label"},
@@ -139,6 +141,7 @@ type provider = service.ServiceProvider
 
 func TestNetworkServiceProviderContract(t *testing.T) {
 	contract.Run(t, "cloudstack_network_service_provider", func(s *contract.Site) contract.Spec[provider] {
+		s.SkipUnless(!acctest.Live() || s.Serves("addNetscalerLoadBalancer"), "the Netscaler plugin")
 		networkID := on(s).physicalNetwork(on(s).zone())
 		return contract.Spec[provider]{
 			Find:   contract.Children[provider](s, "listNetworkServiceProviders", "physicalnetworkid", networkID, "name", "Netscaler"),
@@ -157,7 +160,11 @@ func TestNetworkServiceProviderStateContract(t *testing.T) {
 		networkID := on(s).physicalNetwork(on(s).zone())
 		return contract.Spec[provider]{
 			Find: contract.Keyed(contract.Children[provider](s, "listNetworkServiceProviders", "physicalnetworkid", networkID), func(p provider) string {
-				return map[string]string{"Enabled": p.Id}[p.State]
+				// The server enables others by itself.
+				if p.State != "Enabled" || p.Name != "VirtualRouter" && p.Name != "InternalLbVm" {
+					return ""
+				}
+				return p.Id
 			}),
 			Facts:  func(p provider) []string { return []string{p.Name} },
 			Config: args("physical_network_id", networkID, "enabled", "true"),
@@ -209,6 +216,7 @@ func TestStoragePoolContract(t *testing.T) {
 	contract.Run(t, "cloudstack_storage_pool", func(s *contract.Site) contract.Spec[pool] {
 		needsNoHardware(s)
 		zoneID := on(s).zone()
+		usableHost(s, zoneID)
 		return contract.Spec[pool]{
 			Find:   contract.Children[pool](s, "listStoragePools", "zoneid", zoneID),
 			Facts:  func(p pool) []string { return []string{p.Name, p.Tags, p.State} },

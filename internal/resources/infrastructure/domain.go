@@ -23,4 +23,5 @@ var Domain = kit.Domain{
 		NewVLANRange,
 		NewZone,
 	},
+	Commands: commands,
 }

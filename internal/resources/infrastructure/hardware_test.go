@@ -1,6 +1,7 @@
 package infrastructure_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -16,7 +17,7 @@ func inMainZone(cloud *acctest.Cloud) string {
 }
 
 func host(cloud *acctest.Cloud, name string, more ...string) string {
-	return block("host."+name, append(more, inMainZone(cloud), args("hypervisor", simulator.Hypervisor, "url", "http://"+name, "username", "root"))...)
+	return block("host."+name, append(more, inMainZone(cloud), args("hypervisor", simulator.Hypervisor, "url", "http://sim/c0/"+name, "username", "root"))...)
 }
 
 func instanceOn(cloud *acctest.Cloud, params ...string) string {
@@ -25,20 +26,21 @@ func instanceOn(cloud *acctest.Cloud, params ...string) string {
 }
 
 func TestAHostIsEmptiedBeforeItGoes(t *testing.T) {
-	cloud, w := acctest.Administered(t, simulator.Options{})
+	cloud, w := withHardware(t)
 	common := args("cluster_name", simulator.Cluster, "password", "secret")
 	w.Configure(host(cloud, "a", common, "prevent_destroy = true") + host(cloud, "b", common, `allocation_state = "Disabled"`)).Apply()
-	vmID := instanceOn(cloud, "hostid", w.Object("cloudstack_host.a").Text("id"))
-	w.Configure("").Fails("plan", `host "a" is protected`)
+	hostID := w.Object("cloudstack_host.a").Text("id")
+	vmID := instanceOn(cloud, "hostid", hostID)
+	w.Configure("").Fails("plan", "is protected")
 
 	w.Configure(host(cloud, "a", common) + host(cloud, "b", common)).Applies("0 added, 1 changed, 0 destroyed")
 	cloud.Says(w.Destroy(), `It runs instance "web"`, "2 destroyed")
 	vm := acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines", "id", vmID)
-	acctest.Equal(cloud, "the instance", vm.State+" "+vm.Hostname, "Running "+simulator.Host)
+	acctest.Equal(cloud, "the instance, and whether it has moved", fmt.Sprint(vm.State, vm.Hostid != hostID), "Runningtrue")
 }
 
 func TestForceRemovesAHostThatMissesMaintenance(t *testing.T) {
-	cloud, w := acctest.Administered(t, simulator.Options{})
+	cloud, w := withHardware(t)
 	common := args("cluster_name", simulator.Cluster, "password", "secret")
 	w.Configure(host(cloud, "a", common)).Apply()
 	cloud.Ignore("prepareHostForMaintenance")
@@ -48,7 +50,7 @@ func TestForceRemovesAHostThatMissesMaintenance(t *testing.T) {
 }
 
 func TestAHostOutlivesEditsOfItsPasswordAndItsClustersName(t *testing.T) {
-	cloud, w := acctest.Administered(t, simulator.Options{})
+	cloud, w := withHardware(t)
 	config := func(name, password string) string {
 		return block("cluster.a", inMainZone(cloud), args("cluster_name", name, "cluster_type", "CloudManaged", "hypervisor", simulator.Hypervisor)) +
 			host(cloud, "a", "cluster_name = cloudstack_cluster.a.cluster_name", password)
@@ -60,7 +62,8 @@ func TestAHostOutlivesEditsOfItsPasswordAndItsClustersName(t *testing.T) {
 }
 
 func TestAHostThatTheCloudHasIsNotTriedAgain(t *testing.T) {
-	cloud, w := acctest.Administered(t, simulator.Options{})
+	acctest.SimulatorOnly(t, "the Simulator hypervisor makes a new host of any address")
+	cloud, w := withHardware(t)
 	common := args("cluster_name", simulator.Cluster, "password", "secret")
 	w.Configure(host(cloud, "a", common, args("cluster_id", cloud.IDOf("listClusters", simulator.Cluster)))).Fails("plan", "and not both")
 	w.Configure(host(cloud, "a", common)).Apply()
@@ -69,12 +72,11 @@ func TestAHostThatTheCloudHasIsNotTriedAgain(t *testing.T) {
 
 func TestAPoolThatHoldsVolumesIsLeftAsItIs(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
-	instanceOn(cloud)
-	zoneID := cloud.IDOf("listZones", acctest.Zone)
-	pool := acctest.One[cloudstack.StoragePool](cloud, "listStoragePools", "zoneid", zoneID)
-	w.Configure(block("storage_pool.a", args("name", pool.Name, "zone_id", zoneID))).Run("import", "cloudstack_storage_pool.a", pool.Id)
+	root := acctest.One[cloudstack.Volume](cloud, "listVolumes", "virtualmachineid", instanceOn(cloud))
+	w.Configure(block("storage_pool.a", args("name", root.Storage, "zone_id", root.Zoneid))).Run("import", "cloudstack_storage_pool.a", root.Storageid)
+	defer w.Run("state", "rm", "cloudstack_storage_pool.a")
 	cloud.ResetCalls()
-	w.Fails("destroy", "is in use, and will be removed", "migrate or delete them first")
+	w.Fails("destroy", "is in use, and will be removed", "migrate or expunge them first")
 	acctest.Equal(cloud, "changes", cloud.Changes(), nil)
 }
 
@@ -88,6 +90,7 @@ func TestAClustersPoolKeepsTheHypervisorThatTheServerDrops(t *testing.T) {
 }
 
 func TestSystemVMsStayWhileTheZoneHasInstances(t *testing.T) {
+	acctest.SimulatorOnly(t, "it builds up a zone of the inventory, which a real server has built already")
 	cloud, w := acctest.Administered(t, simulator.Options{})
 	zoneID := cloud.IDOf("listZones", acctest.Zone)
 	cloud.Do("updateZone", "id", zoneID, "allocationstate", "Disabled")

@@ -1,6 +1,8 @@
 package infrastructure_test
 
 import (
+	"testing"
+
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
@@ -42,4 +44,28 @@ func (b builder) physicalNetwork(zoneID string) string {
 // needsNoHardware skips a trial that adds hosts or storage, unless the cloud only pretends to reach them.
 func needsNoHardware(s *contract.Site) {
 	s.SkipUnless(!acctest.Live() || s.Hypervisor == simulator.Hypervisor, "simulated hardware")
+}
+
+// deletesHosts is false before 4.19, where the Simulator hypervisor fails that.
+func deletesHosts(s interface{ AtLeast(string) bool }) bool { return s.AtLeast("4.19") }
+
+const hostsStay = "a Simulator hypervisor that can delete a host, which that of 4.18 cannot"
+
+// usableHost gives the zone a host while the trial lasts.
+func usableHost(s *contract.Site, zoneID string) {
+	s.SkipUnless(!acctest.Live() || deletesHosts(s), hostsStay)
+	podID := on(s).pod(zoneID)
+	id := s.Parent("addHost", "", "zoneid", zoneID, "podid", podID, "clusterid", on(s).cluster(zoneID, podID),
+		"hypervisor", simulator.Hypervisor, "url", "http://sim/c0/"+s.ParentName(), "username", "root", "password", "secret")
+	s.Finally("deleteHost", "id", id, "forced", "true")
+}
+
+// withHardware is acctest.Administered for a test that adds hosts.
+func withHardware(t *testing.T) (*acctest.Cloud, *acctest.Workspace) {
+	t.Helper()
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	if !deletesHosts(cloud) {
+		t.Skip("needs " + hostsStay)
+	}
+	return cloud, w
 }

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
@@ -72,7 +74,9 @@ func (r *hostResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 		}
 	}
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "A hypervisor host. Destroying it first takes it into maintenance, which moves its instances to other hosts or stops them.",
+		MarkdownDescription: "A hypervisor host. Destroying it first takes it into maintenance, which moves its instances to other hosts of the cluster," +
+			" and takes up to a minute even if it is empty. The destroy is refused while the host's local storage holds volumes, since the server would erase them.\n\n" +
+			"On XenServer and XCP-ng the server adds the host's whole pool. Create one member, and import the others.",
 		Attributes: map[string]schema.Attribute{
 			"id":         attrs.ID(),
 			"name":       attrs.Computed("The name that the host reports."),
@@ -83,11 +87,12 @@ func (r *hostResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 			"cluster_id": attrs.RequiresReplace(attrs.OptionalComputed("The ID of the cluster.", validate.ID)),
 			"cluster_name": attrs.OptionalComputed("The name of the cluster, in place of its ID. If the pod has none of that name, the server makes one," +
 				" which a destroy leaves behind. Another cluster forces a replacement; a renamed one does not."),
-			"host_tags":        attrs.OptionalComputedList("The tags that offerings select hosts by. When omitted they are left alone; `[]` removes them.", validate.NotEmpty, validate.NoComma),
+			"host_tags": attrs.OptionalComputedList("The tags that offerings select hosts by, without those that a KVM agent sets."+
+				" When omitted they are left alone; `[]` removes them.", validate.NotEmpty, validate.NoComma),
 			"username":         attrs.Optional("The user that the server logs in as." + onlyAtCreation),
 			"password":         attrs.Secret("That user's password." + onlyAtCreation),
 			"password_wo":      writeOnly("password"),
-			"allocation_state": state("A new host is enabled by default. Maintenance is no change of it."),
+			"allocation_state": state("A new host is enabled by default. Putting the host into maintenance does not change this argument."),
 			"state":            attrs.Computed("The state of the connection, such as `Up` or `Disconnected`."),
 			"resource_state":   attrs.Computed("The administrative state, such as `Enabled` or `Maintenance`."),
 			"prevent_destroy":  attrs.BoolWithDefault("Whether a plan that destroys or replaces the host fails. Defaults to false.", false),
@@ -105,7 +110,11 @@ func (*hostResource) UngeneratedArguments() []string { return []string{"cluster_
 func (m *hostModel) fromAPI(h *cloudstack.Host) {
 	m.ID, m.Name, m.Hypervisor = types.StringValue(h.Id), types.StringValue(h.Name), values.StringIgnoreCase(m.Hypervisor, h.Hypervisor)
 	m.ZoneID, m.PodID, m.ClusterID = types.StringValue(h.Zoneid), types.StringValue(h.Podid), types.StringValue(h.Clusterid)
-	m.ClusterName, m.Tags = values.Stable(m.ClusterName, h.Clustername), values.StringList(m.Tags, values.SplitList(h.Hosttags))
+	tags := h.Hosttags
+	if h.Implicithosttags != "" {
+		tags = h.Explicithosttags
+	}
+	m.ClusterName, m.Tags = values.Stable(m.ClusterName, h.Clustername), values.StringList(m.Tags, values.SplitList(tags))
 	m.State, m.ResourceState = types.StringValue(h.State), types.StringValue(h.Resourcestate)
 	if h.Resourcestate == service.Enabled || h.Resourcestate == service.Disabled {
 		m.Allocation = values.StringIgnoreCase(m.Allocation, h.Resourcestate)
@@ -165,16 +174,43 @@ func (r *hostResource) planRemoval(ctx context.Context, p *kit.Planner[hostModel
 	if p.AddError(p.Prior.checkProtection()) {
 		return
 	}
-	if users := r.Client.HostUsers(ctx, p.Prior.ID.ValueString()); len(users) > 0 {
-		p.Warn("Host "+p.Prior.Name.String()+" is in use, and will be removed",
-			"It runs "+service.Enumerate(users)+". They move to other hosts of the cluster, or stop if there is none.")
+	host, err := r.Client.Host(ctx, p.Prior.ID.ValueString())
+	if err != nil {
+		return
 	}
+	// These are warnings, since this very plan may destroy what they name. The deletion checks again.
+	if volumes, _ := r.Client.LocalVolumes(ctx, host); len(volumes) > 0 {
+		p.Warn("Host "+p.Prior.Name.String()+" has volumes on its local storage",
+			"It holds "+service.Enumerate(volumes)+". The apply fails unless they are gone by then, and leaves the host as it is.")
+	}
+	users := r.Client.HostUsers(ctx, host.Id)
+	if len(users) == 0 {
+		return
+	}
+	fate := "They move to other hosts of the cluster."
+	if r.Client.IsLastHost(ctx, host) {
+		fate = "The cluster has no other enabled host, so the apply fails unless they are gone by then. `force_destroy` stops them instead."
+	}
+	p.Warn("Host "+p.Prior.Name.String()+" is in use, and will be removed", "It runs "+service.Enumerate(users)+". "+fate)
 }
 
 func (r *hostResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *hostModel) error {
 		return r.create(ctx, m, values.Coalesce(kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "password_wo"), m.Password))
-	}, r.read)
+	}, func(ctx context.Context, m *hostModel) error {
+		err := r.read(ctx, m)
+		if err == nil && strings.EqualFold(m.Hypervisor.ValueString(), "XenServer") {
+			r.warnOfPoolMembers(ctx, m, &resp.Diagnostics)
+		}
+		return err
+	})
+}
+
+func (r *hostResource) warnOfPoolMembers(ctx context.Context, m *hostModel, diags *diag.Diagnostics) {
+	if others := r.Client.DescribeHosts(ctx, m.ClusterID.ValueString(), m.ID.ValueString()); len(others) > 0 {
+		diags.AddWarning("Host "+m.Name.String()+" is in a pool, which the server adds whole",
+			"The cluster also has "+service.Enumerate(others)+". Import those that are in no state, or they keep the cluster from being deleted.")
+	}
 }
 
 func (r *hostResource) create(ctx context.Context, m *hostModel, password types.String) error {

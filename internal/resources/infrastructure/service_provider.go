@@ -42,7 +42,10 @@ type providerModel struct {
 	State         types.String `tfsdk:"state"`
 }
 
-const securityGroupProvider = "SecurityGroupProvider"
+const (
+	securityGroupProvider = "SecurityGroupProvider"
+	aclService            = "NetworkACL"
+)
 
 // builtIn holds the providers that the server gives every physical network.
 var builtIn = strings.Fields(`VirtualRouter VpcVirtualRouter InternalLbVm ConfigDrive Ovs BaremetalDhcpProvider BaremetalPxeProvider
@@ -78,7 +81,12 @@ func (m *providerModel) fromAPI(p *service.ServiceProvider) {
 	m.ID, m.Name, m.NetworkID = types.StringValue(p.Id), values.StringIgnoreCase(m.Name, p.Name), types.StringValue(p.Physicalnetworkid)
 	m.DestinationID, m.State = values.Stable(m.DestinationID, p.Destinationphysicalnetworkid), values.StringIgnoreCase(m.State, p.State)
 	if !m.isOneOf(securityGroupProvider) || !values.IsSet(m.Services) {
-		m.Services = values.StringList(m.Services, values.KeepCase(values.ToSlice(m.Services), p.Servicelist))
+		written, reported := values.ToSlice(m.Services), p.Servicelist
+		// The server stores this service, and never reports it.
+		if slices.ContainsFunc(written, func(name string) bool { return strings.EqualFold(name, aclService) }) && !slices.Contains(reported, aclService) {
+			reported = append(slices.Clone(reported), aclService)
+		}
+		m.Services = values.StringList(m.Services, values.KeepCase(written, reported))
 	}
 }
 

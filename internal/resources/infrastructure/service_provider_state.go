@@ -37,7 +37,8 @@ type providerStateModel struct {
 
 func (r *providerStateResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Whether a provider that a physical network already has is enabled. A destroy disables it. The ID is the provider's.",
+		MarkdownDescription: "Whether a provider that a physical network already has is enabled. A destroy disables it. The ID is the provider's." +
+			" When a physical network is added to any advanced zone, the server may enable `ConfigDrive` and `BaremetalPxeProvider` on another one, which shows as drift.",
 		Attributes: map[string]schema.Attribute{
 			"id":                  attrs.ID(),
 			"name":                providerName(),

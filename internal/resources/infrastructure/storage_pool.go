@@ -34,17 +34,18 @@ func NewStoragePool() resource.Resource {
 
 type poolModel struct {
 	kit.TimeoutsModel
-	ID         types.String `tfsdk:"id"`
-	Name       types.String `tfsdk:"name"`
-	URL        types.String `tfsdk:"url"`
-	ZoneID     types.String `tfsdk:"zone_id"`
-	PodID      types.String `tfsdk:"pod_id"`
-	ClusterID  types.String `tfsdk:"cluster_id"`
-	Scope      types.String `tfsdk:"scope"`
-	Hypervisor types.String `tfsdk:"hypervisor"`
-	Provider   types.String `tfsdk:"storage_provider"`
-	State      types.String `tfsdk:"state"`
-	Tags       types.String `tfsdk:"tags"`
+	ID          types.String `tfsdk:"id"`
+	Name        types.String `tfsdk:"name"`
+	URL         types.String `tfsdk:"url"`
+	Credentials types.String `tfsdk:"credentials_wo"`
+	ZoneID      types.String `tfsdk:"zone_id"`
+	PodID       types.String `tfsdk:"pod_id"`
+	ClusterID   types.String `tfsdk:"cluster_id"`
+	Scope       types.String `tfsdk:"scope"`
+	Hypervisor  types.String `tfsdk:"hypervisor"`
+	Provider    types.String `tfsdk:"storage_provider"`
+	State       types.String `tfsdk:"state"`
+	Tags        types.String `tfsdk:"tags"`
 }
 
 var poolStates = []string{service.PoolUp, service.Disabled, service.Maintenance}
@@ -52,12 +53,13 @@ var poolStates = []string{service.PoolUp, service.Disabled, service.Maintenance}
 func (r *poolResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	const inCluster = " A pool of a cluster needs it, and changing it then forces a replacement."
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Primary storage, for a cluster or a whole zone. That of a cluster needs a host there first, so give it `depends_on`." +
-			" Destroying it takes it through maintenance, and is refused beforehand if it holds volumes." + evictionNote,
+		MarkdownDescription: "Primary storage, for a cluster or a whole zone. It needs a host there first, so give it `depends_on`." +
+			" Destroying it takes it through maintenance, and is refused beforehand if it holds volumes, even deleted ones that can still be recovered." + evictionNote,
 		Attributes: map[string]schema.Attribute{
 			"id":               attrs.ID(),
 			"name":             attrs.Required("The name.", validate.NotEmpty),
-			"url":              attrs.OptionalComputed("Where the storage is, such as `nfs://10.0.0.5/export/primary`. A new pool needs it." + kit.Unreported),
+			"url":              attrs.OptionalComputed("Where the storage is, such as `nfs://10.0.0.5/export/primary`. A new pool needs it." + withoutPassword + kit.Unreported),
+			"credentials_wo":   credentials(),
 			"zone_id":          attrs.ParentID("The ID of the zone."),
 			"pod_id":           attrs.OptionalComputed("The ID of the pod."+inCluster, validate.ID),
 			"cluster_id":       attrs.OptionalComputed("The ID of the cluster."+inCluster, validate.ID),
@@ -92,10 +94,13 @@ func (r *poolResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 	}
 	if p.Creating {
 		checkNewPool(p)
+		p.AddError(checkNoPassword(p.Config.URL))
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	p.RequiresReplaceUnreported(ctx, prior.URL, plan.URL, "url")
+	if !dropsPassword(prior.URL, plan.URL) {
+		p.RequiresReplaceUnreported(ctx, prior.URL, plan.URL, "url")
+	}
 	p.RequiresReplaceIf(!prior.isZoneWide() && values.HasChange(prior.PodID, plan.PodID), "pod_id")
 	p.RequiresReplaceIf(!prior.isZoneWide() && values.HasChange(prior.ClusterID, plan.ClusterID), "cluster_id")
 	if p.Replacing() {
@@ -120,7 +125,7 @@ func checkNewPool(p *kit.Planner[poolModel]) {
 }
 
 func (r *poolResource) warnOfVolumes(ctx context.Context, p *kit.Planner[poolModel], fate, consequence string) {
-	if users := r.Client.PoolUsers(ctx, p.Prior.ID.ValueString()); len(users) > 0 {
+	if users, _ := r.Client.PoolUsers(ctx, p.Prior.ID.ValueString()); len(users) > 0 {
 		p.Warn("Pool "+p.Prior.Name.String()+" is in use, and will "+fate, "It holds "+service.Enumerate(users)+". "+consequence)
 	}
 }
@@ -131,13 +136,15 @@ func (m *poolModel) state() string {
 }
 
 func (r *poolResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
+	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *poolModel) error {
+		return r.create(ctx, m, withCredentials(m.URL, kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "credentials_wo")))
+	}, r.read)
 }
 
-func (r *poolResource) create(ctx context.Context, m *poolModel) error {
+func (r *poolResource) create(ctx context.Context, m *poolModel, url string) error {
 	p := &cloudstack.CreateStoragePoolParams{}
 	p.SetName(m.Name.ValueString())
-	p.SetUrl(m.URL.ValueString())
+	p.SetUrl(url)
 	p.SetZoneid(m.ZoneID.ValueString())
 	values.SetString(m.PodID, p.SetPodid)
 	values.SetString(m.ClusterID, p.SetClusterid)
@@ -148,8 +155,8 @@ func (r *poolResource) create(ctx context.Context, m *poolModel) error {
 	creation, err := r.Client.CreatePool(ctx, p)
 	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
 	switch {
-	case api.IsRefusal(err, "No host up"):
-		return errs.OnAttribute("cluster_id", fmt.Errorf("%w. If this configuration adds the host, name it in the pool's `depends_on`", err))
+	case api.IsRefusal(err, "No host up"), api.IsRefusal(err, "not accessible to hosts"):
+		return fmt.Errorf("%w. If this configuration adds the host, name it in the pool's `depends_on`", err)
 	case err != nil || m.state() == "":
 		return err
 	}

@@ -46,7 +46,8 @@ type trafficTypeModel struct {
 func (r *trafficTypeResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "A kind of traffic that a physical network carries. A zone has each kind but `Guest` once." +
-			" Enabling a zone that has no `Storage` traffic adds it to the management network; import that one to change it.",
+			" Enabling a zone that has no `Storage` traffic adds it to the management network; import that one to change it." +
+			" While any zone has a guest network, the server deletes `Guest` traffic only with its physical network, so a destroy leaves it there.",
 		Attributes: map[string]schema.Attribute{
 			"id":                   attrs.ID(),
 			"physical_network_id":  attrs.ParentID("The ID of the physical network."),
@@ -145,6 +146,12 @@ func (r *trafficTypeResource) update(ctx context.Context, m, plan *trafficTypeMo
 
 func (r *trafficTypeResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *trafficTypeModel) error {
-		return r.Client.DeleteTrafficType(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
+		err := r.Client.DeleteTrafficType(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
+		if !r.Client.IsKeptForOtherZones(ctx, m.NetworkID.ValueString(), err) {
+			return err
+		}
+		resp.Diagnostics.AddWarning("Guest traffic stays on physical network "+m.NetworkID.ValueString(),
+			"The server keeps it while any zone has a guest network. It goes with the physical network. To manage it again before then, import "+m.ID.ValueString()+".")
+		return nil
 	})
 }

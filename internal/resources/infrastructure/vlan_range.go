@@ -14,6 +14,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service"
 )
 
 type vlanRangeResource struct{ kit.Resource }
@@ -57,7 +58,8 @@ func (r *vlanRangeResource) Schema(ctx context.Context, _ resource.SchemaRequest
 	account := attrs.Account()
 	account.MarkdownDescription = "The account to dedicate the range to. Needs `domain_id`. Another account forces a replacement; a renamed one does not."
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "A range of public addresses, or of a shared network's. Addresses that are in use must stay inside it, and keep it from being deleted." + evictionNote,
+		MarkdownDescription: "A range of public addresses, or of a shared network's. Addresses that are in use must stay inside it, and keep it from being deleted." +
+			" That includes the source NAT address of a network of the account that it is dedicated to." + evictionNote,
 		Attributes: map[string]schema.Attribute{
 			"id":                  attrs.ID(),
 			"account":             account,
@@ -104,6 +106,9 @@ func (m *vlanRangeModel) fromAPI(v *cloudstack.VlanIpRange) {
 }
 
 func (r *vlanRangeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if p := kit.Destroying[vlanRangeModel](ctx, r.Provider, req, resp); p != nil {
+		r.warnOfAddresses(ctx, p)
+	}
 	p := kit.NewPlanner[vlanRangeModel](ctx, r.Provider, req, resp)
 	if p == nil {
 		return
@@ -115,6 +120,16 @@ func (r *vlanRangeResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 		kit.KeepFixed(&resp.Diagnostics, "for_virtual_network", prior.Public, &plan.Public)
 		p.AddError(checkRange(plan.Gateway, plan.Netmask, plan.StartIP, plan.EndIP))
 		p.Save(ctx)
+	} else {
+		r.warnOfAddresses(ctx, p)
+	}
+}
+
+// warnOfAddresses is no error, since this very plan may release them. The deletion checks again.
+func (r *vlanRangeResource) warnOfAddresses(ctx context.Context, p *kit.Planner[vlanRangeModel]) {
+	if acquired, _ := r.Client.DedicatedAddresses(ctx, p.Prior.ID.ValueString()); len(acquired) > 0 {
+		p.Warn("The range from "+p.Prior.StartIP.ValueString()+" is in use, and will be removed",
+			"Its owner holds "+service.Enumerate(acquired)+". The apply fails unless they are released by then, and leaves the range as it is.")
 	}
 }
 
@@ -186,6 +201,9 @@ func (r *vlanRangeResource) update(ctx context.Context, m, plan *vlanRangeModel)
 	if p.SetId(m.ID.ValueString()); !m.change(plan, p).Any {
 		return nil
 	}
+	// From 4.22.1 the server fails on a dedicated range unless it gets both bounds.
+	values.SetString(plan.StartIP, p.SetStartip)
+	values.SetString(plan.EndIP, p.SetEndip)
 	return r.Client.UpdateVLANRange(ctx, p)
 }
 

@@ -85,13 +85,16 @@ func TestABuiltInProviderIsConfiguredAndOnlyDisabled(t *testing.T) {
 		held := acctest.One[provider](cloud, "listNetworkServiceProviders", "physicalnetworkid", networkID, "name", "VirtualRouter")
 		return fmt.Sprint(held.State, held.Servicelist)
 	}
-	w.Configure(named("VirtualRouter", `service_list = ["Dhcp", "Dns"]`) + named("SecurityGroupProvider", `service_list = ["Dhcp"]`)).Apply()
+	w.Configure(named("VirtualRouter", `service_list = ["Dhcp", "Dns"]`) + named("SecurityGroupProvider", `service_list = ["Dhcp"]`) +
+		named("VpcVirtualRouter", `service_list = ["Dhcp", "NetworkACL"]`)).Apply()
 	w.PlansEmpty()
 	acctest.Equal(cloud, "the router", router(), "Enabled[Dhcp Dns]")
 	cloud.Says(w.Destroy(), "will stop serving")
 	acctest.Equal(cloud, "the router after the destroy", router(), "Disabled[Dhcp Dns]")
 
-	cloud.Make("addNetworkServiceProvider", "name", "Netscaler", "physicalnetworkid", networkID)
+	if _, err := cloud.TryAs(simulator.Admin, "addNetworkServiceProvider", "name", "Netscaler", "physicalnetworkid", networkID); err != nil && acctest.Live() {
+		t.Skip("needs the Netscaler plugin for its last step")
+	}
 	w.Configure(named("Netscaler")).Fails("apply", "import it")
 }
 
@@ -101,7 +104,7 @@ func TestDataSourcesAnswerAsThoseOfTheLegacyProvider(t *testing.T) {
 	var config string
 	for _, each := range [][3]string{
 		{"pod", simulator.Pod, "id pod_id zone_name start_ip end_ip vlan_id ip_ranges capacity"},
-		{"cluster", "^C", "id cluster_name hypervisor pod_name managed_state url capacity"},
+		{"cluster", "^C0", "id cluster_name hypervisor pod_name managed_state url capacity"},
 		{"physical_network", "parent", "id zone broadcast_domain_range vlan"},
 	} {
 		config += fmt.Sprintf("data \"cloudstack_%s\" \"it\" {\nfilter {\n%s}\n}\n", each[0], args("name", "name", "value", each[1]))

@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
@@ -133,13 +132,9 @@ func compareImages(s subject) {
 	s.Note("a new root volume, and its tags", []bool{root().Id != old, len(root().Tags) > 0})
 
 	iso := s.Parent("registerIso", "", "name", s.ParentName(), "displaytext", "ISO", "url", s.ISOURL, "zoneid", s.ZoneID(), "bootable", "false")
-	// If the download never ends, the record shows it in the next step.
-	for range 200 {
-		if contract.One[cloudstack.Iso](s.Site, "listIsos", "id", iso, "isofilter", "self").Isready {
-			break
-		}
-		time.Sleep(300 * time.Millisecond)
-	}
+	s.Await("the ISO", func() bool {
+		return contract.One[cloudstack.Iso](s.Site, "listIsos", "id", iso, "isofilter", "self").Isready
+	})
 	s.Twice("attachIso", "id", iso, "virtualmachineid", s.id)
 	s.Twice("detachIso", "virtualmachineid", s.id)
 }

@@ -26,6 +26,7 @@ var Domain = kit.Domain{
 		NewStaticRoute,
 		NewVPC,
 	},
+	Commands: commands,
 	ListResources: []func() list.ListResource{
 		NewACLList,
 		NewIPAddressList,

@@ -23,6 +23,7 @@ var Domain = kit.Domain{
 		NewPortForward,
 		NewSecurityGroupRule,
 	},
+	Commands: commands,
 	ListResources: []func() list.ListResource{
 		queryOf(NewEgressFirewall, (*service.Client).NetworksForRules, kit.ByZone),
 		queryOf(NewFirewall, (*service.Client).AddressesForRules, kit.ByZone),

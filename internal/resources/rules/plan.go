@@ -48,6 +48,9 @@ func (r *listResource[B]) refuseConflicts(diags *diag.Diagnostics, rules []csrul
 }
 
 func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if p := kit.Destroying[types.Object](ctx, r.Provider, req, resp); p != nil {
+		r.requireCommands(ctx, &resp.Diagnostics, rulesOf(blocksOf[B](r.decode(p.Prior))), nil)
+	}
 	p := kit.NewPlanner[types.Object](ctx, r.Provider, req, resp)
 	if p == nil {
 		return
@@ -58,6 +61,7 @@ func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	prior.leaving = decodeLeaving(leaving)
 	open := sync.OnceValues(func() (*csrules.List, error) { return r.list(ctx, &config) })
 	if !prior.Parent.Equal(plan.Parent) {
+		r.requireCommands(ctx, &resp.Diagnostics, rulesOf(blocksOf[B](prior)), nil)
 		prior = model{}
 	} else {
 		r.planProject(p, prior, &plan, open)
@@ -69,7 +73,12 @@ func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		if plan.Managed.ValueBool() && !prior.Managed.ValueBool() && values.IsKnown(plan.Parent) {
 			r.announceTakeOver(ctx, &resp.Diagnostics, prior, plan, open)
 		}
-		if r.ordered && !slices.ContainsFunc(config.Blocks, func(b types.Object) bool { return !isKnown(b) }) {
+		// The plan is made again at apply, when all blocks are known.
+		known := !slices.ContainsFunc(config.Blocks, func(b types.Object) bool { return !isKnown(b) })
+		if known && !slices.EqualFunc(prior.Blocks, plan.Blocks, func(a, b types.Object) bool { return a.Equal(b) }) {
+			r.requireCommands(ctx, &resp.Diagnostics, rulesOf(blocksOf[B](prior)), rulesOf(blocksOf[B](plan)))
+		}
+		if r.ordered && known {
 			r.refuseConflicts(&resp.Diagnostics, rulesOf(blocksOf[B](plan)), " One of them has no `rule_number`, and keeps the number that it was given: set one.")
 			warnOfOrder(&resp.Diagnostics, rulesOf(blocksOf[B](prior)), rulesOf(blocksOf[B](config)))
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 )
@@ -82,7 +83,9 @@ func (r *creator[T]) submit(ctx context.Context) (*Creation[T], error) {
 	if _, inner := soleField(reply); inner != nil {
 		reply = inner
 	} else if listed, err := parsePage(reply); err == nil && listed.total > 0 && len(listed.rows) > 0 {
-		reply = listed.rows[0]
+		if reply, err = r.pick(listed.rows); err != nil {
+			return nil, err
+		}
 	}
 	id := textField(reply, r.idField())
 	if id == "" {
@@ -100,6 +103,21 @@ func (r *creator[T]) submit(ctx context.Context) (*Creation[T], error) {
 		}
 		return Decode[T](result)
 	}}, nil
+}
+
+// pick finds the object in a reply that may list more than was asked for, as the whole pool of a XenServer host.
+func (r *creator[T]) pick(rows []json.RawMessage) (json.RawMessage, error) {
+	if len(rows) == 1 || r.Matches == nil {
+		return rows[0], nil
+	}
+	var ids []string
+	for _, row := range rows {
+		if object, err := decodeRow[T](row); err == nil && r.Matches(object) {
+			return row, nil
+		}
+		ids = append(ids, textField(row, r.idField()))
+	}
+	return nil, fmt.Errorf("%s made %s, and nothing shows which of them is %s; import the one that you mean", r.req.Command, strings.Join(ids, ", "), r.Description)
 }
 
 // provisional is the creation of an object that goes by its job until that has ended.

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"io"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 )
@@ -27,7 +28,7 @@ func (s *sentSecrets) remember(params url.Values) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for name := range params {
-		if secretParam.MatchString(name) {
+		if secretParam.MatchString(name) || name == "url" {
 			if s.values == nil {
 				s.values = url.Values{}
 			}
@@ -46,6 +47,12 @@ func (c *Client) redactJob(text string) string {
 // secretsIn returns the secret values, and user data also as its guest reads it: whole, and line by line.
 func secretsIn(params url.Values) (secrets []string) {
 	for name, values := range params {
+		if name == "url" {
+			for _, value := range values {
+				_, passwords := SplitPasswords(value)
+				secrets = append(secrets, passwords...)
+			}
+		}
 		if !secretParam.MatchString(name) {
 			continue
 		}
@@ -64,6 +71,25 @@ func secretsIn(params url.Values) (secrets []string) {
 		}
 	}
 	return secrets
+}
+
+// A Ceph key may hold a slash, which net/url would take for the start of the path.
+var (
+	userInfo      = regexp.MustCompile(`://[^:/@?]*:([^@?]+)@`)
+	passwordQuery = regexp.MustCompile(`(?i)\?(?:.*&)?password=([^&]+).*`)
+)
+
+// SplitPasswords returns a URL without its credentials, and the passwords among them.
+func SplitPasswords(address string) (bare string, passwords []string) {
+	for _, form := range []struct {
+		credentials *regexp.Regexp
+		without     string
+	}{{passwordQuery, ""}, {userInfo, "://"}} {
+		if found := form.credentials.FindStringSubmatch(address); found != nil {
+			address, passwords = strings.Replace(address, found[0], form.without, 1), append(passwords, found[1])
+		}
+	}
+	return address, passwords
 }
 
 // decodeUserData returns as much as can be decoded.
