@@ -79,7 +79,7 @@ func updateCondition(r *cloud.Request) (cloud.Body, error) {
 	if err := c.configure(r); err != nil {
 		return nil, err
 	}
-	return cloud.Success()
+	return cloud.Wrap("condition", c.reply())
 }
 
 func (c *condition) partOf(p *policy) bool { return slices.Contains(p.conditions, c) }

@@ -17,7 +17,10 @@ type counter struct {
 	source, value, provider string
 }
 
-var counters = cloud.NewTable[*counter](kind("counter", "Counter", "Counter"))
+var (
+	counters        = cloud.NewTable[*counter](kind("counter", "Counter", "Counter"))
+	deletedCounters = cloud.NewTable[*counter](&cloud.Kind{Name: "deletedcounter"})
+)
 
 func counterPart() cloud.Part {
 	return cloud.Part{
@@ -30,10 +33,19 @@ func counterPart() cloud.Part {
 			}},
 		},
 		Replies: cloud.Replies{"listCounters": reflect.TypeFor[counterReply]()},
-		Stock: func(c *cloud.Cloud) {
-			counters.Insert(c, &counter{cloud.Record{Name: CPUCounter}, "CPU", "vm.cpu.average.percentage", "VirtualRouter"})
-			counters.Insert(c, &counter{cloud.Record{Name: MemoryCounter}, "MEMORY", "vm.memory.average.percentage", "VirtualRouter"})
-		},
+		Stock:   stockCounters,
+	}
+}
+
+// stockCounters adds namesakes, one for each provider of balancers.
+func stockCounters(c *cloud.Cloud) {
+	providers := []string{"VirtualRouter", "VpcVirtualRouter", "None"}
+	if c.Knows("4.21") {
+		providers = append(providers, "Netris")
+	}
+	for _, provider := range providers {
+		counters.Insert(c, &counter{cloud.Record{Name: CPUCounter}, "CPU", "vm.cpu.average.percentage", provider})
+		counters.Insert(c, &counter{cloud.Record{Name: MemoryCounter}, "MEMORY", "vm.memory.average.percentage", provider})
 	}
 }
 
@@ -59,7 +71,28 @@ func createCounter(r *cloud.Request) (cloud.Work, error) {
 	if c.provider == "" {
 		return cloud.Work{}, cloud.Invalid("The Provider %s does not exist; Unable to create Counter", r.Text("provider"))
 	}
-	return created(counters.Insert(r, c), "counter", c.reply)
+	if err := c.checkUnique(r); err != nil {
+		return cloud.Work{}, err
+	}
+	counters.Insert(r, c)
+	// The job of 4.19.3 still sets no result.
+	if !r.Knows("4.20") {
+		return cloud.Work{Created: c, Finish: func() (cloud.Body, error) { return nil, nil }}, nil
+	}
+	return created(c, "counter", c.reply)
+}
+
+// checkUnique follows the table's unique key, which before 4.22 covers deleted counters too.
+func (c *counter) checkUnique(r *cloud.Request) error {
+	alike := func(other *counter) bool { return other.provider == c.provider && other.value == c.value }
+	twin := func(other *counter) bool { return alike(other) && other.source == c.source }
+	switch {
+	case !r.Knows("4.22") && (counters.Any(r, twin) || deletedCounters.Any(r, twin)):
+		return cloud.Uncaught("Entity already exists: ")
+	case r.Knows("4.22") && counters.Any(r, func(other *counter) bool { return alike(other) && other.Name == c.Name }):
+		return cloud.Invalid("Counter with name %s and value %s already exists.", c.Name, c.value)
+	}
+	return nil
 }
 
 func deleteCounter(r *cloud.Request) (cloud.Body, error) {
@@ -68,5 +101,6 @@ func deleteCounter(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.APIError(cloud.CodeInUse, "Counter is in use.")
 	}
 	counters.Remove(r, c)
+	deletedCounters.Insert(r, &counter{source: c.source, value: c.value, provider: c.provider})
 	return cloud.Success()
 }

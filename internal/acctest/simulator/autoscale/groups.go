@@ -14,7 +14,7 @@ import (
 	"terraform-provider-cloudstack/internal/acctest/simulator/rules"
 )
 
-const fresh, enabled, disabled = "NEW", "ENABLED", "DISABLED"
+const fresh, enabled, scaling, disabled = "NEW", "ENABLED", "SCALING", "DISABLED"
 
 type group struct {
 	cloud.Record
@@ -51,6 +51,8 @@ vmprofileid:autoscaleprofile! minmembers:int! maxmembers:int! scaleuppolicyids:[
 			for _, g := range groups.Where(c, func(g *group) bool { return g.rule == rule }) {
 				g.remove(c)
 			}
+		}), rules.ScaledBy.AnsweredBy(func(c *cloud.Cloud, rule *rules.Rule) []*cloud.Record {
+			return cloud.Each(groups.Where(c, func(g *group) bool { return g.rule == rule }), (*group).Row)
 		})},
 	}
 }
@@ -59,6 +61,11 @@ func (g *group) policies() []*policy { return slices.Concat(g.up, g.down) }
 
 func (g *group) members(c *cloud.Cloud) []*instance.VM {
 	return instance.VMs.Where(c, func(vm *instance.VM) bool { return vm.ScaledBy == &g.Record })
+}
+
+// available leaves out the members that are stopped.
+func (g *group) available(c *cloud.Cloud) int {
+	return len(cloud.Where(g.members(c), func(vm *instance.VM) bool { return vm.State != instance.Stopped }))
 }
 
 type groupReply struct {
@@ -72,22 +79,26 @@ type groupReply struct {
 	State     string        `json:"state"`
 	Members   int           `json:"availablevirtualmachinecount"`
 	Created   string        `json:"created"`
-	Display   bool          `json:"fordisplay"`
+	Display   *bool         `json:"fordisplay,omitempty"`
 	Up        []policyReply `json:"scaleuppolicies"`
 	Down      []policyReply `json:"scaledownpolicies"`
 }
 
-func describeGroup(c *cloud.Cloud, g *group) groupReply {
+func describeGroup(r *cloud.Request, g *group) groupReply {
+	var display *bool
+	if r.Caller.Admin {
+		display = new(!g.hidden)
+	}
 	return groupReply{
-		g.Identity(), g.Owner.Fields(), g.rule.ID, g.profile.ID, g.least, g.most, g.interval, g.state, len(g.members(c)), cloud.Stamp(g.Created), !g.hidden,
-		cloud.Each(g.up, (*policy).reply), cloud.Each(g.down, (*policy).reply),
+		g.Identity(), g.Owner.Fields(), g.rule.ID, g.profile.ID, g.least, g.most, g.interval, g.state,
+		g.available(r.Cloud), cloud.Stamp(g.Created), display, cloud.Each(g.up, (*policy).reply), cloud.Each(g.down, (*policy).reply),
 	}
 }
 
 func listGroups(r *cloud.Request) (cloud.Body, error) {
 	p := cloud.Arg[*policy](r, "policyid")
 	return cloud.Listing[*group, groupReply]{
-		Key: "autoscalevmgroup", Rows: cloud.NewestFirst(groups.All(r)), Reply: cloud.With(r.Cloud, describeGroup), Scope: cloud.ByOwner,
+		Key: "autoscalevmgroup", Rows: cloud.NewestFirst(groups.All(r)), Reply: cloud.With(r, describeGroup), Scope: cloud.ByOwner,
 		Keep:   func(g *group) bool { return shown(r, g.hidden) && (p == nil || p.partOf(g)) },
 		Fields: cloud.Fields[*group]{"lbruleid": func(g *group) string { return g.rule.ID }, "vmprofileid": func(g *group) string { return g.profile.ID }},
 	}.Answer(r)
@@ -133,7 +144,7 @@ func (g *group) choose(r *cloud.Request, param, action string, chosen *[]*policy
 func createGroup(r *cloud.Request) (cloud.Work, error) {
 	rule := cloud.Arg[*rules.Rule](r, "lbruleid")
 	g := &group{
-		Record: cloud.Record{Name: "AutoScale-VmGroup-" + uuid.NewString(), Owner: rule.Owner, Zone: rule.Network().Zone},
+		Record: cloud.Record{Name: uuid.NewString(), Owner: rule.Owner, Zone: rule.Network().Zone},
 		rule:   rule, profile: cloud.Arg[*profile](r, "vmprofileid"), interval: 30, state: fresh,
 	}
 	switch {
@@ -152,27 +163,42 @@ func createGroup(r *cloud.Request) (cloud.Work, error) {
 // enter also does what the server's monitor would at its next round.
 func (g *group) enter(r *cloud.Request, state string) (cloud.Body, error) {
 	g.state = state
-	for state == enabled && len(g.members(r.Cloud)) < g.least {
-		vm, err := instance.Launch(r, "autoScaleVm-"+uuid.NewString(), g.Owner, g.profile.offering, g.profile.template, g.rule.Network())
-		if err != nil {
-			break
-		}
-		vm.ScaledBy = &g.Record
-		g.rule.Join(vm)
-	}
+	reply := describeGroup(r, g)
 	if members := g.members(r.Cloud); state == enabled {
 		for _, vm := range members[min(g.most, len(members)):] {
 			instance.Expunge(r.Cloud, vm)
 		}
+		g.state = scaling
+		g.grow(r, g.least-g.available(r.Cloud))
 	}
-	return cloud.Wrap("autoscalevmgroup", describeGroup(r.Cloud, g))
+	return cloud.Wrap("autoscalevmgroup", reply)
+}
+
+// grow starts instances one after another. Like the server, it goes on if the group is disabled or deleted meanwhile.
+func (g *group) grow(r *cloud.Request, missing int) {
+	if missing > 0 {
+		if vm, err := instance.Launch(r, "autoScaleVm-"+uuid.NewString(), g.Owner, g.profile.offering, g.profile.template, g.rule.Network()); err == nil {
+			vm.ScaledBy, vm.State = &g.Record, instance.Starting
+			r.AfterBoot(func() {
+				if !vm.Removed {
+					vm.State = instance.Running
+					g.rule.Join(vm)
+				}
+				g.grow(r, missing-1)
+			})
+			return
+		}
+	}
+	if g.state == scaling {
+		g.state = enabled
+	}
 }
 
 func switchGroup(to string) cloud.Handler {
 	return func(r *cloud.Request) (cloud.Body, error) {
 		g := cloud.Arg[*group](r, "id")
-		if g.state == fresh {
-			return nil, cloud.Invalid("Only a AutoScale Vm Group which is in Enabled or Disabled state can be switched.")
+		if g.state == fresh || g.state == scaling && to == enabled {
+			return nil, cloud.Invalid("A AutoScale Vm Group which is in state %s cannot be switched.", g.state)
 		}
 		return g.enter(r, to)
 	}
@@ -189,7 +215,7 @@ func updateGroup(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	}
 	*g = next
-	return cloud.Wrap("autoscalevmgroup", describeGroup(r.Cloud, g))
+	return cloud.Wrap("autoscalevmgroup", describeGroup(r, g))
 }
 
 func deleteGroup(r *cloud.Request) (cloud.Body, error) {

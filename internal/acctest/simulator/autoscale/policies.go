@@ -5,8 +5,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/google/uuid"
-
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
 
@@ -43,8 +41,9 @@ func policyPart() cloud.Part {
 }
 
 type policyReply struct {
-	cloud.IdentityReply
 	cloud.OwnerFields
+	ID         string           `json:"id"`
+	Name       string           `json:"name,omitempty"`
 	Action     string           `json:"action"`
 	Duration   int              `json:"duration"`
 	Quiet      int              `json:"quiettime"`
@@ -52,7 +51,7 @@ type policyReply struct {
 }
 
 func (p *policy) reply() policyReply {
-	return policyReply{p.Identity(), p.Owner.Fields(), p.action, p.duration, p.quiet, cloud.Each(p.conditions, (*condition).reply)}
+	return policyReply{p.Owner.Fields(), p.ID, p.Name, p.action, p.duration, p.quiet, cloud.Each(p.conditions, (*condition).reply)}
 }
 
 func (p *policy) configure(r *cloud.Request) error {
@@ -77,7 +76,7 @@ func (p *policy) configure(r *cloud.Request) error {
 }
 
 func createPolicy(r *cloud.Request) (cloud.Work, error) {
-	p := &policy{Record: cloud.Record{Name: "Policy-" + uuid.NewString()}, action: cloud.OneOf(r.Text("action"), scaleUp, scaleDown), quiet: 300}
+	p := &policy{action: cloud.OneOf(r.Text("action"), scaleUp, scaleDown), quiet: 300}
 	if p.action == "" {
 		return cloud.Work{}, cloud.Invalid("action is invalid. Supported actions are: [SCALEUP, SCALEDOWN]")
 	}

@@ -119,7 +119,7 @@ func (p *profile) configure(r *cloud.Request) (err error) {
 func createProfile(r *cloud.Request) (cloud.Work, error) {
 	owner, err := r.Owner()
 	p := &profile{
-		Record: cloud.Record{Owner: owner, Zone: cloud.Arg[*cloud.Zone](r, "zoneid")}, grace: 120, userID: r.Caller.User.ID,
+		Record: cloud.Record{Owner: owner, Zone: cloud.Arg[*cloud.Zone](r, "zoneid")}, grace: 120,
 		deployParams: map[string]string{}, counterParams: map[string]string{}, details: map[string]string{},
 	}
 	if err := cmp.Or(err, p.configure(r)); err != nil {

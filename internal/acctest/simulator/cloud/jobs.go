@@ -50,6 +50,7 @@ type jobBoard struct {
 	pending   []*job               // by due time
 	busyUntil map[string]time.Time // by queue
 	lockWaits int
+	chores    []chore
 }
 
 // lockSleep is how long a caller that finds an object locked sleeps before it tries again.
@@ -207,6 +208,7 @@ func (c *Cloud) FinishDueJobs(now time.Time) { c.jobs.finishDue(now) }
 func (c *Cloud) FinishJobs() { c.jobs.finishAll() }
 
 func (b *jobBoard) finishDue(now time.Time) {
+	b.runChores(now)
 	for len(b.pending) > 0 && !b.pending[0].due.After(now) {
 		j := b.pending[0]
 		b.pending = b.pending[1:]

@@ -93,7 +93,7 @@ type userDataReply struct {
 func describeUserData(c *cloud.Cloud, u *UserData) userDataReply {
 	reply := userDataReply{IdentityReply: u.Identity(), OwnerFields: u.Owner.Fields(), UserData: u.Content, Params: u.params}
 	// Older servers show a project's hidden account in its place.
-	if u.Owner.Project == nil || !c.Knows("4.19.1") {
+	if !c.Knows("4.19.1") {
 		reply.AccountID, reply.Account, reply.ProjectID, reply.Project = u.Owner.ID, u.Owner.Name, "", ""
 	}
 	return reply

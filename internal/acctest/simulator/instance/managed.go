@@ -40,3 +40,8 @@ func Power(r *cloud.Request, vm *VM, on bool) (err error) {
 	}
 	return err
 }
+
+// CheckLiveScale reports why such an instance cannot move to an offering of fixed size while it runs.
+func CheckLiveScale(r *cloud.Request, vm *VM, to *offering.Service) error {
+	return checkLiveScale(r, vm, to, to.Size)
+}

@@ -14,7 +14,8 @@ import (
 func change(run func(*cloud.Request, *cluster) (cloud.Body, error)) func(*cloud.Request) (cloud.Work, error) {
 	return func(r *cloud.Request) (cloud.Work, error) {
 		k := cloud.Arg[*cluster](r, "id")
-		return cloud.Work{Abandon: func() { k.state = alert }, Finish: func() (cloud.Body, error) { return run(r, k) }}, nil
+		finish := asServerError(func(r *cloud.Request) (cloud.Body, error) { return run(r, k) })
+		return cloud.Work{Abandon: func() { k.state = alert }, Finish: func() (cloud.Body, error) { return finish(r) }}, nil
 	}
 }
 
@@ -53,7 +54,7 @@ func upgrade(r *cloud.Request, k *cluster) (cloud.Body, error) {
 	if k.state != running {
 		return nil, cloud.Invalid("Kubernetes cluster : %s is not in running state", k.Name)
 	}
-	if err := cmp.Or(to.checkUsable(k.Zone), k.version.checkUpgrade(to), k.checkOfferings(to)); err != nil {
+	if err := cmp.Or(to.checkUsable(k.Zone), k.version.checkUpgrade(to), to.checkOffering(k.offering)); err != nil {
 		return nil, err
 	}
 	k.version = to
@@ -69,14 +70,12 @@ func scale(r *cloud.Request, k *cluster) (cloud.Body, error) {
 		return nil, err
 	}
 	next := *k
-	next.counts, next.offerings = maps.Clone(k.counts), map[string]*offering.Service{}
+	next.counts, next.offerings = maps.Clone(k.counts), maps.Clone(k.offerings)
 	// Without offerings by type, every node moves to the default one.
 	if len(given) == 0 {
-		next.offering = cmp.Or(cloud.Arg[*offering.Service](r, "serviceofferingid"), k.offering)
-	} else {
-		maps.Copy(next.offerings, k.offerings)
-		maps.Copy(next.offerings, given)
+		next.moveAll(r, cmp.Or(cloud.Arg[*offering.Service](r, "serviceofferingid"), k.offering))
 	}
+	maps.Copy(next.offerings, given)
 	switch {
 	case !r.HasAny("autoscalingenabled", "size", "serviceofferingid", "nodeofferings"):
 		err = cloud.Invalid("Kubernetes cluster %s cannot be scaled, either service offering or cluster size or nodeids to delete or autoscaling must be passed", k.Name)
@@ -91,11 +90,28 @@ func scale(r *cloud.Request, k *cluster) (cloud.Body, error) {
 	if err := cmp.Or(err, next.checkOfferings(k.version), k.checkResize(r, &next)); err != nil {
 		return nil, err
 	}
+	if err := k.checkNodesScale(r, &next); err != nil {
+		k.state = alert
+		return nil, err
+	}
 	*k = next
 	if err := k.fitNodes(r); err != nil {
 		return nil, err
 	}
 	return k.result(r)
+}
+
+// moveAll records from 4.21 the offering of each type of node that moves. The default follows only if the workers do.
+func (k *cluster) moveAll(r *cloud.Request, to *offering.Service) {
+	workersMove := k.offeringOf(worker) != to
+	for _, nodeType := range []string{control, etcd, worker} {
+		if r.Knows("4.21") && k.offeringOf(nodeType) != to {
+			k.offerings[nodeType] = to
+		}
+	}
+	if workersMove {
+		k.offering = to
+	}
 }
 
 func (k *cluster) autoscale(r *cloud.Request) error {
@@ -118,10 +134,24 @@ func (k *cluster) checkResize(r *cloud.Request, next *cluster) error {
 	for nodeType, count := range k.counts {
 		switch from, to := k.offeringOf(nodeType), next.offeringOf(nodeType); {
 		case count == 0 || from == to || k.state != running:
-		case to.CPUs < from.CPUs || to.Memory < from.Memory:
+		case to.CPUs*to.Speed < from.CPUs*from.Speed || to.Memory < from.Memory:
 			return cloud.Uncaught("Kubernetes cluster cannot be scaled down for service offering. Service offering : %s offers lesser resources as compared to service offering : %s", to.Name, from.Name)
 		case r.Hypervisor == infrastructure.KVM:
 			return cloud.Uncaught("Scaling Kubernetes cluster with running VMs on hypervisor KVM is not supported")
+		}
+	}
+	return nil
+}
+
+// checkNodesScale finds what the server does only once the cluster is Scaling.
+func (k *cluster) checkNodesScale(r *cloud.Request, next *cluster) error {
+	for nodeType, nodes := range k.nodes {
+		for _, vm := range nodes {
+			if to := next.offeringOf(nodeType); k.state == running && to != vm.Offering {
+				if err := instance.CheckLiveScale(r, vm, to); err != nil {
+					return cloud.Uncaught("Scaling Kubernetes cluster : %s failed, unable to scale cluster VM : %s due to %v", k.Name, vm.Name, err)
+				}
+			}
 		}
 	}
 	return nil

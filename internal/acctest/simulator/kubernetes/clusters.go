@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -30,6 +31,8 @@ const worker, control, etcd = "worker", "control", "etcd"
 const (
 	settingMaxSize      = "cloud.kubernetes.cluster.max.size"
 	settingExperimental = "cloud.kubernetes.cluster.experimental.features.enabled"
+	// A stock server has localhost here, and so makes no cluster. The simulator stands for one that is set up for them.
+	settingEndpoint = "endpoint.url"
 )
 
 type cluster struct {
@@ -58,7 +61,8 @@ func clusterPart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{clusters.Kind},
 		Commands: []cloud.Command{
-			{Name: "createKubernetesCluster", Class: class("Create"), Begin: createCluster, Params: cloud.OwnerParams + `name! description!<4.19 zoneid:zone!
+			{Name: "createKubernetesCluster", Class: class("Create"), Begin: asServerError(createCluster),
+				Params: cloud.OwnerParams + `name! description!<4.19 zoneid:zone!
 kubernetesversionid:kubernetesversion!<4.19 serviceofferingid:offering!<4.19 size:int!<4.19 controlnodes:int keypair networkid:network noderootdisksize:int
 externalloadbalanceripaddress dockerregistryurl dockerregistryusername dockerregistrypassword asnumber:int@4.21.0 etcdnodes:int@4.21.0 hypervisor@4.21.0
 nodeofferings:map@4.21.0 nodetemplates:map@4.21.0 cniconfigurationid:userdata@4.21.0 cniconfigdetails:map@4.21.0 enablecsi:bool@4.22.0`},
@@ -74,7 +78,7 @@ nodeofferings:map@4.21.0 nodetemplates:map@4.21.0 cniconfigurationid:userdata@4.
 			}},
 		},
 		Replies:  cloud.Replies{"listKubernetesClusters": reflect.TypeFor[clusterFields](), "getKubernetesClusterConfig": reflect.TypeFor[configReply]()},
-		Settings: map[string]string{settingMaxSize: "10", settingExperimental: "false"},
+		Settings: map[string]string{settingMaxSize: "10", settingExperimental: "false", settingEndpoint: "https://cloud.example.com/client/api"},
 	}
 }
 
@@ -107,7 +111,20 @@ func (k *cluster) checkSize(r *cloud.Request, workers int) error {
 	return nil
 }
 
+func checkEndpoint(r *cloud.Request) error {
+	if endpoint := r.Setting(settingEndpoint); endpoint != "" && !strings.Contains(endpoint, "localhost") {
+		return nil
+	}
+	if r.Knows("4.22") {
+		return cloud.Invalid("Unable to complete this operation. Contact your cloud admin.")
+	}
+	return cloud.Invalid("Global setting %s has to be set to the Management Server's API end point", settingEndpoint)
+}
+
 func createCluster(r *cloud.Request) (cloud.Work, error) {
+	if err := checkEndpoint(r); err != nil {
+		return cloud.Work{}, err
+	}
 	owner, ownerErr := r.Owner()
 	offerings, offeringErr := nodeOfferings(r)
 	k := &cluster{

@@ -64,11 +64,16 @@ func describeCluster(c *cloud.Cloud, k *cluster) clusterReply {
 	reply.WorkerID, reply.WorkerName = named(worker)
 	reply.ControlID, reply.ControlName = named(control)
 	reply.EtcdID, reply.EtcdName = named(etcd)
+	var host string
 	if address := network.SourceNATOf(c, k.network, k.network.VPC); address != nil {
-		reply.IPAddress = address.Name
+		host = address.Name
+	}
+	// Only the network's own source NAT address is reported, which a tier does not have.
+	if k.network.VPC == nil {
+		reply.IPAddress = host
 	}
 	if k.configured {
-		reply.Endpoint = "https://" + cmp.Or(reply.IPAddress, k.nodes[control][0].Name) + ":6443/"
+		reply.Endpoint = "https://" + cmp.Or(host, k.nodes[control][0].Name) + ":6443/"
 	}
 	return clusterReply{reply, cloud.Newer(c, "4.22", &k.csi)}
 }

@@ -39,8 +39,9 @@ func versionPart() cloud.Part {
 		Kinds: []*cloud.Kind{versions.Kind},
 		Commands: []cloud.Command{
 			{Name: "addKubernetesSupportedVersion", Admin: true, Params: "name semanticversion! url checksum zoneid:zone mincpunumber:int! minmemory:int!", Run: addVersion},
-			{Name: "updateKubernetesSupportedVersion", Admin: true, Params: id + "state!", Run: updateVersion},
-			{Name: "deleteKubernetesSupportedVersion", Admin: true, Class: "kubernetes.version.DeleteKubernetesSupportedVersionCmd", Params: id, Run: deleteVersion},
+			{Name: "updateKubernetesSupportedVersion", Admin: true, Params: id + "state!", Run: asServerError(updateVersion)},
+			{Name: "deleteKubernetesSupportedVersion", Admin: true, Class: "kubernetes.version.DeleteKubernetesSupportedVersionCmd", Params: id,
+				TakesRemoved: true, Run: asServerError(deleteVersion)},
 			{Name: "listKubernetesSupportedVersions", Params: cloud.PageParams + "id:kubernetesversion zoneid:zone", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*version, versionReply]{
 					Key: "kubernetessupportedversion", Rows: versions.All(r), Reply: (*version).reply,
@@ -103,7 +104,7 @@ func addVersion(r *cloud.Request) (cloud.Body, error) {
 	case !versionSyntax.MatchString(v.semantic):
 		return nil, cloud.Invalid("Invalid version format, semantic versioning needed")
 	case v.least.CPUs < 2 || v.least.Memory < 2048:
-		return nil, cloud.Invalid("Invalid value for mincpunumber or minmemory parameter. Minimum 2 vCPUs and 2048MB memory required")
+		return nil, cloud.APIError(cloud.CodeInternal, "Invalid value for mincpunumber or minmemory parameter. Minimum 2 vCPUs and 2048MB memory required")
 	}
 	if err := v.register(r.Cloud, r.Text("url")); err != nil {
 		return nil, cloud.Uncaught("Unable to register binaries ISO for supported kubernetes version, %s, with url: %s", v.Name, r.Text("url"))
@@ -122,6 +123,9 @@ func updateVersion(r *cloud.Request) (cloud.Body, error) {
 
 func deleteVersion(r *cloud.Request) (cloud.Body, error) {
 	v := cloud.Arg[*version](r, "id")
+	if v.Removed {
+		return nil, cloud.Invalid("Invalid Kubernetes version id specified")
+	}
 	if clusters.Any(r, func(k *cluster) bool { return k.version == v }) {
 		return nil, cloud.Uncaught("Unable to delete Kubernetes version ID: %s. Existing clusters currently using the version.", v.ID)
 	}
@@ -149,10 +153,8 @@ func (v *version) checkOffering(o *offering.Service) error {
 
 func (v *version) checkUpgrade(to *version) error {
 	from, next := cloud.Each(strings.Split(v.semantic, "."), cloud.Atoi), cloud.Each(strings.Split(to.semantic, "."), cloud.Atoi)
-	switch order := slices.Compare(next, from); {
-	case order == 0:
-		return cloud.Invalid("Kubernetes clusters can not be upgraded, current version: %s, upgrade version: %s", v.semantic, to.semantic)
-	case order < 0:
+	switch {
+	case slices.Compare(next, from) < 0:
 		return cloud.Invalid("Kubernetes clusters can not be downgraded, current version: %s, upgrade version: %s", v.semantic, to.semantic)
 	case next[0] != from[0] || next[1] > from[1]+1:
 		return cloud.Invalid("Kubernetes clusters can be upgraded between next minor or patch version releases, current version: %s, upgrade version: %s", v.semantic, to.semantic)

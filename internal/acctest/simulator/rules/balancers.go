@@ -17,7 +17,12 @@ var balancerKind = &cloud.Kind{
 	Name: "balancer", Noun: "load balancer rule", InstanceType: "FirewallRule", TagType: "LoadBalancer", StoredAs: firewallKind,
 }
 
+// ScaledBy finds the autoscale group that supplies a balancer's members.
+const ScaledBy cloud.Query[*Rule, *cloud.Record] = "autoscale groups of a balancer"
+
 func balancerPart() cloud.Part {
+	remove := deleteRuleCommand("deleteLoadBalancerRule", "loadbalancer.DeleteLoadBalancerRuleCmd", balancerKind)
+	remove.Run = unlessScaled(remove.Run)
 	const memberParams = "id:balancer! virtualmachineids:[]vm vmidipmap:map@4.4"
 	return cloud.Part{
 		Kinds: []*cloud.Kind{balancerKind},
@@ -26,7 +31,7 @@ func balancerPart() cloud.Part {
 			algorithm! description#4096 publicipid:address publicport:int! privateport:int! protocol networkid:network zoneid:zone
 			openfirewall:bool cidrlist:list@4.18.0.0`},
 			{Name: "updateLoadBalancerRule", Class: "loadbalancer.UpdateLoadBalancerRuleCmd", Queue: "id", Params: "id:balancer! name description#4096 algorithm protocol cidrlist:list@4.22", Run: updateBalancer},
-			deleteRuleCommand("deleteLoadBalancerRule", "loadbalancer.DeleteLoadBalancerRuleCmd", balancerKind),
+			remove,
 			{Name: "assignToLoadBalancerRule", Class: "loadbalancer.AssignToLoadBalancerRuleCmd", Queue: "id", Params: memberParams, Run: assignMembers},
 			{Name: "removeFromLoadBalancerRule", Class: "loadbalancer.RemoveFromLoadBalancerRuleCmd", Queue: "id", Params: memberParams, Run: removeMembers},
 			{Name: "listLoadBalancerRules", Params: cloud.TaggedParams + "id:balancer name publicipid:address networkid:network virtualmachineid:vm zoneid:zone", Run: listBalancers},
@@ -36,6 +41,15 @@ func balancerPart() cloud.Part {
 			"listLoadBalancerRules":         reflect.TypeFor[balancerReply](),
 			"listLoadBalancerRuleInstances": reflect.TypeFor[memberReply](),
 		},
+	}
+}
+
+func unlessScaled(remove cloud.Handler) cloud.Handler {
+	return func(r *cloud.Request) (cloud.Body, error) {
+		if balancer := cloud.Arg[*Rule](r, "id"); len(ScaledBy.Ask(r, balancer)) > 0 {
+			return nil, cloud.Uncaught("Cannot delete load balancer rule %d because it is being used by 1 Autoscale VM group.", balancer.Number)
+		}
+		return remove(r)
 	}
 }
 
@@ -64,7 +78,8 @@ func (rule *Rule) balancerReply() balancerReply {
 // applyBalancer sets what both creating and updating take.
 func applyBalancer(r *cloud.Request, balancer *Rule) error {
 	algorithm, protocol := cmp.Or(r.Text("algorithm"), balancer.algorithm), cmp.Or(strings.ToLower(r.Text("protocol")), balancer.Protocol)
-	if cloud.OneOf(algorithm, "roundrobin", "leastconn", "source") == "" {
+	// An update stores any algorithm.
+	if balancer.algorithm == "" && cloud.OneOf(algorithm, "roundrobin", "leastconn", "source") == "" {
 		return cloud.Invalid("Invalid algorithm: %s", algorithm)
 	}
 	if protocol != "" && cloud.OneOf(protocol, network.TCP, network.UDP, "tcp-proxy", "http", "ssl") == "" {
@@ -95,11 +110,21 @@ func createBalancer(r *cloud.Request) (cloud.Work, error) {
 
 func updateBalancer(r *cloud.Request) (cloud.Body, error) {
 	balancer := cloud.Arg[*Rule](r, "id")
+	before := *balancer
 	if err := cmp.Or(network.CheckCIDRs(r.List("cidrlist")), applyBalancer(r, balancer)); err != nil {
 		return nil, err
 	}
 	if r.Has("cidrlist") {
 		balancer.CIDRs = r.List("cidrlist")
+	}
+	// An omitted algorithm or protocol counts as a changed one. The edit is stored by the time that the job fails.
+	if r.Knows("4.22") && (r.Text("algorithm") != before.algorithm || r.Text("protocol") != before.Protocol || !slices.Equal(balancer.CIDRs, before.CIDRs)) {
+		if balancer.Protocol == "" {
+			return nil, cloud.Uncaught("Command failed due to Internal Server Error")
+		}
+		if balancer.Protocol != "ssl" {
+			balancer.certificate = nil
+		}
 	}
 	return cloud.Wrap("loadbalancer", balancer.balancerReply())
 }

@@ -206,12 +206,11 @@ type ruleFields struct {
 	State     string           `json:"state"`
 	NetworkID string           `json:"networkid"`
 	CIDRList  string           `json:"cidrlist"`
-	Display   bool             `json:"fordisplay"`
 	Tags      []cloud.TagReply `json:"tags"`
 }
 
 func (rule *Rule) fields() ruleFields {
-	return ruleFields{rule.ID, rule.Protocol, rule.state, rule.network.ID, strings.Join(rule.CIDRs, ","), true, rule.TagReplies()}
+	return ruleFields{rule.ID, rule.Protocol, rule.state, rule.network.ID, strings.Join(rule.CIDRs, ","), rule.TagReplies()}
 }
 
 // reservedKind holds a port for a service of the router. No command lists it.

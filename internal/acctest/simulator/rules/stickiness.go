@@ -30,7 +30,7 @@ func stickinessPart() cloud.Part {
 		Kinds: []*cloud.Kind{stickinessPolicies.Kind},
 		Commands: []cloud.Command{
 			{Name: "createLBStickinessPolicy", Since: "3.0.0", Class: "loadbalancer.CreateLBStickinessPolicyCmd", Queue: "lbruleid", Begin: createStickiness,
-				Params: "lbruleid:balancer! name! methodname! description param:map"},
+				Envelope: "createLBStickinessPolicy", Params: "lbruleid:balancer! name! methodname! description param:map"},
 			{Name: "deleteLBStickinessPolicy", Since: "3.0.0", Class: "loadbalancer.DeleteLBStickinessPolicyCmd", Params: "id:stickiness!", Run: func(r *cloud.Request) (cloud.Body, error) {
 				stickinessPolicies.Remove(r, cloud.Arg[*stickiness](r, "id"))
 				return cloud.Success()

@@ -77,7 +77,8 @@ func createConnection(r *cloud.Request) (cloud.Work, error) {
 	connections.Insert(r, c)
 	// A failed job leaves the row.
 	return cloud.Work{Created: c, Abandon: func() { c.state = "Error" }, Finish: func() (cloud.Body, error) {
-		if c.state = "Connected"; c.passive {
+		// No far end ever answers.
+		if c.state = "Connecting"; c.passive {
 			c.state = "Disconnected"
 		}
 		return cloud.Wrap("vpnconnection", c.reply())

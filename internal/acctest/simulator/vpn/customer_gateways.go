@@ -56,7 +56,7 @@ func customerGatewayPart() cloud.Part {
 			{Name: "deleteVpnCustomerGateway", Class: "vpn.DeleteVpnCustomerGatewayCmd", Params: "id:customergateway!", Run: deleteCustomerGateway},
 			{Name: "listVpnCustomerGateways", Params: cloud.ScopeParams + "id:customergateway", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*customerGateway, customerGatewayReply]{
-					Key: "vpncustomergateway", Rows: customerGateways.All(r), Reply: (*customerGateway).reply, Scope: cloud.ByOwner,
+					Key: "vpncustomergateway", Rows: cloud.NewestFirst(customerGateways.All(r)), Reply: (*customerGateway).reply, Scope: cloud.ByOwner,
 				}.Answer(r)
 			}},
 		},
@@ -93,6 +93,9 @@ func (g *customerGateway) configure(r *cloud.Request) error {
 		return cloud.Invalid("The lifetime %d of vpn connection is invalid!", max(peer.IKELifetime, peer.ESPLifetime))
 	case twin != nil && twin != g:
 		return cloud.Invalid("The customer gateway with name %s already existed!", name)
+	}
+	if r.Knows("4.21") {
+		peer.CIDRList = strings.Join(cloud.Each(subnets, cloud.PrefixText), ",")
 	}
 	g.Name, g.peerFields, g.subnets = name, peer, subnets
 	return nil

@@ -30,10 +30,8 @@ func remoteAccessPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "createRemoteAccessVpn", Class: "vpn.CreateRemoteAccessVpnCmd", Queue: "publicipid", Begin: createRemoteAccess,
 				Params: cloud.AccountParams + "publicipid:address! iprange openfirewall:bool"},
-			{Name: "deleteRemoteAccessVpn", Class: "vpn.DeleteRemoteAccessVpnCmd", Queue: "publicipid", Params: "publicipid:address!", Run: func(r *cloud.Request) (cloud.Body, error) {
-				endRemoteAccess(r.Cloud, cloud.Arg[*network.Address](r, "publicipid"))
-				return cloud.Success()
-			}},
+			{Name: "deleteRemoteAccessVpn", Class: "vpn.DeleteRemoteAccessVpnCmd", Queue: "publicipid", Begin: deleteRemoteAccess,
+				Params: "publicipid:address!"},
 			{Name: "listRemoteAccessVpns", Params: cloud.ScopeParams + "id:remoteaccessvpn@4.3 publicipid:address", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*remoteAccess, remoteAccessReply]{
 					Key: "remoteaccessvpn", Rows: servers.All(r), Reply: (*remoteAccess).reply, Scope: cloud.ByOwnerAlone,
@@ -106,6 +104,17 @@ func (s *remoteAccess) reserve(r *cloud.Request) (err error) {
 	}
 	s.freePorts, err = rules.ReserveUDP(r, a, 500, 1701, 4500)
 	return err
+}
+
+func deleteRemoteAccess(r *cloud.Request) (cloud.Work, error) {
+	a := cloud.Arg[*network.Address](r, "publicipid")
+	if !servers.Any(r, func(s *remoteAccess) bool { return s.address == a }) {
+		return cloud.Work{}, cloud.Invalid("The specified public ip is not allocated to any account")
+	}
+	return cloud.Work{Finish: func() (cloud.Body, error) {
+		endRemoteAccess(r.Cloud, a)
+		return cloud.Success()
+	}}, nil
 }
 
 func endRemoteAccess(c *cloud.Cloud, a *network.Address) {

@@ -30,7 +30,7 @@ func userPart() cloud.Part {
 			{Name: "removeVpnUser", Class: "vpn.RemoveVpnUserCmd", Params: cloud.OwnerParams + "username!", Run: removeUser},
 			{Name: "listVpnUsers", Params: cloud.ScopeParams + "id:vpnuser username", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*user, userReply]{
-					Key: "vpnuser", Rows: users.All(r), Scope: cloud.ByOwner,
+					Key: "vpnuser", Rows: cloud.NewestFirst(users.All(r)), Scope: cloud.ByOwner,
 					Reply:  func(u *user) userReply { return userReply{u.Owner.Fields(), u.ID, u.Name, u.state} },
 					Fields: cloud.Fields[*user]{"username": func(u *user) string { return u.Name }},
 				}.Answer(r)
@@ -64,12 +64,12 @@ func addUser(r *cloud.Request) (cloud.Work, error) {
 	}
 	u := users.Insert(r, &user{cloud.Record{Name: name, Owner: owner}, "Add"})
 	return cloud.Work{Created: u, Finish: func() (cloud.Body, error) {
-		// The row stays.
-		if !servers.Any(r, func(s *remoteAccess) bool { return s.Owner == owner }) {
-			return nil, cloud.APIError(cloud.CodeInternal, "Failed to add vpn user")
+		// It takes a router to make a user active.
+		if servers.Any(r, func(s *remoteAccess) bool { return s.Owner == owner }) {
+			u.state = "Active"
 		}
-		u.state = "Active"
-		return cloud.Wrap("vpnuser", userReply{OwnerFields: cloud.OwnerFields{Account: owner.Name, DomainID: owner.Domain.ID}, ID: u.ID, Name: name})
+		account := cloud.OwnerFields{Account: owner.Name, DomainID: owner.Domain.ID, Domain: owner.Domain.Name}
+		return cloud.Wrap("vpnuser", userReply{account, u.ID, name, u.state})
 	}}, nil
 }
 
