@@ -92,6 +92,12 @@ resource "cloudstack_loadbalancer_rule" "https" {
 
 data "cloudstack_counter" "cpu" {
   name = "VM CPU - average percentage"
+
+  # Each provider of balancers has a counter of this name. A VPC's is VpcVirtualRouter.
+  filter {
+    name  = "counter_provider"
+    value = "^VirtualRouter$"
+  }
 }
 
 resource "cloudstack_condition" "cpu" {

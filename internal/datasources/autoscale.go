@@ -15,7 +15,8 @@ import (
 
 // NewCounter returns the cloudstack_counter data source.
 func NewCounter() datasource.DataSource {
-	return lookup.NewSingle("counter", counters, "Finds a measure that autoscale conditions can test.")
+	return lookup.NewSingle("counter", counters, "Finds a measure that autoscale conditions can test."+
+		" The stock counters share their names, with one for each provider of balancers, so filter by `counter_provider` too.")
 }
 
 // NewCondition returns the cloudstack_condition data source.

@@ -15,6 +15,13 @@ import (
 // GroupDisabled is the state of an autoscale group that may be edited.
 const GroupDisabled = "DISABLED"
 
+const groupEnabled, groupScaling = "ENABLED", "SCALING"
+
+// GroupIsActive reports a group that the server scales. It refuses to disable one whose create or delete broke off.
+func GroupIsActive(g *cloudstack.AutoScaleVmGroup) bool {
+	return g.State == groupEnabled || g.State == groupScaling
+}
+
 // enableGrace is how long after an interrupt or a timeout a group may take to be enabled again.
 const enableGrace = 30 * time.Second
 
@@ -34,8 +41,14 @@ func findShownOrHidden[T any](ctx context.Context, c *Client, f api.Finder[T], p
 
 // AutoscaleGroup reads a group.
 func (c *Client) AutoscaleGroup(ctx context.Context, project, id string) (*cloudstack.AutoScaleVmGroup, error) {
-	g, _, err := findShownOrHidden(ctx, c, scaleGroups, project, id)
-	return g, err
+	listed, hidden, err := findShownOrHidden(ctx, c, scaleGroups, project, id)
+	if err != nil {
+		return nil, err
+	}
+	// Only a root administrator is sent this field.
+	g := *listed
+	g.Fordisplay = !hidden
+	return &g, nil
 }
 
 func (c *Client) listGroups(ctx context.Context, req api.Request) ([]*cloudstack.AutoScaleVmGroup, error) {
@@ -113,8 +126,11 @@ func (c *Client) pause(ctx context.Context, groups []*cloudstack.AutoScaleVmGrou
 		return edit(ctx)
 	}
 	g := groups[0]
-	if g.State == GroupDisabled {
+	if !GroupIsActive(g) {
 		return c.pause(ctx, groups[1:], edit)
+	}
+	if err := c.awaitScaling(ctx, g); err != nil {
+		return err
 	}
 	// A call to disable may have acted though it failed.
 	err := c.disableGroup(ctx, g.Id)
@@ -125,6 +141,22 @@ func (c *Client) pause(ctx context.Context, groups []*cloudstack.AutoScaleVmGrou
 	defer cancel()
 	if stuck := c.enableGroup(ctx, g); stuck != nil && !api.IsNotFound(stuck) {
 		return errors.Join(err, fmt.Errorf("autoscale group %q (%s) was disabled for this change, and may still be. Apply again to enable it: %w", g.Name, g.Id, stuck))
+	}
+	return err
+}
+
+// awaitScaling comes before a group is disabled. That would not stop the scaling, but hide it.
+func (c *Client) awaitScaling(ctx context.Context, g *cloudstack.AutoScaleVmGroup) error {
+	scaling := false
+	err := c.api.Poll(ctx, func(ctx context.Context) (bool, error) {
+		now, err := c.AutoscaleGroup(ctx, g.Projectid, g.Id)
+		if err == nil {
+			scaling = now.State == groupScaling
+		}
+		return err == nil && !scaling, err
+	})
+	if err != nil && scaling {
+		return fmt.Errorf("autoscale group %q is still scaling. If a restart of the server has left it so, disable it in CloudStack: %w", g.Name, err)
 	}
 	return err
 }
@@ -140,7 +172,7 @@ func (c *Client) enableGroup(ctx context.Context, g *cloudstack.AutoScaleVmGroup
 		return nil
 	}
 	now, unseen := c.AutoscaleGroup(ctx, g.Projectid, g.Id)
-	if api.IsNotFound(unseen) || unseen == nil && now.State == "SCALING" {
+	if api.IsNotFound(unseen) || unseen == nil && now.State == groupScaling {
 		return unseen
 	}
 	return err
@@ -169,6 +201,9 @@ func (c *Client) UpdateAutoscaleGroup(ctx context.Context, project, id string, p
 		return err
 	}
 	if !enabled && g.State != GroupDisabled {
+		if err := c.awaitScaling(ctx, g); err != nil {
+			return err
+		}
 		if err := c.disableGroup(ctx, id); err != nil {
 			return err
 		}
@@ -185,43 +220,6 @@ func (c *Client) UpdateAutoscaleGroup(ctx context.Context, project, id string, p
 		return c.enableGroup(ctx, g)
 	}
 	return err
-}
-
-// CheckRemovable refuses a group whose instances are to be spared, since the server deletes none that has any.
-func CheckRemovable(g *cloudstack.AutoScaleVmGroup, cleanup bool) error {
-	if cleanup || g.Availablevirtualmachinecount == 0 {
-		return nil
-	}
-	return fmt.Errorf("autoscale group %q has %d instance(s), and the server deletes it only together with them."+
-		" To allow that, apply `cleanup = true` first, without the change that destroys the group", g.Name, g.Availablevirtualmachinecount)
-}
-
-// DeleteAutoscaleGroup deletes a group, and with cleanup expunges its instances.
-func (c *Client) DeleteAutoscaleGroup(ctx context.Context, project, id string, cleanup bool) error {
-	p := sdk.AutoScale.NewDeleteAutoScaleVmGroupParams(id)
-	p.SetCleanup(cleanup)
-	remove := func(ctx context.Context) error {
-		return c.api.Remove(ctx, api.Write(sdk.AutoScale.DeleteAutoScaleVmGroup, p), func(ctx context.Context) error {
-			_, err := c.AutoscaleGroup(ctx, project, id)
-			return err
-		})
-	}
-	release, err := c.lockGroups(ctx)
-	if err != nil {
-		return err
-	}
-	defer release()
-	if cleanup {
-		return remove(ctx)
-	}
-	g, err := c.AutoscaleGroup(ctx, project, id)
-	if err == nil {
-		err = CheckRemovable(g, cleanup)
-	}
-	if err != nil {
-		return err
-	}
-	return c.pause(ctx, []*cloudstack.AutoScaleVmGroup{g}, remove)
 }
 
 // SearchAutoscaleGroups lists the groups that are not hidden.

@@ -23,13 +23,22 @@ func (c *Client) Counter(ctx context.Context, id string) (*cloudstack.Counter, e
 	return counters.Find(ctx, c.api, "", id)
 }
 
+// CountersRepeat is the release from which the server takes a counter that it has or had under another name.
+const CountersRepeat = "4.22"
+
 // CreateCounter adds a measure for all accounts.
 func (c *Client) CreateCounter(ctx context.Context, name, provider, source, value string) (*api.Creation[cloudstack.Counter], error) {
-	return api.Create(ctx, c.api, api.Write(sdk.AutoScale.CreateCounter, sdk.AutoScale.NewCreateCounterParams(name, provider, source, value)), api.Recovery[cloudstack.Counter]{
+	req := api.Write(sdk.AutoScale.CreateCounter, sdk.AutoScale.NewCreateCounterParams(name, provider, source, value))
+	creation, err := api.Create(ctx, c.api, req, api.Recovery[cloudstack.Counter]{
 		Description: fmt.Sprintf("a counter named %q", name),
 		Candidates:  counters.List.With("name", name),
 		Matches:     func(found *cloudstack.Counter) bool { return found.Name == name && found.Value == value },
 	})
+	if api.IsRefusal(err, "Entity already exists") {
+		return nil, fmt.Errorf("%w\nBefore CloudStack %s, no two counters may share a provider, a source and a value,"+
+			" even if one has been deleted", err, CountersRepeat)
+	}
+	return creation, err
 }
 
 // DeleteCounter deletes a counter that no condition tests.

@@ -17,18 +17,18 @@ func TestCounterContract(t *testing.T) {
 	type counter = cloudstack.Counter
 	const forAll = "a counter serves all accounts"
 	contract.Run(t, "cloudstack_counter", func(s *contract.Site) contract.Spec[counter] {
-		name := s.Name("load")
+		name, first, second := s.Name("load"), s.Name("first"), s.Name("second")
 		return contract.Spec[counter]{
 			Find:   contract.Children[counter](s, "listCounters", "name", name),
 			Facts:  func(c counter) []string { return []string{c.Source, c.Value} },
 			Config: contract.Args("name", name, "counter_provider", "VirtualRouter"),
 			Create: contract.Stage{
-				Config: contract.Args("source", "CPU", "value", "first"), Facts: []string{"CPU", "first"}, Alike: contract.Args("source", "cpu", "value", "first"),
+				Config: contract.Args("source", "CPU", "value", first), Facts: []string{"CPU", first}, Alike: contract.Args("source", "cpu", "value", first),
 			},
-			Edit:   contract.Stage{Config: contract.Args("source", "MEMORY", "value", "second"), Plans: contract.Replace, Facts: []string{"MEMORY", "second"}},
-			Delete: func(c counter) { s.Do("deleteCounter", "id", c.Id) },
+			Edit: contract.Stage{Config: contract.Args("source", "MEMORY", "value", second), Plans: contract.Replace, Facts: []string{"MEMORY", second}},
 		}
-	}, contract.Without(contract.Drift, "no command edits a counter"),
+	}, contract.OnRelease("4.22.0.0"), contract.Without(contract.Drift, "no command edits a counter"),
+		contract.Without(contract.Deletion, "before 4.22, the server never takes a deleted counter again"),
 		contract.Without(contract.Project, forAll), contract.Without(contract.OrdinaryUser, forAll), contract.Without(contract.DomainAdmin, forAll))
 }
 
@@ -115,6 +115,14 @@ func TestProfileContract(t *testing.T) {
 	}, lostInProjects)
 }
 
+// atRest returns the ID of a group once that is not scaling.
+func atRest(s *contract.Site, id string) string {
+	for contract.One[cloudstack.AutoScaleVmGroup](s, "listAutoScaleVmGroups", s.Scoped("id", id)...).State == "SCALING" {
+		awaitNextSecond()
+	}
+	return id
+}
+
 func TestGroupContract(t *testing.T) {
 	type group = cloudstack.AutoScaleVmGroup
 	contract.Run(t, "cloudstack_autoscale_vm_group", func(s *contract.Site) contract.Spec[group] {
@@ -133,11 +141,14 @@ func TestGroupContract(t *testing.T) {
 			Facts: func(g group) []string {
 				return []string{g.Name, fmt.Sprint(g.Minmembers, g.Maxmembers, g.Interval, g.State == "DISABLED")}
 			},
-			Config:     policies + contract.Args("lbrule_id", rule, "vm_profile_id", profile, "cleanup", "true"),
-			Create:     contract.Stage{Config: contract.Args("name", web, "min_members", "1", "max_members", "2"), Facts: []string{web, "1 2 30 false"}},
+			Config: policies + contract.Args("lbrule_id", rule, "vm_profile_id", profile, "cleanup", "true"),
+			Create: contract.Stage{
+				Config: contract.Args("name", web, "min_members", "1", "max_members", "2"), Facts: []string{web, "1 2 30 false"},
+				State: map[string]string{"display": "true"},
+			},
 			Edit:       contract.Stage{Config: contract.Args("name", shop, "min_members", "2", "max_members", "3", "interval", "20"), Facts: []string{shop, "2 3 20 false"}},
-			Drift:      func(g group) { s.Do("disableAutoScaleVmGroup", "id", g.Id) },
-			Delete:     func(g group) { s.Do("deleteAutoScaleVmGroup", "id", g.Id, "cleanup", "true") },
+			Drift:      func(g group) { s.Do("disableAutoScaleVmGroup", "id", atRest(s, g.Id)) },
+			Delete:     func(g group) { s.Do("deleteAutoScaleVmGroup", "id", atRest(s, g.Id), "cleanup", "true") },
 			Unreported: []string{"cleanup"},
 		}
 	}, lostInProjects)

@@ -2,6 +2,8 @@ package autoscale
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -10,14 +12,19 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service"
 )
 
 type counterResource struct{ kit.Resource }
 
-var _ kit.NativeResource = (*counterResource)(nil)
+var (
+	_ kit.NativeResource              = (*counterResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*counterResource)(nil)
+)
 
 // NewCounter returns the cloudstack_counter resource.
 func NewCounter() resource.Resource {
@@ -36,7 +43,8 @@ type counterModel struct {
 func (r *counterResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "A measure that autoscale conditions can test, for all accounts. Only a root administrator can add one;" +
-			" the data source finds those that every server has.",
+			" the data source finds those that every server has. Before CloudStack 4.22, the server takes each combination of `counter_provider`," +
+			" `source` and `value` only once, even after its counter has been deleted.",
 		Attributes: map[string]schema.Attribute{
 			"id":   attrs.ID(),
 			"name": attrs.RequiresReplace(attrs.Required("The name.", validate.NotEmpty)),
@@ -53,6 +61,22 @@ func (r *counterResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 func (m *counterModel) fromAPI(c *cloudstack.Counter) {
 	m.ID, m.Name, m.Value = types.StringValue(c.Id), types.StringValue(c.Name), types.StringValue(c.Value)
 	m.Source, m.Provider = values.StringIgnoreCase(m.Source, c.Source), values.StringIgnoreCase(m.Provider, c.Provider)
+}
+
+func (r *counterResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	p := kit.NewPlanner[counterModel](ctx, r.Provider, req, resp)
+	if p == nil || !p.Replacing() || !p.Plan.measuresLike(&p.Prior) {
+		return
+	}
+	if server, err := r.Client.Capabilities(ctx); err == nil && !server.AtLeast(service.CountersRepeat) {
+		p.AddError(errs.OnAttribute("name", fmt.Errorf("a new name replaces the counter, and before CloudStack %s the server never takes"+
+			" the same provider, source and value again. Keep the name %s", service.CountersRepeat, p.Prior.Name)))
+	}
+}
+
+func (m *counterModel) measuresLike(other *counterModel) bool {
+	same := func(a, b types.String) bool { return strings.EqualFold(a.ValueString(), b.ValueString()) }
+	return same(m.Provider, other.Provider) && same(m.Source, other.Source) && same(m.Value, other.Value)
 }
 
 func (r *counterResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {

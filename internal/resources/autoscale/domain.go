@@ -16,4 +16,5 @@ var Domain = kit.Domain{
 		NewPolicy,
 		NewProfile,
 	},
+	Commands: commands,
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -61,7 +62,8 @@ var isGroupName = stringvalidator.RegexMatches(regexp.MustCompile(`^[[:alnum:]-]
 func (r *groupResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Instances that the server adds to and takes from a load balancer rule as their load changes." +
-			" For an edit of the bounds, the interval or the policies, the group is disabled and then enabled again; its instances keep running.",
+			" For an edit of the bounds, the interval or the policies, the group is disabled and then enabled again; its instances keep running." +
+			" Such an edit, and a destroy, first wait until the group has finished scaling.",
 		Attributes: map[string]schema.Attribute{
 			"id":                   attrs.ID(),
 			"name":                 attrs.OptionalComputed("The name: letters, digits and hyphens. The server makes one up if it is omitted.", isGroupName),
@@ -77,7 +79,8 @@ func (r *groupResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 				MarkdownDescription: "`enable` (the default), or `disable` to keep the instances as they are.", Optional: true, Computed: true,
 				Default: stringdefault.StaticString(enable), Validators: []validator.String{stringvalidator.OneOf(enable, disable)},
 			},
-			"cleanup": attrs.BoolWithDefault("Whether destroying the group expunges its instances. Without it, a group that has any cannot be destroyed. Defaults to `false`.", false),
+			"cleanup": attrs.BoolWithDefault("Whether destroying the group expunges its instances, stopped ones too."+
+				" Without it, a group that has any cannot be destroyed. Defaults to `false`.", false),
 			"project": attrs.Project(),
 		},
 		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
@@ -119,14 +122,39 @@ func (r *groupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	if p.Replacing() {
 		r.planRemoval(ctx, p)
 	}
+	r.planSwitches(ctx, p)
 	p.Save(ctx)
 }
 
 // planRemoval says what becomes of the instances, which no resource stands for.
 func (r *groupResource) planRemoval(ctx context.Context, p *kit.Planner[groupModel]) {
 	g, err := r.Client.AutoscaleGroup(ctx, p.Prior.Project.ValueString(), p.Prior.ID.ValueString())
-	if err == nil && g.Availablevirtualmachinecount > 0 && !p.AddError(errs.OnAttribute("cleanup", service.CheckRemovable(g, p.Prior.Cleanup.ValueBool()))) {
-		p.Warn(fmt.Sprintf("The instances of autoscale group %q will be expunged", g.Name), fmt.Sprintf("It has %d, and their disks go with them.", g.Availablevirtualmachinecount))
+	if err != nil {
+		return
+	}
+	if service.GroupIsActive(g) {
+		r.RequireCommand(ctx, &p.Response.Diagnostics, path.Empty(), "disableAutoScaleVmGroup")
+	}
+	members, _ := r.Client.GroupInstances(ctx, g)
+	if len(members) > 0 && !p.AddError(errs.OnAttribute("cleanup", service.CheckRemovable(g, members, p.Prior.Cleanup.ValueBool()))) {
+		p.Warn(fmt.Sprintf("The instances of autoscale group %q will be expunged", g.Name),
+			fmt.Sprintf("It has %d, and their disks go with them: %s.", len(members), service.Enumerate(members)))
+	}
+}
+
+// planSwitches asks for the commands that take the group to its state, and through a pause where an edit needs one.
+func (r *groupResource) planSwitches(ctx context.Context, p *kit.Planner[groupModel]) {
+	prior, plan := &p.Prior, &p.Plan
+	edited := func(old, now attr.Value) bool { return values.IsKnown(now) && values.HasChange(old, now) }
+	fresh := p.Creating || p.Replacing()
+	was, will := fresh || prior.State.ValueString() == enable, plan.State.ValueString()
+	pauses := !fresh && was && (edited(prior.Min, plan.Min) || edited(prior.Max, plan.Max) || edited(prior.Interval, plan.Interval) ||
+		edited(prior.UpIDs, plan.UpIDs) || edited(prior.DownIDs, plan.DownIDs))
+	if pauses || was && will == disable {
+		r.RequireCommand(ctx, &p.Response.Diagnostics, path.Empty(), "disableAutoScaleVmGroup")
+	}
+	if will == enable && (pauses || !was) {
+		r.RequireCommand(ctx, &p.Response.Diagnostics, path.Empty(), "enableAutoScaleVmGroup")
 	}
 }
 

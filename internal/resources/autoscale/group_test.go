@@ -2,7 +2,6 @@ package autoscale_test
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,7 +10,6 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/acctest"
-	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 	"terraform-provider-cloudstack/internal/service/api"
 )
@@ -19,7 +17,7 @@ import (
 // tier is a running group, whose parts a test edits through the local values.
 const tier = `
 provider "cloudstack" {
-  project     = "terraform"
+  project     = %q
   zone        = "Sandbox-simulator"
   max_retries = 0
 }
@@ -40,7 +38,13 @@ resource "cloudstack_loadbalancer_rule" "web" {
   private_port  = 80
   member_ids    = []
 }
-data "cloudstack_counter" "cpu" { name = "VM CPU - average percentage" }
+data "cloudstack_counter" "cpu" {
+  name = "VM CPU - average percentage"
+  filter {
+    name  = "counter_provider"
+    value = "^VirtualRouter$"
+  }
+}
 resource "cloudstack_condition" "cpu" {
   for_each            = { scaleup = ["GT", local.v.high], scaledown = ["LT", local.v.low] }
   counter_id          = data.cloudstack_counter.cpu.id
@@ -59,7 +63,6 @@ resource "cloudstack_autoscale_vm_profile" "web" {
   template           = "CentOS 5.6 (64-bit) no GUI (Simulator)"
   user_data          = local.v.user_data
   counter_param_list = { snmpport = 161 }
-  metadata           = { most = local.v.max, "high-${local.v.high}" = "yes" }
 }
 resource "cloudstack_autoscale_vm_group" "web" {
   name                 = "web"
@@ -76,19 +79,41 @@ resource "cloudstack_autoscale_vm_group" "web" {
 
 type running struct {
 	*acctest.Cloud
-	w  *acctest.Workspace
-	in []string
+	w       *acctest.Workspace
+	project string
+	in      []string
+}
+
+func prepare(t *testing.T) running {
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	project := cloud.ProjectOr(simulator.Project)
+	return running{cloud, cloud.Workspace(), project, []string{"projectid", cloud.IDOf("listProjects", project)}}
 }
 
 func run(t *testing.T, edits string) running {
-	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
-	r := running{cloud, cloud.Workspace(), cloud.InProject().Scope}
+	r := prepare(t)
 	r.with(edits).Apply()
 	return r
 }
 
+// grown waits for the members, which a real server starts at its monitor's next round.
+func (r running) grown() running {
+	r.Await("the group's members", func() bool {
+		g := r.group()
+		return g.State == "ENABLED" && g.Availablevirtualmachinecount == g.Minmembers
+	})
+	return r
+}
+
+// slowDown makes the simulator take its time, as a real server does.
+func (r running) slowDown(vm, other time.Duration) {
+	if r.Server != nil {
+		r.SetJobTimes(vm, other)
+	}
+}
+
 func (r running) with(edits string) *acctest.Workspace {
-	return r.w.Configure(fmt.Sprintf(tier, edits))
+	return r.w.Configure(fmt.Sprintf(tier, r.project, edits))
 }
 
 func (r running) group() cloudstack.AutoScaleVmGroup {
@@ -102,18 +127,16 @@ func (r running) members() []api.Named {
 const everything = `high = 70, low = 10, duration = 120, max = 6, user_data = "#!/bin/sh\n"`
 
 func TestEveryPartOfARunningGroupChangesInOneApply(t *testing.T) {
-	r := run(t, "")
+	r := run(t, "").grown()
 	r.w.PlansEmpty()
 	members := r.members()
 	// Slow jobs make the edits of the two conditions and the profile overlap.
-	r.SetJobTimes(0, 30*time.Millisecond)
+	r.slowDown(0, 30*time.Millisecond)
 	r.with(everything).Applies("0 added, 6 changed, 0 destroyed")
 	r.w.PlansEmpty()
 	g := r.group()
 	acctest.Equal(r.Cloud, "group", fmt.Sprint(g.State, g.Maxmembers, g.Scaleuppolicies[0].Duration, g.Scaledownpolicies[0].Conditions[0].Threshold), "ENABLED6 120 10")
 	acctest.Equal(r.Cloud, "members", r.members(), members)
-	details := acctest.List[struct{ Key, Value string }](r.Cloud, "listResourceDetails", "resourcetype", "AutoScaleVmProfile", "resourceid", g.Vmprofileid)
-	acctest.Equal(r.Cloud, "metadata", fmt.Sprint(details), "[{high-70 yes} {most 6}]")
 
 	r.with(everything + ", user_data = null").Applies("0 added, 1 changed, 0 destroyed")
 	r.w.PlansEmpty()
@@ -121,7 +144,7 @@ func TestEveryPartOfARunningGroupChangesInOneApply(t *testing.T) {
 }
 
 func TestAGroupIsEnabledAgainWhateverFails(t *testing.T) {
-	r := run(t, "")
+	r := run(t, "").grown()
 	for _, command := range []string{"updateCondition", "updateAutoScalePolicy", "updateAutoScaleVmProfile", "updateAutoScaleVmGroup", "disableAutoScaleVmGroup"} {
 		remove := r.Inject(simulator.Fault{Match: simulator.Command(command), Code: 530, Text: "out of order", AfterActing: strings.HasPrefix(command, "disable")})
 		r.with(everything).Fails("apply", "out of order")
@@ -144,11 +167,11 @@ func TestADisabledGroupStaysSo(t *testing.T) {
 	r.with(everything + `, state = "disable"`).Apply()
 	acctest.Equal(r.Cloud, "enabled", slices.Contains(r.Changes(), "enableAutoScaleVmGroup"), false)
 	r.with("").Apply()
-	acctest.Equal(r.Cloud, "state", r.group().State, "ENABLED")
+	acctest.Equal(r.Cloud, "disabled", r.group().State == "DISABLED", false)
 }
 
 func TestThePlanSaysWhatBecomesOfTheMembers(t *testing.T) {
-	r := run(t, "cleanup = false")
+	r := run(t, "cleanup = false").grown()
 	r.w.Fails("destroy", `"web" has 2 instance(s)`, "apply `cleanup = true` first")
 	r.with("port = 81").Fails("plan", "apply `cleanup = true` first")
 	r.with("duration = 20").Fails("plan", "measures every 30 seconds")
@@ -161,7 +184,7 @@ func TestThePlanSaysWhatBecomesOfTheMembers(t *testing.T) {
 }
 
 func TestDataSourcesFindAGroupAndItsParts(t *testing.T) {
-	r := run(t, "")
+	r := run(t, "").grown()
 	r.w.Write("data.tf", `
 data "cloudstack_autoscale_vm_group" "it" { name = "web" }
 data "cloudstack_autoscale_vm_profile" "it" { id = data.cloudstack_autoscale_vm_group.it.vm_profile_id }
@@ -178,18 +201,32 @@ data "cloudstack_condition" "it" { id = one(data.cloudstack_autoscale_policy.it.
 	}
 }
 
-// The lists leave out what is hidden, which must not read as deleted.
-func TestAHiddenProfileStaysInState(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
-	profile := func(more string) string {
-		return `resource "cloudstack_autoscale_vm_profile" "it" {` + "\n" +
-			contract.Args("zone", simulator.Zone, "template", simulator.Template, "service_offering", simulator.SmallOffering) + more + "\n}"
+func TestAGroupThatIsScalingLeavesNoInstanceBehind(t *testing.T) {
+	t.Parallel()
+	for name, hidden := range map[string]bool{"in sight": false, "disabled meanwhile": true} {
+		t.Run(name, func(t *testing.T) {
+			r := prepare(t)
+			r.slowDown(4*time.Second, 0)
+			r.with("").Apply()
+			r.Await("the first member", func() bool { return len(r.members()) > 0 })
+			if hidden {
+				r.Do("disableAutoScaleVmGroup", "id", r.group().Id)
+			}
+			// The network cannot be deleted while it has an instance.
+			r.w.Destroy()
+			acctest.Equal(r.Cloud, "members", r.members(), nil)
+		})
 	}
-	w := cloud.Workspace().Configure(profile("display = false\nuser_data_wo = \"#!secret\"\nuser_data_wo_version = 1"))
-	w.Apply()
-	w.PlansEmpty()
-	acctest.Equal(cloud, "user data", acctest.One[cloudstack.AutoScaleVmProfile](cloud, "listAutoScaleVmProfiles", "fordisplay", "false").Userdata, "IyFzZWNyZXQ=")
-	acctest.Equal(cloud, "in state", regexp.MustCompile("#!secret|IyFzZWNyZXQ").MatchString(w.Read(acctest.StateFile)), false)
-	w.Configure(profile("display = true")).Applies("0 added, 1 changed, 0 destroyed")
-	acctest.Equal(cloud, "shown", len(acctest.List[api.Named](cloud, "listAutoScaleVmProfiles")), 1)
+}
+
+func TestStoppedMembersCountToo(t *testing.T) {
+	r := run(t, "").grown()
+	r.with(`state = "disable", cleanup = false`).Apply()
+	for _, member := range r.members() {
+		r.Do("stopVirtualMachine", "id", member.ID)
+	}
+	acctest.Equal(r.Cloud, "the server's count", r.group().Availablevirtualmachinecount, 0)
+	r.with(`state = "disable", cleanup = false, port = 81`).Fails("plan", `"web" has 2 instance(s)`, r.members()[0].Name)
+	r.with(`state = "disable"`).Apply()
+	r.Says(r.w.Destroy(), `The instances of autoscale group "web" will be expunged`)
 }

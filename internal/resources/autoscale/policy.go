@@ -47,7 +47,7 @@ func (r *policyResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 		MarkdownDescription: "When an autoscale group grows or shrinks. It belongs to the owner of its conditions." + editsPause,
 		Attributes: map[string]schema.Attribute{
 			"id":            attrs.ID(),
-			"name":          attrs.OptionalComputed("The name. The server makes one up if it is omitted."),
+			"name":          attrs.OptionalComputed("The name. A policy that is made without one has none."),
 			"action":        attrs.RequiresReplace(attrs.OneOf("`scaleup` or `scaledown`.", "scaleup", "scaledown")),
 			"duration":      attrs.RequiredInt64("For how many seconds the conditions must hold; at least the `interval` of its groups.", int64validator.AtLeast(1)),
 			"quiet_time":    attrs.OptionalComputedInt64("For how many seconds the policy rests after it has acted. Defaults to 300.", int64validator.AtLeast(0)),

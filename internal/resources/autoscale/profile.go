@@ -81,11 +81,29 @@ func (r *profileResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 			plan.Display = prior.Display
 		}
 	}
+	r.planMetadata(ctx, p)
 	if p.Replacing() {
 		p.WarnIfUsed("Autoscale profile "+prior.ID.ValueString(), r.Client.DescribeGroupsWith(ctx, prior.ProjectID.ValueString(), prior.ID.ValueString()),
 			"A group cannot change its profile, so each must be replaced too, with all its instances.")
 	}
 	p.Save(ctx)
+}
+
+// planMetadata asks for the commands of an edit, which depend on the keys. Those of a create are declared.
+func (r *profileResource) planMetadata(ctx context.Context, p *kit.Planner[profileModel]) {
+	if p.Creating || p.Replacing() || !values.IsFullyKnown(p.Plan.Metadata) {
+		return
+	}
+	have, want := values.ToMap(p.Prior.Metadata), values.ToMap(p.Plan.Metadata)
+	if len(want) > 0 && !maps.Equal(have, want) {
+		r.RequireCommand(ctx, &p.Response.Diagnostics, path.Root("metadata"), "addResourceDetail")
+	}
+	for key := range want {
+		delete(have, key)
+	}
+	if len(have) > 0 {
+		r.RequireCommand(ctx, &p.Response.Diagnostics, path.Root("metadata"), "removeResourceDetail")
+	}
 }
 
 // profileParams is what the parameters of a create and of an update have in common.

@@ -101,6 +101,10 @@ func (r *creator[T]) submit(ctx context.Context) (*Creation[T], error) {
 		if err != nil {
 			return nil, err
 		}
+		// The job of createCounter has no result on older servers.
+		if len(result) == 0 {
+			return r.finish(ctx, id)
+		}
 		return Decode[T](result)
 	}}, nil
 }
