@@ -84,11 +84,20 @@ func (c *Client) CreateCluster(ctx context.Context, owner api.Owner, p *cloudsta
 		req = req.With("enablecsi", "true")
 	}
 	name := req.Params.Get("name")
-	return api.Create(ctx, c.api, req, api.Recovery[Cluster]{
+	creation, err := api.Create(ctx, c.api, req, api.Recovery[Cluster]{
 		Description: fmt.Sprintf("a Kubernetes cluster named %q", name),
 		Candidates:  clusters.List.InScopeOf(req).With("name", name),
 		Matches:     func(k *Cluster) bool { return k.Name == name && k.Zoneid == req.Params.Get("zoneid") },
 	})
+	return creation, adviseOnEndpoint(err)
+}
+
+// adviseOnEndpoint explains the refusal that a server with stock settings gives every cluster. Newer ones hide the cause.
+func adviseOnEndpoint(err error) error {
+	if api.IsRefusal(err, "Contact your cloud admin") || api.IsRefusal(err, "endpoint.url") {
+		return fmt.Errorf("%w\nThe global setting `endpoint.url` must be an address that the nodes can reach. On a stock server it is localhost", err)
+	}
+	return err
 }
 
 // DeleteCluster expunges a cluster's nodes, and deletes its network if the server made that for it.

@@ -41,21 +41,34 @@ func (k *Cluster) hasNodeOfferings() bool {
 	return k.Workerofferingid+k.Controlofferingid+k.Etcdofferingid != ""
 }
 
-// ResizeNeedsStop says why a cluster cannot get other offerings while it runs, if it cannot.
+// ResizeNeedsStop says why a cluster cannot get other offerings while it runs, if it cannot. The server finds most
+// of these only halfway, and leaves the cluster in Alert. So what cannot be read counts as a reason too.
 func (c *Client) ResizeNeedsStop(ctx context.Context, k *Cluster, offerings map[string]string) (why string) {
 	if len(offerings) == 0 || k.State != ClusterRunning {
 		return ""
 	}
-	// What cannot be read is left for the server to refuse.
-	for nodeType, id := range offerings {
+	for _, nodeType := range slices.Sorted(maps.Keys(offerings)) {
 		from, fromErr := c.CachedServiceOffering(ctx, k.NodeOfferings()[nodeType].ID)
-		if to, err := c.CachedServiceOffering(ctx, id); cmp.Or(fromErr, err) == nil && (to.Cpunumber < from.Cpunumber || to.Memory < from.Memory) {
+		to, err := c.CachedServiceOffering(ctx, offerings[nodeType])
+		switch {
+		case cmp.Or(fromErr, err) != nil:
+			return "its offerings cannot be compared"
+		case to.Cpunumber < from.Cpunumber || to.Cpuspeed < from.Cpuspeed || to.Memory < from.Memory:
 			return "running nodes cannot shrink"
+		case to.Cpunumber == from.Cpunumber && to.Cpuspeed == from.Cpuspeed && to.Memory == from.Memory:
+			return "running nodes can only move to a larger offering"
+		case !to.Dynamicscalingenabled || !from.Dynamicscalingenabled:
+			return "an offering does not allow dynamic scaling"
 		}
 	}
-	if len(k.Virtualmachines) > 0 {
-		if node, err := c.Instance(ctx, k.Projectid, k.Virtualmachines[0].Id); err == nil && strings.EqualFold(node.Hypervisor, "KVM") {
-			return "KVM cannot resize running nodes"
+	for _, listed := range k.Virtualmachines {
+		switch node, err := c.Instance(ctx, k.Projectid, listed.Id); {
+		case err != nil:
+			return "its nodes cannot be read"
+		case !slices.Contains([]string{"vmware", "xenserver", "simulator"}, strings.ToLower(node.Hypervisor)):
+			return cmp.Or(node.Hypervisor, "its hypervisor") + " cannot resize running nodes"
+		case !node.Isdynamicallyscalable:
+			return "its nodes are not dynamically scalable"
 		}
 	}
 	return ""
@@ -134,13 +147,14 @@ func (e *clusterEdit) resize(ctx context.Context, to ClusterTarget) error {
 	if len(to.Offerings) == 0 {
 		return nil
 	}
-	if e.ResizeNeedsStop(ctx, e.k, to.Offerings) != "" {
+	if to.State == ClusterStopped || e.ResizeNeedsStop(ctx, e.k, to.Offerings) != "" {
 		if err := e.power(ctx, ClusterStopped); err != nil {
 			return err
 		}
 	}
 	req := api.Write(sdk.Kubernetes.ScaleKubernetesCluster, sdk.Kubernetes.NewScaleKubernetesClusterParams(e.k.Id))
-	if to.OfferingID != "" && !e.k.hasNodeOfferings() {
+	// Only this parameter moves the default offering too, which is what the server holds against a new version.
+	if to.OfferingID != "" {
 		req = req.With("serviceofferingid", to.OfferingID)
 	} else {
 		req = req.WithEntries("nodeofferings", "node", "offering", to.Offerings)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/go-version"
@@ -39,15 +40,13 @@ func (c *Client) KubernetesVersionID(ctx context.Context, zoneID, reference stri
 	return id, err
 }
 
-// CheckUpgrade refuses what the server would: all but a later patch, or the next minor release.
+// CheckUpgrade refuses what the server would: all but the same number, a later patch, or the next minor release.
 func CheckUpgrade(from, to *cloudstack.KubernetesSupportedVersion) error {
 	old, oldErr := version.NewVersion(from.Semanticversion)
 	next, nextErr := version.NewVersion(to.Semanticversion)
 	switch {
 	case oldErr != nil || nextErr != nil:
 		return cmp.Or(oldErr, nextErr)
-	case next.Equal(old):
-		return fmt.Errorf("the cluster runs %s already, as %q, and the server refuses to move it to %q", old, from.Name, to.Name)
 	case next.LessThan(old):
 		return fmt.Errorf("the cluster runs %s, and cannot be downgraded to %s", old, next)
 	case next.Segments()[0] != old.Segments()[0] || next.Segments()[1] > old.Segments()[1]+1:
@@ -69,17 +68,31 @@ func (c *Client) AddKubernetesVersion(ctx context.Context, p *cloudstack.AddKube
 	})
 }
 
-// AwaitKubernetesVersion waits until a version's ISO is ready, and fails as soon as its download has.
+// AwaitKubernetesVersion waits until a version's ISO is ready in all its zones, and fails as soon as a download has.
 func (c *Client) AwaitKubernetesVersion(ctx context.Context, id string) error {
 	return c.api.Poll(ctx, func(ctx context.Context) (bool, error) {
 		v, err := c.KubernetesVersion(ctx, id)
-		if err != nil || v.Isostate == "Ready" {
-			return err == nil, err
+		if err != nil {
+			return false, err
 		}
-		// The version never tells of a failure, and the ISO may be hidden.
-		copies, _ := api.List[cloudstack.Template](ctx, c.api, listISOs("all").With("id", v.Isoid))
-		return false, checkDownloads(copies)
+		// The version tells of one zone only, and never of a failure. The ISO may be hidden.
+		copies, err := api.List[cloudstack.Template](ctx, c.api, listISOs("all").With("id", v.Isoid))
+		if api.IsUndelivered(err) {
+			return false, err
+		}
+		// A disabled zone takes no cluster, and may have no system VM to download with.
+		pending := slices.DeleteFunc(slices.Clone(copies), func(iso *cloudstack.Template) bool { return iso.Isready || c.zoneIsDisabled(ctx, iso.Zoneid) })
+		ready := v.Isostate == "Ready" || slices.ContainsFunc(copies, func(iso *cloudstack.Template) bool { return iso.Isready })
+		return ready && len(pending) == 0, checkDownloads(pending)
 	})
+}
+
+func (c *Client) zoneIsDisabled(ctx context.Context, id string) bool {
+	if id == "" {
+		return false
+	}
+	zone, err := c.CachedZone(ctx, id)
+	return err == nil && zone.Allocationstate == "Disabled"
 }
 
 // SetKubernetesVersionState enables or disables a version for new clusters and upgrades.

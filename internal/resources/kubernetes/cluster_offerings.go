@@ -25,7 +25,7 @@ func byNodeType(argument types.Map) map[string]string {
 }
 
 // sharedOffering returns what service_offering stands for: the offering of the nodes that node_offerings does not name.
-// Once nodes have offerings by type, the server no longer changes the cluster's default.
+// The cluster's default offering may be one that no node has any more.
 func (m *clusterModel) sharedOffering(k *service.Cluster) (shared api.Named) {
 	named, held := byNodeType(m.NodeOfferings), k.NodeOfferings()
 	for _, nodeType := range slices.Sorted(maps.Keys(held)) {
@@ -88,8 +88,11 @@ func (r *clusterResource) offeringChanges(ctx context.Context, k *service.Cluste
 			return to, err
 		}
 	}
-	if len(named) == 0 {
-		to.OfferingID = to.Offerings[service.WorkerNode]
+	to.OfferingID = to.Offerings[service.WorkerNode]
+	for nodeType, held := range k.NodeOfferings() {
+		if cmp.Or(to.Offerings[nodeType], held.ID) != to.OfferingID {
+			to.OfferingID = ""
+		}
 	}
 	return to, nil
 }

@@ -55,7 +55,22 @@ func (r *clusterResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		p.planOfferings(ctx)
 		p.planSize()
 	}
+	if wanted := p.Config.State.ValueString(); p.Creating || p.Replacing() {
+		if wanted == service.ClusterStopped {
+			p.requirePower(ctx, "state", wanted)
+		}
+	} else if wanted != "" && values.HasChange(p.Prior.State, p.Plan.State) {
+		p.requirePower(ctx, "state", wanted)
+	}
 	p.Save(ctx)
+}
+
+// requirePower asks for the commands that take the cluster to the states, so that no apply stops a cluster that it cannot start.
+func (p clusterPlanner) requirePower(ctx context.Context, argument string, states ...string) {
+	commandFor := map[string]string{service.ClusterRunning: "startKubernetesCluster", service.ClusterStopped: "stopKubernetesCluster"}
+	for _, state := range states {
+		p.RequireCommand(ctx, &p.Response.Diagnostics, path.Root(argument), commandFor[state])
+	}
 }
 
 func (p clusterPlanner) planPlace(ctx context.Context) {
@@ -159,9 +174,11 @@ func (p clusterPlanner) planOfferings(ctx context.Context) {
 	}
 	summary := "Kubernetes cluster " + prior.Name.String() + " %s be stopped to resize its nodes"
 	if to, err := p.r.offeringChanges(ctx, k, plan); err != nil || plan.Offering.IsUnknown() || !values.IsFullyKnown(plan.NodeOfferings) {
-		p.Warn(fmt.Sprintf(summary, "may"), "The new offering is not known yet. KVM cannot resize running nodes, and no hypervisor can shrink them.")
+		p.Warn(fmt.Sprintf(summary, "may"),
+			"The new offering is not known yet. Running nodes can only grow, and only if they are dynamically scalable, on VMware or XenServer.")
 	} else if why := p.Client.ResizeNeedsStop(ctx, k, to.Offerings); why != "" {
 		p.Warn(fmt.Sprintf(summary, "will"), "That is because "+why+". Its workloads are down until it has started again.")
+		p.requirePower(ctx, "service_offering", service.ClusterStopped, service.ClusterRunning)
 	}
 }
 

@@ -3,6 +3,7 @@ package kubernetes_test
 import (
 	"encoding/pem"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/contract"
+	"terraform-provider-cloudstack/internal/acctest/live"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 	"terraform-provider-cloudstack/internal/service"
 )
@@ -20,12 +22,48 @@ const address = "cloudstack_kubernetes_cluster.it"
 
 type trial struct {
 	*acctest.Cloud
-	w *acctest.Workspace
+	w       *acctest.Workspace
+	project string
+}
+
+// needsNodes skips a test on a live cloud whose instances run no Kubernetes.
+func needsNodes(t *testing.T) {
+	t.Helper()
+	if acctest.Live() && strings.EqualFold(live.InventoryIn(os.Getenv).Hypervisor, simulator.Hypervisor) {
+		t.Skip("needs real nodes: the server waits for a new cluster's API to answer, which none does on the hypervisor Simulator")
+	}
 }
 
 func try(t *testing.T, options simulator.Options) trial {
+	needsNodes(t)
+	return tryWithoutNodes(t, options)
+}
+
+func tryWithoutNodes(t *testing.T, options simulator.Options) trial {
 	cloud := acctest.New(t, options).As(simulator.User)
-	return trial{cloud, cloud.Workspace()}
+	return trial{cloud, cloud.Workspace(), cloud.ProjectOr(simulator.Project)}
+}
+
+func (r trial) owner() acctest.Owner {
+	return acctest.Owner{Cloud: r.Cloud, Scope: []string{"projectid", r.IDOf("listProjects", r.project)}}
+}
+
+// asRoot runs a function as a root administrator.
+func (r trial) asRoot(do func()) {
+	r.As(simulator.Admin)
+	defer r.As(simulator.User)
+	do()
+}
+
+func (r trial) addOffering(name string, params ...string) {
+	r.asRoot(func() { r.Do("createServiceOffering", append(params, "name", name, "displaytext", name)...) })
+}
+
+func (r trial) addVersion(name, number, cpus string) {
+	r.asRoot(func() {
+		r.Do("addKubernetesSupportedVersion", "name", name, "semanticversion", number, "mincpunumber", cpus, "minmemory", "2048",
+			"url", "http://images.example.com/"+name+".iso")
+	})
 }
 
 // with takes argument, value pairs, of which the last for an argument counts. A value that begins with { is HCL.
@@ -41,12 +79,12 @@ func (r trial) with(pairs ...string) *acctest.Workspace {
 		}
 		fmt.Fprintln(&lines, name, "=", value)
 	}
-	return r.w.Configure(`provider "cloudstack" {` + "\n" + contract.Args("project", simulator.Project, "zone", simulator.Zone) + "}\n" +
+	return r.w.Configure(`provider "cloudstack" {` + "\n" + contract.Args("project", r.project, "zone", simulator.Zone) + "}\n" +
 		`resource "cloudstack_kubernetes_cluster" "it" {` + "\n" + lines.String() + "}\n")
 }
 
 func (r trial) cluster() cloudstack.KubernetesCluster {
-	return acctest.One[cloudstack.KubernetesCluster](r.Cloud, "listKubernetesClusters", r.InProject().Scope...)
+	return acctest.One[cloudstack.KubernetesCluster](r.Cloud, "listKubernetesClusters", r.owner().Scope...)
 }
 
 // edits expects an update in place by these commands, after which nothing is left to do.
@@ -71,12 +109,12 @@ func TestAStoppedClusterTakesEveryEditAtOnce(t *testing.T) {
 }
 
 func TestAResizeStopsAClusterOnlyWhereItMust(t *testing.T) {
-	for hypervisor, growth := range map[string]string{simulator.KVM: "stop scale start", simulator.VMware: "scale"} {
+	t.Parallel()
+	for hypervisor, why := range map[string]string{simulator.KVM: "KVM cannot resize running nodes", simulator.VMware: "nodes are not dynamically scalable"} {
 		t.Run(hypervisor, func(t *testing.T) {
 			r := try(t, simulator.Options{Hypervisor: hypervisor})
 			r.with().Apply()
-			warned := acctest.Saying("will be stopped to resize").MatchString(r.edits(growth, "service_offering", simulator.LargeKubernetesOffering))
-			acctest.Equal(r.Cloud, "warned", warned, hypervisor == simulator.KVM)
+			r.Says(r.edits("stop scale start", "service_offering", simulator.LargeKubernetesOffering), "will be stopped to resize", why)
 
 			remove := r.Inject(simulator.Fault{Match: simulator.Command("scaleKubernetesCluster"), Code: 530, Text: "out of order"})
 			r.with().Fails("apply", "out of order")
@@ -85,6 +123,58 @@ func TestAResizeStopsAClusterOnlyWhereItMust(t *testing.T) {
 			r.Says(r.edits("stop scale start"), "running nodes cannot shrink")
 		})
 	}
+}
+
+func TestScalableNodesGrowWhileTheyRun(t *testing.T) {
+	acctest.SimulatorOnly(t, "it makes the nodes' template scalable")
+	r := try(t, simulator.Options{Hypervisor: simulator.VMware, Settings: simulator.On("enable.dynamic.scale.vm")})
+	r.asRoot(func() {
+		template := r.IDOf("listTemplates", simulator.Template, "templatefilter", "featured", "showunique", "true")
+		r.Do("updateTemplate", "id", template, "isdynamicallyscalable", "true")
+	})
+	r.with().Apply()
+	warned := acctest.Saying("will be stopped to resize").MatchString(r.edits("scale", "service_offering", simulator.LargeKubernetesOffering))
+	acctest.Equal(r.Cloud, "warned", warned, false)
+	for _, next := range [][]string{
+		{"slower", "8", "500", "true", "running nodes cannot shrink"},
+		{"twin", "8", "500", "true", "can only move to a larger offering"},
+		{"static", "10", "500", "false", "does not allow dynamic scaling"},
+	} {
+		r.addOffering(next[0], "cpunumber", next[1], "cpuspeed", next[2], "memory", "4096", "dynamicscalingenabled", next[3])
+		r.Says(r.edits("stop scale start", "service_offering", next[0]), next[4])
+	}
+	r.edits("stop scale", "service_offering", simulator.LargeKubernetesOffering, "state", "Stopped")
+}
+
+func TestAnUpgradeFollowsASecondChangeOfOffering(t *testing.T) {
+	r := try(t, simulator.Options{})
+	r.addOffering("huge", "cpunumber", "6", "cpuspeed", "1000", "memory", "4096")
+	r.addVersion("hungry", "1.31.0", "6")
+	r.with("state", "Stopped").Apply()
+	r.edits("scale", "service_offering", simulator.LargeKubernetesOffering)
+	r.edits("scale start upgrade stop", "service_offering", "huge", "kubernetes_version", "hungry")
+}
+
+func TestAClusterMovesToAnotherVersionOfTheSameNumber(t *testing.T) {
+	r := try(t, simulator.Options{})
+	r.addVersion("rebuilt", strings.TrimPrefix(simulator.KubernetesVersion, "v"), "2")
+	r.with().Apply()
+	r.edits("upgrade", "kubernetes_version", "rebuilt")
+}
+
+func TestAServerThatNodesCannotReachSaysSo(t *testing.T) {
+	r := tryWithoutNodes(t, simulator.Options{})
+	r.asRoot(func() {
+		if !acctest.Live() {
+			r.Do("updateConfiguration", "name", "endpoint.url", "value", "http://localhost:8080/client/api")
+		}
+		if !slices.ContainsFunc(acctest.List[cloudstack.Configuration](r.Cloud, "listConfigurations", "name", "endpoint.url"), func(c cloudstack.Configuration) bool {
+			return c.Name == "endpoint.url" && strings.Contains(c.Value, "localhost")
+		}) {
+			t.Skip("needs a server whose endpoint.url is still localhost")
+		}
+	})
+	r.with().Fails("apply", "`endpoint.url` must be an address that the nodes can reach")
 }
 
 func TestSizeDoesNotFightTheAutoscaler(t *testing.T) {
@@ -113,7 +203,7 @@ func TestOfferingsByTypeOfNodeOutlastOtherEdits(t *testing.T) {
 	holds(simulator.LargeKubernetesOffering, simulator.KubernetesOffering)
 	r.edits("stop scale start scale", large("worker")...)
 	holds(simulator.KubernetesOffering, simulator.LargeKubernetesOffering)
-	r.edits("scale", "service_offering", simulator.LargeKubernetesOffering)
+	r.edits("stop scale start", "service_offering", simulator.LargeKubernetesOffering)
 	holds(simulator.LargeKubernetesOffering, simulator.LargeKubernetesOffering)
 }
 
@@ -138,7 +228,8 @@ func TestThePlanGuardsACluster(t *testing.T) {
 
 func TestAFailedClusterIsInStateAndItsNamesakeIsNot(t *testing.T) {
 	r := try(t, simulator.Options{})
-	other := r.InProject().CreateInZone("createKubernetesCluster", "name", "apps", "size", "1", "serviceofferingid", r.IDOf("listServiceOfferings", simulator.KubernetesOffering),
+	other := r.owner().CreateInZone("createKubernetesCluster", "name", "apps", "size", "1",
+		"serviceofferingid", r.IDOf("listServiceOfferings", simulator.KubernetesOffering),
 		"kubernetesversionid", r.Offered("listKubernetesSupportedVersions", simulator.KubernetesVersion))
 	remove := r.Inject(simulator.Fault{Match: simulator.Command("createKubernetesCluster"), JobCode: 533})
 	r.with().Fails("apply", "insufficient capacity")
@@ -158,7 +249,7 @@ func TestNewerArgumentsReachTheServer(t *testing.T) {
 	calls := r.Calls()
 	sent := calls[slices.IndexFunc(calls, simulator.Command("createKubernetesCluster"))].Params
 	acctest.Equal(r.Cloud, "sent", []string{sent.Get("externalloadbalanceripaddress"), sent.Get("enablecsi"), sent.Get("dockerregistrypassword")}, []string{"203.0.113.5", "true", "hunter22"})
-	acctest.Equal(r.Cloud, "project", r.w.Object(address).Text("project"), simulator.Project)
+	acctest.Equal(r.Cloud, "project", r.w.Object(address).Text("project"), r.project)
 	r.edits("", append(arguments, "docker_registry_password_wo", "hunter22", "docker_registry_password_wo_version", "1")...)
 	acctest.Equal(r.Cloud, "password in state", strings.Contains(r.w.Read(acctest.StateFile), "hunter22"), false)
 }
@@ -167,14 +258,6 @@ func TestASentBackClusterKeepsItsInheritedProject(t *testing.T) {
 	r := try(t, simulator.Options{})
 	r.with("zone", simulator.Zone).Apply()
 	r.w.SentBack("cloudstack_kubernetes_cluster").PlansEmpty()
-}
-
-func TestAVersionWhoseISOIsMissingFailsAtOnce(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
-	w := cloud.Workspace().Configure(`resource "cloudstack_kubernetes_version" "it" {` + "\n" +
-		contract.Args("semantic_version", "1.32.0", "url", "http://images.example.com/missing.iso", "min_cpu", "2", "min_memory", "2048") + "}")
-	w.Fails("apply", "the version's ISO is not ready: the download failed")
-	cloud.Says(w.Destroy(), "1 destroyed")
 }
 
 func TestKubeconfigAndDataSourcesLifeCycle(t *testing.T) {

@@ -48,6 +48,7 @@ func TestCNIConfigurationContract(t *testing.T) {
 
 func TestClusterContract(t *testing.T) {
 	type cluster = cloudstack.KubernetesCluster
+	needsNodes(t)
 	contract.Run(t, "cloudstack_kubernetes_cluster", func(s *contract.Site) contract.Spec[cluster] {
 		s.Offered("listKubernetesSupportedVersions", s.KubernetesVersion)
 		s.Offered("listServiceOfferings", s.KubernetesOffering)

@@ -18,4 +18,5 @@ var Domain = kit.Domain{
 	ListResources: []func() list.ListResource{
 		NewClusterList,
 	},
+	Commands: commands,
 }

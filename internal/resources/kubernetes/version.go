@@ -50,7 +50,8 @@ const enabled = "Enabled"
 
 func (r *versionResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "A Kubernetes version that clusters can run. Only a root administrator can add one. Creation waits until its ISO is ready.",
+		MarkdownDescription: "A Kubernetes version that clusters can run. Only a root administrator can add one. " +
+			"Creation waits until its ISO is ready in every enabled zone that offers it.",
 		Attributes: map[string]schema.Attribute{
 			"id":   attrs.ID(),
 			"name": attrs.RequiresReplace(attrs.OptionalComputed("The name. Defaults to `v` and the number, followed by the zone's name if there is one.")),
