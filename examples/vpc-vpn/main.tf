@@ -70,7 +70,10 @@ resource "cloudstack_instance" "intranet" {
   template         = var.template
   service_offering = "Small Instance"
   network_id       = cloudstack_network.apps.id
-  expunge          = true
+
+  # The tier cannot be deleted until its instances are expunged. An ordinary user
+  # may do that only where allow.user.expunge.recover.vm is on.
+  expunge = true
 }
 
 resource "cloudstack_vpn_gateway" "main" {

@@ -55,7 +55,12 @@ func (c *Client) CreateRemoteAccessVPN(ctx context.Context, address *cloudstack.
 
 // DeleteRemoteAccessVPN ends whichever VPN server an address has, listed or not.
 func (c *Client) DeleteRemoteAccessVPN(ctx context.Context, addressID string) error {
-	return c.api.Do(ctx, api.Idempotent(sdk.VPN.DeleteRemoteAccessVpn, sdk.VPN.NewDeleteRemoteAccessVpnParams(addressID)))
+	err := c.api.Do(ctx, api.Idempotent(sdk.VPN.DeleteRemoteAccessVpn, sdk.VPN.NewDeleteRemoteAccessVpnParams(addressID)))
+	// That is the answer for an address without one, such as to a repeat.
+	if api.IsRefusal(err, "public ip is not allocated to any") {
+		return nil
+	}
+	return err
 }
 
 // VPNUser reads a login for remote access.

@@ -15,6 +15,4 @@ resource "cloudstack_vpn_user" "laptop" {
   username            = "laptop"
   password_wo         = var.password
   password_wo_version = 1
-
-  depends_on = [cloudstack_remote_access_vpn.staff]
 }

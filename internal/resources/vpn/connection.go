@@ -46,7 +46,7 @@ func (r *connectionResource) Schema(ctx context.Context, _ resource.SchemaReques
 			"vpn_gateway_id":      attrs.ParentID("The ID of the VPC's end, a `cloudstack_vpn_gateway`."),
 			"customer_gateway_id": attrs.ParentID("The ID of the far end, a `cloudstack_vpn_customer_gateway` of the same account or project."),
 			"passive":             attrs.BoolRequiresReplace(attrs.OptionalComputedBool("Whether to wait for the other site to connect. Defaults to `false`.")),
-			"state":               attrs.Computed("The state when it was last read, such as `Connected`, `Disconnected` or `Error`."),
+			"state":               attrs.Computed("The state when it was last read, such as `Connecting`, `Connected`, `Disconnected` or `Error`."),
 			"project":             attrs.Project(),
 		},
 		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},

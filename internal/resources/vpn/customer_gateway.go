@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/netip"
+	"slices"
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -15,6 +16,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
@@ -55,22 +57,32 @@ type customerGatewayModel struct {
 
 var isCIDRList = validate.Address("must be CIDRs joined by commas", func(list string) error {
 	for cidr := range strings.SplitSeq(strings.TrimRight(list, ","), ",") {
-		if _, err := netip.ParsePrefix(cidr); err != nil {
-			return fmt.Errorf("%q is not a CIDR; write a list such as 10.1.0.0/16,10.2.0.0/16, without spaces", cidr)
+		if prefix, err := netip.ParsePrefix(cidr); err != nil || !prefix.Addr().Is4() {
+			return fmt.Errorf("%q is not an IPv4 CIDR; write a list such as 10.1.0.0/16,10.2.0.0/16, without spaces", cidr)
 		}
 	}
 	return nil
 })
+
+// sameNetworks passes over host bits and a last comma, which the server drops from 4.21.
+func sameNetworks(a, b string) bool {
+	return slices.EqualFunc(values.SplitList(a), values.SplitList(b), func(a, b string) bool {
+		first, _ := netip.ParsePrefix(a)
+		second, _ := netip.ParsePrefix(b)
+		return a == b || first.IsValid() && first.Masked() == second.Masked()
+	})
+}
 
 func (r *customerGatewayResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	lifetime := int64validator.Between(0, 86400)
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "The far end of a site-to-site VPN. It changes in place, which restarts its connections. An omitted setting is left as it is.",
 		Attributes: map[string]schema.Attribute{
-			"id":                   attrs.ID(),
-			"name":                 attrs.Required("The name, unique in the account or project.", validate.NotEmpty),
-			"gateway":              attrs.Required("The public IP address or host name of the far end.", validate.NotEmpty),
-			"cidr":                 attrs.Required("The networks behind the far end, as CIDRs joined by commas.", validate.NotEmpty, isCIDRList),
+			"id":      attrs.ID(),
+			"name":    attrs.Required("The name, unique in the account or project.", validate.NotEmpty),
+			"gateway": attrs.Required("The public IP address or host name of the far end.", validate.NotEmpty),
+			"cidr": attrs.WithPlanModifiers(attrs.Required("The networks behind the far end, as IPv4 CIDRs joined by commas.", validate.NotEmpty, isCIDRList),
+				modify.UseStateIfEquivalent("Host bits make no difference.", sameNetworks)),
 			"ipsec_psk":            attrs.Secret("The key that both ends share, which a new gateway needs.", validate.NotEmpty),
 			"ipsec_psk_wo":         attrs.WriteOnly("ipsec_psk"),
 			"ipsec_psk_wo_version": attrs.WriteOnlyVersion("ipsec_psk", "restarts the connections"),
@@ -93,7 +105,10 @@ func (m *customerGatewayModel) fromAPI(g *cloudstack.VpnCustomerGateway) {
 	if importing := m.Name.IsNull(); importing || values.IsSet(m.Key) {
 		m.Key = values.String(m.Key, g.Ipsecpsk)
 	}
-	m.ID, m.Name, m.Gateway, m.CIDR = types.StringValue(g.Id), types.StringValue(g.Name), types.StringValue(g.Gateway), types.StringValue(g.Cidrlist)
+	if !sameNetworks(m.CIDR.ValueString(), g.Cidrlist) {
+		m.CIDR = types.StringValue(g.Cidrlist)
+	}
+	m.ID, m.Name, m.Gateway = types.StringValue(g.Id), types.StringValue(g.Name), types.StringValue(g.Gateway)
 	m.IKEPolicy, m.ESPPolicy, m.IKEVersion = types.StringValue(g.Ikepolicy), types.StringValue(g.Esppolicy), values.String(m.IKEVersion, g.Ikeversion)
 	m.IKELifetime, m.ESPLifetime = types.Int64Value(g.Ikelifetime), types.Int64Value(g.Esplifetime)
 	m.DPD, m.ForceEncapsulation, m.SplitConnections = types.BoolValue(g.Dpd), types.BoolValue(g.Forceencap), types.BoolValue(g.Splitconnections)

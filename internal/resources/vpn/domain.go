@@ -16,4 +16,5 @@ var Domain = kit.Domain{
 		NewRemoteAccess,
 		NewUser,
 	},
+	Commands: commands,
 }

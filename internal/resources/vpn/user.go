@@ -56,7 +56,7 @@ var (
 
 func (r *userResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "A login for every remote access VPN of an account or project. It needs such a VPN to exist, so give it `depends_on`.",
+		MarkdownDescription: "A login for every remote access VPN of an account or project.",
 		Attributes: map[string]schema.Attribute{
 			"id":                  attrs.ID(),
 			"username":            attrs.RequiresReplace(attrs.Required("The name, unique in the account or project.", isUserName)),
@@ -111,7 +111,7 @@ func (r *userResource) create(ctx context.Context, m *userModel, password types.
 	defer release()
 	creation, err := r.Client.AddVPNUser(ctx, projectID, m.Name.ValueString(), password.ValueString())
 	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); api.IsRefusal(err, "Failed to add vpn user") {
-		return fmt.Errorf("%w. The server says so too when the account or project has no remote access VPN yet: name one in `depends_on`, and give both the same `project`", err)
+		return fmt.Errorf("%w. The router of one of the owner's remote access VPNs has refused it, or is down", err)
 	}
 	return err
 }
