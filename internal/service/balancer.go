@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,11 +48,19 @@ func (c *Client) EditsBalancerSources(ctx context.Context) (bool, error) {
 	return err == nil && server.Known() && server.AtLeast("4.22"), err
 }
 
-// UpdateBalancer changes the own settings of a rule that has the given algorithm, and its sources if any are given.
-func (c *Client) UpdateBalancer(ctx context.Context, p *cloudstack.UpdateLoadBalancerRuleParams, algorithm string, sources []string) error {
+// DefaultProtocol is what a rule without a protocol speaks.
+const DefaultProtocol = "tcp"
+
+// appliesProtocols reports whether the server is known to reconfigure the router for a new protocol. Older ones do so only for a new algorithm.
+func (c *Client) appliesProtocols(ctx context.Context) bool {
+	server, err := c.Capabilities(ctx)
+	return err == nil && server.KnownToBe("4.22")
+}
+
+// UpdateBalancer changes the own settings of a rule that has the given algorithm and protocol, and its sources if any are given.
+func (c *Client) UpdateBalancer(ctx context.Context, p *cloudstack.UpdateLoadBalancerRuleParams, algorithm, protocol string, sources []string) error {
 	req := api.Idempotent(sdk.LoadBalancer.UpdateLoadBalancerRule, p).WithOptional("cidrlist", strings.Join(sources, ","))
-	// The server stores a new protocol, but reconfigures the router only for a new algorithm.
-	if req.Params.Has("protocol") && !req.Params.Has("algorithm") {
+	if cmp.Or(req.Params.Get("protocol"), protocol) != protocol && !req.Params.Has("algorithm") && !c.appliesProtocols(ctx) {
 		detour := "roundrobin"
 		if algorithm == detour {
 			detour = "leastconn"

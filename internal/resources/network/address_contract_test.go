@@ -71,6 +71,11 @@ func TestLoadBalancerRuleContract(t *testing.T) {
 			Config: contract.Args("ip_address_id", address, "public_port", "80", "private_port", "8080"),
 			Create: contract.Stage{
 				Config: contract.Args("name", "http", "algorithm", "roundrobin") + fmt.Sprintf("member_ids = [%q]", first),
+				Facts:  []string{"http", "http", "roundrobin", "tcp", "", first},
+			},
+			// 0.6.0 sends no protocol.
+			Legacy: contract.Stage{
+				Config: contract.Args("name", "http", "algorithm", "roundrobin") + fmt.Sprintf("member_ids = [%q]", first),
 				Facts:  []string{"http", "http", "roundrobin", "", "", first},
 			},
 			Edit: contract.Stage{

@@ -41,6 +41,9 @@ func (r *balancerResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return rule.Projectid, rule.Project
 	}))
 	r.planSources(ctx, p)
+	if values.IsEmpty(plan.Protocol) && p.Config.Protocol.IsNull() && plan.editsSettingsOf(prior) {
+		plan.Protocol = types.StringValue(service.DefaultProtocol)
+	}
 	r.checkStickiness(p)
 	if values.IsSet(plan.CertificateID) && !plan.CertificateID.Equal(prior.CertificateID) {
 		r.planCertificate(ctx, p)
@@ -101,6 +104,16 @@ func (r *balancerResource) checkCertificate(ctx context.Context, held types.Stri
 	return nil
 }
 
+func (m *balancerModel) editsSettingsOf(prior *balancerModel) bool {
+	return values.HasChange(prior.Name, m.Name) || values.HasChange(prior.Description, m.Description) ||
+		values.HasChange(prior.Algorithm, m.Algorithm) || values.HasChange(prior.Sources, m.Sources)
+}
+
+// protocol is never empty, since 4.22 fails every edit of a rule that has none.
+func (m *balancerModel) protocol() string {
+	return strings.ToLower(cmp.Or(m.Protocol.ValueString(), service.DefaultProtocol))
+}
+
 func (m *balancerModel) terminatesTLS() bool {
 	return strings.EqualFold(m.Protocol.ValueString(), terminatesTLS)
 }
@@ -142,7 +155,7 @@ func (m *balancerModel) request() *cloudstack.CreateLoadBalancerRuleParams {
 	p.SetName(m.Name.ValueString())
 	p.SetDescription(cmp.Or(m.Description.ValueString(), m.Name.ValueString()))
 	values.SetString(m.Algorithm, lowered(p.SetAlgorithm))
-	values.SetString(m.Protocol, lowered(p.SetProtocol))
+	p.SetProtocol(m.protocol())
 	values.SetString(m.NetworkID, p.SetNetworkid)
 	values.SetInt(m.PublicPort, p.SetPublicport)
 	values.SetInt(m.PrivatePort, p.SetPrivateport)
@@ -213,7 +226,10 @@ func (r *balancerResource) update(ctx context.Context, m, plan *balancerModel) e
 		edits.Any, sources = true, orAnywhere(wanted)
 	}
 	if edits.Any {
-		if err := r.Client.UpdateBalancer(ctx, p, strings.ToLower(m.Algorithm.ValueString()), sources); err != nil {
+		if values.IsEmpty(m.Protocol) {
+			p.SetProtocol(plan.protocol())
+		}
+		if err := r.Client.UpdateBalancer(ctx, p, strings.ToLower(m.Algorithm.ValueString()), m.protocol(), sources); err != nil {
 			return err
 		}
 	}

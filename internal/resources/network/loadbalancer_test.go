@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -36,7 +37,6 @@ func TestBalancerMembersJoinBeforeOthersLeave(t *testing.T) {
 	w.Apply()
 	acctest.Equal(cloud, "changes", cloud.Changes(), []string{"removeFromLoadBalancerRule"})
 	acctest.Equal(cloud, "members", members(cloud, w.Object(rule).Text("id")), []string{"spare"})
-	says(t, w.Configure(balancing("", `cidrlist = ["10.0.0.0/8"]`)).Run("plan"), "cidrlist ... # forces replacement")
 }
 
 func uploadCertificate(t *testing.T, cloud *acctest.Cloud, name string) string {
@@ -63,7 +63,7 @@ func TestBalancerCertificateAndProtocol(t *testing.T) {
 	serves("ssl", two)
 	cloud.ResetCalls()
 	serves("tcp", "")
-	acctest.Equal(cloud, "algorithms that make the router take the protocol", sent(cloud, "updateLoadBalancerRule", "", "algorithm"), []string{"roundrobin", "source"})
+	acctest.Equal(cloud, "protocols sent", sent(cloud, "updateLoadBalancerRule", "", "protocol"), []string{"tcp"})
 }
 
 func TestBalancerLeavesMembersToAnAutoscaleGroup(t *testing.T) {
@@ -98,9 +98,11 @@ func TestVPCAddressesReachATierOfAnInstance(t *testing.T) {
 }
 
 func TestACertificateNeedsABalancerThatEndsTLS(t *testing.T) {
+	acctest.SimulatorOnly(t, "it needs a NetScaler, beside a virtual router that cannot end TLS")
 	cloud := served(t, simulator.Admin, simulator.Options{})
 	cloud.Do("createNetworkOffering", "name", "appliance", "guestiptype", "Isolated", "traffictype", "Guest", "enable", "true",
-		"supportedservices", "SourceNat,Lb", "serviceproviderlist[0].service", "Lb", "serviceproviderlist[0].provider", "Netscaler")
+		"supportedservices", "SourceNat,Lb", "serviceproviderlist[0].service", "Lb", "serviceproviderlist[0].provider", "Netscaler",
+		"serviceproviderlist[1].service", "SourceNat", "serviceproviderlist[1].provider", "VirtualRouter")
 	secure := block(public, inLAN) + balancerBlock(`name = "https"`, `algorithm = "source"`, "member_ids = []", `protocol = "ssl"`,
 		"certificate_id = "+strconv.Quote(uploadCertificate(t, cloud, "one")))
 	const refusal = `balancer of network "lan" cannot end TLS ... 4.22`
@@ -119,7 +121,10 @@ func TestBalancerSourcesChangeInPlaceWhereTheServerCan(t *testing.T) {
 	for name, each := range map[string]struct {
 		version, summary string
 		undisclosed      bool
-	}{"4.22": {"4.22.0.0", inPlace, false}, "4.21": {"4.21.0.0", replaced, false}, "unknown": {"4.21.0.0", replaced, true}} {
+	}{
+		"4.22": {"4.22.0.0", inPlace, false}, "4.21": {"4.21.0.0", replaced, false}, "4.18": {"4.18.2.5", replaced, false},
+		"unknown": {"4.22.0.0", replaced, true},
+	} {
 		t.Run(name, func(t *testing.T) {
 			cloud := served(t, simulator.User, simulator.Options{Version: each.version})
 			if each.undisclosed {
@@ -142,4 +147,49 @@ func TestBalancerSourcesChangeInPlaceWhereTheServerCan(t *testing.T) {
 			}
 		})
 	}
+}
+
+func bareBalancer(arguments ...string) string {
+	return acctest.Network("lan", "10.1.1.0/24") + block(public, inLAN) + balancerBlock(append(arguments, `algorithm = "source"`, "member_ids = []")...)
+}
+
+func TestAnOlderServerTakesAProtocolOnlyWithAnAlgorithm(t *testing.T) {
+	cloud := served(t, simulator.User, simulator.Options{Version: "4.18.2.5"})
+	w := cloud.Workspace()
+	w.Configure(bareBalancer(`name = "http"`)).Apply()
+	w.Configure(bareBalancer(`name = "http"`, `protocol = "tcp-proxy"`)).Applies("0 added, 1 changed, 0 destroyed")
+	acctest.Equal(cloud, "algorithms sent", sent(cloud, "updateLoadBalancerRule", "", "algorithm"), []string{"roundrobin", "source"})
+}
+
+func TestABalancerWithoutAProtocolCanBeEdited(t *testing.T) {
+	t.Parallel()
+	for _, release := range []string{"4.18.2.5", "4.22.1.0"} {
+		t.Run(release, func(t *testing.T) {
+			cloud := served(t, simulator.User, simulator.Options{Version: release})
+			w := cloud.Workspace().Configure(bareBalancer(`name = "http"`))
+			w.Apply()
+			acctest.Equal(cloud, "protocol of a new rule", w.Object(rule).Text("protocol"), "tcp")
+
+			// 0.6.0 made its rules without one.
+			cloud.Do("deleteLoadBalancerRule", "id", w.Object(rule).Text("id"))
+			id := cloud.Make("createLoadBalancerRule", "name", "http", "algorithm", "source", "publicport", "80", "privateport", "8080",
+				"publicipid", w.Object(public).Text("id"))
+			w.Apply("-refresh-only")
+			w.Write("import.tf", fmt.Sprintf("import {\nto = %s\nid = %q\n}", rule, id))
+			w.Applies("1 imported, 0 added, 0 changed, 0 destroyed")
+			cloud.ResetCalls()
+			w.Configure(bareBalancer(`name = "www"`)).Applies("0 added, 1 changed, 0 destroyed")
+			acctest.Equal(cloud, "changes", cloud.Changes(), []string{"updateLoadBalancerRule"})
+			acctest.Equal(cloud, "protocol after an edit", w.Object(rule).Text("protocol"), "tcp")
+			w.PlansEmpty()
+		})
+	}
+}
+
+// The server names this command's reply unlike all others.
+func TestARefusedStickinessPolicyIsReportedAsSuch(t *testing.T) {
+	cloud := served(t, simulator.User, simulator.Options{})
+	w := cloud.Workspace().Configure(bareBalancer(`name = "http"`, "stickiness {\nmethod = \"SourceBased\"\nparams = { colour = \"red\" }\n}"))
+	output := w.Fails("apply", "createLBStickinessPolicy", "colour")
+	acctest.Equal(cloud, "blames the URL", strings.Contains(output, "api_url"), false)
 }
