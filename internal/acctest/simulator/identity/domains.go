@@ -35,9 +35,9 @@ type domainReply struct {
 	ParentID      string `json:"parentdomainid,omitempty"`
 	ParentName    string `json:"parentdomainname,omitempty"`
 	NetworkDomain string `json:"networkdomain,omitempty"`
-	State         string `json:"state"`
+	State         string `json:"state,omitempty"`
 	HasChild      bool   `json:"haschild"`
-	Created       string `json:"created"`
+	Created       string `json:"created,omitempty"`
 }
 
 func pathOf(d *cloud.Domain) string {
@@ -57,6 +57,13 @@ func describeDomain(r *cloud.Request, d *cloud.Domain) domainReply {
 		reply.ParentID, reply.ParentName = d.Parent.ID, d.Parent.Name
 	}
 	return reply
+}
+
+// changedDomain is the reply to a create, an update or a move, which has less than a list's.
+func changedDomain(r *cloud.Request, d *cloud.Domain) (cloud.Body, error) {
+	reply := describeDomain(r, d)
+	reply.totals, reply.State, reply.Created = totals{}, "", ""
+	return cloud.Wrap("domain", reply)
 }
 
 // checkListedDomain refuses, in a list, a domain that is gone or out of the caller's reach.
@@ -95,7 +102,7 @@ func createDomain(r *cloud.Request) (cloud.Body, error) {
 	if err := cmp.Or(r.CheckDomain(d.Parent), checkDomainName(r, nil, d.Parent, d.Name), r.CheckUnusedID("domainid")); err != nil {
 		return nil, err
 	}
-	return cloud.Wrap("domain", describeDomain(r, Domains.Insert(r, d)))
+	return changedDomain(r, Domains.Insert(r, d))
 }
 
 func updateDomain(r *cloud.Request) (cloud.Body, error) {
@@ -108,7 +115,7 @@ func updateDomain(r *cloud.Request) (cloud.Body, error) {
 	}
 	r.SetText("name", &d.Name)
 	r.SetText("networkdomain", &d.NetworkDomain)
-	return cloud.Wrap("domain", describeDomain(r, d))
+	return changedDomain(r, d)
 }
 
 func moveDomain(r *cloud.Request) (cloud.Body, error) {
@@ -121,13 +128,13 @@ func moveDomain(r *cloud.Request) (cloud.Body, error) {
 	}
 	former := d.Parent
 	d.Parent = parent
-	moved := describeDomain(r, d)
+	moved, err := changedDomain(r, d)
 	// This release rolls the move back as it recounts what an account under either parent owns, and answers as if it had not.
 	recounted := func(a *cloud.Account) bool { return former.Contains(a.Domain) || parent.Contains(a.Domain) }
 	if r.Knows("4.22.1") && !r.Knows("4.22.2") && cloud.Accounts.Any(r, recounted) {
 		d.Parent = former
 	}
-	return cloud.Wrap("domain", moved)
+	return moved, err
 }
 
 func deleteDomain(r *cloud.Request) (cloud.Body, error) {

@@ -36,7 +36,7 @@ func diskOfferingPart() cloud.Part {
 			{Name: "createDiskOffering", AnyAdmin: true, Run: createDiskOffering, Params: createScope + diskParams + `name! displaytext!<4.19#4096 disksize:int customized:bool
 			customizediops:bool disksizestrictness:bool@4.17 displayoffering:bool tags#4096`},
 			{Name: "updateDiskOffering", AnyAdmin: true, Params: "id:diskoffering! displayoffering:bool tags@4.15" + updateText + "#4096", Run: updateDiskOffering},
-			{Name: "deleteDiskOffering", AnyAdmin: true, Params: "id:diskoffering!", Run: func(r *cloud.Request) (cloud.Body, error) {
+			{Name: "deleteDiskOffering", AnyAdmin: true, TakesRemoved: true, Params: "id:diskoffering!", Run: func(r *cloud.Request) (cloud.Body, error) {
 				o := cloud.Arg[*Disk](r, "id")
 				if err := checkManager(r, &o.Record); err != nil {
 					return nil, err
@@ -134,7 +134,7 @@ func listDiskOfferings(r *cloud.Request) (cloud.Body, error) {
 	}
 	return cloud.Listing[*Disk, diskOfferingReply]{
 		Key: "diskoffering", Rows: DiskOfferings.All(r), Reply: cloud.With(r.Cloud, describeDiskOffering),
-		Keep: func(o *Disk) bool { return !o.private && listed(&o.Record) && (r.Caller.Admin || !o.hidden) },
+		Keep: func(o *Disk) bool { return !o.private && listed(&o.Record) && (r.Caller.AnyAdmin() || !o.hidden) },
 	}.Answer(r)
 }
 
@@ -144,7 +144,7 @@ func createDiskOffering(r *cloud.Request) (cloud.Body, error) {
 	}
 	o := newDisk(r)
 	o.GiB, o.StrictSize, o.hidden = r.Integer("disksize"), r.Flag("disksizestrictness"), !r.FlagOr("displayoffering", true)
-	if err := cmp.Or(setScope(r, &o.Record), checkManager(r, &o.Record)); err != nil {
+	if err := cmp.Or(setScope(r, &o.Record), checkManager(r, &o.Record), checkTags(r)); err != nil {
 		return nil, err
 	}
 	return cloud.Wrap("diskoffering", describeDiskOffering(r.Cloud, DiskOfferings.Insert(r, o)))

@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 	"terraform-provider-cloudstack/internal/acctest/simulator/identity"
+	"terraform-provider-cloudstack/internal/acctest/simulator/settings"
 )
 
 // The parameters that confine an offering, which its creation takes as lists and its update as text.
@@ -24,13 +25,12 @@ type scopeFields struct {
 }
 
 func joined[T cloud.Object](all []T) (ids, names string) {
-	live := cloud.Where(all, func(o T) bool { return !o.Row().Removed })
-	return strings.Join(cloud.Each(live, func(o T) string { return o.Row().ID }), ","), strings.Join(cloud.Each(live, func(o T) string { return o.Row().Name }), ",")
+	return strings.Join(cloud.Each(all, func(o T) string { return o.Row().ID }), ","), strings.Join(cloud.Each(all, func(o T) string { return o.Row().Name }), ",")
 }
 
 func scopeOf(row *cloud.Record) (fields scopeFields) {
 	fields.DomainID, fields.Domain = joined(row.Domains)
-	fields.ZoneID, fields.Zone = joined(row.Zones)
+	fields.ZoneID, fields.Zone = joined(cloud.Where(row.Zones, func(z *cloud.Zone) bool { return !z.Removed }))
 	return fields
 }
 
@@ -54,7 +54,7 @@ func setScope(r *cloud.Request, row *cloud.Record) error {
 
 // edit is what the updates of all offerings do.
 func edit(r *cloud.Request, row *cloud.Record) error {
-	if err := checkManager(r, row); err != nil {
+	if err := cmp.Or(checkManager(r, row), checkTags(r)); err != nil {
 		return err
 	}
 	if err := setScope(r, row); err != nil {
@@ -84,9 +84,17 @@ func sizesListed(r *cloud.Request) (func(*cloud.Record) bool, error) {
 
 // checkManager refuses a domain admin an offering that is open to others than its own domains.
 func checkManager(r *cloud.Request, row *cloud.Record) error {
-	foreign := func(d *cloud.Domain) bool { return !r.Caller.Administers(d) }
+	foreign := func(d *cloud.Domain) bool { return d.Removed || !r.Caller.Administers(d) }
 	if !r.Caller.Admin && (len(row.Domains) == 0 || slices.ContainsFunc(row.Domains, foreign)) {
 		return cloud.Invalid("Unable to manage a public offering, or one of another domain, by admin %s because it is domain-admin", r.Caller.Name)
+	}
+	return nil
+}
+
+// checkTags refuses a domain admin host and storage tags, unless a setting of its account allows them.
+func checkTags(r *cloud.Request) error {
+	if !r.Caller.Admin && r.Text("tags")+r.Text("hosttags")+r.Text("storagetags") != "" && !settings.OnFor(r.Cloud, settings.TaggedOfferings, r.Caller) {
+		return cloud.Invalid("User [%s] is unable to give offerings storage tags or host tags.", r.Caller.Name)
 	}
 	return nil
 }
@@ -99,10 +107,13 @@ func checkUniqueName[T cloud.Comparable](r *cloud.Request, table cloud.Table[T],
 	return nil
 }
 
-// goesWithItsDomain deletes the offerings that were open only to a deleted domain. Those of its subdomains stay.
+// goesWithItsDomain deletes the offerings that were open only to a deleted domain. Those of its subdomains stay, and still name them.
 func goesWithItsDomain[T cloud.Comparable](table cloud.Table[T]) cloud.Hook {
 	return identity.DeletedDomain.Then(func(c *cloud.Cloud, gone *cloud.Domain) {
-		table.Drop(c, func(o T) bool { return slices.Contains(o.Row().Domains, gone) && scopeOf(o.Row()).DomainID == "" })
+		table.Drop(c, func(o T) bool { return slices.Equal(o.Row().Domains, []*cloud.Domain{gone}) })
+		for _, o := range table.All(c) {
+			o.Row().Domains = cloud.Without(o.Row().Domains, gone)
+		}
 	})
 }
 

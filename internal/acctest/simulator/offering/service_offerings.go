@@ -45,7 +45,7 @@ func serviceOfferingPart() cloud.Part {
 			customizediops:bool@4.4 miniops:int@4.4 maxiops:int@4.4 hypervisorsnapshotreserve:int@4.4`},
 			{Name: "updateServiceOffering", AnyAdmin: true, Run: updateOffering,
 				Params: "id:offering! hosttags@4.16 storagetags@4.16 domainid#4096 zoneid@4.13 purgeresources:bool@4.20" + updateText},
-			{Name: "deleteServiceOffering", AnyAdmin: true, Params: "id:offering!", Run: func(r *cloud.Request) (cloud.Body, error) {
+			{Name: "deleteServiceOffering", AnyAdmin: true, TakesRemoved: true, Params: "id:offering!", Run: func(r *cloud.Request) (cloud.Body, error) {
 				o := cloud.Arg[*Service](r, "id")
 				if err := checkManager(r, &o.Record); err != nil {
 					return nil, err
@@ -148,7 +148,7 @@ func createOffering(r *cloud.Request) (cloud.Body, error) {
 	case o.HA && o.root.local:
 		return nil, cloud.Invalid("HA offering with local storage is not supported. ")
 	}
-	if err := cmp.Or(setScope(r, &o.Record), checkManager(r, &o.Record)); err != nil {
+	if err := cmp.Or(setScope(r, &o.Record), checkManager(r, &o.Record), checkTags(r)); err != nil {
 		return nil, err
 	}
 	return cloud.Wrap("serviceoffering", describeOffering(r, addOffering(r.Cloud, o)))
@@ -164,7 +164,7 @@ func addOffering(c *cloud.Cloud, o *Service) *Service {
 // updateOffering saves storage tags first, and then fails if the offering's own row has nothing to change.
 func updateOffering(r *cloud.Request) (cloud.Body, error) {
 	o := cloud.Arg[*Service](r, "id")
-	if r.Has("storagetags") && !r.HasAny("name", "displaytext", "hosttags") {
+	if checkTags(r) == nil && r.Has("storagetags") && !r.HasAny("name", "displaytext", "hosttags") {
 		o.disk().tags = tidyTags(r.Text("storagetags"))
 		return nil, cloud.APIError(cloud.CodeInternal, "Failed to update service offering")
 	}

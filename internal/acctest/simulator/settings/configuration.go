@@ -16,14 +16,25 @@ import (
 type trait struct {
 	shipped, scope, category string
 	needsRestart, decimal    bool
+	// undeclared is set for a setting that only the database knows, and none of the server's classes.
+	undeclared bool
 }
 
-// traits holds one setting of each scope and category. The simulator acts only on js.interpretation.enabled, and at once.
+// TaggedOfferings is the setting of an account that lets a domain admin give offerings host and storage tags.
+const TaggedOfferings = "allow.domain.admins.to.create.tagged.offerings"
+
+// OnFor reports whether a setting is true for an account.
+func OnFor(c *cloud.Cloud, name string, a *cloud.Account) bool {
+	return place{"Account", &a.Record}.describe(c, name).Value == "true"
+}
+
+// traits holds one setting of each scope and category. The simulator acts only on TaggedOfferings and js.interpretation.enabled, and at once.
 var traits = map[string]trait{
 	"host":                            {shipped: "localhost"},
-	"alert.email.sender":              {needsRestart: true},
+	"alert.email.sender":              {needsRestart: true, undeclared: true},
+	TaggedOfferings:                   {shipped: "false", scope: "Account"},
 	"alert.smtp.password":             {category: "Secure", needsRestart: true},
-	"ssh.privatekey":                  {category: "Hidden"},
+	"router.ram.size":                 {shipped: "512", category: "Hidden", needsRestart: true},
 	"router.template.kvm":             {shipped: "SystemVM Template (KVM)", scope: "Zone"},
 	"cpu.overprovisioning.factor":     {shipped: "1.0", scope: "Cluster", decimal: true},
 	"storage.overprovisioning.factor": {shipped: "2", scope: "StoragePool", decimal: true},
@@ -58,7 +69,8 @@ func configurationPart() cloud.Part {
 	return cloud.Part{
 		Commands: []cloud.Command{
 			{Name: "listConfigurations", AnyAdmin: true, Params: cloud.PageParams + scopeParams + "imagestoreuuid:imagestore name category", Run: listSettings},
-			{Name: "updateConfiguration", AnyAdmin: true, Params: scopeParams + "imagestoreuuid:imagestore name! value#4096", Run: updateSetting},
+			{Name: "updateConfiguration", AnyAdmin: true, TakesRemoved: true, Run: updateSetting,
+				Params: scopeParams + "imagestoreuuid:imagestore name! value#4096"},
 			{Name: "resetConfiguration", Since: "4.16.0", Admin: true, Params: scopeParams + "imagestoreid:imagestore name!", Run: resetSetting},
 		},
 		Replies:  cloud.Replies{"listConfigurations": reflect.TypeFor[settingReply]()},
@@ -148,6 +160,12 @@ func change(r *cloud.Request, value *string) (cloud.Body, error) {
 	switch err = cmp.Or(err, r.CheckSetting(name, stored)); {
 	case err != nil:
 		return nil, err
+	case at.scope == "Domain" && at.in.Removed:
+		return nil, cloud.Denied("Provided domain is NULL")
+	case at.in != nil && at.in.Removed:
+		return nil, cloud.Invalid("unable to find %s with id %d", at.in.Kind.Noun, at.in.Number)
+	case !at.has(name) && traits[name].undeclared && r.Knows("4.22"):
+		return nil, cloud.APIError(cloud.CodeInternal, "")
 	case !at.has(name):
 		return nil, cloud.Invalid("Invalid scope id provided for the parameter %s", name)
 	case at.in == nil:

@@ -48,6 +48,7 @@ type summaryReply struct {
 	Domain    string  `json:"domain"`
 	Quota     float64 `json:"quota"`
 	Enabled   bool    `json:"quotaenabled"`
+	State     string  `json:"state"`
 }
 
 // summarize charges nothing. It filters only on an account with its domain, and gives all but root admins their own.
@@ -66,7 +67,7 @@ func summarize(r *cloud.Request) (cloud.Body, error) {
 		return !r.Has("account") || !r.Has("domainid") || a == r.AccountNamed(cloud.Arg[*cloud.Domain](r, "domainid"), r.Text("account"))
 	})
 	return cloud.Page(r, "summary", accounts, func(a *cloud.Account) summaryReply {
-		reply := summaryReply{AccountID: a.ID, Account: a.Name, DomainID: a.Domain.ID, Domain: a.Domain.Name, Enabled: true}
+		reply := summaryReply{AccountID: a.ID, Account: a.Name, DomainID: a.Domain.ID, Domain: a.Domain.Name, Enabled: true, State: "ENABLED"}
 		if r.Knows("4.23") {
 			reply.Domain = storedPath(a.Domain)
 		}
