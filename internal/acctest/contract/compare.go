@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -65,6 +66,9 @@ type Reply struct {
 	ID   string
 	Body json.RawMessage
 }
+
+// IDOrNone returns an ID that names nothing if the command was refused, so that a script can go on to show who may call the next.
+func (r Reply) IDOrNone() string { return cmp.Or(r.ID, "00000000-0000-4000-8000-000000000000") }
 
 // Send runs a command, which may be refused, and waits for its job. It notes the error code, or else the
 // kind of object in the reply, how many there are, and the state and the fields of the first.
