@@ -1,6 +1,7 @@
 package datasources_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"strings"
 	"testing"
@@ -10,7 +11,7 @@ import (
 )
 
 func TestListsLifeCycle(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{}).As(simulator.User)
 	o := cloud.InProject()
 	front, back := o.Network("front", "10.1.1.1", "255.255.255.0"), o.Network("back", "10.1.2.1", "255.255.255.0")
 	second, first := o.Instance("web-2", front, "rootdisksize", "7"), o.Instance("web-1", front, "rootdisksize", "6")
@@ -33,7 +34,19 @@ func TestListsLifeCycle(t *testing.T) {
 	})
 }
 
+func TestAFilterReadsEveryPage(t *testing.T) {
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	ids := make([]string, 501)
+	for i := range ids {
+		ids[i] = cloud.Make("registerUserData", "name", fmt.Sprintf("boot-%03d", i+1), "userdata", base64.StdEncoding.EncodeToString(fmt.Append(nil, "#!/bin/sh\n# ", i)))
+	}
+	w := cloud.Workspace().Configure(data("user_data.first", filterBlock("name", "^boot-001$")) + data("user_data.last", filterBlock("name", "^boot-501$")))
+	w.Apply()
+	reports(t, w, map[string]string{"user_data.first.id": ids[0], "user_data.last.id": ids[500]})
+}
+
 func TestEveryPageIsRead(t *testing.T) {
+	acctest.SimulatorOnly(t, "it deploys 501 instances, which takes a real server too long; TestAFilterReadsEveryPage runs there")
 	cloud := acctest.New(t, simulator.Options{})
 	o := acctest.Owner{Cloud: cloud}
 	network := o.Network("large", "10.1.0.1", "255.255.252.0")

@@ -13,7 +13,7 @@ import (
 )
 
 func TestLookUpLifeCycleInsideAndOutsideAProject(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{}).As(simulator.User)
 	own, shared := acctest.Owner{Cloud: cloud}.Estate(), cloud.InProject().Estate()
 	config := `
 provider "cloudstack" {
@@ -70,7 +70,7 @@ provider "cloudstack" {
 }
 
 func TestChoosingAmongMatches(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.Alone(t, simulator.Options{})
 	stranger := acctest.Owner{Cloud: cloud.As(simulator.User)}
 	theirData := stranger.Create("registerUserData", "name", "boot", "userdata", "H4sIAAAAAAAA/w==")
 	o := acctest.Owner{Cloud: cloud.As(simulator.Admin)}

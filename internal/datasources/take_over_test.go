@@ -9,7 +9,7 @@ import (
 
 // Every attribute that 0.6.0 reported must keep its value, or what refers to it would change.
 func TestTakeOverReportsWhatTheReleaseDid(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.Alone(t, simulator.Options{})
 	o := acctest.Owner{Cloud: cloud}
 	ids := o.Estate()
 	cloud.InProject().Estate()

@@ -8,7 +8,7 @@ import (
 )
 
 func TestTenantsAreFound(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.Alone(t, simulator.Options{})
 	domain := cloud.Make("createDomain", "name", "a.c (me)")
 	cloud.Do("createDomain", "name", "a.c (me) too")
 	account := cloud.Make("createAccount", "domainid", domain, "accounttype", "2", "username", "admin", "password", "x", "email", "a@example.com", "firstname", "A", "lastname", "B")

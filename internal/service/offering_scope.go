@@ -55,3 +55,16 @@ func searchOfferings[T any](ctx context.Context, c *Client, list api.Request, s 
 	}
 	return found, err
 }
+
+// taggedOfferings is the setting of an account that lets a domain administrator give offerings host and storage tags.
+const taggedOfferings = "allow.domain.admins.to.create.tagged.offerings"
+
+// CheckOfferingTags refuses a caller that is known not to be allowed such tags.
+func (c *Client) CheckOfferingTags(ctx context.Context) error {
+	if user, _ := c.caller(ctx); c.isDomainAdmin(ctx) {
+		if held, _ := c.Configuration(ctx, Setting{taggedOfferings, "accountid", user.Accountid}); held != nil && held.Value == "false" {
+			return errors.New("a domain administrator can give an offering host or storage tags only once " + taggedOfferings + " is true for its account")
+		}
+	}
+	return nil
+}

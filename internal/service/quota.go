@@ -32,12 +32,20 @@ func (c *Client) QuotaEnabled(ctx context.Context) (bool, error) {
 	return err == nil && reply.Isenabled, err
 }
 
+var errQuotaOff = errors.New("the quota plugin is off: set quota.enable.service to true, and restart the management server")
+
+// CheckQuota refuses a server whose quota plugin is known to be off.
+func (c *Client) CheckQuota(ctx context.Context) error {
+	if on, unsure := c.QuotaEnabled(ctx); unsure == nil && !on {
+		return errQuotaOff
+	}
+	return nil
+}
+
 // explainQuota names the cause for which the server lacks the plugin's commands. Its own answer blames the keys.
 func (c *Client) explainQuota(ctx context.Context, err error) error {
 	if api.IsUnavailable(err) {
-		if on, unsure := c.QuotaEnabled(ctx); unsure == nil && !on {
-			return errors.New("the quota plugin is off: set quota.enable.service to true, and restart the management server")
-		}
+		return cmp.Or(c.CheckQuota(ctx), err)
 	}
 	return err
 }

@@ -83,6 +83,24 @@ func (c *Client) SetRoleRules(ctx context.Context, roleID string, wanted []*Role
 	return err
 }
 
+// RuleCommands returns the commands that SetRoleRules is certain to send, to put the wanted rules in place of the held ones.
+func RuleCommands(held, wanted []*RoleRule) (commands []string) {
+	for _, rule := range wanted {
+		switch now := RuleNamed(held, rule.Rule); {
+		case now == nil:
+			commands = append(commands, "createRolePermission")
+		case now.Description != rule.Description:
+			commands = append(commands, "createRolePermission", "deleteRolePermission")
+		case !strings.EqualFold(now.Permission, rule.Permission):
+			commands = append(commands, "updateRolePermission")
+		}
+	}
+	if slices.ContainsFunc(held, func(rule *RoleRule) bool { return RuleNamed(wanted, rule.Rule) == nil }) {
+		commands = append(commands, "deleteRolePermission")
+	}
+	return slices.Compact(slices.Sorted(slices.Values(commands)))
+}
+
 // putRoleRule makes a rule anew for another description, which the server cannot edit.
 func (c *Client) putRoleRule(ctx context.Context, roleID string, wanted, held *RoleRule) error {
 	switch {

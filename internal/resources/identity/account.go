@@ -9,6 +9,7 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -109,14 +110,13 @@ func (r *accountResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	case p.Creating && p.Config.Name.IsNull():
 		plan.Name = plan.Username
 	case p.Creating:
-	case r.planImportedUser(ctx, p):
-		prior.warnIfTrusted(ctx, &plan.login, resp)
-	case prior.Username.IsNull():
+	case !r.planImportedUser(ctx, p) && prior.Username.IsNull():
+		p.RequireCommand(ctx, &resp.Diagnostics, path.Root("username"), "createUser")
 		if plan.UserID = types.StringUnknown(); !plan.hasPassword() {
 			p.AddError(errs.OnAttribute("password", errors.New("the account's first user is gone, and making it again needs `password` or `password_wo`")))
 		}
 	default:
-		prior.warnIfTrusted(ctx, &plan.login, resp)
+		prior.planPassword(ctx, r.Provider, &plan.login, p.Config.PasswordWriteOnly, resp)
 	}
 	p.Save(ctx)
 }

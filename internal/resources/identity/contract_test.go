@@ -29,7 +29,7 @@ func TestDomainContract(t *testing.T) {
 			Drift:  func(d domain) { s.Do("updateDomain", "id", d.Id, "name", name, "networkdomain", "x.internal") },
 			Delete: func(d domain) { s.Do("deleteDomain", "id", d.Id) },
 		}
-	}, noProject, adminsOnly)
+	}, noProject, adminsOnly, contract.Without(contract.DomainAdmin, "the stock role may make and delete a domain, but not edit one"))
 }
 
 func TestAccountContract(t *testing.T) {
@@ -59,7 +59,12 @@ func TestAccountContract(t *testing.T) {
 func TestUserContract(t *testing.T) {
 	type user = cloudstack.User
 	contract.Run(t, "cloudstack_user", func(s *contract.Site) contract.Spec[user] {
-		name, first, second := s.Name("ada"), s.Tenant().Name, s.Tenant().Name
+		name, first := s.Name("ada"), s.Tenant().Name
+		second := first
+		// The stock role of a domain administrator may not move a user.
+		if s.RootAdmin() {
+			second = s.Tenant().Name
+		}
 		return contract.Spec[user]{
 			Find:       contract.Children[user](s, "listUsers", "username", name, "listall", "true"),
 			Facts:      func(u user) []string { return []string{u.Account, u.Lastname} },

@@ -26,4 +26,5 @@ var Domain = kit.Domain{
 		NewDomainList,
 		NewProjectList,
 	},
+	Commands: commands,
 }

@@ -40,7 +40,7 @@ type domainModel struct {
 
 func (r *domainResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "A domain: a branch of the tree that accounts and projects are in. No edit replaces it." +
+		MarkdownDescription: "A domain: a branch of the tree that accounts and projects are in. No edit replaces it, and the stock role of a domain administrator may not edit it." +
 			" Deleting it also deletes the offerings that are open to it alone.",
 		Attributes: map[string]schema.Attribute{
 			"id":             attrs.ID(),
@@ -52,7 +52,7 @@ func (r *domainResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 				" A defect of 4.22.1 undoes a move if there is an account anywhere under the old or the new parent, so there the plan refuses it.", validate.IDOrKey),
 			"path": attrs.Computed("The names from the root down, such as `ROOT/customers/acme`."),
 			"cleanup": attrs.BoolWithDefault("Whether destroying the domain erases its subdomains, accounts and projects, and all that they own."+
-				" The server leaves the offerings of its subdomains listed."+
+				" The server leaves the offerings of its subdomains listed, but open to nobody."+
 				" Defaults to false, and then the server refuses to delete a domain that has any. Apply it before the destroy.", false),
 		},
 		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},

@@ -38,3 +38,22 @@ func id(w *acctest.Workspace, address string) string {
 func rename(config string, pairs ...string) string {
 	return strings.NewReplacer(pairs...).Replace(config)
 }
+
+func importing(address, id string) string {
+	return fmt.Sprintf("import {\nto = cloudstack_%s\nid = %q\n}\n", address, id)
+}
+
+// sentPasswords returns those that the provider has sent since the calls were reset.
+func sentPasswords(cloud *acctest.Cloud) (sent []string) {
+	for _, call := range cloud.Calls() {
+		if call.Params.Has("password") {
+			sent = append(sent, call.Params.Get("password"))
+		}
+	}
+	return sent
+}
+
+// person returns the parameters of a new user.
+func person(username string, more ...string) []string {
+	return append(more, "username", username, "password", "Pass-1234", "email", "a@example.com", "firstname", "A", "lastname", "B")
+}

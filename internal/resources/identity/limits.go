@@ -107,7 +107,7 @@ func (m *limitsModel) owner() api.Owner {
 
 func (r *limitsResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.Destroying[limitsModel](ctx, r.Provider, req, resp); p != nil {
-		warnIfLifted(p)
+		planRestoration(ctx, p)
 	}
 	p := kit.NewPlanner[limitsModel](ctx, r.Provider, req, resp)
 	if p == nil {
@@ -128,8 +128,11 @@ func (r *limitsResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	if !prior.Max.Equal(plan.Max) {
 		plan.ConfiguredMax = plan.Max
 	}
+	if values.IsKnown(plan.Max) && !prior.Max.Equal(plan.Max) {
+		p.RequireCommand(ctx, &resp.Diagnostics, path.Root("max"), "updateResourceLimit")
+	}
 	if p.Replacing() {
-		warnIfLifted(p)
+		planRestoration(ctx, p)
 	}
 	p.Save(ctx)
 }
@@ -146,9 +149,17 @@ func (r *limitsResource) account(ctx context.Context, prior, plan *limitsModel) 
 	return api.Named{ID: held.Id, Name: held.Name}, nil
 }
 
-func warnIfLifted(p *kit.Planner[limitsModel]) {
-	if prior := &p.Prior; prior.MaxOnDestroy.IsNull() && prior.Max.ValueInt64() != service.Unlimited {
-		p.Warn("The limit "+prior.ID.ValueString()+" will be lifted", "The server has no way back to its default, so this leaves no limit at all. To leave one, apply `max_on_destroy` first.")
+// left is the limit that a destroy leaves.
+func (m *limitsModel) left() types.Int64 {
+	return values.Coalesce(m.MaxOnDestroy, types.Int64Value(service.Unlimited))
+}
+
+// planRestoration checks what a destroy does, which is nothing if the limit is the one to leave.
+func planRestoration(ctx context.Context, p *kit.Planner[limitsModel]) {
+	prior := &p.Prior
+	if !prior.Max.Equal(prior.left()) && p.RequireCommand(ctx, &p.Response.Diagnostics, path.Empty(), "updateResourceLimit") && prior.MaxOnDestroy.IsNull() {
+		p.Warn("The limit "+prior.ID.ValueString()+" will be lifted",
+			"The server has no way back to its default, so this leaves no limit at all. To leave one, apply `max_on_destroy` first.")
 	}
 }
 
@@ -222,7 +233,7 @@ func (r *limitsResource) Delete(ctx context.Context, req resource.DeleteRequest,
 }
 
 func (r *limitsResource) remove(ctx context.Context, m *limitsModel) error {
-	left := values.Coalesce(m.MaxOnDestroy, types.Int64Value(service.Unlimited))
+	left := m.left()
 	if err := r.read(ctx, m); err != nil || m.Max.Equal(left) {
 		return err
 	}

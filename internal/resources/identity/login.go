@@ -6,6 +6,7 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -67,9 +68,13 @@ func (l *login) describe(p loginParams, writeOnly types.String) {
 
 func (l *login) hasPassword() bool { return !values.IsEmpty(l.Password) || !l.PasswordVersion.IsNull() }
 
-// warnIfTrusted says that the password of an imported user is only recorded.
-func (l *login) warnIfTrusted(ctx context.Context, plan *login, resp *resource.ModifyPlanResponse) {
-	if !l.hasPassword() && plan.hasPassword() && kit.IsImported(ctx, resp.Private, &resp.Diagnostics) {
+// planPassword checks that an edited password can be sent, or says that an imported user's is only recorded.
+func (l *login) planPassword(ctx context.Context, provider *kit.Provider, plan *login, writeOnly types.String, resp *resource.ModifyPlanResponse) {
+	edit := loginEdit{writeOnly, kit.IsImported(ctx, resp.Private, &resp.Diagnostics)}
+	if values.IsSet(edit.newPassword(l, plan)) {
+		provider.RequireCommand(ctx, &resp.Diagnostics, path.Root("password"), "updateUser")
+	}
+	if !l.hasPassword() && plan.hasPassword() && edit.imported {
 		resp.Diagnostics.AddWarning("The password of "+plan.Username.String()+" is recorded, and not sent",
 			"An import cannot read a password, so it takes the first one on trust. A later edit changes it on the server.")
 	}

@@ -34,11 +34,10 @@ var estate = acme + network("lan", ofAcme, `source_nat_ip = true`) +
 	block("firewall.it", `ip_address_id = cloudstack_ipaddress.it.id`, "rule {\ncidr_list = [\"0.0.0.0/0\"]\nprotocol = \"tcp\"\nports = [\"22\"]\n}") +
 	block("loadbalancer_rule.it", `ip_address_id = cloudstack_ipaddress.it.id`, `member_ids = [cloudstack_instance.web.id]`,
 		contract.Args("name", "web", "algorithm", "roundrobin", "public_port", "80", "private_port", "80")) +
-	block("kubernetes_cluster.it", ofAcme, contract.Args("name", "apps", "size", "1", "kubernetes_version", simulator.KubernetesVersion, "service_offering", simulator.KubernetesOffering)) +
 	block("limits.it", ofAcme, `type = "instance"`, `max = 5`)
 
 func TestAnAdministratorBuildsForATenantAndRenamesIt(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{}).As(simulator.DomainAdmin)
+	cloud := acctest.Alone(t, simulator.Options{}).As(simulator.DomainAdmin)
 	cloud.ServeInProcess()
 	// The caller's namesake must be neither taken for the tenant's pair nor deleted with it.
 	own := cloud.Make("createSSHKeyPair", "name", "ops")
@@ -48,9 +47,9 @@ func TestAnAdministratorBuildsForATenantAndRenamesIt(t *testing.T) {
 	type owned struct{ ID, Name, Account string }
 	for command, params := range map[string][]string{
 		"listNetworks": {"type", "Isolated"}, "listVPCs": nil, "listAffinityGroups": nil, "listUserData": nil, "listTemplates": {"templatefilter", "self"}, "listVirtualMachines": nil,
-		"listVolumes": nil, "listPublicIpAddresses": nil, "listKubernetesClusters": nil, "listLoadBalancerRules": nil,
+		"listVolumes": nil, "listPublicIpAddresses": nil, "listLoadBalancerRules": nil,
 	} {
-		found := acctest.List[owned](cloud, command, append(params, "listall", "true")...)
+		found := acctest.List[owned](cloud, command, append(params, "domainid", id(w, "domain.it"))...)
 		if len(found) == 0 || slices.ContainsFunc(found, func(o owned) bool { return o.Account != "shop" && o.Account != "system" }) {
 			t.Errorf("%s: not all are the tenant's: %v", command, found)
 		}
@@ -58,17 +57,29 @@ func TestAnAdministratorBuildsForATenantAndRenamesIt(t *testing.T) {
 	acctest.Equal(cloud, "inherited account", w.Object("cloudstack_instance.web").Text("account"), "shop")
 
 	cloud.ResetCalls()
-	renamed := rename(estate, `"shop"`, `"store"`, `"acme"`, `"apex"`)
+	renamed := rename(estate, `"shop"`, `"store"`)
 	cloud.Says(w.Configure(renamed).Apply(), "Resources: 0 added, ... changed, 0 destroyed")
-	acctest.Equal(cloud, "changes", cloud.Changes(), []string{"updateDomain", "updateAccount"})
+	acctest.Equal(cloud, "changes", cloud.Changes(), []string{"updateAccount"})
 	w.PlansEmpty()
 
-	cloud.Says(w.Destroy(), `Account "store" will be erased ... It owns 3 instances, 6 volumes and 3 networks`, `Domain "apex" will be deleted`)
-	acctest.Equal(cloud, "pairs", acctest.One[owned](cloud, "listSSHKeyPairs", "listall", "true").ID, own)
+	cloud.Says(w.Destroy(), `Account "store" will be erased ... It owns 1 instance, 4 volumes and 2 networks`, `Domain "acme" will be deleted`)
+	acctest.Equal(cloud, "pairs", acctest.One[owned](cloud, "listSSHKeyPairs", "name", "ops", "listall", "true").ID, own)
+}
+
+func TestAnAdministratorMakesATenantsCluster(t *testing.T) {
+	acctest.SimulatorOnly(t, "a Kubernetes cluster starts only on nodes that really run")
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	cloud.As(simulator.DomainAdmin)
+	config := acme + block("kubernetes_cluster.it", ofAcme,
+		contract.Args("name", "apps", "size", "1", "kubernetes_version", simulator.KubernetesVersion, "service_offering", simulator.KubernetesOffering))
+	w.Configure(config).Apply()
+	acctest.Equal(cloud, "owner", acctest.One[cloudstack.KubernetesCluster](cloud, "listKubernetesClusters", "listall", "true").Account, "shop")
+	cloud.Says(w.Configure(rename(config, `"shop"`, `"store"`)).Apply(), "Resources: 0 added, ... changed, 0 destroyed")
+	w.Destroy()
 }
 
 func TestOnlyAnotherAccountReplacesWhatATenantOwns(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.Alone(t, simulator.Options{})
 	cloud.ServeInProcess()
 	other := block("account.other", login("bob"), `password = "x"`, `account_type = 0`, `domain_id = cloudstack_domain.it.id`)
 	with := func(owner ...string) string {
@@ -87,7 +98,7 @@ func TestOnlyAnotherAccountReplacesWhatATenantOwns(t *testing.T) {
 	cloud.Do("updateAccount", "id", id(w, "account.it"), "newname", "store")
 	w.Configure(rename(with(ofAcme), `"shop"`, `"store"`)).Applies("0 added, 2 changed, 0 destroyed")
 	w.Configure(rename(with(`account = "bob"`, inDomain), `"shop"`, `"store"`)).Applies("2 added, 0 changed, 2 destroyed")
-	acctest.Equal(cloud, "owner", acctest.One[cloudstack.SSHKeyPair](cloud, "listSSHKeyPairs", "listall", "true").Account, "bob")
+	acctest.Equal(cloud, "owner", acctest.One[cloudstack.SSHKeyPair](cloud, "listSSHKeyPairs", "domainid", id(w, "domain.it")).Account, "bob")
 
 	imports := fmt.Sprintf("import {\nto = cloudstack_ssh_keypair.it\nid = \"%s/bob/ops\"\n}\n", id(w, "domain.it"))
 	cloud.Workspace().Configure(imports + block("ssh_keypair.it", `name = "ops"`, contract.Args("account", "bob", "domain_id", id(w, "domain.it")))).

@@ -62,18 +62,32 @@ func (r *memberResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 }
 
 func (r *memberResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if p := kit.Destroying[memberModel](ctx, r.Provider, req, resp); p != nil {
+		requireRemoval(ctx, p)
+	}
 	p := kit.NewPlanner[memberModel](ctx, r.Provider, req, resp)
 	if p == nil {
 		return
 	}
 	current := kit.Lookup[service.Member](func() (*service.Member, error) { return r.member(ctx, &p.Prior) })
 	p.RequiresReplaceIf(p.ReferenceChanged(p.Prior.Account, &p.Plan.Account, current.Field(func(m *service.Member) (string, string) { return m.AccountID, m.Account })), "account")
+	if p.Replacing() {
+		requireRemoval(ctx, p)
+	}
 	if p.Creating {
 		if server, err := r.Client.Capabilities(ctx); err == nil && server.Projectinviterequired {
 			p.AddError(service.ErrOnlyInvited)
 		}
 	}
 	p.Save(ctx)
+}
+
+func requireRemoval(ctx context.Context, p *kit.Planner[memberModel]) {
+	command := "deleteAccountFromProject"
+	if values.IsSet(p.Prior.UserID) {
+		command = "deleteUserFromProject"
+	}
+	p.RequireCommand(ctx, &p.Response.Diagnostics, path.Empty(), command)
 }
 
 func (r *memberResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {

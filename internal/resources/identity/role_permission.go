@@ -112,6 +112,9 @@ func (m *permissionModel) fromAPI(held []*service.RoleRule) {
 var noRules = types.ListValueMust(types.StringType, nil)
 
 func (r *permissionResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if p := kit.Destroying[permissionModel](ctx, r.Provider, req, resp); p != nil {
+		requireRuleCommands(ctx, p, p.Prior.rules(), nil)
+	}
 	p := kit.NewPlanner[permissionModel](ctx, r.Provider, req, resp)
 	if p == nil {
 		return
@@ -120,10 +123,36 @@ func (r *permissionResource) ModifyPlan(ctx context.Context, req resource.Modify
 	if plan.Overriding = noRules; values.IsKnown(plan.Rules) {
 		planRules(p)
 	}
+	if values.IsKnown(plan.Rules) && values.IsKnown(plan.RoleID) {
+		r.checkRuleCommands(ctx, p)
+	}
 	if turnsOn := plan.Authoritative.ValueBool() && !prior.Authoritative.ValueBool(); turnsOn && values.IsKnown(plan.RoleID) {
 		r.warnOfUndeclared(ctx, p)
 	}
 	p.Save(ctx)
+}
+
+// checkRuleCommands compares new rules with those that the role has, since such a one is only taken over.
+func (r *permissionResource) checkRuleCommands(ctx context.Context, p *kit.Planner[permissionModel]) {
+	for _, block := range values.Blocks[ruleBlock](p.Plan.Rules) {
+		if block.Rule.IsUnknown() || block.Permission.IsUnknown() || block.Description.IsUnknown() {
+			return
+		}
+	}
+	held, wanted := p.Prior.rules(), p.Plan.rules()
+	if p.Replacing() {
+		wanted = nil
+	} else if slices.ContainsFunc(wanted, func(rule *service.RoleRule) bool { return service.RuleNamed(held, rule.Rule) == nil }) {
+		all, _ := r.Client.RoleRules(ctx, p.Plan.RoleID.ValueString())
+		held = append(held, slices.DeleteFunc(all, func(rule *service.RoleRule) bool { return service.RuleNamed(wanted, rule.Rule) == nil })...)
+	}
+	requireRuleCommands(ctx, p, held, wanted)
+}
+
+func requireRuleCommands(ctx context.Context, p *kit.Planner[permissionModel], held, wanted []*service.RoleRule) {
+	for _, command := range service.RuleCommands(held, wanted) {
+		p.RequireCommand(ctx, &p.Response.Diagnostics, path.Root("permission"), command)
+	}
 }
 
 // planRules pairs the rules by their text, so that one inserted above the others leaves their IDs known.

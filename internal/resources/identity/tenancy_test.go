@@ -1,7 +1,6 @@
 package identity_test
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,6 +11,7 @@ import (
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 func TestTakeOverShowsTheEditsThatTheServerNeverGot(t *testing.T) {
@@ -23,15 +23,14 @@ func TestTakeOverShowsTheEditsThatTheServerNeverGot(t *testing.T) {
 	w.PlansEmpty()
 	edited := rename(config, "acme", "apex", "ada", "eve", "bob", "rob", "a@", "b@", `"4"`, `"3"`, "cloudstack_domain.it.id", strconv.Quote(elsewhere))
 	w.Configure(edited).Legacy().Applies("0 added, 3 changed, 0 destroyed")
-	userID := id(w, "user.it")
-	cloud.Do("updateUser", "id", userID, "password", "chosen")
 
+	cloud.ResetCalls()
 	cloud.Says(w.Apply(), "0 added, 3 changed, 0 destroyed", "`domain_id` stays")
 	w.PlansEmpty()
 	account := acctest.One[cloudstack.Account](cloud, "listAccounts", "id", id(w, "account.it"))
 	acctest.Equal(cloud, "account", []string{account.Name, account.Domain, account.Rolename, account.User[0].Username, account.User[0].Email},
 		[]string{"ada", "apex", "Domain Admin", "eve", "b@example.com"})
-	acctest.Equal(cloud, "password", cloud.Password(userID), "chosen")
+	acctest.Equal(cloud, "passwords sent", sentPasswords(cloud), nil)
 }
 
 func TestAPasswordIsSentOnlyWhenItIsEdited(t *testing.T) {
@@ -42,21 +41,21 @@ func TestAPasswordIsSentOnlyWhenItIsEdited(t *testing.T) {
 	w.Configure(with()).Fails("plan", "`password` or `password_wo` must be set")
 	w.Configure(with(`password = "first"`)).Apply()
 	userID := id(w, "user.it")
-	sends := func(w *acctest.Workspace, config, want string) string {
+	sends := func(w *acctest.Workspace, config string, want ...string) string {
 		t.Helper()
-		cloud.Do("updateUser", "id", userID, "password", "chosen")
+		cloud.ResetCalls()
 		output := w.Configure(config).Apply()
-		acctest.Equal(cloud, "the password after\n"+config, cloud.Password(userID), want)
+		acctest.Equal(cloud, "the passwords sent for\n"+config, sentPasswords(cloud), want)
 		return output
 	}
 	sends(w, with(`password = "second"`), "second")
-	sends(w, with(`password_wo = "second"`, `password_wo_version = 1`), "chosen")
+	sends(w, with(`password_wo = "second"`, `password_wo_version = 1`))
 	sends(w, with(`password_wo = "third"`, `password_wo_version = 2`), "third")
 	acctest.Equal(cloud, "password in state", strings.Contains(w.Read(acctest.StateFile), "third"), false)
 
 	imported := cloud.Workspace()
-	cloud.Says(sends(imported, with(`password = "first"`)+fmt.Sprintf("import {\nto = cloudstack_user.it\nid = %q\n}\n", userID), "chosen"), "is recorded, and not sent")
-	sends(imported, with(), "chosen")
+	cloud.Says(sends(imported, with(`password = "first"`)+importing("user.it", userID)), "is recorded, and not sent")
+	sends(imported, with())
 	sends(imported, with(`password = "fourth"`), "fourth")
 }
 
@@ -65,9 +64,10 @@ func TestAnAccountGetsItsFirstUserBackAndTakesNoOther(t *testing.T) {
 	w.Configure(acme + block("user.it", ofAcme, login("bob"), `password = "x"`)).Apply()
 	cloud.Do("deleteUser", "id", w.Object("cloudstack_account.it").Text("user_id"))
 	w.Apply("-refresh-only")
+	cloud.ResetCalls()
 	w.Applies("0 added, 1 changed, 0 destroyed")
 	w.PlansEmpty()
-	acctest.Equal(cloud, "password", cloud.Password(w.Object("cloudstack_account.it").Text("user_id")), "first")
+	acctest.Equal(cloud, "passwords sent", sentPasswords(cloud), []string{"first"})
 	acctest.Equal(cloud, "the other user", acctest.One[cloudstack.User](cloud, "listUsers", "id", id(w, "user.it")).Username, "bob")
 }
 
@@ -83,6 +83,7 @@ func TestNothingIsAdoptedByName(t *testing.T) {
 
 func TestAProjectIsRenamedAndHandedOverInPlace(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
+	cloud.Needs("4.19")
 	config := acme + block("account.other", login("bob"), `password = "x"`, `account_type = 0`, `domain_id = cloudstack_domain.it.id`) +
 		block("project.it", `name = "team"`, `domain = cloudstack_domain.it.name`, `account = cloudstack_account.it.account`) +
 		block("limits.it", `project = cloudstack_project.it.name`, `type = "cpu"`, `max = 4`) +
@@ -116,7 +117,7 @@ func TestOnlyCleanupErasesWhatIsNotInState(t *testing.T) {
 	w.Fails("destroy", "sub domains have been removed", "to clean up")
 	w.Configure(with(`cleanup = true`)).Applies("0 added, 2 changed, 0 destroyed")
 	cloud.Says(w.Destroy(), `Project "team" will be erased ... 0 instances, 1 volume and 0 networks`, `Domain "acme" will be erased`)
-	acctest.Equal(cloud, "domains", acctest.One[cloudstack.Domain](cloud, "listDomains").Name, "ROOT")
+	acctest.Equal(cloud, "subdomains", acctest.List[api.Named](cloud, "listDomains", "name", "branch", "listall", "true"), nil)
 }
 
 func TestAProjectThatTheCallerHasLeftStaysInState(t *testing.T) {
@@ -134,7 +135,8 @@ func TestWhatAnOlderOrStricterServerLacksFailsThePlan(t *testing.T) {
 	w.Configure(block("domain.it", `name = "acme"`) + block("project.it", `name = "team"`)).Apply()
 	w.Configure(block("domain.it", `name = "acme"`, contract.Args("parent_domain_id", cloud.Make("createDomain", "name", "other")))+block("project.it", `name = "crew"`)+
 		block("role.it", `name = "r"`, `type = "User"`, `is_public = false`)+block("project_member.it", `account = "user"`, contract.Args("project_id", id(w, "project.it")))).
-		Fails("plan", "`parent_domain_id` needs CloudStack 4.19", "`name` needs CloudStack 4.19", "`is_public` needs CloudStack 4.19", "only invites")
+		Fails("plan", "moving a domain needs CloudStack 4.19", "renaming a project needs CloudStack 4.19",
+			"`is_public` needs CloudStack 4.19", "only invites")
 }
 
 func TestUserKeysRotate(t *testing.T) {
@@ -202,4 +204,21 @@ func TestADestroyRestoresTheLimitThatWasFound(t *testing.T) {
 	w.PlansEmpty()
 	cloud.Says(w.Destroy(), "will be lifted")
 	acctest.Equal(cloud, "the lifted limit", limit(), -1)
+}
+
+func TestARoleThatIsDeletedElsewhereIsMadeAgainWithItsRules(t *testing.T) {
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	w.Configure(block("role.it", `name = "narrow"`, `type = "User"`) + block("role_permission.it", `role_id = cloudstack_role.it.id`, permissions("deny *"))).Apply()
+	cloud.Do("deleteRole", "id", id(w, "role.it"))
+	w.Applies("2 added, 0 changed, 0 destroyed")
+	acctest.Equal(cloud, "rules", texts(acctest.List[service.RoleRule](cloud, "listRolePermissions", "roleid", id(w, "role.it"))), []string{"deny *"})
+}
+
+func TestALimitIsReadBesideATaggedOne(t *testing.T) {
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	root := cloud.Needs("4.20").IDOf("listDomains", simulator.Domain)
+	cloud.Do("updateResourceLimit", "account", "user", "domainid", root, "resourcetype", "8", "max", "2", "tag", "gpu")
+	w.Configure(block("limits.it", contract.Args("account", "user", "domain_id", root, "type", "cpu", "max", "6"))).Apply()
+	acctest.Equal(cloud, "the limit that was found", w.Object("cloudstack_limits.it").Text("max_on_destroy"), "40")
+	w.PlansEmpty()
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -46,7 +47,7 @@ func (r *userResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 		Attributes: loginAttributes("The user's", map[string]schema.Attribute{
 			"id": attrs.ID(),
 			"account": attrs.WithPlanModifiers(attrs.OptionalComputed("The name of the account, which a new user needs."+
-				" Naming another moves the user there, with its keys."), modify.IgnoreCase),
+				" Naming another moves the user there, with its keys, which of the stock roles only a root administrator may do."), modify.IgnoreCase),
 			"domain_id": attrs.OptionalComputed("The ID of the account's domain. Defaults to the caller's."+kit.Fixed, validate.ID),
 		}),
 		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
@@ -68,7 +69,14 @@ func (r *userResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		p.AddError(errs.OnAttribute("account", errors.New("`account` must be set to create a user")))
 	}
 	kit.KeepFixed(&resp.Diagnostics, "domain_id", p.Prior.DomainID, &p.Plan.DomainID)
-	p.Prior.warnIfTrusted(ctx, &p.Plan.login, resp)
+	if !p.Creating {
+		p.Prior.planPassword(ctx, r.Provider, &p.Plan.login, p.Config.PasswordWriteOnly, resp)
+	}
+	// A renamed account needs no move.
+	current := kit.FindOnceByID(ctx, r.Client.User, p.Prior.ID).Field(func(u *cloudstack.User) (string, string) { return u.Accountid, u.Account })
+	if named := p.Plan.Account; values.IsSet(named) && p.ReferenceChanged(p.Prior.Account, &named, current) {
+		p.RequireCommand(ctx, &resp.Diagnostics, path.Root("account"), "moveUser")
+	}
 	p.Save(ctx)
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -64,8 +65,8 @@ var errOwnKeys = errs.OnAttribute("user_id", errors.New("these are the keys that
 	" Manage them with another user's keys, or take the resource out of state"))
 
 func (r *userKeysResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if p := kit.Destroying[userKeysModel](ctx, r.Provider, req, resp); p != nil && r.Client.SignsWith(p.Prior.APIKey.ValueString()) {
-		p.AddError(errOwnKeys)
+	if p := kit.Destroying[userKeysModel](ctx, r.Provider, req, resp); p != nil {
+		r.checkRevocation(ctx, p, false)
 	}
 	p := kit.NewPlanner[userKeysModel](ctx, r.Provider, req, resp)
 	if p == nil {
@@ -81,13 +82,26 @@ func (r *userKeysResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	} else if rotates || prior.SecretKey.IsNull() {
 		plan.SecretKey = types.StringUnknown()
 	}
-	if (rotates || p.Replacing()) && r.Client.SignsWith(prior.APIKey.ValueString()) {
-		p.AddError(errOwnKeys)
+	if rotates || p.Replacing() {
+		r.checkRevocation(ctx, p, !p.Replacing())
 	}
 	if p.Creating || rotates || p.Replacing() {
 		r.checkNewPair(ctx, p, rotates)
 	}
 	p.Save(ctx)
+}
+
+// checkRevocation refuses to end the provider's own pair, or any without the command for it. Where a user has one pair, a rotation needs none.
+func (r *userKeysResource) checkRevocation(ctx context.Context, p *kit.Planner[userKeysModel], rotates bool) {
+	if r.Client.SignsWith(p.Prior.APIKey.ValueString()) {
+		p.AddError(errOwnKeys)
+	}
+	switch several, err := r.Client.AddsKeyPairs(ctx); {
+	case several:
+		p.RequireCommand(ctx, &p.Response.Diagnostics, path.Empty(), "deleteUserKeys")
+	case err == nil && !rotates:
+		p.RequireCommand(ctx, &p.Response.Diagnostics, path.Empty(), "updateUser")
+	}
 }
 
 // checkNewPair warns of the pair that a new one revokes, on a server that keeps only one.

@@ -53,7 +53,7 @@ func formSpec(s *contract.Site, size, sized string) contract.Spec[serviceOfferin
 		Create: contract.Stage{Config: disk("a") + fmt.Sprintf("zone_ids = [%q]", zoneID), Facts: []string{sized, zoneID, "a", "5 100"}, State: map[string]string{"dynamic_scaling_enabled": "false"}},
 		Edit:   contract.Stage{Config: disk("b"), Facts: []string{sized, "", "b", "5 100"}},
 		Drift: func(o serviceOffering) {
-			s.Do("updateServiceOffering", "id", o.Id, "zoneid", zoneID, "storagetags", "c")
+			s.Do("updateServiceOffering", "id", o.Id, "name", name, "zoneid", zoneID, "storagetags", "c")
 		},
 		Delete: func(o serviceOffering) { s.Do("deleteServiceOffering", "id", o.Id) },
 	}

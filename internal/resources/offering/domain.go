@@ -18,4 +18,5 @@ var Domain = kit.Domain{
 		NewUnconstrainedOffering,
 		NewVPCOffering,
 	},
+	Commands: commands,
 }

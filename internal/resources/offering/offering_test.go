@@ -15,6 +15,10 @@ import (
 
 var block = acctest.Block
 
+func described(name string, more ...string) []string {
+	return append(more, "name", name, "displaytext", name)
+}
+
 func TestTakeOverReplacesNothingForEditsThatTheServerNeverGot(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
 	config := block("disk_offering.it", `name = "fast"`, `display_text = "Fast disks"`, `disk_size = 10`) +
@@ -85,9 +89,15 @@ func TestRenamingOfferingsTouchesNothingThatUsesThem(t *testing.T) {
 }
 
 func TestAnOfferingThatCannotBeMadeFailsThePlan(t *testing.T) {
-	_, w := acctest.Administered(t, simulator.Options{Version: "4.19.0.0"})
+	cloud, w := acctest.Administered(t, simulator.Options{})
 	const names = "name = \"a\"\ndisplay_text = \"a\""
 	w.Configure(block("service_offering.half", names, `cpu_number = 2`)+block("service_offering.ha", names, `offer_ha = true`, `storage_type = "local"`)+
-		block("disk_offering.it", names, `disk_size = 5`, `customized = true`)+block("vpc_offering.it", names, `network_mode = "ROUTED"`)).
-		Fails("plan", "set `cpu_number`, `cpu_speed` and `memory`", "on local storage cannot be restarted", "either a `disk_size`", "`network_mode` needs CloudStack 4.20", "`supported_services` must be set")
+		block("disk_offering.it", names, `disk_size = 5`, `customized = true`)+block("vpc_offering.it", names)).
+		Fails("plan", "set `cpu_number`, `cpu_speed` and `memory`", "on local storage cannot be restarted", "either a `disk_size`", "`supported_services` must be set")
+	acctest.Equal(cloud, "changes", cloud.Changes(), nil)
+}
+
+func TestAModeThatTheServerLacksFailsThePlan(t *testing.T) {
+	_, w := acctest.Administered(t, simulator.Options{Version: "4.18.2.5"})
+	w.Configure(networkOffering("routed", `network_mode = "ROUTED"`)).Fails("plan", "`network_mode` needs CloudStack 4.20")
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -122,6 +123,13 @@ func (r *formResource[M, P]) ModifyPlan(ctx context.Context, req resource.Modify
 	r.checkLink(ctx, p)
 	req.State = r.withUnreadDisk(ctx, p, req.State)
 	finishWithdrawable(ctx, p, req, r.fixed, &prior.names, &plan.names)
+	switch tags := nested[rootDisk](plan.RootDisk).Tags; {
+	case p.Replacing() && (values.IsSet(tags) || values.IsSet(plan.HostTags)):
+		p.AddError(r.Client.CheckOfferingTags(ctx))
+	case p.Creating || p.Replacing() || plan.RootDisk.IsUnknown() || tags.IsUnknown():
+	case values.HasChange(nested[rootDisk](prior.RootDisk).Tags, tags):
+		p.RequireCommand(ctx, &resp.Diagnostics, path.Root("disk_offering"), "updateServiceOffering")
+	}
 }
 
 func (r *formResource[M, P]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {

@@ -95,7 +95,8 @@ func (r *configurationResource) Schema(_ context.Context, _ resource.SchemaReque
 	}
 	resp.Schema = schema.Schema{Attributes: attributes, MarkdownDescription: "A global setting, or its value for one zone, cluster, store, domain or account." +
 		" Destroying it drops that object's value, or gives a global setting **the value that CloudStack ships with**, and not the one that it had before." +
-		" An edit of the name or the object does that too, after the new one is set."}
+		" An edit of the name or the object does that too, after the new one is set." +
+		" The stock role of a domain administrator may set a value but not reset it, so its plan refuses those changes until `value` is removed."}
 }
 
 // ImportState takes a name, which an argument such as ,zone_id=ID may follow.
@@ -134,7 +135,7 @@ func sameNumber(written, held string) bool {
 
 func (r *configurationResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.Destroying[configurationModel](ctx, r.Provider, req, resp); p != nil {
-		warnOfReset(p)
+		planReset(ctx, p)
 	}
 	p := kit.NewPlanner[configurationModel](ctx, r.Provider, req, resp)
 	if p == nil {
@@ -144,17 +145,42 @@ func (r *configurationResource) ModifyPlan(ctx context.Context, req resource.Mod
 	if named := slices.DeleteFunc(plan.named(), func(s scope) bool { return s.id.IsUnknown() }); len(named) > 1 {
 		p.AddError(errs.OnAttribute(named[1].argument, fmt.Errorf("a value is for one object: set only one of `%s` and `%s`", named[0].argument, named[1].argument)))
 	}
-	if plan.ID = plan.Name; !p.Creating && (plan.Name.IsUnknown() || plan.setting() != prior.setting()) {
+	plan.ID = plan.Name
+	moves := !p.Creating && (plan.Name.IsUnknown() || plan.setting() != prior.setting())
+	if !plan.Value.IsNull() && (moves || !prior.Value.Equal(plan.Value)) {
+		planValue(ctx, p, moves)
+	}
+	if moves {
 		plan.Category, plan.Description, plan.Dynamic, plan.Scope = types.StringUnknown(), types.StringUnknown(), types.BoolUnknown(), types.StringUnknown()
 		if !p.Imported(ctx) {
-			warnOfReset(p)
+			planReset(ctx, p)
 		}
 	}
 	p.Save(ctx)
 }
 
-func warnOfReset(p *kit.Planner[configurationModel]) {
-	if prior := &p.Prior; !prior.Value.IsNull() && len(prior.named()) == 0 {
+const resetCommand = "resetConfiguration"
+
+// planValue tells a caller that may set a value and never drop it, as the stock domain administrator, before it sets the first.
+func planValue(ctx context.Context, p *kit.Planner[configurationModel], moves bool) {
+	allowed := p.RequireCommand(ctx, &p.Response.Diagnostics, path.Root("value"), "updateConfiguration")
+	if allowed && (moves || p.Prior.Value.IsNull()) && p.Client.Denies(ctx, resetCommand) {
+		p.Warn("Your role can set "+p.Plan.Name.String()+", but not reset it", "It lacks "+resetCommand+", so a plan that destroys this is refused. "+wayOut)
+	}
+}
+
+const wayOut = "To leave the value on the server, apply the resource without `value` first. To drop it, use the keys of a root administrator."
+
+// planReset checks the reset of the prior setting. A value that is not known yet may turn out to name the same one.
+func planReset(ctx context.Context, p *kit.Planner[configurationModel]) {
+	prior := &p.Prior
+	if prior.Value.IsNull() {
+		return
+	}
+	undecided := p.Plan.Name.IsUnknown() || slices.ContainsFunc(p.Plan.scopes(), func(s scope) bool { return s.id.IsUnknown() })
+	if !undecided && p.Client.Denies(ctx, resetCommand) && !p.Client.ReadOnly(ctx) {
+		p.Response.Diagnostics.AddError("Your role may not call "+resetCommand, "This change drops the value of "+prior.ID.String()+", which needs that command. "+wayOut)
+	} else if len(prior.named()) == 0 {
 		p.Warn("The global setting "+prior.ID.String()+" will be reset", "It gets the value that CloudStack ships with, and not the one that it had before."+
 			" To leave it as it is, apply the resource without `value` first.")
 	}

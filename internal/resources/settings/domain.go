@@ -13,4 +13,5 @@ var Domain = kit.Domain{
 		NewConfiguration,
 		NewQuotaTariff,
 	},
+	Commands: commands,
 }

@@ -138,6 +138,7 @@ func (r *tariffResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		return
 	}
 	if p.AddError(checkPrice(p.Plan.Value)); p.Creating {
+		p.AddError(r.Client.CheckQuota(ctx))
 		p.AddError(checkToCome("start_date", p.Config.Start))
 		p.AddError(checkToCome("end_date", p.Config.End))
 	}

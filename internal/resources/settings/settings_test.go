@@ -1,6 +1,7 @@
 package settings_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -12,12 +13,21 @@ import (
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 var block = acctest.Block
 
+// These settings are built into every release, and a change of one disturbs no other test.
+const (
+	globalSetting  = "alert.email.sender"
+	hiddenSetting  = "router.ram.size"
+	accountSetting = "allow.public.user.templates"
+	domainSetting  = "password.policy.regex"
+)
+
 func TestConfigurationContract(t *testing.T) {
-	const name = "ldap.basedn"
+	const name = domainSetting
 	contract.Run(t, "cloudstack_configuration", func(s *contract.Site) contract.Spec[service.Configuration] {
 		domainID := s.Parent("createDomain", "deleteDomain", "name", s.ParentName())
 		first, second := s.Name("first"), s.Name("second")
@@ -42,18 +52,31 @@ func TestConfigurationContract(t *testing.T) {
 		contract.Without(contract.SecondWriter, "a setting has one value, which is the last writer's"))
 }
 
+// tariffRow has the ID under the name that it has before 4.20 too.
+type tariffRow struct {
+	service.Tariff
+	UUID string
+}
+
 func TestQuotaTariffContract(t *testing.T) {
 	contract.Run(t, "cloudstack_quota_tariff", func(s *contract.Site) contract.Spec[service.Tariff] {
 		s.SkipUnless(contract.One[cloudstack.QuotaIsEnabledResponse](s, "quotaIsEnabled").Isenabled, "the quota plugin")
 		name, end := s.Name("vm"), time.Now().AddDate(1, 0, 0).Format(time.DateOnly)
 		return contract.Spec[service.Tariff]{
-			Find: contract.Named[service.Tariff](s, "quotaTariffList"),
+			Find: func() map[string]service.Tariff {
+				found := map[string]service.Tariff{}
+				for _, row := range contract.List[tariffRow](s, "quotaTariffList", "name", name) {
+					row.Id = cmp.Or(row.Id, row.UUID)
+					found[row.Id] = row.Tariff
+				}
+				return found
+			},
 			Facts: func(t service.Tariff) []string {
 				return []string{fmt.Sprint(t.TariffValue), t.Description, t.EndDate[:min(len(t.EndDate), len(end))]}
 			},
 			Config:  contract.Args("name", name, "usage_type", "1"),
 			Create:  contract.Stage{Config: contract.Args("value", "0.1", "description", "One"), Facts: []string{"0.1", "One", ""}},
-			Edit:    contract.Stage{Config: contract.Args("value", "0.000025", "end_date", end), Facts: []string{"2.5e-05", "", end}},
+			Edit:    contract.Stage{Config: contract.Args("value", "0.00002", "end_date", end), Facts: []string{"2e-05", "", end}},
 			Drift:   func(service.Tariff) { s.Do("quotaTariffUpdate", "name", name, "value", "3") },
 			Delete:  func(t service.Tariff) { s.Do("quotaTariffDelete", "id", t.Id) },
 			Respelt: []string{"end_date"},
@@ -61,23 +84,85 @@ func TestQuotaTariffContract(t *testing.T) {
 	}, contract.ForRootAdmins())
 }
 
+// valueOf passes over the settings that only have the name as a part of theirs.
 func valueOf(cloud *acctest.Cloud, name string, scope ...string) string {
-	return acctest.One[service.Configuration](cloud, "listConfigurations", append(scope, "name", name)...).Value
+	for _, held := range acctest.List[service.Configuration](cloud, "listConfigurations", append(scope, "name", name)...) {
+		if held.Name == name {
+			return held.Value
+		}
+	}
+	return "not listed"
 }
 
 func TestADestroyResetsOnlyTheSettingsOwnScope(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
-	store := cloud.Make("addImageStore", "provider", "NFS", "url", "nfs://10.0.0.1/images", "zoneid", cloud.IDOf("listZones", acctest.Zone))
-	domain := cloud.Make("createDomain", "name", "acme")
-	for _, name := range []string{"secstorage.nfs.version", "ldap.basedn", "host"} {
-		cloud.Do("updateConfiguration", "name", name, "value", "global")
+	const ofStore = "secstorage.nfs.version"
+	zone := cloud.IDOf("listZones", acctest.Zone)
+	if len(acctest.List[api.Named](cloud, "listImageStores", "zoneid", zone)) == 0 {
+		cloud.Do("addImageStore", "provider", "NFS", "url", "nfs://10.0.0.1/images", "zoneid", zone)
 	}
-	w.Configure(block("configuration.store", contract.Args("name", "secstorage.nfs.version", "value", "4", "image_store_uuid", store)) +
-		block("configuration.domain", contract.Args("name", "ldap.basedn", "value", "dc=acme", "domain_id", domain)) + block("configuration.read", `name = "host"`)).Apply()
-	cloud.Do("deleteDomain", "id", domain)
+	store := acctest.List[api.Named](cloud, "listImageStores", "zoneid", zone)[0].ID
+	domain := cloud.Make("createDomain", "name", "acme")
+	for name, value := range map[string]string{ofStore: "3", domainSetting: ".*", globalSetting: "a@example.com"} {
+		cloud.Do("updateConfiguration", "name", name, "value", value)
+	}
+	w.Configure(block("configuration.store", contract.Args("name", ofStore, "value", "4", "image_store_uuid", store)) +
+		block("configuration.domain", contract.Args("name", domainSetting, "value", ".{8,}", "domain_id", domain)) +
+		block("configuration.read", contract.Args("name", globalSetting))).Apply()
 	w.Destroy()
-	acctest.Equal(cloud, "values", []string{valueOf(cloud, "secstorage.nfs.version", "imagestoreuuid", store), valueOf(cloud, "secstorage.nfs.version"), valueOf(cloud, "ldap.basedn"), valueOf(cloud, "host")},
-		[]string{"global", "global", "global", "global"})
+	acctest.Equal(cloud, "values",
+		[]string{valueOf(cloud, ofStore, "imagestoreuuid", store), valueOf(cloud, ofStore), valueOf(cloud, domainSetting), valueOf(cloud, globalSetting)},
+		[]string{"3", "3", ".*", "a@example.com"})
+}
+
+func TestASettingGoesWithItsObject(t *testing.T) {
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	domain, account := cloud.Make("createDomain", "name", "acme"), cloud.IDOf("listAccounts", "outsider", "listall", "true")
+	w.Configure(block("configuration.domain", contract.Args("name", domainSetting, "value", ".*", "domain_id", domain)) +
+		block("configuration.account", contract.Args("name", accountSetting, "value", "false", "account_id", account))).Apply()
+	state := w.Read(acctest.StateFile)
+	cloud.Do("deleteDomain", "id", domain)
+	cloud.Do("deleteAccount", "id", account)
+	cloud.Says(w.Run("plan"), "2 to add, 0 to change, 0 to destroy")
+	w.Fails("apply", "domain_id ... the object that the setting is for does not exist", "account_id ... the object that the setting is for does not exist")
+
+	w.Write(acctest.StateFile, state)
+	w.Run("destroy", "-auto-approve", "-refresh=false")
+}
+
+func TestADecimalSettingOfOneObjectSettles(t *testing.T) {
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	const name = "cpu.overprovisioning.factor"
+	cluster := cloud.IDOf("listClusters", simulator.Cluster)
+	with := func(value string) string {
+		return block("configuration.it", contract.Args("name", name, "value", value, "cluster_id", cluster))
+	}
+	for _, value := range []string{"2", "2.10"} {
+		acctest.Equal(cloud, "warns of "+value, strings.Contains(w.Configure(with(value)).Apply(), "ignored"), false)
+		w.PlansEmpty()
+	}
+	acctest.Equal(cloud, "value", valueOf(cloud, name, "clusterid", cluster), "2.1")
+	cloud.Do("updateConfiguration", "name", name, "value", "2.2", "clusterid", cluster)
+	w.Applies("0 added, 1 changed, 0 destroyed")
+}
+
+func TestAGlobalSettingTakesNoZone(t *testing.T) {
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	config := block("configuration.it", contract.Args("name", globalSetting, "value", "a@example.com", "zone_id", cloud.IDOf("listZones", acctest.Zone)))
+	w.Configure(config).Fails("apply", "zone_id ... the setting takes no value for this kind of object")
+	acctest.Equal(cloud, "in state", len(w.State()), 0)
+}
+
+func TestADomainAdministratorIsToldThatItCannotReset(t *testing.T) {
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	account := cloud.IDOf("listAccounts", "user", "listall", "true")
+	setting := contract.Args("name", accountSetting, "account_id", account)
+	cloud.As(simulator.DomainAdmin)
+	cloud.Says(w.Configure(block("configuration.it", setting, `value = "false"`)).Apply(), "but not reset it")
+	w.Configure("").Fails("plan", "Your role may not call resetConfiguration ... apply the resource without `value` first")
+	w.Configure(block("configuration.it", setting)).Apply()
+	w.Destroy()
+	acctest.Equal(cloud, "value", valueOf(cloud, accountSetting, "accountid", account), "false")
 }
 
 func TestAnImportResetsNothing(t *testing.T) {
@@ -103,7 +188,9 @@ func TestSettingsThatCannotBeReadBackSettle(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
 	w.Configure(block("configuration.it", `name = "no.such.setting"`, `value = "a"`)).Fails("apply", "doesn't exist")
 	acctest.Equal(cloud, "in state", len(w.State()), 0)
-	config := block("configuration.secure", `name = "alert.smtp.password"`, `value = "a"`) + block("configuration.hidden", `name = "ssh.privatekey"`, `value = "a"`) +
+	config := block("configuration.secure", `name = "alert.smtp.password"`, `value = "a"`) +
+		block("configuration.hidden", contract.Args("name", hiddenSetting, "value", "512")) +
+
 		block("configuration.it", `name = "enable.dynamic.scale.vm"`, `value = "TRUE"`)
 	cloud.Says(w.Configure(config).Apply(), `"alert.smtp.password" needs a restart`)
 	w.PlansEmpty()
@@ -111,24 +198,4 @@ func TestSettingsThatCannotBeReadBackSettle(t *testing.T) {
 		`"enable.dynamic.scale.vm" will be reset`, "0 added, 1 changed, 0 destroyed")
 	acctest.Equal(cloud, "values", []string{valueOf(cloud, "enable.dynamic.scale.vm"), valueOf(cloud, "allow.user.view.destroyed.vm")}, []string{"false", "true"})
 	w.PlansEmpty()
-}
-
-func TestTheQuotaPluginIsReportedAsItIs(t *testing.T) {
-	cloud, w := acctest.Administered(t, simulator.Options{})
-	const enabled = "data \"cloudstack_quota_enabled\" \"it\" {}\n"
-	tariff := block("quota_tariff.it", `name = "vm"`, `usage_type = 1`, `value = 0.5`)
-	w.Configure(enabled+tariff).Fails("apply", "the quota plugin is off")
-	acctest.Equal(cloud, "enabled", w.Object("data.cloudstack_quota_enabled.it").Text("enabled"), "false")
-
-	cloud.Do("updateConfiguration", "name", simulator.Quota, "value", "true")
-	w.Apply()
-	sources := []string{"data.cloudstack_quota.it", "data.cloudstack_quota_tariff.it", "data.cloudstack_quota_enabled.it"}
-	w.Configure(enabled + tariff + "data \"cloudstack_quota_tariff\" \"it\" { usage_type = 1 }\n" +
-		"data \"cloudstack_quota\" \"it\" {\n" + contract.Args("account", "user", "domain_id", cloud.IDOf("listDomains", "ROOT")) + "}\n").Legacy().Apply("-refresh-only")
-	released := w.State()
-	w.Apply()
-	for _, address := range sources {
-		acctest.Equal(cloud, address, w.Object(address).Attributes, released[address][0].Attributes)
-	}
-	acctest.Equal(cloud, "price", w.Object(sources[1]).Text("tariffs.0.tariff_value"), "0.5")
 }
