@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
@@ -199,4 +200,23 @@ func (c *Client) RemoveSecondaryAddress(ctx context.Context, project, instanceID
 		_, err := c.SecondaryAddress(ctx, project, instanceID, id)
 		return err
 	})
+}
+
+// WithVPCsOfNICs returns an instance whose NICs all name their VPC, if an address of one has to choose among them.
+// The server reports that of one NIC only. A network that cannot be read is passed over.
+func (c *Client) WithVPCsOfNICs(ctx context.Context, vm *cloudstack.VirtualMachine, address *cloudstack.PublicIpAddress) *cloudstack.VirtualMachine {
+	if address.Vpcid == "" || len(vm.Nic) < 2 {
+		return vm
+	}
+	whole := *vm
+	whole.Nic = slices.Clone(vm.Nic)
+	for i, nic := range whole.Nic {
+		if nic.Vpcid != "" {
+			continue
+		}
+		if n, err := c.CachedNetwork(ctx, vm.Projectid, nic.Networkid); err == nil {
+			whole.Nic[i].Vpcid = n.Vpcid
+		}
+	}
+	return &whole
 }

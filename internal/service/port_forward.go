@@ -58,7 +58,7 @@ func (c *Client) PortForwards(ctx context.Context, project, addressID string) (*
 		id := rule.Target.InstanceID
 		vm, err := vms.Get(ctx, id, func() (*cloudstack.VirtualMachine, error) { return c.Instance(ctx, address.Projectid, id) })
 		if err == nil {
-			rule.Target, err = reach(vm, address, rule.Target)
+			rule.Target, err = reach(c.WithVPCsOfNICs(ctx, vm, address), address, rule.Target)
 		}
 		return rule, err
 	}

@@ -106,7 +106,7 @@ func (r *staticNATResource) create(ctx context.Context, m *staticNATModel) error
 	if err != nil {
 		return errs.OnAttribute("virtual_machine_id", err)
 	}
-	nic, err := mappedNIC(a, vm, m.GuestIP.ValueString())
+	nic, err := mappedNIC(a, r.Client.WithVPCsOfNICs(ctx, vm, a), m.GuestIP.ValueString())
 	if err != nil {
 		return err
 	}

@@ -171,6 +171,10 @@ func (reply *Reply) addSections(vm *VM, show sections) {
 	if show.nics && len(vm.nics) > 0 {
 		reply.NICs = cloud.Each(vm.nics, (*NIC).reply)
 		reply.IPAddress = reply.NICs[0].IPAddress
+		// The server fills this in for the first NIC only.
+		for i := range reply.NICs[1:] {
+			reply.NICs[i+1].VPCID = ""
+		}
 	}
 	if show.securityGroups {
 		reply.SecurityGroups = cloud.Each(vm.securityGroups, (*compute.SecurityGroup).Summary)
