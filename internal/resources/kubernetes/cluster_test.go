@@ -30,7 +30,7 @@ type trial struct {
 func needsNodes(t *testing.T) {
 	t.Helper()
 	if acctest.Live() && strings.EqualFold(live.InventoryIn(os.Getenv).Hypervisor, simulator.Hypervisor) {
-		t.Skip("needs real nodes: the server waits for a new cluster's API to answer, which none does on the hypervisor Simulator")
+		t.Skip("needs real nodes: on the hypervisor Simulator the server fails to make a control node, and none would answer")
 	}
 }
 

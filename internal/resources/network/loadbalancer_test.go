@@ -135,11 +135,12 @@ func TestBalancerSourcesChangeInPlaceWhereTheServerCan(t *testing.T) {
 				return w.Configure(acctest.Network("lan", "10.1.1.0/24") + block(public, inLAN) + balancerBlock(`name = "http"`, `algorithm = "source"`, "member_ids = []", sources))
 			}
 			held := func() string {
-				return acctest.One[cloudstack.LoadBalancerRule](cloud, "listLoadBalancerRules").Cidrlist
+				return strings.ReplaceAll(acctest.One[cloudstack.LoadBalancerRule](cloud, "listLoadBalancerRules").Cidrlist, ",", " ")
 			}
 			admitting(`cidrlist = ["10.0.0.0/8"]`).Apply()
 			admitting(`cidrlist = ["10.0.0.0/8", "192.0.2.0/24"]`).Applies(each.summary)
 			acctest.Equal(cloud, "sources", held(), "10.0.0.0/8 192.0.2.0/24")
+			w.PlansEmpty()
 			if each.summary == inPlace {
 				admitting("").Applies(inPlace)
 				acctest.Equal(cloud, "sources", held(), "0.0.0.0/0")

@@ -115,7 +115,8 @@ func updateBalancer(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	}
 	if r.Has("cidrlist") {
-		balancer.CIDRs = r.List("cidrlist")
+		// A create joins the sources with spaces, but an update stores them as they came.
+		balancer.CIDRs = []string{r.Text("cidrlist")}
 	}
 	// An omitted algorithm or protocol counts as a changed one. The edit is stored by the time that the job fails.
 	if r.Knows("4.22") && (r.Text("algorithm") != before.algorithm || r.Text("protocol") != before.Protocol || !slices.Equal(balancer.CIDRs, before.CIDRs)) {

@@ -130,7 +130,12 @@ func assignCertificate(r *cloud.Request) (cloud.Body, error) {
 func removeCertificate(r *cloud.Request) (cloud.Body, error) {
 	balancer := cloud.Arg[*Rule](r, "lbruleid")
 	if balancer.certificate == nil {
-		return nil, cloud.Invalid("No certificate is bound to lb with id: %d", balancer.Number)
+		// 4.18 throws another exception than 4.22, which the job does not take for an invalid value.
+		refuse := cloud.Uncaught
+		if r.Knows("4.22") {
+			refuse = cloud.Invalid
+		}
+		return nil, refuse("No certificate is bound to lb with id: %d", balancer.Number)
 	}
 	balancer.certificate = nil
 	return cloud.Success()
