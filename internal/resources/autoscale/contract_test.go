@@ -3,11 +3,13 @@ package autoscale_test
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"testing"
 	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
+	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/contract"
 )
 
@@ -15,7 +17,14 @@ var lostInProjects = contract.Without(contract.TakeOverInProject, "0.6.0 reads i
 
 func TestCounterContract(t *testing.T) {
 	type counter = cloudstack.Counter
-	const forAll = "a counter serves all accounts"
+	options := []contract.Option{
+		contract.ForRootAdmins(), contract.OnRelease("4.22.0.0"), contract.TakenOverFrom("4.22.0.0"),
+		contract.Without(contract.Drift, "no command edits a counter"),
+		contract.Without(contract.Deletion, "before 4.22, the server never takes a deleted counter again"),
+	}
+	if acctest.Live() && !acctest.Remote(t, os.Getenv).AtLeast("4.22") {
+		options = append(options, contract.Without(contract.TakeOver, "it makes the same counter twice, which needs 4.22"))
+	}
 	contract.Run(t, "cloudstack_counter", func(s *contract.Site) contract.Spec[counter] {
 		name, first, second := s.Name("load"), s.Name("first"), s.Name("second")
 		return contract.Spec[counter]{
@@ -27,9 +36,7 @@ func TestCounterContract(t *testing.T) {
 			},
 			Edit: contract.Stage{Config: contract.Args("source", "MEMORY", "value", second), Plans: contract.Replace, Facts: []string{"MEMORY", second}},
 		}
-	}, contract.OnRelease("4.22.0.0"), contract.Without(contract.Drift, "no command edits a counter"),
-		contract.Without(contract.Deletion, "before 4.22, the server never takes a deleted counter again"),
-		contract.Without(contract.Project, forAll), contract.Without(contract.OrdinaryUser, forAll), contract.Without(contract.DomainAdmin, forAll))
+	}, options...)
 }
 
 // owner names the project, or else the account, without which 0.6.0 never settles.

@@ -55,14 +55,13 @@ func TestACertificateRotatesUnderItsRule(t *testing.T) {
 }
 
 func TestStickiness(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{Version: "4.22.0.0"}).As(simulator.User)
-	certificate, key := acctest.Certificate(t, "www.example.com", acctest.Year)
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	w := cloud.Workspace()
 	applies := func(block, want string) string {
 		t.Helper()
-		w.Configure(https(contract.Args("certificate", certificate, "private_key", key), block)).Apply()
+		w.Configure(bareBalancer(`name = "http"`, block)).Apply()
 		w.PlansEmpty()
-		id, got := w.Object("cloudstack_loadbalancer_rule.https").Text("id"), ""
+		id, got := w.Object(rule).Text("id"), ""
 		for _, policy := range acctest.One[cloudstack.LBStickinessPolicy](cloud, "listLBStickinessPolicies", "lbruleid", id).Stickinesspolicy {
 			got += fmt.Sprint(policy.Name, " ", policy.Methodname, " ", policy.Params)
 		}

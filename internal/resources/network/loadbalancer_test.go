@@ -88,7 +88,10 @@ func TestVPCAddressesReachATierOfAnInstance(t *testing.T) {
 	w := cloud.Workspace().Configure(base + balancerBlock(balancing...) + block("cloudstack_ipaddress.tier", inTier) +
 		block("cloudstack_nic.again", onWeb, inLAN))
 	w.Fails("apply", "`network_id` must name the members' tier", "is a tier, whose addresses belong to its VPC", `instance "web" already has NIC`)
-	w.Configure(base + balancerBlock(append(balancing, inTier)...)).Apply()
+	// The server does not report the VPC of a second NIC.
+	forward := block("cloudstack_ipaddress.forwarded", inVPC) + block("cloudstack_port_forward.ssh", "ip_address_id = cloudstack_ipaddress.forwarded.id",
+		"forward {", `protocol = "tcp"`, "public_port = 22", "private_port = 22", "virtual_machine_id = cloudstack_nic.web.virtual_machine_id", "}")
+	w.Configure(base + forward + balancerBlock(append(balancing, inTier)...)).Apply()
 	w.PlansEmpty()
 	a := acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "isstaticnat", "true")
 	acctest.Equal(cloud, "guest address", a.Vmipaddress, w.Object(nic).Text("ip_address"))
