@@ -19,7 +19,7 @@ func accountPart() cloud.Part {
 			{Name: "listAccounts", Params: cloud.PageParams + "id:account name domainid:domain isrecursive:bool listall:bool details:list", Run: listAccounts},
 			{Name: "createAccount", AnyAdmin: true, Params: newUserParams + "account accountid accounttype:int roleid:role", Run: createAccount},
 			{Name: "updateAccount", AnyAdmin: true, Params: "id:account domainid:domain newname roleid:role", Run: updateAccount},
-			{Name: "deleteAccount", AnyAdmin: true, Class: "account.DeleteAccountCmd", Params: "id:account!", Run: deleteAccount},
+			{Name: "deleteAccount", AnyAdmin: true, TakesRemoved: true, Class: "account.DeleteAccountCmd", Params: "id:account!", Run: deleteAccount},
 		},
 		Replies: cloud.Replies{"listAccounts": reflect.TypeFor[accountReply]()},
 		Stock:   stockAccounts,
@@ -153,7 +153,9 @@ func deleteAccount(r *cloud.Request) (cloud.Body, error) {
 		return slices.ContainsFunc(p.Members, func(m *cloud.Member) bool { return m.Account == a && m.Admin })
 	})
 	switch {
-	case a == r.Caller:
+	case a.Removed:
+		return cloud.Success()
+	case a == r.Caller && r.Knows("4.19"):
 		return nil, cloud.Invalid("Deletion of your own account is not allowed. To delete account %s (ID: %s), request to another user with permissions to perform the operation.", a.Name, a.ID)
 	case isDefault(a):
 		return nil, cloud.Invalid("The account is default and can't be removed")

@@ -62,7 +62,11 @@ func describeDomain(r *cloud.Request, d *cloud.Domain) domainReply {
 // changedDomain is the reply to a create, an update or a move, which has less than a list's.
 func changedDomain(r *cloud.Request, d *cloud.Domain) (cloud.Body, error) {
 	reply := describeDomain(r, d)
-	reply.totals, reply.State, reply.Created = totals{}, "", ""
+	reply.totals, reply.State = totals{}, ""
+	if !r.Has("id") && r.Has("name") {
+		// A new row has no date until it is read again.
+		reply.Created = ""
+	}
 	return cloud.Wrap("domain", reply)
 }
 

@@ -34,7 +34,7 @@ func roleRulePart() cloud.Part {
 type roleRuleReply struct {
 	ID          string `json:"id"`
 	RoleID      string `json:"roleid"`
-	RoleName    string `json:"rolename"`
+	RoleName    string `json:"rolename,omitempty"`
 	Rule        string `json:"rule"`
 	Permission  string `json:"permission"`
 	Description string `json:"description,omitempty"`
@@ -76,7 +76,9 @@ func createRoleRule(r *cloud.Request) (cloud.Body, error) {
 	case slices.ContainsFunc(role.Rules, func(rule *cloud.RoleRule) bool { return strings.EqualFold(rule.Name, name) }):
 		return nil, cloud.Denied("Rule already exists for the role: %s", role.Name)
 	}
-	return cloud.Wrap("rolepermission", describeRoleRule(addRoleRule(r.Cloud, role, name, r.Text("description"), allows(r))))
+	reply := describeRoleRule(addRoleRule(r.Cloud, role, name, r.Text("description"), allows(r)))
+	reply.RoleName = ""
+	return cloud.Wrap("rolepermission", reply)
 }
 
 func updateRoleRules(r *cloud.Request) (cloud.Body, error) {

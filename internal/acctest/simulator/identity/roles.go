@@ -38,12 +38,22 @@ type roleReply struct {
 	cloud.IdentityReply
 	Type        string `json:"type"`
 	Description string `json:"description,omitempty"`
-	Default     bool   `json:"isdefault"`
+	Default     *bool  `json:"isdefault,omitempty"`
 	Public      *bool  `json:"ispublic,omitempty"`
+	State       string `json:"state,omitempty"`
 }
 
 func describeRole(c *cloud.Cloud, role *cloud.Role) roleReply {
-	return roleReply{role.Identity(), role.Type, role.DisplayText, role.Default, cloud.Newer(c, "4.19", new(role.Public))}
+	return roleReply{
+		role.Identity(), role.Type, role.DisplayText, new(role.Default), cloud.Newer(c, "4.19", new(role.Public)), cloud.Newer(c, "4.20", "enabled"),
+	}
+}
+
+// changedRole is the reply to a create or an update, which does not say whether the role is a default one.
+func changedRole(r *cloud.Request, role *cloud.Role) (cloud.Body, error) {
+	reply := describeRole(r.Cloud, role)
+	reply.Default = nil
+	return cloud.Wrap("role", reply)
 }
 
 // listRoles counts a role that is asked for by ID even if it is deleted or hidden, and then sends no row.
@@ -86,7 +96,7 @@ func createRole(r *cloud.Request) (cloud.Body, error) {
 			addRoleRule(r.Cloud, role, rule.Name, rule.DisplayText, rule.Allow)
 		}
 	}
-	return cloud.Wrap("role", describeRole(r.Cloud, role))
+	return changedRole(r, role)
 }
 
 func roleInUse(r *cloud.Request, role *cloud.Role) bool {
@@ -107,7 +117,7 @@ func updateRole(r *cloud.Request) (cloud.Body, error) {
 	}
 	role.Name, role.Type, role.DisplayText = name, roleType, cmp.Or(r.Text("description"), role.DisplayText)
 	r.SetFlag("ispublic", &role.Public)
-	return cloud.Wrap("role", describeRole(r.Cloud, role))
+	return changedRole(r, role)
 }
 
 func deleteRole(r *cloud.Request) (cloud.Body, error) {

@@ -62,6 +62,9 @@ func newUser(r *cloud.Request, in *cloud.Domain) (*cloud.User, error) {
 
 func createUser(r *cloud.Request) (cloud.Body, error) {
 	in := cmp.Or(cloud.Arg[*cloud.Domain](r, "domainid"), r.Root)
+	if twin := r.UserNamed(in, r.Text("username")); twin != nil {
+		return nil, cloud.Uncaught("The user %s already exists in domain %d", twin.Name, in.Number)
+	}
 	u, err := newUser(r, in)
 	if err != nil {
 		return nil, err

@@ -175,7 +175,8 @@ func (o *Network) reply() networkOfferingReply {
 	}
 }
 
-// listNetworkOfferings has nothing for a basic zone. For another it fails on a match that has a service without a provider.
+// listNetworkOfferings has nothing for a basic zone. For another it fails on a match that has a service without a provider,
+// where 4.18 only hides that one.
 func listNetworkOfferings(r *cloud.Request) (cloud.Body, error) {
 	rows, err := networkOfferingListing(r).Matches(r)
 	switch zone := cloud.Arg[*cloud.Zone](r, "zoneid"); {
@@ -183,6 +184,8 @@ func listNetworkOfferings(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	case zone != nil && zone.Basic:
 		rows = nil
+	case zone != nil && !r.Knows("4.19"):
+		rows = cloud.Where(rows, func(o *Network) bool { return !o.lacksProvider() })
 	case zone != nil && slices.ContainsFunc(rows, (*Network).lacksProvider):
 		return nil, cloud.APIError(cloud.CodeInternal, "")
 	}

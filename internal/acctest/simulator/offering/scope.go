@@ -25,7 +25,8 @@ type scopeFields struct {
 }
 
 func joined[T cloud.Object](all []T) (ids, names string) {
-	return strings.Join(cloud.Each(all, func(o T) string { return o.Row().ID }), ","), strings.Join(cloud.Each(all, func(o T) string { return o.Row().Name }), ",")
+	ids = strings.Join(cloud.Each(all, func(o T) string { return o.Row().ID }), ",")
+	return ids, strings.Join(cloud.Each(all, func(o T) string { return o.Row().Name }), ",")
 }
 
 func scopeOf(row *cloud.Record) (fields scopeFields) {

@@ -164,6 +164,10 @@ func addOffering(c *cloud.Cloud, o *Service) *Service {
 // updateOffering saves storage tags first, and then fails if the offering's own row has nothing to change.
 func updateOffering(r *cloud.Request) (cloud.Body, error) {
 	o := cloud.Arg[*Service](r, "id")
+	zones := cloud.Args[*cloud.Zone](r, "zoneid")
+	if !r.Caller.Admin && r.Text("zoneid") != "" && !slices.Equal(zones, o.Zones) {
+		return nil, cloud.Invalid("Unable to update zone(s) for service offering: %s by admin: %s as it is domain-admin", o.ID, r.Caller.Name)
+	}
 	if checkTags(r) == nil && r.Has("storagetags") && !r.HasAny("name", "displaytext", "hosttags") {
 		o.disk().tags = tidyTags(r.Text("storagetags"))
 		return nil, cloud.APIError(cloud.CodeInternal, "Failed to update service offering")

@@ -32,7 +32,8 @@ func vpcOfferingPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "listVPCOfferings", Params: networkListParams + "id:vpcoffering zoneid:zone@4.13", Run: listVPCOfferings},
 			{Name: "createVPCOffering", Admin: true, Class: "vpc.CreateVPCOfferingCmd", Begin: createVPCOffering, Params: createScope + routingParams + `name! displaytext!<4.19
-			enable:bool@4.16 supportedservices:list!<4.20 serviceproviderlist:map servicecapabilitylist:map@4.4 serviceofferingid:offering nsxsupportlb:bool@4.20.0`},
+			enable:bool@4.16 supportedservices:list!<4.20 serviceproviderlist:map servicecapabilitylist:map@4.4
+			serviceofferingid:offering nsxsupportlb:bool@4.20.0`},
 			{Name: "updateVPCOffering", Admin: true, Class: "vpc.UpdateVPCOfferingCmd", Params: "id:vpcoffering! state domainid#4096 zoneid@4.13" + updateText, Run: updateVPCOffering},
 			{Name: "deleteVPCOffering", Admin: true, Class: "vpc.DeleteVPCOfferingCmd", Params: "id:vpcoffering!", Run: deleteVPCOffering},
 		},

@@ -164,7 +164,7 @@ func change(r *cloud.Request, value *string) (cloud.Body, error) {
 		return nil, cloud.Denied("Provided domain is NULL")
 	case at.in != nil && at.in.Removed:
 		return nil, cloud.Invalid("unable to find %s with id %d", at.in.Kind.Noun, at.in.Number)
-	case !at.has(name) && traits[name].undeclared && r.Knows("4.22"):
+	case !at.has(name) && traits[name].undeclared:
 		return nil, cloud.APIError(cloud.CodeInternal, "")
 	case !at.has(name):
 		return nil, cloud.Invalid("Invalid scope id provided for the parameter %s", name)
