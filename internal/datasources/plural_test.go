@@ -38,7 +38,8 @@ func TestAFilterReadsEveryPage(t *testing.T) {
 	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	ids := make([]string, 501)
 	for i := range ids {
-		ids[i] = cloud.Make("registerUserData", "name", fmt.Sprintf("boot-%03d", i+1), "userdata", base64.StdEncoding.EncodeToString(fmt.Append(nil, "#!/bin/sh\n# ", i)))
+		ids[i] = cloud.Make("registerUserData", "name", fmt.Sprintf("boot-%03d", i+1),
+			"userdata", base64.StdEncoding.EncodeToString(fmt.Append(nil, "#!/bin/sh\n# ", i)))
 	}
 	w := cloud.Workspace().Configure(data("user_data.first", filterBlock("name", "^boot-001$")) + data("user_data.last", filterBlock("name", "^boot-501$")))
 	w.Apply()

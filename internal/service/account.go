@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -104,8 +105,20 @@ func (c *Client) UpdateAccount(ctx context.Context, p *cloudstack.UpdateAccountP
 	return c.api.Do(ctx, api.Idempotent(sdk.Account.UpdateAccount, p))
 }
 
-// DeleteAccount deletes an account, and all that it owns.
+// CheckNotOwnAccount refuses the deletion of the caller's account, which 4.18 would carry out.
+func (c *Client) CheckNotOwnAccount(ctx context.Context, id string) error {
+	if user, _ := c.caller(ctx); user != nil && user.Accountid == id {
+		return errors.New("this is the account that the provider signs in with, so deleting it would lock the provider out." +
+			" Use another account's keys, or take the resource out of state")
+	}
+	return nil
+}
+
+// DeleteAccount deletes an account other than the caller's, and all that it owns.
 func (c *Client) DeleteAccount(ctx context.Context, id string) error {
+	if err := c.CheckNotOwnAccount(ctx, id); err != nil {
+		return err
+	}
 	return accounts.Remove(ctx, c.api, "", id, api.Write(sdk.Account.DeleteAccount, sdk.Account.NewDeleteAccountParams(id)))
 }
 

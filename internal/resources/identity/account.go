@@ -93,6 +93,7 @@ func accountNamed(ctx context.Context, client *service.Client, domainID, name st
 
 func (r *accountResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.Destroying[accountModel](ctx, r.Provider, req, resp); p != nil {
+		p.AddError(r.Client.CheckNotOwnAccount(ctx, p.Prior.ID.ValueString()))
 		p.Warn("Account "+values.Coalesce(p.Prior.Name, p.Prior.Username).String()+" will be erased, with all that it owns",
 			owns(kit.FindOnceByID(ctx, r.Client.Account, p.Prior.ID), func(a *cloudstack.Account) holdings { return holdings{a.Vmtotal, a.Volumetotal, a.Networktotal} })+erased)
 	}

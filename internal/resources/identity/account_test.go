@@ -8,6 +8,7 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
@@ -68,4 +69,18 @@ func TestAUserMovesToAnotherAccountInPlace(t *testing.T) {
 	w.Configure(config).Apply()
 	w.Configure(rename(config, `"user"`, `"outsider"`)).Applies("0 added, 1 changed, 0 destroyed")
 	acctest.Equal(cloud, "account", acctest.One[cloudstack.User](cloud, "listUsers", "id", id(w, "user.it"), "listall", "true").Account, "outsider")
+}
+
+func TestTheCallersOwnAccountIsNotDeleted(t *testing.T) {
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	own := acctest.One[cloudstack.Account](cloud.As(simulator.DomainAdmin), "listAccounts")
+	defer cloud.As(simulator.Admin)
+	user := own.User[0]
+	w.Configure(importing("account.it", own.Id) + block("account.it", `password = "x"`, `account_type = 2`,
+		contract.Args("username", user.Username, "email", user.Email, "first_name", user.Firstname, "last_name", user.Lastname))).Apply()
+	const refusal = "would lock the provider out"
+	w.Fails("destroy", refusal)
+	output, _ := w.Try("apply", "-auto-approve", "-replace=cloudstack_account.it")
+	cloud.Says(output, refusal)
+	acctest.Equal(cloud, "changes", cloud.Changes(), nil)
 }

@@ -40,7 +40,8 @@ type domainModel struct {
 
 func (r *domainResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "A domain: a branch of the tree that accounts and projects are in. No edit replaces it, and the stock role of a domain administrator may not edit it." +
+		MarkdownDescription: "A domain: a branch of the tree that accounts and projects are in. No edit replaces it." +
+			" The stock role of a domain administrator may not edit it." +
 			" Deleting it also deletes the offerings that are open to it alone.",
 		Attributes: map[string]schema.Attribute{
 			"id":             attrs.ID(),
@@ -49,7 +50,8 @@ func (r *domainResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 			"network_domain": attrs.Optional("The DNS suffix of the domain's new networks."),
 			"parent_domain_id": attrs.OptionalComputed("The ID of the parent. Defaults to the caller's domain."+
 				" An edit moves the domain, which takes a root administrator and CloudStack 4.19."+
-				" A defect of 4.22.1 undoes a move if there is an account anywhere under the old or the new parent, so there the plan refuses it.", validate.IDOrKey),
+				" A defect of 4.22.1 undoes a move if there is an account anywhere under the old or the new parent,"+
+				" so there the plan refuses it.", validate.IDOrKey),
 			"path": attrs.Computed("The names from the root down, such as `ROOT/customers/acme`."),
 			"cleanup": attrs.BoolWithDefault("Whether destroying the domain erases its subdomains, accounts and projects, and all that they own."+
 				" The server leaves the offerings of its subdomains listed, but open to nobody."+

@@ -208,7 +208,8 @@ func TestADestroyRestoresTheLimitThatWasFound(t *testing.T) {
 
 func TestARoleThatIsDeletedElsewhereIsMadeAgainWithItsRules(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
-	w.Configure(block("role.it", `name = "narrow"`, `type = "User"`) + block("role_permission.it", `role_id = cloudstack_role.it.id`, permissions("deny *"))).Apply()
+	w.Configure(block("role.it", `name = "narrow"`, `type = "User"`) +
+		block("role_permission.it", `role_id = cloudstack_role.it.id`, permissions("deny *"))).Apply()
 	cloud.Do("deleteRole", "id", id(w, "role.it"))
 	w.Applies("2 added, 0 changed, 0 destroyed")
 	acctest.Equal(cloud, "rules", texts(acctest.List[service.RoleRule](cloud, "listRolePermissions", "roleid", id(w, "role.it"))), []string{"deny *"})

@@ -49,7 +49,8 @@ func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 		networkingAttributes(), map[string]schema.Attribute{
 			"guest_ip_type": attrs.OneOf("`Isolated`, `Shared` or `L2`.", "Isolated", service.SharedNetwork, "L2"),
 			"traffic_type":  attrs.OneOf("`Guest`, the only kind that the server takes.", "Guest"),
-			"network_rate": attrs.OptionalComputedInt64("The limit on traffic in Mbit/s, or -1 for none. Omitted or 0, it is the server's `network.throttling.rate`.",
+			"network_rate": attrs.OptionalComputedInt64("The limit on traffic in Mbit/s, or -1 for none."+
+				" Omitted or 0, it is the server's `network.throttling.rate`.",
 				int64validator.AtLeast(service.Unlimited)),
 			"max_connections":   attrs.OptionalComputedInt64("The limit on a load balancer's connections. It needs the service `Lb`.", notNegative),
 			"conserve_mode":     attrs.OptionalComputedBool("Whether one public IP address may serve several purposes. Defaults to true."),

@@ -70,7 +70,8 @@ func (m *networkModel) checkServices() error {
 	case m.has("Connectivity") && m.providerOf("Connectivity") == "":
 		return errs.OnAttribute("service_provider_list", errors.New("no virtual router has `Connectivity`: name its provider"))
 	case m.has("UserData") && !m.has("Dhcp") && strings.EqualFold(cmp.Or(m.providerOf("UserData"), m.router()), virtualRouter):
-		return errs.OnAttribute("service_provider_list", errors.New(`a virtual router serves user data only with Dhcp: add that, or name UserData = "ConfigDrive"`))
+		return errs.OnAttribute("service_provider_list",
+			errors.New(`a virtual router serves user data only with Dhcp: add that, or name UserData = "ConfigDrive"`))
 	case m.has(securityGroup) && !m.isGuestType(service.SharedNetwork):
 		return errs.OnAttribute("supported_services", errors.New("only a `Shared` offering can have `SecurityGroup`"))
 	case m.has("SourceNat") && isolated && m.SpecifyRanges.ValueBool():
@@ -90,7 +91,8 @@ func warnIfUnserved(diags *diag.Diagnostics, name string, held service.Services)
 	unserved := slices.DeleteFunc(slices.Sorted(maps.Keys(held)), func(offered string) bool { return held[offered] != "" })
 	if len(unserved) > 0 {
 		diags.AddAttributeWarning(path.Root("service_provider_list"), fmt.Sprintf("Network offering %q cannot be used", name),
-			fmt.Sprintf("It has no provider for %s. No network can be made with it, and it makes the server fail to list a zone's offerings, for every account."+
+			fmt.Sprintf("It has no provider for %s. No network can be made with it,"+
+				" and it makes the server fail to list a zone's offerings, for every account."+
 				" Replace it with -replace, which gives those services the virtual router.", service.Enumerate(unserved)))
 	}
 }

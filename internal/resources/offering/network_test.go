@@ -14,7 +14,8 @@ import (
 )
 
 func networkOffering(name string, more ...string) string {
-	return block("network_offering.it", append(more, contract.Args("name", name, "display_text", "Plain", "guest_ip_type", "Isolated", "traffic_type", "Guest"))...)
+	return block("network_offering.it", append(more,
+		contract.Args("name", name, "display_text", "Plain", "guest_ip_type", "Isolated", "traffic_type", "Guest"))...)
 }
 
 func heldNetworkOffering(cloud *acctest.Cloud, w *acctest.Workspace) *cloudstack.NetworkOffering {
@@ -24,9 +25,10 @@ func heldNetworkOffering(cloud *acctest.Cloud, w *acctest.Workspace) *cloudstack
 func TestEveryServiceGetsAProvider(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
 	w.Configure(networkOffering("plain", `enable = true`, `supported_services = ["Dhcp", "Dns", "SourceNat"]`) +
-		block("network_offering.tier", contract.Args("name", "tier", "display_text", "Tier", "guest_ip_type", "Isolated", "traffic_type", "Guest", "enable", "true",
-			"conserve_mode", "false"), `supported_services = ["Dhcp", "SourceNat", "NetworkACL"]`) +
-		block("network.it", contract.Args("name", "lan", "cidr", "10.1.1.0/24", "zone", acctest.Zone), `network_offering = cloudstack_network_offering.it.name`)).Apply()
+		block("network_offering.tier", contract.Args("name", "tier", "display_text", "Tier", "guest_ip_type", "Isolated", "traffic_type", "Guest",
+			"enable", "true", "conserve_mode", "false"), `supported_services = ["Dhcp", "SourceNat", "NetworkACL"]`) +
+		block("network.it", contract.Args("name", "lan", "cidr", "10.1.1.0/24", "zone", acctest.Zone),
+			`network_offering = cloudstack_network_offering.it.name`)).Apply()
 	w.PlansEmpty()
 	acctest.Equal(cloud, "providers", service.NetworkServices(heldNetworkOffering(cloud, w)),
 		service.Services{"Dhcp": "VirtualRouter", "Dns": "VirtualRouter", "SourceNat": "VirtualRouter"})
@@ -75,7 +77,8 @@ func TestAnUnlimitedOfferingIsWrittenAndImported(t *testing.T) {
 func TestOfferingsForNSXAreMadeSo(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
 	cloud.Needs("4.20")
-	output := w.Configure(networkOffering("nsx", `for_nsx = true`) + block("vpc_offering.it", contract.Args("name", "nsx", "display_text", "NSX", "for_nsx", "true"))).Apply()
+	output := w.Configure(networkOffering("nsx", `for_nsx = true`) +
+		block("vpc_offering.it", contract.Args("name", "nsx", "display_text", "NSX", "for_nsx", "true"))).Apply()
 	acctest.Equal(cloud, "warns", regexp.MustCompile("ignored|never applied").FindString(output+w.Run("plan", "-detailed-exitcode")), "")
 	vpc := acctest.One[cloudstack.VPCOffering](cloud, "listVPCOfferings", "id", w.Object("cloudstack_vpc_offering.it").Text("id"))
 	acctest.Equal(cloud, "source NAT", []string{service.NetworkServices(heldNetworkOffering(cloud, w))["SourceNat"], service.VPCServices(&vpc)["SourceNat"]},

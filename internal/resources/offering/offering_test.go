@@ -93,7 +93,8 @@ func TestAnOfferingThatCannotBeMadeFailsThePlan(t *testing.T) {
 	const names = "name = \"a\"\ndisplay_text = \"a\""
 	w.Configure(block("service_offering.half", names, `cpu_number = 2`)+block("service_offering.ha", names, `offer_ha = true`, `storage_type = "local"`)+
 		block("disk_offering.it", names, `disk_size = 5`, `customized = true`)+block("vpc_offering.it", names)).
-		Fails("plan", "set `cpu_number`, `cpu_speed` and `memory`", "on local storage cannot be restarted", "either a `disk_size`", "`supported_services` must be set")
+		Fails("plan", "set `cpu_number`, `cpu_speed` and `memory`", "on local storage cannot be restarted",
+			"either a `disk_size`", "`supported_services` must be set")
 	acctest.Equal(cloud, "changes", cloud.Changes(), nil)
 }
 

@@ -27,7 +27,8 @@ func (r *formResource[M, P]) checkLink(ctx context.Context, p *kit.Planner[M]) {
 	if tags := nested[rootDisk](plan.RootDisk).Tags; !p.Creating && values.IsSet(prior.DiskOfferingID) && values.IsSet(tags) &&
 		values.HasChange(nested[rootDisk](prior.RootDisk).Tags, tags) && prior.DiskOfferingID.Equal(plan.DiskOfferingID) {
 		if _, linked, err := r.find(ctx, prior); !p.AddError(err) && linked {
-			p.AddError(errs.OnAttribute("disk_offering", errors.New("the storage tags are those of the disk offering in `disk_offering_id`: edit its `tags` instead")))
+			p.AddError(errs.OnAttribute("disk_offering",
+				errors.New("the storage tags are those of the disk offering in `disk_offering_id`: edit its `tags` instead")))
 		}
 	}
 }

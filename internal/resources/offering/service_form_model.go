@@ -156,7 +156,8 @@ func (m *form) diskFromAPI(o *cloudstack.ServiceOffering, fill bool) {
 			values.Int64(d.Size, o.Rootdisksize), values.StringIgnoreCase(d.StorageType, o.Storagetype), values.CommaList(d.Tags, o.Storagetags),
 		}
 	})
-	m.Rates = readNested(m.Rates, fill && o.DiskBytesReadRate+o.DiskBytesReadRateMax+o.DiskBytesWriteRate+o.DiskBytesWriteRateMax > 0, func(diskRates) diskRates {
+	limited := o.DiskBytesReadRate+o.DiskBytesReadRateMax+o.DiskBytesWriteRate+o.DiskBytesWriteRateMax > 0
+	m.Rates = readNested(m.Rates, fill && limited, func(diskRates) diskRates {
 		return diskRates{
 			types.Int64Value(o.DiskBytesReadRate), types.Int64Value(o.DiskBytesReadRateMax), types.Int64Value(o.DiskBytesReadRateMaxLength),
 			types.Int64Value(o.DiskBytesWriteRate), types.Int64Value(o.DiskBytesWriteRateMax), types.Int64Value(o.DiskBytesWriteRateMaxLength),

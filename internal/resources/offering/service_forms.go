@@ -2,6 +2,7 @@ package offering
 
 import (
 	"context"
+	"errors"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
@@ -12,6 +13,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 )
 
@@ -123,12 +125,27 @@ func (r *formResource[M, P]) ModifyPlan(ctx context.Context, req resource.Modify
 	r.checkLink(ctx, p)
 	req.State = r.withUnreadDisk(ctx, p, req.State)
 	finishWithdrawable(ctx, p, req, r.fixed, &prior.names, &plan.names)
+	if !p.Creating && !p.Replacing() {
+		checkScopeEdit(ctx, p, prior, plan)
+	}
 	switch tags := nested[rootDisk](plan.RootDisk).Tags; {
 	case p.Replacing() && (values.IsSet(tags) || values.IsSet(plan.HostTags)):
 		p.AddError(r.Client.CheckOfferingTags(ctx))
 	case p.Creating || p.Replacing() || plan.RootDisk.IsUnknown() || tags.IsUnknown():
 	case values.HasChange(nested[rootDisk](prior.RootDisk).Tags, tags):
 		p.RequireCommand(ctx, &resp.Diagnostics, path.Root("disk_offering"), "updateServiceOffering")
+	}
+}
+
+// checkScopeEdit refuses the changes of scope that the server keeps for root administrators.
+func checkScopeEdit[M any](ctx context.Context, p *kit.Planner[M], prior, plan *form) {
+	zones := values.ToSlice(plan.ZoneIDs)
+	known := !plan.ZoneIDs.IsUnknown() && len(zones) == len(plan.ZoneIDs.Elements())
+	if known && !values.SameElements(values.ToSlice(prior.ZoneIDs), zones) && p.Client.BelowRootAdmin(ctx) {
+		p.AddError(errs.OnAttribute("zone_ids", errors.New("only a root administrator may change an offering's zones: make a new offering instead")))
+	}
+	if values.IsSet(prior.DomainIDs) && values.IsEmpty(plan.DomainIDs) && p.Client.BelowRootAdmin(ctx) {
+		p.AddError(errs.OnAttribute("domain_ids", errors.New("only a root administrator may open an offering to all domains")))
 	}
 }
 

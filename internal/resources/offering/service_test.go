@@ -37,7 +37,8 @@ func TestAFormsDiskSettingsAreSentAndRead(t *testing.T) {
 	cloud.Do("updateServiceOffering", "id", held.Id, "name", "tiny", "storagetags", "hdd")
 	w.Applies("0 added, 1 changed, 0 destroyed")
 
-	cloud.Workspace().Configure(importing(address, held.Id) + block(address, smallSize, rootDisk("nvme"))).Applies("1 imported, 0 added, 0 changed, 0 destroyed")
+	cloud.Workspace().Configure(importing(address, held.Id) + block(address, smallSize, rootDisk("nvme"))).
+		Applies("1 imported, 0 added, 0 changed, 0 destroyed")
 	generated := cloud.Workspace().Configure(importing(address, held.Id))
 	generated.Run("plan", "-generate-config-out=generated.tf")
 	generated.Apply()
@@ -81,7 +82,8 @@ func TestStorageTagsAreEditedWithoutAName(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
 	zoneID := cloud.IDOf("listZones", acctest.Zone)
 	with := func(tags, zones string) string {
-		return block("service_offering.it", smallSize, contract.Args("storage_tags", tags)) + block("service_offering_fixed.it", smallSize, rootDisk(tags), zones)
+		return block("service_offering.it", smallSize, contract.Args("storage_tags", tags)) +
+			block("service_offering_fixed.it", smallSize, rootDisk(tags), zones)
 	}
 	w.Configure(with("ssd", "")).Apply()
 	w.Configure(with("nvme", fmt.Sprintf("zone_ids = [%q]", zoneID))).Applies("0 added, 2 changed, 0 destroyed")
@@ -102,6 +104,8 @@ func TestADomainAdministratorManagesAnOfferingOfASubdomain(t *testing.T) {
 	w.Configure(with("")).Applies("1 added, 0 changed, 0 destroyed")
 	acctest.Equal(cloud, "the disk offering", w.Object("data.cloudstack_disk_offering.it").Text("id"), diskID)
 	w.PlansEmpty()
+	w.Configure(block("service_offering_fixed.it", smallSize, rootDisk(""), fmt.Sprintf("zone_ids = [%q]", cloud.IDOf("listZones", acctest.Zone)))).
+		Fails("plan", "may change an offering's zones", "may open an offering to all domains")
 	const allowed = "allow.domain.admins.to.create.tagged.offerings"
 	w.Configure(strings.Replace(with("nvme"), `"512"`, `"1024"`, 1)).Fails("plan", "only once "+allowed+" is true")
 	own := acctest.One[api.Named](cloud, "listAccounts").ID

@@ -56,7 +56,7 @@ func networkingAttributes() map[string]schema.Attribute {
 		"network_mode":          attrs.OptionalWord("`NATTED` or `ROUTED`."+newer, "NATTED", "ROUTED"),
 		"routing_mode":          attrs.OptionalWord("`Static` or `Dynamic`, in the mode `ROUTED`."+newer, "Static", "Dynamic"),
 		"specify_as_number":     attrs.OptionalComputedBool("Whether each user of the offering names its AS number." + newer),
-		"for_nsx":               attrs.OptionalComputedBool("Whether the offering is for NSX. The server then chooses the services and their providers." + newer),
+		"for_nsx":               attrs.OptionalComputedBool("Whether the offering is for NSX. The server then chooses its services and providers." + newer),
 	}
 }
 

@@ -179,7 +179,8 @@ func planReset(ctx context.Context, p *kit.Planner[configurationModel]) {
 	}
 	undecided := p.Plan.Name.IsUnknown() || slices.ContainsFunc(p.Plan.scopes(), func(s scope) bool { return s.id.IsUnknown() })
 	if !undecided && p.Client.Denies(ctx, resetCommand) && !p.Client.ReadOnly(ctx) {
-		p.Response.Diagnostics.AddError("Your role may not call "+resetCommand, "This change drops the value of "+prior.ID.String()+", which needs that command. "+wayOut)
+		p.Response.Diagnostics.AddError("Your role may not call "+resetCommand,
+			"This change drops the value of "+prior.ID.String()+", which needs that command. "+wayOut)
 	} else if len(prior.named()) == 0 {
 		p.Warn("The global setting "+prior.ID.String()+" will be reset", "It gets the value that CloudStack ships with, and not the one that it had before."+
 			" To leave it as it is, apply the resource without `value` first.")

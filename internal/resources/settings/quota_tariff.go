@@ -77,7 +77,8 @@ func (r *tariffResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 			"usage_type": attrs.Int64RequiresReplace(attrs.RequiredInt64("The number of the usage type: 1 is a running instance, 2 an allocated one, 3 an address, 6 a volume.",
 				int64validator.AtLeast(1))),
 			"value": schema.Float64Attribute{
-				MarkdownDescription: "The price of one unit, with at most five decimals.", Required: true, Validators: []validator.Float64{float64validator.AtLeast(0)},
+				MarkdownDescription: "The price of one unit, with at most five decimals.", Required: true,
+				Validators: []validator.Float64{float64validator.AtLeast(0)},
 			},
 			"description": attrs.Optional("The description."),
 			"start_date":  attrs.OptionalComputed("The first day, such as `2030-01-01`, which must be to come. Defaults to now."+kit.Fixed, isDate),
