@@ -212,9 +212,10 @@ func TestAGroupThatIsScalingLeavesNoInstanceBehind(t *testing.T) {
 			if hidden {
 				r.Do("disableAutoScaleVmGroup", "id", r.group().Id)
 			}
-			// The network cannot be deleted while it has an instance.
-			r.w.Destroy()
+			r.w.Apply("-destroy", "-target=cloudstack_autoscale_vm_group.web")
+			r.FinishJobs()
 			acctest.Equal(r.Cloud, "members", r.members(), nil)
+			r.w.Destroy()
 		})
 	}
 }

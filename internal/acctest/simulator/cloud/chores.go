@@ -28,3 +28,10 @@ func (b *jobBoard) runChores(now time.Time) {
 		each.run()
 	}
 }
+
+// finishChores also runs those that a chore adds.
+func (b *jobBoard) finishChores() {
+	for len(b.chores) > 0 {
+		b.runChores(b.chores[0].due)
+	}
+}

@@ -223,6 +223,7 @@ func (b *jobBoard) finishAll() {
 	}
 	b.finishDue(now)
 	clear(b.busyUntil)
+	b.finishChores()
 }
 
 type jobErrorReply struct {
