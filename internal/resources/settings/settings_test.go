@@ -3,6 +3,7 @@ package settings_test
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -59,6 +60,10 @@ type tariffRow struct {
 }
 
 func TestQuotaTariffContract(t *testing.T) {
+	takeOver := contract.TakenOverFrom("4.20.0.0")
+	if acctest.Live() && !acctest.Remote(t, os.Getenv).AtLeast("4.20") {
+		takeOver = contract.Without(contract.TakeOver, "0.6.0 cannot read a tariff back before 4.20")
+	}
 	contract.Run(t, "cloudstack_quota_tariff", func(s *contract.Site) contract.Spec[service.Tariff] {
 		s.SkipUnless(contract.One[cloudstack.QuotaIsEnabledResponse](s, "quotaIsEnabled").Isenabled, "the quota plugin")
 		name, end := s.Name("vm"), time.Now().AddDate(1, 0, 0).Format(time.DateOnly)
@@ -81,7 +86,7 @@ func TestQuotaTariffContract(t *testing.T) {
 			Delete:  func(t service.Tariff) { s.Do("quotaTariffDelete", "id", t.Id) },
 			Respelt: []string{"end_date"},
 		}
-	}, contract.ForRootAdmins())
+	}, contract.ForRootAdmins(), takeOver)
 }
 
 // valueOf passes over the settings that only have the name as a part of theirs.
