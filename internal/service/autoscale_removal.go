@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
@@ -39,20 +40,20 @@ func CheckRemovable(g *cloudstack.AutoScaleVmGroup, members []string, cleanup bo
 		" To allow that, apply `cleanup = true` first, without the change that destroys the group", g.Name, len(members), Enumerate(members))
 }
 
-// awaitMembers outwaits a scaling that began just before the group was disabled, which only its instances show.
-// The server starts them one after another, so two looks in a row must find none under way.
+// betweenMembers is how long the server may take from one instance's start to making the next.
+const betweenMembers = 20 * time.Second
+
+// awaitMembers outwaits a scaling that began before the group was disabled, which only its instances show.
+// The server starts them one after another up to the minimum, so below that a pause proves little.
 func (c *Client) awaitMembers(ctx context.Context, g *cloudstack.AutoScaleVmGroup) error {
-	const unsettled = -1
-	earlier := unsettled
+	lastStart := time.Now()
 	return c.api.Poll(ctx, func(ctx context.Context) (bool, error) {
 		members, err := c.groupMembers(ctx, g)
 		if err != nil || slices.ContainsFunc(members, func(vm *cloudstack.VirtualMachine) bool { return vm.State == "Starting" }) {
-			earlier = unsettled
+			lastStart = time.Now()
 			return false, err
 		}
-		settled := earlier == len(members)
-		earlier = len(members)
-		return settled, nil
+		return len(members) == 0 || len(members) >= g.Minmembers || time.Since(lastStart) > betweenMembers, nil
 	})
 }
 

@@ -3,40 +3,36 @@ package autoscale_test
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"testing"
 	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
-	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/contract"
 )
 
 var lostInProjects = contract.Without(contract.TakeOverInProject, "0.6.0 reads it without its project")
 
+// The contract makes the same counter more than once, which older servers refuse. They have a test of their own.
 func TestCounterContract(t *testing.T) {
 	type counter = cloudstack.Counter
-	options := []contract.Option{
-		contract.ForRootAdmins(), contract.OnRelease("4.22.0.0"), contract.TakenOverFrom("4.22.0.0"),
-		contract.Without(contract.Drift, "no command edits a counter"),
-		contract.Without(contract.Deletion, "before 4.22, the server never takes a deleted counter again"),
-	}
-	if acctest.Live() && !acctest.Remote(t, os.Getenv).AtLeast("4.22") {
-		options = append(options, contract.Without(contract.TakeOver, "it makes the same counter twice, which needs 4.22"))
-	}
 	contract.Run(t, "cloudstack_counter", func(s *contract.Site) contract.Spec[counter] {
 		name, first, second := s.Name("load"), s.Name("first"), s.Name("second")
 		return contract.Spec[counter]{
-			Find:   contract.Children[counter](s, "listCounters", "name", name),
-			Facts:  func(c counter) []string { return []string{c.Source, c.Value} },
+			Find: contract.Children[counter](s, "listCounters", "name", name),
+			Facts: func(c counter) []string {
+				// This follows every create, so it keeps any two deletions apart.
+				awaitNextSecond()
+				return []string{c.Source, c.Value}
+			},
 			Config: contract.Args("name", name, "counter_provider", "VirtualRouter"),
 			Create: contract.Stage{
 				Config: contract.Args("source", "CPU", "value", first), Facts: []string{"CPU", first}, Alike: contract.Args("source", "cpu", "value", first),
 			},
-			Edit: contract.Stage{Config: contract.Args("source", "MEMORY", "value", second), Plans: contract.Replace, Facts: []string{"MEMORY", second}},
+			Edit:   contract.Stage{Config: contract.Args("source", "MEMORY", "value", second), Plans: contract.Replace, Facts: []string{"MEMORY", second}},
+			Delete: func(c counter) { s.Do("deleteCounter", "id", c.Id) },
 		}
-	}, options...)
+	}, contract.ForRootAdmins(), contract.Since("4.22.0.0"), contract.OnRelease("4.22.0.0"), contract.Without(contract.Drift, "no command edits a counter"))
 }
 
 // owner names the project, or else the account, without which 0.6.0 never settles.

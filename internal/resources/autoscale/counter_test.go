@@ -35,17 +35,6 @@ func TestAnOlderServerTakesACounterOnce(t *testing.T) {
 	w.Fails("apply", "even if one has been deleted")
 }
 
-func TestADeletedCounterIsMadeAgain(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{Version: "4.22.0.0"})
-	name := live.NewPrefix() + "load"
-	w := cloud.Workspace().Configure(counterBlock(name, name))
-	w.Apply()
-	cloud.Do("deleteCounter", "id", w.Object("cloudstack_counter.it").Text("id"))
-	w.Applies("1 added, 0 changed, 0 destroyed")
-	awaitNextSecond()
-	w.Destroy()
-}
-
 func TestTheExampleFindsOneOfTheCountersThatShareAName(t *testing.T) {
 	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
 	example, err := os.ReadFile("../../../examples/data-sources/cloudstack_counter/data-source.tf")
