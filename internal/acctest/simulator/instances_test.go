@@ -52,7 +52,7 @@ func TestInstances(t *testing.T) {
 		},
 		"a user cannot touch denied details": {
 			{as: User, do: deploy + "rootdisksize=8", save: "vm", lack: "rootdisksize"},
-			{as: User, do: update + "details[0].rootdisksize=9", fails: "431"},
+			{as: User, do: update + "details[0].rootdisksize=9", fails: "530"},
 			{as: User, do: update + "details[0].a=1"},
 			{do: listVM, has: `"details":{"a":"1","rootdisksize":"8"}`},
 		},

@@ -76,12 +76,11 @@ func TestAFailureWithoutACauseSaysWhatIsKnown(t *testing.T) {
 func TestThePlanRefusesAnEditThatTheRoleMayNotMake(t *testing.T) {
 	cloud := acctest.Alone(t, simulator.Options{})
 	cloud.ServeInProcess()
-	role := cloud.Make("createRole", "name", "trimmed", "roleid", cloud.IDOf("listRoles", "User"))
-	for _, rule := range acctest.List[struct{ ID, Rule string }](cloud, "listRolePermissions", "roleid", role) {
-		if slices.Contains([]string{"stopVirtualMachine", "createVolume", "addNicToVirtualMachine", "associateIpAddress"}, rule.Rule) {
-			cloud.Do("updateRolePermission", "roleid", role, "ruleid", rule.ID, "permission", "deny")
-		}
+	role := cloud.Make("createRole", "name", "trimmed", "type", "User")
+	for _, command := range []string{"stopVirtualMachine", "createVolume", "addNicToVirtualMachine", "associateIpAddress"} {
+		cloud.Do("createRolePermission", "roleid", role, "rule", command, "permission", "deny")
 	}
+	cloud.Do("createRolePermission", "roleid", role, "rule", "*", "permission", "allow")
 	account := acctest.One[struct{ User []api.Named }](cloud, "createAccount", "username", "trimmed", "roleid", role, "password", "Pass-1234",
 		"email", "a@example.com", "firstname", "A", "lastname", "B")
 	keys := acctest.One[struct{ APIKey, SecretKey string }](cloud, "registerUserKeys", "id", account.User[0].ID)

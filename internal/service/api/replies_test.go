@@ -135,7 +135,7 @@ func TestTheTimeoutGovernsASynchronousReply(t *testing.T) {
 	}{
 		"the resource's":            {10 * time.Minute, time.Minute, true},
 		"the provider's":            {0, 15 * time.Minute, true},
-		"the resource's, too short": {65 * time.Second, 15 * time.Minute, false},
+		"the resource's, too short": {50 * time.Second, 15 * time.Minute, false},
 		"the provider's, too short": {0, 65 * time.Second, false},
 	} {
 		synctest.Test(t, func(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 	"terraform-provider-cloudstack/internal/acctest/simulator/compute"
+	"terraform-provider-cloudstack/internal/acctest/simulator/image"
 )
 
 func updatePart() cloud.Part {
@@ -81,9 +82,13 @@ func changeFlags(r *cloud.Request, vm *VM) error {
 	return nil
 }
 
-// changeUserData runs on every update, so one that sends none brings back the template's.
+// changeUserData runs on every update, so one that sends none brings back the template's, unless that is deleted.
 func changeUserData(r *cloud.Request, vm *VM) error {
-	sent, err := RequestedUserData(r, vm.template)
+	template := vm.template
+	if template.Removed {
+		template = &image.Template{}
+	}
+	sent, err := RequestedUserData(r, template)
 	old := vm.userData
 	vm.userData = UserData{cmp.Or(sent.Content, old.Content), cmp.Or(sent.Registered, old.Registered), cmp.Or(sent.Details, old.Details)}
 	return err

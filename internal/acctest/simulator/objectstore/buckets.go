@@ -31,7 +31,7 @@ func bucketPart() cloud.Part {
 			{Name: "updateBucket", Since: since, Params: settings + "id:bucket! quota:int", Run: onBucket(func(r *cloud.Request, b *bucket) { b.configure(r) })},
 			{Name: "deleteBucket", Since: since, Params: "id:bucket!", Run: onBucket(func(r *cloud.Request, b *bucket) { buckets.Remove(r, b) })},
 			{Name: "listBuckets", Since: since, Params: cloud.ScopeParams + "id:bucket name", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return cloud.Listing[*bucket, bucketReply]{Key: "bucket", Rows: buckets.All(r), Reply: cloud.With(r.Cloud, describeBucket), Scope: cloud.ByOwner}.Answer(r)
+				return cloud.Listing[*bucket, cloud.Body]{Key: "bucket", Rows: buckets.All(r), Reply: cloud.With(r.Cloud, describeBucket), Scope: cloud.ByOwner}.Answer(r)
 			}},
 		},
 		Replies: cloud.Replies{"listBuckets": reflect.TypeFor[bucketReply]()},
@@ -53,20 +53,26 @@ type bucketReply struct {
 	URL        string `json:"url"`
 	AccessKey  string `json:"accesskey"`
 	SecretKey  string `json:"usersecretkey,omitempty"`
-	// OldSecretKey is where 4.19 has it.
-	OldSecretKey string `json:"secretkey,omitempty"`
+}
+
+// olderBucketReply is that of 4.19.
+type olderBucketReply struct {
+	bucketReply
+	SecretKey string `json:"secretkey"`
 }
 
 // describeBucket has the keys of the owner, which all its buckets share.
-func describeBucket(c *cloud.Cloud, b *bucket) bucketReply {
+func describeBucket(c *cloud.Cloud, b *bucket) cloud.Body {
 	reply := bucketReply{
 		b.Identity(), b.Owner.Fields(), b.store.ID, b.store.Name, b.store.provider, b.state, b.policy, b.quota, b.versioning, b.encryption, b.locking,
-		"https://objects.example.com/" + b.Name, fmt.Sprint("access-", b.Owner.Number), fmt.Sprint("bucket-secret-", b.Owner.Number), "",
+		"https://objects.example.com/" + b.Name, fmt.Sprint("access-", b.Owner.Number), fmt.Sprint("bucket-secret-", b.Owner.Number),
 	}
-	if !c.Knows("4.20") {
-		reply.SecretKey, reply.OldSecretKey = "", reply.SecretKey
+	if c.Knows("4.20") {
+		return cloud.Encode(reply)
 	}
-	return reply
+	older := olderBucketReply{reply, reply.SecretKey}
+	older.bucketReply.SecretKey = ""
+	return cloud.Encode(older)
 }
 
 func (b *bucket) configure(r *cloud.Request) {
