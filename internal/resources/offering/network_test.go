@@ -76,7 +76,9 @@ func TestAnUnlimitedOfferingIsWrittenAndImported(t *testing.T) {
 
 func TestOfferingsForNSXAreMadeSo(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
-	cloud.Needs("4.20")
+	if _, err := cloud.Needs("4.20").TryAs(simulator.Admin, "listNsxControllers"); err != nil && acctest.Live() {
+		t.Skip("needs the NSX plugin")
+	}
 	output := w.Configure(networkOffering("nsx", `for_nsx = true`) +
 		block("vpc_offering.it", contract.Args("name", "nsx", "display_text", "NSX", "for_nsx", "true"))).Apply()
 	acctest.Equal(cloud, "warns", regexp.MustCompile("ignored|never applied").FindString(output+w.Run("plan", "-detailed-exitcode")), "")

@@ -113,5 +113,5 @@ func TestADomainAdministratorManagesAnOfferingOfASubdomain(t *testing.T) {
 	cloud.As(simulator.DomainAdmin)
 	w.Configure(with("nvme")).Applies("0 added, 1 changed, 0 destroyed")
 	w.Destroy()
-	acctest.Equal(cloud, "left", acctest.List[api.Named](cloud, "listServiceOfferings", "name", "tiny", "domainid", domainID, "isrecursive", "true"), nil)
+	acctest.Equal(cloud, "left", acctest.List[api.Named](cloud, "listServiceOfferings", "name", "tiny", "isrecursive", "true"), nil)
 }
