@@ -51,9 +51,11 @@ func (c *Client) RegisterUserData(ctx context.Context, p *cloudstack.RegisterUse
 	name := req.Params.Get("name")
 	return api.Create(ctx, c.api, req, api.Recovery[cloudstack.UserData]{
 		Description: fmt.Sprintf("user data named %q", name),
-		Candidates:  userData.List.InScopeOf(req).With("name", name),
-		Matches:     func(found *cloudstack.UserData) bool { return found.Userdata == req.Params.Get("userdata") },
-		Unique:      true,
+		Candidates:  userData.List.InScopeOf(req),
+		Matches: func(found *cloudstack.UserData) bool {
+			return found.Name == name && found.Userdata == req.Params.Get("userdata")
+		},
+		Unique: true,
 	})
 }
 
@@ -91,7 +93,8 @@ func (c *Client) RegisteredContent(ctx context.Context, project, id string) (str
 
 // SearchUserData lists registered user data, newest first.
 func (c *Client) SearchUserData(ctx context.Context, s api.Search) ([]*cloudstack.UserData, error) {
-	found, err := api.Searcher[cloudstack.UserData]{List: userData.List}.Search(ctx, c.api, s)
+	// On 4.18 the server's filter by name matches nothing.
+	found, err := api.Searcher[cloudstack.UserData]{List: userData.List, Lacks: []string{"name"}}.Search(ctx, c.api, s)
 	if err != nil {
 		return nil, err
 	}

@@ -57,6 +57,14 @@ func Compare(t *testing.T, name string, script func(*Script), options ...Option)
 type Script struct {
 	*Site
 	facts []fact
+	// unmodelled names the fields that are recorded, and not compared.
+	unmodelled []string
+}
+
+// Unmodelled leaves fields out of the comparison, for a reason.
+func (s *Script) Unmodelled(reason string, fields ...string) {
+	s.t.Logf("no comparison of %v: %s", fields, reason)
+	s.unmodelled = append(s.unmodelled, fields...)
 }
 
 // Reply is what a command of a script returned.
@@ -125,6 +133,11 @@ func (s *Script) judge(file string) {
 	}
 	if len(recorded[s.role]) == 0 {
 		s.t.Fatalf("%s has no facts of this role (%v): run this test on a real server, with %s=1", file, err, recordVariable)
+	}
+	for _, facts := range [][]fact{recorded[s.role], s.facts} {
+		for i := range facts {
+			facts[i].fields = without(facts[i].fields, s.unmodelled)
+		}
 	}
 	for _, difference := range differences(recorded[s.role], s.facts) {
 		s.t.Error(difference)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator"
@@ -37,6 +38,9 @@ func (c *Client) Prepare(ctx context.Context, inventory Inventory) error {
 			return fmt.Errorf("setting %s: %w", name, err)
 		}
 	}
+	if err := c.letProjectsExpunge(ctx); err != nil {
+		return err
+	}
 	projectID, err := c.projectID(ctx, inventory.Project)
 	if err == nil && projectID == "" {
 		_, err = c.Do(ctx, "createProject", "name", inventory.Project, "displaytext", inventory.Project)
@@ -49,6 +53,16 @@ func (c *Client) Prepare(ctx context.Context, inventory Inventory) error {
 		return err
 	}
 	return c.stock(ctx, inventory)
+}
+
+// letProjectsExpunge is for 4.18, which asks the instance's owner for that setting and not the caller. No command
+// names a project's account, so there it is on for the cloud, and each test's own accounts have their own value.
+func (c *Client) letProjectsExpunge(ctx context.Context) error {
+	server, err := Make[struct{ CloudStackVersion string }](ctx, c, "listCapabilities")
+	if err == nil && strings.HasPrefix(server.CloudStackVersion, "4.18.") {
+		_, err = c.Do(ctx, "updateConfiguration", "name", simulator.UsersMayExpunge, "value", "true")
+	}
+	return err
 }
 
 func (c *Client) awaitTemplate(ctx context.Context, name, zone string) error {

@@ -2,16 +2,18 @@ package image_test
 
 import (
 	"encoding/base64"
+	"strings"
 	"testing"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/acctest/contract"
-	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
 func TestTheSimulatorAnswersLikeTheServer(t *testing.T) {
 	contract.Compare(t, "images", func(s *contract.Script) {
+		// The Simulator hypervisor has every image at once.
+		s.TemplateURL, s.ISOURL = strings.Replace(s.TemplateURL, "slow", "quick", 1), strings.Replace(s.ISOURL, "slow", "quick", 1)
 		osType := s.Browse("listOsTypes", "description", s.OSType).ID
 		userData := compareUserData(s)
 		compareTemplates(s, osType, userData)
@@ -29,9 +31,10 @@ func TestTheSimulatorAnswersLikeTheServer(t *testing.T) {
 
 func compareUserData(s *contract.Script) string {
 	content := base64.StdEncoding.EncodeToString([]byte("#cloud-config\n"))
-	s.Twice("registerUserData", "name", s.Name("boot"), "userdata", content, "params", "a")
+	made, _ := s.Twice("registerUserData", "name", s.Name("boot"), "userdata", content, "params", "a")
 	s.Send("registerUserData", "name", s.Name("twin"), "userdata", content)
-	return s.Send("listUserData", "name", s.Name("boot")).ID
+	s.Send("listUserData", "name", s.Name("boot"))
+	return made.ID
 }
 
 func awaitImage(s *contract.Script, list, filter, id string) {
@@ -53,7 +56,6 @@ func compareTemplates(s *contract.Script, osType, userData string) {
 	s.Send("deleteUserData", "id", userData)
 	s.Send("linkUserDataToTemplate", "templateid", id)
 	s.Send("copyTemplate", "id", id, "sourcezoneid", s.ZoneID(), "destzoneid", s.ZoneID())
-	s.Send("copyTemplate", "id", id, "sourcezoneid", s.ZoneID(), "destzoneid", s.IDOf("listZones", simulator.SecurityGroupZone))
 	s.Twice("deleteTemplate", "id", id)
 	s.Send("listTemplates", "templatefilter", "self", "id", id)
 

@@ -163,17 +163,37 @@ func TestSystemVMsAreEvictedBeforeTheirPoolEntersMaintenance(t *testing.T) {
 	cloud.ResetCalls()
 	cloud.Says(w.Run("destroy", "-auto-approve", "-target=cloudstack_storage_pool.a"), "its system VMs destroyed")
 	acctest.Equal(cloud, "changes", slices.Compact(cloud.Changes()), []string{"updateZone", "destroySystemVm", "enableStorageMaintenance", "deleteStoragePool"})
+	dropCopies(cloud, w.Object("cloudstack_zone.west").Text("id"))
 	cloud.Says(w.Destroy(), "9 destroyed")
 }
 
 func TestAStoreNamesTheImagesThatHoldIt(t *testing.T) {
-	acctest.SimulatorOnly(t, "the Simulator hypervisor copies no ISO to a store by itself")
+	cloud, w := withHardware(t)
+	isoID := cloud.Make("registerIso", "name", "everywhere", "displaytext", "ISO", "url", "http://images.example.com/a.iso",
+		"zoneid", "-1", "bootable", "false", "ispublic", "true")
+	w.Configure(wholeZone()).Apply()
+	zoneID := w.Object("cloudstack_zone.west").Text("id")
+	cloud.Await("the ISO's copy", func() bool {
+		return len(acctest.List[cloudstack.SystemVm](cloud, "listSystemVms", "zoneid", zoneID)) > 0 &&
+			slices.ContainsFunc(acctest.List[cloudstack.Iso](cloud, "listIsos", "isofilter", "all", "id", isoID, "zoneid", zoneID), func(iso cloudstack.Iso) bool { return iso.Isready })
+	})
+	output, _ := w.Try("destroy", "-auto-approve", "-target=cloudstack_secondary_storage.a")
+	cloud.Says(output, fmt.Sprintf("ISO %q (%s)", "everywhere", isoID), "`zoneid="+zoneID+"`")
+	dropCopies(cloud, zoneID)
+	cloud.Says(w.Destroy(), "10 destroyed")
+}
+
+// dropCopies follows the advice for a store that holds ISOs for all zones.
+func dropCopies(cloud *acctest.Cloud, zoneID string) {
+	for _, iso := range acctest.List[cloudstack.Iso](cloud, "listIsos", "isofilter", "all", "listall", "true", "zoneid", zoneID) {
+		if iso.Zoneid == zoneID && iso.Url != "" {
+			cloud.Do("deleteIso", "id", iso.Id, "zoneid", zoneID)
+		}
+	}
+}
+
+func TestAStoreBeforeAnyClusterIsPointedOut(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
-	isoID := cloud.Make("registerIso", "name", "everywhere", "displaytext", "ISO", "url", "http://images.example.com/a.iso", "zoneid", "-1", "bootable", "false", "ispublic", "true")
 	w.Configure(zone("Disabled") + block("secondary_storage.a", "zone_id = cloudstack_zone.west.id", args("storage_provider", "NFS", "url", "nfs://10.0.0.1/images")))
 	cloud.Says(w.Apply(), "has no cluster yet")
-	zoneID := w.Object("cloudstack_zone.west").Text("id")
-	w.Fails("destroy", fmt.Sprintf("ISO %q (%s)", "everywhere", isoID), "`zoneid="+zoneID+"`")
-	cloud.Do("deleteIso", "id", isoID, "zoneid", zoneID)
-	cloud.Says(w.Destroy(), "2 destroyed")
 }

@@ -27,6 +27,7 @@ func (s subject) update(params ...string) {
 
 func TestTheSimulatorAnswersLikeTheServer(t *testing.T) {
 	contract.Compare(t, "instance", func(script *contract.Script) {
+		script.Unmodelled("the server notes its own bookkeeping among the details, and reports a boot type only without any", "details", "bootmode", "boottype")
 		place := []string{
 			"zoneid", script.ZoneID(), "networkids", script.Network(1), "serviceofferingid", script.IDOf("listServiceOfferings", script.SmallOffering),
 			"templateid", script.IDOf("listTemplates", simulator.PasswordTemplate, "templatefilter", "executable", "zoneid", script.ZoneID()),

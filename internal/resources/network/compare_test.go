@@ -110,8 +110,9 @@ func TestTheSimulatorAnswersLikeTheServerOnVPCs(t *testing.T) {
 }
 
 func compareRouting(s *contract.Script, vpcID, aclID string) {
-	gateway := s.Send("createPrivateGateway", "vpcid", vpcID, "gateway", "10.1.7.1", "netmask", "255.255.255.0", "ipaddress", "10.1.7.200",
-		"associatednetworkid", s.Network(7)).ID
+	link := []string{"vpcid", vpcID, "netmask", "255.255.255.0", "associatednetworkid", s.Network(7)}
+	s.Send("createPrivateGateway", append(link, "gateway", "10.1.7.1", "ipaddress", "10.1.7.200")...)
+	gateway := s.Send("createPrivateGateway", append(link, "gateway", "10.9.7.1", "ipaddress", "10.9.7.200")...).ID
 	s.Send("replaceNetworkACLList", "aclid", aclID, "gatewayid", gateway)
 	s.Send("listPrivateGateways", "id", gateway)
 	route, _ := s.Twice("createStaticRoute", "gatewayid", gateway, "cidr", "192.168.77.0/24")

@@ -28,9 +28,9 @@ func TestPrivateGatewayContract(t *testing.T) {
 		return contract.Spec[gateway]{
 			Find:   contract.Children[gateway](s, "listPrivateGateways", s.Scoped("vpcid", vpc)...),
 			Facts:  func(g gateway) []string { return []string{g.Ipaddress, g.Aclid, g.State} },
-			Config: link + contract.Args("vpc_id", vpc, "gateway", "10.1.7.1", "ip_address", "10.1.7.9", "netmask", "255.255.255.0"),
-			Create: contract.Stage{Config: contract.Args("acl_id", first), Facts: []string{"10.1.7.9", first, "Ready"}},
-			Edit:   contract.Stage{Config: contract.Args("acl_id", second), Facts: []string{"10.1.7.9", second, "Ready"}},
+			Config: link + contract.Args("vpc_id", vpc, "gateway", "10.9.7.1", "ip_address", "10.9.7.9", "netmask", "255.255.255.0"),
+			Create: contract.Stage{Config: contract.Args("acl_id", first), Facts: []string{"10.9.7.9", first, "Ready"}},
+			Edit:   contract.Stage{Config: contract.Args("acl_id", second), Facts: []string{"10.9.7.9", second, "Ready"}},
 			Drift:  func(g gateway) { s.Do("replaceNetworkACLList", "gatewayid", g.Id, "aclid", first) },
 			Delete: func(g gateway) { s.Do("deletePrivateGateway", "id", g.Id) },
 		}
@@ -42,7 +42,7 @@ func TestStaticRouteContract(t *testing.T) {
 	contract.Run(t, "cloudstack_static_route", func(s *contract.Site) contract.Spec[route] {
 		_, link := linkOf(s)
 		vpc := s.VPC()
-		gateway := s.Parent("createPrivateGateway", "", append(link, "vpcid", vpc, "gateway", "10.1.7.1", "ipaddress", "10.1.7.9", "netmask", "255.255.255.0")...)
+		gateway := s.Parent("createPrivateGateway", "", append(link, "vpcid", vpc, "gateway", "10.9.7.1", "ipaddress", "10.9.7.9", "netmask", "255.255.255.0")...)
 		return contract.Spec[route]{
 			Find:   contract.Children[route](s, "listStaticRoutes", s.Scoped("gatewayid", gateway)...),
 			Facts:  func(r route) []string { return []string{r.Cidr} },

@@ -83,7 +83,7 @@ func deleteSchedules(r *cloud.Request) (cloud.Body, error) {
 	if one != nil {
 		doomed = func(s *schedule) bool { return s == one }
 	}
-	if !schedules.Any(r, doomed) {
+	if !schedules.Any(r, doomed) && (one != nil || !r.Knows("4.20.1")) {
 		return nil, cloud.Uncaught("VM has no backup schedule defined, no need to delete anything.")
 	}
 	schedules.Drop(r, doomed)

@@ -98,7 +98,7 @@ func (r *Request) complete(w Work) (Body, error) {
 		w.giveUp()
 		return nil, err
 	}
-	return w.Finish()
+	return r.inView(w.Finish())
 }
 
 func (w Work) giveUp() {
@@ -114,7 +114,7 @@ func (r *Request) RunNow() (Body, error) {
 		return nil, err
 	}
 	if !r.command.Async() {
-		return w.Finish()
+		return r.inView(w.Finish())
 	}
 	result, err := r.complete(w)
 	if err != nil {

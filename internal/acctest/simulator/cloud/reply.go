@@ -3,6 +3,7 @@ package cloud
 import (
 	"encoding/json"
 	"net/netip"
+	"regexp"
 	"slices"
 )
 
@@ -75,3 +76,14 @@ func AddressText(ip netip.Addr) string {
 
 // Gibibyte turns the sizes of parameters into those of replies.
 const Gibibyte = 1 << 30
+
+// displayFlags say whether an object is hidden, which only root administrators are told.
+var displayFlags = regexp.MustCompile(`,"(?:display(?:vm|network|volume)|fordisplay)":(?:true|false)`)
+
+// inView takes out of a reply what the caller may not see.
+func (r *Request) inView(reply Body, err error) (Body, error) {
+	if err != nil || r.Caller == nil || r.Caller.Admin {
+		return reply, err
+	}
+	return displayFlags.ReplaceAll(reply, nil), nil
+}

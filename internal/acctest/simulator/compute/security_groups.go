@@ -154,7 +154,7 @@ func renameSecurityGroup(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("The default security group cannot be renamed, and its name is reserved")
 	}
 	if other := SecurityGroups.Named(r, g.Owner, name); other != nil && other != g {
-		return nil, cloud.Invalid("Unable to update security group, a group with name %s already exists.", name)
+		return nil, cloud.APIError(cloud.CodeInternal, "Unable to update security group, a group with name %s already exists.", name)
 	}
 	g.Name = name
 	return cloud.Wrap("securitygroup", describeSecurityGroup(r.Cloud, g))

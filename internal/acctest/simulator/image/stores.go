@@ -15,7 +15,7 @@ func StorePart() cloud.Part {
 	}}
 	return cloud.Part{
 		Hooks: []cloud.Hook{
-			infrastructure.AddedImageStore.Then(func(c *cloud.Cloud, z *cloud.Zone) {
+			infrastructure.StoreInService.Then(func(c *cloud.Cloud, z *cloud.Zone) {
 				for _, t := range Templates.Where(c, func(t *Template) bool { return t.crossZones && !slices.Contains(t.Zones, z) }) {
 					t.Zones = append(t.Zones, z)
 				}

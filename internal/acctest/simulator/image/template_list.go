@@ -76,7 +76,8 @@ type partialTemplateReply struct {
 	Ready          bool              `json:"isready"`
 	Featured       bool              `json:"isfeatured"`
 	CrossZones     bool              `json:"crossZones"`
-	Format         string            `json:"format"`
+	Format         string            `json:"format,omitempty"`
+	TemplateType   string            `json:"templatetype,omitempty"`
 	OSTypeID       string            `json:"ostypeid"`
 	OSTypeName     string            `json:"ostypename"`
 	Hypervisor     string            `json:"hypervisor"`
@@ -95,6 +96,9 @@ func (t *Template) partialReply() partialTemplateReply {
 		Created: cloud.Stamp(t.Created), Format: t.format, OSTypeID: t.OSType.ID, OSTypeName: t.OSType.Name,
 		Hypervisor: t.Hypervisor, Scalable: t.Scalable, Details: t.Details, Tags: t.TagReplies(),
 	}
+	if !t.IsISO() {
+		reply.TemplateType = t.typeName()
+	}
 	if u := t.UserData; u != nil {
 		reply.UserDataID, reply.UserDataName, reply.UserDataParams, reply.UserDataPolicy = u.ID, u.Name, u.params, t.UserDataPolicy
 	}
@@ -106,17 +110,16 @@ type templateReply struct {
 	cloud.ZoneFields
 	Status          string          `json:"status,omitempty"`
 	Size            int             `json:"size,omitempty"`
-	TemplateType    string          `json:"templatetype"`
 	TemplateTag     string          `json:"templatetag,omitempty"`
 	Checksum        string          `json:"checksum,omitempty"`
 	URL             string          `json:"url,omitempty"`
 	Arch            string          `json:"arch,omitempty"`
 	Extractable     bool            `json:"isextractable"`
 	PasswordEnabled bool            `json:"passwordenabled"`
-	SSHKeyEnabled   bool            `json:"sshkeyenabled"`
-	RequiresHVM     bool            `json:"requireshvm"`
+	SSHKeyEnabled   *bool           `json:"sshkeyenabled,omitempty"`
+	RequiresHVM     *bool           `json:"requireshvm,omitempty"`
 	DirectDownload  bool            `json:"directdownload"`
-	DeployAsIs      bool            `json:"deployasis"`
+	DeployAsIs      *bool           `json:"deployasis,omitempty"`
 	Bootable        *bool           `json:"bootable,omitempty"`
 	ForCKS          *bool           `json:"forcks,omitempty"`
 	DownloadDetails []downloadReply `json:"downloaddetails,omitempty"`
@@ -135,14 +138,15 @@ func describeTemplate(r *cloud.Request, t templateCopy) templateReply {
 	status, progress := t.download()
 	reply := templateReply{
 		partialTemplateReply: t.partialReply(), ZoneFields: t.in.Fields(), Status: status,
-		TemplateType: t.typeName(), TemplateTag: t.tag, Checksum: t.checksum[strings.Index(t.checksum, "}")+1:], URL: t.url,
-		Arch: cloud.Newer(c, "4.20", t.Arch), Extractable: t.extractable, PasswordEnabled: t.PasswordEnabled, SSHKeyEnabled: t.keyEnabled,
-		RequiresHVM: t.needsHVM, DirectDownload: t.direct, DeployAsIs: t.DeployAsIs, ForCKS: cloud.Newer(c, "4.21", &t.forKubernetes),
+		TemplateTag: t.tag, Checksum: t.checksum[strings.Index(t.checksum, "}")+1:], URL: t.url,
+		Arch: cloud.Newer(c, "4.20", t.Arch), Extractable: t.extractable, PasswordEnabled: t.PasswordEnabled, SSHKeyEnabled: &t.keyEnabled,
+		RequiresHVM: &t.needsHVM, DirectDownload: t.direct, DeployAsIs: &t.DeployAsIs, ForCKS: cloud.Newer(c, "4.21", &t.forKubernetes),
 		DownloadDetails: []downloadReply{progress},
 	}
 	reply.Ready, reply.Featured, reply.CrossZones = progress.complete(), t.featured, t.crossZones
 	if t.IsISO() {
-		reply.Bootable = &t.Bootable
+		reply.Bootable, reply.Format = &t.Bootable, cloud.Newer(c, "4.19", reply.Format)
+		reply.SSHKeyEnabled, reply.RequiresHVM, reply.DeployAsIs, reply.ForCKS = nil, nil, nil, nil
 		// An ISO's details cover the stores of all its zones.
 		reply.DownloadDetails = cloud.Newer(c, "4.19", cloud.Each(t.copies(), func(each templateCopy) downloadReply {
 			_, progress := each.download()

@@ -182,6 +182,9 @@ func updateTemplate(r *cloud.Request) (cloud.Body, error) {
 			vm.SetOSType(t.OSType)
 		}
 	}
+	if t.IsISO() {
+		return cloud.Wrap("iso", t.partialReply())
+	}
 	return cloud.Wrap("template", t.partialReply())
 }
 

@@ -131,7 +131,8 @@ func listAs(key string) cloud.Handler {
 	return func(r *cloud.Request) (cloud.Body, error) {
 		return cloud.Listing[*UserData, userDataReply]{
 			Key: key, Rows: cloud.NewestFirst(RegisteredUserData.All(r)), Reply: cloud.With(r.Cloud, describeUserData), Scope: cloud.ByOwnerAlone,
-			Keep: func(u *UserData) bool { return u.forCNI == (key == cniKey) },
+			// The filter by name of 4.18 matches nothing.
+			Keep: func(u *UserData) bool { return u.forCNI == (key == cniKey) && (r.Knows("4.19") || !r.Has("name")) },
 		}.Answer(r)
 	}
 }

@@ -29,7 +29,7 @@ func clusterPart() cloud.Part {
 			{Name: "addCluster", Admin: true, Run: createCluster, Params: `clustername! clustertype! hypervisor! podid:pod! zoneid:zone! allocationstate url username password
 			guestvswitchname guestvswitchtype publicvswitchname publicvswitchtype vsmipaddress vsmusername vsmpassword ovm3cluster ovm3pool ovm3vip`},
 			{Name: "updateCluster", Admin: true, Params: "id:cluster! clustername clustertype hypervisor allocationstate", Run: updateCluster},
-			{Name: "deleteCluster", Admin: true, Params: "id:cluster!", Run: deleteCluster},
+			{Name: "deleteCluster", Admin: true, Params: "id:cluster!", TakesRemoved: true, Run: deleteCluster},
 		},
 		Replies: cloud.Replies{"listClusters": reflect.TypeFor[clusterReply]()},
 	}
@@ -102,6 +102,9 @@ func updateCluster(r *cloud.Request) (cloud.Body, error) {
 
 func deleteCluster(r *cloud.Request) (cloud.Body, error) {
 	c := cloud.Arg[*Cluster](r, "id")
+	if c.Removed {
+		return nil, cloud.Uncaught("Cluster: %d does not exist", c.Number)
+	}
 	if Hosts.Any(r, func(h *Host) bool { return h.Cluster == c }) || Pools.Any(r, func(p *Pool) bool { return p.cluster == c }) {
 		return nil, cloud.Uncaught("Cluster: %d cannot be removed. Cluster still has hosts or storage pools", c.Number)
 	}

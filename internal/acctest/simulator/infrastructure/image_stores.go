@@ -17,8 +17,8 @@ type imageStore struct {
 
 var imageStores = cloud.NewTable[*imageStore](&cloud.Kind{Name: "imagestore", Noun: "secondary storage", KeepsRow: true})
 
-// AddedImageStore is raised for a zone that gets a store, to which the server copies the images for all zones.
-const AddedImageStore cloud.Event[*cloud.Zone] = "added secondary storage"
+// StoreInService is raised for a zone whose system VM has started, which copies the images for all zones to its store.
+const StoreInService cloud.Event[*cloud.Zone] = "secondary storage in service"
 
 // StoredImages finds a zone's templates and ISOs, but for those that come with the server.
 const StoredImages cloud.Query[*cloud.Zone, *cloud.Record] = "images of a zone"
@@ -55,9 +55,6 @@ func addImageStore(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("The image store with name %s already exists, try creating with another name", s.Name)
 	case imageStores.Any(r, func(other *imageStore) bool { return !strings.EqualFold(other.provider, s.provider) }):
 		return nil, cloud.Invalid("You can only add new image stores from the same provider")
-	}
-	if s.Zone != nil {
-		AddedImageStore.Raise(r, s.Zone)
 	}
 	return cloud.Wrap("imagestore", imageStores.Insert(r, s).reply())
 }

@@ -100,7 +100,7 @@ func updatePodRange(r *cloud.Request) (cloud.Body, error) {
 	p := cloud.Arg[*Pod](r, "podid")
 	a := p.addresses
 	if a.start != r.Text("currentstartip") || a.end != r.Text("currentendip") {
-		return nil, cloud.Invalid("The IP range [%s-%s] could not be found in the pod", r.Text("currentstartip"), r.Text("currentendip"))
+		return nil, cloud.APIError(cloud.CodeInternal, "The IP range [%s-%s] could not be found in the pod", r.Text("currentstartip"), r.Text("currentendip"))
 	}
 	a.start, a.end = cmp.Or(r.Text("newstartip"), a.start), cmp.Or(r.Text("newendip"), a.end)
 	if err := a.check(); err != nil {

@@ -137,8 +137,11 @@ func updatePool(r *cloud.Request) (cloud.Body, error) {
 func movePool(to, from string) cloud.Handler {
 	return func(r *cloud.Request) (cloud.Body, error) {
 		p := cloud.Arg[*Pool](r, "id")
+		if p.state != from && from == maintenance {
+			return nil, cloud.Uncaught("Primary storage with id %d is not ready to complete migration, as the status is: %s", p.Number, p.state)
+		}
 		if p.state != from {
-			return nil, cloud.Invalid("Primary storage with id %d is not ready to complete migration, as the status is: %s", p.Number, p.state)
+			return nil, cloud.Invalid("Primary storage with id %d is not ready for migration, as the status is: %s", p.Number, p.state)
 		}
 		p.state = to
 		return cloud.Wrap("storagepool", p.reply())

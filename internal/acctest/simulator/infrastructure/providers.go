@@ -60,9 +60,10 @@ func providerPart() cloud.Part {
 			}},
 			{Name: "listVirtualRouterElements", AnyAdmin: true, Params: elementParams, Run: listElements("virtualrouterelement", false)},
 			{Name: "listInternalLoadBalancerElements", Since: "4.2.0", AnyAdmin: true, Params: elementParams, Run: listElements("internalloadbalancerelement", true)},
-			{Name: "configureVirtualRouterElement", AnyAdmin: true, Class: "router.ConfigureVirtualRouterElementCmd", Params: "id:element! enabled:bool!", Run: configureElement},
+			{Name: "configureVirtualRouterElement", AnyAdmin: true, Class: "router.ConfigureVirtualRouterElementCmd", Params: "id:element! enabled:bool!",
+				Run: configureElement("virtualrouterelement")},
 			{Name: "configureInternalLoadBalancerElement", Since: "4.2.0", AnyAdmin: true, Class: "internallb.ConfigureInternalLoadBalancerElementCmd",
-				Params: "id:element! enabled:bool!", Run: configureElement},
+				Params: "id:element! enabled:bool!", Run: configureElement("internalloadbalancerelement")},
 		},
 		Replies: cloud.Replies{"listNetworkServiceProviders": reflect.TypeFor[providerReply](), "listVirtualRouterElements": reflect.TypeFor[elementReply]()},
 	}
@@ -141,8 +142,10 @@ func listElements(key string, balancers bool) cloud.Handler {
 	}
 }
 
-func configureElement(r *cloud.Request) (cloud.Body, error) {
-	e := cloud.Arg[*element](r, "id")
-	e.enabled = r.Flag("enabled")
-	return cloud.Wrap("element", e.reply())
+func configureElement(key string) cloud.Handler {
+	return func(r *cloud.Request) (cloud.Body, error) {
+		e := cloud.Arg[*element](r, "id")
+		e.enabled = r.Flag("enabled")
+		return cloud.Wrap(key, e.reply())
+	}
 }

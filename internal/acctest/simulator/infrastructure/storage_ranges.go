@@ -54,8 +54,8 @@ func storageRangePart() cloud.Part {
 
 type storageRangeReply struct {
 	rangeFields
-	PodID     string `json:"podid"`
-	NetworkID string `json:"networkid"`
+	PodID     string `json:"podid,omitempty"`
+	NetworkID string `json:"networkid,omitempty"`
 	VLAN      int    `json:"vlan,omitempty"`
 }
 
@@ -74,7 +74,7 @@ func (s *storageRange) checkUnused(r *cloud.Request) error {
 func (s *storageRange) edit(r *cloud.Request, addresses addressRange) error {
 	taken := storageRanges.Any(r, func(other *storageRange) bool { return other.pod == s.pod && other.addresses.overlaps(addresses) })
 	if r.HasAny("startip", "endip") && (taken || s.pod.addresses.overlaps(addresses)) {
-		return cloud.Invalid("The Storage network Start IP and endIP address range overlap with private IP")
+		return cloud.APIError(cloud.CodeInternal, "The Storage network Start IP and endIP address range overlap with private IP")
 	}
 	if err := addresses.check(); err != nil {
 		return err
@@ -90,5 +90,7 @@ func createStorageRange(r *cloud.Request) (cloud.Body, error) {
 	if err := s.edit(r, addressRange{end: r.Text("startip")}.edited(r)); err != nil {
 		return nil, err
 	}
-	return cloud.Wrap("storagenetworkiprange", storageRanges.Insert(r, s).reply())
+	reply := storageRanges.Insert(r, s).reply()
+	reply.ZoneID, reply.PodID, reply.NetworkID = "", "", ""
+	return cloud.Wrap("storagenetworkiprange", reply)
 }

@@ -53,6 +53,7 @@ func startSystemVMs(c *cloud.Cloud) {
 			vlanRanges.Any(c, func(v *VLANRange) bool { return v.Zone == z })
 		if z.Enabled && complete && !hasSystemVM(c, z) {
 			systemVMs.Insert(c, &systemVM{cloud.Record{Name: "s-" + strconv.Itoa(z.Number) + "-VM", Zone: z}, host, pool})
+			StoreInService.Raise(c, z)
 		}
 	}
 }

@@ -72,7 +72,7 @@ func vlanRangePart() cloud.Part {
 
 type rangeFields struct {
 	ID      string `json:"id"`
-	ZoneID  string `json:"zoneid"`
+	ZoneID  string `json:"zoneid,omitempty"`
 	Gateway string `json:"gateway"`
 	Netmask string `json:"netmask"`
 	StartIP string `json:"startip"`

@@ -140,5 +140,5 @@ func resetUserData(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	}
 	vm.userData = data
-	return result(r, vm)
+	return cloud.Wrap("virtualmachine", Describe(r, vm).restricted())
 }

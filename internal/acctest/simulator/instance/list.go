@@ -100,6 +100,12 @@ func Describe(r *cloud.Request, vm *VM) *Reply { return describeSections(r, vm, 
 
 func result(r *cloud.Request, vm *VM) (cloud.Body, error) { return passwordResult(r, vm, "") }
 
+// restricted is for the commands that answer a root administrator as they do a user.
+func (reply *Reply) restricted() *Reply {
+	reply.InstanceName, reply.Arch = "", ""
+	return reply
+}
+
 func passwordResult(r *cloud.Request, vm *VM, password string) (cloud.Body, error) {
 	reply := describeSections(r, vm, allSections)
 	reply.Password = password
@@ -114,11 +120,9 @@ func describeSections(r *cloud.Request, vm *VM, show sections) *Reply {
 		KeyPairs: vm.details[detailKeyNames], Display: !vm.hidden, Scalable: vm.scalable, Details: visibleDetails(r, vm), Tags: vm.TagReplies(),
 		NICs: []nicReply{}, SecurityGroups: []compute.SecurityGroupReply{}, AffinityGroups: []compute.AffinityGroupReply{},
 	}
-	if r.Knows("4.20") {
-		reply.Arch, reply.DeleteProtection = cloud.Newer(r.Cloud, "4.20.1", vm.template.Arch), &vm.protected
-	}
+	reply.DeleteProtection = cloud.Newer(r.Cloud, "4.20", &vm.protected)
 	if r.Caller.Admin {
-		reply.InstanceName = vm.InstanceName()
+		reply.InstanceName, reply.Arch = vm.InstanceName(), cloud.Newer(r.Cloud, "4.20.1", vm.template.Arch)
 		if host := vm.currentHost(); host != nil {
 			reply.HostID, reply.HostName = host.ID, host.Name
 		}

@@ -272,7 +272,7 @@ func changeNICAddress(r *cloud.Request) (cloud.Body, error) {
 	}
 	delete(n.Taken, card.IP)
 	card.IP, n.Taken[ip] = ip, true
-	return cloud.Wrap("virtualmachine", describeSections(r, card.vm, sections{nics: true}))
+	return cloud.Wrap("virtualmachine", describeSections(r, card.vm, sections{nics: true}).restricted())
 }
 
 type secondaryIPReply struct {
@@ -280,7 +280,6 @@ type secondaryIPReply struct {
 	IPAddress string `json:"ipaddress"`
 	NICID     string `json:"nicid,omitempty"`
 	NetworkID string `json:"networkid,omitempty"`
-	VMID      string `json:"virtualmachineid,omitempty"`
 }
 
 func addSecondaryIP(r *cloud.Request) (cloud.Work, error) {
@@ -288,14 +287,14 @@ func addSecondaryIP(r *cloud.Request) (cloud.Work, error) {
 	n := card.network
 	ip, err := n.PickAddress(r.Text("ipaddress"))
 	if err != nil || !ip.IsValid() {
-		return cloud.Work{}, cloud.Invalid("Allocating guest ip for nic failed")
+		return cloud.Work{}, cloud.APIError(cloud.CodeInternal, "Failed to assign secondary ip to nic")
 	}
 	n.Taken[ip] = true
 	s := cloud.Insert(r.Cloud, &card.Secondary, secondaryIPKind, &SecondaryIP{cloud.Record{Owner: card.Owner}, card, ip})
 	return cloud.Work{
 		Created: s,
 		Finish: func() (cloud.Body, error) {
-			return cloud.Wrap("nicsecondaryip", secondaryIPReply{s.ID, ip.String(), card.ID, n.ID, card.vm.ID})
+			return cloud.Wrap("nicsecondaryip", secondaryIPReply{s.ID, ip.String(), card.ID, n.ID})
 		},
 		Abandon: func() { freeSecondaryIP(r.Cloud, s) },
 	}, nil

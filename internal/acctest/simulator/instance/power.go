@@ -144,7 +144,10 @@ func destroyVM(r *cloud.Request, vm *VM) (cloud.Body, error) {
 	}
 	expunge(r.Cloud, vm)
 	// The server builds the reply from a view that no longer has the instance.
-	return cloud.Body(`{"virtualmachine":{"securitygroup":[],"nic":[],"affinitygroup":[],"tags":[]}}`), nil
+	if !r.Knows("4.20") {
+		return cloud.Body(`{"null":{"securitygroup":[],"nic":[],"affinitygroup":[],"tags":[]}}`), nil
+	}
+	return cloud.Body(`{"virtualmachine":{"securitygroup":[],"nic":[],"affinitygroup":[],"tags":[],"deleteprotection":false}}`), nil
 }
 
 func destroy(c *cloud.Cloud, vm *VM) {

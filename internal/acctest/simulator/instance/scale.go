@@ -22,11 +22,14 @@ func scalePart() cloud.Part {
 	}}
 }
 
-// recordSize keeps a custom size in the details, and no other.
+// recordSize keeps a custom size in the details. A move to a fixed offering leaves the old one there.
 func (vm *VM) recordSize() {
+	if !vm.Offering.Custom() {
+		return
+	}
 	for key, value := range map[string]int{offering.DetailCPUs: vm.CPUs, offering.DetailSpeed: vm.Speed, offering.DetailMemory: vm.Memory} {
 		delete(vm.details, key)
-		if vm.Offering.Custom() && (key != offering.DetailSpeed || vm.Offering.Speed == 0) {
+		if key != offering.DetailSpeed || vm.Offering.Speed == 0 {
 			vm.details[key] = strconv.Itoa(value)
 		}
 	}

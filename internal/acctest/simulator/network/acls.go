@@ -246,7 +246,10 @@ func updateACLItem(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	}
 	*item = next
-	return cloud.Wrap("networkacl", item.reply())
+	// The result is made of the row as it was before the router had it.
+	reply := item.reply()
+	reply.State = "Add"
+	return cloud.Wrap("networkacl", reply)
 }
 
 func deleteACLItem(r *cloud.Request) (cloud.Body, error) {

@@ -153,7 +153,12 @@ func associateAddress(r *cloud.Request) (cloud.Work, error) {
 		if a.allocating {
 			a.allocating, a.queue, a.Network, a.VPC, a.SourceNAT = false, "", n, v, SourceNATOf(r.Cloud, n, v) == nil
 		}
-		return cloud.Wrap("ipaddress", a.reply())
+		reply := a.reply()
+		if r.Knows("4.22") {
+			// The result is made of the row as it was before the job.
+			reply.State = "Allocating"
+		}
+		return cloud.Wrap("ipaddress", reply)
 	}}, nil
 }
 
@@ -163,7 +168,10 @@ func disassociateAddress(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("Please specify the ID of the IP address")
 	}
 	if a.SourceNAT && (a.VPC != nil || a.Network.state() != allocated) {
-		return nil, cloud.Invalid("ip address is used for source nat purposes and can not be disassociated.")
+		return nil, cloud.APIError(cloud.CodeInternal, "ip address is used for source nat purposes and can not be disassociated.")
+	}
+	if a.Owner == nil {
+		return nil, cloud.Uncaught("A null pointer, from asking for the owner of a free address")
 	}
 	// Only this command clears the tags. An address that goes with its network or VPC keeps them.
 	a.Tags = nil

@@ -311,7 +311,7 @@ func listNetworks(r *cloud.Request) (cloud.Body, error) {
 	if r.Caller.AnyAdmin() && !r.HasAny("id", "account", "projectid") {
 		scope, keep = cloud.Unscoped, func(n *Network) bool { return n.Owner == nil || n.Owner.Project == nil }
 	}
-	return cloud.Listing[*Network, networkReply]{Key: "network", Rows: Networks.All(r), Reply: (*Network).reply, Scope: scope, Keep: keep, Fields: cloud.Fields[*Network]{
+	return cloud.Listing[*Network, networkReply]{Key: "network", Rows: cloud.NewestFirst(Networks.All(r)), Reply: (*Network).reply, Scope: scope, Keep: keep, Fields: cloud.Fields[*Network]{
 		"vpcid":             func(n *Network) string { return cloud.IDOf(n.VPC) },
 		"forvpc":            func(n *Network) string { return strconv.FormatBool(n.VPC != nil) },
 		"type":              func(n *Network) string { return n.Offering.GuestType },

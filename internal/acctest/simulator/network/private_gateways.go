@@ -111,6 +111,8 @@ func (g *PrivateGateway) checkLink(r *cloud.Request) error {
 		return cloud.Invalid("One of vlanId and associatedNetworkId must be specified, and they are mutually exclusive")
 	case g.associated != nil && g.associated.Offering.GuestType == offering.Shared:
 		return cloud.Invalid("Associated network MUST be an Isolated or L2 network")
+	case g.associated != nil && g.associated.GuestCIDR().Overlaps(g.subnet):
+		return cloud.Invalid("The cidr overlaps with associated network: %s", g.associated.Name)
 	case g.associated != nil:
 		return nil
 	}

@@ -50,8 +50,8 @@ type bucketReply struct {
 	Versioning bool   `json:"versioning"`
 	Encryption bool   `json:"encryption"`
 	Locking    bool   `json:"objectlocking"`
-	URL        string `json:"url"`
-	AccessKey  string `json:"accesskey"`
+	URL        string `json:"url,omitempty"`
+	AccessKey  string `json:"accesskey,omitempty"`
 	SecretKey  string `json:"usersecretkey,omitempty"`
 }
 
@@ -61,12 +61,18 @@ type olderBucketReply struct {
 	SecretKey string `json:"secretkey"`
 }
 
-// describeBucket has the keys of the owner, which all its buckets share.
-func describeBucket(c *cloud.Cloud, b *bucket) cloud.Body {
-	reply := bucketReply{
-		b.Identity(), b.Owner.Fields(), b.store.ID, b.store.Name, b.store.provider, b.state, b.policy, b.quota, b.versioning, b.encryption, b.locking,
+// reply has the keys of the owner, which all its buckets share.
+func (b *bucket) reply() bucketReply {
+	owner := b.Owner.Fields()
+	owner.Domain, owner.DomainID = "", ""
+	return bucketReply{
+		b.Identity(), owner, b.store.ID, b.store.Name, b.store.provider, b.state, b.policy, b.quota, b.versioning, b.encryption, b.locking,
 		"https://objects.example.com/" + b.Name, fmt.Sprint("access-", b.Owner.Number), fmt.Sprint("bucket-secret-", b.Owner.Number),
 	}
+}
+
+func describeBucket(c *cloud.Cloud, b *bucket) cloud.Body {
+	reply := b.reply()
 	if c.Knows("4.20") {
 		return cloud.Encode(reply)
 	}
@@ -99,7 +105,10 @@ func createBucket(r *cloud.Request) (cloud.Work, error) {
 			return nil, cloud.Uncaught("Failed to create bucket with name: %s", b.Name)
 		}
 		b.state = "Created"
-		return cloud.Wrap("bucket", describeBucket(r.Cloud, b))
+		// The result is made of the row as it was before the store gave it an address and keys.
+		reply := b.reply()
+		reply.URL, reply.AccessKey, reply.SecretKey = "", "", ""
+		return cloud.Wrap("bucket", reply)
 	}}, nil
 }
 

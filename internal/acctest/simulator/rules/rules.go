@@ -194,7 +194,7 @@ func deleteRuleCommand(name, class string, of *cloud.Kind) cloud.Command {
 
 func listRules[R any](r *cloud.Request, key string, keep func(*Rule) bool, reply func(*Rule) R) (cloud.Body, error) {
 	byAddress := func(rule *Rule) string { return cloud.IDOf(rule.address) }
-	return cloud.Listing[*Rule, R]{Key: key, Rows: Rules.All(r), Reply: reply, Scope: cloud.ByOwner, Keep: keep, Fields: cloud.Fields[*Rule]{
+	return cloud.Listing[*Rule, R]{Key: key, Rows: cloud.NewestFirst(Rules.All(r)), Reply: reply, Scope: cloud.ByOwner, Keep: keep, Fields: cloud.Fields[*Rule]{
 		"ipaddressid": byAddress, "publicipid": byAddress, "networkid": func(rule *Rule) string { return rule.network.ID },
 	}}.Answer(r)
 }

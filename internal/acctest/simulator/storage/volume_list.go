@@ -18,7 +18,7 @@ type volumeReply struct {
 	Size             int              `json:"size"`
 	MinIOPS          int              `json:"miniops,omitempty"`
 	MaxIOPS          int              `json:"maxiops,omitempty"`
-	StorageType      string           `json:"storagetype"`
+	StorageType      string           `json:"storagetype,omitempty"`
 	ProvisioningType string           `json:"provisioningtype"`
 	Destroyed        bool             `json:"destroyed"`
 	Display          bool             `json:"displayvolume"`
@@ -39,12 +39,15 @@ type volumeReply struct {
 	Tags             []cloud.TagReply `json:"tags"`
 }
 
-func describeVolume(c *cloud.Cloud, v *instance.Volume) volumeReply {
+func describeVolume(r *cloud.Request, v *instance.Volume) volumeReply {
 	reply := volumeReply{
 		IdentityReply: v.Identity(), OwnerFields: v.Owner.Fields(), ZoneFields: v.Zone.Fields(), Type: v.TypeName(), State: v.State,
-		Created: cloud.Stamp(v.Created), Size: v.GiB * cloud.Gibibyte, MinIOPS: v.MinIOPS, MaxIOPS: v.MaxIOPS, StorageType: "shared",
-		ProvisioningType: "thin", Destroyed: v.State == instance.VolumeDestroyed, Display: true, DeleteProtection: cloud.Newer(c, "4.20", &v.Protected),
+		Created: cloud.Stamp(v.Created), Size: v.GiB * cloud.Gibibyte, MinIOPS: v.MinIOPS, MaxIOPS: v.MaxIOPS,
+		ProvisioningType: "thin", Destroyed: v.State == instance.VolumeDestroyed, Display: true, DeleteProtection: cloud.Newer(r.Cloud, "4.20", &v.Protected),
 		TemplateID: cloud.IDOf(v.Template), Tags: v.TagReplies(),
+	}
+	if r.Caller.Admin {
+		reply.StorageType = "shared"
 	}
 	if o := v.Offering; o != nil {
 		reply.DiskOfferingID, reply.DiskOfferingName, reply.DiskOfferingText = o.ID, o.Name, o.DisplayText
@@ -65,7 +68,7 @@ func listVolumes(r *cloud.Request) (cloud.Body, error) {
 		rows = vm.Volumes
 	}
 	return cloud.Listing[*instance.Volume, volumeReply]{
-		Key: "volume", Rows: rows, Reply: cloud.With(r.Cloud, describeVolume), Scope: cloud.ByOwner,
+		Key: "volume", Rows: rows, Reply: cloud.With(r, describeVolume), Scope: cloud.ByOwner,
 		Keep: func(v *instance.Volume) bool {
 			return (anyState || v.State != instance.VolumeDestroyed) && (typePart == "" || cloud.ContainsFold(v.TypeName(), typePart))
 		},

@@ -51,7 +51,7 @@ func createVolume(r *cloud.Request) (cloud.Work, error) {
 	instance.Volumes.Insert(r, v)
 	return cloud.Work{Created: v, Abandon: func() { instance.DeleteVolume(r.Cloud, v) }, Finish: func() (cloud.Body, error) {
 		if source == nil {
-			return cloud.Wrap("volume", describeVolume(r.Cloud, v))
+			return cloud.Wrap("volume", describeVolume(r, v))
 		}
 		v.State = instance.VolumeReady
 		if vm := cloud.Arg[*instance.VM](r, "virtualmachineid"); vm != nil {
@@ -59,7 +59,7 @@ func createVolume(r *cloud.Request) (cloud.Work, error) {
 				return nil, err
 			}
 		}
-		reply := describeVolume(r.Cloud, v)
+		reply := describeVolume(r, v)
 		reply.SnapshotID = v.SnapshotID
 		return cloud.Wrap("volume", reply)
 	}}, nil
@@ -121,7 +121,7 @@ func attachTo(r *cloud.Request, vm *instance.VM, v *instance.Volume) (cloud.Body
 	if vm.Host != nil {
 		v.State = instance.VolumeReady
 	}
-	return cloud.Wrap("volume", describeVolume(r.Cloud, v))
+	return cloud.Wrap("volume", describeVolume(r, v))
 }
 
 func detachVolume(r *cloud.Request) (cloud.Body, error) {
@@ -146,7 +146,7 @@ func detachVolume(r *cloud.Request) (cloud.Body, error) {
 	}
 	v.Detach()
 	v.Root = false
-	return cloud.Wrap("volume", describeVolume(r.Cloud, v))
+	return cloud.Wrap("volume", describeVolume(r, v))
 }
 
 func changeVolumeOffering(r *cloud.Request) (cloud.Body, error) {
@@ -173,7 +173,7 @@ func resizeVolume(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	}
 	v.Offering, v.MinIOPS, v.MaxIOPS = next.Offering, next.MinIOPS, next.MaxIOPS
-	return cloud.Wrap("volume", describeVolume(r.Cloud, v))
+	return cloud.Wrap("volume", describeVolume(r, v))
 }
 
 func checkResize(r *cloud.Request, v *instance.Volume, o *offering.Disk, gib int) error {
@@ -205,7 +205,7 @@ func updateVolume(r *cloud.Request) (cloud.Body, error) {
 	}
 	r.SetText("name", &v.Name)
 	r.SetFlag("deleteprotection", &v.Protected)
-	return cloud.Wrap("volume", describeVolume(r.Cloud, v))
+	return cloud.Wrap("volume", describeVolume(r, v))
 }
 
 func checkDeletable(v *instance.Volume) error {
@@ -241,5 +241,5 @@ func destroyVolume(r *cloud.Request) (cloud.Body, error) {
 	if expunge {
 		instance.DeleteVolume(r.Cloud, v)
 	}
-	return cloud.Wrap("volume", describeVolume(r.Cloud, v))
+	return cloud.Wrap("volume", describeVolume(r, v))
 }
