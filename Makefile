@@ -24,7 +24,7 @@ RACE := -race -gcflags=all=-l
 # The packages that start goroutines. Of those that drive a CLI, a few tests that reach them are enough.
 RACE_PACKAGES := ./internal/service/... ./internal/acctest/simulator/...
 RACE_CLI_PACKAGES := ./internal/resources/instance ./internal/resources/rules ./internal/resources/compute
-RACE_CLI_TESTS := TestTagsChangeBesideOtherEdits|TestFirewallKeepsTheServersQueueFull|TestScheduleIsFoundAmongInstances
+RACE_CLI_TESTS := TestTagsChangeBesideOtherEdits|TestEgressFirewallKeepsTheServersQueueFull|TestScheduleIsFoundAmongInstances
 OPENTOFU_TESTS := Contract|Released|LifeCycle|TakeOver|Function|Secret|Ephemeral|Generat|WriteOnly|Examples
 # Of a contract, only the life cycle is repeated on OpenTofu. CLI=tofu runs the rest in sweep and matrix.
 OPENTOFU_SKIPS := Contract$$/^(take-over|sweep|matrix)$$

@@ -63,13 +63,6 @@ func (c *Cloud) Advance(by time.Duration) {
 	c.Server.Advance(by)
 }
 
-// Password returns a user's password, which no command reveals.
-func (c *Cloud) Password(userID string) string {
-	c.t.Helper()
-	SimulatorOnly(c.t, "it reads a password")
-	return c.Server.Password(userID)
-}
-
 // Release returns the server's version, without a vendor's or a snapshot's suffix.
 func (c *Cloud) Release() string {
 	c.t.Helper()

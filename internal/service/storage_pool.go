@@ -71,7 +71,14 @@ const volumeDeleted = "Destroy"
 
 // PoolUsers describes the tenants' volumes on a pool.
 func (c *Client) PoolUsers(ctx context.Context, id string) ([]string, error) {
-	return c.volumesAnywhere(ctx, volumes.List.With("storageid", id))
+	onPool := volumes.List.With("storageid", id)
+	live, err := c.volumesAnywhere(ctx, onPool)
+	if err != nil {
+		return nil, err
+	}
+	// Deleted ones are listed only on request.
+	deleted, err := c.volumesAnywhere(ctx, onPool.With("state", volumeDeleted))
+	return slices.Compact(slices.Sorted(slices.Values(append(live, deleted...)))), err
 }
 
 var errSystemVMsHaveNoOtherPool = errors.New("the zone's system VMs are on this pool, and it has no other; add one first")

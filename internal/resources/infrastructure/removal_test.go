@@ -90,7 +90,7 @@ func TestAPoolsRemovalExpungesNoDeletedVolume(t *testing.T) {
 	cloud.ResetCalls()
 	w.Applies("0 added, 0 changed, 1 destroyed")
 	acctest.Equal(cloud, "a forced call", slices.ContainsFunc(cloud.Calls(), func(c simulator.Call) bool { return c.Params.Has("forced") }), false)
-	acctest.Equal(cloud, "the other pool's volume", acctest.One[cloudstack.Volume](cloud, "listVolumes", "id", deleted["fast"]).State, "Destroy")
+	acctest.Equal(cloud, "the other pool's volume", acctest.One[cloudstack.Volume](cloud, "listVolumes", "id", deleted["fast"], "state", "Destroy").State, "Destroy")
 
 	// What a router leaves on a pool is listed nowhere, and only force removes it.
 	w.Configure(ownCluster(cloud, "force_destroy = true") + ownPool(cloud, "fast") + ownPool(cloud, "spare")).Apply()
@@ -169,8 +169,8 @@ func TestSystemVMsAreEvictedBeforeTheirPoolEntersMaintenance(t *testing.T) {
 
 func TestAStoreNamesTheImagesThatHoldIt(t *testing.T) {
 	cloud, w := withHardware(t)
-	isoID := cloud.Make("registerIso", "name", "everywhere", "displaytext", "ISO", "url", "http://images.example.com/a.iso",
-		"zoneid", "-1", "bootable", "false", "ispublic", "true")
+	isoID := acctest.List[cloudstack.Iso](cloud, "registerIso", "name", "everywhere", "displaytext", "ISO", "url", "http://images.example.com/a.iso",
+		"zoneid", "-1", "bootable", "false", "ispublic", "true")[0].Id
 	w.Configure(wholeZone()).Apply()
 	zoneID := w.Object("cloudstack_zone.west").Text("id")
 	cloud.Await("the ISO's copy", func() bool {

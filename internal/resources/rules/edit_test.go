@@ -30,7 +30,8 @@ func TestFirewallAddsBeforeItRemovesWhereItCan(t *testing.T) {
 	e.holds("firewall", "tcp 22 192.0.2.0/24", "tcp 80-90 10.0.0.0/9")
 }
 
-func TestFirewallKeepsTheServersQueueFull(t *testing.T) {
+func TestEgressFirewallKeepsTheServersQueueFull(t *testing.T) {
+	const allow = "createEgressFirewallRule"
 	e := newEstate(t, acctest.New(t, simulator.Options{JobTime: time.Hour}))
 	ports := make([]string, 24)
 	for i := range ports {
@@ -40,9 +41,9 @@ func TestFirewallKeepsTheServersQueueFull(t *testing.T) {
 	var sent, deepest, listings atomic.Int64
 	e.Inject(simulator.Fault{Match: func(call simulator.Call) bool {
 		switch call.Command {
-		case open:
+		case allow:
 			sent.Add(1)
-		case "listFirewallRules":
+		case "listEgressFirewallRules":
 			if sent.Load() < int64(len(ports)) {
 				listings.Add(1)
 			}
@@ -54,11 +55,11 @@ func TestFirewallKeepsTheServersQueueFull(t *testing.T) {
 		}
 		return false
 	}})
-	e.applies(e.Workspace(), e.declare("firewall", tcp("10.0.0.0/8", ports...), `timeouts { create = "2m" }`), slices.Repeat([]string{open}, len(ports))...)
+	e.applies(e.Workspace(), e.declare("egress_firewall", tcp("0.0.0.0/0", ports...), `timeouts { create = "2m" }`), slices.Repeat([]string{allow}, len(ports))...)
 	if deepest.Load() < 4 || deepest.Load() > 8 || listings.Load() != 1 {
 		t.Errorf("up to %d jobs were queued, after %d listings; want 4 to 8, after 1", deepest.Load(), listings.Load())
 	}
-	all := slices.DeleteFunc(e.Calls(), func(call simulator.Call) bool { return call.Command != "listFirewallRules" })
+	all := slices.DeleteFunc(e.Calls(), func(call simulator.Call) bool { return call.Command != "listEgressFirewallRules" })
 	acctest.Equal(e.Cloud, "the rules are read back at most once", len(all) <= 2, true)
 }
 

@@ -57,7 +57,7 @@ func securityGroupStory(source string) story {
 			rule(`protocol = "tcp"; cidr_list = ["10.0.0.0/8"]; user_security_group_list = ["` + source + `"]; ports = ["80", "443"]`),
 			rule(`protocol = "all"; traffic_type = "egress"; user_security_group_list = ["` + source + `"]`),
 		},
-		after: []string{"tcp 80 10.0.0.0/8", "tcp 443 10.0.0.0/8", "tcp 80 " + source, "tcp 443 " + source, "all out " + source},
+		after: []string{"tcp 80 10.0.0.0/8", "tcp 443 10.0.0.0/8", "tcp 80 " + source, "tcp 443 " + source, "all 0 out " + source},
 		kept:  "tcp 80 10.0.0.0/8", deletion: "revokeSecurityGroupIngress",
 	}
 }

@@ -78,6 +78,7 @@ type partialTemplateReply struct {
 	CrossZones     bool              `json:"crossZones"`
 	Format         string            `json:"format,omitempty"`
 	TemplateType   string            `json:"templatetype,omitempty"`
+	Bootable       *bool             `json:"bootable,omitempty"`
 	OSTypeID       string            `json:"ostypeid"`
 	OSTypeName     string            `json:"ostypename"`
 	Hypervisor     string            `json:"hypervisor"`
@@ -96,7 +97,9 @@ func (t *Template) partialReply() partialTemplateReply {
 		Created: cloud.Stamp(t.Created), Format: t.format, OSTypeID: t.OSType.ID, OSTypeName: t.OSType.Name,
 		Hypervisor: t.Hypervisor, Scalable: t.Scalable, Details: t.Details, Tags: t.TagReplies(),
 	}
-	if !t.IsISO() {
+	if t.IsISO() {
+		reply.Bootable = &t.Bootable
+	} else {
 		reply.TemplateType = t.typeName()
 	}
 	if u := t.UserData; u != nil {
@@ -120,7 +123,6 @@ type templateReply struct {
 	RequiresHVM     *bool           `json:"requireshvm,omitempty"`
 	DirectDownload  bool            `json:"directdownload"`
 	DeployAsIs      *bool           `json:"deployasis,omitempty"`
-	Bootable        *bool           `json:"bootable,omitempty"`
 	ForCKS          *bool           `json:"forcks,omitempty"`
 	DownloadDetails []downloadReply `json:"downloaddetails,omitempty"`
 }
@@ -145,7 +147,7 @@ func describeTemplate(r *cloud.Request, t templateCopy) templateReply {
 	}
 	reply.Ready, reply.Featured, reply.CrossZones = progress.complete(), t.featured, t.crossZones
 	if t.IsISO() {
-		reply.Bootable, reply.Format = &t.Bootable, cloud.Newer(c, "4.19", reply.Format)
+		reply.Format = cloud.Newer(c, "4.19", reply.Format)
 		reply.SSHKeyEnabled, reply.RequiresHVM, reply.DeployAsIs, reply.ForCKS = nil, nil, nil, nil
 		// An ISO's details cover the stores of all its zones.
 		reply.DownloadDetails = cloud.Newer(c, "4.19", cloud.Each(t.copies(), func(each templateCopy) downloadReply {

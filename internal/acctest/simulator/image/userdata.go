@@ -129,6 +129,9 @@ func registerUserData(r *cloud.Request, key string) (cloud.Body, error) {
 
 func listAs(key string) cloud.Handler {
 	return func(r *cloud.Request) (cloud.Body, error) {
+		if u := cloud.Arg[*UserData](r, "id"); u != nil && u.Removed && !r.Knows("4.19") {
+			return nil, cloud.Invalid("Invalid parameter id value=%s due to incorrect long value format, or entity does not exist", u.ID)
+		}
 		return cloud.Listing[*UserData, userDataReply]{
 			Key: key, Rows: cloud.NewestFirst(RegisteredUserData.All(r)), Reply: cloud.With(r.Cloud, describeUserData), Scope: cloud.ByOwnerAlone,
 			// The filter by name of 4.18 matches nothing.

@@ -19,9 +19,6 @@ type Pool struct {
 
 var Pools = cloud.NewTable[*Pool](&cloud.Kind{Name: "pool", Noun: "storage pool", InstanceType: "StoragePool", KeepsRow: true})
 
-// PoolUsers finds the volumes on a pool.
-const PoolUsers cloud.Query[*Pool, *cloud.Record] = "volumes on a pool"
-
 // StoredVolume is a volume that takes space on a pool.
 type StoredVolume struct {
 	Deleted bool // it can still be recovered

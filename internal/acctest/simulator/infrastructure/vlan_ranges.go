@@ -119,6 +119,11 @@ func createVLANRange(r *cloud.Request) (_ cloud.Body, err error) {
 	if public := trafficIn(r, cloud.Arg[*cloud.Zone](r, "zoneid"), "Public"); v.network == nil && public != nil {
 		v.network = public.network
 	}
+	// The inventory's zone has public traffic without saying so.
+	if zone := cloud.Arg[*cloud.Zone](r, "zoneid"); v.network == nil && zone != nil && zone.Name == MainZone {
+		id := PhysicalNetworkID(r, zone)
+		v.network = physicalNetworks.First(r, func(n *physicalNetwork) bool { return n.ID == id })
+	}
 	if v.network == nil || !r.FlagOr("forvirtualnetwork", true) {
 		return nil, cloud.Invalid("Unable to find the default physical network with traffic=Public in the specified zone id; the simulator has only public ranges")
 	}

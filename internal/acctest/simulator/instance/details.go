@@ -106,5 +106,11 @@ func visibleDetails(r *cloud.Request, vm *VM) map[string]string {
 	for _, key := range keysIn(r, settingDeniedDetails) {
 		delete(details, key)
 	}
+	if !vm.Offering.Custom() {
+		// What a custom offering left behind is hidden.
+		for _, key := range []string{offering.DetailCPUs, offering.DetailSpeed, offering.DetailMemory} {
+			delete(details, key)
+		}
+	}
 	return details
 }

@@ -13,22 +13,19 @@ func placementPart() cloud.Part {
 				return cloud.Each(VMs.Where(c, func(vm *VM) bool { return vm.currentHost() == h }), (*VM).Row)
 			}),
 			infrastructure.StoredVolumes.AnsweredBy(func(c *cloud.Cloud, p *infrastructure.Pool) []infrastructure.StoredVolume {
-				return cloud.Each(Volumes.Where(c, func(v *Volume) bool { return v.pool(c) == p }), func(v *Volume) infrastructure.StoredVolume {
+				return cloud.Each(Volumes.Where(c, func(v *Volume) bool { return v.Pool(c) == p }), func(v *Volume) infrastructure.StoredVolume {
 					return infrastructure.StoredVolume{Deleted: v.State == VolumeDestroyed, Expunge: func() { DeleteVolume(c, v) }}
 				})
 			}),
 		},
 		Extensions: []cloud.Extension{{Command: "listVolumes", Params: "displayvolume:bool^@4.4", Filters: map[string]cloud.Filter{
 			"displayvolume": cloud.NoneHidden("displayvolume"),
-			"storageid": func(r *cloud.Request, v cloud.Object) bool {
-				return cloud.IDOf(v.(*Volume).pool(r.Cloud)) == r.Text("storageid")
-			},
 		}}},
 	}
 }
 
-// pool is nil for a volume that takes no space. A local one is on the host that its instance last ran on.
-func (v *Volume) pool(c *cloud.Cloud) *infrastructure.Pool {
+// Pool is nil for a volume that takes no space. A local one is on the host that its instance last ran on.
+func (v *Volume) Pool(c *cloud.Cloud) *infrastructure.Pool {
 	var local bool
 	var tags string
 	switch {

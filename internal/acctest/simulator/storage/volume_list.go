@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
-	"terraform-provider-cloudstack/internal/acctest/simulator/infrastructure"
 	"terraform-provider-cloudstack/internal/acctest/simulator/instance"
 )
 
@@ -19,6 +18,8 @@ type volumeReply struct {
 	MinIOPS          int              `json:"miniops,omitempty"`
 	MaxIOPS          int              `json:"maxiops,omitempty"`
 	StorageType      string           `json:"storagetype,omitempty"`
+	PoolID           string           `json:"storageid,omitempty"`
+	PoolName         string           `json:"storage,omitempty"`
 	ProvisioningType string           `json:"provisioningtype"`
 	Destroyed        bool             `json:"destroyed"`
 	Display          bool             `json:"displayvolume"`
@@ -48,6 +49,9 @@ func describeVolume(r *cloud.Request, v *instance.Volume) volumeReply {
 	}
 	if r.Caller.Admin {
 		reply.StorageType = "shared"
+		if pool := v.Pool(r.Cloud); pool != nil {
+			reply.PoolID, reply.PoolName = pool.ID, pool.Name
+		}
 	}
 	if o := v.Offering; o != nil {
 		reply.DiskOfferingID, reply.DiskOfferingName, reply.DiskOfferingText = o.ID, o.Name, o.DisplayText
@@ -75,16 +79,8 @@ func listVolumes(r *cloud.Request) (cloud.Body, error) {
 		Fields: cloud.Fields[*instance.Volume]{
 			"virtualmachineid": func(v *instance.Volume) string { return cloud.IDOf(v.VM) },
 			"diskofferingid":   func(v *instance.Volume) string { return cloud.IDOf(v.Offering) },
-			"storageid":        func(v *instance.Volume) string { return cloud.IDOf(poolOf(r.Cloud, v)) },
+			"storageid":        func(v *instance.Volume) string { return cloud.IDOf(v.Pool(r.Cloud)) },
 			"state":            func(v *instance.Volume) string { return v.State },
 		},
 	}.Answer(r)
-}
-
-// poolOf is nil for a volume that takes no space.
-func poolOf(c *cloud.Cloud, v *instance.Volume) *infrastructure.Pool {
-	if v.State != instance.VolumeReady {
-		return nil
-	}
-	return infrastructure.PoolOf(c, v.Zone)
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/google/uuid"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
-	"terraform-provider-cloudstack/internal/acctest/simulator/infrastructure"
 	"terraform-provider-cloudstack/internal/acctest/simulator/instance"
 	"terraform-provider-cloudstack/internal/acctest/simulator/offering"
 )
@@ -31,9 +30,6 @@ func volumePart() cloud.Part {
 			diskofferingid:diskoffering@4.4 storageid^@4.3 retrieveonlyresourcecount:bool@4.19`},
 		},
 		Replies: cloud.Replies{"listVolumes": reflect.TypeFor[volumeReply]()},
-		Hooks: []cloud.Hook{infrastructure.PoolUsers.AnsweredBy(func(c *cloud.Cloud, p *infrastructure.Pool) []*cloud.Record {
-			return cloud.Each(instance.Volumes.Where(c, func(v *instance.Volume) bool { return poolOf(c, v) == p }), (*instance.Volume).Row)
-		})},
 	}
 }
 
