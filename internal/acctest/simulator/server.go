@@ -119,15 +119,6 @@ func (s *Server) Keys(role Role) Keys {
 	return Keys{}
 }
 
-// Password returns a user's password, which no command reveals.
-func (s *Server) Password(userID string) string {
-	defer s.lock()()
-	if user, found := cloud.Lookup[*cloud.User](s.cloud, userID); found {
-		return user.Password
-	}
-	return ""
-}
-
 // Do runs a command in process, skipping signature, latency, faults and the call log, and finishes
 // its job at once. The params are name, value pairs. It returns the body inside
 // "<command>response", or a job's result. A refusal is an *Error.

@@ -83,9 +83,11 @@ func TestAPoolThatHoldsVolumesIsLeftAsItIs(t *testing.T) {
 func TestAClustersPoolKeepsTheHypervisorThatTheServerDrops(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
 	w.Configure(block("storage_pool.a", inMainZone(cloud),
-		args("name", "a", "url", "nfs://10.0.0.1/a", "cluster_id", cloud.IDOf("listClusters", simulator.Cluster), "hypervisor", "KVM")))
+		args("name", "a", "url", "nfs://10.0.0.1/a", "cluster_id", cloud.IDOf("listClusters", simulator.Cluster), "hypervisor", simulator.Hypervisor)))
 	w.Legacy().Apply()
-	w.Applies("0 added, 1 changed, 0 destroyed")
+	cloud.ResetCalls()
+	cloud.Says(w.Apply(), "0 added", "0 destroyed")
+	acctest.Equal(cloud, "changes", cloud.Changes(), nil)
 	w.PlansEmpty()
 }
 
