@@ -122,7 +122,13 @@ func (c *Client) DestroyInstance(ctx context.Context, vm *cloudstack.VirtualMach
 	if len(volumeIDs) > 0 {
 		p.SetVolumeids(volumeIDs)
 	}
-	return instances.Remove(ctx, c.api, vm.Projectid, vm.Id, api.Write(sdk.VirtualMachine.DestroyVirtualMachine, p))
+	req := api.Write(sdk.VirtualMachine.DestroyVirtualMachine, p)
+	err := instances.Remove(ctx, c.api, vm.Projectid, vm.Id, req)
+	if api.IsRefusal(err, "from Running via DestroyRequested") {
+		// A host's late report has marked the instance as running again, between the job's stop and its destruction.
+		return instances.Remove(ctx, c.api, vm.Projectid, vm.Id, req)
+	}
+	return err
 }
 
 // MayExpunge reports false only if the server says that the caller may not expunge instances.

@@ -129,8 +129,12 @@ func (c *Client) balancerState(ctx context.Context, project, id string, vms []st
 
 // networkOccupants says what keeps a network from being deleted, as far as the caller can see.
 func (c *Client) networkOccupants(ctx context.Context, project, id string) []string {
-	const untilExpunged = "hold a network until they are expunged: expunge them or wait until the cloud has," +
+	untilExpunged := "hold a network until they are expunged: expunge them or wait until the cloud has," +
 		" and set `expunge = true` on instances that go with their network"
+	if !c.MayExpunge(ctx) {
+		untilExpunged = "hold a network until they are expunged, which you may not do. Destroy it again once the cloud has done that," +
+			" by default after one to two days, or ask its operator to allow it (allow.user.expunge.recover.vm)"
+	}
 	n, err := c.Network(ctx, project, id)
 	if err != nil {
 		return nil

@@ -119,7 +119,8 @@ func (r record) write(file string) error {
 				changes = append(changes, "-"+name)
 			}
 			last[f.kind] = f.fields
-			fmt.Fprintln(&text, strings.TrimRight(strings.Join([]string{f.label, f.outcome, f.kind, strings.Join(changes, " ")}, separator), separator))
+			line := strings.Join([]string{f.label, f.outcome, f.kind, strings.Join(changes, " ")}, separator)
+			fmt.Fprintln(&text, strings.TrimRight(line, "| "))
 		}
 	}
 	return errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(text.String()), 0o644))

@@ -48,7 +48,7 @@ func (r *imageStoreResource) Schema(ctx context.Context, _ resource.SchemaReques
 			"name": attrs.OptionalComputed("The name, unique in the cloud. Defaults to the URL." + kit.Fixed),
 			"storage_provider": attrs.RequiresReplace(attrs.WithPlanModifiers(
 				attrs.Required("The driver, such as `NFS`. All of a cloud's stores have the same one.", validate.NotEmpty), modify.IgnoreCase)),
-			"url":            attrs.OptionalComputed("Where the storage is, such as `nfs://10.0.0.5/export/secondary`. Changing it forces a replacement." + withoutPassword),
+			"url":            attrs.OptionalComputed("Where the storage is, such as `nfs://10.0.0.5/export/secondary`. Changing it forces a replacement." + urlNote),
 			"credentials_wo": credentials(),
 			"zone_id":        fixedID("The ID of the zone."),
 		},

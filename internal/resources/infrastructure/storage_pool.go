@@ -58,7 +58,7 @@ func (r *poolResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 		Attributes: map[string]schema.Attribute{
 			"id":               attrs.ID(),
 			"name":             attrs.Required("The name.", validate.NotEmpty),
-			"url":              attrs.OptionalComputed("Where the storage is, such as `nfs://10.0.0.5/export/primary`. A new pool needs it." + withoutPassword + kit.Unreported),
+			"url":              attrs.OptionalComputed("Where the storage is, such as `nfs://10.0.0.5/export/primary`. A new pool needs it." + urlNote + kit.Unreported),
 			"credentials_wo":   credentials(),
 			"zone_id":          attrs.ParentID("The ID of the zone."),
 			"pod_id":           attrs.OptionalComputed("The ID of the pod."+inCluster, validate.ID),

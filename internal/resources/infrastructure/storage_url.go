@@ -15,8 +15,8 @@ import (
 // The server takes the credentials of Ceph and SMB storage only inside the URL. Marking `url` as
 // sensitive would break outputs of the whole resource, so they have an argument of their own.
 
-// withoutPassword ends the description of a storage URL.
-const withoutPassword = " A new one must hold no password; see `credentials_wo`. Taking the credentials out of it changes nothing on the server."
+// urlNote ends the description of a storage URL.
+const urlNote = " A new one must hold no password; see `credentials_wo`. Taking the credentials out of it changes nothing on the server."
 
 func credentials() schema.StringAttribute {
 	return schema.StringAttribute{

@@ -222,3 +222,15 @@ func TestAFleetIsReadInBulkAndDriftIsStillFound(t *testing.T) {
 		},
 	)
 }
+
+func TestADestructionOutlastsALateReportFromTheHost(t *testing.T) {
+	cloud := stockUser(t)
+	w := cloud.Workspace().Configure(config())
+	w.Apply()
+	cloud.Inject(simulator.Fault{
+		Match: simulator.Command("destroyVirtualMachine"), Times: 1,
+		JobCode: 530, JobText: "Unable to transition to a new state from Running via DestroyRequested",
+	})
+	cloud.Says(w.Run("destroy", "-auto-approve", "-target="+web), "1 destroyed")
+	acctest.Equal(cloud, "destructions", calls(cloud, "destroyVirtualMachine"), 2)
+}

@@ -55,7 +55,7 @@ func TestAnOrdinaryUsersStackLifeCycle(t *testing.T) {
 	acctest.Equal(cloud, "changes by the import", cloud.Changes(), nil)
 
 	// Such a user cannot expunge, and the server keeps the network until it has done that itself.
-	w.Fails("destroy", "web is destroyed, but not yet expunged", "cloudstack_network ... expunged")
+	w.Fails("destroy", "web is destroyed, but not yet expunged", "cloudstack_network ... expunged, which you may not do")
 	acctest.Equal(cloud, "instances and rules", []int{count("listVirtualMachines"), count("listFirewallRules")}, []int{0, 0})
 	cloud.As(simulator.Admin).Do("expungeVirtualMachine", "id", id)
 	cloud.As(simulator.User)

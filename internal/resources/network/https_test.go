@@ -13,7 +13,7 @@ import (
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
-func https(certificate, ruleArguments string) string {
+func https(certificate string) string {
 	return acctest.Network("web", "10.1.1.0/24", "source_nat_ip = true") + `
 resource "cloudstack_ssl_certificate" "www" {
 name = "www"
@@ -23,7 +23,7 @@ resource "cloudstack_loadbalancer_rule" "https" {
 ip_address_id  = cloudstack_network.web.source_nat_ip_id
 certificate_id = cloudstack_ssl_certificate.www.id
 member_ids     = []
-` + contract.Args("name", "https", "algorithm", "roundrobin", "protocol", "ssl", "public_port", "443", "private_port", "80") + ruleArguments + "\n}\n"
+` + contract.Args("name", "https", "algorithm", "roundrobin", "protocol", "ssl", "public_port", "443", "private_port", "80") + "\n}\n"
 }
 
 func TestACertificateRotatesUnderItsRule(t *testing.T) {
@@ -34,7 +34,7 @@ func TestACertificateRotatesUnderItsRule(t *testing.T) {
 	pair := func(certificate, key string) string {
 		return contract.Args("certificate", certificate, "private_key_wo", key, "private_key_wo_version", "1")
 	}
-	w := cloud.Workspace().Configure(https(pair(old, oldKey), ""))
+	w := cloud.Workspace().Configure(https(pair(old, oldKey)))
 	w.Apply()
 	acctest.Equal(cloud, "key in state", strings.Contains(w.Read(acctest.StateFile), "PRIVATE KEY"), false)
 	rule := w.Object("cloudstack_loadbalancer_rule.https").Text("id")
@@ -42,14 +42,14 @@ func TestACertificateRotatesUnderItsRule(t *testing.T) {
 		return acctest.One[cloudstack.SslCert](cloud, "listSslCerts", "lbruleid", rule).Certificate
 	}
 
-	w.Configure(https(pair(next, oldKey), "")).Fails("plan", "the key is not that of the first certificate")
-	w.Configure(https(pair(expired, expiredKey), "")).Fails("plan", "the certificate expired on")
-	w.Configure(https(pair(next+nextKey, nextKey), "")).Fails("plan", "holds a RSA PRIVATE KEY")
-	w.Configure(https(pair("www.pem", nextKey), "")).Fails("plan", "to read a file, use file()")
-	w.Configure(https(pair(next, nextKey), "")).Fails("apply", "To rotate a certificate, give it `create_before_destroy`")
+	w.Configure(https(pair(next, oldKey))).Fails("plan", "the key is not that of the first certificate")
+	w.Configure(https(pair(expired, expiredKey))).Fails("plan", "the certificate expired on")
+	w.Configure(https(pair(next+nextKey, nextKey))).Fails("plan", "holds a RSA PRIVATE KEY")
+	w.Configure(https(pair("www.pem", nextKey))).Fails("plan", "to read a file, use file()")
+	w.Configure(https(pair(next, nextKey))).Fails("apply", "To rotate a certificate, give it `create_before_destroy`")
 	acctest.Equal(cloud, "certificate", served(), old)
 
-	w.Configure(https(pair(next, nextKey)+"lifecycle { create_before_destroy = true }", "")).Applies("1 added, 1 changed, 1 destroyed")
+	w.Configure(https(pair(next, nextKey)+"lifecycle { create_before_destroy = true }")).Applies("1 added, 1 changed, 1 destroyed")
 	acctest.Equal(cloud, "certificate", served(), next)
 	w.PlansEmpty()
 }

@@ -76,14 +76,6 @@ func adopts(cloud *acctest.Cloud, from *acctest.Workspace, addresses ...string) 
 	acctest.Equal(cloud, "a plain import in:\n"+plan, strings.Contains(plan, want), true)
 }
 
-// playing has the simulator play a release, and lets a live cloud be of any.
-func playing(release string) string {
-	if acctest.Live() {
-		return ""
-	}
-	return release
-}
-
 // resizesUsedVolumes is false for the Simulator hypervisor of a real 4.18 server, which resizes only a volume that has no storage yet.
 func resizesUsedVolumes(server interface{ AtLeast(string) bool }) bool {
 	return !acctest.Live() || server.AtLeast("4.19")
