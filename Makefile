@@ -69,9 +69,8 @@ testacc: $(CLI) ## Run the acceptance tests against the real cloud that CLOUDSTA
 testacc-clean: live-helper ## Delete what a broken run of testacc left on that cloud
 	@"$(LIVE)" sweep
 
-# The image's hosts cannot boot by UEFI, which the skipped test needs.
 live: live-helper $(CLI) ## Run testacc against Apache's simulator image, in Docker (RELEASE=tag chooses another)
-	@scripts/live.sh $(RELEASE) make testacc CLI=$(CLI) TESTFLAGS='-skip TestInstanceLifeCycleStopsAtMostOnce $(subst ','\'',$(value TESTFLAGS))'
+	@scripts/live.sh $(RELEASE) make testacc CLI=$(CLI) TESTFLAGS='$(subst ','\'',$(value TESTFLAGS))'
 
 conformance: build $(CLI) ## Run the 0.6.0 provider's own tests against it and against this one
 	go run ./internal/acctest/conformance -provider "$(PROVIDER)" -cli "$(TOOLS)/$(CLI)"

@@ -2,11 +2,13 @@ package acctest
 
 import (
 	"encoding/json"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/hashicorp/go-version"
 
+	"terraform-provider-cloudstack/internal/acctest/live"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
@@ -88,6 +90,15 @@ func (c *Cloud) Needs(release string) *Cloud {
 	c.t.Helper()
 	if c.Server == nil && !c.AtLeast(release) {
 		c.t.Skipf("needs CloudStack %s", release)
+	}
+	return c
+}
+
+// NeedsUEFI skips the rest of the test on a live cloud that is not said to have a host which boots that way.
+func (c *Cloud) NeedsUEFI() *Cloud {
+	c.t.Helper()
+	if c.Server == nil && !live.InventoryIn(os.Getenv).UEFI {
+		c.t.Skip("needs a host that can boot by UEFI")
 	}
 	return c
 }

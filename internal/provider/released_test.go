@@ -58,6 +58,7 @@ var recordedCloud = simulator.Options{Settings: simulator.On(simulator.Leases, s
 // released returns a workspace with the stored state, and a new simulator that holds its objects.
 func released(t *testing.T) (*acctest.Cloud, *acctest.Workspace) {
 	t.Helper()
+	acctest.SimulatorOnly(t, "the stored state holds what the simulator answered")
 	cloud := acctest.New(t, recordedCloud)
 	var calls []recordedCall
 	must(t, json.Unmarshal([]byte(stored(t, "calls.json")), &calls))

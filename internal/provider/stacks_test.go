@@ -79,7 +79,8 @@ func TestExampleStacksLifeCycle(t *testing.T) {
 }
 
 func TestExampleOfATenantLifeCycle(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.Alone(t, simulator.Options{})
+	domains := count(cloud, "listDomains", "listall", "true")
 	w := example(t, cloud, "tenant")
 	w.Write("password.auto.tfvars", `password = "Only-here-1"`)
 	w.Apply()
@@ -91,15 +92,15 @@ func TestExampleOfATenantLifeCycle(t *testing.T) {
 	tenant.Env = append(tenant.Env, "CLOUDSTACK_API_KEY="+keys.Apikey, "CLOUDSTACK_SECRET_KEY="+keys.Secretkey)
 	tenant.Configure(`data "cloudstack_network" "it" { name = "default" }`).Apply()
 	acctest.Equal(cloud, "the tenant's network", tenant.Object("data.cloudstack_network.it").Text("id"), w.Object("cloudstack_network.first").Text("id"))
-	tenant.Configure(`resource "cloudstack_domain" "it" { name = "more" }`).Fails("apply", "createDomain was refused (error 432")
+	tenant.Configure(`resource "cloudstack_domain" "it" { name = "more" }`).Fails("apply", "Your role may not call createDomain")
 
 	w.Destroy()
-	acctest.Equal(cloud, "domains left", count(cloud, "listDomains"), 1)
+	acctest.Equal(cloud, "domains left", count(cloud, "listDomains", "listall", "true"), domains)
 }
 
 // The stack shows that types work together. A new type needs only its contract.
 func TestManyTypesInOneStackAsAUserLifeCycle(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
 	source, err := os.ReadFile(filepath.Join("testdata", "every_type.tf"))
 	if err != nil {
 		t.Fatal(err)
@@ -126,8 +127,13 @@ func TestManyTypesInOneStackAsAUserLifeCycle(t *testing.T) {
 }
 
 func TestExampleOfAZoneLifeCycle(t *testing.T) {
+	acctest.SimulatorOnly(t, "the example adds KVM hosts")
 	const password = "a-password-of-the-hosts"
 	cloud := acctest.New(t, simulator.Options{})
+	// The ISOs of these are for all zones, and would hold the new zone's store.
+	for _, version := range acctest.List[api.Named](cloud, "listKubernetesSupportedVersions") {
+		cloud.Do("deleteKubernetesSupportedVersion", "id", version.ID)
+	}
 	w := example(t, cloud, "zone")
 	w.Write("password.auto.tfvars", `host_password = "`+password+`"`)
 	w.Apply()

@@ -64,7 +64,7 @@ func estate(o acctest.Owner, name string) (made []object) {
 
 // estates returns a user's cloud, with one estate outside the project and one inside.
 func estates(t *testing.T) (cloud *acctest.Cloud, own, shared []object) {
-	cloud = acctest.New(t, simulator.Options{}).As(simulator.User)
+	cloud = acctest.Alone(t, simulator.Options{}).As(simulator.User)
 	return cloud, estate(acctest.Owner{Cloud: cloud}, "own"), estate(cloud.InProject(), "shared")
 }
 
@@ -147,7 +147,7 @@ func TestAdoptionWithQuery(t *testing.T) {
 
 func TestQueryNarrowsAndLimits(t *testing.T) {
 	acctest.TerraformOnly(t, "query command")
-	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{}).As(simulator.User)
 	o := cloud.InProject()
 	ids := o.Estate()
 	ids["disk"] = ids["volume"]

@@ -10,7 +10,8 @@ import (
 
 func TestQueryFindsClustersButNotTheirNodes(t *testing.T) {
 	acctest.TerraformOnly(t, "query command")
-	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	acctest.SimulatorOnly(t, "a cluster needs real nodes")
+	cloud := acctest.Alone(t, simulator.Options{}).As(simulator.User)
 	id := cloud.InProject().CreateInZone("createKubernetesCluster", "name", "apps", "size", "2", "serviceofferingid", cloud.IDOf("listServiceOfferings", simulator.KubernetesOffering),
 		"kubernetesversionid", cloud.Offered("listKubernetesSupportedVersions", simulator.KubernetesVersion))
 	const inProject = "project = \"terraform\"\n"

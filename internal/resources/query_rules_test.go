@@ -11,7 +11,7 @@ import (
 
 func TestQueryFindsRuleLists(t *testing.T) {
 	acctest.TerraformOnly(t, "query command")
-	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{}).As(simulator.User)
 	o := cloud.InProject()
 	ids := o.Estate()
 	sourceNAT := acctest.One[api.Named](cloud, "listPublicIpAddresses", append(o.Scope, "associatednetworkid", ids["network"], "issourcenat", "true")...).ID

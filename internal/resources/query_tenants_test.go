@@ -12,7 +12,7 @@ import (
 
 func TestQueryFindsTenants(t *testing.T) {
 	acctest.TerraformOnly(t, "query command")
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.Alone(t, simulator.Options{})
 	domain := cloud.Make("createDomain", "name", "acme")
 	account := cloud.Make("createAccount", "domainid", domain, "accounttype", "0", "username", "ada", "password", "x", "email", "a@example.com", "firstname", "A", "lastname", "B")
 	project := cloud.Make("createProject", "name", "team", "domainid", domain, "account", "ada")

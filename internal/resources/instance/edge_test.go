@@ -39,7 +39,7 @@ func TestNullMapElementsCountAsAbsent(t *testing.T) {
 }
 
 func TestUEFIFromTheTemplateIsLeftAlone(t *testing.T) {
-	cloud := simulated(t)
+	cloud := simulated(t).NeedsUEFI()
 	template := register(cloud, "other")
 	cloud.Do("updateTemplate", "id", template, "details[0].UEFI", "SECURE")
 	w := cloud.Workspace().Configure(config("template = " + quoted(template)))

@@ -27,7 +27,7 @@ resource "cloudstack_affinity_group" "apart" {
 `
 
 func TestInstanceLifeCycleStopsAtMostOnce(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{}).NeedsUEFI()
 	first := []string{`group = "blue"`, `ip_address = "10.1.1.50"`, `keypair = cloudstack_ssh_keypair.a.name`, `user_data = "#!/bin/one"`}
 	second := keysAndGroups + config(`name = "renamed"`, `group = "green"`, `ip_address = "10.1.1.51"`, `service_offering = "Medium Instance"`,
 		`keypairs = [cloudstack_ssh_keypair.b.name, cloudstack_ssh_keypair.a.name]`, `user_data = "#!/bin/two"`, `uefi = true`, `boot_mode = "Secure"`,
@@ -130,12 +130,12 @@ func TestResize(t *testing.T) {
 			acctest.Equal(cloud, "state", held(cloud).State, "Running")
 		}
 	}
-	byDetails := custom(`details = { cpuNumber = "4", memory = "4096", keyboard = "uk" }`)
+	byDetails := custom(`details = { cpuNumber = "4", memory = "1536", keyboard = "uk" }`)
 	cloud.Test(
 		created(custom(`cpu_number = 1`, `memory = 1024`), has(1, 500, 1024)),
-		edited(cloud, byDetails, 0, has(4, 500, 4096)),
-		mended(cloud, whileStopped(cloud, "changeServiceForVirtualMachine", "serviceofferingid", cloud.IDOf("listServiceOfferings", "Small Instance")), byDetails, 0, has(4, 500, 4096)),
-		edited(cloud, custom(`cpu_number = 2`), 1, has(2, 500, 4096)),
+		edited(cloud, byDetails, 0, has(4, 500, 1536)),
+		mended(cloud, whileStopped(cloud, "changeServiceForVirtualMachine", "serviceofferingid", cloud.IDOf("listServiceOfferings", "Small Instance")), byDetails, 0, has(4, 500, 1536)),
+		edited(cloud, custom(`cpu_number = 2`), 1, has(2, 500, 1536)),
 		edited(cloud, config(`template = "Scalable template"`, `service_offering = "Constrained Instance"`, `memory = 2048`), 1, has(2, 1000, 2048)),
 		acctest.Refused(config(`template = "Scalable template"`, `memory = 2048`), `"Small Instance" fixes `+"`memory` at 512"),
 		edited(cloud, config(`template = "Scalable template"`, `service_offering = "Zonal Instance"`), 1, has(1, 500, 512)),

@@ -64,6 +64,9 @@ func TestInterfacesLifeCycle(t *testing.T) {
 func TestIPv6AddressAtFirstBoot(t *testing.T) {
 	cloud := simulated(t)
 	network := acctest.One[cloudstack.Network](cloud, "listNetworks", "zoneid", cloud.IDOf("listZones", simulator.SecurityGroupZone))
+	if acctest.Live() && network.Ip6cidr == "" {
+		t.Skip("needs a shared network with IPv6")
+	}
 	shared := func(arguments ...string) string {
 		return instance(append(arguments, "zone = "+quoted(simulator.SecurityGroupZone),
 			block("network_interface", "network_id = "+quoted(network.Id), `ip6_address = "FD00:20:0::99"`))...)

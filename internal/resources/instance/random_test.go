@@ -88,7 +88,7 @@ func TestRandomEdits(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			cloud, random := resizing(t, simulated(t)), rand.New(rand.NewPCG(seed, 0))
+			cloud, random := resizing(t, simulated(t).NeedsUEFI()), rand.New(rand.NewPCG(seed, 0))
 			want := &wish{arguments: map[string]string{}, rootSize: 20, networks: []string{"front"}}
 			cloud.ServeInProcess()
 			w := cloud.Workspace()

@@ -34,7 +34,7 @@ func heldContents(cloud *acctest.Cloud) map[string]string {
 }
 
 func TestTakeOverFromRelease(t *testing.T) {
-	cloud := acctest.Alone(t, simulator.Options{})
+	cloud := acctest.Alone(t, simulator.Options{}).NeedsUEFI()
 	w := cloud.Workspace().Configure(releasedStack(""))
 	w.Legacy().Apply()
 	w.Legacy().Apply("-refresh-only")

@@ -2,7 +2,9 @@ package instance_test
 
 import (
 	"crypto/sha1"
+	"encoding/base64"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -103,6 +105,16 @@ resource "cloudstack_template" "base" {
 `, policy)
 }
 
+var encodedPart = regexp.MustCompile(`(?m)^[A-Za-z0-9+/=\r\n]{12,}$`)
+
+// withPartsDecoded undoes the base64 of the MIME parts in which a real server joins two contents.
+func withPartsDecoded(content string) string {
+	return encodedPart.ReplaceAllStringFunc(content, func(part string) string {
+		decoded, _ := base64.StdEncoding.DecodeString(part)
+		return string(decoded)
+	})
+}
+
 func TestLinkedUserDataNeverOverwritesTheMachines(t *testing.T) {
 	for policy, templateShares := range map[string]int{"ALLOWOVERRIDE": 0, "APPEND": 1} {
 		t.Run(policy, func(t *testing.T) {
@@ -111,7 +123,7 @@ func TestLinkedUserDataNeverOverwritesTheMachines(t *testing.T) {
 				return linkedTemplate(policy) + config(`template = cloudstack_template.base.id`, `user_data = "#!/bin/own"`, "display_name = "+quoted(name))
 			}
 			intact := func() {
-				content := heldUserData(cloud)
+				content := withPartsDecoded(heldUserData(cloud))
 				acctest.Equal(cloud, "own and template's shares", []int{strings.Count(content, "#!/bin/own"), strings.Count(content, "hostname: x")}, []int{1, templateShares})
 			}
 			cloud.Test(

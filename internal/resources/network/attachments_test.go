@@ -91,7 +91,7 @@ func TestNetworkTypesTakeOverFromRelease(t *testing.T) {
 		"project": everyType(`project = "terraform"`, `project = "terraform"`),
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := acctest.New(t, simulator.Options{}).Workspace().Configure(config)
+			w := acctest.Alone(t, simulator.Options{}).Workspace().Configure(config)
 			w.Legacy().Apply()
 			w.PlansEmpty("-refresh=false")
 			w.PlansEmpty()
@@ -101,7 +101,7 @@ func TestNetworkTypesTakeOverFromRelease(t *testing.T) {
 }
 
 func TestChildrenInheritTheProjectAndSurviveANewInstance(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge), Version: "4.18.0.0"}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge), Version: "4.18.0.0"}).As(simulator.User)
 	firewall := block("cloudstack_firewall.web", "ip_address_id = cloudstack_ipaddress.mapped.id", `project = "terraform"`,
 		"rule {\n cidr_list = [\"0.0.0.0/0\"]\n protocol = \"tcp\"\n ports = [\"22\"]\n}", "lifecycle { replace_triggered_by = ["+nat+"] }")
 	config := "provider \"cloudstack\" {\n default_tags { tags = { team = \"a\" } }\n}\n" + everyType(`project = "terraform"`, "") + instanceParts + firewall

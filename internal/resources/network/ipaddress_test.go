@@ -13,7 +13,7 @@ import (
 )
 
 func TestSourceNATAddressIsExplained(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.Alone(t, simulator.Options{})
 	stack := acctest.Network("lan", "10.1.1.0/24") + block(mapped, inLAN) + acctest.Instance("web", "lan", "depends_on = ["+mapped+"]")
 	w := cloud.Workspace().Configure(stack + natBlock() + block(rule, "ip_address_id = "+mapped+".id", `project = "terraform"`,
 		`name = "http"`, `algorithm = "source"`, "public_port = 80", "private_port = 80", "member_ids = []"))
@@ -53,7 +53,7 @@ func TestAnAddressAcquiredAgainIsNotOurs(t *testing.T) {
 }
 
 func TestAddressTakesItsParentsProjectBeforeTheProviders(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.Alone(t, simulator.Options{})
 	cloud.Do("createProject", "name", "other")
 	w := cloud.Workspace().Configure(`provider "cloudstack" { project = "other" }` + "\n" +
 		acctest.Network("lan", "10.1.1.0/24", `project = "terraform"`) + block(public, inLAN, `ip_address = "192.168.2.77"`))
@@ -64,7 +64,7 @@ func TestAddressTakesItsParentsProjectBeforeTheProviders(t *testing.T) {
 
 func TestManyAddressesRefreshInBulk(t *testing.T) {
 	const count = 200
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.Alone(t, simulator.Options{})
 	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24", `project = "terraform"`) +
 		block(public, inLAN, `project = "terraform"`, fmt.Sprint("count = ", count)))
 	w.Apply("-parallelism=50")

@@ -16,7 +16,7 @@ func TestASharedNetworkKeepsItsOwner(t *testing.T) {
 	// The ACL types of a network without a project.
 	for role, unowned := range map[simulator.Role]string{simulator.Admin: "Domain", simulator.DomainAdmin: "Account"} {
 		t.Run(string(role), func(t *testing.T) {
-			cloud := served(t, role, simulator.Options{})
+			cloud := servedAlone(t, role, simulator.Options{})
 			w := cloud.Workspace().Configure(networkBlock("ours", simulator.SelfServiceNetworkOffering, `cidr = "10.2.0.0/24"`, `project = "terraform"`) +
 				networkBlock("plain", simulator.SelfServiceNetworkOffering, `cidr = "10.3.0.0/24"`))
 			w.Apply()
@@ -29,17 +29,17 @@ func TestASharedNetworkKeepsItsOwner(t *testing.T) {
 }
 
 func TestADomainAdminWhoMayNotListUsersGetsASharedNetwork(t *testing.T) {
-	cloud := served(t, simulator.DomainAdmin, simulator.Options{})
+	cloud := servedAlone(t, simulator.DomainAdmin, simulator.Options{})
 	cloud.Inject(simulator.Fault{Match: simulator.Command("listUsers"), Code: 432, Text: "The API is not available for the account"})
 	cloud.Workspace().Configure(networkBlock("plain", simulator.SelfServiceNetworkOffering, `cidr = "10.3.0.0/24"`)).Apply()
 	acctest.Equal(cloud, "owner", acctest.One[cloudstack.Network](cloud, "listNetworks", "keyword", "plain").Account, simulator.DomainAdminAccount)
 }
 
 func TestALostCreateNamesOnlyNetworksOfItsOwner(t *testing.T) {
-	cloud := served(t, simulator.Admin, simulator.Options{})
+	cloud := servedAlone(t, simulator.Admin, simulator.Options{})
 	cloud.Inject(simulator.Fault{Drop: true, AfterActing: true, Match: func(call simulator.Call) bool {
 		if call.Command == "createNetwork" && call.Params.Get("name") == "lan" {
-			if _, err := cloud.Server.Do(simulator.Outsider, call.Command, call.Arguments()...); err != nil {
+			if _, err := cloud.TryAs(simulator.Outsider, call.Command, call.Arguments()...); err != nil {
 				t.Error(err)
 			}
 		}
@@ -48,7 +48,7 @@ func TestALostCreateNamesOnlyNetworksOfItsOwner(t *testing.T) {
 	output := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24")+
 		networkBlock("ours", simulator.SelfServiceNetworkOffering, `cidr = "10.2.0.0/24"`, `project = "terraform"`)).Fails("apply", "nothing proves")
 	id := func(params ...string) string { return acctest.One[api.Named](cloud, "listNetworks", params...).ID }
-	says(t, output, id("keyword", "lan", "account", simulator.AdminAccount))
+	says(t, output, id("keyword", "lan", "account", acctest.One[api.Named](cloud, "listAccounts").Name, "domainid", cloud.IDOf("listDomains", "ROOT")))
 	says(t, output, id("keyword", "ours", "acltype", "Account", "projectid", api.AnyProject))
 	doesNotSay(t, output, id("keyword", "lan", "account", simulator.OutsiderAccount))
 }
@@ -107,4 +107,12 @@ func TestRenamingASecurityGroupNeedsTheRight(t *testing.T) {
 	w.Configure(block(group, `name = "www"`)).Fails("apply", "Warning: ... may not be renamed", "Error: ... role may not call updateSecurityGroup ... -replace")
 	w.Apply("-replace=" + group)
 	acctest.Equal(cloud, "name", acctest.One[api.Named](cloud, "listSecurityGroups", "id", w.Object(group).Text("id")).Name, "www")
+}
+
+// servedAlone is served for a test that needs the project.
+func servedAlone(t *testing.T, role simulator.Role, options simulator.Options) *acctest.Cloud {
+	t.Helper()
+	cloud := acctest.Alone(t, options).As(role)
+	cloud.ServeInProcess()
+	return cloud
 }

@@ -51,6 +51,7 @@ func TestDNSAndMTUAreReadBack(t *testing.T) {
 		return vpcWith(contract.Args("dns1", "9.9.9.9", "public_mtu", "1400"), acctest.Network("it", "10.1.1.0/24", contract.Args("dns1", dns, "private_mtu", mtu))+acctest.Instance("it", "it"))
 	}
 	t.Run("allowed", func(t *testing.T) {
+		acctest.SimulatorOnly(t, "the Simulator hypervisor cannot change a router's MTU")
 		cloud := acctest.New(t, simulator.Options{Settings: simulator.On("allow.end.users.to.specify.vr.mtu")})
 		w := cloud.Workspace()
 		w.Configure(config("1.1.1.1", "1450")).Apply()
@@ -62,7 +63,8 @@ func TestDNSAndMTUAreReadBack(t *testing.T) {
 	t.Run("ignored", func(t *testing.T) {
 		cloud := acctest.New(t, simulator.Options{})
 		w := cloud.Workspace().Configure(config("1.1.1.1", "1450"))
-		cloud.Says(w.Apply(), "The server ignored `private_mtu`", "The server ignored `public_mtu`")
+		cloud.Says(w.Apply(), "The server ignored `private_mtu`")
+		acctest.Equal(cloud, "a new VPC's MTU", acctest.One[cloudstack.VPC](cloud, "listVPCs").Publicmtu, 1400)
 		w.Fails("apply", "The server ignored `private_mtu`")
 	})
 }

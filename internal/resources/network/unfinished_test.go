@@ -152,6 +152,7 @@ func TestASecondWritersAttachmentIsNotAdopted(t *testing.T) {
 }
 
 func TestAFailedAddressLeavesNoIDForItsNextHolder(t *testing.T) {
+	acctest.SimulatorOnly(t, "a job must fail after the server has named its address")
 	cloud := acctest.New(t, simulator.Options{})
 	a := attachmentOf(cloud, "ipaddress")
 	var theirs []string
@@ -179,6 +180,7 @@ func TestPartsWithProofSurviveALostAnswer(t *testing.T) {
 }
 
 func TestAnInstancesFailedAddressIsNotTakenFromItsNextHolder(t *testing.T) {
+	acctest.SimulatorOnly(t, "a job must fail after the server has named its address")
 	cloud := acctest.New(t, simulator.Options{})
 	cloud.Inject(simulator.Fault{Match: simulator.Command("associateIpAddress"), JobCode: 530, JobText: "the router is unwell"})
 	lan := acctest.Network("lan", "10.1.1.0/24")

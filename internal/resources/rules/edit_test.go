@@ -208,7 +208,7 @@ func TestManagedDeletesOtherRules(t *testing.T) {
 }
 
 func TestManagedSparesTheNextHolderOfAnAddress(t *testing.T) {
-	e := simulated(t)
+	e := newEstate(t, acctest.Alone(t, simulator.Options{}))
 	w := e.Workspace().Configure(e.declare("firewall", "managed = true", tcp("10.0.0.0/8", "80")))
 	w.Apply()
 	e.Do("disassociateIpAddress", "id", e.address)

@@ -124,7 +124,7 @@ func TestAFailedReadKeepsTheRulesInState(t *testing.T) {
 }
 
 func TestRefusalsSayWhy(t *testing.T) {
-	e := simulated(t)
+	e := newEstate(t, acctest.Alone(t, simulator.Options{}))
 	e.Do("enableStaticNat", "ipaddressid", e.address, "virtualmachineid", e.machines[0])
 	config := e.declare("port_forward", forward(80, 80, e.machines[0]))
 	e.address, e.network = e.make("associateIpAddress", "vpcid", e.vpc), e.tier("10.2.1.1")

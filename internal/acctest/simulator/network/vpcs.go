@@ -93,7 +93,7 @@ func createVPC(r *cloud.Request) (cloud.Work, error) {
 	v := &VPC{
 		Record: r.Described(), offering: o, CIDR: cidr, hostNames: map[string]bool{},
 		domain: cmp.Or(r.Text("networkdomain"), defaultNetworkDomain(owner)), dns: resolvers{}.requested(r),
-		publicMTU: requestedMTU(r, "publicmtu", maxMTU, r.SettingOn(SettingUsersSetMTU)),
+		publicMTU: requestedMTU(r, "publicmtu", maxMTU, true),
 	}
 	v.Owner, v.Zone = owner, cloud.Arg[*cloud.Zone](r, "zoneid")
 	if v.Zone.SecurityGroups {
