@@ -16,9 +16,9 @@ var vpcs = api.Finder[cloudstack.VPC]{
 	List: api.Read(sdk.VPC.ListVPCs, &cloudstack.ListVPCsParams{}),
 }
 
-// VPC reads a VPC. Its reply holds its tiers, and the server fails to write it while one of them is deleted.
+// VPC reads a VPC.
 func (c *Client) VPC(ctx context.Context, project, id string) (*cloudstack.VPC, error) {
-	return api.Reread(ctx, c.api, func() (*cloudstack.VPC, error) { return vpcs.Find(ctx, c.api, project, id) })
+	return vpcs.Find(ctx, c.api, project, id)
 }
 
 // CreateVPC creates a VPC and starts its router.
@@ -61,7 +61,5 @@ func (c *Client) DeleteVPC(ctx context.Context, project, id string) error {
 
 // SearchVPCs lists VPCs.
 func (c *Client) SearchVPCs(ctx context.Context, s api.Search) ([]*cloudstack.VPC, error) {
-	return api.Reread(ctx, c.api, func() ([]*cloudstack.VPC, error) {
-		return api.Searcher[cloudstack.VPC]{List: vpcs.List}.Search(ctx, c.api, s)
-	})
+	return api.Searcher[cloudstack.VPC]{List: vpcs.List}.Search(ctx, c.api, s)
 }

@@ -106,15 +106,20 @@ func TestARestartIsAnnouncedOrRefused(t *testing.T) {
 
 func TestPlacement(t *testing.T) {
 	cloud := simulated(t)
-	on := func(host string) func() {
+	first := func(cluster string) cloudstack.Host {
+		return acctest.List[cloudstack.Host](cloud, "listHosts", "type", "Routing", "clusterid", cloud.IDOf("listClusters", cluster))[0]
+	}
+	in := func(cluster string) func() {
 		return func() {
-			acctest.Equal(cloud, "host", []string{held(cloud).Hostname, cloud.Attribute(web, "host_name")}, []string{host, host})
+			host := acctest.One[cloudstack.Host](cloud, "listHosts", "id", held(cloud).Hostid)
+			acctest.Equal(cloud, "cluster and host", []string{host.Clustername, cloud.Attribute(web, "host_name")}, []string{cluster, host.Name})
 		}
 	}
+	chosen := first(simulator.OtherCluster)
 	cloud.Test(
-		created(config("host_id = "+quoted(cloud.IDOf("listHosts", simulator.SecondHost))), on(simulator.SecondHost)),
-		edited(cloud, config("cluster_id = "+quoted(cloud.IDOf("listClusters", simulator.OtherCluster)), "pod_id = "+quoted(cloud.IDOf("listPods", simulator.Pod))), 1, on(simulator.ThirdHost)),
-		edited(cloud, config(), 0, on(simulator.ThirdHost)),
+		created(config("host_id = "+quoted(chosen.Id)), func() { acctest.Equal(cloud, "host", held(cloud).Hostid, chosen.Id) }),
+		edited(cloud, config("cluster_id = "+quoted(first(simulator.Cluster).Clusterid), "pod_id = "+quoted(chosen.Podid)), 1, in(simulator.Cluster)),
+		edited(cloud, config(), 0, in(simulator.Cluster)),
 	)
 }
 

@@ -59,10 +59,10 @@ func TestTierContract(t *testing.T) {
 			Facts:  func(n network) []string { return []string{n.Aclid, n.Networkofferingname} },
 			Config: contract.Args("name", s.Name("tier"), "cidr", "10.0.1.0/24", "vpc_id", vpcID),
 			Create: contract.Stage{
-				Config: contract.Args("acl_id", first, "network_offering", s.TierOffering),
-				Facts:  []string{first, s.TierOffering}, State: map[string]string{"zone": s.Zone},
+				Config: contract.Args("acl_id", first, "network_offering", s.OtherTierOffering),
+				Facts:  []string{first, s.OtherTierOffering}, State: map[string]string{"zone": s.Zone},
 			},
-			Edit:   contract.Stage{Config: contract.Args("acl_id", second, "network_offering", s.OtherTierOffering), Facts: []string{second, s.OtherTierOffering}},
+			Edit:   contract.Stage{Config: contract.Args("acl_id", second, "network_offering", s.TierOffering), Facts: []string{second, s.TierOffering}},
 			Drift:  func(n network) { s.Do("replaceNetworkACLList", "networkid", n.Id, "aclid", first) },
 			Delete: func(n network) { s.Do("deleteNetwork", "id", n.Id) },
 		}

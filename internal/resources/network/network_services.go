@@ -30,6 +30,11 @@ func (r *networkResource) planServices(ctx context.Context, p *kit.Planner[netwo
 		return
 	}
 	detail := fmt.Sprintf("Offering %s lacks %s.", p.Plan.Offering, strings.Join(lost, ", "))
+	if r.Client.BelowRootAdmin(ctx) {
+		p.Response.Diagnostics.AddAttributeError(path.Root("network_offering"), fmt.Sprintf("Network %q cannot lose services", n.Name),
+			detail+" Only a root administrator may move a network to an offering with fewer services. Keep the offering, or make a new network.")
+		return
+	}
 	if users, _ := r.Client.ServiceUsers(ctx, n, lost); len(users) > 0 {
 		detail += fmt.Sprintf(" The server would delete %s. Unless this plan destroys that first, the apply stops before it changes the network.",
 			service.Enumerate(users))

@@ -17,17 +17,17 @@ const (
 )
 
 func TestATierLosesOnlyServicesThatNothingUses(t *testing.T) {
-	cloud := served(t, simulator.User, simulator.Options{})
+	cloud := served(t, simulator.Admin, simulator.Options{})
 	tier := func(offering string) string {
 		return vpcWith("", networkBlock("it", offering, "vpc_id = cloudstack_vpc.it.id", `cidr = "10.0.1.0/24"`)+
 			block("cloudstack_ipaddress.it", "vpc_id = cloudstack_vpc.it.id"))
 	}
 	balancer := block("cloudstack_loadbalancer_rule.it", "ip_address_id = cloudstack_ipaddress.it.id", "network_id = cloudstack_network.it.id",
 		contract.Args("name", "web", "algorithm", "roundrobin"), "private_port = 80", "public_port = 80", "member_ids = []")
-	offering := func() string {
-		return acctest.One[cloudstack.Network](cloud, "listNetworks", "forvpc", "true").Networkofferingname
-	}
 	w := cloud.Workspace().Configure(tier(balancedTier) + balancer)
+	offering := func() string {
+		return acctest.One[cloudstack.Network](cloud, "listNetworks", "id", w.Object("cloudstack_network.it").Text("id")).Networkofferingname
+	}
 	w.Apply()
 	cloud.ResetCalls()
 	w.Configure(tier(plainTier)+balancer).Fails("apply", `Network "it" will lose services`,
@@ -36,6 +36,15 @@ func TestATierLosesOnlyServicesThatNothingUses(t *testing.T) {
 
 	w.Configure(tier(plainTier)).Applies("0 added, 1 changed, 1 destroyed")
 	acctest.Equal(cloud, "offering", offering(), plainTier)
+}
+
+func TestOnlyARootAdministratorTakesServicesFromATier(t *testing.T) {
+	w := served(t, simulator.User, simulator.Options{}).Workspace()
+	on := func(offering string) *acctest.Workspace {
+		return w.Configure(vpcWith("", networkBlock("it", offering, "vpc_id = cloudstack_vpc.it.id", `cidr = "10.0.1.0/24"`)))
+	}
+	on(balancedTier).Apply()
+	on(plainTier).Fails("plan", "lacks Lb. Only a root administrator may")
 }
 
 func TestATierTooManyNamesTheLimit(t *testing.T) {

@@ -63,8 +63,8 @@ func (r *vpcResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 			"vpc_offering":   attrs.Required("The name or ID of the VPC offering. Changing it forces a replacement.", validate.NotEmpty),
 			"network_domain": attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.OptionalComputed("The DNS suffix of the instances in all the tiers."), modify.IgnoreCase)),
 			"source_nat_ip":  attrs.Computed("The public IP address that the VPC's traffic leaves by."),
-			"public_mtu": attrs.OptionalComputedInt64("The MTU of the router's public side, up to the zone's limit. The server takes it at creation only if"+
-				" `allow.end.users.to.specify.vr.mtu` is on, and in an edit only if that is off. One that it ignores is reported after the apply.", int64validator.AtLeast(68)),
+			"public_mtu": attrs.OptionalComputedInt64("The MTU of the router's public side, up to the zone's limit. The server takes an edit only if"+
+				" `allow.end.users.to.specify.vr.mtu` is off. One that it ignores is reported after the apply.", int64validator.AtLeast(68)),
 			"project":   attrs.Project(),
 			"account":   attrs.Account(),
 			"domain_id": attrs.DomainID(),

@@ -160,7 +160,7 @@ func (r Request) paged(number, size int) Request {
 }
 
 func (c *Client) page(ctx context.Context, req Request) (page, error) {
-	body, err := c.send(ctx, req)
+	body, err := c.reread(ctx, req)
 	if err != nil {
 		return page{}, err
 	}

@@ -1,16 +1,27 @@
 package api
 
-import "context"
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+)
 
 // maxRereads spreads over two to four seconds.
 const maxRereads = 4
 
-// Reread repeats a read that fails inside the server, as some do while parts of what they list are deleted.
-func Reread[T any](ctx context.Context, c *Client, read func() (T, error)) (T, error) {
+// reread repeats a listing that crashes inside the server, as many do while something that they list is being deleted.
+func (c *Client) reread(ctx context.Context, req Request) (json.RawMessage, error) {
 	for retries := 0; ; retries++ {
-		result, err := read()
-		if !IsServerFailure(err) || retries >= min(maxRereads, c.config.MaxRetries) || sleep(ctx, backoff(retries)) != nil {
-			return result, err
+		body, err := c.send(ctx, req)
+		if !isCrash(err) || retries >= min(maxRereads, c.config.MaxRetries) || sleep(ctx, backoff(retries)) != nil {
+			return body, err
 		}
 	}
+}
+
+// isCrash reports a failure that the server does not explain.
+func isCrash(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.Code == codeInternal && (failure.Text == "" || strings.HasPrefix(failure.Text, "Internal error executing command"))
 }

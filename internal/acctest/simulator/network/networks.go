@@ -97,7 +97,7 @@ func networkPart() cloud.Part {
 			subdomainaccess:bool routerip@4.16 routeripv6@4.16 cidrsize:int@4.20.0`},
 			{
 				Name: "updateNetwork", Class: "network.UpdateNetworkCmd", Subject: "id", Queue: "id", Run: updateNetwork,
-				Params: settings + "id:network! name networkofferingid:networkoffering guestvmcidr changecidr:bool forced:bool",
+				Params: settings + "id:network! name networkofferingid:networkoffering guestvmcidr changecidr:bool forced:bool^",
 			},
 			{Name: "deleteNetwork", Class: "network.DeleteNetworkCmd", Subject: "id", Queue: "id", Params: "id:network! forced:bool", Run: deleteNetwork},
 			{Name: "restartNetwork", Class: "network.RestartNetworkCmd", Subject: "id", Queue: "id", Run: restartNetwork,
