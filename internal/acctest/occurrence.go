@@ -31,6 +31,7 @@ func (o Occurrence) match() (match func(simulator.Call) bool, came func() bool) 
 // made. So config gets a `timeouts` block, with twice the time whenever that happened.
 func (w *Workspace) TimesOut(stalled Occurrence, config func(timeouts string) string, args ...string) string {
 	w.t.Helper()
+	SimulatorOnly(w.t, "it holds a job back")
 	defer w.cloud.SetJobTimes(0, 0)
 	for timeout := time.Second; ; timeout *= 2 {
 		match, came := stalled.match()

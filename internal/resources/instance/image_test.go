@@ -65,6 +65,7 @@ func TestATemplateThatStillDownloadsIsAwaited(t *testing.T) {
 }
 
 func TestATemplateWhoseDownloadFailedIsNotAwaited(t *testing.T) {
+	acctest.SimulatorOnly(t, "no download fails on the Simulator hypervisor")
 	cloud := served(t, simulator.Options{})
 	register(cloud, "missing")
 	cloud.Workspace().Configure(config(`template = "missing"`)).Fails("apply", "the download failed ... 404")

@@ -34,10 +34,8 @@ var commands = map[string]kit.Commands{
 		Edit: map[string][]string{"replaceNetworkACLList": {"acl_id"}},
 	},
 	"secondary_ipaddress": {Create: []string{"addIpToNic", "listVirtualMachines"}, Delete: []string{"removeIpFromNic"}},
-	"security_group": {
-		Create: []string{"createSecurityGroup", "listSecurityGroups"}, Delete: []string{"deleteSecurityGroup"},
-		Edit: map[string][]string{"updateSecurityGroup": {"name"}},
-	},
+	// Users rename a group with -replace, which an error about updateSecurityGroup would stop. Its own plan warns instead.
+	"security_group":  {Create: []string{"createSecurityGroup", "listSecurityGroups"}, Delete: []string{"deleteSecurityGroup"}},
 	"ssl_certificate": {Create: []string{"uploadSslCert", "listSslCerts"}, Delete: []string{"deleteSslCert"}},
 	"static_nat":      {Create: []string{"enableStaticNat", "listPublicIpAddresses"}, Delete: []string{"disableStaticNat"}},
 	"static_route":    {Create: []string{"createStaticRoute", "listStaticRoutes"}, Delete: []string{"deleteStaticRoute"}},

@@ -194,7 +194,11 @@ func deleteRuleCommand(name, class string, of *cloud.Kind) cloud.Command {
 
 func listRules[R any](r *cloud.Request, key string, keep func(*Rule) bool, reply func(*Rule) R) (cloud.Body, error) {
 	byAddress := func(rule *Rule) string { return cloud.IDOf(rule.address) }
-	return cloud.Listing[*Rule, R]{Key: key, Rows: cloud.NewestFirst(Rules.All(r)), Reply: reply, Scope: cloud.ByOwner, Keep: keep, Fields: cloud.Fields[*Rule]{
+	rows := Rules.All(r)
+	if !strings.HasPrefix(key, "loadbalancer") {
+		rows = cloud.NewestFirst(rows)
+	}
+	return cloud.Listing[*Rule, R]{Key: key, Rows: rows, Reply: reply, Scope: cloud.ByOwner, Keep: keep, Fields: cloud.Fields[*Rule]{
 		"ipaddressid": byAddress, "publicipid": byAddress, "networkid": func(rule *Rule) string { return rule.network.ID },
 	}}.Answer(r)
 }
