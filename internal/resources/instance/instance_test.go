@@ -141,7 +141,7 @@ func TestResize(t *testing.T) {
 		edited(cloud, byDetails, 0, has(4, 500, 1536)),
 		mended(cloud, whileStopped(cloud, "changeServiceForVirtualMachine", "serviceofferingid", cloud.IDOf("listServiceOfferings", "Small Instance")), byDetails, 0, has(4, 500, 1536)),
 		edited(cloud, custom(`cpu_number = 2`), 1, has(2, 500, 1536)),
-		edited(cloud, config(`template = "Scalable template"`, `service_offering = "Constrained Instance"`, `memory = 2048`), 1, has(2, 1000, 2048)),
+		edited(cloud, config(`template = "Scalable template"`, `service_offering = "Constrained Instance"`, `memory = 1024`), 1, has(2, 1000, 1024)),
 		acctest.Refused(config(`template = "Scalable template"`, `memory = 2048`), `"Small Instance" fixes `+"`memory` at 512"),
 		edited(cloud, config(`template = "Scalable template"`, `service_offering = "Zonal Instance"`), 1, has(1, 500, 512)),
 	)
