@@ -105,6 +105,7 @@ func TestARestartIsAnnouncedOrRefused(t *testing.T) {
 }
 
 func TestPlacement(t *testing.T) {
+	acctest.SimulatorOnly(t, "a move to another cluster needs primary storage for the whole zone")
 	cloud := simulated(t)
 	first := func(cluster string) cloudstack.Host {
 		return acctest.List[cloudstack.Host](cloud, "listHosts", "type", "Routing", "clusterid", cloud.IDOf("listClusters", cluster))[0]
