@@ -102,3 +102,17 @@ func (c *Cloud) NeedsUEFI() *Cloud {
 	}
 	return c
 }
+
+// BreakRouter makes the router of a network refuse every change of its rules, until repair is called.
+func (c *Cloud) BreakRouter(networkID string) (repair func()) {
+	c.t.Helper()
+	SimulatorOnly(c.t, "it breaks a router")
+	return c.Server.BreakRouter(networkID)
+}
+
+// LockWaits counts the requests that have slept for a lock.
+func (c *Cloud) LockWaits() int {
+	c.t.Helper()
+	SimulatorOnly(c.t, "it counts the waits for a lock")
+	return c.Server.LockWaits()
+}

@@ -25,6 +25,15 @@ func (c *Cloud) InProject() Owner {
 	return Owner{c, []string{"projectid", c.IDOf("listProjects", Project)}}
 }
 
+// LiftLimits lets the owner have any number of instances, addresses, volumes and CPUs, and any amount of storage.
+func (o Owner) LiftLimits() {
+	for _, kind := range []string{"0", "1", "2", "8", "10"} {
+		if _, err := o.TryAs(simulator.Admin, "updateResourceLimit", append([]string{"resourcetype", kind, "max", "-1"}, o.Scope...)...); err != nil {
+			o.t.Fatal(err)
+		}
+	}
+}
+
 // Create is Make for this owner. It leaves time between objects, so that one is the newest.
 func (o Owner) Create(command string, params ...string) string {
 	if o.Server != nil {

@@ -202,10 +202,7 @@ func TestAFailedRefreshLosesNothing(t *testing.T) {
 
 func TestAFleetIsReadInBulkAndDriftIsStillFound(t *testing.T) {
 	cloud := acctest.Alone(t, simulator.Options{})
-	// A stock server allows a project 20 instances and volumes, 40 CPUs and 200 GiB.
-	for _, kind := range []string{"0", "2", "8", "10"} {
-		cloud.Do("updateResourceLimit", append(cloud.InProject().Scope, "resourcetype", kind, "max", "-1")...)
-	}
+	cloud.InProject().LiftLimits()
 	fleet := acctest.Network("front", "10.1.0.0/22", `project = "terraform"`) + instance(`count = 40`, `name = "web-${count.index}"`, `project = "terraform"`, `tags = { a = "1" }`)
 	cloud.Test(
 		resource.TestStep{Config: fleet},

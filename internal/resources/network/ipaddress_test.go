@@ -65,6 +65,7 @@ func TestAddressTakesItsParentsProjectBeforeTheProviders(t *testing.T) {
 func TestManyAddressesRefreshInBulk(t *testing.T) {
 	const count = 200
 	cloud := acctest.Alone(t, simulator.Options{})
+	cloud.InProject().LiftLimits()
 	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24", `project = "terraform"`) +
 		block(public, inLAN, `project = "terraform"`, fmt.Sprint("count = ", count)))
 	w.Apply("-parallelism=50")

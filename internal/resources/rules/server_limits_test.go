@@ -74,6 +74,7 @@ func TestAGroupsICMPTypeAndCodeAreBothAnyOrNeither(t *testing.T) {
 }
 
 func TestABareFailureSaysWhatTheRulesParentIsLike(t *testing.T) {
+	acctest.SimulatorOnly(t, "a job must fail after the server has named its rule")
 	e := simulated(t)
 	e.ServeInProcess()
 	e.Do("stopVirtualMachine", "id", e.machines[0])

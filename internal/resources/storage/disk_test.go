@@ -131,6 +131,7 @@ func TestStorageRefusesBadInputWhilePlanning(t *testing.T) {
 
 func TestTwoHundredDisksAreRefreshedInBulk(t *testing.T) {
 	cloud := acctest.Alone(t, simulator.Options{}).As(simulator.User)
+	cloud.InProject().LiftLimits()
 	const count = 200
 	zone, offering, project := cloud.IDOf("listZones", acctest.Zone), cloud.IDOf("listDiskOfferings", "Small"), cloud.IDOf("listProjects", acctest.Project)
 	// Writing the state is far quicker than applying it.
