@@ -63,9 +63,9 @@ func TestAddressTakesItsParentsProjectBeforeTheProviders(t *testing.T) {
 }
 
 func TestManyAddressesRefreshInBulk(t *testing.T) {
+	acctest.SimulatorOnly(t, "it needs 200 free public addresses")
 	const count = 200
 	cloud := acctest.Alone(t, simulator.Options{})
-	cloud.InProject().LiftLimits()
 	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24", `project = "terraform"`) +
 		block(public, inLAN, `project = "terraform"`, fmt.Sprint("count = ", count)))
 	w.Apply("-parallelism=50")
