@@ -30,6 +30,8 @@ type Spec[T any] struct {
 	Create, Edit Stage
 	// Legacy is what 0.6.0 applies, if it cannot apply Create.
 	Legacy Stage
+	// Samples holds two values of each argument, for the explorer.
+	Samples Samples
 
 	// Drift changes the edited object elsewhere, and Mend is what the next plan does about it.
 	Drift func(held T)
@@ -76,7 +78,7 @@ func (a Action) summary() string {
 // Part is a part of the contract that a type may be unable to have.
 type Part string
 
-// The parts. TakeOver applies only to the types that 0.6.0 has.
+// The parts. TakeOver applies only to the types that 0.6.0 has. Only a type's second contract may be without Exploration.
 const (
 	Edit              Part = "edit"
 	Drift             Part = "drift"
@@ -88,6 +90,7 @@ const (
 	OrdinaryUser      Part = "ordinary user"
 	DomainAdmin       Part = "domain administrator"
 	SecondWriter      Part = "second writer"
+	Exploration       Part = "exploration"
 )
 
 type terms struct {
@@ -189,7 +192,11 @@ func Run[T any](t *testing.T, resourceType string, describe func(*Site) Spec[T],
 	start := func(t *testing.T, at cell, inProject func(*Site) bool) *trial[T] {
 		site := newSite(t, agreed, at, inProject)
 		spec := describe(site)
-		if gaps := spec.gaps(agreed); len(gaps) > 0 {
+		gaps := spec.gaps(agreed)
+		if spec.Samples != nil && agreed.has(Exploration) {
+			gaps = append(gaps, spec.Samples.gaps(schemaOf(t, resourceType))...)
+		}
+		if len(gaps) > 0 {
 			t.Fatalf("the contract of %s is incomplete: %s", resourceType, strings.Join(gaps, "; "))
 		}
 		return &trial[T]{t: t, site: site, spec: spec, terms: agreed, resourceType: resourceType, w: site.cloud.Workspace()}

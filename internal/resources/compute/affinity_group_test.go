@@ -19,6 +19,11 @@ func TestAffinityGroupContract(t *testing.T) {
 			Create: contract.Stage{Facts: []string{name, "host anti-affinity", name}},
 			Edit:   contract.Stage{Config: `description = "apart"`, Plans: contract.Replace, Facts: []string{name, "host anti-affinity", "apart"}},
 			Delete: func(g group) { s.Do("deleteAffinityGroup", "id", g.Id) },
+			Samples: contract.Samples{
+				"name":        contract.Texts(name, s.Name("other")),
+				"description": contract.Texts("apart", "together"),
+				"type":        contract.Texts("host anti-affinity", "host affinity"),
+			},
 		}
 	}, contract.Without(contract.Drift, "no command edits an affinity group"))
 }

@@ -46,7 +46,8 @@ func inUTC(t *testing.T, date string) string {
 func TestInstanceScheduleContract(t *testing.T) {
 	type schedule = cloudstack.VMSchedule
 	contract.Run(t, "cloudstack_instance_schedule", func(s *contract.Site) contract.Spec[schedule] {
-		instance := s.Instance(s.Network(1))
+		network := s.Network(1)
+		instance := s.Instance(network)
 		return contract.Spec[schedule]{
 			Find:   contract.Children[schedule](s, "listVMSchedule", "virtualmachineid", instance),
 			Facts:  func(v schedule) []string { return scheduleFacts(t, v) },
@@ -65,6 +66,16 @@ func TestInstanceScheduleContract(t *testing.T) {
 			Delete:       func(v schedule) { s.Do("deleteVMSchedule", "virtualmachineid", instance, "id", v.Id) },
 			ImportPrefix: instance,
 			Respelt:      []string{"action"},
+			Samples: contract.Samples{
+				"virtual_machine_id": contract.Lazy(func() contract.Sample { return contract.Texts(instance, s.Instance(network)) }),
+				"action":             contract.Texts("start", "stop"),
+				"schedule":           contract.Texts("0 8 * * *", "30 7 * * *"),
+				"timezone":           contract.Texts("UTC", "Asia/Tokyo"),
+				"enabled":            contract.Flag(),
+				"description":        contract.Texts("one", "two"),
+				"start_date":         contract.Texts("2090-01-01 08:00:00", "2090-06-01 08:00:00"),
+				"end_date":           contract.Texts("2091-01-01 08:00:00", "2092-01-01 08:00:00"),
+			},
 		}
 	}, contract.Since("4.19.0.0"))
 }

@@ -33,6 +33,10 @@ func TestSSHKeyPairContract(t *testing.T) {
 			Mend:       contract.Replace,
 			Delete:     remove,
 			Unreported: []string{"public_key"},
+			Samples: contract.Samples{
+				"name":       contract.Texts(s.Name("own"), s.Name("other")),
+				"public_key": contract.Texts(first.text, second.text),
+			},
 		}
 	})
 }
@@ -60,5 +64,6 @@ func TestGeneratedSSHKeyPairContract(t *testing.T) {
 		}
 	}, contract.Without(contract.Edit, "a generated pair has only its name"),
 		contract.Without(contract.Project, "the registered pair is in one, and a name is looked up differently outside"),
+		contract.Without(contract.Exploration, "the registered pair's contract has the samples"),
 		contract.Without(contract.TakeOver, "TestAccessTakeOverFromRelease has a generated pair"))
 }
