@@ -10,17 +10,17 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit/errs"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
-type instance = cloudstack.VirtualMachine
+type machine = cloudstack.VirtualMachine
 
 type powerAction struct {
 	base
 	description, doing, command string
 	// from is the state that the action needs, and to the one it leaves.
 	from, to string
-	run      func(*service.Client, context.Context, *instance) (*instance, error)
+	run      func(*instance.Client, context.Context, *machine) (*machine, error)
 }
 
 var (
@@ -32,7 +32,7 @@ var (
 func NewInstanceReboot() action.Action {
 	return &powerAction{
 		base: base{name: "instance_reboot"}, description: "Reboots a running instance.",
-		doing: "Rebooting", command: "rebootVirtualMachine", from: service.StateRunning, to: service.StateRunning, run: (*service.Client).RebootInstance,
+		doing: "Rebooting", command: "rebootVirtualMachine", from: instance.StateRunning, to: instance.StateRunning, run: (*instance.Client).RebootInstance,
 	}
 }
 
@@ -40,9 +40,9 @@ func NewInstanceReboot() action.Action {
 func NewInstanceStart() action.Action {
 	return &powerAction{
 		base: base{name: "instance_start"}, description: "Starts an instance, unless it is running. The next apply undoes that if its `power_state` is `stopped`.",
-		doing: "Starting", command: "startVirtualMachine", from: service.StateStopped, to: service.StateRunning,
-		run: func(client *service.Client, ctx context.Context, vm *instance) (*instance, error) {
-			return client.StartInstance(ctx, vm, service.Placement{})
+		doing: "Starting", command: "startVirtualMachine", from: instance.StateStopped, to: instance.StateRunning,
+		run: func(client *instance.Client, ctx context.Context, vm *machine) (*machine, error) {
+			return client.StartInstance(ctx, vm, instance.Placement{})
 		},
 	}
 }
@@ -51,7 +51,7 @@ func NewInstanceStart() action.Action {
 func NewInstanceStop() action.Action {
 	return &powerAction{
 		base: base{name: "instance_stop"}, description: "Shuts an instance down, unless it is stopped. The next apply undoes that if its `power_state` is `running`.",
-		doing: "Stopping", command: "stopVirtualMachine", from: service.StateRunning, to: service.StateStopped, run: (*service.Client).StopInstance,
+		doing: "Stopping", command: "stopVirtualMachine", from: instance.StateRunning, to: instance.StateStopped, run: (*instance.Client).StopInstance,
 	}
 }
 
@@ -70,14 +70,14 @@ func (a *powerAction) Invoke(ctx context.Context, req action.InvokeRequest, resp
 	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
 		return
 	}
-	vm, err := a.Client.SettledInstance(ctx, a.DefaultProject.ValueString(), config.InstanceID.ValueString())
+	vm, err := a.Client.Instances.SettledInstance(ctx, a.DefaultProject.ValueString(), config.InstanceID.ValueString())
 	if a.failed(resp, errs.OnAttribute("virtual_machine_id", err)) {
 		return
 	}
 	switch vm.State {
 	case a.from:
 		progress(resp, "%s instance %s", a.doing, vm.Name)
-		if now, err := a.run(a.Client, ctx, vm); !a.failed(resp, err) {
+		if now, err := a.run(a.Client.Instances, ctx, vm); !a.failed(resp, err) {
 			progress(resp, "Instance %s is %s", vm.Name, now.State)
 		}
 	case a.to:

@@ -53,12 +53,12 @@ func (a *rebuildAction) Invoke(ctx context.Context, req action.InvokeRequest, re
 	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
 		return
 	}
-	vm, err := a.Client.SettledInstance(ctx, a.DefaultProject.ValueString(), config.InstanceID.ValueString())
+	vm, err := a.Client.Instances.SettledInstance(ctx, a.DefaultProject.ValueString(), config.InstanceID.ValueString())
 	if a.failed(resp, errs.OnAttribute("virtual_machine_id", err)) {
 		return
 	}
 	progress(resp, "Rebuilding instance %s", vm.Name)
-	if !a.failed(resp, a.Client.RebuildInstance(ctx, vm, vm.Templateid, config.Expunge.ValueBool())) {
+	if !a.failed(resp, a.Client.Instances.RebuildInstance(ctx, vm, vm.Templateid, config.Expunge.ValueBool())) {
 		progress(resp, "Instance %s is rebuilt", vm.Name)
 	}
 }

@@ -54,7 +54,7 @@ func (a *networkRestart) ModifyPlan(ctx context.Context, req action.ModifyPlanRe
 		return
 	}
 	// A network that is not known yet, or cannot be read, is left to Invoke.
-	if network, err := a.Client.Network(ctx, a.DefaultProject.ValueString(), config.NetworkID.ValueString()); err == nil {
+	if network, err := a.Client.Networks.Network(ctx, a.DefaultProject.ValueString(), config.NetworkID.ValueString()); err == nil {
 		errs.Add(&resp.Diagnostics, "Cannot run cloudstack_"+a.name, config.checkCleanup(network))
 	}
 }
@@ -72,7 +72,7 @@ func (a *networkRestart) Invoke(ctx context.Context, req action.InvokeRequest, r
 	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
 		return
 	}
-	network, err := a.Client.Network(ctx, a.DefaultProject.ValueString(), config.NetworkID.ValueString())
+	network, err := a.Client.Networks.Network(ctx, a.DefaultProject.ValueString(), config.NetworkID.ValueString())
 	if a.failed(resp, errs.OnAttribute("network_id", err)) || a.failed(resp, config.checkCleanup(network)) {
 		return
 	}
@@ -82,7 +82,7 @@ func (a *networkRestart) Invoke(ctx context.Context, req action.InvokeRequest, r
 		return
 	}
 	progress(resp, "Restarting network %s", network.Name)
-	if !a.failed(resp, a.Client.RestartNetwork(ctx, network.Id, config.Cleanup.ValueBool())) {
+	if !a.failed(resp, a.Client.Networks.RestartNetwork(ctx, network.Id, config.Cleanup.ValueBool())) {
 		progress(resp, "Network %s has restarted", network.Name)
 	}
 }

@@ -45,11 +45,11 @@ func (a *volumeSnapshot) Invoke(ctx context.Context, req action.InvokeRequest, r
 	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
 		return
 	}
-	volume, err := a.Client.Volume(ctx, a.DefaultProject.ValueString(), config.VolumeID.ValueString())
+	volume, err := a.Client.Storage.Volume(ctx, a.DefaultProject.ValueString(), config.VolumeID.ValueString())
 	if a.failed(resp, errs.OnAttribute("volume_id", err)) {
 		return
 	}
-	snapshot, err := a.Client.SnapshotVolume(ctx, volume, config.Name.ValueString(), func(id string) {
+	snapshot, err := a.Client.Storage.SnapshotVolume(ctx, volume, config.Name.ValueString(), func(id string) {
 		progress(resp, "Taking snapshot %s of volume %s", id, volume.Name)
 	})
 	if !a.failed(resp, err) {

@@ -32,7 +32,7 @@ var accounts = &lookup.Kind[account]{
 	Noun:      "account",
 	Arguments: inDomain,
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*account, error) {
-		found, err := c.SearchAccounts(ctx, q.Search)
+		found, err := c.Identity.SearchAccounts(ctx, q.Search)
 		return slices.DeleteFunc(found, func(a *account) bool { return a.Domainid != cmp.Or(q.InDomain, a.Domainid) }), err
 	},
 	Created: func(a *account) string { return a.Created },

@@ -1,6 +1,8 @@
 package datasources
 
 import (
+	"context"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
@@ -16,8 +18,10 @@ func NewAffinityGroup() datasource.DataSource {
 type affinityGroup = cloudstack.AffinityGroup
 
 var affinityGroups = &lookup.Kind[affinityGroup]{
-	Noun:   "affinity group",
-	Search: lookup.BySearch((*service.Client).SearchAffinityGroups),
+	Noun: "affinity group",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*affinityGroup, error) {
+		return c.Compute.SearchAffinityGroups(ctx, q.Search)
+	},
 	// A group has no date, and the server lists the oldest first.
 	LastWins: true,
 	Fields: []lookup.Field[affinityGroup]{

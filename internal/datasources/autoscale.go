@@ -1,6 +1,7 @@
 package datasources
 
 import (
+	"context"
 	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -10,6 +11,7 @@ import (
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/autoscale"
 	"terraform-provider-cloudstack/internal/userdata"
 )
 
@@ -43,7 +45,7 @@ type (
 	counter      = cloudstack.Counter
 	condition    = cloudstack.Condition
 	scalePolicy  = cloudstack.AutoScalePolicy
-	scaleProfile = service.AutoscaleProfile
+	scaleProfile = autoscale.AutoscaleProfile
 	scaleGroup   = cloudstack.AutoScaleVmGroup
 )
 
@@ -61,7 +63,9 @@ func ownerFields[T any](owner func(*T) (account, domainID string, project api.Na
 var counters = &lookup.Kind[counter]{
 	Noun:        "counter",
 	NamesRepeat: true,
-	Search:      lookup.BySearch((*service.Client).SearchCounters),
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*counter, error) {
+		return c.Autoscale.SearchCounters(ctx, q.Search)
+	},
 	Fields: []lookup.Field[counter]{
 		lookup.String("id", "The ID.", func(c *counter) string { return c.Id }),
 		lookup.String("name", "The name.", func(c *counter) string { return c.Name }),
@@ -72,8 +76,10 @@ var counters = &lookup.Kind[counter]{
 }
 
 var conditions = &lookup.Kind[condition]{
-	Noun:   "condition",
-	Search: lookup.BySearch((*service.Client).SearchConditions),
+	Noun: "condition",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*condition, error) {
+		return c.Autoscale.SearchConditions(ctx, q.Search)
+	},
 	Fields: append(ownerFields(func(c *condition) (string, string, api.Named) {
 		return c.Account, c.Domainid, api.Named{ID: c.Projectid, Name: c.Project}
 	}),
@@ -87,7 +93,9 @@ var conditions = &lookup.Kind[condition]{
 var scalePolicies = &lookup.Kind[scalePolicy]{
 	Noun:        "autoscale policy",
 	NamesRepeat: true,
-	Search:      lookup.BySearch((*service.Client).SearchAutoscalePolicies),
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*scalePolicy, error) {
+		return c.Autoscale.SearchAutoscalePolicies(ctx, q.Search)
+	},
 	Fields: append(ownerFields(func(p *scalePolicy) (string, string, api.Named) {
 		return p.Account, p.Domainid, api.Named{ID: p.Projectid, Name: p.Project}
 	}),
@@ -96,13 +104,15 @@ var scalePolicies = &lookup.Kind[scalePolicy]{
 		lookup.String("action", "`SCALEUP` or `SCALEDOWN`.", func(p *scalePolicy) string { return p.Action }),
 		lookup.Int64("duration", "For how many seconds the conditions must hold.", func(p *scalePolicy) int { return p.Duration }),
 		lookup.Int64("quiet_time", "For how many seconds it rests after it has acted.", func(p *scalePolicy) int { return p.Quiettime }),
-		lookup.StringSet("condition_ids", "The IDs of its conditions.", service.ConditionIDs),
+		lookup.StringSet("condition_ids", "The IDs of its conditions.", autoscale.ConditionIDs),
 	),
 }
 
 var scaleProfiles = &lookup.Kind[scaleProfile]{
-	Noun:   "autoscale profile",
-	Search: lookup.BySearch((*service.Client).SearchAutoscaleProfiles),
+	Noun: "autoscale profile",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*scaleProfile, error) {
+		return c.Autoscale.SearchAutoscaleProfiles(ctx, q.Search)
+	},
 	Fields: append(ownerFields(func(p *scaleProfile) (string, string, api.Named) {
 		return p.Account, p.Domainid, api.Named{ID: p.Projectid, Name: p.Project}
 	}),
@@ -127,8 +137,10 @@ var scaleProfiles = &lookup.Kind[scaleProfile]{
 var scaleGroups = &lookup.Kind[scaleGroup]{
 	Noun:        "autoscale group",
 	NamesRepeat: true,
-	Search:      lookup.BySearch((*service.Client).SearchAutoscaleGroups),
-	Created:     func(g *scaleGroup) string { return g.Created },
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*scaleGroup, error) {
+		return c.Autoscale.SearchAutoscaleGroups(ctx, q.Search)
+	},
+	Created: func(g *scaleGroup) string { return g.Created },
 	Fields: append(ownerFields(func(g *scaleGroup) (string, string, api.Named) {
 		return g.Account, g.Domainid, api.Named{ID: g.Projectid, Name: g.Project}
 	}),
@@ -140,8 +152,8 @@ var scaleGroups = &lookup.Kind[scaleGroup]{
 		lookup.Int64("max_members", "The most instances.", func(g *scaleGroup) int { return g.Maxmembers }),
 		lookup.Int64("available_virtual_machine_count", "How many instances it has.", func(g *scaleGroup) int { return g.Availablevirtualmachinecount }),
 		lookup.Int64("interval", "The seconds between measurements.", func(g *scaleGroup) int { return g.Interval }),
-		lookup.StringSet("scaleup_policy_ids", "The IDs of the policies that add an instance.", func(g *scaleGroup) []string { return service.PolicyIDs(g.Scaleuppolicies) }),
-		lookup.StringSet("scaledown_policy_ids", "The IDs of those that take one away.", func(g *scaleGroup) []string { return service.PolicyIDs(g.Scaledownpolicies) }),
+		lookup.StringSet("scaleup_policy_ids", "The IDs of the policies that add an instance.", func(g *scaleGroup) []string { return autoscale.PolicyIDs(g.Scaleuppolicies) }),
+		lookup.StringSet("scaledown_policy_ids", "The IDs of those that take one away.", func(g *scaleGroup) []string { return autoscale.PolicyIDs(g.Scaledownpolicies) }),
 		lookup.String("state", "The state, such as `ENABLED`, `SCALING` or `DISABLED`.", func(g *scaleGroup) string { return g.State }),
 	),
 }

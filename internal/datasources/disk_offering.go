@@ -1,6 +1,8 @@
 package datasources
 
 import (
+	"context"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
@@ -16,8 +18,10 @@ func NewDiskOffering() datasource.DataSource {
 type diskOffering = cloudstack.DiskOffering
 
 var diskOfferings = &lookup.Kind[diskOffering]{
-	Noun:    "disk offering",
-	Search:  lookup.BySearch((*service.Client).SearchDiskOfferings),
+	Noun: "disk offering",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*diskOffering, error) {
+		return c.Offerings.SearchDiskOfferings(ctx, q.Search)
+	},
 	Created: func(o *diskOffering) string { return o.Created },
 	Fields: []lookup.Field[diskOffering]{
 		lookup.String("id", "The ID.", func(o *diskOffering) string { return o.Id }),

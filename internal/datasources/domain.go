@@ -1,6 +1,8 @@
 package datasources
 
 import (
+	"context"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
@@ -17,8 +19,10 @@ func NewDomain() datasource.DataSource {
 type domain = cloudstack.Domain
 
 var domains = &lookup.Kind[domain]{
-	Noun:   "domain",
-	Search: lookup.BySearch((*service.Client).SearchDomains),
+	Noun: "domain",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*domain, error) {
+		return c.Identity.SearchDomains(ctx, q.Search)
+	},
 	Fields: []lookup.Field[domain]{
 		lookup.String("id", "The ID.", func(d *domain) string { return d.Id }),
 		lookup.String("domain_id", "The same as `id`.", func(d *domain) string { return d.Id }),

@@ -1,8 +1,10 @@
 package datasources
 
 import (
+	"context"
 	"strconv"
 	"strings"
+
 	"terraform-provider-cloudstack/internal/kit/values"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -36,8 +38,10 @@ type (
 func firstOf(texts []string) string { return append(texts, "")[0] }
 
 var pods = &lookup.Kind[pod]{
-	Noun:   "pod",
-	Search: lookup.BySearch((*service.Client).SearchPods),
+	Noun: "pod",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*pod, error) {
+		return c.Infrastructure.SearchPods(ctx, q.Search)
+	},
 	Fields: []lookup.Field[pod]{
 		lookup.String("id", "The ID.", func(p *pod) string { return p.Id }),
 		lookup.String("pod_id", "The same as `id`.", func(p *pod) string { return p.Id }),
@@ -63,8 +67,10 @@ var pods = &lookup.Kind[pod]{
 }
 
 var hostClusters = &lookup.Kind[hostCluster]{
-	Noun:   "cluster",
-	Search: lookup.BySearch((*service.Client).SearchHostClusters),
+	Noun: "cluster",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*hostCluster, error) {
+		return c.Infrastructure.SearchHostClusters(ctx, q.Search)
+	},
 	Fields: append([]lookup.Field[hostCluster]{
 		lookup.String("id", "The ID.", func(c *hostCluster) string { return c.Id }),
 		lookup.String("name", "The name.", func(c *hostCluster) string { return c.Name }),
@@ -123,8 +129,10 @@ func capacities[T any](get func(*T) []capacity) lookup.Field[T] {
 }
 
 var physicalNetworks = &lookup.Kind[physicalNetwork]{
-	Noun:   "physical network",
-	Search: lookup.BySearch((*service.Client).SearchPhysicalNetworks),
+	Noun: "physical network",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*physicalNetwork, error) {
+		return c.Infrastructure.SearchPhysicalNetworks(ctx, q.Search)
+	},
 	// 0.6.0 took the last one listed.
 	LastWins: true,
 	Fields: []lookup.Field[physicalNetwork]{

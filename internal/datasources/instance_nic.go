@@ -14,7 +14,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/kit/validate"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 type nic = cloudstack.Nic
@@ -28,11 +28,11 @@ var nicFields = []lookup.Field[nic]{
 	lookup.Bool("is_default", "Whether the default route uses it.", func(n *nic) bool { return n.Isdefault }),
 }
 
-func (m *instance) defaultNIC() *nic {
-	return cmp.Or(service.DefaultNIC(m.VirtualMachine), &nic{})
+func (m *foundInstance) defaultNIC() *nic {
+	return cmp.Or(instance.DefaultNIC(m.VirtualMachine), &nic{})
 }
 
-func (m *instance) firstAddress() string {
+func (m *foundInstance) firstAddress() string {
 	if len(m.Nic) == 0 {
 		return ""
 	}
@@ -40,7 +40,7 @@ func (m *instance) firstAddress() string {
 }
 
 // instanceSource adds the nic block of 0.6.0, which is both an argument and a result.
-type instanceSource struct{ *lookup.Single[instance] }
+type instanceSource struct{ *lookup.Single[foundInstance] }
 
 func (d instanceSource) Schema(ctx context.Context, req datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	d.Single.Schema(ctx, req, resp)

@@ -1,6 +1,7 @@
 package datasources
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 
@@ -9,6 +10,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/network"
 )
 
 // NewIPAddress returns the cloudstack_ipaddress data source.
@@ -19,8 +21,10 @@ func NewIPAddress() datasource.DataSource {
 type address = cloudstack.PublicIpAddress
 
 var addresses = &lookup.Kind[address]{
-	Noun:       "public IP address",
-	Search:     lookup.BySearch((*service.Client).SearchPublicIPs),
+	Noun: "public IP address",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*address, error) {
+		return c.Networks.SearchPublicIPs(ctx, q.Search)
+	},
 	Created:    func(a *address) string { return a.Allocated },
 	NameField:  "ip_address",
 	OwnFilters: []lookup.Filter[address]{{Name: "tags", Texts: addressTags}},
@@ -36,7 +40,7 @@ var addresses = &lookup.Kind[address]{
 		lookup.Bool("is_portable", "Whether it can move between zones.", func(a *address) bool { return a.Isportable }),
 		lookup.Bool("is_source_nat", "Whether outgoing traffic comes from it.", func(a *address) bool { return a.Issourcenat }),
 		lookup.Bool("is_static_nat", "Whether it is mapped to one instance.", func(a *address) bool { return a.Isstaticnat }),
-		lookup.String("allocated_at", "When it was acquired, in UTC.", service.AllocatedAt),
+		lookup.String("allocated_at", "When it was acquired, in UTC.", network.AllocatedAt),
 		lookup.String("zone_name", "The same as `zone`, but always a name.", func(a *address) string { return a.Zonename }),
 		lookup.String("zone", "The name of the zone.", func(a *address) string { return a.Zonename }),
 		lookup.String("zone_id", "The ID of the zone.", func(a *address) string { return a.Zoneid }),

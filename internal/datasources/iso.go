@@ -17,11 +17,11 @@ func NewISO() datasource.DataSource {
 var isos = &lookup.Kind[template]{
 	Noun: "ISO",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*template, error) {
-		usable, err := c.SearchISOs(ctx, q.Search, "executable")
+		usable, err := c.Images.SearchISOs(ctx, q.Search, "executable")
 		if err != nil {
 			return nil, err
 		}
-		granted, err := c.SearchISOs(ctx, q.Search, "sharedexecutable")
+		granted, err := c.Images.SearchISOs(ctx, q.Search, "sharedexecutable")
 		return append(usable, granted...), err
 	},
 	Created: templates.Created,

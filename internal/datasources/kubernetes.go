@@ -1,11 +1,14 @@
 package datasources
 
 import (
+	"context"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/kubernetes"
 )
 
 // NewKubernetesCluster returns the cloudstack_kubernetes_cluster data source.
@@ -19,13 +22,15 @@ func NewKubernetesVersion() datasource.DataSource {
 }
 
 type (
-	cluster           = service.Cluster
+	cluster           = kubernetes.Cluster
 	kubernetesVersion = cloudstack.KubernetesSupportedVersion
 )
 
 var clusters = &lookup.Kind[cluster]{
-	Noun:    "Kubernetes cluster",
-	Search:  lookup.BySearch((*service.Client).SearchClusters),
+	Noun: "Kubernetes cluster",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*cluster, error) {
+		return c.Kubernetes.SearchClusters(ctx, q.Search)
+	},
 	Created: func(k *cluster) string { return k.Created },
 	Fields: []lookup.Field[cluster]{
 		lookup.String("id", "The ID.", func(k *cluster) string { return k.Id }),
@@ -34,7 +39,7 @@ var clusters = &lookup.Kind[cluster]{
 		lookup.String("state", "The state, such as `Running`, `Stopped` or `Alert`.", func(k *cluster) string { return k.State }),
 		lookup.String("kubernetes_version", "The name of its version.", func(k *cluster) string { return k.Kubernetesversionname }),
 		lookup.String("kubernetes_version_id", "The ID of its version.", func(k *cluster) string { return k.Kubernetesversionid }),
-		lookup.String("service_offering", "The name of the workers' offering.", func(k *cluster) string { return k.NodeOfferings()[service.WorkerNode].Name }),
+		lookup.String("service_offering", "The name of the workers' offering.", func(k *cluster) string { return k.NodeOfferings()[kubernetes.WorkerNode].Name }),
 		lookup.Int64("size", "The number of workers.", func(k *cluster) int64 { return k.Size }),
 		lookup.Int64("control_nodes_size", "The number of control nodes.", func(k *cluster) int64 { return k.Controlnodes }),
 		lookup.Bool("autoscaling_enabled", "Whether it sets the number of workers itself.", func(k *cluster) bool { return k.Autoscalingenabled }),
@@ -53,8 +58,10 @@ var clusters = &lookup.Kind[cluster]{
 }
 
 var kubernetesVersions = &lookup.Kind[kubernetesVersion]{
-	Noun:    "Kubernetes version",
-	Search:  lookup.BySearch((*service.Client).SearchKubernetesVersions),
+	Noun: "Kubernetes version",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*kubernetesVersion, error) {
+		return c.Kubernetes.SearchKubernetesVersions(ctx, q.Search)
+	},
 	Created: func(v *kubernetesVersion) string { return v.Created },
 	Fields: []lookup.Field[kubernetesVersion]{
 		lookup.String("id", "The ID.", func(v *kubernetesVersion) string { return v.Id }),

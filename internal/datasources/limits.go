@@ -16,8 +16,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/identity"
 )
 
 type limitsSource struct{ kit.DataSource }
@@ -54,7 +54,7 @@ func (d *limitsSource) Schema(_ context.Context, _ datasource.SchemaRequest, res
 		MarkdownDescription: "Lists the limits of an account, a domain or a project. With none named, they are those of the caller's account.",
 		Attributes: map[string]schema.Attribute{
 			"id":        digestID,
-			"type":      optional("One type to report: `"+strings.Join(service.LimitTypes, "`, `")+"`.", stringvalidator.OneOf(service.LimitTypes...)),
+			"type":      optional("One type to report: `"+strings.Join(identity.LimitTypes, "`, `")+"`.", stringvalidator.OneOf(identity.LimitTypes...)),
 			"account":   optional("The name of the account. Needs `domain_id`."),
 			"domain_id": optional("The ID of the account's domain, or alone, of the domain to report on.", validate.IDOrKey),
 			"project":   optional("The name or ID of the project."),
@@ -72,10 +72,10 @@ func (d *limitsSource) read(ctx context.Context, m *limitsModel) error {
 	if err != nil {
 		return err
 	}
-	found, err := d.Client.Limits(ctx, api.Owner{ProjectID: projectID, Account: m.Account.ValueString(), DomainID: m.DomainID.ValueString()}, m.Type.ValueString())
+	found, err := d.Client.Identity.Limits(ctx, api.Owner{ProjectID: projectID, Account: m.Account.ValueString(), DomainID: m.DomainID.ValueString()}, m.Type.ValueString())
 	number := ""
 	if values.IsSet(m.Type) {
-		number = strconv.Itoa(slices.Index(service.LimitTypes, m.Type.ValueString()))
+		number = strconv.Itoa(slices.Index(identity.LimitTypes, m.Type.ValueString()))
 	}
 	m.ID, m.Limits = digest("limits", number, m.Account.ValueString(), m.DomainID.ValueString(), m.Project.ValueString()), limitRows.List(found)
 	return err

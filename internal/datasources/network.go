@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/network"
 )
 
 const otherAccounts = " An administrator reaches other accounts' networks by ID, or with a filter on `account`."
@@ -23,65 +24,65 @@ func NewNetworks() datasource.DataSource {
 	return lookup.NewPlural("networks", networks, "Lists networks, including the shared ones that the account or project can use."+otherAccounts)
 }
 
-type network struct {
+type foundNetwork struct {
 	*cloudstack.Network
 	sourceNAT address
 }
 
-var networks = &lookup.Kind[network]{
+var networks = &lookup.Kind[foundNetwork]{
 	Noun:     "network",
 	Search:   searchNetworks,
 	Complete: completeNetworks,
-	Created:  func(n *network) string { return n.Created },
-	Fields: []lookup.Field[network]{
-		lookup.String("id", "The ID.", func(n *network) string { return n.Id }),
-		lookup.String("name", "The name.", func(n *network) string { return n.Name }),
-		lookup.String("display_text", "The description.", func(n *network) string { return n.Displaytext }),
-		lookup.String("type", "`Isolated`, `Shared` or `L2`.", func(n *network) string { return n.Type }),
-		lookup.String("state", "The state, such as `Allocated` or `Implemented`.", func(n *network) string { return n.State }),
-		lookup.String("cidr", "The IPv4 subnet, including any part that is reserved.", func(n *network) string { return service.NetworkCIDR(n.Network) }),
-		lookup.String("gateway", "The IPv4 gateway.", func(n *network) string { return n.Gateway }),
-		lookup.String("netmask", "The IPv4 netmask.", func(n *network) string { return n.Netmask }),
-		lookup.String("ip6cidr", "The IPv6 prefix.", func(n *network) string { return n.Ip6cidr }),
-		lookup.String("ip6gateway", "The IPv6 gateway.", func(n *network) string { return n.Ip6gateway }),
-		lookup.String("dns1", "The first DNS server.", func(n *network) string { return n.Dns1 }),
-		lookup.String("dns2", "The second DNS server.", func(n *network) string { return n.Dns2 }),
-		lookup.String("network_domain", "The DNS domain of its instances.", func(n *network) string { return n.Networkdomain }),
-		lookup.String("network_offering", "The name of the network offering.", func(n *network) string { return n.Networkofferingname }),
-		lookup.String("network_offering_id", "The ID of the network offering.", func(n *network) string { return n.Networkofferingid }),
+	Created:  func(n *foundNetwork) string { return n.Created },
+	Fields: []lookup.Field[foundNetwork]{
+		lookup.String("id", "The ID.", func(n *foundNetwork) string { return n.Id }),
+		lookup.String("name", "The name.", func(n *foundNetwork) string { return n.Name }),
+		lookup.String("display_text", "The description.", func(n *foundNetwork) string { return n.Displaytext }),
+		lookup.String("type", "`Isolated`, `Shared` or `L2`.", func(n *foundNetwork) string { return n.Type }),
+		lookup.String("state", "The state, such as `Allocated` or `Implemented`.", func(n *foundNetwork) string { return n.State }),
+		lookup.String("cidr", "The IPv4 subnet, including any part that is reserved.", func(n *foundNetwork) string { return network.NetworkCIDR(n.Network) }),
+		lookup.String("gateway", "The IPv4 gateway.", func(n *foundNetwork) string { return n.Gateway }),
+		lookup.String("netmask", "The IPv4 netmask.", func(n *foundNetwork) string { return n.Netmask }),
+		lookup.String("ip6cidr", "The IPv6 prefix.", func(n *foundNetwork) string { return n.Ip6cidr }),
+		lookup.String("ip6gateway", "The IPv6 gateway.", func(n *foundNetwork) string { return n.Ip6gateway }),
+		lookup.String("dns1", "The first DNS server.", func(n *foundNetwork) string { return n.Dns1 }),
+		lookup.String("dns2", "The second DNS server.", func(n *foundNetwork) string { return n.Dns2 }),
+		lookup.String("network_domain", "The DNS domain of its instances.", func(n *foundNetwork) string { return n.Networkdomain }),
+		lookup.String("network_offering", "The name of the network offering.", func(n *foundNetwork) string { return n.Networkofferingname }),
+		lookup.String("network_offering_id", "The ID of the network offering.", func(n *foundNetwork) string { return n.Networkofferingid }),
 		lookup.Int64("vlan", "The VLAN's number, or 0 if it has none or the server does not say.", vlanNumber),
-		lookup.String("vpc_id", "The ID of the VPC that it is a tier of.", func(n *network) string { return n.Vpcid }),
-		lookup.String("acl_id", "The ID of the tier's ACL.", func(n *network) string { return n.Aclid }),
-		lookup.Bool("source_nat_ip", "Whether it has a source NAT address of its own.", func(n *network) bool { return n.sourceNAT.Id != "" }).NotFilterable(),
+		lookup.String("vpc_id", "The ID of the VPC that it is a tier of.", func(n *foundNetwork) string { return n.Vpcid }),
+		lookup.String("acl_id", "The ID of the tier's ACL.", func(n *foundNetwork) string { return n.Aclid }),
+		lookup.Bool("source_nat_ip", "Whether it has a source NAT address of its own.", func(n *foundNetwork) bool { return n.sourceNAT.Id != "" }).NotFilterable(),
 		lookup.String("source_nat_ip_address", "The public IP address that outgoing traffic comes from.",
-			func(n *network) string { return n.sourceNAT.Ipaddress }).NotFilterable(),
-		lookup.String("source_nat_ip_id", "The ID of that address.", func(n *network) string { return n.sourceNAT.Id }).NotFilterable(),
-		lookup.String("created", "When it was created.", func(n *network) string { return n.Created }),
-		lookup.String("zone", "The name of the zone.", func(n *network) string { return n.Zonename }),
-		lookup.String("zone_id", "The ID of the zone.", func(n *network) string { return n.Zoneid }),
-		lookup.String("project", "The name of the owning project.", func(n *network) string { return n.Project }),
-		lookup.String("project_id", "The ID of the owning project.", func(n *network) string { return n.Projectid }),
-		lookup.String("account", "The owning account.", func(n *network) string { return n.Account }),
-		lookup.Tags("tags", func(n *network) []cloudstack.Tags { return n.Tags }),
-		lookup.Tags("tags_all", func(n *network) []cloudstack.Tags { return n.Tags }),
+			func(n *foundNetwork) string { return n.sourceNAT.Ipaddress }).NotFilterable(),
+		lookup.String("source_nat_ip_id", "The ID of that address.", func(n *foundNetwork) string { return n.sourceNAT.Id }).NotFilterable(),
+		lookup.String("created", "When it was created.", func(n *foundNetwork) string { return n.Created }),
+		lookup.String("zone", "The name of the zone.", func(n *foundNetwork) string { return n.Zonename }),
+		lookup.String("zone_id", "The ID of the zone.", func(n *foundNetwork) string { return n.Zoneid }),
+		lookup.String("project", "The name of the owning project.", func(n *foundNetwork) string { return n.Project }),
+		lookup.String("project_id", "The ID of the owning project.", func(n *foundNetwork) string { return n.Projectid }),
+		lookup.String("account", "The owning account.", func(n *foundNetwork) string { return n.Account }),
+		lookup.Tags("tags", func(n *foundNetwork) []cloudstack.Tags { return n.Tags }),
+		lookup.Tags("tags_all", func(n *foundNetwork) []cloudstack.Tags { return n.Tags }),
 	},
 }
 
-func searchNetworks(ctx context.Context, c *service.Client, q lookup.Query) ([]*network, error) {
+func searchNetworks(ctx context.Context, c *service.Client, q lookup.Query) ([]*foundNetwork, error) {
 	q.AllAccounts = q.AllAccounts || q.FiltersOn("id", "account")
-	found, err := c.SearchNetworks(ctx, q.Search)
-	return lookup.Map(found, func(listed *cloudstack.Network) *network { return &network{Network: listed} }), err
+	found, err := c.Networks.SearchNetworks(ctx, q.Search)
+	return lookup.Map(found, func(listed *cloudstack.Network) *foundNetwork { return &foundNetwork{Network: listed} }), err
 }
 
-func completeNetworks(ctx context.Context, c *service.Client, chosen []*network) error {
-	found, err := c.SourceNATOfNetworks(ctx, lookup.Parents(chosen, func(n *network) (string, string) { return n.Projectid, n.Id }))
+func completeNetworks(ctx context.Context, c *service.Client, chosen []*foundNetwork) error {
+	found, err := c.Networks.SourceNATOfNetworks(ctx, lookup.Parents(chosen, func(n *foundNetwork) (string, string) { return n.Projectid, n.Id }))
 	for _, n := range chosen {
 		n.sourceNAT = found[n.Id]
 	}
 	return err
 }
 
-func vlanNumber(n *network) int {
+func vlanNumber(n *foundNetwork) int {
 	vlan, _ := strconv.Atoi(n.Vlan)
 	return vlan
 }

@@ -1,6 +1,7 @@
 package datasources
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/offering"
 )
 
 // NewNetworkOffering returns the cloudstack_network_offering data source.
@@ -21,8 +23,10 @@ func NewNetworkOffering() datasource.DataSource {
 type networkOffering = cloudstack.NetworkOffering
 
 var networkOfferings = &lookup.Kind[networkOffering]{
-	Noun:    "network offering",
-	Search:  lookup.BySearch((*service.Client).SearchNetworkOfferings),
+	Noun: "network offering",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*networkOffering, error) {
+		return c.Offerings.SearchNetworkOfferings(ctx, q.Search)
+	},
 	Created: func(o *networkOffering) string { return o.Created },
 	Fields: []lookup.Field[networkOffering]{
 		lookup.String("id", "The ID.", func(o *networkOffering) string { return o.Id }),
@@ -48,9 +52,9 @@ var networkOfferings = &lookup.Kind[networkOffering]{
 		lookup.Int64("max_connections", "The limit on a load balancer's connections, if there is one.",
 			func(o *networkOffering) int { return o.Maxconnections }).NullIf(types.Int64Value(0), types.Int64Null()),
 		lookup.StringSet("supported_services", "The services that networks get.", func(o *networkOffering) []string {
-			return slices.Collect(maps.Keys(service.NetworkServices(o)))
+			return slices.Collect(maps.Keys(offering.NetworkServices(o)))
 		}),
-		lookup.StringMap("service_provider_list", "The first provider of each service.", func(o *networkOffering) map[string]string { return service.NetworkServices(o).Providers() }).
+		lookup.StringMap("service_provider_list", "The first provider of each service.", func(o *networkOffering) map[string]string { return offering.NetworkServices(o).Providers() }).
 			NullIf(values.StringMap(nil), types.MapNull(types.StringType)),
 	},
 }

@@ -50,10 +50,10 @@ func TestEveryPageIsRead(t *testing.T) {
 	acctest.SimulatorOnly(t, "it deploys 501 instances, which takes a real server too long; TestAFilterReadsEveryPage runs there")
 	cloud := acctest.New(t, simulator.Options{})
 	o := acctest.Owner{Cloud: cloud}
-	network := o.Network("large", "10.1.0.1", "255.255.252.0")
+	foundNetwork := o.Network("large", "10.1.0.1", "255.255.252.0")
 	ids := make([]string, 501)
 	for i := range ids {
-		ids[i] = o.Instance(fmt.Sprintf("vm-%03d", i+1), network, "startvm", "false")
+		ids[i] = o.Instance(fmt.Sprintf("vm-%03d", i+1), foundNetwork, "startvm", "false")
 	}
 	w := cloud.Workspace()
 	for _, step := range []struct {

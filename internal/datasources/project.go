@@ -40,7 +40,7 @@ var projects = &lookup.Kind[project]{
 func searchProjects(ctx context.Context, c *service.Client, q lookup.Query) ([]*project, error) {
 	// A name means what it does in any `project` argument.
 	q.AllAccounts = q.AllAccounts || q.Name != ""
-	return c.SearchProjects(ctx, q.Search)
+	return c.Identity.SearchProjects(ctx, q.Search)
 }
 
 func owners(p *project) []string {

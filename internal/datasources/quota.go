@@ -14,8 +14,8 @@ import (
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/validate"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/settings"
 )
 
 type (
@@ -53,7 +53,7 @@ func (d *quotaEnabledSource) Schema(_ context.Context, _ datasource.SchemaReques
 
 func (d *quotaEnabledSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	report(ctx, req, resp, "state of the quota plugin", func(ctx context.Context, m *quotaEnabledModel) error {
-		on, err := d.Client.QuotaEnabled(ctx)
+		on, err := d.Client.Settings.QuotaEnabled(ctx)
 		m.ID, m.Enabled = types.StringValue("quota-enabled"), types.BoolValue(on)
 		return err
 	})
@@ -95,7 +95,7 @@ func (d *quotaSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp
 func (d *quotaSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	report(ctx, req, resp, "quotas", func(ctx context.Context, m *quotaModel) error {
 		of := api.Owner{Account: m.Account.ValueString(), DomainID: m.DomainID.ValueString()}
-		found, err := d.Client.QuotaSummaries(ctx, of)
+		found, err := d.Client.Settings.QuotaSummaries(ctx, of)
 		m.ID, m.Quotas = quotaDigest("quota-summary", "account", of.Account, "domain", of.DomainID), quotaRows.List(found)
 		return err
 	})
@@ -113,7 +113,7 @@ type tariffsModel struct {
 	Tariffs   types.List   `tfsdk:"tariffs"`
 }
 
-type tariff = service.Tariff
+type tariff = settings.Tariff
 
 var tariffRows = lookup.Rows("tariffs", "The tariffs.",
 	lookup.String("id", "The ID.", func(t *tariff) string { return t.Id }),
@@ -142,7 +142,7 @@ func (d *tariffsSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 
 func (d *tariffsSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	report(ctx, req, resp, "tariffs", func(ctx context.Context, m *tariffsModel) error {
-		found, err := d.Client.Tariffs(ctx, m.Name.ValueString(), m.UsageType.ValueInt64())
+		found, err := d.Client.Settings.Tariffs(ctx, m.Name.ValueString(), m.UsageType.ValueInt64())
 		usageType := ""
 		if m.UsageType.ValueInt64() != 0 {
 			usageType = m.UsageType.String()

@@ -1,10 +1,13 @@
 package datasources
 
 import (
+	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/identity"
 )
 
 // NewRole returns the cloudstack_role data source.
@@ -12,11 +15,13 @@ func NewRole() datasource.DataSource {
 	return lookup.NewSingle("role", roles, "Finds a role, such as the default ones `User` and `Domain Admin`.")
 }
 
-type role = service.Role
+type role = identity.Role
 
 var roles = &lookup.Kind[role]{
-	Noun:   "role",
-	Search: lookup.BySearch((*service.Client).SearchRoles),
+	Noun: "role",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*role, error) {
+		return c.Identity.SearchRoles(ctx, q.Search)
+	},
 	Fields: []lookup.Field[role]{
 		lookup.String("id", "The ID.", func(r *role) string { return r.ID }),
 		lookup.String("name", "The name.", func(r *role) string { return r.Name }),

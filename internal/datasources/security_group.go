@@ -1,6 +1,8 @@
 package datasources
 
 import (
+	"context"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
@@ -16,8 +18,10 @@ func NewSecurityGroup() datasource.DataSource {
 type securityGroup = cloudstack.SecurityGroup
 
 var securityGroups = &lookup.Kind[securityGroup]{
-	Noun:   "security group",
-	Search: lookup.BySearch((*service.Client).SearchSecurityGroups),
+	Noun: "security group",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*securityGroup, error) {
+		return c.Networks.SearchSecurityGroups(ctx, q.Search)
+	},
 	// A group has no date, and the server lists the oldest first.
 	LastWins: true,
 	Fields: []lookup.Field[securityGroup]{

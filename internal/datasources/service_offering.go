@@ -1,6 +1,7 @@
 package datasources
 
 import (
+	"context"
 	"strconv"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -18,8 +19,10 @@ func NewServiceOffering() datasource.DataSource {
 type serviceOffering = cloudstack.ServiceOffering
 
 var serviceOfferings = &lookup.Kind[serviceOffering]{
-	Noun:    "service offering",
-	Search:  lookup.BySearch((*service.Client).SearchServiceOfferings),
+	Noun: "service offering",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*serviceOffering, error) {
+		return c.Offerings.SearchServiceOfferings(ctx, q.Search)
+	},
 	Created: func(o *serviceOffering) string { return o.Created },
 	Fields: []lookup.Field[serviceOffering]{
 		lookup.String("id", "The ID.", func(o *serviceOffering) string { return o.Id }),

@@ -39,5 +39,5 @@ func searchKeyPairs(ctx context.Context, c *service.Client, q lookup.Query) ([]*
 		return nil, nil
 	}
 	q.ID, q.Name = "", cmp.Or(q.Name, q.ID)
-	return c.SearchKeyPairs(ctx, q.Search)
+	return c.Compute.SearchKeyPairs(ctx, q.Search)
 }

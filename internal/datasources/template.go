@@ -77,7 +77,7 @@ var templates = &lookup.Kind[template]{
 func searchTemplates(ctx context.Context, c *service.Client, q lookup.Query) ([]*template, error) {
 	// 0.6.0 searched all accounts for this type alone.
 	q.AllAccounts = true
-	return c.SearchTemplates(ctx, q.Search, q.TemplateFilter())
+	return c.Images.SearchTemplates(ctx, q.Search, q.TemplateFilter())
 }
 
 func linked(t *template) []template {

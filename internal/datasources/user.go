@@ -25,7 +25,7 @@ var users = &lookup.Kind[user]{
 	Arguments: inDomain,
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*user, error) {
 		q.AllAccounts = q.ID+q.Name+q.InDomain != ""
-		found, err := c.SearchUsers(ctx, q.Search)
+		found, err := c.Identity.SearchUsers(ctx, q.Search)
 		return slices.DeleteFunc(found, func(u *user) bool { return u.Domainid != cmp.Or(q.InDomain, u.Domainid) }), err
 	},
 	Created: func(u *user) string { return u.Created },

@@ -42,7 +42,7 @@ var userDataKind = &lookup.Kind[userData]{
 func searchUserData(ctx context.Context, c *service.Client, q lookup.Query) ([]*userData, error) {
 	// Instances run this content, so another account's never matches unasked.
 	q.AllAccounts = q.AllAccounts || q.FiltersOn("id", "userdataid", "account", "accountid", "domain", "domainid")
-	return c.SearchUserData(ctx, q.Search)
+	return c.Images.SearchUserData(ctx, q.Search)
 }
 
 func decoded(u *userData) string {

@@ -1,11 +1,14 @@
 package datasources
 
 import (
+	"context"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 // NewVolume returns the cloudstack_volume data source.
@@ -16,15 +19,17 @@ func NewVolume() datasource.DataSource {
 type volume = cloudstack.Volume
 
 var volumes = &lookup.Kind[volume]{
-	Noun:    "volume",
-	Search:  lookup.BySearch((*service.Client).SearchVolumes),
+	Noun: "volume",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*volume, error) {
+		return c.Storage.SearchVolumes(ctx, q.Search)
+	},
 	Created: func(v *volume) string { return v.Created },
 	Fields: []lookup.Field[volume]{
 		lookup.String("id", "The ID.", func(v *volume) string { return v.Id }),
 		lookup.String("name", "The name.", func(v *volume) string { return v.Name }),
 		lookup.String("type", "`ROOT` or `DATADISK`.", func(v *volume) string { return v.Type }),
 		lookup.String("state", "The state, such as `Allocated` or `Ready`.", func(v *volume) string { return v.State }),
-		lookup.Int64("size", "The size in GiB. A filter of this name matches the size in bytes.", service.GiB),
+		lookup.Int64("size", "The size in GiB. A filter of this name matches the size in bytes.", storage.GiB),
 		lookup.String("disk_offering", "The name of the disk offering.", func(v *volume) string { return v.Diskofferingname }),
 		lookup.String("disk_offering_id", "The ID of the disk offering.", func(v *volume) string { return v.Diskofferingid }),
 		lookup.String("virtual_machine_id", "The ID of the instance that it is attached to.", func(v *volume) string { return v.Virtualmachineid }),

@@ -23,7 +23,7 @@ type snapshot = cloudstack.Snapshot
 var volumeSnapshots = &lookup.Kind[snapshot]{
 	Noun: "snapshot",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*snapshot, error) {
-		return c.SearchVolumeSnapshots(ctx, q.Search, q.VolumeID)
+		return c.Storage.SearchVolumeSnapshots(ctx, q.Search, q.VolumeID)
 	},
 	Created:    func(s *snapshot) string { return s.Created },
 	NewestWins: true,

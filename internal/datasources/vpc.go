@@ -52,12 +52,12 @@ var vpcs = &lookup.Kind[vpc]{
 }
 
 func searchVPCs(ctx context.Context, c *service.Client, q lookup.Query) ([]*vpc, error) {
-	found, err := c.SearchVPCs(ctx, q.Search)
+	found, err := c.Networks.SearchVPCs(ctx, q.Search)
 	return lookup.Map(found, func(listed *cloudstack.VPC) *vpc { return &vpc{VPC: listed} }), err
 }
 
 func completeVPCs(ctx context.Context, c *service.Client, chosen []*vpc) error {
-	found, err := c.SourceNATOfVPCs(ctx, lookup.Parents(chosen, func(v *vpc) (string, string) { return v.Projectid, v.Id }))
+	found, err := c.Networks.SourceNATOfVPCs(ctx, lookup.Parents(chosen, func(v *vpc) (string, string) { return v.Projectid, v.Id }))
 	for _, v := range chosen {
 		v.sourceNAT = found[v.Id]
 	}

@@ -2,6 +2,7 @@ package datasources
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/offering"
 )
 
 // NewVPCOffering returns the cloudstack_vpc_offering data source.
@@ -20,8 +22,10 @@ func NewVPCOffering() datasource.DataSource {
 type vpcOffering = cloudstack.VPCOffering
 
 var vpcOfferings = &lookup.Kind[vpcOffering]{
-	Noun:    "VPC offering",
-	Search:  lookup.BySearch((*service.Client).SearchVPCOfferings),
+	Noun: "VPC offering",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*vpcOffering, error) {
+		return c.Offerings.SearchVPCOfferings(ctx, q.Search)
+	},
 	Created: func(o *vpcOffering) string { return o.Created },
 	Fields: []lookup.Field[vpcOffering]{
 		lookup.String("id", "The ID.", func(o *vpcOffering) string { return o.Id }),
@@ -34,24 +38,24 @@ var vpcOfferings = &lookup.Kind[vpcOffering]{
 		lookup.String("internet_protocol", "`IPv4` or `DualStack`.", func(o *vpcOffering) string { return cmp.Or(o.Internetprotocol, "IPv4") }),
 		lookup.String("network_mode", "`NATTED` or `ROUTED`, if the server says.", func(o *vpcOffering) string { return o.Networkmode }),
 		lookup.String("routing_mode", "`Static` or `Dynamic`, if the server says.", func(o *vpcOffering) string { return o.Routingmode }),
-		lookup.StringSet("supported_services", "The services that tiers can have.", func(o *vpcOffering) []string { return slices.Collect(maps.Keys(service.VPCServices(o))) }),
-		lookup.StringMap("service_provider_list", "The first provider of each service.", func(o *vpcOffering) map[string]string { return service.VPCServices(o).Providers() }),
+		lookup.StringSet("supported_services", "The services that tiers can have.", func(o *vpcOffering) []string { return slices.Collect(maps.Keys(offering.VPCServices(o))) }),
+		lookup.StringMap("service_provider_list", "The first provider of each service.", func(o *vpcOffering) map[string]string { return offering.VPCServices(o).Providers() }),
 		lookup.Objects("service_capability_list", "The capabilities that the server reports, which may not be all.", capabilitiesOf,
-			lookup.String("service", "The service.", func(c *service.ServiceCapability) string { return c.Service }),
-			lookup.String("capability_type", "The capability.", func(c *service.ServiceCapability) string { return c.Type }),
-			lookup.String("capability_value", "Its value.", func(c *service.ServiceCapability) string { return c.Value }),
+			lookup.String("service", "The service.", func(c *offering.ServiceCapability) string { return c.Service }),
+			lookup.String("capability_type", "The capability.", func(c *offering.ServiceCapability) string { return c.Type }),
+			lookup.String("capability_value", "Its value.", func(c *offering.ServiceCapability) string { return c.Value }),
 		),
 	},
 }
 
-func capabilitiesOf(o *vpcOffering) (all []service.ServiceCapability) {
+func capabilitiesOf(o *vpcOffering) (all []offering.ServiceCapability) {
 	for _, offered := range o.Service {
 		for _, capability := range offered.Capability {
-			all = append(all, service.ServiceCapability{Service: offered.Name, Type: capability.Name, Value: capability.Value})
+			all = append(all, offering.ServiceCapability{Service: offered.Name, Type: capability.Name, Value: capability.Value})
 		}
 	}
 	if o.Distributedvpcrouter {
-		all = append(all, service.ServiceCapability{Service: "Connectivity", Type: "DistributedRouter", Value: "true"})
+		all = append(all, offering.ServiceCapability{Service: "Connectivity", Type: "DistributedRouter", Value: "true"})
 	}
 	return all
 }

@@ -1,6 +1,8 @@
 package datasources
 
 import (
+	"context"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
@@ -16,8 +18,10 @@ func NewVPNConnection() datasource.DataSource {
 type tunnel = cloudstack.VpnConnection
 
 var vpnConnections = &lookup.Kind[tunnel]{
-	Noun:    "VPN connection",
-	Search:  lookup.BySearch((*service.Client).SearchVPNConnections),
+	Noun: "VPN connection",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*tunnel, error) {
+		return c.VPN.SearchVPNConnections(ctx, q.Search)
+	},
 	Created: func(c *tunnel) string { return c.Created },
 	Fields: []lookup.Field[tunnel]{
 		lookup.String("id", "The ID.", func(c *tunnel) string { return c.Id }),

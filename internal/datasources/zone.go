@@ -1,6 +1,8 @@
 package datasources
 
 import (
+	"context"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
@@ -16,8 +18,10 @@ func NewZone() datasource.DataSource {
 type zone = cloudstack.Zone
 
 var zones = &lookup.Kind[zone]{
-	Noun:   "zone",
-	Search: lookup.BySearch((*service.Client).SearchZones),
+	Noun: "zone",
+	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*zone, error) {
+		return c.Infrastructure.SearchZones(ctx, q.Search)
+	},
 	// A zone has no date, and 0.6.0 took the last one listed.
 	LastWins: true,
 	Fields: []lookup.Field[zone]{

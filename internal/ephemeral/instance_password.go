@@ -13,7 +13,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 type instancePassword struct{ base }
@@ -80,8 +80,8 @@ func (e *instancePassword) open(ctx context.Context, m *instancePasswordModel) e
 	if err != nil {
 		return errs.OnAttribute("private_key", err)
 	}
-	password, err := e.Client.InstancePassword(ctx, m.MachineID.ValueString(), key)
-	if errors.Is(err, service.ErrWrongKey) {
+	password, err := e.Client.Instances.InstancePassword(ctx, m.MachineID.ValueString(), key)
+	if errors.Is(err, instance.ErrWrongKey) {
 		return errs.OnAttribute("private_key", err)
 	}
 	m.Password = types.StringValue(password)

@@ -50,13 +50,13 @@ func (e *userKeys) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ep
 
 func (e *userKeys) open(ctx context.Context, m *userKeysModel) error {
 	if m.UserID.IsNull() {
-		id, err := e.Client.CallerID(ctx)
+		id, err := e.Client.Identity.CallerID(ctx)
 		if err != nil {
 			return err
 		}
 		m.UserID = types.StringValue(id)
 	}
-	keys, err := e.Client.UserKeys(ctx, m.UserID.ValueString())
+	keys, err := e.Client.Identity.UserKeys(ctx, m.UserID.ValueString())
 	if err == nil {
 		m.APIKey, m.SecretKey = types.StringValue(keys.Apikey), types.StringValue(keys.Secretkey)
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/rulelist"
 )
 
 const maxICMP = 255
@@ -113,13 +113,13 @@ func expandRule(item attr.Value) ([]aclRule, error) {
 		return nil, err
 	}
 	rule := aclRule{
-		Number:    fields.number("rule_number", 0, 1, rules.MaxRuleNumber),
-		Action:    fields.choice("action", rules.Allow, rules.Deny),
-		Direction: fields.choice("traffic_type", rules.Ingress, rules.Egress),
+		Number:    fields.number("rule_number", 0, 1, rulelist.MaxRuleNumber),
+		Action:    fields.choice("action", rulelist.Allow, rulelist.Deny),
+		Direction: fields.choice("traffic_type", rulelist.Ingress, rulelist.Egress),
 		Protocol:  fields.text("protocol"),
 		CIDRs:     fields.texts("cidr_list"),
-		ICMPType:  fields.number("icmp_type", rules.AnyICMP, rules.AnyICMP, maxICMP),
-		ICMPCode:  fields.number("icmp_code", rules.AnyICMP, rules.AnyICMP, maxICMP),
+		ICMPType:  fields.number("icmp_type", rulelist.AnyICMP, rulelist.AnyICMP, maxICMP),
+		ICMPCode:  fields.number("icmp_code", rulelist.AnyICMP, rulelist.AnyICMP, maxICMP),
 	}
 	if description := fields.text("description"); description != "" {
 		rule.Description = &description
@@ -139,7 +139,7 @@ func expandRule(item attr.Value) ([]aclRule, error) {
 }
 
 func (r aclRule) check(ports []string) error {
-	protocol, err := rules.ParseProtocol(r.Protocol)
+	protocol, err := rulelist.ParseProtocol(r.Protocol)
 	switch {
 	case r.Number == 0:
 		return errors.New("rule_number is required, so that adding a rule never renumbers the others")
@@ -147,10 +147,10 @@ func (r aclRule) check(ports []string) error {
 		return fmt.Errorf("protocol: %w", err)
 	case len(r.CIDRs) == 0:
 		return errors.New("cidr_list needs at least one CIDR")
-	case len(ports) > 0 && !rules.HasPorts(protocol):
+	case len(ports) > 0 && !rulelist.HasPorts(protocol):
 		return fmt.Errorf("protocol %q has no ports", r.Protocol)
-	case r.Number+len(ports)-1 > rules.MaxRuleNumber:
-		return fmt.Errorf("its ports would be numbered past %d", rules.MaxRuleNumber)
+	case r.Number+len(ports)-1 > rulelist.MaxRuleNumber:
+		return fmt.Errorf("its ports would be numbered past %d", rulelist.MaxRuleNumber)
 	}
 	for _, cidr := range r.CIDRs {
 		if _, err := netip.ParsePrefix(cidr); err != nil {
@@ -158,7 +158,7 @@ func (r aclRule) check(ports []string) error {
 		}
 	}
 	for _, port := range ports {
-		if _, err := rules.ParsePorts(port); err != nil {
+		if _, err := rulelist.ParsePorts(port); err != nil {
 			return fmt.Errorf("ports: %w", err)
 		}
 	}

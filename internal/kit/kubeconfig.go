@@ -40,7 +40,7 @@ var KubeconfigAttributes = map[string]struct {
 // ReadKubeconfig returns the model for a configuration, or nil after an error.
 func (p *Provider) ReadKubeconfig(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) *KubeconfigModel {
 	id := Argument[types.String](ctx, config, diags, "cluster_id")
-	k, err := p.Client.Kubeconfig(ctx, id.ValueString())
+	k, err := p.Client.Kubernetes.Kubeconfig(ctx, id.ValueString())
 	if errs.Add(diags, "Cannot read the cluster's kubeconfig", errs.OnAttribute("cluster_id", err)) {
 		return nil
 	}

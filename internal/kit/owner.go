@@ -96,7 +96,7 @@ func (p *Planner[M]) RequiresReplaceAccount(ctx context.Context, argument string
 	case plan.Account.IsUnknown():
 		p.RequiresReplaceIf(true, argument)
 	default:
-		other, err := p.Client.AccountNamed(ctx, held.ID, name)
+		other, err := p.Client.Identity.AccountNamed(ctx, held.ID, name)
 		if other == nil && err == nil {
 			err = fmt.Errorf("the domain has no account named %q, and another account would replace this. If the plan renames it,"+
 				" refer to the `account` of its cloudstack_account. If the plan makes it, apply that first", name)

@@ -36,7 +36,7 @@ func InheritProject(project *types.String, parent api.Named, kind string) error 
 
 // InheritFromVPC is InheritProject for the argument vpc_id, and returns the VPC.
 func InheritFromVPC(ctx context.Context, client *service.Client, project *types.String, vpcID types.String) (*cloudstack.VPC, error) {
-	vpc, err := client.VPC(ctx, project.ValueString(), vpcID.ValueString())
+	vpc, err := client.Networks.VPC(ctx, project.ValueString(), vpcID.ValueString())
 	if err != nil {
 		return nil, errs.OnAttribute("vpc_id", err)
 	}

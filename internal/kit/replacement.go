@@ -11,8 +11,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/core"
 )
 
 // The CLI destroys before it creates, so the plan is the last safe moment: what is
@@ -66,7 +66,7 @@ func (p *Planner[M]) Warn(summary, detail string) {
 // The look-up is a courtesy, so its failure stops nothing.
 func (p *Planner[M]) WarnIfUsed(object string, users []string, consequence string) {
 	if len(users) > 0 {
-		p.Warn(object+" is in use, and will be replaced", fmt.Sprintf("It is used by %s. %s", service.Enumerate(users), consequence))
+		p.Warn(object+" is in use, and will be replaced", fmt.Sprintf("It is used by %s. %s", core.Enumerate(users), consequence))
 	}
 }
 
@@ -87,7 +87,7 @@ func (p *Planner[M]) WarnIfUnresolved(ctx context.Context, argument string, refe
 
 // WarnIfMisplaced is WarnIfUnresolved for the arguments project and zone.
 func (p *Planner[M]) WarnIfMisplaced(ctx context.Context, project, zone types.String) (projectID, zoneID string) {
-	return p.WarnIfUnresolved(ctx, "project", project, p.Client.ProjectID), p.WarnIfUnresolved(ctx, "zone", zone, p.Client.ZoneID)
+	return p.WarnIfUnresolved(ctx, "project", project, p.Client.ProjectID), p.WarnIfUnresolved(ctx, "zone", zone, p.Client.Infrastructure.ZoneID)
 }
 
 // Destroying returns the prior model if the plan destroys the object for good.

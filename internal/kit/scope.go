@@ -54,6 +54,6 @@ func (p *Provider) Search(ctx context.Context, in Scope) (api.Search, error) {
 		return api.Search{}, errors.New("the project, zone or tags to search by are not known until apply")
 	}
 	projectID, projectErr := Resolve(ctx, "project", in.Project, p.Client.ProjectID, nil)
-	zoneID, zoneErr := Resolve(ctx, "zone", in.Zone, p.Client.ZoneID, nil)
+	zoneID, zoneErr := Resolve(ctx, "zone", in.Zone, p.Client.Infrastructure.ZoneID, nil)
 	return api.Search{ProjectID: projectID, ZoneID: zoneID, Tags: values.ToMap(in.Tags)}, cmp.Or(projectErr, zoneErr)
 }

@@ -8,7 +8,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/core"
 )
 
 // TagsModel is embedded by the model of every type that has tags.
@@ -67,7 +67,7 @@ func (p *Provider) ReadTags(t *TagsModel, reported map[string]string) {
 // what it has afterwards, also after a failure. For a new object, t is Untagged.
 // kind is the server's name for the type, such as UserVm or Volume.
 func (p *Provider) UpdateTags(ctx context.Context, t *TagsModel, planned TagsModel, kind string, id, project types.String) error {
-	object := service.Tagged{Type: kind, ID: id.ValueString(), Project: project.ValueString()}
+	object := core.Tagged{Type: kind, ID: id.ValueString(), Project: project.ValueString()}
 	now, err := p.Client.SetTags(ctx, object, t.All(), planned.All())
 	if err == nil {
 		*t = planned

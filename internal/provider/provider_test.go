@@ -78,7 +78,7 @@ func TestConnectionMistakesAreNamed(t *testing.T) {
 	}
 	cloud.Env["CLOUDSTACK_TIMEOUT"] = "15m"
 	w.Configure(native).Fails("plan", "CLOUDSTACK_TIMEOUT must be a number of seconds")
-	delete(cloud.Env, "CLOUDSTACK_API_KEY")
+	cloud.Env["CLOUDSTACK_API_KEY"] = ""
 	w.Fails("plan", "set `api_key` (CLOUDSTACK_API_KEY)")
 }
 
@@ -87,11 +87,11 @@ func TestCloudMonkeyFileWinsOverTheEnvironment(t *testing.T) {
 	w, user := cloud.Workspace(), cloud.Keys(simulator.User)
 	w.Write("cmk", fmt.Sprintf("[work]\r\nurl = %s\r\napikey = %s\r\nsecretkey = %s\r\n", cloud.URL(), user.APIKey, user.SecretKey))
 	w.Configure(configured(`config = "cmk"`) + native).Apply()
-	acctest.Equal(cloud, "owner", acctest.One[cloudstack.UserData](cloud, "listUserData", "listall", "true").Account, simulator.UserAccount)
+	acctest.Equal(cloud, "the user's own", count(cloud.As(simulator.User), "listUserData"), 1)
 }
 
 func TestKeysThatAreUnknownUntilApply(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.New(t, simulator.Options{}).Needs("4.20")
 	cloud.Workspace().Configure(fmt.Sprintf("resource \"terraform_data\" \"url\" { input = %q }\n", cloud.URL()) +
 		configured("api_url = terraform_data.url.output") + acctest.Network("front", "10.1.1.0/24") + acctest.Instance("web", "front", "delete_protection = true")).Apply()
 	acctest.Equal(cloud, "protected", acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines").Deleteprotection, true)

@@ -55,7 +55,7 @@ func TestExampleStacksLifeCycle(t *testing.T) {
 			writeCertificate(t, w)
 			w.Applies("1 added, 1 changed, 1 destroyed")
 			balancer := acctest.One[cloudstack.LoadBalancerRule](cloud, "listLoadBalancerRules")
-			acctest.Equal(cloud, "members", count(cloud, "listLoadBalancerRuleInstances", "id", balancer.Id), 2)
+			cloud.Await("two members", func() bool { return count(cloud, "listLoadBalancerRuleInstances", "id", balancer.Id) == 2 })
 			acctest.Equal(cloud, "certificate", acctest.One[api.Named](cloud, "listSslCerts", "lbruleid", balancer.Id).ID, w.Object("cloudstack_ssl_certificate.web").Text("id"))
 		},
 		"vpc-vpn": func(cloud *acctest.Cloud, w *acctest.Workspace) {
@@ -65,6 +65,9 @@ func TestExampleStacksLifeCycle(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if name == "kubernetes" {
+				acctest.SimulatorOnly(t, "a cluster starts only with real nodes")
+			}
 			cloud := acctest.New(t, simulator.Options{Version: "4.22.0.0", Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
 			w := example(t, cloud, name)
 			w.Write("key.auto.tfvars", `shared_key = "`+sharedKey+`"`)
@@ -100,7 +103,7 @@ func TestExampleOfATenantLifeCycle(t *testing.T) {
 
 // The stack shows that types work together. A new type needs only its contract.
 func TestManyTypesInOneStackAsAUserLifeCycle(t *testing.T) {
-	cloud := acctest.Alone(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
+	cloud := acctest.Alone(t, simulator.Options{Settings: simulator.On(simulator.UsersMayExpunge)}).Needs("4.22").As(simulator.User)
 	source, err := os.ReadFile(filepath.Join("testdata", "every_type.tf"))
 	if err != nil {
 		t.Fatal(err)

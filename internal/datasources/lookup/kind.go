@@ -45,11 +45,6 @@ type Kind[T any] struct {
 
 type searcher[T any] func(context.Context, *service.Client, Query) ([]*T, error)
 
-// BySearch adapts one of the client's searches that needs no more than a service.Search.
-func BySearch[T any](search func(*service.Client, context.Context, api.Search) ([]*T, error)) searcher[T] {
-	return func(ctx context.Context, c *service.Client, q Query) ([]*T, error) { return search(c, ctx, q.Search) }
-}
-
 func (k *Kind[T]) field(name string) (Field[T], bool) {
 	if at := slices.IndexFunc(k.Fields, func(f Field[T]) bool { return f.name == name }); at >= 0 {
 		return k.Fields[at], true

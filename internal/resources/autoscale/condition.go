@@ -76,7 +76,7 @@ func (r *conditionResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 	}
 	p.CheckOwner("account_name", p.Config.ProjectID, p.Config.Account, p.Config.DomainID)
 	p.RequiresReplaceAccount(ctx, "account_name", p.Prior.account(), p.Plan.account(),
-		kit.FindOnce(ctx, r.Client.Condition, p.Prior.ProjectID, p.Prior.ID).Field(func(c *cloudstack.Condition) (string, string) { return c.Domainid, c.Account }))
+		kit.FindOnce(ctx, r.Client.Autoscale.Condition, p.Prior.ProjectID, p.Prior.ID).Field(func(c *cloudstack.Condition) (string, string) { return c.Domainid, c.Account }))
 	if whole := p.Config.threshold(); float64(whole) != p.Config.Threshold.ValueFloat64() {
 		resp.Diagnostics.AddAttributeWarning(path.Root("threshold"), fmt.Sprintf("The threshold %v counts as %d", p.Config.Threshold.ValueFloat64(), whole), "The server takes only whole numbers.")
 		if !p.Creating && p.Prior.threshold() == whole {
@@ -85,7 +85,7 @@ func (r *conditionResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 		}
 	}
 	if p.Replacing() {
-		p.WarnIfUsed("Condition "+p.Prior.ID.ValueString(), r.Client.ConditionUsers(ctx, p.Prior.ProjectID.ValueString(), p.Prior.ID.ValueString()), kit.MustBeUnused)
+		p.WarnIfUsed("Condition "+p.Prior.ID.ValueString(), r.Client.Autoscale.ConditionUsers(ctx, p.Prior.ProjectID.ValueString(), p.Prior.ID.ValueString()), kit.MustBeUnused)
 	}
 }
 
@@ -98,7 +98,7 @@ func (r *conditionResource) create(ctx context.Context, m *conditionModel) error
 	if err != nil {
 		return err
 	}
-	creation, err := r.Client.CreateCondition(ctx, owner, m.CounterID.ValueString(), m.Operator.ValueString(), m.threshold())
+	creation, err := r.Client.Autoscale.CreateCondition(ctx, owner, m.CounterID.ValueString(), m.Operator.ValueString(), m.threshold())
 	condition, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err == nil {
 		m.fromAPI(condition)
@@ -111,7 +111,7 @@ func (r *conditionResource) Read(ctx context.Context, req resource.ReadRequest, 
 }
 
 func (r *conditionResource) read(ctx context.Context, m *conditionModel) error {
-	condition, err := r.Client.Condition(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
+	condition, err := r.Client.Autoscale.Condition(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(condition)
 	}
@@ -126,11 +126,11 @@ func (r *conditionResource) update(ctx context.Context, m, plan *conditionModel)
 	if m.Operator.Equal(plan.Operator) && m.threshold() == plan.threshold() {
 		return nil
 	}
-	return r.Client.UpdateCondition(ctx, m.ProjectID.ValueString(), m.ID.ValueString(), plan.Operator.ValueString(), plan.threshold())
+	return r.Client.Autoscale.UpdateCondition(ctx, m.ProjectID.ValueString(), m.ID.ValueString(), plan.Operator.ValueString(), plan.threshold())
 }
 
 func (r *conditionResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *conditionModel) error {
-		return r.Client.DeleteCondition(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
+		return r.Client.Autoscale.DeleteCondition(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
 	})
 }

@@ -16,7 +16,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/autoscale"
 )
 
 type counterResource struct{ kit.Resource }
@@ -68,9 +68,9 @@ func (r *counterResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	if p == nil || !p.Replacing() || !p.Plan.measuresLike(&p.Prior) {
 		return
 	}
-	if server, err := r.Client.Capabilities(ctx); err == nil && !server.AtLeast(service.CountersRepeat) {
+	if server, err := r.Client.Capabilities(ctx); err == nil && !server.AtLeast(autoscale.CountersRepeat) {
 		p.AddError(errs.OnAttribute("name", fmt.Errorf("a new name replaces the counter, and before CloudStack %s the server never takes"+
-			" the same provider, source and value again. Keep the name %s", service.CountersRepeat, p.Prior.Name)))
+			" the same provider, source and value again. Keep the name %s", autoscale.CountersRepeat, p.Prior.Name)))
 	}
 }
 
@@ -84,7 +84,7 @@ func (r *counterResource) Create(ctx context.Context, req resource.CreateRequest
 }
 
 func (r *counterResource) create(ctx context.Context, m *counterModel) error {
-	creation, err := r.Client.CreateCounter(ctx, m.Name.ValueString(), m.Provider.ValueString(), m.Source.ValueString(), m.Value.ValueString())
+	creation, err := r.Client.Autoscale.CreateCounter(ctx, m.Name.ValueString(), m.Provider.ValueString(), m.Source.ValueString(), m.Value.ValueString())
 	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
 	return err
 }
@@ -94,7 +94,7 @@ func (r *counterResource) Read(ctx context.Context, req resource.ReadRequest, re
 }
 
 func (r *counterResource) read(ctx context.Context, m *counterModel) error {
-	counter, err := r.Client.Counter(ctx, m.ID.ValueString())
+	counter, err := r.Client.Autoscale.Counter(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(counter)
 	}
@@ -107,6 +107,6 @@ func (r *counterResource) Update(ctx context.Context, req resource.UpdateRequest
 
 func (r *counterResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *counterModel) error {
-		return r.Client.DeleteCounter(ctx, m.ID.ValueString())
+		return r.Client.Autoscale.DeleteCounter(ctx, m.ID.ValueString())
 	})
 }

@@ -21,8 +21,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/autoscale"
+	"terraform-provider-cloudstack/internal/service/core"
 )
 
 const enable, disable = "enable", "disable"
@@ -91,9 +92,9 @@ func (m *groupModel) fromAPI(g *cloudstack.AutoScaleVmGroup) {
 	m.ID, m.Name = types.StringValue(g.Id), values.String(m.Name, g.Name)
 	m.RuleID, m.ProfileID = types.StringValue(g.Lbruleid), types.StringValue(g.Vmprofileid)
 	m.Min, m.Max, m.Interval = types.Int64Value(int64(g.Minmembers)), types.Int64Value(int64(g.Maxmembers)), types.Int64Value(int64(g.Interval))
-	m.UpIDs, m.DownIDs = values.StringSet(m.UpIDs, service.PolicyIDs(g.Scaleuppolicies)), values.StringSet(m.DownIDs, service.PolicyIDs(g.Scaledownpolicies))
+	m.UpIDs, m.DownIDs = values.StringSet(m.UpIDs, autoscale.PolicyIDs(g.Scaleuppolicies)), values.StringSet(m.DownIDs, autoscale.PolicyIDs(g.Scaledownpolicies))
 	m.Display, m.Cleanup = types.BoolValue(g.Fordisplay), values.Coalesce(m.Cleanup, types.BoolValue(false))
-	if m.State = types.StringValue(enable); g.State == service.GroupDisabled {
+	if m.State = types.StringValue(enable); g.State == autoscale.GroupDisabled {
 		m.State = types.StringValue(disable)
 	}
 	m.Project = values.StableNameOrID(m.Project, api.Named{ID: g.Projectid, Name: g.Project})
@@ -115,7 +116,7 @@ func (r *groupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.AutoscaleGroup, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Autoscale.AutoscaleGroup, prior.Project, prior.ID)
 	p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(func(g *cloudstack.AutoScaleVmGroup) (string, string) { return g.Projectid, g.Project }))
 	plan.Interval = values.ZeroIsOmitted(prior.Interval, plan.Interval)
 	planDisplay(ctx, p, prior.Display, &plan.Display)
@@ -128,17 +129,17 @@ func (r *groupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 
 // planRemoval says what becomes of the instances, which no resource stands for.
 func (r *groupResource) planRemoval(ctx context.Context, p *kit.Planner[groupModel]) {
-	g, err := r.Client.AutoscaleGroup(ctx, p.Prior.Project.ValueString(), p.Prior.ID.ValueString())
+	g, err := r.Client.Autoscale.AutoscaleGroup(ctx, p.Prior.Project.ValueString(), p.Prior.ID.ValueString())
 	if err != nil {
 		return
 	}
-	if service.GroupIsActive(g) {
+	if autoscale.GroupIsActive(g) {
 		r.RequireCommand(ctx, &p.Response.Diagnostics, path.Empty(), "disableAutoScaleVmGroup")
 	}
-	members, _ := r.Client.GroupInstances(ctx, g)
-	if len(members) > 0 && !p.AddError(errs.OnAttribute("cleanup", service.CheckRemovable(g, members, p.Prior.Cleanup.ValueBool()))) {
+	members, _ := r.Client.Autoscale.GroupInstances(ctx, g)
+	if len(members) > 0 && !p.AddError(errs.OnAttribute("cleanup", autoscale.CheckRemovable(g, members, p.Prior.Cleanup.ValueBool()))) {
 		p.Warn(fmt.Sprintf("The instances of autoscale group %q will be expunged", g.Name),
-			fmt.Sprintf("It has %d, and their disks go with them: %s.", len(members), service.Enumerate(members)))
+			fmt.Sprintf("It has %d, and their disks go with them: %s.", len(members), core.Enumerate(members)))
 	}
 }
 
@@ -163,7 +164,7 @@ func (r *groupResource) Create(ctx context.Context, req resource.CreateRequest, 
 }
 
 func (r *groupResource) create(ctx context.Context, m *groupModel) error {
-	rule, err := r.Client.Balancer(ctx, m.Project.ValueString(), m.RuleID.ValueString())
+	rule, err := r.Client.Networks.Balancer(ctx, m.Project.ValueString(), m.RuleID.ValueString())
 	if err != nil {
 		return errs.OnAttribute("lbrule_id", err)
 	}
@@ -180,7 +181,7 @@ func (r *groupResource) create(ctx context.Context, m *groupModel) error {
 	values.SetInt(m.Max, p.SetMaxmembers)
 	values.SetInt(values.NonZero(m.Interval), p.SetInterval)
 	values.SetBool(m.Display, p.SetFordisplay)
-	creation, err := r.Client.CreateAutoscaleGroup(ctx, rule, p)
+	creation, err := r.Client.Autoscale.CreateAutoscaleGroup(ctx, rule, p)
 	if api.IsRefusal(err, "permission") || api.IsRefusal(err, "different accounts") {
 		return fmt.Errorf("%w\nThe profile and the policies' conditions need the rule's owner: check their `project_id`", err)
 	}
@@ -195,7 +196,7 @@ func (r *groupResource) Read(ctx context.Context, req resource.ReadRequest, resp
 }
 
 func (r *groupResource) read(ctx context.Context, m *groupModel) error {
-	group, err := r.Client.AutoscaleGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
+	group, err := r.Client.Autoscale.AutoscaleGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(group)
 	}
@@ -216,11 +217,11 @@ func (r *groupResource) update(ctx context.Context, m, plan *groupModel) error {
 	values.SetChangedInt(&edits, m.Interval, plan.Interval, p.SetInterval)
 	setChangedIDs(&edits, m.UpIDs, plan.UpIDs, p.SetScaleuppolicyids)
 	setChangedIDs(&edits, m.DownIDs, plan.DownIDs, p.SetScaledownpolicyids)
-	return r.Client.UpdateAutoscaleGroup(ctx, m.Project.ValueString(), m.ID.ValueString(), p, plan.State.ValueString() == enable)
+	return r.Client.Autoscale.UpdateAutoscaleGroup(ctx, m.Project.ValueString(), m.ID.ValueString(), p, plan.State.ValueString() == enable)
 }
 
 func (r *groupResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *groupModel) error {
-		return r.Client.DeleteAutoscaleGroup(ctx, m.Project.ValueString(), m.ID.ValueString(), m.Cleanup.ValueBool())
+		return r.Client.Autoscale.DeleteAutoscaleGroup(ctx, m.Project.ValueString(), m.ID.ValueString(), m.Cleanup.ValueBool())
 	})
 }

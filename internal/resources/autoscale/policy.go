@@ -15,8 +15,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/autoscale"
 )
 
 type policyResource struct{ kit.Resource }
@@ -61,7 +61,7 @@ func (r *policyResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 func (m *policyModel) fromAPI(p *cloudstack.AutoScalePolicy) {
 	m.ID, m.Name, m.Action = types.StringValue(p.Id), values.String(m.Name, p.Name), values.StringIgnoreCase(m.Action, p.Action)
 	m.Duration, m.QuietTime = types.Int64Value(int64(p.Duration)), types.Int64Value(int64(p.Quiettime))
-	m.ConditionIDs = values.StringSet(m.ConditionIDs, service.ConditionIDs(p))
+	m.ConditionIDs = values.StringSet(m.ConditionIDs, autoscale.ConditionIDs(p))
 	m.Project = values.StableNameOrID(m.Project, api.Named{ID: p.Projectid, Name: p.Project})
 }
 
@@ -71,13 +71,13 @@ func (r *policyResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.AutoscalePolicy, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Autoscale.AutoscalePolicy, prior.Project, prior.ID)
 	p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(func(p *cloudstack.AutoScalePolicy) (string, string) { return p.Projectid, p.Project }))
 	if p.Replacing() {
-		p.WarnIfUsed("Autoscale policy "+prior.Name.String(), r.Client.DescribeGroupsWith(ctx, prior.Project.ValueString(), prior.ID.ValueString()), kit.MustBeUnused)
+		p.WarnIfUsed("Autoscale policy "+prior.Name.String(), r.Client.Autoscale.DescribeGroupsWith(ctx, prior.Project.ValueString(), prior.ID.ValueString()), kit.MustBeUnused)
 	} else if values.IsKnown(plan.Duration) && plan.Duration.ValueInt64() < prior.Duration.ValueInt64() {
 		// The groups depend on the policy, so an edit of theirs would come too late.
-		groups, _ := r.Client.GroupsWith(ctx, prior.Project.ValueString(), prior.ID.ValueString())
+		groups, _ := r.Client.Autoscale.GroupsWith(ctx, prior.Project.ValueString(), prior.ID.ValueString())
 		for _, g := range groups {
 			if int64(g.Interval) > plan.Duration.ValueInt64() {
 				p.AddError(errs.OnAttribute("duration", fmt.Errorf("autoscale group %q measures every %d seconds, and the server refuses a shorter `duration`."+
@@ -94,7 +94,7 @@ func (r *policyResource) Create(ctx context.Context, req resource.CreateRequest,
 
 func (r *policyResource) create(ctx context.Context, m *policyModel) error {
 	ids := values.ToSlice(m.ConditionIDs)
-	first, err := r.Client.Condition(ctx, m.Project.ValueString(), ids[0])
+	first, err := r.Client.Autoscale.Condition(ctx, m.Project.ValueString(), ids[0])
 	if err != nil {
 		return errs.OnAttribute("condition_ids", err)
 	}
@@ -107,7 +107,7 @@ func (r *policyResource) create(ctx context.Context, m *policyModel) error {
 	values.SetString(m.Name, p.SetName)
 	values.SetInt(m.Duration, p.SetDuration)
 	values.SetInt(m.QuietTime, p.SetQuiettime)
-	creation, err := r.Client.CreateAutoscalePolicy(ctx, first, p)
+	creation, err := r.Client.Autoscale.CreateAutoscalePolicy(ctx, first, p)
 	policy, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err == nil {
 		m.fromAPI(policy)
@@ -120,7 +120,7 @@ func (r *policyResource) Read(ctx context.Context, req resource.ReadRequest, res
 }
 
 func (r *policyResource) read(ctx context.Context, m *policyModel) error {
-	policy, err := r.Client.AutoscalePolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
+	policy, err := r.Client.Autoscale.AutoscalePolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(policy)
 	}
@@ -142,11 +142,11 @@ func (r *policyResource) update(ctx context.Context, m, plan *policyModel) error
 	if !edits.Any {
 		return nil
 	}
-	return r.Client.UpdateAutoscalePolicy(ctx, m.Project.ValueString(), p)
+	return r.Client.Autoscale.UpdateAutoscalePolicy(ctx, m.Project.ValueString(), p)
 }
 
 func (r *policyResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *policyModel) error {
-		return r.Client.DeleteAutoscalePolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Autoscale.DeleteAutoscalePolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

@@ -14,8 +14,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/autoscale"
 	"terraform-provider-cloudstack/internal/userdata"
 )
 
@@ -32,22 +32,22 @@ func NewProfile() resource.Resource {
 }
 
 func (r *profileResource) find(ctx context.Context, projectID, id string) (*profile, error) {
-	held, err := r.Client.AutoscaleProfile(ctx, projectID, id)
+	held, err := r.Client.Autoscale.AutoscaleProfile(ctx, projectID, id)
 	if err != nil {
 		return nil, err
 	}
 	p := &profile{AutoscaleProfile: held, offering: api.Named{ID: held.Serviceofferingid}, template: api.Named{ID: held.Templateid}, zone: api.Named{ID: held.Zoneid}}
-	if offering, err := r.Client.CachedServiceOffering(ctx, p.offering.ID); err == nil {
+	if offering, err := r.Client.Offerings.CachedServiceOffering(ctx, p.offering.ID); err == nil {
 		p.offering.Name = offering.Name
 	} else if !api.IsHidden(err) {
 		return nil, err
 	}
-	if zone, err := r.Client.CachedZone(ctx, p.zone.ID); err == nil {
+	if zone, err := r.Client.Infrastructure.CachedZone(ctx, p.zone.ID); err == nil {
 		p.zone.Name = zone.Name
 	} else if !api.IsHidden(err) {
 		return nil, err
 	}
-	template, err := r.Client.CachedTemplate(ctx, held.Projectid, p.template.ID)
+	template, err := r.Client.Images.CachedTemplate(ctx, held.Projectid, p.template.ID)
 	if template != nil {
 		p.template.Name, p.merges = template.Name, template.Userdatapolicy == "APPEND"
 	}
@@ -83,7 +83,7 @@ func (r *profileResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	}
 	r.planMetadata(ctx, p)
 	if p.Replacing() {
-		p.WarnIfUsed("Autoscale profile "+prior.ID.ValueString(), r.Client.DescribeGroupsWith(ctx, prior.ProjectID.ValueString(), prior.ID.ValueString()),
+		p.WarnIfUsed("Autoscale profile "+prior.ID.ValueString(), r.Client.Autoscale.DescribeGroupsWith(ctx, prior.ProjectID.ValueString(), prior.ID.ValueString()),
 			"A group cannot change its profile, so each must be replaced too, with all its instances.")
 	}
 	p.Save(ctx)
@@ -118,13 +118,13 @@ type profileParams interface {
 }
 
 // setChanges fills in the arguments in which plan differs from m.
-func (r *profileResource) setChanges(ctx context.Context, p profileParams, m, plan *profileModel, projectID, zoneID string) (more service.ProfileMaps, err error) {
+func (r *profileResource) setChanges(ctx context.Context, p profileParams, m, plan *profileModel, projectID, zoneID string) (more autoscale.ProfileMaps, err error) {
 	if values.HasChange(m.Offering, plan.Offering) {
-		_, err = kit.Resolve(ctx, "service_offering", plan.Offering, kit.InZone(zoneID, r.Client.ServiceOfferingID), p.SetServiceofferingid)
+		_, err = kit.Resolve(ctx, "service_offering", plan.Offering, kit.InZone(zoneID, r.Client.Offerings.ServiceOfferingID), p.SetServiceofferingid)
 	}
 	if err == nil && values.HasChange(m.Template, plan.Template) {
 		_, err = kit.Resolve(ctx, "template", plan.Template, func(ctx context.Context, reference string) (string, error) {
-			return r.Client.TemplateID(ctx, zoneID, api.Owner{ProjectID: projectID}, reference)
+			return r.Client.Images.TemplateID(ctx, zoneID, api.Owner{ProjectID: projectID}, reference)
 		}, p.SetTemplateid)
 	}
 	var edits values.Changes
@@ -167,7 +167,7 @@ func (r *profileResource) Create(ctx context.Context, req resource.CreateRequest
 func (r *profileResource) create(ctx context.Context, m, plan *profileModel) error {
 	p := &cloudstack.CreateAutoScaleVmProfileParams{}
 	owner, ownerErr := r.Owner(ctx, "project_id", m.ProjectID, m.Account, m.DomainID)
-	zoneID, zoneErr := kit.Resolve(ctx, "zone", r.ZoneOrDefault(m.Zone), r.Client.ZoneID, p.SetZoneid)
+	zoneID, zoneErr := kit.Resolve(ctx, "zone", r.ZoneOrDefault(m.Zone), r.Client.Infrastructure.ZoneID, p.SetZoneid)
 	if err := cmp.Or(ownerErr, zoneErr); err != nil {
 		return err
 	}
@@ -175,11 +175,11 @@ func (r *profileResource) create(ctx context.Context, m, plan *profileModel) err
 	if err != nil {
 		return err
 	}
-	creation, err := r.Client.CreateAutoscaleProfile(ctx, owner, p, more)
+	creation, err := r.Client.Autoscale.CreateAutoscaleProfile(ctx, owner, p, more)
 	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); err != nil {
 		return err
 	}
-	return errs.OnAttribute("metadata", r.Client.SetProfileDetails(ctx, m.ID.ValueString(), nil, values.ToMap(m.Metadata)))
+	return errs.OnAttribute("metadata", r.Client.Autoscale.SetProfileDetails(ctx, m.ID.ValueString(), nil, values.ToMap(m.Metadata)))
 }
 
 func (r *profileResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -194,7 +194,7 @@ func (r *profileResource) read(ctx context.Context, m *profileModel) error {
 	if m.fromAPI(held); !values.IsSet(m.Metadata) {
 		return nil
 	}
-	details, err := r.Client.ProfileDetails(ctx, held.Id)
+	details, err := r.Client.Autoscale.ProfileDetails(ctx, held.Id)
 	if err == nil {
 		declared := m.Metadata.Elements()
 		maps.DeleteFunc(details, func(key, _ string) bool { return declared[key] == nil })
@@ -211,23 +211,23 @@ func (r *profileResource) Update(ctx context.Context, req resource.UpdateRequest
 }
 
 func (r *profileResource) update(ctx context.Context, m, plan *profileModel) error {
-	held, err := r.Client.AutoscaleProfile(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
+	held, err := r.Client.Autoscale.AutoscaleProfile(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return err
 	}
 	p := &cloudstack.UpdateAutoScaleVmProfileParams{}
 	more, err := r.setChanges(ctx, p, m, plan, held.Projectid, held.Zoneid)
 	if err == nil {
-		err = r.Client.UpdateAutoscaleProfile(ctx, held.Projectid, held.Id, p, more)
+		err = r.Client.Autoscale.UpdateAutoscaleProfile(ctx, held.Projectid, held.Id, p, more)
 	}
 	if err != nil {
 		return err
 	}
-	return errs.OnAttribute("metadata", r.Client.SetProfileDetails(ctx, held.Id, values.ToMap(m.Metadata), values.ToMap(plan.Metadata)))
+	return errs.OnAttribute("metadata", r.Client.Autoscale.SetProfileDetails(ctx, held.Id, values.ToMap(m.Metadata), values.ToMap(plan.Metadata)))
 }
 
 func (r *profileResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *profileModel) error {
-		return r.Client.DeleteAutoscaleProfile(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
+		return r.Client.Autoscale.DeleteAutoscaleProfile(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
 	})
 }

@@ -18,8 +18,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/autoscale"
 	"terraform-provider-cloudstack/internal/userdata"
 )
 
@@ -94,7 +94,7 @@ func (r *profileResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 
 // profile adds the names that the server's reply lacks. That of a deleted offering or template is empty.
 type profile struct {
-	*service.AutoscaleProfile
+	*autoscale.AutoscaleProfile
 	offering, template, zone api.Named
 	// merges is set if the template adds user data of its own.
 	merges bool

@@ -64,12 +64,12 @@ func (m *affinityGroupModel) fromAPI(group *cloudstack.AffinityGroup) {
 
 func (r *affinityGroupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.NewPlanner[affinityGroupModel](ctx, r.Provider, req, resp); p != nil {
-		current := kit.FindOnce(ctx, r.Client.AffinityGroup, p.Prior.Project, p.Prior.ID)
+		current := kit.FindOnce(ctx, r.Client.Compute.AffinityGroup, p.Prior.Project, p.Prior.ID)
 		p.Project(p.Prior.Project, &p.Plan.Project, p.Config.Project, current.Field(func(g *cloudstack.AffinityGroup) (string, string) { return g.Projectid, g.Project }))
 		p.Account(ctx, p.Config.AccountModel, p.Prior.AccountModel, p.Plan.AccountModel, p.Config.Project, &p.Plan.Project, current.Field(func(g *cloudstack.AffinityGroup) (string, string) { return g.Domainid, g.Account }))
 		if p.Replacing() {
 			p.WarnIfUnresolved(ctx, "project", p.Plan.Project, r.Client.ProjectID)
-			p.WarnIfUsed("Affinity group "+p.Prior.Name.String(), r.Client.AffinityGroupUsers(ctx, p.Prior.Project.ValueString(), p.Prior.ID.ValueString()),
+			p.WarnIfUsed("Affinity group "+p.Prior.Name.String(), r.Client.Compute.AffinityGroupUsers(ctx, p.Prior.Project.ValueString(), p.Prior.ID.ValueString()),
 				"They leave the group when it is deleted, and must be restarted to join the new one.")
 		}
 		p.Save(ctx)
@@ -89,7 +89,7 @@ func (r *affinityGroupResource) create(ctx context.Context, m *affinityGroupMode
 	if _, err := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid); err != nil {
 		return err
 	}
-	creation, err := r.Client.CreateAffinityGroup(ctx, p)
+	creation, err := r.Client.Compute.CreateAffinityGroup(ctx, p)
 	if api.IsRefusal(err, "invalid affinity group type") {
 		return errs.OnAttribute("type", err)
 	}
@@ -105,7 +105,7 @@ func (r *affinityGroupResource) Read(ctx context.Context, req resource.ReadReque
 }
 
 func (r *affinityGroupResource) read(ctx context.Context, m *affinityGroupModel) error {
-	group, err := r.Client.AffinityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
+	group, err := r.Client.Compute.AffinityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(group)
 	}
@@ -119,6 +119,6 @@ func (r *affinityGroupResource) Update(ctx context.Context, req resource.UpdateR
 
 func (r *affinityGroupResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *affinityGroupModel) error {
-		return r.Client.DeleteAffinityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Compute.DeleteAffinityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

@@ -43,7 +43,7 @@ func (r *scheduleResource) create(ctx context.Context, m *scheduleModel) error {
 	if !clockOf(m.Timezone).passed(m.StartDate) {
 		values.SetString(m.StartDate, p.SetStartdate)
 	}
-	creation, err := r.Client.CreateInstanceSchedule(ctx, p)
+	creation, err := r.Client.Compute.CreateInstanceSchedule(ctx, p)
 	made, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err == nil {
 		m.fromAPI(made)
@@ -65,9 +65,9 @@ func (r *scheduleResource) read(ctx context.Context, m *scheduleModel) error {
 
 func (r *scheduleResource) find(ctx context.Context, m *scheduleModel) (*cloudstack.VMSchedule, error) {
 	if m.InstanceID.IsNull() {
-		return r.Client.SearchInstanceSchedule(ctx, m.ID.ValueString())
+		return r.Client.Compute.SearchInstanceSchedule(ctx, m.ID.ValueString())
 	}
-	return r.Client.InstanceSchedule(ctx, m.InstanceID.ValueString(), m.ID.ValueString())
+	return r.Client.Compute.InstanceSchedule(ctx, m.InstanceID.ValueString(), m.ID.ValueString())
 }
 
 func (r *scheduleResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
@@ -90,12 +90,12 @@ func (r *scheduleResource) update(ctx context.Context, m, plan *scheduleModel) e
 			p.SetStartdate(wall.write(time.Now().Add(startLead)))
 		}
 	}
-	return r.Client.UpdateInstanceSchedule(ctx, p)
+	return r.Client.Compute.UpdateInstanceSchedule(ctx, p)
 }
 
 func (r *scheduleResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *scheduleModel) error {
-		return r.Client.DeleteInstanceSchedule(ctx, m.InstanceID.ValueString(), m.ID.ValueString())
+		return r.Client.Compute.DeleteInstanceSchedule(ctx, m.InstanceID.ValueString(), m.ID.ValueString())
 	})
 }
 

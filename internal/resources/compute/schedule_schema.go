@@ -16,8 +16,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/compute"
 )
 
 type scheduleModel struct {
@@ -42,7 +42,7 @@ func (r *scheduleResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 			"action": attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.Required("`start`, `stop`, `reboot`, `force_stop` or `force_reboot`, in any letter case.",
 				stringvalidator.OneOfCaseInsensitive("start", "stop", "reboot", "force_stop", "force_reboot")), modify.IgnoreCase)),
 			"schedule": attrs.WithPlanModifiers(attrs.Required("When to act, as a cron expression of five fields, such as `0 8 * * MON-FRI`.", validate.NotEmpty, isCron),
-				modify.UseStateIfEquivalent("Spacing and letter case do not matter.", service.SameCron)),
+				modify.UseStateIfEquivalent("Spacing and letter case do not matter.", compute.SameCron)),
 			"timezone":    attrs.Required("The time zone of `schedule` and of both dates, such as `UTC` or `Europe/Berlin`.", validate.NotEmpty, validate.Timezone),
 			"enabled":     attrs.BoolWithDefault("Whether the schedule acts. Defaults to `true`.", true),
 			"description": attrs.OptionalComputed("The description. By default the server writes one at creation.", validate.NotEmpty),
@@ -55,7 +55,7 @@ func (r *scheduleResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 
 func (m *scheduleModel) fromAPI(s *cloudstack.VMSchedule) {
 	m.ID, m.InstanceID, m.Action = types.StringValue(s.Id), types.StringValue(s.Virtualmachineid), values.StringIgnoreCase(m.Action, s.Action)
-	if !service.SameCron(m.Schedule.ValueString(), s.Schedule) {
+	if !compute.SameCron(m.Schedule.ValueString(), s.Schedule) {
 		m.Schedule = types.StringValue(s.Schedule)
 	}
 	m.Timezone, m.Enabled, m.Description = types.StringValue(s.Timezone), types.BoolValue(s.Enabled), values.String(m.Description, s.Description)

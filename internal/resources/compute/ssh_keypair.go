@@ -74,16 +74,16 @@ func (m *keyPairModel) fromAPI(pair *cloudstack.SSHKeyPair) {
 
 func (r *keyPairResource) pair(ctx context.Context, m *keyPairModel) (*cloudstack.SSHKeyPair, error) {
 	if values.IsSet(m.UUID) {
-		pair, err := r.Client.KeyPairByID(ctx, m.UUID.ValueString())
+		pair, err := r.Client.Compute.KeyPairByID(ctx, m.UUID.ValueString())
 		if api.IsNotFound(err) {
 			err = &api.NotFoundError{Kind: "key pair", ID: m.ID.ValueString()}
 		}
 		return pair, err
 	}
 	if values.IsSet(m.Account) {
-		return r.Client.KeyPairOf(ctx, m.Named(), m.ID.ValueString())
+		return r.Client.Compute.KeyPairOf(ctx, m.Named(), m.ID.ValueString())
 	}
-	return r.Client.KeyPair(ctx, m.Project.ValueString(), m.ID.ValueString(), m.Fingerprint.ValueString())
+	return r.Client.Compute.KeyPair(ctx, m.Project.ValueString(), m.ID.ValueString(), m.Fingerprint.ValueString())
 }
 
 // ModifyPlan judges keys by the server's fingerprint. That spares an imported
@@ -107,7 +107,7 @@ func (r *keyPairResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	}
 	if p.Replacing() {
 		p.WarnIfUnresolved(ctx, "project", plan.Project, r.Client.ProjectID)
-		p.WarnIfUsed("Key pair "+prior.Name.String(), r.Client.KeyPairUsers(ctx, prior.Project.ValueString(), prior.Name.ValueString()),
+		p.WarnIfUsed("Key pair "+prior.Name.String(), r.Client.Compute.KeyPairUsers(ctx, prior.Project.ValueString(), prior.Name.ValueString()),
 			"They keep the old key for as long as they name the pair as they do now. To rotate it, give the new pair another name"+
 				" and refer to that in their `keypair`, which restarts them.")
 	}
@@ -128,7 +128,7 @@ func (r *keyPairResource) Create(ctx context.Context, req resource.CreateRequest
 }
 
 func (r *keyPairResource) create(ctx context.Context, m *keyPairModel, projectID string) error {
-	creation, err := r.Client.CreateKeyPair(ctx, cmp.Or(m.Named(), api.Owner{ProjectID: projectID}), m.Name.ValueString(), m.PublicKey.ValueString())
+	creation, err := r.Client.Compute.CreateKeyPair(ctx, cmp.Or(m.Named(), api.Owner{ProjectID: projectID}), m.Name.ValueString(), m.PublicKey.ValueString())
 	if err != nil {
 		return err
 	}
@@ -177,6 +177,6 @@ func (r *keyPairResource) Delete(ctx context.Context, req resource.DeleteRequest
 		if err != nil {
 			return err
 		}
-		return r.Client.DeleteKeyPair(ctx, pair)
+		return r.Client.Compute.DeleteKeyPair(ctx, pair)
 	})
 }

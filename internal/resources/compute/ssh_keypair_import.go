@@ -74,7 +74,7 @@ func (r *keyPairResource) ImportState(ctx context.Context, req resource.ImportSt
 func (r *keyPairResource) search(ctx context.Context, wanted keyPairIdentity) (*cloudstack.SSHKeyPair, error) {
 	project, name := wanted.Project.ValueString(), wanted.ID.ValueString()
 	if values.IsSet(wanted.Account) {
-		return r.Client.KeyPairOf(ctx, wanted.Named(), name)
+		return r.Client.Compute.KeyPairOf(ctx, wanted.Named(), name)
 	}
 	scopes := slices.Compact([]string{r.DefaultProject.ValueString(), "", api.AnyProject})
 	if project != "" {
@@ -85,7 +85,7 @@ func (r *keyPairResource) search(ctx context.Context, wanted keyPairIdentity) (*
 		if err != nil {
 			return nil, err
 		}
-		pairs, err := r.Client.KeyPairsNamed(ctx, projectID, name)
+		pairs, err := r.Client.Compute.KeyPairsNamed(ctx, projectID, name)
 		switch {
 		case err != nil:
 			return nil, err

@@ -28,7 +28,7 @@ func (r *keyPairList) ListResourceConfigSchema(_ context.Context, _ list.ListRes
 
 func (r *keyPairList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.SSHKeyPair, keyPairModel]{
-		Search:   r.Client.SearchKeyPairs,
+		Search:   r.Client.Compute.SearchKeyPairs,
 		Identify: func(pair *cloudstack.SSHKeyPair) api.Named { return api.Named{ID: pair.Name, Name: pair.Name} },
 		CompleteIdentity: func(ctx context.Context, identity *tfsdk.ResourceIdentity, pair *cloudstack.SSHKeyPair) diag.Diagnostics {
 			return (&keyPairModel{ID: types.StringValue(pair.Name)}).identify(ctx, identity, pair.Projectid)

@@ -21,6 +21,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/identity"
 )
 
 type accountResource struct{ kit.ResourceWithUnreported }
@@ -77,14 +78,14 @@ func (m *accountModel) firstUser(a *cloudstack.Account) cloudstack.AccountUser {
 	if at := slices.IndexFunc(a.User, func(u cloudstack.AccountUser) bool { return u.Id == m.UserID.ValueString() }); at >= 0 {
 		return a.User[at]
 	}
-	if first := service.FirstUser(a, m.Username.ValueString()); first != nil && !values.IsKnown(m.UserID) {
+	if first := identity.FirstUser(a, m.Username.ValueString()); first != nil && !values.IsKnown(m.UserID) {
 		return *first
 	}
 	return cloudstack.AccountUser{}
 }
 
 func accountNamed(ctx context.Context, client *service.Client, domainID, name string) (*cloudstack.Account, error) {
-	a, err := client.AccountNamed(ctx, domainID, name)
+	a, err := client.Identity.AccountNamed(ctx, domainID, name)
 	if a == nil && err == nil {
 		err = fmt.Errorf("domain %s has no account named %q", domainID, name)
 	}
@@ -93,9 +94,9 @@ func accountNamed(ctx context.Context, client *service.Client, domainID, name st
 
 func (r *accountResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.Destroying[accountModel](ctx, r.Provider, req, resp); p != nil {
-		p.AddError(r.Client.CheckNotOwnAccount(ctx, p.Prior.ID.ValueString()))
+		p.AddError(r.Client.Identity.CheckNotOwnAccount(ctx, p.Prior.ID.ValueString()))
 		p.Warn("Account "+values.Coalesce(p.Prior.Name, p.Prior.Username).String()+" will be erased, with all that it owns",
-			owns(kit.FindOnceByID(ctx, r.Client.Account, p.Prior.ID), func(a *cloudstack.Account) holdings { return holdings{a.Vmtotal, a.Volumetotal, a.Networktotal} })+erased)
+			owns(kit.FindOnceByID(ctx, r.Client.Identity.Account, p.Prior.ID), func(a *cloudstack.Account) holdings { return holdings{a.Vmtotal, a.Volumetotal, a.Networktotal} })+erased)
 	}
 	p := kit.NewPlanner[accountModel](ctx, r.Provider, req, resp)
 	if p == nil {
@@ -128,11 +129,11 @@ func (r *accountResource) planImportedUser(ctx context.Context, p *kit.Planner[a
 	if !p.Imported(ctx) || !values.IsSet(plan.Username) || prior.Username.Equal(plan.Username) {
 		return false
 	}
-	a, err := r.Client.Account(ctx, prior.ID.ValueString())
+	a, err := r.Client.Identity.Account(ctx, prior.ID.ValueString())
 	if p.AddError(err) {
 		return false
 	}
-	named := service.UserNamed(a, plan.Username.ValueString())
+	named := identity.UserNamed(a, plan.Username.ValueString())
 	if named != nil {
 		plan.UserID = types.StringValue(named.Id)
 	}
@@ -161,7 +162,7 @@ func (r *accountResource) Create(ctx context.Context, req resource.CreateRequest
 }
 
 func (r *accountResource) create(ctx context.Context, m *accountModel, writeOnly types.String) error {
-	domainID, err := r.Client.DomainOrOwn(ctx, m.DomainID.ValueString())
+	domainID, err := r.Client.Identity.DomainOrOwn(ctx, m.DomainID.ValueString())
 	if err != nil {
 		return err
 	}
@@ -171,7 +172,7 @@ func (r *accountResource) create(ctx context.Context, m *accountModel, writeOnly
 	values.SetNonEmpty(domainID, p.SetDomainid)
 	values.SetString(m.RoleID, p.SetRoleid)
 	values.SetInt(m.Type, p.SetAccounttype)
-	creation, userID, err := r.Client.CreateAccount(ctx, p)
+	creation, userID, err := r.Client.Identity.CreateAccount(ctx, p)
 	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); err == nil {
 		m.UserID = types.StringValue(userID)
 	}
@@ -183,13 +184,13 @@ func (r *accountResource) Read(ctx context.Context, req resource.ReadRequest, re
 }
 
 func (r *accountResource) read(ctx context.Context, m *accountModel) error {
-	a, err := r.Client.Account(ctx, m.ID.ValueString())
+	a, err := r.Client.Identity.Account(ctx, m.ID.ValueString())
 	if err != nil {
 		return err
 	}
 	if values.IsSet(m.RoleID) && !api.IsID(m.RoleID.ValueString()) {
 		// Only the server can say which role a number means.
-		if role, err := r.Client.Role(ctx, m.RoleID.ValueString()); err == nil && role.ID != a.Roleid {
+		if role, err := r.Client.Identity.Role(ctx, m.RoleID.ValueString()); err == nil && role.ID != a.Roleid {
 			m.RoleID = types.StringNull()
 		}
 	}
@@ -215,7 +216,7 @@ func (r *accountResource) Update(ctx context.Context, req resource.UpdateRequest
 }
 
 func (r *accountResource) update(ctx context.Context, m, plan *accountModel, edit loginEdit) error {
-	a, err := r.Client.Account(ctx, m.ID.ValueString())
+	a, err := r.Client.Identity.Account(ctx, m.ID.ValueString())
 	if err != nil {
 		return err
 	}
@@ -230,7 +231,7 @@ func (r *accountResource) update(ctx context.Context, m, plan *accountModel, edi
 		edits.String(m.RoleID, plan.RoleID, p.SetRoleid)
 	}
 	if edits.Any {
-		if err := r.Client.UpdateAccount(ctx, p); err != nil {
+		if err := r.Client.Identity.UpdateAccount(ctx, p); err != nil {
 			return err
 		}
 		m.RoleID, m.Type = plan.RoleID, types.Int64Null()
@@ -249,6 +250,6 @@ func (r *accountResource) update(ctx context.Context, m, plan *accountModel, edi
 
 func (r *accountResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *accountModel) error {
-		return r.Client.DeleteAccount(ctx, m.ID.ValueString())
+		return r.Client.Identity.DeleteAccount(ctx, m.ID.ValueString())
 	})
 }

@@ -87,7 +87,7 @@ func (r *domainResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		if values.IsSet(plan.ParentID) {
 			parentIDs = append(parentIDs, plan.ParentID.ValueString())
 		}
-		p.AddError(errs.OnAttribute("parent_domain_id", r.Client.CheckDomainMove(ctx, parentIDs...)))
+		p.AddError(errs.OnAttribute("parent_domain_id", r.Client.Identity.CheckDomainMove(ctx, parentIDs...)))
 	}
 	if moves || !prior.Name.Equal(plan.Name) {
 		plan.Path = types.StringUnknown()
@@ -96,7 +96,7 @@ func (r *domainResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 }
 
 func (r *domainResource) warnOfDeletion(ctx context.Context, p *kit.Planner[domainModel]) {
-	held := owns(kit.FindOnceByID(ctx, r.Client.Domain, p.Prior.ID), func(d *cloudstack.Domain) holdings { return holdings{d.Vmtotal, d.Volumetotal, d.Networktotal} })
+	held := owns(kit.FindOnceByID(ctx, r.Client.Identity.Domain, p.Prior.ID), func(d *cloudstack.Domain) holdings { return holdings{d.Vmtotal, d.Volumetotal, d.Networktotal} })
 	if p.Prior.Cleanup.ValueBool() {
 		p.Warn("Domain "+p.Prior.Name.String()+" will be erased, with its subdomains, accounts and projects", held+erased)
 		return
@@ -110,7 +110,7 @@ func (r *domainResource) Create(ctx context.Context, req resource.CreateRequest,
 }
 
 func (r *domainResource) create(ctx context.Context, m *domainModel) error {
-	parentID, err := r.Client.DomainOrOwn(ctx, m.ParentID.ValueString())
+	parentID, err := r.Client.Identity.DomainOrOwn(ctx, m.ParentID.ValueString())
 	if err != nil {
 		return err
 	}
@@ -119,7 +119,7 @@ func (r *domainResource) create(ctx context.Context, m *domainModel) error {
 	values.SetString(m.ChosenID, p.SetDomainid)
 	values.SetString(m.NetworkDomain, p.SetNetworkdomain)
 	values.SetNonEmpty(parentID, p.SetParentdomainid)
-	creation, err := r.Client.CreateDomain(ctx, p)
+	creation, err := r.Client.Identity.CreateDomain(ctx, p)
 	d, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err == nil {
 		m.fromAPI(d)
@@ -132,7 +132,7 @@ func (r *domainResource) Read(ctx context.Context, req resource.ReadRequest, res
 }
 
 func (r *domainResource) read(ctx context.Context, m *domainModel) error {
-	held, err := r.Client.Domain(ctx, m.ID.ValueString())
+	held, err := r.Client.Identity.Domain(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -150,18 +150,18 @@ func (r *domainResource) update(ctx context.Context, m, plan *domainModel) error
 	edits.String(m.Name, plan.Name, p.SetName)
 	edits.String(m.NetworkDomain, plan.NetworkDomain, p.SetNetworkdomain)
 	if edits.Any {
-		if err := r.Client.UpdateDomain(ctx, p); err != nil {
+		if err := r.Client.Identity.UpdateDomain(ctx, p); err != nil {
 			return err
 		}
 	}
 	if values.IsSet(plan.ParentID) && !m.ParentID.Equal(plan.ParentID) {
-		return errs.OnAttribute("parent_domain_id", r.Client.MoveDomain(ctx, m.ID.ValueString(), plan.ParentID.ValueString()))
+		return errs.OnAttribute("parent_domain_id", r.Client.Identity.MoveDomain(ctx, m.ID.ValueString(), plan.ParentID.ValueString()))
 	}
 	return nil
 }
 
 func (r *domainResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *domainModel) error {
-		return r.Client.DeleteDomain(ctx, m.ID.ValueString(), m.Cleanup.ValueBool())
+		return r.Client.Identity.DeleteDomain(ctx, m.ID.ValueString(), m.Cleanup.ValueBool())
 	})
 }

@@ -24,8 +24,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/identity"
 )
 
 type limitsResource struct{ kit.Resource }
@@ -57,17 +57,17 @@ func (r *limitsResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 		MarkdownDescription: "A limit on one kind of resource, for an account, a domain or a project. Lowering it removes nothing that exists.",
 		Attributes: map[string]schema.Attribute{
 			"id": attrs.Computed("The number of the type and the owner at creation: `0-account-NAME-DOMAIN_ID`, `0-domain-ID` or `0-project-ID`."),
-			"type": attrs.RequiresReplace(attrs.Required("What is limited, from number 0 on: `"+strings.Join(service.LimitTypes, "`, `")+"`.",
-				stringvalidator.OneOf(service.LimitTypes...))),
+			"type": attrs.RequiresReplace(attrs.Required("What is limited, from number 0 on: `"+strings.Join(identity.LimitTypes, "`, `")+"`.",
+				stringvalidator.OneOf(identity.LimitTypes...))),
 			"account":   attrs.WithPlanModifiers(attrs.Optional("The name of the account. Needs `domain_id`. Another account forces a replacement."), modify.IgnoreCase),
 			"domain_id": attrs.RequiresReplace(attrs.Optional("The ID of the account's domain, or alone, of the domain to limit.", validate.IDOrKey)),
 			"project":   attrs.Optional("The name or ID of the project. Another project forces a replacement."),
 			"max": attrs.OptionalComputedInt64("The limit, or -1 for none. Memory counts in MiB and storage in GiB. When omitted, the limit is left as it is.",
-				int64validator.AtLeast(service.Unlimited)),
+				int64validator.AtLeast(identity.Unlimited)),
 			"configured_max": attrs.ComputedInt64("The `max` that was last applied."),
 			"max_on_destroy": attrs.OptionalComputedInt64("The limit that a destroy leaves, since the server has no way back to its default."+
 				" Defaults to the one found at creation. Where that is not known, after an import or an upgrade from 0.6.0, a destroy leaves no limit.",
-				int64validator.AtLeast(service.Unlimited)),
+				int64validator.AtLeast(identity.Unlimited)),
 		},
 		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
@@ -85,14 +85,14 @@ func (m *limitsModel) completeFromID() error {
 	if values.IsSet(m.DomainID) || values.IsSet(m.Project) {
 		return nil
 	}
-	parts, number := limitID.FindStringSubmatch(m.ID.ValueString()), len(service.LimitTypes)
+	parts, number := limitID.FindStringSubmatch(m.ID.ValueString()), len(identity.LimitTypes)
 	if parts != nil {
 		number, _ = strconv.Atoi(parts[1])
 	}
-	if number >= len(service.LimitTypes) {
-		return fmt.Errorf("%s is not a limit's ID, such as 0-account-NAME-DOMAIN_ID, 0-domain-ID or 0-project-ID, with a number from 0 to %d", m.ID, len(service.LimitTypes)-1)
+	if number >= len(identity.LimitTypes) {
+		return fmt.Errorf("%s is not a limit's ID, such as 0-account-NAME-DOMAIN_ID, 0-domain-ID or 0-project-ID, with a number from 0 to %d", m.ID, len(identity.LimitTypes)-1)
 	}
-	m.Type, m.Project = types.StringValue(service.LimitTypes[number]), values.String(m.Project, parts[2])
+	m.Type, m.Project = types.StringValue(identity.LimitTypes[number]), values.String(m.Project, parts[2])
 	m.Account, m.DomainID = values.String(m.Account, parts[4]), values.String(m.DomainID, parts[3]+parts[5])
 	return nil
 }
@@ -122,7 +122,7 @@ func (r *limitsResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		if !values.IsSet(prior.Project) {
 			return api.Named{}, nil
 		}
-		return kit.FindOnceByID(ctx, r.Client.Project, types.StringValue(prior.owner().ProjectID)).Field(func(project *cloudstack.Project) (string, string) { return project.Id, project.Name })()
+		return kit.FindOnceByID(ctx, r.Client.Identity.Project, types.StringValue(prior.owner().ProjectID)).Field(func(project *cloudstack.Project) (string, string) { return project.Id, project.Name })()
 	}), "project")
 	p.RequiresReplaceIf(p.ReferenceChanged(prior.Account, &plan.Account, func() (api.Named, error) { return r.account(ctx, prior, plan) }), "account")
 	if !prior.Max.Equal(plan.Max) {
@@ -142,7 +142,7 @@ func (r *limitsResource) account(ctx context.Context, prior, plan *limitsModel) 
 	if !values.IsSet(prior.Account) {
 		return api.Named{}, nil
 	}
-	held, err := r.Client.AccountNamed(ctx, prior.DomainID.ValueString(), prior.Account.ValueString())
+	held, err := r.Client.Identity.AccountNamed(ctx, prior.DomainID.ValueString(), prior.Account.ValueString())
 	if held == nil {
 		return api.Named{Name: plan.Account.ValueString()}, err
 	}
@@ -151,7 +151,7 @@ func (r *limitsResource) account(ctx context.Context, prior, plan *limitsModel) 
 
 // left is the limit that a destroy leaves.
 func (m *limitsModel) left() types.Int64 {
-	return values.Coalesce(m.MaxOnDestroy, types.Int64Value(service.Unlimited))
+	return values.Coalesce(m.MaxOnDestroy, types.Int64Value(identity.Unlimited))
 }
 
 // planRestoration checks what a destroy does, which is nothing if the limit is the one to leave.
@@ -173,7 +173,7 @@ func (r *limitsResource) create(ctx context.Context, m *limitsModel) error {
 		return err
 	}
 	of := api.Owner{ProjectID: projectID, Account: m.Account.ValueString(), DomainID: m.DomainID.ValueString()}
-	found, err := r.Client.Limit(ctx, of, m.Type.ValueString())
+	found, err := r.Client.Identity.Limit(ctx, of, m.Type.ValueString())
 	if found == nil {
 		return cmp.Or(err, errors.New("the account, domain or project to limit does not exist"))
 	}
@@ -181,11 +181,11 @@ func (r *limitsResource) create(ctx context.Context, m *limitsModel) error {
 		m.MaxOnDestroy = types.Int64Value(found.Max)
 	}
 	if values.IsKnown(m.Max) {
-		err = r.Client.SetLimit(ctx, of, m.Type.ValueString(), m.Max.ValueInt64())
+		err = r.Client.Identity.SetLimit(ctx, of, m.Type.ValueString(), m.Max.ValueInt64())
 	}
 	// Were a lost answer left out of state, the next apply would take the new limit for the one to restore.
 	if !api.IsDefinite(err) {
-		m.ID = types.StringValue(idOfLimit(slices.Index(service.LimitTypes, m.Type.ValueString()), of))
+		m.ID = types.StringValue(idOfLimit(slices.Index(identity.LimitTypes, m.Type.ValueString()), of))
 	}
 	return errs.OnAttribute("max", err)
 }
@@ -208,7 +208,7 @@ func (r *limitsResource) read(ctx context.Context, m *limitsModel) error {
 	if err := m.completeFromID(); err != nil {
 		return err
 	}
-	limit, err := r.Client.Limit(ctx, m.owner(), m.Type.ValueString())
+	limit, err := r.Client.Identity.Limit(ctx, m.owner(), m.Type.ValueString())
 	if limit == nil {
 		return cmp.Or(err, error(&api.NotFoundError{Kind: "limit", ID: m.ID.ValueString()}))
 	}
@@ -225,7 +225,7 @@ func (r *limitsResource) update(ctx context.Context, m, plan *limitsModel) error
 	if m.Account = plan.Account; !values.IsKnown(plan.Max) || m.Max.Equal(plan.Max) {
 		return nil
 	}
-	return errs.OnAttribute("max", r.Client.SetLimit(ctx, m.owner(), m.Type.ValueString(), plan.Max.ValueInt64()))
+	return errs.OnAttribute("max", r.Client.Identity.SetLimit(ctx, m.owner(), m.Type.ValueString(), plan.Max.ValueInt64()))
 }
 
 func (r *limitsResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -237,10 +237,10 @@ func (r *limitsResource) remove(ctx context.Context, m *limitsModel) error {
 	if err := r.read(ctx, m); err != nil || m.Max.Equal(left) {
 		return err
 	}
-	err := r.Client.SetLimit(ctx, m.owner(), m.Type.ValueString(), left.ValueInt64())
+	err := r.Client.Identity.SetLimit(ctx, m.owner(), m.Type.ValueString(), left.ValueInt64())
 	if api.IsRefusal(err, "has maximum allowed resource limit") {
 		// The parent domain's limit has been lowered since, and is now the one that counts.
-		return r.Client.SetLimit(ctx, m.owner(), m.Type.ValueString(), service.Unlimited)
+		return r.Client.Identity.SetLimit(ctx, m.owner(), m.Type.ValueString(), identity.Unlimited)
 	}
 	return err
 }

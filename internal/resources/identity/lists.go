@@ -33,7 +33,7 @@ func (r *domainList) ListResourceConfigSchema(_ context.Context, _ list.ListReso
 
 func (r *domainList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.Domain, domainModel]{
-		Search:   r.Client.SearchDomains,
+		Search:   r.Client.Identity.SearchDomains,
 		Skip:     func(d *cloudstack.Domain, _ api.Search) bool { return d.Parentdomainid == "" },
 		Identify: func(d *cloudstack.Domain) api.Named { return api.Named{ID: d.Id, Name: d.Path} },
 		FromAPI:  kit.Infallible((*domainModel).fromAPI),
@@ -51,7 +51,7 @@ func (r *accountList) ListResourceConfigSchema(_ context.Context, _ list.ListRes
 
 func (r *accountList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.Account, accountModel]{
-		Search:   r.Client.SearchAccounts,
+		Search:   r.Client.Identity.SearchAccounts,
 		Skip:     func(a *cloudstack.Account, _ api.Search) bool { return a.Isdefault },
 		Identify: func(a *cloudstack.Account) api.Named { return api.Named{ID: a.Id, Name: a.Domain + "/" + a.Name} },
 		FromAPI:  kit.Infallible((*accountModel).fromAPI),
@@ -70,7 +70,7 @@ func (r *projectList) ListResourceConfigSchema(_ context.Context, _ list.ListRes
 func (r *projectList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.Project, projectModel]{
 		Search: func(ctx context.Context, _ api.Search) ([]*cloudstack.Project, error) {
-			return r.Client.SearchProjects(ctx, api.Search{AllAccounts: true})
+			return r.Client.Identity.SearchProjects(ctx, api.Search{AllAccounts: true})
 		},
 		Identify: func(project *cloudstack.Project) api.Named { return api.Named{ID: project.Id, Name: project.Name} },
 		FromAPI:  kit.Infallible((*projectModel).fromAPI),

@@ -113,7 +113,7 @@ func (e loginEdit) apply(ctx context.Context, client *service.Client, userID str
 	edits.String(prior.LastName, plan.LastName, p.SetLastname)
 	edits.String(types.StringNull(), e.newPassword(prior, plan), p.SetPassword)
 	if edits.Any {
-		if err := client.UpdateUser(ctx, p); err != nil {
+		if err := client.Identity.UpdateUser(ctx, p); err != nil {
 			return err
 		}
 	}

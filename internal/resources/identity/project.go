@@ -19,8 +19,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/identity"
 )
 
 type projectResource struct{ kit.Resource }
@@ -130,11 +130,11 @@ func planDescription(p *kit.Planner[projectModel]) {
 
 // planDomain never replaces the project for a name that means nothing yet, which may be a typo or a rename.
 func (r *projectResource) planDomain(ctx context.Context, p *kit.Planner[projectModel]) {
-	current := kit.FindOnceByID(ctx, r.Client.Project, p.Prior.ID).Field(func(project *cloudstack.Project) (string, string) { return project.Domainid, project.Domain })
+	current := kit.FindOnceByID(ctx, r.Client.Identity.Project, p.Prior.ID).Field(func(project *cloudstack.Project) (string, string) { return project.Domainid, project.Domain })
 	if !p.ReferenceChanged(p.Prior.Domain, &p.Plan.Domain, current) {
 		return
 	}
-	if _, err := r.Client.DomainID(ctx, p.Plan.Domain.ValueString()); err != nil {
+	if _, err := r.Client.Identity.DomainID(ctx, p.Plan.Domain.ValueString()); err != nil {
 		p.AddError(errs.OnAttribute("domain", fmt.Errorf("%w. If this plan renames or makes it, refer to the `id` of its cloudstack_domain", err)))
 	}
 	p.RequiresReplaceIf(true, "domain")
@@ -143,16 +143,16 @@ func (r *projectResource) planDomain(ctx context.Context, p *kit.Planner[project
 // checkReadable leaves a domain that cannot be found yet to the apply, since this plan may make it.
 func (r *projectResource) checkReadable(ctx context.Context, p *kit.Planner[projectModel]) {
 	if config := &p.Config; values.IsSet(config.Domain) || values.IsSet(config.AccountID) || values.IsSet(config.UserID) {
-		domainID, _ := r.Client.DomainID(ctx, config.Domain.ValueString())
+		domainID, _ := r.Client.Identity.DomainID(ctx, config.Domain.ValueString())
 		if domainID == "" && config.Domain.IsNull() {
 			_, domainID, _ = r.administrator(ctx, config, "")
 		}
-		p.AddError(errs.OnAttribute("domain", r.Client.CheckProjectDomain(ctx, domainID)))
+		p.AddError(errs.OnAttribute("domain", r.Client.Identity.CheckProjectDomain(ctx, domainID)))
 	}
 }
 
 func (r *projectResource) warnOfDeletion(ctx context.Context, p *kit.Planner[projectModel]) {
-	held := owns(kit.FindOnceByID(ctx, r.Client.Project, p.Prior.ID), func(project *cloudstack.Project) holdings {
+	held := owns(kit.FindOnceByID(ctx, r.Client.Identity.Project, p.Prior.ID), func(project *cloudstack.Project) holdings {
 		return holdings{project.Vmtotal, project.Volumetotal, project.Networktotal}
 	})
 	if p.Prior.Cleanup.ValueBool() {
@@ -171,7 +171,7 @@ func (r *projectResource) create(ctx context.Context, m *projectModel) error {
 	p := &cloudstack.CreateProjectParams{}
 	p.SetName(m.Name.ValueString())
 	p.SetDisplaytext(cmp.Or(m.Description.ValueString(), m.DisplayText.ValueString(), m.Name.ValueString()))
-	domainID, err := kit.Resolve(ctx, "domain", m.Domain, r.Client.DomainID, nil)
+	domainID, err := kit.Resolve(ctx, "domain", m.Domain, r.Client.Identity.DomainID, nil)
 	if err != nil {
 		return err
 	}
@@ -179,7 +179,7 @@ func (r *projectResource) create(ctx context.Context, m *projectModel) error {
 	if err != nil {
 		return err
 	}
-	if err := r.Client.CheckProjectDomain(ctx, domainID); err != nil {
+	if err := r.Client.Identity.CheckProjectDomain(ctx, domainID); err != nil {
 		return errs.OnAttribute("domain", err)
 	}
 	values.SetNonEmpty(domainID, p.SetDomainid)
@@ -188,7 +188,7 @@ func (r *projectResource) create(ctx context.Context, m *projectModel) error {
 		p.SetUserid(admin.UserID)
 		p.SetAccountid(admin.AccountID)
 	}
-	creation, err := r.Client.CreateProject(ctx, p)
+	creation, err := r.Client.Identity.CreateProject(ctx, p)
 	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); admin.Account == "" && api.IsRefusal(err, "Unable to find account") {
 		return errs.OnAttribute("account", fmt.Errorf("%w. A project needs an account of its own domain to administer it: set `account`", err))
 	}
@@ -196,23 +196,23 @@ func (r *projectResource) create(ctx context.Context, m *projectModel) error {
 }
 
 // administrator returns whom the model names, which may be nobody, and their domain. domainID is the project's, if that is known.
-func (r *projectResource) administrator(ctx context.Context, m *projectModel, domainID string) (_ *service.Member, _ string, err error) {
-	admin, argument, in := &service.Member{Account: m.Account.ValueString()}, "account", domainID
+func (r *projectResource) administrator(ctx context.Context, m *projectModel, domainID string) (_ *identity.Member, _ string, err error) {
+	admin, argument, in := &identity.Member{Account: m.Account.ValueString()}, "account", domainID
 	switch {
 	case values.IsSet(m.UserID):
-		u, err := r.Client.User(ctx, m.UserID.ValueString())
+		u, err := r.Client.Identity.User(ctx, m.UserID.ValueString())
 		if err != nil {
 			return nil, "", errs.OnAttribute("userid", err)
 		}
-		admin, argument, in = &service.Member{AccountID: u.Accountid, Account: u.Account, UserID: u.Id, Username: u.Username}, "userid", u.Domainid
+		admin, argument, in = &identity.Member{AccountID: u.Accountid, Account: u.Account, UserID: u.Id, Username: u.Username}, "userid", u.Domainid
 	case values.IsSet(m.AccountID):
-		a, err := r.Client.AccountByIDOrKey(ctx, m.AccountID.ValueString())
+		a, err := r.Client.Identity.AccountByIDOrKey(ctx, m.AccountID.ValueString())
 		if err != nil {
 			return nil, "", errs.OnAttribute("accountid", err)
 		}
-		admin, argument, in = &service.Member{AccountID: a.Id, Account: a.Name}, "accountid", a.Domainid
+		admin, argument, in = &identity.Member{AccountID: a.Id, Account: a.Name}, "accountid", a.Domainid
 	case admin.Account != "":
-		in, err = r.Client.DomainOrOwn(ctx, domainID)
+		in, err = r.Client.Identity.DomainOrOwn(ctx, domainID)
 	}
 	if domainID != "" && in != domainID || values.IsSet(m.Account) && !strings.EqualFold(admin.Account, m.Account.ValueString()) {
 		err = errs.OnAttribute(argument, fmt.Errorf("`%s` means account %q of domain %s, which contradicts `account` or `domain`", argument, admin.Account, in))
@@ -225,13 +225,13 @@ func (r *projectResource) Read(ctx context.Context, req resource.ReadRequest, re
 }
 
 func (r *projectResource) read(ctx context.Context, m *projectModel) error {
-	project, err := r.Client.Project(ctx, m.ID.ValueString())
+	project, err := r.Client.Identity.Project(ctx, m.ID.ValueString())
 	if err != nil {
 		return err
 	}
 	if values.IsSet(m.AccountID) {
 		// The reply names its administrators, and has no IDs for them.
-		if a, err := r.Client.AccountByIDOrKey(ctx, m.AccountID.ValueString()); err == nil {
+		if a, err := r.Client.Identity.AccountByIDOrKey(ctx, m.AccountID.ValueString()); err == nil {
 			if slices.ContainsFunc(project.Owner, func(owner map[string]string) bool { return owner["account"] == a.Name }) {
 				m.Account = values.StringIgnoreCase(m.Account, a.Name)
 			} else {
@@ -256,7 +256,7 @@ func (r *projectResource) update(ctx context.Context, m, plan *projectModel) err
 	edits.String(m.Name, plan.Name, p.SetName)
 	edits.String(m.DisplayText, plan.DisplayText, p.SetDisplaytext)
 	if edits.Any {
-		if err := r.Client.UpdateProject(ctx, p); err != nil {
+		if err := r.Client.Identity.UpdateProject(ctx, p); err != nil {
 			return err
 		}
 	}
@@ -269,7 +269,7 @@ func (r *projectResource) update(ctx context.Context, m, plan *projectModel) err
 // handOver demotes the former administrator last, since that may be the caller. The
 // server's own swap takes only members, and demotes whichever administrator it finds first.
 func (r *projectResource) handOver(ctx context.Context, m, plan *projectModel) error {
-	project, err := r.Client.Project(ctx, m.ID.ValueString())
+	project, err := r.Client.Identity.Project(ctx, m.ID.ValueString())
 	if err != nil {
 		return err
 	}
@@ -277,25 +277,25 @@ func (r *projectResource) handOver(ctx context.Context, m, plan *projectModel) e
 	if err != nil {
 		return err
 	}
-	members, err := r.Client.ProjectMembers(ctx, project.Id)
+	members, err := r.Client.Identity.ProjectMembers(ctx, project.Id)
 	if err != nil {
 		return err
 	}
-	next.Role = service.ProjectAdmin
+	next.Role = identity.ProjectAdmin
 	if at := slices.IndexFunc(members, next.Is); at < 0 {
-		_, err = r.Client.AddProjectMember(ctx, project.Id, next)
-	} else if members[at].Role != service.ProjectAdmin {
-		err = r.Client.SetProjectRole(ctx, project.Id, next, service.ProjectAdmin)
+		_, err = r.Client.Identity.AddProjectMember(ctx, project.Id, next)
+	} else if members[at].Role != identity.ProjectAdmin {
+		err = r.Client.Identity.SetProjectRole(ctx, project.Id, next, identity.ProjectAdmin)
 	}
-	former := &service.Member{Account: m.Account.ValueString(), UserID: m.UserID.ValueString()}
+	former := &identity.Member{Account: m.Account.ValueString(), UserID: m.UserID.ValueString()}
 	if err == nil && !former.Is(next) && slices.ContainsFunc(members, former.Is) {
-		err = r.Client.SetProjectRole(ctx, project.Id, former, service.ProjectRegular)
+		err = r.Client.Identity.SetProjectRole(ctx, project.Id, former, identity.ProjectRegular)
 	}
 	return err
 }
 
 func (r *projectResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *projectModel) error {
-		return r.Client.DeleteProject(ctx, m.ID.ValueString(), m.Cleanup.ValueBool())
+		return r.Client.Identity.DeleteProject(ctx, m.ID.ValueString(), m.Cleanup.ValueBool())
 	})
 }

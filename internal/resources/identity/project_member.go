@@ -20,8 +20,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/identity"
 )
 
 type memberResource struct{ kit.Resource }
@@ -55,7 +55,7 @@ func (r *memberResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 				validate.NotEmpty, stringvalidator.ExactlyOneOf(path.MatchRoot("user_id"))), modify.IgnoreCase),
 			"user_id": attrs.RequiresReplace(attrs.Optional("The ID of the user, whose account must not be a member.", validate.NotEmpty, validate.ID)),
 			"role_type": attrs.OptionalWord("`Regular`, or `Admin` for one that may edit the project and its members. A new member is `Regular` by default.",
-				service.ProjectRegular, service.ProjectAdmin),
+				identity.ProjectRegular, identity.ProjectAdmin),
 		},
 		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
@@ -69,14 +69,14 @@ func (r *memberResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	if p == nil {
 		return
 	}
-	current := kit.Lookup[service.Member](func() (*service.Member, error) { return r.member(ctx, &p.Prior) })
-	p.RequiresReplaceIf(p.ReferenceChanged(p.Prior.Account, &p.Plan.Account, current.Field(func(m *service.Member) (string, string) { return m.AccountID, m.Account })), "account")
+	current := kit.Lookup[identity.Member](func() (*identity.Member, error) { return r.member(ctx, &p.Prior) })
+	p.RequiresReplaceIf(p.ReferenceChanged(p.Prior.Account, &p.Plan.Account, current.Field(func(m *identity.Member) (string, string) { return m.AccountID, m.Account })), "account")
 	if p.Replacing() {
 		requireRemoval(ctx, p)
 	}
 	if p.Creating {
 		if server, err := r.Client.Capabilities(ctx); err == nil && server.Projectinviterequired {
-			p.AddError(service.ErrOnlyInvited)
+			p.AddError(identity.ErrOnlyInvited)
 		}
 	}
 	p.Save(ctx)
@@ -101,26 +101,26 @@ func (r *memberResource) create(ctx context.Context, m *memberModel) error {
 		return err
 	}
 	// The server would report success for a member, whom a destroy would then remove.
-	if held, err := r.Client.ProjectMember(ctx, projectID, who); err != nil {
+	if held, err := r.Client.Identity.ProjectMember(ctx, projectID, who); err != nil {
 		return err
 	} else if held != nil {
 		return fmt.Errorf("%q is a member already; import it as %s:%s", cmp.Or(held.Username, held.Account), projectID, held.ID())
 	}
-	added, err := r.Client.AddProjectMember(ctx, projectID, who)
+	added, err := r.Client.Identity.AddProjectMember(ctx, projectID, who)
 	if added != nil {
 		who = added
 	}
-	if !api.IsDefinite(err) && !errors.Is(err, service.ErrOnlyInvited) {
+	if !api.IsDefinite(err) && !errors.Is(err, identity.ErrOnlyInvited) {
 		m.ID = types.StringValue(projectID + ":" + cmp.Or(who.ID(), who.Account))
 	}
 	return err
 }
 
 // candidate is whom the model names, in the role that it gives.
-func (r *memberResource) candidate(ctx context.Context, m *memberModel) (*service.Member, error) {
-	who := &service.Member{Account: m.Account.ValueString(), Role: cmp.Or(m.Role.ValueString(), service.ProjectRegular)}
+func (r *memberResource) candidate(ctx context.Context, m *memberModel) (*identity.Member, error) {
+	who := &identity.Member{Account: m.Account.ValueString(), Role: cmp.Or(m.Role.ValueString(), identity.ProjectRegular)}
 	if values.IsSet(m.UserID) {
-		u, err := r.Client.User(ctx, m.UserID.ValueString())
+		u, err := r.Client.Identity.User(ctx, m.UserID.ValueString())
 		if err != nil {
 			return nil, errs.OnAttribute("user_id", err)
 		}
@@ -130,13 +130,13 @@ func (r *memberResource) candidate(ctx context.Context, m *memberModel) (*servic
 }
 
 // member also takes an account's name after the colon, which is all that is known of one whose answer was lost.
-func (r *memberResource) member(ctx context.Context, m *memberModel) (*service.Member, error) {
+func (r *memberResource) member(ctx context.Context, m *memberModel) (*identity.Member, error) {
 	projectID, id, valid := strings.Cut(m.ID.ValueString(), ":")
 	if !valid {
 		return nil, fmt.Errorf("%s is not a project's ID, a colon, and the ID of an account or a user", m.ID)
 	}
-	members, err := r.Client.ProjectMembers(ctx, projectID)
-	if at := slices.IndexFunc(members, func(held *service.Member) bool { return held.ID() == id || held.Is(&service.Member{Account: id}) }); at >= 0 {
+	members, err := r.Client.Identity.ProjectMembers(ctx, projectID)
+	if at := slices.IndexFunc(members, func(held *identity.Member) bool { return held.ID() == id || held.Is(&identity.Member{Account: id}) }); at >= 0 {
 		return members[at], nil
 	}
 	if err == nil || api.IsNotFound(err) {
@@ -171,7 +171,7 @@ func (r *memberResource) update(ctx context.Context, m, plan *memberModel) error
 	if err != nil || !values.IsSet(plan.Role) || strings.EqualFold(held.Role, plan.Role.ValueString()) {
 		return err
 	}
-	return errs.OnAttribute("role_type", r.Client.SetProjectRole(ctx, m.ProjectID.ValueString(), held, plan.Role.ValueString()))
+	return errs.OnAttribute("role_type", r.Client.Identity.SetProjectRole(ctx, m.ProjectID.ValueString(), held, plan.Role.ValueString()))
 }
 
 func (r *memberResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -183,5 +183,5 @@ func (r *memberResource) remove(ctx context.Context, m *memberModel) error {
 	if err != nil {
 		return err
 	}
-	return r.Client.RemoveProjectMember(ctx, m.ProjectID.ValueString(), held)
+	return r.Client.Identity.RemoveProjectMember(ctx, m.ProjectID.ValueString(), held)
 }

@@ -15,7 +15,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/identity"
 )
 
 type roleResource struct{ kit.ResourceWithUnreported }
@@ -56,7 +57,7 @@ func (r *roleResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 	}
 }
 
-func (m *roleModel) fromAPI(role *service.Role) {
+func (m *roleModel) fromAPI(role *identity.Role) {
 	m.ID, m.Name, m.Type = types.StringValue(role.ID), types.StringValue(role.Name), values.StringIgnoreCase(m.Type, role.Type)
 	m.Description, m.Public = values.String(m.Description, role.Description), types.BoolValue(role.IsPublic())
 }
@@ -74,10 +75,10 @@ func (r *roleResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		p.RequireVersion(ctx, &resp.Diagnostics, path.Root("is_public"), "4.19")
 	}
 	if p.RequiresReplaceUnreported(ctx, prior.ModelID, plan.ModelID, "role_id"); p.Replacing() {
-		p.WarnIfUsed("Role "+prior.Name.String(), r.Client.RoleUsers(ctx, prior.ID.ValueString()), kit.MustBeUnused+" The new one then needs another name.")
+		p.WarnIfUsed("Role "+prior.Name.String(), r.Client.Identity.RoleUsers(ctx, prior.ID.ValueString()), kit.MustBeUnused+" The new one then needs another name.")
 	} else if !p.Creating && values.HasChange(prior.Type, plan.Type) {
-		if users := r.Client.RoleUsers(ctx, prior.ID.ValueString()); len(users) > 0 {
-			p.Warn("The type of role "+prior.Name.String()+" cannot change while it is in use", "The apply fails unless these have another role by then: "+service.Enumerate(users)+".")
+		if users := r.Client.Identity.RoleUsers(ctx, prior.ID.ValueString()); len(users) > 0 {
+			p.Warn("The type of role "+prior.Name.String()+" cannot change while it is in use", "The apply fails unless these have another role by then: "+core.Enumerate(users)+".")
 		}
 	}
 }
@@ -97,7 +98,7 @@ func (r *roleResource) create(ctx context.Context, m *roleModel) error {
 		p.SetIspublic(false)
 	}
 	plan := *m
-	creation, err := r.Client.CreateRole(ctx, p)
+	creation, err := r.Client.Identity.CreateRole(ctx, p)
 	role, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err != nil {
 		return kit.AdviseImport("name", err)
@@ -112,7 +113,7 @@ func (r *roleResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 }
 
 func (r *roleResource) read(ctx context.Context, m *roleModel) error {
-	held, err := r.Client.Role(ctx, m.ID.ValueString())
+	held, err := r.Client.Identity.Role(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -136,11 +137,11 @@ func (r *roleResource) update(ctx context.Context, m, plan *roleModel) error {
 	if !edits.Any {
 		return nil
 	}
-	return r.Client.UpdateRole(ctx, p)
+	return r.Client.Identity.UpdateRole(ctx, p)
 }
 
 func (r *roleResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *roleModel) error {
-		return r.Client.DeleteRole(ctx, m.ID.ValueString())
+		return r.Client.Identity.DeleteRole(ctx, m.ID.ValueString())
 	})
 }

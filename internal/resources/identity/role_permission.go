@@ -18,7 +18,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/identity"
 )
 
 type permissionResource struct{ kit.Resource }
@@ -76,9 +77,9 @@ func (r *permissionResource) Schema(ctx context.Context, _ resource.SchemaReques
 	}
 }
 
-func (m *permissionModel) rules() (rules []*service.RoleRule) {
+func (m *permissionModel) rules() (rules []*identity.RoleRule) {
 	for _, block := range values.Blocks[ruleBlock](m.Rules) {
-		rules = append(rules, &service.RoleRule{
+		rules = append(rules, &identity.RoleRule{
 			Id: block.ID.ValueString(), Rule: block.Rule.ValueString(), Permission: strings.ToLower(block.Permission.ValueString()), Description: block.Description.ValueString(),
 		})
 	}
@@ -86,7 +87,7 @@ func (m *permissionModel) rules() (rules []*service.RoleRule) {
 }
 
 // fromAPI takes all the rules on an import, and otherwise those that are declared or to be deleted.
-func (m *permissionModel) fromAPI(held []*service.RoleRule) {
+func (m *permissionModel) fromAPI(held []*identity.RoleRule) {
 	all, known := m.Authoritative.IsNull() || m.Authoritative.ValueBool(), map[string]ruleBlock{}
 	for _, block := range values.Blocks[ruleBlock](m.Rules) {
 		known[strings.ToLower(block.Rule.ValueString())] = block
@@ -142,15 +143,15 @@ func (r *permissionResource) checkRuleCommands(ctx context.Context, p *kit.Plann
 	held, wanted := p.Prior.rules(), p.Plan.rules()
 	if p.Replacing() {
 		wanted = nil
-	} else if slices.ContainsFunc(wanted, func(rule *service.RoleRule) bool { return service.RuleNamed(held, rule.Rule) == nil }) {
-		all, _ := r.Client.RoleRules(ctx, p.Plan.RoleID.ValueString())
-		held = append(held, slices.DeleteFunc(all, func(rule *service.RoleRule) bool { return service.RuleNamed(wanted, rule.Rule) == nil })...)
+	} else if slices.ContainsFunc(wanted, func(rule *identity.RoleRule) bool { return identity.RuleNamed(held, rule.Rule) == nil }) {
+		all, _ := r.Client.Identity.RoleRules(ctx, p.Plan.RoleID.ValueString())
+		held = append(held, slices.DeleteFunc(all, func(rule *identity.RoleRule) bool { return identity.RuleNamed(wanted, rule.Rule) == nil })...)
 	}
 	requireRuleCommands(ctx, p, held, wanted)
 }
 
-func requireRuleCommands(ctx context.Context, p *kit.Planner[permissionModel], held, wanted []*service.RoleRule) {
-	for _, command := range service.RuleCommands(held, wanted) {
+func requireRuleCommands(ctx context.Context, p *kit.Planner[permissionModel], held, wanted []*identity.RoleRule) {
+	for _, command := range identity.RuleCommands(held, wanted) {
 		p.RequireCommand(ctx, &p.Response.Diagnostics, path.Root("permission"), command)
 	}
 }
@@ -164,7 +165,7 @@ func planRules(p *kit.Planner[permissionModel]) {
 			p.AddError(errs.AtPath(path.Root("permission").AtListIndex(i).AtName("rule"), fmt.Errorf("the rule %s is declared twice, and a role can hold it only once", block.Rule)))
 		}
 		seen[text], block.ID = true, types.StringUnknown()
-		if held := service.RuleNamed(prior, text); held != nil && held.Id != "" && !block.Description.IsUnknown() && held.Description == block.Description.ValueString() {
+		if held := identity.RuleNamed(prior, text); held != nil && held.Id != "" && !block.Description.IsUnknown() && held.Description == block.Description.ValueString() {
 			block.ID = types.StringValue(held.Id)
 		}
 	}
@@ -173,16 +174,16 @@ func planRules(p *kit.Planner[permissionModel]) {
 
 // warnOfUndeclared names what the plan deletes and cannot show, since state does not hold it yet.
 func (r *permissionResource) warnOfUndeclared(ctx context.Context, p *kit.Planner[permissionModel]) {
-	held, _ := r.Client.RoleRules(ctx, p.Plan.RoleID.ValueString())
+	held, _ := r.Client.Identity.RoleRules(ctx, p.Plan.RoleID.ValueString())
 	declared := slices.Concat(p.Plan.rules(), p.Prior.rules())
 	var lost []string
 	for _, rule := range held {
-		if service.RuleNamed(declared, rule.Rule) == nil {
+		if identity.RuleNamed(declared, rule.Rule) == nil {
 			lost = append(lost, rule.Permission+" "+rule.Rule)
 		}
 	}
 	if len(lost) > 0 {
-		p.Warn("Undeclared rules of role "+strconv.Quote(held[0].Rolename)+" will be deleted", "They are: "+service.Enumerate(lost)+".")
+		p.Warn("Undeclared rules of role "+strconv.Quote(held[0].Rolename)+" will be deleted", "They are: "+core.Enumerate(lost)+".")
 	}
 }
 
@@ -191,7 +192,7 @@ func (r *permissionResource) Create(ctx context.Context, req resource.CreateRequ
 }
 
 func (r *permissionResource) create(ctx context.Context, m *permissionModel) error {
-	role, err := r.Client.Role(ctx, m.RoleID.ValueString())
+	role, err := r.Client.Identity.Role(ctx, m.RoleID.ValueString())
 	if err == nil && role.Default {
 		err = fmt.Errorf("%q is a default role, whose rules cannot change; copy it with the `role_id` of a cloudstack_role", role.Name)
 	}
@@ -199,7 +200,7 @@ func (r *permissionResource) create(ctx context.Context, m *permissionModel) err
 		return errs.OnAttribute("role_id", err)
 	}
 	m.ID = m.RoleID
-	return r.Client.SetRoleRules(ctx, role.ID, m.rules(), func(*service.RoleRule) bool { return m.Authoritative.ValueBool() })
+	return r.Client.Identity.SetRoleRules(ctx, role.ID, m.rules(), func(*identity.RoleRule) bool { return m.Authoritative.ValueBool() })
 }
 
 func (r *permissionResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -207,7 +208,7 @@ func (r *permissionResource) Read(ctx context.Context, req resource.ReadRequest,
 }
 
 func (r *permissionResource) read(ctx context.Context, m *permissionModel) error {
-	held, err := r.Client.RoleRules(ctx, m.ID.ValueString())
+	held, err := r.Client.Identity.RoleRules(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -220,8 +221,8 @@ func (r *permissionResource) Update(ctx context.Context, req resource.UpdateRequ
 
 func (r *permissionResource) update(ctx context.Context, m, plan *permissionModel) error {
 	former := m.rules()
-	err := r.Client.SetRoleRules(ctx, m.ID.ValueString(), plan.rules(), func(rule *service.RoleRule) bool {
-		return plan.Authoritative.ValueBool() || service.RuleNamed(former, rule.Rule) != nil
+	err := r.Client.Identity.SetRoleRules(ctx, m.ID.ValueString(), plan.rules(), func(rule *identity.RoleRule) bool {
+		return plan.Authoritative.ValueBool() || identity.RuleNamed(former, rule.Rule) != nil
 	})
 	// After a failure, the read must look for both the old rules and the new.
 	blocks := values.Blocks[ruleBlock](plan.Rules)
@@ -238,5 +239,5 @@ func (r *permissionResource) Delete(ctx context.Context, req resource.DeleteRequ
 
 func (r *permissionResource) remove(ctx context.Context, m *permissionModel) error {
 	declared := m.rules()
-	return r.Client.SetRoleRules(ctx, m.ID.ValueString(), nil, func(rule *service.RoleRule) bool { return service.RuleNamed(declared, rule.Rule) != nil })
+	return r.Client.Identity.SetRoleRules(ctx, m.ID.ValueString(), nil, func(rule *identity.RoleRule) bool { return identity.RuleNamed(declared, rule.Rule) != nil })
 }

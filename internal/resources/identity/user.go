@@ -73,7 +73,7 @@ func (r *userResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		p.Prior.planPassword(ctx, r.Provider, &p.Plan.login, p.Config.PasswordWriteOnly, resp)
 	}
 	// A renamed account needs no move.
-	current := kit.FindOnceByID(ctx, r.Client.User, p.Prior.ID).Field(func(u *cloudstack.User) (string, string) { return u.Accountid, u.Account })
+	current := kit.FindOnceByID(ctx, r.Client.Identity.User, p.Prior.ID).Field(func(u *cloudstack.User) (string, string) { return u.Accountid, u.Account })
 	if named := p.Plan.Account; values.IsSet(named) && p.ReferenceChanged(p.Prior.Account, &named, current) {
 		p.RequireCommand(ctx, &resp.Diagnostics, path.Root("account"), "moveUser")
 	}
@@ -83,7 +83,7 @@ func (r *userResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 func (r *userResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	writeOnly := kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "password_wo")
 	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *userModel) error {
-		domainID, err := r.Client.DomainOrOwn(ctx, m.DomainID.ValueString())
+		domainID, err := r.Client.Identity.DomainOrOwn(ctx, m.DomainID.ValueString())
 		if err != nil {
 			return err
 		}
@@ -96,7 +96,7 @@ func createUser(ctx context.Context, client *service.Client, id *types.String, i
 	l.describe(p, writeOnly)
 	p.SetAccount(in.Account)
 	values.SetNonEmpty(in.DomainID, p.SetDomainid)
-	creation, err := client.CreateUser(ctx, p)
+	creation, err := client.Identity.CreateUser(ctx, p)
 	_, err = kit.WaitForCreate(ctx, id, creation, err)
 	return kit.AdviseImport("username", err)
 }
@@ -106,7 +106,7 @@ func (r *userResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 }
 
 func (r *userResource) read(ctx context.Context, m *userModel) error {
-	held, err := r.Client.User(ctx, m.ID.ValueString())
+	held, err := r.Client.Identity.User(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -129,18 +129,18 @@ func (r *userResource) move(ctx context.Context, m, plan *userModel) error {
 	if !values.IsSet(plan.Account) || m.Account.Equal(plan.Account) {
 		return nil
 	}
-	u, err := r.Client.User(ctx, m.ID.ValueString())
+	u, err := r.Client.Identity.User(ctx, m.ID.ValueString())
 	if err != nil || strings.EqualFold(u.Account, plan.Account.ValueString()) {
 		return err
 	}
 	if _, err := accountNamed(ctx, r.Client, u.Domainid, plan.Account.ValueString()); err != nil {
 		return err
 	}
-	return r.Client.MoveUser(ctx, u.Id, plan.Account.ValueString())
+	return r.Client.Identity.MoveUser(ctx, u.Id, plan.Account.ValueString())
 }
 
 func (r *userResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *userModel) error {
-		return r.Client.DeleteUser(ctx, m.ID.ValueString())
+		return r.Client.Identity.DeleteUser(ctx, m.ID.ValueString())
 	})
 }

@@ -93,10 +93,10 @@ func (r *userKeysResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 
 // checkRevocation refuses to end the provider's own pair, or any without the command for it. Where a user has one pair, a rotation needs none.
 func (r *userKeysResource) checkRevocation(ctx context.Context, p *kit.Planner[userKeysModel], rotates bool) {
-	if r.Client.SignsWith(p.Prior.APIKey.ValueString()) {
+	if r.Client.Identity.SignsWith(p.Prior.APIKey.ValueString()) {
 		p.AddError(errOwnKeys)
 	}
-	switch several, err := r.Client.AddsKeyPairs(ctx); {
+	switch several, err := r.Client.Identity.AddsKeyPairs(ctx); {
 	case several:
 		p.RequireCommand(ctx, &p.Response.Diagnostics, path.Empty(), "deleteUserKeys")
 	case err == nil && !rotates:
@@ -106,10 +106,10 @@ func (r *userKeysResource) checkRevocation(ctx context.Context, p *kit.Planner[u
 
 // checkNewPair warns of the pair that a new one revokes, on a server that keeps only one.
 func (r *userKeysResource) checkNewPair(ctx context.Context, p *kit.Planner[userKeysModel], rotates bool) {
-	if several, _ := r.Client.AddsKeyPairs(ctx); several || !values.IsKnown(p.Plan.UserID) || rotates && !p.Replacing() {
+	if several, _ := r.Client.Identity.AddsKeyPairs(ctx); several || !values.IsKnown(p.Plan.UserID) || rotates && !p.Replacing() {
 		return
 	}
-	if held, err := r.Client.UserKeys(ctx, p.Plan.UserID.ValueString()); err == nil && r.Client.SignsWith(held.Apikey) {
+	if held, err := r.Client.Identity.UserKeys(ctx, p.Plan.UserID.ValueString()); err == nil && r.Client.Identity.SignsWith(held.Apikey) {
 		p.AddError(errOwnKeys)
 	} else if err == nil {
 		p.Warn("The API keys of user "+p.Plan.UserID.ValueString()+" will be revoked", "It has a pair, which the new one replaces. To keep it, import it instead.")
@@ -121,7 +121,7 @@ func (r *userKeysResource) Create(ctx context.Context, req resource.CreateReques
 }
 
 func (r *userKeysResource) create(ctx context.Context, m *userKeysModel) error {
-	keys, err := r.Client.GenerateUserKeys(ctx, m.UserID.ValueString())
+	keys, err := r.Client.Identity.GenerateUserKeys(ctx, m.UserID.ValueString())
 	if err == nil {
 		m.ID = m.UserID
 		m.fromAPI(keys)
@@ -137,9 +137,9 @@ func (r *userKeysResource) Read(ctx context.Context, req resource.ReadRequest, r
 func (r *userKeysResource) read(ctx context.Context, m *userKeysModel) (err error) {
 	var keys *cloudstack.GetUserKeysResponse
 	if values.IsSet(m.APIKey) {
-		keys, err = r.Client.UserKeysWith(ctx, m.ID.ValueString(), m.APIKey.ValueString())
+		keys, err = r.Client.Identity.UserKeysWith(ctx, m.ID.ValueString(), m.APIKey.ValueString())
 	} else {
-		keys, err = r.Client.UserKeys(ctx, m.ID.ValueString())
+		keys, err = r.Client.Identity.UserKeys(ctx, m.ID.ValueString())
 	}
 	if err == nil {
 		m.fromAPI(keys)
@@ -155,7 +155,7 @@ func (r *userKeysResource) update(ctx context.Context, m, plan *userKeysModel) e
 	if m.StoreSecret = plan.StoreSecret; !values.HasChange(m.Rotation, plan.Rotation) {
 		return nil
 	}
-	several, err := r.Client.AddsKeyPairs(ctx)
+	several, err := r.Client.Identity.AddsKeyPairs(ctx)
 	if several {
 		// The old pair goes first, so that no failure leaves one that works and is not in state.
 		err = r.remove(ctx, m)
@@ -171,5 +171,5 @@ func (r *userKeysResource) Delete(ctx context.Context, req resource.DeleteReques
 }
 
 func (r *userKeysResource) remove(ctx context.Context, m *userKeysModel) error {
-	return r.Client.RevokeUserKeys(ctx, m.ID.ValueString(), m.APIKey.ValueString())
+	return r.Client.Identity.RevokeUserKeys(ctx, m.ID.ValueString(), m.APIKey.ValueString())
 }

@@ -102,7 +102,7 @@ func warnIfUnresolved[M any](ctx context.Context, p *kit.Planner[M], config, pla
 		zone = types.StringNull()
 	}
 	p.WarnIfMisplaced(ctx, plan.Project, zone)
-	p.WarnIfUnresolved(ctx, "os_type", config.OSType, p.Client.OSTypeID)
+	p.WarnIfUnresolved(ctx, "os_type", config.OSType, p.Client.Images.OSTypeID)
 }
 
 // settings and permissions are parameters that the commands of both kinds share.
@@ -134,7 +134,7 @@ func (m *imageModel) setSettings(ctx context.Context, client *service.Client, pl
 	edits.String(m.DisplayText, plan.DisplayText, p.SetDisplaytext)
 	edits.Bool(m.DynamicallyScalable, plan.DynamicallyScalable, p.SetIsdynamicallyscalable)
 	edits.Bool(m.PasswordEnabled, plan.PasswordEnabled, p.SetPasswordenabled)
-	edits.String(m.OSType, plan.OSType, func(string) { _, err = kit.Resolve(ctx, "os_type", plan.OSType, client.OSTypeID, p.SetOstypeid) })
+	edits.String(m.OSType, plan.OSType, func(string) { _, err = kit.Resolve(ctx, "os_type", plan.OSType, client.Images.OSTypeID, p.SetOstypeid) })
 	return edits, err
 }
 
@@ -162,7 +162,7 @@ func (m *imageModel) setDownload(ctx context.Context, provider *kit.Provider, zo
 	if zone = provider.ZoneOrDefault(zone); inAllZones(zone) {
 		zone = types.StringValue(allZonesID)
 	}
-	_, zoneErr := kit.Resolve(ctx, "zone", zone, provider.Client.ZoneID, p.SetZoneid)
+	_, zoneErr := kit.Resolve(ctx, "zone", zone, provider.Client.Infrastructure.ZoneID, p.SetZoneid)
 	m.Named().Set(p)
 	projectID, projectErr := kit.Resolve(ctx, "project", m.Project, provider.Client.ProjectID, p.SetProjectid)
 	return projectID, cmp.Or(zoneErr, m.describe(ctx, provider.Client, p), projectErr)

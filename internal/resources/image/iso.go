@@ -53,7 +53,7 @@ func (r *isoResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 		return
 	}
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.ISO, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Images.ISO, prior.Project, prior.ID)
 	p.Project(prior.Project, &plan.Project, config.Project, current.Field(imageProject))
 	p.Account(ctx, config.AccountModel, prior.AccountModel, plan.AccountModel, config.Project, &plan.Project, current.Field(imageAccount))
 	if p.Creating && config.Zone.IsNull() {
@@ -73,7 +73,7 @@ func (r *isoResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 	plan.TagsModel = p.PlanTags(config.TagsModel, prior.TagsModel)
 	if p.Replacing() {
 		warnIfUnresolved(ctx, p, &p.Config.imageModel, &plan.imageModel)
-		p.WarnIfUsed("ISO "+prior.Name.String(), r.Client.ISOUsers(ctx, prior.Project.ValueString(), prior.ID.ValueString()), kit.MustBeUnused)
+		p.WarnIfUsed("ISO "+prior.Name.String(), r.Client.Images.ISOUsers(ctx, prior.Project.ValueString(), prior.ID.ValueString()), kit.MustBeUnused)
 	}
 	p.Save(ctx)
 }
@@ -90,12 +90,12 @@ func (r *isoResource) create(ctx context.Context, m *isoModel) error {
 	if err != nil {
 		return err
 	}
-	creation, err := r.Client.RegisterISO(ctx, p)
+	creation, err := r.Client.Images.RegisterISO(ctx, p)
 	if err != nil {
 		return err
 	}
 	m.ID = types.StringValue(creation.ID)
-	if err := r.Client.AwaitISO(ctx, projectID, creation.ID); err != nil {
+	if err := r.Client.Images.AwaitISO(ctx, projectID, creation.ID); err != nil {
 		return errs.OnAttribute("url", err)
 	}
 	if err := r.read(ctx, m); err != nil {
@@ -110,7 +110,7 @@ func (r *isoResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 }
 
 func (r *isoResource) read(ctx context.Context, m *isoModel) error {
-	t, err := r.Client.ISO(ctx, m.Project.ValueString(), m.ID.ValueString())
+	t, err := r.Client.Images.ISO(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(r.Provider, t)
 		m.Bootable = types.BoolValue(t.Bootable)
@@ -128,10 +128,10 @@ func (r *isoResource) update(ctx context.Context, m, plan *isoModel) error {
 	shared.SetId(m.ID.ValueString())
 	edits, err := m.setSettings(ctx, r.Client, &plan.imageModel, own)
 	if edits.Bool(m.Bootable, plan.Bootable, own.SetBootable); err == nil && edits.Any {
-		err = r.Client.UpdateISO(ctx, own)
+		err = r.Client.Images.UpdateISO(ctx, own)
 	}
 	if err == nil && m.setPermissions(&plan.imageModel, shared) {
-		err = r.Client.UpdateISOPermissions(ctx, shared)
+		err = r.Client.Images.UpdateISOPermissions(ctx, shared)
 	}
 	if err != nil {
 		return err
@@ -141,6 +141,6 @@ func (r *isoResource) update(ctx context.Context, m, plan *isoModel) error {
 
 func (r *isoResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *isoModel) error {
-		return r.Client.DeleteISO(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Images.DeleteISO(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

@@ -34,7 +34,7 @@ func planPermissions[M any](ctx context.Context, p *kit.Planner[M], prior, plan 
 	if p.Creating || p.Replacing() || argument == "" || !values.IsSet(prior.Project) {
 		return
 	}
-	if err := p.Client.CheckProjectImagePermissions(ctx); err != nil {
+	if err := p.Client.Images.CheckProjectImagePermissions(ctx); err != nil {
 		p.AddError(errs.OnAttribute(argument, fmt.Errorf("`%s` cannot be edited: %w. Undo the edit, or have the image made anew with `terraform taint`", argument, err)))
 	}
 }
@@ -46,7 +46,7 @@ func (m *imageModel) checkNewInProject(ctx context.Context, client *service.Clie
 	if argument == "" {
 		return nil
 	}
-	if err := client.CheckProjectImagePermissions(ctx); err != nil {
+	if err := client.Images.CheckProjectImagePermissions(ctx); err != nil {
 		return errs.OnAttribute(argument, fmt.Errorf("the server does not take this `%s` for the new image, and %w; omit it", argument, err))
 	}
 	return nil
@@ -60,7 +60,7 @@ func planDownload[M any](ctx context.Context, p *kit.Planner[M], config, plan *i
 	}
 	inProject := values.IsSet(plan.Project)
 	if !plan.Zone.IsNull() && inAllZones(p.ZoneOrDefault(plan.Zone)) {
-		p.AddError(errs.OnAttribute("zone", p.Client.CheckImageInAllZones(ctx, inProject, plan.Named())))
+		p.AddError(errs.OnAttribute("zone", p.Client.Images.CheckImageInAllZones(ctx, inProject, plan.Named())))
 	}
 	if inProject {
 		// Registering features only what a root administrator's account owns.

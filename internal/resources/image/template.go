@@ -33,7 +33,7 @@ func (r *templateResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.Template, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Images.Template, prior.Project, prior.ID)
 	if p.Config.isCopy() {
 		p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(imageProject))
 	} else {
@@ -60,7 +60,7 @@ func (r *templateResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	plan.TagsModel = p.PlanTags(p.Config.TagsModel, prior.TagsModel)
 	if p.Replacing() {
 		warnIfUnresolved(ctx, p, &p.Config.imageModel, &plan.imageModel)
-		p.WarnIfUsed("Template "+prior.Name.String(), r.Client.TemplateUsers(ctx, prior.Project.ValueString(), prior.ID.ValueString()), kit.MustBeUnused)
+		p.WarnIfUsed("Template "+prior.Name.String(), r.Client.Images.TemplateUsers(ctx, prior.Project.ValueString(), prior.ID.ValueString()), kit.MustBeUnused)
 	}
 	p.Save(ctx)
 }
@@ -85,7 +85,7 @@ func requireTemplateCommands(ctx context.Context, p *kit.Planner[templateModel],
 	if !p.Creating {
 		t, err := current()
 		if err == nil {
-			held, err = p.Client.TemplateZones(ctx, t.Projectid, t.Id)
+			held, err = p.Client.Images.TemplateZones(ctx, t.Projectid, t.Id)
 		}
 		if err != nil {
 			return
@@ -116,7 +116,7 @@ func (r *templateResource) create(ctx context.Context, m *templateModel) error {
 }
 
 func (r *templateResource) read(ctx context.Context, m *templateModel) error {
-	t, err := r.Client.Template(ctx, m.Project.ValueString(), m.ID.ValueString())
+	t, err := r.Client.Images.Template(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return err
 	}
@@ -138,7 +138,7 @@ func (r *templateResource) update(ctx context.Context, m, plan *templateModel) e
 		err = r.updatePermissions(ctx, m, plan)
 	}
 	if link := linkOf(plan.Link); err == nil && !link.equal(linkOf(m.Link)) {
-		err = errs.OnAttribute("userdata_link", r.Client.LinkUserData(ctx, m.ID.ValueString(), link.ID.ValueString(), strings.ToUpper(link.Policy.ValueString())))
+		err = errs.OnAttribute("userdata_link", r.Client.Images.LinkUserData(ctx, m.ID.ValueString(), link.ID.ValueString(), strings.ToUpper(link.Policy.ValueString())))
 	}
 	if err == nil && values.IsSet(plan.Zones) && !plan.Zones.Equal(m.Zones) {
 		m.Zones = plan.Zones
@@ -159,7 +159,7 @@ func (r *templateResource) updateSettings(ctx context.Context, m, plan *template
 	if err != nil || !edits.Any {
 		return err
 	}
-	return r.Client.UpdateTemplate(ctx, p)
+	return r.Client.Images.UpdateTemplate(ctx, p)
 }
 
 func (r *templateResource) updatePermissions(ctx context.Context, m, plan *templateModel) error {
@@ -167,11 +167,11 @@ func (r *templateResource) updatePermissions(ctx context.Context, m, plan *templ
 	if p.SetId(m.ID.ValueString()); !m.setPermissions(&plan.imageModel, p) {
 		return nil
 	}
-	return r.Client.UpdateTemplatePermissions(ctx, p)
+	return r.Client.Images.UpdateTemplatePermissions(ctx, p)
 }
 
 func (r *templateResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *templateModel) error {
-		return r.Client.DeleteTemplate(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Images.DeleteTemplate(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

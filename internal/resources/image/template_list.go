@@ -26,7 +26,7 @@ func (r *templateList) ListResourceConfigSchema(_ context.Context, _ list.ListRe
 func (r *templateList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.Template, templateModel]{
 		Search: func(ctx context.Context, search api.Search) ([]*cloudstack.Template, error) {
-			return r.Client.SearchTemplates(ctx, search, "self")
+			return r.Client.Images.SearchTemplates(ctx, search, "self")
 		},
 		Identify: func(t *cloudstack.Template) api.Named { return api.Named{ID: t.Id, Name: t.Name} },
 		FromAPI: func(_ context.Context, m *templateModel, t *cloudstack.Template) error {

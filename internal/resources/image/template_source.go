@@ -13,8 +13,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 // isCopy reports a template that is made from a volume or a snapshot.
@@ -59,7 +59,7 @@ func (r *templateResource) register(ctx context.Context, m *templateModel) error
 	if err != nil {
 		return err
 	}
-	creation, err := r.Client.RegisterTemplate(ctx, p)
+	creation, err := r.Client.Images.RegisterTemplate(ctx, p)
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (r *templateResource) awaitDownload(ctx context.Context, m *templateModel, 
 		ctx, cancel = context.WithTimeout(ctx, time.Duration(max(m.ReadyTimeout.ValueInt64(), 1))*time.Second)
 		defer cancel()
 	}
-	err := r.Client.AwaitTemplate(ctx, projectID, m.ID.ValueString())
+	err := r.Client.Images.AwaitTemplate(ctx, projectID, m.ID.ValueString())
 	if errors.Is(err, api.ErrTimeout) {
 		return errs.OnAttribute("is_ready_timeout", fmt.Errorf("the template is not ready within `is_ready_timeout`: %w", err))
 	}
@@ -91,13 +91,13 @@ type source struct {
 
 func (r *templateResource) findSource(ctx context.Context, m *templateModel) (*source, error) {
 	if values.IsSet(m.VolumeID) {
-		v, err := r.Client.Volume(ctx, m.Project.ValueString(), m.VolumeID.ValueString())
+		v, err := r.Client.Storage.Volume(ctx, m.Project.ValueString(), m.VolumeID.ValueString())
 		if err != nil {
 			return nil, errs.OnAttribute("volume_id", err)
 		}
 		return &source{"volume", api.Named{ID: v.Projectid, Name: v.Project}, api.Named{ID: v.Zoneid, Name: v.Zonename}, v.Account, v.Domainid, v}, nil
 	}
-	s, err := r.Client.VolumeSnapshot(ctx, m.Project.ValueString(), m.SnapshotID.ValueString())
+	s, err := r.Client.Storage.VolumeSnapshot(ctx, m.Project.ValueString(), m.SnapshotID.ValueString())
 	if err != nil {
 		return nil, errs.OnAttribute("snapshot_id", err)
 	}
@@ -120,11 +120,11 @@ func (r *templateResource) checkCopyPermissions(ctx context.Context, m *template
 	if from.project.ID == "" {
 		return nil
 	}
-	made := imageModel{Public: m.Public, Featured: types.BoolValue(m.Featured.ValueBool() && !r.Client.IsPlainUser(ctx))}
+	made := imageModel{Public: m.Public, Featured: types.BoolValue(m.Featured.ValueBool() && !r.Client.Images.IsPlainUser(ctx))}
 	if v := from.volume; v != nil && v.Templateid != "" && values.IsKnown(m.Extractable) {
 		// A template that cannot be read may be either.
 		made.Extractable = m.Extractable
-		if origin, _ := r.Client.CachedTemplate(ctx, v.Projectid, v.Templateid); origin != nil {
+		if origin, _ := r.Client.Images.CachedTemplate(ctx, v.Projectid, v.Templateid); origin != nil {
 			made.Extractable = types.BoolValue(origin.Isextractable)
 		}
 	}
@@ -136,14 +136,14 @@ func (r *templateResource) copySource(ctx context.Context, m *templateModel) err
 	if err != nil {
 		return err
 	}
-	if v := from.volume; v != nil && v.Virtualmachineid != "" && v.Vmstate != service.StateStopped {
+	if v := from.volume; v != nil && v.Virtualmachineid != "" && v.Vmstate != instance.StateStopped {
 		return errs.OnAttribute("volume_id", fmt.Errorf("the volume's instance %q is %s. Stop it first, as with `power_state = \"stopped\"`, or copy a snapshot",
 			v.Vmname, v.Vmstate))
 	}
 	if err := r.checkCopyPermissions(ctx, m, from); err != nil {
 		return err
 	}
-	zoneID, zoneErr := kit.Resolve(ctx, "zone", m.Zone, r.Client.ZoneID, nil)
+	zoneID, zoneErr := kit.Resolve(ctx, "zone", m.Zone, r.Client.Infrastructure.ZoneID, nil)
 	if m.Zone.ValueString() == allZones || zoneID != "" && from.zone.ID != "" && zoneID != from.zone.ID {
 		return errs.OnAttribute("zone", fmt.Errorf("the template starts in the zone of its %s; omit `zone`, or use `zones` to copy it to others", from.kind))
 	}
@@ -162,7 +162,7 @@ func (r *templateResource) copySource(ctx context.Context, m *templateModel) err
 	if err := cmp.Or(zoneErr, zonesErr, kit.InheritProject(&m.Project, from.project, from.kind), m.describe(ctx, r.Client, p)); err != nil {
 		return err
 	}
-	creation, err := r.Client.CreateTemplate(ctx, p)
+	creation, err := r.Client.Images.CreateTemplate(ctx, p)
 	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
 	return err
 }

@@ -33,7 +33,7 @@ func (r *templateResource) planZones(ctx context.Context, p *kit.Planner[templat
 				return api.Named{}, err
 			}
 			// Any zone that holds a copy will do.
-			held, err := r.Client.TemplateZones(ctx, t.Projectid, t.Id)
+			held, err := r.Client.Images.TemplateZones(ctx, t.Projectid, t.Id)
 			if at := slices.IndexFunc(held, func(zone api.Named) bool { return zone.Is(plan.Zone.ValueString()) }); at >= 0 && !t.CrossZones {
 				return held[at], nil
 			}
@@ -45,7 +45,7 @@ func (r *templateResource) planZones(ctx context.Context, p *kit.Planner[templat
 // resolveZones returns each zone's ID, with what the configuration calls it.
 func (r *templateResource) resolveZones(ctx context.Context, references types.Set) (zones []api.Named, _ error) {
 	for _, reference := range values.ToSlice(references) {
-		id, err := kit.Resolve(ctx, "zones", types.StringValue(reference), r.Client.ZoneID, nil)
+		id, err := kit.Resolve(ctx, "zones", types.StringValue(reference), r.Client.Infrastructure.ZoneID, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -63,14 +63,14 @@ func (r *templateResource) updateZones(ctx context.Context, m *templateModel) er
 	if err != nil {
 		return err
 	}
-	return errs.OnAttribute("zones", r.Client.SetTemplateZones(ctx, projectID, m.ID.ValueString(), zones))
+	return errs.OnAttribute("zones", r.Client.Images.SetTemplateZones(ctx, projectID, m.ID.ValueString(), zones))
 }
 
 func (r *templateResource) readZones(ctx context.Context, m *templateModel, t *cloudstack.Template) error {
 	if m.Zones.IsNull() {
 		return nil
 	}
-	held, err := r.Client.TemplateZones(ctx, t.Projectid, t.Id)
+	held, err := r.Client.Images.TemplateZones(ctx, t.Projectid, t.Id)
 	if err != nil {
 		return err
 	}

@@ -104,7 +104,7 @@ func (r *userDataResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return
 	}
 	if r.planContentAndOwner(ctx, p); p.Replacing() {
-		p.WarnIfUsed("User data "+p.Prior.Name.String(), r.Client.UserDataUsers(ctx, p.Prior.ProjectID.ValueString(), p.Prior.ID.ValueString()),
+		p.WarnIfUsed("User data "+p.Prior.Name.String(), r.Client.Images.UserDataUsers(ctx, p.Prior.ProjectID.ValueString(), p.Prior.ID.ValueString()),
 			kit.MustBeUnused+" The new one then needs another name.")
 	}
 }
@@ -114,7 +114,7 @@ func (r *userDataResource) planContentAndOwner(ctx context.Context, p *kit.Plann
 		p.Plan.Account.Equal(p.Prior.Account) && p.Plan.DomainID.Equal(p.Prior.DomainID) {
 		return
 	}
-	data, err := r.Client.UserData(ctx, p.Prior.ProjectID.ValueString(), p.Prior.ID.ValueString())
+	data, err := r.Client.Images.UserData(ctx, p.Prior.ProjectID.ValueString(), p.Prior.ID.ValueString())
 	if p.AddError(err) {
 		return
 	}
@@ -152,7 +152,7 @@ func (r *userDataResource) create(ctx context.Context, m *userDataModel, content
 	if _, err := kit.Resolve(ctx, "project_id", project, r.Client.ProjectID, p.SetProjectid); err != nil {
 		return err
 	}
-	creation, err := r.Client.RegisterUserData(ctx, p)
+	creation, err := r.Client.Images.RegisterUserData(ctx, p)
 	data, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err == nil {
 		projectID, _ := p.GetProjectid()
@@ -166,7 +166,7 @@ func (r *userDataResource) Read(ctx context.Context, req resource.ReadRequest, r
 }
 
 func (r *userDataResource) read(ctx context.Context, m *userDataModel) error {
-	data, err := r.Client.UserData(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
+	data, err := r.Client.Images.UserData(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(data)
 	}
@@ -180,10 +180,10 @@ func (r *userDataResource) Update(ctx context.Context, req resource.UpdateReques
 
 func (r *userDataResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *userDataModel) error {
-		data, err := r.Client.UserData(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
+		data, err := r.Client.Images.UserData(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
 		if err == nil {
 			data.Projectid = cmp.Or(data.Projectid, m.ProjectID.ValueString())
-			err = r.Client.DeleteUserData(ctx, data)
+			err = r.Client.Images.DeleteUserData(ctx, data)
 		}
 		return err
 	})

@@ -25,7 +25,7 @@ func (r *userDataList) ListResourceConfigSchema(_ context.Context, _ list.ListRe
 
 func (r *userDataList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.UserData, userDataModel]{
-		Search:   r.Client.SearchUserData,
+		Search:   r.Client.Images.SearchUserData,
 		Identify: func(data *cloudstack.UserData) api.Named { return api.Named{ID: data.Id, Name: data.Name} },
 		FromAPI: func(_ context.Context, m *userDataModel, data *cloudstack.UserData) error {
 			m.fromAPI(data)

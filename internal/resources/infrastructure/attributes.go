@@ -17,15 +17,15 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
 func state(description string) schema.StringAttribute {
-	return attrs.OptionalWord("`Enabled` or `Disabled`. "+description, service.Enabled, service.Disabled)
+	return attrs.OptionalWord("`Enabled` or `Disabled`. "+description, infrastructure.Enabled, infrastructure.Disabled)
 }
 
 func isEnabled(state types.String) bool {
-	return strings.EqualFold(state.ValueString(), service.Enabled)
+	return strings.EqualFold(state.ValueString(), infrastructure.Enabled)
 }
 
 // clearable is for what operators also set by hand, and a zone cannot work without.
@@ -91,7 +91,7 @@ var sameAddress = modify.UseStateIfEquivalent("The way an address is written doe
 // setState sends a state, if one is given, in the letter case that the server demands.
 func setState(state types.String, set func(string)) {
 	if values.IsSet(state) {
-		set(service.StateOf(isEnabled(state)))
+		set(infrastructure.StateOf(isEnabled(state)))
 	}
 }
 

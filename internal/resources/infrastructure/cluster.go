@@ -16,8 +16,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/core"
 )
 
 type clusterResource struct{ kit.ResourceWithUnreported }
@@ -113,9 +113,9 @@ func (m *clusterModel) unreported() map[string]types.String {
 
 func (r *clusterResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.Destroying[clusterModel](ctx, r.Provider, req, resp); p != nil && p.Prior.isVMware() {
-		if hosts := r.Client.DescribeHosts(ctx, p.Prior.ID.ValueString(), ""); len(hosts) > 0 {
+		if hosts := r.Client.Infrastructure.DescribeHosts(ctx, p.Prior.ID.ValueString(), ""); len(hosts) > 0 {
 			p.Warn("Cluster "+p.Prior.Name.String()+" has hosts",
-				"It has "+service.Enumerate(hosts)+". The apply fails unless they are gone by then: import them, or remove them first.")
+				"It has "+core.Enumerate(hosts)+". The apply fails unless they are gone by then: import them, or remove them first.")
 		}
 	}
 	p := kit.NewPlanner[clusterModel](ctx, r.Provider, req, resp)
@@ -146,13 +146,13 @@ func (r *clusterResource) Create(ctx context.Context, req resource.CreateRequest
 		p := m.params()
 		values.SetString(values.Coalesce(kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "password_wo"), m.Password), p.SetPassword)
 		values.SetString(values.Coalesce(kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "vsm_password_wo"), m.VSMPassword), p.SetVsmpassword)
-		creation, err := r.Client.AddHostCluster(ctx, p)
+		creation, err := r.Client.Infrastructure.AddHostCluster(ctx, p)
 		_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
 		if api.IsRefusal(err, "VMware DC") {
 			return errs.OnAttribute("zone_id", fmt.Errorf("%w. Give the zone its datacenter with addVmwareDc first", err))
 		}
 		if api.IsServerFailure(err) {
-			if taken, _ := r.Client.PodHasCluster(ctx, m.PodID.ValueString(), m.Name.ValueString()); taken {
+			if taken, _ := r.Client.Infrastructure.PodHasCluster(ctx, m.PodID.ValueString(), m.Name.ValueString()); taken {
 				return errs.OnAttribute("cluster_name", fmt.Errorf("%w. The pod has a cluster of that name. If that is the one you mean, import it", err))
 			}
 		}
@@ -195,7 +195,7 @@ func (r *clusterResource) Read(ctx context.Context, req resource.ReadRequest, re
 }
 
 func (r *clusterResource) read(ctx context.Context, m *clusterModel) error {
-	held, err := r.Client.HostCluster(ctx, m.ID.ValueString())
+	held, err := r.Client.Infrastructure.HostCluster(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -216,11 +216,11 @@ func (r *clusterResource) update(ctx context.Context, m, plan *clusterModel) err
 	if editState(&edits, m.State, plan.State, p.SetAllocationstate); !edits.Any {
 		return nil
 	}
-	return r.Client.UpdateHostCluster(ctx, p)
+	return r.Client.Infrastructure.UpdateHostCluster(ctx, p)
 }
 
 func (r *clusterResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *clusterModel) error {
-		return r.Client.DeleteHostCluster(ctx, m.ID.ValueString())
+		return r.Client.Infrastructure.DeleteHostCluster(ctx, m.ID.ValueString())
 	})
 }

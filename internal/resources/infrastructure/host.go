@@ -22,7 +22,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
 type hostResource struct{ kit.ResourceWithUnreported }
@@ -116,7 +117,7 @@ func (m *hostModel) fromAPI(h *cloudstack.Host) {
 	}
 	m.ClusterName, m.Tags = values.Stable(m.ClusterName, h.Clustername), values.StringList(m.Tags, values.SplitList(tags))
 	m.State, m.ResourceState = types.StringValue(h.State), types.StringValue(h.Resourcestate)
-	if h.Resourcestate == service.Enabled || h.Resourcestate == service.Disabled {
+	if h.Resourcestate == infrastructure.Enabled || h.Resourcestate == infrastructure.Disabled {
 		m.Allocation = values.StringIgnoreCase(m.Allocation, h.Resourcestate)
 	}
 	m.Protected, m.Force = types.BoolValue(m.Protected.ValueBool()), types.BoolValue(m.Force.ValueBool())
@@ -141,7 +142,7 @@ func (r *hostResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		r.warnOfNewCluster(ctx, p)
 		return
 	}
-	cluster := kit.FindOnceByID(ctx, r.Client.Host, prior.ID).Field(func(h *cloudstack.Host) (id, name string) { return h.Clusterid, h.Clustername })
+	cluster := kit.FindOnceByID(ctx, r.Client.Infrastructure.Host, prior.ID).Field(func(h *cloudstack.Host) (id, name string) { return h.Clusterid, h.Clustername })
 	p.RequiresReplaceIf(p.ReferenceChanged(prior.ClusterName, &plan.ClusterName, cluster), "cluster_name")
 	p.RequiresReplaceUnreported(ctx, prior.URL, plan.URL, "url")
 	if changesState(prior.Allocation, plan.Allocation) || plan.Allocation.IsUnknown() {
@@ -157,7 +158,7 @@ func (r *hostResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 
 func (r *hostResource) warnOfNewCluster(ctx context.Context, p *kit.Planner[hostModel]) {
 	if name, podID := p.Config.ClusterName, p.Config.PodID; values.IsSet(name) && values.IsSet(podID) {
-		if has, err := r.Client.PodHasCluster(ctx, podID.ValueString(), name.ValueString()); err == nil && !has {
+		if has, err := r.Client.Infrastructure.PodHasCluster(ctx, podID.ValueString(), name.ValueString()); err == nil && !has {
 			p.Warn("The pod has no cluster named "+name.String(), "Unless this plan makes it first, the server does, and a destroy leaves it behind.")
 		}
 	}
@@ -174,24 +175,24 @@ func (r *hostResource) planRemoval(ctx context.Context, p *kit.Planner[hostModel
 	if p.AddError(p.Prior.checkProtection()) {
 		return
 	}
-	host, err := r.Client.Host(ctx, p.Prior.ID.ValueString())
+	host, err := r.Client.Infrastructure.Host(ctx, p.Prior.ID.ValueString())
 	if err != nil {
 		return
 	}
 	// These are warnings, since this very plan may destroy what they name. The deletion checks again.
-	if volumes, _ := r.Client.LocalVolumes(ctx, host); len(volumes) > 0 {
+	if volumes, _ := r.Client.Infrastructure.LocalVolumes(ctx, host); len(volumes) > 0 {
 		p.Warn("Host "+p.Prior.Name.String()+" has volumes on its local storage",
-			"It holds "+service.Enumerate(volumes)+". The apply fails unless they are gone by then, and leaves the host as it is.")
+			"It holds "+core.Enumerate(volumes)+". The apply fails unless they are gone by then, and leaves the host as it is.")
 	}
-	users := r.Client.HostUsers(ctx, host.Id)
+	users := r.Client.Infrastructure.HostUsers(ctx, host.Id)
 	if len(users) == 0 {
 		return
 	}
 	fate := "They move to other hosts of the cluster."
-	if r.Client.IsLastHost(ctx, host) {
+	if r.Client.Infrastructure.IsLastHost(ctx, host) {
 		fate = "The cluster has no other enabled host, so the apply fails unless they are gone by then. `force_destroy` stops them instead."
 	}
-	p.Warn("Host "+p.Prior.Name.String()+" is in use, and will be removed", "It runs "+service.Enumerate(users)+". "+fate)
+	p.Warn("Host "+p.Prior.Name.String()+" is in use, and will be removed", "It runs "+core.Enumerate(users)+". "+fate)
 }
 
 func (r *hostResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -207,9 +208,9 @@ func (r *hostResource) Create(ctx context.Context, req resource.CreateRequest, r
 }
 
 func (r *hostResource) warnOfPoolMembers(ctx context.Context, m *hostModel, diags *diag.Diagnostics) {
-	if others := r.Client.DescribeHosts(ctx, m.ClusterID.ValueString(), m.ID.ValueString()); len(others) > 0 {
+	if others := r.Client.Infrastructure.DescribeHosts(ctx, m.ClusterID.ValueString(), m.ID.ValueString()); len(others) > 0 {
 		diags.AddWarning("Host "+m.Name.String()+" is in a pool, which the server adds whole",
-			"The cluster also has "+service.Enumerate(others)+". Import those that are in no state, or they keep the cluster from being deleted.")
+			"The cluster also has "+core.Enumerate(others)+". Import those that are in no state, or they keep the cluster from being deleted.")
 	}
 }
 
@@ -226,12 +227,12 @@ func (r *hostResource) create(ctx context.Context, m *hostModel, password types.
 	if values.IsSet(m.Tags) {
 		p.SetHosttags(values.ToSlice(m.Tags))
 	}
-	creation, err := r.Client.AddHost(ctx, p, patience(m.CreateSeconds))
+	creation, err := r.Client.Infrastructure.AddHost(ctx, p, patience(m.CreateSeconds))
 	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); err != nil || !values.IsSet(m.Allocation) || isEnabled(m.Allocation) {
 		return err
 	}
 	// addHost takes a state, and ignores it.
-	return errs.OnAttribute("allocation_state", r.Client.SetHostEnabled(ctx, m.ID.ValueString(), false))
+	return errs.OnAttribute("allocation_state", r.Client.Infrastructure.SetHostEnabled(ctx, m.ID.ValueString(), false))
 }
 
 func (r *hostResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -239,7 +240,7 @@ func (r *hostResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 }
 
 func (r *hostResource) read(ctx context.Context, m *hostModel) error {
-	held, err := r.Client.Host(ctx, m.ID.ValueString())
+	held, err := r.Client.Infrastructure.Host(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -252,14 +253,14 @@ func (r *hostResource) Update(ctx context.Context, req resource.UpdateRequest, r
 
 func (r *hostResource) update(ctx context.Context, m, plan *hostModel) error {
 	if tags := values.ToSlice(plan.Tags); !values.SameElements(values.ToSlice(m.Tags), tags) {
-		if err := r.Client.SetHostTags(ctx, m.ID.ValueString(), tags); err != nil {
+		if err := r.Client.Infrastructure.SetHostTags(ctx, m.ID.ValueString(), tags); err != nil {
 			return errs.OnAttribute("host_tags", err)
 		}
 	}
 	if !changesState(m.Allocation, plan.Allocation) {
 		return nil
 	}
-	return errs.OnAttribute("allocation_state", r.Client.SetHostEnabled(ctx, m.ID.ValueString(), isEnabled(plan.Allocation)))
+	return errs.OnAttribute("allocation_state", r.Client.Infrastructure.SetHostEnabled(ctx, m.ID.ValueString(), isEnabled(plan.Allocation)))
 }
 
 func (r *hostResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -271,5 +272,5 @@ func (r *hostResource) remove(ctx context.Context, m *hostModel) error {
 	if err := m.checkProtection(); err != nil {
 		return err
 	}
-	return r.Client.DeleteHost(ctx, m.ID.ValueString(), patience(m.DestroySeconds), m.Force.ValueBool())
+	return r.Client.Infrastructure.DeleteHost(ctx, m.ID.ValueString(), patience(m.DestroySeconds), m.Force.ValueBool())
 }

@@ -135,7 +135,7 @@ func (r *physicalNetworkResource) create(ctx context.Context, m *physicalNetwork
 	if values.IsSet(m.Isolation) {
 		p.SetIsolationmethods(values.ToSlice(m.Isolation))
 	}
-	creation, err := r.Client.CreatePhysicalNetwork(ctx, p)
+	creation, err := r.Client.Infrastructure.CreatePhysicalNetwork(ctx, p)
 	n, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err != nil {
 		return err
@@ -148,7 +148,7 @@ func (r *physicalNetworkResource) Read(ctx context.Context, req resource.ReadReq
 }
 
 func (r *physicalNetworkResource) read(ctx context.Context, m *physicalNetworkModel) error {
-	held, err := r.Client.PhysicalNetwork(ctx, m.ID.ValueString())
+	held, err := r.Client.Infrastructure.PhysicalNetwork(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -166,11 +166,11 @@ func (r *physicalNetworkResource) update(ctx context.Context, m, plan *physicalN
 	if editState(&edits, m.State, plan.State, p.SetState); !edits.Any {
 		return nil
 	}
-	return r.Client.UpdatePhysicalNetwork(ctx, p)
+	return r.Client.Infrastructure.UpdatePhysicalNetwork(ctx, p)
 }
 
 func (r *physicalNetworkResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *physicalNetworkModel) error {
-		return evicting(ctx, &r.Resource, &resp.Diagnostics, m.ZoneID, r.Client.DeletePhysicalNetwork, m.ID)
+		return evicting(ctx, &r.Resource, &resp.Diagnostics, m.ZoneID, r.Client.Infrastructure.DeletePhysicalNetwork, m.ID)
 	})
 }

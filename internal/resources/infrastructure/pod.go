@@ -17,7 +17,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
 type podResource struct{ kit.Resource }
@@ -74,15 +74,15 @@ func (r *podResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 	}
 }
 
-func (m *podModel) addresses() service.AddressRange {
-	return service.AddressRange{Start: firstAddress(m.StartIP.ValueString()), End: firstAddress(m.EndIP.ValueString())}
+func (m *podModel) addresses() infrastructure.AddressRange {
+	return infrastructure.AddressRange{Start: firstAddress(m.StartIP.ValueString()), End: firstAddress(m.EndIP.ValueString())}
 }
 
 func (m *podModel) fromAPI(p *cloudstack.Pod) {
 	m.ID, m.Name, m.ZoneID = types.StringValue(p.Id), types.StringValue(p.Name), types.StringValue(p.Zoneid)
 	m.State, m.Gateway, m.Netmask = values.StringIgnoreCase(m.State, p.Allocationstate), values.String(m.Gateway, p.Gateway), values.String(m.Netmask, p.Netmask)
-	ranges, known := append(service.PodRanges(p), service.AddressRange{}), m.addresses()
-	own := ranges[max(0, slices.IndexFunc(ranges[:len(ranges)-1], func(r service.AddressRange) bool { return r.Start == known.Start || r.End == known.End }))]
+	ranges, known := append(infrastructure.PodRanges(p), infrastructure.AddressRange{}), m.addresses()
+	own := ranges[max(0, slices.IndexFunc(ranges[:len(ranges)-1], func(r infrastructure.AddressRange) bool { return r.Start == known.Start || r.End == known.End }))]
 	if own != known {
 		m.StartIP, m.EndIP = values.String(m.StartIP, own.Start), values.String(m.EndIP, own.End)
 	}
@@ -123,7 +123,7 @@ func (r *podResource) create(ctx context.Context, m *podModel) error {
 	p.SetStartip(m.addresses().Start)
 	values.SetNonEmpty(m.addresses().End, p.SetEndip)
 	setState(m.State, p.SetAllocationstate)
-	creation, err := r.Client.CreatePod(ctx, p)
+	creation, err := r.Client.Infrastructure.CreatePod(ctx, p)
 	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
 	return kit.AdviseImport("name", err)
 }
@@ -133,7 +133,7 @@ func (r *podResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 }
 
 func (r *podResource) read(ctx context.Context, m *podModel) error {
-	held, err := r.Client.Pod(ctx, m.ID.ValueString())
+	held, err := r.Client.Infrastructure.Pod(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -155,13 +155,13 @@ func (r *podResource) update(ctx context.Context, m, plan *podModel) error {
 		if editState(&edits, m.State, plan.State, p.SetAllocationstate); !edits.Any {
 			return nil
 		}
-		return r.Client.UpdatePod(ctx, p)
+		return r.Client.Infrastructure.UpdatePod(ctx, p)
 	}
 	move := func() error {
 		if m.addresses() == plan.addresses() {
 			return nil
 		}
-		err := r.Client.MovePodRange(ctx, m.ID.ValueString(), m.addresses(), plan.addresses())
+		err := r.Client.Infrastructure.MovePodRange(ctx, m.ID.ValueString(), m.addresses(), plan.addresses())
 		if err == nil {
 			m.StartIP, m.EndIP = plan.StartIP, plan.EndIP
 		}
@@ -180,6 +180,6 @@ func (r *podResource) update(ctx context.Context, m, plan *podModel) error {
 
 func (r *podResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *podModel) error {
-		return evicting(ctx, &r.Resource, &resp.Diagnostics, m.ZoneID, r.Client.DeletePod, m.ID)
+		return evicting(ctx, &r.Resource, &resp.Diagnostics, m.ZoneID, r.Client.Infrastructure.DeletePod, m.ID)
 	})
 }

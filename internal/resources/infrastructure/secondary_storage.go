@@ -77,7 +77,7 @@ func (r *imageStoreResource) Create(ctx context.Context, req resource.CreateRequ
 	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *imageStoreModel) error {
 		err := r.create(ctx, m, withCredentials(m.URL, kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "credentials_wo")))
 		if err == nil && values.IsSet(m.ZoneID) && strings.EqualFold(m.Provider.ValueString(), "NFS") {
-			if has, err := r.Client.ZoneHasCluster(ctx, m.ZoneID.ValueString()); err == nil && !has {
+			if has, err := r.Client.Infrastructure.ZoneHasCluster(ctx, m.ZoneID.ValueString()); err == nil && !has {
 				resp.Diagnostics.AddWarning("Zone "+m.ZoneID.ValueString()+" has no cluster yet", "So the server has put no system VM template on this store,"+
 					" and no instance can start without one. Unless you have seeded the export, replace the store once the zone has its clusters.")
 			}
@@ -93,7 +93,7 @@ func (r *imageStoreResource) create(ctx context.Context, m *imageStoreModel, url
 	values.SetNonEmpty(cmp.Or(m.Name.ValueString(), m.URL.ValueString()), p.SetName)
 	values.SetNonEmpty(url, p.SetUrl)
 	values.SetString(m.ZoneID, p.SetZoneid)
-	creation, err := r.Client.AddImageStore(ctx, p)
+	creation, err := r.Client.Infrastructure.AddImageStore(ctx, p)
 	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
 	return kit.AdviseImport("name", err)
 }
@@ -103,7 +103,7 @@ func (r *imageStoreResource) Read(ctx context.Context, req resource.ReadRequest,
 }
 
 func (r *imageStoreResource) read(ctx context.Context, m *imageStoreModel) error {
-	held, err := r.Client.ImageStore(ctx, m.ID.ValueString())
+	held, err := r.Client.Infrastructure.ImageStore(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -116,6 +116,6 @@ func (r *imageStoreResource) Update(ctx context.Context, req resource.UpdateRequ
 
 func (r *imageStoreResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *imageStoreModel) error {
-		return r.Client.DeleteImageStore(ctx, m.ID.ValueString(), m.ZoneID.ValueString())
+		return r.Client.Infrastructure.DeleteImageStore(ctx, m.ID.ValueString(), m.ZoneID.ValueString())
 	})
 }

@@ -17,7 +17,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
 type providerResource struct{ kit.Resource }
@@ -77,7 +77,7 @@ func (r *providerResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 	}
 }
 
-func (m *providerModel) fromAPI(p *service.ServiceProvider) {
+func (m *providerModel) fromAPI(p *infrastructure.ServiceProvider) {
 	m.ID, m.Name, m.NetworkID = types.StringValue(p.Id), values.StringIgnoreCase(m.Name, p.Name), types.StringValue(p.Physicalnetworkid)
 	m.DestinationID, m.State = values.Stable(m.DestinationID, p.Destinationphysicalnetworkid), values.StringIgnoreCase(m.State, p.State)
 	if !m.isOneOf(securityGroupProvider) || !values.IsSet(m.Services) {
@@ -116,9 +116,9 @@ func (r *providerResource) Create(ctx context.Context, req resource.CreateReques
 }
 
 func (r *providerResource) create(ctx context.Context, m *providerModel) (err error) {
-	var held *service.ServiceProvider
+	var held *infrastructure.ServiceProvider
 	if m.isOneOf(builtIn...) {
-		if held, err = r.Client.ServiceProviderNamed(ctx, m.NetworkID.ValueString(), m.Name.ValueString()); err != nil {
+		if held, err = r.Client.Infrastructure.ServiceProviderNamed(ctx, m.NetworkID.ValueString(), m.Name.ValueString()); err != nil {
 			return err
 		}
 	}
@@ -135,7 +135,7 @@ func (r *providerResource) create(ctx context.Context, m *providerModel) (err er
 	return err
 }
 
-func (r *providerResource) add(ctx context.Context, m *providerModel) (*service.ServiceProvider, error) {
+func (r *providerResource) add(ctx context.Context, m *providerModel) (*infrastructure.ServiceProvider, error) {
 	p := &cloudstack.AddNetworkServiceProviderParams{}
 	p.SetName(m.Name.ValueString())
 	p.SetPhysicalnetworkid(m.NetworkID.ValueString())
@@ -143,7 +143,7 @@ func (r *providerResource) add(ctx context.Context, m *providerModel) (*service.
 	if values.IsSet(m.Services) {
 		p.SetServicelist(values.ToSlice(m.Services))
 	}
-	creation, err := r.Client.AddServiceProvider(ctx, p)
+	creation, err := r.Client.Infrastructure.AddServiceProvider(ctx, p)
 	return kit.WaitForCreate(ctx, &m.ID, creation, err)
 }
 
@@ -152,7 +152,7 @@ func (r *providerResource) Read(ctx context.Context, req resource.ReadRequest, r
 }
 
 func (r *providerResource) read(ctx context.Context, m *providerModel) error {
-	held, err := r.Client.ServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
+	held, err := r.Client.Infrastructure.ServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -166,14 +166,14 @@ func (r *providerResource) Update(ctx context.Context, req resource.UpdateReques
 func (r *providerResource) update(ctx context.Context, m, plan *providerModel) error {
 	wanted := values.ToSlice(plan.Services)
 	if len(wanted) > 0 && !m.isOneOf(securityGroupProvider) && !values.SameElements(values.ToSlice(m.Services), wanted) {
-		if err := r.Client.SetProvidedServices(ctx, m.ID.ValueString(), wanted); err != nil {
+		if err := r.Client.Infrastructure.SetProvidedServices(ctx, m.ID.ValueString(), wanted); err != nil {
 			return errs.OnAttribute("service_list", err)
 		}
 	}
 	if !changesState(m.State, plan.State) {
 		return nil
 	}
-	return errs.OnAttribute("state", r.Client.SetServiceProviderEnabled(ctx, m.ID.ValueString(), m.Name.ValueString(), isEnabled(plan.State)))
+	return errs.OnAttribute("state", r.Client.Infrastructure.SetServiceProviderEnabled(ctx, m.ID.ValueString(), m.Name.ValueString(), isEnabled(plan.State)))
 }
 
 func (r *providerResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -182,7 +182,7 @@ func (r *providerResource) Delete(ctx context.Context, req resource.DeleteReques
 
 func (r *providerResource) remove(ctx context.Context, m *providerModel) error {
 	if m.isOneOf(builtIn...) {
-		return r.Client.DisableServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
+		return r.Client.Infrastructure.DisableServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
 	}
-	return r.Client.DeleteServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
+	return r.Client.Infrastructure.DeleteServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
 }

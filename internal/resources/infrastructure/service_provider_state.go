@@ -12,7 +12,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
 type providerStateResource struct{ kit.Resource }
@@ -66,7 +66,7 @@ func (r *providerStateResource) Create(ctx context.Context, req resource.CreateR
 }
 
 func (r *providerStateResource) create(ctx context.Context, m *providerStateModel) error {
-	held, err := r.Client.ServiceProviderNamed(ctx, m.NetworkID.ValueString(), m.Name.ValueString())
+	held, err := r.Client.Infrastructure.ServiceProviderNamed(ctx, m.NetworkID.ValueString(), m.Name.ValueString())
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (r *providerStateResource) create(ctx context.Context, m *providerStateMode
 		return errs.OnAttribute("name", fmt.Errorf("the physical network has no provider named %s; cloudstack_network_service_provider adds one", m.Name))
 	}
 	// The provider is not ours, so it enters state only once it is set: a taint would disable it.
-	if err = r.Client.SetServiceProviderEnabled(ctx, held.Id, held.Name, m.Enabled.ValueBool()); err == nil {
+	if err = r.Client.Infrastructure.SetServiceProviderEnabled(ctx, held.Id, held.Name, m.Enabled.ValueBool()); err == nil {
 		m.ID = types.StringValue(held.Id)
 	}
 	return err
@@ -85,10 +85,10 @@ func (r *providerStateResource) Read(ctx context.Context, req resource.ReadReque
 }
 
 func (r *providerStateResource) read(ctx context.Context, m *providerStateModel) error {
-	held, err := r.Client.ServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
+	held, err := r.Client.Infrastructure.ServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.Name, m.NetworkID = values.StringIgnoreCase(m.Name, held.Name), types.StringValue(held.Physicalnetworkid)
-		m.Enabled = types.BoolValue(held.State == service.Enabled)
+		m.Enabled = types.BoolValue(held.State == infrastructure.Enabled)
 	}
 	return err
 }
@@ -101,11 +101,11 @@ func (r *providerStateResource) update(ctx context.Context, m, plan *providerSta
 	if m.Enabled.Equal(plan.Enabled) {
 		return nil
 	}
-	return r.Client.SetServiceProviderEnabled(ctx, m.ID.ValueString(), m.Name.ValueString(), plan.Enabled.ValueBool())
+	return r.Client.Infrastructure.SetServiceProviderEnabled(ctx, m.ID.ValueString(), m.Name.ValueString(), plan.Enabled.ValueBool())
 }
 
 func (r *providerStateResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *providerStateModel) error {
-		return r.Client.DisableServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
+		return r.Client.Infrastructure.DisableServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
 	})
 }

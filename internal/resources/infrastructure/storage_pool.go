@@ -16,8 +16,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
 type poolResource struct{ kit.ResourceWithUnreported }
@@ -48,7 +49,7 @@ type poolModel struct {
 	Tags        types.String `tfsdk:"tags"`
 }
 
-var poolStates = []string{service.PoolUp, service.Disabled, service.Maintenance}
+var poolStates = []string{infrastructure.PoolUp, infrastructure.Disabled, infrastructure.Maintenance}
 
 func (r *poolResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	const inCluster = " A pool of a cluster needs it, and changing it then forces a replacement."
@@ -107,7 +108,7 @@ func (r *poolResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		r.warnOfVolumes(ctx, p, "be replaced", "The apply fails unless they are gone by then, and leaves the pool as it is.")
 		return
 	}
-	if changesState(prior.State, plan.State) && plan.state() == service.Maintenance {
+	if changesState(prior.State, plan.State) && plan.state() == infrastructure.Maintenance {
 		r.warnOfVolumes(ctx, p, "enter maintenance", "Their instances stop.")
 	}
 	kit.KeepFixed(&resp.Diagnostics, "hypervisor", prior.Hypervisor, &plan.Hypervisor)
@@ -125,8 +126,8 @@ func checkNewPool(p *kit.Planner[poolModel]) {
 }
 
 func (r *poolResource) warnOfVolumes(ctx context.Context, p *kit.Planner[poolModel], fate, consequence string) {
-	if users, _ := r.Client.PoolUsers(ctx, p.Prior.ID.ValueString()); len(users) > 0 {
-		p.Warn("Pool "+p.Prior.Name.String()+" is in use, and will "+fate, "It holds "+service.Enumerate(users)+". "+consequence)
+	if users, _ := r.Client.Infrastructure.PoolUsers(ctx, p.Prior.ID.ValueString()); len(users) > 0 {
+		p.Warn("Pool "+p.Prior.Name.String()+" is in use, and will "+fate, "It holds "+core.Enumerate(users)+". "+consequence)
 	}
 }
 
@@ -152,7 +153,7 @@ func (r *poolResource) create(ctx context.Context, m *poolModel, url string) err
 	values.SetString(m.Hypervisor, p.SetHypervisor)
 	values.SetString(m.Provider, p.SetProvider)
 	values.SetNonEmpty(strings.Join(values.SplitList(m.Tags.ValueString()), ","), p.SetTags)
-	creation, err := r.Client.CreatePool(ctx, p)
+	creation, err := r.Client.Infrastructure.CreatePool(ctx, p)
 	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
 	switch {
 	case api.IsRefusal(err, "No host up"), api.IsRefusal(err, "not accessible to hosts"):
@@ -160,7 +161,7 @@ func (r *poolResource) create(ctx context.Context, m *poolModel, url string) err
 	case err != nil || m.state() == "":
 		return err
 	}
-	return errs.OnAttribute("state", r.Client.SetPoolState(ctx, m.ID.ValueString(), m.state()))
+	return errs.OnAttribute("state", r.Client.Infrastructure.SetPoolState(ctx, m.ID.ValueString(), m.state()))
 }
 
 func (r *poolResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -168,7 +169,7 @@ func (r *poolResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 }
 
 func (r *poolResource) read(ctx context.Context, m *poolModel) error {
-	held, err := r.Client.Pool(ctx, m.ID.ValueString())
+	held, err := r.Client.Infrastructure.Pool(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -185,18 +186,18 @@ func (r *poolResource) update(ctx context.Context, m, plan *poolModel) error {
 	p.SetId(m.ID.ValueString())
 	edits.String(m.Name, plan.Name, p.SetName)
 	if edits.String(m.Tags, plan.Tags, func(tags string) { p.SetTags(values.SplitList(tags)) }); edits.Any {
-		if err := r.Client.UpdatePool(ctx, p); err != nil {
+		if err := r.Client.Infrastructure.UpdatePool(ctx, p); err != nil {
 			return err
 		}
 	}
 	if !changesState(m.State, plan.State) {
 		return nil
 	}
-	return errs.OnAttribute("state", r.Client.SetPoolState(ctx, m.ID.ValueString(), plan.state()))
+	return errs.OnAttribute("state", r.Client.Infrastructure.SetPoolState(ctx, m.ID.ValueString(), plan.state()))
 }
 
 func (r *poolResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *poolModel) error {
-		return evicting(ctx, &r.Resource, &resp.Diagnostics, m.ZoneID, r.Client.DeletePool, m.ID)
+		return evicting(ctx, &r.Resource, &resp.Diagnostics, m.ZoneID, r.Client.Infrastructure.DeletePool, m.ID)
 	})
 }

@@ -13,7 +13,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
 type storageRangeResource struct{ kit.Resource }
@@ -60,7 +60,7 @@ func (r *storageRangeResource) Schema(ctx context.Context, _ resource.SchemaRequ
 	}
 }
 
-func (m *storageRangeModel) fromAPI(s *service.StorageRange) {
+func (m *storageRangeModel) fromAPI(s *infrastructure.StorageRange) {
 	m.ID, m.PodID, m.ZoneID, m.NetworkID = types.StringValue(s.Id), types.StringValue(s.Podid), types.StringValue(s.Zoneid), types.StringValue(s.Networkid)
 	m.Gateway, m.Netmask, m.StartIP, m.EndIP = types.StringValue(s.Gateway), types.StringValue(s.Netmask), types.StringValue(s.Startip), types.StringValue(s.Endip)
 	m.VLAN = values.Int64(m.VLAN, s.Vlan)
@@ -84,7 +84,7 @@ func (r *storageRangeResource) create(ctx context.Context, m *storageRangeModel)
 	p.SetStartip(m.StartIP.ValueString())
 	values.SetString(m.EndIP, p.SetEndip)
 	values.SetInt(values.NonZero(m.VLAN), p.SetVlan)
-	creation, err := r.Client.CreateStorageRange(ctx, p)
+	creation, err := r.Client.Infrastructure.CreateStorageRange(ctx, p)
 	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
 	return err
 }
@@ -94,7 +94,7 @@ func (r *storageRangeResource) Read(ctx context.Context, req resource.ReadReques
 }
 
 func (r *storageRangeResource) read(ctx context.Context, m *storageRangeModel) error {
-	held, err := r.Client.StorageRange(ctx, m.ID.ValueString())
+	held, err := r.Client.Infrastructure.StorageRange(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -113,7 +113,7 @@ func (r *storageRangeResource) update(ctx context.Context, m, plan *storageRange
 	if values.SetChangedInt(&edits, m.VLAN, plan.VLAN, p.SetVlan); !edits.Any {
 		return nil
 	}
-	return r.Client.UpdateStorageRange(ctx, p)
+	return r.Client.Infrastructure.UpdateStorageRange(ctx, p)
 }
 
 func (r *storageRangeResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -122,6 +122,6 @@ func (r *storageRangeResource) Delete(ctx context.Context, req resource.DeleteRe
 		if err := r.read(ctx, m); err != nil {
 			return err
 		}
-		return evicting(ctx, &r.Resource, &resp.Diagnostics, m.ZoneID, r.Client.DeleteStorageRange, m.ID)
+		return evicting(ctx, &r.Resource, &resp.Diagnostics, m.ZoneID, r.Client.Infrastructure.DeleteStorageRange, m.ID)
 	})
 }

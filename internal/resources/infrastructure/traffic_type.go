@@ -95,7 +95,7 @@ func (m *trafficTypeModel) change(plan *trafficTypeModel, p labelParams) (edits 
 
 func (r *trafficTypeResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *trafficTypeModel) error {
-		network, err := r.Client.PhysicalNetwork(ctx, m.NetworkID.ValueString())
+		network, err := r.Client.Infrastructure.PhysicalNetwork(ctx, m.NetworkID.ValueString())
 		if err != nil {
 			return errs.OnAttribute("physical_network_id", err)
 		}
@@ -111,7 +111,7 @@ func (r *trafficTypeResource) create(ctx context.Context, m *trafficTypeModel, n
 	p.SetTraffictype(m.Type.ValueString())
 	values.SetString(m.Isolation, p.SetIsolationmethod)
 	values.SetString(m.VLAN, p.SetVlan)
-	creation, err := r.Client.AddTrafficType(ctx, network, p)
+	creation, err := r.Client.Infrastructure.AddTrafficType(ctx, network, p)
 	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); api.IsRefusal(err, "already") {
 		return errs.OnAttribute("traffic_type", fmt.Errorf("%w. If that is the one you mean, import it", err))
 	}
@@ -123,7 +123,7 @@ func (r *trafficTypeResource) Read(ctx context.Context, req resource.ReadRequest
 }
 
 func (r *trafficTypeResource) read(ctx context.Context, m *trafficTypeModel) error {
-	t, err := r.Client.TrafficType(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
+	t, err := r.Client.Infrastructure.TrafficType(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.NetworkID, m.Type = types.StringValue(t.PhysicalNetworkID), types.StringValue(t.Type)
 		m.HyperV, m.KVM, m.OVM3 = values.String(m.HyperV, t.HyperVLabel), values.String(m.KVM, t.KVMLabel), values.String(m.OVM3, t.OVM3Label)
@@ -141,13 +141,13 @@ func (r *trafficTypeResource) update(ctx context.Context, m, plan *trafficTypeMo
 	if p.SetId(m.ID.ValueString()); !m.change(plan, p).Any {
 		return nil
 	}
-	return r.Client.UpdateTrafficType(ctx, p)
+	return r.Client.Infrastructure.UpdateTrafficType(ctx, p)
 }
 
 func (r *trafficTypeResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *trafficTypeModel) error {
-		err := r.Client.DeleteTrafficType(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
-		if !r.Client.IsKeptForOtherZones(ctx, m.NetworkID.ValueString(), err) {
+		err := r.Client.Infrastructure.DeleteTrafficType(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
+		if !r.Client.Infrastructure.IsKeptForOtherZones(ctx, m.NetworkID.ValueString(), err) {
 			return err
 		}
 		resp.Diagnostics.AddWarning("Guest traffic stays on physical network "+m.NetworkID.ValueString(),

@@ -14,7 +14,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/core"
 )
 
 type vlanRangeResource struct{ kit.Resource }
@@ -115,7 +115,7 @@ func (r *vlanRangeResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 	}
 	prior, plan := &p.Prior, &p.Plan
 	p.CheckOwner("account", p.Config.ProjectID, p.Config.Account, p.Config.DomainID)
-	owner := kit.FindOnceByID(ctx, r.Client.VLANRange, prior.ID).Field(func(v *cloudstack.VlanIpRange) (id, name string) { return v.Domainid, v.Account })
+	owner := kit.FindOnceByID(ctx, r.Client.Infrastructure.VLANRange, prior.ID).Field(func(v *cloudstack.VlanIpRange) (id, name string) { return v.Domainid, v.Account })
 	if p.RequiresReplaceAccount(ctx, "account", prior.AccountModel, plan.AccountModel, owner); !p.Replacing() {
 		kit.KeepFixed(&resp.Diagnostics, "for_virtual_network", prior.Public, &plan.Public)
 		p.AddError(checkRange(plan.Gateway, plan.Netmask, plan.StartIP, plan.EndIP))
@@ -127,9 +127,9 @@ func (r *vlanRangeResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 
 // warnOfAddresses is no error, since this very plan may release them. The deletion checks again.
 func (r *vlanRangeResource) warnOfAddresses(ctx context.Context, p *kit.Planner[vlanRangeModel]) {
-	if acquired, _ := r.Client.DedicatedAddresses(ctx, p.Prior.ID.ValueString()); len(acquired) > 0 {
+	if acquired, _ := r.Client.Infrastructure.DedicatedAddresses(ctx, p.Prior.ID.ValueString()); len(acquired) > 0 {
 		p.Warn("The range from "+p.Prior.StartIP.ValueString()+" is in use, and will be removed",
-			"Its owner holds "+service.Enumerate(acquired)+". The apply fails unless they are released by then, and leaves the range as it is.")
+			"Its owner holds "+core.Enumerate(acquired)+". The apply fails unless they are released by then, and leaves the range as it is.")
 	}
 }
 
@@ -175,7 +175,7 @@ func (r *vlanRangeResource) create(ctx context.Context, m *vlanRangeModel) error
 	values.SetString(m.PhysicalNetworkID, p.SetPhysicalnetworkid)
 	values.SetString(m.VLAN, p.SetVlan)
 	values.SetBool(m.Public, p.SetForvirtualnetwork)
-	creation, err := r.Client.CreateVLANRange(ctx, p)
+	creation, err := r.Client.Infrastructure.CreateVLANRange(ctx, p)
 	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
 	return err
 }
@@ -185,7 +185,7 @@ func (r *vlanRangeResource) Read(ctx context.Context, req resource.ReadRequest, 
 }
 
 func (r *vlanRangeResource) read(ctx context.Context, m *vlanRangeModel) error {
-	held, err := r.Client.VLANRange(ctx, m.ID.ValueString())
+	held, err := r.Client.Infrastructure.VLANRange(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -204,15 +204,15 @@ func (r *vlanRangeResource) update(ctx context.Context, m, plan *vlanRangeModel)
 	// From 4.22.1 the server fails on a dedicated range unless it gets both bounds.
 	values.SetString(plan.StartIP, p.SetStartip)
 	values.SetString(plan.EndIP, p.SetEndip)
-	return r.Client.UpdateVLANRange(ctx, p)
+	return r.Client.Infrastructure.UpdateVLANRange(ctx, p)
 }
 
 func (r *vlanRangeResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *vlanRangeModel) error {
 		// The addresses of a shared network are in use by its guests and its router, and not by system VMs.
 		if !m.Public.ValueBool() && !values.IsSet(m.PodID) {
-			return r.Client.DeleteVLANRange(ctx, m.ID.ValueString())
+			return r.Client.Infrastructure.DeleteVLANRange(ctx, m.ID.ValueString())
 		}
-		return evicting(ctx, &r.Resource, &resp.Diagnostics, m.ZoneID, r.Client.DeleteVLANRange, m.ID)
+		return evicting(ctx, &r.Resource, &resp.Diagnostics, m.ZoneID, r.Client.Infrastructure.DeleteVLANRange, m.ID)
 	})
 }

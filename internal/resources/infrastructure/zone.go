@@ -16,7 +16,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
 type zoneResource struct{ kit.Resource }
@@ -153,7 +153,7 @@ func (r *zoneResource) create(ctx context.Context, m *zoneModel) error {
 	setState(m.State, p.SetAllocationstate)
 	values.SetString(m.DomainID, p.SetDomainid)
 	values.SetTrue(m.SecurityGroups, p.SetSecuritygroupenabled)
-	creation, err := r.Client.CreateZone(ctx, p)
+	creation, err := r.Client.Infrastructure.CreateZone(ctx, p)
 	z, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err != nil || !values.IsSet(m.DHCPProvider) || m.DHCPProvider.ValueString() == z.Dhcpprovider {
 		return kit.AdviseImport("name", err)
@@ -161,7 +161,7 @@ func (r *zoneResource) create(ctx context.Context, m *zoneModel) error {
 	update := &cloudstack.UpdateZoneParams{}
 	update.SetId(z.Id)
 	update.SetDhcpprovider(m.DHCPProvider.ValueString())
-	return errs.OnAttribute("dhcp_provider", r.Client.UpdateZone(ctx, update))
+	return errs.OnAttribute("dhcp_provider", r.Client.Infrastructure.UpdateZone(ctx, update))
 }
 
 func (r *zoneResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -170,13 +170,13 @@ func (r *zoneResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 }
 
 func (r *zoneResource) read(ctx context.Context, m *zoneModel) error {
-	held, err := r.Client.Zone(ctx, m.ID.ValueString())
+	held, err := r.Client.Infrastructure.Zone(ctx, m.ID.ValueString())
 	if err != nil {
 		return err
 	}
 	// The rest of this apply is to enable it. If that does not happen, the next refresh tells.
-	if r.Client.IsZoneDue(ctx, held.Id) {
-		held.Allocationstate = service.Enabled
+	if r.Client.Infrastructure.IsZoneDue(ctx, held.Id) {
+		held.Allocationstate = infrastructure.Enabled
 	}
 	m.fromAPI(held)
 	return nil
@@ -185,7 +185,7 @@ func (r *zoneResource) read(ctx context.Context, m *zoneModel) error {
 func (r *zoneResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *zoneModel) error {
 		err := r.update(ctx, m, plan)
-		if err == nil && r.Client.IsZoneDue(ctx, m.ID.ValueString()) {
+		if err == nil && r.Client.Infrastructure.IsZoneDue(ctx, m.ID.ValueString()) {
 			resp.Diagnostics.AddAttributeWarning(path.Root("allocation_state"), "Zone "+plan.Name.String()+" waits for its traffic types",
 				"It is enabled as soon as this apply gives it `Management` traffic, and `Public` traffic unless it has security groups. Otherwise the next plan shows it disabled.")
 		}
@@ -198,18 +198,18 @@ func (r *zoneResource) update(ctx context.Context, m, plan *zoneModel) error {
 	p.SetId(m.ID.ValueString())
 	edits := m.change(plan, p)
 	if edits.String(m.DHCPProvider, plan.DHCPProvider, p.SetDhcpprovider); edits.Any {
-		if err := r.Client.UpdateZone(ctx, p); err != nil {
+		if err := r.Client.Infrastructure.UpdateZone(ctx, p); err != nil {
 			return err
 		}
 	}
 	if !changesState(m.State, plan.State) {
 		return nil
 	}
-	return errs.OnAttribute("allocation_state", r.Client.SetZoneEnabled(ctx, m.ID.ValueString(), isEnabled(plan.State)))
+	return errs.OnAttribute("allocation_state", r.Client.Infrastructure.SetZoneEnabled(ctx, m.ID.ValueString(), isEnabled(plan.State)))
 }
 
 func (r *zoneResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *zoneModel) error {
-		return r.Client.DeleteZone(ctx, m.ID.ValueString())
+		return r.Client.Infrastructure.DeleteZone(ctx, m.ID.ValueString())
 	})
 }

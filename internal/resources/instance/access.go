@@ -52,7 +52,7 @@ func (e *updater) changesKeys() bool {
 
 func (e *updater) applyKeys(ctx context.Context) error {
 	if e.changesKeys() {
-		if err := e.Client.SetKeyPairs(ctx, e.vm, e.plan.keyNames()); err != nil {
+		if err := e.Client.Instances.SetKeyPairs(ctx, e.vm, e.plan.keyNames()); err != nil {
 			return errs.OnAttribute(either(e.plan.KeyPairs, "keypairs", "keypair"), err)
 		}
 	}

@@ -78,7 +78,7 @@ func TestAKeyPairsNameMayHoldAComma(t *testing.T) {
 		w.PlansEmpty()
 	}
 	whileStopped(cloud, "resetSSHKeyForVirtualMachine", "keypair", names[0])()
-	imported := cloud.Workspace().Configure(importOf(held(cloud).Id) + instance("keypair = "+quoted(names[0]), "network_id = null", "expunge = false"))
+	imported := cloud.Workspace().Configure(importOf(held(cloud).Id) + machine("keypair = "+quoted(names[0]), "network_id = null", "expunge = false"))
 	imported.Applies("1 imported, 0 added, 0 changed")
 }
 

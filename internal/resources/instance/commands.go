@@ -8,7 +8,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 // What most edits send depends on the instance as it is, so the plan requires those commands itself.
@@ -68,7 +68,7 @@ var editCommands = map[string]string{
 // needs lists the commands of an update. A value that is not known yet may turn out unchanged, and the plan is made again at apply.
 func (e *updater) needs(resize resizing) (n needs) {
 	causes := slices.DeleteFunc(e.stopCauses(resize), func(c cause) bool { return c.uncertain })
-	isRunning, powered := e.vm.State == service.StateRunning, !e.config.PowerState.IsUnknown()
+	isRunning, powered := e.vm.State == instance.StateRunning, !e.config.PowerState.IsUnknown()
 	for _, c := range causes {
 		n.add(isRunning, c.argument, "stopVirtualMachine")
 		n.add(powered && e.shouldRun(), c.argument, "startVirtualMachine")
@@ -83,7 +83,7 @@ func (e *updater) needs(resize resizing) (n needs) {
 	n.add(values.IsKnown(e.config.UserData) && e.updateCarriesUserData(), "user_data", "updateVirtualMachine")
 	n.add(values.IsFullyKnown(e.plan.Details) && !e.changesBoot() && e.editedDetails() != nil, "details", "updateVirtualMachine")
 	n.add(values.IsKnown(e.config.HAEnabled) && e.config.HAEnabled.ValueBool() != e.vm.Haenable, "ha_enabled", "updateVirtualMachine")
-	n.add(!e.plan.LeaseDays.IsUnknown() && !e.plan.LeaseAction.IsUnknown() && e.editLease(&service.InstanceUpdate{}), "lease_duration", "updateVirtualMachine")
+	n.add(!e.plan.LeaseDays.IsUnknown() && !e.plan.LeaseAction.IsUnknown() && e.editLease(&instance.InstanceUpdate{}), "lease_duration", "updateVirtualMachine")
 	if values.HasChange(e.m.ISO, e.plan.ISO) {
 		n.add(values.IsSet(e.plan.ISO) && !isoOf(e.vm).Is(e.plan.ISO.ValueString()), "iso", "attachIso")
 		n.add(values.IsEmpty(e.plan.ISO) && e.vm.Isoid != "", "iso", "detachIso")
@@ -114,7 +114,7 @@ func (e *updater) addNetworkNeeds(n *needs) {
 	argument := either(e.plan.Interfaces, "network_interface", "network_id")
 	if !partlyUnknown(e.config.Interfaces) {
 		for i, want := range e.config.declared() {
-			nic := service.NICOn(e.vm, want.NetworkID.ValueString())
+			nic := instance.NICOn(e.vm, want.NetworkID.ValueString())
 			n.add(values.IsSet(want.NetworkID) && nic == nil, argument, "addNicToVirtualMachine")
 			n.add(values.IsSet(want.NetworkID) && i == 0 && (nic == nil || !nic.Isdefault), argument, "updateDefaultNicForVirtualMachine")
 		}

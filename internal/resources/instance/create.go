@@ -14,6 +14,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 func (r *instanceResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -21,7 +22,7 @@ func (r *instanceResource) Create(ctx context.Context, req resource.CreateReques
 	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
 		return
 	}
-	e := &updater{instance: &instance{Provider: r.Provider, private: &privateState{}, diags: &resp.Diagnostics}, config: &config}
+	e := &updater{machine: &machine{Provider: r.Provider, private: &privateState{}, diags: &resp.Diagnostics}, config: &config}
 	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *model) error {
 		e.m, e.plan = m, new(*m)
 		// What the deployment does not bring enters the model once it exists.
@@ -46,7 +47,7 @@ func (e *updater) create(ctx context.Context) error {
 	if err := e.reclaimKeptVolumes(ctx, d); err != nil {
 		return errs.OnAttribute("data_disk", err)
 	}
-	creation, err := e.Client.DeployInstance(ctx, d)
+	creation, err := e.Client.Instances.DeployInstance(ctx, d)
 	if err != nil {
 		return err
 	}
@@ -54,18 +55,18 @@ func (e *updater) create(ctx context.Context) error {
 
 	tagged := e.startTagging(ctx, nil)
 	projectID, _ := d.GetProjectid()
-	vm, err := e.Client.AwaitDeployment(ctx, projectID, creation)
+	vm, err := e.Client.Instances.AwaitDeployment(ctx, projectID, creation)
 	if err := cmp.Or(err, tagged()); err != nil {
 		return err
 	}
-	if e.vm = vm; vm.State == service.StateError {
+	if e.vm = vm; vm.State == instance.StateError {
 		return errors.New("the server could not start the instance, and left it in state Error")
 	}
 	e.m.fromAPI(vm, e.private, false)
 	e.private.DefaultNetwork, e.private.IP6Addresses = e.m.NetworkID.ValueString(), ip6Addresses(e.config.declared())
 
 	err = inOrder(ctx, e.recordUserData, e.readStorage, e.applyDataDisks, e.applyVolumeTags, e.applyISO, e.applyPassword)
-	if err == nil && run && e.vm.State != service.StateRunning {
+	if err == nil && run && e.vm.State != instance.StateRunning {
 		err = e.start(ctx, e.plan.where())
 	}
 	if err == nil {
@@ -77,10 +78,10 @@ func (e *updater) create(ctx context.Context) error {
 	return err
 }
 
-func (e *updater) deployment(ctx context.Context) (*service.Deployment, error) {
+func (e *updater) deployment(ctx context.Context) (*instance.Deployment, error) {
 	plan := e.plan
-	d := &service.Deployment{Details: values.ToMap(plan.Details)}
-	zoneID, err := kit.Resolve(ctx, "zone", e.ZoneOrDefault(plan.Zone), e.Client.ZoneID, d.SetZoneid)
+	d := &instance.Deployment{Details: values.ToMap(plan.Details)}
+	zoneID, err := kit.Resolve(ctx, "zone", e.ZoneOrDefault(plan.Zone), e.Client.Infrastructure.ZoneID, d.SetZoneid)
 	if err != nil {
 		return nil, err
 	}
@@ -94,9 +95,9 @@ func (e *updater) deployment(ctx context.Context) (*service.Deployment, error) {
 	owner := cmp.Or(e.m.Named(), api.Owner{ProjectID: projectID})
 	owner.Set(d)
 	templateID, templateErr := kit.Resolve(ctx, "template", plan.Template, templateResolver(e.Client, zoneID, owner), d.SetTemplateid)
-	offeringID, offeringErr := kit.Resolve(ctx, "service_offering", plan.ServiceOffering, kit.InZone(zoneID, e.Client.ServiceOfferingID), d.SetServiceofferingid)
-	_, diskErr := kit.Resolve(ctx, "disk_offering", plan.DiskOffering, kit.InZone(zoneID, e.Client.DiskOfferingID), d.SetDiskofferingid)
-	_, rootErr := kit.Resolve(ctx, "override_disk_offering", plan.RootDiskOffering, kit.InZone(zoneID, e.Client.DiskOfferingID), d.SetOverridediskofferingid)
+	offeringID, offeringErr := kit.Resolve(ctx, "service_offering", plan.ServiceOffering, kit.InZone(zoneID, e.Client.Offerings.ServiceOfferingID), d.SetServiceofferingid)
+	_, diskErr := kit.Resolve(ctx, "disk_offering", plan.DiskOffering, kit.InZone(zoneID, e.Client.Offerings.DiskOfferingID), d.SetDiskofferingid)
+	_, rootErr := kit.Resolve(ctx, "override_disk_offering", plan.RootDiskOffering, kit.InZone(zoneID, e.Client.Offerings.DiskOfferingID), d.SetOverridediskofferingid)
 	if err := cmp.Or(templateErr, offeringErr, diskErr, rootErr); err != nil {
 		return nil, err
 	}
@@ -105,7 +106,7 @@ func (e *updater) deployment(ctx context.Context) (*service.Deployment, error) {
 		return nil, err
 	}
 
-	if err := e.Client.AwaitTemplateIn(ctx, projectID, zoneID, templateID); err != nil {
+	if err := e.Client.Images.AwaitTemplateIn(ctx, projectID, zoneID, templateID); err != nil {
 		return nil, errs.OnAttribute("template", err)
 	}
 	if err := e.deployRootDisk(ctx, d, projectID, templateID); err != nil {
@@ -132,7 +133,7 @@ func (e *updater) deployment(ctx context.Context) (*service.Deployment, error) {
 	setList(values.ToSlice(plan.AffinityNames), d.SetAffinitygroupnames)
 	setList(values.ToSlice(plan.SecurityIDs), d.SetSecuritygroupids)
 	setList(values.ToSlice(plan.SecurityNames), d.SetSecuritygroupnames)
-	service.NameKeyPairs(d, plan.keyNames())
+	instance.NameKeyPairs(d, plan.keyNames())
 	if mode := plan.uefiMode(); mode != "" {
 		d.SetBoottype("UEFI")
 		d.SetBootmode(mode)
@@ -162,7 +163,7 @@ func (e *updater) inheritOwner(ctx context.Context) error {
 	if values.IsSet(e.m.Project) || values.IsSet(e.m.Account) || !values.IsSet(network) {
 		return nil
 	}
-	found, err := e.Client.CachedNetwork(ctx, "", network.ValueString())
+	found, err := e.Client.Networks.CachedNetwork(ctx, "", network.ValueString())
 	if api.IsHidden(err) {
 		// The caller may be allowed to use a network that it cannot list. If not, the deployment says so.
 		return nil
@@ -190,7 +191,7 @@ func ownerOf(ctx context.Context, client *service.Client, vm *cloudstack.Virtual
 }
 
 // latest keeps a command's result as the instance's description. Results lack the user data.
-func (x *instance) latest(vm *cloudstack.VirtualMachine, err error) error {
+func (x *machine) latest(vm *cloudstack.VirtualMachine, err error) error {
 	if err == nil {
 		vm.Userdata = cmp.Or(vm.Userdata, x.vm.Userdata)
 		x.vm = vm

@@ -14,6 +14,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 func (p planner) planDataDisks(ctx context.Context) {
@@ -25,7 +27,7 @@ func (p planner) planDataDisks(ctx context.Context) {
 	pairs := pairDisks(blocks, disks)
 	if doubt := guessedErasure(blocks, disks, pairs); doubt != nil && !p.Replacing() {
 		p.AddError(errs.OnAttribute("data_disk", fmt.Errorf("one block could stand for either of the volumes %s, and the other would be erased."+
-			" Give each block a `name`, in an apply that changes nothing else, and then keep the name of the volume that stays", service.Enumerate(describeDisks(doubt)))))
+			" Give each block a `name`, in an apply that changes nothing else, and then keep the name of the volume that stays", core.Enumerate(describeDisks(doubt)))))
 		return
 	}
 	reclaims := p.warnOfReclaim(ctx, blocks)
@@ -46,7 +48,7 @@ func (p planner) planDataDisks(ctx context.Context) {
 			p.planRename(ctx, i, blocks[i], have.Name)
 		} else if values.IsSet(blocks[i].VolumeID) && values.IsSet(blocks[i].Name) {
 			// The apply reports a volume that cannot be read.
-			if volume, err := p.Client.Volume(ctx, p.Plan.Project.ValueString(), blocks[i].VolumeID.ValueString()); err == nil {
+			if volume, err := p.Client.Storage.Volume(ctx, p.Plan.Project.ValueString(), blocks[i].VolumeID.ValueString()); err == nil {
 				p.planRename(ctx, i, blocks[i], stringOrNull(volume.Name))
 			}
 		}
@@ -79,7 +81,7 @@ func (p planner) knownDisks(ctx context.Context, blocks []diskModel) (disks []kn
 	for _, volume := range volumes {
 		if at := slices.IndexFunc(disks, func(k knownDisk) bool { return k.VolumeID.ValueString() == volume.Id }); at >= 0 {
 			disks[at].offering = offeringOf(volume)
-		} else if p.private.Imported && volume.Type != service.RootVolume {
+		} else if p.private.Imported && volume.Type != storage.RootVolume {
 			disks = append(disks, knownDisk{
 				diskModel: diskModel{}.fromAPI(volume, volume.Virtualmachineid), offering: offeringOf(volume), position: -1,
 				possibleOrigins: possibleOrigins(ctx, p.Client, volume, blocks),
@@ -96,7 +98,7 @@ func possibleOrigins(ctx context.Context, client *service.Client, volume *clouds
 		if !values.IsSet(block.SnapshotID) {
 			continue
 		}
-		if snapshot, err := client.VolumeSnapshot(ctx, volume.Projectid, block.SnapshotID.ValueString()); err == nil {
+		if snapshot, err := client.Storage.VolumeSnapshot(ctx, volume.Projectid, block.SnapshotID.ValueString()); err == nil {
 			taken, takenErr := api.ParseTime(snapshot.Created)
 			made, madeErr := api.ParseTime(volume.Created)
 			if snapshot.Volumeid == volume.Id || cmp.Or(takenErr, madeErr) == nil && made.Before(taken) {

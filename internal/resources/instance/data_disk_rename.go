@@ -83,14 +83,14 @@ func (p planner) planReturn(ctx context.Context, next *successor) {
 		return
 	}
 	// Delete reports a failure to ask, and checks again.
-	_, kept, _ := (&instance{Provider: p.Provider, m: &prior, private: p.private}).ownVolumes(ctx)
+	_, kept, _ := (&machine{Provider: p.Provider, m: &prior, private: p.private}).ownVolumes(ctx)
 	if i, block, held := next.renamed(kept); i >= 0 {
 		p.planRename(ctx, i, block, held)
 	}
 }
 
 // checkReturn is planReturn for Delete, since the plan of a tainted instance does not see its volumes.
-func (x *instance) checkReturn(ctx context.Context, kept []keptVolume, next *successor) error {
+func (x *machine) checkReturn(ctx context.Context, kept []keptVolume, next *successor) error {
 	if next == nil {
 		return nil
 	}

@@ -12,7 +12,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 // diskModel is a data_disk block. In state, a null device_id means that the volume is not attached to the instance.
@@ -37,7 +37,7 @@ func positive(value int64) types.Int64 {
 
 func (d diskModel) fromAPI(volume *cloudstack.Volume, instanceID string) diskModel {
 	d.VolumeID, d.Name, d.Offering = stringOrNull(volume.Id), stringOrNull(volume.Name), values.NameOrID(d.Offering, offeringOf(volume))
-	d.Size, d.MinIOPS, d.MaxIOPS = positive(service.GiB(volume)), positive(volume.Miniops), positive(volume.Maxiops)
+	d.Size, d.MinIOPS, d.MaxIOPS = positive(storage.GiB(volume)), positive(volume.Miniops), positive(volume.Maxiops)
 	if d.DeviceID = types.Int64Null(); volume.Virtualmachineid == instanceID {
 		d.DeviceID = types.Int64Value(volume.Deviceid)
 	}
@@ -46,7 +46,7 @@ func (d diskModel) fromAPI(volume *cloudstack.Volume, instanceID string) diskMod
 
 // ownVolumes returns the blocks' volumes that go with the instance, and those made for it that stay.
 // One that another instance has taken is neither.
-func (x *instance) ownVolumes(ctx context.Context) (doomed []*cloudstack.Volume, kept []keptVolume, _ error) {
+func (x *machine) ownVolumes(ctx context.Context) (doomed []*cloudstack.Volume, kept []keptVolume, _ error) {
 	for i, disk := range values.Blocks[diskModel](x.m.DataDisks) {
 		if !disk.Delete.ValueBool() && x.private.Disks[disk.VolumeID.ValueString()].Existing {
 			continue
@@ -73,7 +73,7 @@ func diskPath(index int) path.Path {
 // checkDiskOfferings catches a misspelt name before there is an instance.
 func (e *updater) checkDiskOfferings(ctx context.Context, zoneID string) error {
 	for i, disk := range values.Blocks[diskModel](e.config.DataDisks) {
-		if _, err := e.Client.DiskOfferingID(ctx, zoneID, disk.Offering.ValueString()); err != nil {
+		if _, err := e.Client.Offerings.DiskOfferingID(ctx, zoneID, disk.Offering.ValueString()); err != nil {
 			return errs.AtPath(diskPath(i).AtName("disk_offering"), err)
 		}
 	}
@@ -137,7 +137,7 @@ func (e *updater) freeSlots(ctx context.Context, planned []diskModel) error {
 		}
 		volume, err := e.volume(ctx, disk.VolumeID)
 		if volume != nil && volume.Virtualmachineid == e.vm.Id {
-			if volume, err = e.Client.DetachVolume(ctx, volume); err == nil {
+			if volume, err = e.Client.Storage.DetachVolume(ctx, volume); err == nil {
 				e.record(disk.fromAPI(volume, e.vm.Id))
 			}
 		}
@@ -153,7 +153,7 @@ func (e *updater) freeSlots(ctx context.Context, planned []diskModel) error {
 
 func (e *updater) letGo(ctx context.Context, disk diskModel, volume *cloudstack.Volume) (err error) {
 	if volume != nil && volume.Virtualmachineid == "" && disk.Delete.ValueBool() {
-		err = e.Client.DeleteVolume(ctx, volume.Projectid, volume.Id)
+		err = e.Client.Storage.DeleteVolume(ctx, volume.Projectid, volume.Id)
 	} else if volume != nil {
 		err = e.retagVolume(ctx, volume, values.ToMap(e.m.VolumeTags), nil)
 	}
@@ -167,7 +167,7 @@ func (e *updater) applyDisk(ctx context.Context, disk *diskModel, declared diskM
 	if slices.Contains(values.Blocks[diskModel](e.m.DataDisks), *disk) {
 		return nil
 	}
-	offeringID, err := e.Client.DiskOfferingID(ctx, e.vm.Zoneid, declared.Offering.ValueString())
+	offeringID, err := e.Client.Offerings.DiskOfferingID(ctx, e.vm.Zoneid, declared.Offering.ValueString())
 	if err != nil {
 		return err
 	}
@@ -206,7 +206,7 @@ func (e *updater) createVolume(ctx context.Context, disk *diskModel, declared di
 	ownerOf(ctx, e.Client, e.vm).Set(p)
 	// A snapshot brings its own offering and size. So does a fixed offering, and the disk is grown afterwards.
 	if values.SetString(declared.SnapshotID, p.SetSnapshotid); declared.SnapshotID.IsNull() {
-		offering, err := e.Client.CachedDiskOffering(ctx, offeringID)
+		offering, err := e.Client.Offerings.CachedDiskOffering(ctx, offeringID)
 		if err != nil {
 			return nil, err
 		}
@@ -219,7 +219,7 @@ func (e *updater) createVolume(ctx context.Context, disk *diskModel, declared di
 		values.SetInt(declared.MinIOPS, p.SetMiniops)
 		values.SetInt(declared.MaxIOPS, p.SetMaxiops)
 	}
-	creation, err := e.Client.CreateDataDisk(ctx, p, declared.Name.ValueString() == "")
+	creation, err := e.Client.Storage.CreateDataDisk(ctx, p, declared.Name.ValueString() == "")
 	if err != nil {
 		return nil, err
 	}
@@ -238,34 +238,34 @@ func (e *updater) attach(ctx context.Context, volume *cloudstack.Volume, declare
 	if volume.Virtualmachineid == e.vm.Id {
 		return volume, nil
 	}
-	return e.Client.AttachVolume(ctx, volume, e.vm.Id, declared.DeviceID.ValueInt64Pointer())
+	return e.Client.Storage.AttachVolume(ctx, volume, e.vm.Id, declared.DeviceID.ValueInt64Pointer())
 }
 
 func (e *updater) resizeDisk(ctx context.Context, volume *cloudstack.Volume, declared diskModel, offeringID string) (*cloudstack.Volume, error) {
 	if offeringID != "" && offeringID != volume.Diskofferingid {
-		offering, err := e.Client.CachedDiskOffering(ctx, offeringID)
+		offering, err := e.Client.Offerings.CachedDiskOffering(ctx, offeringID)
 		if err != nil {
 			return nil, err
 		}
 		p := &cloudstack.ResizeVolumeParams{}
 		if p.SetDiskofferingid(offeringID); offering.Iscustomized {
-			p.SetSize(max(declared.Size.ValueInt64(), service.GiB(volume)))
+			p.SetSize(max(declared.Size.ValueInt64(), storage.GiB(volume)))
 		}
 		values.SetInt(declared.MinIOPS, p.SetMiniops)
 		values.SetInt(declared.MaxIOPS, p.SetMaxiops)
-		if volume, err = e.Client.ResizeVolume(ctx, volume, p); err != nil {
+		if volume, err = e.Client.Storage.ResizeVolume(ctx, volume, p); err != nil {
 			return nil, err
 		}
 	}
 	newIOPS := values.IsKnown(declared.MinIOPS) && (declared.MinIOPS.ValueInt64() != volume.Miniops || declared.MaxIOPS.ValueInt64() != volume.Maxiops)
-	if !newIOPS && declared.Size.ValueInt64() <= service.GiB(volume) {
+	if !newIOPS && declared.Size.ValueInt64() <= storage.GiB(volume) {
 		return volume, nil
 	}
 	p := &cloudstack.ResizeVolumeParams{}
-	p.SetSize(max(declared.Size.ValueInt64(), service.GiB(volume)))
+	p.SetSize(max(declared.Size.ValueInt64(), storage.GiB(volume)))
 	values.SetInt(declared.MinIOPS, p.SetMiniops)
 	values.SetInt(declared.MaxIOPS, p.SetMaxiops)
-	return e.Client.ResizeVolume(ctx, volume, p)
+	return e.Client.Storage.ResizeVolume(ctx, volume, p)
 }
 
 func (e *updater) renameDisk(ctx context.Context, volume *cloudstack.Volume, declared diskModel) (*cloudstack.Volume, error) {
@@ -274,5 +274,5 @@ func (e *updater) renameDisk(ctx context.Context, volume *cloudstack.Volume, dec
 	}
 	p := &cloudstack.UpdateVolumeParams{}
 	p.SetName(declared.Name.ValueString())
-	return e.Client.UpdateVolume(ctx, volume, p)
+	return e.Client.Storage.UpdateVolume(ctx, volume, p)
 }

@@ -14,8 +14,9 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/instance"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 // remains is what outlasts a destroyed instance, and is the resource's to remove or to mark.
@@ -25,7 +26,7 @@ type remains struct {
 	address *cloudstack.PublicIpAddress
 }
 
-func (x *instance) remains(ctx context.Context) (left remains, err error) {
+func (x *machine) remains(ctx context.Context) (left remains, err error) {
 	if left.doomed, left.kept, err = x.ownVolumes(ctx); err == nil {
 		left.address, err = x.ownAddress(ctx)
 	}
@@ -34,7 +35,7 @@ func (x *instance) remains(ctx context.Context) (left remains, err error) {
 
 // keepRemains keeps a vanished instance in state while volumes or an address of
 // its own exist, so that the replacement or the destroy deals with them.
-func (x *instance) keepRemains(ctx context.Context, gone error) error {
+func (x *machine) keepRemains(ctx context.Context, gone error) error {
 	left, err := x.remains(ctx)
 	if err != nil || len(left.doomed)+len(left.kept) == 0 && left.address == nil {
 		return cmp.Or(err, gone)
@@ -55,12 +56,12 @@ func (r *instanceResource) Delete(ctx context.Context, req resource.DeleteReques
 
 // delete destroys the instance first, so that a refusal leaves its volumes and address untouched.
 // next is nil unless the instance is replaced.
-func (x *instance) delete(ctx context.Context, next *successor) error {
+func (x *machine) delete(ctx context.Context, next *successor) error {
 	left, err := x.remains(ctx)
 	if err != nil {
 		return err
 	}
-	x.vm, err = x.Client.SettledInstance(ctx, x.m.Project.ValueString(), x.m.ID.ValueString())
+	x.vm, err = x.Client.Instances.SettledInstance(ctx, x.m.Project.ValueString(), x.m.ID.ValueString())
 	switch {
 	case api.IsNotFound(err):
 		err = x.blocksSuccessor(ctx, next)
@@ -85,16 +86,16 @@ func (x *instance) delete(ctx context.Context, next *successor) error {
 	}
 	var failures []error
 	for _, volume := range left.doomed {
-		failures = append(failures, x.Client.DeleteVolume(ctx, volume.Projectid, volume.Id))
+		failures = append(failures, x.Client.Storage.DeleteVolume(ctx, volume.Projectid, volume.Id))
 	}
 	if left.address != nil {
-		failures = append(failures, x.Client.DisassociatePublicIP(ctx, left.address))
+		failures = append(failures, x.Client.Networks.DisassociatePublicIP(ctx, left.address))
 	}
 	return errors.Join(failures...)
 }
 
 // blocksSuccessor reports an instance that was destroyed elsewhere, and still holds what its successor needs.
-func (x *instance) blocksSuccessor(ctx context.Context, next *successor) error {
+func (x *machine) blocksSuccessor(ctx context.Context, next *successor) error {
 	if next == nil {
 		return nil
 	}
@@ -114,7 +115,7 @@ func (x *instance) blocksSuccessor(ctx context.Context, next *successor) error {
 }
 
 // destroy does without an expunge that the caller may not ask for, since the server then does that itself, later.
-func (x *instance) destroy(ctx context.Context, volumes []*cloudstack.Volume, next *successor) (err error) {
+func (x *machine) destroy(ctx context.Context, volumes []*cloudstack.Volume, next *successor) (err error) {
 	var attached []string
 	for _, volume := range volumes {
 		if volume.Virtualmachineid == x.vm.Id {
@@ -122,8 +123,8 @@ func (x *instance) destroy(ctx context.Context, volumes []*cloudstack.Volume, ne
 		}
 	}
 	wanted := x.m.Expunge.ValueBool() || next != nil && next.Expunge
-	if wanted && x.Client.MayExpunge(ctx) {
-		if err := x.Client.DestroyInstance(ctx, x.vm, true, attached); !service.RefusesExpunge(err) {
+	if wanted && x.Client.Instances.MayExpunge(ctx) {
+		if err := x.Client.Instances.DestroyInstance(ctx, x.vm, true, attached); !instance.RefusesExpunge(err) {
 			return err
 		}
 	}
@@ -135,7 +136,7 @@ func (x *instance) destroy(ctx context.Context, volumes []*cloudstack.Volume, ne
 			}
 		}
 	}
-	if err = x.Client.DestroyInstance(ctx, x.vm, neverRan, attached); err == nil && wanted {
+	if err = x.Client.Instances.DestroyInstance(ctx, x.vm, neverRan, attached); err == nil && wanted {
 		x.diags.AddWarning(name+" is destroyed, but not yet expunged", lateExpunge)
 	}
 	return err
@@ -145,7 +146,7 @@ const lateExpunge = "You may not expunge instances, as is the default for users 
 	" its own, by default one to two days. Until then a destroyed instance keeps its addresses, and its network and template cannot be deleted."
 
 func (p planner) warnOfLateExpunge(ctx context.Context) {
-	if !p.Client.MayExpunge(ctx) {
+	if !p.Client.Instances.MayExpunge(ctx) {
 		p.Response.Diagnostics.AddAttributeWarning(path.Root("expunge"), "The server will not expunge at once", lateExpunge)
 	}
 }
@@ -153,20 +154,20 @@ func (p planner) warnOfLateExpunge(ctx context.Context) {
 // giveUpName makes way for a successor where the plan has not refused: for a tainted instance, and one that
 // may not be expunged. One that has never run holds nothing, and is to be expunged where that is allowed.
 // Any other is renamed, and stays recoverable.
-func (x *instance) giveUpName(ctx context.Context, mayExpunge bool) (expunge bool, _ error) {
+func (x *machine) giveUpName(ctx context.Context, mayExpunge bool) (expunge bool, _ error) {
 	root, err := x.rootVolume(ctx)
 	if err != nil {
 		return false, err
 	}
-	if x.vm.State == service.StateError || root != nil && root.State == service.VolumeAllocated {
+	if x.vm.State == instance.StateError || root != nil && root.State == storage.VolumeAllocated {
 		server, err := x.Client.Capabilities(ctx)
 		// An instance in state Error cannot be renamed.
-		if expunge = mayExpunge && err == nil && server.Allowuserexpungerecovervm; expunge || x.vm.State == service.StateError {
+		if expunge = mayExpunge && err == nil && server.Allowuserexpungerecovervm; expunge || x.vm.State == instance.StateError {
 			return expunge, nil
 		}
 	}
 	const longestPrefix = 50
-	u := &service.InstanceUpdate{}
+	u := &instance.InstanceUpdate{}
 	u.SetName(x.vm.Name[:min(len(x.vm.Name), longestPrefix)] + "-old-" + randomSuffix())
 	values.SetNonEmpty(x.vm.Displayname, u.SetDisplayname)
 	// An update without user data would bring the template's. Under the other policies, the instance's own cannot be sent as it is.
@@ -174,11 +175,11 @@ func (x *instance) giveUpName(ctx context.Context, mayExpunge bool) (expunge boo
 	if template != nil && template.Userdatapolicy != policyAppend && template.Userdatapolicy != policyDeny {
 		values.SetNonEmpty(x.vm.Userdata, u.SetUserdata)
 	}
-	if err == nil && x.vm.State == service.StateRunning {
-		err = x.latest(x.Client.StopInstance(ctx, x.vm))
+	if err == nil && x.vm.State == instance.StateRunning {
+		err = x.latest(x.Client.Instances.StopInstance(ctx, x.vm))
 	}
 	if err == nil {
-		err = x.latest(x.Client.UpdateInstance(ctx, x.vm, u))
+		err = x.latest(x.Client.Instances.UpdateInstance(ctx, x.vm, u))
 	}
 	return false, err
 }

@@ -12,7 +12,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/catalog"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 // A stock server hides these details from all but root administrators, so their absence is no drift.
@@ -23,7 +24,7 @@ func (s *settings) detailsFromAPI(vm *cloudstack.VirtualMachine, n *privateState
 	if !values.IsSet(s.Details) {
 		return
 	}
-	details, size := values.ToMap(s.Details), service.SizeOf(vm).Details()
+	details, size := values.ToMap(s.Details), instance.SizeOf(vm).Details()
 	for key, declared := range details {
 		if value := cmp.Or(size[key], vm.Details[key]); value != "" {
 			details[key] = value
@@ -104,7 +105,7 @@ func (e *updater) checkDetails(ctx context.Context) error {
 //
 // A declared key that the server does not show was either removed or is hidden by the operator. Only sending it
 // tells, and the refusal does not name it. So after a refusal the update goes without such keys, and then each is tried.
-func (e *updater) updateWithinRights(ctx context.Context, u *service.InstanceUpdate) error {
+func (e *updater) updateWithinRights(ctx context.Context, u *instance.InstanceUpdate) error {
 	for _, key := range e.forbiddenDetails(ctx, u.Details) {
 		if u.Details[key] == e.vm.Details[key] {
 			delete(u.Details, key)
@@ -113,7 +114,7 @@ func (e *updater) updateWithinRights(ctx context.Context, u *service.InstanceUpd
 	doubtful := maps.Clone(e.private.MissingDetails)
 	maps.DeleteFunc(doubtful, func(key, value string) bool { return u.Details[key] != value })
 	err := e.updateKeepingUserData(ctx, u)
-	if !service.HidesCause(err) || len(doubtful) == 0 {
+	if !instance.HidesCause(err) || len(doubtful) == 0 {
 		return err
 	}
 	maps.DeleteFunc(u.Details, func(key, _ string) bool { return doubtful[key] != "" })
@@ -122,7 +123,7 @@ func (e *updater) updateWithinRights(ctx context.Context, u *service.InstanceUpd
 	}
 	for _, key := range slices.Sorted(maps.Keys(doubtful)) {
 		u.Details[key] = doubtful[key]
-		if err := e.updateKeepingUserData(ctx, &service.InstanceUpdate{Details: u.Details}); service.HidesCause(err) {
+		if err := e.updateKeepingUserData(ctx, &instance.InstanceUpdate{Details: u.Details}); instance.HidesCause(err) {
 			delete(u.Details, key)
 			e.noteHiddenDetail(key)
 		} else if err != nil {
@@ -151,10 +152,10 @@ func (e *updater) warnOfKeptDetails() {
 
 // planApplianceEdit speaks up before an instance is stopped for settings that its template does not let change.
 func (p planner) planApplianceEdit(ctx context.Context, e *updater) {
-	if e.vm.Hypervisor != service.VMware || e.editedDetails() == nil {
+	if e.vm.Hypervisor != catalog.VMware || e.editedDetails() == nil {
 		return
 	}
-	template, err := p.Client.CachedTemplate(ctx, e.vm.Projectid, e.vm.Templateid)
+	template, err := p.Client.Images.CachedTemplate(ctx, e.vm.Projectid, e.vm.Templateid)
 	if p.AddError(err) || template == nil || !template.Deployasis {
 		return
 	}

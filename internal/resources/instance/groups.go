@@ -9,7 +9,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 type groupSet struct {
@@ -86,7 +86,7 @@ func (e *updater) changesSecurity() bool {
 func (e *updater) applyAffinity(ctx context.Context) error {
 	plan := e.plan
 	if e.changesAffinity() {
-		if err := e.Client.SetAffinityGroups(ctx, e.vm, values.ToSlice(plan.AffinityIDs), values.ToSlice(plan.AffinityNames)); err != nil {
+		if err := e.Client.Instances.SetAffinityGroups(ctx, e.vm, values.ToSlice(plan.AffinityIDs), values.ToSlice(plan.AffinityNames)); err != nil {
 			return errs.OnAttribute(either(plan.AffinityNames, "affinity_group_names", "affinity_group_ids"), err)
 		}
 	}
@@ -94,7 +94,7 @@ func (e *updater) applyAffinity(ctx context.Context) error {
 	return nil
 }
 
-func (e *updater) editSecurity(u *service.InstanceUpdate) (edited bool) {
+func (e *updater) editSecurity(u *instance.InstanceUpdate) (edited bool) {
 	if !e.changesSecurity() {
 		return false
 	}

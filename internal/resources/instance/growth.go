@@ -8,12 +8,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/catalog"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 // growthCauses lists the attached disks that grow, on the hypervisor that never resizes them live.
 func (e *updater) growthCauses() []cause {
-	if e.vm.Hypervisor != service.XenServer {
+	if e.vm.Hypervisor != catalog.XenServer {
 		return nil
 	}
 	grows := func(prior, planned types.Int64) bool {
@@ -49,7 +50,7 @@ func (e *updater) applyStorageLive(ctx context.Context, resize resizing) (waits 
 	announced := len(e.stopCauses(resize)) > 0 || !e.shouldRun()
 	err := e.applyStorage(ctx)
 	switch {
-	case !service.NeedsStop(err):
+	case !storage.NeedsStop(err):
 		return false, err
 	case !e.mayStop():
 		return false, fmt.Errorf("%w Set `allow_stop_for_update = true`, or `power_state = \"stopped\"`", err)

@@ -29,8 +29,8 @@ var (
 	admin = acctest.Network("admin", "10.1.3.0/24")
 )
 
-// instance is cloudstack_instance.web. Each argument takes the place of the default of the same name.
-func instance(arguments ...string) string {
+// machine is cloudstack_instance.web. Each argument takes the place of the default of the same name.
+func machine(arguments ...string) string {
 	lines := slices.Clone(arguments)
 	for _, fallback := range []string{
 		`name = "web"`, `service_offering = "Small Instance"`, `network_id = cloudstack_network.front.id`, `expunge = true`,
@@ -48,7 +48,7 @@ func instance(arguments ...string) string {
 
 // config is instance with its network.
 func config(arguments ...string) string {
-	return front + instance(arguments...)
+	return front + machine(arguments...)
 }
 
 func block(name string, arguments ...string) string {

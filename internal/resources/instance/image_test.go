@@ -38,7 +38,7 @@ func TestAnInstanceFromAnISOCanBeEdited(t *testing.T) {
 	linkUserData(cloud, "isoid", iso)
 	id := owner.CreateInZone("deployVirtualMachine", "name", "web", "templateid", iso, "hypervisor", simulator.Hypervisor, "userdata", encoded("#!/bin/own"),
 		"serviceofferingid", cloud.IDOf("listServiceOfferings", simulator.SmallOffering), "diskofferingid", cloud.IDOf("listDiskOfferings", simulator.SmallDisk))
-	w := cloud.Workspace().Configure(importOf(id) + instance(`template = "installer"`, `network_id = null`, `user_data = "#!/bin/own"`, `display_name = "edited"`))
+	w := cloud.Workspace().Configure(importOf(id) + machine(`template = "installer"`, `network_id = null`, `user_data = "#!/bin/own"`, `display_name = "edited"`))
 	w.Applies("1 imported, 0 added, 1 changed, 0 destroyed")
 	acctest.Equal(cloud, "instance", []string{held(cloud).Displayname, heldUserData(cloud)}, []string{"edited", "#!/bin/own"})
 	w.PlansEmpty()

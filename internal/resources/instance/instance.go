@@ -13,8 +13,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/resources/instance/fastpath"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 // destroyed is the state of an instance that is gone, but stays in state until its disks and address are too.
@@ -40,8 +40,8 @@ func NewFastPath(ctx context.Context) fastpath.Server {
 	return fastpath.New[model](ctx, &instanceResource{})
 }
 
-// instance is one instance during one operation.
-type instance struct {
+// machine is one instance during one operation.
+type machine struct {
 	*kit.Provider
 	// m holds what is true so far, and becomes the new state.
 	m       *model
@@ -53,8 +53,8 @@ type instance struct {
 	root *cloudstack.Volume
 }
 
-func newInstance(ctx context.Context, provider *kit.Provider, m *model, private kit.PrivateState, diags *diag.Diagnostics) *instance {
-	return &instance{Provider: provider, m: m, private: loadPrivateState(ctx, private, diags), diags: diags}
+func newInstance(ctx context.Context, provider *kit.Provider, m *model, private kit.PrivateState, diags *diag.Diagnostics) *machine {
+	return &machine{Provider: provider, m: m, private: loadPrivateState(ctx, private, diags), diags: diags}
 }
 
 func (r *instanceResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -87,8 +87,8 @@ func (*instanceResource) ReadModel(ctx context.Context, provider *kit.Provider, 
 }
 
 // fetch reads the instance anew.
-func (x *instance) fetch(ctx context.Context) error {
-	vm, err := x.Client.Instance(ctx, x.m.Project.ValueString(), x.m.ID.ValueString())
+func (x *machine) fetch(ctx context.Context) error {
+	vm, err := x.Client.Instances.Instance(ctx, x.m.Project.ValueString(), x.m.ID.ValueString())
 	if err == nil {
 		x.vm = vm
 	}
@@ -96,19 +96,19 @@ func (x *instance) fetch(ctx context.Context) error {
 }
 
 // read fills the whole model from vm and the objects around it.
-func (x *instance) read(ctx context.Context) error {
+func (x *machine) read(ctx context.Context) error {
 	if err := x.readAllButStorage(ctx); err != nil {
 		return err
 	}
 	return x.readStorage(ctx)
 }
 
-func (x *instance) readAllButStorage(ctx context.Context) error {
+func (x *machine) readAllButStorage(ctx context.Context) error {
 	importing := x.m.Template.IsNull()
 	x.private.Imported = x.private.Imported || importing
 	x.m.fromAPI(x.vm, x.private, importing)
 	x.ReadTags(&x.m.TagsModel, api.TagMap(x.vm.Tags))
-	x.private.OwedStart = x.private.OwedStart && x.vm.State != service.StateRunning
+	x.private.OwedStart = x.private.OwedStart && x.vm.State != instance.StateRunning
 	if err := x.readUserData(ctx, importing); err != nil {
 		return err
 	}
@@ -116,7 +116,7 @@ func (x *instance) readAllButStorage(ctx context.Context) error {
 }
 
 // warnOfOtherTemplate stands in for a diff, which would replace an instance whose owner changed nothing.
-func (x *instance) warnOfOtherTemplate() {
+func (x *machine) warnOfOtherTemplate() {
 	template := templateOf(x.vm)
 	if template.ID != "" && !template.Is(x.m.Template.ValueString()) {
 		x.diags.AddAttributeWarning(path.Root("template"), "The template of "+x.vm.Name+" has changed",

@@ -28,9 +28,9 @@ func (r *instanceList) List(ctx context.Context, req list.ListRequest, stream *l
 	kit.Listing[cloudstack.VirtualMachine, model]{
 		Search: func(ctx context.Context, search api.Search) ([]*cloudstack.VirtualMachine, error) {
 			if req.IncludeResource {
-				return r.Client.SearchInstancesWithUserData(ctx, search)
+				return r.Client.Instances.SearchInstancesWithUserData(ctx, search)
 			}
-			return r.Client.SearchInstances(ctx, search, false)
+			return r.Client.Instances.SearchInstances(ctx, search, false)
 		},
 		Skip: func(vm *cloudstack.VirtualMachine, _ api.Search) bool {
 			return vm.Autoscalevmgroupid != "" || vm.Vmtype == "cksnode"
@@ -38,7 +38,7 @@ func (r *instanceList) List(ctx context.Context, req list.ListRequest, stream *l
 		Identify: func(vm *cloudstack.VirtualMachine) api.Named { return api.Named{ID: vm.Id, Name: vm.Name} },
 		FromAPI: func(ctx context.Context, m *model, vm *cloudstack.VirtualMachine) error {
 			// The import that follows a listing reads the instance again, and reports any warnings.
-			return (&instance{Provider: r.Provider, m: m, private: &privateState{}, diags: &diag.Diagnostics{}, vm: vm}).read(ctx)
+			return (&machine{Provider: r.Provider, m: m, private: &privateState{}, diags: &diag.Diagnostics{}, vm: vm}).read(ctx)
 		},
 	}.Stream(ctx, &r.Resource, req, stream)
 }

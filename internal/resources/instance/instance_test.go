@@ -154,7 +154,7 @@ func TestSecurityGroupsChangeInPlace(t *testing.T) {
 	cloud.Make("createSecurityGroup", "name", "b")
 	network := acctest.One[cloudstack.Network](cloud, "listNetworks", "zoneid", cloud.IDOf("listZones", simulator.SecurityGroupZone))
 	grouped := func(groups string) string {
-		return instance("zone = "+quoted(simulator.SecurityGroupZone), "network_id = "+quoted(network.Id), groups)
+		return machine("zone = "+quoted(simulator.SecurityGroupZone), "network_id = "+quoted(network.Id), groups)
 	}
 	in := func(want ...string) func() {
 		return func() {
@@ -177,7 +177,7 @@ func TestSecurityGroupsChangeInPlace(t *testing.T) {
 func TestBasicZoneIgnoresTheNetwork(t *testing.T) {
 	cloud := simulated(t)
 	network := acctest.One[cloudstack.Network](cloud, "listNetworks", "zoneid", cloud.IDOf("listZones", simulator.BasicZone))
-	cloud.Test(created(instance("zone = "+quoted(simulator.BasicZone), "network_id = "+quoted(network.Id), "name = null"), func() {
+	cloud.Test(created(machine("zone = "+quoted(simulator.BasicZone), "network_id = "+quoted(network.Id), "name = null"), func() {
 		acctest.Equal(cloud, "name", cloud.Attribute(web, "name"), held(cloud).Name)
 	}))
 }
@@ -215,7 +215,7 @@ func TestProviderDefaults(t *testing.T) {
 	}
 	network := acctest.Network("front", "10.1.1.0/24", `project = "terraform"`)
 	with := func(provider, tags string) string {
-		return fmt.Sprintf("provider \"cloudstack\" {\n zone = %q\n %s\n}\n", acctest.Zone, provider) + network + instance("zone = null", tags)
+		return fmt.Sprintf("provider \"cloudstack\" {\n zone = %q\n %s\n}\n", acctest.Zone, provider) + network + machine("zone = null", tags)
 	}
 	tagged := func(own int, all map[string]string) func() {
 		return func() {

@@ -8,8 +8,9 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/instance"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 func isoOf(vm *cloudstack.VirtualMachine) api.Named {
@@ -29,9 +30,9 @@ func (p planner) planISO() {
 
 // readyISO resolves the planned ISO, if there is one, and waits for its download.
 func (e *updater) readyISO(ctx context.Context, owner api.Owner, zoneID string) (string, error) {
-	id, err := e.Client.AttachableISOID(ctx, zoneID, owner, e.plan.ISO.ValueString())
+	id, err := e.Client.Instances.AttachableISOID(ctx, zoneID, owner, e.plan.ISO.ValueString())
 	if id != "" && err == nil {
-		err = e.Client.AwaitTemplateIn(ctx, owner.ProjectID, zoneID, id)
+		err = e.Client.Images.AwaitTemplateIn(ctx, owner.ProjectID, zoneID, id)
 	}
 	return id, errs.OnAttribute("iso", err)
 }
@@ -43,7 +44,7 @@ func (e *updater) applyISO(ctx context.Context) error {
 			return err
 		}
 		if id != e.vm.Isoid {
-			if err := e.Client.SetISO(ctx, e.vm, id); err != nil {
+			if err := e.Client.Instances.SetISO(ctx, e.vm, id); err != nil {
 				return errs.OnAttribute("iso", err)
 			}
 		}
@@ -53,10 +54,10 @@ func (e *updater) applyISO(ctx context.Context) error {
 }
 
 // deployRootDisk sizes the root disk. That of an installation from an ISO is described as a data disk would be.
-func (e *updater) deployRootDisk(ctx context.Context, d *service.Deployment, projectID, imageID string) error {
+func (e *updater) deployRootDisk(ctx context.Context, d *instance.Deployment, projectID, imageID string) error {
 	size := e.plan.RootDiskSize.ValueInt64()
-	image, err := e.Client.CachedTemplate(ctx, projectID, imageID)
-	if err != nil || image == nil || image.Format != service.ISOFormat {
+	image, err := e.Client.Images.CachedTemplate(ctx, projectID, imageID)
+	if err != nil || image == nil || image.Format != instance.ISOFormat {
 		if size > 0 {
 			d.SetRootdisksize(size)
 		}
@@ -69,7 +70,7 @@ func (e *updater) deployRootDisk(ctx context.Context, d *service.Deployment, pro
 	if !chosen || size == 0 {
 		return nil
 	}
-	fixed, err := e.Client.FixedDiskSize(ctx, service.VolumeShape{OfferingID: offeringID, GiB: size})
+	fixed, err := e.Client.Storage.FixedDiskSize(ctx, storage.VolumeShape{OfferingID: offeringID, GiB: size})
 	if fixed == 0 {
 		d.SetSize(size)
 	} else if size > fixed {

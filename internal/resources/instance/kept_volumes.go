@@ -13,6 +13,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 // A volume that outlives its instance is tagged, so that the next instance of
@@ -64,7 +66,7 @@ func (m *model) lineage() string {
 }
 
 // markKept tags volumes for the instance that follows this one.
-func (x *instance) markKept(ctx context.Context, kept []keptVolume, next *successor) error {
+func (x *machine) markKept(ctx context.Context, kept []keptVolume, next *successor) error {
 	lineage, network := x.m.lineage(), x.m.NetworkID.ValueString()
 	if next != nil {
 		lineage, network = cmp.Or(next.Lineage, lineage), next.Networks[0]
@@ -87,7 +89,7 @@ func (x *instance) markKept(ctx context.Context, kept []keptVolume, next *succes
 
 // keptDisks returns the detached volumes that were kept for an instance like the configured one, in the order of their blocks.
 func keptDisks(ctx context.Context, client *service.Client, config *model, owner api.Owner, zoneID string) (disks []knownDisk, _ error) {
-	volumes, err := client.SearchVolumes(ctx, api.Search{
+	volumes, err := client.Storage.SearchVolumes(ctx, api.Search{
 		ProjectID: owner.ProjectID, Account: owner.Account, DomainID: owner.DomainID, ZoneID: zoneID, Tags: map[string]string{keptForTag: config.lineage()},
 	})
 	for _, volume := range volumes {
@@ -113,7 +115,7 @@ func keptForNetwork(ctx context.Context, client *service.Client, projectID, mark
 	if marked == "" || !values.IsSet(configured) || marked == configured.ValueString() {
 		return true
 	}
-	_, err := client.CachedNetwork(ctx, projectID, marked)
+	_, err := client.Networks.CachedNetwork(ctx, projectID, marked)
 	return api.IsNotFound(err)
 }
 
@@ -134,7 +136,7 @@ func reclaimed(ctx context.Context, client *service.Client, config *model, owner
 		}
 		if twins := slices.DeleteFunc(slices.Clone(kept), func(k knownDisk) bool { return k.position != kept[j].position }); len(twins) > 1 {
 			return nil, fmt.Errorf("several volumes were kept for instances like this one: %s. Name the right one in `volume_id`, or remove the tag %s from the others",
-				service.Enumerate(describeDisks(twins)), keptForTag)
+				core.Enumerate(describeDisks(twins)), keptForTag)
 		}
 		taken[i] = &kept[j]
 	}
@@ -142,7 +144,7 @@ func reclaimed(ctx context.Context, client *service.Client, config *model, owner
 }
 
 // reclaimKeptVolumes gives the plan's blocks the volumes that an earlier instance left for them.
-func (e *updater) reclaimKeptVolumes(ctx context.Context, d *service.Deployment) error {
+func (e *updater) reclaimKeptVolumes(ctx context.Context, d *instance.Deployment) error {
 	projectID, _ := d.GetProjectid()
 	zoneID, _ := d.GetZoneid()
 	taken, err := reclaimed(ctx, e.Client, e.config, cmp.Or(e.m.Named(), api.Owner{ProjectID: projectID}), zoneID)
@@ -202,7 +204,7 @@ func describeDisks(disks []knownDisk) (described []string) {
 func (p planner) warnOfNamesake(ctx context.Context, index int, name string) {
 	owner, zoneID := p.home(ctx)
 	// The warning is a courtesy, so a failure to ask does not stop the plan.
-	volumes, _ := p.Client.SearchVolumes(ctx, api.Search{Name: name, ProjectID: owner.ProjectID, Account: owner.Account, DomainID: owner.DomainID, ZoneID: zoneID})
+	volumes, _ := p.Client.Storage.SearchVolumes(ctx, api.Search{Name: name, ProjectID: owner.ProjectID, Account: owner.Account, DomainID: owner.DomainID, ZoneID: zoneID})
 	if volumes = slices.DeleteFunc(volumes, func(v *cloudstack.Volume) bool { return v.Virtualmachineid != "" }); len(volumes) == 0 {
 		return
 	}
@@ -212,12 +214,12 @@ func (p planner) warnOfNamesake(ctx context.Context, index int, name string) {
 
 // home returns the planned owner and zone, as far as they are known.
 func (p planner) home(ctx context.Context) (owner api.Owner, zoneID string) {
-	zoneID, _ = p.Client.ZoneID(ctx, p.Plan.Zone.ValueString())
+	zoneID, _ = p.Client.Infrastructure.ZoneID(ctx, p.Plan.Zone.ValueString())
 	if owner = p.Config.Named(); owner.Account == "" {
 		owner.ProjectID, _ = p.Client.ProjectID(ctx, p.Plan.Project.ValueString())
 	}
 	if network := p.Config.defaultInterface().NetworkID; owner == (api.Owner{}) && values.IsSet(network) {
-		if found, err := p.Client.CachedNetwork(ctx, "", network.ValueString()); err == nil && found.Acltype != "Domain" {
+		if found, err := p.Client.Networks.CachedNetwork(ctx, "", network.ValueString()); err == nil && found.Acltype != "Domain" {
 			owner = p.Client.ActingFor(ctx, api.Owner{ProjectID: found.Projectid, Account: found.Account, DomainID: found.Domainid})
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 const endLease = -1
@@ -51,11 +51,11 @@ var leaseDetails = []string{"leaseexpirydate", "leaseexpiryaction", "leaseaction
 //
 // While the server shows a lease's details, an update of details is refused with them, and ends the lease
 // without them. Setting the lease hides them again, so then that goes first, in a call of its own.
-func (e *updater) applyLease(ctx context.Context, u *service.InstanceUpdate) (edited bool, _ error) {
+func (e *updater) applyLease(ctx context.Context, u *instance.InstanceUpdate) (edited bool, _ error) {
 	if u.Details == nil || e.vm.Leaseexpirydate == "" || e.vm.Details[leaseDetails[0]] == "" {
 		return e.editLease(u), nil
 	}
-	first := &service.InstanceUpdate{}
+	first := &instance.InstanceUpdate{}
 	if edited = e.editLease(first); !edited {
 		first.SetLeaseduration(daysLeft(e.vm))
 		first.SetLeaseexpiryaction(e.vm.Leaseexpiryaction)
@@ -67,7 +67,7 @@ func (e *updater) applyLease(ctx context.Context, u *service.InstanceUpdate) (ed
 	return edited, nil
 }
 
-func (e *updater) editLease(u *service.InstanceUpdate) (edited bool) {
+func (e *updater) editLease(u *instance.InstanceUpdate) (edited bool) {
 	prior, plan := e.m, e.plan
 	switch {
 	case e.vm.Leaseexpirydate == "" || plan.LeaseDays.Equal(prior.LeaseDays) && plan.leaseAction() == prior.leaseAction():

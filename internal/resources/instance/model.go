@@ -20,7 +20,7 @@ type model struct {
 	groupSet
 	keySet
 	userDataModel
-	storage
+	disks
 	networking
 	publicIP
 	computed

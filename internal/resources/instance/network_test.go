@@ -68,7 +68,7 @@ func TestIPv6AddressAtFirstBoot(t *testing.T) {
 		t.Skip("needs a shared network with IPv6")
 	}
 	shared := func(arguments ...string) string {
-		return instance(append(arguments, "zone = "+quoted(simulator.SecurityGroupZone),
+		return machine(append(arguments, "zone = "+quoted(simulator.SecurityGroupZone),
 			block("network_interface", "network_id = "+quoted(network.Id), `ip6_address = "FD00:20:0::99"`))...)
 	}
 	w := cloud.Workspace()
@@ -98,7 +98,7 @@ resource "cloudstack_network" "front" {
 		t.Run(name, func(t *testing.T) {
 			cloud := simulated(t)
 			public := func(arguments ...string) string {
-				return network + instance(append(arguments, `start_vm = false`, `associate_public_ip_address = true`)...)
+				return network + machine(append(arguments, `start_vm = false`, `associate_public_ip_address = true`)...)
 			}
 			mapped := func() {
 				address := acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "issourcenat", "false")
@@ -110,7 +110,7 @@ resource "cloudstack_network" "front" {
 				created(public(), mapped),
 				mended(cloud, func() { cloud.Do("disableStaticNat", "ipaddressid", mappedAddresses(cloud)[0].Id) }, public(), 0, mapped),
 				mended(cloud, func() { cloud.Do("disassociateIpAddress", "id", mappedAddresses(cloud)[0].Id) }, public(), 0, mapped),
-				edited(cloud, network+instance(), 0, func() { acctest.Equal(cloud, "addresses", len(mappedAddresses(cloud)), 0) }),
+				edited(cloud, network+machine(), 0, func() { acctest.Equal(cloud, "addresses", len(mappedAddresses(cloud)), 0) }),
 				edited(cloud, public(), 0, mapped),
 			)
 		})

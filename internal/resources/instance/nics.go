@@ -13,7 +13,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 type networking struct {
@@ -70,7 +70,7 @@ func (n *networking) interfacesFromAPI(vm *cloudstack.VirtualMachine) {
 	}
 	var blocks []interfaceModel
 	for _, block := range values.Blocks[interfaceModel](n.Interfaces) {
-		if nic := service.NICOn(vm, block.NetworkID.ValueString()); nic != nil {
+		if nic := instance.NICOn(vm, block.NetworkID.ValueString()); nic != nil {
 			blocks = append(blocks, block.fromAPI(nic))
 		}
 	}
@@ -165,7 +165,7 @@ func dropped(prior *networking, blocks []interfaceModel, defaultNetwork types.St
 	return networks
 }
 
-func (e *updater) deployInterfaces(ctx context.Context, d *service.Deployment, zoneID string) error {
+func (e *updater) deployInterfaces(ctx context.Context, d *instance.Deployment, zoneID string) error {
 	var list []map[string]string
 	for _, block := range values.Blocks[interfaceModel](e.plan.Interfaces) {
 		fields := map[string]string{}
@@ -182,7 +182,7 @@ func (e *updater) deployInterfaces(ctx context.Context, d *service.Deployment, z
 	if !values.IsSet(e.plan.NetworkID) {
 		return nil
 	}
-	basic, err := e.Client.IsBasicZone(ctx, zoneID)
+	basic, err := e.Client.Infrastructure.IsBasicZone(ctx, zoneID)
 	if !basic {
 		d.SetNetworkids([]string{e.plan.NetworkID.ValueString()})
 	}
@@ -210,15 +210,15 @@ func (e *updater) applyInterfaces(ctx context.Context) error {
 			return errs.OnAttribute(argument, err)
 		}
 	}
-	if nic := service.NICOn(e.vm, declared[0].NetworkID.ValueString()); nic != nil && !nic.Isdefault {
-		if err := e.latest(e.Client.SetDefaultNIC(ctx, e.vm, nic)); err != nil {
+	if nic := instance.NICOn(e.vm, declared[0].NetworkID.ValueString()); nic != nil && !nic.Isdefault {
+		if err := e.latest(e.Client.Instances.SetDefaultNIC(ctx, e.vm, nic)); err != nil {
 			return errs.OnAttribute(argument, err)
 		}
 	}
 	e.private.DefaultNetwork, e.private.IP6Addresses = cmp.Or(declared[0].NetworkID.ValueString(), e.private.DefaultNetwork), ip6Addresses(declared)
 	for _, network := range leaving {
-		if nic := service.NICOn(e.vm, network); nic != nil {
-			if err := e.latest(e.Client.RemoveNIC(ctx, e.vm, nic)); err != nil {
+		if nic := instance.NICOn(e.vm, network); nic != nil {
+			if err := e.latest(e.Client.Instances.RemoveNIC(ctx, e.vm, nic)); err != nil {
 				return errs.OnAttribute("network_interface", err)
 			}
 		}
@@ -230,23 +230,23 @@ func (e *updater) plug(ctx context.Context, want interfaceModel) error {
 	if !values.IsSet(want.NetworkID) {
 		return nil
 	}
-	if nic := service.NICOn(e.vm, want.NetworkID.ValueString()); nic != nil {
+	if nic := instance.NICOn(e.vm, want.NetworkID.ValueString()); nic != nil {
 		if newMAC, _ := want.needsNewNIC(interfaceModel{}.fromAPI(nic)); !newMAC {
 			return nil
 		}
-		if err := e.latest(e.Client.RemoveNIC(ctx, e.vm, nic)); err != nil {
+		if err := e.latest(e.Client.Instances.RemoveNIC(ctx, e.vm, nic)); err != nil {
 			return err
 		}
 	}
-	return e.latest(e.Client.AddNIC(ctx, e.vm, want.NetworkID.ValueString(), want.IPAddress.ValueString(), want.MACAddress.ValueString()))
+	return e.latest(e.Client.Instances.AddNIC(ctx, e.vm, want.NetworkID.ValueString(), want.IPAddress.ValueString(), want.MACAddress.ValueString()))
 }
 
 // readdressed returns the NICs that stay, and are to get another IPv4 address.
 func (e *updater) readdressed() (interfaces []interfaceModel) {
 	for _, want := range e.config.declared() {
-		nic := service.NICOn(e.vm, want.NetworkID.ValueString())
+		nic := instance.NICOn(e.vm, want.NetworkID.ValueString())
 		if values.IsEmpty(want.NetworkID) {
-			nic = service.DefaultNIC(e.vm)
+			nic = instance.DefaultNIC(e.vm)
 		}
 		if nic == nil || values.IsEmpty(want.IPAddress) || want.IPAddress.ValueString() == nic.Ipaddress {
 			continue
@@ -260,8 +260,8 @@ func (e *updater) readdressed() (interfaces []interfaceModel) {
 
 func (e *updater) applyNICAddresses(ctx context.Context) error {
 	for _, want := range e.readdressed() {
-		nic := service.NICOn(e.vm, want.NetworkID.ValueString())
-		if err := e.latest(e.Client.SetNICAddress(ctx, e.vm, nic, want.IPAddress.ValueString())); err != nil {
+		nic := instance.NICOn(e.vm, want.NetworkID.ValueString())
+		if err := e.latest(e.Client.Instances.SetNICAddress(ctx, e.vm, nic, want.IPAddress.ValueString())); err != nil {
 			return errs.OnAttribute(either(e.plan.Interfaces, "network_interface", "ip_address"), err)
 		}
 		e.m.interfacesFromAPI(e.vm)

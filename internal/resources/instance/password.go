@@ -12,8 +12,9 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/instance"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 // A password reaches its guest through the default network's router. A deployment hands it over only
@@ -31,11 +32,11 @@ const (
 	routerAbsent
 )
 
-func (x *instance) routerOf(ctx context.Context, networkID string) (router, error) {
+func (x *machine) routerOf(ctx context.Context, networkID string) (router, error) {
 	if networkID == "" {
 		return routerUnknown, nil
 	}
-	network, err := x.Client.Network(ctx, x.m.Project.ValueString(), networkID)
+	network, err := x.Client.Networks.Network(ctx, x.m.Project.ValueString(), networkID)
 	switch {
 	case api.IsHidden(err):
 		return routerUnknown, nil
@@ -57,12 +58,12 @@ func usesConfigDrive(network *cloudstack.Network) bool {
 }
 
 // deployPassword goes after the choice whether the deployment starts the instance, and may overrule it.
-func (e *updater) deployPassword(ctx context.Context, d *service.Deployment, run bool) error {
+func (e *updater) deployPassword(ctx context.Context, d *instance.Deployment, run bool) error {
 	if !values.IsSet(e.config.Password) {
 		return nil
 	}
 	templateID, _ := d.GetTemplateid()
-	template, err := e.Client.CachedTemplate(ctx, e.m.Project.ValueString(), templateID)
+	template, err := e.Client.Images.CachedTemplate(ctx, e.m.Project.ValueString(), templateID)
 	if err != nil {
 		return err
 	}
@@ -97,7 +98,7 @@ func (e *updater) applyPassword(ctx context.Context) error {
 	if e.changesPassword() {
 		err := e.checkRouter(ctx)
 		if err == nil {
-			err = e.Client.SetPassword(ctx, e.vm, e.config.Password.ValueString())
+			err = e.Client.Instances.SetPassword(ctx, e.vm, e.config.Password.ValueString())
 		}
 		if err != nil {
 			return errs.OnAttribute("password_wo_version", err)
@@ -109,12 +110,12 @@ func (e *updater) applyPassword(ctx context.Context) error {
 
 // checkRouter matters only for an instance that has never run: a network that has fallen idle keeps its router.
 func (e *updater) checkRouter(ctx context.Context) error {
-	nic := service.DefaultNIC(e.vm)
+	nic := instance.DefaultNIC(e.vm)
 	if e.hasRun || nic == nil {
 		return nil
 	}
 	root, err := e.rootVolume(ctx)
-	if err != nil || root == nil || root.State != service.VolumeAllocated {
+	if err != nil || root == nil || root.State != storage.VolumeAllocated {
 		return err
 	}
 	router, err := e.routerOf(ctx, nic.Networkid)

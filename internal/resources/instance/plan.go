@@ -13,8 +13,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/instance"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 // planner plans one instance. It asks the server only where the configuration differs from state.
@@ -59,7 +60,7 @@ func (*instanceResource) PlanModel(ctx context.Context, base *kit.Planner[model]
 }
 
 func newPlanner(ctx context.Context, base *kit.Planner[model], private kit.PrivateState) planner {
-	return planner{base, loadPrivateState(ctx, private, &base.Response.Diagnostics), kit.FindOnce(ctx, base.Client.Instance, base.Prior.Project, base.Prior.ID)}
+	return planner{base, loadPrivateState(ctx, private, &base.Response.Diagnostics), kit.FindOnce(ctx, base.Client.Instances.Instance, base.Prior.Project, base.Prior.ID)}
 }
 
 func (p planner) planAttributes(ctx context.Context) {
@@ -138,7 +139,7 @@ func (p planner) offeringOfVolume(ctx context.Context, wanted string, rootOnly b
 	return func() (api.Named, error) {
 		volumes, err := p.attachedVolumes(ctx)
 		for _, volume := range volumes {
-			if offering := offeringOf(volume); p.Means(wanted, offering) && (!rootOnly || volume.Type == service.RootVolume) {
+			if offering := offeringOf(volume); p.Means(wanted, offering) && (!rootOnly || volume.Type == storage.RootVolume) {
 				return offering, nil
 			}
 		}
@@ -151,7 +152,7 @@ func (p planner) attachedVolumes(ctx context.Context) ([]*cloudstack.Volume, err
 	if err != nil {
 		return nil, err
 	}
-	return p.Client.InstanceVolumes(ctx, vm, func([]*cloudstack.Volume) bool { return false })
+	return p.Client.Storage.InstanceVolumes(ctx, vm, func([]*cloudstack.Volume) bool { return false })
 }
 
 // planUpdate asks the steps of an update what they would do.
@@ -160,7 +161,7 @@ func (p planner) planUpdate(ctx context.Context) {
 	if vm == nil {
 		return
 	}
-	e := &updater{instance: &instance{Provider: p.Provider, m: &p.Prior, private: p.private, vm: vm}, plan: &p.Plan, config: &p.Config}
+	e := &updater{machine: &machine{Provider: p.Provider, m: &p.Prior, private: p.private, vm: vm}, plan: &p.Plan, config: &p.Config}
 	p.planApplianceEdit(ctx, e)
 	p.warnOfKeptUserDataID(ctx)
 	if values.IsFullyKnown(p.Plan.Details) {
@@ -176,7 +177,7 @@ func (p planner) planUpdate(ctx context.Context) {
 	if !p.Response.Diagnostics.HasError() {
 		p.require(ctx, e.needs(resize))
 	}
-	if !p.Response.Diagnostics.HasError() && vm.State != service.StateStopped && p.Plan.PowerState.ValueString() != stopped {
+	if !p.Response.Diagnostics.HasError() && vm.State != instance.StateStopped && p.Plan.PowerState.ValueString() != stopped {
 		p.planRestart(e, resize)
 	}
 }

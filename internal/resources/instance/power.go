@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 // The values of power_state.
@@ -26,12 +26,12 @@ type placement struct {
 	PodID     types.String `tfsdk:"pod_id"`
 }
 
-func (p placement) where() service.Placement {
-	return service.Placement{HostID: p.HostID.ValueString(), ClusterID: p.ClusterID.ValueString(), PodID: p.PodID.ValueString()}
+func (p placement) where() instance.Placement {
+	return instance.Placement{HostID: p.HostID.ValueString(), ClusterID: p.ClusterID.ValueString(), PodID: p.PodID.ValueString()}
 }
 
 func powerState(vm *cloudstack.VirtualMachine) types.String {
-	return types.StringValue(service.PowerState(vm))
+	return types.StringValue(instance.PowerState(vm))
 }
 
 func (p planner) planPower() {
@@ -66,31 +66,31 @@ func (e *updater) shouldRun() bool {
 	if values.IsSet(e.config.PowerState) {
 		return e.config.PowerState.ValueString() == running
 	}
-	return e.vm.State == service.StateRunning || e.private.OwedStart
+	return e.vm.State == instance.StateRunning || e.private.OwedStart
 }
 
 func (e *updater) mayStop() bool {
-	return values.Coalesce(e.plan.AllowStop, yes).ValueBool() || e.vm.State != service.StateRunning || !e.shouldRun()
+	return values.Coalesce(e.plan.AllowStop, yes).ValueBool() || e.vm.State != instance.StateRunning || !e.shouldRun()
 }
 
 // withinOneStop runs the steps, with the instance stopped if they need that, and
 // leaves it in the power state that it should have, also when a step fails.
 func (e *updater) withinOneStop(ctx context.Context, needsStop bool, steps func() error) (err error) {
-	wasRunning, shouldRun := e.vm.State == service.StateRunning, e.shouldRun()
+	wasRunning, shouldRun := e.vm.State == instance.StateRunning, e.shouldRun()
 	// A plain restart returns to the last host by itself.
-	var where service.Placement
+	var where instance.Placement
 	if !wasRunning || len(e.placementCauses()) > 0 {
 		where = e.plan.where()
 	}
 	e.private.OwedStart = e.private.OwedStart && shouldRun
 	if wasRunning && (needsStop || !shouldRun) {
 		e.private.OwedStart = shouldRun
-		err = e.latest(e.Client.StopInstance(ctx, e.vm))
+		err = e.latest(e.Client.Instances.StopInstance(ctx, e.vm))
 	}
 	if err == nil {
 		err = steps()
 	}
-	if err == nil && shouldRun && e.vm.State != service.StateRunning {
+	if err == nil && shouldRun && e.vm.State != instance.StateRunning {
 		err = e.start(ctx, where)
 	}
 	if err == nil {
@@ -102,8 +102,8 @@ func (e *updater) withinOneStop(ctx context.Context, needsStop bool, steps func(
 	return err
 }
 
-func (e *updater) start(ctx context.Context, where service.Placement) error {
-	err := e.latest(e.Client.StartInstance(ctx, e.vm, where))
+func (e *updater) start(ctx context.Context, where instance.Placement) error {
+	err := e.latest(e.Client.Instances.StartInstance(ctx, e.vm, where))
 	if err == nil {
 		e.private.OwedStart = false
 	}
@@ -114,9 +114,9 @@ func (e *updater) start(ctx context.Context, where service.Placement) error {
 // interrupt may leave it off, so only the provider's own timeout bounds this.
 func (e *updater) restorePower(ctx context.Context) error {
 	ctx = context.WithoutCancel(ctx)
-	err := e.latest(e.Client.SettledInstance(ctx, e.vm.Projectid, e.vm.Id))
-	if e.vm.State != service.StateRunning {
-		err = e.start(ctx, service.Placement{})
+	err := e.latest(e.Client.Instances.SettledInstance(ctx, e.vm.Projectid, e.vm.Id))
+	if e.vm.State != instance.StateRunning {
+		err = e.start(ctx, instance.Placement{})
 	}
 	if err != nil {
 		return fmt.Errorf("the instance may still be stopped, and the next apply will start it: %w", err)

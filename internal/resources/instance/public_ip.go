@@ -10,8 +10,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 // publicIP is the public IP address that the instance owns. One that another resource maps to it is not here.
@@ -22,11 +22,11 @@ type publicIP struct {
 }
 
 // ownAddress returns the address in state, unless it has been released or given to another instance.
-func (x *instance) ownAddress(ctx context.Context) (*cloudstack.PublicIpAddress, error) {
+func (x *machine) ownAddress(ctx context.Context) (*cloudstack.PublicIpAddress, error) {
 	if !values.IsSet(x.m.PublicIPID) {
 		return nil, nil
 	}
-	address, err := x.Client.PublicIP(ctx, x.m.Project.ValueString(), x.m.PublicIPID.ValueString())
+	address, err := x.Client.Networks.PublicIP(ctx, x.m.Project.ValueString(), x.m.PublicIPID.ValueString())
 	if api.IsNotFound(err) {
 		return nil, nil
 	}
@@ -40,7 +40,7 @@ func (x *instance) ownAddress(ctx context.Context) (*cloudstack.PublicIpAddress,
 	return address, nil
 }
 
-func (x *instance) setAddress(address *cloudstack.PublicIpAddress) {
+func (x *machine) setAddress(address *cloudstack.PublicIpAddress) {
 	x.m.publicIP, x.private.AddressAllocated = publicIP{Associate: no}, ""
 	if address != nil {
 		x.m.publicIP = publicIP{types.BoolValue(address.Virtualmachineid != ""), stringOrNull(address.Ipaddress), stringOrNull(address.Id)}
@@ -48,7 +48,7 @@ func (x *instance) setAddress(address *cloudstack.PublicIpAddress) {
 	}
 }
 
-func (x *instance) readAddress(ctx context.Context) error {
+func (x *machine) readAddress(ctx context.Context) error {
 	if values.IsSet(x.m.PublicIP) && x.vm.Publicipid == x.m.PublicIPID.ValueString() {
 		x.m.Associate = yes
 		return nil
@@ -80,7 +80,7 @@ func (p planner) planAddress() {
 func (e *updater) releaseAddress(ctx context.Context) error {
 	address, err := e.ownAddress(ctx)
 	if address != nil && (!e.plan.Associate.ValueBool() || movesDefault(e.m, e.plan, e.private)) {
-		if err = e.Client.DisassociatePublicIP(ctx, address); err == nil {
+		if err = e.Client.Networks.DisassociatePublicIP(ctx, address); err == nil {
 			e.setAddress(nil)
 		}
 	}
@@ -104,7 +104,7 @@ func (e *updater) ensureAddress(ctx context.Context) error {
 		return err
 	}
 	e.setAddress(address)
-	nic := service.DefaultNIC(e.vm)
+	nic := instance.DefaultNIC(e.vm)
 	if nic == nil {
 		return errors.New("the instance has no NIC")
 	}
@@ -121,18 +121,18 @@ func (e *updater) mapAddress(ctx context.Context, address *cloudstack.PublicIpAd
 		if address.Vmipaddress == nic.Ipaddress {
 			return nil
 		}
-		if err := e.Client.DisableStaticNAT(ctx, address); err != nil {
+		if err := e.Client.Networks.DisableStaticNAT(ctx, address); err != nil {
 			return err
 		}
 		e.m.Associate = no
 	}
-	err := e.Client.EnableStaticNAT(ctx, address, e.vm.Id, nic.Networkid, "")
+	err := e.Client.Networks.EnableStaticNAT(ctx, address, e.vm.Id, nic.Networkid, "")
 	e.m.Associate = types.BoolValue(err == nil)
 	return err
 }
 
 func (e *updater) acquireAddress(ctx context.Context, networkID string) (*cloudstack.PublicIpAddress, error) {
-	network, err := e.Client.CachedNetwork(ctx, e.vm.Projectid, networkID)
+	network, err := e.Client.Networks.CachedNetwork(ctx, e.vm.Projectid, networkID)
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +149,7 @@ func (e *updater) acquireAddress(ctx context.Context, networkID string) (*clouds
 	// The first address of a network that has never run becomes its source NAT
 	// address, which cannot be mapped. It stays with the network, and goes with it.
 	for range 2 {
-		creation, err := e.Client.AssociatePublicIP(ctx, p)
+		creation, err := e.Client.Networks.AssociatePublicIP(ctx, p)
 		if err != nil {
 			return nil, err
 		}

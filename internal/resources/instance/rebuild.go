@@ -12,8 +12,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 func templateOf(vm *cloudstack.VirtualMachine) api.Named {
@@ -36,8 +37,8 @@ func (p planner) planRebuild(ctx context.Context) {
 		p.Plan.RootDiskSize = types.Int64Unknown()
 	}
 	detail := "The instance is reinstalled from the new template. Its ID, addresses, rules, data disks and root disk size stay."
-	if snapshots := p.Client.SnapshotsOfInstance(ctx, vm); len(snapshots) > 0 {
-		detail += " The server refuses that while it has " + service.Enumerate(snapshots) + "."
+	if snapshots := p.Client.Storage.SnapshotsOfInstance(ctx, vm); len(snapshots) > 0 {
+		detail += " The server refuses that while it has " + core.Enumerate(snapshots) + "."
 	}
 	p.Response.Diagnostics.AddAttributeWarning(path.Root("template"), "The root disk of "+vm.Name+" will be erased", detail)
 	p.WarnIfUnresolved(ctx, "template", p.Plan.Template, templateResolver(p.Client, vm.Zoneid, ownerOf(ctx, p.Client, vm)))
@@ -56,14 +57,14 @@ func (e *updater) prepareRebuild(ctx context.Context) (func(context.Context) err
 	}
 	templateID, err := kit.Resolve(ctx, "template", e.plan.Template, templateResolver(e.Client, e.vm.Zoneid, ownerOf(ctx, e.Client, e.vm)), nil)
 	if err == nil {
-		err = errs.OnAttribute("template", e.Client.AwaitTemplateIn(ctx, e.vm.Projectid, e.vm.Zoneid, templateID))
+		err = errs.OnAttribute("template", e.Client.Images.AwaitTemplateIn(ctx, e.vm.Projectid, e.vm.Zoneid, templateID))
 	}
 	return func(ctx context.Context) error {
 		// The new root volume will look as if the instance had never run.
-		if old, _ := e.rootVolume(ctx); old != nil && old.State != service.VolumeAllocated {
+		if old, _ := e.rootVolume(ctx); old != nil && old.State != storage.VolumeAllocated {
 			e.hasRun = true
 		}
-		err := e.Client.RebuildInstance(ctx, e.vm, templateID, e.plan.Expunge.ValueBool())
+		err := e.Client.Instances.RebuildInstance(ctx, e.vm, templateID, e.plan.Expunge.ValueBool())
 		if fetchErr := e.fetch(ctx); e.vm.Templateid != templateID {
 			return errs.OnAttribute("template", cmp.Or(err, fetchErr, errors.New("the server ignored `template`")))
 		}

@@ -15,6 +15,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 // successorKey is where the plan of a creation describes the new instance. In
@@ -67,9 +68,9 @@ func (s *successor) spare(disks types.List) types.List {
 // It is certain only in a network that the successor names.
 func (s *successor) needs(old *cloudstack.VirtualMachine) (needed string, certain bool) {
 	for i, network := range s.Networks {
-		nic := service.NICOn(old, network)
+		nic := instance.NICOn(old, network)
 		if network == "" {
-			nic = service.DefaultNIC(old)
+			nic = instance.DefaultNIC(old)
 		}
 		switch {
 		case nic == nil:
@@ -107,7 +108,7 @@ func (p planner) planSuccession(ctx context.Context, private kit.PrivateState) {
 	if old == nil {
 		return
 	}
-	vm, err := p.Client.Instance(ctx, old.Project, old.ID)
+	vm, err := p.Client.Instances.Instance(ctx, old.Project, old.ID)
 	if err != nil {
 		return
 	}
@@ -128,7 +129,7 @@ func (p planner) planSuccession(ctx context.Context, private kit.PrivateState) {
 	case !wantsExpunge:
 		p.AddError(errs.OnAttribute("expunge", fmt.Errorf("%s keeps its %s after it is destroyed, so its replacement would fail."+
 			" Set `expunge = true` to erase it for good; or use `name_prefix` in place of `name`, and omit the address; %s", vm.Name, needed, otherTemplate)))
-	case !p.Client.MayExpunge(ctx):
+	case !p.Client.Instances.MayExpunge(ctx):
 		p.AddError(errs.OnAttribute("expunge", fmt.Errorf("%s keeps its %s until it is expunged, which you may not do (allow.user.expunge.recover.vm),"+
 			" so its replacement would fail. Omit the address or choose another; %s", vm.Name, needed, otherTemplate)))
 	}
@@ -171,13 +172,13 @@ func (p planner) warnOfErasure(erased []string) {
 
 // warnOfReplacement says what a replacement erases, and what may make it fail.
 func (p planner) warnOfReplacement(ctx context.Context) {
-	x := &instance{Provider: p.Provider, m: &p.Prior}
+	x := &machine{Provider: p.Provider, m: &p.Prior}
 	next := successorOf(&p.Config)
 	p.planReturn(ctx, next)
 	p.warnOfLongUserData()
 	erased := erasedDisks(next.spare(p.Prior.DataDisks))
 	if vm, err := p.live(); err == nil {
-		erased = slices.Concat([]string{"the root disk"}, erased, p.Client.SnapshotsOfInstance(ctx, vm))
+		erased = slices.Concat([]string{"the root disk"}, erased, p.Client.Storage.SnapshotsOfInstance(ctx, vm))
 	} else if !api.IsNotFound(err) {
 		erased = append(erased, "the root disk")
 	} else if err := x.blocksSuccessor(ctx, next); err != nil {
@@ -200,8 +201,8 @@ func (p planner) warnOfUnresolvedNames(ctx context.Context) {
 	p.WarnIfMisplaced(ctx, p.Plan.Project, p.Plan.Zone)
 	owner, zoneID := p.home(ctx)
 	p.WarnIfUnresolved(ctx, "template", config.Template, templateResolver(p.Client, zoneID, owner))
-	p.WarnIfUnresolved(ctx, "service_offering", config.ServiceOffering, kit.InZone(zoneID, p.Client.ServiceOfferingID))
-	diskOfferingID := kit.InZone(zoneID, p.Client.DiskOfferingID)
+	p.WarnIfUnresolved(ctx, "service_offering", config.ServiceOffering, kit.InZone(zoneID, p.Client.Offerings.ServiceOfferingID))
+	diskOfferingID := kit.InZone(zoneID, p.Client.Offerings.DiskOfferingID)
 	p.WarnIfUnresolved(ctx, "disk_offering", config.DiskOffering, diskOfferingID)
 	p.WarnIfUnresolved(ctx, "override_disk_offering", config.RootDiskOffering, diskOfferingID)
 	for _, disk := range values.Blocks[diskModel](config.DataDisks) {
@@ -211,6 +212,6 @@ func (p planner) warnOfUnresolvedNames(ctx context.Context) {
 
 func templateResolver(client *service.Client, zoneID string, owner api.Owner) kit.Resolver {
 	return func(ctx context.Context, reference string) (string, error) {
-		return client.ImageID(ctx, zoneID, owner, reference)
+		return client.Instances.ImageID(ctx, zoneID, owner, reference)
 	}
 }

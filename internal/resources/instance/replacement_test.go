@@ -60,7 +60,7 @@ func TestKeptVolumesComeBack(t *testing.T) {
 
 	// A namesake in another network is another instance.
 	w.Run("destroy", "-auto-approve", "-target="+web)
-	stranger := cloud.Workspace().Configure(back + instance(`network_id = cloudstack_network.back.id`, disks[0]))
+	stranger := cloud.Workspace().Configure(back + machine(`network_id = cloudstack_network.back.id`, disks[0]))
 	cloud.Says(stranger.Apply(), `A detached volume is named "data" too ... volume_id = "`+first[0][:36])
 	acctest.Equal(cloud, "took the volume", strings.Contains(stranger.Object(web).Text("data_disk"), first[0][:36]), false)
 }
@@ -244,7 +244,7 @@ func TestAKeptVolumeIsNeverTakenInSilence(t *testing.T) {
 	cloud := served(t, simulator.Options{})
 	network := "network_id = " + quoted(acctest.Owner{Cloud: cloud}.Network("lan", "10.1.1.1", "255.255.255.0"))
 	keeping := func(naming string) string {
-		return instance(network, "name = null", naming, block("data_disk", `disk_offering = "Small"`, `delete_on_termination = false`))
+		return machine(network, "name = null", naming, block("data_disk", `disk_offering = "Small"`, `delete_on_termination = false`))
 	}
 	leave := func(naming string) (volumeID string) {
 		w := cloud.Workspace().Configure(keeping(naming))

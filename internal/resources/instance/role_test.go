@@ -43,12 +43,12 @@ func TestANarrowRoleManagesAnInstance(t *testing.T) {
 		Code:  432, Text: "The API does not exist or is not available for the account user.",
 	})
 	cloud.Inject(simulator.Fault{Match: simulator.Command("deployVirtualMachine"), Times: 1, Drop: true, AfterActing: true})
-	w := cloud.Workspace().Configure(instance(network, newImage, "expunge = false"))
+	w := cloud.Workspace().Configure(machine(network, newImage, "expunge = false"))
 	w.Applies("1 added")
 	acctest.Equal(cloud, "state", w.Object(web).Text("state"), "Running")
 	w.PlansEmpty()
 
-	output := w.Configure(instance(network, newImage, "expunge = false", `service_offering = "Medium Instance"`, `delete_protection = true`)).Apply()
+	output := w.Configure(machine(network, newImage, "expunge = false", `service_offering = "Medium Instance"`, `delete_protection = true`)).Apply()
 	cloud.Says(output, "`delete_protection` needs CloudStack 4.20 ... listCapabilities", "0 added, 1 changed")
 	cloud.Do("updateVirtualMachine", "id", held(cloud).Id, "deleteprotection", "false")
 	w.Destroy()

@@ -12,7 +12,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 // settings are changed by one call, updateVirtualMachine.
@@ -88,7 +88,7 @@ func (e *updater) changesBoot() bool {
 }
 
 func (e *updater) applySettings(ctx context.Context) error {
-	plan, vm, u := e.plan, e.vm, &service.InstanceUpdate{Details: e.editedDetails()}
+	plan, vm, u := e.plan, e.vm, &instance.InstanceUpdate{Details: e.editedDetails()}
 	edits := values.Changes{Any: u.Details != nil}
 	if e.renames() {
 		edits.String(stringOrNull(vm.Name), plan.Name, u.SetName)

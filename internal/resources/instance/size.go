@@ -14,8 +14,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/catalog"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 type sizing struct {
@@ -33,16 +34,16 @@ type dimension struct {
 
 func (s *sizing) dimensions() [3]dimension {
 	return [3]dimension{
-		{"cpu_number", service.DetailCPUs, &s.CPUNumber},
-		{"cpu_speed", service.DetailMHz, &s.CPUSpeed},
-		{"memory", service.DetailMemory, &s.Memory},
+		{"cpu_number", instance.DetailCPUs, &s.CPUNumber},
+		{"cpu_speed", instance.DetailMHz, &s.CPUSpeed},
+		{"memory", instance.DetailMemory, &s.Memory},
 	}
 }
 
-func parts(s service.Size) [3]int64 { return [3]int64{s.CPUs, s.MHz, s.MiB} }
+func parts(s instance.Size) [3]int64 { return [3]int64{s.CPUs, s.MHz, s.MiB} }
 
-func sizeOf(parts [3]int64) service.Size {
-	return service.Size{CPUs: parts[0], MHz: parts[1], MiB: parts[2]}
+func sizeOf(parts [3]int64) instance.Size {
+	return instance.Size{CPUs: parts[0], MHz: parts[1], MiB: parts[2]}
 }
 
 // declaredSize returns what a configuration asks for, by argument or through details. The rest is null.
@@ -65,7 +66,7 @@ func serviceOfferingOf(vm *cloudstack.VirtualMachine) api.Named {
 
 func (m *model) sizeFromAPI(vm *cloudstack.VirtualMachine) {
 	m.ServiceOffering = values.NameOrID(m.ServiceOffering, serviceOfferingOf(vm))
-	for i, value := range parts(service.SizeOf(vm)) {
+	for i, value := range parts(instance.SizeOf(vm)) {
 		*m.dimensions()[i].value = types.Int64Value(value)
 	}
 }
@@ -92,8 +93,8 @@ func (p planner) planSize() {
 
 // fit returns the whole size that an instance would have on an offering, and the
 // part of it that the offering leaves open, which is all that may be sent.
-func (e *updater) fit(offering *cloudstack.ServiceOffering, current service.Size) (whole, open service.Size, err error) {
-	fixed := parts(service.Size{CPUs: int64(offering.Cpunumber), MHz: int64(offering.Cpuspeed), MiB: int64(offering.Memory)})
+func (e *updater) fit(offering *cloudstack.ServiceOffering, current instance.Size) (whole, open instance.Size, err error) {
+	fixed := parts(instance.Size{CPUs: int64(offering.Cpunumber), MHz: int64(offering.Cpuspeed), MiB: int64(offering.Memory)})
 	var all, chosen [3]int64
 	for i, declared := range e.config.declaredSize() {
 		argument := e.config.dimensions()[i].argument
@@ -111,7 +112,7 @@ func (e *updater) fit(offering *cloudstack.ServiceOffering, current service.Size
 }
 
 // checkSizeLimits holds the parts of a size that are set against the range of a constrained offering.
-func checkSizeLimits(offering *cloudstack.ServiceOffering, size service.Size) error {
+func checkSizeLimits(offering *cloudstack.ServiceOffering, size instance.Size) error {
 	for _, limit := range []struct {
 		argument, detail string
 		value            int64
@@ -128,44 +129,44 @@ func checkSizeLimits(offering *cloudstack.ServiceOffering, size service.Size) er
 // planNewSize refuses a size that the deployment would, before a replacement destroys anything.
 func (p planner) planNewSize(ctx context.Context) {
 	declared := p.Config.declaredSize()
-	size := service.Size{CPUs: declared[0].ValueInt64(), MiB: declared[2].ValueInt64()}
-	if size == (service.Size{}) || !values.IsKnown(p.Plan.ServiceOffering) {
+	size := instance.Size{CPUs: declared[0].ValueInt64(), MiB: declared[2].ValueInt64()}
+	if size == (instance.Size{}) || !values.IsKnown(p.Plan.ServiceOffering) {
 		return
 	}
 	// The zone or the offering may be one that this very plan creates, so the apply reports a failure to find them.
-	zoneID, _ := p.Client.ZoneID(ctx, p.Plan.Zone.ValueString())
-	id, err := p.Client.ServiceOfferingID(ctx, zoneID, p.Plan.ServiceOffering.ValueString())
+	zoneID, _ := p.Client.Infrastructure.ZoneID(ctx, p.Plan.Zone.ValueString())
+	id, err := p.Client.Offerings.ServiceOfferingID(ctx, zoneID, p.Plan.ServiceOffering.ValueString())
 	if err != nil {
 		return
 	}
-	if offering, err := p.Client.CachedServiceOffering(ctx, id); err == nil {
+	if offering, err := p.Client.Offerings.CachedServiceOffering(ctx, id); err == nil {
 		p.AddError(checkSizeLimits(offering, size))
 	}
 }
 
-func (e *updater) deploySize(ctx context.Context, d *service.Deployment, offeringID string) error {
-	offering, err := e.Client.CachedServiceOffering(ctx, offeringID)
+func (e *updater) deploySize(ctx context.Context, d *instance.Deployment, offeringID string) error {
+	offering, err := e.Client.Offerings.CachedServiceOffering(ctx, offeringID)
 	if err != nil {
 		return errs.OnAttribute("service_offering", err)
 	}
 	if size := e.plan.RootDiskSize.ValueInt64(); offering.Rootdisksize != 0 && size > offering.Rootdisksize && values.IsEmpty(e.plan.RootDiskOffering) {
 		return errs.OnAttribute("root_disk_size", fmt.Errorf("the offering %q fixes the root disk at %d GiB", offering.Name, offering.Rootdisksize))
 	}
-	_, open, err := e.fit(offering, service.Size{})
+	_, open, err := e.fit(offering, instance.Size{})
 	maps.DeleteFunc(d.Details, func(key, _ string) bool { return isSizeDetail(key) })
 	maps.Copy(d.Details, open.Details())
 	return err
 }
 
 func isSizeDetail(key string) bool {
-	return key == service.DetailCPUs || key == service.DetailMHz || key == service.DetailMemory
+	return key == instance.DetailCPUs || key == instance.DetailMHz || key == instance.DetailMemory
 }
 
 // resizing is a planned change of offering or size.
 type resizing struct {
 	needed, live, uncertain bool
 	offeringID              string
-	open                    service.Size
+	open                    instance.Size
 }
 
 // argument names what asks for the resize.
@@ -181,7 +182,7 @@ func (resizing) argument(prior, plan *model) string {
 }
 
 func (e *updater) planResize(ctx context.Context) (resizing, error) {
-	current := service.SizeOf(e.vm)
+	current := instance.SizeOf(e.vm)
 	r := resizing{offeringID: e.vm.Serviceofferingid, uncertain: e.plan.ServiceOffering.IsUnknown()}
 	newOffering := !e.Means(e.plan.ServiceOffering.ValueString(), serviceOfferingOf(e.vm))
 	r.needed = newOffering
@@ -194,20 +195,20 @@ func (e *updater) planResize(ctx context.Context) (resizing, error) {
 	}
 	var err error
 	if newOffering {
-		if r.offeringID, err = kit.Resolve(ctx, "service_offering", e.plan.ServiceOffering, kit.InZone(e.vm.Zoneid, e.Client.ServiceOfferingID), nil); err != nil {
+		if r.offeringID, err = kit.Resolve(ctx, "service_offering", e.plan.ServiceOffering, kit.InZone(e.vm.Zoneid, e.Client.Offerings.ServiceOfferingID), nil); err != nil {
 			return r, err
 		}
 	}
-	offering, err := e.Client.CachedServiceOffering(ctx, r.offeringID)
+	offering, err := e.Client.Offerings.CachedServiceOffering(ctx, r.offeringID)
 	if err != nil {
 		return r, errs.OnAttribute("service_offering", err)
 	}
-	var whole service.Size
+	var whole instance.Size
 	if whole, r.open, err = e.fit(offering, current); err != nil {
 		return r, err
 	}
 	grows := whole != current && whole.CPUs >= current.CPUs && whole.MHz >= current.MHz && whole.MiB >= current.MiB
-	if grows && e.vm.State == service.StateRunning && e.vm.Isdynamicallyscalable {
+	if grows && e.vm.State == instance.StateRunning && e.vm.Isdynamicallyscalable {
 		r.live, err = e.scalesLive(ctx, offering)
 	}
 	return r, err
@@ -219,11 +220,11 @@ func (e *updater) scalesLive(ctx context.Context, to *cloudstack.ServiceOffering
 	if err != nil || server.Known() && server.AtLeast("4.21") && !server.Dynamicscalingenabled {
 		return false, err
 	}
-	from, err := e.Client.CachedServiceOffering(ctx, e.vm.Serviceofferingid)
+	from, err := e.Client.Offerings.CachedServiceOffering(ctx, e.vm.Serviceofferingid)
 	if api.IsNotFound(err) {
 		return false, nil
 	}
-	return err == nil && from.Dynamicscalingenabled == to.Dynamicscalingenabled && (from.Iscustomized || e.vm.Hypervisor != service.KVM), err
+	return err == nil && from.Dynamicscalingenabled == to.Dynamicscalingenabled && (from.Iscustomized || e.vm.Hypervisor != catalog.KVM), err
 }
 
 // resizeLive tries without a stop, and returns what is left to do in one.
@@ -241,7 +242,7 @@ func (e *updater) resizeLive(ctx context.Context, r resizing) (resizing, error) 
 func (e *updater) applyResize(r resizing) func(context.Context) error {
 	return func(ctx context.Context) error {
 		if r.needed {
-			if err := e.latest(e.Client.ResizeInstance(ctx, e.vm, r.offeringID, r.open)); err != nil {
+			if err := e.latest(e.Client.Instances.ResizeInstance(ctx, e.vm, r.offeringID, r.open)); err != nil {
 				return errs.OnAttribute(r.argument(e.m, e.plan), err)
 			}
 		}

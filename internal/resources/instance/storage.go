@@ -13,18 +13,19 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
-type storage struct {
+type disks struct {
 	RootDiskSize types.Int64  `tfsdk:"root_disk_size"`
 	RootVolumeID types.String `tfsdk:"root_volume_id"`
 	DataDisks    types.List   `tfsdk:"data_disk"`
 	VolumeTags   types.Map    `tfsdk:"volume_tags"`
 }
 
-func (s storage) equal(other storage) bool {
+func (s disks) equal(other disks) bool {
 	return s.RootDiskSize.Equal(other.RootDiskSize) && s.RootVolumeID.Equal(other.RootVolumeID) && s.DataDisks.Equal(other.DataDisks) && s.VolumeTags.Equal(other.VolumeTags)
 }
 
@@ -33,11 +34,11 @@ func offeringOf(volume *cloudstack.Volume) api.Named {
 }
 
 // volume reads a volume, which is nil if it is gone.
-func (x *instance) volume(ctx context.Context, id types.String) (*cloudstack.Volume, error) {
+func (x *machine) volume(ctx context.Context, id types.String) (*cloudstack.Volume, error) {
 	if !values.IsSet(id) {
 		return nil, nil
 	}
-	volume, err := x.Client.Volume(ctx, x.m.Project.ValueString(), id.ValueString())
+	volume, err := x.Client.Storage.Volume(ctx, x.m.Project.ValueString(), id.ValueString())
 	if api.IsNotFound(err) {
 		return nil, nil
 	}
@@ -45,9 +46,9 @@ func (x *instance) volume(ctx context.Context, id types.String) (*cloudstack.Vol
 }
 
 // rootVolume is nil for an instance whose deployment failed. A reinstall gives the instance a new one.
-func (x *instance) rootVolume(ctx context.Context) (*cloudstack.Volume, error) {
+func (x *machine) rootVolume(ctx context.Context) (*cloudstack.Volume, error) {
 	isRoot := func(v *cloudstack.Volume) bool {
-		return v != nil && v.Type == service.RootVolume && v.Virtualmachineid == x.vm.Id
+		return v != nil && v.Type == storage.RootVolume && v.Virtualmachineid == x.vm.Id
 	}
 	if isRoot(x.root) {
 		return x.root, nil
@@ -55,11 +56,11 @@ func (x *instance) rootVolume(ctx context.Context) (*cloudstack.Volume, error) {
 	if volume, err := x.volume(ctx, x.m.RootVolumeID); err != nil || isRoot(volume) {
 		return volume, err
 	}
-	return x.Client.RootVolumeOf(ctx, x.vm)
+	return x.Client.Instances.RootVolumeOf(ctx, x.vm)
 }
 
 // managedVolumes returns the root volume and those of the data_disk blocks, as far as they exist.
-func (x *instance) managedVolumes(ctx context.Context) (root *cloudstack.Volume, byID map[string]*cloudstack.Volume, err error) {
+func (x *machine) managedVolumes(ctx context.Context) (root *cloudstack.Volume, byID map[string]*cloudstack.Volume, err error) {
 	if root, err = x.rootVolume(ctx); err != nil {
 		return nil, nil, err
 	}
@@ -79,13 +80,13 @@ func (x *instance) managedVolumes(ctx context.Context) (root *cloudstack.Volume,
 	return root, byID, nil
 }
 
-func (x *instance) readStorage(ctx context.Context) error {
+func (x *machine) readStorage(ctx context.Context) error {
 	root, volumes, err := x.managedVolumes(ctx)
 	if err != nil {
 		return err
 	}
 	if root != nil {
-		x.m.RootVolumeID, x.m.RootDiskSize = types.StringValue(root.Id), types.Int64Value(service.GiB(root))
+		x.m.RootVolumeID, x.m.RootDiskSize = types.StringValue(root.Id), types.Int64Value(storage.GiB(root))
 	}
 	var disks []diskModel
 	for _, disk := range values.Blocks[diskModel](x.m.DataDisks) {
@@ -134,10 +135,10 @@ func (e *updater) applyRootDisk(ctx context.Context) error {
 		if err == nil && root == nil {
 			err = fmt.Errorf("%s has no root disk", e.vm.Name)
 		}
-		if err == nil && size > service.GiB(root) {
+		if err == nil && size > storage.GiB(root) {
 			p := &cloudstack.ResizeVolumeParams{}
 			p.SetSize(size)
-			_, err = e.Client.ResizeVolume(ctx, root, p)
+			_, err = e.Client.Storage.ResizeVolume(ctx, root, p)
 		}
 		if err != nil {
 			return errs.OnAttribute("root_disk_size", err)
@@ -172,11 +173,11 @@ func (e *updater) applyVolumeTags(ctx context.Context) error {
 	return nil
 }
 
-func (x *instance) retagVolume(ctx context.Context, volume *cloudstack.Volume, remove, set map[string]string) error {
+func (x *machine) retagVolume(ctx context.Context, volume *cloudstack.Volume, remove, set map[string]string) error {
 	have := api.TagMap(volume.Tags)
 	want := maps.Clone(have)
 	maps.DeleteFunc(want, func(key, _ string) bool { _, ours := remove[key]; return ours })
 	maps.Copy(want, set)
-	_, err := x.Client.SetTags(ctx, service.Tagged{Type: "Volume", ID: volume.Id, Project: volume.Projectid}, have, want)
+	_, err := x.Client.SetTags(ctx, core.Tagged{Type: "Volume", ID: volume.Id, Project: volume.Projectid}, have, want)
 	return err
 }

@@ -53,9 +53,9 @@ func (s *sweep) phases(retries int) []acctest.Phase {
 		}
 	}
 	return []acctest.Phase{
-		{Name: "create", Tidy: releaseStray, Config: provider + instance(on(0), on(1), `associate_public_ip_address = true`, `user_data = "#!/bin/one"`, `tags = { a = "1" }`,
+		{Name: "create", Tidy: releaseStray, Config: provider + machine(on(0), on(1), `associate_public_ip_address = true`, `user_data = "#!/bin/one"`, `tags = { a = "1" }`,
 			disk("a", `disk_offering = "Small"`)), Holds: holds("web", "Small Instance", "#!/bin/one", "1", "n1", "a:5@1")},
-		{Name: "update", Config: provider + instance(on(0), on(2), `associate_public_ip_address = true`, `user_data = "#!/bin/two"`, `tags = { a = "2" }`,
+		{Name: "update", Config: provider + machine(on(0), on(2), `associate_public_ip_address = true`, `user_data = "#!/bin/two"`, `tags = { a = "2" }`,
 			disk("b", `disk_offering = "Medium"`), `name = "renamed"`, `service_offering = "Medium Instance"`, `root_disk_size = 9`),
 			Holds: holds("renamed", "Medium Instance", "#!/bin/two", "2", "n2", "b:20@1")},
 		{Name: "destroy", Config: provider, Holds: func() {

@@ -18,7 +18,7 @@ import (
 // updater takes an instance to its plan. Each step compares the plan with the
 // server, does nothing if they agree, and records its success in the model.
 type updater struct {
-	*instance
+	*machine
 	// config tells what is declared from what is only computed. It also has the
 	// write-only values, and user data where the plan has only its 0.6.0 hash.
 	plan, config *model
@@ -44,12 +44,12 @@ func (r *instanceResource) Update(ctx context.Context, req resource.UpdateReques
 	if errs.Append(&resp.Diagnostics, kit.AsPlanned(req).Get(ctx, &config), req.Config.Get(ctx, &written)) {
 		return
 	}
-	e := &updater{instance: newInstance(ctx, r.Provider, nil, req.Private, &resp.Diagnostics), config: &config, writtenDisks: values.Blocks[diskModel](written.DataDisks)}
+	e := &updater{machine: newInstance(ctx, r.Provider, nil, req.Private, &resp.Diagnostics), config: &config, writtenDisks: values.Blocks[diskModel](written.DataDisks)}
 	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *model) error {
 		// The plan lacks these: write-only values, and what it keeps the prior value for.
 		config.Password, config.RootDiskSize, config.userDataModel = written.Password, written.RootDiskSize, plan.withContentOf(&written.userDataModel)
-		before := m.storage
-		e.m, e.plan, e.keepsStorage = m, plan, before.equal(plan.storage)
+		before := m.disks
+		e.m, e.plan, e.keepsStorage = m, plan, before.equal(plan.disks)
 		return e.update(ctx)
 	}, e.readBack)
 	e.private.Imported = e.private.Imported && resp.Diagnostics.HasError()
@@ -71,7 +71,7 @@ func (e *updater) readBack(ctx context.Context, m *model) error {
 
 func (e *updater) update(ctx context.Context) (err error) {
 	e.m.createOnly, e.m.providerOptions = e.plan.createOnly, e.plan.providerOptions
-	if e.vm, err = e.Client.SettledInstance(ctx, e.m.Project.ValueString(), e.m.ID.ValueString()); err != nil {
+	if e.vm, err = e.Client.Instances.SettledInstance(ctx, e.m.Project.ValueString(), e.m.ID.ValueString()); err != nil {
 		return err
 	}
 	// Whatever can be refused without touching the instance comes before the stop.

@@ -13,7 +13,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/instance"
 	"terraform-provider-cloudstack/internal/userdata"
 )
 
@@ -154,8 +154,8 @@ func (e *updater) changesUserData() bool {
 }
 
 // declaredUserData is what to send. It comes from the configuration, and is never 0.6.0's hash.
-func (e *updater) declaredUserData() service.InstanceUserData {
-	data := service.InstanceUserData{Base64: e.config.content().Base64(), ID: e.plan.UserDataID.ValueString(), Details: values.ToMap(e.plan.UserDataDetails)}
+func (e *updater) declaredUserData() instance.InstanceUserData {
+	data := instance.InstanceUserData{Base64: e.config.content().Base64(), ID: e.plan.UserDataID.ValueString(), Details: values.ToMap(e.plan.UserDataDetails)}
 	if e.vm != nil && e.plan.holdsLegacyHash() && e.config.UserData.Equal(e.plan.UserData) {
 		data.Base64 = e.vm.Userdata
 	}
@@ -193,7 +193,7 @@ func (e *updater) recordUserData(ctx context.Context) error {
 
 // recordSentUserData learns what the server holds after a write. It must be asked
 // unless that is just the content sent.
-func (e *updater) recordSentUserData(ctx context.Context, sent service.InstanceUserData) error {
+func (e *updater) recordSentUserData(ctx context.Context, sent instance.InstanceUserData) error {
 	e.private.HeldUserData, e.private.DeclaredUserData = nil, ""
 	template, err := e.linkingTemplate(ctx)
 	if err != nil {
@@ -212,11 +212,11 @@ func (e *updater) recordSentUserData(ctx context.Context, sent service.InstanceU
 
 // linkingTemplate returns the instance's template if it has linked user data.
 // One that cannot be read may have, and is returned empty.
-func (x *instance) linkingTemplate(ctx context.Context) (*cloudstack.Template, error) {
+func (x *machine) linkingTemplate(ctx context.Context) (*cloudstack.Template, error) {
 	if x.vm.Templateid == "" {
 		return nil, nil
 	}
-	template, err := x.Client.CachedTemplate(ctx, x.vm.Projectid, x.vm.Templateid)
+	template, err := x.Client.Images.CachedTemplate(ctx, x.vm.Projectid, x.vm.Templateid)
 	if err != nil || template != nil && template.Userdataid == "" {
 		return nil, err
 	}
@@ -225,7 +225,7 @@ func (x *instance) linkingTemplate(ctx context.Context) (*cloudstack.Template, e
 
 // updateKeepingUserData sends the instance's own user data along where the
 // server would otherwise overwrite it with the template's.
-func (e *updater) updateKeepingUserData(ctx context.Context, u *service.InstanceUpdate) error {
+func (e *updater) updateKeepingUserData(ctx context.Context, u *instance.InstanceUpdate) error {
 	template, err := e.linkingTemplate(ctx)
 	if err != nil {
 		return err
@@ -234,7 +234,7 @@ func (e *updater) updateKeepingUserData(ctx context.Context, u *service.Instance
 	case e.updateCarriesUserData():
 		u.SetUserdata(own.Base64)
 	case template == nil:
-		return e.latest(e.Client.UpdateInstance(ctx, e.vm, u))
+		return e.latest(e.Client.Instances.UpdateInstance(ctx, e.vm, u))
 	case template.Userdatapolicy == policyDeny && e.m.hasOwn():
 		return errs.OnAttribute(e.plan.userDataArgument(), fmt.Errorf("the template %q now denies user data of an instance's own, and the server"+
 			" would overwrite this instance's with any update. Change the template's `userdata_policy`, or remove the instance's user data", template.Name))
@@ -248,7 +248,7 @@ func (e *updater) updateKeepingUserData(ctx context.Context, u *service.Instance
 	default:
 		values.SetNonEmpty(e.vm.Userdata, u.SetUserdata)
 	}
-	if err := e.latest(e.Client.UpdateInstance(ctx, e.vm, u)); err != nil {
+	if err := e.latest(e.Client.Instances.UpdateInstance(ctx, e.vm, u)); err != nil {
 		return err
 	}
 	e.m.userDataModel = e.plan.userDataModel

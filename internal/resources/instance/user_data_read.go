@@ -28,7 +28,7 @@ type baseline struct {
 	CopyOf string `json:"copy_of,omitempty"`
 }
 
-func (x *instance) takeBaseline(ctx context.Context) error {
+func (x *machine) takeBaseline(ctx context.Context) error {
 	held := heldBy(x.vm)
 	b := &baseline{Length: len(held)}
 	if x.m.UserDataHash.Equal(hashOf(held)) || held.Equal(blankContent) {
@@ -42,7 +42,7 @@ func (x *instance) takeBaseline(ctx context.Context) error {
 		if source == "" && template != nil {
 			source = template.Userdataid
 		}
-		content, err := x.Client.RegisteredContent(ctx, x.vm.Projectid, source)
+		content, err := x.Client.Images.RegisteredContent(ctx, x.vm.Projectid, source)
 		if err != nil {
 			return err
 		}
@@ -54,17 +54,17 @@ func (x *instance) takeBaseline(ctx context.Context) error {
 	return nil
 }
 
-func (x *instance) leftBaseline(ctx context.Context, held userdata.Content) (bool, error) {
+func (x *machine) leftBaseline(ctx context.Context, held userdata.Content) (bool, error) {
 	b := x.private.HeldUserData
 	if b == nil {
 		return false, nil
 	}
-	content, err := x.Client.RegisteredContent(ctx, x.vm.Projectid, b.CopyOf)
+	content, err := x.Client.Images.RegisteredContent(ctx, x.vm.Projectid, b.CopyOf)
 	return b.Length != len(held) || b.Hash != "" && b.Hash != held.Hash() || content != "" && content != held.Base64(), err
 }
 
 // readUserData reports as drift whatever has changed since the server was last in step.
-func (x *instance) readUserData(ctx context.Context, importing bool) error {
+func (x *machine) readUserData(ctx context.Context, importing bool) error {
 	u, n, held := &x.m.userDataModel, x.private, heldBy(x.vm)
 	if !u.UserDataVersion.IsNull() {
 		return nil
@@ -99,7 +99,7 @@ func (x *instance) readUserData(ctx context.Context, importing bool) error {
 // hashLegacyUserData gives 0.6.0 state the hash of what the instance really has,
 // which the plan compares with the configuration. A merge with the template's
 // data cannot be compared, and is taken on trust.
-func (x *instance) hashLegacyUserData(ctx context.Context, held userdata.Content) error {
+func (x *machine) hashLegacyUserData(ctx context.Context, held userdata.Content) error {
 	if !x.m.hasOwn() {
 		return nil
 	}
@@ -113,7 +113,7 @@ func (x *instance) hashLegacyUserData(ctx context.Context, held userdata.Content
 }
 
 // adoptUserData puts into state what the server holds, less what is the template's.
-func (x *instance) adoptUserData(ctx context.Context, held userdata.Content, importing bool) error {
+func (x *machine) adoptUserData(ctx context.Context, held userdata.Content, importing bool) error {
 	u := &x.m.userDataModel
 	if len(held) > 0 && !held.Equal(u.content()) {
 		source, own, err := x.sourceOf(ctx, held, importing)
@@ -138,15 +138,15 @@ func (x *instance) adoptUserData(ctx context.Context, held userdata.Content, imp
 
 // sourceOf tells the instance's own inline content from the rest, which stays out of state since it may be a
 // write-only secret: registered content, whose ID it returns, the template's, and the blank that stands for none.
-func (x *instance) sourceOf(ctx context.Context, held userdata.Content, importing bool) (registeredID string, own bool, _ error) {
+func (x *machine) sourceOf(ctx context.Context, held userdata.Content, importing bool) (registeredID string, own bool, _ error) {
 	u, id := &x.m.userDataModel, x.vm.Userdataid
 	template, err := x.linkingTemplate(ctx)
 	if err != nil {
 		return "", false, err
 	}
 	template = cmp.Or(template, &cloudstack.Template{})
-	linked, linkedErr := x.Client.RegisteredContent(ctx, template.Projectid, template.Userdataid)
-	registered, err := x.Client.RegisteredContent(ctx, x.vm.Projectid, id)
+	linked, linkedErr := x.Client.Images.RegisteredContent(ctx, template.Projectid, template.Userdataid)
+	registered, err := x.Client.Images.RegisteredContent(ctx, x.vm.Projectid, id)
 	if err := cmp.Or(linkedErr, err); err != nil {
 		return "", false, err
 	}

@@ -8,8 +8,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/instance"
 	"terraform-provider-cloudstack/internal/userdata"
 )
 
@@ -26,10 +26,10 @@ const (
 )
 
 // replaceUserData sets the content, the ID and the variables, and returns what it sent.
-func (e *updater) replaceUserData(ctx context.Context) (service.InstanceUserData, error) {
+func (e *updater) replaceUserData(ctx context.Context) (instance.InstanceUserData, error) {
 	data := e.declaredUserData()
 	// A refusal costs less than asking the server for the caller's rights.
-	if err := e.Client.ResetUserData(ctx, e.vm, data); !api.IsUnavailable(err) {
+	if err := e.Client.Instances.ResetUserData(ctx, e.vm, data); !api.IsUnavailable(err) {
 		return data, err
 	}
 	// The server reports variables only beside an ID.
@@ -46,16 +46,16 @@ func (e *updater) replaceUserData(ctx context.Context) (service.InstanceUserData
 	return data, e.overwriteUserData(ctx, data)
 }
 
-func (e *updater) overwriteUserData(ctx context.Context, data service.InstanceUserData) error {
-	u := &service.InstanceUpdate{UserDataDetails: data.Details}
+func (e *updater) overwriteUserData(ctx context.Context, data instance.InstanceUserData) error {
+	u := &instance.InstanceUpdate{UserDataDetails: data.Details}
 	values.SetNonEmpty(data.Base64, u.SetUserdata)
 	values.SetNonEmpty(data.ID, u.SetUserdataid)
-	return e.latest(e.Client.UpdateInstance(ctx, e.vm, u))
+	return e.latest(e.Client.Instances.UpdateInstance(ctx, e.vm, u))
 }
 
 // restoreLinkedUserData sends an update without content, which brings back the template's, and reports whether
 // there was any. A template that cannot be read may be deleted, or have no link, so only the outcome tells.
-func (e *updater) restoreLinkedUserData(ctx context.Context, data service.InstanceUserData) (bool, error) {
+func (e *updater) restoreLinkedUserData(ctx context.Context, data instance.InstanceUserData) (bool, error) {
 	template, err := e.linkingTemplate(ctx)
 	if err != nil || template == nil {
 		return false, err
@@ -67,7 +67,7 @@ func (e *updater) restoreLinkedUserData(ctx context.Context, data service.Instan
 	if err := e.fetch(ctx); err != nil {
 		return false, err
 	}
-	linked, err := e.Client.RegisteredContent(ctx, template.Projectid, template.Userdataid)
+	linked, err := e.Client.Images.RegisteredContent(ctx, template.Projectid, template.Userdataid)
 	return !heldBy(e.vm).Equal(own) || linked == own.Base64(), err
 }
 
@@ -75,19 +75,19 @@ func (e *updater) restoreLinkedUserData(ctx context.Context, data service.Instan
 // costs no restart. The server's limit cannot be read. The content is sent again, and recorded, within the stop.
 func (e *updater) offerLongUserData(ctx context.Context) error {
 	content := e.declaredUserData().Base64
-	if len(content) <= service.StockUserDataLength || !e.changesUserData() || e.rebuilds() || e.vm.State != service.StateRunning {
+	if len(content) <= instance.StockUserDataLength || !e.changesUserData() || e.rebuilds() || e.vm.State != instance.StateRunning {
 		return nil
 	}
-	return errs.OnAttribute(e.plan.userDataArgument(), e.overwriteUserData(ctx, service.InstanceUserData{Base64: content}))
+	return errs.OnAttribute(e.plan.userDataArgument(), e.overwriteUserData(ctx, instance.InstanceUserData{Base64: content}))
 }
 
 // warnOfLongUserData is for a replacement, which meets the server's limit only when the old instance is gone.
 func (p planner) warnOfLongUserData() {
 	edited := userDataEdited(&p.Prior.userDataModel, &p.Plan.userDataModel, &p.Config.userDataModel)
-	if length := len(p.Config.content().Base64()); edited && length > service.StockUserDataLength {
+	if length := len(p.Config.content().Base64()); edited && length > instance.StockUserDataLength {
 		p.Response.Diagnostics.AddAttributeWarning(path.Root(p.Config.userDataArgument()), "The server may refuse this much user data",
 			fmt.Sprintf("It is %d characters in base64. Unless the cloud has raised vm.userdata.max.length from %d, the new instance cannot be"+
-				" created. Compress it with base64gzip().", length, service.StockUserDataLength))
+				" created. Compress it with base64gzip().", length, instance.StockUserDataLength))
 	}
 }
 

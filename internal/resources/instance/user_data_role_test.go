@@ -14,7 +14,7 @@ const blank = "\n"
 
 // importsAs checks the user data that an import of the instance finds: its content and its ID.
 func importsAs(cloud *acctest.Cloud, content, id string) {
-	w := cloud.Workspace().Configure(instance("network_id = null"))
+	w := cloud.Workspace().Configure(machine("network_id = null"))
 	w.Run("import", web, held(cloud).Id)
 	acctest.Equal(cloud, "imported user data", []string{w.Object(web).Text("user_data"), w.Object(web).Text("userdata_id")}, []string{content, id})
 }

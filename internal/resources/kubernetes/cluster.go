@@ -12,8 +12,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/kubernetes"
 )
 
 type clusterResource struct{ kit.ResourceWithUnreported }
@@ -38,7 +38,7 @@ func (r *clusterResource) Create(ctx context.Context, req resource.CreateRequest
 
 func (r *clusterResource) create(ctx context.Context, m *clusterModel, registryPassword types.String) error {
 	if values.IsSet(m.NetworkID) && values.IsEmpty(m.Account) {
-		n, err := r.Client.Network(ctx, m.Project.ValueString(), m.NetworkID.ValueString())
+		n, err := r.Client.Networks.Network(ctx, m.Project.ValueString(), m.NetworkID.ValueString())
 		// A shared network says nothing of the owner.
 		if err == nil && n.Type != "Shared" {
 			m.InheritAccount(ctx, r.Client, n.Account, n.Domainid)
@@ -58,18 +58,18 @@ func (r *clusterResource) create(ctx context.Context, m *clusterModel, registryP
 	if err != nil {
 		return err
 	}
-	creation, err := r.Client.CreateCluster(ctx, owner, p, more)
+	creation, err := r.Client.Kubernetes.CreateCluster(ctx, owner, p, more)
 	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); err != nil {
 		return err
 	}
-	k, err := r.Client.SettledCluster(ctx, owner.ProjectID, m.ID.ValueString())
+	k, err := r.Client.Kubernetes.SettledCluster(ctx, owner.ProjectID, m.ID.ValueString())
 	if err != nil {
 		return err
 	}
-	if k.State != service.ClusterRunning {
+	if k.State != kubernetes.ClusterRunning {
 		return fmt.Errorf("the new cluster is in state %s", k.State)
 	}
-	return r.Client.EditCluster(ctx, k, service.ClusterTarget{State: m.State.ValueString(), Autoscaling: m.autoscaling()})
+	return r.Client.Kubernetes.EditCluster(ctx, k, kubernetes.ClusterTarget{State: m.State.ValueString(), Autoscaling: m.autoscaling()})
 }
 
 func (m *clusterModel) request() *cloudstack.CreateKubernetesClusterParams {
@@ -91,19 +91,19 @@ func (m *clusterModel) request() *cloudstack.CreateKubernetesClusterParams {
 	return p
 }
 
-func (r *clusterResource) resolveReferences(ctx context.Context, m *clusterModel, projectID string, p *cloudstack.CreateKubernetesClusterParams) (service.ClusterExtras, error) {
-	zoneID, err := kit.Resolve(ctx, "zone", r.ZoneOrDefault(m.Zone), r.Client.ZoneID, p.SetZoneid)
+func (r *clusterResource) resolveReferences(ctx context.Context, m *clusterModel, projectID string, p *cloudstack.CreateKubernetesClusterParams) (kubernetes.ClusterExtras, error) {
+	zoneID, err := kit.Resolve(ctx, "zone", r.ZoneOrDefault(m.Zone), r.Client.Infrastructure.ZoneID, p.SetZoneid)
 	if err != nil {
-		return service.ClusterExtras{}, err
+		return kubernetes.ClusterExtras{}, err
 	}
-	offering := kit.InZone(zoneID, r.Client.ServiceOfferingID)
-	_, versionErr := kit.Resolve(ctx, "kubernetes_version", m.Version, kit.InZone(zoneID, r.Client.KubernetesVersionID), p.SetKubernetesversionid)
+	offering := kit.InZone(zoneID, r.Client.Offerings.ServiceOfferingID)
+	_, versionErr := kit.Resolve(ctx, "kubernetes_version", m.Version, kit.InZone(zoneID, r.Client.Kubernetes.KubernetesVersionID), p.SetKubernetesversionid)
 	_, offeringErr := kit.Resolve(ctx, "service_offering", m.Offering, offering, p.SetServiceofferingid)
 	offerings, offeringsErr := resolveAll(ctx, "node_offerings", m.NodeOfferings, offering)
 	templates, templatesErr := resolveAll(ctx, "node_templates", m.NodeTemplates, func(ctx context.Context, reference string) (string, error) {
-		return r.Client.TemplateID(ctx, zoneID, cmp.Or(m.Named(), api.Owner{ProjectID: projectID}), reference)
+		return r.Client.Images.TemplateID(ctx, zoneID, cmp.Or(m.Named(), api.Owner{ProjectID: projectID}), reference)
 	})
-	more := service.ClusterExtras{Offerings: offerings, Templates: templates, CNIVariables: values.ToMap(m.CNIVariables), CSI: m.CSI.ValueBool()}
+	more := kubernetes.ClusterExtras{Offerings: offerings, Templates: templates, CNIVariables: values.ToMap(m.CNIVariables), CSI: m.CSI.ValueBool()}
 	return more, cmp.Or(versionErr, offeringErr, offeringsErr, templatesErr)
 }
 
@@ -112,14 +112,14 @@ func (r *clusterResource) Read(ctx context.Context, req resource.ReadRequest, re
 }
 
 func (r *clusterResource) read(ctx context.Context, m *clusterModel) error {
-	k, err := r.Client.Cluster(ctx, m.Project.ValueString(), m.ID.ValueString())
+	k, err := r.Client.Kubernetes.Cluster(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return err
 	}
 	return r.load(ctx, m, k)
 }
 
-func (r *clusterResource) load(ctx context.Context, m *clusterModel, k *service.Cluster) error {
+func (r *clusterResource) load(ctx context.Context, m *clusterModel, k *kubernetes.Cluster) error {
 	if m.fromAPI(k); !r.isVersionOf(ctx, k, m.Version) {
 		m.Version = values.NameOrID(m.Version, api.Named{ID: k.Kubernetesversionid, Name: k.Kubernetesversionname})
 	}
@@ -127,25 +127,25 @@ func (r *clusterResource) load(ctx context.Context, m *clusterModel, k *service.
 }
 
 // isVersionOf reports whether a name, a number or an ID means the version that a cluster runs.
-func (r *clusterResource) isVersionOf(ctx context.Context, k *service.Cluster, reference types.String) bool {
+func (r *clusterResource) isVersionOf(ctx context.Context, k *kubernetes.Cluster, reference types.String) bool {
 	if !values.IsSet(reference) {
 		return false
 	}
 	if (api.Named{ID: k.Kubernetesversionid, Name: k.Kubernetesversionname}).Is(reference.ValueString()) {
 		return true
 	}
-	v, err := r.Client.CachedKubernetesVersion(ctx, k.Kubernetesversionid)
+	v, err := r.Client.Kubernetes.CachedKubernetesVersion(ctx, k.Kubernetesversionid)
 	return err == nil && v.Semanticversion == reference.ValueString()
 }
 
-func (r *clusterResource) checkUpgrade(ctx context.Context, k *service.Cluster, versionID string) error {
-	from, err := r.Client.CachedKubernetesVersion(ctx, k.Kubernetesversionid)
+func (r *clusterResource) checkUpgrade(ctx context.Context, k *kubernetes.Cluster, versionID string) error {
+	from, err := r.Client.Kubernetes.CachedKubernetesVersion(ctx, k.Kubernetesversionid)
 	if err != nil {
 		return err
 	}
-	to, err := r.Client.CachedKubernetesVersion(ctx, versionID)
+	to, err := r.Client.Kubernetes.CachedKubernetesVersion(ctx, versionID)
 	if err == nil {
-		err = service.CheckUpgrade(from, to)
+		err = kubernetes.CheckUpgrade(from, to)
 	}
 	return errs.OnAttribute("kubernetes_version", err)
 }
@@ -155,7 +155,7 @@ func (r *clusterResource) Update(ctx context.Context, req resource.UpdateRequest
 }
 
 func (r *clusterResource) update(ctx context.Context, m, plan *clusterModel) error {
-	k, err := r.Client.SettledCluster(ctx, m.Project.ValueString(), m.ID.ValueString())
+	k, err := r.Client.Kubernetes.SettledCluster(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return err
 	}
@@ -164,7 +164,7 @@ func (r *clusterResource) update(ctx context.Context, m, plan *clusterModel) err
 		return err
 	}
 	if !r.isVersionOf(ctx, k, plan.Version) {
-		if to.VersionID, err = kit.Resolve(ctx, "kubernetes_version", plan.Version, kit.InZone(k.Zoneid, r.Client.KubernetesVersionID), nil); err == nil {
+		if to.VersionID, err = kit.Resolve(ctx, "kubernetes_version", plan.Version, kit.InZone(k.Zoneid, r.Client.Kubernetes.KubernetesVersionID), nil); err == nil {
 			err = r.checkUpgrade(ctx, k, to.VersionID)
 		}
 		if err != nil {
@@ -178,11 +178,11 @@ func (r *clusterResource) update(ctx context.Context, m, plan *clusterModel) err
 		to.State = plan.State.ValueString()
 	}
 	to.Autoscaling = plan.autoscaling()
-	return r.Client.EditCluster(ctx, k, to)
+	return r.Client.Kubernetes.EditCluster(ctx, k, to)
 }
 
 func (r *clusterResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *clusterModel) error {
-		return r.Client.DeleteCluster(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Kubernetes.DeleteCluster(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

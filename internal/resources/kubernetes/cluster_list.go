@@ -6,8 +6,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/list"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/kubernetes"
 )
 
 type clusterList struct{ clusterResource }
@@ -24,10 +24,10 @@ func (r *clusterList) ListResourceConfigSchema(_ context.Context, _ list.ListRes
 }
 
 func (r *clusterList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
-	kit.Listing[service.Cluster, clusterModel]{
-		Search:   r.Client.SearchClusters,
-		Skip:     func(k *service.Cluster, _ api.Search) bool { return k.Clustertype == "ExternalManaged" },
-		Identify: func(k *service.Cluster) api.Named { return api.Named{ID: k.Id, Name: k.Name} },
+	kit.Listing[kubernetes.Cluster, clusterModel]{
+		Search:   r.Client.Kubernetes.SearchClusters,
+		Skip:     func(k *kubernetes.Cluster, _ api.Search) bool { return k.Clustertype == "ExternalManaged" },
+		Identify: func(k *kubernetes.Cluster) api.Named { return api.Named{ID: k.Id, Name: k.Name} },
 		FromAPI:  r.load,
 	}.Stream(ctx, &r.Resource, req, stream)
 }

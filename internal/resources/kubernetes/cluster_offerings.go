@@ -11,8 +11,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/kubernetes"
 )
 
 // byNodeType returns a map argument with its keys in lower case.
@@ -26,7 +26,7 @@ func byNodeType(argument types.Map) map[string]string {
 
 // sharedOffering returns what service_offering stands for: the offering of the nodes that node_offerings does not name.
 // The cluster's default offering may be one that no node has any more.
-func (m *clusterModel) sharedOffering(k *service.Cluster) (shared api.Named) {
+func (m *clusterModel) sharedOffering(k *kubernetes.Cluster) (shared api.Named) {
 	named, held := byNodeType(m.NodeOfferings), k.NodeOfferings()
 	for _, nodeType := range slices.Sorted(maps.Keys(held)) {
 		if named[nodeType] == "" && (shared.ID == "" || held[nodeType].Is(m.Offering.ValueString())) {
@@ -39,7 +39,7 @@ func (m *clusterModel) sharedOffering(k *service.Cluster) (shared api.Named) {
 	return shared
 }
 
-func (m *clusterModel) readOfferings(k *service.Cluster) {
+func (m *clusterModel) readOfferings(k *kubernetes.Cluster) {
 	shared, held := m.sharedOffering(k), k.NodeOfferings()
 	if shared.ID != "" {
 		m.Offering = values.NameOrID(m.Offering, shared)
@@ -72,7 +72,7 @@ func resolveAll(ctx context.Context, argument string, references types.Map, reso
 }
 
 // offeringChanges returns a target that gives each node the planned offering.
-func (r *clusterResource) offeringChanges(ctx context.Context, k *service.Cluster, plan *clusterModel) (to service.ClusterTarget, err error) {
+func (r *clusterResource) offeringChanges(ctx context.Context, k *kubernetes.Cluster, plan *clusterModel) (to kubernetes.ClusterTarget, err error) {
 	to.Offerings = map[string]string{}
 	named := byNodeType(plan.NodeOfferings)
 	for nodeType, held := range k.NodeOfferings() {
@@ -84,11 +84,11 @@ func (r *clusterResource) offeringChanges(ctx context.Context, k *service.Cluste
 		if held.Is(wanted.ValueString()) {
 			continue
 		}
-		if to.Offerings[nodeType], err = kit.Resolve(ctx, argument, wanted, kit.InZone(k.Zoneid, r.Client.ServiceOfferingID), nil); err != nil {
+		if to.Offerings[nodeType], err = kit.Resolve(ctx, argument, wanted, kit.InZone(k.Zoneid, r.Client.Offerings.ServiceOfferingID), nil); err != nil {
 			return to, err
 		}
 	}
-	to.OfferingID = to.Offerings[service.WorkerNode]
+	to.OfferingID = to.Offerings[kubernetes.WorkerNode]
 	for nodeType, held := range k.NodeOfferings() {
 		if cmp.Or(to.Offerings[nodeType], held.ID) != to.OfferingID {
 			to.OfferingID = ""

@@ -13,13 +13,13 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/kubernetes"
 )
 
 type clusterPlanner struct {
 	*kit.Planner[clusterModel]
 	r       *clusterResource
-	current kit.Lookup[service.Cluster]
+	current kit.Lookup[kubernetes.Cluster]
 }
 
 func (r *clusterResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
@@ -37,7 +37,7 @@ func (r *clusterResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	if planner == nil {
 		return
 	}
-	p := clusterPlanner{planner, r, kit.FindOnce(ctx, r.Client.Cluster, planner.Prior.Project, planner.Prior.ID)}
+	p := clusterPlanner{planner, r, kit.FindOnce(ctx, r.Client.Kubernetes.Cluster, planner.Prior.Project, planner.Prior.ID)}
 	p.planPlace(ctx)
 	p.planFixed(ctx)
 	p.requireReleases(ctx)
@@ -47,7 +47,7 @@ func (r *clusterResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	case p.Replacing():
 		p.Warn("Kubernetes cluster "+p.Prior.Name.String()+" will be replaced", "All its nodes are expunged, with the workloads and the data on them.")
 		_, zoneID := p.WarnIfMisplaced(ctx, p.Plan.Project, p.Plan.Zone)
-		p.checkOfferings(ctx, zoneID, p.WarnIfUnresolved(ctx, "kubernetes_version", p.Plan.Version, kit.InZone(zoneID, r.Client.KubernetesVersionID)))
+		p.checkOfferings(ctx, zoneID, p.WarnIfUnresolved(ctx, "kubernetes_version", p.Plan.Version, kit.InZone(zoneID, r.Client.Kubernetes.KubernetesVersionID)))
 	default:
 		kit.KeepFixed(&resp.Diagnostics, "description", p.Prior.Description, &p.Plan.Description)
 		kit.KeepFixed(&resp.Diagnostics, "noderootdisksize", p.Prior.RootDiskSize, &p.Plan.RootDiskSize)
@@ -56,7 +56,7 @@ func (r *clusterResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		p.planSize()
 	}
 	if wanted := p.Config.State.ValueString(); p.Creating || p.Replacing() {
-		if wanted == service.ClusterStopped {
+		if wanted == kubernetes.ClusterStopped {
 			p.requirePower(ctx, "state", wanted)
 		}
 	} else if wanted != "" && values.HasChange(p.Prior.State, p.Plan.State) {
@@ -67,7 +67,7 @@ func (r *clusterResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 
 // requirePower asks for the commands that take the cluster to the states, so that no apply stops a cluster that it cannot start.
 func (p clusterPlanner) requirePower(ctx context.Context, argument string, states ...string) {
-	commandFor := map[string]string{service.ClusterRunning: "startKubernetesCluster", service.ClusterStopped: "stopKubernetesCluster"}
+	commandFor := map[string]string{kubernetes.ClusterRunning: "startKubernetesCluster", kubernetes.ClusterStopped: "stopKubernetesCluster"}
 	for _, state := range states {
 		p.RequireCommand(ctx, &p.Response.Diagnostics, path.Root(argument), commandFor[state])
 	}
@@ -75,15 +75,15 @@ func (p clusterPlanner) requirePower(ctx context.Context, argument string, state
 
 func (p clusterPlanner) planPlace(ctx context.Context) {
 	prior, plan := &p.Prior, &p.Plan
-	p.Zone(prior.Zone, &plan.Zone, p.Config.Zone, p.current.Field(func(k *service.Cluster) (string, string) { return k.Zoneid, k.Zonename }))
+	p.Zone(prior.Zone, &plan.Zone, p.Config.Zone, p.current.Field(func(k *kubernetes.Cluster) (string, string) { return k.Zoneid, k.Zonename }))
 	// The provider's project yields to an account, and to that of a network.
 	project := p.Project
 	if !values.IsEmpty(p.Config.Account) || !values.IsEmpty(p.Config.NetworkID) {
 		project = p.ChildProject
 	}
-	project(prior.Project, &plan.Project, p.Config.Project, p.current.Field(func(k *service.Cluster) (string, string) { return k.Projectid, k.Project }))
+	project(prior.Project, &plan.Project, p.Config.Project, p.current.Field(func(k *kubernetes.Cluster) (string, string) { return k.Projectid, k.Project }))
 	p.CheckOwner("account", p.Config.Project, p.Config.Account, p.Config.DomainID)
-	p.RequiresReplaceAccount(ctx, "account", prior.AccountModel, plan.AccountModel, p.current.Field(func(k *service.Cluster) (string, string) { return k.Domainid, k.Account }))
+	p.RequiresReplaceAccount(ctx, "account", prior.AccountModel, plan.AccountModel, p.current.Field(func(k *kubernetes.Cluster) (string, string) { return k.Domainid, k.Account }))
 }
 
 // planFixed replaces the cluster for the arguments that no plan modifier can judge.
@@ -149,7 +149,7 @@ func (p clusterPlanner) planVersion(ctx context.Context) {
 		}
 		return
 	}
-	id := p.WarnIfUnresolved(ctx, "kubernetes_version", plan.Version, kit.InZone(k.Zoneid, p.Client.KubernetesVersionID))
+	id := p.WarnIfUnresolved(ctx, "kubernetes_version", plan.Version, kit.InZone(k.Zoneid, p.Client.Kubernetes.KubernetesVersionID))
 	if id != "" {
 		p.AddError(p.r.checkUpgrade(ctx, k, id))
 	}
@@ -157,7 +157,7 @@ func (p clusterPlanner) planVersion(ctx context.Context) {
 
 func (p clusterPlanner) planOfferings(ctx context.Context) {
 	prior, plan := &p.Prior, &p.Plan
-	p.ReferenceChanged(prior.Offering, &plan.Offering, p.current.Field(func(k *service.Cluster) (string, string) {
+	p.ReferenceChanged(prior.Offering, &plan.Offering, p.current.Field(func(k *kubernetes.Cluster) (string, string) {
 		return prior.sharedOffering(k).ID, prior.sharedOffering(k).Name
 	}))
 	if plan.Offering.Equal(prior.Offering) && !values.HasChange(prior.NodeOfferings, plan.NodeOfferings) {
@@ -169,16 +169,16 @@ func (p clusterPlanner) planOfferings(ctx context.Context) {
 	}
 	// The offerings change before the version does.
 	p.checkOfferings(ctx, k.Zoneid, k.Kubernetesversionid)
-	if k.State != service.ClusterRunning || plan.State.ValueString() == service.ClusterStopped {
+	if k.State != kubernetes.ClusterRunning || plan.State.ValueString() == kubernetes.ClusterStopped {
 		return
 	}
 	summary := "Kubernetes cluster " + prior.Name.String() + " %s be stopped to resize its nodes"
 	if to, err := p.r.offeringChanges(ctx, k, plan); err != nil || plan.Offering.IsUnknown() || !values.IsFullyKnown(plan.NodeOfferings) {
 		p.Warn(fmt.Sprintf(summary, "may"),
 			"The new offering is not known yet. Running nodes can only grow, and only if they are dynamically scalable, on VMware or XenServer.")
-	} else if why := p.Client.ResizeNeedsStop(ctx, k, to.Offerings); why != "" {
+	} else if why := p.Client.Kubernetes.ResizeNeedsStop(ctx, k, to.Offerings); why != "" {
 		p.Warn(fmt.Sprintf(summary, "will"), "That is because "+why+". Its workloads are down until it has started again.")
-		p.requirePower(ctx, "service_offering", service.ClusterStopped, service.ClusterRunning)
+		p.requirePower(ctx, "service_offering", kubernetes.ClusterStopped, kubernetes.ClusterRunning)
 	}
 }
 
@@ -188,8 +188,8 @@ func (p clusterPlanner) checkOfferings(ctx context.Context, zoneID, versionID st
 		if !p.Replacing() && prior.Equal(planned) {
 			return
 		}
-		if id := p.WarnIfUnresolved(ctx, argument, reference, kit.InZone(zoneID, p.Client.ServiceOfferingID)); id != "" && versionID != "" {
-			p.AddError(errs.OnAttribute(argument, p.Client.CheckNodeOffering(ctx, versionID, id)))
+		if id := p.WarnIfUnresolved(ctx, argument, reference, kit.InZone(zoneID, p.Client.Offerings.ServiceOfferingID)); id != "" && versionID != "" {
+			p.AddError(errs.OnAttribute(argument, p.Client.Kubernetes.CheckNodeOffering(ctx, versionID, id)))
 		}
 	}
 	check("service_offering", p.Prior.Offering, p.Plan.Offering, p.Plan.Offering)

@@ -16,8 +16,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/kubernetes"
 )
 
 const defaultRootDiskGiB = 8
@@ -63,7 +63,7 @@ func (r *clusterResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 	const from421 = " Needs CloudStack 4.21."
 	natural := int64validator.AtLeast(0)
 	byNodeType := []validator.Map{
-		mapvalidator.KeysAre(stringvalidator.OneOfCaseInsensitive(service.WorkerNode, service.ControlNode, service.EtcdNode)), mapvalidator.ValueStringsAre(validate.NotEmpty),
+		mapvalidator.KeysAre(stringvalidator.OneOfCaseInsensitive(kubernetes.WorkerNode, kubernetes.ControlNode, kubernetes.EtcdNode)), mapvalidator.ValueStringsAre(validate.NotEmpty),
 	}
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "A cluster of CloudStack's Kubernetes service. Its version, size, offerings, autoscaling and state change in place, also together." +
@@ -101,7 +101,7 @@ func (r *clusterResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			"docker_registry_password_wo":         attrs.WriteOnly("docker_registry_password"),
 			"docker_registry_password_wo_version": attrs.WriteOnlyVersion("docker_registry_password", "forces a replacement"),
 			"state": attrs.OptionalComputed("`Running` or `Stopped`. When omitted, it is left alone, and reports any state.",
-				stringvalidator.OneOf(service.ClusterRunning, service.ClusterStopped, "")),
+				stringvalidator.OneOf(kubernetes.ClusterRunning, kubernetes.ClusterStopped, "")),
 			"ip_address": attrs.Computed("The source NAT address of the cluster's network. It is empty on a shared or routed network, and on a tier of a VPC."),
 			"endpoint":   attrs.Computed("The URL of the Kubernetes API."),
 			"account":    attrs.Account(),
@@ -113,7 +113,7 @@ func (r *clusterResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 }
 
 // fromAPI leaves out the version, whose spelling may take a call to recognise.
-func (m *clusterModel) fromAPI(k *service.Cluster) {
+func (m *clusterModel) fromAPI(k *kubernetes.Cluster) {
 	m.ID, m.Name, m.Description, m.State = types.StringValue(k.Id), types.StringValue(k.Name), values.String(m.Description, k.Description), types.StringValue(k.State)
 	m.Zone, m.Project = values.StableNameOrID(m.Zone, api.Named{ID: k.Zoneid, Name: k.Zonename}), values.StableNameOrID(m.Project, api.Named{ID: k.Projectid, Name: k.Project})
 	m.Size, m.ControlNodes, m.EtcdNodes = types.Int64Value(k.Size), types.Int64Value(k.Controlnodes), types.Int64Value(k.Etcdnodes)
@@ -132,9 +132,9 @@ func (m *clusterModel) registryPassword() kit.Secret {
 	return kit.Secret{Value: m.RegistryPassword, Version: m.RegistryPasswordVersion}
 }
 
-func (m *clusterModel) autoscaling() service.Autoscaling {
+func (m *clusterModel) autoscaling() kubernetes.Autoscaling {
 	if !m.Autoscaling.ValueBool() {
-		return service.Autoscaling{}
+		return kubernetes.Autoscaling{}
 	}
-	return service.Autoscaling{Min: m.MinSize.ValueInt64(), Max: m.MaxSize.ValueInt64()}
+	return kubernetes.Autoscaling{Min: m.MinSize.ValueInt64(), Max: m.MaxSize.ValueInt64()}
 }

@@ -77,11 +77,11 @@ func (r *cniResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 	}
 	p.CheckOwner("account", p.Config.ProjectID, p.Config.Account, p.Config.DomainID)
 	p.RequiresReplaceAccount(ctx, "account", p.Prior.AccountModel, p.Plan.AccountModel,
-		kit.FindOnce(ctx, r.Client.CNIConfiguration, p.Prior.ProjectID, p.Prior.ID).Field(func(c *cloudstack.UserData) (string, string) { return c.Domainid, c.Account }))
+		kit.FindOnce(ctx, r.Client.Kubernetes.CNIConfiguration, p.Prior.ProjectID, p.Prior.ID).Field(func(c *cloudstack.UserData) (string, string) { return c.Domainid, c.Account }))
 	if p.Creating {
 		r.RequireVersion(ctx, &resp.Diagnostics, path.Root("cni_config"), "4.21")
 	} else if p.Replacing() {
-		p.WarnIfUsed("CNI configuration "+p.Prior.Name.String(), r.Client.CNIConfigurationUsers(ctx, p.Prior.ID.ValueString()),
+		p.WarnIfUsed("CNI configuration "+p.Prior.Name.String(), r.Client.Kubernetes.CNIConfigurationUsers(ctx, p.Prior.ID.ValueString()),
 			"A cluster cannot change its configuration, so each must be replaced too, with all its nodes.")
 	}
 }
@@ -95,7 +95,7 @@ func (r *cniResource) create(ctx context.Context, m *cniModel) error {
 	if err != nil {
 		return err
 	}
-	creation, err := r.Client.RegisterCNIConfiguration(ctx, owner, m.Name.ValueString(), userdata.Parse(m.Content.ValueString()).Base64(), values.ToSlice(m.Params))
+	creation, err := r.Client.Kubernetes.RegisterCNIConfiguration(ctx, owner, m.Name.ValueString(), userdata.Parse(m.Content.ValueString()).Base64(), values.ToSlice(m.Params))
 	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
 	return err
 }
@@ -105,7 +105,7 @@ func (r *cniResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 }
 
 func (r *cniResource) read(ctx context.Context, m *cniModel) error {
-	held, err := r.Client.CNIConfiguration(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
+	held, err := r.Client.Kubernetes.CNIConfiguration(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -118,6 +118,6 @@ func (r *cniResource) Update(ctx context.Context, req resource.UpdateRequest, re
 
 func (r *cniResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *cniModel) error {
-		return r.Client.DeleteCNIConfiguration(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
+		return r.Client.Kubernetes.DeleteCNIConfiguration(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
 	})
 }

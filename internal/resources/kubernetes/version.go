@@ -81,7 +81,7 @@ func (r *versionResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	}
 	prior, plan := &p.Prior, &p.Plan
 	p.RequiresReplaceIf(p.ReferenceChanged(prior.Zone, &plan.Zone, func() (api.Named, error) {
-		v, err := r.Client.KubernetesVersion(ctx, prior.ID.ValueString())
+		v, err := r.Client.Kubernetes.KubernetesVersion(ctx, prior.ID.ValueString())
 		if err != nil {
 			return api.Named{}, err
 		}
@@ -92,7 +92,7 @@ func (r *versionResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	}
 	p.RequiresReplaceIf(values.IsSet(prior.URL) && values.HasChange(prior.URL, plan.URL), "url")
 	if p.Replacing() {
-		p.WarnIfUsed("Kubernetes version "+prior.Name.String(), r.Client.KubernetesVersionUsers(ctx, prior.ID.ValueString()), kit.MustBeUnused)
+		p.WarnIfUsed("Kubernetes version "+prior.Name.String(), r.Client.Kubernetes.KubernetesVersionUsers(ctx, prior.ID.ValueString()), kit.MustBeUnused)
 	}
 	p.Save(ctx)
 }
@@ -109,10 +109,10 @@ func (r *versionResource) create(ctx context.Context, m *versionModel) error {
 	values.SetString(m.Checksum, p.SetChecksum)
 	values.SetInt(m.MinCPU, p.SetMincpunumber)
 	values.SetInt(m.MinMemory, p.SetMinmemory)
-	if _, err := kit.Resolve(ctx, "zone", m.Zone, r.Client.ZoneID, p.SetZoneid); err != nil {
+	if _, err := kit.Resolve(ctx, "zone", m.Zone, r.Client.Infrastructure.ZoneID, p.SetZoneid); err != nil {
 		return err
 	}
-	creation, err := r.Client.AddKubernetesVersion(ctx, p)
+	creation, err := r.Client.Kubernetes.AddKubernetesVersion(ctx, p)
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (r *versionResource) create(ctx context.Context, m *versionModel) error {
 	if err := r.update(ctx, &versionModel{ID: m.ID, State: types.StringValue(enabled)}, m); err != nil {
 		return err
 	}
-	if err := r.Client.AwaitKubernetesVersion(ctx, creation.ID); err != nil {
+	if err := r.Client.Kubernetes.AwaitKubernetesVersion(ctx, creation.ID); err != nil {
 		return errs.OnAttribute("url", fmt.Errorf("the version's ISO is not ready: %w", err))
 	}
 	return nil
@@ -131,7 +131,7 @@ func (r *versionResource) Read(ctx context.Context, req resource.ReadRequest, re
 }
 
 func (r *versionResource) read(ctx context.Context, m *versionModel) error {
-	v, err := r.Client.KubernetesVersion(ctx, m.ID.ValueString())
+	v, err := r.Client.Kubernetes.KubernetesVersion(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(v)
 	}
@@ -146,11 +146,11 @@ func (r *versionResource) update(ctx context.Context, m, plan *versionModel) err
 	if !values.IsSet(plan.State) || plan.State.Equal(m.State) {
 		return nil
 	}
-	return r.Client.SetKubernetesVersionState(ctx, m.ID.ValueString(), plan.State.ValueString())
+	return r.Client.Kubernetes.SetKubernetesVersionState(ctx, m.ID.ValueString(), plan.State.ValueString())
 }
 
 func (r *versionResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *versionModel) error {
-		return r.Client.DeleteKubernetesVersion(ctx, m.ID.ValueString())
+		return r.Client.Kubernetes.DeleteKubernetesVersion(ctx, m.ID.ValueString())
 	})
 }

@@ -57,10 +57,10 @@ func (m *aclModel) fromAPI(acl *cloudstack.NetworkACLList) {
 
 func (r *aclResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.NewPlanner[aclModel](ctx, r.Provider, req, resp); p != nil {
-		vpc := kit.FindOnce(ctx, r.Client.VPC, p.Prior.Project, p.Prior.VPCID)
+		vpc := kit.FindOnce(ctx, r.Client.Networks.VPC, p.Prior.Project, p.Prior.VPCID)
 		p.ChildProject(p.Prior.Project, &p.Plan.Project, p.Config.Project, vpc.Field(vpcProject))
 		if prior := &p.Prior; p.Replacing() {
-			p.WarnIfUsed("Network ACL "+prior.Name.String(), r.Client.Tiers(ctx, prior.Project.ValueString(), prior.VPCID.ValueString(), prior.ID.ValueString()), kit.MustBeUnused)
+			p.WarnIfUsed("Network ACL "+prior.Name.String(), r.Client.Networks.Tiers(ctx, prior.Project.ValueString(), prior.VPCID.ValueString(), prior.ID.ValueString()), kit.MustBeUnused)
 		}
 		p.Save(ctx)
 	}
@@ -75,7 +75,7 @@ func (r *aclResource) create(ctx context.Context, m *aclModel) error {
 		return err
 	}
 	name := m.Name.ValueString()
-	creation, err := r.Client.CreateNetworkACL(ctx, m.VPCID.ValueString(), name, cmp.Or(m.Description.ValueString(), name))
+	creation, err := r.Client.Networks.CreateNetworkACL(ctx, m.VPCID.ValueString(), name, cmp.Or(m.Description.ValueString(), name))
 	acl, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err == nil {
 		m.fromAPI(acl)
@@ -93,7 +93,7 @@ func (r *aclResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 }
 
 func (r *aclResource) read(ctx context.Context, m *aclModel) error {
-	acl, err := r.Client.NetworkACL(ctx, m.Project.ValueString(), m.ID.ValueString())
+	acl, err := r.Client.Networks.NetworkACL(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return err
 	}
@@ -116,11 +116,11 @@ func (r *aclResource) update(ctx context.Context, m, plan *aclModel) error {
 	if !edits.Any {
 		return nil
 	}
-	return r.Client.UpdateNetworkACL(ctx, p)
+	return r.Client.Networks.UpdateNetworkACL(ctx, p)
 }
 
 func (r *aclResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *aclModel) error {
-		return r.Client.DeleteNetworkACL(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Networks.DeleteNetworkACL(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

@@ -25,7 +25,7 @@ func (r *aclList) ListResourceConfigSchema(_ context.Context, _ list.ListResourc
 func (r *aclList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[api.Named, aclModel]{
 		Search: func(ctx context.Context, search api.Search) (found []*api.Named, _ error) {
-			acls, err := r.Client.ACLsOfVPCs(ctx, search)
+			acls, err := r.Client.Rules.ACLsOfVPCs(ctx, search)
 			for _, acl := range acls {
 				found = append(found, &acl)
 			}

@@ -10,7 +10,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/rulelist"
 )
 
 // sameAs keeps the prior form of a value that the server has only rewritten, or does not report.
@@ -39,5 +39,5 @@ func isSubnet(family, example string, inFamily func(netip.Addr) bool) validator.
 }
 
 func sameSubnet(a, b string) bool {
-	return rules.SameCIDRs([]string{a}, []string{b})
+	return rulelist.SameCIDRs([]string{a}, []string{b})
 }

@@ -80,7 +80,7 @@ func (r *certificateResource) ModifyPlan(ctx context.Context, req resource.Modif
 		return
 	}
 	prior, plan, config := &p.Prior, &p.Plan, &p.Config
-	current := kit.FindOnce(ctx, r.Client.Certificate, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Networks.Certificate, prior.Project, prior.ID)
 	p.Project(prior.Project, &plan.Project, config.Project, current.Field(func(c *cloudstack.SslCert) (string, string) { return c.Projectid, c.Project }))
 	p.RequireSecret("private_key", config.Key, config.KeyWriteOnly)
 	p.RequiresReplaceSecret(ctx, "private_key", prior.key(), plan.key(), config.KeyWriteOnly)
@@ -90,7 +90,7 @@ func (r *certificateResource) ModifyPlan(ctx context.Context, req resource.Modif
 	case p.Creating:
 		p.AddError(checkUpload(config.Certificate, config.KeyWriteOnly, "private_key_wo"))
 	case p.Replacing():
-		p.WarnIfUsed("Certificate "+prior.Name.String(), r.Client.CertificateUsers(ctx, prior.ID.ValueString()),
+		p.WarnIfUsed("Certificate "+prior.Name.String(), r.Client.Networks.CertificateUsers(ctx, prior.ID.ValueString()),
 			"With `create_before_destroy`, the rules move to the new one. Without it, the server refuses to delete this one, and nothing changes.")
 	}
 	p.Save(ctx)
@@ -113,7 +113,7 @@ func (r *certificateResource) create(ctx context.Context, m *certificateModel, k
 	p.SetCertificate(cleanPEM(m.Certificate.ValueString()))
 	p.SetPrivatekey(cleanPEM(key.ValueString()))
 	values.SetNonEmpty(cleanPEM(m.Chain.ValueString()), p.SetCertchain)
-	creation, err := r.Client.UploadCertificate(ctx, projectID, p)
+	creation, err := r.Client.Networks.UploadCertificate(ctx, projectID, p)
 	if api.IsServerFailure(err) && values.IsSet(m.Chain) {
 		return fmt.Errorf("%w\nThe server says so too when `certificate_chain` does not hold the certificate's issuers", err)
 	}
@@ -126,7 +126,7 @@ func (r *certificateResource) Read(ctx context.Context, req resource.ReadRequest
 }
 
 func (r *certificateResource) read(ctx context.Context, m *certificateModel) error {
-	certificate, err := r.Client.Certificate(ctx, m.Project.ValueString(), m.ID.ValueString())
+	certificate, err := r.Client.Networks.Certificate(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(certificate)
 	}
@@ -139,6 +139,6 @@ func (r *certificateResource) Update(ctx context.Context, req resource.UpdateReq
 
 func (r *certificateResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *certificateModel) error {
-		return r.Client.DeleteCertificate(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Networks.DeleteCertificate(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

@@ -99,11 +99,11 @@ func (r *internalBalancerResource) ModifyPlan(ctx context.Context, req resource.
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.InternalBalancer, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Networks.InternalBalancer, prior.Project, prior.ID)
 	p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(func(b *cloudstack.LoadBalancer) (string, string) { return b.Projectid, b.Project }))
 	plan.TagsModel = p.PlanTags(p.Config.TagsModel, prior.TagsModel)
 	if p.Replacing() {
-		p.WarnIfUsed("Internal load balancer "+prior.Name.String(), r.Client.BalancerUsers(ctx, prior.ID.ValueString()),
+		p.WarnIfUsed("Internal load balancer "+prior.Name.String(), r.Client.Networks.BalancerUsers(ctx, prior.ID.ValueString()),
 			"They get no traffic until the new one is there, which has another address unless `sourceipaddress` is set.")
 	}
 	p.Save(ctx)
@@ -114,7 +114,7 @@ func (r *internalBalancerResource) Create(ctx context.Context, req resource.Crea
 }
 
 func (r *internalBalancerResource) create(ctx context.Context, m *internalBalancerModel) error {
-	tier, err := r.Client.Network(ctx, m.Project.ValueString(), m.NetworkID.ValueString())
+	tier, err := r.Client.Networks.Network(ctx, m.Project.ValueString(), m.NetworkID.ValueString())
 	if err != nil {
 		return errs.OnAttribute("networkid", err)
 	}
@@ -131,7 +131,7 @@ func (r *internalBalancerResource) create(ctx context.Context, m *internalBalanc
 	values.SetString(m.SourceAddress, p.SetSourceipaddress)
 	values.SetInt(m.SourcePort, p.SetSourceport)
 	values.SetInt(m.InstancePort, p.SetInstanceport)
-	creation, err := r.Client.CreateInternalBalancer(ctx, tier, p)
+	creation, err := r.Client.Networks.CreateInternalBalancer(ctx, tier, p)
 	if api.IsRefusal(err, "Scheme Internal is not supported") {
 		return errs.OnAttribute("networkid", err)
 	}
@@ -149,7 +149,7 @@ func (r *internalBalancerResource) Read(ctx context.Context, req resource.ReadRe
 }
 
 func (r *internalBalancerResource) read(ctx context.Context, m *internalBalancerModel) error {
-	balancer, err := r.Client.InternalBalancer(ctx, m.Project.ValueString(), m.ID.ValueString())
+	balancer, err := r.Client.Networks.InternalBalancer(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(r.Provider, balancer)
 	}
@@ -162,7 +162,7 @@ func (r *internalBalancerResource) Update(ctx context.Context, req resource.Upda
 
 func (r *internalBalancerResource) update(ctx context.Context, m, plan *internalBalancerModel) error {
 	if values.HasChange(m.Members, plan.Members) {
-		if err := r.Client.ChangeBalancerMembers(ctx, m.ID.ValueString(), values.ToSlice(m.Members), values.ToSlice(plan.Members)); err != nil {
+		if err := r.Client.Networks.ChangeBalancerMembers(ctx, m.ID.ValueString(), values.ToSlice(m.Members), values.ToSlice(plan.Members)); err != nil {
 			return errs.OnAttribute("virtualmachineids", err)
 		}
 		m.Members = plan.Members
@@ -172,6 +172,6 @@ func (r *internalBalancerResource) update(ctx context.Context, m, plan *internal
 
 func (r *internalBalancerResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *internalBalancerModel) error {
-		return r.Client.DeleteInternalBalancer(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Networks.DeleteInternalBalancer(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

@@ -17,8 +17,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/network"
 )
 
 type addressResource struct{ kit.Resource }
@@ -84,7 +84,7 @@ func (m *addressModel) fromAPI(a *cloudstack.PublicIpAddress) {
 	}
 	m.VPCID = values.String(m.VPCID, a.Vpcid)
 	m.Portable, m.SourceNAT = types.BoolValue(a.Isportable), types.BoolValue(a.Issourcenat)
-	m.AllocatedAt = values.String(m.AllocatedAt, service.AllocatedAt(a))
+	m.AllocatedAt = values.String(m.AllocatedAt, network.AllocatedAt(a))
 	m.Project = values.StableNameOrID(m.Project, api.Named{ID: a.Projectid, Name: a.Project})
 	m.Zone = values.StableNameOrID(m.Zone, api.Named{ID: a.Zoneid, Name: a.Zonename})
 }
@@ -95,7 +95,7 @@ func (r *addressResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		return
 	}
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.PublicIP, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Networks.PublicIP, prior.Project, prior.ID)
 	p.ChildProject(prior.Project, &plan.Project, config.Project, current.Field(addressProject))
 	p.Account(ctx, config.AccountModel, prior.AccountModel, plan.AccountModel, config.Project, &plan.Project, current.Field(func(a *cloudstack.PublicIpAddress) (string, string) { return a.Domainid, a.Account }))
 	parentless := values.IsEmpty(config.NetworkID) && values.IsEmpty(config.VPCID)
@@ -113,7 +113,7 @@ func (r *addressResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	if p.Replacing() {
 		p.WarnIfMisplaced(ctx, plan.Project, plan.Zone)
 		if a, err := current(); err == nil {
-			p.WarnIfUsed("Public IP address "+a.Ipaddress, r.Client.PublicIPUsers(ctx, a), "The server deletes those with the address, which may then go to someone else.")
+			p.WarnIfUsed("Public IP address "+a.Ipaddress, r.Client.Networks.PublicIPUsers(ctx, a), "The server deletes those with the address, which may then go to someone else.")
 		}
 	}
 	p.Save(ctx)
@@ -143,12 +143,12 @@ func (r *addressResource) create(ctx context.Context, m *addressModel) error {
 	if !values.IsSet(m.VPCID) && !values.IsSet(m.NetworkID) {
 		zone = r.ZoneOrDefault(zone)
 	}
-	_, zoneErr := kit.Resolve(ctx, "zone", zone, r.Client.ZoneID, p.SetZoneid)
+	_, zoneErr := kit.Resolve(ctx, "zone", zone, r.Client.Infrastructure.ZoneID, p.SetZoneid)
 	if err := cmp.Or(err, projectErr, zoneErr); err != nil {
 		return err
 	}
 	tags := m.TagsModel
-	creation, err := r.Client.AssociatePublicIP(ctx, p)
+	creation, err := r.Client.Networks.AssociatePublicIP(ctx, p)
 	a, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err != nil {
 		if creation != nil {
@@ -169,8 +169,8 @@ func (r *addressResource) recordUnfinished(ctx context.Context, m *addressModel,
 	ctx, cancel := api.WithGracePeriod(ctx, api.InterruptGrace)
 	defer cancel()
 	_, jobEnded := errors.AsType[*api.Error](failure)
-	if a, err := r.Client.PublicIP(ctx, m.Project.ValueString(), m.ID.ValueString()); err == nil {
-		m.AllocatedAt = types.StringValue(service.AllocatedAt(a))
+	if a, err := r.Client.Networks.PublicIP(ctx, m.Project.ValueString(), m.ID.ValueString()); err == nil {
+		m.AllocatedAt = types.StringValue(network.AllocatedAt(a))
 	} else if jobEnded && api.IsNotFound(err) {
 		m.ID = types.StringNull()
 	}
@@ -179,7 +179,7 @@ func (r *addressResource) recordUnfinished(ctx context.Context, m *addressModel,
 // setParent names the network or VPC in the request, and returns the project that goes with it.
 func (r *addressResource) setParent(ctx context.Context, m *addressModel, p *cloudstack.AssociateIpAddressParams) (project types.String, err error) {
 	if values.IsSet(m.VPCID) {
-		vpc, err := r.Client.VPC(ctx, m.Project.ValueString(), m.VPCID.ValueString())
+		vpc, err := r.Client.Networks.VPC(ctx, m.Project.ValueString(), m.VPCID.ValueString())
 		if err != nil {
 			return project, errs.OnAttribute("vpc_id", err)
 		}
@@ -188,7 +188,7 @@ func (r *addressResource) setParent(ctx context.Context, m *addressModel, p *clo
 		return types.StringValue(vpc.Projectid), nil
 	}
 	if values.IsSet(m.NetworkID) {
-		n, err := r.Client.Network(ctx, m.Project.ValueString(), m.NetworkID.ValueString())
+		n, err := r.Client.Networks.Network(ctx, m.Project.ValueString(), m.NetworkID.ValueString())
 		if err == nil && n.Vpcid != "" {
 			err = fmt.Errorf("network %q is a tier, whose addresses belong to its VPC: set `vpc_id = %q` instead", n.Name, n.Vpcid)
 		}
@@ -210,17 +210,17 @@ func (r *addressResource) setParent(ctx context.Context, m *addressModel, p *clo
 
 // find reads the address, unless it was released and has been acquired again.
 func (r *addressResource) find(ctx context.Context, m *addressModel) (*cloudstack.PublicIpAddress, error) {
-	a, err := r.Client.PublicIP(ctx, m.Project.ValueString(), m.ID.ValueString())
+	a, err := r.Client.Networks.PublicIP(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if api.IsNotFound(err) && m.SourceNAT.IsNull() {
 		// The create was cut short, and its job may still be running.
-		a, err = r.Client.SettledPublicIP(ctx, m.Project.ValueString(), m.ID.ValueString())
+		a, err = r.Client.Networks.SettledPublicIP(ctx, m.Project.ValueString(), m.ID.ValueString())
 	}
 	if err != nil {
 		return nil, err
 	}
 	// State from 0.6.0 has only the parent to go by.
 	moved := differs(m.VPCID, a.Vpcid) || differs(m.NetworkID, a.Associatednetworkid)
-	if differs(m.AllocatedAt, service.AllocatedAt(a)) || moved && !a.Isportable {
+	if differs(m.AllocatedAt, network.AllocatedAt(a)) || moved && !a.Isportable {
 		return nil, &api.NotFoundError{Kind: "public IP address", ID: a.Id}
 	}
 	return a, nil
@@ -260,9 +260,9 @@ func (r *addressResource) Delete(ctx context.Context, req resource.DeleteRequest
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *addressModel) error {
 		a, err := r.find(ctx, m)
 		if err == nil {
-			err = r.Client.DisassociatePublicIP(ctx, a)
+			err = r.Client.Networks.DisassociatePublicIP(ctx, a)
 		}
-		if !errors.Is(err, service.ErrSourceNAT) {
+		if !errors.Is(err, network.ErrSourceNAT) {
 			return err
 		}
 		// The server would pass the tags on to the address's next holder.

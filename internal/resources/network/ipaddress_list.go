@@ -25,7 +25,7 @@ func (r *addressList) ListResourceConfigSchema(_ context.Context, _ list.ListRes
 
 func (r *addressList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.PublicIpAddress, addressModel]{
-		Search:   r.Client.SearchPublicIPs,
+		Search:   r.Client.Networks.SearchPublicIPs,
 		Skip:     func(a *cloudstack.PublicIpAddress, _ api.Search) bool { return a.Issourcenat || a.Issystem },
 		Identify: func(a *cloudstack.PublicIpAddress) api.Named { return api.Named{ID: a.Id, Name: a.Ipaddress} },
 		FromAPI: func(ctx context.Context, m *addressModel, a *cloudstack.PublicIpAddress) error {

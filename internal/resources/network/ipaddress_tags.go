@@ -10,8 +10,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/core"
 )
 
 // An address that is released with its network or VPC keeps its tags, and its next holder may
@@ -53,7 +53,7 @@ func (r *addressResource) setTags(ctx context.Context, m *addressModel, planned 
 			}
 		}
 	}
-	now, err := r.Client.SetTags(ctx, service.TaggedAddress(a), have, want)
+	now, err := r.Client.SetTags(ctx, core.TaggedAddress(a), have, want)
 	if err == nil {
 		m.TagsModel = planned
 	}

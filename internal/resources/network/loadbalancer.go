@@ -14,8 +14,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/network"
 )
 
 type balancerResource struct{ kit.Resource }
@@ -36,13 +36,13 @@ func (r *balancerResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.Balancer, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Networks.Balancer, prior.Project, prior.ID)
 	p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(func(rule *cloudstack.LoadBalancerRule) (string, string) {
 		return rule.Projectid, rule.Project
 	}))
 	r.planSources(ctx, p)
 	if values.IsEmpty(plan.Protocol) && p.Config.Protocol.IsNull() && plan.editsSettingsOf(prior) {
-		plan.Protocol = types.StringValue(service.DefaultProtocol)
+		plan.Protocol = types.StringValue(network.DefaultProtocol)
 	}
 	r.checkStickiness(p)
 	if values.IsSet(plan.CertificateID) && !plan.CertificateID.Equal(prior.CertificateID) {
@@ -50,7 +50,7 @@ func (r *balancerResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	}
 	plan.TagsModel = p.PlanTags(p.Config.TagsModel, prior.TagsModel)
 	if p.Replacing() {
-		p.WarnIfUsed("Load balancer rule "+prior.Name.String(), r.Client.BalancerUsers(ctx, prior.ID.ValueString()), "They get no traffic until the new rule is there.")
+		p.WarnIfUsed("Load balancer rule "+prior.Name.String(), r.Client.Networks.BalancerUsers(ctx, prior.ID.ValueString()), "They get no traffic until the new rule is there.")
 	}
 	p.Save(ctx)
 }
@@ -62,7 +62,7 @@ func (r *balancerResource) planSources(ctx context.Context, p *kit.Planner[balan
 	case !edited && !prior.IsNull():
 		p.Plan.Sources = prior
 	case edited && !p.Creating:
-		inPlace, err := r.Client.EditsBalancerSources(ctx)
+		inPlace, err := r.Client.Networks.EditsBalancerSources(ctx)
 		p.AddError(err)
 		p.RequiresReplaceIf(!inPlace, "cidrlist")
 	}
@@ -74,10 +74,10 @@ func (r *balancerResource) planCertificate(ctx context.Context, p *kit.Planner[b
 	if !p.Config.Protocol.IsUnknown() && !plan.terminatesTLS() {
 		p.AddError(errs.OnAttribute("certificate_id", errors.New("a certificate needs `protocol = \"ssl\"`")))
 	} else if n := r.networkOf(ctx, plan); n != nil {
-		p.AddError(errs.OnAttribute("certificate_id", service.CheckEndsTLS(n)))
-	} else if server, err := r.Client.Capabilities(ctx); err == nil && !server.AtLeast(service.RoutersEndTLS) {
+		p.AddError(errs.OnAttribute("certificate_id", network.CheckEndsTLS(n)))
+	} else if server, err := r.Client.Capabilities(ctx); err == nil && !server.AtLeast(network.RoutersEndTLS) {
 		p.Warn("Load balancer rule "+plan.Name.String()+" may not take a certificate", fmt.Sprintf("A virtual router ends TLS only from CloudStack %s,"+
-			" and this server runs %s. Unless the network has another balancer, such as NetScaler, the apply fails.", service.RoutersEndTLS, server.Cloudstackversion))
+			" and this server runs %s. Unless the network has another balancer, such as NetScaler, the apply fails.", network.RoutersEndTLS, server.Cloudstackversion))
 	}
 }
 
@@ -85,11 +85,11 @@ func (r *balancerResource) planCertificate(ctx context.Context, p *kit.Planner[b
 func (r *balancerResource) networkOf(ctx context.Context, m *balancerModel) *cloudstack.Network {
 	id := m.NetworkID.ValueString()
 	if id == "" && values.IsSet(m.AddressID) {
-		if a, err := r.Client.PublicIP(ctx, m.Project.ValueString(), m.AddressID.ValueString()); err == nil {
+		if a, err := r.Client.Networks.PublicIP(ctx, m.Project.ValueString(), m.AddressID.ValueString()); err == nil {
 			id = a.Associatednetworkid
 		}
 	}
-	n, _ := r.Client.Network(ctx, m.Project.ValueString(), id)
+	n, _ := r.Client.Networks.Network(ctx, m.Project.ValueString(), id)
 	return n
 }
 
@@ -99,7 +99,7 @@ func (r *balancerResource) checkCertificate(ctx context.Context, held types.Stri
 		return nil
 	}
 	if n := r.networkOf(ctx, plan); n != nil {
-		return errs.OnAttribute("certificate_id", service.CheckEndsTLS(n))
+		return errs.OnAttribute("certificate_id", network.CheckEndsTLS(n))
 	}
 	return nil
 }
@@ -111,7 +111,7 @@ func (m *balancerModel) editsSettingsOf(prior *balancerModel) bool {
 
 // protocol is never empty, since 4.22 fails every edit of a rule that has none.
 func (m *balancerModel) protocol() string {
-	return strings.ToLower(cmp.Or(m.Protocol.ValueString(), service.DefaultProtocol))
+	return strings.ToLower(cmp.Or(m.Protocol.ValueString(), network.DefaultProtocol))
 }
 
 func (m *balancerModel) terminatesTLS() bool {
@@ -123,7 +123,7 @@ func (r *balancerResource) Create(ctx context.Context, req resource.CreateReques
 }
 
 func (r *balancerResource) create(ctx context.Context, m *balancerModel) error {
-	a, err := r.Client.PublicIP(ctx, m.Project.ValueString(), m.AddressID.ValueString())
+	a, err := r.Client.Networks.PublicIP(ctx, m.Project.ValueString(), m.AddressID.ValueString())
 	if err == nil && a.Isstaticnat {
 		err = fmt.Errorf("%s is mapped to one instance by static NAT, so it cannot be balanced; use another address", a.Ipaddress)
 	}
@@ -140,7 +140,7 @@ func (r *balancerResource) create(ctx context.Context, m *balancerModel) error {
 		return err
 	}
 	plan := *m
-	creation, err := r.Client.CreateBalancer(ctx, a, m.request())
+	creation, err := r.Client.Networks.CreateBalancer(ctx, a, m.request())
 	rule, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err != nil {
 		return err
@@ -174,7 +174,7 @@ func (r *balancerResource) Read(ctx context.Context, req resource.ReadRequest, r
 }
 
 func (r *balancerResource) read(ctx context.Context, m *balancerModel) error {
-	rule, err := r.Client.Balancer(ctx, m.Project.ValueString(), m.ID.ValueString())
+	rule, err := r.Client.Networks.Balancer(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return err
 	}
@@ -185,7 +185,7 @@ func (r *balancerResource) read(ctx context.Context, m *balancerModel) error {
 	if err := r.readMembers(ctx, m, rule); err != nil || !m.terminatesTLS() && !values.IsSet(m.CertificateID) {
 		return err
 	}
-	certificateID, err := r.Client.BalancerCertificate(ctx, rule.Id)
+	certificateID, err := r.Client.Networks.BalancerCertificate(ctx, rule.Id)
 	if err == nil {
 		m.CertificateID = values.String(m.CertificateID, certificateID)
 	}
@@ -193,10 +193,10 @@ func (r *balancerResource) read(ctx context.Context, m *balancerModel) error {
 }
 
 func (r *balancerResource) readMembers(ctx context.Context, m *balancerModel, rule *cloudstack.LoadBalancerRule) error {
-	members, err := r.Client.BalancerMembers(ctx, rule.Id)
+	members, err := r.Client.Networks.BalancerMembers(ctx, rule.Id)
 	if err == nil && len(members) > 0 && !values.IsSet(m.Members) {
 		var autoscaled bool
-		if autoscaled, err = r.Client.Autoscaled(ctx, rule); autoscaled {
+		if autoscaled, err = r.Client.Autoscale.Autoscaled(ctx, rule); autoscaled {
 			members = nil
 		}
 	}
@@ -229,7 +229,7 @@ func (r *balancerResource) update(ctx context.Context, m, plan *balancerModel) e
 		if values.IsEmpty(m.Protocol) {
 			p.SetProtocol(plan.protocol())
 		}
-		if err := r.Client.UpdateBalancer(ctx, p, strings.ToLower(m.Algorithm.ValueString()), m.protocol(), sources); err != nil {
+		if err := r.Client.Networks.UpdateBalancer(ctx, p, strings.ToLower(m.Algorithm.ValueString()), m.protocol(), sources); err != nil {
 			return err
 		}
 	}
@@ -239,19 +239,19 @@ func (r *balancerResource) update(ctx context.Context, m, plan *balancerModel) e
 // updateAttachments sets the certificate before the members, so that none of them is served without it.
 func (r *balancerResource) updateAttachments(ctx context.Context, m, plan *balancerModel) error {
 	if values.HasChange(m.CertificateID, plan.CertificateID) {
-		if err := r.Client.SetBalancerCertificate(ctx, m.ID.ValueString(), plan.CertificateID.ValueString()); err != nil {
+		if err := r.Client.Networks.SetBalancerCertificate(ctx, m.ID.ValueString(), plan.CertificateID.ValueString()); err != nil {
 			return errs.OnAttribute("certificate_id", err)
 		}
 		m.CertificateID = plan.CertificateID
 	}
 	if values.HasChange(m.Stickiness, plan.Stickiness) {
-		if err := r.Client.SetBalancerStickiness(ctx, m.ID.ValueString(), plan.stickiness()); err != nil {
+		if err := r.Client.Networks.SetBalancerStickiness(ctx, m.ID.ValueString(), plan.stickiness()); err != nil {
 			return errs.OnAttribute("stickiness", err)
 		}
 		m.Stickiness = plan.Stickiness
 	}
 	if values.HasChange(m.Members, plan.Members) {
-		if err := r.Client.ChangeBalancerMembers(ctx, m.ID.ValueString(), values.ToSlice(m.Members), values.ToSlice(plan.Members)); err != nil {
+		if err := r.Client.Networks.ChangeBalancerMembers(ctx, m.ID.ValueString(), values.ToSlice(m.Members), values.ToSlice(plan.Members)); err != nil {
 			return errs.OnAttribute("member_ids", err)
 		}
 		m.Members = plan.Members
@@ -261,6 +261,6 @@ func (r *balancerResource) updateAttachments(ctx context.Context, m, plan *balan
 
 func (r *balancerResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *balancerModel) error {
-		return r.Client.DeleteBalancer(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Networks.DeleteBalancer(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

@@ -19,7 +19,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
-	"terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/rulelist"
 )
 
 // terminatesTLS is the one protocol that takes a certificate.
@@ -88,7 +88,7 @@ func (m *balancerModel) fromAPI(provider *kit.Provider, rule *cloudstack.LoadBal
 	m.AddressID, m.NetworkID = types.StringValue(rule.Publicipid), values.String(m.NetworkID, rule.Networkid)
 	m.Algorithm, m.Protocol = values.StringIgnoreCase(m.Algorithm, rule.Algorithm), values.StringIgnoreCase(m.Protocol, rule.Protocol)
 	m.PublicPort, m.PrivatePort = portNumber(rule.Publicport), portNumber(rule.Privateport)
-	if sources := rules.SplitCIDRs(rule.Cidrlist); !sameSources(values.ToSlice(m.Sources), sources) {
+	if sources := rulelist.SplitCIDRs(rule.Cidrlist); !sameSources(values.ToSlice(m.Sources), sources) {
 		m.Sources = values.StringSet(m.Sources, sources)
 	}
 	m.Project = values.StableNameOrID(m.Project, api.Named{ID: rule.Projectid, Name: rule.Project})
@@ -105,13 +105,13 @@ func portNumber(reported string) types.Int64 {
 
 // sameSources compares lists of CIDRs by what they admit.
 func sameSources(a, b []string) bool {
-	return rules.SameCIDRs(orAnywhere(a), orAnywhere(b))
+	return rulelist.SameCIDRs(orAnywhere(a), orAnywhere(b))
 }
 
 // orAnywhere spells out an empty list, which admits all.
 func orAnywhere(cidrs []string) []string {
 	if len(cidrs) == 0 {
-		return []string{rules.Anywhere}
+		return []string{rulelist.Anywhere}
 	}
 	return cidrs
 }

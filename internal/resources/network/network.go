@@ -38,7 +38,7 @@ func (r *networkResource) create(ctx context.Context, m *networkModel) error {
 		return err
 	}
 	offeringID, _ := p.GetNetworkofferingid()
-	offering, err := r.Client.CachedNetworkOffering(ctx, offeringID)
+	offering, err := r.Client.Offerings.CachedNetworkOffering(ctx, offeringID)
 	if api.IsNotFound(err) || api.IsUnavailable(err) {
 		// The server has the last word on an offering that it does not list.
 		offering, err = nil, nil
@@ -50,7 +50,7 @@ func (r *networkResource) create(ctx context.Context, m *networkModel) error {
 		return err
 	}
 	plan := *m
-	creation, err := r.Client.CreateNetwork(ctx, p)
+	creation, err := r.Client.Networks.CreateNetwork(ctx, p)
 	n, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func (r *networkResource) request(ctx context.Context, m *networkModel) (*clouds
 		p.SetBypassvlanoverlapcheck(true)
 	}
 	if values.IsSet(m.VPCID) {
-		vpc, err := r.Client.VPC(ctx, m.Project.ValueString(), m.VPCID.ValueString())
+		vpc, err := r.Client.Networks.VPC(ctx, m.Project.ValueString(), m.VPCID.ValueString())
 		if err != nil {
 			return nil, errs.OnAttribute("vpc_id", err)
 		}
@@ -95,9 +95,9 @@ func (r *networkResource) request(ctx context.Context, m *networkModel) (*clouds
 	if !values.IsSet(m.VPCID) {
 		zone = r.ZoneOrDefault(zone)
 	}
-	_, zoneErr := kit.Resolve(ctx, "zone", zone, r.Client.ZoneID, p.SetZoneid)
+	_, zoneErr := kit.Resolve(ctx, "zone", zone, r.Client.Infrastructure.ZoneID, p.SetZoneid)
 	zoneID, _ := p.GetZoneid()
-	_, err := kit.Resolve(ctx, "network_offering", m.Offering, kit.InZone(zoneID, r.Client.NetworkOfferingID), p.SetNetworkofferingid)
+	_, err := kit.Resolve(ctx, "network_offering", m.Offering, kit.InZone(zoneID, r.Client.Offerings.NetworkOfferingID), p.SetNetworkofferingid)
 	return p, cmp.Or(projectErr, zoneErr, err)
 }
 
@@ -106,9 +106,9 @@ func (r *networkResource) ensureSourceNAT(ctx context.Context, m *networkModel, 
 	if !slices.ContainsFunc(n.Service, func(s cloudstack.NetworkServiceInternal) bool { return s.Name == "SourceNat" }) {
 		return errs.OnAttribute("source_nat_ip", fmt.Errorf("offering %q has no source NAT; omit `source_nat_ip`", n.Networkofferingname))
 	}
-	address, err := r.Client.SourceNATAddress(ctx, n.Projectid, n.Vpcid, n.Id)
+	address, err := r.Client.Networks.SourceNATAddress(ctx, n.Projectid, n.Vpcid, n.Id)
 	if address == nil && err == nil {
-		address, err = r.Client.AcquireSourceNAT(ctx, n)
+		address, err = r.Client.Networks.AcquireSourceNAT(ctx, n)
 	}
 	m.sourceNATFromAPI(address)
 	return errs.OnAttribute("source_nat_ip", err)
@@ -119,7 +119,7 @@ func (r *networkResource) Read(ctx context.Context, req resource.ReadRequest, re
 }
 
 func (r *networkResource) read(ctx context.Context, m *networkModel) error {
-	n, err := r.Client.Network(ctx, m.Project.ValueString(), m.ID.ValueString())
+	n, err := r.Client.Networks.Network(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func (r *networkResource) load(ctx context.Context, m *networkModel, n *cloudsta
 	importing := m.Name.IsNull()
 	m.fromAPI(r.Provider, n)
 	if importing && n.Specifyipranges {
-		held, err := r.Client.NetworkRange(ctx, n)
+		held, err := r.Client.Networks.NetworkRange(ctx, n)
 		if err != nil {
 			return err
 		}
@@ -138,7 +138,7 @@ func (r *networkResource) load(ctx context.Context, m *networkModel, n *cloudsta
 	}
 	var address *cloudstack.PublicIpAddress
 	if m.SourceNAT.ValueBool() || importing && n.Vpcid == "" && n.Type == "Isolated" {
-		if address, err = r.Client.SourceNATAddress(ctx, n.Projectid, n.Vpcid, n.Id); err != nil {
+		if address, err = r.Client.Networks.SourceNATAddress(ctx, n.Projectid, n.Vpcid, n.Id); err != nil {
 			return err
 		}
 	}
@@ -151,7 +151,7 @@ func (r *networkResource) Update(ctx context.Context, req resource.UpdateRequest
 }
 
 func (r *networkResource) update(ctx context.Context, m, plan *networkModel) error {
-	n, err := r.Client.Network(ctx, m.Project.ValueString(), m.ID.ValueString())
+	n, err := r.Client.Networks.Network(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return err
 	}
@@ -162,7 +162,7 @@ func (r *networkResource) update(ctx context.Context, m, plan *networkModel) err
 		return err
 	}
 	if acl := plan.acl(); acl != "" && acl != n.Aclid {
-		if err := r.Client.AttachNetworkACL(ctx, acl, n.Id); err != nil {
+		if err := r.Client.Networks.AttachNetworkACL(ctx, acl, n.Id); err != nil {
 			return errs.OnAttribute("acl_id", err)
 		}
 	}
@@ -170,7 +170,7 @@ func (r *networkResource) update(ctx context.Context, m, plan *networkModel) err
 		m.sourceNATFromAPI(nil)
 	} else if !m.SourceNAT.ValueBool() {
 		// The offering may have changed just now.
-		if n, err = r.Client.Network(ctx, n.Projectid, n.Id); err == nil {
+		if n, err = r.Client.Networks.Network(ctx, n.Projectid, n.Id); err == nil {
 			err = r.ensureSourceNAT(ctx, m, n)
 		}
 	}
@@ -187,7 +187,7 @@ func (r *networkResource) updateSettings(ctx context.Context, m, plan *networkMo
 	// Merely sending an offering restarts the network.
 	if offering := (api.Named{ID: n.Networkofferingid, Name: n.Networkofferingname}); !offering.Is(plan.Offering.ValueString()) {
 		edits.Any = true
-		if _, err := kit.Resolve(ctx, "network_offering", plan.Offering, kit.InZone(n.Zoneid, r.Client.NetworkOfferingID), p.SetNetworkofferingid); err != nil {
+		if _, err := kit.Resolve(ctx, "network_offering", plan.Offering, kit.InZone(n.Zoneid, r.Client.Offerings.NetworkOfferingID), p.SetNetworkofferingid); err != nil {
 			return err
 		}
 		if err := r.permitLosses(ctx, n, p); err != nil {
@@ -198,7 +198,7 @@ func (r *networkResource) updateSettings(ctx context.Context, m, plan *networkMo
 		return nil
 	}
 	p.SetId(n.Id)
-	if err := r.Client.UpdateNetwork(ctx, p); err != nil {
+	if err := r.Client.Networks.UpdateNetwork(ctx, p); err != nil {
 		return err
 	}
 	if _, renamed := p.GetName(); renamed {
@@ -217,11 +217,11 @@ func (r *networkResource) updateMTU(ctx context.Context, m, plan *networkModel) 
 	if !edits.Any {
 		return nil
 	}
-	return r.Client.UpdateNetwork(ctx, p)
+	return r.Client.Networks.UpdateNetwork(ctx, p)
 }
 
 func (r *networkResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *networkModel) error {
-		return r.Client.DeleteNetwork(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Networks.DeleteNetwork(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

@@ -25,7 +25,7 @@ func (r *networkList) ListResourceConfigSchema(_ context.Context, _ list.ListRes
 
 func (r *networkList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.Network, networkModel]{
-		Search: r.Client.SearchNetworks,
+		Search: r.Client.Networks.SearchNetworks,
 		Skip: func(n *cloudstack.Network, search api.Search) bool {
 			return n.Acltype == "Domain" || n.Projectid != search.ProjectID
 		},

@@ -23,7 +23,7 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		return
 	}
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.Network, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Networks.Network, prior.Project, prior.ID)
 	project := current.Field(func(n *cloudstack.Network) (string, string) { return n.Projectid, n.Project })
 	tier := !values.IsEmpty(config.VPCID)
 	if tier {
@@ -55,8 +55,8 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	plan.TagsModel = p.PlanTags(config.TagsModel, prior.TagsModel)
 	if p.Replacing() {
 		_, zoneID := p.WarnIfMisplaced(ctx, plan.Project, plan.Zone)
-		p.WarnIfUnresolved(ctx, "network_offering", plan.Offering, kit.InZone(zoneID, r.Client.NetworkOfferingID))
-		p.WarnIfUsed("Network "+prior.Name.String(), r.Client.NetworkUsers(ctx, prior.Project.ValueString(), prior.ID.ValueString()),
+		p.WarnIfUnresolved(ctx, "network_offering", plan.Offering, kit.InZone(zoneID, r.Client.Offerings.NetworkOfferingID))
+		p.WarnIfUsed("Network "+prior.Name.String(), r.Client.Networks.NetworkUsers(ctx, prior.Project.ValueString(), prior.ID.ValueString()),
 			"The server refuses to delete it until they are gone, so the apply fails unless this plan destroys them first, with `expunge = true`.")
 	} else if newOffering {
 		r.planServices(ctx, p, current)
@@ -70,7 +70,7 @@ func (r *networkResource) checkNew(ctx context.Context, config *networkModel, zo
 	if err := cmp.Or(v4.check(), config.ipv6().check()); err != nil {
 		return err
 	}
-	offering := plannedOffering(ctx, r.Client, zone, config.Offering, r.Client.NetworkOfferingID, r.Client.CachedNetworkOffering)
+	offering := plannedOffering(ctx, r.Client, zone, config.Offering, r.Client.Offerings.NetworkOfferingID, r.Client.Offerings.CachedNetworkOffering)
 	err := r.checkAddressing(ctx, config, offering)
 	known := v4.prefix().IsValid() && !config.Gateway.IsUnknown() && !config.StartIP.IsUnknown() && !config.EndIP.IsUnknown()
 	if err == nil && known && offering != nil && offering.Specifyipranges {

@@ -21,8 +21,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/network"
 )
 
 // noACL is the acl_id of a network that has none.
@@ -147,7 +147,7 @@ func (m *networkModel) fromAPI(provider *kit.Provider, n *cloudstack.Network) {
 	m.nameFromAPI(n)
 	m.DisplayText, m.Domain = values.String(m.DisplayText, n.Displaytext), values.StringIgnoreCase(m.Domain, n.Networkdomain)
 	m.Offering = values.NameOrID(m.Offering, api.Named{ID: n.Networkofferingid, Name: n.Networkofferingname})
-	m.CIDR, m.Gateway = sameAs(m.CIDR, service.NetworkCIDR(n), sameSubnet), sameAs(m.Gateway, n.Gateway, values.SameAddress)
+	m.CIDR, m.Gateway = sameAs(m.CIDR, network.NetworkCIDR(n), sameSubnet), sameAs(m.Gateway, n.Gateway, values.SameAddress)
 	m.CIDR6, m.Gateway6 = sameAs(m.CIDR6, n.Ip6cidr, sameSubnet), sameAs(m.Gateway6, n.Ip6gateway, values.SameAddress)
 	// A network that takes no range hands out its whole subnet.
 	if v4 := m.ipv4(); !n.Specifyipranges && v4.prefix().IsValid() {
@@ -172,7 +172,7 @@ func (m *networkModel) fromAPI(provider *kit.Provider, n *cloudstack.Network) {
 func (m *networkModel) nameFromAPI(n *cloudstack.Network) {
 	unchanged := m.FullName.ValueString() == n.Name
 	if !values.IsSet(m.FullName) {
-		unchanged = service.CreatedAs(n, m.Name.ValueString())
+		unchanged = network.CreatedAs(n, m.Name.ValueString())
 	}
 	if !unchanged || !values.IsSet(m.Name) {
 		m.Name = types.StringValue(n.Name)

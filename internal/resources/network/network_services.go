@@ -11,7 +11,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/core"
 )
 
 // planServices names the services that a new offering takes away. What uses them is no reason
@@ -21,11 +21,11 @@ func (r *networkResource) planServices(ctx context.Context, p *kit.Planner[netwo
 	if err != nil || !values.IsSet(p.Plan.Offering) {
 		return
 	}
-	offeringID, err := r.Client.NetworkOfferingID(ctx, n.Zoneid, p.Plan.Offering.ValueString())
+	offeringID, err := r.Client.Offerings.NetworkOfferingID(ctx, n.Zoneid, p.Plan.Offering.ValueString())
 	if err != nil {
 		return
 	}
-	lost, _ := r.Client.LostServices(ctx, n, offeringID)
+	lost, _ := r.Client.Networks.LostServices(ctx, n, offeringID)
 	if len(lost) == 0 {
 		return
 	}
@@ -35,9 +35,9 @@ func (r *networkResource) planServices(ctx context.Context, p *kit.Planner[netwo
 			detail+" Only a root administrator may move a network to an offering with fewer services. Keep the offering, or make a new network.")
 		return
 	}
-	if users, _ := r.Client.ServiceUsers(ctx, n, lost); len(users) > 0 {
+	if users, _ := r.Client.Networks.ServiceUsers(ctx, n, lost); len(users) > 0 {
 		detail += fmt.Sprintf(" The server would delete %s. Unless this plan destroys that first, the apply stops before it changes the network.",
-			service.Enumerate(users))
+			core.Enumerate(users))
 	}
 	p.Response.Diagnostics.AddAttributeWarning(path.Root("network_offering"), fmt.Sprintf("Network %q will lose services", n.Name), detail)
 }
@@ -45,14 +45,14 @@ func (r *networkResource) planServices(ctx context.Context, p *kit.Planner[netwo
 // permitLosses forces a move to an offering with fewer services, if nothing uses them.
 func (r *networkResource) permitLosses(ctx context.Context, n *cloudstack.Network, p *cloudstack.UpdateNetworkParams) error {
 	offeringID, _ := p.GetNetworkofferingid()
-	lost, err := r.Client.LostServices(ctx, n, offeringID)
+	lost, err := r.Client.Networks.LostServices(ctx, n, offeringID)
 	if len(lost) == 0 {
 		return errs.OnAttribute("network_offering", err)
 	}
-	users, err := r.Client.ServiceUsers(ctx, n, lost)
+	users, err := r.Client.Networks.ServiceUsers(ctx, n, lost)
 	if len(users) > 0 {
 		err = fmt.Errorf("the new offering lacks %s, so the server would delete %s. Remove that first, or keep the offering. The network was not changed",
-			strings.Join(lost, ", "), service.Enumerate(users))
+			strings.Join(lost, ", "), core.Enumerate(users))
 	}
 	p.SetForced(err == nil)
 	return errs.OnAttribute("network_offering", err)

@@ -12,7 +12,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/network"
 )
 
 // subnet is a network's arguments for one address family.
@@ -160,7 +160,7 @@ func (r *networkResource) checkAddressing(ctx context.Context, m *networkModel, 
 	if err := requireSubnetSize(ctx, r.Client, m.CIDRSize); err != nil || offering == nil {
 		return err
 	}
-	if values.IsSet(m.CIDR6) && offering.Guestiptype != service.SharedNetwork {
+	if values.IsSet(m.CIDR6) && offering.Guestiptype != network.SharedNetwork {
 		return errs.OnAttribute("ip6cidr", fmt.Errorf("only a shared network takes `ip6cidr`, and offering %q is for %s ones. Omit it:"+
 			" an isolated network or a tier gets its prefix from the zone, if its offering has IPv6", offering.Name, offering.Guestiptype))
 	}

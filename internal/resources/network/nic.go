@@ -14,8 +14,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/network"
 )
 
 type nicResource struct{ kit.Resource }
@@ -58,7 +58,7 @@ func (r *nicResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 	}
 }
 
-func (m *nicModel) fromAPI(nic *service.NIC) {
+func (m *nicModel) fromAPI(nic *network.NIC) {
 	m.ID, m.InstanceID, m.NetworkID = types.StringValue(nic.Id), types.StringValue(nic.Instance.Id), types.StringValue(nic.Networkid)
 	m.Address, m.MAC = sameAs(m.Address, nic.Ipaddress, values.SameAddress), values.StringIgnoreCase(m.MAC, nic.Macaddress)
 	m.Project = values.NameOrID(m.Project, api.Named{ID: nic.Instance.Projectid, Name: nic.Instance.Project})
@@ -69,11 +69,11 @@ func (r *nicResource) Create(ctx context.Context, req resource.CreateRequest, re
 }
 
 func (r *nicResource) create(ctx context.Context, m *nicModel) error {
-	vm, err := r.Client.Instance(ctx, "", m.InstanceID.ValueString())
+	vm, err := r.Client.Instances.Instance(ctx, "", m.InstanceID.ValueString())
 	if err != nil {
 		return errs.OnAttribute("virtual_machine_id", err)
 	}
-	id, nic, err := r.Client.CreateNIC(ctx, vm, m.NetworkID.ValueString(), m.Address.ValueString(), m.MAC.ValueString())
+	id, nic, err := r.Client.Networks.CreateNIC(ctx, vm, m.NetworkID.ValueString(), m.Address.ValueString(), m.MAC.ValueString())
 	if nic != nil {
 		m.fromAPI(nic)
 	} else if id != "" {
@@ -83,12 +83,12 @@ func (r *nicResource) create(ctx context.Context, m *nicModel) error {
 }
 
 // find returns no NIC and no error while the job that makes it runs, unless told to wait.
-func (r *nicResource) find(ctx context.Context, m *nicModel, wait bool) (*service.NIC, error) {
-	id, err := r.Client.SettleNIC(ctx, m.ID.ValueString(), m.NetworkID.ValueString(), wait)
+func (r *nicResource) find(ctx context.Context, m *nicModel, wait bool) (*network.NIC, error) {
+	id, err := r.Client.Networks.SettleNIC(ctx, m.ID.ValueString(), m.NetworkID.ValueString(), wait)
 	if err != nil || api.IsProvisional(id) && !wait {
 		return nil, err
 	}
-	nic, err := r.Client.NIC(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), id)
+	nic, err := r.Client.Networks.NIC(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), id)
 	if api.IsGone(err, id) {
 		return nil, &api.NotFoundError{Kind: "NIC", ID: m.ID.ValueString()}
 	}
@@ -121,7 +121,7 @@ func (r *nicResource) Delete(ctx context.Context, req resource.DeleteRequest, re
 			return fmt.Errorf("this is the default NIC of instance %q, which the server does not remove. Make another NIC the"+
 				" default, or remove this one from state and let it go with the instance", nic.Instance.Name)
 		}
-		_, err = r.Client.RemoveNIC(ctx, nic.Instance, &nic.Nic)
+		_, err = r.Client.Instances.RemoveNIC(ctx, nic.Instance, &nic.Nic)
 		return err
 	})
 }

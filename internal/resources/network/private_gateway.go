@@ -99,7 +99,7 @@ func (r *privateGatewayResource) ModifyPlan(ctx context.Context, req resource.Mo
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.PrivateGateway, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Networks.PrivateGateway, prior.Project, prior.ID)
 	p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(privateGatewayProject))
 	p.RequiresReplaceUnreported(ctx, prior.VLAN, plan.VLAN, "vlan")
 	p.RequiresReplaceUnreported(ctx, prior.Offering, plan.Offering, "network_offering")
@@ -109,8 +109,8 @@ func (r *privateGatewayResource) ModifyPlan(ctx context.Context, req resource.Mo
 		p.AddError(errs.OnAttribute("vlan", errors.New("only a root administrator may name a VLAN; link to a network of your own with `associated_network_id`")))
 	}
 	if p.Replacing() {
-		p.WarnIfUnresolved(ctx, "network_offering", plan.Offering, kit.InZone("", r.Client.NetworkOfferingID))
-		p.WarnIfUsed("Private gateway "+prior.Address.ValueString(), r.Client.RoutesThrough(ctx, prior.Project.ValueString(), prior.ID.ValueString()), kit.MustBeUnused)
+		p.WarnIfUnresolved(ctx, "network_offering", plan.Offering, kit.InZone("", r.Client.Offerings.NetworkOfferingID))
+		p.WarnIfUsed("Private gateway "+prior.Address.ValueString(), r.Client.Networks.RoutesThrough(ctx, prior.Project.ValueString(), prior.ID.ValueString()), kit.MustBeUnused)
 	}
 	p.Save(ctx)
 }
@@ -135,10 +135,10 @@ func (r *privateGatewayResource) create(ctx context.Context, m *privateGatewayMo
 	if m.BypassVLANCheck.ValueBool() {
 		p.SetBypassvlanoverlapcheck(true)
 	}
-	if _, err := kit.Resolve(ctx, "network_offering", m.Offering, kit.InZone(vpc.Zoneid, r.Client.NetworkOfferingID), p.SetNetworkofferingid); err != nil {
+	if _, err := kit.Resolve(ctx, "network_offering", m.Offering, kit.InZone(vpc.Zoneid, r.Client.Offerings.NetworkOfferingID), p.SetNetworkofferingid); err != nil {
 		return err
 	}
-	creation, err := r.Client.CreatePrivateGateway(ctx, vpc, p)
+	creation, err := r.Client.Networks.CreatePrivateGateway(ctx, vpc, p)
 	g, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err == nil {
 		m.fromAPI(g)
@@ -151,7 +151,7 @@ func (r *privateGatewayResource) Read(ctx context.Context, req resource.ReadRequ
 }
 
 func (r *privateGatewayResource) read(ctx context.Context, m *privateGatewayModel) error {
-	g, err := r.Client.PrivateGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
+	g, err := r.Client.Networks.PrivateGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(g)
 	}
@@ -166,11 +166,11 @@ func (r *privateGatewayResource) update(ctx context.Context, m, plan *privateGat
 	if !values.IsSet(plan.ACLID) || plan.ACLID.Equal(m.ACLID) {
 		return nil
 	}
-	return errs.OnAttribute("acl_id", r.Client.SetPrivateGatewayACL(ctx, m.ID.ValueString(), plan.ACLID.ValueString()))
+	return errs.OnAttribute("acl_id", r.Client.Networks.SetPrivateGatewayACL(ctx, m.ID.ValueString(), plan.ACLID.ValueString()))
 }
 
 func (r *privateGatewayResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *privateGatewayModel) error {
-		return r.Client.DeletePrivateGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Networks.DeletePrivateGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

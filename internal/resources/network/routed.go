@@ -117,7 +117,7 @@ func plannedOffering[T any](ctx context.Context, client *service.Client, zone, r
 	if !values.IsSet(reference) {
 		return nil
 	}
-	zoneID, err := client.ZoneID(ctx, zone.ValueString())
+	zoneID, err := client.Infrastructure.ZoneID(ctx, zone.ValueString())
 	if err != nil {
 		return nil
 	}

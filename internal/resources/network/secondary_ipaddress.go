@@ -16,8 +16,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/network"
 )
 
 type secondaryResource struct{ kit.Resource }
@@ -58,7 +58,7 @@ func (r *secondaryResource) Schema(ctx context.Context, _ resource.SchemaRequest
 	}
 }
 
-func (m *secondaryModel) fromAPI(s *service.SecondaryAddress) {
+func (m *secondaryModel) fromAPI(s *network.SecondaryAddress) {
 	vm := s.NIC.Instance
 	m.ID, m.InstanceID, m.NICID = types.StringValue(s.ID), types.StringValue(vm.Id), types.StringValue(s.NIC.Id)
 	m.Address = sameAs(m.Address, s.Address, values.SameAddress)
@@ -70,19 +70,19 @@ func (r *secondaryResource) Create(ctx context.Context, req resource.CreateReque
 }
 
 func (r *secondaryResource) create(ctx context.Context, m *secondaryModel) error {
-	vm, err := r.Client.Instance(ctx, "", m.InstanceID.ValueString())
+	vm, err := r.Client.Instances.Instance(ctx, "", m.InstanceID.ValueString())
 	if err != nil {
 		return errs.OnAttribute("virtual_machine_id", err)
 	}
 	wanted := m.NICID.ValueString()
-	nic := service.FindNIC(vm, func(nic cloudstack.Nic) bool { return nic.Id == wanted || wanted == "" && nic.Isdefault })
+	nic := network.FindNIC(vm, func(nic cloudstack.Nic) bool { return nic.Id == wanted || wanted == "" && nic.Isdefault })
 	if nic == nil {
 		return errs.OnAttribute("nic_id", fmt.Errorf("instance %q has no NIC %s", vm.Name, cmp.Or(wanted, "that is the default")))
 	}
-	creation, err := r.Client.AddSecondaryAddress(ctx, nic, m.Address.ValueString())
+	creation, err := r.Client.Networks.AddSecondaryAddress(ctx, nic, m.Address.ValueString())
 	added, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err == nil {
-		m.fromAPI(&service.SecondaryAddress{ID: creation.ID, Address: added.Ipaddress, NIC: nic})
+		m.fromAPI(&network.SecondaryAddress{ID: creation.ID, Address: added.Ipaddress, NIC: nic})
 	}
 	return err
 }
@@ -92,7 +92,7 @@ func (r *secondaryResource) Read(ctx context.Context, req resource.ReadRequest, 
 }
 
 func (r *secondaryResource) read(ctx context.Context, m *secondaryModel) error {
-	s, err := r.Client.SecondaryAddress(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), m.ID.ValueString())
+	s, err := r.Client.Networks.SecondaryAddress(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(s)
 	}
@@ -105,6 +105,6 @@ func (r *secondaryResource) Update(ctx context.Context, req resource.UpdateReque
 
 func (r *secondaryResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *secondaryModel) error {
-		return r.Client.RemoveSecondaryAddress(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), m.ID.ValueString())
+		return r.Client.Networks.RemoveSecondaryAddress(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), m.ID.ValueString())
 	})
 }

@@ -16,8 +16,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/network"
 )
 
 type securityGroupResource struct{ kit.Resource }
@@ -68,7 +69,7 @@ func (m *securityGroupModel) fromAPI(provider *kit.Provider, group *cloudstack.S
 
 func (r *securityGroupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.NewPlanner[securityGroupModel](ctx, r.Provider, req, resp); p != nil {
-		current := kit.FindOnce(ctx, r.Client.SecurityGroup, p.Prior.Project, p.Prior.ID)
+		current := kit.FindOnce(ctx, r.Client.Networks.SecurityGroup, p.Prior.Project, p.Prior.ID)
 		p.Project(p.Prior.Project, &p.Plan.Project, p.Config.Project, current.Field(func(g *cloudstack.SecurityGroup) (string, string) { return g.Projectid, g.Project }))
 		p.Account(ctx, p.Config.AccountModel, p.Prior.AccountModel, p.Plan.AccountModel, p.Config.Project, &p.Plan.Project, current.Field(func(g *cloudstack.SecurityGroup) (string, string) { return g.Domainid, g.Account }))
 		p.Plan.TagsModel = p.PlanTags(p.Config.TagsModel, p.Prior.TagsModel)
@@ -77,7 +78,7 @@ func (r *securityGroupResource) ModifyPlan(ctx context.Context, req resource.Mod
 		} else if !p.Creating && values.HasChange(p.Prior.Name, p.Plan.Name) && r.Client.BelowRootAdmin(ctx) {
 			// A custom role may have the right.
 			p.Warn("Security group "+p.Prior.Name.String()+" may not be renamed in place",
-				"By default only root administrators may call updateSecurityGroup. "+service.RenameAdvice+".")
+				"By default only root administrators may call updateSecurityGroup. "+network.RenameAdvice+".")
 		}
 		p.Save(ctx)
 	}
@@ -87,11 +88,11 @@ func (r *securityGroupResource) ModifyPlan(ctx context.Context, req resource.Mod
 func (r *securityGroupResource) checkReplacement(ctx context.Context, p *kit.Planner[securityGroupModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	p.WarnIfUnresolved(ctx, "project", plan.Project, r.Client.ProjectID)
-	users := r.Client.SecurityGroupUsers(ctx, prior.Project.ValueString(), prior.ID.ValueString())
+	users := r.Client.Networks.SecurityGroupUsers(ctx, prior.Project.ValueString(), prior.ID.ValueString())
 	// Under the same name, the new group cannot come first either.
 	if len(users) > 0 && strings.EqualFold(prior.Name.ValueString(), plan.Name.ValueString()) && prior.Project.Equal(plan.Project) {
 		p.AddError(errs.OnAttribute("description", fmt.Errorf("the server cannot edit a description, and cannot replace security group %s, which is in use by %s."+
-			" Keep the description, or give the group another `name` too and set `create_before_destroy`", prior.Name, service.Enumerate(users))))
+			" Keep the description, or give the group another `name` too and set `create_before_destroy`", prior.Name, core.Enumerate(users))))
 		return
 	}
 	p.WarnIfUsed("Security group "+prior.Name.String(), users, kit.MustBeUnused+" Without that, its rules are revoked before the failure.")
@@ -110,7 +111,7 @@ func (r *securityGroupResource) create(ctx context.Context, m *securityGroupMode
 		return err
 	}
 	tags := m.TagsModel
-	creation, err := r.Client.CreateSecurityGroup(ctx, p)
+	creation, err := r.Client.Networks.CreateSecurityGroup(ctx, p)
 	group, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err != nil {
 		return err
@@ -124,7 +125,7 @@ func (r *securityGroupResource) Read(ctx context.Context, req resource.ReadReque
 }
 
 func (r *securityGroupResource) read(ctx context.Context, m *securityGroupModel) error {
-	group, err := r.Client.SecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
+	group, err := r.Client.Networks.SecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(r.Provider, group)
 	}
@@ -137,7 +138,7 @@ func (r *securityGroupResource) Update(ctx context.Context, req resource.UpdateR
 
 func (r *securityGroupResource) update(ctx context.Context, m, plan *securityGroupModel) error {
 	if values.HasChange(m.Name, plan.Name) {
-		if err := r.Client.RenameSecurityGroup(ctx, m.ID.ValueString(), plan.Name.ValueString()); err != nil {
+		if err := r.Client.Networks.RenameSecurityGroup(ctx, m.ID.ValueString(), plan.Name.ValueString()); err != nil {
 			return errs.OnAttribute("name", err)
 		}
 	}
@@ -146,6 +147,6 @@ func (r *securityGroupResource) update(ctx context.Context, m, plan *securityGro
 
 func (r *securityGroupResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *securityGroupModel) error {
-		return r.Client.DeleteSecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Networks.DeleteSecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

@@ -25,7 +25,7 @@ func (r *securityGroupList) ListResourceConfigSchema(_ context.Context, _ list.L
 
 func (r *securityGroupList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.SecurityGroup, securityGroupModel]{
-		Search: r.Client.SearchSecurityGroups,
+		Search: r.Client.Networks.SearchSecurityGroups,
 		Skip:   func(group *cloudstack.SecurityGroup, _ api.Search) bool { return group.Name == "default" },
 		Identify: func(group *cloudstack.SecurityGroup) api.Named {
 			return api.Named{ID: group.Id, Name: group.Name}

@@ -16,8 +16,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/network"
+	"terraform-provider-cloudstack/internal/service/rules"
 )
 
 type staticNATResource struct{ kit.Resource }
@@ -62,7 +63,7 @@ func (r *staticNATResource) Schema(ctx context.Context, _ resource.SchemaRequest
 func (m *staticNATModel) fromAPI(a *cloudstack.PublicIpAddress) {
 	m.ID, m.AddressID = types.StringValue(a.Id), types.StringValue(a.Id)
 	m.InstanceID, m.GuestIP = types.StringValue(a.Virtualmachineid), values.String(m.GuestIP, a.Vmipaddress)
-	m.AllocatedAt = values.String(m.AllocatedAt, service.AllocatedAt(a))
+	m.AllocatedAt = values.String(m.AllocatedAt, network.AllocatedAt(a))
 	m.Project = values.StableNameOrID(m.Project, api.Named{ID: a.Projectid, Name: a.Project})
 }
 
@@ -72,12 +73,12 @@ func (r *staticNATResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.PublicIP, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Networks.PublicIP, prior.Project, prior.ID)
 	p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(addressProject))
 	if prior.AddressID.Equal(plan.AddressID) && (values.HasChange(prior.InstanceID, plan.InstanceID) || values.HasChange(prior.GuestIP, plan.GuestIP)) {
 		// The warning is a courtesy, so a failure to ask does not stop the plan.
 		if a, err := current(); err == nil && a.Vpcid == "" {
-			if open, _ := r.Client.HasFirewallRules(ctx, a); open {
+			if open, _ := r.Client.Networks.HasFirewallRules(ctx, a); open {
 				resp.Diagnostics.AddWarning("The firewall of "+a.Ipaddress+" will close", "The server deletes an address's firewall"+
 					" rules when its static NAT is replaced. The next apply restores them. To have this one do so, name this"+
 					" resource in `replace_triggered_by` of the `cloudstack_firewall`.")
@@ -92,7 +93,7 @@ func (r *staticNATResource) Create(ctx context.Context, req resource.CreateReque
 }
 
 func (r *staticNATResource) create(ctx context.Context, m *staticNATModel) error {
-	a, err := r.Client.PublicIP(ctx, m.Project.ValueString(), m.AddressID.ValueString())
+	a, err := r.Client.Networks.PublicIP(ctx, m.Project.ValueString(), m.AddressID.ValueString())
 	if err == nil {
 		err = checkMappable(a)
 	}
@@ -102,15 +103,15 @@ func (r *staticNATResource) create(ctx context.Context, m *staticNATModel) error
 	if err := kit.InheritProject(&m.Project, api.Named{ID: a.Projectid, Name: a.Project}, "address"); err != nil {
 		return err
 	}
-	vm, err := r.Client.Instance(ctx, a.Projectid, m.InstanceID.ValueString())
+	vm, err := r.Client.Instances.Instance(ctx, a.Projectid, m.InstanceID.ValueString())
 	if err != nil {
 		return errs.OnAttribute("virtual_machine_id", err)
 	}
-	nic, err := mappedNIC(a, r.Client.WithVPCsOfNICs(ctx, vm, a), m.GuestIP.ValueString())
+	nic, err := mappedNIC(a, r.Client.Networks.WithVPCsOfNICs(ctx, vm, a), m.GuestIP.ValueString())
 	if err != nil {
 		return err
 	}
-	if err := r.Client.EnableStaticNAT(ctx, a, vm.Id, nic.Networkid, m.GuestIP.ValueString()); err != nil {
+	if err := r.Client.Networks.EnableStaticNAT(ctx, a, vm.Id, nic.Networkid, m.GuestIP.ValueString()); err != nil {
 		// The server may have acted. Without the time of allocation, find accepts only a mapping to this instance.
 		if _, refused := errors.AsType[*api.Error](err); !refused {
 			m.ID = types.StringValue(a.Id)
@@ -139,19 +140,19 @@ func checkMappable(a *cloudstack.PublicIpAddress) error {
 }
 
 // mappedNIC picks the NIC that the address can reach, preferring the default one.
-func mappedNIC(a *cloudstack.PublicIpAddress, vm *cloudstack.VirtualMachine, guestIP string) (*service.NIC, error) {
+func mappedNIC(a *cloudstack.PublicIpAddress, vm *cloudstack.VirtualMachine, guestIP string) (*network.NIC, error) {
 	if guestIP != "" {
-		if nic := service.FindNIC(vm, func(nic cloudstack.Nic) bool { return service.HasAddress(nic, guestIP) }); nic != nil {
+		if nic := network.FindNIC(vm, func(nic cloudstack.Nic) bool { return rules.HasAddress(nic, guestIP) }); nic != nil {
 			return nic, nil
 		}
 		return nil, errs.OnAttribute("vm_guest_ip", fmt.Errorf("%s is not an address of instance %q", guestIP, vm.Name))
 	}
 	inVPC := func(nic cloudstack.Nic) bool { return a.Vpcid != "" && nic.Vpcid == a.Vpcid }
 	nic := cmp.Or(
-		service.FindNIC(vm, func(nic cloudstack.Nic) bool { return nic.Networkid == a.Associatednetworkid }),
-		service.FindNIC(vm, func(nic cloudstack.Nic) bool { return nic.Isdefault && (inVPC(nic) || a.Isportable) }),
-		service.FindNIC(vm, inVPC),
-		service.FindNIC(vm, func(nic cloudstack.Nic) bool { return nic.Isdefault && (a.Vpcid != "" || a.Associatednetworkid == "") }),
+		network.FindNIC(vm, func(nic cloudstack.Nic) bool { return nic.Networkid == a.Associatednetworkid }),
+		network.FindNIC(vm, func(nic cloudstack.Nic) bool { return nic.Isdefault && (inVPC(nic) || a.Isportable) }),
+		network.FindNIC(vm, inVPC),
+		network.FindNIC(vm, func(nic cloudstack.Nic) bool { return nic.Isdefault && (a.Vpcid != "" || a.Associatednetworkid == "") }),
 	)
 	if nic == nil {
 		return nil, errs.OnAttribute("virtual_machine_id", fmt.Errorf("instance %q has no NIC in the network of %s", vm.Name, a.Ipaddress))
@@ -161,13 +162,13 @@ func mappedNIC(a *cloudstack.PublicIpAddress, vm *cloudstack.VirtualMachine, gue
 
 // find reads the mapped address, unless it was released and has been acquired again.
 func (r *staticNATResource) find(ctx context.Context, m *staticNATModel) (*cloudstack.PublicIpAddress, error) {
-	a, err := r.Client.PublicIP(ctx, m.Project.ValueString(), m.ID.ValueString())
+	a, err := r.Client.Networks.PublicIP(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return nil, err
 	}
 	// State from 0.6.0 cannot tell a mapping that was edited from somebody else's.
 	doubtful := m.AllocatedAt.IsNull() && differs(m.InstanceID, a.Virtualmachineid)
-	if !a.Isstaticnat || doubtful || differs(m.AllocatedAt, service.AllocatedAt(a)) {
+	if !a.Isstaticnat || doubtful || differs(m.AllocatedAt, network.AllocatedAt(a)) {
 		return nil, &api.NotFoundError{Kind: "static NAT of address", ID: a.Id}
 	}
 	return a, nil
@@ -195,6 +196,6 @@ func (r *staticNATResource) Delete(ctx context.Context, req resource.DeleteReque
 		if err != nil || differs(m.InstanceID, a.Virtualmachineid) {
 			return err
 		}
-		return r.Client.DisableStaticNAT(ctx, a)
+		return r.Client.Networks.DisableStaticNAT(ctx, a)
 	})
 }

@@ -76,7 +76,7 @@ func (r *routeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	if p == nil {
 		return
 	}
-	current := kit.FindOnce(ctx, r.Client.StaticRoute, p.Prior.Project, p.Prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Networks.StaticRoute, p.Prior.Project, p.Prior.ID)
 	p.ChildProject(p.Prior.Project, &p.Plan.Project, p.Config.Project, current.Field(func(route *cloudstack.StaticRoute) (string, string) {
 		return route.Projectid, route.Project
 	}))
@@ -100,7 +100,7 @@ func (r *routeResource) create(ctx context.Context, m *routeModel) error {
 	values.SetString(m.GatewayID, p.SetGatewayid)
 	values.SetString(m.NextHop, p.SetNexthop)
 	values.SetString(m.VPCID, p.SetVpcid)
-	creation, err := r.Client.CreateStaticRoute(ctx, projectID, vpcID, p)
+	creation, err := r.Client.Networks.CreateStaticRoute(ctx, projectID, vpcID, p)
 	route, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err == nil {
 		m.fromAPI(route)
@@ -117,7 +117,7 @@ func (r *routeResource) locate(ctx context.Context, m *routeModel) (projectID, v
 		}
 		return vpc.Projectid, vpc.Id, nil
 	}
-	g, err := r.Client.PrivateGateway(ctx, m.Project.ValueString(), m.GatewayID.ValueString())
+	g, err := r.Client.Networks.PrivateGateway(ctx, m.Project.ValueString(), m.GatewayID.ValueString())
 	if err != nil {
 		return "", "", errs.OnAttribute("gateway_id", err)
 	}
@@ -129,9 +129,9 @@ func (r *routeResource) Read(ctx context.Context, req resource.ReadRequest, resp
 }
 
 func (r *routeResource) read(ctx context.Context, m *routeModel) error {
-	route, err := r.Client.StaticRoute(ctx, m.Project.ValueString(), m.ID.ValueString())
+	route, err := r.Client.Networks.StaticRoute(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil && route.Vpcgatewayid == "" && route.Nexthop == "" && !values.IsSet(m.GatewayID) {
-		route.Vpcgatewayid, err = r.Client.GatewayOfRoute(ctx, route)
+		route.Vpcgatewayid, err = r.Client.Networks.GatewayOfRoute(ctx, route)
 	}
 	if err == nil {
 		m.fromAPI(route)
@@ -145,6 +145,6 @@ func (r *routeResource) Update(ctx context.Context, req resource.UpdateRequest, 
 
 func (r *routeResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *routeModel) error {
-		return r.Client.DeleteStaticRoute(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Networks.DeleteStaticRoute(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

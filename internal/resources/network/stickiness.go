@@ -20,8 +20,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/network"
 )
 
 type stickinessModel struct {
@@ -56,9 +56,9 @@ func stickinessBlock() schema.Block {
 	}
 }
 
-func (m *balancerModel) stickiness() *service.Stickiness {
+func (m *balancerModel) stickiness() *network.Stickiness {
 	for _, s := range values.Blocks[stickinessModel](m.Stickiness) {
-		return &service.Stickiness{Methodname: s.Method.ValueString(), Name: cmp.Or(s.Name.ValueString(), s.Method.ValueString()), Params: values.ToMap(s.Params)}
+		return &network.Stickiness{Methodname: s.Method.ValueString(), Name: cmp.Or(s.Name.ValueString(), s.Method.ValueString()), Params: values.ToMap(s.Params)}
 	}
 	return nil
 }
@@ -81,7 +81,7 @@ func (r *balancerResource) checkStickiness(p *kit.Planner[balancerModel]) {
 func (r *balancerResource) readStickiness(ctx context.Context, m *balancerModel) error {
 	var blocks []stickinessModel
 	if declared := values.Blocks[stickinessModel](m.Stickiness); len(declared) > 0 || m.Name.IsNull() {
-		held, err := r.Client.BalancerStickiness(ctx, m.ID.ValueString())
+		held, err := r.Client.Networks.BalancerStickiness(ctx, m.ID.ValueString())
 		if err != nil && (len(declared) > 0 || !api.IsUnavailable(err)) {
 			return err
 		}

@@ -94,7 +94,7 @@ func (r *vpcResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.VPC, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Networks.VPC, prior.Project, prior.ID)
 	p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(vpcProject))
 	p.Account(ctx, p.Config.AccountModel, prior.AccountModel, plan.AccountModel, p.Config.Project, &plan.Project, current.Field(func(v *cloudstack.VPC) (string, string) { return v.Domainid, v.Account }))
 	p.Zone(prior.Zone, &plan.Zone, p.Config.Zone, current.Field(func(v *cloudstack.VPC) (string, string) { return v.Zoneid, v.Zonename }))
@@ -107,8 +107,8 @@ func (r *vpcResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 	plan.TagsModel = p.PlanTags(p.Config.TagsModel, prior.TagsModel)
 	if p.Replacing() {
 		_, zoneID := p.WarnIfMisplaced(ctx, plan.Project, plan.Zone)
-		p.WarnIfUnresolved(ctx, "vpc_offering", plan.Offering, kit.InZone(zoneID, r.Client.VPCOfferingID))
-		p.WarnIfUsed("VPC "+prior.Name.String(), r.Client.Tiers(ctx, prior.Project.ValueString(), prior.ID.ValueString(), ""),
+		p.WarnIfUnresolved(ctx, "vpc_offering", plan.Offering, kit.InZone(zoneID, r.Client.Offerings.VPCOfferingID))
+		p.WarnIfUsed("VPC "+prior.Name.String(), r.Client.Networks.Tiers(ctx, prior.Project.ValueString(), prior.ID.ValueString(), ""),
 			"It cannot be deleted until they are, so the apply fails unless this plan destroys them first.")
 	}
 	p.Save(ctx)
@@ -116,7 +116,7 @@ func (r *vpcResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 
 // checkRange refuses a choice of cidr or cidr_size that the offering of a new VPC does not take.
 func (r *vpcResource) checkRange(ctx context.Context, m *vpcModel, zone types.String) error {
-	offering := plannedOffering(ctx, r.Client, zone, m.Offering, r.Client.VPCOfferingID, r.Client.CachedVPCOffering)
+	offering := plannedOffering(ctx, r.Client, zone, m.Offering, r.Client.Offerings.VPCOfferingID, r.Client.Offerings.CachedVPCOffering)
 	if err := requireSubnetSize(ctx, r.Client, m.CIDRSize); err != nil || offering == nil {
 		return err
 	}
@@ -142,13 +142,13 @@ func (r *vpcResource) create(ctx context.Context, m *vpcModel) error {
 	m.set(p)
 	m.Named().Set(p)
 	_, projectErr := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid)
-	zoneID, zoneErr := kit.Resolve(ctx, "zone", r.ZoneOrDefault(m.Zone), r.Client.ZoneID, p.SetZoneid)
-	_, err := kit.Resolve(ctx, "vpc_offering", m.Offering, kit.InZone(zoneID, r.Client.VPCOfferingID), p.SetVpcofferingid)
+	zoneID, zoneErr := kit.Resolve(ctx, "zone", r.ZoneOrDefault(m.Zone), r.Client.Infrastructure.ZoneID, p.SetZoneid)
+	_, err := kit.Resolve(ctx, "vpc_offering", m.Offering, kit.InZone(zoneID, r.Client.Offerings.VPCOfferingID), p.SetVpcofferingid)
 	if err := cmp.Or(projectErr, zoneErr, err); err != nil {
 		return err
 	}
 	tags := m.TagsModel
-	creation, err := r.Client.CreateVPC(ctx, p)
+	creation, err := r.Client.Networks.CreateVPC(ctx, p)
 	v, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err != nil {
 		return err
@@ -158,7 +158,7 @@ func (r *vpcResource) create(ctx context.Context, m *vpcModel) error {
 
 func (r *vpcResource) load(ctx context.Context, m *vpcModel, v *cloudstack.VPC) error {
 	m.fromAPI(r.Provider, v)
-	address, err := r.Client.SourceNATAddress(ctx, v.Projectid, v.Id, "")
+	address, err := r.Client.Networks.SourceNATAddress(ctx, v.Projectid, v.Id, "")
 	if err == nil {
 		m.SourceNAT = values.String(m.SourceNAT, cmp.Or(address, &cloudstack.PublicIpAddress{}).Ipaddress)
 	}
@@ -170,7 +170,7 @@ func (r *vpcResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 }
 
 func (r *vpcResource) read(ctx context.Context, m *vpcModel) error {
-	v, err := r.Client.VPC(ctx, m.Project.ValueString(), m.ID.ValueString())
+	v, err := r.Client.Networks.VPC(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return err
 	}
@@ -189,7 +189,7 @@ func (r *vpcResource) update(ctx context.Context, m, plan *vpcModel) error {
 	edits.String(m.DisplayText, plan.DisplayText, p.SetDisplaytext)
 	values.SetChangedInt(&edits, m.PublicMTU, plan.PublicMTU, p.SetPublicmtu)
 	if edits.Any {
-		if err := r.Client.UpdateVPC(ctx, p); err != nil {
+		if err := r.Client.Networks.UpdateVPC(ctx, p); err != nil {
 			return err
 		}
 	}
@@ -198,6 +198,6 @@ func (r *vpcResource) update(ctx context.Context, m, plan *vpcModel) error {
 
 func (r *vpcResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *vpcModel) error {
-		return r.Client.DeleteVPC(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Networks.DeleteVPC(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

@@ -25,7 +25,7 @@ func (r *vpcList) ListResourceConfigSchema(_ context.Context, _ list.ListResourc
 
 func (r *vpcList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.VPC, vpcModel]{
-		Search:   r.Client.SearchVPCs,
+		Search:   r.Client.Networks.SearchVPCs,
 		Identify: func(v *cloudstack.VPC) api.Named { return api.Named{ID: v.Id, Name: v.Name} },
 		FromAPI:  r.load,
 	}.Stream(ctx, &r.Resource, req, stream)

@@ -91,7 +91,7 @@ func (r *diskResource) create(ctx context.Context, m *diskModel) error {
 	values.SetNonEmpty(strings.ToLower(m.Provisioning.ValueString()), p.SetProvisioningtype)
 	values.SetString(m.Tags, p.SetTags)
 	values.SetBool(m.Display, p.SetDisplayoffering)
-	creation, err := r.Client.CreateDiskOffering(ctx, p)
+	creation, err := r.Client.Offerings.CreateDiskOffering(ctx, p)
 	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
 	return err
 }
@@ -102,7 +102,7 @@ func (r *diskResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 }
 
 func (r *diskResource) read(ctx context.Context, m *diskModel) error {
-	held, err := r.Client.DiskOffering(ctx, m.ID.ValueString())
+	held, err := r.Client.Offerings.DiskOffering(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -122,11 +122,11 @@ func (r *diskResource) update(ctx context.Context, m, plan *diskModel) error {
 	if !edits.Any {
 		return nil
 	}
-	return r.Client.UpdateDiskOffering(ctx, p)
+	return r.Client.Offerings.UpdateDiskOffering(ctx, p)
 }
 
 func (r *diskResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *diskModel) error {
-		return r.Client.DeleteDiskOffering(ctx, m.ID.ValueString())
+		return r.Client.Offerings.DeleteDiskOffering(ctx, m.ID.ValueString())
 	})
 }

@@ -14,7 +14,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/identity"
+	"terraform-provider-cloudstack/internal/service/network"
+	"terraform-provider-cloudstack/internal/service/offering"
 )
 
 type networkResource struct{ kit.Resource }
@@ -47,11 +49,11 @@ func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 	resp.Schema = offeringSchema(ctx, "A network offering: the services that a network gets. It cannot be deleted while a network has it."+
 		" The server adds `Firewall` if the virtual router provides `PortForwarding` or `StaticNat`.", networkFixed,
 		networkingAttributes(), map[string]schema.Attribute{
-			"guest_ip_type": attrs.OneOf("`Isolated`, `Shared` or `L2`.", "Isolated", service.SharedNetwork, "L2"),
+			"guest_ip_type": attrs.OneOf("`Isolated`, `Shared` or `L2`.", "Isolated", network.SharedNetwork, "L2"),
 			"traffic_type":  attrs.OneOf("`Guest`, the only kind that the server takes.", "Guest"),
 			"network_rate": attrs.OptionalComputedInt64("The limit on traffic in Mbit/s, or -1 for none."+
 				" Omitted or 0, it is the server's `network.throttling.rate`.",
-				int64validator.AtLeast(service.Unlimited)),
+				int64validator.AtLeast(identity.Unlimited)),
 			"max_connections":   attrs.OptionalComputedInt64("The limit on a load balancer's connections. It needs the service `Lb`.", notNegative),
 			"conserve_mode":     attrs.OptionalComputedBool("Whether one public IP address may serve several purposes. Defaults to true."),
 			"for_vpc":           attrs.OptionalComputedBool("Whether the offering is for a VPC's tiers. The service `NetworkACL` implies it."),
@@ -63,7 +65,7 @@ func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 func (m *networkModel) fromAPI(o *cloudstack.NetworkOffering) {
 	m.set(o.Id, o.Name, o.Displaytext)
 	m.routingFromAPI(o.State, o.Domainid, o.Internetprotocol, o.Networkmode, o.Routingmode)
-	services := service.NetworkServices(o)
+	services := offering.NetworkServices(o)
 	m.servicesFromAPI(services, impliedInNetwork(services))
 	m.SpecifyASNumber, m.ForNSX = types.BoolValue(o.Specifyasnumber), types.BoolValue(o.Fornsx)
 	m.GuestType, m.TrafficType = values.StringIgnoreCase(m.GuestType, o.Guestiptype), values.StringIgnoreCase(m.TrafficType, o.Traffictype)
@@ -89,9 +91,9 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		p.AddError(errs.OnAttribute("max_connections", errors.New("`max_connections` needs `Lb` in `supported_services`")))
 	}
 	if finishPlan(ctx, p, req, networkFixed, &prior.names, &plan.names); p.Replacing() {
-		p.WarnIfUsed("Network offering "+prior.Name.String(), r.Client.NetworkOfferingUsers(ctx, prior.ID.ValueString()),
+		p.WarnIfUsed("Network offering "+prior.Name.String(), r.Client.Offerings.NetworkOfferingUsers(ctx, prior.ID.ValueString()),
 			kit.MustBeUnused+" The new one then needs another name.")
-		checkNewName(ctx, p, &prior.names, &plan.names, r.Client.SearchNetworkOfferings)
+		checkNewName(ctx, p, &prior.names, &plan.names, r.Client.Offerings.SearchNetworkOfferings)
 	}
 }
 
@@ -113,11 +115,11 @@ func (r *networkResource) create(ctx context.Context, m *networkModel) error {
 	values.SetInt(values.NonZero(m.Rate), p.SetNetworkrate)
 	values.SetBool(m.Conserve, p.SetConservemode)
 	values.SetTrue(m.ForVPC, p.SetForvpc)
-	shared := m.isGuestType(service.SharedNetwork)
+	shared := m.isGuestType(network.SharedNetwork)
 	p.SetSpecifyipranges(shared || m.SpecifyRanges.ValueBool())
 	p.SetSpecifyvlan(shared)
 	values.SetBool(m.SpecifyVLAN, p.SetSpecifyvlan)
-	creation, err := r.Client.CreateNetworkOffering(ctx, p)
+	creation, err := r.Client.Offerings.CreateNetworkOffering(ctx, p)
 	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); err != nil || m.MaxConnections.ValueInt64() == 0 {
 		return explainTakenName(m.Name, err)
 	}
@@ -125,15 +127,15 @@ func (r *networkResource) create(ctx context.Context, m *networkModel) error {
 	limit := &cloudstack.UpdateNetworkOfferingParams{}
 	limit.SetId(m.ID.ValueString())
 	values.SetInt(m.MaxConnections, limit.SetMaxconnections)
-	return errs.OnAttribute("max_connections", r.Client.UpdateNetworkOffering(ctx, limit))
+	return errs.OnAttribute("max_connections", r.Client.Offerings.UpdateNetworkOffering(ctx, limit))
 }
 
 func (r *networkResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *networkModel) error {
-		held, err := r.Client.NetworkOffering(ctx, m.ID.ValueString())
+		held, err := r.Client.Offerings.NetworkOffering(ctx, m.ID.ValueString())
 		if err == nil {
 			m.fromAPI(held)
-			warnIfUnserved(&resp.Diagnostics, held.Name, service.NetworkServices(held))
+			warnIfUnserved(&resp.Diagnostics, held.Name, offering.NetworkServices(held))
 		}
 		return err
 	})
@@ -141,7 +143,7 @@ func (r *networkResource) Read(ctx context.Context, req resource.ReadRequest, re
 }
 
 func (r *networkResource) read(ctx context.Context, m *networkModel) error {
-	held, err := r.Client.NetworkOffering(ctx, m.ID.ValueString())
+	held, err := r.Client.Offerings.NetworkOffering(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -158,11 +160,11 @@ func (r *networkResource) update(ctx context.Context, m, plan *networkModel) err
 	if values.SetChangedInt(&edits, m.MaxConnections, values.NonZero(plan.MaxConnections), p.SetMaxconnections); !edits.Any {
 		return nil
 	}
-	return r.Client.UpdateNetworkOffering(ctx, p)
+	return r.Client.Offerings.UpdateNetworkOffering(ctx, p)
 }
 
 func (r *networkResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *networkModel) error {
-		return r.Client.DeleteNetworkOffering(ctx, m.ID.ValueString())
+		return r.Client.Offerings.DeleteNetworkOffering(ctx, m.ID.ValueString())
 	})
 }

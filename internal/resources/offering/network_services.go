@@ -13,7 +13,9 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/network"
+	"terraform-provider-cloudstack/internal/service/offering"
 )
 
 const (
@@ -72,7 +74,7 @@ func (m *networkModel) checkServices() error {
 	case m.has("UserData") && !m.has("Dhcp") && strings.EqualFold(cmp.Or(m.providerOf("UserData"), m.router()), virtualRouter):
 		return errs.OnAttribute("service_provider_list",
 			errors.New(`a virtual router serves user data only with Dhcp: add that, or name UserData = "ConfigDrive"`))
-	case m.has(securityGroup) && !m.isGuestType(service.SharedNetwork):
+	case m.has(securityGroup) && !m.isGuestType(network.SharedNetwork):
 		return errs.OnAttribute("supported_services", errors.New("only a `Shared` offering can have `SecurityGroup`"))
 	case m.has("SourceNat") && isolated && m.SpecifyRanges.ValueBool():
 		return errs.OnAttribute("specify_ip_ranges", errors.New("an `Isolated` offering with `SourceNat` cannot have `specify_ip_ranges`"))
@@ -87,12 +89,12 @@ func (m *networkModel) checkServices() error {
 }
 
 // warnIfUnserved names the services that have no provider, which no edit can give them.
-func warnIfUnserved(diags *diag.Diagnostics, name string, held service.Services) {
+func warnIfUnserved(diags *diag.Diagnostics, name string, held offering.Services) {
 	unserved := slices.DeleteFunc(slices.Sorted(maps.Keys(held)), func(offered string) bool { return held[offered] != "" })
 	if len(unserved) > 0 {
 		diags.AddAttributeWarning(path.Root("service_provider_list"), fmt.Sprintf("Network offering %q cannot be used", name),
 			fmt.Sprintf("It has no provider for %s. No network can be made with it,"+
 				" and it makes the server fail to list a zone's offerings, for every account."+
-				" Replace it with -replace, which gives those services the virtual router.", service.Enumerate(unserved)))
+				" Replace it with -replace, which gives those services the virtual router.", core.Enumerate(unserved)))
 	}
 }

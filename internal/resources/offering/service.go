@@ -197,7 +197,7 @@ func (r *serviceResource) create(ctx context.Context, m *serviceModel) error {
 	values.SetString(m.StorageTags, p.SetTags)
 	values.SetTrue(m.EncryptRoot, p.SetEncryptroot)
 	p.SetServiceofferingdetails(values.ToMap(m.Details))
-	creation, err := r.Client.CreateServiceOffering(ctx, p)
+	creation, err := r.Client.Offerings.CreateServiceOffering(ctx, p)
 	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
 	return err
 }
@@ -208,7 +208,7 @@ func (r *serviceResource) Read(ctx context.Context, req resource.ReadRequest, re
 }
 
 func (r *serviceResource) read(ctx context.Context, m *serviceModel) error {
-	held, err := r.Client.ServiceOffering(ctx, m.ID.ValueString())
+	held, err := r.Client.Offerings.ServiceOffering(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -224,11 +224,11 @@ func (r *serviceResource) update(ctx context.Context, m, plan *serviceModel) err
 	if edits.String(m.StorageTags, plan.StorageTags, p.SetStoragetags); !edits.Any {
 		return nil
 	}
-	return r.Client.UpdateServiceOffering(ctx, p)
+	return r.Client.Offerings.UpdateServiceOffering(ctx, p)
 }
 
 func (r *serviceResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *serviceModel) error {
-		return r.Client.DeleteServiceOffering(ctx, m.ID.ValueString())
+		return r.Client.Offerings.DeleteServiceOffering(ctx, m.ID.ValueString())
 	})
 }

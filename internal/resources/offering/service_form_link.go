@@ -19,7 +19,7 @@ import (
 func (r *formResource[M, P]) checkLink(ctx context.Context, p *kit.Planner[M]) {
 	config, prior, plan := P(&p.Config).shared(), P(&p.Prior).shared(), P(&p.Plan).shared()
 	if p.Creating && values.IsSet(config.DiskOfferingID) {
-		if unlisted, _ := r.Client.IsPrivateDiskOffering(ctx, config.DiskOfferingID.ValueString()); unlisted {
+		if unlisted, _ := r.Client.Offerings.IsPrivateDiskOffering(ctx, config.DiskOfferingID.ValueString()); unlisted {
 			p.AddError(errs.OnAttribute("disk_offering_id", fmt.Errorf("no disk offering has the ID %s. If it stands for the disk settings of another"+
 				" service offering, as in generated configuration, write those in `disk_offering` instead", config.DiskOfferingID)))
 		}
@@ -54,9 +54,9 @@ func (r *formResource[M, P]) withUnreadDisk(ctx context.Context, p *kit.Planner[
 
 // find reads the offering, and whether its disk settings are those of a disk offering that it is linked to.
 func (r *formResource[M, P]) find(ctx context.Context, m *form) (o *cloudstack.ServiceOffering, linked bool, err error) {
-	if o, err = r.Client.ServiceOffering(ctx, m.ID.ValueString()); err != nil || o.Diskofferingid == "" {
+	if o, err = r.Client.Offerings.ServiceOffering(ctx, m.ID.ValueString()); err != nil || o.Diskofferingid == "" {
 		return o, false, err
 	}
-	private, err := r.Client.IsPrivateDiskOffering(ctx, o.Diskofferingid)
+	private, err := r.Client.Offerings.IsPrivateDiskOffering(ctx, o.Diskofferingid)
 	return o, !private, err
 }

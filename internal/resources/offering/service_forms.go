@@ -130,7 +130,7 @@ func (r *formResource[M, P]) ModifyPlan(ctx context.Context, req resource.Modify
 	}
 	switch tags := nested[rootDisk](plan.RootDisk).Tags; {
 	case p.Replacing() && (values.IsSet(tags) || values.IsSet(plan.HostTags)):
-		p.AddError(r.Client.CheckOfferingTags(ctx))
+		p.AddError(r.Client.Offerings.CheckOfferingTags(ctx))
 	case p.Creating || p.Replacing() || plan.RootDisk.IsUnknown() || tags.IsUnknown():
 	case values.HasChange(nested[rootDisk](prior.RootDisk).Tags, tags):
 		p.RequireCommand(ctx, &resp.Diagnostics, path.Root("disk_offering"), "updateServiceOffering")
@@ -156,7 +156,7 @@ func (r *formResource[M, P]) Create(ctx context.Context, req resource.CreateRequ
 func (r *formResource[M, P]) create(ctx context.Context, m *M) error {
 	p := P(m).shared().request()
 	P(m).setSize(p)
-	creation, err := r.Client.CreateServiceOffering(ctx, p)
+	creation, err := r.Client.Offerings.CreateServiceOffering(ctx, p)
 	_, err = kit.WaitForCreate(ctx, &P(m).shared().ID, creation, err)
 	return err
 }
@@ -198,12 +198,12 @@ func (r *formResource[M, P]) update(ctx context.Context, prior, planned *M) erro
 	if !edits.Any {
 		return nil
 	}
-	return r.Client.UpdateServiceOffering(ctx, p)
+	return r.Client.Offerings.UpdateServiceOffering(ctx, p)
 }
 
 func (r *formResource[M, P]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *M) error {
-		return r.Client.DeleteServiceOffering(ctx, P(m).shared().ID.ValueString())
+		return r.Client.Offerings.DeleteServiceOffering(ctx, P(m).shared().ID.ValueString())
 	})
 }
 

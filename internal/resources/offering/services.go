@@ -20,7 +20,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/offering"
 )
 
 // networking is what network and VPC offerings have in common.
@@ -76,7 +76,7 @@ func wordOrDefault(prior types.String, reported, byDefault string) types.String 
 }
 
 // servicesFromAPI keeps what the user wrote, if the server has only added what it implies.
-func (m *networking) servicesFromAPI(held service.Services, implied []string) {
+func (m *networking) servicesFromAPI(held offering.Services, implied []string) {
 	if reported := slices.Collect(maps.Keys(held)); !values.IsKnown(m.Services) || !sameServices(values.ToSlice(m.Services), reported, implied) {
 		m.Services = values.StringSet(m.Services, slices.DeleteFunc(reported, func(name string) bool { return name == gateway }))
 	}

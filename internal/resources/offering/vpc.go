@@ -16,7 +16,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/offering"
 )
 
 type vpcResource struct{ kit.ResourceWithUnreported }
@@ -72,7 +72,7 @@ func (r *vpcResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 func (m *vpcModel) fromAPI(o *cloudstack.VPCOffering) {
 	m.set(o.Id, o.Name, o.Displaytext)
 	m.routingFromAPI(o.State, o.Domainid, o.Internetprotocol, o.Networkmode, o.Routingmode)
-	m.servicesFromAPI(service.VPCServices(o), impliedInVPC)
+	m.servicesFromAPI(offering.VPCServices(o), impliedInVPC)
 	m.SpecifyASNumber, m.ForNSX, m.Default = types.BoolValue(o.Specifyasnumber), types.BoolValue(o.Fornsx), types.BoolValue(o.Isdefault)
 	m.ZoneIDs = values.StringList(m.ZoneIDs, values.SplitList(o.Zoneid))
 }
@@ -90,7 +90,7 @@ func (r *vpcResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 		if values.IsEmpty(config.Services) && values.IsEmpty(config.NetworkProvider) && !config.ForNSX.IsUnknown() && !config.ForNSX.ValueBool() {
 			p.AddError(errs.OnAttribute("supported_services", errors.New("`supported_services` must be set to create a VPC offering")))
 		}
-		if config.ForNSX.ValueBool() && values.IsSet(config.NetworkProvider) && !strings.EqualFold(config.NetworkProvider.ValueString(), service.NSX) {
+		if config.ForNSX.ValueBool() && values.IsSet(config.NetworkProvider) && !strings.EqualFold(config.NetworkProvider.ValueString(), offering.NSX) {
 			p.AddError(errs.OnAttribute("network_provider", errors.New("an offering with `for_nsx` can have no other `network_provider`")))
 		}
 		if values.IsEmpty(config.NetworkProvider) && !config.ForNSX.ValueBool() {
@@ -105,9 +105,9 @@ func (r *vpcResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 		p.RequiresReplaceUnreported(ctx, prior.NSXBalancer, plan.NSXBalancer, "nsx_support_lb")
 	}
 	if finishPlan(ctx, p, req, networkingFixed, &prior.names, &plan.names); p.Replacing() {
-		p.WarnIfUsed("VPC offering "+prior.Name.String(), r.Client.VPCOfferingUsers(ctx, prior.ID.ValueString()),
+		p.WarnIfUsed("VPC offering "+prior.Name.String(), r.Client.Offerings.VPCOfferingUsers(ctx, prior.ID.ValueString()),
 			"The server refuses to delete it until they are gone, and a VPC cannot change its offering, so each must be replaced too.")
-		checkNewName(ctx, p, &prior.names, &plan.names, r.Client.SearchVPCOfferings)
+		checkNewName(ctx, p, &prior.names, &plan.names, r.Client.Offerings.SearchVPCOfferings)
 	}
 }
 
@@ -122,11 +122,11 @@ func (r *vpcResource) create(ctx context.Context, m *vpcModel) error {
 	values.SetTrue(m.NSXBalancer, p.SetNsxsupportlb)
 	values.SetString(m.NetworkProvider, p.SetProvider)
 	values.SetString(m.RouterOfferingID, p.SetServiceofferingid)
-	var capabilities []service.ServiceCapability
+	var capabilities []offering.ServiceCapability
 	for _, block := range values.Blocks[capabilityBlock](m.Capabilities) {
-		capabilities = append(capabilities, service.ServiceCapability{Service: block.Service.ValueString(), Type: block.Type.ValueString(), Value: block.Value.ValueString()})
+		capabilities = append(capabilities, offering.ServiceCapability{Service: block.Service.ValueString(), Type: block.Type.ValueString(), Value: block.Value.ValueString()})
 	}
-	creation, err := r.Client.CreateVPCOffering(ctx, p, capabilities)
+	creation, err := r.Client.Offerings.CreateVPCOffering(ctx, p, capabilities)
 	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
 	return explainTakenName(m.Name, err)
 }
@@ -137,7 +137,7 @@ func (r *vpcResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 }
 
 func (r *vpcResource) read(ctx context.Context, m *vpcModel) error {
-	held, err := r.Client.VPCOffering(ctx, m.ID.ValueString())
+	held, err := r.Client.Offerings.VPCOffering(ctx, m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(held)
 	}
@@ -154,11 +154,11 @@ func (r *vpcResource) update(ctx context.Context, m, plan *vpcModel) error {
 	if editScope(&edits, m.ZoneIDs, plan.ZoneIDs, allZones, p.SetZoneid); !edits.Any {
 		return nil
 	}
-	return r.Client.UpdateVPCOffering(ctx, p)
+	return r.Client.Offerings.UpdateVPCOffering(ctx, p)
 }
 
 func (r *vpcResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *vpcModel) error {
-		return r.Client.DeleteVPCOffering(ctx, m.ID.ValueString())
+		return r.Client.Offerings.DeleteVPCOffering(ctx, m.ID.ValueString())
 	})
 }

@@ -10,7 +10,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/validate"
-	csrules "terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/rulelist"
 )
 
 // A block's optional arguments are all computed, so that a plan may keep the
@@ -20,11 +20,11 @@ const maxICMP = 255
 
 var (
 	isPorts = validate.String("must be a port or a range of ports", func(value string) error {
-		_, err := csrules.ParsePorts(value)
+		_, err := rulelist.ParsePorts(value)
 		return err
 	})
 	isProtocol = validate.String("must be tcp, udp, icmp, all or a protocol number", func(value string) error {
-		_, err := csrules.ParseProtocol(value)
+		_, err := rulelist.ParseProtocol(value)
 		return err
 	})
 )
@@ -67,7 +67,7 @@ func anyProtocol() schema.StringAttribute {
 }
 
 func direction() schema.StringAttribute {
-	return optionalText("`ingress`, the default, or `egress`.", oneOf(csrules.Ingress, csrules.Egress))
+	return optionalText("`ingress`, the default, or `egress`.", oneOf(rulelist.Ingress, rulelist.Egress))
 }
 
 func uuids() schema.MapAttribute {
@@ -76,7 +76,7 @@ func uuids() schema.MapAttribute {
 
 // withICMPAttributes adds icmp_type and icmp_code, which have the given default.
 func withICMPAttributes(omitted string, attributes map[string]schema.Attribute) map[string]schema.Attribute {
-	attributes["icmp_type"] = optionalNumber("For `icmp`, the message type, or `-1` for all. Defaults to "+omitted+".", csrules.AnyICMP, maxICMP)
-	attributes["icmp_code"] = optionalNumber("For `icmp`, the message code, or `-1` for all. Defaults to "+omitted+".", csrules.AnyICMP, maxICMP)
+	attributes["icmp_type"] = optionalNumber("For `icmp`, the message type, or `-1` for all. Defaults to "+omitted+".", rulelist.AnyICMP, maxICMP)
+	attributes["icmp_code"] = optionalNumber("For `icmp`, the message code, or `-1` for all. Defaults to "+omitted+".", rulelist.AnyICMP, maxICMP)
 	return attributes
 }

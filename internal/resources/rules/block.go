@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit/values"
-	csrules "terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/rulelist"
 )
 
 // block is the model of one rule block. B is the model itself.
@@ -20,7 +20,7 @@ type block[B any] interface {
 	// planned fills in the defaults, and marks unknown what the server will say.
 	planned() B
 	// recorded fills in the defaults, and what the server said of the rules, which answer to the entries.
-	recorded(rules []csrules.Rule) B
+	recorded(rules []rulelist.Rule) B
 	// check finds what no validator of a single argument can. The block is fully known.
 	check() (warning string, err error)
 }
@@ -28,7 +28,7 @@ type block[B any] interface {
 // entry is a rule, and its key in the block's uuids.
 type entry struct {
 	key string
-	csrules.Rule
+	rulelist.Rule
 }
 
 func blocksOf[B block[B]](m model) []B {
@@ -51,7 +51,7 @@ func isKnown(object types.Object) bool {
 	return err == nil && value.IsFullyKnown()
 }
 
-func rulesOf[B block[B]](blocks []B) (rules []csrules.Rule) {
+func rulesOf[B block[B]](blocks []B) (rules []rulelist.Rule) {
 	for _, b := range blocks {
 		for _, e := range b.entries() {
 			rules = append(rules, e.Rule)
@@ -73,12 +73,12 @@ func idsOf[B block[B]](blocks []B) (ids []string) {
 	return ids
 }
 
-func among(ids []string) func(csrules.Rule) bool {
+func among(ids []string) func(rulelist.Rule) bool {
 	set := make(map[string]bool, len(ids))
 	for _, id := range ids {
 		set[id] = true
 	}
-	return func(rule csrules.Rule) bool { return set[rule.ID] }
+	return func(rule rulelist.Rule) bool { return set[rule.ID] }
 }
 
 func mapped[From, To any](items []From, convert func(From) To) []To {
@@ -90,15 +90,15 @@ func mapped[From, To any](items []From, convert func(From) To) []To {
 }
 
 // pick returns a rule of its own for each wanted one, or nil if any has none.
-func pick(have, want []csrules.Rule, match csrules.Match) []csrules.Rule {
-	partners := csrules.Pair(have, want, match)
-	if slices.Contains(partners, csrules.Unpaired) {
+func pick(have, want []rulelist.Rule, match rulelist.Match) []rulelist.Rule {
+	partners := rulelist.Pair(have, want, match)
+	if slices.Contains(partners, rulelist.Unpaired) {
 		return nil
 	}
-	return mapped(partners, func(i int) csrules.Rule { return have[i] })
+	return mapped(partners, func(i int) rulelist.Rule { return have[i] })
 }
 
 // lines lists rules for a message.
-func lines(rules []csrules.Rule) string {
-	return strings.Join(mapped(rules, csrules.Rule.String), "\n")
+func lines(rules []rulelist.Rule) string {
+	return strings.Join(mapped(rules, rulelist.Rule.String), "\n")
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
 	"terraform-provider-cloudstack/internal/kit"
-	csrules "terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/rulelist"
 )
 
 // What else a list sends depends on its rules, so its plan requires those commands itself.
@@ -29,7 +29,7 @@ type ruleCommands struct {
 	editable bool
 }
 
-func commandsFor(resourceType string, rule csrules.Rule) ruleCommands {
+func commandsFor(resourceType string, rule rulelist.Rule) ruleCommands {
 	switch resourceType {
 	case "firewall":
 		return ruleCommands{add: "createFirewallRule", remove: "deleteFirewallRule"}
@@ -47,8 +47,8 @@ func commandsFor(resourceType string, rule csrules.Rule) ruleCommands {
 }
 
 // requireCommands refuses a change from one set of rules to another that the caller's role could not finish.
-func (r *listResource[B]) requireCommands(ctx context.Context, diags *diag.Diagnostics, have, want []csrules.Rule) {
-	surplus := map[csrules.Key]int{}
+func (r *listResource[B]) requireCommands(ctx context.Context, diags *diag.Diagnostics, have, want []rulelist.Rule) {
+	surplus := map[rulelist.Key]int{}
 	for _, rule := range have {
 		surplus[rule.Content()]++
 	}

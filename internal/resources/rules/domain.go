@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/rules"
 )
 
 // Domain lists the package's types.
@@ -25,11 +25,11 @@ var Domain = kit.Domain{
 	},
 	Commands: commands,
 	ListResources: []func() list.ListResource{
-		queryOf(NewEgressFirewall, (*service.Client).NetworksForRules, kit.ByZone),
-		queryOf(NewFirewall, (*service.Client).AddressesForRules, kit.ByZone),
-		queryOf(NewNetworkACLRule, (*service.Client).ACLsOfVPCs, kit.ByZone),
-		queryOf(NewNetworkACLRuleset, (*service.Client).ACLsOfVPCs, kit.ByZone),
-		queryOf(NewPortForward, (*service.Client).AddressesForRules, kit.ByZone),
-		queryOf(NewSecurityGroupRule, (*service.Client).SecurityGroupsForRules),
+		queryOf(NewEgressFirewall, (*rules.Client).NetworksForRules, kit.ByZone),
+		queryOf(NewFirewall, (*rules.Client).AddressesForRules, kit.ByZone),
+		queryOf(NewNetworkACLRule, (*rules.Client).ACLsOfVPCs, kit.ByZone),
+		queryOf(NewNetworkACLRuleset, (*rules.Client).ACLsOfVPCs, kit.ByZone),
+		queryOf(NewPortForward, (*rules.Client).AddressesForRules, kit.ByZone),
+		queryOf(NewSecurityGroupRule, (*rules.Client).SecurityGroupsForRules),
 	},
 }

@@ -8,22 +8,23 @@ import (
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
-	csrules "terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/catalog"
+	"terraform-provider-cloudstack/internal/service/rulelist"
+	"terraform-provider-cloudstack/internal/service/rules"
 )
 
 // NewEgressFirewall returns the cloudstack_egress_firewall resource.
 func NewEgressFirewall() resource.Resource {
 	attributes := firewallAttributes(
-		attrs.Required("`tcp`, `udp`, `icmp` or `all`.", oneOf(csrules.TCP, csrules.UDP, csrules.ICMP, csrules.AllProtocols)),
+		attrs.Required("`tcp`, `udp`, `icmp` or `all`.", oneOf(rulelist.TCP, rulelist.UDP, rulelist.ICMP, rulelist.AllProtocols)),
 		optionalStrings("The sources, which lie within the network. Omitted, or `0.0.0.0/0`, it means the whole network. After an IP reservation,"+
 			" a new rule covers only the range left to instances, and that range and the subnet count as the same.", validate.CIDR))
 	attributes["dest_cidr_list"] = optionalStrings("The destinations. Omitted, it means all of them.", validate.CIDR)
 	return &listResource[egressBlock]{
 		Resource: kit.Resource{Name: "egress_firewall"},
-		open:     (*service.Client).EgressFirewall, claims: service.FirewallClaims,
-		describe: func(rules []csrules.Rule, _ egressBlock) []egressBlock {
-			return mapped(byPorts(rules), func(group []csrules.Rule) egressBlock {
+		open:     (*rules.Client).EgressFirewall, claims: catalog.FirewallClaims,
+		describe: func(rules []rulelist.Rule, _ egressBlock) []egressBlock {
+			return mapped(byPorts(rules), func(group []rulelist.Rule) egressBlock {
 				return egressBlock{firewallBlockOf(group), listOf(group[0].Destinations...)}.recorded(group)
 			})
 		},
@@ -55,6 +56,6 @@ func (b egressBlock) planned() egressBlock {
 	return egressBlock{b.firewallBlock.planned(), b.Destinations}
 }
 
-func (b egressBlock) recorded(rules []csrules.Rule) egressBlock {
+func (b egressBlock) recorded(rules []rulelist.Rule) egressBlock {
 	return egressBlock{b.firewallBlock.recorded(rules), b.Destinations}
 }

@@ -10,8 +10,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
-	csrules "terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/catalog"
+	"terraform-provider-cloudstack/internal/service/rulelist"
+	"terraform-provider-cloudstack/internal/service/rules"
 )
 
 const replacedRules = " The server cannot edit a rule, so a changed one is added before the old one is removed. Where the two" +
@@ -21,9 +22,9 @@ const replacedRules = " The server cannot edit a rule, so a changed one is added
 func NewFirewall() resource.Resource {
 	return &listResource[firewallBlock]{
 		Resource: kit.Resource{Name: "firewall"},
-		open:     (*service.Client).Firewall, claims: service.FirewallClaims,
-		describe: func(rules []csrules.Rule, _ firewallBlock) []firewallBlock {
-			return mapped(byPorts(rules), func(group []csrules.Rule) firewallBlock { return firewallBlockOf(group).recorded(group) })
+		open:     (*rules.Client).Firewall, claims: catalog.FirewallClaims,
+		describe: func(rules []rulelist.Rule, _ firewallBlock) []firewallBlock {
+			return mapped(byPorts(rules), func(group []rulelist.Rule) firewallBlock { return firewallBlockOf(group).recorded(group) })
 		},
 		layout: layout{
 			description: "The traffic that may reach a public IP address of an isolated network." + replacedRules,
@@ -32,7 +33,7 @@ func NewFirewall() resource.Resource {
 				" in the server's queue. New rules are made one at a time, since each locks the address.",
 			blockName: "rule", blockDescription: "Traffic to let in.",
 			blockAttributes: firewallAttributes(
-				attrs.Required("`tcp`, `udp` or `icmp`.", oneOf(csrules.TCP, csrules.UDP, csrules.ICMP)),
+				attrs.Required("`tcp`, `udp` or `icmp`.", oneOf(rulelist.TCP, rulelist.UDP, rulelist.ICMP)),
 				requiredCIDRs("The sources to let in.")),
 		},
 	}
@@ -55,12 +56,12 @@ type firewallBlock struct {
 	Ports types.List `tfsdk:"ports"`
 }
 
-func firewallBlockOf(group []csrules.Rule) firewallBlock {
+func firewallBlockOf(group []rulelist.Rule) firewallBlock {
 	return firewallBlock{traffic: trafficOf(group[0]), CIDRs: listOf(group[0].CIDRs...), Ports: portsOf(group)}
 }
 
 func (b firewallBlock) entries() []entry {
-	return b.identify(b.expand(csrules.Rule{CIDRs: values.ToSlice(b.CIDRs)}, values.ToSlice(b.Ports)))
+	return b.identify(b.expand(rulelist.Rule{CIDRs: values.ToSlice(b.CIDRs)}, values.ToSlice(b.Ports)))
 }
 
 func (b firewallBlock) planned() firewallBlock {
@@ -68,15 +69,15 @@ func (b firewallBlock) planned() firewallBlock {
 	return b
 }
 
-func (b firewallBlock) recorded(rules []csrules.Rule) firewallBlock {
+func (b firewallBlock) recorded(rules []rulelist.Rule) firewallBlock {
 	b.traffic, b.ledger = b.withICMP(0), ledgerOf(b.entries(), rules)
 	return b
 }
 
 func (b firewallBlock) check() (string, error) {
 	// 0.6.0 made no rule of such a block, so it must not come to mean every port.
-	if csrules.HasPorts(b.protocol()) && values.IsEmpty(b.Ports) {
-		return "", fmt.Errorf("a %s rule needs `ports`; for all of them, write %q", b.protocol(), csrules.EveryPort)
+	if rulelist.HasPorts(b.protocol()) && values.IsEmpty(b.Ports) {
+		return "", fmt.Errorf("a %s rule needs `ports`; for all of them, write %q", b.protocol(), rulelist.EveryPort)
 	}
-	return b.checkAgainst(values.ToSlice(b.Ports), csrules.ICMP)
+	return b.checkAgainst(values.ToSlice(b.Ports), rulelist.ICMP)
 }

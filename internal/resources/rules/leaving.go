@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	csrules "terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/rulelist"
 )
 
 // A rule whose deletion failed at the router is still listed, and may still be in force. It stays
@@ -15,7 +15,7 @@ import (
 const leavingKey = "leaving"
 
 // sortOutLeaving returns the rules that stay and, as if they did, those of the others that keep accepts, with their IDs.
-func sortOutLeaving(listed []csrules.Rule, keep func(csrules.Rule) bool) (rules []csrules.Rule, kept []string) {
+func sortOutLeaving(listed []rulelist.Rule, keep func(rulelist.Rule) bool) (rules []rulelist.Rule, kept []string) {
 	for _, rule := range listed {
 		if rule.Leaving && !keep(rule) {
 			continue
@@ -45,7 +45,7 @@ func decodeLeaving(encoded []byte) (ids []string) {
 }
 
 // markLeaving keeps the rules of a block from satisfying the configuration, if one of the block's IDs is leaving.
-func markLeaving(rules []csrules.Rule, ids, leaving []string) {
+func markLeaving(rules []rulelist.Rule, ids, leaving []string) {
 	if slices.ContainsFunc(leaving, func(id string) bool { return slices.Contains(ids, id) }) {
 		for i := range rules {
 			rules[i].Leaving = true

@@ -9,22 +9,22 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
-	csrules "terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/rulelist"
+	"terraform-provider-cloudstack/internal/service/rules"
 )
 
 // NewNetworkACLRule returns the cloudstack_network_acl_rule resource.
 func NewNetworkACLRule() resource.Resource {
 	attributes := aclAttributes("`0`")
 	attributes["rule_number"] = optionalNumber("The rule's place in the ACL. The lowest number that matches decides. When omitted, a new"+
-		" rule joins the end of the ACL, wherever its block stands, and an existing one keeps its number.", 0, csrules.MaxRuleNumber)
+		" rule joins the end of the ACL, wherever its block stands, and an existing one keeps its number.", 0, rulelist.MaxRuleNumber)
 	attributes["ports"] = optionalStrings("Several ports or ranges, in place of `port`. Each becomes a rule; they are numbered upwards"+
 		" from `rule_number`, lowest port first.", isPorts)
 	attributes["cidr_list"] = requiredCIDRs(aclCIDRs)
 	attributes["uuids"] = uuids()
 	return &listResource[aclBlock]{
 		Resource: kit.Resource{Name: "network_acl_rule"},
-		open:     (*service.Client).ACLRules, claims: service.ACLClaims, describe: describeACL,
+		open:     (*rules.Client).ACLRules, claims: rules.ACLClaims, describe: describeACL,
 		layout: layout{
 			description: "The rules of a network ACL, edited in place. Its blocks form a list, so a plan that inserts one shows the" +
 				" later ones as shifted, although their rules are not touched. `cloudstack_network_acl_ruleset` has no such noise.",
@@ -43,12 +43,12 @@ type aclBlock struct {
 }
 
 // describeACL writes `ports` only for a block that had them.
-func describeACL(rules []csrules.Rule, former aclBlock) []aclBlock {
+func describeACL(rules []rulelist.Rule, former aclBlock) []aclBlock {
 	groups := slices.Collect(slices.Chunk(rules, 1))
 	if values.IsSet(former.Ports) {
 		groups = byPorts(rules)
 	}
-	return mapped(groups, func(group []csrules.Rule) aclBlock {
+	return mapped(groups, func(group []rulelist.Rule) aclBlock {
 		b := aclBlock{aclArguments: aclArgumentsOf(group[0]), CIDRs: values.StringList(former.CIDRs, group[0].CIDRs), Ports: listOf()}
 		if values.IsSet(former.Ports) {
 			b.Port, b.Ports = types.StringNull(), portsOf(group)
@@ -74,7 +74,7 @@ func (b aclBlock) planned() aclBlock {
 	return b
 }
 
-func (b aclBlock) recorded(rules []csrules.Rule) aclBlock {
+func (b aclBlock) recorded(rules []rulelist.Rule) aclBlock {
 	b = b.planned()
 	b.ledger = ledgerOf(b.entries(), rules)
 	if b.Number.IsUnknown() {
@@ -84,7 +84,7 @@ func (b aclBlock) recorded(rules []csrules.Rule) aclBlock {
 }
 
 // firstOfRun returns the number from which the rules count up, or 0 if they do not.
-func firstOfRun(rules []csrules.Rule) int {
+func firstOfRun(rules []rulelist.Rule) int {
 	for i, rule := range rules {
 		if rule.Number != rules[0].Number+i {
 			return 0
@@ -97,5 +97,5 @@ func (b aclBlock) check() (string, error) {
 	if values.IsSet(b.Port) && values.IsSet(b.Ports) {
 		return "", errors.New("a rule takes `port` or `ports`, not both")
 	}
-	return b.checkAgainst(b.allPorts(), csrules.ICMP, csrules.AllProtocols)
+	return b.checkAgainst(b.allPorts(), rulelist.ICMP, rulelist.AllProtocols)
 }

@@ -10,8 +10,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
-	csrules "terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/rulelist"
+	"terraform-provider-cloudstack/internal/service/rules"
 )
 
 const aclCIDRs = "The sources of ingress traffic, or the destinations of egress traffic."
@@ -19,13 +19,13 @@ const aclCIDRs = "The sources of ingress traffic, or the destinations of egress 
 // NewNetworkACLRuleset returns the cloudstack_network_acl_ruleset resource.
 func NewNetworkACLRuleset() resource.Resource {
 	attributes := aclAttributes("`-1`")
-	attributes["rule_number"] = requiredNumber("The rule's place in the ACL. The lowest number that matches decides.", 1, csrules.MaxRuleNumber)
+	attributes["rule_number"] = requiredNumber("The rule's place in the ACL. The lowest number that matches decides.", 1, rulelist.MaxRuleNumber)
 	attributes["cidr_list"] = requiredCIDRs(aclCIDRs)
 	attributes["uuid"] = schema.StringAttribute{MarkdownDescription: "The ID of the rule.", Computed: true}
 	return rulesetResource{&listResource[rulesetBlock]{
 		Resource: kit.Resource{Name: "network_acl_ruleset"},
-		open:     (*service.Client).ACLRules, claims: service.ACLClaims,
-		describe: func(rules []csrules.Rule, _ rulesetBlock) []rulesetBlock { return mapped(rules, rulesetBlockOf) },
+		open:     (*rules.Client).ACLRules, claims: rules.ACLClaims,
+		describe: func(rules []rulelist.Rule, _ rulesetBlock) []rulesetBlock { return mapped(rules, rulesetBlockOf) },
 		layout: layout{
 			description: "The numbered rules of a network ACL. Rules are edited and renumbered in place. The function `acl_rules`" +
 				" writes the blocks for rules that have several ports.",
@@ -54,7 +54,7 @@ func (r rulesetResource) MoveState(ctx context.Context) []resource.StateMover {
 
 func aclAttributes(omittedICMP string) map[string]schema.Attribute {
 	return withICMPAttributes(omittedICMP, map[string]schema.Attribute{
-		"action":       optionalText("`allow`, the default, or `deny`.", oneOf(csrules.Allow, csrules.Deny)),
+		"action":       optionalText("`allow`, the default, or `deny`.", oneOf(rulelist.Allow, rulelist.Deny)),
 		"protocol":     anyProtocol(),
 		"traffic_type": direction(),
 		"port":         optionalText("For `tcp` and `udp`, a port or a range, such as `80` or `8000-8100`. Omitted, it means all of them.", isPorts),
@@ -72,7 +72,7 @@ type aclArguments struct {
 	Description types.String `tfsdk:"description"`
 }
 
-func aclArgumentsOf(rule csrules.Rule) aclArguments {
+func aclArgumentsOf(rule rulelist.Rule) aclArguments {
 	return aclArguments{
 		traffic: trafficOf(rule), Action: types.StringValue(rule.Action()), Direction: types.StringValue(rule.Direction()),
 		Port: values.String(types.StringNull(), rule.Ports.String()), Description: values.String(types.StringNull(), rule.Description),
@@ -81,7 +81,7 @@ func aclArgumentsOf(rule csrules.Rule) aclArguments {
 
 func (a aclArguments) withDefaults(omittedICMP int) aclArguments {
 	a.traffic = a.withICMP(omittedICMP)
-	a.Action, a.Direction = values.Coalesce(a.Action, types.StringValue(csrules.Allow)), values.Coalesce(a.Direction, types.StringValue(csrules.Ingress))
+	a.Action, a.Direction = values.Coalesce(a.Action, types.StringValue(rulelist.Allow)), values.Coalesce(a.Direction, types.StringValue(rulelist.Ingress))
 	return a
 }
 
@@ -91,8 +91,8 @@ func (a aclArguments) port() []string {
 
 // numbered returns a rule for each port. They count up from the block's number, if it has one.
 func (a aclArguments) numbered(cidrs, ports []string) []entry {
-	base := csrules.Rule{CIDRs: cidrs, Deny: is(a.Action, csrules.Deny), Description: a.Description.ValueString()}
-	base.Egress = is(a.Direction, csrules.Egress)
+	base := rulelist.Rule{CIDRs: cidrs, Deny: is(a.Action, rulelist.Deny), Description: a.Description.ValueString()}
+	base.Egress = is(a.Direction, rulelist.Egress)
 	entries := a.expand(base, ports)
 	if first := int(a.Number.ValueInt64()); first != 0 {
 		for i := range entries {
@@ -108,14 +108,14 @@ type rulesetBlock struct {
 	UUID  types.String `tfsdk:"uuid"`
 }
 
-func rulesetBlockOf(rule csrules.Rule) rulesetBlock {
+func rulesetBlockOf(rule rulelist.Rule) rulesetBlock {
 	b := rulesetBlock{aclArguments: aclArgumentsOf(rule), CIDRs: listOf(rule.CIDRs...)}
 	b.Number = number(rule.Number)
-	return b.recorded([]csrules.Rule{rule})
+	return b.recorded([]rulelist.Rule{rule})
 }
 
 func (b rulesetBlock) entries() []entry {
-	entries := b.withDefaults(csrules.AnyICMP).numbered(values.ToSlice(b.CIDRs), b.port())
+	entries := b.withDefaults(rulelist.AnyICMP).numbered(values.ToSlice(b.CIDRs), b.port())
 	for i := range entries {
 		entries[i].ID = b.UUID.ValueString()
 	}
@@ -127,13 +127,13 @@ func (b rulesetBlock) ids() []string {
 }
 
 func (b rulesetBlock) planned() rulesetBlock {
-	return rulesetBlock{b.withDefaults(csrules.AnyICMP), b.CIDRs, types.StringUnknown()}
+	return rulesetBlock{b.withDefaults(rulelist.AnyICMP), b.CIDRs, types.StringUnknown()}
 }
 
-func (b rulesetBlock) recorded(rules []csrules.Rule) rulesetBlock {
+func (b rulesetBlock) recorded(rules []rulelist.Rule) rulesetBlock {
 	// A moved block may not know its number.
 	b.Number = number(rules[0].Number)
-	return rulesetBlock{b.withDefaults(csrules.AnyICMP), b.CIDRs, types.StringValue(rules[0].ID)}
+	return rulesetBlock{b.withDefaults(rulelist.AnyICMP), b.CIDRs, types.StringValue(rules[0].ID)}
 }
 
 func (b rulesetBlock) check() (string, error) {

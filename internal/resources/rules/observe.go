@@ -3,21 +3,21 @@ package rules
 import (
 	"slices"
 
-	csrules "terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/rulelist"
 )
 
 // observe returns the blocks that say what the server holds. A block whose
 // rules are all there keeps its wording; any other gives way to a description
 // of what is left of it. With everything, so do the rules that no block records.
-func (r *listResource[B]) observe(list *csrules.List, prior []B, rules []csrules.Rule, everything bool) (blocks []B) {
-	rules, _ = sortOutLeaving(rules, func(csrules.Rule) bool { return true })
+func (r *listResource[B]) observe(list *rulelist.List, prior []B, rules []rulelist.Rule, everything bool) (blocks []B) {
+	rules, _ = sortOutLeaving(rules, func(rulelist.Rule) bool { return true })
 	owner := map[string]int{}
 	for i, b := range slices.Backward(prior) {
 		for _, id := range b.ids() {
 			owner[list.Settled(id)] = i
 		}
 	}
-	owned, strays := make([][]csrules.Rule, len(prior)), map[csrules.Key][]csrules.Rule{}
+	owned, strays := make([][]rulelist.Rule, len(prior)), map[rulelist.Key][]rulelist.Rule{}
 	for _, rule := range rules {
 		if i, recorded := owner[rule.ID]; recorded {
 			owned[i] = append(owned[i], rule)
@@ -26,13 +26,13 @@ func (r *listResource[B]) observe(list *csrules.List, prior []B, rules []csrules
 		}
 	}
 	placed := map[string]bool{}
-	isPlaced := func(rule csrules.Rule) bool { return placed[rule.ID] }
+	isPlaced := func(rule rulelist.Rule) bool { return placed[rule.ID] }
 	for i, b := range prior {
 		want := mapped(rulesOf([]B{b}), list.Stored)
-		found := pick(owned[i], want, csrules.Satisfying)
+		found := pick(owned[i], want, rulelist.Satisfying)
 		if found == nil && len(owned[i]) < len(want) {
 			// A rule that was deleted and made again has another ID, and could not be made a second time.
-			found = pick(append(slices.Clone(owned[i]), slices.DeleteFunc(likeAny(strays, want), isPlaced)...), want, csrules.Satisfying)
+			found = pick(append(slices.Clone(owned[i]), slices.DeleteFunc(likeAny(strays, want), isPlaced)...), want, rulelist.Satisfying)
 		}
 		for _, rule := range found {
 			placed[rule.ID] = true
@@ -44,7 +44,7 @@ func (r *listResource[B]) observe(list *csrules.List, prior []B, rules []csrules
 	}
 	if everything {
 		var none B
-		blocks = append(blocks, r.describe(slices.DeleteFunc(slices.Clone(rules), func(rule csrules.Rule) bool {
+		blocks = append(blocks, r.describe(slices.DeleteFunc(slices.Clone(rules), func(rule rulelist.Rule) bool {
 			_, recorded := owner[rule.ID]
 			return recorded || isPlaced(rule)
 		}), none)...)
@@ -53,8 +53,8 @@ func (r *listResource[B]) observe(list *csrules.List, prior []B, rules []csrules
 }
 
 // likeAny returns the rules that have the content of a wanted one, each once.
-func likeAny(byContent map[csrules.Key][]csrules.Rule, want []csrules.Rule) (like []csrules.Rule) {
-	seen := map[csrules.Key]bool{}
+func likeAny(byContent map[rulelist.Key][]rulelist.Rule, want []rulelist.Rule) (like []rulelist.Rule) {
+	seen := map[rulelist.Key]bool{}
 	for _, rule := range want {
 		if content := rule.Content(); !seen[content] {
 			like, seen[content] = append(like, byContent[content]...), true

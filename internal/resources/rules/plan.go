@@ -17,9 +17,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
-	csrules "terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/rulelist"
+	"terraform-provider-cloudstack/internal/service/rules"
 )
 
 func (r *listResource[B]) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
@@ -41,7 +41,7 @@ func (r *listResource[B]) ValidateConfig(ctx context.Context, req resource.Valid
 	r.refuseConflicts(&resp.Diagnostics, rulesOf(sound), "")
 }
 
-func (r *listResource[B]) refuseConflicts(diags *diag.Diagnostics, rules []csrules.Rule, advice string) {
+func (r *listResource[B]) refuseConflicts(diags *diag.Diagnostics, rules []rulelist.Rule, advice string) {
 	if earlier, later, found := r.claims.FirstConflict(rules); found {
 		diags.AddAttributeError(path.Root(r.blockName), "Conflicting rules", fmt.Sprintf("The server cannot hold both %s and %s.%s", earlier, later, advice))
 	}
@@ -59,7 +59,7 @@ func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	leaving, diags := req.Private.GetKey(ctx, leavingKey)
 	resp.Diagnostics.Append(diags...)
 	prior.leaving = decodeLeaving(leaving)
-	open := sync.OnceValues(func() (*csrules.List, error) { return r.list(ctx, &config) })
+	open := sync.OnceValues(func() (*rulelist.List, error) { return r.list(ctx, &config) })
 	if !prior.Parent.Equal(plan.Parent) {
 		r.requireCommands(ctx, &resp.Diagnostics, rulesOf(blocksOf[B](prior)), nil)
 		prior = model{}
@@ -105,14 +105,14 @@ func (r *listResource[B]) checkNewBlocks(ctx context.Context, diags *diag.Diagno
 	if r.refuseNew == nil {
 		return
 	}
-	editable := sync.OnceValue(func() []csrules.Rule {
+	editable := sync.OnceValue(func() []rulelist.Rule {
 		own := rulesOf(blocksOf[B](prior))
 		if !config.Managed.ValueBool() || !values.IsKnown(config.Parent) {
 			return own
 		}
 		list, err := open()
 		if err == nil {
-			var held []csrules.Rule
+			var held []rulelist.Rule
 			held, err = list.Read(ctx, nil)
 			own = append(own, held...)
 		}
@@ -127,7 +127,7 @@ func (r *listResource[B]) checkNewBlocks(ctx context.Context, diags *diag.Diagno
 	}
 }
 
-type opener func() (*csrules.List, error)
+type opener func() (*rulelist.List, error)
 
 // planProject never replaces: the parent decides the project, and new rules would be in the same one.
 func (r *listResource[B]) planProject(p *kit.Planner[types.Object], prior model, plan *model, open opener) {
@@ -150,7 +150,7 @@ func (r *listResource[B]) planProject(p *kit.Planner[types.Object], prior model,
 // planBlocks keeps each prior block that the configuration still asks for, so
 // that the plan shows only the rules that change.
 func (r *listResource[B]) planBlocks(ctx context.Context, config, prior model, open opener) []types.Object {
-	want, have := make([][]csrules.Rule, len(config.Blocks)), make([][]csrules.Rule, len(prior.Blocks))
+	want, have := make([][]rulelist.Rule, len(config.Blocks)), make([][]rulelist.Rule, len(prior.Blocks))
 	allKnown := true
 	for i, object := range config.Blocks {
 		if isKnown(object) {
@@ -190,8 +190,8 @@ func (r *listResource[B]) planBlocks(ctx context.Context, config, prior model, o
 }
 
 // blocksByContent says which blocks have a rule of each content.
-func blocksByContent(blocks [][]csrules.Rule) map[csrules.Key][]int {
-	holding := map[csrules.Key][]int{}
+func blocksByContent(blocks [][]rulelist.Rule) map[rulelist.Key][]int {
+	holding := map[rulelist.Key][]int{}
 	for i, rules := range blocks {
 		for _, rule := range rules {
 			holding[rule.Content()] = append(holding[rule.Content()], i)
@@ -201,7 +201,7 @@ func blocksByContent(blocks [][]csrules.Rule) map[csrules.Key][]int {
 }
 
 // sameBlock returns the first block that has just the wanted rules, or -1.
-func sameBlock(blocks [][]csrules.Rule, holding map[csrules.Key][]int, want []csrules.Rule) int {
+func sameBlock(blocks [][]rulelist.Rule, holding map[rulelist.Key][]int, want []rulelist.Rule) int {
 	if len(want) > 0 {
 		for _, at := range holding[want[0].Content()] {
 			if sameRules(blocks[at], want) {
@@ -214,7 +214,7 @@ func sameBlock(blocks [][]csrules.Rule, holding map[csrules.Key][]int, want []cs
 
 // resolve rewrites rules in place as the server would. A rule that cannot be
 // looked up stays as written: it then shows as a change, and apply reports the failure.
-func resolve(ctx context.Context, open opener, groups [][]csrules.Rule) {
+func resolve(ctx context.Context, open opener, groups [][]rulelist.Rule) {
 	list, err := open()
 	if err != nil {
 		return
@@ -228,12 +228,12 @@ func resolve(ctx context.Context, open opener, groups [][]csrules.Rule) {
 	}
 }
 
-func sameRules(have, want []csrules.Rule) bool {
+func sameRules(have, want []rulelist.Rule) bool {
 	return len(have) == len(want) && pick(have, want, asksNoChange) != nil
 }
 
 // asksNoChange is stricter than Satisfying in that removing a forward's guest address is an edit.
-var asksNoChange = csrules.Match{Key: csrules.Rule.Content, Fits: func(old, want csrules.Rule) bool {
+var asksNoChange = rulelist.Match{Key: rulelist.Rule.Content, Fits: func(old, want rulelist.Rule) bool {
 	return old.Satisfies(want) && old.Target.GuestIP == want.Target.GuestIP
 }}
 
@@ -273,8 +273,8 @@ func (r *listResource[B]) announceTakeOver(ctx context.Context, diags *diag.Diag
 	want := mapped(rulesOf(blocksOf[B](plan)), list.Stored)
 	rules, _ = sortOutLeaving(slices.DeleteFunc(rules, among(idsOf(blocksOf[B](prior)))), among(nil))
 	var declared []string
-	for _, partner := range csrules.Pair(rules, want, csrules.Satisfying) {
-		if partner != csrules.Unpaired {
+	for _, partner := range rulelist.Pair(rules, want, rulelist.Satisfying) {
+		if partner != rulelist.Unpaired {
 			declared = append(declared, rules[partner].ID)
 		}
 	}
@@ -287,8 +287,8 @@ func (r *listResource[B]) announceTakeOver(ctx context.Context, diags *diag.Diag
 
 // warnOfOrder points out an ACL's allow and deny that the server will read in
 // another order than they are written, because one of them has no number.
-func warnOfOrder(diags *diag.Diagnostics, prior, configured []csrules.Rule) {
-	arranged := service.ArrangeACL(prior, configured)
+func warnOfOrder(diags *diag.Diagnostics, prior, configured []rulelist.Rule) {
+	arranged := rules.ArrangeACL(prior, configured)
 	highest := map[bool]int{}
 	for j, second := range arranged {
 		highest[second.Deny] = max(highest[second.Deny], second.Number)
@@ -297,7 +297,7 @@ func warnOfOrder(diags *diag.Diagnostics, prior, configured []csrules.Rule) {
 		}
 		for i, first := range arranged[:j] {
 			overlap := first.Egress == second.Egress && first.Ports.Overlaps(second.Ports) &&
-				(first.Protocol == second.Protocol || first.Protocol == csrules.AllProtocols || second.Protocol == csrules.AllProtocols)
+				(first.Protocol == second.Protocol || first.Protocol == rulelist.AllProtocols || second.Protocol == rulelist.AllProtocols)
 			if overlap && first.Deny != second.Deny && first.Number > second.Number && min(configured[i].Number, configured[j].Number) == 0 {
 				diags.AddAttributeWarning(path.Root("rule"), "Rules apply in another order than they are written", fmt.Sprintf(
 					"%s is written before %s, but the server reads it later. A rule without `rule_number` joins the end of the ACL"+

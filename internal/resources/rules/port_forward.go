@@ -13,28 +13,29 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/validate"
-	"terraform-provider-cloudstack/internal/service"
-	csrules "terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/catalog"
+	"terraform-provider-cloudstack/internal/service/rulelist"
+	"terraform-provider-cloudstack/internal/service/rules"
 )
 
 // NewPortForward returns the cloudstack_port_forward resource.
 func NewPortForward() resource.Resource {
 	return &listResource[forwardBlock]{
 		Resource: kit.Resource{Name: "port_forward"},
-		open:     (*service.Client).PortForwards, claims: service.ForwardClaims, refuseNew: forwardBlock.checkNew,
-		describe: func(rules []csrules.Rule, _ forwardBlock) []forwardBlock { return mapped(rules, forwardBlockOf) },
+		open:     (*rules.Client).PortForwards, claims: catalog.ForwardClaims, refuseNew: forwardBlock.checkNew,
+		describe: func(rules []rulelist.Rule, _ forwardBlock) []forwardBlock { return mapped(rules, forwardBlockOf) },
 		layout: layout{
 			description: "Forwards ports of a public IP address to instances. It never opens the firewall: use `cloudstack_firewall`," +
 				" or an ACL in a VPC. A forward's instance, guest address and private ports change in place.",
 			parent: "ip_address_id", owner: "public IP address", hasManaged: true,
 			blockName: "forward", blockDescription: "A port, or a range of ports, to forward.",
 			blockAttributes: map[string]schema.Attribute{
-				"protocol":        attrs.Required("`tcp` or `udp`.", oneOf(csrules.TCP, csrules.UDP)),
-				"public_port":     requiredNumber("The port of the public IP address, or the first of a range.", 1, csrules.MaxPort),
-				"public_end_port": optionalNumber("The last public port of a range.", 0, csrules.MaxPort),
-				"private_port":    requiredNumber("The port of the instance, or the first of a range.", 1, csrules.MaxPort),
+				"protocol":        attrs.Required("`tcp` or `udp`.", oneOf(rulelist.TCP, rulelist.UDP)),
+				"public_port":     requiredNumber("The port of the public IP address, or the first of a range.", 1, rulelist.MaxPort),
+				"public_end_port": optionalNumber("The last public port of a range.", 0, rulelist.MaxPort),
+				"private_port":    requiredNumber("The port of the instance, or the first of a range.", 1, rulelist.MaxPort),
 				"private_end_port": optionalNumber("The last private port of a range. A new forward's two ranges must be the same ports; an edit"+
-					" may shift the private one, but not change its length.", 0, csrules.MaxPort),
+					" may shift the private one, but not change its length.", 0, rulelist.MaxPort),
 				"virtual_machine_id": attrs.Required("The ID of the instance.", validate.NotEmpty, validate.ID),
 				"vm_guest_ip":        optionalText("The instance's address to forward to. Defaults to its primary one in the public IP address's network.", validate.IPv4),
 				"uuid":               schema.StringAttribute{MarkdownDescription: "The ID of the forward.", Computed: true},
@@ -54,7 +55,7 @@ type forwardBlock struct {
 	UUID           types.String `tfsdk:"uuid"`
 }
 
-func forwardBlockOf(rule csrules.Rule) forwardBlock {
+func forwardBlockOf(rule rulelist.Rule) forwardBlock {
 	b := forwardBlock{
 		Protocol: types.StringValue(rule.Protocol), PublicPort: number(rule.Ports.First), PrivatePort: number(rule.Target.Ports.First),
 		InstanceID: types.StringValue(rule.Target.InstanceID), GuestIP: types.StringValue(rule.Target.GuestIP), UUID: types.StringValue(rule.ID),
@@ -66,15 +67,15 @@ func forwardBlockOf(rule csrules.Rule) forwardBlock {
 }
 
 // span takes a last port of 0 for an omitted one, as 0.6.0 did.
-func span(first, last types.Int64) csrules.Ports {
-	return csrules.PortRange(int(first.ValueInt64()), int(cmp.Or(last.ValueInt64(), first.ValueInt64())))
+func span(first, last types.Int64) rulelist.Ports {
+	return rulelist.PortRange(int(first.ValueInt64()), int(cmp.Or(last.ValueInt64(), first.ValueInt64())))
 }
 
 func (b forwardBlock) entries() []entry {
-	return []entry{{Rule: csrules.Rule{
+	return []entry{{Rule: rulelist.Rule{
 		ID:      b.UUID.ValueString(),
-		Traffic: csrules.Traffic{Protocol: strings.ToLower(b.Protocol.ValueString()), Ports: span(b.PublicPort, b.PublicEndPort)},
-		Target:  csrules.Target{InstanceID: b.InstanceID.ValueString(), GuestIP: b.GuestIP.ValueString(), Ports: span(b.PrivatePort, b.PrivateEndPort)},
+		Traffic: rulelist.Traffic{Protocol: strings.ToLower(b.Protocol.ValueString()), Ports: span(b.PublicPort, b.PublicEndPort)},
+		Target:  rulelist.Target{InstanceID: b.InstanceID.ValueString(), GuestIP: b.GuestIP.ValueString(), Ports: span(b.PrivatePort, b.PrivateEndPort)},
 	}}}
 }
 
@@ -87,7 +88,7 @@ func (b forwardBlock) planned() forwardBlock {
 	return b
 }
 
-func (b forwardBlock) recorded(rules []csrules.Rule) forwardBlock {
+func (b forwardBlock) recorded(rules []rulelist.Rule) forwardBlock {
 	b.UUID = types.StringValue(rules[0].ID)
 	return b
 }
@@ -101,13 +102,13 @@ func (b forwardBlock) check() (string, error) { //nolint:unparam // Other blocks
 }
 
 // checkNew lets a shifted range pass if a forward has its public ports already, since that is edited in place.
-func (b forwardBlock) checkNew(editable func() []csrules.Rule) error {
+func (b forwardBlock) checkNew(editable func() []rulelist.Rule) error {
 	if b.Protocol.IsUnknown() || slices.ContainsFunc([]types.Int64{b.PublicPort, b.PublicEndPort, b.PrivatePort, b.PrivateEndPort}, types.Int64.IsUnknown) {
 		return nil
 	}
 	rule := b.entries()[0].Rule
-	err := service.CheckNewForward(rule)
-	if err != nil && slices.ContainsFunc(editable(), func(held csrules.Rule) bool { return held.Traffic == rule.Traffic }) {
+	err := rules.CheckNewForward(rule)
+	if err != nil && slices.ContainsFunc(editable(), func(held rulelist.Rule) bool { return held.Traffic == rule.Traffic }) {
 		return nil
 	}
 	return err

@@ -9,15 +9,15 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
-	csrules "terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/rulelist"
+	"terraform-provider-cloudstack/internal/service/rules"
 )
 
 const parallelReads = 8
 
 // parentSearch finds the objects that may hold a type's rules.
-type parentSearch func(*service.Client, context.Context, api.Search) ([]api.Named, error)
+type parentSearch func(*rules.Client, context.Context, api.Search) ([]api.Named, error)
 
 // queried is a listResource, whatever its blocks.
 type queried interface {
@@ -55,13 +55,13 @@ func (r *listResource[B]) holder() string { return r.owner }
 // parentWithRules is a parent, and its list unless that is empty.
 type parentWithRules struct {
 	api.Named
-	list *csrules.List
+	list *rulelist.List
 }
 
 func (r *listResource[B]) stream(ctx context.Context, parents parentSearch, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[parentWithRules, types.Object]{
 		Search: func(ctx context.Context, search api.Search) ([]*parentWithRules, error) {
-			found, err := parents(r.Client, ctx, search)
+			found, err := parents(r.Client.Rules, ctx, search)
 			if err != nil {
 				return nil, err
 			}
@@ -85,8 +85,8 @@ func (r *listResource[B]) openAll(ctx context.Context, projectID string, parents
 	for i, parent := range parents {
 		opened[i] = &parentWithRules{Named: parent}
 		group.Go(func() error {
-			list, err := r.open(r.Client, ctx, projectID, parent.ID)
-			var held []csrules.Rule
+			list, err := r.open(r.Client.Rules, ctx, projectID, parent.ID)
+			var held []rulelist.Rule
 			if err == nil {
 				held, err = list.Read(ctx, nil)
 			}

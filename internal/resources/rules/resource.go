@@ -15,9 +15,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
-	csrules "terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/rulelist"
+	"terraform-provider-cloudstack/internal/service/rules"
 )
 
 // holderKey is where private state keeps List.Holder.
@@ -27,12 +27,12 @@ const holderKey = "holder"
 type listResource[B block[B]] struct {
 	kit.Resource
 	layout
-	open   func(c *service.Client, ctx context.Context, project, parentID string) (*csrules.List, error)
-	claims csrules.Claims
+	open   func(c *rules.Client, ctx context.Context, project, parentID string) (*rulelist.List, error)
+	claims rulelist.Claims
 	// refuseNew, if set, checks a block that may be partly unknown. editable returns the rules that an edit could turn into it.
-	refuseNew func(b B, editable func() []csrules.Rule) error
+	refuseNew func(b B, editable func() []rulelist.Rule) error
 	// describe writes rules as blocks. former is the block that they came from, or the zero block.
-	describe func(rules []csrules.Rule, former B) []B
+	describe func(rules []rulelist.Rule, former B) []B
 }
 
 var (
@@ -46,8 +46,8 @@ func (r *listResource[B]) Schema(ctx context.Context, _ resource.SchemaRequest, 
 	resp.Schema = schema.Schema{MarkdownDescription: r.description, Attributes: r.attributes(), Blocks: r.blocks(ctx)}
 }
 
-func (r *listResource[B]) list(ctx context.Context, m *model) (*csrules.List, error) {
-	return r.open(r.Client, ctx, m.Project.ValueString(), cmp.Or(m.Parent.ValueString(), m.ID.ValueString()))
+func (r *listResource[B]) list(ctx context.Context, m *model) (*rulelist.List, error) {
+	return r.open(r.Client.Rules, ctx, m.Project.ValueString(), cmp.Or(m.Parent.ValueString(), m.ID.ValueString()))
 }
 
 func (r *listResource[B]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -84,7 +84,7 @@ func (r *listResource[B]) Create(ctx context.Context, req resource.CreateRequest
 }
 
 // apply takes the server from the prior blocks to those in m. After a success, m is the new state.
-func (r *listResource[B]) apply(ctx context.Context, m *model, prior []B) (*csrules.List, *csrules.Outcome, error) {
+func (r *listResource[B]) apply(ctx context.Context, m *model, prior []B) (*rulelist.List, *rulelist.Outcome, error) {
 	list, err := r.list(ctx, m)
 	if err != nil {
 		return nil, nil, errs.OnAttribute(r.parent, err)
@@ -97,7 +97,7 @@ func (r *listResource[B]) apply(ctx context.Context, m *model, prior []B) (*csru
 	}
 	m.Project = values.StableNameOrID(m.Project, list.Project)
 	blocks := blocksOf[B](*m)
-	outcome, err := list.Reconcile(ctx, csrules.Change{
+	outcome, err := list.Reconcile(ctx, rulelist.Change{
 		Owned: idsOf(prior), Exclusive: m.Managed.ValueBool(), Want: rulesOf(blocks), Parallelism: m.parallelism(),
 	})
 	if _, unproven := errors.AsType[*api.UnprovenError](err); unproven {
@@ -138,7 +138,7 @@ func (r *listResource[B]) Read(ctx context.Context, req resource.ReadRequest, re
 	r.FinishRead(ctx, resp, r.encode(m), err)
 }
 
-func (r *listResource[B]) refresh(ctx context.Context, list *csrules.List, m *model, changedHands bool) error {
+func (r *listResource[B]) refresh(ctx context.Context, list *rulelist.List, m *model, changedHands bool) error {
 	prior := blocksOf[B](*m)
 	owned := idsOf(prior)
 	// While the job of a rule still runs, state stays as it is.
@@ -150,7 +150,7 @@ func (r *listResource[B]) refresh(ctx context.Context, list *csrules.List, m *mo
 		return err
 	}
 	isOwned := among(owned)
-	rules, m.leaving = sortOutLeaving(rules, func(rule csrules.Rule) bool { return isOwned(rule) || m.Managed.ValueBool() })
+	rules, m.leaving = sortOutLeaving(rules, func(rule rulelist.Rule) bool { return isOwned(rule) || m.Managed.ValueBool() })
 	gone := &api.NotFoundError{Kind: "rule list", ID: m.ID.ValueString()}
 	// The rules of an address's next holder are not ours to manage.
 	if changedHands && !slices.ContainsFunc(rules, isOwned) {
@@ -203,8 +203,8 @@ func (r *listResource[B]) Delete(ctx context.Context, req resource.DeleteRequest
 	defer cancel()
 	list, err := r.list(bounded, &m)
 	if err == nil {
-		var outcome *csrules.Outcome
-		outcome, err = list.Reconcile(bounded, csrules.Change{Owned: idsOf(blocksOf[B](m)), Parallelism: m.parallelism()})
+		var outcome *rulelist.Outcome
+		outcome, err = list.Reconcile(bounded, rulelist.Change{Owned: idsOf(blocksOf[B](m)), Parallelism: m.parallelism()})
 		if err == nil && len(outcome.Ignored) > 0 {
 			err = fmt.Errorf("the server reported success, and still holds these rules:\n\n%s", lines(outcome.Ignored))
 		}

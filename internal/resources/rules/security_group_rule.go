@@ -10,8 +10,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
-	csrules "terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/rulelist"
+	"terraform-provider-cloudstack/internal/service/rules"
 )
 
 // NewSecurityGroupRule returns the cloudstack_security_group_rule resource.
@@ -19,12 +19,12 @@ func NewSecurityGroupRule() resource.Resource {
 	attributes := firewallAttributes(anyProtocol(), optionalStrings("The addresses at the other end.", validate.CIDR))
 	attributes["user_security_group_list"] = optionalStrings("The names of the security groups at the other end.")
 	attributes["icmp_code"] = optionalNumber("For `icmp`, the message code. It is `-1`, for all, exactly if `icmp_type` is. Defaults to `-1` then, and otherwise to `0`.",
-		csrules.AnyICMP, maxICMP)
+		rulelist.AnyICMP, maxICMP)
 	attributes["traffic_type"] = direction()
 	return &listResource[groupBlock]{
 		Resource: kit.Resource{Name: "security_group_rule"},
-		open:     (*service.Client).GroupRules, claims: service.GroupRuleClaims,
-		describe: func(rules []csrules.Rule, _ groupBlock) []groupBlock { return mapped(byPorts(rules), groupBlockOf) },
+		open:     (*rules.Client).GroupRules, claims: rules.GroupRuleClaims,
+		describe: func(rules []rulelist.Rule, _ groupBlock) []groupBlock { return mapped(byPorts(rules), groupBlockOf) },
 		layout: layout{
 			description: "The traffic that a security group allows. A changed rule is added before the old one is removed," +
 				" and the group's other rules are left alone.",
@@ -43,7 +43,7 @@ type groupBlock struct {
 	Direction types.String `tfsdk:"traffic_type"`
 }
 
-func groupBlockOf(group []csrules.Rule) groupBlock {
+func groupBlockOf(group []rulelist.Rule) groupBlock {
 	b := groupBlock{firewallBlockOf(group), listOf(), types.StringValue(group[0].Direction())}
 	if peer := group[0].Peer; peer != "" {
 		b.Peers = listOf(peer)
@@ -53,34 +53,34 @@ func groupBlockOf(group []csrules.Rule) groupBlock {
 
 // withCode gives every type of message every code, which is all that the server takes for it.
 func (b groupBlock) withCode() groupBlock {
-	if b.protocol() == csrules.ICMP && b.ICMPType.ValueInt64() == csrules.AnyICMP {
-		b.ICMPCode = values.Coalesce(b.ICMPCode, number(csrules.AnyICMP))
+	if b.protocol() == rulelist.ICMP && b.ICMPType.ValueInt64() == rulelist.AnyICMP {
+		b.ICMPCode = values.Coalesce(b.ICMPCode, number(rulelist.AnyICMP))
 	}
 	return b
 }
 
 func (b groupBlock) entries() (entries []entry) {
 	b = b.withCode()
-	add := func(remote string, base csrules.Rule) {
-		base.Egress = is(b.Direction, csrules.Egress)
+	add := func(remote string, base rulelist.Rule) {
+		base.Egress = is(b.Direction, rulelist.Egress)
 		for _, e := range b.expand(base, values.ToSlice(b.Ports)) {
 			entries = append(entries, entry{remote + e.key, e.Rule})
 		}
 	}
 	for _, cidr := range values.ToSlice(b.CIDRs) {
-		add(cidr, csrules.Rule{CIDRs: []string{cidr}})
+		add(cidr, rulelist.Rule{CIDRs: []string{cidr}})
 	}
 	for _, peer := range values.ToSlice(b.Peers) {
-		add(peer, csrules.Rule{Peer: peer})
+		add(peer, rulelist.Rule{Peer: peer})
 	}
 	return b.identify(entries)
 }
 
 func (b groupBlock) planned() groupBlock {
-	return groupBlock{b.withCode().firewallBlock.planned(), b.Peers, values.Coalesce(b.Direction, types.StringValue(csrules.Ingress))}
+	return groupBlock{b.withCode().firewallBlock.planned(), b.Peers, values.Coalesce(b.Direction, types.StringValue(rulelist.Ingress))}
 }
 
-func (b groupBlock) recorded(rules []csrules.Rule) groupBlock {
+func (b groupBlock) recorded(rules []rulelist.Rule) groupBlock {
 	b = b.planned()
 	b.ledger = ledgerOf(b.entries(), rules)
 	return b
@@ -91,7 +91,7 @@ func (b groupBlock) check() (string, error) {
 		return "", errors.New("a rule needs an entry in `cidr_list` or `user_security_group_list`")
 	}
 	kind, code := b.ICMPType.ValueInt64(), b.withCode().ICMPCode.ValueInt64()
-	if b.protocol() == csrules.ICMP && (kind == csrules.AnyICMP) != (code == csrules.AnyICMP) {
+	if b.protocol() == rulelist.ICMP && (kind == rulelist.AnyICMP) != (code == rulelist.AnyICMP) {
 		return "", fmt.Errorf("a security group takes -1 for both or neither of `icmp_type` and `icmp_code`, and they are %d and %d", kind, code)
 	}
 	return b.firewallBlock.check()

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit/values"
-	csrules "terraform-provider-cloudstack/internal/service/rules"
+	"terraform-provider-cloudstack/internal/service/rulelist"
 )
 
 // traffic is the arguments that say which packets a block is about.
@@ -20,9 +20,9 @@ type traffic struct {
 	ICMPCode types.Int64  `tfsdk:"icmp_code"`
 }
 
-func trafficOf(rule csrules.Rule) traffic {
+func trafficOf(rule rulelist.Rule) traffic {
 	t := traffic{Protocol: types.StringValue(rule.Protocol)}
-	if rule.Protocol == csrules.ICMP {
+	if rule.Protocol == rulelist.ICMP {
 		t.ICMPType, t.ICMPCode = number(rule.ICMPType), number(rule.ICMPCode)
 	}
 	return t
@@ -34,7 +34,7 @@ func number(n int) types.Int64 {
 
 func (t traffic) protocol() string {
 	// The validator has refused what cannot be parsed.
-	protocol, _ := csrules.ParseProtocol(t.Protocol.ValueString())
+	protocol, _ := rulelist.ParseProtocol(t.Protocol.ValueString())
 	return protocol
 }
 
@@ -45,19 +45,19 @@ func (t traffic) withICMP(omitted int) traffic {
 }
 
 // expand returns a copy of base for each port, lowest first, under the keys that 0.6.0 gave them.
-func (t traffic) expand(base csrules.Rule, ports []string) (entries []entry) {
+func (t traffic) expand(base rulelist.Rule, ports []string) (entries []entry) {
 	base.Protocol = t.protocol()
 	switch {
-	case base.Protocol == csrules.ICMP:
+	case base.Protocol == rulelist.ICMP:
 		base.ICMPType, base.ICMPCode = int(t.ICMPType.ValueInt64()), int(t.ICMPCode.ValueInt64())
 		fallthrough
-	case !csrules.HasPorts(base.Protocol):
+	case !rulelist.HasPorts(base.Protocol):
 		return []entry{{base.Protocol, base}}
 	case len(ports) == 0:
 		return []entry{{"all_ports", base}}
 	}
 	for _, port := range ports {
-		if parsed, err := csrules.ParsePorts(port); err == nil {
+		if parsed, err := rulelist.ParsePorts(port); err == nil {
 			base.Ports = parsed
 			entries = append(entries, entry{port, base})
 		}
@@ -69,16 +69,16 @@ func (t traffic) expand(base csrules.Rule, ports []string) (entries []entry) {
 // checkAgainst finds arguments that do not go with the protocol. Stray ports are
 // only a warning with the tolerated protocols, with which 0.6.0 ignored them.
 func (t traffic) checkAgainst(ports []string, tolerated ...string) (warning string, err error) {
-	protocol, invalid := csrules.ParseProtocol(t.Protocol.ValueString())
+	protocol, invalid := rulelist.ParseProtocol(t.Protocol.ValueString())
 	switch {
 	case invalid != nil:
-	case len(ports) > 0 && !csrules.HasPorts(protocol):
+	case len(ports) > 0 && !rulelist.HasPorts(protocol):
 		problem := fmt.Sprintf("protocol %q has no ports, so the rule would not be limited to %s", protocol, strings.Join(ports, ", "))
 		if !slices.Contains(tolerated, protocol) {
 			return "", errors.New(problem)
 		}
 		return "The " + problem + ".", nil
-	case protocol != csrules.ICMP && max(t.ICMPType.ValueInt64(), t.ICMPCode.ValueInt64()) > 0:
+	case protocol != rulelist.ICMP && max(t.ICMPType.ValueInt64(), t.ICMPCode.ValueInt64()) > 0:
 		return fmt.Sprintf("`icmp_type` and `icmp_code` mean nothing to protocol %q.", protocol), nil
 	}
 	return "", nil
@@ -91,7 +91,7 @@ type ledger struct {
 
 var unknownLedger = ledger{types.MapUnknown(types.StringType)}
 
-func ledgerOf(entries []entry, rules []csrules.Rule) ledger {
+func ledgerOf(entries []entry, rules []rulelist.Rule) ledger {
 	ids := map[string]string{}
 	for i, e := range entries {
 		ids[e.key] = rules[i].ID
@@ -112,14 +112,14 @@ func (l ledger) identify(entries []entry) []entry {
 }
 
 // byPorts groups the rules that differ only in their ports and numbers, each group lowest port first.
-func byPorts(rules []csrules.Rule) (groups [][]csrules.Rule) {
+func byPorts(rules []rulelist.Rule) (groups [][]rulelist.Rule) {
 	// A rule that an ACL holds twice goes to a second group.
-	alike, repeats := map[csrules.Key][]int{}, map[csrules.Key]int{}
+	alike, repeats := map[rulelist.Key][]int{}, map[rulelist.Key]int{}
 	for _, rule := range rules {
 		content := rule.Content()
 		key, nth := content, repeats[content]
 		if repeats[content]++; rule.Ports.Limited {
-			key.Traffic.Ports = csrules.EveryPort
+			key.Traffic.Ports = rulelist.EveryPort
 		}
 		if nth == len(alike[key]) {
 			alike[key], groups = append(alike[key], len(groups)), append(groups, nil)
@@ -127,16 +127,16 @@ func byPorts(rules []csrules.Rule) (groups [][]csrules.Rule) {
 		groups[alike[key][nth]] = append(groups[alike[key][nth]], rule)
 	}
 	for _, group := range groups {
-		slices.SortFunc(group, func(a, b csrules.Rule) int { return a.Ports.Compare(b.Ports) })
+		slices.SortFunc(group, func(a, b rulelist.Rule) int { return a.Ports.Compare(b.Ports) })
 	}
 	return groups
 }
 
-func portsOf(group []csrules.Rule) types.List {
+func portsOf(group []rulelist.Rule) types.List {
 	if !group[0].Ports.Limited {
 		return listOf()
 	}
-	return listOf(mapped(group, func(rule csrules.Rule) string { return rule.Ports.String() })...)
+	return listOf(mapped(group, func(rule rulelist.Rule) string { return rule.Ports.String() })...)
 }
 
 // listOf is null without items. It stands for a set, so it holds each once.

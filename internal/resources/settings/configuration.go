@@ -20,8 +20,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/settings"
 )
 
 type configurationResource struct{ kit.ResourceWithUnreported }
@@ -71,8 +71,8 @@ func (m *configurationModel) named() []scope {
 }
 
 // setting goes by the ID, since 0.6.0 recorded a new name and went on with the old one.
-func (m *configurationModel) setting() service.Setting {
-	s := service.Setting{Name: cmp.Or(m.ID.ValueString(), m.Name.ValueString())}
+func (m *configurationModel) setting() settings.Setting {
+	s := settings.Setting{Name: cmp.Or(m.ID.ValueString(), m.Name.ValueString())}
 	for _, in := range m.named() {
 		s.Scope, s.ScopeID = in.param, in.id.ValueString()
 	}
@@ -115,7 +115,7 @@ func (r *configurationResource) ImportState(ctx context.Context, req resource.Im
 }
 
 // sameValue allows for the server's trimming, and its spelling of booleans, numbers and nothing.
-func sameValue(written string, held *service.Configuration) bool {
+func sameValue(written string, held *settings.Configuration) bool {
 	written = strings.TrimSpace(written)
 	lower, value := strings.ToLower(written), held.Value
 	return written == value || lower == value && (value == "true" || value == "false") || lower == "null" && value == "" ||
@@ -202,13 +202,13 @@ func (r *configurationResource) set(ctx context.Context, m *configurationModel, 
 	if m.Value.IsNull() {
 		return nil
 	}
-	if err := r.Client.SetConfiguration(ctx, m.setting(), m.Value.ValueString()); err != nil {
-		if errors.Is(err, service.ErrWrongScope) || errors.Is(err, service.ErrScopeGone) {
+	if err := r.Client.Settings.SetConfiguration(ctx, m.setting(), m.Value.ValueString()); err != nil {
+		if errors.Is(err, settings.ErrWrongScope) || errors.Is(err, settings.ErrScopeGone) {
 			return errs.OnAttribute(m.named()[0].argument, err)
 		}
 		return err
 	}
-	if held, _ := r.Client.Configuration(ctx, m.setting()); held != nil && !held.Dynamic {
+	if held, _ := r.Client.Settings.Configuration(ctx, m.setting()); held != nil && !held.Dynamic {
 		diags.AddWarning("The setting "+m.ID.String()+" needs a restart", "It takes effect once the management server has been restarted.")
 	}
 	return nil
@@ -219,10 +219,10 @@ func (r *configurationResource) Read(ctx context.Context, req resource.ReadReque
 }
 
 func (r *configurationResource) read(ctx context.Context, m *configurationModel) error {
-	held, err := r.Client.Configuration(ctx, m.setting())
+	held, err := r.Client.Settings.Configuration(ctx, m.setting())
 	importing := m.Name.IsNull()
 	switch {
-	case errors.Is(err, service.ErrScopeGone), held == nil && err == nil && importing:
+	case errors.Is(err, settings.ErrScopeGone), held == nil && err == nil && importing:
 		return &api.NotFoundError{Kind: "setting", ID: m.ID.ValueString()}
 	case held == nil:
 		return err
@@ -259,5 +259,5 @@ func (r *configurationResource) reset(ctx context.Context, m *configurationModel
 	if m.Value.IsNull() {
 		return nil
 	}
-	return r.Client.ResetConfiguration(ctx, m.setting())
+	return r.Client.Settings.ResetConfiguration(ctx, m.setting())
 }

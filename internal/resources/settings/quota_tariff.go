@@ -21,8 +21,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/settings"
 )
 
 type tariffResource struct{ kit.Resource }
@@ -96,7 +96,7 @@ func (r *tariffResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 	}
 }
 
-func (m *tariffModel) fromAPI(t *service.Tariff) {
+func (m *tariffModel) fromAPI(t *settings.Tariff) {
 	m.ID, m.Name, m.UsageType = types.StringValue(t.Id), types.StringValue(t.Name), types.Int64Value(int64(t.UsageType))
 	if m.Value.IsNull() || m.Value.ValueFloat64() != t.TariffValue {
 		m.Value = types.Float64Value(t.TariffValue)
@@ -139,7 +139,7 @@ func (r *tariffResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		return
 	}
 	if p.AddError(checkPrice(p.Plan.Value)); p.Creating {
-		p.AddError(r.Client.CheckQuota(ctx))
+		p.AddError(r.Client.Settings.CheckQuota(ctx))
 		p.AddError(checkToCome("start_date", p.Config.Start))
 		p.AddError(checkToCome("end_date", p.Config.End))
 	}
@@ -165,7 +165,7 @@ func (r *tariffResource) create(ctx context.Context, m *tariffModel) error {
 	values.SetString(m.Start, p.SetStartdate)
 	values.SetString(m.End, p.SetEnddate)
 	values.SetString(m.Rule, p.SetActivationrule)
-	creation, err := r.Client.CreateTariff(ctx, p, m.Value.ValueFloat64())
+	creation, err := r.Client.Settings.CreateTariff(ctx, p, m.Value.ValueFloat64())
 	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
 	return kit.AdviseImport("name", err)
 }
@@ -175,7 +175,7 @@ func (r *tariffResource) Read(ctx context.Context, req resource.ReadRequest, res
 }
 
 func (r *tariffResource) read(ctx context.Context, m *tariffModel) error {
-	t, err := r.Client.Tariff(ctx, m.Name.ValueString(), m.ID.ValueString())
+	t, err := r.Client.Settings.Tariff(ctx, m.Name.ValueString(), m.ID.ValueString())
 	// No edit changes the usage type, so such a namesake is somebody else's.
 	if err == nil && values.IsKnown(m.UsageType) && m.UsageType.ValueInt64() != int64(t.UsageType) {
 		return &api.NotFoundError{Kind: "tariff", ID: m.ID.ValueString()}
@@ -200,7 +200,7 @@ func (r *tariffResource) update(ctx context.Context, m, plan *tariffModel) error
 	edits.String(m.Description, plan.Description, p.SetDescription)
 	edits.String(m.Rule, plan.Rule, p.SetActivationrule)
 	edits.String(m.End, plan.End, p.SetEnddate)
-	if err := r.Client.UpdateTariff(ctx, p, plan.Value.ValueFloat64()); err != nil {
+	if err := r.Client.Settings.UpdateTariff(ctx, p, plan.Value.ValueFloat64()); err != nil {
 		return err
 	}
 	return r.read(ctx, m)
@@ -208,6 +208,6 @@ func (r *tariffResource) update(ctx context.Context, m, plan *tariffModel) error
 
 func (r *tariffResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *tariffModel) error {
-		return r.Client.DeleteTariff(ctx, m.Name.ValueString(), m.ID.ValueString())
+		return r.Client.Settings.DeleteTariff(ctx, m.Name.ValueString(), m.ID.ValueString())
 	})
 }

@@ -66,7 +66,7 @@ func (r *attachmentResource) Create(ctx context.Context, req resource.CreateRequ
 }
 
 func (r *attachmentResource) create(ctx context.Context, m *attachmentModel) error {
-	v, err := r.Client.Volume(ctx, r.DefaultProject.ValueString(), m.VolumeID.ValueString())
+	v, err := r.Client.Storage.Volume(ctx, r.DefaultProject.ValueString(), m.VolumeID.ValueString())
 	if err != nil {
 		return errs.OnAttribute("volume_id", err)
 	}
@@ -88,10 +88,10 @@ func (r *attachmentResource) Read(ctx context.Context, req resource.ReadRequest,
 }
 
 func (r *attachmentResource) read(ctx context.Context, m *attachmentModel) error {
-	v, err := r.Client.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
+	v, err := r.Client.Storage.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil && v.Virtualmachineid == "" && m.Attached.IsNull() {
 		// The create was cut short, and its job may still be running.
-		v, err = r.Client.SettledVolume(ctx, v.Projectid, v.Id)
+		v, err = r.Client.Storage.SettledVolume(ctx, v.Projectid, v.Id)
 	}
 	if err == nil && v.Virtualmachineid == "" {
 		err = &api.NotFoundError{Kind: "the attachment of volume", ID: v.Id}
@@ -109,7 +109,7 @@ func (r *attachmentResource) Update(ctx context.Context, req resource.UpdateRequ
 
 func (r *attachmentResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *attachmentModel) error {
-		v, err := r.Client.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
+		v, err := r.Client.Storage.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
 		// A volume that has moved to another instance is no longer this attachment's.
 		if err == nil && v.Virtualmachineid == m.InstanceID.ValueString() {
 			err = detach(ctx, r.Client, v)

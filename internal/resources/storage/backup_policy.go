@@ -15,8 +15,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 type backupResource struct{ kit.Resource }
@@ -41,7 +41,7 @@ func (r *backupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.Instance, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Instances.Instance, prior.Project, prior.ID)
 	p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Projectid, vm.Project }))
 	p.RequiresReplaceIf(p.ReferenceChanged(prior.Offering, &plan.Offering, current.Field(func(vm *cloudstack.VirtualMachine) (string, string) {
 		return vm.Backupofferingid, vm.Backupofferingname
@@ -52,7 +52,7 @@ func (r *backupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	if p.Replacing() {
 		r.planRemoval(ctx, p)
 		if vm, err := current(); err == nil {
-			p.WarnIfUnresolved(ctx, "backup_offering", plan.Offering, kit.InZone(vm.Zoneid, r.Client.BackupOfferingID))
+			p.WarnIfUnresolved(ctx, "backup_offering", plan.Offering, kit.InZone(vm.Zoneid, r.Client.Storage.BackupOfferingID))
 		}
 	}
 	p.Save(ctx)
@@ -93,7 +93,7 @@ func (r *backupResource) planRemoval(ctx context.Context, p *kit.Planner[backupM
 	var count int
 	vm, err := r.find(ctx, &p.Prior)
 	if err == nil {
-		count, err = r.Client.BackupsAtRisk(ctx, vm)
+		count, err = r.Client.Storage.BackupsAtRisk(ctx, vm)
 	}
 	const rule = "Some backup providers delete an instance's backups when its offering is removed"
 	switch {
@@ -103,7 +103,7 @@ func (r *backupResource) planRemoval(ctx context.Context, p *kit.Planner[backupM
 	case p.Prior.Force.ValueBool():
 		p.Warn(fmt.Sprintf("The %d backup(s) of instance %q may be deleted", count, vm.Name), rule+", and `force_destroy` allows that.")
 	default:
-		p.AddError(service.BackupsAtRiskError(vm, count))
+		p.AddError(storage.BackupsAtRiskError(vm, count))
 	}
 }
 
@@ -112,7 +112,7 @@ func (r *backupResource) Create(ctx context.Context, req resource.CreateRequest,
 }
 
 func (r *backupResource) create(ctx context.Context, m *backupModel) error {
-	vm, err := r.Client.Instance(ctx, m.Project.ValueString(), m.InstanceID.ValueString())
+	vm, err := r.Client.Instances.Instance(ctx, m.Project.ValueString(), m.InstanceID.ValueString())
 	if err == nil && vm.Backupofferingid != "" {
 		err = fmt.Errorf("instance %q has the backup offering %q already. To manage that, import it:\n\n  terraform import cloudstack_backup_policy.NAME %s",
 			vm.Name, vm.Backupofferingname, vm.Id)
@@ -120,14 +120,14 @@ func (r *backupResource) create(ctx context.Context, m *backupModel) error {
 	if err != nil {
 		return errs.OnAttribute("virtual_machine_id", err)
 	}
-	offeringID, err := kit.Resolve(ctx, "backup_offering", m.Offering, kit.InZone(vm.Zoneid, r.Client.BackupOfferingID), nil)
+	offeringID, err := kit.Resolve(ctx, "backup_offering", m.Offering, kit.InZone(vm.Zoneid, r.Client.Storage.BackupOfferingID), nil)
 	if err := cmp.Or(err, kit.InheritProject(&m.Project, api.Named{ID: vm.Projectid, Name: vm.Project}, "instance")); err != nil {
 		return err
 	}
-	if values.IsSet(m.Schedules) && !r.Client.TakesSchedules(ctx, offeringID) {
+	if values.IsSet(m.Schedules) && !r.Client.Storage.TakesSchedules(ctx, offeringID) {
 		return errs.OnAttribute("schedule", fmt.Errorf("the backup offering %s has a schedule of its own, and takes no others", m.Offering))
 	}
-	if err := r.Client.AssignBackupOffering(ctx, vm, offeringID); err != nil {
+	if err := r.Client.Storage.AssignBackupOffering(ctx, vm, offeringID); err != nil {
 		// The job outlasts an interrupt or a timeout. If it fails, the next refresh drops the policy.
 		if ctx.Err() != nil {
 			m.ID = m.InstanceID
@@ -143,11 +143,11 @@ func (r *backupResource) create(ctx context.Context, m *backupModel) error {
 	if err != nil || !values.IsSet(m.Schedules) {
 		return err
 	}
-	return errs.OnAttribute("schedule", r.Client.SetBackupSchedules(ctx, vm, m.schedules()))
+	return errs.OnAttribute("schedule", r.Client.Storage.SetBackupSchedules(ctx, vm, m.schedules()))
 }
 
 func (r *backupResource) find(ctx context.Context, m *backupModel) (*cloudstack.VirtualMachine, error) {
-	vm, err := r.Client.Instance(ctx, m.Project.ValueString(), m.ID.ValueString())
+	vm, err := r.Client.Instances.Instance(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil && vm.Backupofferingid == "" {
 		return nil, &api.NotFoundError{Kind: "the backup policy of instance", ID: vm.Id}
 	}
@@ -163,7 +163,7 @@ func (r *backupResource) read(ctx context.Context, m *backupModel) error {
 	if err != nil {
 		return err
 	}
-	schedules, err := r.Client.BackupSchedules(ctx, vm)
+	schedules, err := r.Client.Storage.BackupSchedules(ctx, vm)
 	if err == nil {
 		m.fromAPI(vm, schedules)
 	}
@@ -179,7 +179,7 @@ func (r *backupResource) update(ctx context.Context, m, plan *backupModel) error
 	if err != nil || m.Schedules.Equal(plan.Schedules) {
 		return err
 	}
-	return errs.OnAttribute("schedule", r.Client.SetBackupSchedules(ctx, vm, plan.schedules()))
+	return errs.OnAttribute("schedule", r.Client.Storage.SetBackupSchedules(ctx, vm, plan.schedules()))
 }
 
 func (r *backupResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -188,6 +188,6 @@ func (r *backupResource) Delete(ctx context.Context, req resource.DeleteRequest,
 		if err != nil {
 			return err
 		}
-		return r.Client.RemoveBackupOffering(ctx, vm, m.Force.ValueBool())
+		return r.Client.Storage.RemoveBackupOffering(ctx, vm, m.Force.ValueBool())
 	})
 }

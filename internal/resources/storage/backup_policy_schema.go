@@ -20,8 +20,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 type backupModel struct {
@@ -58,7 +58,7 @@ func (r *backupResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx), "schedule": schema.ListNestedBlock{
 			MarkdownDescription: "When backups are taken, if the offering leaves that to users. There may be one of each interval; before CloudStack 4.20, one in all.",
 			NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
-				"interval_type": attrs.Required("`HOURLY`, `DAILY`, `WEEKLY` or `MONTHLY`.", stringvalidator.OneOfCaseInsensitive(service.SnapshotIntervals...)),
+				"interval_type": attrs.Required("`HOURLY`, `DAILY`, `WEEKLY` or `MONTHLY`.", stringvalidator.OneOfCaseInsensitive(storage.SnapshotIntervals...)),
 				"schedule":      attrs.Required("When a backup is taken, " + scheduleForm),
 				"timezone":      timezoneAttribute(),
 				"max_backups": schema.Int64Attribute{

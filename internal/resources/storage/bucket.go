@@ -19,8 +19,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 type bucketResource struct{ kit.Resource }
@@ -80,12 +80,12 @@ func (r *bucketResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 	}
 }
 
-func (m *bucketModel) fromAPI(b *service.Bucket) {
+func (m *bucketModel) fromAPI(b *storage.Bucket) {
 	m.ID, m.Name, m.URL = types.StringValue(b.Id), types.StringValue(b.Name), types.StringValue(b.Url)
 	m.Store, m.Project = values.StableNameOrID(m.Store, api.Named{ID: b.Objectstorageid, Name: b.Objectstore}), values.StableNameOrID(m.Project, api.Named{ID: b.Projectid, Name: b.Project})
 	m.Quota, m.Policy = types.Int64Value(int64(b.Quota)), values.StringIgnoreCase(m.Policy, b.Policy)
 	// The server repeats these two as it was asked for them, though it does nothing about them on Ceph.
-	inForce := b.Provider != service.CephStore
+	inForce := b.Provider != storage.CephStore
 	m.Encryption, m.Locking = types.BoolValue(b.Encryption && inForce), types.BoolValue(b.Objectlocking && inForce)
 	m.Versioning, m.Force = types.BoolValue(b.Versioning), values.Coalesce(m.Force, types.BoolValue(false))
 	m.AccessKey, m.SecretKey = types.StringValue(b.Accesskey), types.StringValue(b.Secret())
@@ -97,7 +97,7 @@ func (r *bucketResource) Create(ctx context.Context, req resource.CreateRequest,
 
 func (r *bucketResource) create(ctx context.Context, m *bucketModel) error {
 	p := &cloudstack.CreateBucketParams{}
-	store, err := r.Client.ObjectStore(ctx, m.Store.ValueString())
+	store, err := r.Client.Storage.ObjectStore(ctx, m.Store.ValueString())
 	if err != nil {
 		return errs.OnAttribute("object_store", err)
 	}
@@ -112,7 +112,7 @@ func (r *bucketResource) create(ctx context.Context, m *bucketModel) error {
 	values.SetBool(m.Versioning, p.SetVersioning)
 	values.SetBool(m.Encryption, p.SetEncryption)
 	values.SetBool(m.Locking, p.SetObjectlocking)
-	creation, err := r.Client.CreateBucket(ctx, p)
+	creation, err := r.Client.Storage.CreateBucket(ctx, p)
 	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); api.IsServerFailure(err) {
 		return fmt.Errorf("%w\nThe server says so too when any account has a bucket of this name", err)
 	}
@@ -124,7 +124,7 @@ func (r *bucketResource) Read(ctx context.Context, req resource.ReadRequest, res
 }
 
 func (r *bucketResource) read(ctx context.Context, m *bucketModel) error {
-	bucket, err := r.Client.Bucket(ctx, m.Project.ValueString(), m.ID.ValueString())
+	bucket, err := r.Client.Storage.Bucket(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(bucket)
 	}
@@ -146,18 +146,18 @@ func (r *bucketResource) update(ctx context.Context, m, plan *bucketModel) error
 	if !edits.Any {
 		return nil
 	}
-	return r.Client.UpdateBucket(ctx, p)
+	return r.Client.Storage.UpdateBucket(ctx, p)
 }
 
 func (r *bucketResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *bucketModel) error {
-		b, err := r.Client.Bucket(ctx, m.Project.ValueString(), m.ID.ValueString())
+		b, err := r.Client.Storage.Bucket(ctx, m.Project.ValueString(), m.ID.ValueString())
 		if err != nil {
 			return err
 		}
 		if b.DeletionErases() && !m.Force.ValueBool() {
 			return erasureError(b)
 		}
-		return r.Client.DeleteBucket(ctx, b.Projectid, b.Id)
+		return r.Client.Storage.DeleteBucket(ctx, b.Projectid, b.Id)
 	})
 }

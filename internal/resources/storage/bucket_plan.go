@@ -9,22 +9,22 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 func (r *bucketResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if p := kit.Destroying[bucketModel](ctx, r.Provider, req, resp); p != nil {
-		planBucketDeletion(p, kit.FindOnce(ctx, r.Client.Bucket, p.Prior.Project, p.Prior.ID))
+		planBucketDeletion(p, kit.FindOnce(ctx, r.Client.Storage.Bucket, p.Prior.Project, p.Prior.ID))
 	}
 	p := kit.NewPlanner[bucketModel](ctx, r.Provider, req, resp)
 	if p == nil {
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.Bucket, prior.Project, prior.ID)
-	p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(func(b *service.Bucket) (string, string) { return b.Projectid, b.Project }))
-	store := current.Field(func(b *service.Bucket) (string, string) { return b.Objectstorageid, b.Objectstore })
+	current := kit.FindOnce(ctx, r.Client.Storage.Bucket, prior.Project, prior.ID)
+	p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(func(b *storage.Bucket) (string, string) { return b.Projectid, b.Project }))
+	store := current.Field(func(b *storage.Bucket) (string, string) { return b.Objectstorageid, b.Objectstore })
 	p.RequiresReplaceIf(p.ReferenceChanged(prior.Store, &plan.Store, store), "object_store")
 	switch {
 	case p.Creating:
@@ -53,7 +53,7 @@ func planNewBucket(ctx context.Context, p *kit.Planner[bucketModel]) {
 		return
 	}
 	// No resource makes an object store, so one that is missing now will be missing at apply.
-	if store, err := p.Client.ObjectStore(ctx, p.Config.Store.ValueString()); !p.AddError(errs.OnAttribute("object_store", err)) {
+	if store, err := p.Client.Storage.ObjectStore(ctx, p.Config.Store.ValueString()); !p.AddError(errs.OnAttribute("object_store", err)) {
 		p.AddError(p.Plan.checkOn(store.Providername))
 	}
 }
@@ -64,18 +64,18 @@ func (m *bucketModel) checkOn(storeProvider string) error {
 		return errs.OnAttribute(argument, fmt.Errorf("on a Ceph store, CloudStack records `%s` but does not put it in force; omit it", argument))
 	}
 	switch {
-	case storeProvider == service.CephStore && m.Encryption.ValueBool():
+	case storeProvider == storage.CephStore && m.Encryption.ValueBool():
 		return notOnCeph("encryption")
-	case storeProvider == service.CephStore && m.Locking.ValueBool():
+	case storeProvider == storage.CephStore && m.Locking.ValueBool():
 		return notOnCeph("object_locking")
-	case storeProvider == service.CloudianStore && m.Quota.ValueInt64() != 0:
+	case storeProvider == storage.CloudianStore && m.Quota.ValueInt64() != 0:
 		return errs.OnAttribute("quota", errors.New("a Cloudian store has no quotas; set `quota = 0`"))
 	}
 	return nil
 }
 
 // planBucketDeletion leaves a bucket that cannot be read to Delete, which checks again.
-func planBucketDeletion(p *kit.Planner[bucketModel], current kit.Lookup[service.Bucket]) {
+func planBucketDeletion(p *kit.Planner[bucketModel], current kit.Lookup[storage.Bucket]) {
 	switch b, err := current(); {
 	case err != nil || !b.DeletionErases():
 	case p.Prior.Force.ValueBool():
@@ -85,7 +85,7 @@ func planBucketDeletion(p *kit.Planner[bucketModel], current kit.Lookup[service.
 	}
 }
 
-func erasureError(b *service.Bucket) error {
+func erasureError(b *storage.Bucket) error {
 	return fmt.Errorf("deleting bucket %q from its %s store may erase the objects in it, and CloudStack cannot tell whether it has any."+
 		" To allow that, apply `force_destroy = true` first. To keep the bucket, remove it from state instead", b.Name, b.Provider)
 }

@@ -16,8 +16,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 // dataVolume is what cloudstack_disk and cloudstack_volume, two types for one object, have in common.
@@ -54,7 +55,7 @@ func dataVolumeSchema(ctx context.Context, description string, own map[string]sc
 }
 
 func (m *dataVolume) fromAPI(provider *kit.Provider, v *cloudstack.Volume) {
-	m.ID, m.Name, m.Size = types.StringValue(v.Id), types.StringValue(v.Name), types.Int64Value(service.GiB(v))
+	m.ID, m.Name, m.Size = types.StringValue(v.Id), types.StringValue(v.Name), types.Int64Value(storage.GiB(v))
 	m.ShrinkOK, m.DeleteProtection = values.Coalesce(m.ShrinkOK, types.BoolValue(false)), types.BoolValue(v.Deleteprotection)
 	m.Project = projectOf(m.Project, v)
 	provider.ReadTags(&m.TagsModel, api.TagMap(v.Tags))
@@ -82,8 +83,8 @@ func newDataVolumeResource(name string) dataVolumeResource {
 
 // volume refuses to import a root volume, which destroying the resource would erase.
 func (r *dataVolumeResource) volume(ctx context.Context, m *dataVolume) (*cloudstack.Volume, error) {
-	v, err := r.Client.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
-	if importing := m.Name.IsNull(); err == nil && importing && v.Type == service.RootVolume {
+	v, err := r.Client.Storage.Volume(ctx, m.Project.ValueString(), m.ID.ValueString())
+	if importing := m.Name.IsNull(); err == nil && importing && v.Type == storage.RootVolume {
 		return nil, fmt.Errorf("%q is the root volume of instance %s, and belongs to it: import that as `cloudstack_instance`", v.Name, instanceOf(v))
 	}
 	return v, err
@@ -100,7 +101,7 @@ func (r *dataVolumeResource) allocate(ctx context.Context, m *dataVolume, projec
 		return nil, err
 	}
 	if values.IsKnown(m.Size) {
-		fixed, err := r.Client.FixedDiskSize(ctx, service.VolumeShape{OfferingID: offeringID, GiB: m.Size.ValueInt64()})
+		fixed, err := r.Client.Storage.FixedDiskSize(ctx, storage.VolumeShape{OfferingID: offeringID, GiB: m.Size.ValueInt64()})
 		if err != nil {
 			return nil, errs.OnAttribute("size", err)
 		}
@@ -108,7 +109,7 @@ func (r *dataVolumeResource) allocate(ctx context.Context, m *dataVolume, projec
 			p.SetSize(m.Size.ValueInt64())
 		}
 	}
-	creation, err := r.Client.CreateVolume(ctx, p)
+	creation, err := r.Client.Storage.CreateVolume(ctx, p)
 	if api.IsRefusal(err, "requires a custom size") {
 		return nil, errs.OnAttribute("size", fmt.Errorf("%w. Set `size`", err))
 	}
@@ -126,13 +127,13 @@ func keep(volume *cloudstack.Volume) func(*cloudstack.Volume, error) error {
 }
 
 func (r *dataVolumeResource) reshape(ctx context.Context, v *cloudstack.Volume, plan *dataVolume, offeringID string) error {
-	shape := service.VolumeShape{OfferingID: offeringID, GiB: plan.Size.ValueInt64()}
-	err := keep(v)(r.Client.ReshapeVolume(ctx, v, shape, plan.ShrinkOK.ValueBool()))
+	shape := storage.VolumeShape{OfferingID: offeringID, GiB: plan.Size.ValueInt64()}
+	err := keep(v)(r.Client.Storage.ReshapeVolume(ctx, v, shape, plan.ShrinkOK.ValueBool()))
 	if err != nil {
 		// It takes up to two steps, of which the first may have succeeded.
-		_ = keep(v)(r.Client.Volume(ctx, v.Projectid, v.Id))
+		_ = keep(v)(r.Client.Storage.Volume(ctx, v.Projectid, v.Id))
 	}
-	if service.NeedsStop(err) {
+	if storage.NeedsStop(err) {
 		return errs.OnAttribute("size", fmt.Errorf("%w %s", err, howToResize(v)))
 	}
 	return err
@@ -150,11 +151,11 @@ func (r *dataVolumeResource) relabel(ctx context.Context, v *cloudstack.Volume, 
 	edits.String(types.StringValue(v.Name), plan.Name, p.SetName)
 	edits.Bool(types.BoolValue(v.Deleteprotection), plan.DeleteProtection, p.SetDeleteprotection)
 	if edits.Any {
-		if err := keep(v)(r.Client.UpdateVolume(ctx, v, p)); err != nil {
+		if err := keep(v)(r.Client.Storage.UpdateVolume(ctx, v, p)); err != nil {
 			return err
 		}
 	}
-	now, err := r.Client.SetTags(ctx, service.Tagged{Type: "Volume", ID: v.Id, Project: v.Projectid}, api.TagMap(v.Tags), plan.All())
+	now, err := r.Client.SetTags(ctx, core.Tagged{Type: "Volume", ID: v.Id, Project: v.Projectid}, api.TagMap(v.Tags), plan.All())
 	v.Tags = nil
 	for key, value := range now {
 		v.Tags = append(v.Tags, cloudstack.Tags{Key: key, Value: value})
@@ -165,9 +166,9 @@ func (r *dataVolumeResource) relabel(ctx context.Context, v *cloudstack.Volume, 
 // deletable reads the volume, and refuses a protected one before anything is detached.
 func (r *dataVolumeResource) deletable(ctx context.Context, m *dataVolume) (*cloudstack.Volume, error) {
 	v, err := r.volume(ctx, m)
-	if err == nil && v.State != service.VolumeReady && v.State != service.VolumeAllocated {
+	if err == nil && v.State != storage.VolumeReady && v.State != storage.VolumeAllocated {
 		// An interrupted apply may have left a job on it.
-		v, err = r.Client.SettledVolume(ctx, v.Projectid, v.Id)
+		v, err = r.Client.Storage.SettledVolume(ctx, v.Projectid, v.Id)
 	}
 	if err == nil && v.Deleteprotection {
 		err = kit.ProtectedError(fmt.Sprintf("volume %q", v.Name))

@@ -14,7 +14,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/catalog"
+	"terraform-provider-cloudstack/internal/service/instance"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 // sizeKey holds, in private state, the size last applied, which tells an edit of `size` from growth elsewhere.
@@ -60,11 +62,11 @@ func warnOfLiveResize[M any](ctx context.Context, p *kit.Planner[M], prior, plan
 	if p.Creating || p.Replacing() || plan.Size.Equal(prior.Size) {
 		return
 	}
-	v, err := p.Client.Volume(ctx, prior.Project.ValueString(), prior.ID.ValueString())
-	if err != nil || v.Vmstate != service.StateRunning {
+	v, err := p.Client.Storage.Volume(ctx, prior.Project.ValueString(), prior.ID.ValueString())
+	if err != nil || v.Vmstate != instance.StateRunning {
 		return
 	}
-	if vm, err := p.Client.Instance(ctx, v.Projectid, v.Virtualmachineid); err == nil && vm.Hypervisor == service.XenServer {
+	if vm, err := p.Client.Instances.Instance(ctx, v.Projectid, v.Virtualmachineid); err == nil && vm.Hypervisor == catalog.XenServer {
 		p.Response.Diagnostics.AddAttributeWarning(path.Root("size"), fmt.Sprintf("XenServer does not resize volume %q while its instance runs", v.Name), howToResize(v)+".")
 	}
 }
@@ -82,20 +84,20 @@ func planSmallerSize[M any](ctx context.Context, p *kit.Planner[M], prior, plan 
 		p.Response.Diagnostics.AddAttributeWarning(path.Root("size"), fmt.Sprintf("The volume %s will be cut to %d GiB", prior.Name, wanted),
 			fmt.Sprintf("It has %d GiB, and the data beyond the new size is erased.", held))
 	default:
-		p.AddError(errs.OnAttribute("size", service.ShrinkError(held, wanted)))
+		p.AddError(errs.OnAttribute("size", storage.ShrinkError(held, wanted)))
 	}
 }
 
 func warnOfErasure[M any](ctx context.Context, p *kit.Planner[M], prior *dataVolume) {
 	detail := fmt.Sprintf("Its replacement does not get its data. To keep the data of %s, take a snapshot or remove it from state first.", prior.ID.ValueString())
-	if v, err := p.Client.Volume(ctx, prior.Project.ValueString(), prior.ID.ValueString()); err == nil && v.Virtualmachineid != "" {
+	if v, err := p.Client.Storage.Volume(ctx, prior.Project.ValueString(), prior.ID.ValueString()); err == nil && v.Virtualmachineid != "" {
 		detail += fmt.Sprintf(" It is attached to instance %q.", instanceOf(v))
 	}
 	p.Warn("Volume "+prior.Name.String()+" will be erased", detail)
 }
 
 func refuseProtected[M any](ctx context.Context, p *kit.Planner[M], old kit.Predecessor) {
-	if v, err := p.Client.Volume(ctx, old.Project, old.ID); err == nil && v.Deleteprotection {
+	if v, err := p.Client.Storage.Volume(ctx, old.Project, old.ID); err == nil && v.Deleteprotection {
 		p.AddError(kit.ProtectedError(fmt.Sprintf("volume %q", v.Name)))
 	}
 }

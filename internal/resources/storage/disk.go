@@ -55,18 +55,18 @@ func (r *diskResource) create(ctx context.Context, m *diskModel) error {
 func (r *diskResource) createEmpty(ctx context.Context, m *diskModel) (*cloudstack.Volume, error) {
 	project := m.Project
 	if !values.IsSet(project) && values.IsSet(m.InstanceID) {
-		vm, err := r.Client.Instance(ctx, "", m.InstanceID.ValueString())
+		vm, err := r.Client.Instances.Instance(ctx, "", m.InstanceID.ValueString())
 		if err != nil {
 			return nil, errs.OnAttribute("virtual_machine_id", err)
 		}
 		project = types.StringValue(vm.Projectid)
 		m.InheritAccount(ctx, r.Client, vm.Account, vm.Domainid)
 	}
-	zoneID, err := kit.Resolve(ctx, "zone", r.ZoneOrDefault(m.Zone), r.Client.ZoneID, nil)
+	zoneID, err := kit.Resolve(ctx, "zone", r.ZoneOrDefault(m.Zone), r.Client.Infrastructure.ZoneID, nil)
 	if err != nil {
 		return nil, err
 	}
-	offeringID, err := kit.Resolve(ctx, "disk_offering", m.Offering, kit.InZone(zoneID, r.Client.DiskOfferingID), nil)
+	offeringID, err := kit.Resolve(ctx, "disk_offering", m.Offering, kit.InZone(zoneID, r.Client.Offerings.DiskOfferingID), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func (r *diskResource) resize(ctx context.Context, v *cloudstack.Volume, m, plan
 	var offeringID string
 	// An unchanged name is not looked up: its offering may have been retired.
 	if values.HasChange(m.Offering, plan.Offering) {
-		if offeringID, err = kit.Resolve(ctx, "disk_offering", plan.Offering, kit.InZone(v.Zoneid, r.Client.DiskOfferingID), nil); err != nil {
+		if offeringID, err = kit.Resolve(ctx, "disk_offering", plan.Offering, kit.InZone(v.Zoneid, r.Client.Offerings.DiskOfferingID), nil); err != nil {
 			return err
 		}
 	}
@@ -142,7 +142,7 @@ func (r *diskResource) move(ctx context.Context, v *cloudstack.Volume, instanceI
 	}
 	// A wrong ID must not take the disk from the instance that has it.
 	if v.Virtualmachineid != "" {
-		if _, err := r.Client.Instance(ctx, v.Projectid, instanceID); err != nil {
+		if _, err := r.Client.Instances.Instance(ctx, v.Projectid, instanceID); err != nil {
 			return errs.OnAttribute("virtual_machine_id", err)
 		}
 	}
@@ -159,7 +159,7 @@ func (r *diskResource) Delete(ctx context.Context, req resource.DeleteRequest, r
 			err = detach(ctx, r.Client, v)
 		}
 		if err == nil {
-			err = r.Client.DeleteVolume(ctx, v.Projectid, v.Id)
+			err = r.Client.Storage.DeleteVolume(ctx, v.Projectid, v.Id)
 		}
 		return err
 	})

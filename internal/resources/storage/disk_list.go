@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/list"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 type diskList struct{ diskResource }
@@ -26,8 +26,8 @@ func (r *diskList) ListResourceConfigSchema(_ context.Context, _ list.ListResour
 
 func (r *diskList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	kit.Listing[cloudstack.Volume, diskModel]{
-		Search:   r.Client.SearchVolumes,
-		Skip:     func(v *cloudstack.Volume, _ api.Search) bool { return v.Type == service.RootVolume },
+		Search:   r.Client.Storage.SearchVolumes,
+		Skip:     func(v *cloudstack.Volume, _ api.Search) bool { return v.Type == storage.RootVolume },
 		Identify: func(v *cloudstack.Volume) api.Named { return api.Named{ID: v.Id, Name: v.Name} },
 		FromAPI: func(_ context.Context, m *diskModel, v *cloudstack.Volume) error {
 			m.fromAPI(r.Provider, v)

@@ -76,7 +76,7 @@ func (r *diskResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		p.AddError(errs.OnAttribute("disk_offering", errors.New("a new disk needs `disk_offering`, or else `snapshot_id`")))
 	}
 	p.RequiresReplaceUnreported(ctx, prior.SnapshotID, plan.SnapshotID, "snapshot_id")
-	current := kit.FindOnce(ctx, r.Client.Volume, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Storage.Volume, prior.Project, prior.ID)
 	if values.IsEmpty(p.Config.InstanceID) && !restores {
 		p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(volumeProject))
 	} else {
@@ -91,8 +91,8 @@ func (r *diskResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 	}))
 	planDataVolume(ctx, p, &p.Config.dataVolume, &prior.dataVolume, &plan.dataVolume, newOffering)
 	if p.Replacing() {
-		zoneID := p.WarnIfUnresolved(ctx, "zone", plan.Zone, r.Client.ZoneID)
-		p.WarnIfUnresolved(ctx, "disk_offering", p.Config.Offering, kit.InZone(zoneID, r.Client.DiskOfferingID))
+		zoneID := p.WarnIfUnresolved(ctx, "zone", plan.Zone, r.Client.Infrastructure.ZoneID)
+		p.WarnIfUnresolved(ctx, "disk_offering", p.Config.Offering, kit.InZone(zoneID, r.Client.Offerings.DiskOfferingID))
 	}
 	if !plan.Reattach.ValueBool() {
 		warnOfLiveResize(ctx, p, &prior.dataVolume, &plan.dataVolume)

@@ -15,8 +15,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/catalog"
+	"terraform-provider-cloudstack/internal/service/instance"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 type instanceSnapshotResource struct{ kit.Resource }
@@ -43,7 +45,7 @@ func (r *instanceSnapshotResource) Schema(ctx context.Context, _ resource.Schema
 		" `false`. On KVM before CloudStack 4.21, a running instance usually needs `true`. Changing it forces a replacement.")
 	memory.PlanModifiers = append(memory.PlanModifiers, modify.RequiresReplace)
 	resp.Schema = snapshotSchema(ctx, "A snapshot of a whole instance. While it exists, the server refuses to change the instance's"+
-		" disks and NICs. It is deleted with the instance.\n\n"+service.KVMSnapshotRule+".", map[string]schema.Attribute{
+		" disks and NICs. It is deleted with the instance.\n\n"+storage.KVMSnapshotRule+".", map[string]schema.Attribute{
 		"virtual_machine_id": attrs.ParentID("The ID of the instance."),
 		"description":        attrs.RequiresReplace(attrs.OptionalComputed("The description.", validate.NotEmpty)),
 		"snapshot_memory":    memory,
@@ -72,12 +74,12 @@ func (r *instanceSnapshotResource) ModifyPlan(ctx context.Context, req resource.
 
 // warnOfKVMRule is no error, since the storage and the setting that decide are hidden from most callers.
 func warnOfKVMRule(ctx context.Context, p *kit.Planner[instanceSnapshotModel]) {
-	vm, err := p.Client.Instance(ctx, p.DefaultProject.ValueString(), p.Plan.InstanceID.ValueString())
-	if err != nil || vm.Hypervisor != service.KVM || vm.State != service.StateRunning {
+	vm, err := p.Client.Instances.Instance(ctx, p.DefaultProject.ValueString(), p.Plan.InstanceID.ValueString())
+	if err != nil || vm.Hypervisor != catalog.KVM || vm.State != instance.StateRunning {
 		return
 	}
 	if server, err := p.Client.Capabilities(ctx); err == nil && !server.AtLeast("4.21") {
-		p.Response.Diagnostics.AddAttributeWarning(path.Root("snapshot_memory"), "KVM may refuse a snapshot of "+vm.Name+" without memory", service.KVMSnapshotRule+".")
+		p.Response.Diagnostics.AddAttributeWarning(path.Root("snapshot_memory"), "KVM may refuse a snapshot of "+vm.Name+" without memory", storage.KVMSnapshotRule+".")
 	}
 }
 
@@ -87,7 +89,7 @@ func (r *instanceSnapshotResource) Create(ctx context.Context, req resource.Crea
 
 func (r *instanceSnapshotResource) create(ctx context.Context, m *instanceSnapshotModel) error {
 	tags := m.TagsModel
-	vm, err := r.Client.SettledInstance(ctx, r.DefaultProject.ValueString(), m.InstanceID.ValueString())
+	vm, err := r.Client.Instances.SettledInstance(ctx, r.DefaultProject.ValueString(), m.InstanceID.ValueString())
 	if err != nil {
 		return errs.OnAttribute("virtual_machine_id", err)
 	}
@@ -95,7 +97,7 @@ func (r *instanceSnapshotResource) create(ctx context.Context, m *instanceSnapsh
 	values.SetString(m.Name, p.SetName)
 	values.SetString(m.Description, p.SetDescription)
 	values.SetBool(m.Memory, p.SetSnapshotmemory)
-	taken, err := r.Client.SnapshotInstance(ctx, vm, p, m.began)
+	taken, err := r.Client.Storage.SnapshotInstance(ctx, vm, p, m.began)
 	if err != nil {
 		return err
 	}
@@ -108,7 +110,7 @@ func (r *instanceSnapshotResource) Read(ctx context.Context, req resource.ReadRe
 }
 
 func (r *instanceSnapshotResource) read(ctx context.Context, m *instanceSnapshotModel) error {
-	held, err := r.Client.InstanceSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
+	held, err := r.Client.Storage.InstanceSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(r.Provider, held)
 	}
@@ -123,6 +125,6 @@ func (r *instanceSnapshotResource) Update(ctx context.Context, req resource.Upda
 
 func (r *instanceSnapshotResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *instanceSnapshotModel) error {
-		return r.Client.DeleteInstanceSnapshot(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), m.ID.ValueString())
+		return r.Client.Storage.DeleteInstanceSnapshot(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), m.ID.ValueString())
 	})
 }

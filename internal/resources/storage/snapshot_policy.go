@@ -46,7 +46,7 @@ func (m *policyModel) request() *cloudstack.CreateSnapshotPolicyParams {
 
 // locate stores where the policy's volume lives.
 func (r *policyResource) locate(ctx context.Context, m *policyModel, volumeID string) (*cloudstack.Volume, error) {
-	v, err := r.Client.Volume(ctx, r.DefaultProject.ValueString(), volumeID)
+	v, err := r.Client.Storage.Volume(ctx, r.DefaultProject.ValueString(), volumeID)
 	if err == nil {
 		m.ZoneID, m.Project = types.StringValue(v.Zoneid), projectOf(m.Project, v)
 	}
@@ -62,13 +62,13 @@ func (r *policyResource) create(ctx context.Context, m *policyModel) error {
 	if err != nil {
 		return errs.OnAttribute("volume_id", err)
 	}
-	policy, err := r.Client.CreateSnapshotPolicy(ctx, v, m.request())
+	policy, err := r.Client.Storage.CreateSnapshotPolicy(ctx, v, m.request())
 	if err != nil {
 		return err
 	}
 	m.fromAPI(r.Provider, policy)
 	if custom := m.CustomID.ValueString(); api.IsID(custom) {
-		if err := r.Client.SetSnapshotPolicyID(ctx, v.Projectid, policy.Id, custom); err != nil {
+		if err := r.Client.Storage.SetSnapshotPolicyID(ctx, v.Projectid, policy.Id, custom); err != nil {
 			return errs.OnAttribute("custom_id", err)
 		}
 		m.ID = m.CustomID
@@ -77,7 +77,7 @@ func (r *policyResource) create(ctx context.Context, m *policyModel) error {
 }
 
 func (r *policyResource) read(ctx context.Context, m *policyModel) error {
-	policy, err := r.Client.SnapshotPolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
+	policy, err := r.Client.Storage.SnapshotPolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil && m.ZoneID.IsNull() {
 		_, err = r.locate(ctx, m, policy.Volumeid)
 	}
@@ -102,7 +102,7 @@ func (r *policyResource) Update(ctx context.Context, req resource.UpdateRequest,
 func (r *policyResource) update(ctx context.Context, m, plan *policyModel) error {
 	// The plan has found that state holds the ID of another policy.
 	if !m.ID.Equal(plan.ID) {
-		own, err := r.Client.SnapshotPolicy(ctx, m.Project.ValueString(), plan.ID.ValueString())
+		own, err := r.Client.Storage.SnapshotPolicy(ctx, m.Project.ValueString(), plan.ID.ValueString())
 		if err != nil {
 			return err
 		}
@@ -121,11 +121,11 @@ func (r *policyResource) update(ctx context.Context, m, plan *policyModel) error
 		// The server takes no zones to mean no change.
 		p.SetZoneids([]string{m.ZoneID.ValueString()})
 	}
-	return r.Client.RewriteSnapshotPolicy(ctx, p)
+	return r.Client.Storage.RewriteSnapshotPolicy(ctx, p)
 }
 
 func (r *policyResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *policyModel) error {
-		return r.Client.DeleteSnapshotPolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Storage.DeleteSnapshotPolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

@@ -12,7 +12,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 // guessedIDKey marks, in private state, a policy that 0.6.0 made. That release stores the ID of the last policy that the
@@ -36,7 +36,7 @@ func planInterval(ctx context.Context, p *kit.Planner[policyModel]) {
 		if v, existing := policyInPlace(ctx, p, old.Project); existing != nil && existing.Id != old.ID {
 			p.AddError(errs.OnAttribute("interval_type", fmt.Errorf("%w. This replacement would delete policy %s, and then fail."+
 				" If this resource stands for the former, remove it from state and import that ID. If this plan removes the former, apply that first",
-				service.SecondPolicyError(v, existing), old.ID)))
+				storage.SecondPolicyError(v, existing), old.ID)))
 		}
 	}
 	if p.Creating || strings.EqualFold(prior.Interval.ValueString(), plan.Interval.ValueString()) {
@@ -55,20 +55,20 @@ func planInterval(ctx context.Context, p *kit.Planner[policyModel]) {
 }
 
 // policyInPlace finds the policy that the planned volume has of the planned interval, if that can be known.
-func policyInPlace(ctx context.Context, p *kit.Planner[policyModel], project string) (*cloudstack.Volume, *service.SnapshotPolicy) {
+func policyInPlace(ctx context.Context, p *kit.Planner[policyModel], project string) (*cloudstack.Volume, *storage.SnapshotPolicy) {
 	if !values.IsSet(p.Plan.VolumeID) || !values.IsSet(p.Plan.Interval) {
 		return nil, nil
 	}
-	v, err := p.Client.Volume(ctx, project, p.Plan.VolumeID.ValueString())
+	v, err := p.Client.Storage.Volume(ctx, project, p.Plan.VolumeID.ValueString())
 	if p.AddError(errs.OnAttribute("volume_id", err)) {
 		return nil, nil
 	}
-	existing, err := p.Client.SnapshotPolicyOf(ctx, v, p.Plan.Interval.ValueString())
+	existing, err := p.Client.Storage.SnapshotPolicyOf(ctx, v, p.Plan.Interval.ValueString())
 	p.AddError(err)
 	return v, existing
 }
 
 // describes reports a policy that is just what creating the model would have made.
-func (m *policyModel) describes(policy *service.SnapshotPolicy) bool {
+func (m *policyModel) describes(policy *storage.SnapshotPolicy) bool {
 	return m.MaxSnaps.ValueInt64() == int64(policy.Maxsnaps) && m.Schedule.ValueString() == policy.Schedule && m.Timezone.ValueString() == policy.Timezone
 }

@@ -20,8 +20,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 type policyModel struct {
@@ -47,7 +47,7 @@ func (r *policyResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 			"id":        attrs.ID(),
 			"volume_id": attrs.ParentID("The ID of the volume."),
 			"interval_type": attrs.WithPlanModifiers(attrs.Required("`HOURLY`, `DAILY`, `WEEKLY` or `MONTHLY`. Changing it forces a replacement.",
-				stringvalidator.OneOfCaseInsensitive(service.SnapshotIntervals...)), modify.IgnoreCase),
+				stringvalidator.OneOfCaseInsensitive(storage.SnapshotIntervals...)), modify.IgnoreCase),
 			"max_snaps": schema.Int64Attribute{
 				MarkdownDescription: "How many snapshots are kept.",
 				Required:            true, Validators: []validator.Int64{int64validator.AtLeast(1)},
@@ -72,7 +72,7 @@ func (r *policyResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 }
 
 // fromAPI needs ZoneID, which the policy's reply does not tell.
-func (m *policyModel) fromAPI(provider *kit.Provider, policy *service.SnapshotPolicy) {
+func (m *policyModel) fromAPI(provider *kit.Provider, policy *storage.SnapshotPolicy) {
 	m.ID, m.VolumeID, m.Interval = types.StringValue(policy.Id), types.StringValue(policy.Volumeid), values.StringIgnoreCase(m.Interval, policy.Interval())
 	m.MaxSnaps, m.Schedule, m.Timezone = types.Int64Value(int64(policy.Maxsnaps)), types.StringValue(policy.Schedule), types.StringValue(policy.Timezone)
 	var zoneIDs []string

@@ -60,7 +60,7 @@ func (r *volumeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		p.AddError(errs.OnAttribute("zone_id", errors.New("`zone_id` must be set, or else the provider's `zone`")))
 	}
 	p.RequiresReplaceIf(values.HasChange(p.Prior.ZoneID, p.Plan.ZoneID), "zone_id")
-	current := kit.FindOnce(ctx, r.Client.Volume, p.Prior.Project, p.Prior.ID)
+	current := kit.FindOnce(ctx, r.Client.Storage.Volume, p.Prior.Project, p.Prior.ID)
 	p.Project(p.Prior.Project, &p.Plan.Project, p.Config.Project, current.Field(volumeProject))
 	p.Account(ctx, p.Config.AccountModel, p.Prior.AccountModel, p.Plan.AccountModel, p.Config.Project, &p.Plan.Project, current.Field(volumeAccount))
 	planDataVolume(ctx, p, &p.Config.dataVolume, &p.Prior.dataVolume, &p.Plan.dataVolume, values.HasChange(p.Prior.OfferingID, p.Plan.OfferingID))
@@ -78,7 +78,7 @@ func (r *volumeResource) create(ctx context.Context, m *volumeModel) error {
 	if !values.IsSet(zone) {
 		zone = r.DefaultZone
 	}
-	zoneID, err := kit.Resolve(ctx, "zone_id", zone, r.Client.ZoneID, nil)
+	zoneID, err := kit.Resolve(ctx, "zone_id", zone, r.Client.Infrastructure.ZoneID, nil)
 	if err != nil {
 		return err
 	}
@@ -128,7 +128,7 @@ func (r *volumeResource) Delete(ctx context.Context, req resource.DeleteRequest,
 			err = fmt.Errorf("the volume is attached to instance %s; detach it first", instanceOf(v))
 		}
 		if err == nil {
-			err = r.Client.DeleteVolume(ctx, v.Projectid, v.Id)
+			err = r.Client.Storage.DeleteVolume(ctx, v.Projectid, v.Id)
 		}
 		return err
 	})

@@ -67,11 +67,11 @@ func (r *volumeSnapshotResource) Create(ctx context.Context, req resource.Create
 
 func (r *volumeSnapshotResource) create(ctx context.Context, m *volumeSnapshotModel) error {
 	tags := m.TagsModel
-	v, err := r.Client.Volume(ctx, r.DefaultProject.ValueString(), m.VolumeID.ValueString())
+	v, err := r.Client.Storage.Volume(ctx, r.DefaultProject.ValueString(), m.VolumeID.ValueString())
 	if err != nil {
 		return errs.OnAttribute("volume_id", err)
 	}
-	taken, err := r.Client.SnapshotVolume(ctx, v, m.Name.ValueString(), m.began)
+	taken, err := r.Client.Storage.SnapshotVolume(ctx, v, m.Name.ValueString(), m.began)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (r *volumeSnapshotResource) Read(ctx context.Context, req resource.ReadRequ
 }
 
 func (r *volumeSnapshotResource) read(ctx context.Context, m *volumeSnapshotModel) error {
-	held, err := r.Client.VolumeSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
+	held, err := r.Client.Storage.VolumeSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(r.Provider, held)
 	}
@@ -99,6 +99,6 @@ func (r *volumeSnapshotResource) Update(ctx context.Context, req resource.Update
 
 func (r *volumeSnapshotResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *volumeSnapshotModel) error {
-		return r.Client.DeleteVolumeSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.Storage.DeleteVolumeSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

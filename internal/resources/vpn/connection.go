@@ -64,7 +64,7 @@ func (r *connectionResource) ModifyPlan(ctx context.Context, req resource.Modify
 	if p == nil {
 		return
 	}
-	p.ChildProject(p.Prior.Project, &p.Plan.Project, p.Config.Project, kit.FindOnce(ctx, r.Client.VPNGateway, p.Prior.Project, p.Prior.GatewayID).Field(gatewayProject))
+	p.ChildProject(p.Prior.Project, &p.Plan.Project, p.Config.Project, kit.FindOnce(ctx, r.Client.VPN.VPNGateway, p.Prior.Project, p.Prior.GatewayID).Field(gatewayProject))
 	p.Save(ctx)
 }
 
@@ -73,14 +73,14 @@ func (r *connectionResource) Create(ctx context.Context, req resource.CreateRequ
 }
 
 func (r *connectionResource) create(ctx context.Context, m *connectionModel) error {
-	near, err := r.Client.VPNGateway(ctx, m.Project.ValueString(), m.GatewayID.ValueString())
+	near, err := r.Client.VPN.VPNGateway(ctx, m.Project.ValueString(), m.GatewayID.ValueString())
 	if err != nil {
 		return errs.OnAttribute("vpn_gateway_id", err)
 	}
 	if err := kit.InheritProject(&m.Project, api.Named{ID: near.Projectid, Name: near.Project}, "VPN gateway"); err != nil {
 		return err
 	}
-	creation, err := r.Client.CreateVPNConnection(ctx, near, m.CustomerGatewayID.ValueString(), m.Passive.ValueBool())
+	creation, err := r.Client.VPN.CreateVPNConnection(ctx, near, m.CustomerGatewayID.ValueString(), m.Passive.ValueBool())
 	if api.IsRefusal(err, "same account") {
 		return errs.OnAttribute("customer_gateway_id", fmt.Errorf("%w Give the customer gateway the same `project` as the VPC", err))
 	}
@@ -96,7 +96,7 @@ func (r *connectionResource) Read(ctx context.Context, req resource.ReadRequest,
 }
 
 func (r *connectionResource) read(ctx context.Context, m *connectionModel) error {
-	tunnel, err := r.Client.VPNConnection(ctx, m.Project.ValueString(), m.ID.ValueString())
+	tunnel, err := r.Client.VPN.VPNConnection(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(tunnel)
 	}
@@ -109,6 +109,6 @@ func (r *connectionResource) Update(ctx context.Context, req resource.UpdateRequ
 
 func (r *connectionResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *connectionModel) error {
-		return r.Client.DeleteVPNConnection(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.VPN.DeleteVPNConnection(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

@@ -19,8 +19,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/vpn"
 )
 
 type customerGatewayResource struct{ kit.Resource }
@@ -121,19 +122,21 @@ func (r *customerGatewayResource) ModifyPlan(ctx context.Context, req resource.M
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.CustomerGateway, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.VPN.CustomerGateway, prior.Project, prior.ID)
 	p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(func(g *cloudstack.VpnCustomerGateway) (string, string) { return g.Projectid, g.Project }))
 	plan.IKELifetime, plan.ESPLifetime = values.ZeroIsOmitted(prior.IKELifetime, plan.IKELifetime), values.ZeroIsOmitted(prior.ESPLifetime, plan.ESPLifetime)
 	if p.RequireSecret("ipsec_psk", p.Config.Key, p.Config.KeyWriteOnly); p.Config.Key.IsNull() && plan.KeyVersion.IsNull() {
 		plan.Key = prior.Key
 	}
-	tunnels := func() []string { return r.Client.TunnelsOf(ctx, prior.Project.ValueString(), prior.ID.ValueString()) }
+	tunnels := func() []string {
+		return r.Client.VPN.TunnelsOf(ctx, prior.Project.ValueString(), prior.ID.ValueString())
+	}
 	if p.Replacing() {
 		p.WarnIfUnresolved(ctx, "project", plan.Project, r.Client.ProjectID)
 		p.WarnIfUsed("VPN customer gateway "+prior.Name.String(), tunnels(), kit.MustBeUnused)
 	} else if !p.Creating && plan.edit(prior, &cloudstack.UpdateVpnCustomerGatewayParams{}, plan.Key) {
 		if restarted := tunnels(); len(restarted) > 0 {
-			p.Warn("The tunnels to "+prior.Name.String()+" will restart", "Any edit of a customer gateway interrupts "+service.Enumerate(restarted)+".")
+			p.Warn("The tunnels to "+prior.Name.String()+" will restart", "Any edit of a customer gateway interrupts "+core.Enumerate(restarted)+".")
 		}
 	}
 	p.Save(ctx)
@@ -152,7 +155,7 @@ func (r *customerGatewayResource) create(ctx context.Context, m *customerGateway
 	if _, err := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid); err != nil {
 		return err
 	}
-	creation, err := r.Client.CreateCustomerGateway(ctx, p)
+	creation, err := r.Client.VPN.CreateCustomerGateway(ctx, p)
 	g, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err == nil {
 		m.fromAPI(g)
@@ -202,7 +205,7 @@ func (r *customerGatewayResource) Read(ctx context.Context, req resource.ReadReq
 }
 
 func (r *customerGatewayResource) read(ctx context.Context, m *customerGatewayModel) error {
-	g, err := r.Client.CustomerGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
+	g, err := r.Client.VPN.CustomerGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(g)
 	}
@@ -212,12 +215,12 @@ func (r *customerGatewayResource) read(ctx context.Context, m *customerGatewayMo
 func (r *customerGatewayResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	writeOnly := kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "ipsec_psk_wo")
 	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *customerGatewayModel) error {
-		g, err := r.Client.CustomerGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
+		g, err := r.Client.VPN.CustomerGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
 		if err != nil {
 			return err
 		}
-		if p := service.CustomerGatewayUpdate(g); plan.edit(m, p, values.Coalesce(writeOnly, plan.Key)) {
-			return r.Client.UpdateCustomerGateway(ctx, p)
+		if p := vpn.CustomerGatewayUpdate(g); plan.edit(m, p, values.Coalesce(writeOnly, plan.Key)) {
+			return r.Client.VPN.UpdateCustomerGateway(ctx, p)
 		}
 		return nil
 	}, r.read)
@@ -225,10 +228,10 @@ func (r *customerGatewayResource) Update(ctx context.Context, req resource.Updat
 
 func (r *customerGatewayResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *customerGatewayModel) error {
-		g, err := r.Client.CustomerGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
+		g, err := r.Client.VPN.CustomerGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
 		if err != nil {
 			return err
 		}
-		return r.Client.DeleteCustomerGateway(ctx, g)
+		return r.Client.VPN.DeleteCustomerGateway(ctx, g)
 	})
 }

@@ -59,9 +59,9 @@ func (r *gatewayResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	if p == nil {
 		return
 	}
-	p.ChildProject(p.Prior.Project, &p.Plan.Project, p.Config.Project, kit.FindOnce(ctx, r.Client.VPNGateway, p.Prior.Project, p.Prior.ID).Field(gatewayProject))
+	p.ChildProject(p.Prior.Project, &p.Plan.Project, p.Config.Project, kit.FindOnce(ctx, r.Client.VPN.VPNGateway, p.Prior.Project, p.Prior.ID).Field(gatewayProject))
 	if p.Replacing() {
-		p.WarnIfUsed("VPN gateway "+p.Prior.PublicIP.ValueString(), r.Client.TunnelsOf(ctx, p.Prior.Project.ValueString(), p.Prior.ID.ValueString()), kit.MustBeUnused)
+		p.WarnIfUsed("VPN gateway "+p.Prior.PublicIP.ValueString(), r.Client.VPN.TunnelsOf(ctx, p.Prior.Project.ValueString(), p.Prior.ID.ValueString()), kit.MustBeUnused)
 	}
 	p.Save(ctx)
 }
@@ -75,7 +75,7 @@ func (r *gatewayResource) create(ctx context.Context, m *gatewayModel) error {
 	if err != nil {
 		return err
 	}
-	creation, err := r.Client.CreateVPNGateway(ctx, vpc)
+	creation, err := r.Client.VPN.CreateVPNGateway(ctx, vpc)
 	g, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err == nil {
 		m.fromAPI(g)
@@ -88,7 +88,7 @@ func (r *gatewayResource) Read(ctx context.Context, req resource.ReadRequest, re
 }
 
 func (r *gatewayResource) read(ctx context.Context, m *gatewayModel) error {
-	g, err := r.Client.VPNGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
+	g, err := r.Client.VPN.VPNGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(g)
 	}
@@ -101,6 +101,6 @@ func (r *gatewayResource) Update(ctx context.Context, req resource.UpdateRequest
 
 func (r *gatewayResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *gatewayModel) error {
-		return r.Client.DeleteVPNGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.VPN.DeleteVPNGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

@@ -17,8 +17,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/vpn"
 )
 
 type remoteAccessResource struct{ kit.ResourceWithUnreported }
@@ -77,10 +77,10 @@ func (r *remoteAccessResource) Schema(ctx context.Context, _ resource.SchemaRequ
 	}
 }
 
-func (m *remoteAccessModel) fromAPI(vpn *cloudstack.RemoteAccessVpn) {
-	m.ID, m.AddressID, m.PublicIP = types.StringValue(vpn.Id), types.StringValue(vpn.Publicipid), types.StringValue(vpn.Publicip)
-	m.Range, m.Key = types.StringValue(service.RangeAsGiven(vpn)), types.StringValue(vpn.Presharedkey)
-	m.Project = values.StableNameOrID(m.Project, api.Named{ID: vpn.Projectid, Name: vpn.Project})
+func (m *remoteAccessModel) fromAPI(held *cloudstack.RemoteAccessVpn) {
+	m.ID, m.AddressID, m.PublicIP = types.StringValue(held.Id), types.StringValue(held.Publicipid), types.StringValue(held.Publicip)
+	m.Range, m.Key = types.StringValue(vpn.RangeAsGiven(held)), types.StringValue(held.Presharedkey)
+	m.Project = values.StableNameOrID(m.Project, api.Named{ID: held.Projectid, Name: held.Project})
 }
 
 func (r *remoteAccessResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
@@ -89,7 +89,7 @@ func (r *remoteAccessResource) ModifyPlan(ctx context.Context, req resource.Modi
 		return
 	}
 	prior := &p.Prior
-	current := kit.FindOnce(ctx, r.Client.RemoteAccessVPN, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.VPN.RemoteAccessVPN, prior.Project, prior.ID)
 	p.ChildProject(prior.Project, &p.Plan.Project, p.Config.Project, current.Field(func(v *cloudstack.RemoteAccessVpn) (string, string) { return v.Projectid, v.Project }))
 	if p.RequiresReplaceUnreported(ctx, prior.OpenFirewall, p.Plan.OpenFirewall, "open_firewall"); p.Replacing() {
 		p.Warn("The VPN on "+prior.PublicIP.ValueString()+" gets a new key", "Its clients are disconnected, and each needs the new `preshared_key`.")
@@ -103,7 +103,7 @@ func (r *remoteAccessResource) checkRange(ctx context.Context, m *remoteAccessMo
 	if !values.IsSet(m.Range) || !values.IsSet(m.AddressID) {
 		return nil
 	}
-	guests, known := r.Client.GuestsBehind(ctx, m.Project.ValueString(), m.AddressID.ValueString())
+	guests, known := r.Client.VPN.GuestsBehind(ctx, m.Project.ValueString(), m.AddressID.ValueString())
 	if first, last := parseRange(m.Range.ValueString()); known && !last.Less(guests.Addr()) && (first.Less(guests.Addr()) || guests.Contains(first)) {
 		return fmt.Errorf("%s must lie outside %s, which the VPN leads to", m.Range.ValueString(), guests)
 	}
@@ -115,14 +115,14 @@ func (r *remoteAccessResource) Create(ctx context.Context, req resource.CreateRe
 }
 
 func (r *remoteAccessResource) create(ctx context.Context, m *remoteAccessModel) error {
-	address, err := r.Client.PublicIP(ctx, m.Project.ValueString(), m.AddressID.ValueString())
+	address, err := r.Client.Networks.PublicIP(ctx, m.Project.ValueString(), m.AddressID.ValueString())
 	if err != nil {
 		return errs.OnAttribute("ip_address_id", err)
 	}
 	if err := kit.InheritProject(&m.Project, api.Named{ID: address.Projectid, Name: address.Project}, "address"); err != nil {
 		return err
 	}
-	creation, err := r.Client.CreateRemoteAccessVPN(ctx, address, m.Range.ValueString(), m.OpenFirewall.ValueBool())
+	creation, err := r.Client.VPN.CreateRemoteAccessVPN(ctx, address, m.Range.ValueString(), m.OpenFirewall.ValueBool())
 	if api.IsRefusal(err, "overlaps with guest ip range") {
 		return errs.OnAttribute("ip_range", fmt.Errorf("%w. Set `ip_range` to addresses outside it", err))
 	}
@@ -131,7 +131,7 @@ func (r *remoteAccessResource) create(ctx context.Context, m *remoteAccessModel)
 		m.fromAPI(vpn)
 	}
 	// A failed job leaves a server that holds the ports and is never listed, so no later run could remove it.
-	if _, failed := errors.AsType[*api.Error](err); failed && values.IsSet(m.ID) && r.Client.DeleteRemoteAccessVPN(ctx, address.Id) == nil {
+	if _, failed := errors.AsType[*api.Error](err); failed && values.IsSet(m.ID) && r.Client.VPN.DeleteRemoteAccessVPN(ctx, address.Id) == nil {
 		m.ID = types.StringNull()
 	}
 	return err
@@ -142,7 +142,7 @@ func (r *remoteAccessResource) Read(ctx context.Context, req resource.ReadReques
 }
 
 func (r *remoteAccessResource) read(ctx context.Context, m *remoteAccessModel) error {
-	vpn, err := r.Client.RemoteAccessVPN(ctx, m.Project.ValueString(), m.ID.ValueString())
+	vpn, err := r.Client.VPN.RemoteAccessVPN(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(vpn)
 	}
@@ -156,10 +156,10 @@ func (r *remoteAccessResource) Update(ctx context.Context, req resource.UpdateRe
 // Delete reads first, since the command names only the address, which may have another's server by now.
 func (r *remoteAccessResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *remoteAccessModel) error {
-		vpn, err := r.Client.RemoteAccessVPN(ctx, m.Project.ValueString(), m.ID.ValueString())
+		vpn, err := r.Client.VPN.RemoteAccessVPN(ctx, m.Project.ValueString(), m.ID.ValueString())
 		if err != nil {
 			return err
 		}
-		return r.Client.DeleteRemoteAccessVPN(ctx, vpn.Publicipid)
+		return r.Client.VPN.DeleteRemoteAccessVPN(ctx, vpn.Publicipid)
 	})
 }

@@ -84,7 +84,7 @@ func (r *userResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.VPNUser, prior.Project, prior.ID)
+	current := kit.FindOnce(ctx, r.Client.VPN.VPNUser, prior.Project, prior.ID)
 	p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(func(u *cloudstack.VpnUser) (string, string) { return u.Projectid, u.Project }))
 	p.RequireSecret("password", p.Config.Password, p.Config.PasswordWriteOnly)
 	p.RequiresReplaceSecret(ctx, "password", prior.password(), plan.password(), p.Config.PasswordWriteOnly)
@@ -104,12 +104,12 @@ func (r *userResource) create(ctx context.Context, m *userModel, password types.
 	if err != nil {
 		return err
 	}
-	release, err := r.Client.LockVPNUsers(ctx, projectID)
+	release, err := r.Client.VPN.LockVPNUsers(ctx, projectID)
 	if err != nil {
 		return err
 	}
 	defer release()
-	creation, err := r.Client.AddVPNUser(ctx, projectID, m.Name.ValueString(), password.ValueString())
+	creation, err := r.Client.VPN.AddVPNUser(ctx, projectID, m.Name.ValueString(), password.ValueString())
 	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); api.IsRefusal(err, "Failed to add vpn user") {
 		return fmt.Errorf("%w. The router of one of the owner's remote access VPNs has refused it, or is down", err)
 	}
@@ -121,7 +121,7 @@ func (r *userResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 }
 
 func (r *userResource) read(ctx context.Context, m *userModel) error {
-	u, err := r.Client.VPNUser(ctx, m.Project.ValueString(), m.ID.ValueString())
+	u, err := r.Client.VPN.VPNUser(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil {
 		m.fromAPI(u)
 	}
@@ -134,6 +134,6 @@ func (r *userResource) Update(ctx context.Context, req resource.UpdateRequest, r
 
 func (r *userResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *userModel) error {
-		return r.Client.RemoveVPNUser(ctx, m.Project.ValueString(), m.ID.ValueString())
+		return r.Client.VPN.RemoveVPNUser(ctx, m.Project.ValueString(), m.ID.ValueString())
 	})
 }

@@ -1,0 +1,8 @@
+package catalog
+
+// The hypervisors whose rules differ. XCP-ng goes by XenServer.
+const (
+	KVM       = "KVM"
+	XenServer = "XenServer"
+	VMware    = "VMware"
+)

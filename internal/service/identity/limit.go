@@ -1,0 +1,84 @@
+package identity
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
+)
+
+// LimitTypes holds what can be limited, in the order of the server's numbers.
+var LimitTypes = []string{"instance", "ip", "volume", "snapshot", "template", "project", "network", "vpc", "cpu", "memory", "primarystorage", "secondarystorage"}
+
+// Unlimited is the limit that limits nothing.
+const Unlimited = -1
+
+func withLimitType(req api.Request, kind string) api.Request {
+	if kind == "" {
+		return req
+	}
+	return req.With("resourcetype", strconv.Itoa(slices.Index(LimitTypes, kind)))
+}
+
+func isUntagged(l *cloudstack.ResourceLimit) bool { return l.Tag == "" }
+
+// Limits lists the limits of a project, an account or a domain: that of one type, or all.
+func (c *Client) Limits(ctx context.Context, of api.Owner, kind string) ([]*cloudstack.ResourceLimit, error) {
+	req := api.Read(api.SDK.Limit.ListResourceLimits, &cloudstack.ListResourceLimitsParams{}).OwnedBy(of)
+	limits, err := api.List[cloudstack.ResourceLimit](ctx, c.API, withLimitType(req, kind))
+	if err == nil && kind != "" && !slices.ContainsFunc(limits, isUntagged) {
+		// Asked for one type, the server fills in the default only if no tag has a limit of that type either.
+		limits, err = api.List[cloudstack.ResourceLimit](ctx, c.API, req)
+		limits = slices.DeleteFunc(limits, func(l *cloudstack.ResourceLimit) bool {
+			return l.Resourcetype != strconv.Itoa(slices.Index(LimitTypes, kind))
+		})
+	}
+	if len(limits) > 0 && limits[0].Account != "" && of != (api.Owner{}) && !strings.EqualFold(limits[0].Account, of.Account) && limits[0].Projectid == "" {
+		return nil, fmt.Errorf("the server answered with the limits of account %q: only administrators can read those of a project or a domain", limits[0].Account)
+	}
+	return limits, err
+}
+
+// Limit returns one limit, leaving aside those for tagged hosts and pools. It is nil if its owner is gone.
+func (c *Client) Limit(ctx context.Context, of api.Owner, kind string) (*cloudstack.ResourceLimit, error) {
+	limits, err := c.Limits(ctx, of, kind)
+	if at := slices.IndexFunc(limits, isUntagged); at >= 0 {
+		return limits[at], nil
+	}
+	if err != nil && !api.IsDefinite(err) {
+		return nil, err
+	}
+	if gone, unsure := c.ownerIsGone(ctx, of); gone || unsure != nil {
+		return nil, unsure
+	}
+	return nil, cmp.Or(err, fmt.Errorf("the server lists no limit of type %s", kind))
+}
+
+func (c *Client) ownerIsGone(ctx context.Context, of api.Owner) (gone bool, err error) {
+	switch {
+	case of.ProjectID != "":
+		_, err = c.Project(ctx, of.ProjectID)
+	case of.Account != "":
+		account, err := c.AccountNamed(ctx, of.DomainID, of.Account)
+		return account == nil && err == nil, err
+	default:
+		_, err = byIDOrKey(ctx, c, domains, of.DomainID)
+	}
+	if api.IsNotFound(err) {
+		return true, nil
+	}
+	return false, err
+}
+
+// SetLimit sets a limit. Nothing takes one back to its default.
+func (c *Client) SetLimit(ctx context.Context, of api.Owner, kind string, limit int64) error {
+	p := &cloudstack.UpdateResourceLimitParams{}
+	p.SetMax(limit)
+	return c.API.Do(ctx, withLimitType(api.Idempotent(api.SDK.Limit.UpdateResourceLimit, p), kind).OwnedBy(of))
+}

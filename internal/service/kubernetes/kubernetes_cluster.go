@@ -1,0 +1,127 @@
+package kubernetes
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/core"
+)
+
+// Cluster is a Kubernetes cluster.
+type Cluster struct {
+	cloudstack.KubernetesCluster
+	// CSI is nil before 4.22.
+	CSI *bool `json:"csienabled"`
+}
+
+// The states that a cluster can be asked for.
+const (
+	ClusterRunning = "Running"
+	ClusterStopped = "Stopped"
+)
+
+// The types of node.
+const (
+	WorkerNode  = "worker"
+	ControlNode = "control"
+	EtcdNode    = "etcd"
+)
+
+var clusters = api.Finder[Cluster]{
+	Kind: "Kubernetes cluster", List: api.Read(api.SDK.Kubernetes.ListKubernetesClusters, &cloudstack.ListKubernetesClustersParams{}),
+	Gone: func(k *Cluster) bool { return k.State == "Destroyed" },
+}
+
+// Offering returns the cluster's default offering.
+func (k *Cluster) Offering() api.Named {
+	return api.Named{ID: k.Serviceofferingid, Name: k.Serviceofferingname}
+}
+
+// NodeOfferings returns the offering of each type of node that the cluster has.
+func (k *Cluster) NodeOfferings() map[string]api.Named {
+	offerings := map[string]api.Named{
+		WorkerNode:  cmp.Or(api.Named{ID: k.Workerofferingid, Name: k.Workerofferingname}, k.Offering()),
+		ControlNode: cmp.Or(api.Named{ID: k.Controlofferingid, Name: k.Controlofferingname}, k.Offering()),
+	}
+	if k.Etcdnodes > 0 {
+		offerings[EtcdNode] = cmp.Or(api.Named{ID: k.Etcdofferingid, Name: k.Etcdofferingname}, k.Offering())
+	}
+	return offerings
+}
+
+// Cluster reads a Kubernetes cluster.
+func (c *Client) Cluster(ctx context.Context, project, id string) (*Cluster, error) {
+	return clusters.Find(ctx, c.API, project, id)
+}
+
+// SettledCluster reads a cluster once no change of it is under way, such as one by its autoscaler.
+func (c *Client) SettledCluster(ctx context.Context, project, id string) (k *Cluster, err error) {
+	err = c.API.Poll(ctx, func(ctx context.Context) (_ bool, err error) {
+		k, err = c.Cluster(ctx, project, id)
+		return err == nil && !slices.Contains([]string{"Starting", "Stopping", "Scaling", "ScalingStoppedCluster", "Upgrading", "Recovering"}, k.State), err
+	})
+	if err != nil && k != nil {
+		return nil, fmt.Errorf("Kubernetes cluster %q is still %s: %w", k.Name, k.State, err) //nolint:staticcheck // A proper noun.
+	}
+	return k, err
+}
+
+// ClusterExtras are the parameters of a new cluster that the SDK lacks or misencodes. The first two hold IDs by type of node.
+type ClusterExtras struct {
+	Offerings, Templates, CNIVariables map[string]string
+	CSI                                bool
+}
+
+// CreateCluster makes a cluster and starts it. One that fails stays, in state Error.
+func (c *Client) CreateCluster(ctx context.Context, owner api.Owner, p *cloudstack.CreateKubernetesClusterParams, more ClusterExtras) (*api.Creation[Cluster], error) {
+	req := api.Write(api.SDK.Kubernetes.CreateKubernetesCluster, p).OwnedBy(owner).WithMap("cniconfigdetails", more.CNIVariables).
+		WithEntries("nodeofferings", "node", "offering", more.Offerings).WithEntries("nodetemplates", "node", "template", more.Templates)
+	if more.CSI {
+		req = req.With("enablecsi", "true")
+	}
+	name := req.Params.Get("name")
+	creation, err := api.Create(ctx, c.API, req, api.Recovery[Cluster]{
+		Description: fmt.Sprintf("a Kubernetes cluster named %q", name),
+		Candidates:  clusters.List.InScopeOf(req).With("name", name),
+		Matches:     func(k *Cluster) bool { return k.Name == name && k.Zoneid == req.Params.Get("zoneid") },
+	})
+	return creation, adviseOnEndpoint(err)
+}
+
+// adviseOnEndpoint explains the refusal that a server with stock settings gives every cluster. Newer ones hide the cause.
+func adviseOnEndpoint(err error) error {
+	if api.IsRefusal(err, "Contact your cloud admin") || api.IsRefusal(err, "endpoint.url") {
+		return fmt.Errorf("%w\nThe global setting `endpoint.url` must be an address that the nodes can reach. On a stock server it is localhost", err)
+	}
+	return err
+}
+
+// DeleteCluster expunges a cluster's nodes, and deletes its network if the server made that for it.
+func (c *Client) DeleteCluster(ctx context.Context, project, id string) error {
+	if _, err := c.SettledCluster(ctx, project, id); err != nil {
+		return err
+	}
+	return clusters.Remove(ctx, c.API, project, id, api.Write(api.SDK.Kubernetes.DeleteKubernetesCluster, api.SDK.Kubernetes.NewDeleteKubernetesClusterParams(id)))
+}
+
+// SearchClusters lists clusters.
+func (c *Client) SearchClusters(ctx context.Context, s api.Search) ([]*Cluster, error) {
+	return api.Searcher[Cluster]{List: clusters.List, Lacks: []string{"zoneid"}, Gone: clusters.Gone}.Search(ctx, c.API, s)
+}
+
+func (c *Client) clustersWhere(ctx context.Context, uses func(*Cluster) bool) (described []string) {
+	for _, projectID := range []string{"", api.AnyProject} {
+		described = append(described, core.DescribeAll(ctx, c.Client, clusters.List.InProject(projectID), func(k *Cluster) string {
+			if !uses(k) {
+				return ""
+			}
+			return fmt.Sprintf("Kubernetes cluster %q (%s)", k.Name, k.Id)
+		})...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(described)))
+}

@@ -1,0 +1,15 @@
+// Package settings reads and changes settings and quota tariffs.
+package settings
+
+import (
+	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/identity"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
+)
+
+// Client is safe for concurrent use.
+type Client struct {
+	*core.Client
+	Identity       *identity.Client
+	Infrastructure *infrastructure.Client
+}
