@@ -34,7 +34,7 @@ export TF_CLI_CONFIG_FILE := $(CURDIR)/scripts/offline.tfrc
 # Tests reach the cloud in the environment only where a recipe sets this itself.
 unexport CLOUDSTACK_TEST_LIVE
 
-.PHONY: build demo sandbox test race sweep matrix testacc testacc-clean live conformance bench lint docs docs-check install uninstall package \
+.PHONY: build demo sandbox test quick race sweep matrix testacc testacc-clean live conformance bench lint docs docs-check install uninstall package \
 	release-check clean help simulator legacy release-files terraform tofu golangci-lint actionlint tfplugindocs live-helper
 
 build: ## Build the provider into bin/
@@ -50,6 +50,10 @@ test: terraform tofu ## Run all tests on Terraform and the main ones on OpenTofu
 	TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" $(GO_TEST) -timeout 30m ./...
 	TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" $(GO_TEST) -timeout 30m $(RACE) $(RACE_PACKAGES)
 	TF_ACC_TERRAFORM_PATH="$(TOOLS)/tofu" $(GO_TEST) -timeout 30m -run '$(OPENTOFU_TESTS)' -skip '$(OPENTOFU_SKIPS)' $(ACCEPTANCE_PACKAGES)
+
+quick: terraform ## Run one domain's contracts, or what TESTFLAGS names, on Terraform (PKG=network)
+	@test -d "internal/resources/$(PKG)/testdata" || { echo "PKG must name a folder in internal/resources" >&2; exit 2; }
+	TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" $(GO_TEST) -run 'Contract$$' $(TESTFLAGS) ./internal/resources/$(PKG)
 
 race: terraform ## Run the race detector on the provider as the CLI drives it (slow to compile; CI covers the service layer)
 	TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" $(GO_TEST) -timeout 30m $(RACE) -run '$(RACE_CLI_TESTS)' $(RACE_CLI_PACKAGES)

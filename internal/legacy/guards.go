@@ -2,6 +2,7 @@ package legacy
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -22,6 +23,7 @@ var filledIn = map[string]string{
 	"autoscale_vm_profile": "account_name domain_id project_id",
 	"cni_configuration":    "account domain_id project_id",
 	"condition":            "project_id",
+	"domain":               "domain_id parent_domain_id",
 	"host":                 "cluster_id cluster_name",
 	"kubernetes_cluster":   "account domain_id project",
 	"network_offering": "conserve_mode enable for_nsx for_vpc internet_protocol max_connections network_mode network_rate routing_mode " +
@@ -38,6 +40,19 @@ var filledIn = map[string]string{
 func keepFilledIn(definition *schema.Resource, arguments string) {
 	for name := range strings.FieldsSeq(arguments) {
 		definition.Schema[name].Computed = true
+	}
+	// SDKv2 plans a computed collection that state lacks as unknown, which would force a replacement too.
+	own := definition.CustomizeDiff
+	definition.CustomizeDiff = func(ctx context.Context, d *schema.ResourceDiff, meta any) (err error) {
+		for name := range strings.FieldsSeq(arguments) {
+			if d.Id() != "" && d.GetRawConfig().GetAttr(name).IsNull() {
+				err = errors.Join(err, d.Clear(name))
+			}
+		}
+		if own != nil {
+			err = errors.Join(err, own(ctx, d, meta))
+		}
+		return err
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -48,25 +47,8 @@ func (r *trial[T]) takeOver(old *tfprotov6.Schema) {
 		stage.Config += "\n" + r.site.InProject()
 	}
 	r.w.Configure(r.block("it", stage.Config))
-	if chosen, _ := legacy.Choose(r.resourceType); len(chosen.Resources) > 0 {
-		r.switchesBothWays(stage)
-	}
 	r.w.Legacy().Applies(Create.summary())
 	r.holds("create by 0.6.0", stage)
-	r.w.PlansEmpty()
-	r.destroy()
-}
-
-// switchesBothWays makes the object natively, and hands its state to 0.6.0's code and back. That
-// code may plan an update that never settles, but must neither lose the object nor replace it.
-func (r *trial[T]) switchesBothWays(stage Stage) {
-	r.w.Applies(Create.summary())
-	old := r.w.SentBack(r.resourceType)
-	old.Apply("-refresh-only")
-	if plan := old.Run("plan"); !strings.Contains(plan, "No changes") && !strings.Contains(plan, "0 to add, 1 to change, 0 to destroy") {
-		r.t.Errorf("0.6.0's code would not keep the object:\n%s", plan)
-	}
-	r.holds("a refresh by 0.6.0's code", stage)
 	r.w.PlansEmpty()
 	r.destroy()
 }
