@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"terraform-provider-cloudstack/internal/kit/raw"
+
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -30,7 +32,7 @@ type Need struct{ Command, Argument string }
 
 // Needs returns the commands of a planned change. A null state stands for no object.
 func (c Commands) Needs(prior, planned tftypes.Value, replacing bool) (needs []Need) {
-	before, after := entriesOf(prior), entriesOf(planned)
+	before, after := raw.Entries(prior), raw.Entries(planned)
 	add := func(commands []string) {
 		for _, command := range commands {
 			needs = append(needs, Need{Command: command})
@@ -52,9 +54,9 @@ func (c Commands) Needs(prior, planned tftypes.Value, replacing bool) (needs []N
 		return needs
 	case before == nil:
 		add(c.Create)
-		addWhere(c.With, func(argument string) bool { return after[argument].IsKnown() && !isUnset(after[argument]) })
+		addWhere(c.With, func(argument string) bool { return after[argument].IsKnown() && !raw.IsUnset(after[argument]) })
 		for _, command := range slices.Sorted(maps.Keys(c.Without)) {
-			if !slices.ContainsFunc(c.Without[command], func(argument string) bool { return !isUnset(after[argument]) }) {
+			if !slices.ContainsFunc(c.Without[command], func(argument string) bool { return !raw.IsUnset(after[argument]) }) {
 				add([]string{command})
 			}
 		}
@@ -62,7 +64,7 @@ func (c Commands) Needs(prior, planned tftypes.Value, replacing bool) (needs []N
 		// A value that is not known yet may turn out unchanged. The plan is made again at apply.
 		addWhere(c.Edit, func(argument string) bool {
 			old, now := before[argument], after[argument]
-			return now.IsFullyKnown() && !old.Equal(now) && (!isUnset(old) || !isUnset(now))
+			return now.IsFullyKnown() && !old.Equal(now) && (!raw.IsUnset(old) || !raw.IsUnset(now))
 		})
 	}
 	return append(needs, tagNeeds(before, after)...)
@@ -78,7 +80,7 @@ func tagNeeds(before, after map[string]tftypes.Value) (needs []Need) {
 	if tags, has := after["tags_all"]; !has || !tags.IsFullyKnown() || before != nil && before["tags_all"].IsNull() {
 		return nil
 	}
-	old, now := entriesOf(before["tags_all"]), entriesOf(after["tags_all"])
+	old, now := raw.Entries(before["tags_all"]), raw.Entries(after["tags_all"])
 	exceeds := func(a, b map[string]tftypes.Value) bool {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(a)), func(key string) bool { return !a[key].Equal(b[key]) })
 	}
@@ -110,8 +112,4 @@ func (p *Provider) RequireCommand(ctx context.Context, diags *diag.Diagnostics, 
 	diags.AddAttributeError(at, "Your role may not call "+command, fmt.Sprintf("%s needs the command %s, which the server does not offer you."+
 		" Ask the cloud's administrator to allow it in your role, or to turn on the service that it belongs to.", what, command))
 	return false
-}
-
-func isUnset(v tftypes.Value) bool {
-	return isEmpty(v) || v.Equal(tftypes.NewValue(tftypes.Bool, false))
 }

@@ -9,6 +9,9 @@ import (
 
 // Domain is the types of one package under resources.
 type Domain struct {
+	Types []Type
+
+	// These are for the types that have no definition yet.
 	Resources     []func() resource.Resource
 	ListResources []func() list.ListResource
 	// Commands has an entry for each resource, by its name without the provider's prefix.

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"terraform-provider-cloudstack/internal/kit/raw"
+
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
@@ -34,7 +36,7 @@ func (r *Resource) WarnUnread(diags *diag.Diagnostics, err error) {
 // attribute, such as tags_all, is named only where no argument accounts for it.
 func ignoredArguments(prior tftypes.Value, plan tfsdk.Plan, held tftypes.Value) []string {
 	var arguments, computed []string
-	before, planned, after := entriesOf(prior), entriesOf(plan.Raw), entriesOf(held)
+	before, planned, after := raw.Entries(prior), raw.Entries(plan.Raw), raw.Entries(held)
 	for _, name := range slices.Sorted(maps.Keys(planned)) {
 		if !ignored(before[name], planned[name], after[name]) {
 			continue
@@ -60,17 +62,17 @@ func ignored(prior, planned, held tftypes.Value) bool {
 	kind := cmp.Or(planned.Type(), prior.Type())
 	switch kind.(type) {
 	case tftypes.Object, tftypes.Map:
-		before, wanted, after := entriesOf(prior), entriesOf(planned), entriesOf(held)
+		before, wanted, after := raw.Entries(prior), raw.Entries(planned), raw.Entries(held)
 		keys := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(wanted))
 		return slices.ContainsFunc(keys, func(key string) bool { return ignored(before[key], wanted[key], after[key]) })
 	case tftypes.Set:
-		before, wanted, after := elementsOf(prior), elementsOf(planned), elementsOf(held)
+		before, wanted, after := raw.Elements(prior), raw.Elements(planned), raw.Elements(held)
 		return slices.ContainsFunc(slices.Concat(before, wanted), func(element tftypes.Value) bool {
 			in := func(set []tftypes.Value) bool { return slices.ContainsFunc(set, element.Equal) }
 			return !element.IsNull() && in(before) != in(wanted) && in(wanted) != in(after)
 		})
 	case tftypes.List:
-		return ignoredInList(elementsOf(prior), elementsOf(planned), elementsOf(held))
+		return ignoredInList(raw.Elements(prior), raw.Elements(planned), raw.Elements(held))
 	}
 	// SDKv2 took 0 for omitted, and configurations still do.
 	omitted := prior.IsNull() && planned.Equal(tftypes.NewValue(tftypes.Number, 0))
@@ -91,5 +93,5 @@ func ignoredInList(prior, planned, held []tftypes.Value) bool {
 }
 
 func samePrimitive(a, b tftypes.Value) bool {
-	return isEmpty(a) && isEmpty(b) || a.Equal(b)
+	return raw.IsEmpty(a) && raw.IsEmpty(b) || a.Equal(b)
 }

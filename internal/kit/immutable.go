@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/raw"
+
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -124,7 +126,7 @@ func valueAt(object tftypes.Value, argument string) tftypes.Value {
 		if object.IsNull() || !object.IsKnown() {
 			break
 		}
-		object = entriesOf(object)[name]
+		object = raw.Entries(object)[name]
 	}
 	return object
 }

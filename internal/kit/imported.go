@@ -25,11 +25,6 @@ func (r *ResourceWithUnreported) ImportState(ctx context.Context, req resource.I
 	SetPrivate(ctx, resp.Private, importedKey, new(true), &resp.Diagnostics)
 }
 
-// Imported reports an object that came into state by an import.
-func (p *Planner[M]) Imported(ctx context.Context) bool {
-	return IsImported(ctx, p.Response.Private, &p.Response.Diagnostics)
-}
-
 // IsImported is Planner.Imported for an update.
 func IsImported(ctx context.Context, private PrivateState, diags *diag.Diagnostics) bool {
 	return GetPrivate[bool](ctx, private, importedKey, diags) != nil

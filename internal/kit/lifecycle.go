@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
@@ -18,21 +17,6 @@ import (
 
 // The Run functions unpack a request, bound it by the model's timeouts, read the
 // object back and report the outcome, which leaves each type only its own steps to write.
-
-// TimeoutsModel is embedded by the model of every type that has the timeouts block.
-type TimeoutsModel struct {
-	Timeouts timeouts.Value `tfsdk:"timeouts"`
-}
-
-func (t TimeoutsModel) timeouts() timeouts.Value { return t.Timeouts }
-
-// timeoutsOf sets no limit for a model without the block.
-func timeoutsOf[M any](m *M) (none timeouts.Value) {
-	if model, ok := any(m).(interface{ timeouts() timeouts.Value }); ok {
-		return model.timeouts()
-	}
-	return none
-}
 
 // WithTimeout bounds an operation by an entry of the timeouts block, such as model.Timeouts.Create.
 func WithTimeout(ctx context.Context, entry func(context.Context, time.Duration) (time.Duration, diag.Diagnostics)) (context.Context, context.CancelFunc) {

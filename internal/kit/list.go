@@ -96,7 +96,7 @@ func (l Listing[T, M]) find(ctx context.Context, r *Resource, req list.ListReque
 	if diags.HasError() {
 		return nil
 	}
-	if _, scoped := req.Config.Schema.GetAttributes()["project"]; scoped {
+	if _, scoped := req.Config.Schema.GetAttributes()["project"]; scoped && !values.IsSet(scope.DomainID) {
 		scope.Project = values.Coalesce(scope.Project, r.DefaultProject)
 	}
 	search, err := r.Search(ctx, scope)
@@ -108,12 +108,16 @@ func (l Listing[T, M]) find(ctx context.Context, r *Resource, req list.ListReque
 		return nil
 	}
 	found = slices.DeleteFunc(found, func(object *T) bool { return l.Skip != nil && l.Skip(object, search) })
+	names := map[*T]api.Named{}
+	for _, object := range found {
+		names[object] = l.Identify(object)
+	}
 	slices.SortStableFunc(found, func(a, b *T) int {
-		first, second := l.Identify(a), l.Identify(b)
+		first, second := names[a], names[b]
 		return cmp.Or(cmp.Compare(first.Name, second.Name), cmp.Compare(first.ID, second.ID))
 	})
 	// A template has a row for each of its zones.
-	return slices.CompactFunc(found, func(a, b *T) bool { return l.Identify(a) == l.Identify(b) })
+	return slices.CompactFunc(found, func(a, b *T) bool { return names[a] == names[b] })
 }
 
 func (l Listing[T, M]) result(ctx context.Context, r *Resource, req list.ListRequest, object *T) list.ListResult {

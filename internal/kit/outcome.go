@@ -8,6 +8,8 @@ import (
 	"strings"
 	_ "time/tzdata"
 
+	"terraform-provider-cloudstack/internal/kit/raw"
+
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
@@ -32,10 +34,7 @@ func (r *Resource) FinishCreate(ctx context.Context, req resource.CreateRequest,
 // the prior state and the steps that succeeded.
 func (r *Resource) FinishUpdate(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse, model any, err error) {
 	r.record(ctx, &resp.Diagnostics, "update", req.Plan, &resp.State, model, err)
-	identify(resp.Identity, idOf(req.State))
-	if r.MutableID {
-		identify(resp.Identity, idOf(resp.State))
-	}
+	identify(resp.Identity, idOf(resp.State))
 	SetPrivate[Predecessor](ctx, resp.Private, predecessorKey, nil, &resp.Diagnostics)
 }
 
@@ -46,11 +45,8 @@ func (r *Resource) FinishRead(ctx context.Context, resp *resource.ReadResponse, 
 	if isGone(err, resp.State) {
 		resp.State.RemoveResource(ctx)
 	} else if !errs.Add(&resp.Diagnostics, "Cannot read "+r.typeName(), err) {
-		provisional := isProvisional(resp.State)
 		resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
-		if provisional || r.MutableID {
-			identify(resp.Identity, idOf(resp.State))
-		}
+		identify(resp.Identity, idOf(resp.State))
 	}
 }
 
@@ -101,7 +97,7 @@ func AdviseImport(argument string, err error) error {
 }
 
 func idOf(state tfsdk.State) tftypes.Value {
-	if id, found := entriesOf(state.Raw)["id"]; found {
+	if id, found := raw.Entries(state.Raw)["id"]; found {
 		return id
 	}
 	return tftypes.NewValue(tftypes.String, nil)
@@ -113,18 +109,13 @@ func isGone(err error, state tfsdk.State) bool {
 	return idOf(state).As(&id) == nil && api.IsGone(err, id)
 }
 
-func isProvisional(state tfsdk.State) bool {
-	var id string
-	return idOf(state).As(&id) == nil && api.IsProvisional(id)
-}
-
 // identify sets an identity's ID and keeps its other attributes, should a type have more.
 func identify(identity *tfsdk.ResourceIdentity, id tftypes.Value) {
 	if identity == nil {
 		return
 	}
 	object, _ := identity.Schema.Type().TerraformType(context.Background()).(tftypes.Object)
-	current := entriesOf(identity.Raw)
+	current := raw.Entries(identity.Raw)
 	fields := map[string]tftypes.Value{}
 	for name, kind := range object.AttributeTypes {
 		if fields[name] = current[name]; fields[name].Type() == nil {

@@ -97,9 +97,13 @@ func (p *Planner[M]) RequiresReplaceAccount(ctx context.Context, argument string
 		p.RequiresReplaceIf(true, argument)
 	default:
 		other, err := p.Client.Identity.AccountNamed(ctx, held.ID, name)
+		if other == nil && err == nil && p.names.await(ctx, nameOfKind(accountKind(held.ID), name)) {
+			p.RequiresReplaceIf(!p.names.renames(AccountKey(held.ID, held.Name), name), argument)
+			return
+		}
 		if other == nil && err == nil {
-			err = fmt.Errorf("the domain has no account named %q, and another account would replace this. If the plan renames it,"+
-				" refer to the `account` of its cloudstack_account. If the plan makes it, apply that first", name)
+			err = fmt.Errorf("the domain has no account named %q, and another account would replace this. If this plan makes or renames it,"+
+				" refer to the `account` of its cloudstack_account, so that it is planned first", name)
 		}
 		p.RequiresReplaceIf(!p.AddError(errs.OnAttribute(argument, err)), argument)
 	}

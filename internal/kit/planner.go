@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"sync"
 
+	"terraform-provider-cloudstack/internal/kit/args"
+
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
@@ -17,33 +20,68 @@ import (
 
 // Planner carries one ModifyPlan call: the three models, and the steps that most types share.
 type Planner[M any] struct {
-	*Provider
+	*Operation
 	// Prior is the zero model while Creating.
 	Config, Prior, Plan M
 	Creating            bool
 	Response            *resource.ModifyPlanResponse
 
+	arguments args.Table
+	change    args.Change
+	// stuck holds the arguments that were removed, and that only a new object could take back to their default.
+	stuck              []string
 	replacedByModifier bool
+	// encode returns the plan as it stands, and find the object; see Current.
+	encode func() tftypes.Value
+	find   func() (any, error)
 }
 
-// NewPlanner returns nil if there is nothing to plan: on destroy, or after an error.
-func NewPlanner[M any](ctx context.Context, provider *Provider, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) *Planner[M] {
+func newPlanner[M any](provider *Provider, resp *resource.ModifyPlanResponse) *Planner[M] {
+	return &Planner[M]{Operation: &Operation{Provider: provider, Diagnostics: &resp.Diagnostics, Private: resp.Private}, Response: resp}
+}
+
+// NewPlanner returns nil if there is nothing to plan: on destroy, or after an error. Removed arguments are back at their defaults in its Plan.
+func NewPlanner[M any](ctx context.Context, provider *Provider, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse, tables ...args.Table) *Planner[M] {
 	if req.Plan.Raw.IsNull() || provider == nil {
 		return nil
 	}
-	p := &Planner[M]{Provider: provider, Creating: req.State.Raw.IsNull(), Response: resp, replacedByModifier: replacedByModifier(req)}
+	p := newPlanner[M](provider, resp)
+	p.Creating, p.arguments, p.replacedByModifier = req.State.Raw.IsNull(), args.Join(tables...), replacedByModifier(ctx, req)
+	p.change = args.Change{Config: req.Config.Raw, Prior: req.State.Raw, Plan: req.Plan.Raw, Memory: args.Recall(ctx, resp.Private, &resp.Diagnostics)}
 	if !p.Creating {
+		p.stuck = p.arguments.Restore(&p.change)
 		resp.Diagnostics.Append(req.State.Get(ctx, &p.Prior)...)
 	}
-	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &p.Config), req.Plan.Get(ctx, &p.Plan)) {
+	resp.Plan.Raw = p.change.Plan
+	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &p.Config), resp.Plan.Get(ctx, &p.Plan)) {
 		return nil
+	}
+	p.encode = func() tftypes.Value {
+		resp.Diagnostics.Append(resp.Plan.Set(ctx, &p.Plan)...)
+		return resp.Plan.Raw
 	}
 	return p
 }
 
-// Save stores the edited plan.
+// Save stores the edited plan, with all that follows from the facts about its arguments. The model is not looked at again.
 func (p *Planner[M]) Save(ctx context.Context) {
-	p.Response.Diagnostics.Append(p.Response.Plan.Set(ctx, &p.Plan)...)
+	p.change.Plan = p.encode()
+	p.encode = func() tftypes.Value { return p.change.Plan }
+	for _, argument := range p.arguments.Replacing(p.change) {
+		p.Response.RequiresReplace.Append(args.Root(argument))
+	}
+	for _, argument := range p.arguments.Recent(p.change) {
+		p.RequireVersion(ctx, p.Diagnostics, args.Root(argument), p.arguments[argument].Since)
+	}
+	p.Diagnostics.Append(p.arguments.Missing(p.change)...)
+	if len(p.Response.RequiresReplace) > 0 || p.replacedByModifier {
+		return
+	}
+	for _, argument := range p.stuck {
+		p.Diagnostics.Append(args.RefuseRemoval(argument))
+	}
+	p.Diagnostics.Append(p.arguments.Keep(&p.change)...)
+	p.Response.Plan.Raw = p.change.Plan
 }
 
 // RequiresReplaceIf replaces an existing object on account of an argument.
@@ -58,44 +96,10 @@ func (p *Planner[M]) AddError(err error) bool {
 	return errs.Add(&p.Response.Diagnostics, "Cannot plan this change", err)
 }
 
-// CurrentReference returns what a name-or-ID argument points at on the server. It is
-// called only when the argument's text differs from state.
-type CurrentReference func() (api.Named, error)
-
-// ReferenceChanged reports whether a name-or-ID argument now means another object.
-// If it is only written another way, the plan keeps the prior form.
-func (p *Planner[M]) ReferenceChanged(prior types.String, planned *types.String, current CurrentReference) bool {
-	if p.Creating || !values.HasChange(prior, *planned) {
-		return false
-	}
-	if !values.IsSet(*planned) {
-		return true
-	}
-	target, err := current()
-	if api.IsNotFound(err) || p.AddError(err) {
-		return true
-	}
-	if !target.Is(planned.ValueString()) {
-		return !p.Means(planned.ValueString(), target)
-	}
-	// After a rename the prior form is stale, and the update records the new one.
-	if values.IsSet(prior) && target.Is(prior.ValueString()) {
-		*planned = prior
-	}
-	return false
-}
-
-// Means reports whether a name or ID is that of an object, now or once this plan has renamed it.
-func (p *Provider) Means(reference string, object api.Named) bool {
-	renamed, _ := p.renames.Load(object.ID)
-	return object.Is(reference) || renamed == reference
-}
-
-// Renames tells the resources that refer to an object by name, and are therefore planned
-// later, that its new name is still that object. They would otherwise be replaced.
+// Renames is kept for the types that have no definition yet.
 func (p *Planner[M]) Renames(id string, prior, planned types.String) {
 	if !p.Creating && values.IsSet(planned) && !prior.Equal(planned) {
-		p.renames.Store(id, planned.ValueString())
+		p.names.announce(nameOfKind("", planned.ValueString()), id)
 	}
 }
 
@@ -117,9 +121,6 @@ func (p *Planner[M]) Zone(prior types.String, planned *types.String, configured 
 	}
 	p.RequiresReplaceIf(p.ReferenceChanged(prior, planned, current), "zone")
 }
-
-// Lookup reads an object at most once, for several Current functions.
-type Lookup[T any] func() (*T, error)
 
 // Field returns one of the object's references.
 func (l Lookup[T]) Field(pick func(*T) (id, name string)) CurrentReference {

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
@@ -26,7 +27,7 @@ func TestReferenceChanged(t *testing.T) {
 		{prior: "its former name", configured: "web", planned: "web"},
 		{prior: "web", configured: "db", planned: "db", changed: true},
 	} {
-		p, planned := &Planner[struct{}]{Provider: &Provider{}, Response: &resource.ModifyPlanResponse{}}, types.StringValue(each.configured)
+		p, planned := newPlanner[struct{}](&Provider{}, &resource.ModifyPlanResponse{}), types.StringValue(each.configured)
 		changed := p.ReferenceChanged(types.StringValue(each.prior), &planned, func() (api.Named, error) { return api.Named{ID: id, Name: "web"}, nil })
 		if changed != each.changed || planned.ValueString() != each.planned {
 			t.Errorf("%+v: planned %s, changed %t", each, planned, changed)
@@ -36,8 +37,8 @@ func TestReferenceChanged(t *testing.T) {
 
 func TestDefaultTags(t *testing.T) {
 	type tags = map[string]string
-	provider := &Provider{DefaultTags: values.StringMap(tags{"team": "a", "env": "dev"})}
-	p := &Planner[struct{}]{Provider: provider}
+	provider := &Provider{Client: service.New(nil), DefaultTags: values.StringMap(tags{"team": "a", "env": "dev"})}
+	p := newPlanner[struct{}](provider, &resource.ModifyPlanResponse{})
 	prior := TagsModel{Tags: values.StringMap(tags{"elsewhere": "1", "team": "b"})}
 	for name, each := range map[string]struct {
 		configured types.Map

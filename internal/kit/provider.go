@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -33,8 +32,7 @@ type Provider struct {
 	DefaultZone    types.String
 	DefaultTags    types.Map
 
-	// renames holds the names that this plan gives to objects, by ID.
-	renames sync.Map
+	names plannedNames
 }
 
 // ProviderFrom returns the Framework's provider data, which is nil until the provider is configured.

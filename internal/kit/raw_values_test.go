@@ -3,6 +3,8 @@ package kit
 import (
 	"testing"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
@@ -67,11 +69,11 @@ func TestCombiningValues(t *testing.T) {
 		"a plan keeps what it knew":       {fillUnknowns(pair(a, unknownText), pair(b, b)), pair(a, b)},
 		"also inside blocks":              {fillUnknowns(listOf(pair(a, unknownText)), listOf(pair(b, b))), listOf(pair(a, b))},
 		"an ignored change is left out":   {asPlanned(pair(b, nullText), pair(a, a)), pair(a, nullText)},
-		"null stays beside an unknown":    {KeepPriorEmptiness(pair(nullSet, a), pair(setOf(), unknownText)), pair(nullSet, unknownText)},
-		"and beside an edit":              {KeepPriorEmptiness(pair(nullSet, a), pair(setOf(), b)), pair(nullSet, b)},
-		"a removal is no emptiness":       {KeepPriorEmptiness(pair(setOf(a), a), pair(setOf(), nullText)), pair(setOf(), nullText)},
-		"a null entry counts as absent":   {KeepPriorEmptiness(mapOf(entries{"k": a}), mapOf(entries{"k": b, "n": nullText})), mapOf(entries{"k": b})},
-		"a new object is planned as such": {KeepPriorEmptiness(tftypes.NewValue(pair(a, a).Type(), nil), pair(text(""), a)), pair(text(""), a)},
+		"null stays beside an unknown":    {sdkv2.KeepPriorEmptiness(pair(nullSet, a), pair(setOf(), unknownText)), pair(nullSet, unknownText)},
+		"and beside an edit":              {sdkv2.KeepPriorEmptiness(pair(nullSet, a), pair(setOf(), b)), pair(nullSet, b)},
+		"a removal is no emptiness":       {sdkv2.KeepPriorEmptiness(pair(setOf(a), a), pair(setOf(), nullText)), pair(setOf(), nullText)},
+		"a null entry counts as absent":   {sdkv2.KeepPriorEmptiness(mapOf(entries{"k": a}), mapOf(entries{"k": b, "n": nullText})), mapOf(entries{"k": b})},
+		"a new object is planned as such": {sdkv2.KeepPriorEmptiness(tftypes.NewValue(pair(a, a).Type(), nil), pair(text(""), a)), pair(text(""), a)},
 	} {
 		if !each.got.Equal(each.want) {
 			t.Errorf("%s: got %v, want %v", name, each.got, each.want)

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"terraform-provider-cloudstack/internal/kit/raw"
+
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -41,16 +43,22 @@ func (p *Planner[M]) Predecessor(ctx context.Context, private PrivateState, id, 
 	return nil
 }
 
-// Replacing reports that an edit replaces the object. Call it after planning the arguments.
+// Replacing reports that an edit replaces the object, as the plan stands.
 func (p *Planner[M]) Replacing() bool {
-	return len(p.Response.RequiresReplace) > 0 || p.replacedByModifier
+	if len(p.Response.RequiresReplace) > 0 || p.replacedByModifier {
+		return true
+	}
+	if p.Creating || len(p.arguments) == 0 {
+		return false
+	}
+	p.change.Plan = p.encode()
+	return len(p.arguments.Replacing(p.change)) > 0
 }
 
-// replacedByModifier finds what the Framework does not tell ModifyPlan.
-func replacedByModifier(req resource.ModifyPlanRequest) bool {
-	prior, planned := entriesOf(req.State.Raw), entriesOf(req.Plan.Raw)
-	for name, before := range prior {
-		if !before.Equal(planned[name]) && (!isUnset(before) || !isUnset(planned[name])) && modify.HasRequiresReplace(req.Plan.Schema.GetAttributes()[name]) {
+func replacedByModifier(ctx context.Context, req resource.ModifyPlanRequest) bool {
+	planned := raw.Entries(req.Plan.Raw)
+	for name, before := range raw.Entries(req.State.Raw) {
+		if !before.Equal(planned[name]) && modify.Replaces(ctx, req, name) {
 			return true
 		}
 	}
@@ -92,7 +100,7 @@ func (p *Planner[M]) WarnIfMisplaced(ctx context.Context, project, zone types.St
 
 // Destroying returns the prior model if the plan destroys the object for good.
 func Destroying[M any](ctx context.Context, provider *Provider, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) *Planner[M] {
-	p := &Planner[M]{Provider: provider, Response: resp}
+	p := newPlanner[M](provider, resp)
 	if !req.Plan.Raw.IsNull() || req.State.Raw.IsNull() || provider == nil || errs.Append(&resp.Diagnostics, req.State.Get(ctx, &p.Prior)) {
 		return nil
 	}

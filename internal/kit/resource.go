@@ -40,7 +40,8 @@ type ResourceWithUngeneratedArguments interface {
 // Metadata names the type.
 func (r *Resource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
 	resp.TypeName = req.ProviderTypeName + "_" + r.Name
-	resp.ResourceBehavior.MutableIdentity = r.MutableID
+	// A provisional ID gives way to the object's, and some types get a new ID from an edit.
+	resp.ResourceBehavior.MutableIdentity = true
 }
 
 // Configure takes the provider's data.

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
@@ -18,14 +19,17 @@ import (
 // Scope holds the arguments that say where a data source or a list resource searches.
 // Those that a type lacks stay null.
 type Scope struct {
-	Project types.String
-	Zone    types.String
-	Tags    types.Map
+	Project           types.String
+	Account, DomainID types.String
+	Zone              types.String
+	Tags              types.Map
 }
 
 // The descriptions of a Scope's arguments.
 const (
 	ScopeProject = "The name or ID of the project to search. Defaults to the provider's `project`; `\"\"` searches outside projects."
+	ScopeAccount = "The account to search, for an administrator. Needs `domain_id`. Defaults to the caller's."
+	ScopeDomain  = "The ID of the domain to search, for an administrator. Without `account`, all its accounts are searched."
 	ScopeZone    = "The name or ID of the zone to search. Defaults to all zones."
 	ScopeTags    = "Tags to search by, all of which must match."
 )
@@ -42,18 +46,26 @@ func Argument[V attr.Value](ctx context.Context, config tfsdk.Config, diags *dia
 // ScopeOf reads a scope from a configuration.
 func ScopeOf(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) Scope {
 	return Scope{
-		Project: Argument[types.String](ctx, config, diags, "project"),
-		Zone:    Argument[types.String](ctx, config, diags, "zone"),
-		Tags:    Argument[types.Map](ctx, config, diags, "tags"),
+		Project:  Argument[types.String](ctx, config, diags, "project"),
+		Account:  Argument[types.String](ctx, config, diags, "account"),
+		DomainID: Argument[types.String](ctx, config, diags, "domain_id"),
+		Zone:     Argument[types.String](ctx, config, diags, "zone"),
+		Tags:     Argument[types.Map](ctx, config, diags, "tags"),
 	}
 }
 
 // Search resolves a scope's names.
 func (p *Provider) Search(ctx context.Context, in Scope) (api.Search, error) {
-	if in.Project.IsUnknown() || in.Zone.IsUnknown() || !values.IsFullyKnown(in.Tags) {
-		return api.Search{}, errors.New("the project, zone or tags to search by are not known until apply")
+	if in.Project.IsUnknown() || in.Zone.IsUnknown() || in.Account.IsUnknown() || in.DomainID.IsUnknown() || !values.IsFullyKnown(in.Tags) {
+		return api.Search{}, errors.New("the owner, zone or tags to search by are not known until apply")
 	}
 	projectID, projectErr := Resolve(ctx, "project", in.Project, p.Client.ProjectID, nil)
 	zoneID, zoneErr := Resolve(ctx, "zone", in.Zone, p.Client.Infrastructure.ZoneID, nil)
-	return api.Search{ProjectID: projectID, ZoneID: zoneID, Tags: values.ToMap(in.Tags)}, cmp.Or(projectErr, zoneErr)
+	if projectID != "" && values.IsSet(in.Account) {
+		return api.Search{}, errs.OnAttribute("account", errors.New("search either an account or a project; omit one of them"))
+	}
+	return api.Search{
+		ProjectID: projectID, Account: in.Account.ValueString(), DomainID: in.DomainID.ValueString(), AllAccounts: values.IsSet(in.DomainID),
+		ZoneID: zoneID, Tags: values.ToMap(in.Tags),
+	}, cmp.Or(projectErr, zoneErr)
 }

@@ -2,7 +2,11 @@ package kit
 
 import (
 	"context"
+	"fmt"
 	"maps"
+	"slices"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -26,6 +30,11 @@ func NoTags() TagsModel {
 func (p *Planner[M]) PlanTags(config, prior TagsModel) TagsModel {
 	planned := TagsModel{Tags: config.Tags, TagsAll: types.MapUnknown(types.StringType)}
 	all := values.ToMap(p.DefaultTags)
+	for _, key := range slices.Sorted(maps.Keys(values.ToMap(config.Tags))) {
+		if p.Client.IgnoredTags.Has(key) {
+			p.AddError(errs.OnAttribute("tags", fmt.Errorf("the provider's `ignore_tags` covers the key %q, so a resource cannot manage it", key)))
+		}
+	}
 	if config.Tags.IsNull() {
 		// Tags from elsewhere stay, unless they contradict a default.
 		own := values.ToMap(prior.Tags)
@@ -56,6 +65,7 @@ func (t TagsModel) All() map[string]string {
 
 // ReadTags stores the server's tags, leaving out of tags those that the defaults put there.
 func (p *Provider) ReadTags(t *TagsModel, reported map[string]string) {
+	reported = p.Client.IgnoredTags.Without(reported)
 	own, priorOwn, priorAll, defaults := maps.Clone(reported), values.ToMap(t.Tags), values.ToMap(t.TagsAll), values.ToMap(p.DefaultTags)
 	maps.DeleteFunc(own, func(key, value string) bool {
 		return priorOwn[key] == "" && (priorAll[key] != "" || defaults[key] == value)
@@ -64,7 +74,7 @@ func (p *Provider) ReadTags(t *TagsModel, reported map[string]string) {
 }
 
 // UpdateTags takes an object from the tags in t to those planned, and stores in t
-// what it has afterwards, also after a failure. For a new object, t is Untagged.
+// what it has afterwards, also after a failure. For a new object, t is NoTags.
 // kind is the server's name for the type, such as UserVm or Volume.
 func (p *Provider) UpdateTags(ctx context.Context, t *TagsModel, planned TagsModel, kind string, id, project types.String) error {
 	object := core.Tagged{Type: kind, ID: id.ValueString(), Project: project.ValueString()}
@@ -74,4 +84,15 @@ func (p *Provider) UpdateTags(ctx context.Context, t *TagsModel, planned TagsMod
 	}
 	p.ReadTags(t, now)
 	return errs.OnAttribute("tags", err)
+}
+
+func (t *TagsModel) tags() *TagsModel { return t }
+
+type tagged interface{ tags() *TagsModel }
+
+// Tagging says how one kind of object is tagged.
+type Tagging[T any] struct {
+	// Kind is the server's name for the type, such as UserVm or Volume.
+	Kind string
+	Of   func(*T) []cloudstack.Tags
 }

@@ -19,8 +19,6 @@ import (
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-const defaultTimeoutSeconds = 900
-
 type credentials struct {
 	url, apiKey, secretKey string
 }
@@ -120,7 +118,7 @@ func (p *cloudStack) timeout(argument types.Int64) (time.Duration, error) {
 			return 0, fmt.Errorf("CLOUDSTACK_TIMEOUT must be a number of seconds, not %q", text)
 		}
 	}
-	return time.Duration(cmp.Or(seconds, defaultTimeoutSeconds)) * time.Second, nil
+	return time.Duration(seconds) * time.Second, nil
 }
 
 func readFile(name string) ([]byte, error) {

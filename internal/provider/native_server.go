@@ -9,6 +9,9 @@ import (
 	"strings"
 	"sync"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/legacy"
+
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -54,7 +57,7 @@ func newNativeServer(ctx context.Context, p *cloudStack) (*nativeServer, error) 
 	s := &nativeServer{frameworkServer: framework, provider: p, resources: map[string]*nativeResource{}}
 	for name, construct := range p.native.resources {
 		r := construct()
-		native := &nativeResource{commands: p.native.commands[name], stateType: sync.OnceValue(func() tftypes.Type {
+		native := &nativeResource{commands: p.native.commands[name], ungenerated: p.native.ungenerated[name], stateType: sync.OnceValue(func() tftypes.Type {
 			var described resource.SchemaResponse
 			r.Schema(ctx, resource.SchemaRequest{}, &described)
 			return described.Schema.Type().TerraformType(ctx)
@@ -124,7 +127,7 @@ func (s *nativeServer) PlanResourceChange(ctx context.Context, req *tfprotov6.Pl
 	}
 	resp, err := s.frameworkServer.PlanResourceChange(ctx, req)
 	// The elements of a set cannot be paired by position. Its resource keeps the prior ones itself.
-	if err == nil && r.stateType != nil && r.sets == nil {
+	if err == nil && r.stateType != nil && r.sets == nil && (legacy.HasResource(req.TypeName) || !sdkv2.IsStrict(req.PriorPrivate)) {
 		err = keepPriorEmptiness(r.stateType(), req, resp)
 	}
 	if err == nil && r.stateType != nil && data != nil {
@@ -142,13 +145,13 @@ func keepPriorEmptiness(kind tftypes.Type, req *tfprotov6.PlanResourceChangeRequ
 	if err := errors.Join(priorErr, plannedErr); err != nil {
 		return err
 	}
-	kept := kit.KeepPriorEmptiness(prior, planned)
+	kept := sdkv2.KeepPriorEmptiness(prior, planned)
 	if kept.Equal(planned) {
 		return nil
 	}
 	encoded, err := tfprotov6.NewDynamicValue(kind, kept)
 	resp.PlannedState = &encoded
-	kit.UseLegacyTypeSystem(resp)
+	sdkv2.UseLegacyTypeSystem(resp)
 	return err
 }
 

@@ -15,14 +15,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/actions"
 	secrets "terraform-provider-cloudstack/internal/ephemeral"
 	"terraform-provider-cloudstack/internal/functions"
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
-	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/legacy"
 	"terraform-provider-cloudstack/internal/service"
 )
@@ -55,19 +53,14 @@ func (p *cloudStack) Configure(ctx context.Context, req provider.ConfigureReques
 	client, err := p.connect(m)
 	_, switchErr := p.fastPathEnabled()
 	_, choiceErr := legacy.Choose(p.getenv(legacy.Variable))
-	if errs.Add(&resp.Diagnostics, "Cannot configure the CloudStack provider", cmp.Or(choiceErr, err, switchErr)) {
+	ignored, tagsErr := m.ignoredTags()
+	if errs.Add(&resp.Diagnostics, "Cannot configure the CloudStack provider", cmp.Or(choiceErr, err, switchErr, tagsErr)) {
 		return
 	}
 	p.legacy.Connect(ctx, client)
 
-	data := &kit.Provider{Client: service.New(client), DefaultProject: m.Project, DefaultZone: m.Zone, DefaultTags: types.MapNull(types.StringType)}
-	if m.DefaultTags.IsUnknown() {
-		data.DefaultTags = types.MapUnknown(types.StringType)
-	}
-	var blocks []defaultTags
-	if values.IsSet(m.DefaultTags) && !errs.Append(&resp.Diagnostics, m.DefaultTags.ElementsAs(ctx, &blocks, false)) {
-		data.DefaultTags = blocks[0].Tags
-	}
+	data := &kit.Provider{Client: service.New(client), DefaultProject: m.Project, DefaultZone: m.Zone, DefaultTags: m.defaultTags()}
+	data.Client.IgnoredTags = ignored
 	p.configured.Store(data)
 	resp.ResourceData, resp.DataSourceData, resp.ListResourceData = data, data, data
 	resp.EphemeralResourceData, resp.ActionData = data, data

@@ -3,6 +3,8 @@ package provider
 import (
 	"context"
 
+	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
+
 	"github.com/hashicorp/terraform-plugin-framework-validators/float64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
@@ -31,10 +33,7 @@ type model struct {
 	Project           types.String  `tfsdk:"project"`
 	Zone              types.String  `tfsdk:"zone"`
 	DefaultTags       types.List    `tfsdk:"default_tags"`
-}
-
-type defaultTags struct {
-	Tags types.Map `tfsdk:"tags"`
+	IgnoreTags        types.List    `tfsdk:"ignore_tags"`
 }
 
 func (p *cloudStack) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
@@ -67,7 +66,7 @@ func (p *cloudStack) Schema(_ context.Context, _ provider.SchemaRequest, resp *p
 				Optional:            true,
 			},
 			"timeout": schema.Int64Attribute{
-				MarkdownDescription: "Seconds to wait for a job, where a resource has no `timeouts`. Defaults to `CLOUDSTACK_TIMEOUT`, or 900.",
+				MarkdownDescription: "Seconds to wait for a job, where a resource has no `timeouts`. Defaults to `CLOUDSTACK_TIMEOUT`, or to the type's own limit, which is 900 for most.",
 				Optional:            true, Validators: []validator.Int64{int64validator.AtLeast(0)},
 			},
 			"insecure": schema.BoolAttribute{
@@ -106,6 +105,21 @@ func (p *cloudStack) Schema(_ context.Context, _ provider.SchemaRequest, resp *p
 					},
 				}},
 			},
+			"ignore_tags": schema.ListNestedBlock{
+				MarkdownDescription: "Tags that something else manages. Resources neither show them in `tags` and `tags_all`, nor remove them.",
+				Validators:          []validator.List{listvalidator.SizeAtMost(1)},
+				NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
+					"keys":         tagKeys("The keys to ignore."),
+					"key_prefixes": tagKeys("The beginnings of further keys to ignore."),
+				}},
+			},
 		},
+	}
+}
+
+func tagKeys(description string) schema.SetAttribute {
+	return schema.SetAttribute{
+		MarkdownDescription: description, ElementType: types.StringType, Optional: true,
+		Validators: []validator.Set{setvalidator.NoNullValues(), setvalidator.ValueStringsAre(validate.NotEmpty)},
 	}
 }

@@ -18,6 +18,7 @@ import (
 // nativeTypes are the types that the Framework serves: all but those sent back to 0.6.0's code.
 type nativeTypes struct {
 	resources   map[string]func() resource.Resource
+	ungenerated map[string][]string
 	commands    map[string]kit.Commands
 	dataSources map[string]func() datasource.DataSource
 	lists       []func() list.ListResource
@@ -26,9 +27,18 @@ type nativeTypes struct {
 func nativeTypesWithout(ctx context.Context, sentBack legacy.Choice) nativeTypes {
 	native := nativeTypes{
 		resources: map[string]func() resource.Resource{}, commands: map[string]kit.Commands{},
-		dataSources: map[string]func() datasource.DataSource{},
+		ungenerated: map[string][]string{}, dataSources: map[string]func() datasource.DataSource{},
 	}
 	for _, domain := range Domains {
+		for _, kind := range domain.Types {
+			facts := kind.Facts()
+			if name := kit.ProviderName + "_" + facts.Name; !slices.Contains(sentBack.Resources, name) {
+				native.resources[name], native.commands[name], native.ungenerated[name] = kind.NewResource, facts.Commands, facts.Ungenerated
+				if kind.NewList() != nil {
+					native.lists = append(native.lists, kind.NewList)
+				}
+			}
+		}
 		for _, construct := range domain.Resources {
 			if name := kit.TypeName(ctx, construct()); !slices.Contains(sentBack.Resources, name) {
 				native.resources[name], native.commands[name] = construct, domain.Commands[strings.TrimPrefix(name, kit.ProviderName+"_")]

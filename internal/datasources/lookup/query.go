@@ -38,6 +38,7 @@ type Query struct {
 func (k *Kind[T]) readQuery(ctx context.Context, p *kit.Provider, config tfsdk.Config, diags *diag.Diagnostics) (q Query) {
 	text := func(name string) types.String { return kit.Argument[types.String](ctx, config, diags, name) }
 	q.scope = kit.ScopeOf(ctx, config, diags)
+	q.scope.Account, q.scope.DomainID = types.StringNull(), types.StringNull()
 	id := text("id").ValueString()
 	q.VolumeID, q.InDomain = text("volume_id").ValueString(), text("domain_id").ValueString()
 	// An ID needs no project to tell it from others, but a key pair's ID is only its name.

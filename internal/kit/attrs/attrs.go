@@ -56,10 +56,7 @@ func Required(description string, validators ...validator.String) schema.StringA
 
 // Optional is a string that is unset when omitted.
 func Optional(description string, validators ...validator.String) schema.StringAttribute {
-	return schema.StringAttribute{
-		MarkdownDescription: description, Optional: true, Computed: true, Validators: validators,
-		PlanModifiers: []planmodifier.String{modify.NullIfOmitted},
-	}
+	return schema.StringAttribute{MarkdownDescription: description, Optional: true, Validators: validators}
 }
 
 // OptionalComputed is a string that the server chooses, and that is left alone, when omitted.
@@ -109,13 +106,13 @@ func RequiresReplace(attribute schema.StringAttribute) schema.StringAttribute {
 	return WithPlanModifiers(attribute, modify.RequiresReplace)
 }
 
-// Project is the project argument. Plan it with Planner.Project.
+// Project is the project argument.
 func Project() schema.StringAttribute {
 	return OptionalComputed("The name or ID of the owning project. Defaults to the provider's `project`, or to that of the object" +
 		" this one belongs to. Changing it forces a replacement.")
 }
 
-// Zone is the zone argument. Plan it with Planner.Zone.
+// Zone is the zone argument.
 func Zone() schema.StringAttribute {
 	return OptionalComputed("The name or ID of the zone. Defaults to the provider's `zone`. Changing it forces a replacement.")
 }
@@ -137,7 +134,7 @@ func ParentID(description string) schema.StringAttribute {
 	return RequiresReplace(Required(description, validate.NotEmpty, validate.ID))
 }
 
-// Tags is the tags argument. Plan it with Planner.PlanTags.
+// Tags is the tags argument.
 func Tags() schema.MapAttribute {
 	return schema.MapAttribute{
 		MarkdownDescription: "The object's own tags. When omitted, tags set elsewhere are left alone; `{}` removes them.",
@@ -191,16 +188,13 @@ func OneOf(description string, words ...string) schema.StringAttribute {
 
 // OptionalMap is a map of strings that is unset when omitted.
 func OptionalMap(description string, validators ...validator.Map) schema.MapAttribute {
-	return schema.MapAttribute{
-		MarkdownDescription: description, ElementType: types.StringType, Optional: true, Computed: true, Validators: validators,
-		PlanModifiers: []planmodifier.Map{modify.NullIfOmitted},
-	}
+	return schema.MapAttribute{MarkdownDescription: description, ElementType: types.StringType, Optional: true, Validators: validators}
 }
 
 // OptionalComputedMap is OptionalComputed for a map of strings.
 func OptionalComputedMap(description string, validators ...validator.Map) schema.MapAttribute {
 	attribute := OptionalMap(description, validators...)
-	attribute.PlanModifiers = []planmodifier.Map{mapplanmodifier.UseStateForUnknown()}
+	attribute.Computed, attribute.PlanModifiers = true, []planmodifier.Map{mapplanmodifier.UseStateForUnknown()}
 	return attribute
 }
 
@@ -215,16 +209,16 @@ func IDs(description string, validators ...validator.Set) schema.SetAttribute {
 // OptionalSet is a set of strings that is unset when omitted.
 func OptionalSet(description string, each ...validator.String) schema.SetAttribute {
 	return schema.SetAttribute{
-		MarkdownDescription: description, ElementType: types.StringType, Optional: true, Computed: true,
-		Validators: []validator.Set{setvalidator.NoNullValues(), setvalidator.ValueStringsAre(each...)}, PlanModifiers: []planmodifier.Set{modify.NullIfOmitted},
+		MarkdownDescription: description, ElementType: types.StringType, Optional: true,
+		Validators: []validator.Set{setvalidator.NoNullValues(), setvalidator.ValueStringsAre(each...)},
 	}
 }
 
 // OptionalList is OptionalSet for a list.
 func OptionalList(description string, each ...validator.String) schema.ListAttribute {
 	return schema.ListAttribute{
-		MarkdownDescription: description, ElementType: types.StringType, Optional: true, Computed: true,
-		Validators: []validator.List{listvalidator.NoNullValues(), listvalidator.ValueStringsAre(each...)}, PlanModifiers: []planmodifier.List{modify.NullIfOmitted},
+		MarkdownDescription: description, ElementType: types.StringType, Optional: true,
+		Validators: []validator.List{listvalidator.NoNullValues(), listvalidator.ValueStringsAre(each...)},
 	}
 }
 
@@ -240,14 +234,22 @@ func CommaList(description string) schema.StringAttribute {
 
 // OptionalInt64 is Optional for a number.
 func OptionalInt64(description string, validators ...validator.Int64) schema.Int64Attribute {
-	attribute := OptionalComputedInt64(description, validators...)
-	attribute.PlanModifiers = []planmodifier.Int64{modify.NullIfOmitted}
-	return attribute
+	return schema.Int64Attribute{MarkdownDescription: description, Optional: true, Validators: validators}
 }
 
 // OptionalComputedList is OptionalComputed for a list of strings.
 func OptionalComputedList(description string, each ...validator.String) schema.ListAttribute {
 	attribute := OptionalList(description, each...)
-	attribute.PlanModifiers = []planmodifier.List{listplanmodifier.UseStateForUnknown()}
+	attribute.Computed, attribute.PlanModifiers = true, []planmodifier.List{listplanmodifier.UseStateForUnknown()}
 	return attribute
+}
+
+// RequiredID is the ID of another object, which must be given.
+func RequiredID(description string) schema.StringAttribute {
+	return Required(description, validate.NotEmpty, validate.ID)
+}
+
+// RequiredPort is a port that must be given.
+func RequiredPort(description string) schema.Int64Attribute {
+	return RequiredInt64(description, int64validator.Between(1, 65535))
 }

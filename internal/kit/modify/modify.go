@@ -3,11 +3,9 @@ package modify
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -71,23 +69,6 @@ func (nullIfOmitted) PlanModifyMap(_ context.Context, req planmodifier.MapReques
 var RequiresReplace = replace{"Changing the argument replaces the object."}
 
 type replace struct{ described }
-
-// HasRequiresReplace reports whether an attribute has that modifier.
-func HasRequiresReplace(attribute schema.Attribute) bool {
-	switch a := attribute.(type) {
-	case schema.StringAttribute:
-		return slices.Contains(a.PlanModifiers, planmodifier.String(RequiresReplace))
-	case schema.BoolAttribute:
-		return slices.Contains(a.PlanModifiers, planmodifier.Bool(RequiresReplace))
-	case schema.Int64Attribute:
-		return slices.Contains(a.PlanModifiers, planmodifier.Int64(RequiresReplace))
-	case schema.SetAttribute:
-		return slices.Contains(a.PlanModifiers, planmodifier.Set(RequiresReplace))
-	case schema.MapAttribute:
-		return slices.Contains(a.PlanModifiers, planmodifier.Map(RequiresReplace))
-	}
-	return false
-}
 
 func replaces(state tfsdk.State, prior, planned attr.Value) bool {
 	return !state.Raw.IsNull() && values.HasChange(prior, planned)
@@ -169,3 +150,11 @@ func (f fallback) PlanModifyInt64(_ context.Context, req planmodifier.Int64Reque
 var SameUserData = UseStateIfEquivalent("Text and its base64 are the same content.", func(prior, configured string) bool {
 	return userdata.Parse(prior).Equal(userdata.Parse(configured))
 })
+
+func (replace) PlanModifyList(_ context.Context, req planmodifier.ListRequest, resp *planmodifier.ListResponse) {
+	resp.RequiresReplace = replaces(req.State, req.StateValue, req.PlanValue)
+}
+
+func (replace) PlanModifyFloat64(_ context.Context, req planmodifier.Float64Request, resp *planmodifier.Float64Response) {
+	resp.RequiresReplace = replaces(req.State, req.StateValue, req.PlanValue)
+}

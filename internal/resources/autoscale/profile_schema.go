@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -74,12 +76,12 @@ func (r *profileResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			"other_deploy_params": attrs.OptionalComputedMap("Further parameters for the instances: `rootdisksize`, `overridediskofferingid`, `diskofferingid`, `disksize`,"+
 				" `keypairs`, `networkids`, `securitygroupids` or `affinitygroupids`."+leftAlone, isStorableMap...),
 			"counter_param_list": attrs.OptionalComputedMap("How SNMP counters are read, such as `snmpcommunity` and `snmpport`."+leftAlone, isStorableMap...),
-			"user_data": attrs.WithPlanModifiers(attrs.Optional("The instances' user data, as text or in base64. The server cannot remove it,"+
+			"user_data": attrs.WithPlanModifiers(sdkv2.Optional("The instances' user data, as text or in base64. The server cannot remove it,"+
 				" so omitting it leaves an empty line in its place.", validate.UserDataSize), modify.SameUserData),
 			"user_data_wo":         attrs.WriteOnly("user_data", validate.UserDataSize, stringvalidator.ConflictsWith(path.MatchRoot("user_data_id"))),
 			"user_data_wo_version": attrs.WriteOnlyVersion("user_data", "changes the profile in place"),
-			"user_data_id":         attrs.Optional("The ID of registered user data, in place of `user_data`. Needs CloudStack 4.18.1.", validate.ID),
-			"user_data_details":    attrs.OptionalMap("Values for the variables of `user_data_id`."),
+			"user_data_id":         sdkv2.Optional("The ID of registered user data, in place of `user_data`. Needs CloudStack 4.18.1.", validate.ID),
+			"user_data_details":    sdkv2.OptionalMap("Values for the variables of `user_data_id`."),
 			"autoscale_user_id":    attrs.OptionalComputed("The ID of the user whose keys a NetScaler scales with. It has no default.", validate.ID),
 			"display":              displayAttribute(),
 			"metadata": attrs.OptionalComputedMap("Resource details of the profile. Keys that were never named here are left alone."+

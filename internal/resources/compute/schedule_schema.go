@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -48,7 +50,7 @@ func (r *scheduleResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 			"description": attrs.OptionalComputed("The description. By default the server writes one at creation.", validate.NotEmpty),
 			"start_date": attrs.OptionalComputed("When the schedule comes into force, as `YYYY-MM-DD hh:mm:ss`. If that has passed, or by"+
 				" default, it does so within two minutes.", validate.NotEmpty, isDate),
-			"end_date": attrs.Optional("When the schedule ends, as `YYYY-MM-DD hh:mm:ss`. Removing it forces a replacement.", isDate),
+			"end_date": sdkv2.Optional("When the schedule ends, as `YYYY-MM-DD hh:mm:ss`. Removing it forces a replacement.", isDate),
 		},
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -51,7 +53,7 @@ func (r *keyPairResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 		Attributes: map[string]schema.Attribute{
 			"id":   attrs.Computed("The name."),
 			"name": attrs.RequiresReplace(attrs.Required("The name, unique in the account or project.", validate.NotEmpty)),
-			"public_key": attrs.WithPlanModifiers(attrs.Optional("The public key, in OpenSSH form. When omitted, the server generates a pair."+
+			"public_key": attrs.WithPlanModifiers(sdkv2.Optional("The public key, in OpenSSH form. When omitted, the server generates a pair."+
 				" Another key forces a replacement. The server never returns it, so the first apply after an import records it.", isPublicKey),
 				modify.UseStateIfEquivalent("The comment and white space do not matter.", sameKey)),
 			"private_key": privateKey,

@@ -3,6 +3,8 @@ package identity
 import (
 	"context"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -47,7 +49,7 @@ func (r *domainResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 			"id":             attrs.ID(),
 			"name":           attrs.Required("The name, unique under the parent.", validate.NotEmpty),
 			"domain_id":      attrs.OptionalComputed("An ID to give the domain, to match one in another region."+kit.Fixed, validate.ID),
-			"network_domain": attrs.Optional("The DNS suffix of the domain's new networks."),
+			"network_domain": sdkv2.Optional("The DNS suffix of the domain's new networks."),
 			"parent_domain_id": attrs.OptionalComputed("The ID of the parent. Defaults to the caller's domain."+
 				" An edit moves the domain, which takes a root administrator and CloudStack 4.19."+
 				" A defect of 4.22.1 undoes a move if there is an account anywhere under the old or the new parent,"+

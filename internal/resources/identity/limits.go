@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
@@ -59,9 +61,9 @@ func (r *limitsResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 			"id": attrs.Computed("The number of the type and the owner at creation: `0-account-NAME-DOMAIN_ID`, `0-domain-ID` or `0-project-ID`."),
 			"type": attrs.RequiresReplace(attrs.Required("What is limited, from number 0 on: `"+strings.Join(identity.LimitTypes, "`, `")+"`.",
 				stringvalidator.OneOf(identity.LimitTypes...))),
-			"account":   attrs.WithPlanModifiers(attrs.Optional("The name of the account. Needs `domain_id`. Another account forces a replacement."), modify.IgnoreCase),
-			"domain_id": attrs.RequiresReplace(attrs.Optional("The ID of the account's domain, or alone, of the domain to limit.", validate.IDOrKey)),
-			"project":   attrs.Optional("The name or ID of the project. Another project forces a replacement."),
+			"account":   attrs.WithPlanModifiers(sdkv2.Optional("The name of the account. Needs `domain_id`. Another account forces a replacement."), modify.IgnoreCase),
+			"domain_id": attrs.RequiresReplace(sdkv2.Optional("The ID of the account's domain, or alone, of the domain to limit.", validate.IDOrKey)),
+			"project":   sdkv2.Optional("The name or ID of the project. Another project forces a replacement."),
 			"max": attrs.OptionalComputedInt64("The limit, or -1 for none. Memory counts in MiB and storage in GiB. When omitted, the limit is left as it is.",
 				int64validator.AtLeast(identity.Unlimited)),
 			"configured_max": attrs.ComputedInt64("The `max` that was last applied."),

@@ -4,6 +4,8 @@ import (
 	"context"
 	"maps"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -36,7 +38,7 @@ func loginAttributes(whose string, attributes map[string]schema.Attribute) map[s
 		"email":      attrs.Required(whose+" email address.", validate.NotEmpty),
 		"first_name": attrs.Required(whose+" given name.", validate.NotEmpty),
 		"last_name":  attrs.Required(whose+" family name.", validate.NotEmpty),
-		"password": attrs.Secret(whose+" password. It is sent at creation and when it is edited here, so one that the user has chosen since is left alone.",
+		"password": sdkv2.Secret(whose+" password. It is sent at creation and when it is edited here, so one that the user has chosen since is left alone.",
 			validate.NotEmpty),
 		"password_wo":         attrs.WriteOnly("password"),
 		"password_wo_version": attrs.WriteOnlyVersion("password", "changes the password"),

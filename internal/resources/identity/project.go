@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -61,8 +63,8 @@ func (r *projectResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 				" since the server hides the projects of subdomains from it."),
 			"account": attrs.WithPlanModifiers(attrs.OptionalComputed("The name of the account that administers the project, in its domain. Defaults to the caller's."+
 				" An edit hands the project over, and leaves the former one an ordinary member."), modify.IgnoreCase),
-			"accountid": attrs.Optional("That account's ID, in place of its name.", validate.IDOrKey),
-			"userid":    attrs.Optional("The ID of one user, to administer the project in place of a whole account.", validate.ID),
+			"accountid": sdkv2.Optional("That account's ID, in place of its name.", validate.IDOrKey),
+			"userid":    sdkv2.Optional("The ID of one user, to administer the project in place of a whole account.", validate.ID),
 			"cleanup": attrs.BoolWithDefault("Whether destroying the project erases its instances, volumes, networks and templates."+
 				" Defaults to false, and then the server refuses to delete a project that has any. Apply it before the destroy.", false),
 		},

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -51,9 +53,9 @@ func (r *memberResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 		Attributes: map[string]schema.Attribute{
 			"id":         attrs.Computed("The project's ID, a colon, and the ID of the account or user."),
 			"project_id": attrs.ParentID("The ID of the project."),
-			"account": attrs.WithPlanModifiers(attrs.Optional("The name of the account. Another account forces a replacement.",
+			"account": attrs.WithPlanModifiers(sdkv2.Optional("The name of the account. Another account forces a replacement.",
 				validate.NotEmpty, stringvalidator.ExactlyOneOf(path.MatchRoot("user_id"))), modify.IgnoreCase),
-			"user_id": attrs.RequiresReplace(attrs.Optional("The ID of the user, whose account must not be a member.", validate.NotEmpty, validate.ID)),
+			"user_id": attrs.RequiresReplace(sdkv2.Optional("The ID of the user, whose account must not be a member.", validate.NotEmpty, validate.ID)),
 			"role_type": attrs.OptionalWord("`Regular`, or `Admin` for one that may edit the project and its members. A new member is `Regular` by default.",
 				identity.ProjectRegular, identity.ProjectAdmin),
 		},

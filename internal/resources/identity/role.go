@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -51,7 +53,7 @@ func (r *roleResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 				"Admin", "ResourceAdmin", "DomainAdmin", "User"),
 			"description": attrs.OptionalComputed("The description. The server cannot clear it."),
 			"is_public":   attrs.BoolWithDefault("Whether callers other than root administrators see the role. Defaults to true; false needs CloudStack 4.19.", true),
-			"role_id":     attrs.Optional("The ID of a role whose type and rules are copied, once."+kit.Unreported, validate.IDOrKey),
+			"role_id":     sdkv2.Optional("The ID of a role whose type and rules are copied, once."+kit.Unreported, validate.IDOrKey),
 		},
 		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}

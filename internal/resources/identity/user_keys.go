@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -46,7 +48,7 @@ func (r *userKeysResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 		Attributes: map[string]schema.Attribute{
 			"id":               attrs.Computed("The user's ID."),
 			"user_id":          attrs.ParentID("The ID of the user. Up to CloudStack 4.22, that must not be the provider's own."),
-			"rotation":         attrs.Optional("Any text. An edit generates a new pair, and the old one stops working at once."),
+			"rotation":         sdkv2.Optional("Any text. An edit generates a new pair, and the old one stops working at once."),
 			"store_secret_key": attrs.BoolWithDefault("Whether `secret_key` is kept in state. Defaults to false.", false),
 			"api_key":          attrs.Sensitive(attrs.Computed("The API key.")),
 			"secret_key":       attrs.Sensitive(attrs.Computed("The secret key, or null without `store_secret_key`.")),

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -39,7 +41,7 @@ func (r *isoResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 		MarkdownDescription: "An ISO, downloaded from a URL, to install an instance from or to put into its drive. Creation waits until it is ready.",
 		Attributes: imageAttributes(map[string]schema.Attribute{
 			"url":      attrs.OptionalComputed("Where the server downloads the image. Required, except for an imported ISO."+kit.Unreported, validate.NotEmpty),
-			"checksum": attrs.Optional("The image's checksum, such as `{SHA-256}` and its digits. It counts only for the download."),
+			"checksum": sdkv2.Optional("The image's checksum, such as `{SHA-256}` and its digits. It counts only for the download."),
 			"bootable": attrs.BoolWithDefault("Whether an instance can be installed from it. Defaults to `true`.", true),
 			"os_type":  attrs.OptionalComputed("The description or ID of the guest OS type, which a bootable ISO needs."),
 		}),

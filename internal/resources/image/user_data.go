@@ -5,6 +5,8 @@ import (
 	"context"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
@@ -77,9 +79,9 @@ func (r *userDataResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 				Validators:    []validator.Set{setvalidator.ValueStringsAre(validate.NotEmpty, validate.NoComma)},
 				PlanModifiers: []planmodifier.Set{modify.NullIfOmitted, modify.RequiresReplace},
 			},
-			"account": attrs.Optional("The owning account, if not the caller's. Needs `domain_id`. Another account forces a replacement; a renamed one does not.",
+			"account": sdkv2.Optional("The owning account, if not the caller's. Needs `domain_id`. Another account forces a replacement; a renamed one does not.",
 				stringvalidator.AlsoRequires(path.MatchRoot("domain_id")), stringvalidator.ConflictsWith(path.MatchRoot("project_id"))),
-			"domain_id":  attrs.Optional("The ID of the account's domain. Naming another forces a replacement.", validate.ID),
+			"domain_id":  sdkv2.Optional("The ID of the account's domain. Naming another forces a replacement.", validate.ID),
 			"project_id": attrs.RequiresReplace(attrs.OptionalComputed("The ID of the owning project. Defaults to the provider's `project`.", validate.ID)),
 		},
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -75,8 +77,8 @@ func (r *clusterResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			"pod_id":              keptParent("pod"),
 			"zone_id":             keptParent("zone"),
 			"url":                 unreported("Where an externally managed cluster is, such as `http://vcenter/datacenter/cluster`."),
-			"username":            attrs.Optional("The user name for `url`." + onlyAtCreation),
-			"password":            attrs.Secret("The password for `url`." + onlyAtCreation),
+			"username":            sdkv2.Optional("The user name for `url`." + onlyAtCreation),
+			"password":            sdkv2.Secret("The password for `url`." + onlyAtCreation),
 			"password_wo":         writeOnly("password"),
 			"guest_vswitch_name":  unreported("The virtual switch for guest traffic, on VMware."),
 			"guest_vswitch_type":  unreported("That switch's type: `vmwaresvs` or `vmwaredvs`."),
@@ -86,8 +88,8 @@ func (r *clusterResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			"ovm3_pool":           unreported("Whether Oracle VM 3 uses its own pooling."),
 			"ovm3_vip":            unreported("The virtual address of an Oracle VM 3 pool."),
 			"vsm_ip_address":      unreported("The address of a Nexus 1000v supervisor module."),
-			"vsm_username":        attrs.Optional("The user name for that module." + onlyAtCreation),
-			"vsm_password":        attrs.Secret("The password for that module." + onlyAtCreation),
+			"vsm_username":        sdkv2.Optional("The user name for that module." + onlyAtCreation),
+			"vsm_password":        sdkv2.Secret("The password for that module." + onlyAtCreation),
 			"vsm_password_wo":     writeOnly("vsm_password"),
 		},
 		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},

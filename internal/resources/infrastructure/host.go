@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -90,8 +92,8 @@ func (r *hostResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 				" which a destroy leaves behind. Another cluster forces a replacement; a renamed one does not."),
 			"host_tags": attrs.OptionalComputedList("The tags that offerings select hosts by, without those that a KVM agent sets."+
 				" When omitted they are left alone; `[]` removes them.", validate.NotEmpty, validate.NoComma),
-			"username":         attrs.Optional("The user that the server logs in as." + onlyAtCreation),
-			"password":         attrs.Secret("That user's password." + onlyAtCreation),
+			"username":         sdkv2.Optional("The user that the server logs in as." + onlyAtCreation),
+			"password":         sdkv2.Secret("That user's password." + onlyAtCreation),
 			"password_wo":      writeOnly("password"),
 			"allocation_state": state("A new host is enabled by default. Putting the host into maintenance does not change this argument."),
 			"state":            attrs.Computed("The state of the connection, such as `Up` or `Disconnected`."),

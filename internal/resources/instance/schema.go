@@ -3,6 +3,8 @@ package instance
 import (
 	"context"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
@@ -39,7 +41,7 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"display_name": attrs.OptionalComputed("The name shown in lists. Defaults to `name`."),
 			"group":        attrs.OptionalComputed("The instance group, which is created if need be."),
 			"template":     attrs.Required("The name or ID of the template, or of a bootable ISO to install from. An ISO needs `hypervisor`, and usually `disk_offering`.", validate.NotEmpty),
-			"iso":          attrs.Optional("The name or ID of the ISO in the CD drive. It changes in place, and removing it ejects the ISO. One that was never declared is left alone."),
+			"iso":          sdkv2.Optional("The name or ID of the ISO in the CD drive. It changes in place, and removing it ejects the ISO. One that was never declared is left alone."),
 			"project":      attrs.Project(),
 			"account":      attrs.Account(),
 			"domain_id":    attrs.DomainID(),
@@ -55,9 +57,9 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"start_vm":              attrs.BoolWithDefault("Whether the instance starts when it is created. Later edits do nothing; use `power_state`. Defaults to true.", true),
 			"power_state":           attrs.OptionalComputed("`running` or `stopped`. It wins over `start_vm`. When omitted, the instance is left as it is.", stringvalidator.OneOf(running, stopped)),
 			"allow_stop_for_update": attrs.BoolWithDefault("Whether an update may restart the instance. If false, such a plan is an error. Defaults to true.", true),
-			"host_id":               attrs.Optional("The ID of the host to start on. For root administrators.", validate.ID),
-			"cluster_id":            attrs.Optional("The ID of the cluster to start in. For root administrators.", validate.ID),
-			"pod_id":                attrs.Optional("The ID of the pod to start in. For root administrators.", validate.ID),
+			"host_id":               sdkv2.Optional("The ID of the host to start on. For root administrators.", validate.ID),
+			"cluster_id":            sdkv2.Optional("The ID of the cluster to start in. For root administrators.", validate.ID),
+			"pod_id":                sdkv2.Optional("The ID of the pod to start in. For root administrators.", validate.ID),
 
 			"root_disk_size":         attrs.OptionalComputedInt64("The size of the root disk in GiB. Defaults to the template's.", int64validator.AtLeast(0)),
 			"root_volume_id":         attrs.Computed("The ID of the root disk."),
@@ -81,7 +83,7 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"affinity_group_names": groups("The names of the affinity groups.", validate.NoComma),
 			"security_group_ids":   groups("The IDs of the security groups. Conflicts with `security_group_names`.", validate.ID),
 			"security_group_names": groups("The names of the security groups.", validate.NoComma),
-			"keypair":              attrs.Optional("The name of an SSH key pair. Conflicts with `keypairs`."),
+			"keypair":              sdkv2.Optional("The name of an SSH key pair. Conflicts with `keypairs`."),
 			"keypairs": schema.ListAttribute{
 				MarkdownDescription: "The names of several SSH key pairs.",
 				ElementType:         types.StringType, Optional: true, Computed: true,
@@ -91,7 +93,7 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"password_wo":         writeOnly("The administrator's password, kept out of the plan and the state. Needs a password-enabled template and CloudStack 4.19."),
 			"password_wo_version": version("password_wo"),
 
-			"user_data": attrs.WithPlanModifiers(attrs.Optional("User data: plain text, or the base64 of text in any encoding or of gzip data. Both forms are the same content.", validate.UserDataSize),
+			"user_data": attrs.WithPlanModifiers(sdkv2.Optional("User data: plain text, or the base64 of text in any encoding or of gzip data. Both forms are the same content.", validate.UserDataSize),
 				modify.SameUserData, keepLegacyHash),
 			"user_data_base64": schema.StringAttribute{
 				MarkdownDescription: "User data as the base64 of any bytes.",
@@ -101,7 +103,7 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"user_data_wo_version":        version("user_data_wo"),
 			"user_data_hash":              attrs.Computed("The SHA-1 of the decoded content of `user_data` or `user_data_base64`. Null without either."),
 			"user_data_replace_on_change": attrs.BoolWithDefault("Whether a change of user data replaces the instance, instead of restarting it. Defaults to false.", false),
-			"userdata_id":                 attrs.Optional("The ID of registered user data, in place of content given here.", validate.ID),
+			"userdata_id":                 sdkv2.Optional("The ID of registered user data, in place of content given here.", validate.ID),
 			"userdata_details": stringMap("Values for the variables of `userdata_id`, or of the template's linked user data. They cannot hold commas.",
 				mapvalidator.ValueStringsAre(validate.NoComma), mapvalidator.KeysAre(isMapKey)),
 

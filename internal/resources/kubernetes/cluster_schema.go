@@ -3,6 +3,8 @@ package kubernetes
 import (
 	"context"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
@@ -77,27 +79,27 @@ func (r *clusterResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 				" to a later patch or to the next minor release.", validate.NotEmpty),
 			"service_offering": attrs.Required("The name or ID of the nodes' service offering. A change stops the cluster and starts it again,"+
 				" unless the nodes grow, are dynamically scalable and run on VMware or XenServer.", validate.NotEmpty),
-			"node_offerings": attrs.OptionalMap("Other offerings for the `worker`, `control` or `etcd` nodes, by name or ID."+from421, byNodeType...),
-			"node_templates": attrs.OptionalMap("Templates for the `worker`, `control` or `etcd` nodes, by name or ID."+from421+kit.Unreported, byNodeType...),
+			"node_offerings": sdkv2.OptionalMap("Other offerings for the `worker`, `control` or `etcd` nodes, by name or ID."+from421, byNodeType...),
+			"node_templates": sdkv2.OptionalMap("Templates for the `worker`, `control` or `etcd` nodes, by name or ID."+from421+kit.Unreported, byNodeType...),
 			"size": attrs.OptionalComputedInt64("The number of workers. When omitted, it starts at 1, or at `min_size` with autoscaling, and is then left alone."+
 				" While autoscaling is on, it counts only at creation.", int64validator.AtLeast(1)),
 			"control_nodes_size":                  attrs.OptionalComputedInt64("The number of control nodes. Defaults to 1. Changing it forces a replacement.", natural),
-			"etcd_nodes_size":                     attrs.OptionalInt64("The number of separate etcd nodes."+from421+" Changing it forces a replacement.", natural),
+			"etcd_nodes_size":                     sdkv2.OptionalInt64("The number of separate etcd nodes."+from421+" Changing it forces a replacement.", natural),
 			"autoscaling_enabled":                 attrs.BoolWithDefault("Whether the cluster sets the number of workers itself, between `min_size` and `max_size`. Defaults to `false`.", false),
-			"min_size":                            attrs.OptionalInt64("The fewest workers, for autoscaling.", natural),
-			"max_size":                            attrs.OptionalInt64("The most workers, for autoscaling.", natural),
+			"min_size":                            sdkv2.OptionalInt64("The fewest workers, for autoscaling.", natural),
+			"max_size":                            sdkv2.OptionalInt64("The most workers, for autoscaling.", natural),
 			"noderootdisksize":                    attrs.OptionalComputedInt64("The size of the nodes' disks in GiB. Defaults to 8, which is the least."+kit.Fixed, natural),
-			"keypair":                             attrs.RequiresReplace(attrs.Optional("The name of an SSH key pair for the nodes.")),
-			"hypervisor":                          attrs.WithPlanModifiers(attrs.Optional("The nodes' hypervisor."+from421+kit.Unreported), modify.IgnoreCase),
+			"keypair":                             attrs.RequiresReplace(sdkv2.Optional("The name of an SSH key pair for the nodes.")),
+			"hypervisor":                          attrs.WithPlanModifiers(sdkv2.Optional("The nodes' hypervisor."+from421+kit.Unreported), modify.IgnoreCase),
 			"network_id":                          attrs.RequiresReplace(attrs.OptionalComputed("The ID of the nodes' network. Without it, the server makes one, and deletes that with the cluster.", validate.ID)),
-			"as_number":                           attrs.OptionalInt64("The AS number of a routed network that the server makes."+from421+kit.Unreported, natural),
-			"external_load_balancer_ip_address":   attrs.Optional("The address of your own balancer for the control nodes, which several of them need on a shared network."+kit.Unreported, validate.IPv4),
-			"cni_configuration_id":                attrs.RequiresReplace(attrs.Optional("The ID of a `cloudstack_cni_configuration`."+from421, validate.ID)),
-			"cni_config_details":                  attrs.OptionalMap("Values for its variables." + kit.Unreported),
+			"as_number":                           sdkv2.OptionalInt64("The AS number of a routed network that the server makes."+from421+kit.Unreported, natural),
+			"external_load_balancer_ip_address":   sdkv2.Optional("The address of your own balancer for the control nodes, which several of them need on a shared network."+kit.Unreported, validate.IPv4),
+			"cni_configuration_id":                attrs.RequiresReplace(sdkv2.Optional("The ID of a `cloudstack_cni_configuration`."+from421, validate.ID)),
+			"cni_config_details":                  sdkv2.OptionalMap("Values for its variables." + kit.Unreported),
 			"enable_csi":                          attrs.BoolRequiresReplace(attrs.OptionalComputedBool("Whether to install the CloudStack CSI driver. Needs CloudStack 4.22.")),
-			"docker_registry_url":                 attrs.Optional("The URL of a private registry. It needs a user name, a password and the server's experimental features." + kit.Unreported),
-			"docker_registry_username":            attrs.Optional("The registry's user name." + kit.Unreported),
-			"docker_registry_password":            attrs.Secret("The registry's password." + kit.Unreported),
+			"docker_registry_url":                 sdkv2.Optional("The URL of a private registry. It needs a user name, a password and the server's experimental features." + kit.Unreported),
+			"docker_registry_username":            sdkv2.Optional("The registry's user name." + kit.Unreported),
+			"docker_registry_password":            sdkv2.Secret("The registry's password." + kit.Unreported),
 			"docker_registry_password_wo":         attrs.WriteOnly("docker_registry_password"),
 			"docker_registry_password_wo_version": attrs.WriteOnlyVersion("docker_registry_password", "forces a replacement"),
 			"state": attrs.OptionalComputed("`Running` or `Stopped`. When omitted, it is left alone, and reports any state.",

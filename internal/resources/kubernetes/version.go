@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"regexp"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
@@ -58,7 +60,7 @@ func (r *versionResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			"semantic_version": attrs.RequiresReplace(attrs.Required("The number, such as `1.31.2`.",
 				stringvalidator.RegexMatches(regexp.MustCompile(`^\d+(\.\d+){2,}$`), "must be a number such as 1.31.2, without a v"))),
 			"url":        attrs.OptionalComputed("Where the server downloads the ISO with the binaries. Required, except for an imported version."+kit.Unreported, validate.NotEmpty),
-			"checksum":   attrs.Optional("The ISO's checksum, such as `{SHA-256}` and its digits. It counts only for the download."),
+			"checksum":   sdkv2.Optional("The ISO's checksum, such as `{SHA-256}` and its digits. It counts only for the download."),
 			"min_cpu":    attrs.Int64RequiresReplace(attrs.RequiredInt64("The fewest CPUs that a node may have; at least 2.", int64validator.AtLeast(2))),
 			"min_memory": attrs.Int64RequiresReplace(attrs.RequiredInt64("The least memory that a node may have, in MiB; at least 2048.", int64validator.AtLeast(2048))),
 			"zone":       attrs.OptionalComputed("The name or ID of the one zone that offers it. Defaults to all zones. Changing it forces a replacement."),

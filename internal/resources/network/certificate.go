@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -51,8 +53,8 @@ func (r *certificateResource) Schema(ctx context.Context, _ resource.SchemaReque
 			"id":                     attrs.ID(),
 			"name":                   attrs.RequiresReplace(attrs.Required("The name, which need not be unique.", validate.NotEmpty)),
 			"certificate":            attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.Required("The certificate, in PEM form.", validate.NotEmpty, isCertificates), samePEM)),
-			"certificate_chain":      attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.Optional("The certificates of its issuers, in PEM form.", isCertificates), samePEM)),
-			"private_key":            attrs.WithPlanModifiers(attrs.Secret("The private key, in PEM form and without a passphrase."+kit.Unreported, validate.NotEmpty, isPrivateKey), samePEM),
+			"certificate_chain":      attrs.RequiresReplace(attrs.WithPlanModifiers(sdkv2.Optional("The certificates of its issuers, in PEM form.", isCertificates), samePEM)),
+			"private_key":            attrs.WithPlanModifiers(sdkv2.Secret("The private key, in PEM form and without a passphrase."+kit.Unreported, validate.NotEmpty, isPrivateKey), samePEM),
 			"private_key_wo":         attrs.WriteOnly("private_key", isPrivateKey),
 			"private_key_wo_version": attrs.WriteOnlyVersion("private_key", "forces a replacement. A new `certificate` does that too"),
 			"fingerprint":            attrs.Computed("The fingerprint, as the server gives it."),

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -59,7 +61,7 @@ func (r *internalBalancerResource) Schema(ctx context.Context, _ resource.Schema
 		Attributes: map[string]schema.Attribute{
 			"id":                       attrs.ID(),
 			"name":                     attrs.RequiresReplace(attrs.Required("The name.", validate.NotEmpty)),
-			"description":              attrs.RequiresReplace(attrs.Optional("The description.")),
+			"description":              attrs.RequiresReplace(sdkv2.Optional("The description.")),
 			"algorithm":                attrs.RequiresReplace(algorithmAttribute()),
 			"scheme":                   attrs.WithPlanModifiers(attrs.OptionalComputed("`Internal`, which is the only one.", stringvalidator.OneOfCaseInsensitive(internalScheme)), modify.IgnoreCase),
 			"networkid":                attrs.ParentID("The ID of the members' tier."),

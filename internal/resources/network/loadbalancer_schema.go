@@ -4,6 +4,8 @@ import (
 	"context"
 	"strconv"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
@@ -68,7 +70,7 @@ func (r *balancerResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 				PlanModifiers: []planmodifier.Set{modify.NullIfOmitted},
 			},
 			"member_ids": attrs.IDs("The IDs of the instances. New members join before old ones leave. Give `[]` to leave the members to an autoscale group."),
-			"certificate_id": attrs.Optional("The ID of the TLS certificate, for the protocol `ssl`. The network's balancer must be able to end TLS,"+
+			"certificate_id": sdkv2.Optional("The ID of the TLS certificate, for the protocol `ssl`. The network's balancer must be able to end TLS,"+
 				" as a virtual router is from CloudStack 4.22, and NetScaler before.", validate.ID),
 			"project":  attrs.Project(),
 			"tags":     attrs.Tags(),

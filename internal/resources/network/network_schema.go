@@ -7,6 +7,8 @@ import (
 	"maps"
 	"strconv"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -107,7 +109,7 @@ func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			"vlan": attrs.OptionalComputedInt64("The VLAN or VXLAN number, if the offering takes one. Changing it forces a replacement.",
 				int64validator.Between(0, 1<<24-1)),
 			"bypass_vlan_overlap_check": attrs.BoolWithDefault("Whether `vlan` may be one that is already in use. Only creation is checked. Defaults to `false`.", false),
-			"vpc_id":                    attrs.RequiresReplace(attrs.Optional("The ID of the VPC that the network is a tier of.", validate.ID)),
+			"vpc_id":                    attrs.RequiresReplace(sdkv2.Optional("The ID of the VPC that the network is a tier of.", validate.ID)),
 			"acl_id":                    acl,
 			"source_nat_ip": attrs.OptionalComputedBool("Whether to acquire the source NAT address at once, and report it. Otherwise the first" +
 				" `cloudstack_ipaddress` of the network may become that address. Turning it off leaves the address with the network."),

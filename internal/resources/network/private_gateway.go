@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -65,12 +67,12 @@ func (r *privateGatewayResource) Schema(ctx context.Context, _ resource.SchemaRe
 			"gateway":    address("The address of the router on the private network."),
 			"ip_address": address("The VPC's own address on the private network."),
 			"netmask":    address("The private network's mask, such as `255.255.255.0`."),
-			"vlan": attrs.WithPlanModifiers(attrs.Optional("The private network's VLAN, which only a root administrator may give or see."+kit.Unreported,
+			"vlan": attrs.WithPlanModifiers(sdkv2.Optional("The private network's VLAN, which only a root administrator may give or see."+kit.Unreported,
 				stringvalidator.ExactlyOneOf(path.MatchRoot("associated_network_id"))), modify.UseStateIfEquivalent("The prefix vlan:// does not matter.", sameVLAN)),
 			"bypass_vlan_overlap_check": attrs.BoolWithDefault("Whether `vlan` may be one that is already in use. Only creation is checked. Defaults to `false`.", false),
-			"associated_network_id":     attrs.RequiresReplace(attrs.Optional("The ID of an isolated or layer 2 network to link to, in place of `vlan`.", validate.ID)),
-			"physical_network_id":       attrs.Optional("The ID of the physical network that carries the VLAN. Naming another forces a replacement.", validate.ID),
-			"network_offering":          attrs.Optional("The name or ID of the offering for the link." + kit.Unreported),
+			"associated_network_id":     attrs.RequiresReplace(sdkv2.Optional("The ID of an isolated or layer 2 network to link to, in place of `vlan`.", validate.ID)),
+			"physical_network_id":       sdkv2.Optional("The ID of the physical network that carries the VLAN. Naming another forces a replacement.", validate.ID),
+			"network_offering":          sdkv2.Optional("The name or ID of the offering for the link." + kit.Unreported),
 			"acl_id":                    attrs.OptionalComputed("The ID of the ACL list that filters the link. Defaults to `default_deny`. It changes in place.", validate.ID),
 			"project":                   attrs.Project(),
 		},

@@ -3,6 +3,8 @@ package network
 import (
 	"context"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -46,11 +48,11 @@ func (r *routeResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 		Attributes: map[string]schema.Attribute{
 			"id":   attrs.ID(),
 			"cidr": attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.Required("The destination, outside the VPC's own range.", validate.NotEmpty, isIPv4Subnet), keepSameSubnet)),
-			"gateway_id": attrs.RequiresReplace(attrs.Optional("The ID of the private gateway to go through.", validate.NotEmpty, validate.ID,
+			"gateway_id": attrs.RequiresReplace(sdkv2.Optional("The ID of the private gateway to go through.", validate.NotEmpty, validate.ID,
 				stringvalidator.ExactlyOneOf(path.MatchRoot("nexthop")))),
-			"nexthop": attrs.RequiresReplace(attrs.Optional("The address to go through, in place of `gateway_id`: one in the VPC, or on its private or public"+
+			"nexthop": attrs.RequiresReplace(sdkv2.Optional("The address to go through, in place of `gateway_id`: one in the VPC, or on its private or public"+
 				" network. Needs `vpc_id` and CloudStack 4.21.", validate.NotEmpty, validate.IPv4, stringvalidator.AlsoRequires(path.MatchRoot("vpc_id")))),
-			"vpc_id":  attrs.RequiresReplace(attrs.Optional("The ID of the VPC, for `nexthop`.", validate.NotEmpty, validate.ID, stringvalidator.AlsoRequires(path.MatchRoot("nexthop")))),
+			"vpc_id":  attrs.RequiresReplace(sdkv2.Optional("The ID of the VPC, for `nexthop`.", validate.NotEmpty, validate.ID, stringvalidator.AlsoRequires(path.MatchRoot("nexthop")))),
 			"project": attrs.Project(),
 		},
 		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},

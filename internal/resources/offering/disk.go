@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -43,7 +45,7 @@ var diskFixed = kit.Immutable{Arguments: []string{"disk_size", "customized", "st
 
 func (r *diskResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = offeringSchema(ctx, "A disk offering, which sizes and places a data volume."+withdrawn, diskFixed, map[string]schema.Attribute{
-		"disk_size":         attrs.OptionalInt64("The size in GiB. When omitted, each volume chooses its own.", notNegative),
+		"disk_size":         sdkv2.OptionalInt64("The size in GiB. When omitted, each volume chooses its own.", notNegative),
 		"customized":        attrs.OptionalComputedBool("Whether each volume chooses its own size. Defaults to whether `disk_size` is omitted."),
 		"storage_type":      attrs.OptionalWord(storageTypeText+" Defaults to `shared`.", "shared", "local"),
 		"provisioning_type": attrs.OptionalWord(provisioningText+" Defaults to `thin`.", "thin", "sparse", "fat"),

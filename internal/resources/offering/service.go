@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -54,7 +56,7 @@ type compute struct {
 
 func computeAttributes() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
-		"host_tags":     attrs.CommaList("The tags that a host must have, joined by commas."),
+		"host_tags":     sdkv2.CommaList("The tags that a host must have, joined by commas."),
 		"limit_cpu_use": attrs.BoolWithDefault("Whether an instance is held to its CPU speed. Defaults to false.", false),
 		"offer_ha":      attrs.BoolWithDefault("Whether an instance is restarted when its host fails, which needs shared storage. Defaults to false.", false),
 	}
@@ -131,12 +133,12 @@ func (r *serviceResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 	own := map[string]schema.Attribute{
 		"customized":               attrs.OptionalComputedBool("Whether an instance chooses its own size. It follows from the other arguments."),
 		"storage_type":             attrs.OptionalWord(storageTypeText+" Defaults to `shared`.", "shared", "local"),
-		"storage_tags":             attrs.CommaList(storageTagsText),
+		"storage_tags":             sdkv2.CommaList(storageTagsText),
 		"encrypt_root":             attrs.BoolWithDefault("Whether the root volume is encrypted. Defaults to false.", false),
-		"service_offering_details": attrs.OptionalMap("Further settings, such as `pciDevice` and `vgpuType`, which go together."),
+		"service_offering_details": sdkv2.OptionalMap("Further settings, such as `pciDevice` and `vgpuType`, which go together."),
 	}
 	for name, text := range sizeTexts {
-		own[name] = attrs.OptionalInt64(text, notNegative)
+		own[name] = sdkv2.OptionalInt64(text, notNegative)
 	}
 	resp.Schema = offeringSchema(ctx, "A service offering, which sizes an instance. Give it a whole size, or `cpu_speed` and all four bounds, or none of those."+
 		" Its `_fixed`, `_constrained` and `_unconstrained` forms can do more, and a `moved` block takes it to one."+withdrawn, serviceFixed, computeAttributes(), own)

@@ -5,6 +5,8 @@ import (
 	"context"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
@@ -83,8 +85,8 @@ func formAttributes() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
 		"deployment_planner":      attrs.OptionalComputed("The planner that picks a host, such as `UserDispersingPlanner`."),
 		"disk_offering_id":        attrs.OptionalComputed("The ID of a disk offering for the root volume, in place of the three `disk_` objects.", validate.ID),
-		"domain_ids":              attrs.OptionalSet(domainsText, validate.ID),
-		"zone_ids":                attrs.OptionalSet(zonesText, validate.ID),
+		"domain_ids":              sdkv2.OptionalSet(domainsText, validate.ID),
+		"zone_ids":                sdkv2.OptionalSet(zonesText, validate.ID),
 		"dynamic_scaling_enabled": attrs.OptionalComputedBool("Whether a running instance can be resized. Defaults to false for a new offering."),
 		"is_volatile":             attrs.BoolWithDefault("Whether each reboot erases the root volume. Defaults to false.", false),
 		"network_rate":            attrs.OptionalComputedInt64("The limit on an instance's traffic, in Mbit/s.", notNegative),

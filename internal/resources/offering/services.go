@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -44,12 +46,12 @@ var networkingFixed = kit.Immutable{
 
 func networkingAttributes() map[string]schema.Attribute {
 	const newer = " Needs CloudStack 4.20."
-	services := attrs.OptionalSet("The services, such as `Dhcp`, `Dns`, `UserData`, `SourceNat`, `StaticNat`, `PortForwarding`, `Lb` and `Vpn`.", validate.NotEmpty, validate.NoComma)
+	services := sdkv2.OptionalSet("The services, such as `Dhcp`, `Dns`, `UserData`, `SourceNat`, `StaticNat`, `PortForwarding`, `Lb` and `Vpn`.", validate.NotEmpty, validate.NoComma)
 	services.PlanModifiers = []planmodifier.Set{setplanmodifier.UseStateForUnknown()}
 	return map[string]schema.Attribute{
 		"name":                  uniqueName(),
 		"enable":                attrs.OptionalComputedBool("Whether it can be used. A new offering is disabled unless this is true."),
-		"domain_id":             attrs.OptionalList(domainsText, validate.ID),
+		"domain_id":             sdkv2.OptionalList(domainsText, validate.ID),
 		"supported_services":    services,
 		"service_provider_list": attrs.OptionalComputedMap("The provider of each service. One that is not named is the virtual router."),
 		"internet_protocol":     attrs.OptionalWord("`IPv4` or `DualStack`. Defaults to `IPv4`.", "IPv4", "DualStack"),

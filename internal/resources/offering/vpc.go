@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -53,11 +55,11 @@ var impliedInVPC = []string{"NetworkACL", "SourceNat"}
 func (r *vpcResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = offeringSchema(ctx, "A VPC offering: the services that a VPC's tiers can have. The server adds `NetworkACL`, and `SourceNat` unless it is routed."+
 		" It cannot be deleted while a VPC has it.", networkingFixed, networkingAttributes(), map[string]schema.Attribute{
-		"zone_id":             attrs.OptionalList(zonesText, validate.ID),
+		"zone_id":             sdkv2.OptionalList(zonesText, validate.ID),
 		"is_default":          attrs.ComputedBool("Whether the server came with the offering."),
 		"nsx_support_lb":      schema.BoolAttribute{MarkdownDescription: "Whether an offering for NSX has load balancing. Needs CloudStack 4.20." + kit.Unreported, Optional: true},
-		"network_provider":    attrs.Optional("The external provider, such as `NSX` or `Netris`. Needs CloudStack 4.21." + kit.Unreported),
-		"service_offering_id": attrs.Optional("The ID of the system offering that sizes the router."+kit.Unreported, validate.ID),
+		"network_provider":    sdkv2.Optional("The external provider, such as `NSX` or `Netris`. Needs CloudStack 4.21." + kit.Unreported),
+		"service_offering_id": sdkv2.Optional("The ID of the system offering that sizes the router."+kit.Unreported, validate.ID),
 	})
 	resp.Schema.Blocks["service_capability_list"] = schema.ListNestedBlock{
 		MarkdownDescription: "A choice for one service, such as `RedundantRouter` for `SourceNat`." + kit.Unreported,

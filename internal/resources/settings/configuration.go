@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -91,7 +93,7 @@ func (r *configurationResource) Schema(_ context.Context, _ resource.SchemaReque
 		"scope":       attrs.Computed("The kind of object that the value is for, if it is not global."),
 	}
 	for _, in := range new(configurationModel).scopes() {
-		attributes[in.argument] = attrs.Optional("The ID of the "+in.noun+" that the value is for.", validate.IDOrKey)
+		attributes[in.argument] = sdkv2.Optional("The ID of the "+in.noun+" that the value is for.", validate.IDOrKey)
 	}
 	resp.Schema = schema.Schema{Attributes: attributes, MarkdownDescription: "A global setting, or its value for one zone, cluster, store, domain or account." +
 		" Destroying it drops that object's value, or gives a global setting **the value that CloudStack ships with**, and not the one that it had before." +

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/float64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
@@ -80,11 +82,11 @@ func (r *tariffResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 				MarkdownDescription: "The price of one unit, with at most five decimals.", Required: true,
 				Validators: []validator.Float64{float64validator.AtLeast(0)},
 			},
-			"description": attrs.Optional("The description."),
+			"description": sdkv2.Optional("The description."),
 			"start_date":  attrs.OptionalComputed("The first day, such as `2030-01-01`, which must be to come. Defaults to now."+kit.Fixed, isDate),
 			"end_date": attrs.WithPlanModifiers(attrs.OptionalComputed("The last day. It can be moved, but not cleared.", isDate),
 				modify.UseStateIfEquivalent("The server adds the time of day.", isOnDate)),
-			"activation_rule": attrs.Optional("JavaScript that decides whether the tariff applies to a usage record, or computes its price." +
+			"activation_rule": sdkv2.Optional("JavaScript that decides whether the tariff applies to a usage record, or computes its price." +
 				" CloudStack 4.20.2, 4.22 and later take it only once `js.interpretation.enabled` is true and the management server has been restarted."),
 			"currency":       attrs.Computed("The symbol of the currency."),
 			"effective_date": attrs.Computed("When the tariff came or comes into force."),

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
@@ -60,7 +62,7 @@ func (r *policyResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 				ElementType: types.StringType, Optional: true, Computed: true,
 				Validators: []validator.List{listvalidator.ValueStringsAre(validate.NotEmpty, validate.ID)},
 			},
-			"custom_id": attrs.Optional("A UUID to be the policy's ID, which only a root administrator may choose. Naming another" +
+			"custom_id": sdkv2.Optional("A UUID to be the policy's ID, which only a root administrator may choose. Naming another" +
 				" forces a replacement. Any other text is only kept in state."),
 			"zone_id":  attrs.Computed("The ID of the volume's zone."),
 			"project":  attrs.Computed("The volume's project."),

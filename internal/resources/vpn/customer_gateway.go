@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
@@ -84,7 +86,7 @@ func (r *customerGatewayResource) Schema(ctx context.Context, _ resource.SchemaR
 			"gateway": attrs.Required("The public IP address or host name of the far end.", validate.NotEmpty),
 			"cidr": attrs.WithPlanModifiers(attrs.Required("The networks behind the far end, as IPv4 CIDRs joined by commas.", validate.NotEmpty, isCIDRList),
 				modify.UseStateIfEquivalent("Host bits make no difference.", sameNetworks)),
-			"ipsec_psk":            attrs.Secret("The key that both ends share, which a new gateway needs.", validate.NotEmpty),
+			"ipsec_psk":            sdkv2.Secret("The key that both ends share, which a new gateway needs.", validate.NotEmpty),
 			"ipsec_psk_wo":         attrs.WriteOnly("ipsec_psk"),
 			"ipsec_psk_wo_version": attrs.WriteOnlyVersion("ipsec_psk", "restarts the connections"),
 			"ike_policy":           attrs.Required("The phase 1 cipher, hash and group, such as `aes256-sha256;modp2048`.", validate.NotEmpty),

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"regexp"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -60,7 +62,7 @@ func (r *userResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 		Attributes: map[string]schema.Attribute{
 			"id":                  attrs.ID(),
 			"username":            attrs.RequiresReplace(attrs.Required("The name, unique in the account or project.", isUserName)),
-			"password":            attrs.Secret("The password: 3 to 32 letters, digits and `@+=._-`."+kit.Unreported, validate.NotEmpty, isPassword),
+			"password":            sdkv2.Secret("The password: 3 to 32 letters, digits and `@+=._-`."+kit.Unreported, validate.NotEmpty, isPassword),
 			"password_wo":         attrs.WriteOnly("password", isPassword),
 			"password_wo_version": attrs.WriteOnlyVersion("password", "forces a replacement"),
 			"project":             attrs.Project(),

@@ -31,7 +31,7 @@ type Config struct {
 	Insecure  bool
 	// ExtraRoots are trusted beside the system's certificate authorities.
 	ExtraRoots []byte
-	// JobTimeout bounds a wait whose context has no deadline of its own.
+	// JobTimeout bounds a wait whose context has no deadline of its own. If it is zero, WithDefaultJobTimeout decides.
 	JobTimeout time.Duration
 	MaxRetries int
 	// RequestsPerSecond is unlimited when zero.

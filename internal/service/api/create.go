@@ -26,6 +26,16 @@ func (c *Creation[T]) Wait(ctx context.Context) (*T, error) {
 	return c.wait(ctx)
 }
 
+// Begun is the creation of an object whose ID is known, and for which wait does the rest. wait may return no object.
+func Begun[T any](id string, wait func(context.Context) (*T, error)) *Creation[T] {
+	return &Creation[T]{ID: id, wait: wait}
+}
+
+// Made is the creation of an object that is complete. It is nil if the server's answer did not describe it.
+func Made[T any](id string, object *T) *Creation[T] {
+	return Begun(id, func(context.Context) (*T, error) { return object, nil })
+}
+
 // createLedger keeps this client's concurrent creates from adopting each other's objects.
 type createLedger struct {
 	// sending is held for reading by creates on the wire, whose IDs are not yet claimed.

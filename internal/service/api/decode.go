@@ -94,3 +94,9 @@ func stateOf[T any](object *T) string {
 	row, _ := json.Marshal(object)
 	return textField(row, "state")
 }
+
+// NameOf returns the name of an object of any kind, if it has one.
+func NameOf[T any](object *T) string {
+	row, _ := json.Marshal(object)
+	return textField(row, "name")
+}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -31,10 +32,25 @@ func pollInterval(age time.Duration) time.Duration {
 
 // bounded applies the provider's timeout to a wait that has no deadline.
 func (c *Client) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
-	if _, has := ctx.Deadline(); has || c.config.JobTimeout <= 0 {
+	if _, has := ctx.Deadline(); has {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeout(ctx, c.config.JobTimeout)
+	return context.WithTimeout(ctx, c.jobTimeout(ctx))
+}
+
+// DefaultJobTimeout bounds a wait that nothing else does.
+const DefaultJobTimeout = 15 * time.Minute
+
+type defaultJobTimeoutKey struct{}
+
+// WithDefaultJobTimeout takes the place of DefaultJobTimeout for one operation, unless the limit is zero.
+func WithDefaultJobTimeout(ctx context.Context, limit time.Duration) context.Context {
+	return context.WithValue(ctx, defaultJobTimeoutKey{}, limit)
+}
+
+func (c *Client) jobTimeout(ctx context.Context) time.Duration {
+	ofOperation, _ := ctx.Value(defaultJobTimeoutKey{}).(time.Duration)
+	return cmp.Or(c.config.JobTimeout, ofOperation, DefaultJobTimeout)
 }
 
 // Poll calls done until it reports true or fails, for states that no job announces.

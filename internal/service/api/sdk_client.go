@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -18,7 +19,7 @@ import (
 func (c *Client) WaitingClient(ctx context.Context, effects map[string]Effect) *cloudstack.CloudStackClient {
 	// The SDK loses a new object's ID when a wait is cut short, so none is.
 	client := sdkClient(cloudstack.NewAsyncClient, relay{client: c, effects: effects, ctx: context.WithoutCancel(ctx)})
-	client.AsyncTimeout(int64(c.config.JobTimeout / time.Second))
+	client.AsyncTimeout(int64(cmp.Or(c.config.JobTimeout, DefaultJobTimeout) / time.Second))
 	return client
 }
 
@@ -61,7 +62,7 @@ func (r relay) forward(req Request) (json.RawMessage, error) {
 		return body, err
 	}
 	// The SDK counts whole seconds, and gives up at the first pending answer past its timeout.
-	ctx, cancel := context.WithTimeout(r.ctx, r.client.config.JobTimeout+time.Second)
+	ctx, cancel := context.WithTimeout(r.ctx, r.client.jobTimeout(r.ctx)+time.Second)
 	defer cancel()
 	job, body, err := r.client.outcome(ctx, req.Params.Get("jobid"))
 	if errors.Is(err, ErrTimeout) {

@@ -95,8 +95,8 @@ func (c *Client) replyLimit(ctx context.Context, req Request) time.Duration {
 	switch {
 	case req.awaitsReply() && bounded:
 		return time.Until(deadline)
-	case req.awaitsReply() && c.config.JobTimeout > 0:
-		return c.config.JobTimeout
+	case req.awaitsReply():
+		return c.jobTimeout(ctx)
 	case c.health.everAnswered():
 		return replyTimeout
 	}

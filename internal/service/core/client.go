@@ -12,7 +12,8 @@ import (
 
 // Client is embedded by each domain's client. It is safe for concurrent use.
 type Client struct {
-	API *api.Client
+	API         *api.Client
+	IgnoredTags IgnoredTags
 
 	capabilities api.Cache[*Capabilities]
 	rights       rights

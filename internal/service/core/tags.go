@@ -23,7 +23,7 @@ type Tagged struct {
 func (c *Client) SetTags(ctx context.Context, object Tagged, have, want map[string]string) (map[string]string, error) {
 	stale, missing, now := map[string]string{}, map[string]string{}, map[string]string{}
 	maps.Copy(now, have)
-	for key, value := range have {
+	for key, value := range c.IgnoredTags.Without(have) {
 		if wanted, keep := want[key]; !keep || wanted != value {
 			// Without a value the key alone is matched.
 			stale[key] = ""

@@ -14,6 +14,8 @@ import (
 	"encoding/json"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -102,7 +104,7 @@ func (l *server[M]) Plan(ctx context.Context, provider *kit.Provider, req *tfpro
 		if before, planned := f.get(prior), f.get(&p.Plan); values.HasChange(before, planned) {
 			return nil
 		} else if !before.Equal(planned) {
-			kit.UseLegacyTypeSystem(resp)
+			sdkv2.UseLegacyTypeSystem(resp)
 		}
 	}
 	return resp

@@ -1,0 +1,151 @@
+package args
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-cloudstack/internal/kit/raw"
+)
+
+// Change is a plan under way. Prior is null for a new object.
+type Change struct {
+	Config, Prior, Plan tftypes.Value
+	Memory
+}
+
+// Root returns the path of an argument, or of its parent if it is nested.
+func Root(argument string) path.Path {
+	parent, _, _ := strings.Cut(argument, ".")
+	return path.Root(parent)
+}
+
+func rawOf(value attr.Value) tftypes.Value {
+	// Only a value in an invalid state fails, and a default is a constant.
+	converted, _ := value.ToTerraformValue(context.Background())
+	return converted
+}
+
+// same takes all forms of nothing alike, and for an Unapplied argument its default too.
+func (f Facts) same(a, b tftypes.Value) bool {
+	unset := func(v tftypes.Value) bool {
+		isDefault := f.Unapplied && f.Default != nil && f.Default.Type(context.Background()).Equal(types.StringType) && v.Equal(rawOf(f.Default))
+		return raw.IsUnset(v) || v.Equal(tftypes.NewValue(tftypes.Number, 0)) || isDefault
+	}
+	return unset(a) && unset(b) || !a.IsNull() && !b.IsNull() && a.Equal(raw.WithNullEntriesOf(a, b))
+}
+
+// Restore takes each argument that was removed from the configuration back to its default.
+// It returns those of which that would replace the object, and leaves them as they are.
+func (t Table) Restore(c *Change) (stuck []string) {
+	for _, name := range c.Configured {
+		facts, prior := t[name], raw.At(c.Prior, name)
+		if !facts.hasDefault() || !raw.At(c.Config, name).IsNull() || prior.IsNull() {
+			continue
+		}
+		var wanted tftypes.Value
+		if facts.Default != nil {
+			wanted = rawOf(facts.Default)
+		} else {
+			wanted = raw.At(c.Plan, facts.DefaultFrom)
+		}
+		switch {
+		case facts.same(prior, wanted):
+		case facts.Edit == Replaces:
+			stuck = append(stuck, name)
+		default:
+			c.Plan = raw.With(c.Plan, name, wanted)
+		}
+	}
+	return stuck
+}
+
+// RefuseRemoval is the error for an argument that Restore left as it is.
+func RefuseRemoval(argument string) diag.Diagnostic {
+	return diag.NewAttributeErrorDiagnostic(Root(argument), fmt.Sprintf("`%s` cannot be removed", argument),
+		"It would go back to its default, which CloudStack can give only to a new object."+
+			" Put the argument back to keep the object, or set it to its default to replace the object.")
+}
+
+// Replacing returns the arguments whose edit replaces the object.
+func (t Table) Replacing(c Change) (arguments []string) {
+	if c.Prior.IsNull() {
+		return nil
+	}
+	for _, name := range t.names() {
+		facts := t[name]
+		switch {
+		case facts.Edit == FixedParent && !raw.At(c.Plan, name).IsKnown():
+			arguments = append(arguments, name)
+		case facts.Edit != Replaces || facts.WriteOnly && c.movesToWriteOnly(name):
+		case c.edits(name, facts):
+			arguments = append(arguments, name)
+		case facts.WriteOnly && c.edits(name+VersionSuffix, Facts{Unreported: true}):
+			arguments = append(arguments, name+VersionSuffix)
+		}
+	}
+	return arguments
+}
+
+func (c Change) movesToWriteOnly(name string) bool {
+	prior := raw.At(c.Prior, name)
+	return !raw.IsEmpty(prior) && prior.Equal(raw.At(c.Config, name+WriteOnlySuffix))
+}
+
+// edits does not count the first value after an import of what the import could not read.
+func (c Change) edits(name string, facts Facts) bool {
+	prior, planned := raw.At(c.Prior, name), raw.At(c.Plan, name)
+	trusted := facts.Unreported && c.Imported && raw.IsEmpty(prior)
+	return !facts.same(prior, planned) && !trusted && !c.neverApplied(name, planned)
+}
+
+// Keep takes the edits that no call can make out of the plan for an object that stays, and warns of each.
+func (t Table) Keep(c *Change) (diags diag.Diagnostics) {
+	if c.Prior.IsNull() {
+		return nil
+	}
+	for _, name := range t.names() {
+		facts, prior, planned := t[name], raw.At(c.Prior, name), raw.At(c.Plan, name)
+		fixed := (facts.Edit == Fixed || facts.Edit == FixedParent) && !raw.IsEmpty(prior) && planned.IsKnown() && !planned.IsNull()
+		switch {
+		case facts.same(prior, planned):
+		case c.neverApplied(name, planned):
+			c.Plan = raw.With(c.Plan, name, prior)
+			diags.AddAttributeWarning(Root(name), fmt.Sprintf("`%s` was never applied", name),
+				"The server holds another value, which state now shows, and cannot change it. Set that one, or get this one with -replace.")
+		case fixed && facts.Unreported:
+			diags.AddAttributeWarning(Root(name), fmt.Sprintf("`%s` is recorded, and not sent", name),
+				"The server keeps the value that it got at creation. Change it there, or replace the object with -replace.")
+		case fixed:
+			c.Plan = raw.With(c.Plan, name, prior)
+			diags.AddAttributeWarning(Root(name), fmt.Sprintf("`%s` stays %s", name, encode(prior)),
+				fmt.Sprintf("The server cannot change it. To get %s, replace the object with -replace.", encode(planned)))
+		}
+	}
+	return diags
+}
+
+// Missing refuses a new object that has neither form of a secret that it needs.
+func (t Table) Missing(c Change) (diags diag.Diagnostics) {
+	for _, name := range t.names() {
+		if t[name].Needed && c.Prior.IsNull() && raw.At(c.Config, name).IsNull() && raw.At(c.Config, name+WriteOnlySuffix).IsNull() {
+			diags.AddAttributeError(Root(name), "Cannot plan this change", fmt.Sprintf("`%s` or `%s` must be set to create this", name, name+WriteOnlySuffix))
+		}
+	}
+	return diags
+}
+
+// Recent returns the arguments that have a Since, and that the change newly sets.
+func (t Table) Recent(c Change) []string {
+	return slices.DeleteFunc(t.names(), func(name string) bool {
+		configured := raw.At(c.Config, name)
+		return t[name].Since == "" || !configured.IsKnown() || t[name].same(configured, tftypes.Value{}) || t[name].same(raw.At(c.Prior, name), configured)
+	})
+}
