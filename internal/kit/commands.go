@@ -70,6 +70,16 @@ func (c Commands) Needs(prior, planned tftypes.Value, replacing bool) (needs []N
 	return append(needs, tagNeeds(before, after)...)
 }
 
+// OfCreate returns every command that a create may need.
+func (c Commands) OfCreate() []string {
+	return slices.Concat(c.Create, slices.Sorted(maps.Keys(c.With)), slices.Sorted(maps.Keys(c.Without)))
+}
+
+// All returns every command that is declared.
+func (c Commands) All() []string {
+	return slices.Concat(c.OfCreate(), slices.Sorted(maps.Keys(c.Edit)), c.Delete)
+}
+
 // Arguments returns all that the declaration names.
 func (c Commands) Arguments() []string {
 	return slices.Concat(slices.Concat(slices.Collect(maps.Values(c.With)), slices.Collect(maps.Values(c.Without)), slices.Collect(maps.Values(c.Edit)))...)

@@ -119,3 +119,26 @@ func (d *Definition[M, T]) Facts() Facts {
 func (d *Definition[M, T]) NewResource() resource.Resource {
 	return &defined[M, T]{Resource: Resource{Name: d.Name}, Definition: d}
 }
+
+// OwnLifeCycle is a Type that writes the Framework's methods itself, as the instance and the rule lists do.
+// It plans with NewPlanner, and so shares the facts about arguments, the traits and the guards.
+type OwnLifeCycle struct {
+	Stated   Facts
+	Resource func() resource.Resource
+	// List may be nil.
+	List func() list.ListResource
+}
+
+// Facts returns them.
+func (t OwnLifeCycle) Facts() Facts { return t.Stated }
+
+// NewResource returns the resource.
+func (t OwnLifeCycle) NewResource() resource.Resource { return t.Resource() }
+
+// NewList returns the list resource, if there is one.
+func (t OwnLifeCycle) NewList() list.ListResource {
+	if t.List == nil {
+		return nil
+	}
+	return t.List()
+}

@@ -26,6 +26,17 @@ var (
 		quota_enabled quota_tariff role user vpn_connection`)
 )
 
+// keptResources are 0.6.0's other resources.
+var keptResources = prefixed(`
+	affinity_group attach_volume disk egress_firewall firewall instance ipaddress loadbalancer_rule network network_acl network_acl_rule
+	nic port_forward secondary_ipaddress security_group security_group_rule snapshot_policy ssh_keypair static_nat template user_data
+	volume vpc`)
+
+// HasResource reports whether 0.6.0 has a resource, by its full name.
+func HasResource(name string) bool {
+	return slices.Contains(switchableResources, name) || slices.Contains(keptResources, name)
+}
+
 func prefixed(names string) (full []string) {
 	for name := range strings.FieldsSeq(names) {
 		full = append(full, "cloudstack_"+name)

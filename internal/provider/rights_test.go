@@ -1,45 +1,15 @@
 package provider_test
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-framework/resource"
-
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/live"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/provider"
 	"terraform-provider-cloudstack/internal/service/api"
 )
-
-func TestEveryTypeDeclaresItsCommands(t *testing.T) {
-	for _, domain := range provider.Domains {
-		undeclared := maps.Clone(domain.Commands)
-		for _, construct := range domain.Resources {
-			name := strings.TrimPrefix(kit.TypeName(t.Context(), construct()), kit.ProviderName+"_")
-			commands, declared := domain.Commands[name]
-			if delete(undeclared, name); !declared {
-				t.Errorf("%s declares no commands", name)
-			}
-			var described resource.SchemaResponse
-			construct().Schema(t.Context(), resource.SchemaRequest{}, &described)
-			for _, argument := range commands.Arguments() {
-				if attribute := described.Schema.Attributes[argument]; attribute == nil && described.Schema.Blocks[argument] == nil {
-					t.Errorf("%s declares a command for %s, which it does not have", name, argument)
-				} else if attribute != nil && attribute.IsWriteOnly() {
-					t.Errorf("%s declares a command for %s, which no plan holds", name, argument)
-				}
-			}
-		}
-		for name := range undeclared {
-			t.Errorf("commands are declared for %s, which is no type of that domain", name)
-		}
-	}
-}
 
 // trimmedRole makes the workspaces act for a user whose role has the rules that set gives it.
 func trimmedRole(cloud *acctest.Cloud) (set func(rules ...string)) {

@@ -72,10 +72,10 @@ func TestEveryCommandIsComparedWithARealServer(t *testing.T) {
 func TestDeclaredCommandsAreOnesThatTheProviderSends(t *testing.T) {
 	sent := sentCommands(t)
 	for _, domain := range provider.Domains {
-		for name, c := range domain.Commands {
-			for _, command := range slices.Concat(c.Create, c.Delete, slices.Collect(maps.Keys(c.With)), slices.Collect(maps.Keys(c.Without)), slices.Collect(maps.Keys(c.Edit))) {
+		for _, kind := range domain.Types {
+			for _, command := range kind.Facts().Commands.All() {
 				if !slices.Contains(sent, strings.ToLower(command)) {
-					t.Errorf("%s declares %s, which the provider never sends", name, command)
+					t.Errorf("%s declares %s, which the provider never sends", kind.Facts().Name, command)
 				}
 			}
 		}

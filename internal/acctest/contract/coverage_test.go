@@ -7,7 +7,6 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,12 +19,15 @@ import (
 
 // The contracts are in other packages' tests, which cannot be imported, so this reads their source.
 func TestEveryTypeHasAContract(t *testing.T) {
+	var held []string
+	domains, _ := filepath.Glob(filepath.Join("..", "..", "resources", "*", "domain.go"))
+	for _, file := range domains {
+		held = append(held, contractsIn(t, filepath.Dir(file))...)
+	}
 	for _, domain := range provider.Domains {
-		for _, construct := range domain.Resources {
-			resource := construct()
-			_, folder, _ := strings.Cut(reflect.Indirect(reflect.ValueOf(resource)).Type().PkgPath(), "/")
-			if name := kit.TypeName(t.Context(), resource); !slices.Contains(contractsIn(t, filepath.Join("..", "..", "..", folder)), name) {
-				t.Errorf("%s has no contract: no Test…Contract in %s calls contract.Run(t, %[1]q, …)", name, folder)
+		for _, kind := range domain.Types {
+			if name := kit.ProviderName + "_" + kind.Facts().Name; !slices.Contains(held, name) {
+				t.Errorf("%s has no contract: no Test…Contract of a domain calls contract.Run(t, %[1]q, …)", name)
 			}
 		}
 	}

@@ -1,17 +1,14 @@
 package simulator
 
 import (
-	"cmp"
-	"encoding/json"
-	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+
+	"terraform-provider-cloudstack/internal/acctest/listapis"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
@@ -27,23 +24,7 @@ type described struct {
 // The releases of cloudstack-go that hold the listApis.json of older servers.
 var olderDescriptions = map[string]string{"4.18.0.0": "v2.15.0", "4.19.0.0": "v2.16.0", "4.20.0.0": "v2.17.0", "4.20.1.0": "v2.17.2"}
 
-var serverDescription = sync.OnceValues(func() ([]described, error) { return readDescription("") })
-
-// readDescription takes a version such as @v2.15.0, or nothing for the one in go.mod.
-func readDescription(version string) ([]described, error) {
-	downloaded, err := exec.Command("go", "mod", "download", "-json", "github.com/apache/cloudstack-go/v2"+version).Output()
-	var module struct{ Dir string }
-	if err := cmp.Or(err, json.Unmarshal(downloaded, &module)); err != nil {
-		return nil, fmt.Errorf("%w: %s", err, downloaded)
-	}
-	text, err := os.ReadFile(filepath.Join(module.Dir, "generate", "listApis.json"))
-	if err != nil {
-		return nil, err
-	}
-	var file struct{ API []described }
-	err = json.Unmarshal(text, &file)
-	return file.API, err
-}
+var serverDescription = sync.OnceValues(func() ([]described, error) { return listapis.Read[described]("") })
 
 func named(all []described, name string) described {
 	return cloud.First(all, func(d described) bool { return d.Name == name })
@@ -106,7 +87,7 @@ func TestOlderReleasesMatchTheirDescriptions(t *testing.T) {
 		t.Skip("downloads older modules, so it runs under `make matrix`")
 	}
 	for release, version := range olderDescriptions {
-		all, err := readDescription("@" + version)
+		all, err := listapis.Read[described]("@" + version)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -3,7 +3,6 @@ package compute
 import "terraform-provider-cloudstack/internal/kit"
 
 var commands = map[string]kit.Commands{
-	"affinity_group": {Create: []string{"createAffinityGroup", "listAffinityGroups"}, Delete: []string{"deleteAffinityGroup"}},
 	"ssh_keypair": {
 		Create: []string{"listSSHKeyPairs"}, Delete: []string{"deleteSSHKeyPair"},
 		With:    map[string][]string{"registerSSHKeyPair": {"public_key"}},

@@ -10,8 +10,8 @@ import (
 
 // Domain lists the package's types.
 var Domain = kit.Domain{
+	Types: []kit.Type{affinityGroup},
 	Resources: []func() resource.Resource{
-		NewAffinityGroup,
 		NewSSHKeyPair,
 		NewInstanceSchedule,
 	},

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -18,40 +18,46 @@ func Decode[T any](raw json.RawMessage) (*T, error) {
 	return decodeRow[T](raw)
 }
 
+// decodeRow leaves out a field that has another type than the SDK's, unless the provider reads it.
+// It starts again after each, since the decoder stops inside a type that has its own UnmarshalJSON.
 func decodeRow[T any](raw json.RawMessage) (*T, error) {
-	object := new(T)
-	// The decoder goes on after a mismatch, but reports only the first.
-	err := json.Unmarshal(raw, object)
-	for skipped := []string{}; err != nil; err = json.Unmarshal(raw, new(T)) {
-		field := mistypedField(err)
-		if field == "" || slices.Contains(readFields, field) || slices.Contains(skipped, field) {
+	var skipped []string
+	for {
+		object := new(T)
+		err := json.Unmarshal(raw, object)
+		if err == nil {
+			return object, nil
+		}
+		mismatch, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
+		var keys []string
+		if mistyped && !slices.Contains(skipped, mismatch.Field) {
+			keys = unreadField(reflect.TypeFor[T](), strings.Split(mismatch.Field, "."))
+		}
+		if keys == nil {
 			return nil, fmt.Errorf("the server's reply has an unexpected form: %w", err)
 		}
-		raw, skipped = withoutField(raw, field), append(skipped, field)
+		raw, skipped = withoutField(raw, keys), append(skipped, mismatch.Field)
 	}
-	return object, nil
 }
 
-func mistypedField(err error) string {
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:]
-	}
-	return ""
-}
-
-// withoutField removes a field at every depth.
-func withoutField(raw json.RawMessage, name string) json.RawMessage {
+// withoutField removes the field at a path, from every element of the lists on the way.
+func withoutField(raw json.RawMessage, keys []string) json.RawMessage {
 	var fields map[string]json.RawMessage
 	var elements []json.RawMessage
 	if json.Unmarshal(raw, &fields) == nil {
-		maps.DeleteFunc(fields, func(key string, _ json.RawMessage) bool { return strings.EqualFold(key, name) })
 		for key, value := range fields {
-			fields[key] = withoutField(value, name)
+			switch {
+			case !strings.EqualFold(key, keys[0]):
+			case len(keys) == 1:
+				delete(fields, key)
+			default:
+				fields[key] = withoutField(value, keys[1:])
+			}
 		}
 		raw, _ = json.Marshal(fields)
 	} else if json.Unmarshal(raw, &elements) == nil {
 		for i, element := range elements {
-			elements[i] = withoutField(element, name)
+			elements[i] = withoutField(element, keys)
 		}
 		raw, _ = json.Marshal(elements)
 	}

@@ -1,13 +1,17 @@
 package api_test
 
 import (
+	"flag"
+	"fmt"
 	"go/types"
 	"maps"
+	"os"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"golang.org/x/tools/go/packages"
@@ -31,38 +35,71 @@ func TestOnlyFieldsThatAreReadMustHaveTheirType(t *testing.T) {
 	}
 }
 
+func TestAMismatchInsideATypeWithItsOwnDecoderLosesNoLaterField(t *testing.T) {
+	type listing struct {
+		Templates []cloudstack.Template `json:"template"`
+		Count     int                   `json:"count"`
+	}
+	got, err := api.Decode[listing]([]byte(`{"template":[{"bits":"64","name":"first"},{"name":"second"}],"count":2}`))
+	must(t, err)
+	expect(t, "templates", len(got.Templates), 2)
+	expect(t, "later fields", fmt.Sprint(got.Templates[1].Name, got.Count), "second2")
+}
+
+func TestAFieldThatIsReadOnOneStructMayDifferOnAnother(t *testing.T) {
+	vm, err := api.Decode[cloudstack.VirtualMachine]([]byte(`{"tags":[{"key":"k","account":7}],"account":"acme"}`))
+	must(t, err)
+	expect(t, "the tag and the instance's account", vm.Tags[0].Key+" "+vm.Account, "k acme")
+	_, err = api.Decode[cloudstack.VirtualMachine]([]byte(`{"id":"i","account":7}`))
+	says(t, err, "unexpected form")
+}
+
+var update = flag.Bool("update", false, "rewrite read_fields.txt")
+
 func TestReadFieldsAreThoseThatTheCodeReads(t *testing.T) {
 	const module = "terraform-provider-cloudstack/internal/"
 	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedTypes | packages.NeedSyntax | packages.NeedTypesInfo},
 		module+"service/...", module+"kit/...", module+"resources/...", module+"datasources/...", module+"ephemeral", module+"actions")
 	must(t, err)
 	expect(t, "packages with errors", packages.PrintErrors(loaded), 0)
-	read := map[string]bool{}
+	read := map[string][]string{}
 	for _, p := range loaded {
 		for _, selection := range p.TypesInfo.Selections {
-			if name := replyField(selection); name != "" {
-				read[name] = true
+			if holder, name := replyField(selection); name != "" {
+				read[holder] = append(read[holder], name)
 			}
 		}
 	}
-	if needed := slices.Sorted(maps.Keys(read)); !slices.Equal(api.ReadFields, needed) {
-		t.Errorf("readFields must be: %s", strings.Join(needed, " "))
+	var needed strings.Builder
+	for _, holder := range slices.Sorted(maps.Keys(read)) {
+		fmt.Fprintf(&needed, "%s: %s\n", holder, strings.Join(slices.Compact(slices.Sorted(slices.Values(read[holder]))), " "))
+	}
+	if *update {
+		must(t, os.WriteFile("read_fields.txt", []byte(needed.String()), 0o644))
+	}
+	listed, err := os.ReadFile("read_fields.txt")
+	must(t, err)
+	if diff := cmp.Diff(needed.String(), string(listed)); diff != "" {
+		t.Errorf("read_fields.txt is out of date; run this test with -update:\n%s", diff)
 	}
 }
 
-// replyField returns the JSON name of a selected field of the SDK or the service layer.
-func replyField(selection *types.Selection) (name string) {
-	if selection.Kind() != types.FieldVal || !regexp.MustCompile(`/cloudstack$|/internal/service`).MatchString(selection.Obj().Pkg().Path()) {
-		return ""
+// replyField returns the struct and the JSON name of a selected field of the SDK.
+func replyField(selection *types.Selection) (holder, name string) {
+	if selection.Kind() != types.FieldVal || selection.Obj().Pkg().Name() != "cloudstack" {
+		return "", ""
 	}
-	holder := selection.Recv()
+	at := selection.Recv()
 	for _, index := range selection.Index() {
-		if pointer, ok := holder.Underlying().(*types.Pointer); ok {
-			holder = pointer.Elem()
+		if pointer, ok := at.Underlying().(*types.Pointer); ok {
+			at = pointer.Elem()
 		}
-		fields, _ := holder.Underlying().(*types.Struct)
+		if named, ok := types.Unalias(at).(*types.Named); ok {
+			holder = named.Obj().Name()
+		}
+		fields, _ := at.Underlying().(*types.Struct)
 		name, _, _ = strings.Cut(reflect.StructTag(fields.Tag(index)).Get("json"), ",")
-		holder = fields.Field(index).Type()
+		at = fields.Field(index).Type()
 	}
-	return strings.TrimPrefix(name, "-")
+	return holder, name
 }

@@ -25,6 +25,3 @@ func (c *Client) FailingSince(at time.Time) { c.health.failed(at) }
 
 // SendThrough takes the network's place, so that a test can run on a fake clock.
 func (c *Client) SendThrough(transport http.RoundTripper) { c.http.Transport = transport }
-
-// ReadFields are the reply fields that must have their type.
-var ReadFields = readFields

@@ -1,44 +1,63 @@
 package api
 
-import "strings"
+import (
+	_ "embed"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
 
-// readFields are the reply fields that the provider reads, which must have the type that it expects.
-// Any other may differ from the SDK's, as some do from release to release. A test keeps the list true.
-var readFields = strings.Fields(`
-accesskey account accountid accounttype aclid acltype action activationRule affinitygroup algorithm allocated allocationstate
-allowuserdrivenbackups allowuserexpungerecovervm allowuserviewdestroyedvm apikey arch associatednetworkid associatednetworkname attached
-autoscaleuserid autoscalevmgroupid autoscalingenabled availablevirtualmachinecount backupofferingid backupofferingname backupschedule
-bootable bootmode boottype broadcastdomainrange cacheMode capability capacity capacityallocated capacitytotal capacityused category
-certchain certificate cidr cidrlist cloudstackversion clusterid clustername clustertype cmd cniconfigurationid conditions configdata
-conservemode controlnodes controlofferingid controlofferingname counterid counterparam cpunumber cpuovercommitratio cpuspeed created
-crossZones cserrorcode csienabled currency deleteprotection deployasis deploymentplanner description destinationphysicalnetworkid details
-deviceid dhcpprovider diskBytesReadRate diskBytesReadRateMax diskBytesReadRateMaxLength diskBytesWriteRate diskBytesWriteRateMax
-diskBytesWriteRateMaxLength diskofferingid diskofferingname diskofferingstrictness disksize displayname displayoffering displaytext
-distributedvpcrouter dns1 dns2 domain domainid downloaddetails dpd duration dynamicscalingenabled effectiveDate egressrule email enabled
-encrypt encryptedpassword encryption encryptroot endDate enddate endip endipv6 endpoint endport errorcode errortext esplifetime esppolicy
-etcdnodes etcdofferingid etcdofferingname explicithosttags expungevmgraceperiod fingerprint firstname forceencap forcks fordisplay format
-fornsx forsystemvms forvirtualnetwork forvpc gateway group guestcidraddress guestiptype haenable hostid hostname hosttags hypervisor
-hypervisorsnapshotreserve hypervisortype hypervnetworklabel icmpcode icmptype id ikelifetime ikepolicy ikeversion implicithosttags
-ingressrule instanceleaseenabled instancename instanceport internaldns1 internaldns2 internetprotocol interval intervaltype ip6address
-ip6cidr ip6dns1 ip6dns2 ip6gateway ipaddress iprange ipranges ipsecpsk iscustomized iscustomizediops isdefault isdynamic
-isdynamicallyscalable isenabled isextractable isfeatured isoid isolationmethods isoname isostate isportable ispublic isready issourcenat
-isstaticnat issystem isvolatile jobid jobinstanceid jobresult jobresultcode jobstatus key keypair keypairs kubernetesversionid
-kubernetesversionname kvmnetworklabel lastname lbruleid leaseduration leaseexpiryaction leaseexpirydate limitcpuuse loadbalancerinstance
-loadbalancerrule loadbalancerrulelist localstorageenabled macaddress managedstate max maxbackups maxconnections maxiops maxmembers maxsize
-maxsnaps memory memoryovercommitratio methodname mincpunumber miniops minmembers minmemory minsize name netmask network networkcidr
-networkdomain networkid networkmode networkofferingid networkofferingname networkrate networkspeed networktotal networktype nexthop nic
-objectlocking objectstorageid objectstore offerha osdisplayname ostypeid ostypename otherdeployparams ovm3networklabel ovm3vip owner params
-parentdomainid passive passwordenabled path percentused permission physicalnetworkid podid podname policy position presharedkey privatekey
-privatemtu privateport project projectaccountname projectid projectinviterequired protocol provider providername provisioningtype publicip
-publicipid publicmtu publicport purgeresources quiescevm quiettime quota quotaenabled readonlydetails regionsecondaryenabled
-relationaloperator removed resourcestate resourcetype resourcetypename restartrequired role roleid rolename rootdisksize routingmode rule
-ruleid s2scustomergatewayid s2svpngatewayid scaledownpolicies scaleuppolicies schedule scope secondaryip secretkey securitygroup
-securitygroupname securitygroupsenabled semanticversion service servicelist serviceofferingdetails serviceofferingid serviceofferingname
-size snapshotid source sourceipaddress sourceipaddressnetworkid sourceport specifyasnumber specifyipranges specifyvlan splitconnections
-startdate startip startipv6 startport state status stickinesspolicy storagetags storagetype success tag tags tariffValue templateid
-templatename templatetype threshold timezone traffictype type url usageName usageType usageUnit user userdata userdatadetails userdataid
-userdataname userdataparams userdatapolicy userid username usersecretkey uuid value versioning virtualmachineIds virtualmachineid
-virtualmachinename virtualmachines virtualsize vlan vlanid vmipaddress vmname vmprofileid vmstate vmtotal vmtype vmwarenetworklabel volumeid
-volumename volumetotal volumetype vpcgatewayid vpcid vpcname vpcofferingid vpcofferingname workerofferingid workerofferingname
-xennetworklabel zone zoneid zonename
-`)
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+)
+
+// readFieldsText has a line for each struct of the SDK, with the fields that the provider reads. Those must have
+// the SDK's type. Any other may differ, as some do from release to release. A test keeps the file true.
+//
+//go:embed read_fields.txt
+var readFieldsText string
+
+var readFields = sync.OnceValue(func() map[string][]string {
+	byStruct := map[string][]string{}
+	for line := range strings.Lines(readFieldsText) {
+		name, fields, _ := strings.Cut(line, ":")
+		byStruct[name] = strings.Fields(fields)
+	}
+	return byStruct
+})
+
+var sdkPackage = reflect.TypeFor[cloudstack.Zone]().PkgPath()
+
+// unreadField takes the decoder's path to a field, and returns the reply's keys for it, or nil if the provider reads it.
+// The provider's own structs hold only what it reads.
+func unreadField(holder reflect.Type, path []string) (keys []string) {
+	for i, step := range path {
+		for holder.Kind() == reflect.Pointer || holder.Kind() == reflect.Slice {
+			holder = holder.Elem()
+		}
+		field, found := fieldAt(holder, step)
+		if !found {
+			return nil
+		}
+		if !field.Anonymous {
+			keys = append(keys, step)
+		}
+		if i == len(path)-1 && (holder.PkgPath() != sdkPackage || slices.Contains(readFields()[holder.Name()], step)) {
+			return nil
+		}
+		holder = field.Type
+	}
+	return keys
+}
+
+// fieldAt finds a field by its JSON name, or an embedded struct by its own.
+func fieldAt(holder reflect.Type, step string) (reflect.StructField, bool) {
+	if holder.Kind() != reflect.Struct {
+		return reflect.StructField{}, false
+	}
+	for _, field := range reflect.VisibleFields(holder) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name == step || name == "" && field.Name == step {
+			return field, true
+		}
+	}
+	return reflect.StructField{}, false
+}

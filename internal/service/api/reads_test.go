@@ -9,11 +9,12 @@ import (
 	"testing"
 	"time"
 
+	"terraform-provider-cloudstack/internal/service/core"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
@@ -23,7 +24,7 @@ func (r *rig) readAll(project string, ids []string) {
 	group.SetLimit(10)
 	for _, id := range ids {
 		group.Go(func() error {
-			volume, err := r.client.Volume(r.t.Context(), project, id)
+			volume, err := r.client.Storage.Volume(r.t.Context(), project, id)
 			if err == nil && volume.Id != id {
 				err = fmt.Errorf("got %s for %s", volume.Id, id)
 			}
@@ -43,8 +44,8 @@ func TestManyReadsBecomeOneListing(t *testing.T) {
 	// What the listing lacks is asked for, and a write ends its use.
 	late := r.volumes(1, "projectid", r.id("listProjects"))
 	r.readAll(simulator.Project, late)
-	must(t, r.client.DeleteVolume(t.Context(), simulator.Project, ids[0]))
-	_, err := r.client.Volume(t.Context(), simulator.Project, ids[0])
+	must(t, r.client.Storage.DeleteVolume(t.Context(), simulator.Project, ids[0]))
+	_, err := r.client.Storage.Volume(t.Context(), simulator.Project, ids[0])
 	expect(t, "the deleted volume is gone", api.IsNotFound(err), true)
 }
 
@@ -72,7 +73,7 @@ func TestOneUnknownIDDoesNotFailItsBatch(t *testing.T) {
 		var group errgroup.Group
 		for _, id := range slices.Insert(slices.Clone(ids), len(ids)/2, unknown) {
 			group.Go(func() error {
-				volume, err := r.client.Volume(t.Context(), "", id)
+				volume, err := r.client.Storage.Volume(t.Context(), "", id)
 				if id == unknown && api.IsNotFound(err) || err == nil && volume.Id == id {
 					return nil
 				}
@@ -91,7 +92,7 @@ func TestAWrongScopeIsNeverADeletion(t *testing.T) {
 	r.readAll(simulator.Project, own)
 
 	r.id("deleteVolume", "id", inProject[0])
-	_, err := r.client.Volume(t.Context(), "closed to us", inProject[0])
+	_, err := r.client.Storage.Volume(t.Context(), "closed to us", inProject[0])
 	says(t, err, "cannot tell whether")
 	expect(t, "counts as gone", api.IsNotFound(err), false)
 }
@@ -133,21 +134,21 @@ func TestANameIsForgottenWhenItsKindChanges(t *testing.T) {
 		p := api.SDK.Template.NewRegisterTemplateParams("base", "VHD", simulator.Hypervisor, "base", "http://images.example.com/a.vhd")
 		p.SetZoneid("-1")
 		p.SetOstypeid(r.id("listOsTypes"))
-		creation, err := r.client.RegisterTemplate(t.Context(), p)
+		creation, err := r.client.Images.RegisterTemplate(t.Context(), p)
 		must(t, err)
 		return creation.ID
 	}
 	for range 2 {
 		id := register()
-		found, err := r.client.TemplateID(t.Context(), "", api.Owner{}, "base")
+		found, err := r.client.Images.TemplateID(t.Context(), "", api.Owner{}, "base")
 		must(t, err)
 		expect(t, "ID", found, id)
-		must(t, r.client.DeleteTemplate(t.Context(), "", id))
+		must(t, r.client.Images.DeleteTemplate(t.Context(), "", id))
 	}
 }
 
 func TestVersionsCompare(t *testing.T) {
 	for running, want := range map[string]bool{"4.18.2.0": false, "4.9.3": false, "4.20.0.0-SNAPSHOT": true, "4.21.0.0": true, "22.0.0": true, "acme": true} {
-		expect(t, running+" is at least 4.20", (&service.Capabilities{Cloudstackversion: running}).AtLeast("4.20"), want)
+		expect(t, running+" is at least 4.20", (&core.Capabilities{Cloudstackversion: running}).AtLeast("4.20"), want)
 	}
 }

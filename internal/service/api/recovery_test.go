@@ -46,7 +46,7 @@ func TestASecondWritersVolumeIsNamedAndNotAdopted(t *testing.T) {
 	r := newRig(t, simulator.Options{}, simulator.User)
 	earlier := r.volumes(1)[0]
 	r.loseToASecondWriter("createVolume", func() { r.volumes(1) })
-	_, err := r.client.CreateVolume(t.Context(), r.likeVolume())
+	_, err := r.client.Storage.CreateVolume(t.Context(), r.likeVolume())
 	held := r.ids("listVolumes")
 	expect(t, "volumes", len(held), 2)
 	for _, id := range held {
@@ -60,7 +60,7 @@ func TestARootAdminTellsItsVolumeFromASecondWriters(t *testing.T) {
 	r := newRig(t, simulator.Options{}, simulator.Admin)
 	var theirs string
 	r.loseToASecondWriter("createVolume", func() { theirs = r.volumes(1)[0] })
-	creation, err := r.client.CreateVolume(t.Context(), r.likeVolume())
+	creation, err := r.client.Storage.CreateVolume(t.Context(), r.likeVolume())
 	must(t, err)
 	expect(t, "adopted theirs", creation.ID == theirs, false)
 	expect(t, "volumes", len(r.ids("listVolumes")), 2)
@@ -70,14 +70,14 @@ func TestAUniqueNameIsNoProof(t *testing.T) {
 	r := newRig(t, simulator.Options{}, simulator.Admin)
 	var theirs string
 	r.loseToASecondWriter("createSecurityGroup", func() { theirs = r.id("createSecurityGroup", "name", "web") })
-	_, err := r.client.CreateSecurityGroup(t.Context(), api.SDK.SecurityGroup.NewCreateSecurityGroupParams("web"))
+	_, err := r.client.Networks.CreateSecurityGroup(t.Context(), api.SDK.SecurityGroup.NewCreateSecurityGroupParams("web"))
 	says(t, err, theirs)
 }
 
 func TestAUniqueObjectIsSentAgain(t *testing.T) {
 	r := newRig(t, simulator.Options{}, simulator.User)
 	r.Inject(simulator.Fault{Match: simulator.Command("createSecurityGroup"), Handler: status(http.StatusBadGateway), Times: 1})
-	creation, err := r.client.CreateSecurityGroup(t.Context(), api.SDK.SecurityGroup.NewCreateSecurityGroupParams("web"))
+	creation, err := r.client.Networks.CreateSecurityGroup(t.Context(), api.SDK.SecurityGroup.NewCreateSecurityGroupParams("web"))
 	must(t, err)
 	expect(t, "ID", creation.ID, r.id("listSecurityGroups", "securitygroupname", "web"))
 }
@@ -93,7 +93,7 @@ func TestAServerThatActsLateMakesOneObject(t *testing.T) {
 				fault := fault
 				fault.Match, fault.Times = simulator.Command("createVolume"), 1
 				r.Inject(fault)
-				_, err := r.client.CreateVolume(t.Context(), r.likeVolume())
+				_, err := r.client.Storage.CreateVolume(t.Context(), r.likeVolume())
 				r.FinishJobs()
 				expect(t, "volumes", len(r.ids("listVolumes")), 1)
 				expect(t, "the create succeeded", err == nil, role == simulator.Admin)
@@ -123,7 +123,7 @@ func TestLostAnswersForAddressesAdoptNone(t *testing.T) {
 	failures := make(chan error)
 	for range 2 {
 		go func() {
-			_, err := r.client.AssociatePublicIP(t.Context(), p)
+			_, err := r.client.Networks.AssociatePublicIP(t.Context(), p)
 			failures <- err
 		}()
 	}
@@ -140,13 +140,13 @@ func TestAChildOfANewParentIsAdopted(t *testing.T) {
 	p.SetCidr("10.0.0.0/16")
 	p.SetZoneid(r.id("listZones", "name", simulator.Zone))
 	p.SetVpcofferingid(r.id("listVPCOfferings", "name", simulator.VPCOffering))
-	vpc, err := r.client.CreateVPC(t.Context(), p)
+	vpc, err := r.client.Networks.CreateVPC(t.Context(), p)
 	must(t, err)
 	r.Inject(simulator.Fault{Match: simulator.Command("createNetworkACLList"), Drop: true, Late: 1})
-	acl, err := r.client.CreateNetworkACL(t.Context(), vpc.ID, "web", "web")
+	acl, err := r.client.Networks.CreateNetworkACL(t.Context(), vpc.ID, "web", "web")
 	must(t, err)
 	expect(t, "ID", acl.ID, r.id("listNetworkACLLists", "name", "web"))
 
-	_, err = connect(t, r.config).CreateNetworkACL(t.Context(), vpc.ID, "db", "db")
+	_, err = connect(t, r.config).Networks.CreateNetworkACL(t.Context(), vpc.ID, "db", "db")
 	says(t, err, r.id("listNetworkACLLists", "name", "db"))
 }

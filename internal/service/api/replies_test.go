@@ -37,7 +37,7 @@ func TestAnOddListingIsNoDeletion(t *testing.T) {
 		`{"response":{}}`:                                       false,
 	} {
 		client := stub(t, api.Config{}, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, reply) })
-		_, err := client.VPC(t.Context(), "", "00000000-0000-0000-0000-000000000000")
+		_, err := client.Networks.VPC(t.Context(), "", "00000000-0000-0000-0000-000000000000")
 		expect(t, fmt.Sprintf("%s, with the error %v, means gone", reply, err), api.IsNotFound(err), gone)
 		expect(t, reply+" failed", err != nil, true)
 	}
@@ -94,11 +94,11 @@ func TestAFailedJobRevealsNoSecret(t *testing.T) {
 		d := &service.Deployment{}
 		d.SetPassword(password)
 		d.SetUserdata(encoded)
-		creation, err := client.DeployInstance(t.Context(), d)
+		creation, err := client.Instances.DeployInstance(t.Context(), d)
 		must(t, err)
 		_, deployErr := creation.Wait(t.Context())
 		// A start hands the router what earlier requests have stored.
-		_, startErr := client.StartInstance(t.Context(), &cloudstack.VirtualMachine{}, service.Placement{})
+		_, startErr := client.Instances.StartInstance(t.Context(), &cloudstack.VirtualMachine{}, service.Placement{})
 		legacy := client.api.WaitingClient(t.Context(), nil).VirtualMachine
 		_, legacyErr := legacy.StartVirtualMachine(legacy.NewStartVirtualMachineParams("i"))
 		for _, err := range []error{deployErr, startErr, legacyErr} {

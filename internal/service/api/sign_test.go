@@ -38,7 +38,7 @@ func TestAnyValueIsSignedAsTheServerExpects(t *testing.T) {
 func TestAWrongKeyIsNamed(t *testing.T) {
 	r := newRig(t, simulator.Options{}, simulator.Admin)
 	r.config.SecretKey += "x"
-	_, err := connect(t, r.config).ZoneID(t.Context(), simulator.Zone)
+	_, err := connect(t, r.config).Infrastructure.ZoneID(t.Context(), simulator.Zone)
 	says(t, err, "error 401", "`secret_key`")
 	expect(t, "requests", len(r.Calls()), 1)
 }

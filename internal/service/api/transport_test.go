@@ -51,7 +51,7 @@ func TestAGatewayThatQuotesTheRequestRevealsNothing(t *testing.T) {
 			})
 			waiting := client.api.WaitingClient(t.Context(), map[string]api.Effect{"queryAsyncJobResult": api.Reads})
 			for _, call := range []func() error{
-				func() error { return client.SetPassword(t.Context(), &cloudstack.VirtualMachine{}, password) },
+				func() error { return client.Instances.SetPassword(t.Context(), &cloudstack.VirtualMachine{}, password) },
 				func() error {
 					_, err := waiting.User.CreateUser(waiting.User.NewCreateUserParams("a", "e", "f", "l", password, "u"))
 					return err
@@ -86,12 +86,12 @@ func TestCertificatesAreVerified(t *testing.T) {
 func TestChangesGoByPOSTUnlessForbidden(t *testing.T) {
 	r := newRig(t, simulator.Options{Settings: simulator.On("enforce.post.requests.and.timestamps")}, simulator.Admin)
 	p := api.SDK.User.NewRegisterUserDataParams("a~b", base64.StdEncoding.EncodeToString([]byte("#!/bin/sh")))
-	_, err := r.client.RegisterUserData(t.Context(), p)
+	_, err := r.client.Images.RegisterUserData(t.Context(), p)
 	must(t, err)
 
 	config := r.config
 	config.GETOnly = true
-	_, err = connect(t, config).RegisterUserData(t.Context(), p)
+	_, err = connect(t, config).Images.RegisterUserData(t.Context(), p)
 	says(t, err, "`http_get_only`")
 }
 
@@ -186,10 +186,10 @@ func TestRedirectsAreFollowedOnlyToTheSameAPI(t *testing.T) {
 		must(t, err)
 	})
 	target = "/login"
-	_, err := client.ZoneID(t.Context(), "z")
+	_, err := client.Infrastructure.ZoneID(t.Context(), "z")
 	says(t, err, "redirecting to /login")
 	target = "/v2/client/api"
-	id, err := client.ZoneID(t.Context(), "z")
+	id, err := client.Infrastructure.ZoneID(t.Context(), "z")
 	must(t, err)
 	expect(t, "ID", id, "1")
 }

@@ -39,7 +39,7 @@ func (r *rig) createAll(count int) map[string]bool {
 	ids, p := map[string]bool{}, r.likeVolume()
 	for range count {
 		group.Go(func() error {
-			creation, err := r.client.CreateVolume(r.t.Context(), p)
+			creation, err := r.client.Storage.CreateVolume(r.t.Context(), p)
 			if err != nil {
 				return err
 			}
@@ -103,7 +103,7 @@ func TestLostAnswersNeitherOrphanNorDouble(t *testing.T) {
 	r.Inject(simulator.Fault{Match: simulator.Command("createVolume"), Drop: true, AfterActing: true, Times: 3})
 	r.Inject(simulator.Fault{Match: simulator.Command("createVolume"), Drop: true, Times: 2})
 	ids := r.createAll(8)
-	held, err := r.client.SearchVolumes(t.Context(), api.Search{})
+	held, err := r.client.Storage.SearchVolumes(t.Context(), api.Search{})
 	must(t, err)
 	expect(t, "made", len(ids), 8)
 	expect(t, "on the server", len(held), 9)
@@ -115,7 +115,7 @@ func TestACreateThatMayStillRunIsNotResent(t *testing.T) {
 	r.Inject(simulator.Fault{Match: simulator.Command("createVolume"), Handler: func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(http.StatusGatewayTimeout)
 	}})
-	_, err := r.client.CreateVolume(t.Context(), r.likeVolume())
+	_, err := r.client.Storage.CreateVolume(t.Context(), r.likeVolume())
 	says(t, err, "may still be working", `look for a volume named "v0"`)
 	expect(t, "requests", r.count("createVolume"), 1)
 }
@@ -129,7 +129,7 @@ func TestAnInterruptedCreateStillReturnsItsID(t *testing.T) {
 		}
 		return false
 	}})
-	creation, err := r.client.CreateVolume(ctx, r.likeVolume())
+	creation, err := r.client.Storage.CreateVolume(ctx, r.likeVolume())
 	must(t, err)
 	expect(t, "ID", creation.ID, r.id("listVolumes"))
 	_, err = creation.Wait(ctx)

@@ -63,7 +63,8 @@ const taggedOfferings = "allow.domain.admins.to.create.tagged.offerings"
 // CheckOfferingTags refuses a caller that is known not to be allowed such tags.
 func (c *Client) CheckOfferingTags(ctx context.Context) error {
 	if user, _ := c.Caller(ctx); c.IsDomainAdmin(ctx) {
-		if held, _ := c.Settings.Configuration(ctx, settings.Setting{taggedOfferings, "accountid", user.Accountid}); held != nil && held.Value == "false" {
+		setting := settings.Setting{Name: taggedOfferings, Scope: "accountid", ScopeID: user.Accountid}
+		if held, _ := c.Settings.Configuration(ctx, setting); held != nil && held.Value == "false" {
 			return errors.New("a domain administrator can give an offering host or storage tags only once " + taggedOfferings + " is true for its account")
 		}
 	}

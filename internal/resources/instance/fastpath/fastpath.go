@@ -84,7 +84,9 @@ func (l *server[M]) Plan(ctx context.Context, provider *kit.Provider, req *tfpro
 	if plan == nil || config == nil {
 		return nil
 	}
-	p := &kit.Planner[M]{Provider: provider, Config: *config, Prior: *prior, Plan: *plan, Response: &resource.ModifyPlanResponse{}}
+	modified := &resource.ModifyPlanResponse{}
+	o := &kit.Operation{Provider: provider, Diagnostics: &modified.Diagnostics, Private: private}
+	p := &kit.Planner[M]{Operation: o, Config: *config, Prior: *prior, Plan: *plan, Response: modified}
 	for _, f := range l.fields {
 		before := f.get(prior)
 		// Stopping at the first edit keeps PlanModel from asking the server twice.
