@@ -8,7 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"terraform-provider-cloudstack/internal/acctest/contract"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/identity"
 )
 
 func TestTheSimulatorAnswersLikeTheServer(t *testing.T) {
@@ -138,7 +138,7 @@ func compareProjects(s *contract.Script) {
 
 	s.Twice("addUserToProject", "projectid", second, "username", s.Name("ada"), "roletype", "Regular")
 	user := contract.Reply{}
-	for _, member := range contract.List[service.Member](s.Site, "listProjectAccounts", "projectid", second) {
+	for _, member := range contract.List[identity.Member](s.Site, "listProjectAccounts", "projectid", second) {
 		user.ID = cmp.Or(user.ID, member.UserID)
 	}
 	s.Send("updateProject", "id", second, "userid", user.IDOrNone(), "roletype", "Admin", "swapowner", "false")

@@ -9,7 +9,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/contract"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/identity"
 )
 
 var (
@@ -120,44 +120,44 @@ func TestProjectContract(t *testing.T) {
 }
 
 func TestProjectMemberContract(t *testing.T) {
-	contract.Run(t, "cloudstack_project_member", func(s *contract.Site) contract.Spec[service.Member] {
+	contract.Run(t, "cloudstack_project_member", func(s *contract.Site) contract.Spec[identity.Member] {
 		member, name := s.Tenant(), s.ParentName()
 		s.ProjectID = s.Parent("createProject", "deleteProject", "name", name, "displaytext", name)
-		return contract.Spec[service.Member]{
-			Find: func() map[string]service.Member {
-				found := map[string]service.Member{}
-				for _, m := range contract.List[service.Member](s, "listProjectAccounts", s.Scoped()...) {
+		return contract.Spec[identity.Member]{
+			Find: func() map[string]identity.Member {
+				found := map[string]identity.Member{}
+				for _, m := range contract.List[identity.Member](s, "listProjectAccounts", s.Scoped()...) {
 					if m.AccountID == member.Id {
 						found[s.ProjectID+":"+m.AccountID] = m
 					}
 				}
 				return found
 			},
-			Facts:  func(m service.Member) []string { return []string{m.Role} },
+			Facts:  func(m identity.Member) []string { return []string{m.Role} },
 			Config: s.ByProjectID() + contract.Args("account", member.Name),
 			Create: contract.Stage{Facts: []string{"Regular"}},
 			Edit:   contract.Stage{Config: `role_type = "Admin"`, Alike: `role_type = "admin"`, Facts: []string{"Admin"}},
-			Drift: func(service.Member) {
+			Drift: func(identity.Member) {
 				s.Do("updateProject", "id", s.ProjectID, "account", member.Name, "swapowner", "false", "roletype", "Regular")
 			},
-			Delete: func(service.Member) { s.Do("deleteAccountFromProject", s.Scoped("account", member.Name)...) },
+			Delete: func(identity.Member) { s.Do("deleteAccountFromProject", s.Scoped("account", member.Name)...) },
 		}
 	}, noProject, adminsOnly, contract.Without(contract.SecondWriter, "the server does not tell who added a member"))
 }
 
 func TestRoleContract(t *testing.T) {
-	contract.Run(t, "cloudstack_role", func(s *contract.Site) contract.Spec[service.Role] {
+	contract.Run(t, "cloudstack_role", func(s *contract.Site) contract.Spec[identity.Role] {
 		name := s.Name("auditor")
-		return contract.Spec[service.Role]{
-			Find:   contract.Named[service.Role](s, "listRoles"),
-			Facts:  func(r service.Role) []string { return []string{r.Name, r.Type, r.Description} },
+		return contract.Spec[identity.Role]{
+			Find:   contract.Named[identity.Role](s, "listRoles"),
+			Facts:  func(r identity.Role) []string { return []string{r.Name, r.Type, r.Description} },
 			Config: contract.Args("name", name),
 			Create: contract.Stage{Config: `type = "User"`, Facts: []string{name, "User", ""}, State: map[string]string{"is_public": "true"}},
 			Edit: contract.Stage{
 				Config: contract.Args("type", "DomainAdmin", "description", "Reads"), Alike: `type = "domainadmin"`, Facts: []string{name, "DomainAdmin", "Reads"},
 			},
-			Drift:  func(r service.Role) { s.Do("updateRole", "id", r.ID, "description", "Writes") },
-			Delete: func(r service.Role) { s.Do("deleteRole", "id", r.ID) },
+			Drift:  func(r identity.Role) { s.Do("updateRole", "id", r.ID, "description", "Writes") },
+			Delete: func(r identity.Role) { s.Do("deleteRole", "id", r.ID) },
 		}
 	}, contract.ForRootAdmins(), contract.TakenOverFrom("4.19.0.0"))
 }
@@ -171,7 +171,7 @@ func permissions(rules ...string) (blocks string) {
 	return blocks
 }
 
-func texts(rules []service.RoleRule) (all []string) {
+func texts(rules []identity.RoleRule) (all []string) {
 	for _, rule := range rules {
 		all = append(all, rule.Permission+" "+rule.Rule)
 	}
@@ -179,13 +179,13 @@ func texts(rules []service.RoleRule) (all []string) {
 }
 
 func TestRolePermissionContract(t *testing.T) {
-	type rules = []service.RoleRule
+	type rules = []identity.RoleRule
 	contract.Run(t, "cloudstack_role_permission", func(s *contract.Site) contract.Spec[rules] {
 		id := s.Parent("createRole", "deleteRole", "name", s.ParentName(), "type", "User")
 		first, second := []string{"allow list*", "allow startVirtualMachine", "deny *"}, []string{"deny listUsers", "allow list*", "allow *"}
 		return contract.Spec[rules]{
 			Find: func() map[string]rules {
-				if held := contract.List[service.RoleRule](s, "listRolePermissions", "roleid", id); len(held) > 0 {
+				if held := contract.List[identity.RoleRule](s, "listRolePermissions", "roleid", id); len(held) > 0 {
 					return map[string]rules{id: held}
 				}
 				return nil

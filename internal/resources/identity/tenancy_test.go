@@ -10,8 +10,8 @@ import (
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/identity"
 )
 
 func TestTakeOverShowsTheEditsThatTheServerNeverGot(t *testing.T) {
@@ -100,7 +100,7 @@ func TestAProjectIsRenamedAndHandedOverInPlace(t *testing.T) {
 
 func roles(cloud *acctest.Cloud, projectID string) map[string]string {
 	byMember := map[string]string{}
-	for _, m := range acctest.List[service.Member](cloud, "listProjectAccounts", "projectid", projectID) {
+	for _, m := range acctest.List[identity.Member](cloud, "listProjectAccounts", "projectid", projectID) {
 		byMember[strings.TrimSuffix(m.Account+"/"+m.Username, "/")] = m.Role
 	}
 	return byMember
@@ -164,8 +164,8 @@ func TestUndeclaredRulesStayBehindTheDeclaredOnes(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
 	roleID := cloud.Make("createRole", "name", "narrow", "type", "User")
 	foreign := cloud.Make("createRolePermission", "roleid", roleID, "rule", "*", "permission", "allow")
-	held := func() []service.RoleRule {
-		return acctest.List[service.RoleRule](cloud, "listRolePermissions", "roleid", roleID)
+	held := func() []identity.RoleRule {
+		return acctest.List[identity.RoleRule](cloud, "listRolePermissions", "roleid", roleID)
 	}
 	with := func(more ...string) string {
 		return block("role_permission.it", append(more, contract.Args("role_id", roleID))...)
@@ -212,7 +212,7 @@ func TestARoleThatIsDeletedElsewhereIsMadeAgainWithItsRules(t *testing.T) {
 		block("role_permission.it", `role_id = cloudstack_role.it.id`, permissions("deny *"))).Apply()
 	cloud.Do("deleteRole", "id", id(w, "role.it"))
 	w.Applies("2 added, 0 changed, 0 destroyed")
-	acctest.Equal(cloud, "rules", texts(acctest.List[service.RoleRule](cloud, "listRolePermissions", "roleid", id(w, "role.it"))), []string{"deny *"})
+	acctest.Equal(cloud, "rules", texts(acctest.List[identity.RoleRule](cloud, "listRolePermissions", "roleid", id(w, "role.it"))), []string{"deny *"})
 }
 
 func TestALimitIsReadBesideATaggedOne(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
 var forRoot = contract.ForRootAdmins()
@@ -122,22 +122,22 @@ func TestPhysicalNetworkContract(t *testing.T) {
 }
 
 func TestTrafficTypeContract(t *testing.T) {
-	contract.Run(t, "cloudstack_traffic_type", func(s *contract.Site) contract.Spec[service.TrafficType] {
+	contract.Run(t, "cloudstack_traffic_type", func(s *contract.Site) contract.Spec[infrastructure.TrafficType] {
 		networkID := on(s).physicalNetwork(on(s).zone())
-		return contract.Spec[service.TrafficType]{
-			Find:    contract.Children[service.TrafficType](s, "listTrafficTypes", "physicalnetworkid", networkID),
-			Facts:   func(t service.TrafficType) []string { return []string{t.Type, t.KVMLabel, t.XenLabel} },
+		return contract.Spec[infrastructure.TrafficType]{
+			Find:    contract.Children[infrastructure.TrafficType](s, "listTrafficTypes", "physicalnetworkid", networkID),
+			Facts:   func(t infrastructure.TrafficType) []string { return []string{t.Type, t.KVMLabel, t.XenLabel} },
 			Config:  args("physical_network_id", networkID, "traffic_type", "Public"),
 			Create:  contract.Stage{Config: args("kvm_network_label", "cloudbr0", "xen_network_label", "xenbr0"), Facts: []string{"Public", "cloudbr0", "xenbr0"}},
 			Edit:    contract.Stage{Config: args("kvm_network_label", "cloudbr1", "xen_network_label", ""), Facts: []string{"Public", "cloudbr1", ""}},
-			Drift:   func(t service.TrafficType) { s.Do("updateTrafficType", "id", t.ID, "kvmnetworklabel", "other") },
-			Delete:  func(t service.TrafficType) { s.Do("deleteTrafficType", "id", t.ID) },
+			Drift:   func(t infrastructure.TrafficType) { s.Do("updateTrafficType", "id", t.ID, "kvmnetworklabel", "other") },
+			Delete:  func(t infrastructure.TrafficType) { s.Do("deleteTrafficType", "id", t.ID) },
 			Respelt: []string{"xen_network_label"},
 		}
 	}, forRoot)
 }
 
-type provider = service.ServiceProvider
+type provider = infrastructure.ServiceProvider
 
 func TestNetworkServiceProviderContract(t *testing.T) {
 	contract.Run(t, "cloudstack_network_service_provider", func(s *contract.Site) contract.Spec[provider] {
@@ -197,16 +197,16 @@ func TestVLANRangeContract(t *testing.T) {
 }
 
 func TestStorageRangeContract(t *testing.T) {
-	contract.Run(t, "cloudstack_storage_network_ip_range", func(s *contract.Site) contract.Spec[service.StorageRange] {
+	contract.Run(t, "cloudstack_storage_network_ip_range", func(s *contract.Site) contract.Spec[infrastructure.StorageRange] {
 		podID := on(s).pod(on(s).zone())
-		return contract.Spec[service.StorageRange]{
-			Find:   contract.Children[service.StorageRange](s, "listStorageNetworkIpRange", "podid", podID),
-			Facts:  func(r service.StorageRange) []string { return []string{r.Endip, r.Netmask, fmt.Sprint(r.Vlan)} },
+		return contract.Spec[infrastructure.StorageRange]{
+			Find:   contract.Children[infrastructure.StorageRange](s, "listStorageNetworkIpRange", "podid", podID),
+			Facts:  func(r infrastructure.StorageRange) []string { return []string{r.Endip, r.Netmask, fmt.Sprint(r.Vlan)} },
 			Config: args("pod_id", podID, "gateway", "10.21.0.1", "start_ip", "10.21.0.10"),
 			Create: contract.Stage{Config: args("netmask", "255.255.255.0"), Facts: []string{"10.21.0.10", "255.255.255.0", "0"}},
 			Edit:   contract.Stage{Config: args("netmask", "255.255.0.0", "vlan", "21"), Facts: []string{"10.21.0.10", "255.255.0.0", "21"}},
-			Drift:  func(r service.StorageRange) { s.Do("updateStorageNetworkIpRange", "id", r.Id, "vlan", "22") },
-			Delete: func(r service.StorageRange) { s.Do("deleteStorageNetworkIpRange", "id", r.Id) },
+			Drift:  func(r infrastructure.StorageRange) { s.Do("updateStorageNetworkIpRange", "id", r.Id, "vlan", "22") },
+			Delete: func(r infrastructure.StorageRange) { s.Do("deleteStorageNetworkIpRange", "id", r.Id) },
 		}
 	}, forRoot)
 }

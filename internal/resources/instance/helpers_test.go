@@ -15,8 +15,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 func TestMain(m *testing.M) { acctest.Main(m) }
@@ -139,8 +139,8 @@ func mappedAddresses(cloud *acctest.Cloud) []cloudstack.PublicIpAddress {
 	return acctest.List[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "issourcenat", "false")
 }
 
-func size(cloud *acctest.Cloud) service.Size {
-	return service.SizeOf(new(held(cloud)))
+func size(cloud *acctest.Cloud) instance.Size {
+	return instance.SizeOf(new(held(cloud)))
 }
 
 func calls(cloud *acctest.Cloud, command string) (count int) {

@@ -8,7 +8,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 func sizedDisks(gib int, more ...string) string {
@@ -22,7 +22,7 @@ func TestXenServerGrowsDisksWithinTheOneStop(t *testing.T) {
 	w.Configure(sizedDisks(20, "allow_stop_for_update = false")).Fails("plan", "must be stopped to change `root_disk_size`, `data_disk`")
 	cloud.Says(w.Configure(sizedDisks(20, `user_data = "#!/bin/new"`)).Apply(), "web will be restarted ... `root_disk_size`")
 	layout(cloud, "a:20@1")()
-	acctest.Equal(cloud, "root disk", service.GiB(rootVolume(cloud)), 20)
+	acctest.Equal(cloud, "root disk", storage.GiB(rootVolume(cloud)), 20)
 
 	// A new disk is grown before it is attached.
 	w.Configure(sizedDisks(20, `user_data = "#!/bin/new"`, disk("b", `disk_offering = "Small"`, "size = 7"))).Apply()

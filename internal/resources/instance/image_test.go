@@ -6,7 +6,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 func linkUserData(cloud *acctest.Cloud, param, id string) {
@@ -84,7 +84,7 @@ func TestAnInstanceIsInstalledFromAnISOLifeCycle(t *testing.T) {
 	const hypervisor = `hypervisor = "simulator"`
 	for _, iso := range []string{"installer", "drivers", ""} {
 		w.Configure(installed(hypervisor, "iso = "+quoted(iso))).Apply()
-		acctest.Equal(cloud, "instance", fmt.Sprint(held(cloud).Isoname, service.GiB(rootVolume(cloud)), len(dataVolumes(cloud))), fmt.Sprint(iso, 30, 0))
+		acctest.Equal(cloud, "instance", fmt.Sprint(held(cloud).Isoname, storage.GiB(rootVolume(cloud)), len(dataVolumes(cloud))), fmt.Sprint(iso, 30, 0))
 	}
 	w.PlansEmpty()
 	acctest.Equal(cloud, "deployments and stops", []int{calls(cloud, "deployVirtualMachine"), calls(cloud, "stopVirtualMachine")}, []int{1, 0})

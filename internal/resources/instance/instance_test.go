@@ -13,8 +13,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 const keysAndGroups = `
@@ -131,7 +131,7 @@ func TestResize(t *testing.T) {
 	}
 	has := func(cpus, mhz, memory int64) func() {
 		return func() {
-			acctest.Equal(cloud, "size", size(cloud), service.Size{CPUs: cpus, MHz: mhz, MiB: memory})
+			acctest.Equal(cloud, "size", size(cloud), instance.Size{CPUs: cpus, MHz: mhz, MiB: memory})
 			acctest.Equal(cloud, "memory in state", cloud.Attribute(web, "memory"), fmt.Sprint(memory))
 			acctest.Equal(cloud, "state", held(cloud).State, "Running")
 		}

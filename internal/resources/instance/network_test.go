@@ -8,8 +8,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 func nic(network string, arguments ...string) string {
@@ -35,7 +35,7 @@ func TestInterfacesLifeCycle(t *testing.T) {
 	extra := acctest.Network("extra", "10.1.4.0/24")
 	with := func(blocks ...string) string { return back + admin + extra + config(blocks...) }
 	on := func(network string) cloudstack.Nic {
-		return *service.NICOn(new(held(cloud)), cloud.ID("cloudstack_network."+network))
+		return *instance.NICOn(new(held(cloud)), cloud.ID("cloudstack_network."+network))
 	}
 	swapped := with(nic("admin"), nic("front", `ip_address = "10.1.1.9"`))
 	cloud.Test(

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"terraform-provider-cloudstack/internal/acctest"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 // wish is a valid configuration, which random edits change.
@@ -110,7 +110,7 @@ func TestRandomEdits(t *testing.T) {
 				wiring(cloud, append([]string{want.networks[0] + "*"}, want.networks[1:]...)...)()
 				for _, d := range want.disks {
 					now := dataVolumes(cloud)[d.name]
-					acctest.Equal(cloud, "size of "+d.name, service.GiB(&now), int64(d.size))
+					acctest.Equal(cloud, "size of "+d.name, storage.GiB(&now), int64(d.size))
 					if before, existed := volumes[d.name]; existed && !replaces {
 						acctest.Equal(cloud, "volume of "+d.name, now.Id, before.Id)
 					}

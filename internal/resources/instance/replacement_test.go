@@ -10,8 +10,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 const newImage = `template = "other"`
@@ -199,7 +199,7 @@ func TestRebuildKeepsAllButTheRootDisk(t *testing.T) {
 			cloud.Do("resizeVolume", "id", root, "size", "30")
 			kept := func() string {
 				vm := held(cloud)
-				return fmt.Sprint(vm.Id, vm.State, vm.Nic, vm.Publicip, dataVolumes(cloud)["a"].Id, service.GiB(rootVolume(cloud)), api.TagMap(rootVolume(cloud).Tags))
+				return fmt.Sprint(vm.Id, vm.State, vm.Nic, vm.Publicip, dataVolumes(cloud)["a"].Id, storage.GiB(rootVolume(cloud)), api.TagMap(rootVolume(cloud).Tags))
 			}
 			before := kept()
 			w.Configure(with(newImage, `allow_stop_for_update = false`)).Fails("plan", "must be stopped to change `template`")

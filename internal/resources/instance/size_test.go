@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"terraform-provider-cloudstack/internal/acctest"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 func TestASizeOutsideTheOfferingIsRefusedInThePlan(t *testing.T) {
@@ -27,6 +27,6 @@ func TestDisksGrowBeforeTheirFirstUse(t *testing.T) {
 	w.Apply()
 	w.Configure(sizedDisks(20, `power_state = "running"`)).Apply()
 	layout(cloud, "a:20@1")()
-	acctest.Equal(cloud, "root disk", service.GiB(rootVolume(cloud)), 20)
+	acctest.Equal(cloud, "root disk", storage.GiB(rootVolume(cloud)), 20)
 	w.PlansEmpty()
 }

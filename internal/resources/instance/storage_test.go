@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
 	"terraform-provider-cloudstack/internal/acctest"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 func TestRootDisk(t *testing.T) {
@@ -18,7 +18,7 @@ func TestRootDisk(t *testing.T) {
 	sized := func(gib int) string { return config(fmt.Sprint("root_disk_size = ", gib)) }
 	has := func(gib int64) func() {
 		return func() {
-			acctest.Equal(cloud, "size", service.GiB(rootVolume(cloud)), gib)
+			acctest.Equal(cloud, "size", storage.GiB(rootVolume(cloud)), gib)
 			acctest.Equal(cloud, "root_volume_id", cloud.Attribute(web, "root_volume_id"), rootVolume(cloud).Id)
 		}
 	}
@@ -40,7 +40,7 @@ func layout(cloud *acctest.Cloud, want ...string) func() {
 	return func() {
 		var have []string
 		for name, volume := range dataVolumes(cloud) {
-			have = append(have, fmt.Sprintf("%s:%d@%d", name, service.GiB(&volume), volume.Deviceid))
+			have = append(have, fmt.Sprintf("%s:%d@%d", name, storage.GiB(&volume), volume.Deviceid))
 		}
 		slices.Sort(have)
 		acctest.Equal(cloud, "disks", have, want)

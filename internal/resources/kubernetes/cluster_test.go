@@ -15,7 +15,7 @@ import (
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/live"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/kubernetes"
 )
 
 const address = "cloudstack_kubernetes_cluster.it"
@@ -195,7 +195,7 @@ func TestOfferingsByTypeOfNodeOutlastOtherEdits(t *testing.T) {
 	}
 	holds := func(control, worker string) {
 		t.Helper()
-		k := service.Cluster{KubernetesCluster: r.cluster()}
+		k := kubernetes.Cluster{KubernetesCluster: r.cluster()}
 		acctest.Equal(r.Cloud, "offerings", []string{k.NodeOfferings()["control"].Name, k.NodeOfferings()["worker"].Name}, []string{control, worker})
 	}
 	r.with(large("CONTROL")...).Apply()

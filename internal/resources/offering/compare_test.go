@@ -11,7 +11,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/offering"
 )
 
 func TestTheSimulatorAnswersLikeTheServer(t *testing.T) {
@@ -100,7 +100,7 @@ func compareNetworkOfferings(s *contract.Script) {
 	id := made.IDOrNone()
 	if made.OK {
 		o := contract.One[cloudstack.NetworkOffering](s.Site, "listNetworkOfferings", "id", id)
-		s.Note("services", slices.Sorted(maps.Keys(service.NetworkServices(&o))))
+		s.Note("services", slices.Sorted(maps.Keys(offering.NetworkServices(&o))))
 		s.Note("rate and connections", []int{o.Networkrate, o.Maxconnections})
 	}
 	s.Twice("updateNetworkOffering", "id", id, "maxconnections", "8192")
@@ -124,7 +124,7 @@ func compareVPCOfferings(s *contract.Script) {
 	id := made.IDOrNone()
 	if made.OK {
 		o := contract.One[cloudstack.VPCOffering](s.Site, "listVPCOfferings", "id", id)
-		s.Note("services", service.VPCServices(&o))
+		s.Note("services", offering.VPCServices(&o))
 	}
 	s.Send("createVPCOffering", described(s.Name("walled"), "supportedservices", "Dhcp,Firewall")...)
 	s.Twice("updateVPCOffering", "id", id, "name", s.Name("renamed"), "state", "Enabled")

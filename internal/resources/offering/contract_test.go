@@ -7,10 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	offerings "terraform-provider-cloudstack/internal/service/offering"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/acctest/contract"
-	"terraform-provider-cloudstack/internal/service"
 )
 
 type serviceOffering = cloudstack.ServiceOffering
@@ -103,7 +104,7 @@ func TestNetworkOfferingContract(t *testing.T) {
 		return contract.Spec[offering]{
 			Find: contract.Named[offering](s, "listNetworkOfferings"),
 			Facts: func(o offering) []string {
-				return []string{o.Displaytext, o.State, o.Domainid, strings.Join(slices.Sorted(maps.Keys(service.NetworkServices(&o))), " ")}
+				return []string{o.Displaytext, o.State, o.Domainid, strings.Join(slices.Sorted(maps.Keys(offerings.NetworkServices(&o))), " ")}
 			},
 			Config: contract.Args("name", name, "guest_ip_type", "Isolated", "traffic_type", "Guest") +
 				"supported_services = [\"Dhcp\", \"Dns\"]\nservice_provider_list = { Dhcp = \"VirtualRouter\", Dns = \"VirtualRouter\" }",
@@ -125,7 +126,7 @@ func TestVPCOfferingContract(t *testing.T) {
 		return contract.Spec[offering]{
 			Find: contract.Named[offering](s, "listVPCOfferings"),
 			Facts: func(o offering) []string {
-				return []string{o.State, o.Zoneid, strings.Join(slices.Sorted(maps.Keys(service.VPCServices(&o))), " ")}
+				return []string{o.State, o.Zoneid, strings.Join(slices.Sorted(maps.Keys(offerings.VPCServices(&o))), " ")}
 			},
 			Config:  contract.Args("name", name, "display_text", name) + "supported_services = [\"Dhcp\"]\nservice_provider_list = { Dhcp = \"VpcVirtualRouter\" }",
 			Create:  contract.Stage{Config: fmt.Sprintf("zone_id = [%q]", zoneID), Facts: []string{"Disabled", zoneID, services}, State: map[string]string{"is_default": "false"}},

@@ -11,6 +11,7 @@ import (
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/offering"
 )
 
 func networkOffering(name string, more ...string) string {
@@ -30,8 +31,8 @@ func TestEveryServiceGetsAProvider(t *testing.T) {
 		block("network.it", contract.Args("name", "lan", "cidr", "10.1.1.0/24", "zone", acctest.Zone),
 			`network_offering = cloudstack_network_offering.it.name`)).Apply()
 	w.PlansEmpty()
-	acctest.Equal(cloud, "providers", service.NetworkServices(heldNetworkOffering(cloud, w)),
-		service.Services{"Dhcp": "VirtualRouter", "Dns": "VirtualRouter", "SourceNat": "VirtualRouter"})
+	acctest.Equal(cloud, "providers", offering.NetworkServices(heldNetworkOffering(cloud, w)),
+		offering.Services{"Dhcp": "VirtualRouter", "Dns": "VirtualRouter", "SourceNat": "VirtualRouter"})
 	acctest.Equal(cloud, "a tier's provider", w.Object("cloudstack_network_offering.tier").Text("service_provider_list.Dhcp"), "VpcVirtualRouter")
 	cloud.IDOf("listNetworkOfferings", "plain", "zoneid", cloud.IDOf("listZones", acctest.Zone))
 }
@@ -41,7 +42,7 @@ func TestAnOfferingWithoutProvidersIsNamedAndMendedByAReplacement(t *testing.T) 
 	w.Configure(networkOffering("plain", `supported_services = ["Dhcp", "Dns"]`)).Legacy().Apply()
 	cloud.Says(w.Run("plan", "-detailed-exitcode"), `Network offering "plain" cannot be used ... no provider for Dhcp, Dns`)
 	w.Apply("-replace=cloudstack_network_offering.it")
-	acctest.Equal(cloud, "providers", service.NetworkServices(heldNetworkOffering(cloud, w)), service.Services{"Dhcp": "VirtualRouter", "Dns": "VirtualRouter"})
+	acctest.Equal(cloud, "providers", offering.NetworkServices(heldNetworkOffering(cloud, w)), offering.Services{"Dhcp": "VirtualRouter", "Dns": "VirtualRouter"})
 }
 
 func TestTheFirewallThatTheServerAddsIsNoChange(t *testing.T) {
@@ -51,7 +52,7 @@ func TestTheFirewallThatTheServerAddsIsNoChange(t *testing.T) {
 	output := w.Configure(config).Apply() + w.Run("plan", "-detailed-exitcode")
 	acctest.Equal(cloud, "warns", regexp.MustCompile("ignored|never applied").FindString(output), "")
 	held := heldNetworkOffering(cloud, w)
-	acctest.Equal(cloud, "the firewall", service.NetworkServices(held)["Firewall"], "VirtualRouter")
+	acctest.Equal(cloud, "the firewall", offering.NetworkServices(held)["Firewall"], "VirtualRouter")
 	cloud.Workspace().Configure(config + importing("network_offering.it", held.Id)).Applies("1 imported, 0 added, 0 changed, 0 destroyed")
 }
 
@@ -83,7 +84,7 @@ func TestOfferingsForNSXAreMadeSo(t *testing.T) {
 		block("vpc_offering.it", contract.Args("name", "nsx", "display_text", "NSX", "for_nsx", "true"))).Apply()
 	acctest.Equal(cloud, "warns", regexp.MustCompile("ignored|never applied").FindString(output+w.Run("plan", "-detailed-exitcode")), "")
 	vpc := acctest.One[cloudstack.VPCOffering](cloud, "listVPCOfferings", "id", w.Object("cloudstack_vpc_offering.it").Text("id"))
-	acctest.Equal(cloud, "source NAT", []string{service.NetworkServices(heldNetworkOffering(cloud, w))["SourceNat"], service.VPCServices(&vpc)["SourceNat"]},
+	acctest.Equal(cloud, "source NAT", []string{offering.NetworkServices(heldNetworkOffering(cloud, w))["SourceNat"], offering.VPCServices(&vpc)["SourceNat"]},
 		[]string{"Nsx", "Nsx"})
 }
 

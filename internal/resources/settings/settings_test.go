@@ -13,8 +13,8 @@ import (
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/settings"
 )
 
 var block = acctest.Block
@@ -29,24 +29,24 @@ const (
 
 func TestConfigurationContract(t *testing.T) {
 	const name = domainSetting
-	contract.Run(t, "cloudstack_configuration", func(s *contract.Site) contract.Spec[service.Configuration] {
+	contract.Run(t, "cloudstack_configuration", func(s *contract.Site) contract.Spec[settings.Configuration] {
 		domainID := s.Parent("createDomain", "deleteDomain", "name", s.ParentName())
 		first, second := s.Name("first"), s.Name("second")
-		return contract.Spec[service.Configuration]{
-			Find: func() map[string]service.Configuration {
-				found := map[string]service.Configuration{}
-				for _, held := range contract.List[service.Configuration](s, "listConfigurations", "name", name, "domainid", domainID) {
+		return contract.Spec[settings.Configuration]{
+			Find: func() map[string]settings.Configuration {
+				found := map[string]settings.Configuration{}
+				for _, held := range contract.List[settings.Configuration](s, "listConfigurations", "name", name, "domainid", domainID) {
 					if strings.HasPrefix(held.Value, s.Name("")) {
 						found[held.Name] = held
 					}
 				}
 				return found
 			},
-			Facts:  func(held service.Configuration) []string { return []string{held.Value} },
+			Facts:  func(held settings.Configuration) []string { return []string{held.Value} },
 			Config: contract.Args("name", name, "domain_id", domainID),
 			Create: contract.Stage{Config: contract.Args("value", first), Facts: []string{first}, State: map[string]string{"scope": "domain"}},
 			Edit:   contract.Stage{Config: contract.Args("value", " "+second+"\n"), Facts: []string{second}},
-			Drift:  func(service.Configuration) { s.Do("resetConfiguration", "name", name, "domainid", domainID) },
+			Drift:  func(settings.Configuration) { s.Do("resetConfiguration", "name", name, "domainid", domainID) },
 		}
 	}, contract.ForRootAdmins(), contract.Without(contract.Deletion, "no command deletes a setting"),
 		contract.Without(contract.Import, "its ID imports the global value; TestAnImportResetsNothing has both forms"),
@@ -55,7 +55,7 @@ func TestConfigurationContract(t *testing.T) {
 
 // tariffRow has the ID under the name that it has before 4.20 too.
 type tariffRow struct {
-	service.Tariff
+	settings.Tariff
 	UUID string
 }
 
@@ -64,26 +64,26 @@ func TestQuotaTariffContract(t *testing.T) {
 	if acctest.Live() && !acctest.Remote(t, os.Getenv).AtLeast("4.20") {
 		takeOver = contract.Without(contract.TakeOver, "0.6.0 cannot read a tariff back before 4.20")
 	}
-	contract.Run(t, "cloudstack_quota_tariff", func(s *contract.Site) contract.Spec[service.Tariff] {
+	contract.Run(t, "cloudstack_quota_tariff", func(s *contract.Site) contract.Spec[settings.Tariff] {
 		s.SkipUnless(contract.One[cloudstack.QuotaIsEnabledResponse](s, "quotaIsEnabled").Isenabled, "the quota plugin")
 		name, end := s.Name("vm"), time.Now().AddDate(1, 0, 0).Format(time.DateOnly)
-		return contract.Spec[service.Tariff]{
-			Find: func() map[string]service.Tariff {
-				found := map[string]service.Tariff{}
+		return contract.Spec[settings.Tariff]{
+			Find: func() map[string]settings.Tariff {
+				found := map[string]settings.Tariff{}
 				for _, row := range contract.List[tariffRow](s, "quotaTariffList", "name", name) {
 					row.Id = cmp.Or(row.Id, row.UUID)
 					found[row.Id] = row.Tariff
 				}
 				return found
 			},
-			Facts: func(t service.Tariff) []string {
+			Facts: func(t settings.Tariff) []string {
 				return []string{fmt.Sprint(t.TariffValue), t.Description, t.EndDate[:min(len(t.EndDate), len(end))]}
 			},
 			Config:  contract.Args("name", name, "usage_type", "1"),
 			Create:  contract.Stage{Config: contract.Args("value", "0.1", "description", "One"), Facts: []string{"0.1", "One", ""}},
 			Edit:    contract.Stage{Config: contract.Args("value", "0.00002", "end_date", end), Facts: []string{"2e-05", "", end}},
-			Drift:   func(service.Tariff) { s.Do("quotaTariffUpdate", "name", name, "value", "3") },
-			Delete:  func(t service.Tariff) { s.Do("quotaTariffDelete", "id", t.Id) },
+			Drift:   func(settings.Tariff) { s.Do("quotaTariffUpdate", "name", name, "value", "3") },
+			Delete:  func(t settings.Tariff) { s.Do("quotaTariffDelete", "id", t.Id) },
 			Respelt: []string{"end_date"},
 		}
 	}, contract.ForRootAdmins(), takeOver)
@@ -91,7 +91,7 @@ func TestQuotaTariffContract(t *testing.T) {
 
 // valueOf passes over the settings that only have the name as a part of theirs.
 func valueOf(cloud *acctest.Cloud, name string, scope ...string) string {
-	for _, held := range acctest.List[service.Configuration](cloud, "listConfigurations", append(scope, "name", name)...) {
+	for _, held := range acctest.List[settings.Configuration](cloud, "listConfigurations", append(scope, "name", name)...) {
 		if held.Name == name {
 			return held.Value
 		}

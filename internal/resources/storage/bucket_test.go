@@ -8,12 +8,12 @@ import (
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 func TestBucketContract(t *testing.T) {
-	type bucket = service.Bucket
+	type bucket = storage.Bucket
 	contract.Run(t, "cloudstack_bucket", func(s *contract.Site) contract.Spec[bucket] {
 		store := s.Offered("listObjectStoragePools", s.ObjectStore)
 		return contract.Spec[bucket]{
@@ -47,8 +47,8 @@ func TestABucketWhoseNameIsTakenIsNotAdopted(t *testing.T) {
 func TestABucketOnCephIsGuardedAndPromisesNothingFalse(t *testing.T) {
 	acctest.SimulatorOnly(t, "it takes a Ceph and a Cloudian store")
 	cloud, w := acctest.Administered(t, simulator.Options{})
-	ceph := cloud.Make("addObjectStoragePool", "name", "ceph", "provider", service.CephStore, "url", "https://ceph.example.com")
-	cloud.Make("addObjectStoragePool", "name", "cloudian", "provider", service.CloudianStore, "url", "https://cloudian.example.com")
+	ceph := cloud.Make("addObjectStoragePool", "name", "ceph", "provider", storage.CephStore, "url", "https://ceph.example.com")
+	cloud.Make("addObjectStoragePool", "name", "cloudian", "provider", storage.CloudianStore, "url", "https://cloudian.example.com")
 	bucket := func(name, store string, more ...string) string {
 		return block("bucket", name, append(more, is("name", name), is("object_store", store), "quota = 1")...)
 	}

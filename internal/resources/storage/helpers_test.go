@@ -7,8 +7,8 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/acctest"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 const (
@@ -59,7 +59,7 @@ type volumeFacts struct {
 
 func factsOf(cloud *acctest.Cloud, id string) volumeFacts {
 	v := held[cloudstack.Volume](cloud, "listVolumes", "id", id)
-	return volumeFacts{v.Name, v.Diskofferingname, v.Vmname, service.GiB(&v), v.Deviceid, v.Deleteprotection, api.TagMap(v.Tags)}
+	return volumeFacts{v.Name, v.Diskofferingname, v.Vmname, storage.GiB(&v), v.Deviceid, v.Deleteprotection, api.TagMap(v.Tags)}
 }
 
 // adopts imports the objects of one workspace by their bare IDs into another, and

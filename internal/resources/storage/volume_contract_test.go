@@ -9,7 +9,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 // names returns a volume's first name, and its second, which differs only if the caller's role can rename a volume.
@@ -42,7 +42,7 @@ func TestDiskContract(t *testing.T) {
 		return contract.Spec[cloudstack.Volume]{
 			Find: contract.Named[cloudstack.Volume](s, "listVolumes"),
 			Facts: func(v cloudstack.Volume) []string {
-				return []string{v.Name, v.Diskofferingname, fmt.Sprint(service.GiB(&v)), v.Virtualmachineid, fmt.Sprint(v.Deviceid), contract.Tags(v.Tags)}
+				return []string{v.Name, v.Diskofferingname, fmt.Sprint(storage.GiB(&v)), v.Virtualmachineid, fmt.Sprint(v.Deviceid), contract.Tags(v.Tags)}
 			},
 			Config: contract.Args("zone", s.Zone, "attach", "true"),
 			Create: contract.Stage{
@@ -77,7 +77,7 @@ func TestVolumeContract(t *testing.T) {
 		return contract.Spec[cloudstack.Volume]{
 			Find: contract.Named[cloudstack.Volume](s, "listVolumes"),
 			Facts: func(v cloudstack.Volume) []string {
-				return []string{v.Name, v.Diskofferingname, fmt.Sprint(service.GiB(&v)), contract.Tags(v.Tags)}
+				return []string{v.Name, v.Diskofferingname, fmt.Sprint(storage.GiB(&v)), contract.Tags(v.Tags)}
 			},
 			Config: s.InProject() + contract.Args("zone_id", s.ZoneID()),
 			Create: contract.Stage{

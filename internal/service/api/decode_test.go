@@ -47,9 +47,9 @@ func TestAMismatchInsideATypeWithItsOwnDecoderLosesNoLaterField(t *testing.T) {
 }
 
 func TestAFieldThatIsReadOnOneStructMayDifferOnAnother(t *testing.T) {
-	vm, err := api.Decode[cloudstack.VirtualMachine]([]byte(`{"tags":[{"key":"k","account":7}],"account":"acme"}`))
+	vm, err := api.Decode[cloudstack.VirtualMachine]([]byte(`{"affinitygroup":[{"id":"g","account":7}],"account":"acme"}`))
 	must(t, err)
-	expect(t, "the tag and the instance's account", vm.Tags[0].Key+" "+vm.Account, "k acme")
+	expect(t, "the group and the account", vm.Affinitygroup[0].Id+" "+vm.Account, "g acme")
 	_, err = api.Decode[cloudstack.VirtualMachine]([]byte(`{"id":"i","account":7}`))
 	says(t, err, "unexpected form")
 }

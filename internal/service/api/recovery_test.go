@@ -7,8 +7,8 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/core"
 )
 
 func status(code int) http.HandlerFunc {
@@ -104,7 +104,7 @@ func TestAServerThatActsLateMakesOneObject(t *testing.T) {
 
 func TestAChangeThatArrivesLateIsNoFailure(t *testing.T) {
 	r := newRig(t, simulator.Options{}, simulator.Admin)
-	object := service.Tagged{Type: "Volume", ID: r.volumes(1)[0]}
+	object := core.Tagged{Type: "Volume", ID: r.volumes(1)[0]}
 	// The two answers are those of the look for its effect.
 	r.Inject(simulator.Fault{Match: simulator.Command("createTags"), Drop: true, Late: 2, Times: 1})
 	_, err := r.client.SetTags(t.Context(), object, nil, map[string]string{"a": "1"})

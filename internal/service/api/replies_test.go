@@ -18,6 +18,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 func TestAnOddListingIsNoDeletion(t *testing.T) {
@@ -91,14 +92,14 @@ func TestAFailedJobRevealsNoSecret(t *testing.T) {
 			fmt.Fprintf(w, `{"queryasyncjobresultresponse":{"jobstatus":2,"jobresult":{"errorcode":530,"errortext":%q}}}`,
 				"the router refused "+password+", "+encoded+" and "+script+" near export TOKEN=s3cr3t-t0ken")
 		})
-		d := &service.Deployment{}
+		d := &instance.Deployment{}
 		d.SetPassword(password)
 		d.SetUserdata(encoded)
 		creation, err := client.Instances.DeployInstance(t.Context(), d)
 		must(t, err)
 		_, deployErr := creation.Wait(t.Context())
 		// A start hands the router what earlier requests have stored.
-		_, startErr := client.Instances.StartInstance(t.Context(), &cloudstack.VirtualMachine{}, service.Placement{})
+		_, startErr := client.Instances.StartInstance(t.Context(), &cloudstack.VirtualMachine{}, instance.Placement{})
 		legacy := client.api.WaitingClient(t.Context(), nil).VirtualMachine
 		_, legacyErr := legacy.StartVirtualMachine(legacy.NewStartVirtualMachineParams("i"))
 		for _, err := range []error{deployErr, startErr, legacyErr} {
@@ -148,7 +149,7 @@ func TestTheTimeoutGovernsASynchronousReply(t *testing.T) {
 				ctx, cancel = context.WithTimeout(ctx, c.resource)
 				defer cancel()
 			}
-			_, err = service.New(connection).CreateNetwork(ctx, &cloudstack.CreateNetworkParams{})
+			_, err = service.New(connection).Networks.CreateNetwork(ctx, &cloudstack.CreateNetworkParams{})
 			expect(t, fmt.Sprintf("%s, with the error %v, succeeded", name, err), err == nil, c.succeeds)
 			expect(t, name+" timed out", errors.Is(err, api.ErrTimeout), !c.succeeds)
 		})

@@ -170,7 +170,7 @@ func TestRequestsAreLimitedInRate(t *testing.T) {
 	client := connect(t, config)
 	_, err := client.Capabilities(t.Context())
 	must(t, err)
-	_, err = client.ZoneID(expiring(t), simulator.Zone)
+	_, err = client.Infrastructure.ZoneID(expiring(t), simulator.Zone)
 	expect(t, "the second call waited", errors.Is(err, api.ErrTimeout), true)
 	expect(t, "calls", len(r.Calls()), 1)
 }

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/core"
 )
 
 func expiring(t *testing.T) context.Context {
@@ -138,7 +138,7 @@ func TestAnInterruptedCreateStillReturnsItsID(t *testing.T) {
 
 func TestTagsReportWhatIsLeftAfterAFailure(t *testing.T) {
 	r := newRig(t, simulator.Options{}, simulator.Admin)
-	object := service.Tagged{Type: "Volume", ID: r.volumes(1)[0]}
+	object := core.Tagged{Type: "Volume", ID: r.volumes(1)[0]}
 	r.Inject(simulator.Fault{Match: simulator.Command("createTags"), Drop: true, AfterActing: true, Times: 1})
 	have, err := r.client.SetTags(t.Context(), object, nil, map[string]string{"a": "1", "b": "1"})
 	must(t, err)
@@ -152,7 +152,7 @@ func TestTagsReportWhatIsLeftAfterAFailure(t *testing.T) {
 
 func TestATagThatIsGoneAlreadyIsNoFailure(t *testing.T) {
 	r := newRig(t, simulator.Options{}, simulator.User)
-	now, err := r.client.SetTags(t.Context(), service.Tagged{Type: "Volume", ID: r.volumes(1)[0]}, map[string]string{"a": "1"}, nil)
+	now, err := r.client.SetTags(t.Context(), core.Tagged{Type: "Volume", ID: r.volumes(1)[0]}, map[string]string{"a": "1"}, nil)
 	must(t, err)
 	expect(t, "tags", len(now), 0)
 }
