@@ -70,7 +70,7 @@ func (r *definedList[M, T]) List(ctx context.Context, req list.ListRequest, stre
 		Search: func(ctx context.Context, s api.Search) ([]*T, error) { return d.Search(ctx, o, s) },
 		Identify: func(object *T) api.Named {
 			id := mustHave[identified](mapped(object)).id().ValueString()
-			return api.Named{ID: id, Name: cmp.Or(api.NameOf(object), id)}
+			return api.Named{ID: id, Name: cmp.Or(d.label(object), id)}
 		},
 		FromAPI: func(ctx context.Context, m *M, object *T) error { return d.load(ctx, o, m, object, nil) },
 	}
@@ -100,4 +100,11 @@ func (n Narrowing) ListSchema(description string) schema.Schema {
 		ByTags(attributes)
 	}
 	return schema.Schema{MarkdownDescription: description, Attributes: attributes}
+}
+
+func (d *Definition[M, T]) label(object *T) string {
+	if d.Label != nil {
+		return d.Label(object)
+	}
+	return api.NameOf(object)
 }

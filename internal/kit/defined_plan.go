@@ -90,6 +90,11 @@ func (d *Definition[M, T]) checkReplacement(ctx context.Context, p *Planner[M], 
 	}
 	if d.Users != nil {
 		label := cmp.Or(raw.Text(raw.At(req.State.Raw, "name")), raw.Text(idOf(req.State)))
+		if d.Label != nil {
+			if current, err := Current[T](p)(); err == nil {
+				label = d.Label(current)
+			}
+		}
 		object := fmt.Sprintf("The %s %q", strings.ReplaceAll(d.Name, "_", " "), label)
 		p.WarnIfUsed(object, d.Users.Find(ctx, p.Operation, &p.Prior), d.Users.Consequence)
 	}

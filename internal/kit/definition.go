@@ -68,6 +68,8 @@ type Definition[M, T any] struct {
 
 	// Search gives the type its list resource and its data sources.
 	Search func(ctx context.Context, o *Operation, s api.Search) ([]*T, error)
+	// Label is what a list and a warning call an object that has no name, or whose name alone says too little.
+	Label func(*T) string
 	// Narrows holds the arguments of a search that no trait brings.
 	Narrows Narrowing
 

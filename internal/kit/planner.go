@@ -91,6 +91,9 @@ func (p *Planner[M]) RequiresReplaceIf(needed bool, argument string) {
 	}
 }
 
+// Removed reports an argument that has left the configuration since the latest apply, for a default that only the type can work out.
+func (p *Planner[M]) Removed(argument string) bool { return p.change.Removed(argument) }
+
 // AddError reports an error, if there is one.
 func (p *Planner[M]) AddError(err error) bool {
 	return errs.Add(&p.Response.Diagnostics, "Cannot plan this change", err)

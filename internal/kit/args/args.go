@@ -34,7 +34,7 @@ type Omitted int
 const (
 	// ServerChooses is for an address, a name or the like, which stays when the argument is removed.
 	ServerChooses Omitted = iota + 1
-	// Planned is left to the type's Plan.
+	// Planned is left to the type's Plan, which can ask whether the argument was removed.
 	Planned
 )
 

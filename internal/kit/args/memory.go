@@ -19,7 +19,7 @@ import (
 type Memory struct {
 	// Imported is set for an object whose unreported arguments are not known.
 	Imported bool
-	// Configured names the arguments with a default that the latest apply had.
+	// Configured names the arguments that the latest apply had, of those that have a default or are Planned.
 	Configured []string
 
 	unapplied map[string]json.RawMessage
@@ -47,7 +47,7 @@ func (t Table) Applied(ctx context.Context, config tftypes.Value, state private.
 	earlier := configuredKey.Get(ctx, state, diags)
 	names := slices.DeleteFunc(t.names(), func(name string) bool {
 		owed := diags.HasError() && slices.Contains(earlier, name)
-		return !t[name].hasDefault() || raw.At(config, name).IsNull() && !owed
+		return !t[name].hasDefault() && t[name].Omitted != Planned || raw.At(config, name).IsNull() && !owed
 	})
 	if len(names) > 0 {
 		configuredKey.Set(ctx, state, names, diags)

@@ -149,3 +149,8 @@ func (t Table) Recent(c Change) []string {
 		return t[name].Since == "" || !configured.IsKnown() || t[name].same(configured, tftypes.Value{}) || t[name].same(raw.At(c.Prior, name), configured)
 	})
 }
+
+// Removed reports an argument that the latest apply had and the configuration lacks. It must have a default, or be Planned.
+func (c Change) Removed(name string) bool {
+	return !c.Prior.IsNull() && slices.Contains(c.Configured, name) && raw.At(c.Config, name).IsNull()
+}

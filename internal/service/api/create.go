@@ -36,6 +36,17 @@ func Made[T any](id string, object *T) *Creation[T] {
 	return Begun(id, func(context.Context) (*T, error) { return object, nil })
 }
 
+// Then returns a creation whose outcome, good or bad, passes through next. That may clear the first one's ID, if nothing is left of it.
+func Then[From, To any](first *Creation[From], next func(context.Context, *From, error) (*To, error)) *Creation[To] {
+	whole := &Creation[To]{ID: first.ID}
+	whole.wait = func(ctx context.Context) (*To, error) {
+		defer func() { whole.ID = first.ID }()
+		made, err := first.Wait(ctx)
+		return next(ctx, made, err)
+	}
+	return whole
+}
+
 // createLedger keeps this client's concurrent creates from adopting each other's objects.
 type createLedger struct {
 	// sending is held for reading by creates on the wire, whose IDs are not yet claimed.
