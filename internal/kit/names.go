@@ -117,10 +117,8 @@ func (p *Planner[M]) Moves(ctx context.Context, r Reference) bool {
 	}
 	_, err := r.Resolve(ctx, r.Planned.ValueString())
 	unknown, isUnknown := errors.AsType[*api.UnknownNameError](err)
-	if !isUnknown {
-		return true
-	}
-	if p.names.await(ctx, nameOfKind(unknown.Kind, unknown.Name)) {
+	// At apply, the rename may have been announced and made since the comparison above.
+	if !isUnknown || p.names.await(ctx, nameOfKind(unknown.Kind, unknown.Name)) {
 		return p.ReferenceChanged(r.Prior, r.Planned, r.Current)
 	}
 	p.AddError(errs.OnAttribute(r.Argument, fmt.Errorf("%w. If this plan makes or renames it, refer to that resource's `name` or `id`,"+

@@ -78,7 +78,7 @@ func (p *Planner[M]) Save(ctx context.Context) {
 		return
 	}
 	for _, argument := range p.stuck {
-		p.Diagnostics.Append(args.RefuseRemoval(argument))
+		p.Diagnostics.Append(p.arguments.Refuse(argument))
 	}
 	p.Diagnostics.Append(p.arguments.Keep(&p.change)...)
 	p.Response.Plan.Raw = p.change.Plan

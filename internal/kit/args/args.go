@@ -49,6 +49,8 @@ type Facts struct {
 	Default attr.Value
 	// DefaultFrom is Default where that is the value of another argument.
 	DefaultFrom string
+	// Irreversible is set if no update takes the argument back to its default, though Edit is not Replaces. Its removal is then a plan error.
+	Irreversible bool
 
 	// Unreported is set if no reply holds the value, so that an import cannot learn it.
 	Unreported bool

@@ -58,7 +58,7 @@ func (t Table) Restore(c *Change) (stuck []string) {
 		}
 		switch {
 		case facts.same(prior, wanted):
-		case facts.Edit == Replaces:
+		case facts.Edit == Replaces || facts.Irreversible:
 			stuck = append(stuck, name)
 		default:
 			c.Plan = raw.With(c.Plan, name, wanted)
@@ -72,6 +72,15 @@ func RefuseRemoval(argument string) diag.Diagnostic {
 	return diag.NewAttributeErrorDiagnostic(Root(argument), fmt.Sprintf("`%s` cannot be removed", argument),
 		"It would go back to its default, which CloudStack can give only to a new object."+
 			" Put the argument back to keep the object, or set it to its default to replace the object.")
+}
+
+// Refuse is RefuseRemoval with the way out that the argument has. One that changes in place has no value that replaces the object.
+func (t Table) Refuse(argument string) diag.Diagnostic {
+	if t[argument].Edit != InPlace {
+		return RefuseRemoval(argument)
+	}
+	return diag.NewAttributeErrorDiagnostic(Root(argument), fmt.Sprintf("`%s` cannot be removed", argument),
+		"CloudStack can change it, but cannot clear it. Put the argument back to keep the object, or taint the object to have it made anew.")
 }
 
 // Replacing returns the arguments whose edit replaces the object.
