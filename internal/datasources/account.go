@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
@@ -14,11 +13,6 @@ import (
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/service"
 )
-
-// NewAccount returns the cloudstack_account data source.
-func NewAccount() datasource.DataSource {
-	return lookup.NewSingle("account", accounts, "Finds an account. An administrator finds any within its reach, and others their own.")
-}
 
 type account = cloudstack.Account
 
@@ -29,11 +23,13 @@ var inDomain = map[string]schema.Attribute{"domain_id": schema.StringAttribute{
 }}
 
 var accounts = &lookup.Kind[account]{
+	Name:      "account",
+	Finds:     "Finds an account. An administrator finds any within its reach, and others their own.",
 	Noun:      "account",
 	Arguments: inDomain,
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*account, error) {
 		found, err := c.Identity.SearchAccounts(ctx, q.Search)
-		return slices.DeleteFunc(found, func(a *account) bool { return a.Domainid != cmp.Or(q.InDomain, a.Domainid) }), err
+		return slices.DeleteFunc(found, func(a *account) bool { return a.Domainid != cmp.Or(q.Given("domain_id"), a.Domainid) }), err
 	},
 	Created: func(a *account) string { return a.Created },
 	Fields: []lookup.Field[account]{
@@ -41,7 +37,8 @@ var accounts = &lookup.Kind[account]{
 		lookup.String("name", "The name.", func(a *account) string { return a.Name }),
 		lookup.String("domain", "The name of the account's domain.", func(a *account) string { return a.Domain }),
 		lookup.String("domain_id", "The ID of the account's domain.", func(a *account) string { return a.Domainid }),
-		lookup.Int64("account_type", "0 for an ordinary account, 1 for a root administrator, 2 for a domain administrator.", func(a *account) int { return a.Accounttype }),
+		lookup.Int64("account_type", "0 for an ordinary account, 1 for a root administrator, 2 for a domain administrator.",
+			func(a *account) int { return a.Accounttype }),
 		lookup.String("role_id", "The ID of the role.", func(a *account) string { return a.Roleid }),
 		lookup.String("role_name", "The name of the role.", func(a *account) string { return a.Rolename }),
 		lookup.String("state", "`enabled`, `disabled` or `locked`.", func(a *account) string { return a.State }),

@@ -4,21 +4,17 @@ import (
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// NewAffinityGroup returns the cloudstack_affinity_group data source.
-func NewAffinityGroup() datasource.DataSource {
-	return lookup.NewSingle("affinity_group", affinityGroups, "Finds an affinity group.")
-}
-
 type affinityGroup = cloudstack.AffinityGroup
 
 var affinityGroups = &lookup.Kind[affinityGroup]{
-	Noun: "affinity group",
+	Name:  "affinity_group",
+	Finds: "Finds an affinity group.",
+	Noun:  "affinity group",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*affinityGroup, error) {
 		return c.Compute.SearchAffinityGroups(ctx, q.Search)
 	},

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
@@ -14,32 +13,6 @@ import (
 	"terraform-provider-cloudstack/internal/service/autoscale"
 	"terraform-provider-cloudstack/internal/userdata"
 )
-
-// NewCounter returns the cloudstack_counter data source.
-func NewCounter() datasource.DataSource {
-	return lookup.NewSingle("counter", counters, "Finds a measure that autoscale conditions can test."+
-		" The stock counters share their names, with one for each provider of balancers, so filter by `counter_provider` too.")
-}
-
-// NewCondition returns the cloudstack_condition data source.
-func NewCondition() datasource.DataSource {
-	return lookup.NewSingle("condition", conditions, "Finds an autoscale condition.")
-}
-
-// NewAutoscalePolicy returns the cloudstack_autoscale_policy data source.
-func NewAutoscalePolicy() datasource.DataSource {
-	return lookup.NewSingle("autoscale_policy", scalePolicies, "Finds an autoscale policy.")
-}
-
-// NewAutoscaleProfile returns the cloudstack_autoscale_vm_profile data source.
-func NewAutoscaleProfile() datasource.DataSource {
-	return lookup.NewSingle("autoscale_vm_profile", scaleProfiles, "Finds what the instances of an autoscale group are made from.")
-}
-
-// NewAutoscaleGroup returns the cloudstack_autoscale_vm_group data source.
-func NewAutoscaleGroup() datasource.DataSource {
-	return lookup.NewSingle("autoscale_vm_group", scaleGroups, "Finds an autoscale group.")
-}
 
 type (
 	counter      = cloudstack.Counter
@@ -61,6 +34,9 @@ func ownerFields[T any](owner func(*T) (account, domainID string, project api.Na
 }
 
 var counters = &lookup.Kind[counter]{
+	Name: "counter",
+	Finds: "Finds a measure that autoscale conditions can test." +
+		" The stock counters share their names, with one for each provider of balancers, so filter by `counter_provider` too.",
 	Noun:        "counter",
 	NamesRepeat: true,
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*counter, error) {
@@ -76,7 +52,9 @@ var counters = &lookup.Kind[counter]{
 }
 
 var conditions = &lookup.Kind[condition]{
-	Noun: "condition",
+	Name:  "condition",
+	Finds: "Finds an autoscale condition.",
+	Noun:  "condition",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*condition, error) {
 		return c.Autoscale.SearchConditions(ctx, q.Search)
 	},
@@ -91,6 +69,8 @@ var conditions = &lookup.Kind[condition]{
 }
 
 var scalePolicies = &lookup.Kind[scalePolicy]{
+	Name:        "autoscale_policy",
+	Finds:       "Finds an autoscale policy.",
 	Noun:        "autoscale policy",
 	NamesRepeat: true,
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*scalePolicy, error) {
@@ -109,7 +89,9 @@ var scalePolicies = &lookup.Kind[scalePolicy]{
 }
 
 var scaleProfiles = &lookup.Kind[scaleProfile]{
-	Noun: "autoscale profile",
+	Name:  "autoscale_vm_profile",
+	Finds: "Finds what the instances of an autoscale group are made from.",
+	Noun:  "autoscale profile",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*scaleProfile, error) {
 		return c.Autoscale.SearchAutoscaleProfiles(ctx, q.Search)
 	},
@@ -125,7 +107,8 @@ var scaleProfiles = &lookup.Kind[scaleProfile]{
 		}),
 		lookup.StringMap("other_deploy_params", "Further parameters for the instances.", func(p *scaleProfile) map[string]string { return p.Otherdeployparams }),
 		lookup.StringMap("counter_param_list", "How SNMP counters are read.", func(p *scaleProfile) map[string]string { return p.CounterParams }),
-		lookup.String("user_data", "The user data, in base64.", func(p *scaleProfile) string { return p.Userdata }).NullIf(types.StringValue(""), types.StringNull()),
+		lookup.String("user_data", "The user data, in base64.",
+			func(p *scaleProfile) string { return p.Userdata }).NullIf(types.StringValue(""), types.StringNull()),
 		lookup.StringMap("user_data_details", "The values of the user data's variables.", func(p *scaleProfile) map[string]string {
 			variables, _ := userdata.ParseVariables(p.Userdatadetails)
 			return variables
@@ -135,6 +118,8 @@ var scaleProfiles = &lookup.Kind[scaleProfile]{
 }
 
 var scaleGroups = &lookup.Kind[scaleGroup]{
+	Name:        "autoscale_vm_group",
+	Finds:       "Finds an autoscale group.",
 	Noun:        "autoscale group",
 	NamesRepeat: true,
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*scaleGroup, error) {
@@ -152,8 +137,10 @@ var scaleGroups = &lookup.Kind[scaleGroup]{
 		lookup.Int64("max_members", "The most instances.", func(g *scaleGroup) int { return g.Maxmembers }),
 		lookup.Int64("available_virtual_machine_count", "How many instances it has.", func(g *scaleGroup) int { return g.Availablevirtualmachinecount }),
 		lookup.Int64("interval", "The seconds between measurements.", func(g *scaleGroup) int { return g.Interval }),
-		lookup.StringSet("scaleup_policy_ids", "The IDs of the policies that add an instance.", func(g *scaleGroup) []string { return autoscale.PolicyIDs(g.Scaleuppolicies) }),
-		lookup.StringSet("scaledown_policy_ids", "The IDs of those that take one away.", func(g *scaleGroup) []string { return autoscale.PolicyIDs(g.Scaledownpolicies) }),
+		lookup.StringSet("scaleup_policy_ids", "The IDs of the policies that add an instance.",
+			func(g *scaleGroup) []string { return autoscale.PolicyIDs(g.Scaleuppolicies) }),
+		lookup.StringSet("scaledown_policy_ids", "The IDs of those that take one away.",
+			func(g *scaleGroup) []string { return autoscale.PolicyIDs(g.Scaledownpolicies) }),
 		lookup.String("state", "The state, such as `ENABLED`, `SCALING` or `DISABLED`.", func(g *scaleGroup) string { return g.State }),
 	),
 }

@@ -1,49 +1,68 @@
-// Package datasources holds the data sources. Each file describes one kind of object to package lookup.
+// Package datasources holds the data sources. Those of a resource are derived from its definition, unless a
+// file here describes the kind to package lookup, for what 0.6.0 reported or what the resource does not hold.
 package datasources
 
-import "github.com/hashicorp/terraform-plugin-framework/datasource"
+import (
+	"maps"
 
-// All lists the data sources.
-var All = []func() datasource.DataSource{
-	NewAccount,
-	NewAffinityGroup,
-	NewAutoscaleGroup,
-	NewAutoscalePolicy,
-	NewAutoscaleProfile,
-	NewCluster,
-	NewCondition,
-	NewCounter,
-	NewDiskOffering,
-	NewDomain,
-	NewInstance,
-	NewInstances,
-	NewIPAddress,
-	NewISO,
-	NewKubernetesCluster,
-	NewKubernetesClusterConfig,
-	NewKubernetesVersion,
-	NewLimits,
-	NewNetwork,
-	NewNetworkOffering,
-	NewNetworks,
-	NewPhysicalNetwork,
-	NewPod,
-	NewProject,
-	NewQuota,
-	NewQuotaEnabled,
-	NewQuotaTariff,
-	NewRole,
-	NewSecurityGroup,
-	NewServiceOffering,
-	NewSSHKeyPair,
-	NewTemplate,
-	NewTemplates,
-	NewUser,
-	NewUserData,
-	NewVolume,
-	NewVolumeSnapshot,
-	NewVPC,
-	NewVPCOffering,
-	NewVPNConnection,
-	NewZone,
+	"terraform-provider-cloudstack/internal/datasources/lookup"
+	"terraform-provider-cloudstack/internal/kit"
+)
+
+var described = []interface{ Sources() lookup.Sources }{
+	accounts,
+	affinityGroups,
+	scalePolicies,
+	scaleGroups,
+	scaleProfiles,
+	hostClusters,
+	conditions,
+	counters,
+	diskOfferings,
+	domains,
+	instances,
+	addresses,
+	isos,
+	clusters,
+	kubernetesVersions,
+	networks,
+	networkOfferings,
+	physicalNetworks,
+	pods,
+	projects,
+	roles,
+	securityGroups,
+	serviceOfferings,
+	keyPairs,
+	templates,
+	users,
+	userDataKind,
+	volumes,
+	volumeSnapshots,
+	vpcs,
+	vpcOfferings,
+	vpnConnections,
+	zones,
+}
+
+// reports are the data sources that are no search for objects.
+var reports = lookup.Sources{
+	"kubernetes_cluster_config": NewKubernetesClusterConfig,
+	"limits":                    NewLimits,
+	"quota":                     NewQuota,
+	"quota_enabled":             NewQuotaEnabled,
+	"quota_tariff":              NewQuotaTariff,
+}
+
+// All returns the data sources of a provider that has these resources.
+func All(resources []kit.Type) lookup.Sources {
+	all := lookup.Sources{}
+	for _, resource := range resources {
+		maps.Copy(all, lookup.Derive(resource))
+	}
+	for _, kind := range described {
+		maps.Copy(all, kind.Sources())
+	}
+	maps.Copy(all, reports)
+	return all
 }

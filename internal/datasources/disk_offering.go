@@ -4,21 +4,17 @@ import (
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// NewDiskOffering returns the cloudstack_disk_offering data source.
-func NewDiskOffering() datasource.DataSource {
-	return lookup.NewSingle("disk_offering", diskOfferings, "Finds a disk offering.")
-}
-
 type diskOffering = cloudstack.DiskOffering
 
 var diskOfferings = &lookup.Kind[diskOffering]{
-	Noun: "disk offering",
+	Name:  "disk_offering",
+	Finds: "Finds a disk offering.",
+	Noun:  "disk offering",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*diskOffering, error) {
 		return c.Offerings.SearchDiskOfferings(ctx, q.Search)
 	},

@@ -4,21 +4,17 @@ import (
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// NewDomain returns the cloudstack_domain data source.
-func NewDomain() datasource.DataSource {
-	return lookup.NewSingle("domain", domains, "Finds a domain. Names are unique only under one parent; a filter on `path` tells namesakes apart."+
-		" The value of a filter on `name` is the whole name, and not a regular expression.")
-}
-
 type domain = cloudstack.Domain
 
 var domains = &lookup.Kind[domain]{
+	Name: "domain",
+	Finds: "Finds a domain. Names are unique only under one parent; a filter on `path` tells namesakes apart." +
+		" The value of a filter on `name` is the whole name, and not a regular expression.",
 	Noun: "domain",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*domain, error) {
 		return c.Identity.SearchDomains(ctx, q.Search)

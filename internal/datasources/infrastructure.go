@@ -8,24 +8,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit/values"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
-
-// NewPod returns the cloudstack_pod data source.
-func NewPod() datasource.DataSource { return lookup.NewSingle("pod", pods, "Finds a pod.") }
-
-// NewCluster returns the cloudstack_cluster data source.
-func NewCluster() datasource.DataSource {
-	return lookup.NewSingle("cluster", hostClusters, "Finds a cluster of hosts.")
-}
-
-// NewPhysicalNetwork returns the cloudstack_physical_network data source.
-func NewPhysicalNetwork() datasource.DataSource {
-	return lookup.NewSingle("physical_network", physicalNetworks, "Finds a physical network.")
-}
 
 type (
 	pod             = cloudstack.Pod
@@ -38,7 +24,9 @@ type (
 func firstOf(texts []string) string { return append(texts, "")[0] }
 
 var pods = &lookup.Kind[pod]{
-	Noun: "pod",
+	Name:  "pod",
+	Finds: "Finds a pod.",
+	Noun:  "pod",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*pod, error) {
 		return c.Infrastructure.SearchPods(ctx, q.Search)
 	},
@@ -67,7 +55,9 @@ var pods = &lookup.Kind[pod]{
 }
 
 var hostClusters = &lookup.Kind[hostCluster]{
-	Noun: "cluster",
+	Name:  "cluster",
+	Finds: "Finds a cluster of hosts.",
+	Noun:  "cluster",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*hostCluster, error) {
 		return c.Infrastructure.SearchHostClusters(ctx, q.Search)
 	},
@@ -129,7 +119,9 @@ func capacities[T any](get func(*T) []capacity) lookup.Field[T] {
 }
 
 var physicalNetworks = &lookup.Kind[physicalNetwork]{
-	Noun: "physical network",
+	Name:  "physical_network",
+	Finds: "Finds a physical network.",
+	Noun:  "physical network",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*physicalNetwork, error) {
 		return c.Infrastructure.SearchPhysicalNetworks(ctx, q.Search)
 	},
@@ -142,7 +134,8 @@ var physicalNetworks = &lookup.Kind[physicalNetwork]{
 		lookup.String("zone_id", "The ID of the zone.", func(n *physicalNetwork) string { return n.Zoneid }),
 		lookup.String("state", "`Enabled` or `Disabled`.", func(n *physicalNetwork) string { return n.State }),
 		lookup.String("broadcast_domain_range", "`ZONE` or `POD`.", func(n *physicalNetwork) string { return n.Broadcastdomainrange }),
-		lookup.StringList("isolation_methods", "How guest networks are kept apart.", func(n *physicalNetwork) []string { return values.SplitList(n.Isolationmethods) }),
+		lookup.StringList("isolation_methods", "How guest networks are kept apart.",
+			func(n *physicalNetwork) []string { return values.SplitList(n.Isolationmethods) }),
 		lookup.String("network_speed", "The speed.", func(n *physicalNetwork) string { return n.Networkspeed }),
 		lookup.String("vlan", "The VLANs for guest networks.", func(n *physicalNetwork) string { return n.Vlan }),
 	},

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/kit/values"
@@ -17,26 +16,20 @@ import (
 	"terraform-provider-cloudstack/internal/service/storage"
 )
 
-// NewInstance returns the cloudstack_instance data source.
-func NewInstance() datasource.DataSource {
-	return instanceSource{lookup.NewSingle("instance", instances,
-		"Finds an instance. It does not report user data. A destroyed instance is found only with a `filter` on `state`.")}
-}
-
-// NewInstances returns the cloudstack_instances data source.
-func NewInstances() datasource.DataSource {
-	return lookup.NewPlural("instances", instances, "Lists instances, without their user data. Destroyed instances are listed only with a `filter` on `state`.")
-}
-
 type foundInstance struct {
 	*cloudstack.VirtualMachine
 	root volume
 }
 
 var instances = &lookup.Kind[foundInstance]{
+	Name:     "instance",
+	Finds:    "Finds an instance. It does not report user data. A destroyed instance is found only with a `filter` on `state`.",
+	Lists:    "Lists instances, without their user data. Destroyed instances are listed only with a `filter` on `state`.",
+	Spelt:    true,
 	Noun:     "instance",
 	Search:   searchInstances,
 	Complete: completeInstances,
+	Block:    nicBlock,
 	Created:  func(m *foundInstance) string { return m.Created },
 	Fields: []lookup.Field[foundInstance]{
 		lookup.String("id", "The ID.", func(m *foundInstance) string { return m.Id }),
@@ -106,7 +99,8 @@ var statistics = []string{
 func searchInstances(ctx context.Context, c *service.Client, q lookup.Query) ([]*foundInstance, error) {
 	found, err := c.Instances.SearchInstances(ctx, q.Search, q.FiltersOn(statistics...))
 	machines := lookup.Map(found, func(listed *cloudstack.VirtualMachine) *foundInstance { return &foundInstance{VirtualMachine: listed} })
-	return slices.DeleteFunc(machines, func(m *foundInstance) bool { return q.Address != "" && m.firstAddress() != q.Address }), err
+	address := q.Given("nic.ip_address")
+	return slices.DeleteFunc(machines, func(m *foundInstance) bool { return address != "" && m.firstAddress() != address }), err
 }
 
 func completeInstances(ctx context.Context, c *service.Client, chosen []*foundInstance) error {

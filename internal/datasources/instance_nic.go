@@ -2,15 +2,11 @@ package datasources
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/kit/validate"
@@ -39,12 +35,10 @@ func (m *foundInstance) firstAddress() string {
 	return m.Nic[0].Ipaddress
 }
 
-// instanceSource adds the nic block of 0.6.0, which is both an argument and a result.
-type instanceSource struct{ *lookup.Single[foundInstance] }
-
-func (d instanceSource) Schema(ctx context.Context, req datasource.SchemaRequest, resp *datasource.SchemaResponse) {
-	d.Single.Schema(ctx, req, resp)
-	resp.Schema.Blocks["nic"] = schema.ListNestedBlock{
+// nicBlock is 0.6.0's, and is both an argument and a result.
+var nicBlock = &lookup.Block[foundInstance]{
+	Name: "nic", Argument: "ip_address", Reported: (*foundInstance).firstAddress,
+	Schema: schema.ListNestedBlock{
 		MarkdownDescription: "Finds the instance by the address of its first NIC, and reports that address. Filters then only" +
 			" choose among the instances that have it. `nics` reports every NIC.",
 		Validators: []validator.List{listvalidator.SizeAtMost(1)},
@@ -53,11 +47,5 @@ func (d instanceSource) Schema(ctx context.Context, req datasource.SchemaRequest
 				MarkdownDescription: "The IPv4 address.", Optional: true, Computed: true, Validators: []validator.String{validate.NotEmpty},
 			},
 		}},
-	}
-}
-
-func (d instanceSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	if m := d.ReadObject(ctx, req, resp); m != nil {
-		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("nic"), []lookup.NICBlock{{IPAddress: types.StringValue(m.firstAddress())}})...)
-	}
+	},
 }

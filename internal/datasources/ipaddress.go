@@ -6,22 +6,18 @@ import (
 	"fmt"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/network"
 )
 
-// NewIPAddress returns the cloudstack_ipaddress data source.
-func NewIPAddress() datasource.DataSource {
-	return lookup.NewSingle("ipaddress", addresses, "Finds a public IP address that has been acquired.")
-}
-
 type address = cloudstack.PublicIpAddress
 
 var addresses = &lookup.Kind[address]{
-	Noun: "public IP address",
+	Name:  "ipaddress",
+	Finds: "Finds a public IP address that has been acquired.",
+	Noun:  "public IP address",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*address, error) {
 		return c.Networks.SearchPublicIPs(ctx, q.Search)
 	},

@@ -3,28 +3,20 @@ package datasources
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
-
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// NewISO returns the cloudstack_iso data source.
-func NewISO() datasource.DataSource {
-	return lookup.NewSingle("iso", isos, "Finds an ISO: your own, a public one, or one that was granted to you.")
-}
-
 var isos = &lookup.Kind[template]{
-	Noun: "ISO",
+	Name:  "iso",
+	Finds: "Finds an ISO.",
+	Noun:  "ISO",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*template, error) {
-		usable, err := c.Images.SearchISOs(ctx, q.Search, "executable")
-		if err != nil {
-			return nil, err
-		}
-		granted, err := c.Images.SearchISOs(ctx, q.Search, "sharedexecutable")
-		return append(usable, granted...), err
+		return searchImages(ctx, c.Images.SearchISOs, q.Search, q.Given("iso_filter"))
 	},
-	Created: templates.Created,
+	Arguments: imageFilter("iso_filter", "ISOs"),
+	Searched:  imagesSearched("iso_filter"),
+	Created:   templates.Created,
 	Fields: append(
 		templates.FieldsNamed("id", "name", "display_text", "os_type", "url", "size", "is_dynamically_scalable", "is_extractable", "is_public", "is_ready",
 			"password_enabled", "zone", "zone_id", "cross_zones", "created", "project", "project_id", "account", "tags", "tags_all"),

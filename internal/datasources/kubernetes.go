@@ -4,22 +4,11 @@ import (
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/kubernetes"
 )
-
-// NewKubernetesCluster returns the cloudstack_kubernetes_cluster data source.
-func NewKubernetesCluster() datasource.DataSource {
-	return lookup.NewSingle("kubernetes_cluster", clusters, "Finds a Kubernetes cluster. `cloudstack_kubernetes_cluster_config` gives access to it.")
-}
-
-// NewKubernetesVersion returns the cloudstack_kubernetes_version data source.
-func NewKubernetesVersion() datasource.DataSource {
-	return lookup.NewSingle("kubernetes_version", kubernetesVersions, "Finds a Kubernetes version that clusters can run.")
-}
 
 type (
 	cluster           = kubernetes.Cluster
@@ -27,7 +16,9 @@ type (
 )
 
 var clusters = &lookup.Kind[cluster]{
-	Noun: "Kubernetes cluster",
+	Name:  "kubernetes_cluster",
+	Finds: "Finds a Kubernetes cluster. `cloudstack_kubernetes_cluster_config` gives access to it.",
+	Noun:  "Kubernetes cluster",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*cluster, error) {
 		return c.Kubernetes.SearchClusters(ctx, q.Search)
 	},
@@ -58,7 +49,9 @@ var clusters = &lookup.Kind[cluster]{
 }
 
 var kubernetesVersions = &lookup.Kind[kubernetesVersion]{
-	Noun: "Kubernetes version",
+	Name:  "kubernetes_version",
+	Finds: "Finds a Kubernetes version that clusters can run.",
+	Noun:  "Kubernetes version",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*kubernetesVersion, error) {
 		return c.Kubernetes.SearchKubernetesVersions(ctx, q.Search)
 	},

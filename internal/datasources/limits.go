@@ -72,7 +72,8 @@ func (d *limitsSource) read(ctx context.Context, m *limitsModel) error {
 	if err != nil {
 		return err
 	}
-	found, err := d.Client.Identity.Limits(ctx, api.Owner{ProjectID: projectID, Account: m.Account.ValueString(), DomainID: m.DomainID.ValueString()}, m.Type.ValueString())
+	owner := api.Owner{ProjectID: projectID, Account: m.Account.ValueString(), DomainID: m.DomainID.ValueString()}
+	found, err := d.Client.Identity.Limits(ctx, owner, m.Type.ValueString())
 	number := ""
 	if values.IsSet(m.Type) {
 		number = strconv.Itoa(slices.Index(identity.LimitTypes, m.Type.ValueString()))

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
@@ -14,22 +13,16 @@ import (
 
 const otherAccounts = " An administrator reaches other accounts' networks by ID, or with a filter on `account`."
 
-// NewNetwork returns the cloudstack_network data source.
-func NewNetwork() datasource.DataSource {
-	return lookup.NewSingle("network", networks, "Finds a network, which may be a shared one that the account or project can use."+otherAccounts)
-}
-
-// NewNetworks returns the cloudstack_networks data source.
-func NewNetworks() datasource.DataSource {
-	return lookup.NewPlural("networks", networks, "Lists networks, including the shared ones that the account or project can use."+otherAccounts)
-}
-
 type foundNetwork struct {
 	*cloudstack.Network
 	sourceNAT address
 }
 
 var networks = &lookup.Kind[foundNetwork]{
+	Name:     "network",
+	Finds:    "Finds a network, which may be a shared one that the account or project can use." + otherAccounts,
+	Lists:    "Lists networks, including the shared ones that the account or project can use." + otherAccounts,
+	Spelt:    true,
 	Noun:     "network",
 	Search:   searchNetworks,
 	Complete: completeNetworks,
@@ -53,7 +46,8 @@ var networks = &lookup.Kind[foundNetwork]{
 		lookup.Int64("vlan", "The VLAN's number, or 0 if it has none or the server does not say.", vlanNumber),
 		lookup.String("vpc_id", "The ID of the VPC that it is a tier of.", func(n *foundNetwork) string { return n.Vpcid }),
 		lookup.String("acl_id", "The ID of the tier's ACL.", func(n *foundNetwork) string { return n.Aclid }),
-		lookup.Bool("source_nat_ip", "Whether it has a source NAT address of its own.", func(n *foundNetwork) bool { return n.sourceNAT.Id != "" }).NotFilterable(),
+		lookup.Bool("source_nat_ip", "Whether it has a source NAT address of its own.",
+			func(n *foundNetwork) bool { return n.sourceNAT.Id != "" }).NotFilterable(),
 		lookup.String("source_nat_ip_address", "The public IP address that outgoing traffic comes from.",
 			func(n *foundNetwork) string { return n.sourceNAT.Ipaddress }).NotFilterable(),
 		lookup.String("source_nat_ip_id", "The ID of that address.", func(n *foundNetwork) string { return n.sourceNAT.Id }).NotFilterable(),

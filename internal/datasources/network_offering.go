@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
@@ -15,15 +14,12 @@ import (
 	"terraform-provider-cloudstack/internal/service/offering"
 )
 
-// NewNetworkOffering returns the cloudstack_network_offering data source.
-func NewNetworkOffering() datasource.DataSource {
-	return lookup.NewSingle("network_offering", networkOfferings, "Finds a network offering.")
-}
-
 type networkOffering = cloudstack.NetworkOffering
 
 var networkOfferings = &lookup.Kind[networkOffering]{
-	Noun: "network offering",
+	Name:  "network_offering",
+	Finds: "Finds a network offering.",
+	Noun:  "network offering",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*networkOffering, error) {
 		return c.Offerings.SearchNetworkOfferings(ctx, q.Search)
 	},
@@ -54,7 +50,8 @@ var networkOfferings = &lookup.Kind[networkOffering]{
 		lookup.StringSet("supported_services", "The services that networks get.", func(o *networkOffering) []string {
 			return slices.Collect(maps.Keys(offering.NetworkServices(o)))
 		}),
-		lookup.StringMap("service_provider_list", "The first provider of each service.", func(o *networkOffering) map[string]string { return offering.NetworkServices(o).Providers() }).
+		lookup.StringMap("service_provider_list", "The first provider of each service.",
+			func(o *networkOffering) map[string]string { return offering.NetworkServices(o).Providers() }).
 			NullIf(values.StringMap(nil), types.MapNull(types.StringType)),
 	},
 }

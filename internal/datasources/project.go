@@ -5,20 +5,16 @@ import (
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// NewProject returns the cloudstack_project data source.
-func NewProject() datasource.DataSource {
-	return lookup.NewSingle("project", projects, "Finds a project. An administrator finds any by `id` or `name`, and those that the account belongs to by `filter` or `tags`.")
-}
-
 type project = cloudstack.Project
 
 var projects = &lookup.Kind[project]{
+	Name:       "project",
+	Finds:      "Finds a project. An administrator finds any by `id` or `name`, and those that the account belongs to by `filter` or `tags`.",
 	Noun:       "project",
 	Search:     searchProjects,
 	Created:    func(p *project) string { return p.Created },

@@ -3,22 +3,17 @@ package datasources
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
-
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/identity"
 )
 
-// NewRole returns the cloudstack_role data source.
-func NewRole() datasource.DataSource {
-	return lookup.NewSingle("role", roles, "Finds a role, such as the default ones `User` and `Domain Admin`.")
-}
-
 type role = identity.Role
 
 var roles = &lookup.Kind[role]{
-	Noun: "role",
+	Name:  "role",
+	Finds: "Finds a role, such as the default ones `User` and `Domain Admin`.",
+	Noun:  "role",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*role, error) {
 		return c.Identity.SearchRoles(ctx, q.Search)
 	},

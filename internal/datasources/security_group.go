@@ -4,21 +4,17 @@ import (
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// NewSecurityGroup returns the cloudstack_security_group data source.
-func NewSecurityGroup() datasource.DataSource {
-	return lookup.NewSingle("security_group", securityGroups, "Finds a security group.")
-}
-
 type securityGroup = cloudstack.SecurityGroup
 
 var securityGroups = &lookup.Kind[securityGroup]{
-	Noun: "security group",
+	Name:  "security_group",
+	Finds: "Finds a security group.",
+	Noun:  "security group",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*securityGroup, error) {
 		return c.Networks.SearchSecurityGroups(ctx, q.Search)
 	},

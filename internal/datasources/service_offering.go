@@ -5,21 +5,17 @@ import (
 	"strconv"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// NewServiceOffering returns the cloudstack_service_offering data source.
-func NewServiceOffering() datasource.DataSource {
-	return lookup.NewSingle("service_offering", serviceOfferings, "Finds a service offering, which sizes an instance.")
-}
-
 type serviceOffering = cloudstack.ServiceOffering
 
 var serviceOfferings = &lookup.Kind[serviceOffering]{
-	Noun: "service offering",
+	Name:  "service_offering",
+	Finds: "Finds a service offering, which sizes an instance.",
+	Noun:  "service offering",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*serviceOffering, error) {
 		return c.Offerings.SearchServiceOfferings(ctx, q.Search)
 	},

@@ -5,20 +5,16 @@ import (
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// NewSSHKeyPair returns the cloudstack_ssh_keypair data source.
-func NewSSHKeyPair() datasource.DataSource {
-	return lookup.NewSingle("ssh_keypair", keyPairs, "Finds an SSH key pair. The server reveals neither of its keys.")
-}
-
 type keyPair = cloudstack.SSHKeyPair
 
 var keyPairs = &lookup.Kind[keyPair]{
+	Name:      "ssh_keypair",
+	Finds:     "Finds an SSH key pair. The server reveals neither of its keys.",
 	Noun:      "key pair",
 	Search:    searchKeyPairs,
 	NamedByID: true,

@@ -18,7 +18,7 @@ func TestTakeOverReportsWhatTheReleaseDid(t *testing.T) {
 	cloud.Do("createProject", "name", "second", "displaytext", "Second")
 	sources := map[string][]string{
 		"instance.newest":        {filterBlock("display_name", "web"), filterBlock("service_offering_name", "Small"), filterBlock("cpu_used", "")},
-		"instance.nic":           {filterBlock("name", "ignored"), `nic { ip_address = "10.1.1.10" }`},
+		"instance.nic":           {filterBlock("name", "web"), `nic { ip_address = "10.1.1.10" }`},
 		"template.own":           {filterBlock("name", "web"), set("template_filter", "self")},
 		"template.featured":      {filterBlock("os_type_name", "CentOS"), set("template_filter", "featured")},
 		"zone.last":              {filterBlock("network_type", "Advanced")},
@@ -49,9 +49,7 @@ func TestTakeOverReportsWhatTheReleaseDid(t *testing.T) {
 		before[address] = w.Object("data.cloudstack_" + address)
 	}
 	w.PlansEmpty()
-	if output := w.Apply(); !acctest.Saying("The filters were ignored").MatchString(output) {
-		t.Errorf("no warning of the filter that the nic block overrides:\n%s", output)
-	}
+	w.Apply()
 	for address, released := range before {
 		now := w.Object("data.cloudstack_" + address)
 		for name := range released.Attributes {

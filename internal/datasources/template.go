@@ -5,39 +5,23 @@ import (
 	"strconv"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
-	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// NewTemplate returns the cloudstack_template data source.
-func NewTemplate() datasource.DataSource {
-	return lookup.NewSingle("template", templates, "Finds a template.")
-}
-
-// NewTemplates returns the cloudstack_templates data source.
-func NewTemplates() datasource.DataSource {
-	return lookup.NewPlural("templates", templates, "Lists templates, each once however many zones hold it.")
-}
-
 type template = cloudstack.Template
 
 var templates = &lookup.Kind[template]{
-	Noun:    "template",
-	Search:  searchTemplates,
-	Created: func(t *template) string { return t.Created },
-	Arguments: map[string]schema.Attribute{"template_filter": schema.StringAttribute{
-		MarkdownDescription: "Which templates to search: `executable` (your own and public ones; the default), `self` (your own)," +
-			" `selfexecutable` (those of them that are ready), `sharedexecutable` (granted to you), `featured`," +
-			" `community` (public but not featured) or, for administrators, `all`.",
-		Optional: true,
-		Validators: []validator.String{stringvalidator.OneOf(
-			"featured", "self", "selfexecutable", "shared", "sharedexecutable", "executable", "community", "all")},
-	}},
+	Name:      "template",
+	Finds:     "Finds a template.",
+	Lists:     "Lists templates, each once however many zones hold it.",
+	Spelt:     true,
+	Noun:      "template",
+	Search:    searchTemplates,
+	Searched:  imagesSearched("template_filter"),
+	Created:   func(t *template) string { return t.Created },
+	Arguments: imageFilter("template_filter", "templates"),
 	Fields: []lookup.Field[template]{
 		lookup.String("id", "The ID.", func(t *template) string { return t.Id }),
 		lookup.String("name", "The name.", func(t *template) string { return t.Name }),
@@ -75,9 +59,10 @@ var templates = &lookup.Kind[template]{
 }
 
 func searchTemplates(ctx context.Context, c *service.Client, q lookup.Query) ([]*template, error) {
-	// 0.6.0 searched all accounts for this type alone.
-	q.AllAccounts = true
-	return c.Images.SearchTemplates(ctx, q.Search, q.TemplateFilter())
+	filter := q.Given("template_filter")
+	// 0.6.0, which demanded a filter, searched all accounts for this type alone.
+	q.AllAccounts = q.AllAccounts || filter != ""
+	return searchImages(ctx, c.Images.SearchTemplates, q.Search, filter)
 }
 
 func linked(t *template) []template {

@@ -6,27 +6,23 @@ import (
 	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// NewUser returns the cloudstack_user data source.
-func NewUser() datasource.DataSource {
-	return lookup.NewSingle("user", users, "Finds a user. An administrator finds any by `id`, `username` or `domain_id`; `filter` alone searches the caller's account.")
-}
-
 type user = cloudstack.User
 
 var users = &lookup.Kind[user]{
+	Name:      "user",
+	Finds:     "Finds a user. An administrator finds any by `id`, `username` or `domain_id`; `filter` alone searches the caller's account.",
 	Noun:      "user",
 	NameField: "username",
 	Arguments: inDomain,
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*user, error) {
-		q.AllAccounts = q.ID+q.Name+q.InDomain != ""
+		q.AllAccounts = q.ID+q.Name+q.Given("domain_id") != ""
 		found, err := c.Identity.SearchUsers(ctx, q.Search)
-		return slices.DeleteFunc(found, func(u *user) bool { return u.Domainid != cmp.Or(q.InDomain, u.Domainid) }), err
+		return slices.DeleteFunc(found, func(u *user) bool { return u.Domainid != cmp.Or(q.Given("domain_id"), u.Domainid) }), err
 	},
 	Created: func(u *user) string { return u.Created },
 	Fields: []lookup.Field[user]{

@@ -5,21 +5,17 @@ import (
 	"unicode/utf8"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/userdata"
 )
 
-// NewUserData returns the cloudstack_user_data data source.
-func NewUserData() datasource.DataSource {
-	return lookup.NewSingle("user_data", userDataKind, "Finds registered user data. An administrator finds another account's by `id`, or with a `filter` on `account` or `domain_id`.")
-}
-
 type userData = cloudstack.UserData
 
 var userDataKind = &lookup.Kind[userData]{
+	Name:       "user_data",
+	Finds:      "Finds registered user data. An administrator finds another account's by `id`, or with a `filter` on `account` or `domain_id`.",
 	Noun:       "user data",
 	Search:     searchUserData,
 	OwnFilters: []lookup.Filter[userData]{{Name: "userdata", Texts: func(u *userData) []string { return []string{decoded(u)} }}},

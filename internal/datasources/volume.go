@@ -4,22 +4,18 @@ import (
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/storage"
 )
 
-// NewVolume returns the cloudstack_volume data source.
-func NewVolume() datasource.DataSource {
-	return lookup.NewSingle("volume", volumes, "Finds a volume: a data disk or an instance's root volume.")
-}
-
 type volume = cloudstack.Volume
 
 var volumes = &lookup.Kind[volume]{
-	Noun: "volume",
+	Name:  "volume",
+	Finds: "Finds a volume: a data disk or an instance's root volume.",
+	Noun:  "volume",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*volume, error) {
 		return c.Storage.SearchVolumes(ctx, q.Search)
 	},

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
@@ -13,20 +12,18 @@ import (
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// NewVolumeSnapshot returns the cloudstack_volume_snapshot data source.
-func NewVolumeSnapshot() datasource.DataSource {
-	return lookup.NewSingle("volume_snapshot", volumeSnapshots, "Finds the newest snapshot that matches. Those that are not backed up match only a `filter` on `state`.")
-}
-
 type snapshot = cloudstack.Snapshot
 
 var volumeSnapshots = &lookup.Kind[snapshot]{
-	Noun: "snapshot",
+	Name:  "volume_snapshot",
+	Finds: "Finds the newest snapshot that matches. Those that are not backed up match only a `filter` on `state`.",
+	Noun:  "snapshot",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*snapshot, error) {
-		return c.Storage.SearchVolumeSnapshots(ctx, q.Search, q.VolumeID)
+		return c.Storage.SearchVolumeSnapshots(ctx, q.Search, q.Given("volume_id"))
 	},
 	Created:    func(s *snapshot) string { return s.Created },
 	NewestWins: true,
+	Anchor:     "volume_id",
 	Arguments: map[string]schema.Attribute{"volume_id": schema.StringAttribute{
 		MarkdownDescription: "The ID of the volume, which is found in any project unless `project` is set. When omitted, it reports that of the snapshot found.",
 		Optional:            true, Computed: true, Validators: []validator.String{validate.NotEmpty, validate.ID},

@@ -4,16 +4,10 @@ import (
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
-
-// NewVPC returns the cloudstack_vpc data source.
-func NewVPC() datasource.DataSource {
-	return lookup.NewSingle("vpc", vpcs, "Finds a VPC.")
-}
 
 type vpc struct {
 	*cloudstack.VPC
@@ -21,6 +15,8 @@ type vpc struct {
 }
 
 var vpcs = &lookup.Kind[vpc]{
+	Name:     "vpc",
+	Finds:    "Finds a VPC.",
 	Noun:     "VPC",
 	Search:   searchVPCs,
 	Complete: completeVPCs,
@@ -37,7 +33,8 @@ var vpcs = &lookup.Kind[vpc]{
 		lookup.String("dns1", "The first DNS server.", func(v *vpc) string { return v.Dns1 }),
 		lookup.String("dns2", "The second DNS server.", func(v *vpc) string { return v.Dns2 }),
 		lookup.String("state", "`Enabled` or `Inactive`.", func(v *vpc) string { return v.State }),
-		lookup.String("source_nat_ip", "The public IP address that outgoing traffic comes from.", func(v *vpc) string { return v.sourceNAT.Ipaddress }).NotFilterable(),
+		lookup.String("source_nat_ip", "The public IP address that outgoing traffic comes from.",
+			func(v *vpc) string { return v.sourceNAT.Ipaddress }).NotFilterable(),
 		lookup.String("source_nat_ip_id", "The ID of that address.", func(v *vpc) string { return v.sourceNAT.Id }).NotFilterable(),
 		lookup.String("zone_name", "The same as `zone`, but always a name.", func(v *vpc) string { return v.Zonename }),
 		lookup.String("created", "When it was created.", func(v *vpc) string { return v.Created }),

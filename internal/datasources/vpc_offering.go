@@ -7,22 +7,18 @@ import (
 	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/offering"
 )
 
-// NewVPCOffering returns the cloudstack_vpc_offering data source.
-func NewVPCOffering() datasource.DataSource {
-	return lookup.NewSingle("vpc_offering", vpcOfferings, "Finds a VPC offering.")
-}
-
 type vpcOffering = cloudstack.VPCOffering
 
 var vpcOfferings = &lookup.Kind[vpcOffering]{
-	Noun: "VPC offering",
+	Name:  "vpc_offering",
+	Finds: "Finds a VPC offering.",
+	Noun:  "VPC offering",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*vpcOffering, error) {
 		return c.Offerings.SearchVPCOfferings(ctx, q.Search)
 	},
@@ -38,8 +34,10 @@ var vpcOfferings = &lookup.Kind[vpcOffering]{
 		lookup.String("internet_protocol", "`IPv4` or `DualStack`.", func(o *vpcOffering) string { return cmp.Or(o.Internetprotocol, "IPv4") }),
 		lookup.String("network_mode", "`NATTED` or `ROUTED`, if the server says.", func(o *vpcOffering) string { return o.Networkmode }),
 		lookup.String("routing_mode", "`Static` or `Dynamic`, if the server says.", func(o *vpcOffering) string { return o.Routingmode }),
-		lookup.StringSet("supported_services", "The services that tiers can have.", func(o *vpcOffering) []string { return slices.Collect(maps.Keys(offering.VPCServices(o))) }),
-		lookup.StringMap("service_provider_list", "The first provider of each service.", func(o *vpcOffering) map[string]string { return offering.VPCServices(o).Providers() }),
+		lookup.StringSet("supported_services", "The services that tiers can have.",
+			func(o *vpcOffering) []string { return slices.Collect(maps.Keys(offering.VPCServices(o))) }),
+		lookup.StringMap("service_provider_list", "The first provider of each service.",
+			func(o *vpcOffering) map[string]string { return offering.VPCServices(o).Providers() }),
 		lookup.Objects("service_capability_list", "The capabilities that the server reports, which may not be all.", capabilitiesOf,
 			lookup.String("service", "The service.", func(c *offering.ServiceCapability) string { return c.Service }),
 			lookup.String("capability_type", "The capability.", func(c *offering.ServiceCapability) string { return c.Type }),

@@ -4,21 +4,17 @@ import (
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// NewVPNConnection returns the cloudstack_vpn_connection data source.
-func NewVPNConnection() datasource.DataSource {
-	return lookup.NewSingle("vpn_connection", vpnConnections, "Finds a site-to-site tunnel.")
-}
-
 type tunnel = cloudstack.VpnConnection
 
 var vpnConnections = &lookup.Kind[tunnel]{
-	Noun: "VPN connection",
+	Name:  "vpn_connection",
+	Finds: "Finds a site-to-site tunnel.",
+	Noun:  "VPN connection",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*tunnel, error) {
 		return c.VPN.SearchVPNConnections(ctx, q.Search)
 	},

@@ -4,21 +4,17 @@ import (
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// NewZone returns the cloudstack_zone data source.
-func NewZone() datasource.DataSource {
-	return lookup.NewSingle("zone", zones, "Finds a zone.")
-}
-
 type zone = cloudstack.Zone
 
 var zones = &lookup.Kind[zone]{
-	Noun: "zone",
+	Name:  "zone",
+	Finds: "Finds a zone.",
+	Noun:  "zone",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*zone, error) {
 		return c.Infrastructure.SearchZones(ctx, q.Search)
 	},

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 
+	resourceschema "github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/list"
@@ -58,9 +61,16 @@ func (r *definedList[M, T]) ListResourceConfigSchema(_ context.Context, _ list.L
 }
 
 func (r *definedList[M, T]) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
-	d := r.Definition
+	r.Definition.listing(r.Provider).Stream(ctx, &r.Resource, req, stream)
+}
+
+func (r *definedList[M, T]) States(ctx context.Context, provider *Provider, search api.Search, of resourceschema.Schema) ([]tftypes.Value, error) {
+	return r.Definition.listing(provider).States(ctx, search, of)
+}
+
+func (d *Definition[M, T]) listing(provider *Provider) Listing[T, M] {
 	var warnings diag.Diagnostics
-	o := &Operation{Provider: r.Provider, Diagnostics: &warnings, Private: private.Scratch{}, Importing: true}
+	o := &Operation{Provider: provider, Diagnostics: &warnings, Private: private.Scratch{}, Importing: true}
 	mapped := func(object *T) *M {
 		var m M
 		d.FromAPI(&m, object)
@@ -81,7 +91,7 @@ func (r *definedList[M, T]) List(ctx context.Context, req list.ListRequest, stre
 			return d.Identity.Set(ctx, identity, m, object)
 		}
 	}
-	listing.Stream(ctx, &r.Resource, req, stream)
+	return listing
 }
 
 // ListSchema is the schema of a list resource that takes these arguments.

@@ -3,8 +3,11 @@ package kit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+
+	resourceschema "github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/list"
@@ -102,10 +105,16 @@ func (l Listing[T, M]) find(ctx context.Context, r *Resource, req list.ListReque
 	search, err := r.Search(ctx, scope)
 	var found []*T
 	if err == nil {
-		found, err = l.Search(ctx, search)
+		found, err = l.sorted(ctx, search)
 	}
-	if errs.Add(diags, "Cannot list "+r.typeName(), err) {
-		return nil
+	errs.Add(diags, "Cannot list "+r.typeName(), err)
+	return found
+}
+
+func (l Listing[T, M]) sorted(ctx context.Context, search api.Search) ([]*T, error) {
+	found, err := l.Search(ctx, search)
+	if err != nil {
+		return nil, err
 	}
 	found = slices.DeleteFunc(found, func(object *T) bool { return l.Skip != nil && l.Skip(object, search) })
 	names := map[*T]api.Named{}
@@ -117,7 +126,7 @@ func (l Listing[T, M]) find(ctx context.Context, r *Resource, req list.ListReque
 		return cmp.Or(cmp.Compare(first.Name, second.Name), cmp.Compare(first.ID, second.ID))
 	})
 	// A template has a row for each of its zones.
-	return slices.CompactFunc(found, func(a, b *T) bool { return names[a] == names[b] })
+	return slices.CompactFunc(found, func(a, b *T) bool { return names[a] == names[b] }), nil
 }
 
 func (l Listing[T, M]) result(ctx context.Context, r *Resource, req list.ListRequest, object *T) list.ListResult {
@@ -127,13 +136,45 @@ func (l Listing[T, M]) result(ctx context.Context, r *Resource, req list.ListReq
 	if l.CompleteIdentity != nil {
 		result.Diagnostics.Append(l.CompleteIdentity(ctx, result.Identity, object)...)
 	}
-	if !req.IncludeResource {
-		return result
-	}
-	var model M
-	if !errs.Append(&result.Diagnostics, result.Resource.SetAttribute(ctx, path.Root("id"), named.ID), result.Resource.Get(ctx, &model)) &&
-		!errs.Add(&result.Diagnostics, fmt.Sprintf("Cannot read %s %q", r.typeName(), named.Name), l.FromAPI(ctx, &model, object)) {
-		result.Diagnostics.Append(result.Resource.Set(ctx, &model)...)
+	if req.IncludeResource {
+		errs.Add(&result.Diagnostics, fmt.Sprintf("Cannot read %s %q", r.typeName(), named.Name), l.fill(ctx, (*tfsdk.State)(result.Resource), object))
 	}
 	return result
+}
+
+// fill takes a null state to what an import of the object would store.
+func (l Listing[T, M]) fill(ctx context.Context, state *tfsdk.State, object *T) error {
+	var model M
+	diags := state.SetAttribute(ctx, path.Root("id"), l.Identify(object).ID)
+	if diags.Append(state.Get(ctx, &model)...); !diags.HasError() {
+		if err := l.FromAPI(ctx, &model, object); err != nil {
+			return err
+		}
+		diags.Append(state.Set(ctx, &model)...)
+	}
+	if diags.HasError() {
+		return errors.New(diags.Errors()[0].Detail())
+	}
+	return nil
+}
+
+// Searchable is a list resource from which data sources are derived.
+type Searchable interface {
+	// States returns the objects found, each as an import would store it in a resource with that schema.
+	States(ctx context.Context, provider *Provider, search api.Search, of resourceschema.Schema) ([]tftypes.Value, error)
+}
+
+// States serves a Searchable.
+func (l Listing[T, M]) States(ctx context.Context, search api.Search, of resourceschema.Schema) ([]tftypes.Value, error) {
+	found, err := l.sorted(ctx, search)
+	states := make([]tftypes.Value, len(found))
+	null := tftypes.NewValue(of.Type().TerraformType(ctx), nil)
+	for i, object := range found {
+		state := tfsdk.State{Schema: of, Raw: null}
+		if err := l.fill(ctx, &state, object); err != nil {
+			return nil, err
+		}
+		states[i] = state.Raw
+	}
+	return states, err
 }

@@ -45,13 +45,20 @@ func Argument[V attr.Value](ctx context.Context, config tfsdk.Config, diags *dia
 
 // ScopeOf reads a scope from a configuration.
 func ScopeOf(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) Scope {
-	return Scope{
-		Project:  Argument[types.String](ctx, config, diags, "project"),
-		Account:  Argument[types.String](ctx, config, diags, "account"),
-		DomainID: Argument[types.String](ctx, config, diags, "domain_id"),
-		Zone:     Argument[types.String](ctx, config, diags, "zone"),
-		Tags:     Argument[types.Map](ctx, config, diags, "tags"),
+	return ScopeAmong(ctx, config, diags, func(string) bool { return true })
+}
+
+// ScopeAmong is ScopeOf where an attribute may have the name of a scope's argument, and another meaning.
+func ScopeAmong(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics, takes func(name string) bool) (scope Scope) {
+	for name, field := range map[string]*types.String{"project": &scope.Project, "account": &scope.Account, "domain_id": &scope.DomainID, "zone": &scope.Zone} {
+		if takes(name) {
+			*field = Argument[types.String](ctx, config, diags, name)
+		}
 	}
+	if takes("tags") {
+		scope.Tags = Argument[types.Map](ctx, config, diags, "tags")
+	}
+	return scope
 }
 
 // Search resolves a scope's names.

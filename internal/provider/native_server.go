@@ -127,13 +127,17 @@ func (s *nativeServer) PlanResourceChange(ctx context.Context, req *tfprotov6.Pl
 	}
 	resp, err := s.frameworkServer.PlanResourceChange(ctx, req)
 	// The elements of a set cannot be paired by position. Its resource keeps the prior ones itself.
-	if err == nil && r.stateType != nil && r.sets == nil && (legacy.HasResource(req.TypeName) || !sdkv2.IsStrict(req.PriorPrivate)) {
+	if err == nil && r.stateType != nil && r.sets == nil && mayHoldNullForEmpty(req.TypeName, req.PriorPrivate) {
 		err = keepPriorEmptiness(r.stateType(), req, resp)
 	}
 	if err == nil && r.stateType != nil && data != nil {
 		err = r.checkRights(ctx, data, req, resp)
 	}
 	return resp, err
+}
+
+func mayHoldNullForEmpty(resourceType string, private []byte) bool {
+	return legacy.HasResource(resourceType) || !sdkv2.IsStrict(private)
 }
 
 func keepPriorEmptiness(kind tftypes.Type, req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanResourceChangeResponse) error {

@@ -29,7 +29,9 @@ func nativeTypesWithout(ctx context.Context, sentBack legacy.Choice) nativeTypes
 		resources: map[string]func() resource.Resource{}, commands: map[string]kit.Commands{},
 		ungenerated: map[string][]string{}, dataSources: map[string]func() datasource.DataSource{},
 	}
+	var resources []kit.Type
 	for _, domain := range Domains {
+		resources = append(resources, domain.Types...)
 		for _, kind := range domain.Types {
 			facts := kind.Facts()
 			if name := kit.ProviderName + "_" + facts.Name; !slices.Contains(sentBack.Resources, name) {
@@ -52,11 +54,9 @@ func nativeTypesWithout(ctx context.Context, sentBack legacy.Choice) nativeTypes
 			}
 		}
 	}
-	for _, construct := range datasources.All {
-		var metadata datasource.MetadataResponse
-		construct().Metadata(ctx, datasource.MetadataRequest{ProviderTypeName: kit.ProviderName}, &metadata)
-		if !slices.Contains(sentBack.DataSources, metadata.TypeName) {
-			native.dataSources[metadata.TypeName] = construct
+	for name, construct := range datasources.All(resources) {
+		if name = kit.ProviderName + "_" + name; !slices.Contains(sentBack.DataSources, name) {
+			native.dataSources[name] = construct
 		}
 	}
 	return native

@@ -38,8 +38,9 @@ func (r *trial[T]) imports(stage Stage) {
 		copies.WriteString(r.importBlock(name, target))
 		copies.WriteString(r.block(name, fmt.Sprintf("%s\nlifecycle { ignore_changes = [%s] }", stage.Config, strings.Join(r.spec.Unreported, ", "))))
 	}
-	w := r.fork(stage, copies.String())
+	w := r.fork(stage, copies.String()+r.lookups(original))
 	w.Applies(fmt.Sprintf("%d imported, 0 added, 0 changed, 0 destroyed", len(targets)))
+	r.lookedUp(w, original)
 	for name := range targets {
 		imported := w.Object(r.resourceType + "." + name)
 		Equal(r.site, "the attributes imported "+name, r.reproducible(imported), r.reproducible(original))

@@ -72,13 +72,19 @@ func (s filterSet[T]) check(name string) error {
 		name, api.Nearest(name, names)[0], strings.Join(names, ", "))
 }
 
-func (s filterSet[T]) block(description string) schema.SetNestedBlock {
+// filterBlock builds the filters only when a name is checked, since every plan asks for the schema of every data source.
+func (k *Kind[T]) filterBlock(description string) schema.SetNestedBlock {
+	names := "The name of an attribute, or of a plain field of the API's reply."
+	if k.ofResource {
+		names = "The name of an attribute."
+	}
+	known := validate.String("must name a field", func(name string) error { return k.filters().check(name) })
 	return schema.SetNestedBlock{
 		MarkdownDescription: description,
 		NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
 			"name": schema.StringAttribute{
-				MarkdownDescription: "The name of an attribute, or of a plain field of the API's reply. Underscores and letter case are ignored.",
-				Required:            true, Validators: []validator.String{validate.NotEmpty, validate.String("must name a field", s.check)},
+				MarkdownDescription: names + " Underscores and letter case are ignored.",
+				Required:            true, Validators: []validator.String{validate.NotEmpty, known},
 			},
 			"value": schema.StringAttribute{
 				MarkdownDescription: "A regular expression. It matches any part of the value, unless anchored with `^` and `$`." +

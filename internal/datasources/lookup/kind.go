@@ -5,6 +5,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
@@ -17,10 +22,19 @@ import (
 
 // Kind describes one kind of object.
 type Kind[T any] struct {
+	// Name is that of the data source for one, without the provider's prefix.
+	Name string
 	// Noun is what messages call an object.
 	Noun string
-	// Fields must include id. Those named project, zone and tags are arguments too, and narrow the search.
+	// Finds describes the data source for one. Lists describes that for many, and may be left to a stock sentence.
+	Finds, Lists string
+	// Spelt is set if the data source for many describes each attribute of a match again. That makes the schema, which every plan loads, larger.
+	Spelt bool
+	// Fields must include id.
 	Fields []Field[T]
+	// Scope names the arguments of a kit.Scope that the search takes. If nil, they are the fields
+	// named project, zone and tags, and with a project come account and domain_id.
+	Scope []string
 	// NameField is the field that an object is looked up by, if not name.
 	NameField string
 	// NamedByID is set if the id attribute holds a name, which is unique only within a project or an account.
@@ -29,18 +43,34 @@ type Kind[T any] struct {
 	NamesRepeat bool
 	// NewestWins takes the newest of several matches, whatever selected them.
 	NewestWins bool
-	// Arguments are the kind's further arguments.
+	// Arguments are the kind's further arguments, all strings; see Query.Given.
 	Arguments map[string]schema.Attribute
+	// Anchor names the one of them that is a parent's ID. Like id, it needs nothing beside it, and is found in any project.
+	Anchor string
+	// Block, if set, is a further way to select one object.
+	Block *Block[T]
 	// OwnFilters add to the filters that the fields give, or take their place.
 	OwnFilters []Filter[T]
 	// LiteralFilter names a filter whose value 0.6.0 took for the text itself, and not for a pattern.
 	LiteralFilter string
 	Search        searcher[T]
+	// Searched, if set, adds to the words for where a search that found nothing has looked.
+	Searched func(Query) string
 	// Complete, if set, reads what the listing lacks, for the objects chosen.
 	Complete func(context.Context, *service.Client, []*T) error
 	// Created, if set, ranks the objects that match. Among equals the first listed wins, unless lastWins.
 	Created  func(*T) string
 	LastWins bool
+
+	// ofResource is set for a kind that is derived from a resource.
+	ofResource bool
+}
+
+// Block has one argument, and reports the value of the object found.
+type Block[T any] struct {
+	Name, Argument string
+	Schema         schema.ListNestedBlock
+	Reported       func(*T) string
 }
 
 type searcher[T any] func(context.Context, *service.Client, Query) ([]*T, error)
@@ -62,10 +92,25 @@ func (k *Kind[T]) has(name string) bool {
 	return found
 }
 
+// takes reports whether an argument of a kit.Scope narrows the search.
+func (k *Kind[T]) takes(name string) bool {
+	switch {
+	case k.Scope != nil:
+		return slices.Contains(k.Scope, name)
+	case name == "account" || name == "domain_id":
+		return k.has("project")
+	case name == "tags":
+		f, _ := k.field(name)
+		_, isMap := f.schema.(schema.MapAttribute)
+		return isMap
+	}
+	return k.has(name)
+}
+
 // text returns an object's plain field, or nothing if the kind lacks it.
 func (k *Kind[T]) text(object *T, name string) string {
 	if f, found := k.field(name); found {
-		return f.Texts(object)[0]
+		return cmp.Or(f.Texts(object)...)
 	}
 	return ""
 }
@@ -74,34 +119,37 @@ func (k *Kind[T]) nameArgument() string {
 	return cmp.Or(k.NameField, "name")
 }
 
-// searchArguments returns the arguments, other than id and filter, that narrow a search.
-func (k *Kind[T]) searchArguments(reported bool) map[string]schema.Attribute {
+// searchArguments returns the arguments, other than id and filter, that narrow a search. Those of the data source for one report too.
+func (k *Kind[T]) searchArguments(single bool) map[string]schema.Attribute {
 	arguments := map[string]schema.Attribute{}
-	for name, description := range map[string]string{
-		k.nameArgument(): "The `" + k.nameArgument() + "` to search for, matched whole.",
-		"project":        kit.ScopeProject, "zone": kit.ScopeZone, "tags": kit.ScopeTags,
-	} {
-		f, _ := k.field(name)
-		switch attribute := f.schema.(type) {
-		case schema.StringAttribute:
-			attribute.Optional, attribute.Computed, attribute.MarkdownDescription = true, reported, description
-			if name == k.nameArgument() {
-				attribute.Validators = []validator.String{validate.NotEmpty}
-			}
-			if reported {
-				attribute.MarkdownDescription += " When omitted, it reports that of the " + k.Noun + " found."
-			}
-			arguments[name] = attribute
-		case schema.MapAttribute:
-			attribute.Optional, attribute.Computed, attribute.MarkdownDescription = true, reported, description
-			attribute.Validators = validate.Tags()
-			if reported {
-				attribute.MarkdownDescription += " It reports all the tags of the " + k.Noun + " found."
-			}
-			arguments[name] = attribute
+	text := func(wanted bool, name, description string, validators ...validator.String) {
+		reports := single && k.has(name)
+		if reports {
+			description += " When omitted, it reports that of the " + k.Noun + " found."
+		}
+		if wanted {
+			arguments[name] = schema.StringAttribute{MarkdownDescription: description, Optional: true, Computed: reports, Validators: validators}
 		}
 	}
+	name := k.nameArgument()
+	text(k.has(name), name, "The `"+name+"` to search for, matched whole.", validate.NotEmpty)
+	text(k.takes("project"), "project", kit.ScopeProject)
+	text(k.takes("zone"), "zone", kit.ScopeZone)
+	text(k.takes("account"), "account", kit.ScopeAccount, stringvalidator.AlsoRequires(path.MatchRoot("domain_id")))
+	text(k.takes("domain_id"), "domain_id", kit.ScopeDomain, validate.ID)
+	if k.takes("tags") {
+		tags := schema.MapAttribute{MarkdownDescription: kit.ScopeTags, ElementType: types.StringType, Optional: true, Validators: validate.Tags()}
+		if tags.Computed = single && k.has("tags"); tags.Computed {
+			tags.MarkdownDescription += " It reports all the tags of the " + k.Noun + " found."
+		}
+		arguments["tags"] = tags
+	}
 	for name, attribute := range k.Arguments {
+		if own, isText := attribute.(schema.StringAttribute); isText && !single {
+			own.Computed = false
+			own.MarkdownDescription, _, _ = strings.Cut(own.MarkdownDescription, " When omitted, it reports")
+			attribute = own
+		}
 		arguments[name] = attribute
 	}
 	return arguments

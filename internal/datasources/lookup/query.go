@@ -1,63 +1,65 @@
 package lookup
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/kit/raw"
+
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // Query is what a configuration asks for.
 type Query struct {
 	api.Search
+	provider *kit.Provider
 	// scope holds the project and the zone as the user wrote them.
 	scope   kit.Scope
 	filters []filterBlock
-	// These are arguments of templates, of instances and of snapshots alone.
-	templateFilter string
-	Address        string
-	VolumeID       string
-	// InDomain is the argument domain_id, of the kinds that are in a domain and in no project.
-	InDomain string
+	// given holds the kind's own arguments that are set, that of its block as block.argument.
+	given map[string]string
 }
+
+// Given returns one of the kind's own arguments, or nothing.
+func (q Query) Given(argument string) string { return q.given[argument] }
 
 // readQuery reads a configuration and resolves its names. It reports failure in diags.
 func (k *Kind[T]) readQuery(ctx context.Context, p *kit.Provider, config tfsdk.Config, diags *diag.Diagnostics) (q Query) {
-	text := func(name string) types.String { return kit.Argument[types.String](ctx, config, diags, name) }
-	q.scope = kit.ScopeOf(ctx, config, diags)
-	q.scope.Account, q.scope.DomainID = types.StringNull(), types.StringNull()
-	id := text("id").ValueString()
-	q.VolumeID, q.InDomain = text("volume_id").ValueString(), text("domain_id").ValueString()
-	// An ID needs no project to tell it from others, but a key pair's ID is only its name.
-	if k.has("project") && (id+q.VolumeID == "" || k.NamedByID) {
+	text := func(name string) string { return raw.Text(raw.At(config.Raw, name)) }
+	q.provider, q.given = p, map[string]string{}
+	for name := range k.Arguments {
+		q.given[name] = text(name)
+	}
+	if b := k.Block; b != nil {
+		for _, block := range raw.Elements(raw.At(config.Raw, b.Name)) {
+			q.given[b.Name+"."+b.Argument] = raw.Text(raw.At(block, b.Argument))
+		}
+	}
+	q.scope = kit.ScopeAmong(ctx, config, diags, k.takes)
+	// An ID needs no project to tell it from others, unless it is only a name.
+	if k.takes("project") && !values.IsSet(q.scope.DomainID) && (text("id")+q.given[k.Anchor] == "" || k.NamedByID) {
 		q.scope.Project = values.Coalesce(q.scope.Project, p.DefaultProject)
 	}
 	var err error
 	q.Search, err = p.Search(ctx, q.scope)
 	errs.Add(diags, "Cannot search for the "+k.Noun, err)
-	q.ID, q.Name = id, text(k.nameArgument()).ValueString()
-	q.templateFilter = text("template_filter").ValueString()
-	if nics := values.Blocks[NICBlock](kit.Argument[types.List](ctx, config, diags, "nic")); len(nics) > 0 {
-		q.Address = nics[0].IPAddress.ValueString()
-	}
+	q.ID, q.Name = text("id"), text(k.nameArgument())
 	diags.Append(config.GetAttribute(ctx, path.Root("filter"), &q.filters)...)
 	q.Deleted = q.FiltersOn("state")
 	return q
 }
 
+// FiltersOn reports whether a filter has one of the names, given in lower case and without underscores.
 func (q Query) FiltersOn(keys ...string) bool {
 	return slices.ContainsFunc(q.filters, func(f filterBlock) bool { return slices.Contains(keys, filterKey(f.Name.ValueString())) })
 }
@@ -76,16 +78,16 @@ func (k *Kind[T]) literally(found []*T, filters []filterBlock) ([]*T, []filterBl
 
 // everywhere reports a search by ID that no project confines.
 func (k *Kind[T]) everywhere(q Query) bool {
-	return q.ID+q.VolumeID != "" && !k.NamedByID && k.has("project") && q.scope.Project.IsNull()
+	return q.ID+q.given[k.Anchor] != "" && !k.NamedByID && k.takes("project") && q.scope.Project.IsNull() && q.DomainID == ""
 }
 
 // candidates returns what the server finds, before the filters.
-func (k *Kind[T]) candidates(ctx context.Context, c *service.Client, q Query) ([]*T, error) {
-	q.AllAccounts = q.ID != "" && !k.NamedByID && k.has("account")
-	found, err := k.Search(ctx, c, q)
+func (k *Kind[T]) candidates(ctx context.Context, q Query) ([]*T, error) {
+	q.AllAccounts = q.AllAccounts || q.ID != "" && !k.NamedByID && (k.has("account") || k.takes("project"))
+	found, err := k.Search(ctx, q.provider.Client, q)
 	if err == nil && len(found) == 0 && k.everywhere(q) {
 		q.ProjectID = api.AnyProject
-		return k.Search(ctx, c, q)
+		return k.Search(ctx, q.provider.Client, q)
 	}
 	return found, err
 }
@@ -93,10 +95,15 @@ func (k *Kind[T]) candidates(ctx context.Context, c *service.Client, q Query) ([
 // conditions words what was asked for.
 func (k *Kind[T]) conditions(q Query) string {
 	var parts []string
-	for _, given := range [][2]string{{"id", q.ID}, {k.nameArgument(), q.Name}, {"nic.ip_address", q.Address}, {"volume_id", q.VolumeID}, {"domain_id", q.InDomain}} {
-		if given[1] != "" {
-			parts = append(parts, fmt.Sprintf("%s = %q", given[0], given[1]))
+	add := func(name, value string) {
+		if value != "" {
+			parts = append(parts, fmt.Sprintf("%s = %q", name, value))
 		}
+	}
+	add("id", q.ID)
+	add(k.nameArgument(), q.Name)
+	for _, name := range slices.Sorted(maps.Keys(q.given)) {
+		add(name, q.given[name])
 	}
 	for _, key := range slices.Sorted(maps.Keys(q.Tags)) {
 		parts = append(parts, fmt.Sprintf("tag %s = %q", key, q.Tags[key]))
@@ -115,27 +122,21 @@ func (k *Kind[T]) searched(q Query) string {
 		where += ", in projects and outside them"
 	case q.ProjectID != "":
 		where = "project " + q.scope.Project.String()
-	case k.has("project"):
+	case q.Account != "":
+		where = fmt.Sprintf("account %q", q.Account)
+	case q.DomainID != "":
+		where = "domain " + q.DomainID
+	case k.takes("project"):
 		where = "your account, outside projects"
 	}
 	if q.ZoneID != "" {
 		where += ", in zone " + q.scope.Zone.String()
 	}
-	if _, filtered := k.Arguments["template_filter"]; filtered {
-		where += fmt.Sprintf(", with template_filter = %q", q.TemplateFilter())
+	if k.Searched != nil {
+		where += ", " + k.Searched(q)
 	}
-	if k.has("project") && q.ProjectID == "" && !k.everywhere(q) {
+	if k.takes("project") && q.ProjectID+q.DomainID == "" && !k.everywhere(q) {
 		where += "; set `project` to search a project"
 	}
 	return "Searched " + where
-}
-
-// TemplateFilter is the server's filter for a search of templates.
-func (q Query) TemplateFilter() string {
-	return cmp.Or(q.templateFilter, "executable")
-}
-
-// NICBlock is the nic block of the instance.
-type NICBlock struct {
-	IPAddress types.String `tfsdk:"ip_address"`
 }
