@@ -143,7 +143,8 @@ func (c *Cloud) Changes() (commands []string) {
 
 // Reads reports a call that changes nothing.
 func Reads(call simulator.Call) bool {
-	return slices.ContainsFunc([]string{"list", "query", "get", "quotaTariffList", "quotaSummary", "quotaIsEnabled"}, func(verb string) bool { return strings.HasPrefix(call.Command, verb) })
+	verbs := []string{"list", "query", "get", "quotaTariffList", "quotaSummary", "quotaIsEnabled"}
+	return slices.ContainsFunc(verbs, func(verb string) bool { return strings.HasPrefix(call.Command, verb) })
 }
 
 // Role asks the server what kind of account the caller has.

@@ -51,7 +51,8 @@ func (b *base) require(ctx context.Context, resp *action.ModifyPlanResponse, com
 }
 
 func targetID(kind string) schema.StringAttribute {
-	return schema.StringAttribute{MarkdownDescription: "The ID of the " + kind + ".", Required: true, Validators: []validator.String{validate.NotEmpty, validate.ID}}
+	isID := []validator.String{validate.NotEmpty, validate.ID}
+	return schema.StringAttribute{MarkdownDescription: "The ID of the " + kind + ".", Required: true, Validators: isID}
 }
 
 func progress(resp *action.InvokeResponse, format string, args ...any) {

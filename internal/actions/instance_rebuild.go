@@ -44,7 +44,8 @@ func (a *rebuildAction) ModifyPlan(ctx context.Context, req action.ModifyPlanReq
 	a.require(ctx, resp, "restoreVirtualMachine")
 	var config rebuildModel
 	if !errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
-		resp.Diagnostics.AddWarning("The root disk of instance "+config.InstanceID.String()+" will be erased", "The action reinstalls it from its template. Its data disks stay.")
+		resp.Diagnostics.AddWarning("The root disk of instance "+config.InstanceID.String()+" will be erased",
+			"The action reinstalls it from its template. Its data disks stay.")
 	}
 }
 

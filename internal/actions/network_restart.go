@@ -64,7 +64,8 @@ func (m networkRestartModel) checkCleanup(network *cloudstack.Network) error {
 		return nil
 	}
 	return errs.OnAttribute("cleanup", fmt.Errorf("network %q is a tier, whose routers are those of VPC %q, so the server will not replace them for it alone."+
-		" Omit `cleanup`, or restart the whole VPC with cleanup outside Terraform, which interrupts all its tiers", network.Name, cmp.Or(network.Vpcname, network.Vpcid)))
+		" Omit `cleanup`, or restart the whole VPC with cleanup outside Terraform, which interrupts all its tiers",
+		network.Name, cmp.Or(network.Vpcname, network.Vpcid)))
 }
 
 func (a *networkRestart) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {

@@ -27,7 +27,8 @@ func (e *clusterConfig) Schema(_ context.Context, _ ephemeral.SchemaRequest, res
 	for name, a := range kit.KubeconfigAttributes {
 		attributes[name] = schema.StringAttribute{MarkdownDescription: a.Description, Computed: true, Sensitive: a.Sensitive}
 	}
-	resp.Schema = schema.Schema{MarkdownDescription: "The administrator's access to a Kubernetes cluster, for the kubernetes and helm providers.", Attributes: attributes}
+	const description = "The administrator's access to a Kubernetes cluster, for the kubernetes and helm providers."
+	resp.Schema = schema.Schema{MarkdownDescription: description, Attributes: attributes}
 }
 
 func (e *clusterConfig) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {

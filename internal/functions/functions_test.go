@@ -59,7 +59,8 @@ func TestFunctionsLifeCycle(t *testing.T) {
 		},
 		{
 			`@acl_rules([{ rule_number = 1, protocol = "icmp", icmp_type = 8, action = "Deny", cidr_list = toset(["::/0"]), description = "ping" }])`,
-			`[{"action":"deny","cidr_list":["::/0"],"description":"ping","icmp_code":-1,"icmp_type":8,"port":null,"protocol":"icmp","rule_number":1,"traffic_type":"ingress"}]`,
+			`[{"action":"deny","cidr_list":["::/0"],"description":"ping","icmp_code":-1,"icmp_type":8,` +
+				`"port":null,"protocol":"icmp","rule_number":1,"traffic_type":"ingress"}]`,
 		},
 	}
 	cloud := acctest.New(t, simulator.Options{})

@@ -13,7 +13,8 @@ import (
 
 func TestOnlyDeclaredCommandsAreResentAfterALostAnswer(t *testing.T) {
 	t.Parallel()
-	for command, want := range map[string]int32{"quotaSummary": 2, "quotaTariffList": 2, "listZones": 2, "updateZone": 2, "quotaTariffCreate": 1, "createZone": 1} {
+	for command, want := range map[string]int32{"quotaSummary": 2, "quotaTariffList": 2, "listZones": 2, "updateZone": 2, "quotaTariffCreate": 1,
+		"createZone": 1} {
 		var requests atomic.Int32
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			requests.Add(1)

@@ -49,7 +49,8 @@ func readCloudMonkey(name, profile string) (credentials, error) {
 	section := file.Section(profile)
 	keys := credentials{url: section.Key("url").String(), apiKey: section.Key("apikey").String(), secretKey: section.Key("secretkey").String()}
 	if missing := keys.missing("url", "apikey", "secretkey"); missing != "" {
-		return keys, errs.OnAttribute("config", fmt.Errorf("profile %q in %s lacks %s; the provider signs with keys and cannot log in by password", profile, name, missing))
+		incomplete := fmt.Errorf("profile %q in %s lacks %s; the provider signs with keys and cannot log in by password", profile, name, missing)
+		return keys, errs.OnAttribute("config", incomplete)
 	}
 	return keys, nil
 }

@@ -159,7 +159,9 @@ func keepPriorEmptiness(kind tftypes.Type, req *tfprotov6.PlanResourceChangeRequ
 	return err
 }
 
-func (s *nativeServer) GenerateResourceConfig(ctx context.Context, req *tfprotov6.GenerateResourceConfigRequest) (*tfprotov6.GenerateResourceConfigResponse, error) {
+func (s *nativeServer) GenerateResourceConfig(
+	ctx context.Context, req *tfprotov6.GenerateResourceConfigRequest,
+) (*tfprotov6.GenerateResourceConfigResponse, error) {
 	r := s.resource(req.TypeName)
 	resp, err := s.frameworkServer.GenerateResourceConfig(ctx, req)
 	if err != nil || resp.Config == nil || r.ungenerated == nil {

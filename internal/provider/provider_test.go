@@ -93,7 +93,8 @@ func TestCloudMonkeyFileWinsOverTheEnvironment(t *testing.T) {
 func TestKeysThatAreUnknownUntilApply(t *testing.T) {
 	cloud := acctest.New(t, simulator.Options{}).Needs("4.20")
 	cloud.Workspace().Configure(fmt.Sprintf("resource \"terraform_data\" \"url\" { input = %q }\n", cloud.URL()) +
-		configured("api_url = terraform_data.url.output") + acctest.Network("front", "10.1.1.0/24") + acctest.Instance("web", "front", "delete_protection = true")).Apply()
+		configured("api_url = terraform_data.url.output") + acctest.Network("front", "10.1.1.0/24") +
+		acctest.Instance("web", "front", "delete_protection = true")).Apply()
 	acctest.Equal(cloud, "protected", acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines").Deleteprotection, true)
 }
 

@@ -132,7 +132,8 @@ func TestReleasedStatePlansEmpty(t *testing.T) {
 	for _, field := range []string{
 		"imported", "holder", "instance.imported", "instance.owed_start", "instance.held_user_data.length", "instance.held_user_data.hash",
 		"instance.held_user_data.copy_of", "instance.declared_user_data", "instance.ip6_addresses.0", "instance.default_network", "instance.root_size",
-		"instance.lease_expiry", "instance.address_allocated", "instance.disks.ID.existing", "instance.disks.ID.name", "instance.disks.ID.device_id", "instance.disks.ID.size",
+		"instance.lease_expiry", "instance.address_allocated", "instance.disks.ID.existing", "instance.disks.ID.name", "instance.disks.ID.device_id",
+		"instance.disks.ID.size",
 	} {
 		acctest.Equal(cloud, "the stored private state has "+field, strings.Contains(anyUUID.ReplaceAllString(paths, "ID"), " private "+field+"\n"), true)
 	}
@@ -146,7 +147,8 @@ func TestReleasedPrivateStateIsStillRead(t *testing.T) {
 	cloud.Do("associateIpAddress", "networkid", w.Object("cloudstack_network.imported").Text("id"), "ipaddress", address.Text("ip_address"))
 	plan := w.Run("plan", "-var=declare_unreported=true")
 	for _, change := range []string{
-		"cloudstack_network.imported will be updated in-place", "cloudstack_instance.imported will be updated in-place", "cloudstack_firewall.managed will be created",
+		"cloudstack_network.imported will be updated in-place", "cloudstack_instance.imported will be updated in-place",
+		"cloudstack_firewall.managed will be created",
 	} {
 		if !strings.Contains(plan, change) {
 			t.Errorf("the plan lacks %q:\n%s", change, plan)

@@ -16,7 +16,9 @@ import (
 
 // checkRights refuses a finished plan whose commands the caller may not send. It stands outside the
 // Framework because only here is every reason for a replacement known.
-func (r *nativeResource) checkRights(ctx context.Context, p *kit.Provider, req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanResourceChangeResponse) error {
+func (r *nativeResource) checkRights(
+	ctx context.Context, p *kit.Provider, req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanResourceChangeResponse,
+) error {
 	refused := slices.ContainsFunc(resp.Diagnostics, func(d *tfprotov6.Diagnostic) bool { return d.Severity == tfprotov6.DiagnosticSeverityError })
 	if refused || req.PriorState == nil || resp.PlannedState == nil || bytes.Equal(req.PriorState.MsgPack, resp.PlannedState.MsgPack) {
 		return nil

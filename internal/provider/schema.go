@@ -66,8 +66,9 @@ func (p *cloudStack) Schema(_ context.Context, _ provider.SchemaRequest, resp *p
 				Optional:            true,
 			},
 			"timeout": schema.Int64Attribute{
-				MarkdownDescription: "Seconds to wait for a job, where a resource has no `timeouts`. Defaults to `CLOUDSTACK_TIMEOUT`, or to the type's own limit, which is 900 for most.",
-				Optional:            true, Validators: []validator.Int64{int64validator.AtLeast(0)},
+				MarkdownDescription: "Seconds to wait for a job, where a resource has no `timeouts`." +
+					" Defaults to `CLOUDSTACK_TIMEOUT`, or to the type's own limit, which is 900 for most.",
+				Optional: true, Validators: []validator.Int64{int64validator.AtLeast(0)},
 			},
 			"insecure": schema.BoolAttribute{
 				MarkdownDescription: "Skips the check of the server's TLS certificate. Defaults to `CLOUDSTACK_INSECURE`, or false.",

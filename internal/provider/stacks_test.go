@@ -56,7 +56,8 @@ func TestExampleStacksLifeCycle(t *testing.T) {
 			w.Applies("1 added, 1 changed, 1 destroyed")
 			balancer := acctest.One[cloudstack.LoadBalancerRule](cloud, "listLoadBalancerRules")
 			cloud.Await("two members", func() bool { return count(cloud, "listLoadBalancerRuleInstances", "id", balancer.Id) == 2 })
-			acctest.Equal(cloud, "certificate", acctest.One[api.Named](cloud, "listSslCerts", "lbruleid", balancer.Id).ID, w.Object("cloudstack_ssl_certificate.web").Text("id"))
+			acctest.Equal(cloud, "certificate", acctest.One[api.Named](cloud, "listSslCerts", "lbruleid", balancer.Id).ID,
+				w.Object("cloudstack_ssl_certificate.web").Text("id"))
 		},
 		"vpc-vpn": func(cloud *acctest.Cloud, w *acctest.Workspace) {
 			tunnel := acctest.One[cloudstack.VpnConnection](cloud, "listVpnConnections")
@@ -114,8 +115,10 @@ func TestManyTypesInOneStackAsAUserLifeCycle(t *testing.T) {
 		id := w.Object("cloudstack_instance.web").Text("id")
 		w.PlansEmpty()
 		acctest.Equal(cloud, "forward's instance", acctest.One[cloudstack.PortForwardingRule](cloud, "listPortForwardingRules", in...).Virtualmachineid, id)
-		acctest.Equal(cloud, "mapped instance", acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", append(in, "isstaticnat", "true")...).Virtualmachineid, id)
-		acctest.Equal(cloud, "member", acctest.One[api.Named](cloud, "listLoadBalancerRuleInstances", "id", w.Object("cloudstack_loadbalancer_rule.http").Text("id")).ID, id)
+		acctest.Equal(cloud, "mapped instance", acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses",
+			append(in, "isstaticnat", "true")...).Virtualmachineid, id)
+		acctest.Equal(cloud, "member", acctest.One[api.Named](cloud, "listLoadBalancerRuleInstances", "id",
+			w.Object("cloudstack_loadbalancer_rule.http").Text("id")).ID, id)
 		acctest.Equal(cloud, "firewall rules", count(cloud, "listFirewallRules", in...), 2)
 		return id
 	}

@@ -16,7 +16,9 @@ func (s *nativeServer) validating(ctx context.Context) context.Context {
 	return ctx
 }
 
-func (s *nativeServer) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+func (s *nativeServer) ValidateResourceConfig(
+	ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest,
+) (*tfprotov6.ValidateResourceConfigResponse, error) {
 	r := s.resource(req.TypeName)
 	ctx = s.validating(ctx)
 	if r.fastPath != nil && r.fastPath.Validate(ctx, req) {
@@ -30,10 +32,14 @@ func (s *nativeServer) ValidateResourceConfig(ctx context.Context, req *tfprotov
 	return resp, nil
 }
 
-func (s *nativeServer) ValidateDataResourceConfig(ctx context.Context, req *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
+func (s *nativeServer) ValidateDataResourceConfig(
+	ctx context.Context, req *tfprotov6.ValidateDataResourceConfigRequest,
+) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
 	return s.frameworkServer.ValidateDataResourceConfig(s.validating(ctx), req)
 }
 
-func (s *nativeServer) ValidateEphemeralResourceConfig(ctx context.Context, req *tfprotov6.ValidateEphemeralResourceConfigRequest) (*tfprotov6.ValidateEphemeralResourceConfigResponse, error) {
+func (s *nativeServer) ValidateEphemeralResourceConfig(
+	ctx context.Context, req *tfprotov6.ValidateEphemeralResourceConfigRequest,
+) (*tfprotov6.ValidateEphemeralResourceConfigResponse, error) {
 	return s.frameworkServer.ValidateEphemeralResourceConfig(s.validating(ctx), req)
 }

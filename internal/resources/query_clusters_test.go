@@ -12,7 +12,8 @@ func TestQueryFindsClustersButNotTheirNodes(t *testing.T) {
 	acctest.TerraformOnly(t, "query command")
 	acctest.SimulatorOnly(t, "a cluster needs real nodes")
 	cloud := acctest.Alone(t, simulator.Options{}).As(simulator.User)
-	id := cloud.InProject().CreateInZone("createKubernetesCluster", "name", "apps", "size", "2", "serviceofferingid", cloud.IDOf("listServiceOfferings", simulator.KubernetesOffering),
+	id := cloud.InProject().CreateInZone("createKubernetesCluster", "name", "apps", "size", "2", "serviceofferingid",
+		cloud.IDOf("listServiceOfferings", simulator.KubernetesOffering),
 		"kubernetesversionid", cloud.Offered("listKubernetesSupportedVersions", simulator.KubernetesVersion))
 	const inProject = "project = \"terraform\"\n"
 	w := cloud.Workspace().Configure("")

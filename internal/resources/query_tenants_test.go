@@ -14,7 +14,8 @@ func TestQueryFindsTenants(t *testing.T) {
 	acctest.TerraformOnly(t, "query command")
 	cloud := acctest.Alone(t, simulator.Options{})
 	domain := cloud.Make("createDomain", "name", "acme")
-	account := cloud.Make("createAccount", "domainid", domain, "accounttype", "0", "username", "ada", "password", "x", "email", "a@example.com", "firstname", "A", "lastname", "B")
+	account := cloud.Make("createAccount", "domainid", domain, "accounttype", "0", "username", "ada", "password", "x", "email", "a@example.com",
+		"firstname", "A", "lastname", "B")
 	project := cloud.Make("createProject", "name", "team", "domainid", domain, "account", "ada")
 	w := cloud.Workspace().Configure(`provider "cloudstack" { project = "terraform" }`)
 	var blocks strings.Builder

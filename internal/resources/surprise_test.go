@@ -22,14 +22,16 @@ var inZone = fmt.Sprintf("provider \"cloudstack\" { zone = %q }\n", acctest.Zone
 func TestASecurityGroupInUseIsNotReplaced(t *testing.T) {
 	cloud := acctest.New(t, simulator.Options{})
 	with := func(group ...string) string {
-		return resourceBlock("security_group", group...) + resourceBlock("instance", `name = "web"`, `service_offering = "Small Instance"`, fmt.Sprintf("template = %q", acctest.Template),
-			fmt.Sprintf("zone = %q", simulator.BasicZone), `security_group_ids = [cloudstack_security_group.it.id]`)
+		return resourceBlock("security_group", group...) +
+			resourceBlock("instance", `name = "web"`, `service_offering = "Small Instance"`, fmt.Sprintf("template = %q", acctest.Template),
+				fmt.Sprintf("zone = %q", simulator.BasicZone), `security_group_ids = [cloudstack_security_group.it.id]`)
 	}
 	w := cloud.Workspace().Configure(with(`name = "a"`, `description = "old"`))
 	w.Apply()
 	w.Configure(with(`name = "a"`, `description = "new"`)).Fails("plan", `is in use by instance "web" ... create_before_destroy`)
 	// The way out that the error names.
-	cloud.Says(w.Configure(with(`name = "b"`, `description = "new"`, `lifecycle { create_before_destroy = true }`)).Apply(), `Warning: Security group "a" is in use`)
+	cloud.Says(w.Configure(with(`name = "b"`, `description = "new"`, `lifecycle { create_before_destroy = true }`)).Apply(),
+		`Warning: Security group "a" is in use`)
 	acctest.Equal(cloud, "group", acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines").Securitygroup[0].Name, "b")
 }
 
@@ -44,8 +46,10 @@ func TestAReplacementNamesTheObjectsUsers(t *testing.T) {
 		resourceBlock("ssh_keypair", `name = "ops"`, `public_key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl"`) +
 		resourceBlock("affinity_group", `name = "apart"`, `type = "host anti-affinity"`) +
 		resourceBlock("user_data", `name = "boot"`, `userdata = "#!/bin/old"`) +
-		resourceBlock("template", `name = "base"`, `format = "VHD"`, `hypervisor = "Simulator"`, `url = "http://images.example.com/old.vhd"`, fmt.Sprintf("os_type = %q", simulator.OSType)) +
-		resourceBlock("instance", `name = "web"`, `service_offering = "Small Instance"`, `template = cloudstack_template.it.id`, `network_id = cloudstack_network.it.id`, `expunge = true`,
+		resourceBlock("template", `name = "base"`, `format = "VHD"`, `hypervisor = "Simulator"`, `url = "http://images.example.com/old.vhd"`,
+			fmt.Sprintf("os_type = %q", simulator.OSType)) +
+		resourceBlock("instance", `name = "web"`, `service_offering = "Small Instance"`, `template = cloudstack_template.it.id`,
+			`network_id = cloudstack_network.it.id`, `expunge = true`,
 			`keypair = cloudstack_ssh_keypair.it.name`, `affinity_group_ids = [cloudstack_affinity_group.it.id]`, `userdata_id = cloudstack_user_data.it.id`) +
 		resourceBlock("disk", `name = "data"`, `disk_offering = "Small"`, `attach = true`, `virtual_machine_id = cloudstack_instance.it.id`) +
 		resourceBlock("volume_snapshot", `name = "backup"`, `volume_id = cloudstack_disk.it.id`)
@@ -54,11 +58,13 @@ func TestAReplacementNamesTheObjectsUsers(t *testing.T) {
 	edited := strings.NewReplacer("10.8.", "10.9.", "9GKJl", "9GKJm", "anti-affinity", "affinity", "old", "new", simulator.VPCOffering, "Default VPC",
 		`name = "data"`, `name = "data"`+"\nzone = \"Sandbox\"").Replace(stack)
 	cloud.Says(w.Configure(edited).Run("plan"),
-		`VPC "vpc" is in use ... used by network "tier"`, `Network ACL "acl" is in use ... used by network "tier"`, `Network "tier" is in use ... used by instance "web"`,
+		`VPC "vpc" is in use ... used by network "tier"`, `Network ACL "acl" is in use ... used by network "tier"`,
+		`Network "tier" is in use ... used by instance "web"`,
 		`Public IP address ... is in use ... used by static NAT to instance "web"`, `Affinity group "apart" is in use ... instance "web"`,
 		`User data "boot" is in use ... instance "web"`, `Template "base" is in use ... instance "web"`,
 		`Key pair "ops" is in use ... instance "web" ... keep the old key ... another name`,
-		`Volume "data" will be erased ... attached to instance "web"`, `Snapshot "backup" will be erased`, `no zone is named "Sandbox"`, `no VPC offering is named "Default VPC"`)
+		`Volume "data" will be erased ... attached to instance "web"`, `Snapshot "backup" will be erased`, `no zone is named "Sandbox"`,
+		`no VPC offering is named "Default VPC"`)
 }
 
 func TestAVolumeShrinksOnlyForAnEditOfItsSize(t *testing.T) {
@@ -106,16 +112,19 @@ func TestARootVolumeIsNotImported(t *testing.T) {
 
 func TestMovedBlocksLifeCycle(t *testing.T) {
 	cloud := acctest.New(t, simulator.Options{})
-	vpc := acctest.Owner{Cloud: cloud}.CreateInZone("createVPC", "name", "a", "displaytext", "a", "cidr", "10.8.0.0/16", "vpcofferingid", cloud.IDOf("listVPCOfferings", simulator.VPCOffering))
+	vpc := acctest.Owner{Cloud: cloud}.CreateInZone("createVPC", "name", "a", "displaytext", "a", "cidr", "10.8.0.0/16", "vpcofferingid",
+		cloud.IDOf("listVPCOfferings", simulator.VPCOffering))
 	acl := fmt.Sprintf("acl_id = %q", cloud.Make("createNetworkACLList", "name", "a", "vpcid", vpc))
 	rule := func(arguments ...string) string {
 		return "rule {\nprotocol = \"tcp\"\ncidr_list = [\"10.0.0.0/8\"]\n" + strings.Join(arguments, "\n") + "\n}"
 	}
-	w := cloud.Workspace().Configure(inZone + resourceBlock("network_acl_rule", acl, rule(`ports = ["80", "443"]`), rule(`port = "22"`, `rule_number = 9`, `description = "ssh"`)) +
+	w := cloud.Workspace().Configure(inZone + resourceBlock("network_acl_rule", acl, rule(`ports = ["80", "443"]`),
+		rule(`port = "22"`, `rule_number = 9`, `description = "ssh"`)) +
 		resourceBlock("volume", `name = "a"`, `tags = { a = "1" }`, fmt.Sprintf("disk_offering_id = %q", cloud.IDOf("listDiskOfferings", "Small"))))
 	w.Apply()
 	cloud.ResetCalls()
-	w.Configure(inZone + resourceBlock("network_acl_ruleset", acl, rule(`port = "80"`, `rule_number = 1`), rule(`port = "443"`, `rule_number = 2`), rule(`port = "22"`, `rule_number = 9`, `description = "ssh"`)) +
+	w.Configure(inZone + resourceBlock("network_acl_ruleset", acl, rule(`port = "80"`, `rule_number = 1`), rule(`port = "443"`, `rule_number = 2`),
+		rule(`port = "22"`, `rule_number = 9`, `description = "ssh"`)) +
 		resourceBlock("disk", `name = "a"`, `tags = { a = "1" }`, `disk_offering = "Small"`, fmt.Sprintf("zone = %q", acctest.Zone)) + `
 moved {
   from = cloudstack_volume.it
@@ -135,8 +144,10 @@ func TestAMockedProviderLifeCycle(t *testing.T) {
 	cloud := acctest.New(t, simulator.Options{})
 	w := cloud.Workspace().Configure(acctest.Network("front", "10.1.1.0/24") + acctest.Instance("web", "front") +
 		resourceBlock("ipaddress", `network_id = cloudstack_network.front.id`) +
-		resourceBlock("static_nat", `ip_address_id = cloudstack_ipaddress.it.id`, `virtual_machine_id = cloudstack_instance.web.id`, `vm_guest_ip = cloudstack_instance.web.ip_address`) +
-		resourceBlock("firewall", `ip_address_id = cloudstack_ipaddress.it.id`, "rule {", `protocol = "tcp"`, `ports = ["22"]`, `cidr_list = ["${cloudstack_ipaddress.it.ip_address}/32"]`, "}") +
+		resourceBlock("static_nat", `ip_address_id = cloudstack_ipaddress.it.id`, `virtual_machine_id = cloudstack_instance.web.id`,
+			`vm_guest_ip = cloudstack_instance.web.ip_address`) +
+		resourceBlock("firewall", `ip_address_id = cloudstack_ipaddress.it.id`, "rule {", `protocol = "tcp"`, `ports = ["22"]`,
+			`cidr_list = ["${cloudstack_ipaddress.it.ip_address}/32"]`, "}") +
 		`data "cloudstack_instance" "web" { id = cloudstack_instance.web.id }`)
 	w.Write("main.tftest.hcl", `
 mock_provider "cloudstack" {}
@@ -148,14 +159,16 @@ run "wired" {
 }`)
 	cloud.Says(w.Run("test"), "1 passed, 0 failed")
 	acctest.Equal(cloud, "calls", len(cloud.Calls()), 0)
-	w.Configure(resourceBlock("ipaddress", `network_id = "k3x9a0qz"`, `ip_address = "k3x9a0qz"`)).Fails("plan", `"k3x9a0qz" is not an ID`, `"k3x9a0qz" is not an IPv4 address`)
+	w.Configure(resourceBlock("ipaddress", `network_id = "k3x9a0qz"`, `ip_address = "k3x9a0qz"`)).Fails("plan", `"k3x9a0qz" is not an ID`,
+		`"k3x9a0qz" is not an IPv4 address`)
 }
 
 func TestGeneratedConfigurationPinsNeitherSizeNorPower(t *testing.T) {
 	acctest.TerraformOnly(t, "way for a provider to shape generated configuration")
 	cloud := acctest.New(t, simulator.Options{})
 	owner := acctest.Owner{Cloud: cloud}
-	w := cloud.Workspace().Configure(fmt.Sprintf("import {\n to = cloudstack_instance.it\n id = %q\n}\n", owner.Instance("web", owner.Network("front", "10.1.1.1", "255.255.255.0"))))
+	w := cloud.Workspace().Configure(fmt.Sprintf("import {\n to = cloudstack_instance.it\n id = %q\n}\n",
+		owner.Instance("web", owner.Network("front", "10.1.1.1", "255.255.255.0"))))
 	w.Run("plan", "-generate-config-out=generated.tf")
 	acctest.Equal(cloud, "pinned", regexp.MustCompile(`(cpu_number|cpu_speed|memory|power_state) += [^n]`).FindAllString(w.Read("generated.tf"), -1), nil)
 	cloud.Says(w.Read("generated.tf"), `service_offering = "Small Instance"`)

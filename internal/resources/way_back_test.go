@@ -17,7 +17,8 @@ func TestTheWayBackLifeCycle(t *testing.T) {
 			resourceBlock("ssh_keypair", `name = "ops"`) +
 			resourceBlock("affinity_group", `name = "apart"`, `type = "host anti-affinity"`) +
 			resourceBlock("security_group", `name = "web"`) +
-			resourceBlock("security_group_rule", `security_group_id = cloudstack_security_group.it.id`, "rule {", `protocol = "tcp"`, `ports = ["22"]`, `cidr_list = ["10.0.0.0/8"]`, "}") +
+			resourceBlock("security_group_rule", `security_group_id = cloudstack_security_group.it.id`, "rule {", `protocol = "tcp"`, `ports = ["22"]`,
+				`cidr_list = ["10.0.0.0/8"]`, "}") +
 			resourceBlock("vpc", `name = "vpc"`, `cidr = "10.8.0.0/16"`, fmt.Sprintf("vpc_offering = %q\nzone = %q", simulator.VPCOffering, acctest.Zone)) +
 			resourceBlock("network_acl", `name = "acl"`, `vpc_id = cloudstack_vpc.it.id`) +
 			resourceBlock("network_acl_rule", `acl_id = cloudstack_network_acl.it.id`, "rule {", `protocol = "tcp"`, `port = "22"`, `cidr_list = ["10.0.0.0/8"]`, "}") +
@@ -25,10 +26,12 @@ func TestTheWayBackLifeCycle(t *testing.T) {
 			resourceBlock("firewall", `ip_address_id = cloudstack_ipaddress.it.id`, "rule {", `protocol = "tcp"`, `ports = ["22"]`, `cidr_list = ["10.0.0.0/8"]`, "}") +
 			resourceBlock("port_forward", `ip_address_id = cloudstack_ipaddress.it.id`, "forward {", `protocol = "tcp"`, `public_port = 22`, `private_port = 22`,
 				`virtual_machine_id = cloudstack_instance.web.id`, "}") +
-			resourceBlock("loadbalancer_rule", `name = "http"`, `ip_address_id = cloudstack_ipaddress.it.id`, `algorithm = "source"`, `public_port = 80`, `private_port = 80`,
+			resourceBlock("loadbalancer_rule", `name = "http"`, `ip_address_id = cloudstack_ipaddress.it.id`, `algorithm = "source"`, `public_port = 80`,
+				`private_port = 80`,
 				`member_ids = [cloudstack_instance.web.id]`, ignoring("network_id")) +
 			resourceBlock("nic", `virtual_machine_id = cloudstack_instance.web.id`, `network_id = cloudstack_network.back.id`) +
-			resourceBlock("disk", `name = "data"`, `disk_offering = "Small"`, `attach = true`, `virtual_machine_id = cloudstack_instance.web.id`, fmt.Sprintf("zone = %q", acctest.Zone))
+			resourceBlock("disk", `name = "data"`, `disk_offering = "Small"`, `attach = true`, `virtual_machine_id = cloudstack_instance.web.id`,
+				fmt.Sprintf("zone = %q", acctest.Zone))
 	}
 	w := cloud.Workspace().Configure(stack(func(string) string { return "" }))
 	w.Apply()

@@ -113,7 +113,8 @@ func TestWhatIsReadBackMeansTheSame(t *testing.T) {
 }
 
 func TestBase64OfOtherEncodings(t *testing.T) {
-	for _, script := range []string{"#!/bin/sh\necho caf\xe9\n", "#!\x82\xa0\x82\xa2", "Write-Host gr\xfc\xdf\r\n", "\xff\xfed\x00i\x00r\x00", "\xfe\xff\x00d\x00i", "e\x00c\x00h\x00o\x00"} {
+	for _, script := range []string{"#!/bin/sh\necho caf\xe9\n", "#!\x82\xa0\x82\xa2", "Write-Host gr\xfc\xdf\r\n", "\xff\xfed\x00i\x00r\x00",
+		"\xfe\xff\x00d\x00i", "e\x00c\x00h\x00o\x00"} {
 		if got := userdata.Parse(userdata.Content(script).Base64()); string(got) != script {
 			t.Errorf("the base64 of %q arrives as %q", script, got)
 		}

@@ -37,7 +37,8 @@ var ruleLists = []ruleList{
 	}, "rule", "ports = [port.value]", true},
 	{"port_forward", func(c *cloud) (string, string) {
 		network := c.ownNetwork()
-		vm := c.id("deployVirtualMachine", "zoneid", c.zoneID, "networkids", network, "serviceofferingid", c.id("listServiceOfferings", "name", simulator.SmallOffering),
+		vm := c.id("deployVirtualMachine", "zoneid", c.zoneID, "networkids", network, "serviceofferingid",
+			c.id("listServiceOfferings", "name", simulator.SmallOffering),
 			"templateid", c.id("listTemplates", "templatefilter", "executable", "name", simulator.Template, "zoneid", c.zoneID))
 		return fmt.Sprintf("ip_address_id = %q", c.id("associateIpAddress", "networkid", network)), fmt.Sprintf("protocol = \"tcp\"\nvirtual_machine_id = %q\n", vm)
 	}, "forward", "public_port = port.value\nprivate_port = port.value", false},

@@ -33,8 +33,9 @@ func (a actor) network(name string) string {
 }
 
 func (a actor) instance(name, networkID string, params ...string) string {
-	return a.createInZone("deployVirtualMachine", name, append(params, "networkids", networkID, "serviceofferingid", a.idOf("listServiceOfferings", stock.SmallOffering),
-		"templateid", a.idOf("listTemplates", stock.Template, "templatefilter", "featured", "showunique", "true"))...)
+	return a.createInZone("deployVirtualMachine", name,
+		append(params, "networkids", networkID, "serviceofferingid", a.idOf("listServiceOfferings", stock.SmallOffering),
+			"templateid", a.idOf("listTemplates", stock.Template, "templatefilter", "featured", "showunique", "true"))...)
 }
 
 // estate makes objects of every kind that use each other.
@@ -58,7 +59,8 @@ func (a actor) estate(prefix string) {
 	for _, name := range []string{"a", "b", "c"} {
 		id := a.create("createSecurityGroup", prefix+name)
 		if owner := a.rows("listAccounts")[0].Name; previous != "" && a.scope == nil {
-			a.do("authorizeSecurityGroupIngress", "securitygroupid", id, "protocol", "all", "usersecuritygrouplist[0].account", owner, "usersecuritygrouplist[0].group", previous)
+			a.do("authorizeSecurityGroupIngress", "securitygroupid", id, "protocol", "all", "usersecuritygrouplist[0].account", owner,
+				"usersecuritygrouplist[0].group", previous)
 		}
 		previous = prefix + name
 	}

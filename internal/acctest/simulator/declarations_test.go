@@ -65,7 +65,9 @@ func TestCommandsMatchTheServersDescription(t *testing.T) {
 
 func checkParams(t *testing.T, cmd *cloud.Command, want described, oldest, current *cloud.Cloud) {
 	t.Helper()
-	typeNames := map[string]string{"string": "", "uuid": "id", "boolean": "bool", "integer": "int", "long": "int", "list": "list", "map": "map", "date": "date", "double": "double"}
+	typeNames := map[string]string{
+		"string": "", "uuid": "id", "boolean": "bool", "integer": "int", "long": "int", "list": "list", "map": "map", "date": "date", "double": "double",
+	}
 	for _, p := range cmd.Declared {
 		w := named(want.Params, p.Name)
 		if p.Name == "jobid" {

@@ -24,7 +24,7 @@ func AtPath(at path.Path, err error) error {
 	return attributeError{at: at, err: err}
 }
 
-// OnAttribute is At for a top-level argument.
+// OnAttribute is AtPath for a top-level argument.
 func OnAttribute(argument string, err error) error {
 	return AtPath(path.Root(argument), err)
 }

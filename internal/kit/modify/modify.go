@@ -115,7 +115,7 @@ func (e equivalent) PlanModifyString(_ context.Context, req planmodifier.StringR
 }
 
 // DefaultBool is a default that is no diff against state older than the attribute.
-// There the plan holds null, so read the value through Or, and fill it in Read.
+// There the plan holds null, so apply the default where the value is read, and fill it in Read.
 func DefaultBool(value bool) planmodifier.Bool {
 	return fallback{described: "Has a default.", flag: types.BoolValue(value)}
 }

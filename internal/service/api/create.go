@@ -142,7 +142,8 @@ func (r *creator[T]) pick(rows []json.RawMessage) (json.RawMessage, error) {
 		}
 		ids = append(ids, textField(row, r.idField()))
 	}
-	return nil, fmt.Errorf("%s made %s, and nothing shows which of them is %s; import the one that you mean", r.req.Command, strings.Join(ids, ", "), r.Description)
+	return nil, fmt.Errorf("%s made %s, and nothing shows which of them is %s; import the one that you mean",
+		r.req.Command, strings.Join(ids, ", "), r.Description)
 }
 
 // provisional is the creation of an object that goes by its job until that has ended.

@@ -77,7 +77,7 @@ func (f Finder[T]) scopes(projectID string) []Request {
 	return scopes
 }
 
-// Exists adapts find for Client.remove.
+// Exists adapts Find for Client.Remove.
 func (f Finder[T]) Exists(c *Client, project, id string) func(context.Context) error {
 	return func(ctx context.Context) error {
 		_, err := f.Find(ctx, c, project, id)

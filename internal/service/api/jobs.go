@@ -78,7 +78,7 @@ func withLastFailure(stop, last error) error {
 	return fmt.Errorf("%w; the last poll failed: %s", stop, last.Error())
 }
 
-// wait returns a job's result, or its failure as an APIError.
+// wait returns a job's result, or its failure as an Error.
 func (c *Client) wait(ctx context.Context, command, jobID string) (json.RawMessage, error) {
 	ctx, cancel := c.bounded(ctx)
 	defer cancel()

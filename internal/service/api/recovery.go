@@ -112,7 +112,8 @@ func (r *creator[T]) adopt(ctx context.Context) (string, error) {
 		found, err = r.list(ctx, r.client)
 	}
 	if err != nil {
-		return "", fmt.Errorf("Whether the request took effect is unknown, since looking failed (%s). %s", err.Error(), r.advice()) //nolint:staticcheck // It follows a full stop.
+		//nolint:staticcheck // It follows a full stop.
+		return "", fmt.Errorf("Whether the request took effect is unknown, since looking failed (%s). %s", err.Error(), r.advice())
 	}
 	ids := slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(id string) bool {
 		return r.before[id] != nil || !r.Marked && r.client.Made(id)

@@ -47,7 +47,8 @@ func limitedTo(limit int) replies {
 		if count++; count <= limit {
 			return http.StatusOK, `{"listzonesresponse":{}}`
 		}
-		return http.StatusTooManyRequests, fmt.Sprintf(`{"errorresponse":{"errorcode":429,"errortext":"please retry after [%d] ms."}}`, time.Until(ends).Milliseconds())
+		return http.StatusTooManyRequests, fmt.Sprintf(`{"errorresponse":{"errorcode":429,"errortext":"please retry after [%d] ms."}}`,
+			time.Until(ends).Milliseconds())
 	}
 }
 
@@ -88,9 +89,11 @@ func TestRefusalsNameTheirLikelyCause(t *testing.T) {
 		want, notWritten string
 	}{
 		"a key without response": {431, `{"createLBStickinessPolicy":{"errorcode":431,"errortext":"no such method"}}`, "", "no such method", "api_url"},
-		"a hidden cause":         {530, `{"errorresponse":{"errorcode":530,"errortext":"Internal error executing command"}}`, "", "only to root administrators", "restarted"},
-		"a cancelled job":        {200, job, `"jobresultcode":530`, "the management server was restarted", "root administrators"},
-		"an unsupported action":  {200, job, `"jobresult":{"errorcode":432,"errortext":"does not support it"}`, "does not support it", "your role"},
+		"a hidden cause": {
+			530, `{"errorresponse":{"errorcode":530,"errortext":"Internal error executing command"}}`, "", "only to root administrators", "restarted",
+		},
+		"a cancelled job":       {200, job, `"jobresultcode":530`, "the management server was restarted", "root administrators"},
+		"an unsupported action": {200, job, `"jobresult":{"errorcode":432,"errortext":"does not support it"}`, "does not support it", "your role"},
 	} {
 		err := answeredBy(t, func(command string) (int, string) {
 			if command == "queryAsyncJobResult" {

@@ -28,7 +28,8 @@ func TestAnyValueIsSignedAsTheServerExpects(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		value := rapid.OneOf(rapid.StringMatching(`[~*+ %&=A-Z'()!._-]{1,12}`), rapid.StringN(1, 40, -1)).Draw(rt, "value")
 		r.config.GETOnly = rapid.Bool().Draw(rt, "by GET")
-		renamed, err := api.Run[cloudstack.Volume](t.Context(), connect(t, r.config).api, api.Request{Command: "updateVolume"}.With("id", volume).With("name", "<"+value+">"))
+		renamed, err := api.Run[cloudstack.Volume](t.Context(), connect(t, r.config).api,
+			api.Request{Command: "updateVolume"}.With("id", volume).With("name", "<"+value+">"))
 		if err != nil || renamed.Name != "<"+value+">" {
 			rt.Fatalf("the server holds %v: %v", renamed, err)
 		}

@@ -122,7 +122,8 @@ func TestLegacyCallsAreRetriedAndKeepTheServersWords(t *testing.T) {
 }
 
 func TestTheServersWaitIsHonoured(t *testing.T) {
-	for text, want := range map[string]time.Duration{"please retry after [1500] ms.": 1500 * time.Millisecond, "please retry after 20 ms": 20 * time.Millisecond, "busy": 7 * time.Second} {
+	for text, want := range map[string]time.Duration{"please retry after [1500] ms.": 1500 * time.Millisecond,
+		"please retry after 20 ms": 20 * time.Millisecond, "busy": 7 * time.Second} {
 		expect(t, text, api.RequestedWait(http.Header{"Retry-After": {"7"}}, text), want)
 	}
 	var requests atomic.Int32

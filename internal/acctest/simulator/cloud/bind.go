@@ -63,7 +63,8 @@ func (r *Request) accept(key, value string) error {
 	if entry != nil {
 		name = entry[1]
 	} else if strings.ContainsAny(key, "[]") {
-		return APIError(CodeMalformed, "Unable to decode parameter %s; if specifying an object array, please use parameter[index].field=XXX, e.g. userGroupList[0].group=httpGroup", key)
+		return APIError(CodeMalformed, "Unable to decode parameter %s; if specifying an object array,"+
+			" please use parameter[index].field=XXX, e.g. userGroupList[0].group=httpGroup", key)
 	}
 	name = strings.ToLower(name)
 	if IsProtocolParam(name) {
@@ -110,7 +111,8 @@ func (r *Request) checkValue(p Param, value string) error {
 		}
 	case "date":
 		if _, ok := ParseDate(value, time.UTC); !ok {
-			return APIError(CodeInvalid, "Unable to parse date %s for command %s, please pass dates in the format mentioned in the api documentation", value, strings.ToLower(r.command.Name))
+			return APIError(CodeInvalid, "Unable to parse date %s for command %s, please pass dates in the format mentioned in the api documentation",
+				value, strings.ToLower(r.command.Name))
 		}
 	}
 	return nil
