@@ -27,14 +27,14 @@ RACE_CLI_PACKAGES := ./internal/resources/instance ./internal/resources/rules ./
 RACE_CLI_TESTS := TestTagsChangeBesideOtherEdits|TestEgressFirewallKeepsTheServersQueueFull|TestScheduleIsFoundAmongInstances
 OPENTOFU_TESTS := Contract|Released|LifeCycle|TakeOver|Function|Secret|Ephemeral|Generat|WriteOnly|Examples
 # Of a contract, only the life cycle is repeated on OpenTofu. CLI=tofu runs the rest in sweep and matrix.
-OPENTOFU_SKIPS := Contract$$/^(take-over|sweep|matrix)$$
+OPENTOFU_SKIPS := Contract$$/^(take-over|sweep|matrix|explore.*)$$
 
 export CHECKPOINT_DISABLE := 1
 export TF_CLI_CONFIG_FILE := $(CURDIR)/scripts/offline.tfrc
 # Tests reach the cloud in the environment only where a recipe sets this itself.
 unexport CLOUDSTACK_TEST_LIVE
 
-.PHONY: build demo sandbox test quick race sweep matrix testacc testacc-clean live conformance bench lint docs docs-check install uninstall package \
+.PHONY: build demo sandbox test quick race sweep explore matrix testacc testacc-clean live conformance bench lint docs docs-check install uninstall package \
 	release-check clean help simulator legacy release-files terraform tofu golangci-lint actionlint tfplugindocs live-helper
 
 build: ## Build the provider into bin/
@@ -61,6 +61,11 @@ race: terraform ## Run the race detector on the provider as the CLI drives it (s
 
 sweep: $(CLI) ## Fail every call of every type in turn, with a second writer and a late server (slow; not in CI)
 	TEST_LONG_SWEEP=1 TF_ACC_TERRAFORM_PATH="$(TOOLS)/$(CLI)" $(GO_TEST) -timeout 60m -run 'Contract$$/^sweep$$|^TestSweep$$' $(TESTFLAGS) ./internal/resources/...
+
+# Most of an exploration's time goes to waiting, for timeouts and polls.
+explore: terraform ## Make every move with every argument (slow; CI runs a sample. PKG, MOVES and TESTFLAGS narrow it, RECORD=1 lists the findings)
+	$(if $(LIVE_CLOUD),CLOUDSTACK_TEST_LIVE=1) TEST_EXPLORE='$(or $(value MOVES),.)' TEST_EXPLORE_RECORD=$(RECORD) TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" \
+		$(GO_TEST) $(if $(LIVE_CLOUD),-p 1 -timeout 0,-parallel 24 -timeout 2h) -run 'Contract$$/^explore' $(TESTFLAGS) ./internal/resources/$(or $(PKG),...)
 
 matrix: $(CLI) ## Run every type's contract on the oldest and newest release, by role and hypervisor (slow; CI runs one cell)
 	TEST_MATRIX=1 TF_ACC_TERRAFORM_PATH="$(TOOLS)/$(CLI)" $(GO_TEST) -timeout 60m \

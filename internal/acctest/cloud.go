@@ -79,6 +79,12 @@ func SimulatorOnly(t *testing.T, reason string) {
 func simulated(t *testing.T, options simulator.Options) *Cloud {
 	t.Helper()
 	t.Parallel()
+	return Simulator(t, options)
+}
+
+// Simulator returns a new simulated cloud. Unlike New, it may be called more than once in a test.
+func Simulator(t *testing.T, options simulator.Options) *Cloud {
+	t.Helper()
 	server, err := simulator.Start(options)
 	if err != nil {
 		t.Fatal(err)

@@ -15,13 +15,18 @@ import (
 // ServeInProcess has the cloud's workspaces attach to one provider inside the test, as the steps of
 // Test do. That saves the CLI several starts of a provider in each run. Such a provider
 // sees Cloud.Env but not Workspace.Env, and neither logs to the CLI nor gets its signals.
-func (c *Cloud) ServeInProcess() {
+//
+// If types are named, the CLI learns of no others, which spares each run the decoding of their schemas.
+func (c *Cloud) ServeInProcess(types ...string) {
 	c.t.Helper()
 	ctx, stop := context.WithCancel(context.Background())
 	c.t.Cleanup(stop)
 	server, err := provider.NewServer(ctx, "test", func(name string) string { return c.Env[name] })
 	if err != nil {
 		c.t.Fatal(err)
+	}
+	if len(types) > 0 {
+		server = narrowed{server, types}
 	}
 	listening, failed := make(chan *plugin.ReattachConfig, 1), make(chan error, 1)
 	go func() {

@@ -55,11 +55,17 @@ func (c *Cloud) ProjectOr(stock string) string {
 // startSettings are read when the server starts, so a test cannot change them.
 var startSettings = []string{simulator.Backups, simulator.Quota}
 
-func disposable(t *testing.T, options simulator.Options, alone bool) *Cloud {
+// NeedsDisposable skips a test on a live cloud that may hold something of value.
+func NeedsDisposable(t *testing.T) {
 	t.Helper()
 	if os.Getenv(disposableVariable) == "" {
-		t.Skip("uses fixed names, so it needs a disposable cloud")
+		t.Skip("uses fixed names or changes what a cloud shares, so it needs a disposable one")
 	}
+}
+
+func disposable(t *testing.T, options simulator.Options, alone bool) *Cloud {
+	t.Helper()
+	NeedsDisposable(t)
 	cloud := Remote(t, os.Getenv)
 	cloud.skipUnlessLike(options)
 	shared := maps.Clone(options.Settings)
@@ -77,13 +83,19 @@ func disposable(t *testing.T, options simulator.Options, alone bool) *Cloud {
 	for name, value := range shared {
 		cloud.Do("updateConfiguration", "name", name, "value", value)
 	}
-	front, err := simulator.StartProxy(cloud.Env["CLOUDSTACK_API_URL"], options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(front.Close)
-	cloud.Front, cloud.Env["CLOUDSTACK_API_URL"] = front, front.URL()
+	cloud.BehindProxy(options)
 	return cloud
+}
+
+// BehindProxy gives a live cloud a Front, through which the provider then calls it.
+func (c *Cloud) BehindProxy(options simulator.Options) {
+	c.t.Helper()
+	front, err := simulator.StartProxy(c.Env["CLOUDSTACK_API_URL"], options)
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	c.t.Cleanup(front.Close)
+	c.Front, c.Env["CLOUDSTACK_API_URL"] = front, front.URL()
 }
 
 // skipUnlessLike skips a test whose options ask for what the live cloud is not.

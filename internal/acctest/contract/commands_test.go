@@ -21,12 +21,12 @@ import (
 
 const internal = "../.."
 
-var sdkMethod = regexp.MustCompile(`^sdk\.\w+\.([A-Z]\w+)$`)
+var sdkMethod = regexp.MustCompile(`^api\.SDK\.\w+\.([A-Z]\w+)$`)
 
 // sentCommands returns, in lower case, the commands whose method of cloudstack-go the service layer uses.
 func sentCommands(t *testing.T) []string {
 	t.Helper()
-	names, err := filepath.Glob(internal + "/service/*.go")
+	names, err := filepath.Glob(internal + "/service/*/*.go")
 	sent := map[string]bool{}
 	for _, name := range names {
 		var file *ast.File
@@ -34,7 +34,7 @@ func sentCommands(t *testing.T) []string {
 			break
 		}
 		for node := range ast.Preorder(file) {
-			if selector, ok := node.(*ast.SelectorExpr); ok && !strings.HasSuffix(name, "_test.go") {
+			if selector, ok := node.(*ast.SelectorExpr); ok && !strings.HasSuffix(name, "_test.go") && filepath.Base(filepath.Dir(name)) != "api" {
 				if method := sdkMethod.FindStringSubmatch(types.ExprString(selector)); method != nil && !strings.HasPrefix(method[1], "New") {
 					sent[strings.ToLower(method[1])] = true
 				}

@@ -12,7 +12,9 @@ import (
 	"testing"
 
 	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/explorer"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
+	"terraform-provider-cloudstack/internal/datasources/lookup"
 )
 
 // Spec describes one resource, whose object on the server is a T.
@@ -190,13 +192,13 @@ func Run[T any](t *testing.T, resourceType string, describe func(*Site) Spec[T],
 	t.Helper()
 	agreed := agree(t, options)
 	start := func(t *testing.T, at cell, inProject func(*Site) bool) *trial[T] {
-		site := newSite(t, agreed, at, inProject)
-		spec := describe(site)
-		gaps := spec.gaps(agreed)
-		if spec.Samples != nil && agreed.has(Exploration) {
-			gaps = append(gaps, spec.Samples.gaps(schemaOf(t, resourceType))...)
+		if !acctest.Live() {
+			t.Parallel()
 		}
-		if len(gaps) > 0 {
+		site := newSite(t, agreed, at, inProject)
+		site.cloud.ServeInProcess(resourceType, lookup.Plural(resourceType))
+		spec := describe(site)
+		if gaps := spec.gaps(agreed); len(gaps) > 0 {
 			t.Fatalf("the contract of %s is incomplete: %s", resourceType, strings.Join(gaps, "; "))
 		}
 		return &trial[T]{t: t, site: site, spec: spec, terms: agreed, resourceType: resourceType, w: site.cloud.Workspace()}
@@ -216,6 +218,9 @@ func Run[T any](t *testing.T, resourceType string, describe func(*Site) Spec[T],
 	usual := agreed.usual()
 	lifeCycle("life cycle", usual)
 	takeOver("take-over", usual)
+	if agreed.has(Exploration) && (explorer.Thorough() || !acctest.Live()) {
+		explore(t, resourceType, agreed, describe)
+	}
 	if acctest.Live() {
 		return
 	}

@@ -14,7 +14,7 @@ import (
 
 // lookups returns the data blocks that find the object by its ID and among many, if the type has such data sources.
 func (r *trial[T]) lookups(original acctest.Object) string {
-	all, err := schemas()
+	all, err := acctest.Schemas()
 	if err != nil {
 		r.t.Fatal(err)
 	}

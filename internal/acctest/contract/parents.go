@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"terraform-provider-cloudstack/internal/acctest"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 )
 
@@ -20,7 +22,13 @@ func (s *Site) Parent(create, remove string, params ...string) string {
 
 // Finally runs a command when the trial ends, before those that were asked for earlier.
 func (s *Site) Finally(command string, params ...string) {
-	s.t.Cleanup(func() { s.Do(command, params...) })
+	s.t.Cleanup(func() {
+		if !s.forgiving {
+			s.Do(command, params...)
+		} else if _, err := s.cloud.TryAs(s.role, command, params...); err != nil && acctest.Live() {
+			s.t.Logf("the test leaves something on the cloud: %v", err)
+		}
+	})
 }
 
 // ParentName returns a new name, which Named passes over.

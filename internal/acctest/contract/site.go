@@ -29,6 +29,8 @@ type Site struct {
 	t       *testing.T
 	prefix  string
 	parents int
+	// forgiving is set if the removal of a parent may fail.
+	forgiving bool
 	// subnets holds the first three bytes of the networks, by ID.
 	subnets map[string]string
 }
@@ -44,11 +46,10 @@ func newSite(t *testing.T, agreed terms, at cell, inProject func(*Site) bool) *S
 		}
 	} else {
 		s.Inventory, s.role = simulatedInventory(at.hypervisor), at.role
-		s.cloud = acctest.New(t, simulator.Options{
+		s.cloud = acctest.Simulator(t, simulator.Options{
 			Version: at.release, Hypervisor: at.hypervisor, Settings: simulator.On(simulator.UsersMayExpunge, simulator.Backups, simulator.Quota),
 		}).As(at.role)
 	}
-	s.cloud.ServeInProcess()
 	if inProject(s) {
 		s.Project = s.cloud.ProjectOr(s.Inventory.Project)
 		s.ProjectID = s.IDOf("listProjects", s.Project, "listall", "true")

@@ -1,33 +1,23 @@
 package contract
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
+
+	"terraform-provider-cloudstack/internal/acctest"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
-
-	"terraform-provider-cloudstack/internal/provider"
 )
-
-var schemas = sync.OnceValues(func() (*tfprotov6.GetProviderSchemaResponse, error) {
-	server, err := provider.NewServer(context.Background(), "test", func(string) string { return "" })
-	if err != nil {
-		return nil, err
-	}
-	return server.GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{})
-})
 
 func schemaOf(t *testing.T, resourceType string) *tfprotov6.SchemaBlock {
 	t.Helper()
-	all, err := schemas()
+	all, err := acctest.Schemas()
 	if err != nil || all.ResourceSchemas[resourceType] == nil {
 		t.Fatalf("the provider gave no schema for %s: %v", resourceType, err)
 	}
