@@ -95,8 +95,7 @@ func (r *defined[M, T]) ImportState(ctx context.Context, req resource.ImportStat
 		o.Importing = true
 		r.Definition.Import(ctx, o, req, resp)
 	}
-	private.Imported.Set(ctx, resp.Private, true, &resp.Diagnostics)
-	importingKey.Set(ctx, resp.Private, true, &resp.Diagnostics)
+	MarkImport(ctx, resp)
 }
 
 func (r *defined[M, T]) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {

@@ -7,9 +7,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/raw"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -74,9 +74,7 @@ func (r *defined[M, T]) Read(ctx context.Context, req resource.ReadRequest, resp
 		return
 	}
 	o := r.operation(&resp.Diagnostics, resp.Private)
-	if o.Importing = importingKey.Get(ctx, resp.Private, &resp.Diagnostics); o.Importing {
-		importingKey.Remove(ctx, resp.Private, &resp.Diagnostics)
-	}
+	o.Importing = EndsImport(ctx, resp.Private, &resp.Diagnostics)
 	r.FinishRead(ctx, resp, &m, r.Definition.read(ctx, o, &m, resp.Identity))
 	if !resp.Diagnostics.HasError() && !resp.State.Raw.IsNull() {
 		resp.State.Raw = r.Definition.Arguments.Refreshed(ctx, req.State.Raw, resp.State.Raw, resp.Private, &resp.Diagnostics)
@@ -101,10 +99,7 @@ func (r *defined[M, T]) Create(ctx context.Context, req resource.CreateRequest, 
 	}
 	held, err := d.readBack(ctx, o, resp.State, resp.Identity)
 	if err == nil {
-		for _, name := range ignoredArguments(tftypes.NewValue(held.Raw.Type(), nil), req.Plan, held.Raw) {
-			resp.Diagnostics.Append(IgnoredOnCreate(name, ""))
-		}
-		resp.State.Raw = fillUnknowns(req.Plan.Raw, held.Raw)
+		ConfirmCreate(req, resp, held)
 		return
 	}
 	// Other resources must not be given nulls for what only that read could have told.
@@ -204,13 +199,11 @@ func (r *defined[M, T]) Update(ctx context.Context, req resource.UpdateRequest, 
 	if errs.Add(&resp.Diagnostics, "Cannot read back "+r.typeName()+" after its update", err) {
 		return
 	}
-	ignored := ignoredArguments(req.State.Raw, req.Plan, held.Raw)
-	for _, name := range ignored {
-		resp.Diagnostics.Append(IgnoredOnUpdate(name, ""))
+	for _, name := range o.postponed {
+		req.Plan.Raw = raw.With(req.Plan.Raw, name, raw.At(held.Raw, name))
+		sdkv2.DepartFromPlan(ctx)
 	}
-	if resp.State = held; len(ignored) == 0 {
-		resp.State.Raw = fillUnknowns(req.Plan.Raw, held.Raw)
-	}
+	ConfirmUpdate(req, resp, held)
 }
 
 func (r *defined[M, T]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

@@ -69,7 +69,8 @@ func (d *Definition[M, T]) planTraits(ctx context.Context, p *Planner[M]) {
 }
 
 func (d *Definition[M, T]) announce(p *Planner[M], req resource.ModifyPlanRequest) {
-	prior, planned := raw.Text(raw.At(req.State.Raw, "name")), raw.Text(raw.At(p.Response.Plan.Raw, "name"))
+	argument := cmp.Or(d.NameArgument, "name")
+	prior, planned := raw.Text(raw.At(req.State.Raw, argument)), raw.Text(raw.At(p.Response.Plan.Raw, argument))
 	switch {
 	case planned == "" || planned == prior:
 	case p.Creating || p.Replacing():

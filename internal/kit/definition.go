@@ -40,6 +40,8 @@ type Definition[M, T any] struct {
 	// ReferredToAs is set if other types take the object's `name`, and is the Kind of the api.Catalog that resolves it.
 	// Their plans then learn of a name that this plan makes or changes.
 	ReferredToAs string
+	// NameArgument holds that name, if `name` does not.
+	NameArgument string
 
 	// Create sends the command. The ID goes into state before anything is waited for, and the result is mapped.
 	Create func(ctx context.Context, o *Operation, m *M) (*api.Creation[T], error)

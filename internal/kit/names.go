@@ -106,6 +106,8 @@ type Reference struct {
 	Planned  *types.String
 	Current  CurrentReference
 	Resolve  Resolver
+	// OrKind is set if Resolve also takes the names of a second kind, which its error does not give.
+	OrKind string
 }
 
 // Moves reports whether a reference now means another object, which exists or which this plan makes.
@@ -115,11 +117,16 @@ func (p *Planner[M]) Moves(ctx context.Context, r Reference) bool {
 	if !p.ReferenceChanged(r.Prior, r.Planned, r.Current) {
 		return false
 	}
+	// At apply, the rename may have been announced and made since the comparison above.
+	return p.CheckName(ctx, r) && p.ReferenceChanged(r.Prior, r.Planned, r.Current)
+}
+
+// CheckName refuses a planned name that means nothing, unless this plan makes it, and reports whether it passed. It needs no Prior and no Current.
+func (p *Planner[M]) CheckName(ctx context.Context, r Reference) bool {
 	_, err := r.Resolve(ctx, r.Planned.ValueString())
 	unknown, isUnknown := errors.AsType[*api.UnknownNameError](err)
-	// At apply, the rename may have been announced and made since the comparison above.
-	if !isUnknown || p.names.await(ctx, nameOfKind(unknown.Kind, unknown.Name)) {
-		return p.ReferenceChanged(r.Prior, r.Planned, r.Current)
+	if !isUnknown || p.names.await(ctx, nameOfKind(unknown.Kind, unknown.Name)) || r.OrKind != "" && p.names.await(ctx, nameOfKind(r.OrKind, unknown.Name)) {
+		return true
 	}
 	p.AddError(errs.OnAttribute(r.Argument, fmt.Errorf("%w. If this plan makes or renames it, refer to that resource's `name` or `id`,"+
 		" so that it is planned first. If another provider configuration does, apply that first", err)))

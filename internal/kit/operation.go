@@ -27,6 +27,8 @@ type Operation struct {
 	// Owner and ZoneID are whom and where a create is for, if the type has those traits.
 	Owner  api.Owner
 	ZoneID string
+
+	postponed []string
 }
 
 // Secret returns whichever form of a WriteOnly argument is set.
@@ -41,3 +43,7 @@ func (o *Operation) Secret(argument string, plain types.String) types.String {
 func (o *Operation) Imported(ctx context.Context) bool {
 	return private.Imported.Get(ctx, o.Private, o.Diagnostics)
 }
+
+// Postpone says of an update that the server takes an argument only after the objects that depend on this one are made.
+// An error would stop just those. So the update succeeds, and state holds what the server does, and not the plan.
+func (o *Operation) Postpone(argument string) { o.postponed = append(o.postponed, argument) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -93,6 +94,21 @@ func (p *Planner[M]) RequiresReplaceIf(needed bool, argument string) {
 
 // Removed reports an argument that has left the configuration since the latest apply, for a default that only the type can work out.
 func (p *Planner[M]) Removed(argument string) bool { return p.change.Removed(argument) }
+
+// RefuseRemovalIf refuses the removal of a Planned argument whose default no call can bring back, unless the object is replaced anyway.
+func (p *Planner[M]) RefuseRemovalIf(stuck bool, argument string) {
+	if stuck && p.Removed(argument) {
+		p.stuck = append(p.stuck, argument)
+	}
+}
+
+// CompareWith takes a fuller account of the object than state has, against which the facts then judge the edits.
+func (p *Planner[M]) CompareWith(ctx context.Context, prior *M) {
+	state := tfsdk.State{Schema: p.Response.Plan.Schema}
+	if !errs.Append(p.Diagnostics, state.Set(ctx, prior)) {
+		p.change.Prior = state.Raw
+	}
+}
 
 // AddError reports an error, if there is one.
 func (p *Planner[M]) AddError(err error) bool {

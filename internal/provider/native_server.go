@@ -140,6 +140,10 @@ func mayHoldNullForEmpty(resourceType string, private []byte) bool {
 	return legacy.HasResource(resourceType) || !sdkv2.IsStrict(private)
 }
 
+func (s *nativeServer) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+	return sdkv2.Apply(ctx, s.frameworkServer, req)
+}
+
 func keepPriorEmptiness(kind tftypes.Type, req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanResourceChangeResponse) error {
 	if req.PriorState == nil || resp.PlannedState == nil || bytes.Equal(req.PriorState.MsgPack, resp.PlannedState.MsgPack) {
 		return nil

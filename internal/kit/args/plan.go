@@ -58,6 +58,8 @@ func (t Table) Restore(c *Change) (stuck []string) {
 		}
 		switch {
 		case facts.same(prior, wanted):
+		case facts.Default != nil && raw.Text(prior) != "" && strings.EqualFold(raw.Text(prior), raw.Text(wanted)):
+			// State keeps the user's spelling of a word.
 		case facts.Edit == Replaces || facts.Irreversible:
 			stuck = append(stuck, name)
 		default:
@@ -71,7 +73,8 @@ func (t Table) Restore(c *Change) (stuck []string) {
 func RefuseRemoval(argument string) diag.Diagnostic {
 	return diag.NewAttributeErrorDiagnostic(Root(argument), fmt.Sprintf("`%s` cannot be removed", argument),
 		"It would go back to its default, which CloudStack can give only to a new object."+
-			" Put the argument back to keep the object, or set it to its default to replace the object.")
+			" Put the argument back to keep the object, or set it to its default to replace the object."+
+			" If no value stands for that default, name the argument in `ignore_changes` and use -replace.")
 }
 
 // Refuse is RefuseRemoval with the way out that the argument has. One that changes in place has no value that replaces the object.
@@ -151,11 +154,15 @@ func (t Table) Missing(c Change) (diags diag.Diagnostics) {
 	return diags
 }
 
-// Recent returns the arguments that have a Since, and that the change newly sets.
+// Recent returns the arguments that have a Since, and that the change newly sets. Even a default is unknown to an older server.
 func (t Table) Recent(c Change) []string {
+	same := Facts{}.same
 	return slices.DeleteFunc(t.names(), func(name string) bool {
 		configured := raw.At(c.Config, name)
-		return t[name].Since == "" || !configured.IsKnown() || t[name].same(configured, tftypes.Value{}) || t[name].same(raw.At(c.Prior, name), configured)
+		if t[name].Since == "" || !configured.IsKnown() || same(configured, tftypes.Value{}) {
+			return true
+		}
+		return !c.Prior.IsNull() && (same(raw.At(c.Prior, name), configured) || c.neverApplied(name, configured))
 	})
 }
 

@@ -144,7 +144,8 @@ func (t Table) Open(s schema.Schema, answered []string) (open []string) {
 		case attribute == nil:
 		case attribute.IsComputed() && facts.Omitted == 0 && !facts.hasDefault() && !modify.PlansOmission(attribute):
 			open = append(open, name+" does not say what it is when omitted")
-		case facts.hasDefault() && !attribute.IsComputed():
+		// The default of what a nested object requires is for when that object is omitted.
+		case facts.hasDefault() && !attribute.IsComputed() && (attribute.IsOptional() || !strings.Contains(name, ".")):
 			open = append(open, name+" has a default, so it must be computed")
 		case facts.Default != nil && !facts.Default.Type(context.Background()).Equal(attribute.GetType()):
 			open = append(open, name+" has a default of another type")

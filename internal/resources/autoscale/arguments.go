@@ -2,19 +2,23 @@ package autoscale
 
 import (
 	"context"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // editsPause ends the description of a type that running groups do not let change.
 const editsPause = " For an edit, the groups that use it are disabled and then enabled again; their instances keep running."
+
+// scalingTimeout allows for a change that first waits until a group has started its instances, one after another.
+const scalingTimeout = 30 * time.Minute
 
 // ownerModel is embedded by the types that have no parent to take their owner from.
 type ownerModel struct {
@@ -23,16 +27,20 @@ type ownerModel struct {
 	ProjectID types.String `tfsdk:"project_id"`
 }
 
-func (m *ownerModel) readOwner(o api.Owner) {
-	m.Account, m.DomainID, m.ProjectID = values.Stable(m.Account, o.Account), values.Stable(m.DomainID, o.DomainID), values.Stable(m.ProjectID, o.ProjectID)
+// OwnerArguments gives the account's argument the name that it has in 0.6.0.
+func (m *ownerModel) OwnerArguments() kit.OwnerArguments {
+	return kit.OwnerArguments{Project: &m.ProjectID, Account: &m.Account, DomainID: &m.DomainID, ProjectByID: true, AccountArgument: "account_name"}
 }
 
-func (m *ownerModel) account() kit.AccountModel {
-	return kit.AccountModel{Account: m.Account, DomainID: m.DomainID}
+// readAccount names the owner even if that is the caller, as 0.6.0 did.
+func (m *ownerModel) readAccount(account, domainID string) {
+	m.Account, m.DomainID = values.Stable(m.Account, account), values.Stable(m.DomainID, domainID)
 }
+
+var displayFacts = args.Facts{Edit: args.InPlace, Default: types.BoolValue(true)}
 
 func displayAttribute() schema.BoolAttribute {
-	return attrs.OptionalComputedBool("Whether users see it. Only a root administrator can hide it. Defaults to `true`.")
+	return attrs.OptionalComputedBool("Whether users see it. Only a root administrator can hide it.")
 }
 
 // planDisplay leaves out an edit that the server would ignore, and that 0.6.0 accepted.
@@ -40,7 +48,7 @@ func planDisplay[M any](ctx context.Context, p *kit.Planner[M], prior types.Bool
 	if !planned.Equal(types.BoolValue(false)) || planned.Equal(prior) || !p.Client.BelowRootAdmin(ctx) {
 		return
 	}
-	p.Response.Diagnostics.AddAttributeWarning(path.Root("display"), "`display = false` has no effect", "Only a root administrator can hide an object.")
+	p.Diagnostics.AddAttributeWarning(path.Root("display"), "`display = false` has no effect", "Only a root administrator can hide an object.")
 	if values.IsKnown(prior) {
 		*planned = prior
 	}

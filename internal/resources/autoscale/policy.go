@@ -7,11 +7,11 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
@@ -19,42 +19,67 @@ import (
 	"terraform-provider-cloudstack/internal/service/autoscale"
 )
 
-type policyResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*policyResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*policyResource)(nil)
-)
-
-// NewPolicy returns the cloudstack_autoscale_policy resource.
-func NewPolicy() resource.Resource {
-	return &policyResource{kit.Resource{Name: "autoscale_policy"}}
-}
-
 type policyModel struct {
+	kit.IDModel
+	kit.ProjectModel
 	kit.TimeoutsModel
-	ID           types.String `tfsdk:"id"`
 	Name         types.String `tfsdk:"name"`
 	Action       types.String `tfsdk:"action"`
 	Duration     types.Int64  `tfsdk:"duration"`
 	QuietTime    types.Int64  `tfsdk:"quiet_time"`
 	ConditionIDs types.Set    `tfsdk:"condition_ids"`
-	Project      types.String `tfsdk:"project"`
 }
 
-func (r *policyResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
+var policy = &kit.Definition[policyModel, cloudstack.AutoScalePolicy]{
+	Name:   "autoscale_policy",
+	Schema: policySchema,
+	Arguments: args.Table{
+		"name":          {Edit: args.InPlace, Default: types.StringValue("")},
+		"action":        {Edit: args.Replaces},
+		"duration":      {Edit: args.InPlace},
+		"quiet_time":    {Edit: args.InPlace, Default: types.Int64Value(300)},
+		"condition_ids": {Edit: args.InPlace},
+	},
+	Commands: kit.Commands{
+		Create: []string{"createAutoScalePolicy", "listAutoScalePolicies", "listConditions"}, Delete: []string{"deleteAutoScalePolicy"},
+		Edit: map[string][]string{"updateAutoScalePolicy": {"name", "duration", "quiet_time", "condition_ids"}},
+	},
+	Owner: func(p *cloudstack.AutoScalePolicy) kit.Holder {
+		return kit.Holder{ProjectID: p.Projectid, Project: p.Project}
+	},
+	Inherits: true,
+	Timeouts: kit.Timeouts{Update: scalingTimeout},
+	Create:   createPolicy,
+	Find: func(ctx context.Context, o *kit.Operation, m *policyModel) (*cloudstack.AutoScalePolicy, error) {
+		return o.Client.Autoscale.AutoscalePolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
+	},
+	FromAPI: (*policyModel).fromAPI,
+	Update:  updatePolicy,
+	Delete: func(ctx context.Context, o *kit.Operation, m *policyModel) error {
+		return o.Client.Autoscale.DeleteAutoscalePolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
+	},
+	Plan: planPolicy,
+	Users: &kit.Users[policyModel]{
+		Find: func(ctx context.Context, o *kit.Operation, m *policyModel) []string {
+			return o.Client.Autoscale.DescribeGroupsWith(ctx, m.Project.ValueString(), m.ID.ValueString())
+		},
+		Consequence: kit.MustBeUnused,
+	},
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.AutoScalePolicy, error) {
+		return o.Client.Autoscale.SearchAutoscalePolicies(ctx, s)
+	},
+}
+
+func policySchema() schema.Schema {
+	return schema.Schema{
 		MarkdownDescription: "When an autoscale group grows or shrinks. It belongs to the owner of its conditions." + editsPause,
 		Attributes: map[string]schema.Attribute{
-			"id":            attrs.ID(),
-			"name":          attrs.OptionalComputed("The name. A policy that is made without one has none."),
-			"action":        attrs.RequiresReplace(attrs.OneOf("`scaleup` or `scaledown`.", "scaleup", "scaledown")),
+			"name":          attrs.OptionalComputed("Name of the policy."),
+			"action":        attrs.OneOf("`scaleup` or `scaledown`.", "scaleup", "scaledown"),
 			"duration":      attrs.RequiredInt64("For how many seconds the conditions must hold; at least the `interval` of its groups.", int64validator.AtLeast(1)),
-			"quiet_time":    attrs.OptionalComputedInt64("For how many seconds the policy rests after it has acted. Defaults to 300.", int64validator.AtLeast(0)),
+			"quiet_time":    attrs.OptionalComputedInt64("For how many seconds the policy rests after it has acted.", int64validator.AtLeast(0)),
 			"condition_ids": attrs.IDs("The IDs of the conditions, all of which must hold. No two may test the same counter.", setvalidator.SizeAtLeast(1)),
-			"project":       attrs.Project(),
 		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
@@ -62,22 +87,13 @@ func (m *policyModel) fromAPI(p *cloudstack.AutoScalePolicy) {
 	m.ID, m.Name, m.Action = types.StringValue(p.Id), values.String(m.Name, p.Name), values.StringIgnoreCase(m.Action, p.Action)
 	m.Duration, m.QuietTime = types.Int64Value(int64(p.Duration)), types.Int64Value(int64(p.Quiettime))
 	m.ConditionIDs = values.StringSet(m.ConditionIDs, autoscale.ConditionIDs(p))
-	m.Project = values.StableNameOrID(m.Project, api.Named{ID: p.Projectid, Name: p.Project})
 }
 
-func (r *policyResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[policyModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
+func planPolicy(ctx context.Context, p *kit.Planner[policyModel]) {
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.Autoscale.AutoscalePolicy, prior.Project, prior.ID)
-	p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(func(p *cloudstack.AutoScalePolicy) (string, string) { return p.Projectid, p.Project }))
-	if p.Replacing() {
-		p.WarnIfUsed("Autoscale policy "+prior.Name.String(), r.Client.Autoscale.DescribeGroupsWith(ctx, prior.Project.ValueString(), prior.ID.ValueString()), kit.MustBeUnused)
-	} else if values.IsKnown(plan.Duration) && plan.Duration.ValueInt64() < prior.Duration.ValueInt64() {
+	if !p.Replacing() && values.IsKnown(plan.Duration) && plan.Duration.ValueInt64() < prior.Duration.ValueInt64() {
 		// The groups depend on the policy, so an edit of theirs would come too late.
-		groups, _ := r.Client.Autoscale.GroupsWith(ctx, prior.Project.ValueString(), prior.ID.ValueString())
+		groups, _ := p.Client.Autoscale.GroupsWith(ctx, prior.Project.ValueString(), prior.ID.ValueString())
 		for _, g := range groups {
 			if int64(g.Interval) > plan.Duration.ValueInt64() {
 				p.AddError(errs.OnAttribute("duration", fmt.Errorf("autoscale group %q measures every %d seconds, and the server refuses a shorter `duration`."+
@@ -85,21 +101,16 @@ func (r *policyResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 			}
 		}
 	}
-	p.Save(ctx)
 }
 
-func (r *policyResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *policyResource) create(ctx context.Context, m *policyModel) error {
+func createPolicy(ctx context.Context, o *kit.Operation, m *policyModel) (*api.Creation[cloudstack.AutoScalePolicy], error) {
 	ids := values.ToSlice(m.ConditionIDs)
-	first, err := r.Client.Autoscale.Condition(ctx, m.Project.ValueString(), ids[0])
+	first, err := o.Client.Autoscale.Condition(ctx, m.Project.ValueString(), ids[0])
 	if err != nil {
-		return errs.OnAttribute("condition_ids", err)
+		return nil, errs.OnAttribute("condition_ids", err)
 	}
 	if err := kit.InheritProject(&m.Project, api.Named{ID: first.Projectid, Name: first.Project}, "condition"); err != nil {
-		return err
+		return nil, err
 	}
 	p := &cloudstack.CreateAutoScalePolicyParams{}
 	p.SetAction(m.Action.ValueString())
@@ -107,7 +118,7 @@ func (r *policyResource) create(ctx context.Context, m *policyModel) error {
 	values.SetString(m.Name, p.SetName)
 	values.SetInt(m.Duration, p.SetDuration)
 	values.SetInt(m.QuietTime, p.SetQuiettime)
-	creation, err := r.Client.Autoscale.CreateAutoscalePolicy(ctx, first, p)
+	creation, err := o.Client.Autoscale.CreateAutoscalePolicy(ctx, first, p)
 	policy, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
 	if err == nil {
 		m.fromAPI(policy)
@@ -115,23 +126,7 @@ func (r *policyResource) create(ctx context.Context, m *policyModel) error {
 	return err
 }
 
-func (r *policyResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *policyResource) read(ctx context.Context, m *policyModel) error {
-	policy, err := r.Client.Autoscale.AutoscalePolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(policy)
-	}
-	return err
-}
-
-func (r *policyResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *policyResource) update(ctx context.Context, m, plan *policyModel) error {
+func updatePolicy(ctx context.Context, o *kit.Operation, m, plan *policyModel) error {
 	p := &cloudstack.UpdateAutoScalePolicyParams{}
 	p.SetId(m.ID.ValueString())
 	var edits values.Changes
@@ -142,11 +137,5 @@ func (r *policyResource) update(ctx context.Context, m, plan *policyModel) error
 	if !edits.Any {
 		return nil
 	}
-	return r.Client.Autoscale.UpdateAutoscalePolicy(ctx, m.Project.ValueString(), p)
-}
-
-func (r *policyResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *policyModel) error {
-		return r.Client.Autoscale.DeleteAutoscalePolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
-	})
+	return o.Client.Autoscale.UpdateAutoscalePolicy(ctx, m.Project.ValueString(), p)
 }

@@ -1,23 +1,21 @@
 package autoscale
 
 import (
-	"context"
 	"fmt"
 	"time"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
-	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -26,12 +24,12 @@ import (
 )
 
 type profileModel struct {
+	kit.IDModel
 	kit.TimeoutsModel
+	kit.ZoneModel
 	ownerModel
-	ID                types.String `tfsdk:"id"`
 	Offering          types.String `tfsdk:"service_offering"`
 	Template          types.String `tfsdk:"template"`
-	Zone              types.String `tfsdk:"zone"`
 	GracePeriod       types.String `tfsdk:"destroy_vm_grace_period"`
 	DeployParams      types.Map    `tfsdk:"other_deploy_params"`
 	CounterParams     types.Map    `tfsdk:"counter_param_list"`
@@ -57,40 +55,53 @@ var (
 		}
 		return nil
 	})
-	sameSeconds = modify.UseStateIfEquivalent("Any spelling of a duration will do.", func(prior, configured string) bool { return seconds(prior) == seconds(configured) })
+	sameSeconds = modify.UseStateIfEquivalent("Any spelling of a duration will do.", func(prior, configured string) bool {
+		return seconds(prior) == seconds(configured)
+	})
 
 	isStorableMap = []validator.Map{mapvalidator.KeysAre(validate.Storable), mapvalidator.ValueStringsAre(validate.Storable)}
 )
 
-func (r *profileResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	const leftAlone = " When omitted, it is left alone. The server cannot empty it, so `{}` forces a replacement."
-	resp.Schema = schema.Schema{
+var profileArguments = args.Join(
+	args.All(args.Facts{Edit: args.InPlace}, "service_offering", "template", "user_data_details"),
+	args.All(args.Facts{Edit: args.Decided, Default: values.StringMap(nil), Irreversible: true}, "other_deploy_params", "counter_param_list"),
+	args.Table{
+		"destroy_vm_grace_period": {Edit: args.InPlace, Default: types.StringValue("2m0s")},
+		"user_data":               {Edit: args.InPlace, WriteOnly: true},
+		"user_data_id":            {Edit: args.InPlace, Since: "4.18.1"},
+		"autoscale_user_id":       {Edit: args.InPlace, Default: types.StringValue(""), Irreversible: true},
+		"display":                 displayFacts,
+		"metadata":                {Edit: args.InPlace, Default: values.StringMap(nil)},
+	},
+)
+
+func validateProfile(m *profileModel, diags *diag.Diagnostics) {
+	if values.IsSet(m.UserDataID) && (values.IsSet(m.UserData) || values.IsSet(m.UserDataWriteOnly)) {
+		diags.AddAttributeError(path.Root("user_data_id"), "Invalid user_data_id", "The server takes either `user_data` or `user_data_id`; omit one of them.")
+	}
+}
+
+func profileSchema() schema.Schema {
+	const notEmptied = " The server cannot empty it, so `{}` forces a replacement."
+	return schema.Schema{
 		MarkdownDescription: "What the instances of an autoscale group are made from. Changes reach only those made afterwards." + editsPause,
 		Attributes: map[string]schema.Attribute{
-			"id":               attrs.ID(),
 			"service_offering": attrs.Required("The name or ID of a service offering of fixed size.", validate.NotEmpty),
 			"template":         attrs.Required("The name or ID of the template.", validate.NotEmpty),
-			"zone":             attrs.Zone(),
 			"destroy_vm_grace_period": attrs.WithPlanModifiers(
-				attrs.OptionalComputed("How long an instance may finish its connections before it is expunged. Defaults to `2m`.", isDuration), sameSeconds),
-			"other_deploy_params": attrs.OptionalComputedMap("Further parameters for the instances: `rootdisksize`, `overridediskofferingid`, `diskofferingid`, `disksize`,"+
-				" `keypairs`, `networkids`, `securitygroupids` or `affinitygroupids`."+leftAlone, isStorableMap...),
-			"counter_param_list": attrs.OptionalComputedMap("How SNMP counters are read, such as `snmpcommunity` and `snmpport`."+leftAlone, isStorableMap...),
+				attrs.OptionalComputed("How long an instance may finish its connections before it is expunged.", isDuration), sameSeconds),
+			"other_deploy_params": attrs.OptionalComputedMap("Further parameters for the instances: `rootdisksize`, `overridediskofferingid`,"+
+				" `diskofferingid`, `disksize`, `keypairs`, `networkids`, `securitygroupids` or `affinitygroupids`."+notEmptied, isStorableMap...),
+			"counter_param_list": attrs.OptionalComputedMap("How SNMP counters are read, such as `snmpcommunity` and `snmpport`."+notEmptied, isStorableMap...),
 			"user_data": attrs.WithPlanModifiers(sdkv2.Optional("The instances' user data, as text or in base64. The server cannot remove it,"+
 				" so omitting it leaves an empty line in its place.", validate.UserDataSize), modify.SameUserData),
-			"user_data_wo":         attrs.WriteOnly("user_data", validate.UserDataSize, stringvalidator.ConflictsWith(path.MatchRoot("user_data_id"))),
-			"user_data_wo_version": attrs.WriteOnlyVersion("user_data", "changes the profile in place"),
-			"user_data_id":         sdkv2.Optional("The ID of registered user data, in place of `user_data`. Needs CloudStack 4.18.1.", validate.ID),
-			"user_data_details":    sdkv2.OptionalMap("Values for the variables of `user_data_id`."),
-			"autoscale_user_id":    attrs.OptionalComputed("The ID of the user whose keys a NetScaler scales with. It has no default.", validate.ID),
-			"display":              displayAttribute(),
+			"user_data_id":      sdkv2.Optional("The ID of registered user data, in place of `user_data`.", validate.ID),
+			"user_data_details": sdkv2.OptionalMap("Values for the variables of `user_data_id`."),
+			"autoscale_user_id": attrs.OptionalComputed("The ID of the user whose keys a NetScaler scales with.", validate.ID),
+			"display":           displayAttribute(),
 			"metadata": attrs.OptionalComputedMap("Resource details of the profile. Keys that were never named here are left alone."+
 				" Of the stock roles, only the root administrator's may set or remove them.", validate.Tags()...),
-			"account_name": attrs.Account(),
-			"domain_id":    attrs.DomainID(),
-			"project_id":   attrs.ProjectID(),
 		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
@@ -103,9 +114,8 @@ type profile struct {
 }
 
 func (m *profileModel) fromAPI(p *profile) {
-	m.readUserData(p, m.Template.IsNull())
 	m.ID, m.UserID = types.StringValue(p.Id), values.String(m.UserID, p.Autoscaleuserid)
-	m.Offering, m.Template, m.Zone = values.NameOrID(m.Offering, p.offering), values.NameOrID(m.Template, p.template), values.StableNameOrID(m.Zone, p.zone)
+	m.Offering, m.Template = values.NameOrID(m.Offering, p.offering), values.NameOrID(m.Template, p.template)
 	if !values.IsSet(m.GracePeriod) || seconds(m.GracePeriod.ValueString()) != p.Expungevmgraceperiod {
 		m.GracePeriod = types.StringValue((time.Duration(p.Expungevmgraceperiod) * time.Second).String())
 	}
@@ -118,7 +128,7 @@ func (m *profileModel) fromAPI(p *profile) {
 	if p.Hidden || !values.IsKnown(m.Display) {
 		m.Display = types.BoolValue(!p.Hidden)
 	}
-	m.readOwner(api.Owner{ProjectID: p.Projectid, Account: p.Account, DomainID: p.Domainid})
+	m.readAccount(p.Account, p.Domainid)
 }
 
 // readUserData leaves out content that the configuration does not hold, which may be somebody's write-only secret.

@@ -10,27 +10,41 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-type scheduleResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*scheduleResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*scheduleResource)(nil)
-)
-
-// NewInstanceSchedule returns the cloudstack_instance_schedule resource.
-func NewInstanceSchedule() resource.Resource {
-	return &scheduleResource{kit.Resource{Name: "instance_schedule"}}
+var instanceSchedule = &kit.Definition[scheduleModel, cloudstack.VMSchedule]{
+	Name:   "instance_schedule",
+	Schema: scheduleSchema,
+	Arguments: args.Join(
+		args.All(args.Facts{Edit: args.Replaces}, "virtual_machine_id", "action"),
+		args.All(args.Facts{Edit: args.InPlace}, "schedule", "timezone", "enabled"),
+		args.All(args.Facts{Edit: args.InPlace, Omitted: args.ServerChooses}, "description", "start_date"),
+		args.Table{"end_date": {Edit: args.Decided}},
+	),
+	Commands: kit.Commands{
+		Create: []string{"createVMSchedule", "listVMSchedule"}, Delete: []string{"deleteVMSchedule"},
+		Edit: map[string][]string{"updateVMSchedule": {"schedule", "timezone", "enabled", "description", "start_date", "end_date"}},
+	},
+	Since:   "4.19",
+	Create:  createSchedule,
+	Find:    findSchedule,
+	FromAPI: (*scheduleModel).fromAPI,
+	Update:  updateSchedule,
+	Delete: func(ctx context.Context, o *kit.Operation, m *scheduleModel) error {
+		return o.Client.Compute.DeleteInstanceSchedule(ctx, m.InstanceID.ValueString(), m.ID.ValueString())
+	},
+	Plan: planSchedule,
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.VMSchedule, error) {
+		return o.Client.Compute.SearchInstanceSchedules(ctx, s)
+	},
+	Narrows: kit.WithinProject | kit.WithinAccount | kit.WithinZone,
+	Import:  importSchedule,
 }
 
-func (r *scheduleResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *scheduleResource) create(ctx context.Context, m *scheduleModel) error {
+func createSchedule(ctx context.Context, o *kit.Operation, m *scheduleModel) (*api.Creation[cloudstack.VMSchedule], error) {
 	p := &cloudstack.CreateVMScheduleParams{}
 	p.SetVirtualmachineid(m.InstanceID.ValueString())
 	p.SetAction(strings.ToUpper(m.Action.ValueString()))
@@ -43,38 +57,17 @@ func (r *scheduleResource) create(ctx context.Context, m *scheduleModel) error {
 	if !clockOf(m.Timezone).passed(m.StartDate) {
 		values.SetString(m.StartDate, p.SetStartdate)
 	}
-	creation, err := r.Client.Compute.CreateInstanceSchedule(ctx, p)
-	made, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
-	if err == nil {
-		m.fromAPI(made)
+	return o.Client.Compute.CreateInstanceSchedule(ctx, p)
+}
+
+func findSchedule(ctx context.Context, o *kit.Operation, m *scheduleModel) (*cloudstack.VMSchedule, error) {
+	if !values.IsSet(m.InstanceID) {
+		return o.Client.Compute.SearchInstanceSchedule(ctx, m.ID.ValueString())
 	}
-	return err
+	return o.Client.Compute.InstanceSchedule(ctx, m.InstanceID.ValueString(), m.ID.ValueString())
 }
 
-func (r *scheduleResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *scheduleResource) read(ctx context.Context, m *scheduleModel) error {
-	held, err := r.find(ctx, m)
-	if err == nil {
-		m.fromAPI(held)
-	}
-	return err
-}
-
-func (r *scheduleResource) find(ctx context.Context, m *scheduleModel) (*cloudstack.VMSchedule, error) {
-	if m.InstanceID.IsNull() {
-		return r.Client.Compute.SearchInstanceSchedule(ctx, m.ID.ValueString())
-	}
-	return r.Client.Compute.InstanceSchedule(ctx, m.InstanceID.ValueString(), m.ID.ValueString())
-}
-
-func (r *scheduleResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *scheduleResource) update(ctx context.Context, m, plan *scheduleModel) error {
+func updateSchedule(ctx context.Context, o *kit.Operation, m, plan *scheduleModel) error {
 	p := &cloudstack.UpdateVMScheduleParams{}
 	p.SetId(m.ID.ValueString())
 	p.SetSchedule(plan.Schedule.ValueString())
@@ -90,18 +83,12 @@ func (r *scheduleResource) update(ctx context.Context, m, plan *scheduleModel) e
 			p.SetStartdate(wall.write(time.Now().Add(startLead)))
 		}
 	}
-	return r.Client.Compute.UpdateInstanceSchedule(ctx, p)
+	return o.Client.Compute.UpdateInstanceSchedule(ctx, p)
 }
 
-func (r *scheduleResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *scheduleModel) error {
-		return r.Client.Compute.DeleteInstanceSchedule(ctx, m.InstanceID.ValueString(), m.ID.ValueString())
-	})
-}
-
-// ImportState also takes virtual_machine_id/id, which spares Read the search for the instance.
-func (r *scheduleResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	r.Resource.ImportState(ctx, req, resp)
+// importSchedule also takes virtual_machine_id/id, which spares the read a search for the instance.
+func importSchedule(ctx context.Context, _ *kit.Operation, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	(&kit.Resource{Name: "instance_schedule"}).ImportState(ctx, req, resp)
 	if machineID, _, found := strings.Cut(strings.ToLower(strings.TrimSpace(req.ID)), "/"); found && api.IsID(machineID) {
 		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("virtual_machine_id"), machineID)...)
 	}

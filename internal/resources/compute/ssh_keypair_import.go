@@ -25,67 +25,67 @@ type keyPairIdentity struct {
 	kit.AccountModel
 }
 
-// IdentitySchema adds the project, because a name is unique only within one.
-func (r *keyPairResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
-	resp.IdentitySchema = identityschema.Schema{Attributes: map[string]identityschema.Attribute{
-		"id":        identityschema.StringAttribute{RequiredForImport: true, Description: "The pair's name."},
-		"project":   identityschema.StringAttribute{OptionalForImport: true, Description: "The ID of the owning project. An import also takes its name."},
-		"account":   identityschema.StringAttribute{OptionalForImport: true, Description: "The account that the pair was made for, by its name at that time."},
-		"domain_id": identityschema.StringAttribute{OptionalForImport: true, Description: "The ID of that account's domain."},
-	}}
+// keyPairIdentityAttributes add the owner, because a name is unique only within one.
+var keyPairIdentityAttributes = map[string]identityschema.Attribute{
+	"id":        identityschema.StringAttribute{RequiredForImport: true, Description: "The pair's name."},
+	"project":   identityschema.StringAttribute{OptionalForImport: true, Description: "The ID of the owning project. An import also takes its name."},
+	"account":   identityschema.StringAttribute{OptionalForImport: true, Description: "The account that the pair was made for, by its name at that time."},
+	"domain_id": identityschema.StringAttribute{OptionalForImport: true, Description: "The ID of that account's domain."},
 }
 
-// identify uses the project's ID, and the account that it first had, since an identity must survive a rename.
-func (m *keyPairModel) identify(ctx context.Context, identity *tfsdk.ResourceIdentity, projectID string) diag.Diagnostics {
+// identifyKeyPair uses the project's ID, and the account that it first had, since an identity must survive a rename.
+func identifyKeyPair(ctx context.Context, identity *tfsdk.ResourceIdentity, m *keyPairModel, pair *cloudstack.SSHKeyPair) diag.Diagnostics {
 	var held keyPairIdentity
-	if identity.Raw.IsNull() || identity.Get(ctx, &held).HasError() || held.ID.IsNull() {
+	if identity.Raw.IsNull() || identity.Get(ctx, &held).HasError() || held.Account.IsNull() {
 		held.Account, held.DomainID = values.String(held.Account, m.Named().Account), values.String(held.DomainID, m.Named().DomainID)
 	}
-	held.ID, held.Project = m.ID, values.String(types.StringNull(), projectID)
+	held.ID, held.Project = m.ID, values.String(types.StringNull(), pair.Projectid)
 	return identity.Set(ctx, held)
 }
 
-// ImportState takes an identity, a name, project/name or domain ID/account/name.
-func (r *keyPairResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+// importKeyPair takes an identity, a name, project/name or domain ID/account/name.
+func importKeyPair(ctx context.Context, o *kit.Operation, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	wanted := keyPairIdentity{ID: types.StringValue(req.ID)}
 	if req.ID == "" && req.Identity != nil && errs.Append(&resp.Diagnostics, req.Identity.Get(ctx, &wanted)) {
 		return
 	}
 	if parts := strings.SplitN(req.ID, "/", 3); len(parts) == 3 && api.IsID(parts[0]) {
-		wanted = keyPairIdentity{ID: types.StringValue(parts[2]), AccountModel: kit.AccountModel{DomainID: types.StringValue(parts[0]), Account: types.StringValue(parts[1])}}
+		wanted.DomainID, wanted.Account, wanted.ID = types.StringValue(parts[0]), types.StringValue(parts[1]), types.StringValue(parts[2])
 	}
-	pair, err := r.search(ctx, wanted)
+	pair, err := locateKeyPair(ctx, o, wanted)
 	// A name may hold a slash, so it is split only if no pair has all of it.
 	if project, name, split := strings.Cut(req.ID, "/"); split && api.IsNotFound(err) {
-		pair, err = r.search(ctx, keyPairIdentity{ID: types.StringValue(name), Project: types.StringValue(project)})
+		pair, err = locateKeyPair(ctx, o, keyPairIdentity{ID: types.StringValue(name), Project: types.StringValue(project)})
 	}
 	if !errs.Add(&resp.Diagnostics, "Cannot import cloudstack_ssh_keypair", err) {
-		m := keyPairModel{AccountModel: wanted.AccountModel}
+		var m keyPairModel
+		m.AccountModel, m.Project = wanted.AccountModel, values.NameOrID(m.Project, api.Named{ID: pair.Projectid, Name: pair.Project})
 		// An ID finds the project even where its name is ambiguous.
-		if _, err := r.Client.ProjectID(ctx, pair.Project); err != nil {
+		if _, err := o.Client.ProjectID(ctx, pair.Project); err != nil {
 			m.Project = types.StringValue(pair.Projectid)
 		}
 		m.fromAPI(pair)
-		errs.Append(&resp.Diagnostics, resp.State.Set(ctx, &m), m.identify(ctx, resp.Identity, pair.Projectid))
+		m.recordUUID(pair)
+		errs.Append(&resp.Diagnostics, resp.State.Set(ctx, &m), identifyKeyPair(ctx, resp.Identity, &m, pair))
 	}
 }
 
-// search looks in the given account or project. Without one it tries the provider's, the caller's account, and then all projects.
-func (r *keyPairResource) search(ctx context.Context, wanted keyPairIdentity) (*cloudstack.SSHKeyPair, error) {
+// locateKeyPair looks in the given account or project. Without one it tries the provider's, the caller's account, and then all projects.
+func locateKeyPair(ctx context.Context, o *kit.Operation, wanted keyPairIdentity) (*cloudstack.SSHKeyPair, error) {
 	project, name := wanted.Project.ValueString(), wanted.ID.ValueString()
 	if values.IsSet(wanted.Account) {
-		return r.Client.Compute.KeyPairOf(ctx, wanted.Named(), name)
+		return o.Client.Compute.KeyPairOf(ctx, wanted.Named(), name)
 	}
-	scopes := slices.Compact([]string{r.DefaultProject.ValueString(), "", api.AnyProject})
+	scopes := slices.Compact([]string{o.DefaultProject.ValueString(), "", api.AnyProject})
 	if project != "" {
 		scopes = []string{project}
 	}
 	for _, scope := range scopes {
-		projectID, err := r.Client.ProjectID(ctx, scope)
+		projectID, err := o.Client.ProjectID(ctx, scope)
 		if err != nil {
 			return nil, err
 		}
-		pairs, err := r.Client.Compute.KeyPairsNamed(ctx, projectID, name)
+		pairs, err := o.Client.Compute.KeyPairsNamed(ctx, projectID, name)
 		switch {
 		case err != nil:
 			return nil, err

@@ -10,11 +10,11 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
@@ -24,22 +24,10 @@ import (
 	"terraform-provider-cloudstack/internal/service/identity"
 )
 
-type accountResource struct{ kit.ResourceWithUnreported }
-
-var (
-	_ kit.NativeResource              = (*accountResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*accountResource)(nil)
-)
-
-// NewAccount returns the cloudstack_account resource.
-func NewAccount() resource.Resource {
-	return &accountResource{kit.ResourceWithUnreported{Resource: kit.Resource{Name: "account"}}}
-}
-
 type accountModel struct {
+	kit.IDModel
 	kit.TimeoutsModel
 	login
-	ID       types.String `tfsdk:"id"`
 	Name     types.String `tfsdk:"account"`
 	Type     types.Int64  `tfsdk:"account_type"`
 	RoleID   types.String `tfsdk:"role_id"`
@@ -47,26 +35,59 @@ type accountModel struct {
 	UserID   types.String `tfsdk:"user_id"`
 }
 
-func (r *accountResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
+var account = &kit.Definition[accountModel, cloudstack.Account]{
+	Name:   "account",
+	Schema: accountSchema,
+	Arguments: args.Join(loginArguments, args.Table{
+		"account":      {Edit: args.InPlace, DefaultFrom: "username"},
+		"role_id":      {Edit: args.InPlace, Omitted: args.ServerChooses},
+		"account_type": {Edit: args.Decided, Omitted: args.Planned},
+		"domain_id":    {Edit: args.Fixed, Omitted: args.ServerChooses},
+	}),
+	Commands: kit.Commands{
+		Create: []string{"createAccount", "listAccounts"}, Delete: []string{"deleteAccount"},
+		Edit: map[string][]string{"updateAccount": {"account", "role_id"}, "updateUser": loginFields},
+	},
+	Timeouts: kit.Timeouts{Delete: erasureTimeout},
+	Create:   createAccount,
+	Find: func(ctx context.Context, o *kit.Operation, m *accountModel) (*cloudstack.Account, error) {
+		return o.Client.Identity.Account(ctx, m.ID.ValueString())
+	},
+	FromAPI:  (*accountModel).fromAPI,
+	Complete: completeAccount,
+	Update:   updateAccount,
+	Delete: func(ctx context.Context, o *kit.Operation, m *accountModel) error {
+		return o.Client.Identity.DeleteAccount(ctx, m.ID.ValueString())
+	},
+	Plan:        planAccount,
+	PlanDestroy: planAccountDestroy,
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Account, error) {
+		found, err := o.Client.Identity.SearchAccounts(ctx, s)
+		// The accounts that the server came with cannot be deleted.
+		return slices.DeleteFunc(found, func(a *cloudstack.Account) bool { return a.Isdefault || s.DomainID != "" && a.Domainid != s.DomainID }), err
+	},
+	Narrows: kit.WithinDomain,
+	Label:   func(a *cloudstack.Account) string { return a.Domain + "/" + a.Name },
+}
+
+func accountSchema() schema.Schema {
+	return schema.Schema{
 		MarkdownDescription: "An account, with its first user. No edit replaces it. **Destroying it erases all that it owns**," +
 			" whether or not that is in state, and the plan counts that in a warning.",
 		Attributes: loginAttributes("The first user's", map[string]schema.Attribute{
-			"id":      attrs.ID(),
-			"account": attrs.OptionalComputed("The name, unique in the domain. Defaults to the first `username`."),
+			"account": attrs.OptionalComputed("The name, unique in the domain."),
 			"role_id": attrs.OptionalComputed("The ID of the role that decides which commands the account may call.", validate.IDOrKey),
 			"account_type": attrs.OptionalComputedInt64("0 for an ordinary account, 1 for a root administrator, 2 for a domain administrator."+
 				" It picks a new account's role if `role_id` is omitted, and otherwise reports the type that the role gives.", int64validator.Between(0, 4)),
-			"domain_id": attrs.OptionalComputed("The ID of the domain. Defaults to the caller's."+kit.Fixed, validate.IDOrKey),
+			"domain_id": attrs.OptionalComputed("The ID of the domain. Defaults to the caller's.", validate.IDOrKey),
 			"user_id": attrs.Computed("The ID of the first user. If that is deleted elsewhere, the next apply makes it again." +
 				" An import takes the user that `username` names, or else the oldest."),
 		}),
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
 func (m *accountModel) fromAPI(a *cloudstack.Account) {
-	m.ID, m.Name, m.Type = types.StringValue(a.Id), types.StringValue(a.Name), types.Int64Value(int64(a.Accounttype))
+	m.ID, m.Name = types.StringValue(a.Id), types.StringValue(a.Name)
 	m.RoleID, m.DomainID = values.IDOrKey(m.RoleID, a.Roleid), values.IDOrKey(m.DomainID, a.Domainid)
 	user := m.firstUser(a)
 	m.UserID = types.StringValue(user.Id)
@@ -92,44 +113,40 @@ func accountNamed(ctx context.Context, client *service.Client, domainID, name st
 	return a, err
 }
 
-func (r *accountResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if p := kit.Destroying[accountModel](ctx, r.Provider, req, resp); p != nil {
-		p.AddError(r.Client.Identity.CheckNotOwnAccount(ctx, p.Prior.ID.ValueString()))
-		p.Warn("Account "+values.Coalesce(p.Prior.Name, p.Prior.Username).String()+" will be erased, with all that it owns",
-			owns(kit.FindOnceByID(ctx, r.Client.Identity.Account, p.Prior.ID), func(a *cloudstack.Account) holdings { return holdings{a.Vmtotal, a.Volumetotal, a.Networktotal} })+erased)
-	}
-	p := kit.NewPlanner[accountModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
+func planAccountDestroy(ctx context.Context, p *kit.Planner[accountModel]) {
+	id := p.Prior.ID.ValueString()
+	p.AddError(p.Client.Identity.CheckNotOwnAccount(ctx, id))
+	a, err := p.Client.Identity.Account(ctx, id)
+	held := owns(a, err, func(a *cloudstack.Account) holdings { return holdings{a.Vmtotal, a.Volumetotal, a.Networktotal} })
+	p.Warn("Account "+values.Coalesce(p.Prior.Name, p.Prior.Username).String()+" will be erased, with all that it owns", held+erased)
+}
+
+func planAccount(ctx context.Context, p *kit.Planner[accountModel]) {
 	prior, plan := &p.Prior, &p.Plan
-	p.RequireSecret("password", p.Config.Password, p.Config.PasswordWriteOnly)
-	r.planRole(p)
-	kit.KeepFixed(&resp.Diagnostics, "domain_id", prior.DomainID, &plan.DomainID)
-	p.Renames(prior.ID.ValueString(), prior.Name, plan.Name)
-	p.Renames(kit.AccountKey(prior.DomainID.ValueString(), prior.Name.ValueString()), prior.Name, plan.Name)
+	planAccountRole(p)
 	switch {
 	case p.Creating && p.Config.Name.IsNull():
 		plan.Name = plan.Username
 	case p.Creating:
-	case !r.planImportedUser(ctx, p) && prior.Username.IsNull():
-		p.RequireCommand(ctx, &resp.Diagnostics, path.Root("username"), "createUser")
+	case !planImportedUser(ctx, p) && prior.Username.IsNull():
+		p.RequireCommand(ctx, p.Diagnostics, path.Root("username"), "createUser")
 		if plan.UserID = types.StringUnknown(); !plan.hasPassword() {
 			p.AddError(errs.OnAttribute("password", errors.New("the account's first user is gone, and making it again needs `password` or `password_wo`")))
 		}
 	default:
-		prior.planPassword(ctx, r.Provider, &plan.login, p.Config.PasswordWriteOnly, resp)
+		prior.planPassword(ctx, p.Operation, &plan.login, p.Config.PasswordWriteOnly)
 	}
-	p.Save(ctx)
+	// An edit of the domain is not made.
+	p.AnnounceAccount(values.Coalesce(prior.DomainID, plan.DomainID), prior.Name, plan.Name)
 }
 
 // planImportedUser takes the configured user for the first, if an imported account has it. The import saw no configuration, and had to guess.
-func (r *accountResource) planImportedUser(ctx context.Context, p *kit.Planner[accountModel]) bool {
+func planImportedUser(ctx context.Context, p *kit.Planner[accountModel]) bool {
 	prior, plan := &p.Prior, &p.Plan
 	if !p.Imported(ctx) || !values.IsSet(plan.Username) || prior.Username.Equal(plan.Username) {
 		return false
 	}
-	a, err := r.Client.Identity.Account(ctx, prior.ID.ValueString())
+	a, err := kit.Current[cloudstack.Account](p)()
 	if p.AddError(err) {
 		return false
 	}
@@ -140,8 +157,8 @@ func (r *accountResource) planImportedUser(ctx context.Context, p *kit.Planner[a
 	return named != nil
 }
 
-// planRole lets the role decide the type, as the server does.
-func (r *accountResource) planRole(p *kit.Planner[accountModel]) {
+// planAccountRole lets the role decide the type, as the server does.
+func planAccountRole(p *kit.Planner[accountModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	switch {
 	case p.Creating && values.IsEmpty(p.Config.RoleID) && p.Config.Type.IsNull():
@@ -156,67 +173,42 @@ func (r *accountResource) planRole(p *kit.Planner[accountModel]) {
 	}
 }
 
-func (r *accountResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	writeOnly := kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "password_wo")
-	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *accountModel) error { return r.create(ctx, m, writeOnly) }, r.readBack)
-}
-
-func (r *accountResource) create(ctx context.Context, m *accountModel, writeOnly types.String) error {
-	domainID, err := r.Client.Identity.DomainOrOwn(ctx, m.DomainID.ValueString())
+func createAccount(ctx context.Context, o *kit.Operation, m *accountModel) (*api.Creation[cloudstack.Account], error) {
+	domainID, err := o.Client.Identity.DomainOrOwn(ctx, m.DomainID.ValueString())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	p := &cloudstack.CreateAccountParams{}
-	m.describe(p, writeOnly)
+	m.describe(o, p)
 	p.SetAccount(cmp.Or(m.Name.ValueString(), m.Username.ValueString()))
 	values.SetNonEmpty(domainID, p.SetDomainid)
 	values.SetString(m.RoleID, p.SetRoleid)
 	values.SetInt(m.Type, p.SetAccounttype)
-	creation, userID, err := r.Client.Identity.CreateAccount(ctx, p)
-	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); err == nil {
+	creation, userID, err := o.Client.Identity.CreateAccount(ctx, p)
+	if err == nil {
 		m.UserID = types.StringValue(userID)
 	}
-	return kit.AdviseImport("account", err)
+	return creation, kit.AdviseImport("account", err)
 }
 
-func (r *accountResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *accountResource) read(ctx context.Context, m *accountModel) error {
-	a, err := r.Client.Identity.Account(ctx, m.ID.ValueString())
-	if err != nil {
-		return err
-	}
+func completeAccount(ctx context.Context, o *kit.Operation, m *accountModel, a *cloudstack.Account) error {
 	if values.IsSet(m.RoleID) && !api.IsID(m.RoleID.ValueString()) {
 		// Only the server can say which role a number means.
-		if role, err := r.Client.Identity.Role(ctx, m.RoleID.ValueString()); err == nil && role.ID != a.Roleid {
-			m.RoleID = types.StringNull()
+		if role, err := o.Client.Identity.Role(ctx, m.RoleID.ValueString()); err == nil && role.ID != a.Roleid {
+			m.RoleID = types.StringValue(a.Roleid)
 		}
 	}
-	m.fromAPI(a)
+	// An apply spares a configured type that the role has overruled. That is no fault, and the next refresh reports the real one.
+	if applying := !o.Config.Raw.IsNull(); !applying || !values.IsKnown(m.Type) {
+		m.Type = types.Int64Value(int64(a.Accounttype))
+	}
 	return nil
 }
 
-// readBack spares a configured type that the role has overruled. That is no fault, and the next refresh reports the real one.
-func (r *accountResource) readBack(ctx context.Context, m *accountModel) error {
-	planned := m.Type
-	err := r.read(ctx, m)
-	m.Type = values.Coalesce(planned, m.Type)
-	return err
-}
-
-func (r *accountResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	edit := loginEditOf(ctx, req, &resp.Diagnostics)
-	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *accountModel) error {
-		err := r.update(ctx, m, plan, edit)
-		edit.finish(ctx, &m.login, resp)
-		return err
-	}, r.readBack)
-}
-
-func (r *accountResource) update(ctx context.Context, m, plan *accountModel, edit loginEdit) error {
-	a, err := r.Client.Identity.Account(ctx, m.ID.ValueString())
+func updateAccount(ctx context.Context, o *kit.Operation, m, plan *accountModel) error {
+	edit := loginEditOf(ctx, o)
+	defer edit.finish(ctx, o, &m.login)
+	a, err := o.Client.Identity.Account(ctx, m.ID.ValueString())
 	if err != nil {
 		return err
 	}
@@ -231,7 +223,7 @@ func (r *accountResource) update(ctx context.Context, m, plan *accountModel, edi
 		edits.String(m.RoleID, plan.RoleID, p.SetRoleid)
 	}
 	if edits.Any {
-		if err := r.Client.Identity.UpdateAccount(ctx, p); err != nil {
+		if err := o.Client.Identity.UpdateAccount(ctx, p); err != nil {
 			return err
 		}
 		m.RoleID, m.Type = plan.RoleID, types.Int64Null()
@@ -242,14 +234,10 @@ func (r *accountResource) update(ctx context.Context, m, plan *accountModel, edi
 		m.set(user.Username, user.Email, user.Firstname, user.Lastname)
 	}
 	if user := m.firstUser(a); user.Id != "" {
-		return edit.apply(ctx, r.Client, user.Id, &m.login, &plan.login)
+		return edit.apply(ctx, o.Client, user.Id, &m.login, &plan.login)
 	}
 	in := api.Owner{Account: cmp.Or(plan.Name.ValueString(), a.Name), DomainID: a.Domainid}
-	return createUser(ctx, r.Client, &m.UserID, in, &plan.login, edit.writeOnly)
-}
-
-func (r *accountResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *accountModel) error {
-		return r.Client.Identity.DeleteAccount(ctx, m.ID.ValueString())
-	})
+	creation, err := createLogin(ctx, o, in, &plan.login)
+	_, err = kit.WaitForCreate(ctx, &m.UserID, creation, err)
+	return err
 }

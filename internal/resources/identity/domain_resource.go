@@ -2,36 +2,25 @@ package identity
 
 import (
 	"context"
-
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
-
-type domainResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*domainResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*domainResource)(nil)
-)
-
-// NewDomain returns the cloudstack_domain resource.
-func NewDomain() resource.Resource {
-	return &domainResource{kit.Resource{Name: "domain"}}
-}
 
 type domainModel struct {
+	kit.IDModel
 	kit.TimeoutsModel
-	ID            types.String `tfsdk:"id"`
 	Name          types.String `tfsdk:"name"`
 	ChosenID      types.String `tfsdk:"domain_id"`
 	NetworkDomain types.String `tfsdk:"network_domain"`
@@ -40,15 +29,49 @@ type domainModel struct {
 	Cleanup       types.Bool   `tfsdk:"cleanup"`
 }
 
-func (r *domainResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
+var domain = &kit.Definition[domainModel, cloudstack.Domain]{
+	Name:   "domain",
+	Schema: domainSchema,
+	Arguments: args.Table{
+		"name":             {Edit: args.InPlace},
+		"domain_id":        {Edit: args.Fixed, Omitted: args.ServerChooses},
+		"network_domain":   {Edit: args.InPlace},
+		"parent_domain_id": {Edit: args.InPlace, Omitted: args.ServerChooses},
+		"cleanup":          {Edit: args.Local},
+	},
+	Commands: kit.Commands{
+		Create: []string{"createDomain", "listDomains"}, Delete: []string{"deleteDomain"},
+		Edit: map[string][]string{"updateDomain": {"name", "network_domain"}, "moveDomain": {"parent_domain_id"}},
+	},
+	Timeouts:     kit.Timeouts{Delete: erasureTimeout},
+	ReferredToAs: "domain",
+	Create:       createDomain,
+	Find: func(ctx context.Context, o *kit.Operation, m *domainModel) (*cloudstack.Domain, error) {
+		return o.Client.Identity.Domain(ctx, m.ID.ValueString())
+	},
+	FromAPI: (*domainModel).fromAPI,
+	Update:  updateDomain,
+	Delete: func(ctx context.Context, o *kit.Operation, m *domainModel) error {
+		return o.Client.Identity.DeleteDomain(ctx, m.ID.ValueString(), m.Cleanup.ValueBool())
+	},
+	Plan:        planDomain,
+	PlanDestroy: warnOfDomainDeletion,
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Domain, error) {
+		found, err := o.Client.Identity.SearchDomains(ctx, s)
+		// ROOT can be neither renamed nor deleted.
+		return slices.DeleteFunc(found, func(d *cloudstack.Domain) bool { return d.Parentdomainid == "" }), err
+	},
+	Label: func(d *cloudstack.Domain) string { return d.Path },
+}
+
+func domainSchema() schema.Schema {
+	return schema.Schema{
 		MarkdownDescription: "A domain: a branch of the tree that accounts and projects are in. No edit replaces it." +
 			" The stock role of a domain administrator may not edit it." +
 			" Deleting it also deletes the offerings that are open to it alone.",
 		Attributes: map[string]schema.Attribute{
-			"id":             attrs.ID(),
 			"name":           attrs.Required("The name, unique under the parent.", validate.NotEmpty),
-			"domain_id":      attrs.OptionalComputed("An ID to give the domain, to match one in another region."+kit.Fixed, validate.ID),
+			"domain_id":      attrs.OptionalComputed("An ID to give the domain, to match one in another region.", validate.ID),
 			"network_domain": sdkv2.Optional("The DNS suffix of the domain's new networks."),
 			"parent_domain_id": attrs.OptionalComputed("The ID of the parent. Defaults to the caller's domain."+
 				" An edit moves the domain, which takes a root administrator and CloudStack 4.19."+
@@ -59,7 +82,6 @@ func (r *domainResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 				" The server leaves the offerings of its subdomains listed, but open to nobody."+
 				" Defaults to false, and then the server refuses to delete a domain that has any. Apply it before the destroy.", false),
 		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
@@ -69,17 +91,11 @@ func (m *domainModel) fromAPI(d *cloudstack.Domain) {
 	m.Cleanup = types.BoolValue(m.Cleanup.ValueBool())
 }
 
-func (r *domainResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if p := kit.Destroying[domainModel](ctx, r.Provider, req, resp); p != nil {
-		r.warnOfDeletion(ctx, p)
-	}
-	p := kit.NewPlanner[domainModel](ctx, r.Provider, req, resp)
-	if p == nil || p.Creating {
+func planDomain(ctx context.Context, p *kit.Planner[domainModel]) {
+	if p.Creating {
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	kit.KeepFixed(&resp.Diagnostics, "domain_id", prior.ChosenID, &plan.ChosenID)
-	p.Renames(prior.ID.ValueString(), prior.Name, plan.Name)
 	moves := values.HasChange(prior.ParentID, plan.ParentID)
 	if moves && values.IsKnown(plan.ParentID) {
 		requireForEdit(ctx, p, "parent_domain_id", "moving a domain", "4.19")
@@ -89,16 +105,16 @@ func (r *domainResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		if values.IsSet(plan.ParentID) {
 			parentIDs = append(parentIDs, plan.ParentID.ValueString())
 		}
-		p.AddError(errs.OnAttribute("parent_domain_id", r.Client.Identity.CheckDomainMove(ctx, parentIDs...)))
+		p.AddError(errs.OnAttribute("parent_domain_id", p.Client.Identity.CheckDomainMove(ctx, parentIDs...)))
 	}
 	if moves || !prior.Name.Equal(plan.Name) {
 		plan.Path = types.StringUnknown()
 	}
-	p.Save(ctx)
 }
 
-func (r *domainResource) warnOfDeletion(ctx context.Context, p *kit.Planner[domainModel]) {
-	held := owns(kit.FindOnceByID(ctx, r.Client.Identity.Domain, p.Prior.ID), func(d *cloudstack.Domain) holdings { return holdings{d.Vmtotal, d.Volumetotal, d.Networktotal} })
+func warnOfDomainDeletion(ctx context.Context, p *kit.Planner[domainModel]) {
+	d, err := p.Client.Identity.Domain(ctx, p.Prior.ID.ValueString())
+	held := owns(d, err, func(d *cloudstack.Domain) holdings { return holdings{d.Vmtotal, d.Volumetotal, d.Networktotal} })
 	if p.Prior.Cleanup.ValueBool() {
 		p.Warn("Domain "+p.Prior.Name.String()+" will be erased, with its subdomains, accounts and projects", held+erased)
 		return
@@ -107,63 +123,33 @@ func (r *domainResource) warnOfDeletion(ctx context.Context, p *kit.Planner[doma
 		" accounts or projects, so the apply fails unless this plan destroys those first. Offerings that are open to it alone go with it.")
 }
 
-func (r *domainResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *domainResource) create(ctx context.Context, m *domainModel) error {
-	parentID, err := r.Client.Identity.DomainOrOwn(ctx, m.ParentID.ValueString())
+func createDomain(ctx context.Context, o *kit.Operation, m *domainModel) (*api.Creation[cloudstack.Domain], error) {
+	parentID, err := o.Client.Identity.DomainOrOwn(ctx, m.ParentID.ValueString())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	p := &cloudstack.CreateDomainParams{}
 	p.SetName(m.Name.ValueString())
 	values.SetString(m.ChosenID, p.SetDomainid)
 	values.SetString(m.NetworkDomain, p.SetNetworkdomain)
 	values.SetNonEmpty(parentID, p.SetParentdomainid)
-	creation, err := r.Client.Identity.CreateDomain(ctx, p)
-	d, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
-	if err == nil {
-		m.fromAPI(d)
-	}
-	return kit.AdviseImport("name", err)
+	creation, err := o.Client.Identity.CreateDomain(ctx, p)
+	return creation, kit.AdviseImport("name", err)
 }
 
-func (r *domainResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *domainResource) read(ctx context.Context, m *domainModel) error {
-	held, err := r.Client.Identity.Domain(ctx, m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(held)
-	}
-	return err
-}
-
-func (r *domainResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *domainResource) update(ctx context.Context, m, plan *domainModel) error {
+func updateDomain(ctx context.Context, o *kit.Operation, m, plan *domainModel) error {
 	var edits values.Changes
 	p := &cloudstack.UpdateDomainParams{}
 	p.SetId(m.ID.ValueString())
 	edits.String(m.Name, plan.Name, p.SetName)
 	edits.String(m.NetworkDomain, plan.NetworkDomain, p.SetNetworkdomain)
 	if edits.Any {
-		if err := r.Client.Identity.UpdateDomain(ctx, p); err != nil {
+		if err := o.Client.Identity.UpdateDomain(ctx, p); err != nil {
 			return err
 		}
 	}
 	if values.IsSet(plan.ParentID) && !m.ParentID.Equal(plan.ParentID) {
-		return errs.OnAttribute("parent_domain_id", r.Client.Identity.MoveDomain(ctx, m.ID.ValueString(), plan.ParentID.ValueString()))
+		return errs.OnAttribute("parent_domain_id", o.Client.Identity.MoveDomain(ctx, m.ID.ValueString(), plan.ParentID.ValueString()))
 	}
 	return nil
-}
-
-func (r *domainResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *domainModel) error {
-		return r.Client.Identity.DeleteDomain(ctx, m.ID.ValueString(), m.Cleanup.ValueBool())
-	})
 }

@@ -2,9 +2,11 @@ package identity
 
 import (
 	"fmt"
-
-	"terraform-provider-cloudstack/internal/kit"
+	"time"
 )
+
+// erasureTimeout allows for a deletion in which the server stops and expunges one instance after another.
+const erasureTimeout = time.Hour
 
 // holdings counts what a domain, an account or a project owns.
 type holdings struct{ instances, volumes, networks int64 }
@@ -20,12 +22,11 @@ func (h holdings) String() string {
 }
 
 // owns words what an owner has, or why that is not known.
-func owns[T any](owner kit.Lookup[T], count func(*T) holdings) string {
-	held, err := owner()
+func owns[T any](owner *T, err error, count func(*T) holdings) string {
 	if err != nil {
 		return fmt.Sprintf("What it owns could not be counted (%v).", err)
 	}
-	return fmt.Sprintf("It owns %s.", count(held))
+	return fmt.Sprintf("It owns %s.", count(owner))
 }
 
 const erased = " The server erases those, with its snapshots, templates, addresses and keys. None of it can be recovered."

@@ -4,17 +4,16 @@ import (
 	"context"
 	"maps"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/private"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
@@ -31,6 +30,14 @@ type login struct {
 	PasswordVersion   types.Int64  `tfsdk:"password_wo_version"`
 }
 
+// loginFields are the arguments whose edit is certain to update a user. A password is not always sent.
+var loginFields = []string{"username", "email", "first_name", "last_name"}
+
+var loginArguments = args.Join(
+	args.All(args.Facts{Edit: args.InPlace}, loginFields...),
+	args.Table{"password": {Edit: args.InPlace, Unreported: true, WriteOnly: true, Needed: true}},
+)
+
 // loginAttributes adds a login's arguments to a schema. whose names the user, as in "The first user's".
 func loginAttributes(whose string, attributes map[string]schema.Attribute) map[string]schema.Attribute {
 	maps.Copy(attributes, map[string]schema.Attribute{
@@ -38,10 +45,8 @@ func loginAttributes(whose string, attributes map[string]schema.Attribute) map[s
 		"email":      attrs.Required(whose+" email address.", validate.NotEmpty),
 		"first_name": attrs.Required(whose+" given name.", validate.NotEmpty),
 		"last_name":  attrs.Required(whose+" family name.", validate.NotEmpty),
-		"password": sdkv2.Secret(whose+" password. It is sent at creation and when it is edited here, so one that the user has chosen since is left alone.",
-			validate.NotEmpty),
-		"password_wo":         attrs.WriteOnly("password"),
-		"password_wo_version": attrs.WriteOnlyVersion("password", "changes the password"),
+		"password": sdkv2.Secret(whose+" password. It is sent at creation and when it is edited here,"+
+			" so one that the user has chosen since is left alone.", validate.NotEmpty),
 	})
 	return attributes
 }
@@ -60,24 +65,24 @@ type loginParams interface {
 	SetPassword(string)
 }
 
-func (l *login) describe(p loginParams, writeOnly types.String) {
+func (l *login) describe(o *kit.Operation, p loginParams) {
 	p.SetUsername(l.Username.ValueString())
 	p.SetEmail(l.Email.ValueString())
 	p.SetFirstname(l.FirstName.ValueString())
 	p.SetLastname(l.LastName.ValueString())
-	p.SetPassword(values.Coalesce(writeOnly, l.Password).ValueString())
+	p.SetPassword(o.Secret("password", l.Password).ValueString())
 }
 
 func (l *login) hasPassword() bool { return !values.IsEmpty(l.Password) || !l.PasswordVersion.IsNull() }
 
 // planPassword checks that an edited password can be sent, or says that an imported user's is only recorded.
-func (l *login) planPassword(ctx context.Context, provider *kit.Provider, plan *login, writeOnly types.String, resp *resource.ModifyPlanResponse) {
-	edit := loginEdit{writeOnly, kit.IsImported(ctx, resp.Private, &resp.Diagnostics)}
+func (l *login) planPassword(ctx context.Context, o *kit.Operation, plan *login, writeOnly types.String) {
+	edit := loginEdit{writeOnly, o.Imported(ctx)}
 	if values.IsSet(edit.newPassword(l, plan)) {
-		provider.RequireCommand(ctx, &resp.Diagnostics, path.Root("password"), "updateUser")
+		o.RequireCommand(ctx, o.Diagnostics, path.Root("password"), "updateUser")
 	}
 	if !l.hasPassword() && plan.hasPassword() && edit.imported {
-		resp.Diagnostics.AddWarning("The password of "+plan.Username.String()+" is recorded, and not sent",
+		o.Diagnostics.AddWarning("The password of "+plan.Username.String()+" is recorded, and not sent",
 			"An import cannot read a password, so it takes the first one on trust. A later edit changes it on the server.")
 	}
 }
@@ -88,8 +93,8 @@ type loginEdit struct {
 	imported  bool
 }
 
-func loginEditOf(ctx context.Context, req resource.UpdateRequest, diags *diag.Diagnostics) loginEdit {
-	return loginEdit{kit.Argument[types.String](ctx, req.Config, diags, "password_wo"), kit.IsImported(ctx, req.Private, diags)}
+func loginEditOf(ctx context.Context, o *kit.Operation) loginEdit {
+	return loginEdit{o.Secret("password", types.StringNull()), o.Imported(ctx)}
 }
 
 // newPassword is null unless the configuration has edited the password. Moving it to its write-only form is no edit.
@@ -124,8 +129,8 @@ func (e loginEdit) apply(ctx context.Context, client *service.Client, userID str
 }
 
 // finish ends the trust that an import gives, once a password is on record.
-func (e loginEdit) finish(ctx context.Context, now *login, resp *resource.UpdateResponse) {
+func (e loginEdit) finish(ctx context.Context, o *kit.Operation, now *login) {
 	if e.imported && now.hasPassword() {
-		kit.ForgetImport(ctx, resp.Private, &resp.Diagnostics)
+		private.Imported.Remove(ctx, o.Private, o.Diagnostics)
 	}
 }

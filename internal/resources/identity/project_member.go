@@ -8,15 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
@@ -26,62 +24,83 @@ import (
 	"terraform-provider-cloudstack/internal/service/identity"
 )
 
-type memberResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*memberResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*memberResource)(nil)
-)
-
-// NewProjectMember returns the cloudstack_project_member resource.
-func NewProjectMember() resource.Resource {
-	return &memberResource{kit.Resource{Name: "project_member"}}
-}
-
 type memberModel struct {
+	kit.IDModel
 	kit.TimeoutsModel
-	ID        types.String `tfsdk:"id"`
 	ProjectID types.String `tfsdk:"project_id"`
 	Account   types.String `tfsdk:"account"`
 	UserID    types.String `tfsdk:"user_id"`
 	Role      types.String `tfsdk:"role_type"`
 }
 
-func (r *memberResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
-		MarkdownDescription: "An account in a project, or one user of an account. It must be of the project's domain. What it makes there outlives its membership.",
+var projectMember = &kit.Definition[memberModel, identity.Member]{
+	Name:   "project_member",
+	Schema: memberSchema,
+	Arguments: args.Table{
+		"project_id": {Edit: args.Replaces},
+		"account":    {Edit: args.Decided},
+		"user_id":    {Edit: args.Replaces},
+		"role_type":  {Edit: args.InPlace, Default: types.StringValue(identity.ProjectRegular)},
+	},
+	// The plan asks for the command that removes this kind of member.
+	Commands: kit.Commands{
+		Create: []string{"listProjectAccounts"}, Delete: []string{"listProjectAccounts"},
+		With: map[string][]string{"addAccountToProject": {"account"}, "addUserToProject": {"user_id"}, "listUsers": {"user_id"}},
+		Edit: map[string][]string{"updateProject": {"role_type"}},
+	},
+	Create:      addMember,
+	Find:        findMember,
+	FromAPI:     (*memberModel).fromAPI,
+	Update:      updateMember,
+	Delete:      removeMember,
+	Plan:        planMember,
+	PlanDestroy: requireRemoval,
+	Search:      searchMembers,
+	Narrows:     kit.WithinProject,
+	Label:       memberName,
+}
+
+func memberSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "An account in a project, or one user of an account. It must be of the project's domain." +
+			" What it makes there outlives its membership.",
 		Attributes: map[string]schema.Attribute{
 			"id":         attrs.Computed("The project's ID, a colon, and the ID of the account or user."),
-			"project_id": attrs.ParentID("The ID of the project."),
-			"account": attrs.WithPlanModifiers(sdkv2.Optional("The name of the account. Another account forces a replacement.",
+			"project_id": attrs.RequiredID("The ID of the project."),
+			"account": attrs.WithPlanModifiers(attrs.Optional("The name of the account. Another account forces a replacement.",
 				validate.NotEmpty, stringvalidator.ExactlyOneOf(path.MatchRoot("user_id"))), modify.IgnoreCase),
-			"user_id": attrs.RequiresReplace(sdkv2.Optional("The ID of the user, whose account must not be a member.", validate.NotEmpty, validate.ID)),
-			"role_type": attrs.OptionalWord("`Regular`, or `Admin` for one that may edit the project and its members. A new member is `Regular` by default.",
+			"user_id": attrs.Optional("The ID of the user, whose account must not be a member.", validate.NotEmpty, validate.ID),
+			"role_type": attrs.OptionalWord("`Regular`, or `Admin` for one that may edit the project and its members.",
 				identity.ProjectRegular, identity.ProjectAdmin),
 		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
-func (r *memberResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if p := kit.Destroying[memberModel](ctx, r.Provider, req, resp); p != nil {
-		requireRemoval(ctx, p)
-	}
-	p := kit.NewPlanner[memberModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
-	current := kit.Lookup[identity.Member](func() (*identity.Member, error) { return r.member(ctx, &p.Prior) })
-	p.RequiresReplaceIf(p.ReferenceChanged(p.Prior.Account, &p.Plan.Account, current.Field(func(m *identity.Member) (string, string) { return m.AccountID, m.Account })), "account")
+func planMember(ctx context.Context, p *kit.Planner[memberModel]) {
+	planMemberAccount(ctx, p)
 	if p.Replacing() {
 		requireRemoval(ctx, p)
 	}
 	if p.Creating {
-		if server, err := r.Client.Capabilities(ctx); err == nil && server.Projectinviterequired {
+		if server, err := p.Client.Capabilities(ctx); err == nil && server.Projectinviterequired {
 			p.AddError(identity.ErrOnlyInvited)
 		}
 	}
-	p.Save(ctx)
+}
+
+// planMemberAccount checks a new name only for an administrator, since nobody else can look up another account.
+func planMemberAccount(ctx context.Context, p *kit.Planner[memberModel]) {
+	prior, plan, current := p.Prior.Account, &p.Plan.Account, kit.Current[identity.Member](p)
+	if p.Creating || prior.Equal(*plan) || p.Replacing() {
+		return
+	}
+	if !p.Client.IsRootAdmin(ctx) && !p.Client.IsDomainAdmin(ctx) {
+		named := current.Named(func(held *identity.Member) api.Named { return api.Named{ID: held.AccountID, Name: held.Account} })
+		p.RequiresReplaceIf(p.ReferenceChanged(prior, plan, named), "account")
+		return
+	}
+	inDomain := current.Named(func(held *identity.Member) api.Named { return api.Named{ID: held.DomainID, Name: held.Account} })
+	p.RequiresReplaceAccount(ctx, "account", kit.AccountModel{Account: prior}, kit.AccountModel{Account: *plan}, inDomain)
 }
 
 func requireRemoval(ctx context.Context, p *kit.Planner[memberModel]) {
@@ -89,40 +108,36 @@ func requireRemoval(ctx context.Context, p *kit.Planner[memberModel]) {
 	if values.IsSet(p.Prior.UserID) {
 		command = "deleteUserFromProject"
 	}
-	p.RequireCommand(ctx, &p.Response.Diagnostics, path.Empty(), command)
+	p.RequireCommand(ctx, p.Diagnostics, path.Empty(), command)
 }
 
-func (r *memberResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *memberResource) create(ctx context.Context, m *memberModel) error {
+func addMember(ctx context.Context, o *kit.Operation, m *memberModel) (*api.Creation[identity.Member], error) {
 	projectID := m.ProjectID.ValueString()
-	who, err := r.candidate(ctx, m)
+	who, err := candidate(ctx, o, m)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// The server would report success for a member, whom a destroy would then remove.
-	if held, err := r.Client.Identity.ProjectMember(ctx, projectID, who); err != nil {
-		return err
+	if held, err := o.Client.Identity.ProjectMember(ctx, projectID, who); err != nil {
+		return nil, err
 	} else if held != nil {
-		return fmt.Errorf("%q is a member already; import it as %s:%s", cmp.Or(held.Username, held.Account), projectID, held.ID())
+		return nil, fmt.Errorf("%q is a member already; import it as %s:%s", cmp.Or(held.Username, held.Account), projectID, held.ID())
 	}
-	added, err := r.Client.Identity.AddProjectMember(ctx, projectID, who)
+	added, err := o.Client.Identity.AddProjectMember(ctx, projectID, who)
 	if added != nil {
 		who = added
 	}
-	if !api.IsDefinite(err) && !errors.Is(err, identity.ErrOnlyInvited) {
-		m.ID = types.StringValue(projectID + ":" + cmp.Or(who.ID(), who.Account))
+	if api.IsDefinite(err) || errors.Is(err, identity.ErrOnlyInvited) {
+		return nil, err
 	}
-	return err
+	return api.Begun(projectID+":"+cmp.Or(who.ID(), who.Account), func(context.Context) (*identity.Member, error) { return added, err }), nil
 }
 
 // candidate is whom the model names, in the role that it gives.
-func (r *memberResource) candidate(ctx context.Context, m *memberModel) (*identity.Member, error) {
+func candidate(ctx context.Context, o *kit.Operation, m *memberModel) (*identity.Member, error) {
 	who := &identity.Member{Account: m.Account.ValueString(), Role: cmp.Or(m.Role.ValueString(), identity.ProjectRegular)}
 	if values.IsSet(m.UserID) {
-		u, err := r.Client.Identity.User(ctx, m.UserID.ValueString())
+		u, err := o.Client.Identity.User(ctx, m.UserID.ValueString())
 		if err != nil {
 			return nil, errs.OnAttribute("user_id", err)
 		}
@@ -131,13 +146,13 @@ func (r *memberResource) candidate(ctx context.Context, m *memberModel) (*identi
 	return who, nil
 }
 
-// member also takes an account's name after the colon, which is all that is known of one whose answer was lost.
-func (r *memberResource) member(ctx context.Context, m *memberModel) (*identity.Member, error) {
+// findMember also takes an account's name after the colon, which is all that is known of one whose answer was lost.
+func findMember(ctx context.Context, o *kit.Operation, m *memberModel) (*identity.Member, error) {
 	projectID, id, valid := strings.Cut(m.ID.ValueString(), ":")
 	if !valid {
 		return nil, fmt.Errorf("%s is not a project's ID, a colon, and the ID of an account or a user", m.ID)
 	}
-	members, err := r.Client.Identity.ProjectMembers(ctx, projectID)
+	members, err := o.Client.Identity.ProjectMembers(ctx, projectID)
 	if at := slices.IndexFunc(members, func(held *identity.Member) bool { return held.ID() == id || held.Is(&identity.Member{Account: id}) }); at >= 0 {
 		return members[at], nil
 	}
@@ -147,43 +162,47 @@ func (r *memberResource) member(ctx context.Context, m *memberModel) (*identity.
 	return nil, err
 }
 
-func (r *memberResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *memberResource) read(ctx context.Context, m *memberModel) error {
-	held, err := r.member(ctx, m)
-	if err != nil {
-		return err
-	}
-	projectID, _, _ := strings.Cut(m.ID.ValueString(), ":")
-	m.ProjectID, m.UserID, m.Role = types.StringValue(projectID), values.String(m.UserID, held.UserID), values.StringIgnoreCase(m.Role, held.Role)
+func (m *memberModel) fromAPI(held *identity.Member) {
+	m.ID, m.ProjectID = types.StringValue(held.ProjectID+":"+held.ID()), types.StringValue(held.ProjectID)
+	m.UserID, m.Role = values.String(m.UserID, held.UserID), values.StringIgnoreCase(m.Role, held.Role)
 	if held.UserID == "" {
 		m.Account = values.StringIgnoreCase(m.Account, held.Account)
 	}
-	return nil
 }
 
-func (r *memberResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
+func memberName(held *identity.Member) string { return cmp.Or(held.Username, held.Account) }
+
+// searchMembers lists the members of one project, or else of all that the caller sees.
+func searchMembers(ctx context.Context, o *kit.Operation, s api.Search) (found []*identity.Member, _ error) {
+	if s.ID != "" {
+		return single(findMember(ctx, o, &memberModel{IDModel: kit.IDModel{ID: types.StringValue(s.ID)}}))
+	}
+	projects, err := o.Client.Identity.SearchProjects(ctx, api.Search{ID: s.ProjectID, AllAccounts: true})
+	if err != nil {
+		return nil, err
+	}
+	for _, in := range projects {
+		members, err := o.Client.Identity.ProjectMembers(ctx, in.Id)
+		if err != nil && !api.IsNotFound(err) {
+			return nil, err
+		}
+		found = append(found, slices.DeleteFunc(members, func(held *identity.Member) bool { return !isNamed(s, memberName(held)) })...)
+	}
+	return found, nil
 }
 
-func (r *memberResource) update(ctx context.Context, m, plan *memberModel) error {
-	held, err := r.member(ctx, m)
+func updateMember(ctx context.Context, o *kit.Operation, m, plan *memberModel) error {
+	held, err := findMember(ctx, o, m)
 	if err != nil || !values.IsSet(plan.Role) || strings.EqualFold(held.Role, plan.Role.ValueString()) {
 		return err
 	}
-	return errs.OnAttribute("role_type", r.Client.Identity.SetProjectRole(ctx, m.ProjectID.ValueString(), held, plan.Role.ValueString()))
+	return errs.OnAttribute("role_type", o.Client.Identity.SetProjectRole(ctx, m.ProjectID.ValueString(), held, plan.Role.ValueString()))
 }
 
-func (r *memberResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, r.remove)
-}
-
-func (r *memberResource) remove(ctx context.Context, m *memberModel) error {
-	held, err := r.member(ctx, m)
+func removeMember(ctx context.Context, o *kit.Operation, m *memberModel) error {
+	held, err := findMember(ctx, o, m)
 	if err != nil {
 		return err
 	}
-	return r.Client.Identity.RemoveProjectMember(ctx, m.ProjectID.ValueString(), held)
+	return o.Client.Identity.RemoveProjectMember(ctx, m.ProjectID.ValueString(), held)
 }

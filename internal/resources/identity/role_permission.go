@@ -10,33 +10,22 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/core"
 	"terraform-provider-cloudstack/internal/service/identity"
 )
 
-type permissionResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*permissionResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*permissionResource)(nil)
-)
-
-// NewRolePermission returns the cloudstack_role_permission resource.
-func NewRolePermission() resource.Resource {
-	return &permissionResource{kit.Resource{Name: "role_permission"}}
-}
-
 type permissionModel struct {
+	kit.IDModel
 	kit.TimeoutsModel
-	ID            types.String `tfsdk:"id"`
 	RoleID        types.String `tfsdk:"role_id"`
 	Authoritative types.Bool   `tfsdk:"authoritative"`
 	Rules         types.List   `tfsdk:"permission"`
@@ -50,28 +39,82 @@ type ruleBlock struct {
 	Description types.String `tfsdk:"description"`
 }
 
-func (r *permissionResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
-		MarkdownDescription: "A role's rules, in order. The first that matches a command decides. **Where none matches, the rights of the role's type apply**," +
-			" so end a narrow role with a rule that denies `*`. A declared rule that the role already has, as a copy does, is taken over, and a destroy deletes it." +
+// roleRules is all the rules of a role, in order. Only a search knows the role's name.
+type roleRules struct {
+	role  api.Named
+	rules []*identity.RoleRule
+}
+
+var rolePermission = &kit.Definition[permissionModel, roleRules]{
+	Name:      "role_permission",
+	Schema:    permissionSchema,
+	Arguments: args.Table{"role_id": {Edit: args.Replaces}, "authoritative": {Edit: args.Local}, "permission": {Edit: args.InPlace}},
+	// The plan asks for the commands that depend on the rules which the role has.
+	Commands: kit.Commands{Create: []string{"listRoles", "listRolePermissions"}, Delete: []string{"listRolePermissions"}},
+	Create:   createPermission,
+	Find: func(ctx context.Context, o *kit.Operation, m *permissionModel) (*roleRules, error) {
+		rules, err := o.Client.Identity.RoleRules(ctx, m.ID.ValueString())
+		return &roleRules{api.Named{ID: m.ID.ValueString()}, rules}, err
+	},
+	FromAPI: func(m *permissionModel, held *roleRules) {
+		m.ID, m.RoleID = types.StringValue(held.role.ID), types.StringValue(held.role.ID)
+	},
+	Complete: func(_ context.Context, o *kit.Operation, m *permissionModel, held *roleRules) error {
+		m.readRules(held.rules, o.Importing)
+		return nil
+	},
+	Update: updatePermission,
+	Delete: deletePermission,
+	Plan:   planPermission,
+	PlanDestroy: func(ctx context.Context, p *kit.Planner[permissionModel]) {
+		requireRuleCommands(ctx, p, p.Prior.rules(), nil)
+	},
+	Search: searchRoleRules,
+	Label:  func(held *roleRules) string { return held.role.Name },
+}
+
+// searchRoleRules lists the roles that have rules, by the role's name or ID.
+func searchRoleRules(ctx context.Context, o *kit.Operation, s api.Search) (found []*roleRules, _ error) {
+	roles, err := searchRoles(ctx, o, s)
+	if err != nil {
+		return nil, err
+	}
+	for _, held := range roles {
+		rules, err := o.Client.Identity.RoleRules(ctx, held.ID)
+		if err != nil && !api.IsNotFound(err) {
+			return nil, err
+		}
+		if len(rules) > 0 {
+			found = append(found, &roleRules{api.Named{ID: held.ID, Name: held.Name}, rules})
+		}
+	}
+	return found, nil
+}
+
+func permissionSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "A role's rules, in order. The first that matches a command decides." +
+			" **Where none matches, the rights of the role's type apply**," +
+			" so end a narrow role with a rule that denies `*`." +
+			" A declared rule that the role already has, as a copy does, is taken over, and a destroy deletes it." +
 			" Declare one of these for each role.",
 		Attributes: map[string]schema.Attribute{
-			"id":            attrs.Computed("The role's ID."),
-			"role_id":       attrs.ParentID("The ID of the role, which must not be a default one."),
-			"authoritative": attrs.BoolWithDefault("Whether rules that are not declared are deleted. Defaults to false, which keeps them after the declared ones.", false),
+			"id":      attrs.Computed("The role's ID."),
+			"role_id": attrs.RequiredID("The ID of the role, which must not be a default one."),
+			"authoritative": attrs.BoolWithDefault("Whether rules that are not declared are deleted."+
+				" Defaults to false, which keeps them after the declared ones.", false),
 			"overriding_rules": schema.ListAttribute{
 				MarkdownDescription: "Undeclared rules that were put before a declared one elsewhere. An apply moves them to the end.",
 				ElementType:         types.StringType, Computed: true,
 			},
 		},
 		Blocks: map[string]schema.Block{
-			"timeouts": attrs.Timeouts(ctx),
 			"permission": schema.ListNestedBlock{MarkdownDescription: "A rule.", NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
 				"id": schema.StringAttribute{MarkdownDescription: "The rule's ID.", Computed: true},
 				"rule": attrs.Required("A command's name, in which `*` stands for anything. Letter case does not matter.",
 					stringvalidator.RegexMatches(regexp.MustCompile(`^[a-zA-Z0-9*]+$`), "must be letters, digits and *")),
 				"permission":  attrs.Required("`allow` or `deny`.", stringvalidator.OneOfCaseInsensitive("allow", "deny")),
-				"description": schema.StringAttribute{MarkdownDescription: "The description. An edit makes the rule anew, so it is absent for a moment.", Optional: true},
+				"description": attrs.Optional("The description. An edit makes the rule anew, so it is absent for a moment."),
 			}}},
 		},
 	}
@@ -80,15 +123,16 @@ func (r *permissionResource) Schema(ctx context.Context, _ resource.SchemaReques
 func (m *permissionModel) rules() (rules []*identity.RoleRule) {
 	for _, block := range values.Blocks[ruleBlock](m.Rules) {
 		rules = append(rules, &identity.RoleRule{
-			Id: block.ID.ValueString(), Rule: block.Rule.ValueString(), Permission: strings.ToLower(block.Permission.ValueString()), Description: block.Description.ValueString(),
+			Id: block.ID.ValueString(), Rule: block.Rule.ValueString(),
+			Permission: strings.ToLower(block.Permission.ValueString()), Description: block.Description.ValueString(),
 		})
 	}
 	return rules
 }
 
-// fromAPI takes all the rules on an import, and otherwise those that are declared or to be deleted.
-func (m *permissionModel) fromAPI(held []*identity.RoleRule) {
-	all, known := m.Authoritative.IsNull() || m.Authoritative.ValueBool(), map[string]ruleBlock{}
+// readRules takes all the rules on an import, and otherwise those that are declared or to be deleted.
+func (m *permissionModel) readRules(held []*identity.RoleRule, importing bool) {
+	all, known := importing || m.Authoritative.ValueBool(), map[string]ruleBlock{}
 	for _, block := range values.Blocks[ruleBlock](m.Rules) {
 		known[strings.ToLower(block.Rule.ValueString())] = block
 	}
@@ -106,35 +150,27 @@ func (m *permissionModel) fromAPI(held []*identity.RoleRule) {
 			values.StringIgnoreCase(prior.Permission, rule.Permission), values.String(prior.Description, rule.Description),
 		})
 	}
-	m.RoleID, m.Authoritative = m.ID, types.BoolValue(m.Authoritative.ValueBool())
+	m.Authoritative = types.BoolValue(m.Authoritative.ValueBool())
 	m.Rules, m.Overriding = values.BlockList(m.Rules, blocks), values.StringList(noRules, overriding)
 }
 
 var noRules = types.ListValueMust(types.StringType, nil)
 
-func (r *permissionResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if p := kit.Destroying[permissionModel](ctx, r.Provider, req, resp); p != nil {
-		requireRuleCommands(ctx, p, p.Prior.rules(), nil)
-	}
-	p := kit.NewPlanner[permissionModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
+func planPermission(ctx context.Context, p *kit.Planner[permissionModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if plan.Overriding = noRules; values.IsKnown(plan.Rules) {
 		planRules(p)
 	}
 	if values.IsKnown(plan.Rules) && values.IsKnown(plan.RoleID) {
-		r.checkRuleCommands(ctx, p)
+		checkRuleCommands(ctx, p)
 	}
 	if turnsOn := plan.Authoritative.ValueBool() && !prior.Authoritative.ValueBool(); turnsOn && values.IsKnown(plan.RoleID) {
-		r.warnOfUndeclared(ctx, p)
+		warnOfUndeclared(ctx, p)
 	}
-	p.Save(ctx)
 }
 
 // checkRuleCommands compares new rules with those that the role has, since such a one is only taken over.
-func (r *permissionResource) checkRuleCommands(ctx context.Context, p *kit.Planner[permissionModel]) {
+func checkRuleCommands(ctx context.Context, p *kit.Planner[permissionModel]) {
 	for _, block := range values.Blocks[ruleBlock](p.Plan.Rules) {
 		if block.Rule.IsUnknown() || block.Permission.IsUnknown() || block.Description.IsUnknown() {
 			return
@@ -144,7 +180,7 @@ func (r *permissionResource) checkRuleCommands(ctx context.Context, p *kit.Plann
 	if p.Replacing() {
 		wanted = nil
 	} else if slices.ContainsFunc(wanted, func(rule *identity.RoleRule) bool { return identity.RuleNamed(held, rule.Rule) == nil }) {
-		all, _ := r.Client.Identity.RoleRules(ctx, p.Plan.RoleID.ValueString())
+		all, _ := p.Client.Identity.RoleRules(ctx, p.Plan.RoleID.ValueString())
 		held = append(held, slices.DeleteFunc(all, func(rule *identity.RoleRule) bool { return identity.RuleNamed(wanted, rule.Rule) == nil })...)
 	}
 	requireRuleCommands(ctx, p, held, wanted)
@@ -152,7 +188,7 @@ func (r *permissionResource) checkRuleCommands(ctx context.Context, p *kit.Plann
 
 func requireRuleCommands(ctx context.Context, p *kit.Planner[permissionModel], held, wanted []*identity.RoleRule) {
 	for _, command := range identity.RuleCommands(held, wanted) {
-		p.RequireCommand(ctx, &p.Response.Diagnostics, path.Root("permission"), command)
+		p.RequireCommand(ctx, p.Diagnostics, path.Root("permission"), command)
 	}
 }
 
@@ -162,10 +198,12 @@ func planRules(p *kit.Planner[permissionModel]) {
 	for i := range blocks {
 		block, text := &blocks[i], strings.ToLower(blocks[i].Rule.ValueString())
 		if seen[text] && values.IsKnown(block.Rule) {
-			p.AddError(errs.AtPath(path.Root("permission").AtListIndex(i).AtName("rule"), fmt.Errorf("the rule %s is declared twice, and a role can hold it only once", block.Rule)))
+			at := path.Root("permission").AtListIndex(i).AtName("rule")
+			p.AddError(errs.AtPath(at, fmt.Errorf("the rule %s is declared twice, and a role can hold it only once", block.Rule)))
 		}
 		seen[text], block.ID = true, types.StringUnknown()
-		if held := identity.RuleNamed(prior, text); held != nil && held.Id != "" && !block.Description.IsUnknown() && held.Description == block.Description.ValueString() {
+		held := identity.RuleNamed(prior, text)
+		if held != nil && held.Id != "" && !block.Description.IsUnknown() && held.Description == block.Description.ValueString() {
 			block.ID = types.StringValue(held.Id)
 		}
 	}
@@ -173,8 +211,8 @@ func planRules(p *kit.Planner[permissionModel]) {
 }
 
 // warnOfUndeclared names what the plan deletes and cannot show, since state does not hold it yet.
-func (r *permissionResource) warnOfUndeclared(ctx context.Context, p *kit.Planner[permissionModel]) {
-	held, _ := r.Client.Identity.RoleRules(ctx, p.Plan.RoleID.ValueString())
+func warnOfUndeclared(ctx context.Context, p *kit.Planner[permissionModel]) {
+	held, _ := p.Client.Identity.RoleRules(ctx, p.Plan.RoleID.ValueString())
 	declared := slices.Concat(p.Plan.rules(), p.Prior.rules())
 	var lost []string
 	for _, rule := range held {
@@ -187,12 +225,8 @@ func (r *permissionResource) warnOfUndeclared(ctx context.Context, p *kit.Planne
 	}
 }
 
-func (r *permissionResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *permissionResource) create(ctx context.Context, m *permissionModel) error {
-	role, err := r.Client.Identity.Role(ctx, m.RoleID.ValueString())
+func createPermission(ctx context.Context, o *kit.Operation, m *permissionModel) (*api.Creation[roleRules], error) {
+	role, err := o.Client.Identity.Role(ctx, m.RoleID.ValueString())
 	if err == nil && role.Default {
 		err = fmt.Errorf("%q is a default role, whose rules cannot change; copy it with the `role_id` of a cloudstack_role", role.Name)
 	}
@@ -200,28 +234,12 @@ func (r *permissionResource) create(ctx context.Context, m *permissionModel) err
 		return errs.OnAttribute("role_id", err)
 	}
 	m.ID = m.RoleID
-	return r.Client.Identity.SetRoleRules(ctx, role.ID, m.rules(), func(*identity.RoleRule) bool { return m.Authoritative.ValueBool() })
+	return o.Client.Identity.SetRoleRules(ctx, role.ID, m.rules(), func(*identity.RoleRule) bool { return m.Authoritative.ValueBool() })
 }
 
-func (r *permissionResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *permissionResource) read(ctx context.Context, m *permissionModel) error {
-	held, err := r.Client.Identity.RoleRules(ctx, m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(held)
-	}
-	return err
-}
-
-func (r *permissionResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *permissionResource) update(ctx context.Context, m, plan *permissionModel) error {
+func updatePermission(ctx context.Context, o *kit.Operation, m, plan *permissionModel) error {
 	former := m.rules()
-	err := r.Client.Identity.SetRoleRules(ctx, m.ID.ValueString(), plan.rules(), func(rule *identity.RoleRule) bool {
+	err := o.Client.Identity.SetRoleRules(ctx, m.ID.ValueString(), plan.rules(), func(rule *identity.RoleRule) bool {
 		return plan.Authoritative.ValueBool() || identity.RuleNamed(former, rule.Rule) != nil
 	})
 	// After a failure, the read must look for both the old rules and the new.
@@ -233,11 +251,8 @@ func (r *permissionResource) update(ctx context.Context, m, plan *permissionMode
 	return err
 }
 
-func (r *permissionResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, r.remove)
-}
-
-func (r *permissionResource) remove(ctx context.Context, m *permissionModel) error {
+func deletePermission(ctx context.Context, o *kit.Operation, m *permissionModel) error {
 	declared := m.rules()
-	return r.Client.Identity.SetRoleRules(ctx, m.ID.ValueString(), nil, func(rule *identity.RoleRule) bool { return identity.RuleNamed(declared, rule.Rule) != nil })
+	isDeclared := func(rule *identity.RoleRule) bool { return identity.RuleNamed(declared, rule.Rule) != nil }
+	return o.Client.Identity.SetRoleRules(ctx, m.ID.ValueString(), nil, isDeclared)
 }

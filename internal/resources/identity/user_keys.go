@@ -4,35 +4,21 @@ import (
 	"context"
 	"errors"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-type userKeysResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*userKeysResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*userKeysResource)(nil)
-)
-
-// NewUserKeys returns the cloudstack_user_keys resource.
-func NewUserKeys() resource.Resource {
-	return &userKeysResource{kit.Resource{Name: "user_keys"}}
-}
-
 type userKeysModel struct {
-	ID          types.String `tfsdk:"id"`
+	kit.IDModel
 	UserID      types.String `tfsdk:"user_id"`
 	Rotation    types.String `tfsdk:"rotation"`
 	StoreSecret types.Bool   `tfsdk:"store_secret_key"`
@@ -40,15 +26,66 @@ type userKeysModel struct {
 	SecretKey   types.String `tfsdk:"secret_key"`
 }
 
-func (r *userKeysResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
+// keyPair is a user's pair. Only a search knows the user's name.
+type keyPair struct {
+	user api.Named
+	keys *cloudstack.GetUserKeysResponse
+}
+
+var userKeys = &kit.Definition[userKeysModel, keyPair]{
+	Name:   "user_keys",
+	Schema: userKeysSchema,
+	Arguments: args.Table{
+		"user_id":          {Edit: args.Replaces},
+		"rotation":         {Edit: args.Local},
+		"store_secret_key": {Edit: args.Local},
+	},
+	// The plan asks for the command that revokes a pair, which depends on the release.
+	Commands: kit.Commands{Create: []string{"registerUserKeys"}, Edit: map[string][]string{"registerUserKeys": {"rotation"}}},
+	Create: func(ctx context.Context, o *kit.Operation, m *userKeysModel) (*api.Creation[keyPair], error) {
+		pair, err := generateKeys(ctx, o, m)
+		if err != nil {
+			return nil, err
+		}
+		return api.Made(pair.user.ID, pair), nil
+	},
+	Find:        findKeys,
+	FromAPI:     (*userKeysModel).fromAPI,
+	Update:      rotateKeys,
+	Delete:      revokeKeys,
+	Plan:        planUserKeys,
+	PlanDestroy: func(ctx context.Context, p *kit.Planner[userKeysModel]) { checkRevocation(ctx, p, false) },
+	Search:      searchKeys,
+	Narrows:     kit.WithinAccount,
+	Label:       func(pair *keyPair) string { return pair.user.Name },
+}
+
+// searchKeys lists the pair that an import would take, for each user whose keys the caller may read.
+func searchKeys(ctx context.Context, o *kit.Operation, s api.Search) (found []*keyPair, _ error) {
+	users, err := searchUsers(ctx, o, s)
+	if err != nil {
+		return nil, err
+	}
+	for _, u := range users {
+		switch keys, err := o.Client.Identity.UserKeys(ctx, u.Id); {
+		case err == nil:
+			found = append(found, &keyPair{api.Named{ID: u.Id, Name: u.Username}, keys})
+		case !api.IsNotFound(err) && !api.IsDefinite(err):
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+func userKeysSchema() schema.Schema {
+	return schema.Schema{
 		MarkdownDescription: "A pair of API keys for a user. Up to CloudStack 4.22 a user has one pair, so creating this revokes any that it had," +
 			" and the plan warns of that. From 4.23 it adds a pair, and leaves the user's others alone; an import takes the newest." +
 			" Destroying it revokes the pair. The ephemeral resource of the same name reads the secret without keeping it.",
 		Attributes: map[string]schema.Attribute{
 			"id":               attrs.Computed("The user's ID."),
-			"user_id":          attrs.ParentID("The ID of the user. Up to CloudStack 4.22, that must not be the provider's own."),
-			"rotation":         sdkv2.Optional("Any text. An edit generates a new pair, and the old one stops working at once."),
+			"user_id":          attrs.RequiredID("The ID of the user. Up to CloudStack 4.22, that must not be the provider's own."),
+			"rotation":         attrs.Optional("Any text. An edit generates a new pair, and the old one stops working at once."),
 			"store_secret_key": attrs.BoolWithDefault("Whether `secret_key` is kept in state. Defaults to false.", false),
 			"api_key":          attrs.Sensitive(attrs.Computed("The API key.")),
 			"secret_key":       attrs.Sensitive(attrs.Computed("The secret key, or null without `store_secret_key`.")),
@@ -56,24 +93,18 @@ func (r *userKeysResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 	}
 }
 
-func (m *userKeysModel) fromAPI(keys *cloudstack.GetUserKeysResponse) {
-	m.UserID, m.APIKey, m.SecretKey, m.StoreSecret = m.ID, types.StringValue(keys.Apikey), types.StringNull(), types.BoolValue(m.StoreSecret.ValueBool())
+func (m *userKeysModel) fromAPI(pair *keyPair) {
+	m.ID, m.UserID = types.StringValue(pair.user.ID), types.StringValue(pair.user.ID)
+	m.APIKey, m.SecretKey, m.StoreSecret = types.StringValue(pair.keys.Apikey), types.StringNull(), types.BoolValue(m.StoreSecret.ValueBool())
 	if m.StoreSecret.ValueBool() {
-		m.SecretKey = types.StringValue(keys.Secretkey)
+		m.SecretKey = types.StringValue(pair.keys.Secretkey)
 	}
 }
 
 var errOwnKeys = errs.OnAttribute("user_id", errors.New("these are the keys that the provider signs with, so changing them would lock it out."+
 	" Manage them with another user's keys, or take the resource out of state"))
 
-func (r *userKeysResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if p := kit.Destroying[userKeysModel](ctx, r.Provider, req, resp); p != nil {
-		r.checkRevocation(ctx, p, false)
-	}
-	p := kit.NewPlanner[userKeysModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
+func planUserKeys(ctx context.Context, p *kit.Planner[userKeysModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	rotates := !p.Creating && values.HasChange(prior.Rotation, plan.Rotation)
 	if rotates {
@@ -85,93 +116,74 @@ func (r *userKeysResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		plan.SecretKey = types.StringUnknown()
 	}
 	if rotates || p.Replacing() {
-		r.checkRevocation(ctx, p, !p.Replacing())
+		checkRevocation(ctx, p, !p.Replacing())
 	}
 	if p.Creating || rotates || p.Replacing() {
-		r.checkNewPair(ctx, p, rotates)
+		checkNewPair(ctx, p, rotates)
 	}
-	p.Save(ctx)
 }
 
 // checkRevocation refuses to end the provider's own pair, or any without the command for it. Where a user has one pair, a rotation needs none.
-func (r *userKeysResource) checkRevocation(ctx context.Context, p *kit.Planner[userKeysModel], rotates bool) {
-	if r.Client.Identity.SignsWith(p.Prior.APIKey.ValueString()) {
+func checkRevocation(ctx context.Context, p *kit.Planner[userKeysModel], rotates bool) {
+	if p.Client.Identity.SignsWith(p.Prior.APIKey.ValueString()) {
 		p.AddError(errOwnKeys)
 	}
-	switch several, err := r.Client.Identity.AddsKeyPairs(ctx); {
+	switch several, err := p.Client.Identity.AddsKeyPairs(ctx); {
 	case several:
-		p.RequireCommand(ctx, &p.Response.Diagnostics, path.Empty(), "deleteUserKeys")
+		p.RequireCommand(ctx, p.Diagnostics, path.Empty(), "deleteUserKeys")
 	case err == nil && !rotates:
-		p.RequireCommand(ctx, &p.Response.Diagnostics, path.Empty(), "updateUser")
+		p.RequireCommand(ctx, p.Diagnostics, path.Empty(), "updateUser")
 	}
 }
 
 // checkNewPair warns of the pair that a new one revokes, on a server that keeps only one.
-func (r *userKeysResource) checkNewPair(ctx context.Context, p *kit.Planner[userKeysModel], rotates bool) {
-	if several, _ := r.Client.Identity.AddsKeyPairs(ctx); several || !values.IsKnown(p.Plan.UserID) || rotates && !p.Replacing() {
+func checkNewPair(ctx context.Context, p *kit.Planner[userKeysModel], rotates bool) {
+	if several, _ := p.Client.Identity.AddsKeyPairs(ctx); several || !values.IsKnown(p.Plan.UserID) || rotates && !p.Replacing() {
 		return
 	}
-	if held, err := r.Client.Identity.UserKeys(ctx, p.Plan.UserID.ValueString()); err == nil && r.Client.Identity.SignsWith(held.Apikey) {
+	if held, err := p.Client.Identity.UserKeys(ctx, p.Plan.UserID.ValueString()); err == nil && p.Client.Identity.SignsWith(held.Apikey) {
 		p.AddError(errOwnKeys)
 	} else if err == nil {
-		p.Warn("The API keys of user "+p.Plan.UserID.ValueString()+" will be revoked", "It has a pair, which the new one replaces. To keep it, import it instead.")
+		p.Warn("The API keys of user "+p.Plan.UserID.ValueString()+" will be revoked",
+			"It has a pair, which the new one replaces. To keep it, import it instead.")
 	}
 }
 
-func (r *userKeysResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
+func generateKeys(ctx context.Context, o *kit.Operation, m *userKeysModel) (*keyPair, error) {
+	keys, err := o.Client.Identity.GenerateUserKeys(ctx, m.UserID.ValueString())
+	return &keyPair{api.Named{ID: m.UserID.ValueString()}, keys}, err
 }
 
-func (r *userKeysResource) create(ctx context.Context, m *userKeysModel) error {
-	keys, err := r.Client.Identity.GenerateUserKeys(ctx, m.UserID.ValueString())
-	if err == nil {
-		m.ID = m.UserID
-		m.fromAPI(keys)
-	}
-	return err
-}
-
-func (r *userKeysResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-// read follows the pair by its API key, which only an import lacks.
-func (r *userKeysResource) read(ctx context.Context, m *userKeysModel) (err error) {
-	var keys *cloudstack.GetUserKeysResponse
+// findKeys follows the pair by its API key. Until state has one, it takes the user's newest.
+func findKeys(ctx context.Context, o *kit.Operation, m *userKeysModel) (_ *keyPair, err error) {
+	pair := &keyPair{user: api.Named{ID: m.ID.ValueString()}}
 	if values.IsSet(m.APIKey) {
-		keys, err = r.Client.Identity.UserKeysWith(ctx, m.ID.ValueString(), m.APIKey.ValueString())
+		pair.keys, err = o.Client.Identity.UserKeysWith(ctx, pair.user.ID, m.APIKey.ValueString())
 	} else {
-		keys, err = r.Client.Identity.UserKeys(ctx, m.ID.ValueString())
+		pair.keys, err = o.Client.Identity.UserKeys(ctx, pair.user.ID)
 	}
-	if err == nil {
-		m.fromAPI(keys)
-	}
-	return err
+	return pair, err
 }
 
-func (r *userKeysResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *userKeysResource) update(ctx context.Context, m, plan *userKeysModel) error {
+func rotateKeys(ctx context.Context, o *kit.Operation, m, plan *userKeysModel) error {
 	if m.StoreSecret = plan.StoreSecret; !values.HasChange(m.Rotation, plan.Rotation) {
 		return nil
 	}
-	several, err := r.Client.Identity.AddsKeyPairs(ctx)
+	several, err := o.Client.Identity.AddsKeyPairs(ctx)
 	if several {
 		// The old pair goes first, so that no failure leaves one that works and is not in state.
-		err = r.remove(ctx, m)
+		err = revokeKeys(ctx, o, m)
 	}
 	if err != nil && !api.IsNotFound(err) {
 		return err
 	}
-	return r.create(ctx, m)
+	pair, err := generateKeys(ctx, o, m)
+	if err == nil {
+		m.fromAPI(pair)
+	}
+	return err
 }
 
-func (r *userKeysResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, r.remove)
-}
-
-func (r *userKeysResource) remove(ctx context.Context, m *userKeysModel) error {
-	return r.Client.Identity.RevokeUserKeys(ctx, m.ID.ValueString(), m.APIKey.ValueString())
+func revokeKeys(ctx context.Context, o *kit.Operation, m *userKeysModel) error {
+	return o.Client.Identity.RevokeUserKeys(ctx, m.ID.ValueString(), m.APIKey.ValueString())
 }

@@ -3,6 +3,7 @@ package image
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -10,7 +11,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
@@ -24,15 +27,14 @@ const (
 
 // imageModel is what templates and ISOs, which the server keeps alike, have in common.
 type imageModel struct {
+	kit.IDModel
+	kit.OwnerModel
 	kit.TimeoutsModel
 	kit.TagsModel
-	ID          types.String `tfsdk:"id"`
-	Name        types.String `tfsdk:"name"`
-	DisplayText types.String `tfsdk:"display_text"`
-	OSType      types.String `tfsdk:"os_type"`
-	URL         types.String `tfsdk:"url"`
-	Project     types.String `tfsdk:"project"`
-	kit.AccountModel
+	Name                types.String `tfsdk:"name"`
+	DisplayText         types.String `tfsdk:"display_text"`
+	OSType              types.String `tfsdk:"os_type"`
+	URL                 types.String `tfsdk:"url"`
 	Zone                types.String `tfsdk:"zone"`
 	DynamicallyScalable types.Bool   `tfsdk:"is_dynamically_scalable"`
 	Extractable         types.Bool   `tfsdk:"is_extractable"`
@@ -42,16 +44,22 @@ type imageModel struct {
 	Ready               types.Bool   `tfsdk:"is_ready"`
 }
 
+var imageArguments = args.Join(
+	args.All(args.Facts{Edit: args.InPlace, Default: types.BoolValue(false)},
+		"is_dynamically_scalable", "is_extractable", "is_featured", "is_public", "password_enabled"),
+	args.Table{
+		"name":         {Edit: args.InPlace},
+		"display_text": {Edit: args.InPlace, DefaultFrom: "name"},
+		"zone":         {Edit: args.Decided, Omitted: args.Planned},
+	},
+)
+
 const fixedInProjects = " On a project's image, only an administrator can change it, and only from CloudStack 4.19.1."
 
 func imageAttributes(own map[string]schema.Attribute) map[string]schema.Attribute {
 	attributes := map[string]schema.Attribute{
-		"id":           attrs.ID(),
-		"name":         attrs.Required("The name.", validate.NotEmpty),
-		"display_text": attrs.OptionalComputed("The description. Defaults to the name."),
-		"project":      attrs.Project(),
-		"account":      attrs.Account(),
-		"domain_id":    attrs.DomainID(),
+		"name":         attrs.Required("Name of the image.", validate.NotEmpty),
+		"display_text": attrs.OptionalComputed("Description of the image."),
 		"zone": attrs.OptionalComputed("The name or ID of the zone, or `all`. Defaults to the provider's `zone`, or else to `all`." +
 			" An image in all zones must belong to a root administrator's account, so not to a project, unless the cloud has a store for the whole region." +
 			" Changing it forces a replacement."),
@@ -61,17 +69,14 @@ func imageAttributes(own map[string]schema.Attribute) map[string]schema.Attribut
 		"is_public":               attrs.OptionalComputedBool("Whether every account may use the image." + fixedInProjects),
 		"password_enabled":        attrs.OptionalComputedBool("Whether the image takes its password from the cloud."),
 		"is_ready":                attrs.ComputedBool("Whether the download is complete."),
-		"tags":                    attrs.Tags(),
-		"tags_all":                attrs.TagsAll(),
 	}
 	maps.Copy(attributes, own)
 	return attributes
 }
 
-func (m *imageModel) fromAPI(provider *kit.Provider, t *cloudstack.Template) {
+func (m *imageModel) fromAPI(t *cloudstack.Template) {
 	m.ID, m.Name, m.DisplayText = types.StringValue(t.Id), types.StringValue(t.Name), values.String(m.DisplayText, t.Displaytext)
-	m.OSType = values.NameOrID(m.OSType, api.Named{ID: t.Ostypeid, Name: t.Ostypename})
-	m.Project = values.StableNameOrID(m.Project, api.Named{ID: t.Projectid, Name: t.Project})
+	m.OSType = values.NameOrID(m.OSType, osTypeOf(t))
 	// A copy in another zone may be the row that the server lists, so a known zone stays.
 	m.Zone = values.Stable(m.Zone, zoneOf(t).Name)
 	if m.URL.IsNull() {
@@ -80,7 +85,6 @@ func (m *imageModel) fromAPI(provider *kit.Provider, t *cloudstack.Template) {
 	m.DynamicallyScalable, m.Extractable = types.BoolValue(t.Isdynamicallyscalable), types.BoolValue(t.Isextractable)
 	m.Featured, m.Public = types.BoolValue(t.Isfeatured), types.BoolValue(t.Ispublic)
 	m.PasswordEnabled, m.Ready = types.BoolValue(t.Passwordenabled), types.BoolValue(t.Isready)
-	provider.ReadTags(&m.TagsModel, api.TagMap(t.Tags))
 }
 
 func zoneOf(t *cloudstack.Template) api.Named {
@@ -90,19 +94,34 @@ func zoneOf(t *cloudstack.Template) api.Named {
 	return api.Named{ID: t.Zoneid, Name: t.Zonename}
 }
 
-func imageZone(t *cloudstack.Template) (id, name string)          { return zoneOf(t).ID, zoneOf(t).Name }
-func imageProject(t *cloudstack.Template) (id, name string)       { return t.Projectid, t.Project }
-func imageAccount(t *cloudstack.Template) (domainID, name string) { return t.Domainid, t.Account }
-func imageOSType(t *cloudstack.Template) (id, name string)        { return t.Ostypeid, t.Ostypename }
+func osTypeOf(t *cloudstack.Template) api.Named { return api.Named{ID: t.Ostypeid, Name: t.Ostypename} }
 
-// warnIfUnresolved checks the names that a replacement needs.
-func warnIfUnresolved[M any](ctx context.Context, p *kit.Planner[M], config, plan *imageModel) {
-	zone := plan.Zone
-	if zone.ValueString() == allZones {
-		zone = types.StringNull()
+func tagsOf(t *cloudstack.Template) []cloudstack.Tags { return t.Tags }
+
+func ownerOf(t *cloudstack.Template) kit.Holder {
+	return kit.Holder{ProjectID: t.Projectid, Project: t.Project, Account: t.Account, DomainID: t.Domainid}
+}
+
+// zoneOrAll resolves a zone's name or ID, or the word for all zones.
+func zoneOrAll(client *service.Client) kit.Resolver {
+	return func(ctx context.Context, reference string) (string, error) {
+		if inAllZones(types.StringValue(reference)) {
+			return allZonesID, nil
+		}
+		return client.Infrastructure.ZoneID(ctx, reference)
 	}
-	p.WarnIfMisplaced(ctx, plan.Project, zone)
-	p.WarnIfUnresolved(ctx, "os_type", config.OSType, p.Client.Images.OSTypeID)
+}
+
+// planOSType refuses a new image of an unknown OS type, before the one that it replaces is destroyed. No resource makes an OS type.
+func planOSType[M any](ctx context.Context, p *kit.Planner[M], prior, plan *imageModel) {
+	if !p.Creating {
+		p.ReferenceChanged(prior.OSType, &plan.OSType, kit.Current[cloudstack.Template](p).Named(osTypeOf))
+		return
+	}
+	_, err := p.Client.Images.OSTypeID(ctx, plan.OSType.ValueString())
+	if _, unknown := errors.AsType[*api.UnknownNameError](err); unknown {
+		p.AddError(errs.OnAttribute("os_type", err))
+	}
 }
 
 // settings and permissions are parameters that the commands of both kinds share.
@@ -153,17 +172,13 @@ func (m *imageModel) describe(ctx context.Context, client *service.Client, p set
 	return err
 }
 
-// setDownload fills in the registration of an image in a zone, and returns the project's ID.
-func (m *imageModel) setDownload(ctx context.Context, provider *kit.Provider, zone types.String, p download) (string, error) {
+// setDownload fills in the registration of an image in a zone.
+func (m *imageModel) setDownload(ctx context.Context, o *kit.Operation, zone types.String, p download) error {
 	p.SetUrl(m.URL.ValueString())
 	values.SetBool(m.Extractable, p.SetIsextractable)
 	values.SetBool(m.Featured, p.SetIsfeatured)
 	values.SetBool(m.Public, p.SetIspublic)
-	if zone = provider.ZoneOrDefault(zone); inAllZones(zone) {
-		zone = types.StringValue(allZonesID)
-	}
-	_, zoneErr := kit.Resolve(ctx, "zone", zone, provider.Client.Infrastructure.ZoneID, p.SetZoneid)
-	m.Named().Set(p)
-	projectID, projectErr := kit.Resolve(ctx, "project", m.Project, provider.Client.ProjectID, p.SetProjectid)
-	return projectID, cmp.Or(zoneErr, m.describe(ctx, provider.Client, p), projectErr)
+	o.Owner.Set(p)
+	_, zoneErr := kit.Resolve(ctx, "zone", o.ZoneOrDefault(zone), zoneOrAll(o.Client), p.SetZoneid)
+	return cmp.Or(zoneErr, m.describe(ctx, o.Client, p))
 }

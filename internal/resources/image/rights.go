@@ -35,7 +35,8 @@ func planPermissions[M any](ctx context.Context, p *kit.Planner[M], prior, plan 
 		return
 	}
 	if err := p.Client.Images.CheckProjectImagePermissions(ctx); err != nil {
-		p.AddError(errs.OnAttribute(argument, fmt.Errorf("`%s` cannot be edited: %w. Undo the edit, or have the image made anew with `terraform taint`", argument, err)))
+		const advice = "Undo the edit, or have the image made anew with `terraform taint`"
+		p.AddError(errs.OnAttribute(argument, fmt.Errorf("`%s` cannot be edited: %w. %s", argument, err, advice)))
 	}
 }
 

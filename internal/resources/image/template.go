@@ -4,65 +4,88 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-type templateResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*templateResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*templateResource)(nil)
-)
-
-// NewTemplate returns the cloudstack_template resource.
-func NewTemplate() resource.Resource {
-	return &templateResource{kit.Resource{Name: "template"}}
+var template = &kit.Definition[templateModel, cloudstack.Template]{
+	Name:   "template",
+	Schema: templateSchema,
+	Arguments: args.Join(imageArguments, args.Table{
+		"url":              {Edit: args.Decided, Omitted: args.Planned},
+		"volume_id":        {Edit: args.Decided, Omitted: args.Planned, Unreported: true},
+		"snapshot_id":      {Edit: args.Decided, Omitted: args.Planned, Unreported: true},
+		"format":           {Edit: args.InPlace, Omitted: args.ServerChooses},
+		"hypervisor":       {Edit: args.Replaces, Omitted: args.ServerChooses},
+		"os_type":          {Edit: args.InPlace},
+		"zones":            {Edit: args.Decided},
+		"for_cks":          {Edit: args.InPlace, Default: types.BoolValue(false), Since: "4.21"},
+		"is_ready_timeout": {Edit: args.Local},
+		"userdata_link":    {Edit: args.InPlace},
+	}),
+	// The zones and the link need what requireTemplateCommands asks for.
+	Commands: kit.Commands{
+		Create: []string{"listTemplates"}, Delete: []string{"deleteTemplate"},
+		With:    map[string][]string{"createTemplate": {"volume_id", "snapshot_id"}},
+		Without: map[string][]string{"registerTemplate": {"volume_id", "snapshot_id"}},
+		Edit: map[string][]string{
+			"updateTemplate":            {"name", "display_text", "os_type", "is_dynamically_scalable", "password_enabled", "format", "for_cks"},
+			"updateTemplatePermissions": {"is_public", "is_featured", "is_extractable"},
+		},
+	},
+	Owner:        ownerOf,
+	Tags:         &kit.Tagging[cloudstack.Template]{Kind: "Template", Of: tagsOf},
+	Timeouts:     kit.Timeouts{Create: time.Hour, Update: time.Hour},
+	ReferredToAs: "template",
+	Create: func(ctx context.Context, o *kit.Operation, m *templateModel) (*api.Creation[cloudstack.Template], error) {
+		if m.isCopy() {
+			return copySource(ctx, o, m)
+		}
+		return registerTemplate(ctx, o, m)
+	},
+	Finish:   finishTemplate,
+	Find:     findTemplate,
+	FromAPI:  (*templateModel).fromAPI,
+	Complete: readZones,
+	Update:   updateTemplate,
+	Delete: func(ctx context.Context, o *kit.Operation, m *templateModel) error {
+		return o.Client.Images.DeleteTemplate(ctx, m.Project.ValueString(), m.ID.ValueString())
+	},
+	Plan: planTemplate,
+	Users: &kit.Users[templateModel]{
+		Find: func(ctx context.Context, o *kit.Operation, m *templateModel) []string {
+			return o.Client.Images.TemplateUsers(ctx, m.Project.ValueString(), m.ID.ValueString())
+		},
+		Consequence: kit.MustBeUnused,
+	},
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Template, error) {
+		return o.Client.Images.SearchTemplates(ctx, s, "self")
+	},
+	Narrows: kit.WithinZone,
 }
 
-func (r *templateResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[templateModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
-	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.Images.Template, prior.Project, prior.ID)
-	if p.Config.isCopy() {
-		p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(imageProject))
-	} else {
-		p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(imageProject))
-	}
-	p.Account(ctx, p.Config.AccountModel, prior.AccountModel, plan.AccountModel, p.Config.Project, &plan.Project, current.Field(imageAccount))
-	if p.Creating && p.Config.isCopy() && values.IsSet(plan.Account) {
-		r.RequireVersion(ctx, &resp.Diagnostics, path.Root("account"), "4.19")
-	}
-	r.planZones(ctx, p, current)
+func planTemplate(ctx context.Context, p *kit.Planner[templateModel]) {
+	prior, plan, current := &p.Prior, &p.Plan, kit.Current[cloudstack.Template](p)
+	planZones(ctx, p, current)
 	planSource(p)
-	p.ReferenceChanged(prior.OSType, &plan.OSType, current.Field(imageOSType))
-	if plan.ForCKS.ValueBool() && !prior.ForCKS.ValueBool() {
-		r.RequireVersion(ctx, &resp.Diagnostics, path.Root("for_cks"), "4.21")
-	}
+	planOSType(ctx, p, &prior.imageModel, &plan.imageModel)
 	if p.Config.isCopy() {
-		r.planCopy(ctx, p)
+		planCopy(ctx, p)
 	} else {
 		planDownload(ctx, p, &p.Config.imageModel, &plan.imageModel)
 	}
 	planPermissions(ctx, p, &prior.imageModel, &plan.imageModel)
 	plan.Link = planLink(prior.Link, plan.Link)
 	requireTemplateCommands(ctx, p, current)
-	plan.TagsModel = p.PlanTags(p.Config.TagsModel, prior.TagsModel)
-	if p.Replacing() {
-		warnIfUnresolved(ctx, p, &p.Config.imageModel, &plan.imageModel)
-		p.WarnIfUsed("Template "+prior.Name.String(), r.Client.Images.TemplateUsers(ctx, prior.Project.ValueString(), prior.ID.ValueString()), kit.MustBeUnused)
-	}
-	p.Save(ctx)
 }
 
 // requireTemplateCommands asks for the rights that depend on the values of the link and of the zones.
@@ -96,82 +119,55 @@ func requireTemplateCommands(ctx context.Context, p *kit.Planner[templateModel],
 	}
 }
 
-func (r *templateResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
+func findTemplate(ctx context.Context, o *kit.Operation, m *templateModel) (*cloudstack.Template, error) {
+	return o.Client.Images.Template(ctx, m.Project.ValueString(), m.ID.ValueString())
 }
 
-func (r *templateResource) create(ctx context.Context, m *templateModel) error {
-	plan, begin := *m, r.register
-	if m.isCopy() {
-		begin = r.copySource
-	}
-	if err := begin(ctx, m); err != nil {
+// finishTemplate edits the new template. Both create commands ignore some settings in silence; as an edit they are applied or refused.
+func finishTemplate(ctx context.Context, o *kit.Operation, m, plan *templateModel, made *cloudstack.Template) error {
+	if err := readZones(ctx, o, m, made); err != nil {
 		return err
 	}
-	if err := r.read(ctx, m); err != nil {
-		return err
+	err := updateTemplate(ctx, o, m, plan)
+	now, readErr := findTemplate(ctx, o, m)
+	if readErr == nil {
+		*made = *now
 	}
-	// Both commands ignore some settings in silence; as an edit they are applied or refused.
-	return cmp.Or(r.update(ctx, m, &plan), r.read(ctx, m))
+	return cmp.Or(err, readErr)
 }
 
-func (r *templateResource) read(ctx context.Context, m *templateModel) error {
-	t, err := r.Client.Images.Template(ctx, m.Project.ValueString(), m.ID.ValueString())
-	if err != nil {
-		return err
-	}
-	m.fromAPI(r.Provider, t)
-	return r.readZones(ctx, m, t)
-}
-
-func (r *templateResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *templateResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *templateResource) update(ctx context.Context, m, plan *templateModel) error {
-	err := r.updateSettings(ctx, m, plan)
+func updateTemplate(ctx context.Context, o *kit.Operation, m, plan *templateModel) error {
+	err := updateSettings(ctx, o, m, plan)
 	if err == nil {
-		err = r.updatePermissions(ctx, m, plan)
+		err = updatePermissions(ctx, o, m, plan)
 	}
 	if link := linkOf(plan.Link); err == nil && !link.equal(linkOf(m.Link)) {
-		err = errs.OnAttribute("userdata_link", r.Client.Images.LinkUserData(ctx, m.ID.ValueString(), link.ID.ValueString(), strings.ToUpper(link.Policy.ValueString())))
+		policy := strings.ToUpper(link.Policy.ValueString())
+		err = errs.OnAttribute("userdata_link", o.Client.Images.LinkUserData(ctx, m.ID.ValueString(), link.ID.ValueString(), policy))
 	}
 	if err == nil && values.IsSet(plan.Zones) && !plan.Zones.Equal(m.Zones) {
 		m.Zones = plan.Zones
-		err = r.updateZones(ctx, m)
-	}
-	if err == nil {
-		err = r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "Template", m.ID, m.Project)
+		err = updateZones(ctx, o, m)
 	}
 	return err
 }
 
-func (r *templateResource) updateSettings(ctx context.Context, m, plan *templateModel) error {
+func updateSettings(ctx context.Context, o *kit.Operation, m, plan *templateModel) error {
 	p := &cloudstack.UpdateTemplateParams{}
 	p.SetId(m.ID.ValueString())
-	edits, err := m.setSettings(ctx, r.Client, &plan.imageModel, p)
+	edits, err := m.setSettings(ctx, o.Client, &plan.imageModel, p)
 	edits.String(m.Format, plan.Format, p.SetFormat)
 	edits.Bool(m.ForCKS, plan.ForCKS, p.SetForcks)
 	if err != nil || !edits.Any {
 		return err
 	}
-	return r.Client.Images.UpdateTemplate(ctx, p)
+	return o.Client.Images.UpdateTemplate(ctx, p)
 }
 
-func (r *templateResource) updatePermissions(ctx context.Context, m, plan *templateModel) error {
+func updatePermissions(ctx context.Context, o *kit.Operation, m, plan *templateModel) error {
 	p := &cloudstack.UpdateTemplatePermissionsParams{}
 	if p.SetId(m.ID.ValueString()); !m.setPermissions(&plan.imageModel, p) {
 		return nil
 	}
-	return r.Client.Images.UpdateTemplatePermissions(ctx, p)
-}
-
-func (r *templateResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *templateModel) error {
-		return r.Client.Images.DeleteTemplate(ctx, m.Project.ValueString(), m.ID.ValueString())
-	})
+	return o.Client.Images.UpdateTemplatePermissions(ctx, p)
 }

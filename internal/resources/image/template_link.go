@@ -25,6 +25,9 @@ type linkModel struct {
 	Params types.String `tfsdk:"userdata_params"`
 }
 
+// noLink gives the block's type, which a model that holds nothing yet does not know.
+var noLink = types.ListNull(linkBlock().NestedObject.Type())
+
 func (l linkModel) equal(other linkModel) bool {
 	return l.ID.Equal(other.ID) && l.Policy.Equal(other.Policy)
 }
@@ -57,9 +60,9 @@ func linkOf(block types.List) linkModel {
 
 func readLink(prior types.List, t *cloudstack.Template) types.List {
 	if t.Userdataid == "" {
-		return values.BlockList[linkModel](prior, nil)
+		return values.BlockList[linkModel](noLink, nil)
 	}
-	return values.BlockList(prior, []linkModel{{
+	return values.BlockList(noLink, []linkModel{{
 		ID:     types.StringValue(t.Userdataid),
 		Policy: values.StringIgnoreCase(linkOf(prior).Policy, cmp.Or(t.Userdatapolicy, defaultPolicy)),
 		Name:   types.StringValue(t.Userdataname),

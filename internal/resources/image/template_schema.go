@@ -1,20 +1,16 @@
 package image
 
 import (
-	"context"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
@@ -35,7 +31,7 @@ type templateModel struct {
 	Link         types.List   `tfsdk:"userdata_link"`
 }
 
-func (r *templateResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+func templateSchema() schema.Schema {
 	const sourceEdits = " Naming another source forces a replacement, and omitting it later changes nothing."
 	source := func(description string, others ...string) schema.StringAttribute {
 		var conflicts []path.Expression
@@ -44,7 +40,8 @@ func (r *templateResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 		}
 		return attrs.OptionalComputed(description+sourceEdits, validate.NotEmpty, validate.ID, stringvalidator.ConflictsWith(conflicts...))
 	}
-	resp.Schema = schema.Schema{
+	hypervisor := attrs.OptionalComputed("The hypervisor, such as `KVM`, which `url` needs.", validate.NotEmpty)
+	return schema.Schema{
 		MarkdownDescription: "A template, downloaded from a URL or made from a volume or a snapshot. Creation waits until it is ready.",
 		Attributes: imageAttributes(map[string]schema.Attribute{
 			"url":         attrs.OptionalComputed("Where the server downloads the image."+sourceEdits, validate.NotEmpty),
@@ -52,7 +49,7 @@ func (r *templateResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"snapshot_id": source("The ID of a volume's snapshot to copy. The template starts in its zone and project."),
 			"format": attrs.OptionalComputed("The image's format, which `url` needs: `OVA`, `QCOW2`, `RAW`, `VHD` or `VMDK`.",
 				stringvalidator.OneOf("OVA", "QCOW2", "RAW", "VHD", "VMDK")),
-			"hypervisor": attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.OptionalComputed("The hypervisor, such as `KVM`, which `url` needs.", validate.NotEmpty), modify.IgnoreCase)),
+			"hypervisor": attrs.WithPlanModifiers(hypervisor, modify.IgnoreCase),
 			"os_type":    attrs.Required("The description or ID of the guest OS type.", validate.NotEmpty),
 			"zones": schema.SetAttribute{
 				MarkdownDescription: "The names or IDs of all the zones that hold the template, in place of `zone`. It changes in place:" +
@@ -63,7 +60,7 @@ func (r *templateResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 					setvalidator.ValueStringsAre(validate.NotEmpty, stringvalidator.NoneOf(allZones, allZonesID)),
 				},
 			},
-			"for_cks": attrs.OptionalComputedBool("Whether Kubernetes clusters may use the template. Needs CloudStack 4.21."),
+			"for_cks": attrs.OptionalComputedBool("Whether Kubernetes clusters may use the template."),
 			"is_ready_timeout": schema.Int64Attribute{
 				MarkdownDescription: "Seconds to wait for the download, unless `timeouts.create` is set. Defaults to 300.",
 				Optional:            true, Computed: true,
@@ -71,13 +68,13 @@ func (r *templateResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 				PlanModifiers: []planmodifier.Int64{modify.DefaultInt64(defaultReadySeconds)},
 			},
 		}),
-		Blocks: map[string]schema.Block{"userdata_link": linkBlock(), "timeouts": attrs.Timeouts(ctx)},
+		Blocks: map[string]schema.Block{"userdata_link": linkBlock()},
 	}
 }
 
 // fromAPI leaves out zones, which takes a call of its own.
-func (m *templateModel) fromAPI(provider *kit.Provider, t *cloudstack.Template) {
-	if m.imageModel.fromAPI(provider, t); !m.Zones.IsNull() {
+func (m *templateModel) fromAPI(t *cloudstack.Template) {
+	if m.imageModel.fromAPI(t); !m.Zones.IsNull() {
 		m.Zone = types.StringNull()
 	}
 	m.Format, m.Hypervisor, m.ForCKS = types.StringValue(t.Format), values.StringIgnoreCase(m.Hypervisor, t.Hypervisor), types.BoolValue(t.Forcks)

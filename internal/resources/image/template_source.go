@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
@@ -23,7 +24,7 @@ func (m *templateModel) isCopy() bool { return !m.VolumeID.IsNull() || !m.Snapsh
 func planSource(p *kit.Planner[templateModel]) {
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
 	if !p.Creating {
-		// An import may not learn the source, and then takes its first value on trust.
+		// Without a source in state, nothing shows that the configured one is another.
 		known := !prior.URL.IsNull() || prior.isCopy()
 		p.RequiresReplaceIf(known && values.HasChange(prior.URL, plan.URL), "url")
 		p.RequiresReplaceIf(known && values.HasChange(prior.VolumeID, plan.VolumeID), "volume_id")
@@ -42,7 +43,7 @@ func planSource(p *kit.Planner[templateModel]) {
 	}
 }
 
-func (r *templateResource) register(ctx context.Context, m *templateModel) error {
+func registerTemplate(ctx context.Context, o *kit.Operation, m *templateModel) (*api.Creation[cloudstack.Template], error) {
 	p := &cloudstack.RegisterTemplateParams{}
 	p.SetFormat(m.Format.ValueString())
 	p.SetHypervisor(m.Hypervisor.ValueString())
@@ -50,30 +51,28 @@ func (r *templateResource) register(ctx context.Context, m *templateModel) error
 		p.SetForcks(true)
 	}
 	first := m.Zone
-	if zones, err := r.resolveZones(ctx, m.Zones); err != nil {
-		return err
+	if zones, err := resolveZones(ctx, o, m.Zones); err != nil {
+		return nil, err
 	} else if len(zones) > 0 {
 		first = types.StringValue(zones[0].ID)
 	}
-	projectID, err := m.setDownload(ctx, r.Provider, first, p)
-	if err != nil {
-		return err
+	if err := m.setDownload(ctx, o, first, p); err != nil {
+		return nil, err
 	}
-	creation, err := r.Client.Images.RegisterTemplate(ctx, p)
+	creation, err := o.Client.Images.RegisterTemplate(ctx, p)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	m.ID = types.StringValue(creation.ID)
-	return r.awaitDownload(ctx, m, projectID)
+	return api.Begun(creation.ID, func(ctx context.Context) (*cloudstack.Template, error) { return nil, awaitDownload(ctx, o, m) }), nil
 }
 
-func (r *templateResource) awaitDownload(ctx context.Context, m *templateModel, projectID string) error {
+func awaitDownload(ctx context.Context, o *kit.Operation, m *templateModel) error {
 	if _, bounded := ctx.Deadline(); !bounded {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Duration(max(m.ReadyTimeout.ValueInt64(), 1))*time.Second)
 		defer cancel()
 	}
-	err := r.Client.Images.AwaitTemplate(ctx, projectID, m.ID.ValueString())
+	err := o.Client.Images.AwaitTemplate(ctx, o.Owner.ProjectID, m.ID.ValueString())
 	if errors.Is(err, api.ErrTimeout) {
 		return errs.OnAttribute("is_ready_timeout", fmt.Errorf("the template is not ready within `is_ready_timeout`: %w", err))
 	}
@@ -89,65 +88,90 @@ type source struct {
 	volume *cloudstack.Volume
 }
 
-func (r *templateResource) findSource(ctx context.Context, m *templateModel) (*source, error) {
+func findSource(ctx context.Context, o *kit.Operation, m *templateModel) (*source, error) {
 	if values.IsSet(m.VolumeID) {
-		v, err := r.Client.Storage.Volume(ctx, m.Project.ValueString(), m.VolumeID.ValueString())
+		v, err := o.Client.Storage.Volume(ctx, m.Project.ValueString(), m.VolumeID.ValueString())
 		if err != nil {
 			return nil, errs.OnAttribute("volume_id", err)
 		}
 		return &source{"volume", api.Named{ID: v.Projectid, Name: v.Project}, api.Named{ID: v.Zoneid, Name: v.Zonename}, v.Account, v.Domainid, v}, nil
 	}
-	s, err := r.Client.Storage.VolumeSnapshot(ctx, m.Project.ValueString(), m.SnapshotID.ValueString())
+	s, err := o.Client.Storage.VolumeSnapshot(ctx, m.Project.ValueString(), m.SnapshotID.ValueString())
 	if err != nil {
 		return nil, errs.OnAttribute("snapshot_id", err)
 	}
 	return &source{"snapshot", api.Named{ID: s.Projectid, Name: s.Project}, api.Named{ID: s.Zoneid, Name: s.Zonename}, s.Account, s.Domainid, nil}, nil
 }
 
+// checkStopped refuses the volume of an instance that is not stopped, which the server does not copy.
+func (s *source) checkStopped() error {
+	if v := s.volume; v != nil && v.Virtualmachineid != "" && v.Vmstate != instance.StateStopped {
+		return fmt.Errorf("the volume's instance %q is %s. Stop it first, as with `power_state = \"stopped\"`, or copy a snapshot", v.Vmname, v.Vmstate)
+	}
+	return nil
+}
+
 // planCopy checks a source that exists already. The create checks again.
-func (r *templateResource) planCopy(ctx context.Context, p *kit.Planner[templateModel]) {
-	if !p.Creating || !values.IsSet(p.Plan.VolumeID) && !values.IsSet(p.Plan.SnapshotID) {
+func planCopy(ctx context.Context, p *kit.Planner[templateModel]) {
+	replaces := p.Predecessor(ctx, p.Private, p.Prior.ID, p.Prior.Project) != nil
+	if !p.Creating {
 		return
 	}
-	if from, err := r.findSource(ctx, &p.Plan); err == nil {
-		p.AddError(r.checkCopyPermissions(ctx, &p.Plan, from))
+	if values.IsSet(p.Plan.Account) {
+		p.RequireVersion(ctx, p.Diagnostics, path.Root("account"), "4.19")
+	} else if p.Config.Project.IsNull() {
+		// The source's project outranks the provider's.
+		p.Plan.Project = types.StringUnknown()
+	}
+	if !values.IsSet(p.Plan.VolumeID) && !values.IsSet(p.Plan.SnapshotID) {
+		return
+	}
+	from, err := findSource(ctx, p.Operation, &p.Plan)
+	if err != nil {
+		if api.IsNotFound(err) {
+			p.AddError(err)
+		}
+		return
+	}
+	p.AddError(checkCopyPermissions(ctx, p.Operation, &p.Plan, from))
+	// A first create may count on this plan to stop the instance, since its failure loses nothing.
+	if err := from.checkStopped(); err != nil && replaces {
+		p.AddError(errs.OnAttribute("volume_id", fmt.Errorf("this replacement would delete the template and then fail: %w."+
+			" If this plan stops the instance, apply that first with -target", err)))
 	}
 }
 
 // checkCopyPermissions goes before the copy, which is slow. Only an administrator's copy can be featured, and only
 // that of a volume is extractable, if the volume's template is.
-func (r *templateResource) checkCopyPermissions(ctx context.Context, m *templateModel, from *source) error {
+func checkCopyPermissions(ctx context.Context, o *kit.Operation, m *templateModel, from *source) error {
 	if from.project.ID == "" {
 		return nil
 	}
-	made := imageModel{Public: m.Public, Featured: types.BoolValue(m.Featured.ValueBool() && !r.Client.Images.IsPlainUser(ctx))}
+	made := imageModel{Public: m.Public, Featured: types.BoolValue(m.Featured.ValueBool() && !o.Client.Images.IsPlainUser(ctx))}
 	if v := from.volume; v != nil && v.Templateid != "" && values.IsKnown(m.Extractable) {
 		// A template that cannot be read may be either.
 		made.Extractable = m.Extractable
-		if origin, _ := r.Client.Images.CachedTemplate(ctx, v.Projectid, v.Templateid); origin != nil {
+		if origin, _ := o.Client.Images.CachedTemplate(ctx, v.Projectid, v.Templateid); origin != nil {
 			made.Extractable = types.BoolValue(origin.Isextractable)
 		}
 	}
-	return m.checkNewInProject(ctx, r.Client, made)
+	return m.checkNewInProject(ctx, o.Client, made)
 }
 
-func (r *templateResource) copySource(ctx context.Context, m *templateModel) error {
-	from, err := r.findSource(ctx, m)
+func copySource(ctx context.Context, o *kit.Operation, m *templateModel) (*api.Creation[cloudstack.Template], error) {
+	from, err := findSource(ctx, o, m)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if v := from.volume; v != nil && v.Virtualmachineid != "" && v.Vmstate != instance.StateStopped {
-		return errs.OnAttribute("volume_id", fmt.Errorf("the volume's instance %q is %s. Stop it first, as with `power_state = \"stopped\"`, or copy a snapshot",
-			v.Vmname, v.Vmstate))
+	if err := cmp.Or(errs.OnAttribute("volume_id", from.checkStopped()), checkCopyPermissions(ctx, o, m, from)); err != nil {
+		return nil, err
 	}
-	if err := r.checkCopyPermissions(ctx, m, from); err != nil {
-		return err
-	}
-	zoneID, zoneErr := kit.Resolve(ctx, "zone", m.Zone, r.Client.Infrastructure.ZoneID, nil)
+	zoneID, zoneErr := kit.Resolve(ctx, "zone", m.Zone, o.Client.Infrastructure.ZoneID, nil)
 	if m.Zone.ValueString() == allZones || zoneID != "" && from.zone.ID != "" && zoneID != from.zone.ID {
-		return errs.OnAttribute("zone", fmt.Errorf("the template starts in the zone of its %s; omit `zone`, or use `zones` to copy it to others", from.kind))
+		err := fmt.Errorf("the template starts in the zone of its %s; omit `zone`, or use `zones` to copy it to others", from.kind)
+		return nil, errs.OnAttribute("zone", err)
 	}
-	_, zonesErr := r.resolveZones(ctx, m.Zones)
+	_, zonesErr := resolveZones(ctx, o, m.Zones)
 	p := &cloudstack.CreateTemplateParams{}
 	values.SetString(m.VolumeID, p.SetVolumeid)
 	values.SetString(m.SnapshotID, p.SetSnapshotid)
@@ -155,14 +179,20 @@ func (r *templateResource) copySource(ctx context.Context, m *templateModel) err
 	values.SetBool(m.Featured, p.SetIsfeatured)
 	values.SetNonEmpty(from.project.ID, p.SetProjectid)
 	// An older server takes no account for a copy.
-	if r.Client.Require(ctx, "4.19", "account") == nil {
-		m.InheritAccount(ctx, r.Client, from.account, from.domainID)
+	if o.Client.Require(ctx, "4.19", "account") == nil {
+		m.InheritAccount(ctx, o.Client, from.account, from.domainID)
 		m.Named().Set(p)
 	}
-	if err := cmp.Or(zoneErr, zonesErr, kit.InheritProject(&m.Project, from.project, from.kind), m.describe(ctx, r.Client, p)); err != nil {
-		return err
+	if err := cmp.Or(zoneErr, zonesErr, kit.InheritProject(&m.Project, from.project, from.kind), m.describe(ctx, o.Client, p)); err != nil {
+		return nil, err
 	}
-	creation, err := r.Client.Images.CreateTemplate(ctx, p)
-	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
-	return err
+	creation, err := o.Client.Images.CreateTemplate(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	// The template is read afresh, as after a download, so that the edits that follow start from what a refresh would show.
+	return api.Begun(creation.ID, func(ctx context.Context) (*cloudstack.Template, error) {
+		_, err := creation.Wait(ctx)
+		return nil, err
+	}), nil
 }

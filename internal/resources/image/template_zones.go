@@ -13,7 +13,7 @@ import (
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-func (r *templateResource) planZones(ctx context.Context, p *kit.Planner[templateModel], current kit.Lookup[cloudstack.Template]) {
+func planZones(ctx context.Context, p *kit.Planner[templateModel], current kit.Lookup[cloudstack.Template]) {
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
 	switch {
 	case !config.Zones.IsNull():
@@ -23,29 +23,30 @@ func (r *templateResource) planZones(ctx context.Context, p *kit.Planner[templat
 			p.RequiresReplaceIf(err == nil && t.CrossZones, "zones")
 		}
 	case p.Creating && config.Zone.IsNull() && !config.isCopy():
-		plan.Zone = values.Coalesce(r.DefaultZone, types.StringValue(allZones))
+		plan.Zone = values.Coalesce(p.DefaultZone, types.StringValue(allZones))
 	case !prior.Zones.IsNull() && config.Zone.IsNull():
 		plan.Zone = types.StringUnknown()
 	default:
-		p.RequiresReplaceIf(p.ReferenceChanged(prior.Zone, &plan.Zone, func() (api.Named, error) {
+		holding := func() (api.Named, error) {
 			t, err := current()
 			if err != nil {
 				return api.Named{}, err
 			}
 			// Any zone that holds a copy will do.
-			held, err := r.Client.Images.TemplateZones(ctx, t.Projectid, t.Id)
+			held, err := p.Client.Images.TemplateZones(ctx, t.Projectid, t.Id)
 			if at := slices.IndexFunc(held, func(zone api.Named) bool { return zone.Is(plan.Zone.ValueString()) }); at >= 0 && !t.CrossZones {
 				return held[at], nil
 			}
 			return zoneOf(t), err
-		}), "zone")
+		}
+		p.ReplaceIfMoved(ctx, kit.Reference{Argument: "zone", Prior: prior.Zone, Planned: &plan.Zone, Current: holding, Resolve: zoneOrAll(p.Client)})
 	}
 }
 
 // resolveZones returns each zone's ID, with what the configuration calls it.
-func (r *templateResource) resolveZones(ctx context.Context, references types.Set) (zones []api.Named, _ error) {
+func resolveZones(ctx context.Context, o *kit.Operation, references types.Set) (zones []api.Named, _ error) {
 	for _, reference := range values.ToSlice(references) {
-		id, err := kit.Resolve(ctx, "zones", types.StringValue(reference), r.Client.Infrastructure.ZoneID, nil)
+		id, err := kit.Resolve(ctx, "zones", types.StringValue(reference), o.Client.Infrastructure.ZoneID, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -54,23 +55,23 @@ func (r *templateResource) resolveZones(ctx context.Context, references types.Se
 	return zones, nil
 }
 
-func (r *templateResource) updateZones(ctx context.Context, m *templateModel) error {
-	zones, err := r.resolveZones(ctx, m.Zones)
+func updateZones(ctx context.Context, o *kit.Operation, m *templateModel) error {
+	zones, err := resolveZones(ctx, o, m.Zones)
 	if err != nil {
 		return err
 	}
-	projectID, err := r.Client.ProjectID(ctx, m.Project.ValueString())
+	projectID, err := o.Client.ProjectID(ctx, m.Project.ValueString())
 	if err != nil {
 		return err
 	}
-	return errs.OnAttribute("zones", r.Client.Images.SetTemplateZones(ctx, projectID, m.ID.ValueString(), zones))
+	return errs.OnAttribute("zones", o.Client.Images.SetTemplateZones(ctx, projectID, m.ID.ValueString(), zones))
 }
 
-func (r *templateResource) readZones(ctx context.Context, m *templateModel, t *cloudstack.Template) error {
+func readZones(ctx context.Context, o *kit.Operation, m *templateModel, t *cloudstack.Template) error {
 	if m.Zones.IsNull() {
 		return nil
 	}
-	held, err := r.Client.Images.TemplateZones(ctx, t.Projectid, t.Id)
+	held, err := o.Client.Images.TemplateZones(ctx, t.Projectid, t.Id)
 	if err != nil {
 		return err
 	}

@@ -36,3 +36,15 @@ func checkRange(gateway, netmask, start, end types.String) error {
 	}
 	return nil
 }
+
+// lastAddress is the one before a subnet's broadcast address. It is unknown for as long as the subnet is.
+func lastAddress(gateway, netmask types.String) types.String {
+	last, mask := net.ParseIP(gateway.ValueString()).To4(), net.ParseIP(netmask.ValueString()).To4()
+	if last == nil || mask == nil {
+		return types.StringUnknown()
+	}
+	for i := range last {
+		last[i] |= ^mask[i]
+	}
+	return types.StringValue(netip.AddrFrom4([4]byte(last)).Prev().String())
+}

@@ -3,15 +3,13 @@ package infrastructure
 import (
 	"fmt"
 	"strings"
+	"time"
 
-	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
@@ -20,8 +18,30 @@ import (
 	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
+// The facts that many arguments share.
+var (
+	inPlace  = args.Facts{Edit: args.InPlace}
+	replaces = args.Facts{Edit: args.Replaces}
+	// chosenOnce is for what the server works out if it is omitted, and cannot change.
+	chosenOnce = args.Facts{Edit: args.Replaces, Omitted: args.ServerChooses}
+	// irreversible is for what the server can change, but not clear.
+	irreversible = args.Facts{Edit: args.InPlace, Default: none, Irreversible: true}
+	// A credential is sent only at creation.
+	login    = args.Facts{Edit: args.Fixed, Unreported: true}
+	password = args.Facts{Edit: args.Fixed, Unreported: true, WriteOnly: true}
+
+	none = types.StringValue("")
+)
+
+func inPlaceOr(byDefault string) args.Facts {
+	return args.Facts{Edit: args.InPlace, Default: types.StringValue(byDefault)}
+}
+
+// slowStep is the default timeout where the server sets up machines, copies a template or stops instances.
+const slowStep = 30 * time.Minute
+
 func state(description string) schema.StringAttribute {
-	return attrs.OptionalWord("`Enabled` or `Disabled`. "+description, infrastructure.Enabled, infrastructure.Disabled)
+	return attrs.OptionalWord(strings.TrimSpace("`Enabled` or `Disabled`. "+description), infrastructure.Enabled, infrastructure.Disabled)
 }
 
 func isEnabled(state types.String) bool {
@@ -30,45 +50,18 @@ func isEnabled(state types.String) bool {
 
 // clearable is for what operators also set by hand, and a zone cannot work without.
 func clearable(description string) schema.StringAttribute {
-	attribute := attrs.Computed(description + " When omitted it is left alone; `\"\"` removes it.")
+	attribute := attrs.Computed(description + " It is left alone if this was never set; `\"\"` removes it.")
 	attribute.Optional = true
 	return attribute
 }
 
-// fixedID is an ID that the server may choose, and cannot change.
-func fixedID(description string) schema.StringAttribute {
-	return attrs.RequiresReplace(attrs.OptionalComputed(description, validate.ID))
+func optionalID(description string) schema.StringAttribute {
+	return attrs.OptionalComputed(description, validate.ID)
 }
 
-// keptParent is planned by keepParent.
-func keptParent(noun string) schema.StringAttribute {
-	return attrs.Required("The ID of the "+noun+"."+kit.Fixed+" A new "+noun+" forces a replacement.", validate.NotEmpty, validate.ID)
-}
-
-// keepParent replaces an object only along with its parent. 0.6.0 took such an edit without effect, so
-// configurations may hold one, and a replacement would take the hosts with it.
-func keepParent[M any](p *kit.Planner[M], argument string, prior types.String, planned *types.String) {
-	p.RequiresReplaceIf(planned.IsUnknown(), argument)
-	kit.KeepFixed(&p.Response.Diagnostics, argument, prior, planned)
-}
-
-// onlyAtCreation ends the description of a credential.
-const onlyAtCreation = " It is sent only at creation, and an edit is only recorded."
-
-// writeOnly needs no version, since it is never sent again.
-func writeOnly(secret string) schema.StringAttribute {
-	return schema.StringAttribute{
-		MarkdownDescription: "Like `" + secret + "`, but kept out of the plan and the state.", Optional: true, WriteOnly: true,
-		Validators: []validator.String{validate.NotEmpty, stringvalidator.ConflictsWith(path.MatchRoot(secret))},
-	}
-}
-
-// warnIfUnsent says that the edit of a credential changes nothing on the server.
-func warnIfUnsent(diags *diag.Diagnostics, argument string, prior, planned types.String) {
-	if values.IsSet(prior) && values.IsSet(planned) && !prior.Equal(planned) {
-		diags.AddAttributeWarning(path.Root(argument), "`"+argument+"` is recorded, and not sent",
-			"The server keeps the credentials that it got at creation. Change them there with updateHostPassword.")
-	}
+// hypervisorName is the hypervisor of a cluster or a host.
+func hypervisorName() schema.StringAttribute {
+	return attrs.WithPlanModifiers(attrs.Required("The hypervisor, such as `KVM`, `XenServer` or `VMware`.", validate.NotEmpty), modify.IgnoreCase)
 }
 
 // address reads back an address in the form that it was written in.
@@ -84,6 +77,10 @@ func requireAtCreation[M any](p *kit.Planner[M], argument string, configured typ
 	if p.Creating && values.IsEmpty(configured) {
 		p.AddError(errs.OnAttribute(argument, fmt.Errorf("`%s` must be set at creation", argument)))
 	}
+}
+
+func ipv6(description string) schema.StringAttribute {
+	return attrs.WithPlanModifiers(attrs.OptionalComputed(description, validate.IPv6), sameAddress)
 }
 
 var sameAddress = modify.UseStateIfEquivalent("The way an address is written does not matter.", values.SameAddress)

@@ -5,38 +5,25 @@ import (
 	"fmt"
 	"strings"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
-	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
-
-type clusterResource struct{ kit.ResourceWithUnreported }
-
-var (
-	_ kit.NativeResource              = (*clusterResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*clusterResource)(nil)
-)
-
-// NewCluster returns the cloudstack_cluster resource.
-func NewCluster() resource.Resource {
-	return &clusterResource{kit.ResourceWithUnreported{Resource: kit.Resource{Name: "cluster"}}}
-}
 
 type clusterModel struct {
+	kit.IDModel
 	kit.TimeoutsModel
-	ID                   types.String `tfsdk:"id"`
 	Name                 types.String `tfsdk:"cluster_name"`
 	Type                 types.String `tfsdk:"cluster_type"`
 	Hypervisor           types.String `tfsdk:"hypervisor"`
@@ -60,39 +47,67 @@ type clusterModel struct {
 	VSMPasswordWriteOnly types.String `tfsdk:"vsm_password_wo"`
 }
 
-func (r *clusterResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	unreported := func(description string) schema.StringAttribute {
-		return attrs.OptionalComputed(description + kit.Unreported)
-	}
-	resp.Schema = schema.Schema{
+var cluster = &kit.Definition[clusterModel, cloudstack.Cluster]{
+	Name:   "cluster",
+	Schema: clusterSchema,
+	Arguments: args.Join(
+		args.All(inPlace, "cluster_name", "cluster_type", "hypervisor"),
+		args.All(args.Facts{Edit: args.FixedParent}, "pod_id", "zone_id"),
+		args.All(args.Facts{Edit: args.Replaces, Unreported: true, Default: none}, "url", "guest_vswitch_name", "guest_vswitch_type",
+			"public_vswitch_name", "public_vswitch_type", "ovm3_cluster", "ovm3_pool", "ovm3_vip", "vsm_ip_address"),
+		args.Table{"allocation_state": inPlaceOr(infrastructure.Enabled)},
+		args.Table{"username": login, "password": password, "vsm_username": login, "vsm_password": password},
+	),
+	Commands: kit.Commands{
+		Create: []string{"addCluster", "listClusters"}, Delete: []string{"deleteCluster"},
+		Edit: map[string][]string{"updateCluster": {"cluster_name", "cluster_type", "hypervisor", "allocation_state"}},
+	},
+	Timeouts:     kit.Timeouts{Create: slowStep},
+	ReferredToAs: infrastructure.HostClusterKind,
+	NameArgument: "cluster_name",
+	Plan:         planCluster,
+	PlanDestroy:  warnOfHosts,
+	Create:       createCluster,
+	Find: func(ctx context.Context, o *kit.Operation, m *clusterModel) (*cloudstack.Cluster, error) {
+		return o.Client.Infrastructure.HostCluster(ctx, m.ID.ValueString())
+	},
+	FromAPI: (*clusterModel).fromAPI,
+	Update:  updateCluster,
+	Delete: func(ctx context.Context, o *kit.Operation, m *clusterModel) error {
+		return o.Client.Infrastructure.DeleteHostCluster(ctx, m.ID.ValueString())
+	},
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Cluster, error) {
+		return o.Client.Infrastructure.SearchHostClusters(ctx, s)
+	},
+	Narrows: kit.WithinZone,
+}
+
+func clusterSchema() schema.Schema {
+	return schema.Schema{
 		MarkdownDescription: "A cluster: hosts of one hypervisor that share primary storage. The server deletes only one without hosts and pools.\n\n" +
 			"A VMware cluster needs its datacenter in the zone first, which the command addVmwareDc puts there. The server then adds the cluster's hosts" +
 			" by itself. Import them as `cloudstack_host`, or remove them before you destroy the cluster.",
 		Attributes: map[string]schema.Attribute{
-			"id":                  attrs.ID(),
 			"cluster_name":        attrs.Required("The name, unique in the pod. A VMware cluster cannot be renamed.", validate.NotEmpty),
 			"cluster_type":        attrs.OneOf("`CloudManaged`, or `ExternalManaged` for VMware.", "CloudManaged", "ExternalManaged"),
-			"hypervisor":          attrs.WithPlanModifiers(attrs.Required("The hypervisor, such as `KVM`, `XenServer` or `VMware`.", validate.NotEmpty), modify.IgnoreCase),
-			"allocation_state":    state("A new cluster is enabled by default."),
-			"pod_id":              keptParent("pod"),
-			"zone_id":             keptParent("zone"),
-			"url":                 unreported("Where an externally managed cluster is, such as `http://vcenter/datacenter/cluster`."),
-			"username":            sdkv2.Optional("The user name for `url`." + onlyAtCreation),
-			"password":            sdkv2.Secret("The password for `url`." + onlyAtCreation),
-			"password_wo":         writeOnly("password"),
-			"guest_vswitch_name":  unreported("The virtual switch for guest traffic, on VMware."),
-			"guest_vswitch_type":  unreported("That switch's type: `vmwaresvs` or `vmwaredvs`."),
-			"public_vswitch_name": unreported("The virtual switch for public traffic, on VMware."),
-			"public_vswitch_type": unreported("That switch's type: `vmwaresvs` or `vmwaredvs`."),
-			"ovm3_cluster":        unreported("Whether Oracle VM 3 uses its own clustering."),
-			"ovm3_pool":           unreported("Whether Oracle VM 3 uses its own pooling."),
-			"ovm3_vip":            unreported("The virtual address of an Oracle VM 3 pool."),
-			"vsm_ip_address":      unreported("The address of a Nexus 1000v supervisor module."),
-			"vsm_username":        sdkv2.Optional("The user name for that module." + onlyAtCreation),
-			"vsm_password":        sdkv2.Secret("The password for that module." + onlyAtCreation),
-			"vsm_password_wo":     writeOnly("vsm_password"),
+			"hypervisor":          hypervisorName(),
+			"allocation_state":    state(""),
+			"pod_id":              attrs.RequiredID("The ID of the pod."),
+			"zone_id":             attrs.RequiredID("The ID of the zone."),
+			"url":                 attrs.OptionalComputed("Where an externally managed cluster is, such as `http://vcenter/datacenter/cluster`."),
+			"username":            sdkv2.Optional("The user name for `url`."),
+			"password":            sdkv2.Secret("The password for `url`. The command updateHostPassword changes it."),
+			"guest_vswitch_name":  attrs.OptionalComputed("The virtual switch for guest traffic, on VMware."),
+			"guest_vswitch_type":  attrs.OptionalComputed("That switch's type: `vmwaresvs` or `vmwaredvs`."),
+			"public_vswitch_name": attrs.OptionalComputed("The virtual switch for public traffic, on VMware."),
+			"public_vswitch_type": attrs.OptionalComputed("That switch's type: `vmwaresvs` or `vmwaredvs`."),
+			"ovm3_cluster":        attrs.OptionalComputed("Whether Oracle VM 3 uses its own clustering."),
+			"ovm3_pool":           attrs.OptionalComputed("Whether Oracle VM 3 uses its own pooling."),
+			"ovm3_vip":            attrs.OptionalComputed("The virtual address of an Oracle VM 3 pool."),
+			"vsm_ip_address":      attrs.OptionalComputed("The address of a Nexus 1000v supervisor module."),
+			"vsm_username":        sdkv2.Optional("The user name for that module."),
+			"vsm_password":        sdkv2.Secret("The password for that module."),
 		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
@@ -106,60 +121,40 @@ func (m *clusterModel) isVMware() bool {
 	return strings.EqualFold(m.Hypervisor.ValueString(), "VMware")
 }
 
-func (m *clusterModel) unreported() map[string]types.String {
-	return map[string]types.String{
-		"url": m.URL, "guest_vswitch_name": m.GuestSwitchName, "guest_vswitch_type": m.GuestSwitchType, "public_vswitch_name": m.PublicSwitchName,
-		"public_vswitch_type": m.PublicSwitchType, "ovm3_cluster": m.OVM3Cluster, "ovm3_pool": m.OVM3Pool, "ovm3_vip": m.OVM3Address, "vsm_ip_address": m.VSMAddress,
+func warnOfHosts(ctx context.Context, p *kit.Planner[clusterModel]) {
+	if !p.Prior.isVMware() {
+		return
+	}
+	if hosts := p.Client.Infrastructure.DescribeHosts(ctx, p.Prior.ID.ValueString(), ""); len(hosts) > 0 {
+		p.Warn("Cluster "+p.Prior.Name.String()+" has hosts",
+			"It has "+core.Enumerate(hosts)+". The apply fails unless they are gone by then: import them, or remove them first.")
 	}
 }
 
-func (r *clusterResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if p := kit.Destroying[clusterModel](ctx, r.Provider, req, resp); p != nil && p.Prior.isVMware() {
-		if hosts := r.Client.Infrastructure.DescribeHosts(ctx, p.Prior.ID.ValueString(), ""); len(hosts) > 0 {
-			p.Warn("Cluster "+p.Prior.Name.String()+" has hosts",
-				"It has "+core.Enumerate(hosts)+". The apply fails unless they are gone by then: import them, or remove them first.")
-		}
-	}
-	p := kit.NewPlanner[clusterModel](ctx, r.Provider, req, resp)
-	if p == nil || p.Creating {
-		return
-	}
+func planCluster(_ context.Context, p *kit.Planner[clusterModel]) {
 	prior, plan := &p.Prior, &p.Plan
-	keepParent(p, "pod_id", prior.PodID, &plan.PodID)
-	keepParent(p, "zone_id", prior.ZoneID, &plan.ZoneID)
-	for argument, planned := range plan.unreported() {
-		p.RequiresReplaceUnreported(ctx, prior.unreported()[argument], planned, argument)
-	}
 	if p.Replacing() {
-		p.Warn("Cluster "+prior.Name.String()+" will be replaced", "So will the hosts and pools that refer to its ID. The server deletes only an empty cluster.")
+		p.Warn("Cluster "+prior.Name.String()+" will be replaced",
+			"So will the hosts and pools that refer to its ID. The server deletes only an empty cluster.")
 	} else if prior.isVMware() && values.IsKnown(plan.Name) && !prior.Name.Equal(plan.Name) {
 		p.AddError(errs.OnAttribute("cluster_name", fmt.Errorf("the server cannot rename a VMware cluster; it calls this one %s", prior.Name)))
 	}
-	p.Renames(prior.ID.ValueString(), prior.Name, plan.Name)
-	warnIfUnsent(&resp.Diagnostics, "username", prior.Username, plan.Username)
-	warnIfUnsent(&resp.Diagnostics, "password", prior.Password, plan.Password)
-	warnIfUnsent(&resp.Diagnostics, "vsm_username", prior.VSMUsername, plan.VSMUsername)
-	warnIfUnsent(&resp.Diagnostics, "vsm_password", prior.VSMPassword, plan.VSMPassword)
-	p.Save(ctx)
 }
 
-func (r *clusterResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *clusterModel) error {
-		p := m.params()
-		values.SetString(values.Coalesce(kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "password_wo"), m.Password), p.SetPassword)
-		values.SetString(values.Coalesce(kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "vsm_password_wo"), m.VSMPassword), p.SetVsmpassword)
-		creation, err := r.Client.Infrastructure.AddHostCluster(ctx, p)
-		_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
-		if api.IsRefusal(err, "VMware DC") {
-			return errs.OnAttribute("zone_id", fmt.Errorf("%w. Give the zone its datacenter with addVmwareDc first", err))
+func createCluster(ctx context.Context, o *kit.Operation, m *clusterModel) (*api.Creation[cloudstack.Cluster], error) {
+	p := m.params()
+	values.SetString(o.Secret("password", m.Password), p.SetPassword)
+	values.SetString(o.Secret("vsm_password", m.VSMPassword), p.SetVsmpassword)
+	creation, err := o.Client.Infrastructure.AddHostCluster(ctx, p)
+	if api.IsRefusal(err, "VMware DC") {
+		return nil, errs.OnAttribute("zone_id", fmt.Errorf("%w. Give the zone its datacenter with addVmwareDc first", err))
+	}
+	if api.IsServerFailure(err) {
+		if taken, _ := o.Client.Infrastructure.PodHasCluster(ctx, m.PodID.ValueString(), m.Name.ValueString()); taken {
+			return nil, errs.OnAttribute("cluster_name", fmt.Errorf("%w. The pod has a cluster of that name. If that is the one you mean, import it", err))
 		}
-		if api.IsServerFailure(err) {
-			if taken, _ := r.Client.Infrastructure.PodHasCluster(ctx, m.PodID.ValueString(), m.Name.ValueString()); taken {
-				return errs.OnAttribute("cluster_name", fmt.Errorf("%w. The pod has a cluster of that name. If that is the one you mean, import it", err))
-			}
-		}
-		return err
-	}, r.read)
+	}
+	return creation, err
 }
 
 // clusterType is in the letter case that the server demands.
@@ -192,23 +187,7 @@ func (m *clusterModel) params() *cloudstack.AddClusterParams {
 	return p
 }
 
-func (r *clusterResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *clusterResource) read(ctx context.Context, m *clusterModel) error {
-	held, err := r.Client.Infrastructure.HostCluster(ctx, m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(held)
-	}
-	return err
-}
-
-func (r *clusterResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *clusterResource) update(ctx context.Context, m, plan *clusterModel) error {
+func updateCluster(ctx context.Context, o *kit.Operation, m, plan *clusterModel) error {
 	var edits values.Changes
 	p := &cloudstack.UpdateClusterParams{}
 	p.SetId(m.ID.ValueString())
@@ -218,11 +197,5 @@ func (r *clusterResource) update(ctx context.Context, m, plan *clusterModel) err
 	if editState(&edits, m.State, plan.State, p.SetAllocationstate); !edits.Any {
 		return nil
 	}
-	return r.Client.Infrastructure.UpdateHostCluster(ctx, p)
-}
-
-func (r *clusterResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *clusterModel) error {
-		return r.Client.Infrastructure.DeleteHostCluster(ctx, m.ID.ValueString())
-	})
+	return o.Client.Infrastructure.UpdateHostCluster(ctx, p)
 }

@@ -65,7 +65,8 @@ func compareVLANRange(s *contract.Script, zoneID, networkID string) {
 }
 
 func comparePod(s *contract.Script, zoneID string) string {
-	pod, _ := s.Twice("createPod", "name", "rack", "zoneid", zoneID, "gateway", "10.20.0.1", "netmask", "255.255.255.0", "startip", "10.20.0.100", "endip", "10.20.0.110")
+	pod, _ := s.Twice("createPod", "name", "rack", "zoneid", zoneID, "gateway", "10.20.0.1", "netmask", "255.255.255.0", "startip", "10.20.0.100",
+		"endip", "10.20.0.110")
 	s.Twice("updatePod", "id", pod.ID, "name", "renamed")
 	s.Twice("updatePodManagementNetworkIpRange", "podid", pod.ID, "currentstartip", "10.20.0.100", "currentendip", "10.20.0.110", "newendip", "10.20.0.120")
 	s.Send("listPods", "id", pod.ID)
@@ -73,7 +74,8 @@ func comparePod(s *contract.Script, zoneID string) string {
 	s.Twice("updateStorageNetworkIpRange", "id", storage.ID, "vlan", "21")
 	s.Send("listStorageNetworkIpRange", "id", storage.ID)
 	s.Twice("deleteStorageNetworkIpRange", "id", storage.ID)
-	cluster, _ := s.Twice("addCluster", "clustername", "one", "zoneid", zoneID, "podid", pod.ID, "clustertype", "CloudManaged", "hypervisor", simulator.Hypervisor)
+	cluster, _ := s.Twice("addCluster", "clustername", "one", "zoneid", zoneID, "podid", pod.ID, "clustertype", "CloudManaged",
+		"hypervisor", simulator.Hypervisor)
 	s.Twice("updateCluster", "id", cluster.ID, "clustername", "two")
 	s.Send("listClusters", "id", cluster.ID)
 	s.Send("deletePod", "id", pod.ID)
@@ -87,7 +89,8 @@ func comparePod(s *contract.Script, zoneID string) string {
 func compareHardware(s *contract.Script, clusterID string, place []string) {
 	newPool := append([]string{"name", "pool", "url", "nfs://10.21.0.5/" + s.Name("primary")}, place...)
 	s.Send("createStoragePool", newPool...)
-	host := s.Send("addHost", append(place, "hypervisor", simulator.Hypervisor, "url", "http://sim/c0/"+s.Name("h"), "username", "root", "password", "secret")...).ID
+	host := s.Send("addHost", append(place, "hypervisor", simulator.Hypervisor, "url", "http://sim/c0/"+s.Name("h"), "username", "root",
+		"password", "secret")...).ID
 	s.Twice("updateHost", "id", host, "hosttags", "ssd")
 	s.Send("listHosts", "id", host)
 	pool, _ := s.Twice("createStoragePool", newPool...)

@@ -24,12 +24,17 @@ func TestZoneContract(t *testing.T) {
 				return []string{z.Name, z.Dns2, z.Guestcidraddress, fmt.Sprint(z.Localstorageenabled)}
 			},
 			Config: args("network_type", "Advanced", "dns1", "9.9.9.9", "internal_dns1", "10.0.0.2"),
-			Create: contract.Stage{Config: args("name", name, "dns2", "8.8.8.8"), Facts: []string{name, "8.8.8.8", "", "false"}, State: map[string]string{"allocation_state": "Disabled"}},
-			Edit: contract.Stage{
-				Config: args("name", renamed, "dns2", "8.8.8.8", "guest_cidr_address", "10.1.1.0/24", "local_storage_enabled", "true"), Facts: []string{renamed, "8.8.8.8", "10.1.1.0/24", "true"},
+			Create: contract.Stage{
+				Config: args("name", name, "dns2", "8.8.8.8"), Facts: []string{name, "8.8.8.8", "", "false"},
+				State: map[string]string{"allocation_state": "Disabled"},
 			},
-			Drift:  func(z cloudstack.Zone) { s.Do("updateZone", "id", z.Id, "localstorageenabled", "false") },
-			Delete: func(z cloudstack.Zone) { s.Do("deleteZone", "id", z.Id) },
+			Edit: contract.Stage{
+				Config: args("name", renamed, "dns2", "8.8.8.8", "guest_cidr_address", "10.1.1.0/24", "local_storage_enabled", "true"),
+				Facts:  []string{renamed, "8.8.8.8", "10.1.1.0/24", "true"},
+			},
+			Drift:   func(z cloudstack.Zone) { s.Do("updateZone", "id", z.Id, "localstorageenabled", "false") },
+			Delete:  func(z cloudstack.Zone) { s.Do("deleteZone", "id", z.Id) },
+			Samples: zoneSamples(s),
 		}
 	}, forRoot)
 }
@@ -54,7 +59,8 @@ func TestPodContract(t *testing.T) {
 			Drift: func(p cloudstack.Pod) {
 				s.Do("updatePodManagementNetworkIpRange", "podid", p.Id, "currentstartip", p.Startip[0], "currentendip", p.Endip[0], "newstartip", "10.20.0.60")
 			},
-			Delete: func(p cloudstack.Pod) { s.Do("deletePod", "id", p.Id) },
+			Delete:  func(p cloudstack.Pod) { s.Do("deletePod", "id", p.Id) },
+			Samples: podSamples(s, zoneID),
 		}
 	}, forRoot)
 }
@@ -72,8 +78,9 @@ func TestClusterContract(t *testing.T) {
 				Config: args("cluster_name", "two", "allocation_state", "Disabled"), Alike: args("cluster_name", "two", "allocation_state", "disabled"),
 				Facts: []string{"two", "Disabled", "KVM"},
 			},
-			Drift:  func(c cloudstack.Cluster) { s.Do("updateCluster", "id", c.Id, "allocationstate", "Enabled") },
-			Delete: func(c cloudstack.Cluster) { s.Do("deleteCluster", "id", c.Id) },
+			Drift:   func(c cloudstack.Cluster) { s.Do("updateCluster", "id", c.Id, "allocationstate", "Enabled") },
+			Delete:  func(c cloudstack.Cluster) { s.Do("deleteCluster", "id", c.Id) },
+			Samples: clusterSamples(s, zoneID, podID),
 		}
 	}, forRoot)
 }
@@ -97,6 +104,7 @@ func TestHostContract(t *testing.T) {
 			},
 			Delete:     func(h cloudstack.Host) { s.Do("deleteHost", "id", h.Id, "forced", "true") },
 			Unreported: []string{"url", "username", "password"},
+			Samples:    hostSamples(s, zoneID, podID, clusterID),
 		}
 	}, forRoot)
 }
@@ -111,12 +119,14 @@ func TestPhysicalNetworkContract(t *testing.T) {
 			Config: args("zone_id", zoneID, "name", "main", "broadcast_domain_range", "ZONE") + "isolation_methods = [\"VLAN\"]\n",
 			Create: contract.Stage{Config: args("vlan", "100-199", "tags", "guest"), Facts: []string{"VLAN", "100-199", "guest", "Disabled"}},
 			Edit: contract.Stage{
-				Config: args("vlan", "100-250,300-399", "tags", "", "state", "Enabled"), Alike: args("vlan", "300-399, 200-250, 100-199", "tags", "", "state", "Enabled"),
-				Facts: []string{"VLAN", "100-250,300-399", "", "Enabled"},
+				Config: args("vlan", "100-250,300-399", "tags", "", "state", "Enabled"),
+				Alike:  args("vlan", "300-399, 200-250, 100-199", "tags", "", "state", "Enabled"),
+				Facts:  []string{"VLAN", "100-250,300-399", "", "Enabled"},
 			},
 			Drift:   func(n network) { s.Do("updatePhysicalNetwork", "id", n.Id, "vlan", "100-199") },
 			Delete:  func(n network) { s.Do("deletePhysicalNetwork", "id", n.Id) },
 			Respelt: []string{"tags"},
+			Samples: physicalNetworkSamples(s, zoneID),
 		}
 	}, forRoot)
 }
@@ -125,14 +135,17 @@ func TestTrafficTypeContract(t *testing.T) {
 	contract.Run(t, "cloudstack_traffic_type", func(s *contract.Site) contract.Spec[infrastructure.TrafficType] {
 		networkID := on(s).physicalNetwork(on(s).zone())
 		return contract.Spec[infrastructure.TrafficType]{
-			Find:    contract.Children[infrastructure.TrafficType](s, "listTrafficTypes", "physicalnetworkid", networkID),
-			Facts:   func(t infrastructure.TrafficType) []string { return []string{t.Type, t.KVMLabel, t.XenLabel} },
-			Config:  args("physical_network_id", networkID, "traffic_type", "Public"),
-			Create:  contract.Stage{Config: args("kvm_network_label", "cloudbr0", "xen_network_label", "xenbr0"), Facts: []string{"Public", "cloudbr0", "xenbr0"}},
+			Find:   contract.Children[infrastructure.TrafficType](s, "listTrafficTypes", "physicalnetworkid", networkID),
+			Facts:  func(t infrastructure.TrafficType) []string { return []string{t.Type, t.KVMLabel, t.XenLabel} },
+			Config: args("physical_network_id", networkID, "traffic_type", "Public"),
+			Create: contract.Stage{
+				Config: args("kvm_network_label", "cloudbr0", "xen_network_label", "xenbr0"), Facts: []string{"Public", "cloudbr0", "xenbr0"},
+			},
 			Edit:    contract.Stage{Config: args("kvm_network_label", "cloudbr1", "xen_network_label", ""), Facts: []string{"Public", "cloudbr1", ""}},
 			Drift:   func(t infrastructure.TrafficType) { s.Do("updateTrafficType", "id", t.ID, "kvmnetworklabel", "other") },
 			Delete:  func(t infrastructure.TrafficType) { s.Do("deleteTrafficType", "id", t.ID) },
 			Respelt: []string{"xen_network_label"},
+			Samples: trafficTypeSamples(s, networkID),
 		}
 	}, forRoot)
 }
@@ -147,10 +160,13 @@ func TestNetworkServiceProviderContract(t *testing.T) {
 			Find:   contract.Children[provider](s, "listNetworkServiceProviders", "physicalnetworkid", networkID, "name", "Netscaler"),
 			Facts:  func(p provider) []string { return slices.Sorted(slices.Values(p.Servicelist)) },
 			Config: args("physical_network_id", networkID, "name", "Netscaler"),
-			Create: contract.Stage{Config: `service_list = ["Lb", "StaticNat"]`, Facts: []string{"Lb", "StaticNat"}, State: map[string]string{"state": "Disabled"}},
-			Edit:   contract.Stage{Config: `service_list = ["Lb"]`, Facts: []string{"Lb"}},
-			Drift:  func(p provider) { s.Do("updateNetworkServiceProvider", "id", p.Id, "servicelist", "StaticNat") },
-			Delete: func(p provider) { s.Do("deleteNetworkServiceProvider", "id", p.Id) },
+			Create: contract.Stage{
+				Config: `service_list = ["Lb", "StaticNat"]`, Facts: []string{"Lb", "StaticNat"}, State: map[string]string{"state": "Disabled"},
+			},
+			Edit:    contract.Stage{Config: `service_list = ["Lb"]`, Facts: []string{"Lb"}},
+			Drift:   func(p provider) { s.Do("updateNetworkServiceProvider", "id", p.Id, "servicelist", "StaticNat") },
+			Delete:  func(p provider) { s.Do("deleteNetworkServiceProvider", "id", p.Id) },
+			Samples: providerSamples(s, networkID),
 		}
 	}, forRoot)
 }
@@ -166,11 +182,12 @@ func TestNetworkServiceProviderStateContract(t *testing.T) {
 				}
 				return p.Id
 			}),
-			Facts:  func(p provider) []string { return []string{p.Name} },
-			Config: args("physical_network_id", networkID, "enabled", "true"),
-			Create: contract.Stage{Config: args("name", "VirtualRouter"), Facts: []string{"VirtualRouter"}},
-			Edit:   contract.Stage{Config: args("name", "InternalLbVm"), Plans: contract.Replace, Facts: []string{"InternalLbVm"}},
-			Drift:  func(p provider) { s.Do("updateNetworkServiceProvider", "id", p.Id, "state", "Disabled") },
+			Facts:   func(p provider) []string { return []string{p.Name} },
+			Config:  args("physical_network_id", networkID, "enabled", "true"),
+			Create:  contract.Stage{Config: args("name", "VirtualRouter"), Facts: []string{"VirtualRouter"}},
+			Edit:    contract.Stage{Config: args("name", "InternalLbVm"), Plans: contract.Replace, Facts: []string{"InternalLbVm"}},
+			Drift:   func(p provider) { s.Do("updateNetworkServiceProvider", "id", p.Id, "state", "Disabled") },
+			Samples: providerStateSamples(s, networkID),
 		}
 	}, forRoot, contract.Without(contract.Deletion, "the resource cannot make the provider again"),
 		contract.Without(contract.SecondWriter, "a provider has one state, which is the last writer's"))
@@ -180,18 +197,22 @@ func TestVLANRangeContract(t *testing.T) {
 	type vlanRange = cloudstack.VlanIpRange
 	contract.Run(t, "cloudstack_vlan_ip_range", func(s *contract.Site) contract.Spec[vlanRange] {
 		zoneID := on(s).zone()
+		networkID := on(s).physicalNetwork(zoneID)
 		return contract.Spec[vlanRange]{
 			Find:  contract.Children[vlanRange](s, "listVlanIpRanges", "zoneid", zoneID),
 			Facts: func(v vlanRange) []string { return []string{v.Vlan, v.Endip, fmt.Sprint(v.Forsystemvms)} },
-			Config: args("zone_id", zoneID, "physical_network_id", on(s).physicalNetwork(zoneID), "for_virtual_network", "true",
+			Config: args("zone_id", zoneID, "physical_network_id", networkID, "for_virtual_network", "true",
 				"gateway", "203.0.113.1", "netmask", "255.255.255.0", "start_ip", "203.0.113.10"),
-			Create: contract.Stage{Config: args("vlan", "vlan://50", "end_ip", "203.0.113.20", "for_system_vms", "true"), Facts: []string{"vlan://50", "203.0.113.20", "true"}},
+			Create: contract.Stage{
+				Config: args("vlan", "vlan://50", "end_ip", "203.0.113.20", "for_system_vms", "true"), Facts: []string{"vlan://50", "203.0.113.20", "true"},
+			},
 			Edit: contract.Stage{
 				Config: args("vlan", "vlan://50", "end_ip", "203.0.113.30", "for_system_vms", "false"), Alike: args("vlan", "50", "end_ip", "203.0.113.30"),
 				Facts: []string{"vlan://50", "203.0.113.30", "false"},
 			},
-			Drift:  func(v vlanRange) { s.Do("updateVlanIpRange", "id", v.Id, "endip", "203.0.113.40") },
-			Delete: func(v vlanRange) { s.Do("deleteVlanIpRange", "id", v.Id) },
+			Drift:   func(v vlanRange) { s.Do("updateVlanIpRange", "id", v.Id, "endip", "203.0.113.40") },
+			Delete:  func(v vlanRange) { s.Do("deleteVlanIpRange", "id", v.Id) },
+			Samples: vlanRangeSamples(s, zoneID, networkID),
 		}
 	}, forRoot)
 }
@@ -200,13 +221,14 @@ func TestStorageRangeContract(t *testing.T) {
 	contract.Run(t, "cloudstack_storage_network_ip_range", func(s *contract.Site) contract.Spec[infrastructure.StorageRange] {
 		podID := on(s).pod(on(s).zone())
 		return contract.Spec[infrastructure.StorageRange]{
-			Find:   contract.Children[infrastructure.StorageRange](s, "listStorageNetworkIpRange", "podid", podID),
-			Facts:  func(r infrastructure.StorageRange) []string { return []string{r.Endip, r.Netmask, fmt.Sprint(r.Vlan)} },
-			Config: args("pod_id", podID, "gateway", "10.21.0.1", "start_ip", "10.21.0.10"),
-			Create: contract.Stage{Config: args("netmask", "255.255.255.0"), Facts: []string{"10.21.0.10", "255.255.255.0", "0"}},
-			Edit:   contract.Stage{Config: args("netmask", "255.255.0.0", "vlan", "21"), Facts: []string{"10.21.0.10", "255.255.0.0", "21"}},
-			Drift:  func(r infrastructure.StorageRange) { s.Do("updateStorageNetworkIpRange", "id", r.Id, "vlan", "22") },
-			Delete: func(r infrastructure.StorageRange) { s.Do("deleteStorageNetworkIpRange", "id", r.Id) },
+			Find:    contract.Children[infrastructure.StorageRange](s, "listStorageNetworkIpRange", "podid", podID),
+			Facts:   func(r infrastructure.StorageRange) []string { return []string{r.Endip, r.Netmask, fmt.Sprint(r.Vlan)} },
+			Config:  args("pod_id", podID, "gateway", "10.21.0.1", "start_ip", "10.21.0.10"),
+			Create:  contract.Stage{Config: args("netmask", "255.255.255.0"), Facts: []string{"10.21.0.10", "255.255.255.0", "0"}},
+			Edit:    contract.Stage{Config: args("netmask", "255.255.0.0", "vlan", "21"), Facts: []string{"10.21.0.10", "255.255.0.0", "21"}},
+			Drift:   func(r infrastructure.StorageRange) { s.Do("updateStorageNetworkIpRange", "id", r.Id, "vlan", "22") },
+			Delete:  func(r infrastructure.StorageRange) { s.Do("deleteStorageNetworkIpRange", "id", r.Id) },
+			Samples: storageRangeSamples(s, podID),
 		}
 	}, forRoot)
 }
@@ -216,14 +238,15 @@ func TestStoragePoolContract(t *testing.T) {
 	contract.Run(t, "cloudstack_storage_pool", func(s *contract.Site) contract.Spec[pool] {
 		needsNoHardware(s)
 		zoneID := on(s).zone()
-		usableHost(s, zoneID)
+		podID, clusterID := usableHost(s, zoneID)
 		return contract.Spec[pool]{
 			Find:   contract.Children[pool](s, "listStoragePools", "zoneid", zoneID),
 			Facts:  func(p pool) []string { return []string{p.Name, p.Tags, p.State} },
 			Config: args("zone_id", zoneID, "scope", "ZONE", "hypervisor", simulator.Hypervisor, "url", "nfs://10.21.0.5/"+s.Name("primary")),
 			Create: contract.Stage{Config: args("name", "one", "tags", "ssd"), Facts: []string{"one", "ssd", "Up"}},
 			Edit: contract.Stage{
-				Config: args("name", "two", "tags", "a,b", "state", "Disabled"), Alike: args("name", "two", "tags", "b, a"), Facts: []string{"two", "a,b", "Disabled"},
+				Config: args("name", "two", "tags", "a,b", "state", "Disabled"), Alike: args("name", "two", "tags", "b, a", "state", "disabled"),
+				Facts: []string{"two", "a,b", "Disabled"},
 			},
 			Drift: func(p pool) {
 				s.Do("updateStoragePool", "id", p.Id, "enabled", "true")
@@ -237,6 +260,7 @@ func TestStoragePoolContract(t *testing.T) {
 				s.Do("deleteStoragePool", "id", p.Id)
 			},
 			Unreported: []string{"url"},
+			Samples:    poolSamples(s, zoneID, podID, clusterID),
 		}
 	}, forRoot)
 }
@@ -247,12 +271,13 @@ func TestSecondaryStorageContract(t *testing.T) {
 		needsNoHardware(s)
 		zoneID, first, second := on(s).zone(), "nfs://10.21.0.5/"+s.Name("a"), "nfs://10.21.0.5/"+s.Name("b")
 		return contract.Spec[store]{
-			Find:   contract.Children[store](s, "listImageStores", "zoneid", zoneID),
-			Facts:  func(s store) []string { return []string{s.Name} },
-			Config: args("zone_id", zoneID, "storage_provider", "NFS"),
-			Create: contract.Stage{Config: args("url", first), Facts: []string{first}},
-			Edit:   contract.Stage{Config: args("url", second), Plans: contract.Replace, Facts: []string{second}},
-			Delete: func(held store) { s.Do("deleteImageStore", "id", held.Id) },
+			Find:    contract.Children[store](s, "listImageStores", "zoneid", zoneID),
+			Facts:   func(s store) []string { return []string{s.Name} },
+			Config:  args("zone_id", zoneID, "storage_provider", "NFS"),
+			Create:  contract.Stage{Config: args("url", first), Facts: []string{first}},
+			Edit:    contract.Stage{Config: args("url", second), Plans: contract.Replace, Facts: []string{second}},
+			Delete:  func(held store) { s.Do("deleteImageStore", "id", held.Id) },
+			Samples: imageStoreSamples(s, zoneID, first, second),
 		}
 	}, forRoot, contract.Without(contract.Drift, "the server changes none of its arguments but the name, which the resource leaves alone"))
 }

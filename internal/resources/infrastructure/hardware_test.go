@@ -33,7 +33,7 @@ func TestAHostIsEmptiedBeforeItGoes(t *testing.T) {
 	vmID := instanceOn(cloud, "hostid", hostID)
 	w.Configure("").Fails("plan", "is protected")
 
-	w.Configure(host(cloud, "a", common) + host(cloud, "b", common)).Applies("0 added, 1 changed, 0 destroyed")
+	w.Configure(host(cloud, "a", common) + host(cloud, "b", common)).Applies("0 added, 2 changed, 0 destroyed")
 	cloud.Says(w.Destroy(), `It runs instance "web"`, "2 destroyed")
 	vm := acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines", "id", vmID)
 	acctest.Equal(cloud, "the instance, and whether it has moved", fmt.Sprint(vm.State, vm.Hostid != hostID), "Runningtrue")
@@ -59,6 +59,17 @@ func TestAHostOutlivesEditsOfItsPasswordAndItsClustersName(t *testing.T) {
 	cloud.Says(w.Configure(config("two", `password = "second"`)).Apply(), "`password` is recorded, and not sent", "0 added, 2 changed, 0 destroyed")
 	w.Configure(config("two", `password_wo = "second"`)).Applies("0 added, 1 changed, 0 destroyed")
 	acctest.Equal(cloud, "password in state", strings.Contains(w.Read(acctest.StateFile), "second"), false)
+}
+
+func TestAMistypedClusterCostsNoHost(t *testing.T) {
+	cloud, w := withHardware(t)
+	config := func(cluster, ofHost string) string {
+		return block("cluster.a", inMainZone(cloud), args("cluster_name", cluster, "cluster_type", "CloudManaged", "hypervisor", simulator.Hypervisor)) +
+			host(cloud, "a", args("cluster_name", ofHost, "password", "secret"), "depends_on = [cloudstack_cluster.a]")
+	}
+	w.Configure(config("one", "one")).Apply()
+	w.Configure(config("one", "oen")).Fails("plan", `no host cluster is named "oen"`)
+	w.Configure(config("two", "two")).Applies("0 added, 2 changed, 0 destroyed")
 }
 
 func TestAHostThatTheCloudHasIsNotTriedAgain(t *testing.T) {

@@ -7,42 +7,29 @@ import (
 	"strings"
 	"time"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/core"
 	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
-type hostResource struct{ kit.ResourceWithUnreported }
-
-var (
-	_ kit.NativeResource              = (*hostResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*hostResource)(nil)
-)
-
-// NewHost returns the cloudstack_host resource.
-func NewHost() resource.Resource {
-	return &hostResource{kit.ResourceWithUnreported{Resource: kit.Resource{Name: "host"}}}
-}
-
 type hostModel struct {
+	kit.IDModel
 	kit.TimeoutsModel
-	ID                types.String `tfsdk:"id"`
 	Name              types.String `tfsdk:"name"`
 	Hypervisor        types.String `tfsdk:"hypervisor"`
 	URL               types.String `tfsdk:"url"`
@@ -69,33 +56,70 @@ func patience(seconds types.Int64) time.Duration {
 	return time.Duration(values.Coalesce(seconds, types.Int64Value(hostPatienceSeconds)).ValueInt64()) * time.Second
 }
 
-func (r *hostResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+var host = &kit.Definition[hostModel, cloudstack.Host]{
+	Name:   "host",
+	Schema: hostSchema,
+	Arguments: args.Join(
+		args.All(replaces, "hypervisor", "zone_id", "pod_id"),
+		args.All(args.Facts{Edit: args.Local}, "prevent_destroy", "force_destroy", "create_timeout", "destroy_timeout"),
+		args.Table{
+			"url":              {Edit: args.Replaces, Unreported: true, Omitted: args.Planned},
+			"cluster_id":       chosenOnce,
+			"cluster_name":     {Edit: args.Decided, Omitted: args.ServerChooses},
+			"host_tags":        {Edit: args.InPlace, Default: types.ListValueMust(types.StringType, nil)},
+			"username":         login,
+			"password":         password,
+			"allocation_state": inPlaceOr(infrastructure.Enabled),
+		},
+	),
+	Commands: kit.Commands{
+		Create: []string{"addHost", "listHosts"}, Delete: []string{"deleteHost", "listStoragePools"},
+		Edit: map[string][]string{"updateHost": {"host_tags", "allocation_state"}},
+	},
+	Timeouts:    kit.Timeouts{Create: slowStep},
+	Plan:        planHost,
+	PlanDestroy: planHostRemoval,
+	Finish:      finishHost,
+	Create:      createHost,
+	Find: func(ctx context.Context, o *kit.Operation, m *hostModel) (*cloudstack.Host, error) {
+		return o.Client.Infrastructure.Host(ctx, m.ID.ValueString())
+	},
+	FromAPI: (*hostModel).fromAPI,
+	Update:  updateHost,
+	Delete:  deleteHost,
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Host, error) {
+		return o.Client.Infrastructure.SearchHosts(ctx, s)
+	},
+	Narrows:     kit.WithinZone,
+	Ungenerated: []string{"cluster_name"},
+}
+
+func hostSchema() schema.Schema {
 	seconds := func(description string) schema.Int64Attribute {
 		return schema.Int64Attribute{
 			MarkdownDescription: fmt.Sprintf("%s Defaults to %d.", description, hostPatienceSeconds), Optional: true, Computed: true,
 			Validators: []validator.Int64{int64validator.AtLeast(0)}, PlanModifiers: []planmodifier.Int64{modify.DefaultInt64(hostPatienceSeconds)},
 		}
 	}
-	resp.Schema = schema.Schema{
+	return schema.Schema{
 		MarkdownDescription: "A hypervisor host. Destroying it first takes it into maintenance, which moves its instances to other hosts of the cluster," +
-			" and takes up to a minute even if it is empty. The destroy is refused while the host's local storage holds volumes, since the server would erase them.\n\n" +
+			" and takes up to a minute even if it is empty. The destroy is refused while" +
+			" the host's local storage holds volumes, since the server would erase them.\n\n" +
 			"On XenServer and XCP-ng the server adds the host's whole pool. Create one member, and import the others.",
 		Attributes: map[string]schema.Attribute{
-			"id":         attrs.ID(),
 			"name":       attrs.Computed("The name that the host reports."),
-			"hypervisor": attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.Required("The hypervisor, such as `KVM`, `XenServer` or `VMware`.", validate.NotEmpty), modify.IgnoreCase)),
-			"url":        attrs.OptionalComputed("Where the server reaches the host, such as `http://10.0.0.11`. A new host needs it." + kit.Unreported),
-			"zone_id":    attrs.ParentID("The ID of the zone."),
-			"pod_id":     attrs.ParentID("The ID of the pod."),
-			"cluster_id": attrs.RequiresReplace(attrs.OptionalComputed("The ID of the cluster.", validate.ID)),
+			"hypervisor": hypervisorName(),
+			"url":        attrs.OptionalComputed("Where the server reaches the host, such as `http://10.0.0.11`. A new host needs it."),
+			"zone_id":    attrs.RequiredID("The ID of the zone."),
+			"pod_id":     attrs.RequiredID("The ID of the pod."),
+			"cluster_id": attrs.OptionalComputed("The ID of the cluster.", validate.ID),
 			"cluster_name": attrs.OptionalComputed("The name of the cluster, in place of its ID. If the pod has none of that name, the server makes one," +
 				" which a destroy leaves behind. Another cluster forces a replacement; a renamed one does not."),
 			"host_tags": attrs.OptionalComputedList("The tags that offerings select hosts by, without those that a KVM agent sets."+
-				" When omitted they are left alone; `[]` removes them.", validate.NotEmpty, validate.NoComma),
-			"username":         sdkv2.Optional("The user that the server logs in as." + onlyAtCreation),
-			"password":         sdkv2.Secret("That user's password." + onlyAtCreation),
-			"password_wo":      writeOnly("password"),
-			"allocation_state": state("A new host is enabled by default. Putting the host into maintenance does not change this argument."),
+				" They are left alone if this was never set; `[]` removes them.", validate.NotEmpty, validate.NoComma),
+			"username":         sdkv2.Optional("The user that the server logs in as."),
+			"password":         sdkv2.Secret("That user's password. The command updateHostPassword changes it."),
+			"allocation_state": state("Putting the host into maintenance does not change this argument."),
 			"state":            attrs.Computed("The state of the connection, such as `Up` or `Disconnected`."),
 			"resource_state":   attrs.Computed("The administrative state, such as `Enabled` or `Maintenance`."),
 			"prevent_destroy":  attrs.BoolWithDefault("Whether a plan that destroys or replaces the host fails. Defaults to false.", false),
@@ -104,11 +128,8 @@ func (r *hostResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 			"create_timeout":  seconds("For how many seconds a host that the server fails to add is tried again."),
 			"destroy_timeout": seconds("For how many seconds a destroy waits for maintenance."),
 		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
-
-func (*hostResource) UngeneratedArguments() []string { return []string{"cluster_name"} }
 
 func (m *hostModel) fromAPI(h *cloudstack.Host) {
 	m.ID, m.Name, m.Hypervisor = types.StringValue(h.Id), types.StringValue(h.Name), values.StringIgnoreCase(m.Hypervisor, h.Hypervisor)
@@ -127,40 +148,36 @@ func (m *hostModel) fromAPI(h *cloudstack.Host) {
 	m.DestroySeconds = values.Coalesce(m.DestroySeconds, types.Int64Value(hostPatienceSeconds))
 }
 
-func (r *hostResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if p := kit.Destroying[hostModel](ctx, r.Provider, req, resp); p != nil {
-		r.planRemoval(ctx, p)
-	}
-	p := kit.NewPlanner[hostModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
+func planHost(ctx context.Context, p *kit.Planner[hostModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if requireAtCreation(p, "url", p.Config.URL); p.Creating {
 		// No validator, since OpenTofu generates both for an import.
 		if values.IsSet(p.Config.ClusterName) && !values.IsEmpty(p.Config.ClusterID) {
 			p.AddError(errs.OnAttribute("cluster_name", errors.New("a new host takes `cluster_id` or `cluster_name`, and not both")))
 		}
-		r.warnOfNewCluster(ctx, p)
+		warnOfNewCluster(ctx, p)
 		return
 	}
-	cluster := kit.FindOnceByID(ctx, r.Client.Infrastructure.Host, prior.ID).Field(func(h *cloudstack.Host) (id, name string) { return h.Clusterid, h.Clustername })
-	p.RequiresReplaceIf(p.ReferenceChanged(prior.ClusterName, &plan.ClusterName, cluster), "cluster_name")
-	p.RequiresReplaceUnreported(ctx, prior.URL, plan.URL, "url")
+	if !p.Replacing() {
+		p.ReplaceIfMoved(ctx, kit.Reference{
+			Argument: "cluster_name", Prior: prior.ClusterName, Planned: &plan.ClusterName,
+			Current: kit.Current[cloudstack.Host](p).Named(func(h *cloudstack.Host) api.Named { return api.Named{ID: h.Clusterid, Name: h.Clustername} }),
+			Resolve: func(ctx context.Context, name string) (string, error) {
+				return p.Client.Infrastructure.HostClusterID(ctx, prior.PodID.ValueString(), name)
+			},
+		})
+	}
 	if changesState(prior.Allocation, plan.Allocation) || plan.Allocation.IsUnknown() {
 		plan.ResourceState = types.StringUnknown()
 	}
-	if p.Save(ctx); p.Replacing() {
-		r.planRemoval(ctx, p)
-		return
+	if p.Replacing() {
+		planHostRemoval(ctx, p)
 	}
-	warnIfUnsent(&resp.Diagnostics, "username", prior.Username, plan.Username)
-	warnIfUnsent(&resp.Diagnostics, "password", prior.Password, plan.Password)
 }
 
-func (r *hostResource) warnOfNewCluster(ctx context.Context, p *kit.Planner[hostModel]) {
+func warnOfNewCluster(ctx context.Context, p *kit.Planner[hostModel]) {
 	if name, podID := p.Config.ClusterName, p.Config.PodID; values.IsSet(name) && values.IsSet(podID) {
-		if has, err := r.Client.Infrastructure.PodHasCluster(ctx, podID.ValueString(), name.ValueString()); err == nil && !has {
+		if has, err := p.Client.Infrastructure.PodHasCluster(ctx, podID.ValueString(), name.ValueString()); err == nil && !has {
 			p.Warn("The pod has no cluster named "+name.String(), "Unless this plan makes it first, the server does, and a destroy leaves it behind.")
 		}
 	}
@@ -168,55 +185,44 @@ func (r *hostResource) warnOfNewCluster(ctx context.Context, p *kit.Planner[host
 
 func (m *hostModel) checkProtection() error {
 	if m.Protected.ValueBool() {
-		return errs.OnAttribute("prevent_destroy", fmt.Errorf("host %s is protected: apply `prevent_destroy = false` first, without the change that destroys it", m.Name))
+		return errs.OnAttribute("prevent_destroy",
+			fmt.Errorf("host %s is protected: apply `prevent_destroy = false` first, without the change that destroys it", m.Name))
 	}
 	return nil
 }
 
-func (r *hostResource) planRemoval(ctx context.Context, p *kit.Planner[hostModel]) {
+func planHostRemoval(ctx context.Context, p *kit.Planner[hostModel]) {
 	if p.AddError(p.Prior.checkProtection()) {
 		return
 	}
-	host, err := r.Client.Infrastructure.Host(ctx, p.Prior.ID.ValueString())
+	host, err := p.Client.Infrastructure.Host(ctx, p.Prior.ID.ValueString())
 	if err != nil {
 		return
 	}
 	// These are warnings, since this very plan may destroy what they name. The deletion checks again.
-	if volumes, _ := r.Client.Infrastructure.LocalVolumes(ctx, host); len(volumes) > 0 {
+	if volumes, _ := p.Client.Infrastructure.LocalVolumes(ctx, host); len(volumes) > 0 {
 		p.Warn("Host "+p.Prior.Name.String()+" has volumes on its local storage",
 			"It holds "+core.Enumerate(volumes)+". The apply fails unless they are gone by then, and leaves the host as it is.")
 	}
-	users := r.Client.Infrastructure.HostUsers(ctx, host.Id)
+	users := p.Client.Infrastructure.HostUsers(ctx, host.Id)
 	if len(users) == 0 {
 		return
 	}
 	fate := "They move to other hosts of the cluster."
-	if r.Client.Infrastructure.IsLastHost(ctx, host) {
+	if p.Client.Infrastructure.IsLastHost(ctx, host) {
 		fate = "The cluster has no other enabled host, so the apply fails unless they are gone by then. `force_destroy` stops them instead."
 	}
 	p.Warn("Host "+p.Prior.Name.String()+" is in use, and will be removed", "It runs "+core.Enumerate(users)+". "+fate)
 }
 
-func (r *hostResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *hostModel) error {
-		return r.create(ctx, m, values.Coalesce(kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "password_wo"), m.Password))
-	}, func(ctx context.Context, m *hostModel) error {
-		err := r.read(ctx, m)
-		if err == nil && strings.EqualFold(m.Hypervisor.ValueString(), "XenServer") {
-			r.warnOfPoolMembers(ctx, m, &resp.Diagnostics)
-		}
-		return err
-	})
-}
-
-func (r *hostResource) warnOfPoolMembers(ctx context.Context, m *hostModel, diags *diag.Diagnostics) {
-	if others := r.Client.Infrastructure.DescribeHosts(ctx, m.ClusterID.ValueString(), m.ID.ValueString()); len(others) > 0 {
-		diags.AddWarning("Host "+m.Name.String()+" is in a pool, which the server adds whole",
+func warnOfPoolMembers(ctx context.Context, o *kit.Operation, m *hostModel) {
+	if others := o.Client.Infrastructure.DescribeHosts(ctx, m.ClusterID.ValueString(), m.ID.ValueString()); len(others) > 0 {
+		o.Diagnostics.AddWarning("Host "+m.Name.String()+" is in a pool, which the server adds whole",
 			"The cluster also has "+core.Enumerate(others)+". Import those that are in no state, or they keep the cluster from being deleted.")
 	}
 }
 
-func (r *hostResource) create(ctx context.Context, m *hostModel, password types.String) error {
+func createHost(ctx context.Context, o *kit.Operation, m *hostModel) (*api.Creation[cloudstack.Host], error) {
 	p := &cloudstack.AddHostParams{}
 	p.SetHypervisor(m.Hypervisor.ValueString())
 	p.SetUrl(m.URL.ValueString())
@@ -225,54 +231,44 @@ func (r *hostResource) create(ctx context.Context, m *hostModel, password types.
 	values.SetString(m.ClusterID, p.SetClusterid)
 	values.SetString(m.ClusterName, p.SetClustername)
 	values.SetString(m.Username, p.SetUsername)
-	values.SetString(password, p.SetPassword)
+	values.SetString(o.Secret("password", m.Password), p.SetPassword)
 	if values.IsSet(m.Tags) {
 		p.SetHosttags(values.ToSlice(m.Tags))
 	}
-	creation, err := r.Client.Infrastructure.AddHost(ctx, p, patience(m.CreateSeconds))
-	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); err != nil || !values.IsSet(m.Allocation) || isEnabled(m.Allocation) {
-		return err
+	return o.Client.Infrastructure.AddHost(ctx, p, patience(m.CreateSeconds))
+}
+
+func finishHost(ctx context.Context, o *kit.Operation, m, plan *hostModel, made *cloudstack.Host) error {
+	if strings.EqualFold(made.Hypervisor, "XenServer") {
+		warnOfPoolMembers(ctx, o, m)
+	}
+	if !values.IsSet(plan.Allocation) || isEnabled(plan.Allocation) {
+		return nil
 	}
 	// addHost takes a state, and ignores it.
-	return errs.OnAttribute("allocation_state", r.Client.Infrastructure.SetHostEnabled(ctx, m.ID.ValueString(), false))
-}
-
-func (r *hostResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *hostResource) read(ctx context.Context, m *hostModel) error {
-	held, err := r.Client.Infrastructure.Host(ctx, m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(held)
+	if err := o.Client.Infrastructure.SetHostEnabled(ctx, made.Id, false); err != nil {
+		return errs.OnAttribute("allocation_state", err)
 	}
-	return err
+	made.Resourcestate = infrastructure.Disabled
+	return nil
 }
 
-func (r *hostResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *hostResource) update(ctx context.Context, m, plan *hostModel) error {
+func updateHost(ctx context.Context, o *kit.Operation, m, plan *hostModel) error {
 	if tags := values.ToSlice(plan.Tags); !values.SameElements(values.ToSlice(m.Tags), tags) {
-		if err := r.Client.Infrastructure.SetHostTags(ctx, m.ID.ValueString(), tags); err != nil {
+		if err := o.Client.Infrastructure.SetHostTags(ctx, m.ID.ValueString(), tags); err != nil {
 			return errs.OnAttribute("host_tags", err)
 		}
 	}
 	if !changesState(m.Allocation, plan.Allocation) {
 		return nil
 	}
-	return errs.OnAttribute("allocation_state", r.Client.Infrastructure.SetHostEnabled(ctx, m.ID.ValueString(), isEnabled(plan.Allocation)))
+	return errs.OnAttribute("allocation_state", o.Client.Infrastructure.SetHostEnabled(ctx, m.ID.ValueString(), isEnabled(plan.Allocation)))
 }
 
-func (r *hostResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, r.remove)
-}
-
-// remove checks the protection again for -replace, which no plan sees.
-func (r *hostResource) remove(ctx context.Context, m *hostModel) error {
+// deleteHost checks the protection again for -replace, which no plan sees.
+func deleteHost(ctx context.Context, o *kit.Operation, m *hostModel) error {
 	if err := m.checkProtection(); err != nil {
 		return err
 	}
-	return r.Client.Infrastructure.DeleteHost(ctx, m.ID.ValueString(), patience(m.DestroySeconds), m.Force.ValueBool())
+	return o.Client.Infrastructure.DeleteHost(ctx, m.ID.ValueString(), patience(m.DestroySeconds), m.Force.ValueBool())
 }

@@ -25,7 +25,8 @@ func TestAXenServerHostIsFoundInItsPool(t *testing.T) {
 func TestAKVMHostIsTriedAgainUnlessItsLoginFails(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{Hypervisor: simulator.KVM})
 	refuseOnce := func(cause string) {
-		cloud.Inject(simulator.Fault{Match: simulator.Command("addHost"), Times: 1, Code: 530, Text: "Could not add host at [http://gpu1] due to: [" + cause + "]."})
+		cloud.Inject(simulator.Fault{Match: simulator.Command("addHost"), Times: 1, Code: 530, Text: "Could not add host at [http://gpu1] due to: [" +
+			cause + "]."})
 	}
 	refuseOnce("Authentication error with host password")
 	w.Configure(hostOf(cloud, simulator.KVM, "a", "gpu1", `host_tags = ["ssd"]`)).Fails("apply", "Authentication error")
@@ -50,6 +51,7 @@ func TestAVMwareClusterNamesItsDatacenterAndItsHosts(t *testing.T) {
 
 func TestAZonesPoolAsksForItsHostOnOlderReleases(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{Version: "4.18.2.5"})
-	w.Configure(block("storage_pool.a", args("name", "a", "zone_id", in(cloud).zone(), "scope", "ZONE", "hypervisor", simulator.Hypervisor, "url", "nfs://10.0.0.1/a")))
+	w.Configure(block("storage_pool.a", args("name", "a", "zone_id", in(cloud).zone(), "scope", "ZONE", "hypervisor", simulator.Hypervisor,
+		"url", "nfs://10.0.0.1/a")))
 	w.Fails("apply", "name it in the pool's `depends_on`")
 }

@@ -8,33 +8,22 @@ import (
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
-type podResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*podResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*podResource)(nil)
-)
-
-// NewPod returns the cloudstack_pod resource.
-func NewPod() resource.Resource {
-	return &podResource{kit.Resource{Name: "pod"}}
-}
-
 type podModel struct {
+	kit.IDModel
 	kit.TimeoutsModel
-	ID      types.String `tfsdk:"id"`
 	Name    types.String `tfsdk:"name"`
 	ZoneID  types.String `tfsdk:"zone_id"`
 	State   types.String `tfsdk:"allocation_state"`
@@ -50,7 +39,38 @@ func firstAddress(joined string) string {
 	return first
 }
 
-func (r *podResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+var pod = &kit.Definition[podModel, cloudstack.Pod]{
+	Name:   "pod",
+	Schema: podSchema,
+	Arguments: args.Join(args.All(inPlace, "name", "gateway", "netmask", "start_ip"), args.Table{
+		"zone_id":          {Edit: args.FixedParent},
+		"allocation_state": inPlaceOr(infrastructure.Enabled),
+		"end_ip":           {Edit: args.InPlace, Omitted: args.Planned},
+	}),
+	Commands: kit.Commands{
+		Create: []string{"createPod", "listPods"}, Delete: []string{"deletePod"},
+		Edit: map[string][]string{
+			"updatePod":                         {"name", "allocation_state", "gateway", "netmask"},
+			"updatePodManagementNetworkIpRange": {"start_ip", "end_ip"},
+		},
+	},
+	Plan:   planPod,
+	Create: createPod,
+	Find: func(ctx context.Context, o *kit.Operation, m *podModel) (*cloudstack.Pod, error) {
+		return o.Client.Infrastructure.Pod(ctx, m.ID.ValueString())
+	},
+	FromAPI: (*podModel).fromAPI,
+	Update:  updatePod,
+	Delete: func(ctx context.Context, o *kit.Operation, m *podModel) error {
+		return evicting(ctx, o, "pod", m.ZoneID, o.Client.Infrastructure.DeletePod, m.ID)
+	},
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Pod, error) {
+		return o.Client.Infrastructure.SearchPods(ctx, s)
+	},
+	Narrows: kit.WithinZone,
+}
+
+func podSchema() schema.Schema {
 	bound := validate.Address("must be an IPv4 address", func(value string) error {
 		if parsed, _ := netip.ParseAddr(firstAddress(value)); !parsed.Is4() {
 			return fmt.Errorf("%q is not an IPv4 address", value)
@@ -58,19 +78,17 @@ func (r *podResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 		return nil
 	})
 	sameBound := modify.UseStateIfEquivalent("Only the first address counts.", func(a, b string) bool { return firstAddress(a) == firstAddress(b) })
-	resp.Schema = schema.Schema{
+	return schema.Schema{
 		MarkdownDescription: "A pod: hosts that share a management subnet. Ranges added to it elsewhere are left alone." + evictionNote,
 		Attributes: map[string]schema.Attribute{
-			"id":               attrs.ID(),
 			"name":             attrs.Required("The name, unique in the zone.", validate.NotEmpty),
-			"zone_id":          keptParent("zone"),
-			"allocation_state": state("A new pod is enabled by default."),
+			"zone_id":          attrs.RequiredID("The ID of the zone."),
+			"allocation_state": state(""),
 			"gateway":          attrs.Required("The gateway of the management subnet, which must not overlap another pod's.", validate.NotEmpty, validate.IPv4),
 			"netmask":          attrs.Required("The subnet's mask.", validate.NotEmpty, validate.IPv4),
 			"start_ip":         attrs.WithPlanModifiers(attrs.Required("The first address for system VMs and routers.", validate.NotEmpty, bound), sameBound),
 			"end_ip":           attrs.WithPlanModifiers(attrs.OptionalComputed("The last such address. Defaults to the subnet's last.", bound), sameBound),
 		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
@@ -80,28 +98,30 @@ func (m *podModel) addresses() infrastructure.AddressRange {
 
 func (m *podModel) fromAPI(p *cloudstack.Pod) {
 	m.ID, m.Name, m.ZoneID = types.StringValue(p.Id), types.StringValue(p.Name), types.StringValue(p.Zoneid)
-	m.State, m.Gateway, m.Netmask = values.StringIgnoreCase(m.State, p.Allocationstate), values.String(m.Gateway, p.Gateway), values.String(m.Netmask, p.Netmask)
+	m.State = values.StringIgnoreCase(m.State, p.Allocationstate)
+	m.Gateway, m.Netmask = values.String(m.Gateway, p.Gateway), values.String(m.Netmask, p.Netmask)
 	ranges, known := append(infrastructure.PodRanges(p), infrastructure.AddressRange{}), m.addresses()
-	own := ranges[max(0, slices.IndexFunc(ranges[:len(ranges)-1], func(r infrastructure.AddressRange) bool { return r.Start == known.Start || r.End == known.End }))]
+	sharesBound := func(r infrastructure.AddressRange) bool { return r.Start == known.Start || r.End == known.End }
+	own := ranges[max(0, slices.IndexFunc(ranges[:len(ranges)-1], sharesBound))]
 	if own != known {
 		m.StartIP, m.EndIP = values.String(m.StartIP, own.Start), values.String(m.EndIP, own.End)
 	}
 }
 
-func (r *podResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[podModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
+func planPod(_ context.Context, p *kit.Planner[podModel]) {
 	prior, plan := &p.Prior, &p.Plan
-	keepParent(p, "zone_id", prior.ZoneID, &plan.ZoneID)
-	switch p.Save(ctx); {
+	if p.Removed("end_ip") {
+		plan.EndIP = lastAddress(plan.Gateway, plan.Netmask)
+	}
+	switch {
 	case p.Replacing():
-		p.Warn("Pod "+prior.Name.String()+" will be replaced", "So will the clusters, hosts and pools that refer to its ID. The server deletes only an empty pod.")
+		p.Warn("Pod "+prior.Name.String()+" will be replaced",
+			"So will the clusters, hosts and pools that refer to its ID. The server deletes only an empty pod.")
 	case p.AddError(plan.holds(plan)):
 	case prior.holds(plan) != nil && plan.holds(prior) != nil:
 		// An error would block -replace too.
-		p.Warn("Pod "+prior.Name.String()+" cannot move to another subnet", "Its range must fit its subnet after each step, so the apply fails unless you use -replace.")
+		p.Warn("Pod "+prior.Name.String()+" cannot move to another subnet",
+			"Its range must fit its subnet after each step, so the apply fails unless you use -replace.")
 	}
 }
 
@@ -110,11 +130,7 @@ func (m *podModel) holds(other *podModel) error {
 	return checkRange(m.Gateway, m.Netmask, other.StartIP, other.EndIP)
 }
 
-func (r *podResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *podResource) create(ctx context.Context, m *podModel) error {
+func createPod(ctx context.Context, o *kit.Operation, m *podModel) (*api.Creation[cloudstack.Pod], error) {
 	p := &cloudstack.CreatePodParams{}
 	p.SetName(m.Name.ValueString())
 	p.SetZoneid(m.ZoneID.ValueString())
@@ -123,28 +139,11 @@ func (r *podResource) create(ctx context.Context, m *podModel) error {
 	p.SetStartip(m.addresses().Start)
 	values.SetNonEmpty(m.addresses().End, p.SetEndip)
 	setState(m.State, p.SetAllocationstate)
-	creation, err := r.Client.Infrastructure.CreatePod(ctx, p)
-	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
-	return kit.AdviseImport("name", err)
+	creation, err := o.Client.Infrastructure.CreatePod(ctx, p)
+	return creation, kit.AdviseImport("name", err)
 }
 
-func (r *podResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *podResource) read(ctx context.Context, m *podModel) error {
-	held, err := r.Client.Infrastructure.Pod(ctx, m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(held)
-	}
-	return err
-}
-
-func (r *podResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *podResource) update(ctx context.Context, m, plan *podModel) error {
+func updatePod(ctx context.Context, o *kit.Operation, m, plan *podModel) error {
 	edit := func() error {
 		var edits values.Changes
 		p := &cloudstack.UpdatePodParams{}
@@ -155,13 +154,13 @@ func (r *podResource) update(ctx context.Context, m, plan *podModel) error {
 		if editState(&edits, m.State, plan.State, p.SetAllocationstate); !edits.Any {
 			return nil
 		}
-		return r.Client.Infrastructure.UpdatePod(ctx, p)
+		return o.Client.Infrastructure.UpdatePod(ctx, p)
 	}
 	move := func() error {
 		if m.addresses() == plan.addresses() {
 			return nil
 		}
-		err := r.Client.Infrastructure.MovePodRange(ctx, m.ID.ValueString(), m.addresses(), plan.addresses())
+		err := o.Client.Infrastructure.MovePodRange(ctx, m.ID.ValueString(), m.addresses(), plan.addresses())
 		if err == nil {
 			m.StartIP, m.EndIP = plan.StartIP, plan.EndIP
 		}
@@ -176,10 +175,4 @@ func (r *podResource) update(ctx context.Context, m, plan *podModel) error {
 		return err
 	}
 	return second()
-}
-
-func (r *podResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *podModel) error {
-		return evicting(ctx, &r.Resource, &resp.Diagnostics, m.ZoneID, r.Client.Infrastructure.DeletePod, m.ID)
-	})
 }

@@ -90,7 +90,8 @@ func TestAPoolsRemovalExpungesNoDeletedVolume(t *testing.T) {
 	cloud.ResetCalls()
 	w.Applies("0 added, 0 changed, 1 destroyed")
 	acctest.Equal(cloud, "a forced call", slices.ContainsFunc(cloud.Calls(), func(c simulator.Call) bool { return c.Params.Has("forced") }), false)
-	acctest.Equal(cloud, "the other pool's volume", acctest.One[cloudstack.Volume](cloud, "listVolumes", "id", deleted["fast"], "state", "Destroy").State, "Destroy")
+	acctest.Equal(cloud, "the other pool's volume", acctest.One[cloudstack.Volume](cloud, "listVolumes", "id", deleted["fast"], "state", "Destroy").State,
+		"Destroy")
 
 	// What a router leaves on a pool is listed nowhere, and only force removes it.
 	w.Configure(ownCluster(cloud, "force_destroy = true") + ownPool(cloud, "fast") + ownPool(cloud, "spare")).Apply()
@@ -99,7 +100,8 @@ func TestAPoolsRemovalExpungesNoDeletedVolume(t *testing.T) {
 		Code:  530, Text: "Cannot delete pool spare as there are non-destroyed volumes associated to this pool.",
 	})
 	w.Configure(ownCluster(cloud, "force_destroy = true")+ownPool(cloud, "fast")).Fails("apply", `would also expunge deleted volume "fast"`)
-	acctest.Equal(cloud, "the pool's state", acctest.One[cloudstack.StoragePool](cloud, "listStoragePools", "id", w.Object("cloudstack_storage_pool.spare").Text("id")).State, "Up")
+	acctest.Equal(cloud, "the pool's state", acctest.One[cloudstack.StoragePool](cloud, "listStoragePools",
+		"id", w.Object("cloudstack_storage_pool.spare").Text("id")).State, "Up")
 	cloud.Do("destroyVolume", "id", deleted["fast"], "expunge", "true")
 	w.Applies("0 added, 0 changed, 1 destroyed")
 }
@@ -126,7 +128,8 @@ func TestOneBoundOfADedicatedRangeMovesOnTheNewestRelease(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{Version: "4.22.1.0"})
 	for _, end := range []string{"203.0.113.10", "203.0.113.11"} {
 		w.Configure(block("vlan_ip_range.a", args("zone_id", cloud.IDOf("listZones", acctest.Zone), "project_id", cloud.IDOf("listProjects", acctest.Project),
-			"for_virtual_network", "true", "vlan", "71", "gateway", "203.0.113.1", "netmask", "255.255.255.0", "start_ip", "203.0.113.9", "end_ip", end))).Apply()
+			"for_virtual_network", "true", "vlan", "71", "gateway", "203.0.113.1", "netmask", "255.255.255.0",
+			"start_ip", "203.0.113.9", "end_ip", end))).Apply()
 	}
 	held := acctest.One[cloudstack.VlanIpRange](cloud, "listVlanIpRanges", "id", w.Object("cloudstack_vlan_ip_range.a").Text("id"))
 	acctest.Equal(cloud, "the last address", held.Endip, "203.0.113.11")
@@ -149,7 +152,8 @@ func wholeZone() string {
 		block("cluster.a", inZone, inPod, args("cluster_name", "a", "cluster_type", "CloudManaged", "hypervisor", simulator.Hypervisor)) +
 		block("host.a", inZone, inPod, "cluster_id = cloudstack_cluster.a.id", "depends_on = [cloudstack_traffic_type.Management]",
 			args("hypervisor", simulator.Hypervisor, "url", "http://sim/c0/a", "username", "root", "password", "secret")) +
-		block("storage_pool.a", inZone, inPod, "cluster_id = cloudstack_cluster.a.id", "depends_on = [cloudstack_host.a]", args("name", "a", "url", "nfs://10.0.0.1/a")) +
+		block("storage_pool.a", inZone, inPod, "cluster_id = cloudstack_cluster.a.id", "depends_on = [cloudstack_host.a]",
+			args("name", "a", "url", "nfs://10.0.0.1/a")) +
 		block("secondary_storage.a", inZone, "depends_on = [cloudstack_cluster.a]", args("storage_provider", "NFS", "url", "nfs://10.0.0.1/images"))
 }
 
@@ -175,7 +179,8 @@ func TestAStoreNamesTheImagesThatHoldIt(t *testing.T) {
 	zoneID := w.Object("cloudstack_zone.west").Text("id")
 	cloud.Await("the ISO's copy", func() bool {
 		return len(acctest.List[cloudstack.SystemVm](cloud, "listSystemVms", "zoneid", zoneID)) > 0 &&
-			slices.ContainsFunc(acctest.List[cloudstack.Iso](cloud, "listIsos", "isofilter", "all", "id", isoID, "zoneid", zoneID), func(iso cloudstack.Iso) bool { return iso.Isready })
+			slices.ContainsFunc(acctest.List[cloudstack.Iso](cloud, "listIsos", "isofilter", "all", "id", isoID, "zoneid", zoneID),
+				func(iso cloudstack.Iso) bool { return iso.Isready })
 	})
 	output, _ := w.Try("destroy", "-auto-approve", "-target=cloudstack_secondary_storage.a")
 	cloud.Says(output, fmt.Sprintf("ISO %q (%s)", "everywhere", isoID), "`zoneid="+zoneID+"`")
@@ -194,6 +199,7 @@ func dropCopies(cloud *acctest.Cloud, zoneID string) {
 
 func TestAStoreBeforeAnyClusterIsPointedOut(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
-	w.Configure(zone("Disabled") + block("secondary_storage.a", "zone_id = cloudstack_zone.west.id", args("storage_provider", "NFS", "url", "nfs://10.0.0.1/images")))
+	w.Configure(zone("Disabled") + block("secondary_storage.a", "zone_id = cloudstack_zone.west.id",
+		args("storage_provider", "NFS", "url", "nfs://10.0.0.1/images")))
 	cloud.Says(w.Apply(), "has no cluster yet")
 }

@@ -6,32 +6,21 @@ import (
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
-
-type imageStoreResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*imageStoreResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*imageStoreResource)(nil)
-)
-
-// NewSecondaryStorage returns the cloudstack_secondary_storage resource.
-func NewSecondaryStorage() resource.Resource {
-	return &imageStoreResource{kit.Resource{Name: "secondary_storage"}}
-}
 
 type imageStoreModel struct {
+	kit.IDModel
 	kit.TimeoutsModel
-	ID          types.String `tfsdk:"id"`
 	Name        types.String `tfsdk:"name"`
 	Provider    types.String `tfsdk:"storage_provider"`
 	URL         types.String `tfsdk:"url"`
@@ -39,20 +28,47 @@ type imageStoreModel struct {
 	Credentials types.String `tfsdk:"credentials_wo"`
 }
 
-func (r *imageStoreResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
+var secondaryStorage = &kit.Definition[imageStoreModel, cloudstack.ImageStore]{
+	Name:   "secondary_storage",
+	Schema: imageStoreSchema,
+	Arguments: args.Table{
+		"name":             {Edit: args.Fixed, Omitted: args.ServerChooses},
+		"storage_provider": replaces,
+		"url":              {Edit: args.Decided, Omitted: args.Planned},
+		"credentials_wo":   {Edit: args.Decided},
+		"zone_id":          {Edit: args.Replaces, Default: none},
+	},
+	Commands: kit.Commands{Create: []string{"addImageStore", "listImageStores"}, Delete: []string{"deleteImageStore"}},
+	Timeouts: kit.Timeouts{Create: slowStep},
+	Plan:     planImageStore,
+	Finish:   warnIfUnseeded,
+	Create:   createImageStore,
+	Find: func(ctx context.Context, o *kit.Operation, m *imageStoreModel) (*cloudstack.ImageStore, error) {
+		return o.Client.Infrastructure.ImageStore(ctx, m.ID.ValueString())
+	},
+	FromAPI: (*imageStoreModel).fromAPI,
+	Delete: func(ctx context.Context, o *kit.Operation, m *imageStoreModel) error {
+		return o.Client.Infrastructure.DeleteImageStore(ctx, m.ID.ValueString(), m.ZoneID.ValueString())
+	},
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.ImageStore, error) {
+		return o.Client.Infrastructure.SearchImageStores(ctx, s)
+	},
+	Narrows: kit.WithinZone,
+}
+
+func imageStoreSchema() schema.Schema {
+	return schema.Schema{
 		MarkdownDescription: "Secondary storage, for templates, ISOs and snapshots. The server refuses to remove one that holds a tenant's.\n\n" +
-			"Give a zone's first NFS store `depends_on` its clusters. The server puts the system VM template there only once, for the hypervisors that the zone has by then.",
+			"Give a zone's first NFS store `depends_on` its clusters." +
+			" The server puts the system VM template there only once, for the hypervisors that the zone has by then.",
 		Attributes: map[string]schema.Attribute{
-			"id":   attrs.ID(),
-			"name": attrs.OptionalComputed("The name, unique in the cloud. Defaults to the URL." + kit.Fixed),
-			"storage_provider": attrs.RequiresReplace(attrs.WithPlanModifiers(
-				attrs.Required("The driver, such as `NFS`. All of a cloud's stores have the same one.", validate.NotEmpty), modify.IgnoreCase)),
-			"url":            attrs.OptionalComputed("Where the storage is, such as `nfs://10.0.0.5/export/secondary`. Changing it forces a replacement." + urlNote),
+			"name": attrs.OptionalComputed("The name, unique in the cloud. Defaults to the URL."),
+			"storage_provider": attrs.WithPlanModifiers(
+				attrs.Required("The driver, such as `NFS`. All of a cloud's stores have the same one.", validate.NotEmpty), modify.IgnoreCase),
+			"url":            attrs.OptionalComputed("Where the storage is, such as `nfs://10.0.0.5/export/secondary`." + urlNote),
 			"credentials_wo": credentials(),
-			"zone_id":        fixedID("The ID of the zone."),
+			"zone_id":        optionalID("The ID of the zone."),
 		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
@@ -62,60 +78,31 @@ func (m *imageStoreModel) fromAPI(s *cloudstack.ImageStore) {
 	m.URL, m.ZoneID = values.Stable(m.URL, s.Url), values.Stable(m.ZoneID, s.Zoneid)
 }
 
-func (r *imageStoreResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[imageStoreModel](ctx, r.Provider, req, resp)
-	if p == nil || p.Creating && p.AddError(checkNoPassword(p.Config.URL)) {
-		return
+func planImageStore(_ context.Context, p *kit.Planner[imageStoreModel]) {
+	if p.Creating {
+		p.AddError(checkNoPassword(p.Config.URL))
 	}
-	if p.RequiresReplaceIf(values.HasChange(p.Prior.URL, p.Plan.URL) && !dropsPassword(p.Prior.URL, p.Plan.URL), "url"); !p.Replacing() {
-		kit.KeepFixed(&resp.Diagnostics, "name", p.Prior.Name, &p.Plan.Name)
-		p.Save(ctx)
-	}
+	p.RequiresReplaceIf(movesStorage(p.Prior.URL, p.Plan.URL), "url")
 }
 
-func (r *imageStoreResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *imageStoreModel) error {
-		err := r.create(ctx, m, withCredentials(m.URL, kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "credentials_wo")))
-		if err == nil && values.IsSet(m.ZoneID) && strings.EqualFold(m.Provider.ValueString(), "NFS") {
-			if has, err := r.Client.Infrastructure.ZoneHasCluster(ctx, m.ZoneID.ValueString()); err == nil && !has {
-				resp.Diagnostics.AddWarning("Zone "+m.ZoneID.ValueString()+" has no cluster yet", "So the server has put no system VM template on this store,"+
-					" and no instance can start without one. Unless you have seeded the export, replace the store once the zone has its clusters.")
-			}
-		}
-		return err
-	}, r.read)
+func warnIfUnseeded(ctx context.Context, o *kit.Operation, m, _ *imageStoreModel, _ *cloudstack.ImageStore) error {
+	if !values.IsSet(m.ZoneID) || !strings.EqualFold(m.Provider.ValueString(), "NFS") {
+		return nil
+	}
+	if has, err := o.Client.Infrastructure.ZoneHasCluster(ctx, m.ZoneID.ValueString()); err == nil && !has {
+		o.Diagnostics.AddWarning("Zone "+m.ZoneID.ValueString()+" has no cluster yet", "So the server has put no system VM template on this store,"+
+			" and no instance can start without one. Unless you have seeded the export, replace the store once the zone has its clusters.")
+	}
+	return nil
 }
 
-func (r *imageStoreResource) create(ctx context.Context, m *imageStoreModel, url string) error {
+func createImageStore(ctx context.Context, o *kit.Operation, m *imageStoreModel) (*api.Creation[cloudstack.ImageStore], error) {
 	p := &cloudstack.AddImageStoreParams{}
 	p.SetProvider(m.Provider.ValueString())
 	// The server's own default would hold the credentials.
 	values.SetNonEmpty(cmp.Or(m.Name.ValueString(), m.URL.ValueString()), p.SetName)
-	values.SetNonEmpty(url, p.SetUrl)
+	values.SetNonEmpty(withCredentials(o, m.URL), p.SetUrl)
 	values.SetString(m.ZoneID, p.SetZoneid)
-	creation, err := r.Client.Infrastructure.AddImageStore(ctx, p)
-	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
-	return kit.AdviseImport("name", err)
-}
-
-func (r *imageStoreResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *imageStoreResource) read(ctx context.Context, m *imageStoreModel) error {
-	held, err := r.Client.Infrastructure.ImageStore(ctx, m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(held)
-	}
-	return err
-}
-
-func (r *imageStoreResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NoUpdate[imageStoreModel], r.read)
-}
-
-func (r *imageStoreResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *imageStoreModel) error {
-		return r.Client.Infrastructure.DeleteImageStore(ctx, m.ID.ValueString(), m.ZoneID.ValueString())
-	})
+	creation, err := o.Client.Infrastructure.AddImageStore(ctx, p)
+	return creation, kit.AdviseImport("name", err)
 }

@@ -7,34 +7,23 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
-type providerResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*providerResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*providerResource)(nil)
-)
-
-// NewServiceProvider returns the cloudstack_network_service_provider resource.
-func NewServiceProvider() resource.Resource {
-	return &providerResource{kit.Resource{Name: "network_service_provider"}}
-}
-
 type providerModel struct {
+	kit.IDModel
 	kit.TimeoutsModel
-	ID            types.String `tfsdk:"id"`
 	Name          types.String `tfsdk:"name"`
 	NetworkID     types.String `tfsdk:"physical_network_id"`
 	DestinationID types.String `tfsdk:"destination_physical_network_id"`
@@ -56,24 +45,57 @@ func (m *providerModel) isOneOf(names ...string) bool {
 }
 
 func providerName() schema.StringAttribute {
-	return attrs.RequiresReplace(attrs.WithPlanModifiers(
-		attrs.Required("The provider, such as `VirtualRouter`, `VpcVirtualRouter`, `InternalLbVm` or `ConfigDrive`.", validate.NotEmpty), modify.IgnoreCase))
+	return attrs.WithPlanModifiers(
+		attrs.Required("The provider, such as `VirtualRouter`, `VpcVirtualRouter`, `InternalLbVm` or `ConfigDrive`.", validate.NotEmpty), modify.IgnoreCase)
 }
 
-func (r *providerResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
+var serviceProvider = &kit.Definition[providerModel, infrastructure.ServiceProvider]{
+	Name:   "network_service_provider",
+	Schema: providerSchema,
+	Arguments: args.Table{
+		"name":                            replaces,
+		"physical_network_id":             replaces,
+		"destination_physical_network_id": {Edit: args.Replaces, Default: none},
+		"service_list":                    {Edit: args.InPlace, Omitted: args.Planned},
+		"state":                           inPlaceOr(infrastructure.Disabled),
+	},
+	// A provider that comes with every network is neither added nor deleted, so those commands are not certain.
+	Commands: kit.Commands{
+		Create: []string{"listNetworkServiceProviders"},
+		Edit:   map[string][]string{"updateNetworkServiceProvider": {"service_list", "state"}},
+	},
+	Plan: planProvider,
+	PlanDestroy: func(_ context.Context, p *kit.Planner[providerModel]) {
+		warnOfDisabling(p.Diagnostics, p.Prior.Name, isEnabled(p.Prior.State))
+	},
+	Finish: func(ctx context.Context, o *kit.Operation, _, plan *providerModel, made *infrastructure.ServiceProvider) error {
+		return configureProvider(ctx, o, made, plan)
+	},
+	Create: createProvider,
+	Find: func(ctx context.Context, o *kit.Operation, m *providerModel) (*infrastructure.ServiceProvider, error) {
+		return o.Client.Infrastructure.ServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
+	},
+	FromAPI: (*providerModel).fromAPI,
+	Update:  updateProvider,
+	Delete:  deleteProvider,
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*infrastructure.ServiceProvider, error) {
+		return o.Client.Infrastructure.SearchServiceProviders(ctx, s)
+	},
+	Narrows: kit.WithinZone,
+}
+
+func providerSchema() schema.Schema {
+	return schema.Schema{
 		MarkdownDescription: "A provider of network services on a physical network. One that comes with every network, such as `VirtualRouter`," +
 			" is only configured, and a destroy disables it. Any other is added and deleted.",
 		Attributes: map[string]schema.Attribute{
-			"id":                              attrs.ID(),
 			"name":                            providerName(),
-			"physical_network_id":             attrs.ParentID("The ID of the physical network."),
-			"destination_physical_network_id": fixedID("The ID of the physical network that the provider bridges to."),
+			"physical_network_id":             attrs.RequiredID("The ID of the physical network."),
+			"destination_physical_network_id": optionalID("The ID of the physical network that the provider bridges to."),
 			"service_list": attrs.OptionalComputedList("The services that it gives, such as `Dhcp` and `Dns`. Defaults to all that it can. `"+
 				securityGroupProvider+"` ignores it.", validate.NotEmpty, validate.NoComma),
-			"state": state("A new provider is disabled by default."),
+			"state": state(""),
 		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
@@ -90,52 +112,53 @@ func (m *providerModel) fromAPI(p *infrastructure.ServiceProvider) {
 	}
 }
 
-func (r *providerResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if p := kit.Destroying[providerModel](ctx, r.Provider, req, resp); p != nil && isEnabled(p.Prior.State) {
-		warnOfDisabling(&resp.Diagnostics, p.Prior.Name)
-	}
-	p := kit.NewPlanner[providerModel](ctx, r.Provider, req, resp)
-	if p == nil || p.Creating {
-		return
-	}
+func planProvider(_ context.Context, p *kit.Planner[providerModel]) {
 	// SDKv2 took [] for omitted.
 	if values.IsEmpty(p.Plan.Services) && values.IsSet(p.Prior.Services) {
 		p.Plan.Services = p.Prior.Services
 	}
-	if p.Save(ctx); p.Replacing() && isEnabled(p.Prior.State) {
-		warnOfDisabling(&resp.Diagnostics, p.Prior.Name)
+	// Only a new provider gets all its services without their names.
+	p.RefuseRemovalIf(!p.Prior.isOneOf(securityGroupProvider), "service_list")
+	warnOfDisabling(p.Diagnostics, p.Prior.Name, p.Replacing() && isEnabled(p.Prior.State))
+}
+
+func warnOfDisabling(diags *diag.Diagnostics, name types.String, disables bool) {
+	if disables {
+		diags.AddWarning("Provider "+name.String()+" will stop serving its physical network",
+			"No network whose offering needs it can be made or restarted there.")
 	}
 }
 
-func warnOfDisabling(diags *diag.Diagnostics, name types.String) {
-	diags.AddWarning("Provider "+name.String()+" will stop serving its physical network", "No network whose offering needs it can be made or restarted there.")
-}
-
-func (r *providerResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *providerResource) create(ctx context.Context, m *providerModel) (err error) {
-	var held *infrastructure.ServiceProvider
-	if m.isOneOf(builtIn...) {
-		if held, err = r.Client.Infrastructure.ServiceProviderNamed(ctx, m.NetworkID.ValueString(), m.Name.ValueString()); err != nil {
-			return err
-		}
+func createProvider(ctx context.Context, o *kit.Operation, m *providerModel) (*api.Creation[infrastructure.ServiceProvider], error) {
+	if !m.isOneOf(builtIn...) {
+		return addProvider(ctx, o, m)
+	}
+	held, err := o.Client.Infrastructure.ServiceProviderNamed(ctx, m.NetworkID.ValueString(), m.Name.ValueString())
+	if err != nil {
+		return nil, err
 	}
 	if held == nil {
-		if held, err = r.add(ctx, m); err != nil {
-			return kit.AdviseImport("name", err)
-		}
+		return addProvider(ctx, o, m)
 	}
-	var now providerModel
-	now.fromAPI(held)
-	if err = r.update(ctx, &now, m); err == nil {
-		m.ID = now.ID
-	}
-	return err
+	// The provider is not ours, so it enters state only once it is set: a taint would disable it.
+	return api.Made(held.Id, held), configureProvider(ctx, o, held, m)
 }
 
-func (r *providerResource) add(ctx context.Context, m *providerModel) (*infrastructure.ServiceProvider, error) {
+// configureProvider takes a provider to the plan, and keeps held up to date.
+func configureProvider(ctx context.Context, o *kit.Operation, held *infrastructure.ServiceProvider, plan *providerModel) error {
+	var now providerModel
+	now.fromAPI(held)
+	if err := updateProvider(ctx, o, &now, plan); err != nil {
+		return err
+	}
+	if values.IsSet(plan.Services) {
+		held.Servicelist = values.ToSlice(plan.Services)
+	}
+	setState(plan.State, func(state string) { held.State = state })
+	return nil
+}
+
+func addProvider(ctx context.Context, o *kit.Operation, m *providerModel) (*api.Creation[infrastructure.ServiceProvider], error) {
 	p := &cloudstack.AddNetworkServiceProviderParams{}
 	p.SetName(m.Name.ValueString())
 	p.SetPhysicalnetworkid(m.NetworkID.ValueString())
@@ -143,46 +166,26 @@ func (r *providerResource) add(ctx context.Context, m *providerModel) (*infrastr
 	if values.IsSet(m.Services) {
 		p.SetServicelist(values.ToSlice(m.Services))
 	}
-	creation, err := r.Client.Infrastructure.AddServiceProvider(ctx, p)
-	return kit.WaitForCreate(ctx, &m.ID, creation, err)
+	creation, err := o.Client.Infrastructure.AddServiceProvider(ctx, p)
+	return creation, kit.AdviseImport("name", err)
 }
 
-func (r *providerResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *providerResource) read(ctx context.Context, m *providerModel) error {
-	held, err := r.Client.Infrastructure.ServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(held)
-	}
-	return err
-}
-
-func (r *providerResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *providerResource) update(ctx context.Context, m, plan *providerModel) error {
+func updateProvider(ctx context.Context, o *kit.Operation, m, plan *providerModel) error {
 	wanted := values.ToSlice(plan.Services)
 	if len(wanted) > 0 && !m.isOneOf(securityGroupProvider) && !values.SameElements(values.ToSlice(m.Services), wanted) {
-		if err := r.Client.Infrastructure.SetProvidedServices(ctx, m.ID.ValueString(), wanted); err != nil {
+		if err := o.Client.Infrastructure.SetProvidedServices(ctx, m.ID.ValueString(), wanted); err != nil {
 			return errs.OnAttribute("service_list", err)
 		}
 	}
 	if !changesState(m.State, plan.State) {
 		return nil
 	}
-	return errs.OnAttribute("state", r.Client.Infrastructure.SetServiceProviderEnabled(ctx, m.ID.ValueString(), m.Name.ValueString(), isEnabled(plan.State)))
+	return errs.OnAttribute("state", o.Client.Infrastructure.SetServiceProviderEnabled(ctx, m.ID.ValueString(), m.Name.ValueString(), isEnabled(plan.State)))
 }
 
-func (r *providerResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, r.remove)
-}
-
-func (r *providerResource) remove(ctx context.Context, m *providerModel) error {
+func deleteProvider(ctx context.Context, o *kit.Operation, m *providerModel) error {
 	if m.isOneOf(builtIn...) {
-		return r.Client.Infrastructure.DisableServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
+		return o.Client.Infrastructure.DisableServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
 	}
-	return r.Client.Infrastructure.DeleteServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
+	return o.Client.Infrastructure.DeleteServiceProvider(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
 }

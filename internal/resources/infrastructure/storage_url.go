@@ -8,7 +8,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
@@ -16,7 +18,8 @@ import (
 // sensitive would break outputs of the whole resource, so they have an argument of their own.
 
 // urlNote ends the description of a storage URL.
-const urlNote = " A new one must hold no password; see `credentials_wo`. Taking the credentials out of it changes nothing on the server."
+const urlNote = " Another URL forces a replacement. A new one must hold no password; see `credentials_wo`." +
+	" Taking the credentials out of it changes nothing on the server."
 
 func credentials() schema.StringAttribute {
 	return schema.StringAttribute{
@@ -34,13 +37,14 @@ func checkNoPassword(url types.String) error {
 	return errors.New("`url` holds a password, which would show in plans and stay in state; move the credentials to `credentials_wo`")
 }
 
-// dropsPassword reports an edit that only takes the credentials out of a URL.
-func dropsPassword(prior, planned types.String) bool {
+// movesStorage reports an edit that does more than take the credentials out of a URL.
+func movesStorage(prior, planned types.String) bool {
 	bare, passwords := api.SplitPasswords(prior.ValueString())
-	return len(passwords) > 0 && bare == planned.ValueString()
+	return values.HasChange(prior, planned) && (len(passwords) == 0 || bare != planned.ValueString())
 }
 
-func withCredentials(url, credentials types.String) string {
+func withCredentials(o *kit.Operation, url types.String) string {
+	credentials := o.Secret("credentials", types.StringNull())
 	scheme, rest, _ := strings.Cut(url.ValueString(), "://")
 	switch {
 	case credentials.IsNull():

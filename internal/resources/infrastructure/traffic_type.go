@@ -6,32 +6,21 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
-
-type trafficTypeResource struct{ kit.ResourceWithUnreported }
-
-var (
-	_ kit.NativeResource              = (*trafficTypeResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*trafficTypeResource)(nil)
-)
-
-// NewTrafficType returns the cloudstack_traffic_type resource.
-func NewTrafficType() resource.Resource {
-	return &trafficTypeResource{kit.ResourceWithUnreported{Resource: kit.Resource{Name: "traffic_type"}}}
-}
 
 type trafficTypeModel struct {
+	kit.IDModel
 	kit.TimeoutsModel
-	ID        types.String `tfsdk:"id"`
 	NetworkID types.String `tfsdk:"physical_network_id"`
 	Type      types.String `tfsdk:"traffic_type"`
 	Isolation types.String `tfsdk:"isolation_method"`
@@ -43,36 +32,59 @@ type trafficTypeModel struct {
 	Xen       types.String `tfsdk:"xen_network_label"`
 }
 
-func (r *trafficTypeResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
+var labels = []string{"hyperv_network_label", "kvm_network_label", "ovm3_network_label", "vmware_network_label", "xen_network_label"}
+
+var trafficType = &kit.Definition[trafficTypeModel, infrastructure.TrafficType]{
+	Name:   "traffic_type",
+	Schema: trafficTypeSchema,
+	Arguments: args.Join(args.All(inPlaceOr(""), labels...), args.Table{
+		"physical_network_id": replaces,
+		"traffic_type":        replaces,
+		"isolation_method":    {Edit: args.Replaces, Unreported: true, Omitted: args.ServerChooses},
+		"vlan":                {Edit: args.Fixed, Unreported: true, Default: none},
+	}),
+	Commands: kit.Commands{
+		Create: []string{"addTrafficType", "listTrafficTypes"}, Delete: []string{"deleteTrafficType"},
+		Edit: map[string][]string{"updateTrafficType": labels},
+	},
+	Create: createTrafficType,
+	Find: func(ctx context.Context, o *kit.Operation, m *trafficTypeModel) (*infrastructure.TrafficType, error) {
+		return o.Client.Infrastructure.TrafficType(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
+	},
+	FromAPI: (*trafficTypeModel).fromAPI,
+	Update:  updateTrafficType,
+	Delete:  deleteTrafficType,
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*infrastructure.TrafficType, error) {
+		return o.Client.Infrastructure.SearchTrafficTypes(ctx, s)
+	},
+	Narrows: kit.WithinZone,
+	Label:   func(t *infrastructure.TrafficType) string { return t.Type },
+}
+
+func trafficTypeSchema() schema.Schema {
+	return schema.Schema{
 		MarkdownDescription: "A kind of traffic that a physical network carries. A zone has each kind but `Guest` once." +
 			" Enabling a zone that has no `Storage` traffic adds it to the management network; import that one to change it." +
 			" While any zone has a guest network, the server deletes `Guest` traffic only with its physical network, so a destroy leaves it there.",
 		Attributes: map[string]schema.Attribute{
-			"id":                   attrs.ID(),
-			"physical_network_id":  attrs.ParentID("The ID of the physical network."),
-			"traffic_type":         attrs.RequiresReplace(attrs.Required("`Public`, `Guest`, `Management` or `Storage`.", stringvalidator.OneOf("Public", "Guest", "Management", "Storage"))),
-			"isolation_method":     attrs.OptionalComputed("How public traffic is isolated, where the network has several methods: `vlan` or `vxlan`." + kit.Unreported),
-			"vlan":                 attrs.OptionalComputed("The VLAN of management traffic on VMware." + kit.Fixed),
+			"physical_network_id": attrs.RequiredID("The ID of the physical network."),
+			"traffic_type": attrs.Required("`Public`, `Guest`, `Management` or `Storage`.",
+				stringvalidator.OneOf("Public", "Guest", "Management", "Storage")),
+			"isolation_method":     attrs.OptionalComputed("How public traffic is isolated, where the network has several methods: `vlan` or `vxlan`."),
+			"vlan":                 attrs.OptionalComputed("The VLAN of management traffic on VMware."),
 			"hyperv_network_label": clearable("The network's name on Hyper-V hosts."),
 			"kvm_network_label":    clearable("The bridge on KVM hosts, such as `cloudbr0`."),
 			"ovm3_network_label":   clearable("The network's name on Oracle VM 3 hosts."),
 			"vmware_network_label": clearable("The virtual switch on VMware hosts."),
 			"xen_network_label":    clearable("The network's name label on XenServer hosts."),
 		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
-func (r *trafficTypeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[trafficTypeModel](ctx, r.Provider, req, resp)
-	if p == nil || p.Creating {
-		return
-	}
-	if p.RequiresReplaceUnreported(ctx, p.Prior.Isolation, p.Plan.Isolation, "isolation_method"); !p.Replacing() {
-		kit.KeepFixed(&resp.Diagnostics, "vlan", p.Prior.VLAN, &p.Plan.VLAN)
-		p.Save(ctx)
-	}
+func (m *trafficTypeModel) fromAPI(t *infrastructure.TrafficType) {
+	m.ID, m.NetworkID, m.Type = types.StringValue(t.ID), types.StringValue(t.PhysicalNetworkID), types.StringValue(t.Type)
+	m.HyperV, m.KVM, m.OVM3 = values.String(m.HyperV, t.HyperVLabel), values.String(m.KVM, t.KVMLabel), values.String(m.OVM3, t.OVM3Label)
+	m.VMware, m.Xen = values.String(m.VMware, t.VMwareLabel), values.String(m.Xen, t.XenLabel)
 }
 
 // labelParams are those that a create and an update share.
@@ -93,65 +105,39 @@ func (m *trafficTypeModel) change(plan *trafficTypeModel, p labelParams) (edits 
 	return edits
 }
 
-func (r *trafficTypeResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *trafficTypeModel) error {
-		network, err := r.Client.Infrastructure.PhysicalNetwork(ctx, m.NetworkID.ValueString())
-		if err != nil {
-			return errs.OnAttribute("physical_network_id", err)
-		}
-		defer enableIfDue(ctx, r.Client, &resp.Diagnostics, network.Zoneid)
-		return r.create(ctx, m, network)
-	}, r.read)
-}
-
-func (r *trafficTypeResource) create(ctx context.Context, m *trafficTypeModel, network *cloudstack.PhysicalNetwork) error {
+func createTrafficType(ctx context.Context, o *kit.Operation, m *trafficTypeModel) (*api.Creation[infrastructure.TrafficType], error) {
+	network, err := o.Client.Infrastructure.PhysicalNetwork(ctx, m.NetworkID.ValueString())
+	if err != nil {
+		return nil, errs.OnAttribute("physical_network_id", err)
+	}
 	p := &cloudstack.AddTrafficTypeParams{}
 	(&trafficTypeModel{}).change(m, p)
 	p.SetPhysicalnetworkid(network.Id)
 	p.SetTraffictype(m.Type.ValueString())
 	values.SetString(m.Isolation, p.SetIsolationmethod)
 	values.SetString(m.VLAN, p.SetVlan)
-	creation, err := r.Client.Infrastructure.AddTrafficType(ctx, network, p)
-	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); api.IsRefusal(err, "already") {
-		return errs.OnAttribute("traffic_type", fmt.Errorf("%w. If that is the one you mean, import it", err))
+	creation, err := o.Client.Infrastructure.AddTrafficType(ctx, network, p)
+	if api.IsRefusal(err, "already") {
+		err = errs.OnAttribute("traffic_type", fmt.Errorf("%w. If that is the one you mean, import it", err))
 	}
-	return err
+	return thenEnableIfDue(ctx, o, network.Zoneid, creation, err)
 }
 
-func (r *trafficTypeResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *trafficTypeResource) read(ctx context.Context, m *trafficTypeModel) error {
-	t, err := r.Client.Infrastructure.TrafficType(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
-	if err == nil {
-		m.NetworkID, m.Type = types.StringValue(t.PhysicalNetworkID), types.StringValue(t.Type)
-		m.HyperV, m.KVM, m.OVM3 = values.String(m.HyperV, t.HyperVLabel), values.String(m.KVM, t.KVMLabel), values.String(m.OVM3, t.OVM3Label)
-		m.VMware, m.Xen = values.String(m.VMware, t.VMwareLabel), values.String(m.Xen, t.XenLabel)
-	}
-	return err
-}
-
-func (r *trafficTypeResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *trafficTypeResource) update(ctx context.Context, m, plan *trafficTypeModel) error {
+func updateTrafficType(ctx context.Context, o *kit.Operation, m, plan *trafficTypeModel) error {
 	p := &cloudstack.UpdateTrafficTypeParams{}
 	if p.SetId(m.ID.ValueString()); !m.change(plan, p).Any {
 		return nil
 	}
-	return r.Client.Infrastructure.UpdateTrafficType(ctx, p)
+	return o.Client.Infrastructure.UpdateTrafficType(ctx, p)
 }
 
-func (r *trafficTypeResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *trafficTypeModel) error {
-		err := r.Client.Infrastructure.DeleteTrafficType(ctx, m.NetworkID.ValueString(), m.ID.ValueString())
-		if !r.Client.Infrastructure.IsKeptForOtherZones(ctx, m.NetworkID.ValueString(), err) {
-			return err
-		}
-		resp.Diagnostics.AddWarning("Guest traffic stays on physical network "+m.NetworkID.ValueString(),
-			"The server keeps it while any zone has a guest network. It goes with the physical network. To manage it again before then, import "+m.ID.ValueString()+".")
-		return nil
-	})
+func deleteTrafficType(ctx context.Context, o *kit.Operation, m *trafficTypeModel) error {
+	networkID, id := m.NetworkID.ValueString(), m.ID.ValueString()
+	err := o.Client.Infrastructure.DeleteTrafficType(ctx, networkID, id)
+	if !o.Client.Infrastructure.IsKeptForOtherZones(ctx, networkID, err) {
+		return err
+	}
+	o.Diagnostics.AddWarning("Guest traffic stays on physical network "+networkID,
+		"The server keeps it while any zone has a guest network. It goes with the physical network. To manage it again before then, import "+id+".")
+	return nil
 }

@@ -1,38 +1,32 @@
 package infrastructure
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"net/netip"
+	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
-
-type vlanRangeResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*vlanRangeResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*vlanRangeResource)(nil)
-)
-
-// NewVLANRange returns the cloudstack_vlan_ip_range resource.
-func NewVLANRange() resource.Resource {
-	return &vlanRangeResource{kit.Resource{Name: "vlan_ip_range"}}
-}
 
 type vlanRangeModel struct {
+	kit.IDModel
 	kit.TimeoutsModel
 	kit.AccountModel
-	ID                types.String `tfsdk:"id"`
 	ProjectID         types.String `tfsdk:"project_id"`
 	ZoneID            types.String `tfsdk:"zone_id"`
 	PodID             types.String `tfsdk:"pod_id"`
@@ -51,38 +45,78 @@ type vlanRangeModel struct {
 	EndIPv6           types.String `tfsdk:"end_ipv6"`
 }
 
-func (r *vlanRangeResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	ipv6 := func(description string) schema.StringAttribute {
-		return attrs.WithPlanModifiers(attrs.OptionalComputed(description, validate.IPv6), sameAddress)
-	}
+var vlanRange = &kit.Definition[vlanRangeModel, cloudstack.VlanIpRange]{
+	Name:   "vlan_ip_range",
+	Schema: vlanRangeSchema,
+	Arguments: args.Join(
+		// A range is dedicated, and not owned: it may have a domain alone, and does not go into the provider's project.
+		args.All(args.Facts{Edit: args.Decided, Omitted: args.Planned}, "account", "domain_id"),
+		args.All(chosenOnce, "zone_id", "pod_id", "network_id", "physical_network_id"),
+		args.All(args.Facts{Edit: args.InPlace, Omitted: args.ServerChooses}, "gateway", "netmask", "ip6_gateway", "ip6_cidr"),
+		args.All(irreversible, "start_ip", "start_ipv6"),
+		args.Table{
+			"project_id":          {Edit: args.Replaces, Default: none},
+			"vlan":                {Edit: args.Replaces, Omitted: args.Planned},
+			"for_virtual_network": {Edit: args.Fixed, Omitted: args.ServerChooses},
+			"for_system_vms":      {Edit: args.InPlace, Default: types.BoolValue(false)},
+			"end_ip":              {Edit: args.InPlace, DefaultFrom: "start_ip"},
+			"end_ipv6":            {Edit: args.InPlace, DefaultFrom: "start_ipv6"},
+		},
+	),
+	Commands: kit.Commands{
+		Create: []string{"createVlanIpRange", "listVlanIpRanges"}, Delete: []string{"deleteVlanIpRange"},
+		Edit: map[string][]string{"updateVlanIpRange": {
+			"for_system_vms", "gateway", "netmask", "start_ip", "end_ip", "ip6_gateway", "ip6_cidr", "start_ipv6", "end_ipv6",
+		}},
+	},
+	Plan:        planVLANRange,
+	PlanDestroy: warnOfAddresses,
+	Create:      createVLANRange,
+	Find: func(ctx context.Context, o *kit.Operation, m *vlanRangeModel) (*cloudstack.VlanIpRange, error) {
+		return o.Client.Infrastructure.VLANRange(ctx, m.ID.ValueString())
+	},
+	FromAPI: (*vlanRangeModel).fromAPI,
+	Update:  updateVLANRange,
+	Delete:  deleteVLANRange,
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.VlanIpRange, error) {
+		return o.Client.Infrastructure.SearchVLANRanges(ctx, s)
+	},
+	Narrows: kit.WithinZone | kit.WithinAccount,
+	Label: func(v *cloudstack.VlanIpRange) string {
+		return cmp.Or(strings.Trim(v.Startip+"-"+v.Endip, "-"), v.Ip6cidr)
+	},
+}
+
+func vlanRangeSchema() schema.Schema {
 	account := attrs.Account()
 	account.MarkdownDescription = "The account to dedicate the range to. Needs `domain_id`. Another account forces a replacement; a renamed one does not."
-	resp.Schema = schema.Schema{
-		MarkdownDescription: "A range of public addresses, or of a shared network's. Addresses that are in use must stay inside it, and keep it from being deleted." +
+	return schema.Schema{
+		MarkdownDescription: "A range of public addresses, or of a shared network's." +
+			" Addresses that are in use must stay inside it, and keep it from being deleted." +
 			" That includes the source NAT address of a network of the account that it is dedicated to." + evictionNote,
 		Attributes: map[string]schema.Attribute{
-			"id":                  attrs.ID(),
-			"account":             account,
-			"domain_id":           attrs.OptionalComputed("The ID of the account's domain, or of the domain to dedicate the range to. Another domain forces a replacement.", validate.ID),
-			"project_id":          fixedID("The ID of the project to dedicate the range to. The provider's `project` does not apply."),
-			"zone_id":             fixedID("The ID of the zone."),
-			"pod_id":              fixedID("The ID of the pod, in a basic zone."),
-			"network_id":          fixedID("The ID of the shared network. Defaults to the zone's public one."),
-			"physical_network_id": fixedID("The ID of the physical network. Defaults to the one with public traffic."),
-			"vlan": attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.OptionalComputed("The VLAN, as `123` or `vlan://123`. Defaults to untagged."),
-				modify.UseStateIfEquivalent("The scheme does not matter.", sameVLAN))),
-			"for_virtual_network": attrs.OptionalComputedBool("Whether the addresses are public ones, and not a shared network's." + kit.Fixed),
+			"account": account,
+			"domain_id": optionalID("The ID of the account's domain, or of the domain to dedicate the range to." +
+				" Another domain forces a replacement."),
+			"project_id":          optionalID("The ID of the project to dedicate the range to. The provider's `project` does not apply."),
+			"zone_id":             optionalID("The ID of the zone."),
+			"pod_id":              optionalID("The ID of the pod, in a basic zone."),
+			"network_id":          optionalID("The ID of the shared network. Defaults to the zone's public one."),
+			"physical_network_id": optionalID("The ID of the physical network. Defaults to the one with public traffic."),
+			"vlan": attrs.WithPlanModifiers(attrs.OptionalComputed("The VLAN, as `123` or `vlan://123`. Defaults to untagged."),
+				modify.UseStateIfEquivalent("The scheme does not matter.", sameVLAN)),
+			"for_virtual_network": attrs.OptionalComputedBool("Whether the addresses are public ones, and not a shared network's."),
 			"for_system_vms":      attrs.OptionalComputedBool("Whether the range is reserved for system VMs."),
 			"gateway":             attrs.OptionalComputed("The gateway.", validate.IPv4),
 			"netmask":             attrs.OptionalComputed("The subnet's mask.", validate.IPv4),
 			"start_ip":            attrs.OptionalComputed("The first address.", validate.IPv4),
-			"end_ip":              attrs.OptionalComputed("The last address. Defaults to the first.", validate.IPv4),
+			"end_ip":              attrs.OptionalComputed("The last address.", validate.IPv4),
 			"ip6_gateway":         ipv6("The IPv6 gateway."),
-			"ip6_cidr":            attrs.WithPlanModifiers(attrs.OptionalComputed("The IPv6 prefix.", validate.CIDR), modify.UseStateIfEquivalent("The way it is written does not matter.", samePrefix)),
-			"start_ipv6":          ipv6("The first IPv6 address."),
-			"end_ipv6":            ipv6("The last IPv6 address."),
+			"ip6_cidr": attrs.WithPlanModifiers(attrs.OptionalComputed("The IPv6 prefix.", validate.CIDR),
+				modify.UseStateIfEquivalent("The way it is written does not matter.", samePrefix)),
+			"start_ipv6": ipv6("The first IPv6 address."),
+			"end_ipv6":   ipv6("The last IPv6 address."),
 		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
@@ -105,29 +139,37 @@ func (m *vlanRangeModel) fromAPI(v *cloudstack.VlanIpRange) {
 	}
 }
 
-func (r *vlanRangeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if p := kit.Destroying[vlanRangeModel](ctx, r.Provider, req, resp); p != nil {
-		r.warnOfAddresses(ctx, p)
+func planVLANRange(ctx context.Context, p *kit.Planner[vlanRangeModel]) {
+	prior, plan := &p.Prior, &p.Plan
+	if p.Creating {
+		p.AddError(p.Config.checkDedication())
 	}
-	p := kit.NewPlanner[vlanRangeModel](ctx, r.Provider, req, resp)
-	if p == nil {
+	holder := kit.Current[cloudstack.VlanIpRange](p).Named(func(v *cloudstack.VlanIpRange) api.Named { return api.Named{ID: v.Domainid, Name: v.Account} })
+	if p.RequiresReplaceAccount(ctx, "account", prior.AccountModel, plan.AccountModel, holder); p.Replacing() {
+		warnOfAddresses(ctx, p)
 		return
 	}
-	prior, plan := &p.Prior, &p.Plan
-	p.CheckOwner("account", p.Config.ProjectID, p.Config.Account, p.Config.DomainID)
-	owner := kit.FindOnceByID(ctx, r.Client.Infrastructure.VLANRange, prior.ID).Field(func(v *cloudstack.VlanIpRange) (id, name string) { return v.Domainid, v.Account })
-	if p.RequiresReplaceAccount(ctx, "account", prior.AccountModel, plan.AccountModel, owner); !p.Replacing() {
-		kit.KeepFixed(&resp.Diagnostics, "for_virtual_network", prior.Public, &plan.Public)
-		p.AddError(checkRange(plan.Gateway, plan.Netmask, plan.StartIP, plan.EndIP))
-		p.Save(ctx)
-	} else {
-		r.warnOfAddresses(ctx, p)
+	forAccount := values.IsSet(prior.Account) && prior.Account.ValueString() != infrastructure.SystemAccount
+	p.RefuseRemovalIf(forAccount && values.IsEmpty(prior.ProjectID), "account")
+	p.RefuseRemovalIf(prior.Public.ValueBool() && values.IsSet(prior.DomainID) && values.IsEmpty(prior.ProjectID), "domain_id")
+	p.RefuseRemovalIf(prior.Public.ValueBool() && !sameVLAN(prior.VLAN.ValueString(), "untagged"), "vlan")
+	p.AddError(checkRange(plan.Gateway, plan.Netmask, plan.StartIP, plan.EndIP))
+}
+
+func (m *vlanRangeModel) checkDedication() error {
+	switch {
+	case !values.IsSet(m.Account):
+	case values.IsSet(m.ProjectID):
+		return errs.OnAttribute("account", errors.New("the owner is either an account or a project; omit one of them"))
+	case values.IsEmpty(m.DomainID):
+		return errs.OnAttribute("account", errors.New("`account` needs `domain_id`"))
 	}
+	return nil
 }
 
 // warnOfAddresses is no error, since this very plan may release them. The deletion checks again.
-func (r *vlanRangeResource) warnOfAddresses(ctx context.Context, p *kit.Planner[vlanRangeModel]) {
-	if acquired, _ := r.Client.Infrastructure.DedicatedAddresses(ctx, p.Prior.ID.ValueString()); len(acquired) > 0 {
+func warnOfAddresses(ctx context.Context, p *kit.Planner[vlanRangeModel]) {
+	if acquired, _ := p.Client.Infrastructure.DedicatedAddresses(ctx, p.Prior.ID.ValueString()); len(acquired) > 0 {
 		p.Warn("The range from "+p.Prior.StartIP.ValueString()+" is in use, and will be removed",
 			"Its owner holds "+core.Enumerate(acquired)+". The apply fails unless they are released by then, and leaves the range as it is.")
 	}
@@ -159,11 +201,7 @@ func (m *vlanRangeModel) change(plan *vlanRangeModel, p rangeParams) (edits valu
 	return edits
 }
 
-func (r *vlanRangeResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *vlanRangeResource) create(ctx context.Context, m *vlanRangeModel) error {
+func createVLANRange(ctx context.Context, o *kit.Operation, m *vlanRangeModel) (*api.Creation[cloudstack.VlanIpRange], error) {
 	p := &cloudstack.CreateVlanIpRangeParams{}
 	(&vlanRangeModel{}).change(m, p)
 	values.SetString(m.Account, p.SetAccount)
@@ -175,28 +213,10 @@ func (r *vlanRangeResource) create(ctx context.Context, m *vlanRangeModel) error
 	values.SetString(m.PhysicalNetworkID, p.SetPhysicalnetworkid)
 	values.SetString(m.VLAN, p.SetVlan)
 	values.SetBool(m.Public, p.SetForvirtualnetwork)
-	creation, err := r.Client.Infrastructure.CreateVLANRange(ctx, p)
-	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
-	return err
+	return o.Client.Infrastructure.CreateVLANRange(ctx, p)
 }
 
-func (r *vlanRangeResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *vlanRangeResource) read(ctx context.Context, m *vlanRangeModel) error {
-	held, err := r.Client.Infrastructure.VLANRange(ctx, m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(held)
-	}
-	return err
-}
-
-func (r *vlanRangeResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *vlanRangeResource) update(ctx context.Context, m, plan *vlanRangeModel) error {
+func updateVLANRange(ctx context.Context, o *kit.Operation, m, plan *vlanRangeModel) error {
 	p := &cloudstack.UpdateVlanIpRangeParams{}
 	if p.SetId(m.ID.ValueString()); !m.change(plan, p).Any {
 		return nil
@@ -204,15 +224,13 @@ func (r *vlanRangeResource) update(ctx context.Context, m, plan *vlanRangeModel)
 	// From 4.22.1 the server fails on a dedicated range unless it gets both bounds.
 	values.SetString(plan.StartIP, p.SetStartip)
 	values.SetString(plan.EndIP, p.SetEndip)
-	return r.Client.Infrastructure.UpdateVLANRange(ctx, p)
+	return o.Client.Infrastructure.UpdateVLANRange(ctx, p)
 }
 
-func (r *vlanRangeResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *vlanRangeModel) error {
-		// The addresses of a shared network are in use by its guests and its router, and not by system VMs.
-		if !m.Public.ValueBool() && !values.IsSet(m.PodID) {
-			return r.Client.Infrastructure.DeleteVLANRange(ctx, m.ID.ValueString())
-		}
-		return evicting(ctx, &r.Resource, &resp.Diagnostics, m.ZoneID, r.Client.Infrastructure.DeleteVLANRange, m.ID)
-	})
+func deleteVLANRange(ctx context.Context, o *kit.Operation, m *vlanRangeModel) error {
+	// The addresses of a shared network are in use by its guests and its router, and not by system VMs.
+	if !m.Public.ValueBool() && !values.IsSet(m.PodID) {
+		return o.Client.Infrastructure.DeleteVLANRange(ctx, m.ID.ValueString())
+	}
+	return evicting(ctx, o, "vlan_ip_range", m.ZoneID, o.Client.Infrastructure.DeleteVLANRange, m.ID)
 }

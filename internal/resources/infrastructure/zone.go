@@ -7,33 +7,22 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
-type zoneResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*zoneResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*zoneResource)(nil)
-)
-
-// NewZone returns the cloudstack_zone resource.
-func NewZone() resource.Resource {
-	return &zoneResource{kit.Resource{Name: "zone"}}
-}
-
 type zoneModel struct {
+	kit.IDModel
 	kit.TimeoutsModel
-	ID             types.String `tfsdk:"id"`
 	Name           types.String `tfsdk:"name"`
 	NetworkType    types.String `tfsdk:"network_type"`
 	State          types.String `tfsdk:"allocation_state"`
@@ -51,19 +40,53 @@ type zoneModel struct {
 	SecurityGroups types.Bool   `tfsdk:"security_group_enabled"`
 }
 
-var zoneFixed = kit.Immutable{Arguments: []string{"network_type", "domain_id", "security_group_enabled"}}
+var zone = &kit.Definition[zoneModel, cloudstack.Zone]{
+	Name:   "zone",
+	Schema: zoneSchema,
+	Arguments: args.Join(
+		args.All(inPlace, "name", "dns1", "internal_dns1"),
+		args.All(inPlaceOr(""), "dns2", "internal_dns2", "ip6_dns1", "ip6_dns2", "domain"),
+		args.Table{
+			"network_type":           {Edit: args.Replaces, Unapplied: true},
+			"domain_id":              {Edit: args.Replaces, Unapplied: true, Default: none},
+			"security_group_enabled": {Edit: args.Replaces, Unapplied: true, Omitted: args.Planned},
+			"allocation_state":       inPlaceOr(infrastructure.Disabled),
+			"dhcp_provider":          inPlaceOr("VirtualRouter"),
+			"guest_cidr_address":     irreversible,
+			"local_storage_enabled":  {Edit: args.InPlace, Default: types.BoolValue(false)},
+		},
+	),
+	Commands: kit.Commands{
+		Create: []string{"createZone", "listZones"}, Delete: []string{"deleteZone"},
+		Edit: map[string][]string{"updateZone": {
+			"name", "allocation_state", "dhcp_provider", "dns1", "dns2", "internal_dns1", "internal_dns2", "ip6_dns1", "ip6_dns2",
+			"domain", "guest_cidr_address", "local_storage_enabled",
+		}},
+	},
+	ReferredToAs: "zone",
+	Plan:         planZone,
+	Finish:       finishZone,
+	Create:       createZone,
+	Find: func(ctx context.Context, o *kit.Operation, m *zoneModel) (*cloudstack.Zone, error) {
+		return o.Client.Infrastructure.Zone(ctx, m.ID.ValueString())
+	},
+	FromAPI: (*zoneModel).fromAPI,
+	Update:  updateZone,
+	Delete: func(ctx context.Context, o *kit.Operation, m *zoneModel) error {
+		return o.Client.Infrastructure.DeleteZone(ctx, m.ID.ValueString())
+	},
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Zone, error) {
+		return o.Client.Infrastructure.SearchZones(ctx, s)
+	},
+}
 
-func (r *zoneResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	ipv6 := func(description string) schema.StringAttribute {
-		return attrs.WithPlanModifiers(attrs.OptionalComputed(description, validate.IPv6), sameAddress)
-	}
-	resp.Schema = schema.Schema{
+func zoneSchema() schema.Schema {
+	return schema.Schema{
 		MarkdownDescription: "A zone: a data centre. The server deletes only an empty one.",
-		Attributes: zoneFixed.Describe(map[string]schema.Attribute{
-			"id":           attrs.ID(),
+		Attributes: map[string]schema.Attribute{
 			"name":         attrs.Required("The name, unique in the cloud.", validate.NotEmpty),
 			"network_type": attrs.OneOf("`Basic` or `Advanced`.", "Basic", "Advanced"),
-			"allocation_state": state("A new zone is disabled by default. An enabled one is disabled while the same apply adds its physical networks," +
+			"allocation_state": state("An enabled zone is disabled while the same apply adds its physical networks," +
 				" and enabled again once it has `Management` traffic, and `Public` traffic unless it has security groups."),
 			"dhcp_provider":          attrs.OptionalComputed("What serves DHCP."),
 			"dns1":                   attrs.Required("The first DNS server for guests.", validate.NotEmpty, validate.IPv4),
@@ -77,8 +100,7 @@ func (r *zoneResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 			"guest_cidr_address":     attrs.OptionalComputed("The default CIDR of guest networks, in an advanced zone.", validate.CIDR),
 			"local_storage_enabled":  attrs.OptionalComputedBool("Whether volumes may use hosts' own disks."),
 			"security_group_enabled": attrs.OptionalComputedBool("Whether the zone has security groups. A basic one always has."),
-		}),
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
+		},
 	}
 }
 
@@ -93,12 +115,9 @@ func (m *zoneModel) fromAPI(z *cloudstack.Zone) {
 	m.LocalStorage, m.SecurityGroups = types.BoolValue(z.Localstorageenabled), types.BoolValue(z.Securitygroupsenabled)
 }
 
-func (r *zoneResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[zoneModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
-	if strings.EqualFold(p.Config.NetworkType.ValueString(), "Basic") {
+func planZone(_ context.Context, p *kit.Planner[zoneModel]) {
+	basic := strings.EqualFold(p.Config.NetworkType.ValueString(), "Basic")
+	if basic {
 		if values.IsSet(p.Config.GuestCIDR) && !p.Config.GuestCIDR.Equal(p.Prior.GuestCIDR) {
 			p.AddError(errs.OnAttribute("guest_cidr_address", errors.New("a basic zone has no guest CIDR")))
 		}
@@ -107,10 +126,10 @@ func (r *zoneResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 			p.Plan.SecurityGroups = p.Prior.SecurityGroups
 		}
 	}
-	p.Renames(p.Prior.ID.ValueString(), p.Prior.Name, p.Plan.Name)
-	p.Save(ctx)
-	if zoneFixed.Plan(ctx, req, resp); p.Replacing() {
-		p.Warn("Zone "+p.Prior.Name.String()+" will be replaced", "So will all that refers to it: its networks, pods, hosts and storage. The server deletes only an empty zone.")
+	p.RefuseRemovalIf(!basic && p.Prior.SecurityGroups.ValueBool(), "security_group_enabled")
+	if p.Replacing() {
+		p.Warn("Zone "+p.Prior.Name.String()+" will be replaced",
+			"So will all that refers to it: its networks, pods, hosts and storage. The server deletes only an empty zone.")
 	}
 }
 
@@ -142,74 +161,51 @@ func (m *zoneModel) change(plan *zoneModel, p zoneParams) (edits values.Changes)
 	return edits
 }
 
-func (r *zoneResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *zoneResource) create(ctx context.Context, m *zoneModel) error {
+func createZone(ctx context.Context, o *kit.Operation, m *zoneModel) (*api.Creation[cloudstack.Zone], error) {
 	p := &cloudstack.CreateZoneParams{}
 	(&zoneModel{}).change(m, p)
 	p.SetNetworktype(m.NetworkType.ValueString())
 	setState(m.State, p.SetAllocationstate)
 	values.SetString(m.DomainID, p.SetDomainid)
 	values.SetTrue(m.SecurityGroups, p.SetSecuritygroupenabled)
-	creation, err := r.Client.Infrastructure.CreateZone(ctx, p)
-	z, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
-	if err != nil || !values.IsSet(m.DHCPProvider) || m.DHCPProvider.ValueString() == z.Dhcpprovider {
-		return kit.AdviseImport("name", err)
-	}
-	update := &cloudstack.UpdateZoneParams{}
-	update.SetId(z.Id)
-	update.SetDhcpprovider(m.DHCPProvider.ValueString())
-	return errs.OnAttribute("dhcp_provider", r.Client.Infrastructure.UpdateZone(ctx, update))
+	creation, err := o.Client.Infrastructure.CreateZone(ctx, p)
+	return creation, kit.AdviseImport("name", err)
 }
 
-func (r *zoneResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-	zoneFixed.Refreshed(ctx, req, resp)
-}
-
-func (r *zoneResource) read(ctx context.Context, m *zoneModel) error {
-	held, err := r.Client.Infrastructure.Zone(ctx, m.ID.ValueString())
-	if err != nil {
-		return err
+// finishZone sets what only an update takes.
+func finishZone(ctx context.Context, o *kit.Operation, _, plan *zoneModel, made *cloudstack.Zone) error {
+	wanted := plan.DHCPProvider.ValueString()
+	if wanted == "" || wanted == made.Dhcpprovider {
+		return nil
 	}
-	// The rest of this apply is to enable it. If that does not happen, the next refresh tells.
-	if r.Client.Infrastructure.IsZoneDue(ctx, held.Id) {
-		held.Allocationstate = infrastructure.Enabled
+	p := &cloudstack.UpdateZoneParams{}
+	p.SetId(made.Id)
+	p.SetDhcpprovider(wanted)
+	if err := o.Client.Infrastructure.UpdateZone(ctx, p); err != nil {
+		return errs.OnAttribute("dhcp_provider", err)
 	}
-	m.fromAPI(held)
+	made.Dhcpprovider = wanted
 	return nil
 }
 
-func (r *zoneResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *zoneModel) error {
-		err := r.update(ctx, m, plan)
-		if err == nil && r.Client.Infrastructure.IsZoneDue(ctx, m.ID.ValueString()) {
-			resp.Diagnostics.AddAttributeWarning(path.Root("allocation_state"), "Zone "+plan.Name.String()+" waits for its traffic types",
-				"It is enabled as soon as this apply gives it `Management` traffic, and `Public` traffic unless it has security groups. Otherwise the next plan shows it disabled.")
-		}
-		return err
-	}, r.read)
-}
-
-func (r *zoneResource) update(ctx context.Context, m, plan *zoneModel) error {
+func updateZone(ctx context.Context, o *kit.Operation, m, plan *zoneModel) error {
 	p := &cloudstack.UpdateZoneParams{}
 	p.SetId(m.ID.ValueString())
 	edits := m.change(plan, p)
 	if edits.String(m.DHCPProvider, plan.DHCPProvider, p.SetDhcpprovider); edits.Any {
-		if err := r.Client.Infrastructure.UpdateZone(ctx, p); err != nil {
+		if err := o.Client.Infrastructure.UpdateZone(ctx, p); err != nil {
 			return err
 		}
 	}
 	if !changesState(m.State, plan.State) {
 		return nil
 	}
-	return errs.OnAttribute("allocation_state", r.Client.Infrastructure.SetZoneEnabled(ctx, m.ID.ValueString(), isEnabled(plan.State)))
-}
-
-func (r *zoneResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *zoneModel) error {
-		return r.Client.Infrastructure.DeleteZone(ctx, m.ID.ValueString())
-	})
+	due, err := o.Client.Infrastructure.SetZoneEnabled(ctx, m.ID.ValueString(), isEnabled(plan.State))
+	if due {
+		o.Postpone("allocation_state")
+		o.Diagnostics.AddAttributeWarning(path.Root("allocation_state"), "Zone "+plan.Name.String()+" waits for its traffic types",
+			"It is still disabled, and state says so until the next refresh. It is enabled as soon as this apply gives it"+
+				" `Management` traffic, and `Public` traffic unless it has security groups.")
+	}
+	return errs.OnAttribute("allocation_state", err)
 }

@@ -3,29 +3,39 @@ package infrastructure
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // evictionNote ends the description of a type that system VMs use.
 const evictionNote = " If system VMs use it and the zone has no instances, destroying it disables the zone and destroys them."
 
 // evicting runs a deletion that the zone's system VMs may stand in the way of.
-func evicting(ctx context.Context, r *kit.Resource, diags *diag.Diagnostics, zoneID types.String, remove func(context.Context, string) error, id types.String) error {
-	disabled, err := r.Client.Infrastructure.Evict(ctx, zoneID.ValueString(), func() error { return remove(ctx, id.ValueString()) })
+func evicting(ctx context.Context, o *kit.Operation, typeName string, zoneID types.String, remove func(context.Context, string) error, id types.String) error {
+	disabled, err := o.Client.Infrastructure.Evict(ctx, zoneID.ValueString(), func() error { return remove(ctx, id.ValueString()) })
 	if disabled {
-		diags.AddWarning("Zone "+zoneID.ValueString()+" was disabled, and its system VMs destroyed",
-			"They used this cloudstack_"+r.Name+", and the zone has no instances. If the zone stays, enable it again, and the server starts new ones.")
+		o.Diagnostics.AddWarning("Zone "+zoneID.ValueString()+" was disabled, and its system VMs destroyed",
+			"They used this cloudstack_"+typeName+", and the zone has no instances. If the zone stays, enable it again, and the server starts new ones.")
 	}
 	return err
 }
 
-// enableIfDue follows the creation of something that a zone may have waited for. An error would taint that.
-func enableIfDue(ctx context.Context, client *service.Client, diags *diag.Diagnostics, zoneID string) {
-	if err := client.Infrastructure.EnableZoneIfDue(ctx, zoneID); err != nil {
-		diags.AddWarning("Zone "+zoneID+" is not enabled yet", "The next apply tries again: "+err.Error())
+// thenEnableIfDue follows the creation of something that a zone may have waited for, or been disabled for, whatever comes of it.
+// It only warns, since an error would taint what was made.
+func thenEnableIfDue[T any](ctx context.Context, o *kit.Operation, zoneID string, creation *api.Creation[T], err error) (*api.Creation[T], error) {
+	enable := func(ctx context.Context) {
+		if err := o.Client.Infrastructure.EnableZoneIfDue(ctx, zoneID); err != nil {
+			o.Diagnostics.AddWarning("Zone "+zoneID+" is not enabled yet", "The next apply tries again: "+err.Error())
+		}
 	}
+	if err != nil {
+		enable(ctx)
+		return nil, err
+	}
+	return api.Begun(creation.ID, func(ctx context.Context) (*T, error) {
+		defer enable(ctx)
+		return creation.Wait(ctx)
+	}), nil
 }

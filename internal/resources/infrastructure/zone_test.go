@@ -39,6 +39,15 @@ func TestAZoneIsEnabledOnceItHasItsTraffic(t *testing.T) {
 	w.PlansEmpty()
 }
 
+func TestAZonesStateIsWhatTheServerHolds(t *testing.T) {
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	w.Configure(zone("Disabled")).Apply()
+	cloud.Says(w.Configure(zone("Enabled")+physicalNetwork).Apply(), "waits for its traffic types")
+	recorded := w.Object("cloudstack_zone.west").Text("allocation_state")
+	acctest.Equal(cloud, "the server and state", []string{stateOfWest(cloud), recorded}, []string{"Disabled", "Disabled"})
+	cloud.Says(w.Run("plan", "-refresh=false"), `"Disabled" -> "Enabled"`)
+}
+
 func TestAZoneThatHasHostsIsNotDisabledForANetwork(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
 	w.Configure(block("physical_network.more", args("name", "more", "zone_id", cloud.IDOf("listZones", acctest.Zone))))
@@ -49,7 +58,8 @@ func TestAZoneThatHasHostsIsNotDisabledForANetwork(t *testing.T) {
 func TestAnotherParentOrNameDestroysNothing(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
 	config := func(zoneID, name string) string {
-		return block("pod.a", args("name", "a", "zone_id", zoneID, "allocation_state", "Enabled", "gateway", "10.20.0.1", "netmask", "255.255.255.0", "start_ip", "10.20.0.9")) +
+		return block("pod.a", args("name", "a", "zone_id", zoneID, "allocation_state", "Enabled", "gateway", "10.20.0.1", "netmask", "255.255.255.0",
+			"start_ip", "10.20.0.9")) +
 			block("secondary_storage.a", args("name", name, "storage_provider", "NFS", "url", "nfs://10.0.0.1/a"))
 	}
 	w.Configure(config(in(cloud).zone(), "one")).Legacy().Apply()

@@ -37,8 +37,9 @@ func (p planner) planKeys() {
 	if values.IsSet(plan.KeyPairs) && !partlyUnknown(plan.KeyPairs) && values.IsSet(prior.KeyPairs) && values.SameElements(plan.keyNames(), prior.keyNames()) {
 		plan.KeyPairs = prior.KeyPairs
 	}
-	// The server cannot take an instance's last key away.
-	if values.IsEmpty(plan.KeyPair) && values.IsEmpty(plan.KeyPairs) && !p.private.Imported {
+	// The server cannot take an instance's last key away. An empty value asks for a new instance, and a removal is refused.
+	omitted := p.Config.KeyPair.IsNull() && p.Config.KeyPairs.IsNull()
+	if values.IsEmpty(plan.KeyPair) && values.IsEmpty(plan.KeyPairs) && !omitted && !p.private.Imported {
 		p.RequiresReplaceIf(values.IsSet(prior.KeyPair), "keypair")
 		p.RequiresReplaceIf(values.IsSet(prior.KeyPairs), "keypairs")
 	}
@@ -46,8 +47,8 @@ func (p planner) planKeys() {
 
 func (e *updater) changesKeys() bool {
 	names := e.plan.keyNames()
-	return e.plan.KeyPair.IsUnknown() || partlyUnknown(e.plan.KeyPairs) ||
-		len(names) > 0 && !values.SameElements(names, e.m.keyNames()) && !values.SameElements(values.SplitList(strings.Join(names, ",")), values.SplitList(e.vm.Keypairs))
+	held := values.SameElements(values.SplitList(strings.Join(names, ",")), values.SplitList(e.vm.Keypairs))
+	return e.plan.KeyPair.IsUnknown() || partlyUnknown(e.plan.KeyPairs) || len(names) > 0 && !values.SameElements(names, e.m.keyNames()) && !held
 }
 
 func (e *updater) applyKeys(ctx context.Context) error {

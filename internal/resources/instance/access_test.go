@@ -24,7 +24,8 @@ func passworded(t *testing.T) (cloud *acctest.Cloud, arguments []string, guestPa
 		if vm.State != "Running" {
 			cloud.Do("startVirtualMachine", "id", vm.Id)
 		}
-		password, err := rsa.DecryptPKCS1v15(nil, key, acctest.One[struct{ EncryptedPassword []byte }](cloud, "getVMPassword", "id", vm.Id).EncryptedPassword) //nolint:staticcheck // The server's padding.
+		encrypted := acctest.One[struct{ EncryptedPassword []byte }](cloud, "getVMPassword", "id", vm.Id).EncryptedPassword
+		password, err := rsa.DecryptPKCS1v15(nil, key, encrypted) //nolint:staticcheck // The server's padding.
 		acctest.Equal(cloud, "decryption error", err, nil)
 		return string(password)
 	}

@@ -32,7 +32,8 @@ func TestInstanceContract(t *testing.T) {
 			Check:  func(v vm, state acctest.Object) { reportsTheServersFacts(s, v, state) },
 			Config: contract.Args("template", s.Template, "zone", s.Zone, "network_id", s.Network(1), "expunge", "true"),
 			Create: contract.Stage{
-				Config: contract.Args("name", name, "group", blue, "ip_address", "10.1.1.50", "service_offering", s.SmallOffering, "keypair", a, "user_data", "#!/bin/one") +
+				Config: contract.Args("name", name, "group", blue, "ip_address", "10.1.1.50", "service_offering", s.SmallOffering, "keypair", a, "user_data",
+					"#!/bin/one") +
 					`tags = { a = "1" }`,
 				Facts: []string{name, name, blue, "10.1.1.50", s.SmallOffering, a, "", "", "", "0", encoded("#!/bin/one"), "a=1", "Running"},
 				State: map[string]string{"memory": fmt.Sprint(s.MemoryMiB(s.SmallOffering))},
@@ -43,6 +44,7 @@ func TestInstanceContract(t *testing.T) {
 					`details = { keyboard = "uk", "nic.x" = "1" }` + "\n" + `tags = { b = "~2" }`,
 				Facts: []string{renamed, renamed, green, "10.1.1.51", s.MediumOffering, b + "," + a, bootMode, "uk", "1", "1", encoded("#!/bin/two"), "b=~2", "Running"},
 			},
+			Samples: samples(s, a, b),
 			Drift: func(v vm) {
 				s.Do("stopVirtualMachine", "id", v.Id)
 				s.Do("updateVMAffinityGroup", "id", v.Id, "affinitygroupids", "")

@@ -17,20 +17,30 @@ import (
 	"terraform-provider-cloudstack/internal/service/instance"
 )
 
+// Create only warns of what the read afterwards finds amiss, since an error would taint a working instance.
 func (r *instanceResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	var config model
-	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config)) {
+	var config, plan model
+	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &config), req.Plan.Get(ctx, &plan)) {
 		return
 	}
-	e := &updater{machine: &machine{Provider: r.Provider, private: &privateState{}, diags: &resp.Diagnostics}, config: &config}
-	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *model) error {
-		e.m, e.plan = m, new(*m)
-		// What the deployment does not bring enters the model once it exists.
-		m.TagsModel, m.DataDisks, m.VolumeTags = kit.NoTags(), values.BlockList[diskModel](m.DataDisks, nil), types.MapNull(types.StringType)
-		m.publicIP, m.ISO = publicIP{Associate: no}, types.StringNull()
-		return e.create(ctx)
-	}, e.readBack)
-	e.private.save(ctx, resp.Private, &resp.Diagnostics)
+	// What the deployment does not bring enters the model once it exists.
+	m := plan
+	m.TagsModel, m.DataDisks, m.VolumeTags = kit.NoTags(), values.BlockList[diskModel](m.DataDisks, nil), types.MapNull(types.StringType)
+	m.publicIP, m.ISO = publicIP{Associate: no}, types.StringNull()
+	e := &updater{machine: &machine{Provider: r.Provider, m: &m, private: &privateState{}, diags: &resp.Diagnostics}, plan: &plan, config: &config}
+	defer e.private.save(ctx, resp.Private, &resp.Diagnostics)
+	bounded, cancel := kit.Bound(ctx, plan.Timeouts.Create, defaultTimeouts.Create)
+	defer cancel()
+	err := e.create(bounded)
+	r.FinishCreate(ctx, req, resp, &m, err)
+	if arguments.Applied(ctx, req.Config.Raw, resp.Private, &resp.Diagnostics); resp.Diagnostics.HasError() {
+		return
+	}
+	if held, err := e.readBack(ctx, resp.State); err != nil {
+		r.WarnUnread(&resp.Diagnostics, err)
+	} else {
+		kit.ConfirmCreate(req, resp, held)
+	}
 }
 
 func (e *updater) create(ctx context.Context) error {
@@ -95,9 +105,10 @@ func (e *updater) deployment(ctx context.Context) (*instance.Deployment, error) 
 	owner := cmp.Or(e.m.Named(), api.Owner{ProjectID: projectID})
 	owner.Set(d)
 	templateID, templateErr := kit.Resolve(ctx, "template", plan.Template, templateResolver(e.Client, zoneID, owner), d.SetTemplateid)
-	offeringID, offeringErr := kit.Resolve(ctx, "service_offering", plan.ServiceOffering, kit.InZone(zoneID, e.Client.Offerings.ServiceOfferingID), d.SetServiceofferingid)
-	_, diskErr := kit.Resolve(ctx, "disk_offering", plan.DiskOffering, kit.InZone(zoneID, e.Client.Offerings.DiskOfferingID), d.SetDiskofferingid)
-	_, rootErr := kit.Resolve(ctx, "override_disk_offering", plan.RootDiskOffering, kit.InZone(zoneID, e.Client.Offerings.DiskOfferingID), d.SetOverridediskofferingid)
+	serviceOffering, diskOffering := kit.InZone(zoneID, e.Client.Offerings.ServiceOfferingID), kit.InZone(zoneID, e.Client.Offerings.DiskOfferingID)
+	offeringID, offeringErr := kit.Resolve(ctx, "service_offering", plan.ServiceOffering, serviceOffering, d.SetServiceofferingid)
+	_, diskErr := kit.Resolve(ctx, "disk_offering", plan.DiskOffering, diskOffering, d.SetDiskofferingid)
+	_, rootErr := kit.Resolve(ctx, "override_disk_offering", plan.RootDiskOffering, diskOffering, d.SetOverridediskofferingid)
 	if err := cmp.Or(templateErr, offeringErr, diskErr, rootErr); err != nil {
 		return nil, err
 	}

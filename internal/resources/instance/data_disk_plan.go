@@ -57,7 +57,8 @@ func (p planner) planDataDisks(ctx context.Context) {
 	p.Plan.DataDisks = values.BlockList(p.Plan.DataDisks, blocks)
 	for j, disk := range disks {
 		if disk.position >= 0 && disk.Delete.ValueBool() && !slices.Contains(pairs, j) && !p.Replacing() {
-			p.Response.Diagnostics.AddAttributeWarning(path.Root("data_disk"), fmt.Sprintf("The data disk %s of %s will be erased", disk.Name, p.Prior.Name.ValueString()),
+			summary := fmt.Sprintf("The data disk %s of %s will be erased", disk.Name, p.Prior.Name.ValueString())
+			p.Response.Diagnostics.AddAttributeWarning(path.Root("data_disk"), summary,
 				fmt.Sprintf("No block stands for the volume %s (%s) any more.", disk.Name, disk.VolumeID.ValueString()))
 		}
 	}

@@ -25,7 +25,8 @@ func (p planner) planRename(ctx context.Context, index int, block diskModel, hel
 }
 
 func refusedRename(held, wanted types.String) error {
-	return fmt.Errorf("the kept volume %s would be taken back as %s, and your role may not call %s to rename it. Give the block the name %[1]s", held, wanted, renameCommand)
+	return fmt.Errorf("the kept volume %s would be taken back as %s, and your role may not call %s to rename it."+
+		" Give the block the name %[1]s", held, wanted, renameCommand)
 }
 
 // successorDisk is what pairs a block of the next instance with a kept volume. A value that is unknown is left out.

@@ -184,7 +184,7 @@ func (e *updater) applyDisk(ctx context.Context, disk *diskModel, declared diskM
 		func() (*cloudstack.Volume, error) { return volume, nil },
 		func() (*cloudstack.Volume, error) { return e.resizeDisk(ctx, volume, declared, offeringID) },
 		func() (*cloudstack.Volume, error) { return e.attach(ctx, volume, declared) },
-		func() (*cloudstack.Volume, error) { return volume, e.retagVolume(ctx, volume, keptTags, nil) },
+		func() (*cloudstack.Volume, error) { return volume, e.markVolume(ctx, volume, nil) },
 		func() (*cloudstack.Volume, error) { return e.renameDisk(ctx, volume, declared) },
 	} {
 		if err == nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/instance"
@@ -45,13 +46,17 @@ func (x *machine) keepRemains(ctx context.Context, gone error) error {
 }
 
 func (r *instanceResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *model) error {
-		next := kit.GetPrivate[successor](ctx, req.Private, successorKey, &resp.Diagnostics)
-		if next != nil {
-			m.DataDisks = next.spare(m.DataDisks)
-		}
-		return newInstance(ctx, r.Provider, m, req.Private, &resp.Diagnostics).delete(ctx, next)
-	})
+	var m model
+	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+		return
+	}
+	next := successorKey.Get(ctx, req.Private, &resp.Diagnostics)
+	if next != nil {
+		m.DataDisks = next.spare(m.DataDisks)
+	}
+	bounded, cancel := kit.Bound(ctx, m.Timeouts.Delete, defaultTimeouts.Delete)
+	defer cancel()
+	r.FinishDelete(resp, newInstance(ctx, r.Provider, &m, req.Private, &resp.Diagnostics).delete(bounded, next))
 }
 
 // delete destroys the instance first, so that a refusal leaves its volumes and address untouched.

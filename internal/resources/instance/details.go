@@ -167,7 +167,8 @@ func (p planner) planApplianceEdit(ctx context.Context, e *updater) {
 		certain = false
 	}
 	summary := e.vm.Name + " takes its settings from its OVA"
-	detail := fmt.Sprintf("The template %q is deployed as is, so the server refuses to change `%s`. Undo the edit, or taint the instance to replace it.", template.Name, argument)
+	detail := fmt.Sprintf("The template %q is deployed as is, so the server refuses to change `%s`."+
+		" Undo the edit, or taint the instance to replace it.", template.Name, argument)
 	if certain {
 		p.Response.Diagnostics.AddAttributeError(path.Root(argument), summary, detail)
 	} else {

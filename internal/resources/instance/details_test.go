@@ -17,7 +17,8 @@ func TestDetailsThatOnlyRootAdminsMaySend(t *testing.T) {
 			w := cloud.Workspace().Configure(config(`details = { a = "1" }`))
 			w.Apply()
 			id := held(cloud).Id
-			cloud.As(simulator.Admin).Do("updateVirtualMachine", "id", id, "details[0].a", "1", "details[0].guest.cpu.mode", "custom", "details[0].guest.cpu.model", "EPYC")
+			cloud.As(simulator.Admin).Do("updateVirtualMachine", "id", id, "details[0].a", "1", "details[0].guest.cpu.mode", "custom", "details[0].guest.cpu.model",
+				"EPYC")
 			cloud.As(simulator.User)
 			w.Configure(config(`details = { a = "2" }`)).Apply()
 			acctest.Equal(cloud, "details", held(cloud).Details, map[string]string{"a": "2", "guest.cpu.mode": "custom", "guest.cpu.model": "EPYC"})

@@ -3,19 +3,8 @@
 package instance
 
 import (
-	"github.com/hashicorp/terraform-plugin-framework/list"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
-
 	"terraform-provider-cloudstack/internal/kit"
 )
 
 // Domain lists the package's types.
-var Domain = kit.Domain{
-	Resources: []func() resource.Resource{
-		New,
-	},
-	ListResources: []func() list.ListResource{
-		NewList,
-	},
-	Commands: commands,
-}
+var Domain = kit.Domain{Types: []kit.Type{definition}}

@@ -101,5 +101,6 @@ func TestTagsChangeBesideOtherEdits(t *testing.T) {
 	w.Configure(config(`tags = { a = "1" }`)).Apply()
 	w.Configure(config(`tags = { a = "2" }`, `name = "renamed"`, `service_offering = "Medium Instance"`, `root_disk_size = 9`)).Apply()
 	vm := held(cloud)
-	acctest.Equal(cloud, "instance", []string{api.TagMap(vm.Tags)["a"], w.Object(web).Text("tags.a"), vm.Name, vm.Serviceofferingname}, []string{"2", "2", "renamed", "Medium Instance"})
+	acctest.Equal(cloud, "instance", []string{api.TagMap(vm.Tags)["a"], w.Object(web).Text("tags.a"), vm.Name, vm.Serviceofferingname},
+		[]string{"2", "2", "renamed", "Medium Instance"})
 }

@@ -203,7 +203,8 @@ func TestAFailedRefreshLosesNothing(t *testing.T) {
 func TestAFleetIsReadInBulkAndDriftIsStillFound(t *testing.T) {
 	cloud := acctest.Alone(t, simulator.Options{})
 	cloud.InProject().LiftLimits()
-	fleet := acctest.Network("front", "10.1.0.0/22", `project = "terraform"`) + machine(`count = 40`, `name = "web-${count.index}"`, `project = "terraform"`, `tags = { a = "1" }`)
+	fleet := acctest.Network("front", "10.1.0.0/22", `project = "terraform"`) +
+		machine(`count = 40`, `name = "web-${count.index}"`, `project = "terraform"`, `tags = { a = "1" }`)
 	cloud.Test(
 		resource.TestStep{Config: fleet},
 		resource.TestStep{

@@ -34,7 +34,8 @@ func TestANICEditKeepsTheUserData(t *testing.T) {
 func TestAnInstanceFromAnISOCanBeEdited(t *testing.T) {
 	cloud := served(t, simulator.Options{})
 	owner := acctest.Owner{Cloud: cloud}
-	iso := owner.CreateInZone("registerIso", "name", "installer", "displaytext", "Installer", "url", "http://images.example.com/a.iso", "ostypeid", osTypeID(cloud))
+	iso := owner.CreateInZone("registerIso", "name", "installer", "displaytext", "Installer", "url", "http://images.example.com/a.iso", "ostypeid",
+		osTypeID(cloud))
 	linkUserData(cloud, "isoid", iso)
 	id := owner.CreateInZone("deployVirtualMachine", "name", "web", "templateid", iso, "hypervisor", simulator.Hypervisor, "userdata", encoded("#!/bin/own"),
 		"serviceofferingid", cloud.IDOf("listServiceOfferings", simulator.SmallOffering), "diskofferingid", cloud.IDOf("listDiskOfferings", simulator.SmallDisk))
@@ -74,7 +75,8 @@ func TestATemplateWhoseDownloadFailedIsNotAwaited(t *testing.T) {
 func TestAnInstanceIsInstalledFromAnISOLifeCycle(t *testing.T) {
 	cloud := served(t, simulator.Options{})
 	for _, name := range []string{"installer", "drivers"} {
-		acctest.Owner{Cloud: cloud}.CreateInZone("registerIso", "name", name, "displaytext", name, "url", "http://images.example.com/a.iso", "ostypeid", osTypeID(cloud))
+		acctest.Owner{Cloud: cloud}.CreateInZone("registerIso", "name", name, "displaytext", name, "url", "http://images.example.com/a.iso", "ostypeid",
+			osTypeID(cloud))
 	}
 	installed := func(more ...string) string {
 		return config(append(more, `template = "installer"`, `disk_offering = "Custom"`, `root_disk_size = 30`)...)

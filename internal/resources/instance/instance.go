@@ -12,6 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/resources/instance/fastpath"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/instance"
@@ -23,21 +25,20 @@ const destroyed = "Destroyed"
 type instanceResource struct{ kit.Resource }
 
 var (
-	_ kit.NativeResource                   = (*instanceResource)(nil)
-	_ resource.ResourceWithModifyPlan      = (*instanceResource)(nil)
-	_ resource.ResourceWithValidateConfig  = (*instanceResource)(nil)
-	_ kit.ResourceWithUngeneratedArguments = (*instanceResource)(nil)
-	_ fastpath.Resource[model]             = (*instanceResource)(nil)
+	_ kit.NativeResource                  = (*instanceResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*instanceResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*instanceResource)(nil)
+	_ fastpath.Resource[model]            = (*instanceResource)(nil)
 )
 
 // New returns the cloudstack_instance resource.
 func New() resource.Resource {
-	return &instanceResource{kit.Resource{Name: "instance"}}
+	return &instanceResource{kit.Resource{Name: typeName}}
 }
 
 // NewFastPath returns the fast path for instances that have not changed.
 func NewFastPath(ctx context.Context) fastpath.Server {
-	return fastpath.New[model](ctx, &instanceResource{})
+	return fastpath.New[model](ctx, &instanceResource{}, arguments)
 }
 
 // machine is one instance during one operation.
@@ -51,20 +52,29 @@ type machine struct {
 	vm *cloudstack.VirtualMachine
 	// root is the volume of root_volume_id, if a refresh has read it already.
 	root *cloudstack.Volume
+	// importing is set while a model is filled that has held nothing but its ID.
+	importing bool
 }
 
-func newInstance(ctx context.Context, provider *kit.Provider, m *model, private kit.PrivateState, diags *diag.Diagnostics) *machine {
-	return &machine{Provider: provider, m: m, private: loadPrivateState(ctx, private, diags), diags: diags}
+func newInstance(ctx context.Context, provider *kit.Provider, m *model, state private.State, diags *diag.Diagnostics) *machine {
+	return &machine{Provider: provider, m: m, private: loadPrivateState(ctx, state, diags), diags: diags}
+}
+
+func (r *instanceResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	r.Resource.ImportState(ctx, req, resp)
+	kit.MarkImport(ctx, resp)
 }
 
 func (r *instanceResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *model) error {
-		return r.ReadModel(ctx, r.Provider, m, resp.Private, &resp.Diagnostics)
-	})
+	var m model
+	if !errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m)) {
+		r.FinishRead(ctx, resp, &m, r.ReadModel(ctx, r.Provider, &m, resp.Private, &resp.Diagnostics))
+	}
 }
 
-func (*instanceResource) ReadModel(ctx context.Context, provider *kit.Provider, m *model, private kit.PrivateState, diags *diag.Diagnostics) error {
-	x := newInstance(ctx, provider, m, private, diags)
+func (*instanceResource) ReadModel(ctx context.Context, provider *kit.Provider, m *model, state private.State, diags *diag.Diagnostics) error {
+	x := newInstance(ctx, provider, m, state, diags)
+	x.importing = kit.EndsImport(ctx, state, diags)
 	// State from 0.6.0 has no notes, and holds what was last applied.
 	x.private.DefaultNetwork = cmp.Or(x.private.DefaultNetwork, m.NetworkID.ValueString())
 	x.private.RootSize = cmp.Or(x.private.RootSize, m.RootDiskSize.ValueInt64())
@@ -82,7 +92,7 @@ func (*instanceResource) ReadModel(ctx context.Context, provider *kit.Provider, 
 	} else if api.IsNotFound(err) {
 		err = x.keepRemains(ctx, err)
 	}
-	x.private.save(ctx, private, diags)
+	x.private.save(ctx, state, diags)
 	return err
 }
 
@@ -104,12 +114,13 @@ func (x *machine) read(ctx context.Context) error {
 }
 
 func (x *machine) readAllButStorage(ctx context.Context) error {
-	importing := x.m.Template.IsNull()
-	x.private.Imported = x.private.Imported || importing
-	x.m.fromAPI(x.vm, x.private, importing)
+	x.m.fromAPI(x.vm, x.private, x.importing)
+	if x.importing && x.vm.Projectid == "" {
+		x.m.InheritAccount(ctx, x.Client, x.vm.Account, x.vm.Domainid)
+	}
 	x.ReadTags(&x.m.TagsModel, api.TagMap(x.vm.Tags))
 	x.private.OwedStart = x.private.OwedStart && x.vm.State != instance.StateRunning
-	if err := x.readUserData(ctx, importing); err != nil {
+	if err := x.readUserData(ctx, x.importing); err != nil {
 		return err
 	}
 	return x.readAddress(ctx)

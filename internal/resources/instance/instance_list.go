@@ -15,13 +15,14 @@ type instanceList struct{ instanceResource }
 
 var _ list.ListResourceWithConfigure = (*instanceList)(nil)
 
-// NewList returns the cloudstack_instance list resource.
-func NewList() list.ListResource {
-	return &instanceList{instanceResource{kit.Resource{Name: "instance"}}}
+func newList() list.ListResource {
+	return &instanceList{instanceResource{kit.Resource{Name: typeName}}}
 }
 
 func (r *instanceList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
-	resp.Schema = kit.ListSchema("Lists instances that are not destroyed, and that no autoscale group or Kubernetes cluster has made. Generated configuration holds their user data.", kit.ByZone, kit.ByTags)
+	narrowing := kit.WithinProject | kit.WithinAccount | kit.WithinZone | kit.WithTags
+	resp.Schema = narrowing.ListSchema("Lists instances that are not destroyed, and that no autoscale group or Kubernetes cluster has made." +
+		" Generated configuration holds their user data.")
 }
 
 func (r *instanceList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
@@ -38,7 +39,7 @@ func (r *instanceList) List(ctx context.Context, req list.ListRequest, stream *l
 		Identify: func(vm *cloudstack.VirtualMachine) api.Named { return api.Named{ID: vm.Id, Name: vm.Name} },
 		FromAPI: func(ctx context.Context, m *model, vm *cloudstack.VirtualMachine) error {
 			// The import that follows a listing reads the instance again, and reports any warnings.
-			return (&machine{Provider: r.Provider, m: m, private: &privateState{}, diags: &diag.Diagnostics{}, vm: vm}).read(ctx)
+			return (&machine{Provider: r.Provider, m: m, private: &privateState{}, diags: &diag.Diagnostics{}, vm: vm, importing: true}).read(ctx)
 		},
 	}.Stream(ctx, &r.Resource, req, stream)
 }

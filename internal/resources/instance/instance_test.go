@@ -35,7 +35,8 @@ func TestInstanceLifeCycleStopsAtMostOnce(t *testing.T) {
 	holdsSecond := func() {
 		vm := held(cloud)
 		acctest.Equal(cloud, "instance",
-			[]string{vm.Name, vm.Displayname, vm.Group, vm.Nic[0].Ipaddress, vm.Serviceofferingname, vm.Keypairs, vm.Bootmode, vm.Details["keyboard"], vm.Details["nic.x"], vm.State},
+			[]string{vm.Name, vm.Displayname, vm.Group, vm.Nic[0].Ipaddress, vm.Serviceofferingname, vm.Keypairs, vm.Bootmode, vm.Details["keyboard"],
+				vm.Details["nic.x"], vm.State},
 			[]string{"renamed", "renamed", "green", "10.1.1.51", "Medium Instance", "b,a", "secure", "uk", "1", "Running"})
 		acctest.Equal(cloud, "affinity groups", len(vm.Affinitygroup), 1)
 		acctest.Equal(cloud, "user data", heldUserData(cloud), "#!/bin/two")
@@ -44,7 +45,8 @@ func TestInstanceLifeCycleStopsAtMostOnce(t *testing.T) {
 	harmless := edited(cloud, keysAndGroups+config(append(first, `display_name = "web"`, `tags = { a = "2" }`, `details = { keyboard = "us" }`)...), 0, func() {
 		acctest.Equal(cloud, "details", []string{held(cloud).Details["keyboard"], held(cloud).Keypairs}, []string{"us", "a"})
 	})
-	for _, fact := range []string{"state", "created", "hypervisor", "os_type", "instance_name", "host_name", "root_volume_id", "ip_address", "nics", "user_data_hash"} {
+	for _, fact := range []string{"state", "created", "hypervisor", "os_type", "instance_name", "host_name", "root_volume_id", "ip_address", "nics",
+		"user_data_hash"} {
 		harmless.ConfigPlanChecks.PreApply = append(harmless.ConfigPlanChecks.PreApply, plancheck.ExpectKnownValue(web, tfjsonpath.New(fact), knownvalue.NotNull()))
 	}
 	cloud.Test(
@@ -69,7 +71,7 @@ func TestNamesAndIDsAreInterchangeable(t *testing.T) {
 	cloud.Test(
 		created(config(`disk_offering = "Small"`), func() { acctest.Equal(cloud, "data disks", len(dataVolumes(cloud)), 1) }),
 		acctest.Unchanged(byID),
-		acctest.Unchanged(config(`service_offering = "small instance"`, `display_name = ""`, `project = null`, `root_disk_size = 0`)),
+		acctest.Unchanged(config(`service_offering = "small instance"`, `display_name = ""`, `disk_offering = ""`, `project = null`, `root_disk_size = 0`)),
 		replaced(config(`template = "Password template"`), func() { acctest.Equal(cloud, "template", held(cloud).Templatename, "Password template") }),
 	)
 }
@@ -140,7 +142,8 @@ func TestResize(t *testing.T) {
 	cloud.Test(
 		created(custom(`cpu_number = 1`, `memory = 1024`), has(1, 500, 1024)),
 		edited(cloud, byDetails, 0, has(4, 500, 1536)),
-		mended(cloud, whileStopped(cloud, "changeServiceForVirtualMachine", "serviceofferingid", cloud.IDOf("listServiceOfferings", "Small Instance")), byDetails, 0, has(4, 500, 1536)),
+		mended(cloud, whileStopped(cloud, "changeServiceForVirtualMachine", "serviceofferingid", cloud.IDOf("listServiceOfferings", "Small Instance")), byDetails,
+			0, has(4, 500, 1536)),
 		edited(cloud, custom(`cpu_number = 2`), 1, has(2, 500, 1536)),
 		edited(cloud, config(`template = "Scalable template"`, `service_offering = "Constrained Instance"`, `memory = 1024`), 1, has(2, 1000, 1024)),
 		acctest.Refused(config(`template = "Scalable template"`, `memory = 2048`), `"Small Instance" fixes `+"`memory` at 512"),
@@ -200,7 +203,8 @@ func TestProtection(t *testing.T) {
 		edited(cloud, guarded(false), 0, func() {
 			is(false)()
 			acctest.Equal(cloud, "changes", cloud.Changes(), []string{"updateVirtualMachine"})
-			acctest.Equal(cloud, "what a refused destroy left", []string{held(cloud).State, dataVolumes(cloud)["d"].Vmname, mappedAddresses(cloud)[0].Virtualmachinename},
+			acctest.Equal(cloud, "what a refused destroy left",
+				[]string{held(cloud).State, dataVolumes(cloud)["d"].Vmname, mappedAddresses(cloud)[0].Virtualmachinename},
 				[]string{"Running", "web", "web"})
 		}),
 	)
@@ -246,8 +250,10 @@ func TestANewNameKeepsTheDisplayName(t *testing.T) {
 	cloud := stockUser(t)
 	w := cloud.Workspace().Configure(config(`display_name = "Front end"`))
 	w.Apply()
-	for name, argument := range map[string]string{"declared": `display_name = "Front end"`, "omitted": ""} {
-		w.Configure(config("name = "+quoted(name), argument)).Apply()
-		acctest.Equal(cloud, "names", []string{held(cloud).Name, held(cloud).Displayname}, []string{name, "Front end"})
-	}
+	w.Configure(config(`name = "declared"`, `display_name = "Front end"`)).Apply()
+	acctest.Equal(cloud, "names", []string{held(cloud).Name, held(cloud).Displayname}, []string{"declared", "Front end"})
+	w.Configure(config(`name = "declared"`)).Apply()
+	elsewhere(cloud, "updateVirtualMachine", "displayname", "Theirs")()
+	w.Configure(config(`name = "omitted"`)).Apply()
+	acctest.Equal(cloud, "names", []string{held(cloud).Name, held(cloud).Displayname}, []string{"omitted", "Theirs"})
 }

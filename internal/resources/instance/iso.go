@@ -25,7 +25,7 @@ func (m *model) isoFromAPI(vm *cloudstack.VirtualMachine) {
 }
 
 func (p planner) planISO() {
-	p.ReferenceChanged(p.Prior.ISO, &p.Plan.ISO, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Isoid, vm.Isoname }))
+	p.ReferenceChanged(p.Prior.ISO, &p.Plan.ISO, p.live.Named(isoOf))
 }
 
 // readyISO resolves the planned ISO, if there is one, and waits for its download.

@@ -75,7 +75,7 @@ func (x *machine) markKept(ctx context.Context, kept []keptVolume, next *success
 		return nil
 	}
 	for _, volume := range kept {
-		err := x.retagVolume(ctx, volume.Volume, nil, map[string]string{
+		err := x.markVolume(ctx, volume.Volume, map[string]string{
 			keptForTag: lineage, keptAtTag: fmt.Sprintf("%d/%d/%s", volume.position, volume.deviceID, network), keptFromTag: volume.origin,
 		})
 		if api.IsUnavailable(err) {
@@ -203,8 +203,9 @@ func describeDisks(disks []knownDisk) (described []string) {
 // warnOfNamesake points out a detached volume that a new block may have been meant for.
 func (p planner) warnOfNamesake(ctx context.Context, index int, name string) {
 	owner, zoneID := p.home(ctx)
+	namesakes := api.Search{Name: name, ProjectID: owner.ProjectID, Account: owner.Account, DomainID: owner.DomainID, ZoneID: zoneID}
 	// The warning is a courtesy, so a failure to ask does not stop the plan.
-	volumes, _ := p.Client.Storage.SearchVolumes(ctx, api.Search{Name: name, ProjectID: owner.ProjectID, Account: owner.Account, DomainID: owner.DomainID, ZoneID: zoneID})
+	volumes, _ := p.Client.Storage.SearchVolumes(ctx, namesakes)
 	if volumes = slices.DeleteFunc(volumes, func(v *cloudstack.Volume) bool { return v.Virtualmachineid != "" }); len(volumes) == 0 {
 		return
 	}

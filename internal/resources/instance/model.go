@@ -34,9 +34,8 @@ type model struct {
 
 // createOnly is what only a deployment can set.
 type createOnly struct {
-	Project types.String `tfsdk:"project"`
-	kit.AccountModel
-	Zone             types.String `tfsdk:"zone"`
+	kit.OwnerModel
+	kit.ZoneModel
 	DiskOffering     types.String `tfsdk:"disk_offering"`
 	RootDiskOffering types.String `tfsdk:"override_disk_offering"`
 	Properties       types.Map    `tfsdk:"properties"`
@@ -78,17 +77,17 @@ func stringOrNull(value string) types.String {
 // and its public IP address may need further calls, and are read apart.
 func (m *model) fromAPI(vm *cloudstack.VirtualMachine, n *privateState, importing bool) {
 	m.ID = types.StringValue(vm.Id)
-	m.Template = values.StableNameOrID(m.Template, api.Named{ID: vm.Templateid, Name: vm.Templatename})
+	m.Template = values.StableNameOrID(m.Template, templateOf(vm))
 	if !values.IsSet(m.Project) {
-		m.Project = values.NameOrID(m.Project, api.Named{ID: vm.Projectid, Name: vm.Project})
+		m.Project = values.NameOrID(m.Project, projectOf(vm))
 	}
-	m.Zone = values.StableNameOrID(m.Zone, api.Named{ID: vm.Zoneid, Name: vm.Zonename})
+	m.Zone = values.StableNameOrID(m.Zone, zoneOf(vm))
 	m.StartVM, m.AllowStop = values.Coalesce(m.StartVM, yes), values.Coalesce(m.AllowStop, yes)
 	m.ReplaceOnUserData, m.Expunge = values.Coalesce(m.ReplaceOnUserData, no), values.Coalesce(m.Expunge, no)
 	m.Rebuild, m.PowerState = values.Coalesce(m.Rebuild, no), powerState(vm)
 	m.computed = computed{
-		State: stringOrNull(vm.State), Created: stringOrNull(vm.Created), Hypervisor: values.StringIgnoreCase(m.Hypervisor, vm.Hypervisor), Arch: stringOrNull(vm.Arch),
-		OSType: stringOrNull(vm.Osdisplayname), InstanceName: stringOrNull(vm.Instancename), HostName: stringOrNull(vm.Hostname),
+		State: stringOrNull(vm.State), Created: stringOrNull(vm.Created), Hypervisor: values.StringIgnoreCase(m.Hypervisor, vm.Hypervisor),
+		Arch: stringOrNull(vm.Arch), OSType: stringOrNull(vm.Osdisplayname), InstanceName: stringOrNull(vm.Instancename), HostName: stringOrNull(vm.Hostname),
 	}
 	m.isoFromAPI(vm)
 	m.sizeFromAPI(vm)
@@ -97,4 +96,12 @@ func (m *model) fromAPI(vm *cloudstack.VirtualMachine, n *privateState, importin
 	m.groupsFromAPI(vm, importing)
 	m.keysFromAPI(vm, importing)
 	m.interfacesFromAPI(vm)
+}
+
+func projectOf(vm *cloudstack.VirtualMachine) api.Named {
+	return api.Named{ID: vm.Projectid, Name: vm.Project}
+}
+
+func zoneOf(vm *cloudstack.VirtualMachine) api.Named {
+	return api.Named{ID: vm.Zoneid, Name: vm.Zonename}
 }

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -23,44 +25,52 @@ type planner struct {
 	*kit.Planner[model]
 	private *privateState
 	live    kit.Lookup[cloudstack.VirtualMachine]
+	// configured is args.Memory.Configured.
+	configured []string
 }
 
 func (r *instanceResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	moveImportMark(ctx, resp.Private, &resp.Diagnostics)
 	if base := kit.Destroying[model](ctx, r.Provider, req, resp); base != nil {
 		planDestruction(ctx, base)
 	}
-	base := kit.NewPlanner[model](ctx, r.Provider, req, resp)
+	base := kit.NewPlanner[model](ctx, r.Provider, req, resp, arguments)
 	if base == nil {
 		return
 	}
-	p := newPlanner(ctx, base, resp.Private)
-	p.planSuccession(ctx, resp.Private)
+	p := newPlanner(ctx, base)
+	replaced := p.planSuccession(ctx)
 	p.planAttributes(ctx)
 	p.Save(ctx)
 	switch {
 	case resp.Diagnostics.HasError():
 	case p.Creating:
+		if replaced {
+			p.refuseUnknownNames(ctx)
+		}
 		p.planNewSize(ctx)
 		p.require(ctx, p.creationNeeds())
 	case p.Replacing():
 		p.warnOfReplacement(ctx)
 	case !resp.Plan.Raw.Equal(req.State.Raw):
 		p.planUpdate(ctx)
-		p.Save(ctx)
 	}
 	if p.Config.Expunge.ValueBool() && !p.Prior.Expunge.ValueBool() || p.Prior.Expunge.ValueBool() && p.Replacing() {
 		p.warnOfLateExpunge(ctx)
 	}
 }
 
-func (*instanceResource) PlanModel(ctx context.Context, base *kit.Planner[model], private kit.PrivateState) {
-	p := newPlanner(ctx, base, private)
-	p.planSuccession(ctx, private)
+func (*instanceResource) PlanModel(ctx context.Context, base *kit.Planner[model]) {
+	p := newPlanner(ctx, base)
+	p.planSuccession(ctx)
 	p.planAttributes(ctx)
 }
 
-func newPlanner(ctx context.Context, base *kit.Planner[model], private kit.PrivateState) planner {
-	return planner{base, loadPrivateState(ctx, private, &base.Response.Diagnostics), kit.FindOnce(ctx, base.Client.Instances.Instance, base.Prior.Project, base.Prior.ID)}
+func newPlanner(ctx context.Context, base *kit.Planner[model]) planner {
+	live := sync.OnceValues(func() (*cloudstack.VirtualMachine, error) {
+		return base.Client.Instances.Instance(ctx, base.Prior.Project.ValueString(), base.Prior.ID.ValueString())
+	})
+	return planner{base, loadPrivateState(ctx, base.Private, base.Diagnostics), live, args.Recall(ctx, base.Private, base.Diagnostics).Configured}
 }
 
 func (p planner) planAttributes(ctx context.Context) {
@@ -71,7 +81,7 @@ func (p planner) planAttributes(ctx context.Context) {
 	}
 	p.requireFeatures(ctx)
 	p.planCreateOnly(ctx)
-	newTemplate := p.ReferenceChanged(p.Prior.Template, &p.Plan.Template, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Templateid, vm.Templatename }))
+	newTemplate := p.Moves(ctx, p.templateReference())
 	p.RequiresReplaceIf(newTemplate && !p.Plan.Rebuild.ValueBool(), "template")
 	p.planSize()
 	p.planLease()
@@ -84,6 +94,8 @@ func (p planner) planAttributes(ctx context.Context) {
 		p.planRebuild(ctx)
 	}
 	p.planSettings()
+	p.planRemovals(ctx)
+	p.refuseIgnoredVolumeTags()
 	p.planISO()
 	p.planDataDisks(ctx)
 	p.planAddress()
@@ -101,36 +113,50 @@ func (p planner) current() *cloudstack.VirtualMachine {
 	return vm
 }
 
+// requireFeatures checks what a release in the table of arguments cannot say.
 func (p planner) requireFeatures(ctx context.Context) {
-	diags := &p.Response.Diagnostics
-	if p.Plan.DeleteProtection.ValueBool() && !p.Prior.DeleteProtection.ValueBool() {
-		p.RequireVersion(ctx, diags, path.Root("delete_protection"), "4.20")
-	}
+	// No state holds the password, so its version tells whether it is new.
 	if !p.Plan.PasswordVersion.IsNull() && !p.Plan.PasswordVersion.Equal(p.Prior.PasswordVersion) {
-		p.RequireVersion(ctx, diags, path.Root("password_wo"), "4.19")
+		p.RequireVersion(ctx, p.Diagnostics, path.Root("password_wo"), "4.19")
 	}
 	if !p.Plan.LeaseDays.IsNull() && !p.Plan.LeaseDays.Equal(p.Prior.LeaseDays) {
-		p.RequireVersion(ctx, diags, path.Root("lease_duration"), "4.21")
-		if server, err := p.Client.Capabilities(ctx); err == nil && !diags.HasError() && server.Known() && !server.Instanceleaseenabled {
+		if server, err := p.Client.Capabilities(ctx); err == nil && server.Known() && server.AtLeast(leaseRelease) && !server.Instanceleaseenabled {
 			p.AddError(errs.OnAttribute("lease_duration", errors.New("this server has leases turned off (instance.lease.enabled), and would ignore the lease")))
 		}
 	}
 }
 
 func (p planner) planCreateOnly(ctx context.Context) {
-	prior, plan := &p.Prior, &p.Plan
-	p.Project(prior.Project, &plan.Project, p.Config.Project, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Projectid, vm.Project }))
-	p.Account(ctx, p.Config.AccountModel, prior.AccountModel, plan.AccountModel, p.Config.Project, &plan.Project, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Domainid, vm.Account }))
-	p.Zone(prior.Zone, &plan.Zone, p.Config.Zone, p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) { return vm.Zoneid, vm.Zonename }))
-	p.RequiresReplaceIf(p.ReferenceChanged(prior.DiskOffering, &plan.DiskOffering, p.offeringOfVolume(ctx, plan.DiskOffering.ValueString(), false)), "disk_offering")
-	p.RequiresReplaceIf(p.ReferenceChanged(prior.RootDiskOffering, &plan.RootDiskOffering, p.offeringOfVolume(ctx, plan.RootDiskOffering.ValueString(), true)), "override_disk_offering")
+	prior, config, plan := &p.Prior, &p.Config, &p.Plan
+	p.PlanOwner(ctx, config.OwnerArguments(), prior.OwnerArguments(), plan.OwnerArguments(), false, p.holder)
+	p.PlanZone(ctx, config.Zone, prior.Zone, &plan.Zone, p.live.Named(zoneOf))
+	p.ReplaceIfMoved(ctx, kit.Reference{
+		Argument: "disk_offering", Prior: prior.DiskOffering, Planned: &plan.DiskOffering,
+		Current: p.offeringOfVolume(ctx, plan.DiskOffering.ValueString(), false), Resolve: p.diskOfferingID,
+	})
+	p.ReplaceIfMoved(ctx, kit.Reference{
+		Argument: "override_disk_offering", Prior: prior.RootDiskOffering, Planned: &plan.RootDiskOffering,
+		Current: p.offeringOfVolume(ctx, plan.RootDiskOffering.ValueString(), true), Resolve: p.diskOfferingID,
+	})
 	if p.Creating {
-		plan.DiskOffering, plan.RootDiskOffering = p.Config.DiskOffering, p.Config.RootDiskOffering
+		plan.DiskOffering, plan.RootDiskOffering = config.DiskOffering, config.RootDiskOffering
 	}
 	p.RequiresReplaceIf(values.IsSet(prior.Hypervisor) && values.HasChange(prior.Hypervisor, plan.Hypervisor), "hypervisor")
-	// The server never reports these two, so an imported instance may well have them.
-	p.RequiresReplaceIf(values.HasChange(prior.Properties, plan.Properties) && (!p.private.Imported || values.IsSet(prior.Properties)), "properties")
-	p.RequiresReplaceIf(values.HasChange(prior.NICNetworkList, plan.NICNetworkList) && (!p.private.Imported || values.IsSet(prior.NICNetworkList)), "nicnetworklist")
+	// A removal of these two replaces nothing; see refuseRemovals.
+	if config.Properties.IsNull() && values.IsSet(prior.Properties) {
+		plan.Properties = prior.Properties
+	}
+	if config.NICNetworkList.IsNull() && values.IsSet(prior.NICNetworkList) {
+		plan.NICNetworkList = prior.NICNetworkList
+	}
+}
+
+func (p planner) holder() (kit.Holder, error) {
+	vm, err := p.live()
+	if err != nil {
+		return kit.Holder{}, err
+	}
+	return kit.Holder{ProjectID: vm.Projectid, Project: vm.Project, Account: vm.Account, DomainID: vm.Domainid}, nil
 }
 
 // offeringOfVolume finds a disk offering among the instance's volumes. The
@@ -161,7 +187,8 @@ func (p planner) planUpdate(ctx context.Context) {
 	if vm == nil {
 		return
 	}
-	e := &updater{machine: &machine{Provider: p.Provider, m: &p.Prior, private: p.private, vm: vm}, plan: &p.Plan, config: &p.Config}
+	e := &updater{machine: &machine{Provider: p.Provider, m: &p.Prior, private: p.private, vm: vm}, plan: &p.Plan}
+	e.config = p.Config.withRemovals(&p.Prior, &p.Plan)
 	p.planApplianceEdit(ctx, e)
 	p.warnOfKeptUserDataID(ctx)
 	if values.IsFullyKnown(p.Plan.Details) {
@@ -178,15 +205,16 @@ func (p planner) planUpdate(ctx context.Context) {
 		p.require(ctx, e.needs(resize))
 	}
 	if !p.Response.Diagnostics.HasError() && vm.State != instance.StateStopped && p.Plan.PowerState.ValueString() != stopped {
-		p.planRestart(e, resize)
+		p.planRestart(ctx, e, resize)
 	}
 }
 
 // planRestart announces a restart and its causes, or refuses it.
-func (p planner) planRestart(e *updater, resize resizing) {
+func (p planner) planRestart(ctx context.Context, e *updater, resize resizing) {
 	vm, causes := e.vm, e.stopCauses(resize)
 	if len(causes) > 0 || resize.needed {
-		p.Plan.HostName = unknown
+		// The model has been saved already.
+		p.Diagnostics.Append(p.Response.Plan.SetAttribute(ctx, path.Root("host_name"), unknown)...)
 	}
 	if len(causes) == 0 {
 		return

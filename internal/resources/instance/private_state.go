@@ -1,15 +1,14 @@
 package instance
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/private"
 )
 
-const privateKey = "instance"
+const privateKey private.Key[privateState] = "instance"
 
 // privateState holds what neither the server nor the
 // attributes can tell, above all whether a difference is the owner's edit or
@@ -17,6 +16,7 @@ const privateKey = "instance"
 // tainted instance is replaced.
 type privateState struct {
 	// Imported is set until the first update, which may claim what the import could not know to be declared.
+	// It is stored as private.Imported. Only state from 1.0.0 has it here.
 	Imported bool `json:"imported,omitempty"`
 	// OwedStart is set if an update stopped the instance and could not start it again.
 	OwedStart bool `json:"owed_start,omitempty"`
@@ -38,10 +38,26 @@ type privateState struct {
 	Disks map[string]diskKeys `json:"disks,omitempty"`
 }
 
-func loadPrivateState(ctx context.Context, private kit.PrivateState, diags *diag.Diagnostics) *privateState {
-	return cmp.Or(kit.GetPrivate[privateState](ctx, private, privateKey, diags), &privateState{})
+func loadPrivateState(ctx context.Context, state private.State, diags *diag.Diagnostics) *privateState {
+	n := privateKey.Get(ctx, state, diags)
+	n.Imported = n.Imported || private.Imported.Get(ctx, state, diags)
+	return &n
 }
 
-func (n *privateState) save(ctx context.Context, private kit.PrivateState, diags *diag.Diagnostics) {
-	kit.SetPrivate(ctx, private, privateKey, n, diags)
+func (n *privateState) save(ctx context.Context, state private.State, diags *diag.Diagnostics) {
+	stored := *n
+	stored.Imported = false
+	privateKey.Set(ctx, state, stored, diags)
+	if n.Imported {
+		private.Imported.Set(ctx, state, true, diags)
+	} else {
+		private.Imported.Remove(ctx, state, diags)
+	}
+}
+
+// moveImportMark puts the mark of 1.0.0 where the planner looks for it. A refresh does so too, but a plan may go without one.
+func moveImportMark(ctx context.Context, state private.State, diags *diag.Diagnostics) {
+	if n := privateKey.Get(ctx, state, diags); n.Imported {
+		n.save(ctx, state, diags)
+	}
 }

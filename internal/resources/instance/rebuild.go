@@ -41,7 +41,6 @@ func (p planner) planRebuild(ctx context.Context) {
 		detail += " The server refuses that while it has " + core.Enumerate(snapshots) + "."
 	}
 	p.Response.Diagnostics.AddAttributeWarning(path.Root("template"), "The root disk of "+vm.Name+" will be erased", detail)
-	p.WarnIfUnresolved(ctx, "template", p.Plan.Template, templateResolver(p.Client, vm.Zoneid, ownerOf(ctx, p.Client, vm)))
 }
 
 // rebuilds needs an edit in the plan, so that a template changed elsewhere never brings an unannounced reinstall.

@@ -1,7 +1,6 @@
 package instance
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,15 +11,15 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 // successorKey is where the plan of a creation describes the new instance. In
 // a replacement, that private state reaches the Delete of the old one.
-const successorKey = "successor"
+const successorKey private.Key[*successor] = "successor"
 
 // successor is what a new instance asks for, as far as the plan knows.
 type successor struct {
@@ -93,27 +92,30 @@ func (m *model) asDestroyed() *cloudstack.VirtualMachine {
 }
 
 // predecessorExpungesKey passes the old instance's expunge, which the server does not know, to a replacement's second call.
-const predecessorExpungesKey = "predecessor_expunges"
+const predecessorExpungesKey private.Key[bool] = "predecessor_expunges"
 
-// planSuccession refuses a replacement that is certain to fail; see kit.Planner.Predecessor.
-func (p planner) planSuccession(ctx context.Context, private kit.PrivateState) {
-	diags := &p.Response.Diagnostics
-	old := p.Predecessor(ctx, private, p.Prior.ID, p.Prior.Project)
+// planSuccession reports whether a new instance replaces one that exists; see kit.Planner.Predecessor.
+func (p planner) planSuccession(ctx context.Context) (replaces bool) {
+	old := p.Predecessor(ctx, p.Private, p.Prior.ID, p.Prior.Project)
 	if !p.Creating {
-		kit.SetPrivate(ctx, private, predecessorExpungesKey, new(p.Prior.Expunge.ValueBool()), diags)
-		return
+		predecessorExpungesKey.Set(ctx, p.Private, p.Prior.Expunge.ValueBool(), p.Diagnostics)
+		return false
 	}
 	next := successorOf(&p.Config)
-	kit.SetPrivate(ctx, private, successorKey, next, diags)
+	successorKey.Set(ctx, p.Private, next, p.Diagnostics)
 	if old == nil {
-		return
+		return false
 	}
 	vm, err := p.Client.Instances.Instance(ctx, old.Project, old.ID)
-	if err != nil {
-		return
+	if err == nil {
+		p.checkSuccession(ctx, vm, next)
 	}
-	expunges := cmp.Or(kit.GetPrivate[bool](ctx, private, predecessorExpungesKey, diags), new(false))
-	wantsExpunge := *expunges || next.Expunge || p.Config.Expunge.IsUnknown()
+	return err == nil
+}
+
+// checkSuccession refuses a replacement that the old instance is certain to make fail.
+func (p planner) checkSuccession(ctx context.Context, vm *cloudstack.VirtualMachine, next *successor) {
+	wantsExpunge := predecessorExpungesKey.Get(ctx, p.Private, p.Diagnostics) || next.Expunge || p.Config.Expunge.IsUnknown()
 	if wantsExpunge {
 		// An instance that may not be expunged is renamed, which leaves only its addresses in the way.
 		next.Name = ""
@@ -136,13 +138,13 @@ func (p planner) planSuccession(ctx context.Context, private kit.PrivateState) {
 }
 
 func (p planner) staysPut(vm *cloudstack.VirtualMachine) bool {
-	return api.Named{ID: vm.Zoneid, Name: vm.Zonename}.Is(p.Plan.Zone.ValueString()) && api.Named{ID: vm.Projectid, Name: vm.Project}.Is(p.Plan.Project.ValueString())
+	return zoneOf(vm).Is(p.Plan.Zone.ValueString()) && projectOf(vm).Is(p.Plan.Project.ValueString())
 }
 
 // planDestruction plans a destroy, which may come after a replacement that failed and left its successor in state.
 func planDestruction(ctx context.Context, base *kit.Planner[model]) {
-	p := newPlanner(ctx, base, base.Response.Private)
-	kit.SetPrivate[successor](ctx, p.Response.Private, successorKey, nil, &p.Response.Diagnostics)
+	p := newPlanner(ctx, base)
+	successorKey.Remove(ctx, p.Private, p.Diagnostics)
 	if p.Prior.DeleteProtection.ValueBool() {
 		if vm, err := p.live(); err == nil && vm.Deleteprotection {
 			p.AddError(kit.ProtectedError(vm.Name))
@@ -189,29 +191,9 @@ func (p planner) warnOfReplacement(ctx context.Context) {
 	if len(erased) > 0 {
 		p.warnOfErasure(erased)
 	}
-	if values.IsEmpty(p.Config.Name) && slices.ContainsFunc(values.Blocks[diskModel](p.Config.DataDisks), func(d diskModel) bool { return d.VolumeID.IsNull() && d.Delete.Equal(no) }) {
+	keepsItsOwn := func(d diskModel) bool { return d.VolumeID.IsNull() && d.Delete.Equal(no) }
+	if values.IsEmpty(p.Config.Name) && slices.ContainsFunc(values.Blocks[diskModel](p.Config.DataDisks), keepsItsOwn) {
 		p.Warn(p.Prior.Name.ValueString()+" may not get its kept volumes back", "With `create_before_destroy`, the new instance gets empty ones."+
 			" Without a `name`, instances that are replaced together cannot tell theirs apart. `cloudstack_volume` and `volume_id` leave no doubt.")
-	}
-	p.warnOfUnresolvedNames(ctx)
-}
-
-func (p planner) warnOfUnresolvedNames(ctx context.Context) {
-	config := &p.Config
-	p.WarnIfMisplaced(ctx, p.Plan.Project, p.Plan.Zone)
-	owner, zoneID := p.home(ctx)
-	p.WarnIfUnresolved(ctx, "template", config.Template, templateResolver(p.Client, zoneID, owner))
-	p.WarnIfUnresolved(ctx, "service_offering", config.ServiceOffering, kit.InZone(zoneID, p.Client.Offerings.ServiceOfferingID))
-	diskOfferingID := kit.InZone(zoneID, p.Client.Offerings.DiskOfferingID)
-	p.WarnIfUnresolved(ctx, "disk_offering", config.DiskOffering, diskOfferingID)
-	p.WarnIfUnresolved(ctx, "override_disk_offering", config.RootDiskOffering, diskOfferingID)
-	for _, disk := range values.Blocks[diskModel](config.DataDisks) {
-		p.WarnIfUnresolved(ctx, "data_disk", disk.Offering, diskOfferingID)
-	}
-}
-
-func templateResolver(client *service.Client, zoneID string, owner api.Owner) kit.Resolver {
-	return func(ctx context.Context, reference string) (string, error) {
-		return client.Instances.ImageID(ctx, zoneID, owner, reference)
 	}
 }

@@ -24,7 +24,8 @@ func withOtherTemplate(cloud *acctest.Cloud) *acctest.Workspace {
 
 func TestThePlanNamesTheVolumesThatItErases(t *testing.T) {
 	cloud := simulated(t)
-	disks := []string{disk("logs", `disk_offering = "Small"`), disk("cache", `disk_offering = "Small"`), disk("kept", `disk_offering = "Small"`, `delete_on_termination = false`)}
+	disks := []string{disk("logs", `disk_offering = "Small"`), disk("cache", `disk_offering = "Small"`),
+		disk("kept", `disk_offering = "Small"`, `delete_on_termination = false`)}
 	w := withOtherTemplate(cloud).Configure(config(disks...))
 	w.Apply()
 	for _, output := range []string{w.Run("plan", "-destroy"), w.Configure(config(append(disks, newImage)...)).Run("plan")} {
@@ -36,7 +37,8 @@ func TestThePlanNamesTheVolumesThatItErases(t *testing.T) {
 
 func TestKeptVolumesComeBack(t *testing.T) {
 	cloud := simulated(t)
-	disks := []string{disk("data", `disk_offering = "Small"`, keep), block("data_disk", `disk_offering = "Small"`, keep), block("data_disk", `disk_offering = "Small"`, keep)}
+	disks := []string{disk("data", `disk_offering = "Small"`, keep), block("data_disk", `disk_offering = "Small"`, keep),
+		block("data_disk", `disk_offering = "Small"`, keep)}
 	// The first is to be kept only from the plan that replaces the instance.
 	w := withOtherTemplate(cloud).Configure(config(disk("data", `disk_offering = "Small"`), disks[1], disks[2]))
 	w.Apply()
@@ -109,13 +111,14 @@ func TestNothingIsErasedWhileADestroyedInstanceHoldsTheName(t *testing.T) {
 	acctest.Equal(cloud, "volumes after a destroy", len(dataVolumes(cloud)), 0)
 }
 
-func TestAReplacementWarnsOfMistypedNames(t *testing.T) {
+func TestAReplacementWithMistypedNamesIsRefused(t *testing.T) {
 	cloud := simulated(t)
 	w := withOtherTemplate(cloud).Configure(config())
 	w.Apply()
-	cloud.Says(w.Configure(config(`template = "othr"`, `service_offering = "Smal Instance"`, disk("a", `disk_offering = "Smal"`))).Run("plan"),
-		`no template is named "othr"; the nearest names are "other"`, `"Smal Instance"; the nearest names are "Small Instance"`, `no disk offering is named "Smal"`)
-	cloud.Says(w.Configure(config(`zone = "Sandbox"`)).Run("plan"), `no zone is named "Sandbox"; the nearest names are "Sandbox-`)
+	w.Configure(config(`template = "othr"`)).Fails("plan", `no template is named "othr"; the nearest names are "other"`)
+	w.Configure(config(newImage, `service_offering = "Smal Instance"`, disk("a", `disk_offering = "Smal"`))).
+		Fails("plan", `"Smal Instance"; the nearest names are "Small Instance"`, `no disk offering is named "Smal"`)
+	w.Configure(config(`zone = "Sandbox"`)).Fails("plan", `no zone is named "Sandbox"; the nearest names are "Sandbox-`)
 }
 
 func TestWhatToEraseIsNeverGuessed(t *testing.T) {
@@ -143,7 +146,8 @@ func TestVolumesGrownElsewhereAreKept(t *testing.T) {
 	id := held(cloud).Id
 	cloud.Do("resizeVolume", "id", rootVolume(cloud).Id, "size", "30")
 	cloud.Do("resizeVolume", "id", dataVolumes(cloud)["a"].Id, "size", "30")
-	cloud.Says(w.Configure(sized(20, `display_name = "edited"`)).Apply(), "The root disk of web is larger than configured", `The volume "a" is larger than configured`)
+	cloud.Says(w.Configure(sized(20, `display_name = "edited"`)).Apply(), "The root disk of web is larger than configured",
+		`The volume "a" is larger than configured`)
 	w.PlansEmpty()
 	layout(cloud, "a:30@1")()
 	acctest.Equal(cloud, "instance", held(cloud).Id, id)
@@ -191,7 +195,8 @@ func TestRebuildKeepsAllButTheRootDisk(t *testing.T) {
 		t.Run(version, func(t *testing.T) {
 			cloud := resizing(t, acctest.New(t, simulator.Options{Version: version}))
 			with := func(more ...string) string {
-				return config(append(more, `rebuild_on_template_change = true`, `associate_public_ip_address = true`, `volume_tags = { a = "1" }`, disk("a", `disk_offering = "Small"`))...)
+				return config(append(more, `rebuild_on_template_change = true`, `associate_public_ip_address = true`, `volume_tags = { a = "1" }`,
+					disk("a", `disk_offering = "Small"`))...)
 			}
 			w := withOtherTemplate(cloud).Configure(with())
 			w.Apply()

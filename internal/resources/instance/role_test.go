@@ -24,7 +24,8 @@ func TestAnExpungeThatIsNotAllowedIsLeftToTheServer(t *testing.T) {
 	acctest.Equal(cloud, "expunges", sent(cloud, "destroyVirtualMachine", "expunge"), []string{""})
 
 	// A role that cannot ask beforehand learns it from the refusal.
-	cloud.Inject(simulator.Fault{Match: simulator.Command("listCapabilities"), Code: 432, Text: "The API does not exist or is not available for the account user."})
+	cloud.Inject(simulator.Fault{Match: simulator.Command("listCapabilities"), Code: 432,
+		Text: "The API does not exist or is not available for the account user."})
 	cloud.Says(w.Run("destroy", "-auto-approve", "-target="+web), "web is destroyed, but not yet expunged")
 	acctest.Equal(cloud, "expunges", sent(cloud, "destroyVirtualMachine", "expunge"), []string{"", "true", ""})
 	acctest.Equal(cloud, "instances", len(allInstances(cloud)), 0)

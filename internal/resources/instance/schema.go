@@ -3,8 +3,6 @@ package instance
 import (
 	"context"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
@@ -18,6 +16,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 )
 
@@ -29,8 +28,9 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "An instance (a virtual machine), with its volumes, NICs and public IP address.",
 		Attributes: map[string]schema.Attribute{
-			"id":   attrs.ID(),
-			"name": attrs.WithPlanModifiers(attrs.OptionalComputed("The host name: up to 63 letters, digits and hyphens. Generated when omitted.", isHostName), modify.IgnoreCase),
+			"id": attrs.ID(),
+			"name": attrs.WithPlanModifiers(attrs.OptionalComputed("The host name: up to 63 letters, digits and hyphens. Generated when omitted.",
+				isHostName), modify.IgnoreCase),
 			"name_prefix": schema.StringAttribute{
 				MarkdownDescription: "The start of a generated `name`, to which 8 characters are added when the instance is created. It lets" +
 					" `create_before_destroy` work. Conflicts with `name`.",
@@ -38,40 +38,47 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			},
 			"rebuild_on_template_change": attrs.BoolWithDefault("Whether another `template` reinstalls the instance in place, instead of replacing it."+
 				" The root disk is erased either way. Defaults to false.", false),
-			"display_name": attrs.OptionalComputed("The name shown in lists. Defaults to `name`."),
+			"display_name": attrs.OptionalComputed("The name shown in lists."),
 			"group":        attrs.OptionalComputed("The instance group, which is created if need be."),
-			"template":     attrs.Required("The name or ID of the template, or of a bootable ISO to install from. An ISO needs `hypervisor`, and usually `disk_offering`.", validate.NotEmpty),
-			"iso":          sdkv2.Optional("The name or ID of the ISO in the CD drive. It changes in place, and removing it ejects the ISO. One that was never declared is left alone."),
-			"project":      attrs.Project(),
-			"account":      attrs.Account(),
-			"domain_id":    attrs.DomainID(),
-			"zone":         attrs.Zone(),
-			"tags":         attrs.Tags(),
-			"tags_all":     attrs.TagsAll(),
+			"template": attrs.Required("The name or ID of the template, or of a bootable ISO to install from. An ISO needs `hypervisor`,"+
+				" and usually `disk_offering`. Another image forces a replacement, unless `rebuild_on_template_change` is set.", validate.NotEmpty),
+			"iso": sdkv2.Optional("The name or ID of the ISO in the CD drive. It changes in place, and removing it ejects the ISO." +
+				" One that was never declared is left alone."),
+			"project":   attrs.Project(),
+			"account":   attrs.Account(),
+			"domain_id": attrs.DomainID(),
+			"zone":      attrs.Zone(),
+			"tags":      attrs.Tags(),
+			"tags_all":  attrs.TagsAll(),
 
 			"service_offering": attrs.Required("The name or ID of the service offering. A name is looked up in the instance's zone.", validate.NotEmpty),
 			"cpu_number":       attrs.OptionalComputedInt64("The number of processors, for a custom offering.", positive),
 			"cpu_speed":        attrs.OptionalComputedInt64("The processor speed in MHz, for a custom offering.", positive),
 			"memory":           attrs.OptionalComputedInt64("The memory in MiB, for a custom offering.", positive),
 
-			"start_vm":              attrs.BoolWithDefault("Whether the instance starts when it is created. Later edits do nothing; use `power_state`. Defaults to true.", true),
-			"power_state":           attrs.OptionalComputed("`running` or `stopped`. It wins over `start_vm`. When omitted, the instance is left as it is.", stringvalidator.OneOf(running, stopped)),
+			"start_vm": attrs.BoolWithDefault("Whether the instance starts when it is created. Later edits do nothing; use `power_state`."+
+				" Defaults to true.", true),
+			"power_state": attrs.OptionalComputed("`running` or `stopped`. It wins over `start_vm`. When omitted, the instance is left as it is.",
+				stringvalidator.OneOf(running, stopped)),
 			"allow_stop_for_update": attrs.BoolWithDefault("Whether an update may restart the instance. If false, such a plan is an error. Defaults to true.", true),
 			"host_id":               sdkv2.Optional("The ID of the host to start on. For root administrators.", validate.ID),
 			"cluster_id":            sdkv2.Optional("The ID of the cluster to start in. For root administrators.", validate.ID),
 			"pod_id":                sdkv2.Optional("The ID of the pod to start in. For root administrators.", validate.ID),
 
-			"root_disk_size":         attrs.OptionalComputedInt64("The size of the root disk in GiB. Defaults to the template's.", int64validator.AtLeast(0)),
-			"root_volume_id":         attrs.Computed("The ID of the root disk."),
-			"override_disk_offering": attrs.OptionalComputed("The name or ID of a disk offering for the root disk, in place of the service offering's."),
+			"root_disk_size": attrs.OptionalComputedInt64("The size of the root disk in GiB. Defaults to the template's."+
+				" It grows in place, and a smaller size forces a replacement.", int64validator.AtLeast(0)),
+			"root_volume_id": attrs.Computed("The ID of the root disk."),
+			"override_disk_offering": attrs.OptionalComputed("The name or ID of a disk offering for the root disk, in place of the service offering's." +
+				" Another offering forces a replacement."),
 			"disk_offering": attrs.OptionalComputed("The name or ID of a disk offering for one data disk that is made with the instance, and outlives it." +
-				" Prefer `data_disk`. With an ISO, it is the root disk's offering."),
+				" Prefer `data_disk`. With an ISO, it is the root disk's offering. Another offering forces a replacement."),
 			"volume_tags": schema.MapAttribute{
 				MarkdownDescription: "Tags for the root disk and the `data_disk` volumes. Their other tags are left alone.",
 				ElementType:         types.StringType, Optional: true, Validators: validate.Tags(),
 			},
 
-			"network_id": attrs.OptionalComputed("The ID of the default network. Conflicts with `network_interface`.", validate.ID),
+			"network_id": attrs.OptionalComputed("The ID of the default network. Conflicts with `network_interface`."+
+				" A network that the instance is not in yet forces a replacement.", validate.ID),
 			"ip_address": attrs.OptionalComputed("The IPv4 address in the default network. Conflicts with `network_interface`.", validate.IPv4),
 			"nics":       nicsAttribute(),
 			"associate_public_ip_address": attrs.BoolWithDefault("Whether to acquire a public IP address and map it to the default NIC by static NAT."+
@@ -83,7 +90,8 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"affinity_group_names": groups("The names of the affinity groups.", validate.NoComma),
 			"security_group_ids":   groups("The IDs of the security groups. Conflicts with `security_group_names`.", validate.ID),
 			"security_group_names": groups("The names of the security groups.", validate.NoComma),
-			"keypair":              sdkv2.Optional("The name of an SSH key pair. Conflicts with `keypairs`."),
+			"keypair": sdkv2.Optional("The name of an SSH key pair. Conflicts with `keypairs`. Keys change with a restart." +
+				" The server cannot take the last one away, so an empty value forces a replacement."),
 			"keypairs": schema.ListAttribute{
 				MarkdownDescription: "The names of several SSH key pairs.",
 				ElementType:         types.StringType, Optional: true, Computed: true,
@@ -93,35 +101,39 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"password_wo":         writeOnly("The administrator's password, kept out of the plan and the state. Needs a password-enabled template and CloudStack 4.19."),
 			"password_wo_version": version("password_wo"),
 
-			"user_data": attrs.WithPlanModifiers(sdkv2.Optional("User data: plain text, or the base64 of text in any encoding or of gzip data. Both forms are the same content.", validate.UserDataSize),
+			"user_data": attrs.WithPlanModifiers(sdkv2.Optional("User data: plain text, or the base64 of text in any encoding or of gzip data."+
+				" Both forms are the same content.", validate.UserDataSize),
 				modify.SameUserData, keepLegacyHash),
 			"user_data_base64": schema.StringAttribute{
 				MarkdownDescription: "User data as the base64 of any bytes.",
 				Optional:            true, Validators: []validator.String{isBase64UserData},
 			},
-			"user_data_wo":                writeOnly("Like `user_data`, but kept out of the plan and the state.", validate.UserDataSize),
-			"user_data_wo_version":        version("user_data_wo"),
-			"user_data_hash":              attrs.Computed("The SHA-1 of the decoded content of `user_data` or `user_data_base64`. Null without either."),
-			"user_data_replace_on_change": attrs.BoolWithDefault("Whether a change of user data replaces the instance, instead of restarting it. Defaults to false.", false),
-			"userdata_id":                 sdkv2.Optional("The ID of registered user data, in place of content given here.", validate.ID),
-			"userdata_details": stringMap("Values for the variables of `userdata_id`, or of the template's linked user data. They cannot hold commas.",
+			"user_data_wo":         writeOnly("Like `user_data`, but kept out of the plan and the state.", validate.UserDataSize),
+			"user_data_wo_version": version("user_data_wo"),
+			"user_data_hash":       attrs.Computed("The SHA-1 of the decoded content of `user_data` or `user_data_base64`. Null without either."),
+			"user_data_replace_on_change": attrs.BoolWithDefault("Whether a change of user data replaces the instance, instead of restarting it."+
+				" Defaults to false.", false),
+			"userdata_id": sdkv2.Optional("The ID of registered user data, in place of content given here.", validate.ID),
+			"userdata_details": sdkv2.OptionalMap("Values for the variables of `userdata_id`, or of the template's linked user data. They cannot hold commas.",
 				mapvalidator.ValueStringsAre(validate.NoComma), mapvalidator.KeysAre(isMapKey)),
 
-			"uefi": attrs.OptionalComputedBool("Whether the instance boots by UEFI. Defaults to false, unless the template asks for it; when omitted, it is left as it is."),
+			"uefi": attrs.OptionalComputedBool("Whether the instance boots by UEFI. Defaults to false, unless the template asks for it."),
 			"boot_mode": attrs.WithPlanModifiers(attrs.OptionalComputed("`Legacy`, the default, or `Secure`. Needs `uefi`.",
 				stringvalidator.OneOfCaseInsensitive("Legacy", "Secure")), modify.IgnoreCase),
-			"details": stringMap("Settings for the hypervisor. Other keys on the instance are left alone. `cpuNumber`, `cpuSpeed` and `memory`"+
+			"details": sdkv2.OptionalMap("Settings for the hypervisor. Other keys on the instance are left alone. `cpuNumber`, `cpuSpeed` and `memory`"+
 				" size it; the others count from its next start.", mapvalidator.KeysAre(isMapKey)),
-			"properties":     stringMap("Values for the OVF properties of a VMware appliance."),
-			"nicnetworklist": stringMap("For a VMware appliance, the keys `nic` and `network`: which of its NICs joins which network ID."),
+			"properties":     sdkv2.OptionalMap("Values for the OVF properties of a VMware appliance."),
+			"nicnetworklist": sdkv2.OptionalMap("For a VMware appliance, the keys `nic` and `network`: which of its NICs joins which network ID."),
 
 			"expunge": attrs.BoolWithDefault("Whether destroying the instance also erases it at once, beyond recovery. If the caller may not"+
 				" expunge, the instance is only destroyed, and the cloud expunges it later. Defaults to false.", false),
-			"delete_protection": attrs.OptionalComputedBool("Whether the server refuses to destroy the instance. Needs CloudStack 4.20."),
-			"ha_enabled":        attrs.OptionalComputedBool("Whether the server restarts the instance when its host fails. Needs an offering with HA, and defaults to the offering's choice."),
+			"delete_protection": attrs.OptionalComputedBool("Whether the server refuses to destroy the instance."),
+			"ha_enabled": attrs.OptionalComputedBool("Whether the server restarts the instance when its host fails." +
+				" Needs an offering with HA, and defaults to the offering's choice."),
 			"lease_duration": schema.Int64Attribute{
-				MarkdownDescription: "The days until `lease_expiry_action` is taken, counted from when this value is applied. Needs CloudStack 4.21 with leases enabled.",
-				Optional:            true, Validators: []validator.Int64{int64validator.Between(1, maxLeaseDays)},
+				MarkdownDescription: "The days until `lease_expiry_action` is taken, counted from when this value is applied." +
+					" The server must have leases enabled. A lease for an instance that has none running forces a replacement.",
+				Optional: true, Validators: []validator.Int64{int64validator.Between(1, maxLeaseDays)},
 			},
 			"lease_expiry_action": schema.StringAttribute{
 				MarkdownDescription: "`STOP` or `DESTROY`. Goes with `lease_duration`.",
@@ -129,9 +141,10 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 				PlanModifiers: []planmodifier.String{modify.IgnoreCase},
 			},
 
-			"state":         attrs.Computed("The state as the server names it, such as `Running`."),
-			"created":       attrs.Computed("When the instance was created."),
-			"hypervisor":    attrs.WithPlanModifiers(attrs.OptionalComputed("The kind of hypervisor, such as `KVM`. A template has its own, so only an ISO needs it."), modify.IgnoreCase),
+			"state":   attrs.Computed("The state as the server names it, such as `Running`."),
+			"created": attrs.Computed("When the instance was created."),
+			"hypervisor": attrs.WithPlanModifiers(attrs.OptionalComputed("The kind of hypervisor, such as `KVM`. A template has its own, so only an ISO needs it."+
+				" Another kind forces a replacement."), modify.IgnoreCase),
 			"arch":          attrs.Computed("The processor architecture, from CloudStack 4.20."),
 			"os_type":       attrs.Computed("The guest OS type."),
 			"instance_name": attrs.Computed("The instance's name on the hypervisor, if the caller may see it."),
@@ -140,25 +153,20 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 		Blocks: map[string]schema.Block{
 			"data_disk":         dataDiskBlock(),
 			"network_interface": interfaceBlock(),
-			"timeouts":          attrs.Timeouts(ctx),
+			"timeouts":          defaultTimeouts.Block(ctx),
 		},
 	}
+	arguments.Complete(resp.Schema.Attributes)
 }
 
+// groups takes null elements, as 0.6.0 did.
 func groups(description string, each validator.String) schema.SetAttribute {
-	return schema.SetAttribute{
-		MarkdownDescription: description, ElementType: types.StringType, Optional: true, Computed: true,
-		Validators: []validator.Set{setvalidator.ValueStringsAre(each)}, PlanModifiers: []planmodifier.Set{modify.NullIfOmitted},
-	}
+	attribute := sdkv2.OptionalSet(description)
+	attribute.Validators = []validator.Set{setvalidator.ValueStringsAre(each)}
+	return attribute
 }
 
-func stringMap(description string, validators ...validator.Map) schema.MapAttribute {
-	return schema.MapAttribute{
-		MarkdownDescription: description, ElementType: types.StringType, Optional: true, Computed: true,
-		Validators: validators, PlanModifiers: []planmodifier.Map{modify.NullIfOmitted},
-	}
-}
-
+// The fast path cannot run validators that look at a second argument, so ValidateModel pairs these with their versions.
 func writeOnly(description string, validators ...validator.String) schema.StringAttribute {
 	return schema.StringAttribute{MarkdownDescription: description, Optional: true, WriteOnly: true, Validators: append(validators, validate.NotEmpty)}
 }
@@ -229,9 +237,4 @@ func nicsAttribute() schema.Attribute {
 			"is_default":  schema.BoolAttribute{MarkdownDescription: "Whether it is the default NIC.", Computed: true},
 		}},
 	}
-}
-
-// UngeneratedArguments follow the offering, the schedules and the template, and would stand in their way.
-func (*instanceResource) UngeneratedArguments() []string {
-	return []string{"cpu_number", "cpu_speed", "memory", "power_state", "hypervisor"}
 }

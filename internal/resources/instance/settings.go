@@ -32,8 +32,12 @@ type settings struct {
 // uefiDetail holds the boot mode of an instance that boots by UEFI.
 const uefiDetail = "UEFI"
 
+// legacyBoot is the default boot mode, in the server's spelling.
+const legacyBoot = "LEGACY"
+
 func (s *settings) settingsFromAPI(vm *cloudstack.VirtualMachine, n *privateState) {
-	s.Name, s.DisplayName, s.Group = values.StringIgnoreCase(s.Name, vm.Name), values.String(s.DisplayName, vm.Displayname), values.StringIgnoreCase(s.Group, vm.Group)
+	s.Name, s.DisplayName = values.StringIgnoreCase(s.Name, vm.Name), values.String(s.DisplayName, vm.Displayname)
+	s.Group = values.StringIgnoreCase(s.Group, vm.Group)
 	s.DeleteProtection, s.HAEnabled = types.BoolValue(vm.Deleteprotection), types.BoolValue(vm.Haenable)
 	if _, throughDetails := s.Details.Elements()[uefiDetail]; !throughDetails {
 		s.UEFI, s.BootMode = types.BoolValue(uefiModeOf(vm) != ""), values.StringIgnoreCase(s.BootMode, strings.ToLower(uefiModeOf(vm)))
@@ -43,7 +47,7 @@ func (s *settings) settingsFromAPI(vm *cloudstack.VirtualMachine, n *privateStat
 
 func uefiModeOf(vm *cloudstack.VirtualMachine) string {
 	if strings.EqualFold(vm.Boottype, "UEFI") {
-		return cmp.Or(strings.ToUpper(vm.Bootmode), "LEGACY")
+		return cmp.Or(strings.ToUpper(vm.Bootmode), legacyBoot)
 	}
 	return ""
 }
@@ -51,7 +55,7 @@ func uefiModeOf(vm *cloudstack.VirtualMachine) string {
 // uefiMode is the boot mode in the server's spelling, or nothing for BIOS.
 func (s *settings) uefiMode() string {
 	if s.UEFI.ValueBool() {
-		return cmp.Or(strings.ToUpper(s.BootMode.ValueString()), "LEGACY")
+		return cmp.Or(strings.ToUpper(s.BootMode.ValueString()), legacyBoot)
 	}
 	return ""
 }
@@ -61,8 +65,10 @@ func (p planner) planSettings() {
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
-	if prefix := plan.NamePrefix.ValueString(); values.HasChange(prior.NamePrefix, plan.NamePrefix) && !strings.HasPrefix(prior.Name.ValueString(), prefix) && !p.Replacing() {
-		p.Response.Diagnostics.AddAttributeWarning(path.Root("name_prefix"), prior.Name.ValueString()+" keeps its name", "`name_prefix` takes effect when the instance is next created.")
+	fitsPrefix := strings.HasPrefix(prior.Name.ValueString(), plan.NamePrefix.ValueString())
+	if values.HasChange(prior.NamePrefix, plan.NamePrefix) && !fitsPrefix && !p.Replacing() {
+		p.Response.Diagnostics.AddAttributeWarning(path.Root("name_prefix"), prior.Name.ValueString()+" keeps its name",
+			"`name_prefix` takes effect when the instance is next created.")
 	}
 	if p.Config.DisplayName.IsNull() && values.HasChange(prior.Name, plan.Name) && prior.DisplayName.Equal(prior.Name) {
 		plan.DisplayName = plan.Name
@@ -97,7 +103,8 @@ func (e *updater) applySettings(ctx context.Context) error {
 	} else if values.IsSet(plan.DisplayName) && values.IsSet(e.config.DisplayName) {
 		edits.String(stringOrNull(vm.Displayname), plan.DisplayName, u.SetDisplayname)
 	}
-	if values.IsSet(e.config.Group) {
+	// The server takes an instance out of its group by putting it into one without a name.
+	if leaves := values.IsSet(e.m.Group) && values.IsEmpty(plan.Group); leaves || values.IsSet(e.config.Group) {
 		edits.String(stringOrNull(vm.Group), e.config.Group, u.SetGroup)
 	}
 	edits.Bool(types.BoolValue(vm.Haenable), e.config.HAEnabled, u.SetHaenable)

@@ -72,10 +72,7 @@ func (m *model) sizeFromAPI(vm *cloudstack.VirtualMachine) {
 }
 
 func (p planner) planSize() {
-	newOffering := p.ReferenceChanged(p.Prior.ServiceOffering, &p.Plan.ServiceOffering,
-		p.live.Field(func(vm *cloudstack.VirtualMachine) (string, string) {
-			return vm.Serviceofferingid, vm.Serviceofferingname
-		}))
+	newOffering := p.ReferenceChanged(p.Prior.ServiceOffering, &p.Plan.ServiceOffering, p.live.Named(serviceOfferingOf))
 	for i, declared := range p.Config.declaredSize() {
 		planned := p.Plan.dimensions()[i].value
 		// State from 0.6.0 has no size until its first refresh.
@@ -105,7 +102,8 @@ func (e *updater) fit(offering *cloudstack.ServiceOffering, current instance.Siz
 		case all[i] == 0:
 			return whole, open, errs.OnAttribute(argument, fmt.Errorf("the offering %q is custom, and needs `%s`", offering.Name, argument))
 		case values.IsKnown(declared) && declared.ValueInt64() != all[i]:
-			return whole, open, errs.OnAttribute(argument, fmt.Errorf("the offering %q fixes `%s` at %d; to set it, choose a custom offering", offering.Name, argument, all[i]))
+			err := fmt.Errorf("the offering %q fixes `%s` at %d; to set it, choose a custom offering", offering.Name, argument, all[i])
+			return whole, open, errs.OnAttribute(argument, err)
 		}
 	}
 	return sizeOf(all), sizeOf(chosen), checkSizeLimits(offering, sizeOf(chosen))
@@ -120,7 +118,8 @@ func checkSizeLimits(offering *cloudstack.ServiceOffering, size instance.Size) e
 		least, leastErr := strconv.ParseInt(offering.Serviceofferingdetails["min"+limit.detail], 10, 64)
 		most, mostErr := strconv.ParseInt(offering.Serviceofferingdetails["max"+limit.detail], 10, 64)
 		if limit.value != 0 && cmp.Or(leastErr, mostErr) == nil && (limit.value < least || limit.value > most) {
-			return errs.OnAttribute(limit.argument, fmt.Errorf("the offering %q takes a `%s` from %d to %d, not %d", offering.Name, limit.argument, least, most, limit.value))
+			err := fmt.Errorf("the offering %q takes a `%s` from %d to %d, not %d", offering.Name, limit.argument, least, most, limit.value)
+			return errs.OnAttribute(limit.argument, err)
 		}
 	}
 	return nil
@@ -195,7 +194,8 @@ func (e *updater) planResize(ctx context.Context) (resizing, error) {
 	}
 	var err error
 	if newOffering {
-		if r.offeringID, err = kit.Resolve(ctx, "service_offering", e.plan.ServiceOffering, kit.InZone(e.vm.Zoneid, e.Client.Offerings.ServiceOfferingID), nil); err != nil {
+		inZone := kit.InZone(e.vm.Zoneid, e.Client.Offerings.ServiceOfferingID)
+		if r.offeringID, err = kit.Resolve(ctx, "service_offering", e.plan.ServiceOffering, inZone, nil); err != nil {
 			return r, err
 		}
 	}

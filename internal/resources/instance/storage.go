@@ -26,7 +26,8 @@ type disks struct {
 }
 
 func (s disks) equal(other disks) bool {
-	return s.RootDiskSize.Equal(other.RootDiskSize) && s.RootVolumeID.Equal(other.RootVolumeID) && s.DataDisks.Equal(other.DataDisks) && s.VolumeTags.Equal(other.VolumeTags)
+	return s.RootDiskSize.Equal(other.RootDiskSize) && s.RootVolumeID.Equal(other.RootVolumeID) &&
+		s.DataDisks.Equal(other.DataDisks) && s.VolumeTags.Equal(other.VolumeTags)
 }
 
 func offeringOf(volume *cloudstack.Volume) api.Named {
@@ -173,11 +174,27 @@ func (e *updater) applyVolumeTags(ctx context.Context) error {
 	return nil
 }
 
+func (p planner) refuseIgnoredVolumeTags() {
+	for _, key := range slices.Sorted(maps.Keys(values.ToMap(p.Config.VolumeTags))) {
+		if p.Client.IgnoredTags.Has(key) {
+			p.AddError(errs.OnAttribute("volume_tags", fmt.Errorf("the provider's `ignore_tags` covers the key %q, so a resource cannot manage it", key)))
+		}
+	}
+}
+
 func (x *machine) retagVolume(ctx context.Context, volume *cloudstack.Volume, remove, set map[string]string) error {
-	have := api.TagMap(volume.Tags)
+	return x.changeTags(ctx, core.Tagged{Type: "Volume", ID: volume.Id, Project: volume.Projectid}, api.TagMap(volume.Tags), remove, set)
+}
+
+// markVolume gives a volume these of the keptTags, and no others.
+func (x *machine) markVolume(ctx context.Context, volume *cloudstack.Volume, marks map[string]string) error {
+	return x.changeTags(ctx, core.Tagged{Type: "Volume", ID: volume.Id, Project: volume.Projectid, Marks: true}, api.TagMap(volume.Tags), keptTags, marks)
+}
+
+func (x *machine) changeTags(ctx context.Context, object core.Tagged, have, remove, set map[string]string) error {
 	want := maps.Clone(have)
 	maps.DeleteFunc(want, func(key, _ string) bool { _, ours := remove[key]; return ours })
 	maps.Copy(want, set)
-	_, err := x.Client.SetTags(ctx, core.Tagged{Type: "Volume", ID: volume.Id, Project: volume.Projectid}, have, want)
+	_, err := x.Client.SetTags(ctx, object, have, want)
 	return err
 }

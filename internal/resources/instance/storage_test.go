@@ -53,7 +53,8 @@ func TestDataDisksLifeCycle(t *testing.T) {
 	kept := block("data_disk", "volume_id = "+quoted(cloud.Make("createVolume", "name", "kept", "zoneid", zoneID, "diskofferingid", small)))
 	foreign := cloud.Make("createVolume", "name", "foreign", "zoneid", zoneID, "diskofferingid", small)
 	a, b := disk("a", `disk_offering = "Small"`), disk("b", `disk_offering = "Custom IOPS"`, `size = 7`, `min_iops = 100`, `max_iops = 200`, `device_id = 1`)
-	grown := config(kept, disk("b", `disk_offering = "Custom IOPS"`, `size = 9`, `min_iops = 100`, `max_iops = 300`, `device_id = 6`), disk("c", `disk_offering = "Medium"`))
+	grown := config(kept, disk("b", `disk_offering = "Custom IOPS"`, `size = 9`, `min_iops = 100`, `max_iops = 300`, `device_id = 6`),
+		disk("c", `disk_offering = "Medium"`))
 	var first map[string]cloudstack.Volume
 	cloud.Test(
 		created(config(a, b, kept), func() {

@@ -25,7 +25,8 @@ func newSweep(t *testing.T) *sweep {
 	s := &sweep{cloud: cloud, w: cloud.Workspace()}
 	for i := range s.networks {
 		s.networks[i] = cloud.Make("createNetwork", "name", fmt.Sprint("n", i), "zoneid", cloud.IDOf("listZones", acctest.Zone),
-			"networkofferingid", cloud.IDOf("listNetworkOfferings", simulator.IsolatedNetworkOffering), "gateway", fmt.Sprintf("10.1.%d.1", i), "netmask", "255.255.255.0")
+			"networkofferingid", cloud.IDOf("listNetworkOfferings", simulator.IsolatedNetworkOffering),
+			"gateway", fmt.Sprintf("10.1.%d.1", i), "netmask", "255.255.255.0")
 	}
 	return s
 }
@@ -53,8 +54,9 @@ func (s *sweep) phases(retries int) []acctest.Phase {
 		}
 	}
 	return []acctest.Phase{
-		{Name: "create", Tidy: releaseStray, Config: provider + machine(on(0), on(1), `associate_public_ip_address = true`, `user_data = "#!/bin/one"`, `tags = { a = "1" }`,
-			disk("a", `disk_offering = "Small"`)), Holds: holds("web", "Small Instance", "#!/bin/one", "1", "n1", "a:5@1")},
+		{Name: "create", Tidy: releaseStray, Config: provider +
+			machine(on(0), on(1), `associate_public_ip_address = true`, `user_data = "#!/bin/one"`, `tags = { a = "1" }`,
+				disk("a", `disk_offering = "Small"`)), Holds: holds("web", "Small Instance", "#!/bin/one", "1", "n1", "a:5@1")},
 		{Name: "update", Config: provider + machine(on(0), on(2), `associate_public_ip_address = true`, `user_data = "#!/bin/two"`, `tags = { a = "2" }`,
 			disk("b", `disk_offering = "Medium"`), `name = "renamed"`, `service_offering = "Medium Instance"`, `root_disk_size = 9`),
 			Holds: holds("renamed", "Medium Instance", "#!/bin/two", "2", "n2", "b:20@1")},
@@ -81,7 +83,8 @@ func TestSweep(t *testing.T) {
 			s := newSweep(t)
 			// Without retries, every fault reaches the resource. A late one gets enough to outlast it.
 			hit := s.w.Sweep(fault, s.phases(fault.Late)...)
-			for _, command := range []string{"deployVirtualMachine", "createVolume", "associateIpAddress", "stopVirtualMachine", "startVirtualMachine", "disassociateIpAddress"} {
+			for _, command := range []string{"deployVirtualMachine", "createVolume", "associateIpAddress", "stopVirtualMachine", "startVirtualMachine",
+				"disassociateIpAddress"} {
 				acctest.Equal(s.cloud, "the sweep reached "+command, slices.Contains(hit, acctest.Occurrence{Command: command, N: 1}), true)
 			}
 		})

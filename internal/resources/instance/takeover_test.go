@@ -14,7 +14,8 @@ import (
 // releasedStack has instances as people write them for 0.6.0.
 func releasedStack(edit string) string {
 	return front + keysAndGroups + registered + acctest.Network("shared", "10.1.5.0/24", `project = "terraform"`) +
-		acctest.Instance("plain", "front", `user_data = "#!/bin/plain"`, `tags = { a = "1" }`, `keypair = cloudstack_ssh_keypair.a.name`, `root_disk_size = 8`, edit) +
+		acctest.Instance("plain", "front", `user_data = "#!/bin/plain"`, `tags = { a = "1" }`, `keypair = cloudstack_ssh_keypair.a.name`, `root_disk_size = 8`,
+			edit) +
 		acctest.Instance("coded", "front", `user_data = base64gzip("#!/bin/coded")`, `group = "blue"`, `details = { keyboard = "uk" }`,
 			`affinity_group_ids = [cloudstack_affinity_group.apart.id]`, `start_vm = false`, edit) +
 		acctest.Instance("word", "front", `user_data = "test"`, edit) +
@@ -52,7 +53,8 @@ func TestTakeOverFromRelease(t *testing.T) {
 	acctest.Equal(cloud, "user data", heldContents(cloud), before)
 
 	// A reset must send the content, though state has only its hash.
-	w.Configure(strings.ReplaceAll(respelt.Replace(releasedStack(`display_name = "edited"`)), `lifecycle {`, "userdata_details = { a = \"1\" }\nlifecycle {")).Apply()
+	w.Configure(strings.ReplaceAll(respelt.Replace(releasedStack(`display_name = "edited"`)), `lifecycle {`,
+		"userdata_details = { a = \"1\" }\nlifecycle {")).Apply()
 	acctest.Equal(cloud, "resets", calls(cloud, "resetUserDataForVirtualMachine"), 1)
 	acctest.Equal(cloud, "user data", heldContents(cloud), before)
 }

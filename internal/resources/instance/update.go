@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-cloudstack/internal/kit"
@@ -39,27 +40,48 @@ func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
 	return nil
 }
 
+// Update reads the instance back even after a failure or a timeout, so that state holds what happened.
 func (r *instanceResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	var config, written model
-	if errs.Append(&resp.Diagnostics, kit.AsPlanned(req).Get(ctx, &config), req.Config.Get(ctx, &written)) {
+	var m, plan, config, written model
+	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan), kit.AsPlanned(req).Get(ctx, &config), req.Config.Get(ctx, &written)) {
 		return
 	}
-	e := &updater{machine: newInstance(ctx, r.Provider, nil, req.Private, &resp.Diagnostics), config: &config, writtenDisks: values.Blocks[diskModel](written.DataDisks)}
-	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *model) error {
-		// The plan lacks these: write-only values, and what it keeps the prior value for.
-		config.Password, config.RootDiskSize, config.userDataModel = written.Password, written.RootDiskSize, plan.withContentOf(&written.userDataModel)
-		before := m.disks
-		e.m, e.plan, e.keepsStorage = m, plan, before.equal(plan.disks)
-		return e.update(ctx)
-	}, e.readBack)
+	// The plan lacks these: write-only values, and what it keeps the prior value for.
+	config.Password, config.RootDiskSize, config.userDataModel = written.Password, written.RootDiskSize, plan.withContentOf(&written.userDataModel)
+	e := &updater{
+		machine: newInstance(ctx, r.Provider, &m, req.Private, &resp.Diagnostics), plan: &plan, config: config.withRemovals(&m, &plan),
+		writtenDisks: values.Blocks[diskModel](written.DataDisks), keepsStorage: m.disks.equal(plan.disks),
+	}
+	bounded, cancel := kit.Bound(ctx, plan.Timeouts.Update, defaultTimeouts.Update)
+	defer cancel()
+	err := e.update(bounded)
+	if err != nil {
+		// If this fails too, the next refresh adds what the steps have not recorded.
+		_ = e.reread(ctx)
+	}
+	if r.FinishUpdate(ctx, req, resp, &m, err); !resp.Diagnostics.HasError() {
+		held, err := e.readBack(ctx, resp.State)
+		if !errs.Add(&resp.Diagnostics, "Cannot read back cloudstack_instance after its update", err) {
+			kit.ConfirmUpdate(req, resp, held)
+		}
+	}
 	e.private.Imported = e.private.Imported && resp.Diagnostics.HasError()
 	e.private.save(ctx, resp.Private, &resp.Diagnostics)
-	kit.SetPrivate[bool](ctx, resp.Private, predecessorExpungesKey, nil, &resp.Diagnostics)
+	predecessorExpungesKey.Remove(ctx, resp.Private, &resp.Diagnostics)
+	arguments.Applied(ctx, req.Config.Raw, resp.Private, &resp.Diagnostics)
 }
 
-// readBack reads the instance after its creation or an update.
-func (e *updater) readBack(ctx context.Context, m *model) error {
-	e.m = m
+// readBack reads the instance after its creation or an update. It starts from the completed
+// plan, so that the user's spelling and what only state holds are kept.
+func (e *updater) readBack(ctx context.Context, state tfsdk.State) (tfsdk.State, error) {
+	e.m = &model{}
+	e.diags.Append(state.Get(ctx, e.m)...)
+	err := e.reread(ctx)
+	e.diags.Append(state.Set(ctx, e.m)...)
+	return state, err
+}
+
+func (e *updater) reread(ctx context.Context) error {
 	if err := e.fetch(ctx); err != nil {
 		return err
 	}

@@ -68,7 +68,8 @@ func (u *userDataModel) withContentOf(written *userDataModel) userDataModel {
 		complete.UserDataWriteOnly = written.UserDataWriteOnly
 	}
 	text := written.UserData.ValueString()
-	if u.holdsLegacyHash() && (userdata.LegacyHash(text) == u.UserData.ValueString() || values.IsKnown(u.UserDataHash) && u.UserDataHash.Equal(hashOf(userdata.Parse(text)))) {
+	sameContent := values.IsKnown(u.UserDataHash) && u.UserDataHash.Equal(hashOf(userdata.Parse(text)))
+	if u.holdsLegacyHash() && (userdata.LegacyHash(text) == u.UserData.ValueString() || sameContent) {
 		complete.UserData = types.StringValue(text)
 	}
 	return complete

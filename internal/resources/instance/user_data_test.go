@@ -31,7 +31,8 @@ func TestUserDataLifeCycle(t *testing.T) {
 	for text := encoded(script); text != ""; text = text[min(76, len(text)):] {
 		wrapped.WriteString(text[:min(76, len(text))] + "\r\n")
 	}
-	hashed := acctest.RequiredProviders + config("user_data = "+quoted(script)) + fmt.Sprintf("output \"hash\" { value = provider::cloudstack::user_data_hash(%q) }", encoded(script))
+	hashed := acctest.RequiredProviders + config("user_data = "+quoted(script)) +
+		fmt.Sprintf("output \"hash\" { value = provider::cloudstack::user_data_hash(%q) }", encoded(script))
 	hash := fmt.Sprintf("%x", sha1.Sum([]byte(script)))
 	cloud.Test(
 		resource.TestStep{Config: hashed, Check: resource.ComposeTestCheckFunc(
@@ -124,7 +125,8 @@ func TestLinkedUserDataNeverOverwritesTheMachines(t *testing.T) {
 			}
 			intact := func() {
 				content := withPartsDecoded(heldUserData(cloud))
-				acctest.Equal(cloud, "own and template's shares", []int{strings.Count(content, "#!/bin/own"), strings.Count(content, "hostname: x")}, []int{1, templateShares})
+				acctest.Equal(cloud, "own and template's shares", []int{strings.Count(content, "#!/bin/own"), strings.Count(content, "hostname: x")},
+					[]int{1, templateShares})
 			}
 			cloud.Test(
 				created(with(policy, "one"), intact),

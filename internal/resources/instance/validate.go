@@ -129,7 +129,8 @@ func (*instanceResource) ValidateModel(m *model, diags *diag.Diagnostics) {
 	if values.IsSet(m.BootMode) && !m.UEFI.IsUnknown() && !m.UEFI.ValueBool() {
 		check.refuse("boot_mode", "`boot_mode` can only be set when `uefi` is true.")
 	}
-	if list := values.ToMap(m.NICNetworkList); values.IsSet(m.NICNetworkList) && values.IsFullyKnown(m.NICNetworkList) && (list["nic"] == "" || list["network"] == "") {
+	list := values.ToMap(m.NICNetworkList)
+	if values.IsSet(m.NICNetworkList) && values.IsFullyKnown(m.NICNetworkList) && (list["nic"] == "" || list["network"] == "") {
 		check.refuse("nicnetworklist", "`nicnetworklist` needs the keys `nic` and `network`.")
 	}
 	check.size(m)

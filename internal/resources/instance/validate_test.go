@@ -69,7 +69,8 @@ func TestNamesThatDoNotResolve(t *testing.T) {
 			"zoneid", cloud.IDOf("listZones", acctest.Zone), "ostypeid", acctest.List[api.Named](cloud, "listOsTypes")[0].ID))
 	}
 	w := cloud.Workspace()
-	w.Configure(config(`service_offering = "Smal Instance"`)).Fails("apply", `no service offering is named "Smal Instance"; the nearest names are "Small Instance"`)
+	w.Configure(config(`service_offering = "Smal Instance"`)).Fails("apply",
+		`no service offering is named "Smal Instance"; the nearest names are "Small Instance"`)
 	w.Configure(config(`template = "twin"`)).Fails("apply", append(twins, "is ambiguous")...)
 	w.Configure(config(`network_id = "front"`)).Fails("plan", `network_id = "front" ... "front" is not an ID`)
 	w.Configure(config(`zone = null`)).Fails("plan", "`zone` must be set")

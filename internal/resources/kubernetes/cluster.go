@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
@@ -16,60 +17,90 @@ import (
 	"terraform-provider-cloudstack/internal/service/kubernetes"
 )
 
-type clusterResource struct{ kit.ResourceWithUnreported }
+// stepTimeout is what the server allows each start, scaling and upgrade by default, and some time for it to report that.
+const stepTimeout = 75 * time.Minute
 
-var (
-	_ kit.NativeResource                  = (*clusterResource)(nil)
-	_ resource.ResourceWithModifyPlan     = (*clusterResource)(nil)
-	_ resource.ResourceWithValidateConfig = (*clusterResource)(nil)
-)
-
-// NewCluster returns the cloudstack_kubernetes_cluster resource.
-func NewCluster() resource.Resource {
-	return &clusterResource{kit.ResourceWithUnreported{Resource: kit.Resource{Name: "kubernetes_cluster"}}}
+var cluster = &kit.Definition[clusterModel, kubernetes.Cluster]{
+	Name:      "kubernetes_cluster",
+	Schema:    clusterSchema,
+	Arguments: clusterArguments,
+	Commands: kit.Commands{
+		Create: []string{"createKubernetesCluster", "listKubernetesClusters"}, Delete: []string{"deleteKubernetesCluster"},
+		With: map[string][]string{"scaleKubernetesCluster": {"autoscaling_enabled"}},
+		Edit: map[string][]string{
+			"scaleKubernetesCluster":   {"service_offering", "node_offerings", "size", "autoscaling_enabled"},
+			"upgradeKubernetesCluster": {"kubernetes_version"},
+		},
+	},
+	Owner: func(k *kubernetes.Cluster) kit.Holder {
+		return kit.Holder{ProjectID: k.Projectid, Project: k.Project, Account: k.Account, DomainID: k.Domainid}
+	},
+	Zone: func(k *kubernetes.Cluster) api.Named { return api.Named{ID: k.Zoneid, Name: k.Zonename} },
+	// A deletion first waits for any step that is under way.
+	Timeouts: kit.Timeouts{Create: stepTimeout, Update: stepTimeout, Delete: stepTimeout},
+	Create:   createCluster,
+	Finish:   finishCluster,
+	Find: func(ctx context.Context, o *kit.Operation, m *clusterModel) (*kubernetes.Cluster, error) {
+		return o.Client.Kubernetes.Cluster(ctx, m.Project.ValueString(), m.ID.ValueString())
+	},
+	FromAPI:  (*clusterModel).fromAPI,
+	Complete: readVersion,
+	Update:   updateCluster,
+	Delete: func(ctx context.Context, o *kit.Operation, m *clusterModel) error {
+		return o.Client.Kubernetes.DeleteCluster(ctx, m.Project.ValueString(), m.ID.ValueString())
+	},
+	Validate: validateCluster,
+	Plan:     planCluster,
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*kubernetes.Cluster, error) {
+		found, err := o.Client.Kubernetes.SearchClusters(ctx, s)
+		return slices.DeleteFunc(found, func(k *kubernetes.Cluster) bool { return k.Clustertype == "ExternalManaged" }), err
+	},
 }
 
-func (r *clusterResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	writeOnly := kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "docker_registry_password_wo")
-	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *clusterModel) error {
-		return r.create(ctx, m, values.Coalesce(writeOnly, m.RegistryPassword))
-	}, r.read)
-}
-
-func (r *clusterResource) create(ctx context.Context, m *clusterModel, registryPassword types.String) error {
-	if values.IsSet(m.NetworkID) && values.IsEmpty(m.Account) {
-		n, err := r.Client.Networks.Network(ctx, m.Project.ValueString(), m.NetworkID.ValueString())
-		// A shared network says nothing of the owner.
-		if err == nil && n.Type != "Shared" {
-			m.InheritAccount(ctx, r.Client, n.Account, n.Domainid)
-			err = kit.InheritProject(&m.Project, api.Named{ID: n.Projectid, Name: n.Project}, "network")
+func createCluster(ctx context.Context, o *kit.Operation, m *clusterModel) (*api.Creation[kubernetes.Cluster], error) {
+	if values.IsSet(m.NetworkID) && o.Owner.Account == "" {
+		if err := inheritOwner(ctx, o, m); err != nil {
+			return nil, err
 		}
-		if err != nil && !api.IsHidden(err) {
-			return err
-		}
-	}
-	owner, err := r.Owner(ctx, "project", m.Project, m.Account, m.DomainID)
-	if err != nil {
-		return err
 	}
 	p := m.request()
-	values.SetString(registryPassword, p.SetDockerregistrypassword)
-	more, err := r.resolveReferences(ctx, m, owner.ProjectID, p)
+	p.SetZoneid(o.ZoneID)
+	values.SetString(o.Secret("docker_registry_password", m.RegistryPassword), p.SetDockerregistrypassword)
+	more, err := resolveReferences(ctx, o, m, p)
+	if err != nil {
+		return nil, err
+	}
+	return o.Client.Kubernetes.CreateCluster(ctx, o.Owner, p, more)
+}
+
+// inheritOwner makes the cluster for its network's owner. A shared network says nothing of that, which leaves the provider's project.
+func inheritOwner(ctx context.Context, o *kit.Operation, m *clusterModel) error {
+	n, err := o.Client.Networks.Network(ctx, m.Project.ValueString(), m.NetworkID.ValueString())
+	switch {
+	case err != nil && !api.IsHidden(err):
+		return errs.OnAttribute("network_id", err)
+	case err == nil && n.Type != "Shared":
+		if n.Projectid == "" {
+			m.InheritAccount(ctx, o.Client, n.Account, n.Domainid)
+		}
+		o.Owner = cmp.Or(m.Named(), api.Owner{ProjectID: n.Projectid})
+		return kit.InheritProject(&m.Project, api.Named{ID: n.Projectid, Name: n.Project}, "network")
+	case !m.Project.IsUnknown():
+		return nil
+	}
+	o.Owner.ProjectID, err = kit.Resolve(ctx, "project", o.DefaultProject, o.Client.ProjectID, nil)
+	return err
+}
+
+func finishCluster(ctx context.Context, o *kit.Operation, _, plan *clusterModel, made *kubernetes.Cluster) error {
+	k, err := o.Client.Kubernetes.SettledCluster(ctx, o.Owner.ProjectID, made.Id)
 	if err != nil {
 		return err
 	}
-	creation, err := r.Client.Kubernetes.CreateCluster(ctx, owner, p, more)
-	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); err != nil {
-		return err
-	}
-	k, err := r.Client.Kubernetes.SettledCluster(ctx, owner.ProjectID, m.ID.ValueString())
-	if err != nil {
-		return err
-	}
-	if k.State != kubernetes.ClusterRunning {
+	if *made = *k; k.State != kubernetes.ClusterRunning {
 		return fmt.Errorf("the new cluster is in state %s", k.State)
 	}
-	return r.Client.Kubernetes.EditCluster(ctx, k, kubernetes.ClusterTarget{State: m.State.ValueString(), Autoscaling: m.autoscaling()})
+	return o.Client.Kubernetes.EditCluster(ctx, k, kubernetes.ClusterTarget{State: plan.State.ValueString(), Autoscaling: plan.autoscaling()})
 }
 
 func (m *clusterModel) request() *cloudstack.CreateKubernetesClusterParams {
@@ -91,81 +122,64 @@ func (m *clusterModel) request() *cloudstack.CreateKubernetesClusterParams {
 	return p
 }
 
-func (r *clusterResource) resolveReferences(ctx context.Context, m *clusterModel, projectID string, p *cloudstack.CreateKubernetesClusterParams) (kubernetes.ClusterExtras, error) {
-	zoneID, err := kit.Resolve(ctx, "zone", r.ZoneOrDefault(m.Zone), r.Client.Infrastructure.ZoneID, p.SetZoneid)
-	if err != nil {
-		return kubernetes.ClusterExtras{}, err
-	}
-	offering := kit.InZone(zoneID, r.Client.Offerings.ServiceOfferingID)
-	_, versionErr := kit.Resolve(ctx, "kubernetes_version", m.Version, kit.InZone(zoneID, r.Client.Kubernetes.KubernetesVersionID), p.SetKubernetesversionid)
+func resolveReferences(ctx context.Context, o *kit.Operation, m *clusterModel, p *cloudstack.CreateKubernetesClusterParams) (kubernetes.ClusterExtras, error) {
+	zoneID := o.ZoneID
+	version := kit.InZone(zoneID, o.Client.Kubernetes.KubernetesVersionID)
+	offering := kit.InZone(zoneID, o.Client.Offerings.ServiceOfferingID)
+	_, versionErr := kit.Resolve(ctx, "kubernetes_version", m.Version, version, p.SetKubernetesversionid)
 	_, offeringErr := kit.Resolve(ctx, "service_offering", m.Offering, offering, p.SetServiceofferingid)
 	offerings, offeringsErr := resolveAll(ctx, "node_offerings", m.NodeOfferings, offering)
 	templates, templatesErr := resolveAll(ctx, "node_templates", m.NodeTemplates, func(ctx context.Context, reference string) (string, error) {
-		return r.Client.Images.TemplateID(ctx, zoneID, cmp.Or(m.Named(), api.Owner{ProjectID: projectID}), reference)
+		return o.Client.Images.TemplateID(ctx, zoneID, o.Owner, reference)
 	})
 	more := kubernetes.ClusterExtras{Offerings: offerings, Templates: templates, CNIVariables: values.ToMap(m.CNIVariables), CSI: m.CSI.ValueBool()}
 	return more, cmp.Or(versionErr, offeringErr, offeringsErr, templatesErr)
 }
 
-func (r *clusterResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *clusterResource) read(ctx context.Context, m *clusterModel) error {
-	k, err := r.Client.Kubernetes.Cluster(ctx, m.Project.ValueString(), m.ID.ValueString())
-	if err != nil {
-		return err
-	}
-	return r.load(ctx, m, k)
-}
-
-func (r *clusterResource) load(ctx context.Context, m *clusterModel, k *kubernetes.Cluster) error {
-	if m.fromAPI(k); !r.isVersionOf(ctx, k, m.Version) {
+func readVersion(ctx context.Context, o *kit.Operation, m *clusterModel, k *kubernetes.Cluster) error {
+	if !isVersionOf(ctx, o, k, m.Version) {
 		m.Version = values.NameOrID(m.Version, api.Named{ID: k.Kubernetesversionid, Name: k.Kubernetesversionname})
 	}
 	return nil
 }
 
 // isVersionOf reports whether a name, a number or an ID means the version that a cluster runs.
-func (r *clusterResource) isVersionOf(ctx context.Context, k *kubernetes.Cluster, reference types.String) bool {
+func isVersionOf(ctx context.Context, o *kit.Operation, k *kubernetes.Cluster, reference types.String) bool {
 	if !values.IsSet(reference) {
 		return false
 	}
 	if (api.Named{ID: k.Kubernetesversionid, Name: k.Kubernetesversionname}).Is(reference.ValueString()) {
 		return true
 	}
-	v, err := r.Client.Kubernetes.CachedKubernetesVersion(ctx, k.Kubernetesversionid)
+	v, err := o.Client.Kubernetes.CachedKubernetesVersion(ctx, k.Kubernetesversionid)
 	return err == nil && v.Semanticversion == reference.ValueString()
 }
 
-func (r *clusterResource) checkUpgrade(ctx context.Context, k *kubernetes.Cluster, versionID string) error {
-	from, err := r.Client.Kubernetes.CachedKubernetesVersion(ctx, k.Kubernetesversionid)
+func checkUpgrade(ctx context.Context, o *kit.Operation, k *kubernetes.Cluster, versionID string) error {
+	from, err := o.Client.Kubernetes.CachedKubernetesVersion(ctx, k.Kubernetesversionid)
 	if err != nil {
 		return err
 	}
-	to, err := r.Client.Kubernetes.CachedKubernetesVersion(ctx, versionID)
+	to, err := o.Client.Kubernetes.CachedKubernetesVersion(ctx, versionID)
 	if err == nil {
 		err = kubernetes.CheckUpgrade(from, to)
 	}
 	return errs.OnAttribute("kubernetes_version", err)
 }
 
-func (r *clusterResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *clusterResource) update(ctx context.Context, m, plan *clusterModel) error {
-	k, err := r.Client.Kubernetes.SettledCluster(ctx, m.Project.ValueString(), m.ID.ValueString())
+func updateCluster(ctx context.Context, o *kit.Operation, m, plan *clusterModel) error {
+	k, err := o.Client.Kubernetes.SettledCluster(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return err
 	}
-	to, err := r.offeringChanges(ctx, k, plan)
+	to, err := offeringChanges(ctx, o, k, plan)
 	if err != nil {
 		return err
 	}
-	if !r.isVersionOf(ctx, k, plan.Version) {
-		if to.VersionID, err = kit.Resolve(ctx, "kubernetes_version", plan.Version, kit.InZone(k.Zoneid, r.Client.Kubernetes.KubernetesVersionID), nil); err == nil {
-			err = r.checkUpgrade(ctx, k, to.VersionID)
+	if !isVersionOf(ctx, o, k, plan.Version) {
+		resolve := kit.InZone(k.Zoneid, o.Client.Kubernetes.KubernetesVersionID)
+		if to.VersionID, err = kit.Resolve(ctx, "kubernetes_version", plan.Version, resolve, nil); err == nil {
+			err = checkUpgrade(ctx, o, k, to.VersionID)
 		}
 		if err != nil {
 			return err
@@ -178,11 +192,5 @@ func (r *clusterResource) update(ctx context.Context, m, plan *clusterModel) err
 		to.State = plan.State.ValueString()
 	}
 	to.Autoscaling = plan.autoscaling()
-	return r.Client.Kubernetes.EditCluster(ctx, k, to)
-}
-
-func (r *clusterResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *clusterModel) error {
-		return r.Client.Kubernetes.DeleteCluster(ctx, m.Project.ValueString(), m.ID.ValueString())
-	})
+	return o.Client.Kubernetes.EditCluster(ctx, k, to)
 }

@@ -72,7 +72,7 @@ func resolveAll(ctx context.Context, argument string, references types.Map, reso
 }
 
 // offeringChanges returns a target that gives each node the planned offering.
-func (r *clusterResource) offeringChanges(ctx context.Context, k *kubernetes.Cluster, plan *clusterModel) (to kubernetes.ClusterTarget, err error) {
+func offeringChanges(ctx context.Context, o *kit.Operation, k *kubernetes.Cluster, plan *clusterModel) (to kubernetes.ClusterTarget, err error) {
 	to.Offerings = map[string]string{}
 	named := byNodeType(plan.NodeOfferings)
 	for nodeType, held := range k.NodeOfferings() {
@@ -84,7 +84,7 @@ func (r *clusterResource) offeringChanges(ctx context.Context, k *kubernetes.Clu
 		if held.Is(wanted.ValueString()) {
 			continue
 		}
-		if to.Offerings[nodeType], err = kit.Resolve(ctx, argument, wanted, kit.InZone(k.Zoneid, r.Client.Offerings.ServiceOfferingID), nil); err != nil {
+		if to.Offerings[nodeType], err = kit.Resolve(ctx, argument, wanted, kit.InZone(k.Zoneid, o.Client.Offerings.ServiceOfferingID), nil); err != nil {
 			return to, err
 		}
 	}

@@ -1,35 +1,32 @@
 package kubernetes
 
 import (
-	"context"
-
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/kubernetes"
 )
 
 const defaultRootDiskGiB = 8
 
 type clusterModel struct {
+	kit.IDModel
+	kit.OwnerModel
+	kit.ZoneModel
 	kit.TimeoutsModel
-	ID                        types.String `tfsdk:"id"`
 	Name                      types.String `tfsdk:"name"`
 	Description               types.String `tfsdk:"description"`
-	Zone                      types.String `tfsdk:"zone"`
 	Version                   types.String `tfsdk:"kubernetes_version"`
 	Offering                  types.String `tfsdk:"service_offering"`
 	NodeOfferings             types.Map    `tfsdk:"node_offerings"`
@@ -57,81 +54,94 @@ type clusterModel struct {
 	State                     types.String `tfsdk:"state"`
 	IPAddress                 types.String `tfsdk:"ip_address"`
 	Endpoint                  types.String `tfsdk:"endpoint"`
-	kit.AccountModel
-	Project types.String `tfsdk:"project"`
 }
 
-func (r *clusterResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	const from421 = " Needs CloudStack 4.21."
+var clusterArguments = args.Join(
+	args.All(args.Facts{Edit: args.InPlace}, "kubernetes_version", "service_offering", "autoscaling_enabled", "min_size", "max_size"),
+	args.All(args.Facts{Edit: args.Replaces}, "name", "keypair"),
+	args.All(args.Facts{Edit: args.Replaces, Unreported: true},
+		"external_load_balancer_ip_address", "cni_config_details", "docker_registry_url", "docker_registry_username"),
+	args.All(args.Facts{Edit: args.Replaces, Unreported: true, Since: "4.21"}, "node_templates", "hypervisor", "as_number"),
+	args.Table{
+		"description":    {Edit: args.Fixed, DefaultFrom: "name"},
+		"node_offerings": {Edit: args.InPlace, Since: "4.21"},
+		"size":           {Edit: args.InPlace, Default: types.Int64Value(1)},
+		"state":          {Edit: args.InPlace, Default: types.StringValue(kubernetes.ClusterRunning)},
+		// A 0 counts as omitted, which no plan modifier knows.
+		"control_nodes_size": {Edit: args.Decided, Default: types.Int64Value(1), Irreversible: true},
+		"etcd_nodes_size":    {Edit: args.Decided, Default: types.Int64Value(0), Irreversible: true, Since: "4.21"},
+		"noderootdisksize":   {Edit: args.Fixed, Default: types.Int64Value(defaultRootDiskGiB)},
+		"network_id":         {Edit: args.Replaces, Omitted: args.ServerChooses},
+		"enable_csi":         {Edit: args.Replaces, Default: types.BoolValue(false), Since: "4.22"},
+
+		"cni_configuration_id":     {Edit: args.Replaces, Since: "4.21"},
+		"docker_registry_password": {Edit: args.Replaces, Unreported: true, WriteOnly: true},
+	},
+)
+
+func clusterSchema() schema.Schema {
 	natural := int64validator.AtLeast(0)
 	byNodeType := []validator.Map{
-		mapvalidator.KeysAre(stringvalidator.OneOfCaseInsensitive(kubernetes.WorkerNode, kubernetes.ControlNode, kubernetes.EtcdNode)), mapvalidator.ValueStringsAre(validate.NotEmpty),
+		mapvalidator.KeysAre(stringvalidator.OneOfCaseInsensitive(kubernetes.WorkerNode, kubernetes.ControlNode, kubernetes.EtcdNode)),
+		mapvalidator.ValueStringsAre(validate.NotEmpty),
 	}
-	resp.Schema = schema.Schema{
+	return schema.Schema{
 		MarkdownDescription: "A cluster of CloudStack's Kubernetes service. Its version, size, offerings, autoscaling and state change in place, also together." +
-			" Each such step may take the server up to an hour, so give it `timeouts`.",
+			" Each such step may take the server up to an hour, which the default `timeouts` allow for.",
 		Attributes: map[string]schema.Attribute{
-			"id":          attrs.ID(),
-			"name":        attrs.RequiresReplace(attrs.Required("The name.", validate.NotEmpty)),
-			"description": attrs.OptionalComputed("The description. Defaults to the name." + kit.Fixed),
-			"zone":        attrs.Zone(),
+			"name":        attrs.Required("The name.", validate.NotEmpty),
+			"description": attrs.OptionalComputed("The description."),
 			"kubernetes_version": attrs.Required("The name, number or ID of the version. It can move to another version of the same number,"+
 				" to a later patch or to the next minor release.", validate.NotEmpty),
 			"service_offering": attrs.Required("The name or ID of the nodes' service offering. A change stops the cluster and starts it again,"+
 				" unless the nodes grow, are dynamically scalable and run on VMware or XenServer.", validate.NotEmpty),
-			"node_offerings": sdkv2.OptionalMap("Other offerings for the `worker`, `control` or `etcd` nodes, by name or ID."+from421, byNodeType...),
-			"node_templates": sdkv2.OptionalMap("Templates for the `worker`, `control` or `etcd` nodes, by name or ID."+from421+kit.Unreported, byNodeType...),
-			"size": attrs.OptionalComputedInt64("The number of workers. When omitted, it starts at 1, or at `min_size` with autoscaling, and is then left alone."+
-				" While autoscaling is on, it counts only at creation.", int64validator.AtLeast(1)),
-			"control_nodes_size":                  attrs.OptionalComputedInt64("The number of control nodes. Defaults to 1. Changing it forces a replacement.", natural),
-			"etcd_nodes_size":                     sdkv2.OptionalInt64("The number of separate etcd nodes."+from421+" Changing it forces a replacement.", natural),
-			"autoscaling_enabled":                 attrs.BoolWithDefault("Whether the cluster sets the number of workers itself, between `min_size` and `max_size`. Defaults to `false`.", false),
-			"min_size":                            sdkv2.OptionalInt64("The fewest workers, for autoscaling.", natural),
-			"max_size":                            sdkv2.OptionalInt64("The most workers, for autoscaling.", natural),
-			"noderootdisksize":                    attrs.OptionalComputedInt64("The size of the nodes' disks in GiB. Defaults to 8, which is the least."+kit.Fixed, natural),
-			"keypair":                             attrs.RequiresReplace(sdkv2.Optional("The name of an SSH key pair for the nodes.")),
-			"hypervisor":                          attrs.WithPlanModifiers(sdkv2.Optional("The nodes' hypervisor."+from421+kit.Unreported), modify.IgnoreCase),
-			"network_id":                          attrs.RequiresReplace(attrs.OptionalComputed("The ID of the nodes' network. Without it, the server makes one, and deletes that with the cluster.", validate.ID)),
-			"as_number":                           sdkv2.OptionalInt64("The AS number of a routed network that the server makes."+from421+kit.Unreported, natural),
-			"external_load_balancer_ip_address":   sdkv2.Optional("The address of your own balancer for the control nodes, which several of them need on a shared network."+kit.Unreported, validate.IPv4),
-			"cni_configuration_id":                attrs.RequiresReplace(sdkv2.Optional("The ID of a `cloudstack_cni_configuration`."+from421, validate.ID)),
-			"cni_config_details":                  sdkv2.OptionalMap("Values for its variables." + kit.Unreported),
-			"enable_csi":                          attrs.BoolRequiresReplace(attrs.OptionalComputedBool("Whether to install the CloudStack CSI driver. Needs CloudStack 4.22.")),
-			"docker_registry_url":                 sdkv2.Optional("The URL of a private registry. It needs a user name, a password and the server's experimental features." + kit.Unreported),
-			"docker_registry_username":            sdkv2.Optional("The registry's user name." + kit.Unreported),
-			"docker_registry_password":            sdkv2.Secret("The registry's password." + kit.Unreported),
-			"docker_registry_password_wo":         attrs.WriteOnly("docker_registry_password"),
-			"docker_registry_password_wo_version": attrs.WriteOnlyVersion("docker_registry_password", "forces a replacement"),
-			"state": attrs.OptionalComputed("`Running` or `Stopped`. When omitted, it is left alone, and reports any state.",
+			"node_offerings": sdkv2.OptionalMap("Other offerings for the `worker`, `control` or `etcd` nodes, by name or ID.", byNodeType...),
+			"node_templates": sdkv2.OptionalMap("Templates for the `worker`, `control` or `etcd` nodes, by name or ID.", byNodeType...),
+			"size": attrs.OptionalComputedInt64("The number of workers. With autoscaling it counts only at creation, and `min_size` takes the place of"+
+				" its default.", int64validator.AtLeast(1)),
+			"control_nodes_size": attrs.OptionalComputedInt64("The number of control nodes. Another number forces a replacement.", natural),
+			"etcd_nodes_size":    attrs.OptionalComputedInt64("The number of separate etcd nodes. Another number forces a replacement.", natural),
+			"autoscaling_enabled": attrs.BoolWithDefault("Whether the cluster sets the number of workers itself, between `min_size` and `max_size`."+
+				" Defaults to `false`.", false),
+			"min_size":         sdkv2.OptionalInt64("The fewest workers, for autoscaling.", natural),
+			"max_size":         sdkv2.OptionalInt64("The most workers, for autoscaling.", natural),
+			"noderootdisksize": attrs.OptionalComputedInt64("The size of the nodes' disks in GiB, at least 8. An import cannot read it.", natural),
+			"keypair":          sdkv2.Optional("The name of an SSH key pair for the nodes."),
+			"hypervisor":       attrs.WithPlanModifiers(sdkv2.Optional("The nodes' hypervisor."), modify.IgnoreCase),
+			"network_id": attrs.OptionalComputed("The ID of the nodes' network, whose owner gets the cluster unless it is a shared one."+
+				" Without it, the server makes one, and deletes that with the cluster.", validate.ID),
+			"as_number": sdkv2.OptionalInt64("The AS number of a routed network that the server makes.", natural),
+			"external_load_balancer_ip_address": sdkv2.Optional("The address of your own balancer for the control nodes,"+
+				" which several of them need on a shared network.", validate.IPv4),
+			"cni_configuration_id":     sdkv2.Optional("The ID of a `cloudstack_cni_configuration`.", validate.ID),
+			"cni_config_details":       sdkv2.OptionalMap("Values for its variables."),
+			"enable_csi":               attrs.OptionalComputedBool("Whether to install the CloudStack CSI driver."),
+			"docker_registry_url":      sdkv2.Optional("The URL of a private registry. It needs a user name, a password and the server's experimental features."),
+			"docker_registry_username": sdkv2.Optional("The registry's user name."),
+			"docker_registry_password": sdkv2.Secret("The registry's password."),
+			"state": attrs.OptionalComputed("`Running` or `Stopped`. If it was never set, the cluster is left alone, and this reports any state.",
 				stringvalidator.OneOf(kubernetes.ClusterRunning, kubernetes.ClusterStopped, "")),
 			"ip_address": attrs.Computed("The source NAT address of the cluster's network. It is empty on a shared or routed network, and on a tier of a VPC."),
 			"endpoint":   attrs.Computed("The URL of the Kubernetes API."),
-			"account":    attrs.Account(),
-			"domain_id":  attrs.DomainID(),
-			"project":    attrs.Project(),
 		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
 // fromAPI leaves out the version, whose spelling may take a call to recognise.
 func (m *clusterModel) fromAPI(k *kubernetes.Cluster) {
-	m.ID, m.Name, m.Description, m.State = types.StringValue(k.Id), types.StringValue(k.Name), values.String(m.Description, k.Description), types.StringValue(k.State)
-	m.Zone, m.Project = values.StableNameOrID(m.Zone, api.Named{ID: k.Zoneid, Name: k.Zonename}), values.StableNameOrID(m.Project, api.Named{ID: k.Projectid, Name: k.Project})
+	m.ID, m.Name = types.StringValue(k.Id), types.StringValue(k.Name)
+	m.Description, m.State = values.String(m.Description, k.Description), types.StringValue(k.State)
 	m.Size, m.ControlNodes, m.EtcdNodes = types.Int64Value(k.Size), types.Int64Value(k.Controlnodes), types.Int64Value(k.Etcdnodes)
 	if m.Autoscaling = types.BoolValue(k.Autoscalingenabled); k.Autoscalingenabled {
 		m.MinSize, m.MaxSize = types.Int64Value(k.Minsize), types.Int64Value(k.Maxsize)
 	}
-	m.KeyPair, m.CNIID, m.NetworkID = values.Stable(m.KeyPair, k.Keypair), values.Stable(m.CNIID, k.Cniconfigurationid), values.String(m.NetworkID, k.Networkid)
+	m.KeyPair, m.CNIID = values.Stable(m.KeyPair, k.Keypair), values.Stable(m.CNIID, k.Cniconfigurationid)
+	m.NetworkID = values.String(m.NetworkID, k.Networkid)
 	m.IPAddress, m.Endpoint = types.StringValue(k.Ipaddress), types.StringValue(k.Endpoint)
 	if k.CSI != nil && !values.IsKnown(m.CSI) {
 		m.CSI = types.BoolValue(*k.CSI)
 	}
 	m.readOfferings(k)
-}
-
-func (m *clusterModel) registryPassword() kit.Secret {
-	return kit.Secret{Value: m.RegistryPassword, Version: m.RegistryPasswordVersion}
 }
 
 func (m *clusterModel) autoscaling() kubernetes.Autoscaling {

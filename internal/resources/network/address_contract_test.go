@@ -13,6 +13,23 @@ import (
 
 type publicIP = cloudstack.PublicIpAddress
 
+// runningNetwork makes a network that has its source NAT address.
+func runningNetwork(s *contract.Site, subnet int) string {
+	network := s.Network(subnet)
+	s.Instance(network)
+	return network
+}
+
+// freeAddresses finds two by acquiring and releasing them, since not every role may list the free ones.
+func freeAddresses(s *contract.Site, network string) contract.Sample {
+	var free []string
+	for _, id := range []string{s.Address(network), s.Address(network)} {
+		free = append(free, contract.One[publicIP](s, "listPublicIpAddresses", s.Scoped("id", id)...).Ipaddress)
+		s.Do("disassociateIpAddress", "id", id)
+	}
+	return contract.Texts(free[0], free[1])
+}
+
 func TestIPAddressContract(t *testing.T) {
 	contract.Run(t, "cloudstack_ipaddress", func(s *contract.Site) contract.Spec[publicIP] {
 		network := s.Network(1)
@@ -28,6 +45,12 @@ func TestIPAddressContract(t *testing.T) {
 			Edit:   contract.Stage{Config: `tags = { a = "2" }`, Facts: []string{"a=2"}},
 			Drift:  func(a publicIP) { s.Do("deleteTags", "resourceids", a.Id, "resourcetype", "PublicIpAddress") },
 			Delete: func(a publicIP) { s.Do("disassociateIpAddress", "id", a.Id) },
+			Samples: contract.Samples{
+				"network_id":  another(network, func() string { return runningNetwork(s, 2) }),
+				"vpc_id":      contract.Lazy(func() contract.Sample { return contract.Texts(s.VPC(), s.VPC()).Beside("network_id = null") }),
+				"ip_address":  contract.Lazy(func() contract.Sample { return freeAddresses(s, network) }),
+				"is_portable": contract.Untried("a portable address needs a portable range, which a stock region lacks"),
+			},
 		}
 	})
 }
@@ -51,6 +74,11 @@ func TestStaticNATContract(t *testing.T) {
 			},
 			Mend:   contract.Replace,
 			Delete: disable,
+			Samples: contract.Samples{
+				"ip_address_id":      another(address, func() string { return s.Address(network) }),
+				"virtual_machine_id": contract.Texts(instance, other),
+				"vm_guest_ip":        contract.Texts("10.1.1.209", primary.Ipaddress),
+			},
 		}
 	}, contract.Without(contract.SecondWriter, "mapping this address to this instance is the same mapping, whoever asks"))
 }
@@ -63,7 +91,11 @@ func TestLoadBalancerRuleContract(t *testing.T) {
 		return contract.Spec[balancer]{
 			Find: contract.Children[balancer](s, "listLoadBalancerRules", s.Scoped("publicipid", address)...),
 			Facts: func(b balancer) []string {
-				return []string{b.Name, b.Description, b.Algorithm, b.Protocol, contract.Tags(b.Tags), contract.One[api.Named](s, "listLoadBalancerRuleInstances", "id", b.Id).ID}
+				facts := []string{b.Name, b.Description, b.Algorithm, b.Protocol, contract.Tags(b.Tags)}
+				for _, member := range contract.List[api.Named](s, "listLoadBalancerRuleInstances", "id", b.Id) {
+					facts = append(facts, member.ID)
+				}
+				return facts
 			},
 			Check: func(balancer, acctest.Object) {
 				contract.Equal(s, "firewall rules", contract.List[api.Named](s, "listFirewallRules", s.Scoped("ipaddressid", address)...), nil)
@@ -89,6 +121,32 @@ func TestLoadBalancerRuleContract(t *testing.T) {
 			},
 			Delete:  func(b balancer) { s.Do("deleteLoadBalancerRule", "id", b.Id) },
 			Respelt: []string{"algorithm"},
+			Samples: contract.Samples{
+				"name":          contract.Texts("http", "www"),
+				"description":   contract.Texts("Site", "Shop"),
+				"algorithm":     contract.Texts("leastconn", "source"),
+				"protocol":      contract.Texts("tcp-proxy", "udp"),
+				"public_port":   contract.Texts("81", "82"),
+				"private_port":  contract.Texts("8081", "8082"),
+				"cidrlist":      contract.Lists("192.0.2.0/24", "198.51.100.0/24"),
+				"member_ids":    contract.Lists(first, second),
+				"ip_address_id": another(address, func() string { return s.Address(network) }),
+				"network_id":    contract.Untried("an address serves one network at a time, so no second value goes with it"),
+				"certificate_id": contract.Lazy(func() contract.Sample {
+					if !s.AtLeast("4.22") {
+						return contract.Untried("a virtual router ends TLS only from 4.22")
+					}
+					return contract.Texts(uploaded(t, s), uploaded(t, s)).Beside(`protocol = "ssl"`)
+				}),
+				"stickiness": contract.Values(
+					contract.Args("method", "LbCookie", "name", "cookie")+`params = { cookie-name = "route" }`,
+					contract.Args("method", "SourceBased", "name", "source")+`params = { tablesize = "100k" }`),
+			},
 		}
 	})
+}
+
+func uploaded(t *testing.T, s *contract.Site) string {
+	certificate, key := acctest.Certificate(t, "www.example.com", acctest.Year)
+	return s.Parent("uploadSslCert", "deleteSslCert", s.Scoped("name", s.ParentName(), "certificate", certificate, "privatekey", key)...)
 }

@@ -41,3 +41,6 @@ func isSubnet(family, example string, inFamily func(netip.Addr) bool) validator.
 func sameSubnet(a, b string) bool {
 	return rulelist.SameCIDRs([]string{a}, []string{b})
 }
+
+// picksFree ends the description of an address that the server chooses.
+const picksFree = " When omitted, the server picks a free one."

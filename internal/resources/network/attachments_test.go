@@ -79,7 +79,8 @@ func everyType(project, parented string) string {
 		acctest.Instance("web", "lan", project) + vpcBlock(`name = "main"`, project) + block(group, `name = "web"`, project) +
 		block(front, `name = "front"`, inVPC, parented) + tierBlock("", "acl_id = cloudstack_network_acl.front.id", inZone, parented) +
 		block(public, inLAN, parented) + block(mapped, inLAN, parented) + block("cloudstack_ipaddress.vpc", inVPC, inZone, parented) + natBlock(parented) +
-		balancerBlock(`name = "http"`, `algorithm = "source"`, `cidrlist = ["10.0.0.0/8", "192.0.2.0/24"]`, "member_ids = [cloudstack_instance.web.id]", parented)
+		balancerBlock(`name = "http"`, `algorithm = "source"`, `cidrlist = ["10.0.0.0/8", "192.0.2.0/24"]`,
+			"member_ids = [cloudstack_instance.web.id]", parented)
 }
 
 var instanceParts = block(nic, onWeb, "network_id = cloudstack_network.storage.id") + block(secondary, onWeb)

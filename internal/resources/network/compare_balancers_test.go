@@ -31,7 +31,8 @@ func TestTheSimulatorBalancesLikeTheServer(t *testing.T) {
 
 func compareBalancerRules(s *contract.Script, address string) (plain, secure string) {
 	on := func(port string, more ...string) []string {
-		return append(more, "name", "port-"+port, "algorithm", "source", "publicipid", address, "publicport", port, "privateport", "80", "openfirewall", "false")
+		return append(more, "name", "port-"+port, "algorithm", "source", "publicipid", address,
+			"publicport", port, "privateport", "80", "openfirewall", "false")
 	}
 	first, _ := s.Twice("createLoadBalancerRule", on("80")...)
 	second := s.Send("createLoadBalancerRule", on("443", "protocol", "ssl", "description", "secure", "cidrlist", "10.0.0.0/8,192.0.2.0/24")...)

@@ -26,7 +26,8 @@ func TestAFailedChangeOfMembersNamesThoseAtFault(t *testing.T) {
 	}
 	balancing().Apply()
 
-	doesNotSay(t, balancing(sound, astray, destroyed).Fails("apply", `"astray" ... has no NIC in the rule's network`, `"ruined" (`+destroyed+`) is Destroyed`), `"sound"`)
+	output := balancing(sound, astray, destroyed).Fails("apply", `"astray" ... has no NIC in the rule's network`, `"ruined" (`+destroyed+`) is Destroyed`)
+	doesNotSay(t, output, `"sound"`)
 
 	failBarely(cloud, "assignToLoadBalancerRule", "Failed to assign load balancer rule")
 	doesNotSay(t, balancing(sound).Fails("apply", `"sound" (`+sound+`) is Running`, `network "home" is Implemented`), "no NIC")
@@ -58,7 +59,8 @@ func TestAUserIsToldThatDestroyedInstancesAreHidden(t *testing.T) {
 func TestOtherBareFailuresSayTheObjectsState(t *testing.T) {
 	cloud := served(t, simulator.Admin, simulator.Options{})
 	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24") + block(public, inLAN) + vpcBlock(`name = "main"`) + block(mapped, inLAN) +
-		block("cloudstack_loadbalancer_rule.web", "ip_address_id = "+public+".id", `name = "http"`, `algorithm = "source"`, "public_port = 80", "private_port = 80", "member_ids = []"))
+		block("cloudstack_loadbalancer_rule.web", "ip_address_id = "+public+".id", `name = "http"`, `algorithm = "source"`,
+			"public_port = 80", "private_port = 80", "member_ids = []"))
 	w.Apply()
 	failBarely(cloud, "deleteVPC", "Failed to delete VPC")
 	failBarely(cloud, "deleteLoadBalancerRule", "Failed to delete load balancer")

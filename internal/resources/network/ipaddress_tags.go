@@ -17,25 +17,25 @@ import (
 // An address that is released with its network or VPC keeps its tags, and its next holder may
 // neither delete nor overwrite them. State holds such a tag only where it is just what was asked for.
 
-// readTags asks whose the tags are only if the address has one that state lacks.
-func (r *addressResource) readTags(ctx context.Context, m *addressModel, a *cloudstack.PublicIpAddress) error {
+// readAddressTags asks whose the tags are only if the address has one that state lacks.
+func readAddressTags(ctx context.Context, o *kit.Operation, m *addressModel, a *cloudstack.PublicIpAddress) error {
 	reported, known := api.TagMap(a.Tags), m.All()
 	strange := maps.Clone(reported)
 	maps.DeleteFunc(strange, func(key, value string) bool { return known[key] == value })
 	if len(strange) > 0 {
-		foreign, err := r.Client.ForeignTags(ctx, a)
+		foreign, err := o.Client.ForeignTags(ctx, a)
 		if err != nil {
 			return err
 		}
 		maps.DeleteFunc(reported, func(key, _ string) bool { return strange[key] != "" && foreign[key] != "" })
 	}
-	r.ReadTags(&m.TagsModel, reported)
+	o.ReadTags(&m.TagsModel, reported)
 	return nil
 }
 
-// setTags is UpdateTags that leaves another account's tags alone.
-func (r *addressResource) setTags(ctx context.Context, m *addressModel, planned kit.TagsModel, a *cloudstack.PublicIpAddress) error {
-	foreign, err := r.Client.ForeignTags(ctx, a)
+// setAddressTags is UpdateTags that leaves another account's tags alone.
+func setAddressTags(ctx context.Context, o *kit.Operation, m *addressModel, planned kit.TagsModel, a *cloudstack.PublicIpAddress) error {
+	foreign, err := o.Client.ForeignTags(ctx, a)
 	if err != nil {
 		return errs.OnAttribute("tags", err)
 	}
@@ -48,16 +48,16 @@ func (r *addressResource) setTags(ctx context.Context, m *addressModel, planned 
 		}
 		for wanted := range want {
 			if strings.EqualFold(wanted, key) {
-				return errs.OnAttribute("tags", fmt.Errorf("address %s still has the tag %q of an account that held it earlier, so it cannot get another value."+
-					" Use another key, or ask the cloud's operator to delete that tag", a.Ipaddress, key))
+				return errs.OnAttribute("tags", fmt.Errorf("address %s still has the tag %q of an account that held it earlier,"+
+					" so it cannot get another value. Use another key, or ask the cloud's operator to delete that tag", a.Ipaddress, key))
 			}
 		}
 	}
-	now, err := r.Client.SetTags(ctx, core.TaggedAddress(a), have, want)
+	now, err := o.Client.SetTags(ctx, core.TaggedAddress(a), have, want)
 	if err == nil {
 		m.TagsModel = planned
 	}
 	maps.Copy(now, shared)
-	r.ReadTags(&m.TagsModel, now)
+	o.ReadTags(&m.TagsModel, now)
 	return errs.OnAttribute("tags", err)
 }

@@ -1,15 +1,11 @@
 package network
 
 import (
-	"context"
 	"strconv"
-
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
@@ -18,9 +14,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/rulelist"
 )
 
@@ -28,9 +24,10 @@ import (
 const terminatesTLS = "ssl"
 
 type balancerModel struct {
-	kit.TimeoutsModel
+	kit.IDModel
+	kit.ProjectModel
 	kit.TagsModel
-	ID            types.String `tfsdk:"id"`
+	kit.TimeoutsModel
 	Name          types.String `tfsdk:"name"`
 	Description   types.String `tfsdk:"description"`
 	AddressID     types.String `tfsdk:"ip_address_id"`
@@ -43,25 +40,23 @@ type balancerModel struct {
 	Members       types.Set    `tfsdk:"member_ids"`
 	CertificateID types.String `tfsdk:"certificate_id"`
 	Stickiness    types.List   `tfsdk:"stickiness"`
-	Project       types.String `tfsdk:"project"`
 }
 
-func (r *balancerResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
+func balancerSchema() schema.Schema {
+	return schema.Schema{
 		MarkdownDescription: "A rule that spreads one port of a public IP address over instances. It does not open the firewall:" +
 			" that takes a `cloudstack_firewall`, or in a VPC an ACL rule.",
 		Attributes: map[string]schema.Attribute{
-			"id":            attrs.ID(),
-			"name":          attrs.Required("The name.", validate.NotEmpty),
-			"description":   attrs.OptionalComputed("The description. Defaults to the name."),
-			"ip_address_id": attrs.ParentID("The ID of the public IP address."),
-			"network_id":    attrs.RequiresReplace(attrs.OptionalComputed("The ID of the members' network. An address of a VPC needs it; for others it is the address's.", validate.ID)),
+			"name":          attrs.Required("Name of the rule.", validate.NotEmpty),
+			"description":   attrs.OptionalComputed("Description of the rule."),
+			"ip_address_id": attrs.RequiredID("The ID of the public IP address."),
+			"network_id":    attrs.OptionalComputed("The ID of the members' network. An address of a VPC needs it; others have their own.", validate.ID),
 			"algorithm":     algorithmAttribute(),
 			"protocol": attrs.WithPlanModifiers(attrs.OptionalComputed("`tcp`, `udp`, `tcp-proxy`, `http` or `ssl`, as far as the network's balancer"+
-				" supports them. Defaults to `tcp`. A rule that was made elsewhere without one reports none until its first edit.",
+				" supports them. A rule that was made elsewhere without one reports none until its first edit.",
 				stringvalidator.OneOfCaseInsensitive("tcp", "udp", "tcp-proxy", "http", terminatesTLS, "")), modify.IgnoreCase),
-			"public_port":  attrs.Port("The port on the public IP address."),
-			"private_port": attrs.Port("The port on the members."),
+			"public_port":  attrs.RequiredPort("The port on the public IP address."),
+			"private_port": attrs.RequiredPort("The port on the members."),
 			"cidrlist": schema.SetAttribute{
 				MarkdownDescription: "The sources that may connect. Defaults to all. It changes in place from CloudStack 4.22. On an older server," +
 					" or one that does not tell its release, changing it forces a replacement.",
@@ -72,11 +67,8 @@ func (r *balancerResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"member_ids": attrs.IDs("The IDs of the instances. New members join before old ones leave. Give `[]` to leave the members to an autoscale group."),
 			"certificate_id": sdkv2.Optional("The ID of the TLS certificate, for the protocol `ssl`. The network's balancer must be able to end TLS,"+
 				" as a virtual router is from CloudStack 4.22, and NetScaler before.", validate.ID),
-			"project":  attrs.Project(),
-			"tags":     attrs.Tags(),
-			"tags_all": attrs.TagsAll(),
 		},
-		Blocks: map[string]schema.Block{"stickiness": stickinessBlock(), "timeouts": attrs.Timeouts(ctx)},
+		Blocks: map[string]schema.Block{"stickiness": stickinessBlock()},
 	}
 }
 
@@ -84,8 +76,7 @@ func algorithmAttribute() schema.StringAttribute {
 	return attrs.OneOf("How a member is picked: `roundrobin`, `leastconn` or `source`.", "roundrobin", "leastconn", "source")
 }
 
-// fromAPI leaves out the members, the stickiness and the certificate, which take calls of their own.
-func (m *balancerModel) fromAPI(provider *kit.Provider, rule *cloudstack.LoadBalancerRule) {
+func (m *balancerModel) fromAPI(rule *cloudstack.LoadBalancerRule) {
 	m.ID, m.Name, m.Description = types.StringValue(rule.Id), types.StringValue(rule.Name), values.String(m.Description, rule.Description)
 	m.AddressID, m.NetworkID = types.StringValue(rule.Publicipid), values.String(m.NetworkID, rule.Networkid)
 	m.Algorithm, m.Protocol = values.StringIgnoreCase(m.Algorithm, rule.Algorithm), values.StringIgnoreCase(m.Protocol, rule.Protocol)
@@ -93,8 +84,6 @@ func (m *balancerModel) fromAPI(provider *kit.Provider, rule *cloudstack.LoadBal
 	if sources := rulelist.SplitCIDRs(rule.Cidrlist); !sameSources(values.ToSlice(m.Sources), sources) {
 		m.Sources = values.StringSet(m.Sources, sources)
 	}
-	m.Project = values.StableNameOrID(m.Project, api.Named{ID: rule.Projectid, Name: rule.Project})
-	provider.ReadTags(&m.TagsModel, api.TagMap(rule.Tags))
 }
 
 func portNumber(reported string) types.Int64 {

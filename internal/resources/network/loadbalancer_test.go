@@ -135,7 +135,8 @@ func TestBalancerSourcesChangeInPlaceWhereTheServerCan(t *testing.T) {
 			}
 			w := cloud.Workspace()
 			admitting := func(sources string) *acctest.Workspace {
-				return w.Configure(acctest.Network("lan", "10.1.1.0/24") + block(public, inLAN) + balancerBlock(`name = "http"`, `algorithm = "source"`, "member_ids = []", sources))
+				return w.Configure(acctest.Network("lan", "10.1.1.0/24") + block(public, inLAN) +
+					balancerBlock(`name = "http"`, `algorithm = "source"`, "member_ids = []", sources))
 			}
 			held := func() string {
 				return strings.ReplaceAll(acctest.One[cloudstack.LoadBalancerRule](cloud, "listLoadBalancerRules").Cidrlist, ",", " ")

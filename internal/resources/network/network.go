@@ -8,63 +8,102 @@ import (
 	"strconv"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/network"
 )
 
-type networkResource struct{ kit.ResourceWithUnreported }
-
-var (
-	_ kit.NativeResource              = (*networkResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*networkResource)(nil)
-)
-
-// NewNetwork returns the cloudstack_network resource.
-func NewNetwork() resource.Resource {
-	return &networkResource{kit.ResourceWithUnreported{Resource: kit.Resource{Name: "network"}}}
+// The zone is no trait here, since a tier has that of its VPC.
+var guestNetwork = &kit.Definition[networkModel, cloudstack.Network]{
+	Name:      "network",
+	Schema:    networkSchema,
+	Arguments: networkArguments,
+	Commands: kit.Commands{
+		Create: []string{"createNetwork", "listNetworks"}, Delete: []string{"deleteNetwork"},
+		With: map[string][]string{"associateIpAddress": {"source_nat_ip"}},
+		Edit: map[string][]string{
+			"updateNetwork":         {"name", "display_text", "network_domain", "network_offering", "public_mtu", "private_mtu", "dns1", "dns2"},
+			"replaceNetworkACLList": {"acl_id"},
+		},
+	},
+	Owner: func(n *cloudstack.Network) kit.Holder {
+		// The server lists a network of a whole domain under its own system account.
+		if n.Acltype == network.OfWholeDomain {
+			return kit.Holder{DomainID: n.Domainid}
+		}
+		return kit.Holder{ProjectID: n.Projectid, Project: n.Project, Account: n.Account, DomainID: n.Domainid}
+	},
+	Inherits: true,
+	Tags:     &kit.Tagging[cloudstack.Network]{Kind: "Network", Of: func(n *cloudstack.Network) []cloudstack.Tags { return n.Tags }},
+	Timeouts: kit.Timeouts{Create: routerStart, Update: routerStart},
+	Create:   createNetwork,
+	Finish: func(ctx context.Context, o *kit.Operation, m, plan *networkModel, n *cloudstack.Network) error {
+		if m.sourceNATFromAPI(nil); !plan.SourceNAT.ValueBool() {
+			return nil
+		}
+		return ensureSourceNAT(ctx, o, m, n)
+	},
+	Find:     findNetwork,
+	FromAPI:  (*networkModel).fromAPI,
+	Complete: completeNetwork,
+	Update:   updateNetwork,
+	Delete: func(ctx context.Context, o *kit.Operation, m *networkModel) error {
+		return o.Client.Networks.DeleteNetwork(ctx, m.Project.ValueString(), m.ID.ValueString())
+	},
+	Plan: planNetwork,
+	Users: &kit.Users[networkModel]{
+		Find: func(ctx context.Context, o *kit.Operation, m *networkModel) []string {
+			return o.Client.Networks.NetworkUsers(ctx, m.Project.ValueString(), m.ID.ValueString())
+		},
+		Consequence: "The server refuses to delete it until they are gone, so the apply fails unless this plan destroys them first, with `expunge = true`.",
+	},
+	Search:  searchOwnNetworks,
+	Narrows: kit.WithinZone,
+	// These are mostly inherited, and some networks refuse them.
+	Ungenerated: []string{"dns1", "dns2", "ip6_dns1", "ip6_dns2", "public_mtu", "private_mtu"},
 }
 
-func (r *networkResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
+// searchOwnNetworks leaves out those that the owner may only use.
+func searchOwnNetworks(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Network, error) {
+	found, err := o.Client.Networks.SearchNetworks(ctx, s)
+	return slices.DeleteFunc(found, func(n *cloudstack.Network) bool {
+		inScope := n.Projectid == s.ProjectID || s.ProjectID == api.AnyProject && n.Projectid != ""
+		return n.Acltype == network.OfWholeDomain || !inScope
+	}), err
 }
 
-func (r *networkResource) create(ctx context.Context, m *networkModel) error {
-	p, err := r.request(ctx, m)
+func findNetwork(ctx context.Context, o *kit.Operation, m *networkModel) (*cloudstack.Network, error) {
+	return o.Client.Networks.Network(ctx, m.Project.ValueString(), m.ID.ValueString())
+}
+
+func createNetwork(ctx context.Context, o *kit.Operation, m *networkModel) (*api.Creation[cloudstack.Network], error) {
+	p, err := networkRequest(ctx, o, m)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	offeringID, _ := p.GetNetworkofferingid()
-	offering, err := r.Client.Offerings.CachedNetworkOffering(ctx, offeringID)
+	offering, err := o.Client.Offerings.CachedNetworkOffering(ctx, offeringID)
 	if api.IsNotFound(err) || api.IsUnavailable(err) {
 		// The server has the last word on an offering that it does not list.
 		offering, err = nil, nil
 	}
-	if err := cmp.Or(errs.OnAttribute("network_offering", err), r.checkAddressing(ctx, m, offering)); err != nil {
-		return err
+	if err := cmp.Or(errs.OnAttribute("network_offering", err), checkAddressing(ctx, o, m, offering)); err != nil {
+		return nil, err
 	}
 	if err := m.setSubnets(p, offering != nil && offering.Specifyipranges); err != nil {
-		return err
+		return nil, err
 	}
-	plan := *m
-	creation, err := r.Client.Networks.CreateNetwork(ctx, p)
-	n, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
-	if err != nil {
-		return err
+	// No reply holds the range.
+	if offering != nil && offering.Specifyipranges {
+		m.rangeFromAPI(requestedRange(p))
 	}
-	m.fromAPI(r.Provider, n)
-	m.rangeFromAPI(requestedRange(p))
-	m.sourceNATFromAPI(nil)
-	if plan.SourceNAT.ValueBool() {
-		err = r.ensureSourceNAT(ctx, m, n)
-	}
-	return cmp.Or(err, r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "Network", m.ID, m.Project))
+	return o.Client.Networks.CreateNetwork(ctx, p)
 }
 
-func (r *networkResource) request(ctx context.Context, m *networkModel) (*cloudstack.CreateNetworkParams, error) {
+func networkRequest(ctx context.Context, o *kit.Operation, m *networkModel) (*cloudstack.CreateNetworkParams, error) {
 	p := &cloudstack.CreateNetworkParams{}
 	p.SetName(m.Name.ValueString())
 	p.SetDisplaytext(cmp.Or(m.DisplayText.ValueString(), m.Name.ValueString()))
@@ -75,70 +114,54 @@ func (r *networkResource) request(ctx context.Context, m *networkModel) (*clouds
 	if vlan := m.VLAN.ValueInt64(); vlan != 0 {
 		p.SetVlan(strconv.FormatInt(vlan, 10))
 	}
-	if m.BypassVLANCheck.ValueBool() {
-		p.SetBypassvlanoverlapcheck(true)
-	}
+	values.SetTrue(m.BypassVLANCheck, p.SetBypassvlanoverlapcheck)
 	if values.IsSet(m.VPCID) {
-		vpc, err := r.Client.Networks.VPC(ctx, m.Project.ValueString(), m.VPCID.ValueString())
+		vpc, err := o.Client.Networks.VPC(ctx, m.Project.ValueString(), m.VPCID.ValueString())
 		if err != nil {
 			return nil, errs.OnAttribute("vpc_id", err)
 		}
 		p.SetVpcid(vpc.Id)
 		p.SetZoneid(vpc.Zoneid)
 		values.SetNonEmpty(vpc.Projectid, p.SetProjectid)
-		m.InheritAccount(ctx, r.Client, vpc.Account, vpc.Domainid)
+		m.InheritAccount(ctx, o.Client, vpc.Account, vpc.Domainid)
 		values.SetNonEmpty(m.acl(), p.SetAclid)
 	}
 	m.Named().Set(p)
-	_, projectErr := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid)
+	values.SetNonEmpty(o.Owner.ProjectID, p.SetProjectid)
 	zone := m.Zone
 	if !values.IsSet(m.VPCID) {
-		zone = r.ZoneOrDefault(zone)
+		zone = o.ZoneOrDefault(zone)
 	}
-	_, zoneErr := kit.Resolve(ctx, "zone", zone, r.Client.Infrastructure.ZoneID, p.SetZoneid)
+	_, zoneErr := kit.Resolve(ctx, "zone", zone, o.Client.Infrastructure.ZoneID, p.SetZoneid)
 	zoneID, _ := p.GetZoneid()
-	_, err := kit.Resolve(ctx, "network_offering", m.Offering, kit.InZone(zoneID, r.Client.Offerings.NetworkOfferingID), p.SetNetworkofferingid)
-	return p, cmp.Or(projectErr, zoneErr, err)
+	_, err := kit.Resolve(ctx, "network_offering", m.Offering, kit.InZone(zoneID, o.Client.Offerings.NetworkOfferingID), p.SetNetworkofferingid)
+	return p, cmp.Or(zoneErr, err)
 }
 
 // ensureSourceNAT acquires the network's source NAT address, unless it has one.
-func (r *networkResource) ensureSourceNAT(ctx context.Context, m *networkModel, n *cloudstack.Network) error {
+func ensureSourceNAT(ctx context.Context, o *kit.Operation, m *networkModel, n *cloudstack.Network) error {
 	if !slices.ContainsFunc(n.Service, func(s cloudstack.NetworkServiceInternal) bool { return s.Name == "SourceNat" }) {
 		return errs.OnAttribute("source_nat_ip", fmt.Errorf("offering %q has no source NAT; omit `source_nat_ip`", n.Networkofferingname))
 	}
-	address, err := r.Client.Networks.SourceNATAddress(ctx, n.Projectid, n.Vpcid, n.Id)
+	address, err := o.Client.Networks.SourceNATAddress(ctx, n.Projectid, n.Vpcid, n.Id)
 	if address == nil && err == nil {
-		address, err = r.Client.Networks.AcquireSourceNAT(ctx, n)
+		address, err = o.Client.Networks.AcquireSourceNAT(ctx, n)
 	}
 	m.sourceNATFromAPI(address)
 	return errs.OnAttribute("source_nat_ip", err)
 }
 
-func (r *networkResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *networkResource) read(ctx context.Context, m *networkModel) error {
-	n, err := r.Client.Networks.Network(ctx, m.Project.ValueString(), m.ID.ValueString())
-	if err != nil {
-		return err
-	}
-	return r.load(ctx, m, n)
-}
-
-func (r *networkResource) load(ctx context.Context, m *networkModel, n *cloudstack.Network) (err error) {
-	importing := m.Name.IsNull()
-	m.fromAPI(r.Provider, n)
-	if importing && n.Specifyipranges {
-		held, err := r.Client.Networks.NetworkRange(ctx, n)
+func completeNetwork(ctx context.Context, o *kit.Operation, m *networkModel, n *cloudstack.Network) (err error) {
+	if o.Importing && n.Specifyipranges {
+		held, err := o.Client.Networks.NetworkRange(ctx, n)
 		if err != nil {
 			return err
 		}
 		m.rangeFromAPI(cmp.Or(held, &cloudstack.VlanIpRange{}))
 	}
 	var address *cloudstack.PublicIpAddress
-	if m.SourceNAT.ValueBool() || importing && n.Vpcid == "" && n.Type == "Isolated" {
-		if address, err = r.Client.Networks.SourceNATAddress(ctx, n.Projectid, n.Vpcid, n.Id); err != nil {
+	if m.SourceNAT.ValueBool() || o.Importing && n.Vpcid == "" && n.Type == "Isolated" {
+		if address, err = o.Client.Networks.SourceNATAddress(ctx, n.Projectid, n.Vpcid, n.Id); err != nil {
 			return err
 		}
 	}
@@ -146,23 +169,19 @@ func (r *networkResource) load(ctx context.Context, m *networkModel, n *cloudsta
 	return nil
 }
 
-func (r *networkResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *networkResource) update(ctx context.Context, m, plan *networkModel) error {
-	n, err := r.Client.Networks.Network(ctx, m.Project.ValueString(), m.ID.ValueString())
+func updateNetwork(ctx context.Context, o *kit.Operation, m, plan *networkModel) error {
+	n, err := findNetwork(ctx, o, m)
 	if err != nil {
 		return err
 	}
-	if err := r.updateSettings(ctx, m, plan, n); err != nil {
+	if err := updateSettings(ctx, o, m, plan, n); err != nil {
 		return err
 	}
-	if err := r.updateMTU(ctx, m, plan); err != nil {
+	if err := updateMTU(ctx, o, m, plan); err != nil {
 		return err
 	}
 	if acl := plan.acl(); acl != "" && acl != n.Aclid {
-		if err := r.Client.Networks.AttachNetworkACL(ctx, acl, n.Id); err != nil {
+		if err := o.Client.Networks.AttachNetworkACL(ctx, acl, n.Id); err != nil {
 			return errs.OnAttribute("acl_id", err)
 		}
 	}
@@ -170,14 +189,14 @@ func (r *networkResource) update(ctx context.Context, m, plan *networkModel) err
 		m.sourceNATFromAPI(nil)
 	} else if !m.SourceNAT.ValueBool() {
 		// The offering may have changed just now.
-		if n, err = r.Client.Networks.Network(ctx, n.Projectid, n.Id); err == nil {
-			err = r.ensureSourceNAT(ctx, m, n)
+		if n, err = o.Client.Networks.Network(ctx, n.Projectid, n.Id); err == nil {
+			err = ensureSourceNAT(ctx, o, m, n)
 		}
 	}
-	return cmp.Or(err, r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "Network", m.ID, m.Project))
+	return err
 }
 
-func (r *networkResource) updateSettings(ctx context.Context, m, plan *networkModel, n *cloudstack.Network) error {
+func updateSettings(ctx context.Context, o *kit.Operation, m, plan *networkModel, n *cloudstack.Network) error {
 	p := &cloudstack.UpdateNetworkParams{}
 	var edits values.Changes
 	edits.String(m.Name, plan.Name, p.SetName)
@@ -185,12 +204,13 @@ func (r *networkResource) updateSettings(ctx context.Context, m, plan *networkMo
 	edits.String(m.Domain, plan.Domain, p.SetNetworkdomain)
 	plan.edit(m.dnsModel, p, &edits)
 	// Merely sending an offering restarts the network.
-	if offering := (api.Named{ID: n.Networkofferingid, Name: n.Networkofferingname}); !offering.Is(plan.Offering.ValueString()) {
+	if !networkOffering(n).Is(plan.Offering.ValueString()) {
 		edits.Any = true
-		if _, err := kit.Resolve(ctx, "network_offering", plan.Offering, kit.InZone(n.Zoneid, r.Client.Offerings.NetworkOfferingID), p.SetNetworkofferingid); err != nil {
+		offerings := kit.InZone(n.Zoneid, o.Client.Offerings.NetworkOfferingID)
+		if _, err := kit.Resolve(ctx, "network_offering", plan.Offering, offerings, p.SetNetworkofferingid); err != nil {
 			return err
 		}
-		if err := r.permitLosses(ctx, n, p); err != nil {
+		if err := permitLosses(ctx, o, n, p); err != nil {
 			return err
 		}
 	}
@@ -198,7 +218,7 @@ func (r *networkResource) updateSettings(ctx context.Context, m, plan *networkMo
 		return nil
 	}
 	p.SetId(n.Id)
-	if err := r.Client.Networks.UpdateNetwork(ctx, p); err != nil {
+	if err := o.Client.Networks.UpdateNetwork(ctx, p); err != nil {
 		return err
 	}
 	if _, renamed := p.GetName(); renamed {
@@ -208,7 +228,7 @@ func (r *networkResource) updateSettings(ctx context.Context, m, plan *networkMo
 }
 
 // updateMTU is a call of its own, since one that restarts the network drops the MTU.
-func (r *networkResource) updateMTU(ctx context.Context, m, plan *networkModel) error {
+func updateMTU(ctx context.Context, o *kit.Operation, m, plan *networkModel) error {
 	p := &cloudstack.UpdateNetworkParams{}
 	p.SetId(m.ID.ValueString())
 	var edits values.Changes
@@ -217,11 +237,5 @@ func (r *networkResource) updateMTU(ctx context.Context, m, plan *networkModel) 
 	if !edits.Any {
 		return nil
 	}
-	return r.Client.Networks.UpdateNetwork(ctx, p)
-}
-
-func (r *networkResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *networkModel) error {
-		return r.Client.Networks.DeleteNetwork(ctx, m.Project.ValueString(), m.ID.ValueString())
-	})
+	return o.Client.Networks.UpdateNetwork(ctx, p)
 }

@@ -35,16 +35,20 @@ func TestNetworkContract(t *testing.T) {
 				State:  map[string]string{"display_text": name, "acl_id": "none"},
 			},
 			Edit: contract.Stage{
-				Config: contract.Args("name", renamed, "cidr", "10.1.1.0/24", "display_text", "LAN", "network_domain", "lan.example.com", "source_nat_ip", "true") + `tags = { a = "2" }`,
-				Facts:  []string{renamed, "LAN", "true", "10.1.1.0/24", "10.1.1.1", "a=2"},
+				Config: contract.Args("name", renamed, "cidr", "10.1.1.0/24", "display_text", "LAN",
+					"network_domain", "lan.example.com", "source_nat_ip", "true") + `tags = { a = "2" }`,
+				Facts: []string{renamed, "LAN", "true", "10.1.1.0/24", "10.1.1.1", "a=2"},
 			},
-			Legacy: contract.Stage{Config: contract.Args("name", name, "cidr", "10.1.1.0/24"), Facts: []string{name, name, "false", "10.1.1.0/24", "10.1.1.1", ""}},
+			Legacy: contract.Stage{
+				Config: contract.Args("name", name, "cidr", "10.1.1.0/24"), Facts: []string{name, name, "false", "10.1.1.0/24", "10.1.1.1", ""},
+			},
 			Drift: func(n network) {
 				s.Do("updateNetwork", "id", n.Id, "name", s.Name("drifted"))
 				s.Do("disassociateIpAddress", "id", sourceNAT(s, "associatednetworkid", n.Id).Id)
 			},
 			Delete:  func(n network) { s.Do("deleteNetwork", "id", n.Id) },
 			Respelt: []string{"cidr"},
+			Samples: networkSamples(s),
 		}
 	})
 }
@@ -66,7 +70,8 @@ func TestTierContract(t *testing.T) {
 			Drift:  func(n network) { s.Do("replaceNetworkACLList", "networkid", n.Id, "aclid", first) },
 			Delete: func(n network) { s.Do("deleteNetwork", "id", n.Id) },
 		}
-	}, contract.Without(contract.TakeOver, "TestNetworkTypesTakeOverFromRelease has a tier"))
+	}, contract.Without(contract.TakeOver, "TestNetworkTypesTakeOverFromRelease has a tier"),
+		contract.Without(contract.Exploration, "TestNetworkContract has the samples of a tier too"))
 }
 
 func TestVPCContract(t *testing.T) {
@@ -80,9 +85,12 @@ func TestVPCContract(t *testing.T) {
 			},
 			Config: s.InProject() + contract.Args("cidr", "10.0.0.0/16", "vpc_offering", s.VPCOffering, "zone", s.Zone),
 			Create: contract.Stage{Config: contract.Args("name", name) + `tags = { a = "1" }`, Facts: []string{name, name, "a=1"}},
-			Edit:   contract.Stage{Config: contract.Args("name", renamed, "display_text", "Main") + `tags = { a = "2" }`, Facts: []string{renamed, "Main", "a=2"}},
-			Drift:  func(v cloudstack.VPC) { s.Do("updateVPC", "id", v.Id, "displaytext", "drifted") },
-			Delete: func(v cloudstack.VPC) { s.Do("deleteVPC", "id", v.Id) },
+			Edit: contract.Stage{
+				Config: contract.Args("name", renamed, "display_text", "Main") + `tags = { a = "2" }`, Facts: []string{renamed, "Main", "a=2"},
+			},
+			Drift:   func(v cloudstack.VPC) { s.Do("updateVPC", "id", v.Id, "displaytext", "drifted") },
+			Delete:  func(v cloudstack.VPC) { s.Do("deleteVPC", "id", v.Id) },
+			Samples: vpcSamples(s),
 		}
 	})
 }
@@ -99,6 +107,11 @@ func TestNetworkACLContract(t *testing.T) {
 			Edit:   contract.Stage{Config: contract.Args("name", renamed, "description", "Front"), Facts: []string{renamed, "Front"}},
 			Drift:  func(a acl) { s.Do("updateNetworkACLList", "id", a.Id, "name", s.Name("drifted")) },
 			Delete: func(a acl) { s.Do("deleteNetworkACLList", "id", a.Id) },
+			Samples: contract.Samples{
+				"name":        contract.Texts(name, renamed),
+				"description": contract.Texts("Front", "Back"),
+				"vpc_id":      another(vpcID, s.VPC),
+			},
 		}
 	})
 }
@@ -116,11 +129,17 @@ func TestSecurityGroupContract(t *testing.T) {
 			Find:   contract.Named[group](s, "listSecurityGroups"),
 			Facts:  func(g group) []string { return []string{g.Name, contract.Tags(g.Tags)} },
 			Config: s.InProject(),
-			Create: contract.Stage{Config: contract.Args("name", name) + `tags = { a = "1" }`, Facts: []string{name, "a=1"}, State: map[string]string{"description": name}},
+			Create: contract.Stage{
+				Config: contract.Args("name", name) + `tags = { a = "1" }`, Facts: []string{name, "a=1"}, State: map[string]string{"description": name},
+			},
 			Edit:   contract.Stage{Config: contract.Args("name", renamed) + `tags = { a = "2" }`, Facts: []string{renamed, "a=2"}},
 			Legacy: contract.Stage{Config: contract.Args("name", name), Facts: []string{name, ""}},
 			Drift:  drift,
 			Delete: func(g group) { s.Do("deleteSecurityGroup", "id", g.Id) },
+			Samples: contract.Samples{
+				"name":        forRoot(s, contract.Texts(name, renamed), "rename a group"),
+				"description": contract.Texts("Web", "Shop"),
+			},
 		}
 	})
 }

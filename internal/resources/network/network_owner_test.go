@@ -72,7 +72,8 @@ data "cloudstack_network" "by_account" {
     value = "outsider"
   }
 }
-output "found" { value = join("|", concat(sort(data.cloudstack_networks.all.networks[*].name), [data.cloudstack_network.by_id.name, data.cloudstack_network.by_account.name])) }
+locals { listed = sort(data.cloudstack_networks.all.networks[*].name) }
+output "found" { value = join("|", concat(local.listed, [data.cloudstack_network.by_id.name, data.cloudstack_network.by_account.name])) }
 `, theirs)).Run("plan"), `"Shared network|db|defaultGuestNetwork|web|web"`)
 			if !acctest.OpenTofu() {
 				w.Configure("").Write("main.tfquery.hcl", `list "cloudstack_network" "all" { provider = cloudstack }`)

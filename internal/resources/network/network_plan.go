@@ -8,7 +8,6 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
@@ -17,30 +16,20 @@ import (
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[networkModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
+func networkZone(n *cloudstack.Network) api.Named { return api.Named{ID: n.Zoneid, Name: n.Zonename} }
+
+func networkOffering(n *cloudstack.Network) api.Named {
+	return api.Named{ID: n.Networkofferingid, Name: n.Networkofferingname}
+}
+
+func planNetwork(ctx context.Context, p *kit.Planner[networkModel]) {
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.Networks.Network, prior.Project, prior.ID)
-	project := current.Field(func(n *cloudstack.Network) (string, string) { return n.Projectid, n.Project })
-	tier := !values.IsEmpty(config.VPCID)
-	if tier {
-		p.ChildProject(prior.Project, &plan.Project, config.Project, project)
-	} else {
-		p.Project(prior.Project, &plan.Project, config.Project, project)
-	}
-	p.Account(ctx, config.AccountModel, prior.AccountModel, plan.AccountModel, config.Project, &plan.Project, current.Field(func(n *cloudstack.Network) (string, string) { return n.Domainid, n.Account }))
-	if !tier || !values.IsEmpty(config.Zone) {
-		p.Zone(prior.Zone, &plan.Zone, config.Zone, current.Field(func(n *cloudstack.Network) (string, string) { return n.Zoneid, n.Zonename }))
-	}
-	newOffering := p.ReferenceChanged(prior.Offering, &plan.Offering, current.Field(func(n *cloudstack.Network) (string, string) {
-		return n.Networkofferingid, n.Networkofferingname
-	}))
+	current, tier := kit.Current[cloudstack.Network](p), !values.IsEmpty(config.VPCID)
+	planPlace(ctx, p, tier)
+	newOffering := p.ReferenceChanged(prior.Offering, &plan.Offering, current.Named(networkOffering))
 	// 0.6.0 let through addresses that the server ignores, so existing networks are not held to this.
 	if p.Creating {
-		p.AddError(r.checkNew(ctx, config, plan.Zone))
+		p.AddError(checkNewNetwork(ctx, p.Operation, config, plan.Zone))
 	}
 	planSubnetSize(p, networkSizes, prior.CIDR, plan.CIDRSize)
 	if values.HasChange(prior.Name, plan.Name) {
@@ -52,26 +41,33 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	if plan.SourceNAT.IsUnknown() || plan.SourceNAT.ValueBool() != prior.SourceNAT.ValueBool() {
 		plan.SourceNATID, plan.SourceNATAddress = types.StringUnknown(), types.StringUnknown()
 	}
-	plan.TagsModel = p.PlanTags(config.TagsModel, prior.TagsModel)
 	if p.Replacing() {
-		_, zoneID := p.WarnIfMisplaced(ctx, plan.Project, plan.Zone)
-		p.WarnIfUnresolved(ctx, "network_offering", plan.Offering, kit.InZone(zoneID, r.Client.Offerings.NetworkOfferingID))
-		p.WarnIfUsed("Network "+prior.Name.String(), r.Client.Networks.NetworkUsers(ctx, prior.Project.ValueString(), prior.ID.ValueString()),
-			"The server refuses to delete it until they are gone, so the apply fails unless this plan destroys them first, with `expunge = true`.")
+		zoneID := p.WarnIfUnresolved(ctx, "zone", plan.Zone, p.Client.Infrastructure.ZoneID)
+		p.WarnIfUnresolved(ctx, "network_offering", plan.Offering, kit.InZone(zoneID, p.Client.Offerings.NetworkOfferingID))
 	} else if newOffering {
-		r.planServices(ctx, p, current)
+		planServices(ctx, p, current)
 	}
-	p.Save(ctx)
 }
 
-// checkNew refuses addressing that the server would.
-func (r *networkResource) checkNew(ctx context.Context, config *networkModel, zone types.String) error {
+// planPlace gives the provider's project and zone to a network that has no VPC to take them from.
+func planPlace(ctx context.Context, p *kit.Planner[networkModel], tier bool) {
+	config := &p.Config
+	if p.Creating && !tier && config.Project.IsNull() && values.IsEmpty(config.Account) && !values.IsEmpty(p.DefaultProject) {
+		p.Plan.Project = p.DefaultProject
+	}
+	if !tier || !values.IsEmpty(config.Zone) {
+		p.PlanZone(ctx, config.Zone, p.Prior.Zone, &p.Plan.Zone, kit.Current[cloudstack.Network](p).Named(networkZone))
+	}
+}
+
+// checkNewNetwork refuses addressing that the server would.
+func checkNewNetwork(ctx context.Context, o *kit.Operation, config *networkModel, zone types.String) error {
 	v4 := config.ipv4()
 	if err := cmp.Or(v4.check(), config.ipv6().check()); err != nil {
 		return err
 	}
-	offering := plannedOffering(ctx, r.Client, zone, config.Offering, r.Client.Offerings.NetworkOfferingID, r.Client.Offerings.CachedNetworkOffering)
-	err := r.checkAddressing(ctx, config, offering)
+	offering := plannedOffering(ctx, o.Client, zone, config.Offering, o.Client.Offerings.NetworkOfferingID, o.Client.Offerings.CachedNetworkOffering)
+	err := checkAddressing(ctx, o, config, offering)
 	known := v4.prefix().IsValid() && !config.Gateway.IsUnknown() && !config.StartIP.IsUnknown() && !config.EndIP.IsUnknown()
 	if err == nil && known && offering != nil && offering.Specifyipranges {
 		_, _, err = v4.rangeToSend()
@@ -79,12 +75,9 @@ func (r *networkResource) checkNew(ctx context.Context, config *networkModel, zo
 	return err
 }
 
-// planUnreported replaces the network for an edit of what only creation takes.
-// After an import, the first value is taken on trust.
+// planUnreported replaces the network for an edit of its range or VLAN, which not every reply holds.
+// The first value after an import is no edit.
 func planUnreported(p *kit.Planner[networkModel], current kit.Lookup[cloudstack.Network], imported bool) {
-	for _, name := range edited(p.Prior.routers(), p.Plan.routers(), imported) {
-		p.RequiresReplaceIf(true, name)
-	}
 	if !p.Creating {
 		planRange(p, current, edited(p.Prior.bounds(), p.Plan.bounds(), imported))
 	}
@@ -119,25 +112,37 @@ func planRange(p *kit.Planner[networkModel], current kit.Lookup[cloudstack.Netwo
 }
 
 func planACL(p *kit.Planner[networkModel], tier bool) {
-	if p.Plan.acl() != "" && !tier {
-		p.AddError(errs.OnAttribute("acl_id", errors.New("only a tier of a VPC has an ACL: set `vpc_id`, or use `cloudstack_firewall` and `cloudstack_egress_firewall`")))
+	if p.Creating && p.Config.ACLID.IsNull() {
+		p.Plan.ACLID = types.StringValue(noACL)
 	}
-	if p.Prior.acl() != "" && p.Plan.acl() == "" && !p.Plan.ACLID.IsUnknown() {
+	if p.Config.acl() != "" && !tier {
+		p.AddError(errs.OnAttribute("acl_id",
+			errors.New("only a tier of a VPC has an ACL: set `vpc_id`, or use `cloudstack_firewall` and `cloudstack_egress_firewall`")))
+	}
+	if p.Prior.acl() == "" || p.Plan.acl() != "" || p.Plan.ACLID.IsUnknown() {
+		return
+	}
+	advice := fmt.Sprintf("The server cannot detach ACL %s. To keep the network, set `acl_id` to that ID or to another,"+
+		" such as that of default_allow or default_deny.", p.Prior.acl())
+	if !p.Config.ACLID.IsNull() {
 		p.RequiresReplaceIf(true, "acl_id")
-		p.Response.Diagnostics.AddAttributeWarning(path.Root("acl_id"), "Detaching an ACL replaces the network",
-			fmt.Sprintf("The server cannot detach ACL %s. To keep the network, set `acl_id` to that ID or to another,"+
-				" such as that of default_allow or default_deny.", p.Prior.acl()))
+		p.Diagnostics.AddAttributeWarning(path.Root("acl_id"), "Detaching an ACL replaces the network", advice)
+	} else if !p.Replacing() {
+		p.Diagnostics.AddAttributeError(path.Root("acl_id"), "`acl_id` cannot be removed", advice+" To replace the network, set it to `none`.")
 	}
 }
 
 // planRouterSettings lets a tier name what it inherits, as generated configuration does.
 func planRouterSettings(p *kit.Planner[networkModel], tier bool) {
 	prior, plan := &p.Prior, &p.Plan
+	if !tier {
+		plan.dropRemoved(p.Removed)
+	}
 	var edits values.Changes
 	plan.edit(prior.dnsModel, &cloudstack.UpdateNetworkParams{}, &edits)
 	switch given := p.Config.first(); {
-	case given == "" || !edits.Any:
-	case tier:
+	case !edits.Any:
+	case tier && given != "":
 		p.AddError(errs.OnAttribute(given, errors.New("a tier has the DNS servers of its VPC; set them on the `cloudstack_vpc`")))
 	case !p.Creating && !p.Replacing():
 		p.Warn("Network "+prior.Name.String()+" will restart", "Other DNS servers restart its router, and reach an instance when it renews its lease.")

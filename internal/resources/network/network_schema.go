@@ -2,25 +2,22 @@ package network
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"strconv"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -31,10 +28,11 @@ import (
 const noACL = "none"
 
 type networkModel struct {
-	kit.TimeoutsModel
+	kit.IDModel
+	kit.OwnerModel
 	kit.TagsModel
+	kit.TimeoutsModel
 	dnsModel
-	ID               types.String `tfsdk:"id"`
 	Name             types.String `tfsdk:"name"`
 	FullName         types.String `tfsdk:"full_name"`
 	DisplayText      types.String `tfsdk:"display_text"`
@@ -60,95 +58,112 @@ type networkModel struct {
 	SourceNATID      types.String `tfsdk:"source_nat_ip_id"`
 	PublicMTU        types.Int64  `tfsdk:"public_mtu"`
 	PrivateMTU       types.Int64  `tfsdk:"private_mtu"`
-	Project          types.String `tfsdk:"project"`
-	kit.AccountModel
-	Zone types.String `tfsdk:"zone"`
+	Zone             types.String `tfsdk:"zone"`
 }
 
-func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	acl := attrs.WithPlanModifiers(schema.StringAttribute{
-		MarkdownDescription: "The ID of a tier's ACL list. Defaults to `none`. The server cannot detach a list, so going back" +
-			" to `none` forces a replacement.",
-		Optional: true, Computed: true, Default: stringdefault.StaticString(noACL),
-		Validators: []validator.String{validate.Identifier("must be an ID or none", func(value string) error {
-			if value != noACL && !api.IsID(value) {
-				return fmt.Errorf("%q is neither `none` nor an ID; this argument does not take names", value)
-			}
-			return nil
-		})},
-	}, modify.UseStateIfEquivalent("An empty string means none.", func(prior, configured string) bool { return prior == noACL && configured == "" }))
-	resp.Schema = schema.Schema{
+var networkArguments = args.Join(
+	args.All(args.Facts{Edit: args.InPlace}, "name", "network_offering"),
+	args.All(args.Facts{Edit: args.InPlace, Omitted: args.ServerChooses}, "network_domain", "public_mtu", "private_mtu"),
+	args.All(args.Facts{Edit: args.InPlace, Omitted: args.Planned}, dnsArguments...),
+	args.All(args.Facts{Edit: args.Replaces, Omitted: args.ServerChooses}, "cidr", "gateway", "ip6cidr", "ip6gateway"),
+	args.All(args.Facts{Edit: args.Replaces, Omitted: args.ServerChooses, Unreported: true}, "routerip", "routeripv6"),
+	args.All(args.Facts{Edit: args.Decided, Omitted: args.ServerChooses}, "startip", "endip", "startipv6", "endipv6", "vlan"),
+	args.Table{
+		"display_text":              {Edit: args.InPlace, DefaultFrom: "name"},
+		"source_nat_ip":             {Edit: args.InPlace, Default: types.BoolValue(false)},
+		"vpc_id":                    {Edit: args.Replaces},
+		"acl_id":                    {Edit: args.Decided, Default: types.StringValue(noACL)},
+		"zone":                      {Edit: args.Decided, Omitted: args.Planned},
+		"cidr_size":                 subnetSizeFacts,
+		"bypass_vlan_overlap_check": {Edit: args.Local},
+	},
+)
+
+func networkSchema() schema.Schema {
+	attributes := map[string]schema.Attribute{
+		"name": attrs.Required("Name of the network.", validate.NotEmpty),
+		"full_name": attrs.Computed("The name that the server shows. It differs from `name` where the setting `vpc.tier.name.prepend` has put" +
+			" the VPC's name before that of a new tier. Renaming such a tier drops the prefix, and importing one reads it as part of `name`."),
+		"display_text": attrs.OptionalComputed("Description of the network."),
+		"network_offering": attrs.Required("The name or ID of the network offering. Only an isolated network can change it,"+
+			" which restarts the network. A change that takes away a service is refused while any rule uses that service.", validate.NotEmpty),
+		"network_domain": attrs.WithPlanModifiers(attrs.OptionalComputed("The DNS suffix of the network's instances."+
+			" Only an isolated network can change it, which restarts the network."), modify.IgnoreCase),
+		"vlan": attrs.OptionalComputedInt64("The VLAN or VXLAN number, if the offering takes one. Changing it forces a replacement.",
+			int64validator.Between(0, 1<<24-1)),
+		"bypass_vlan_overlap_check": bypassVLANCheck(),
+		"vpc_id":                    sdkv2.Optional("The ID of the VPC that the network is a tier of.", validate.ID),
+		"acl_id":                    aclAttribute(),
+		"source_nat_ip": attrs.OptionalComputedBool("Whether to acquire the source NAT address at once, and report it. Otherwise the first" +
+			" `cloudstack_ipaddress` of the network may become that address. Turning it off leaves the address with the network."),
+		"source_nat_ip_address": attrs.Computed("The source NAT address, if `source_nat_ip` is set. That of a tier is its VPC's."),
+		"source_nat_ip_id":      attrs.Computed("The ID of `source_nat_ip_address`."),
+		"public_mtu":            mtuAttribute("The MTU of the router's public side. That of a tier is its VPC's."),
+		"private_mtu":           mtuAttribute("The MTU of the router's side in the network. An edit takes effect only while the network has a router."),
+		"zone": attrs.OptionalComputed("The name or ID of the zone. Defaults to that of the VPC, or else to the provider's `zone`." +
+			" Changing it forces a replacement."),
+	}
+	maps.Copy(attributes, subnetAttributes())
+	maps.Copy(attributes, dnsAttributes(" An edit restarts the network. A tier has its VPC's, and a layer 2 network none."))
+	return schema.Schema{
 		MarkdownDescription: "A guest network: isolated, shared, layer 2, or a tier of a VPC. A shared network belongs to its project or account," +
 			" except that one which a root administrator makes without a project is open to every domain.",
-		Attributes: map[string]schema.Attribute{
-			"id":   attrs.ID(),
-			"name": attrs.Required("The name.", validate.NotEmpty),
-			"full_name": attrs.Computed("The name that the server shows. It differs from `name` where the setting `vpc.tier.name.prepend` has put" +
-				" the VPC's name before that of a new tier. Renaming such a tier drops the prefix, and importing one reads it as part of `name`."),
-			"display_text": attrs.OptionalComputed("The description. Defaults to the name."),
-			"network_offering": attrs.Required("The name or ID of the network offering. Only an isolated network can change it,"+
-				" which restarts the network. A change that takes away a service is refused while any rule uses that service.", validate.NotEmpty),
-			"network_domain": attrs.WithPlanModifiers(attrs.OptionalComputed("The DNS suffix of the network's instances. Only an isolated network can change it,"+
-				" which restarts the network."), modify.IgnoreCase),
-			"cidr": attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.OptionalComputed("The IPv4 subnet. Omit it for a layer 2 network; an isolated one defaults to"+
-				" the zone's guest subnet. An IP reservation does not change it.", isIPv4Subnet), keepSameSubnet)),
-			"cidr_size": subnetSize("The prefix length of a subnet that the server picks, in place of `cidr`, under a routed offering. Outside VPCs,"+
-				" only a root administrator may give such a network a `cidr`.", networkSizes, int64validator.ConflictsWith(path.MatchRoot("cidr"))),
-			"gateway": attrs.RequiresReplace(attrs.OptionalComputed("The IPv4 gateway. Defaults to the first address of `cidr`.", validate.IPv4)),
-			"startip": rangeEnd("The first IPv4 address to hand out. Defaults to the second address of `cidr`, or to the first if the gateway is the last host and `endip` is omitted."+
-				" The range must not hold the gateway.", validate.IPv4),
-			"endip":    rangeEnd("The last IPv4 address to hand out. Defaults to the last host of `cidr` that is not the gateway.", validate.IPv4),
-			"routerip": unreported("The IPv4 address of a shared network's virtual router.", validate.IPv4),
-			"ip6cidr": attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.OptionalComputed("The IPv6 subnet. Only a shared network takes one; an isolated network or a tier gets"+
-				" its own from the zone, if its offering has IPv6.", isIPv6Subnet), keepSameSubnet)),
-			"ip6gateway": attrs.RequiresReplace(attrs.WithPlanModifiers(attrs.OptionalComputed("The IPv6 gateway. Defaults to the first address of `ip6cidr`.", validate.IPv6),
-				keepSameAddress)),
-			"startipv6":  rangeEnd("The first IPv6 address to hand out. Defaults to the second address of `ip6cidr`.", validate.IPv6),
-			"endipv6":    rangeEnd("The last IPv6 address to hand out. Defaults to the last address of `ip6cidr`.", validate.IPv6),
-			"routeripv6": unreported("The IPv6 address of a shared network's virtual router.", validate.IPv6),
-			"vlan": attrs.OptionalComputedInt64("The VLAN or VXLAN number, if the offering takes one. Changing it forces a replacement.",
-				int64validator.Between(0, 1<<24-1)),
-			"bypass_vlan_overlap_check": attrs.BoolWithDefault("Whether `vlan` may be one that is already in use. Only creation is checked. Defaults to `false`.", false),
-			"vpc_id":                    attrs.RequiresReplace(sdkv2.Optional("The ID of the VPC that the network is a tier of.", validate.ID)),
-			"acl_id":                    acl,
-			"source_nat_ip": attrs.OptionalComputedBool("Whether to acquire the source NAT address at once, and report it. Otherwise the first" +
-				" `cloudstack_ipaddress` of the network may become that address. Turning it off leaves the address with the network."),
-			"source_nat_ip_address": attrs.Computed("The source NAT address, if `source_nat_ip` is set. That of a tier is its VPC's."),
-			"source_nat_ip_id":      attrs.Computed("The ID of `source_nat_ip_address`."),
-			"public_mtu":            mtuAttribute("The MTU of the router's public side. That of a tier is its VPC's."),
-			"private_mtu":           mtuAttribute("The MTU of the router's side in the network. An edit takes effect only while the network has a router."),
-			"project":               attrs.Project(),
-			"account":               attrs.Account(),
-			"domain_id":             attrs.DomainID(),
-			"zone":                  attrs.OptionalComputed("The name or ID of the zone. Defaults to that of the VPC, or else to the provider's `zone`. Changing it forces a replacement."),
-			"tags":                  attrs.Tags(),
-			"tags_all":              attrs.TagsAll(),
-		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
+		Attributes: attributes,
 	}
-	maps.Copy(resp.Schema.Attributes, dnsAttributes(func(server schema.StringAttribute) schema.StringAttribute {
-		server.MarkdownDescription += " An edit restarts the network. A tier has its VPC's, and a layer 2 network none."
-		return server
-	}))
 }
 
-// unreported is an address that the server takes at creation, and leaves out of a network's reply.
-func unreported(description string, family validator.String) schema.StringAttribute {
-	return attrs.WithPlanModifiers(attrs.OptionalComputed(description+" Changing it forces a replacement, except when it is first given after an import"+
-		" that could not read it.", family), keepSameAddress)
+func aclAttribute() schema.StringAttribute {
+	acl := attrs.Computed("The ID of a tier's ACL list. The server cannot detach a list, so setting `none` again forces a replacement.")
+	acl.Optional = true
+	acl.Validators = []validator.String{validate.Identifier("must be an ID or none", func(value string) error {
+		if value != noACL && !api.IsID(value) {
+			return fmt.Errorf("%q is neither `none` nor an ID; this argument does not take names", value)
+		}
+		return nil
+	})}
+	emptyIsNone := func(prior, configured string) bool { return prior == noACL && configured == "" }
+	return attrs.WithPlanModifiers(acl, modify.UseStateIfEquivalent("An empty string means none.", emptyIsNone))
 }
 
-func rangeEnd(description string, family validator.String) schema.StringAttribute {
-	attribute := unreported(description, family)
-	attribute.MarkdownDescription += " An offering that takes no range ignores it, and then nothing is replaced."
-	return attribute
+func bypassVLANCheck() schema.BoolAttribute {
+	return attrs.BoolWithDefault("Whether `vlan` may be one that is already in use. Only creation is checked. Defaults to `false`.", false)
 }
 
-func (m *networkModel) fromAPI(provider *kit.Provider, n *cloudstack.Network) {
+func subnetAttributes() map[string]schema.Attribute {
+	cidr := func(description string, family validator.String) schema.StringAttribute {
+		return attrs.WithPlanModifiers(attrs.OptionalComputed(description, family), keepSameSubnet)
+	}
+	address := func(description string, family validator.String) schema.StringAttribute {
+		return attrs.WithPlanModifiers(attrs.OptionalComputed(description, family), keepSameAddress)
+	}
+	rangeEnd := func(description string, family validator.String) schema.StringAttribute {
+		return address(description+" Changing it forces a replacement, except when it is first given after an import that could not read it."+
+			" An offering that takes no range ignores it, and then nothing is replaced.", family)
+	}
+	return map[string]schema.Attribute{
+		"cidr": cidr("The IPv4 subnet. Omit it for a layer 2 network; an isolated one defaults to the zone's guest subnet."+
+			" An IP reservation does not change it.", isIPv4Subnet),
+		"cidr_size": subnetSize("The prefix length of a subnet that the server picks, in place of `cidr`, under a routed offering. Outside VPCs,"+
+			" only a root administrator may give such a network a `cidr`.", networkSizes, int64validator.ConflictsWith(path.MatchRoot("cidr"))),
+		"gateway": address("The IPv4 gateway. Defaults to the first address of `cidr`.", validate.IPv4),
+		"startip": rangeEnd("The first IPv4 address to hand out. Defaults to the second address of `cidr`, or to the first if the gateway"+
+			" is the last host and `endip` is omitted. The range must not hold the gateway.", validate.IPv4),
+		"endip":    rangeEnd("The last IPv4 address to hand out. Defaults to the last host of `cidr` that is not the gateway.", validate.IPv4),
+		"routerip": address("The IPv4 address of a shared network's virtual router.", validate.IPv4),
+		"ip6cidr": cidr("The IPv6 subnet. Only a shared network takes one; an isolated network or a tier gets its own from the zone,"+
+			" if its offering has IPv6.", isIPv6Subnet),
+		"ip6gateway": address("The IPv6 gateway. Defaults to the first address of `ip6cidr`.", validate.IPv6),
+		"startipv6":  rangeEnd("The first IPv6 address to hand out. Defaults to the second address of `ip6cidr`.", validate.IPv6),
+		"endipv6":    rangeEnd("The last IPv6 address to hand out. Defaults to the last address of `ip6cidr`.", validate.IPv6),
+		"routeripv6": address("The IPv6 address of a shared network's virtual router.", validate.IPv6),
+	}
+}
+
+func (m *networkModel) fromAPI(n *cloudstack.Network) {
 	m.ID = types.StringValue(n.Id)
 	m.nameFromAPI(n)
 	m.DisplayText, m.Domain = values.String(m.DisplayText, n.Displaytext), values.StringIgnoreCase(m.Domain, n.Networkdomain)
-	m.Offering = values.NameOrID(m.Offering, api.Named{ID: n.Networkofferingid, Name: n.Networkofferingname})
+	m.Offering = values.NameOrID(m.Offering, networkOffering(n))
 	m.CIDR, m.Gateway = sameAs(m.CIDR, network.NetworkCIDR(n), sameSubnet), sameAs(m.Gateway, n.Gateway, values.SameAddress)
 	m.CIDR6, m.Gateway6 = sameAs(m.CIDR6, n.Ip6cidr, sameSubnet), sameAs(m.Gateway6, n.Ip6gateway, values.SameAddress)
 	// A network that takes no range hands out its whole subnet.
@@ -165,9 +180,7 @@ func (m *networkModel) fromAPI(provider *kit.Provider, n *cloudstack.Network) {
 	m.PublicMTU, m.PrivateMTU = reportedMTU(n.Publicmtu), reportedMTU(n.Privatemtu)
 	m.BypassVLANCheck = values.Coalesce(m.BypassVLANCheck, types.BoolValue(false))
 	m.VPCID, m.ACLID = values.String(m.VPCID, n.Vpcid), types.StringValue(cmp.Or(n.Aclid, noACL))
-	m.Project = values.StableNameOrID(m.Project, api.Named{ID: n.Projectid, Name: n.Project})
-	m.Zone = values.StableNameOrID(m.Zone, api.Named{ID: n.Zoneid, Name: n.Zonename})
-	provider.ReadTags(&m.TagsModel, api.TagMap(n.Tags))
+	m.Zone = values.StableNameOrID(m.Zone, networkZone(n))
 }
 
 // nameFromAPI keeps the name that a tier was created under, for as long as the server's longer one stays the same.
@@ -195,9 +208,4 @@ func (m *networkModel) acl() string {
 		return id
 	}
 	return ""
-}
-
-// UngeneratedArguments are mostly inherited, and some networks refuse them.
-func (*networkResource) UngeneratedArguments() []string {
-	return []string{"dns1", "dns2", "ip6_dns1", "ip6_dns2", "public_mtu", "private_mtu"}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/network"
@@ -26,21 +27,23 @@ type argument struct {
 }
 
 func (m *networkModel) ipv4() subnet {
-	return subnet{argument{"cidr", m.CIDR}, argument{"gateway", m.Gateway}, argument{"startip", m.StartIP}, argument{"endip", m.EndIP}, argument{"routerip", m.RouterIP}}
+	return subnet{
+		argument{"cidr", m.CIDR}, argument{"gateway", m.Gateway},
+		argument{"startip", m.StartIP}, argument{"endip", m.EndIP}, argument{"routerip", m.RouterIP},
+	}
 }
 
 func (m *networkModel) ipv6() subnet {
-	return subnet{argument{"ip6cidr", m.CIDR6}, argument{"ip6gateway", m.Gateway6}, argument{"startipv6", m.StartIP6}, argument{"endipv6", m.EndIP6}, argument{"routeripv6", m.RouterIP6}}
+	return subnet{
+		argument{"ip6cidr", m.CIDR6}, argument{"ip6gateway", m.Gateway6},
+		argument{"startipv6", m.StartIP6}, argument{"endipv6", m.EndIP6}, argument{"routeripv6", m.RouterIP6},
+	}
 }
 
 // bounds returns the ends of both ranges, which count only if the offering takes ranges.
 func (m *networkModel) bounds() []argument {
 	v4, v6 := m.ipv4(), m.ipv6()
 	return []argument{v4.start, v4.end, v6.start, v6.end}
-}
-
-func (m *networkModel) routers() []argument {
-	return []argument{m.ipv4().router, m.ipv6().router}
 }
 
 // rangeFromAPI records the ends that are not yet known.
@@ -103,7 +106,8 @@ func (s subnet) rangeToSend() (start, end netip.Addr, _ error) {
 	case gateway == start && openStart && start != end:
 		return start.Next(), end, nil
 	}
-	return start, end, errs.OnAttribute(s.start.name, fmt.Errorf("the range %s to %s holds the gateway, %s, which the server refuses: set `%s` and `%s` on one side of it",
+	return start, end, errs.OnAttribute(s.start.name, fmt.Errorf("the range %s to %s holds the gateway, %s, which the server refuses:"+
+		" set `%s` and `%s` on one side of it",
 		start, end, s.gatewayToSend(), s.start.name, s.end.name))
 }
 
@@ -156,15 +160,15 @@ func (m *networkModel) setSubnets(p *cloudstack.CreateNetworkParams, ranged bool
 }
 
 // checkAddressing refuses addresses of a new network that its offering does not take. The offering is nil if it cannot be read.
-func (r *networkResource) checkAddressing(ctx context.Context, m *networkModel, offering *cloudstack.NetworkOffering) error {
-	if err := requireSubnetSize(ctx, r.Client, m.CIDRSize); err != nil || offering == nil {
-		return err
+func checkAddressing(ctx context.Context, o *kit.Operation, m *networkModel, offering *cloudstack.NetworkOffering) error {
+	if offering == nil {
+		return nil
 	}
 	if values.IsSet(m.CIDR6) && offering.Guestiptype != network.SharedNetwork {
 		return errs.OnAttribute("ip6cidr", fmt.Errorf("only a shared network takes `ip6cidr`, and offering %q is for %s ones. Omit it:"+
 			" an isolated network or a tier gets its prefix from the zone, if its offering has IPv6", offering.Name, offering.Guestiptype))
 	}
-	return networkRouting(offering).check(ctx, r.Client, m.CIDR, m.CIDRSize)
+	return networkRouting(offering).check(ctx, o.Client, m.CIDR, m.CIDRSize)
 }
 
 func requestedRange(p *cloudstack.CreateNetworkParams) *cloudstack.VlanIpRange {

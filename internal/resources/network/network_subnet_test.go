@@ -69,7 +69,8 @@ func TestTheServerPicksARoutedSubnet(t *testing.T) {
 		`only a root administrator may choose the subnet under routed offering "Routed network"`, `under routed offering "Routed VPC"`)
 
 	w.Configure(config("cidr_size = 26")).Apply()
-	acctest.Equal(cloud, "subnets", []string{w.Object(vpc).Text("cidr"), w.Object(tier).Text("cidr"), w.Object(lan).Text("cidr"), w.Object(lan).Text("gateway")},
+	acctest.Equal(cloud, "subnets",
+		[]string{w.Object(vpc).Text("cidr"), w.Object(tier).Text("cidr"), w.Object(lan).Text("cidr"), w.Object(lan).Text("gateway")},
 		[]string{"172.30.0.0/22", "172.30.0.0/25", "172.30.4.0/26", "172.30.4.1"})
 	w.PlansEmpty()
 	// As after an import, a size that the subnet has already replaces nothing.

@@ -19,8 +19,8 @@ func nicsOf(s *contract.Site, instanceID string) []cloudstack.Nic {
 
 func TestNICContract(t *testing.T) {
 	contract.Run(t, "cloudstack_nic", func(s *contract.Site) contract.Spec[cloudstack.Nic] {
-		network := s.Network(2)
-		instance := s.Instance(s.Network(1))
+		network, front := s.Network(2), s.Network(1)
+		instance := s.Instance(front)
 		// What an earlier run left must not hold the same address.
 		mac := fmt.Sprintf("02:1a:4b:%02x:%02x:%02x", rand.N(256), rand.N(256), rand.N(256))
 		return contract.Spec[cloudstack.Nic]{
@@ -44,13 +44,20 @@ func TestNICContract(t *testing.T) {
 				s.Do("removeNicFromVirtualMachine", "virtualmachineid", instance, "nicid", n.Id)
 			},
 			Respelt: []string{"mac_address"},
+			Samples: contract.Samples{
+				"virtual_machine_id": another(instance, func() string { return s.Instance(front) }),
+				"network_id":         another(network, func() string { return s.Network(3) }),
+				"ip_address":         contract.Texts("10.1.2.209", "10.1.2.210"),
+				"mac_address":        contract.Texts(mac, "06"+mac[2:]),
+			},
 		}
 	}, contract.Without(contract.TakeOverInProject, "0.6.0 loses the NICs of a project's instances"))
 }
 
 func TestSecondaryIPAddressContract(t *testing.T) {
 	contract.Run(t, "cloudstack_secondary_ipaddress", func(s *contract.Site) contract.Spec[api.Named] {
-		instance := s.Instance(s.Network(1))
+		network := s.Network(1)
+		instance := s.Instance(network)
 		return contract.Spec[api.Named]{
 			Find: func() map[string]api.Named {
 				found := map[string]api.Named{}
@@ -67,6 +74,18 @@ func TestSecondaryIPAddressContract(t *testing.T) {
 			Create: contract.Stage{Facts: []string{"false"}},
 			Edit:   contract.Stage{Config: `ip_address = "10.1.1.209"`, Plans: contract.Replace, Facts: []string{"true"}},
 			Delete: func(a api.Named) { s.Do("removeIpFromNic", "id", a.ID) },
+			Samples: contract.Samples{
+				"virtual_machine_id": another(instance, func() string { return s.Instance(network) }),
+				"ip_address":         contract.Texts("10.1.1.209", "10.1.1.210"),
+				"nic_id": contract.Lazy(func() contract.Sample {
+					// The instance is made last, so that it is deleted before its networks.
+					back := s.Network(2)
+					twoNICs := s.Instance(network)
+					s.Do("addNicToVirtualMachine", "virtualmachineid", twoNICs, "networkid", back)
+					nics := nicsOf(s, twoNICs)
+					return contract.Texts(nics[0].Id, nics[1].Id).Beside(contract.Args("virtual_machine_id", twoNICs))
+				}),
+			},
 		}
 	}, contract.Without(contract.Drift, "no command edits a secondary address"),
 		contract.Without(contract.TakeOverInProject, "0.6.0 loses the secondary addresses of a project's instances"))

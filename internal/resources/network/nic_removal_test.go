@@ -18,7 +18,8 @@ const removeNIC = "removeNicFromVirtualMachine"
 func networks(cloud *acctest.Cloud, count int) (ids []string) {
 	for i := range count {
 		ids = append(ids, cloud.Make("createNetwork", "name", fmt.Sprint("side", i), "displaytext", "side", "zoneid", cloud.IDOf("listZones", acctest.Zone),
-			"gateway", fmt.Sprintf("10.7.%d.1", i), "netmask", "255.255.255.0", "networkofferingid", cloud.IDOf("listNetworkOfferings", simulator.IsolatedNetworkOffering)))
+			"gateway", fmt.Sprintf("10.7.%d.1", i), "netmask", "255.255.255.0",
+			"networkofferingid", cloud.IDOf("listNetworkOfferings", simulator.IsolatedNetworkOffering)))
 	}
 	return ids
 }

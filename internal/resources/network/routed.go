@@ -2,7 +2,6 @@ package network
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/netip"
 	"strings"
@@ -15,10 +14,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
-	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // routing is what the offering of a network or VPC says on who picks its subnet.
@@ -60,23 +59,15 @@ func (r routing) check(ctx context.Context, client *service.Client, cidr types.S
 	case values.IsKnown(size) && !r.routed:
 		return errs.OnAttribute("cidr_size", fmt.Errorf("offering %q is not routed, so the server picks no subnet by size: set `cidr` instead", r.offering))
 	case values.IsKnown(size) && r.external:
-		return errs.OnAttribute("cidr_size", fmt.Errorf("no virtual router routes offering %q, so the server picks no subnet by size: set `cidr` instead", r.offering))
+		return errs.OnAttribute("cidr_size", fmt.Errorf("no virtual router routes offering %q, so the server picks no subnet by size:"+
+			" set `cidr` instead", r.offering))
 	case !r.routed || r.external:
 	case values.IsEmpty(cidr) && size.IsNull():
-		return errs.OnAttribute("cidr_size", fmt.Errorf("offering %q is routed, so it needs `cidr_size`, the prefix length of a subnet that the server picks", r.offering))
+		return errs.OnAttribute("cidr_size", fmt.Errorf("offering %q is routed, so it needs `cidr_size`,"+
+			" the prefix length of a subnet that the server picks", r.offering))
 	case values.IsSet(cidr) && !r.tier && client.BelowRootAdmin(ctx):
 		return errs.OnAttribute("cidr", fmt.Errorf("only a root administrator may choose the subnet under routed offering %q:"+
 			" set `cidr_size` instead, and the server picks one", r.offering))
-	}
-	return nil
-}
-
-func requireSubnetSize(ctx context.Context, client *service.Client, size types.Int64) error {
-	if !values.IsKnown(size) {
-		return nil
-	}
-	if err := client.Require(ctx, "4.20", "`cidr_size`"); !errors.Is(err, api.ErrUnconfigured) {
-		return errs.OnAttribute("cidr_size", err)
 	}
 	return nil
 }
@@ -86,10 +77,12 @@ type sizeLimits struct{ least, most int64 }
 
 var networkSizes, vpcSizes = sizeLimits{24, 30}, sizeLimits{22, 28}
 
+var subnetSizeFacts = args.Facts{Edit: args.Decided, Since: "4.20"}
+
 // subnetSize is the argument cidr_size. It is not read back, since a configuration cannot have it beside cidr.
 func subnetSize(description string, limits sizeLimits, exclusion validator.Int64) schema.Int64Attribute {
 	return schema.Int64Attribute{
-		MarkdownDescription: fmt.Sprintf("%s By default the server takes %d to %d. Needs CloudStack 4.20. A size that the subnet does not have forces a replacement.",
+		MarkdownDescription: fmt.Sprintf("%s By default the server takes %d to %d. A size that the subnet does not have forces a replacement.",
 			description, limits.least, limits.most),
 		Optional: true, Validators: []validator.Int64{int64validator.Between(1, 32), exclusion},
 	}

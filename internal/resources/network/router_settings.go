@@ -1,6 +1,8 @@
 package network
 
 import (
+	"time"
+
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -12,6 +14,11 @@ import (
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 )
+
+// routerStart is how long to wait for a job that may deploy routers, and first copy their template.
+const routerStart = 30 * time.Minute
+
+var dnsArguments = []string{"dns1", "dns2", "ip6_dns1", "ip6_dns2"}
 
 // dnsModel is embedded by the network and the VPC.
 type dnsModel struct {
@@ -29,20 +36,21 @@ type dnsParams interface {
 	SetIp6dns2(string)
 }
 
-// dnsAttributes leaves omitted servers alone, since a reply does not tell a network's own from those that it inherits.
-func dnsAttributes(complete func(schema.StringAttribute) schema.StringAttribute) map[string]schema.Attribute {
+// dnsAttributes leaves servers that were never configured alone, since a reply does not tell a network's own from those that it inherits.
+func dnsAttributes(note string) map[string]schema.Attribute {
 	attributes := map[string]schema.Attribute{}
 	for prefix, family := range map[string]struct {
 		name  string
 		valid validator.String
 	}{"": {"IPv4", validate.IPv4}, "ip6_": {"IPv6", validate.IPv6}} {
 		server := func(description string, validators ...validator.String) schema.StringAttribute {
-			attribute := attrs.Computed(description)
+			attribute := attrs.Computed(description + note)
 			attribute.Optional, attribute.Validators = true, append(validators, family.valid)
-			return complete(attrs.WithPlanModifiers(attribute, keepSameAddress))
+			return attrs.WithPlanModifiers(attribute, keepSameAddress)
 		}
-		attributes[prefix+"dns1"] = server("The first "+family.name+" DNS server. Defaults to the zone's; once set, omitting it changes nothing.", validate.NotEmpty)
-		attributes[prefix+"dns2"] = server("The second "+family.name+" DNS server, or `\"\"` for none.", stringvalidator.AlsoRequires(path.MatchRoot(prefix+"dns1")))
+		attributes[prefix+"dns1"] = server("The first "+family.name+" DNS server. Without one, the zone's are used.", validate.NotEmpty)
+		attributes[prefix+"dns2"] = server("The second "+family.name+" DNS server, or `\"\"` for none.",
+			stringvalidator.AlsoRequires(path.MatchRoot(prefix+"dns1")))
 	}
 	return attributes
 }
@@ -75,6 +83,17 @@ func (m *dnsModel) edit(prior dnsModel, p dnsParams, edits *values.Changes) {
 		edits.Any = true
 		p.SetIp6dns1(m.IP6DNS1.ValueString())
 		p.SetIp6dns2(m.IP6DNS2.ValueString())
+	}
+}
+
+// dropRemoved leaves to the server what has left the configuration. Without a first server, a second is inherited too.
+func (m *dnsModel) dropRemoved(removed func(argument string) bool) {
+	for prefix, pair := range map[string][2]*types.String{"": {&m.DNS1, &m.DNS2}, "ip6_": {&m.IP6DNS1, &m.IP6DNS2}} {
+		if removed(prefix + "dns1") {
+			*pair[0], *pair[1] = types.StringUnknown(), types.StringUnknown()
+		} else if removed(prefix+"dns2") && values.IsSet(*pair[1]) {
+			*pair[1] = types.StringUnknown()
+		}
 	}
 }
 

@@ -33,6 +33,18 @@ func TestPrivateGatewayContract(t *testing.T) {
 			Edit:   contract.Stage{Config: contract.Args("acl_id", second), Facts: []string{"10.9.7.9", second, "Ready"}},
 			Drift:  func(g gateway) { s.Do("replaceNetworkACLList", "gatewayid", g.Id, "aclid", first) },
 			Delete: func(g gateway) { s.Do("deletePrivateGateway", "id", g.Id) },
+			Samples: contract.Samples{
+				"vpc_id":                    contract.Lazy(func() contract.Sample { return contract.Texts(vpc, s.VPC()).Beside("acl_id = null") }),
+				"gateway":                   contract.Texts("10.9.7.2", "10.9.7.3"),
+				"ip_address":                contract.Texts("10.9.7.10", "10.9.7.11"),
+				"netmask":                   contract.Texts("255.255.255.128", "255.255.255.192"),
+				"acl_id":                    contract.Texts(first, second),
+				"vlan":                      forRoot(s, contract.Texts("3002", "3003"), "name a VLAN"),
+				"bypass_vlan_overlap_check": forRoot(s, contract.Flag(), "name a VLAN"),
+				"associated_network_id":     contract.Lazy(func() contract.Sample { return contract.Texts(s.Network(5), s.Network(6)).Beside("vlan = null") }),
+				"physical_network_id":       contract.Untried("a stock zone has one physical network for guests"),
+				"network_offering":          contract.Untried("a stock server has one offering for private gateways, which it does not list"),
+			},
 		}
 	}, lostInProjects, contract.TakenOverByRootAdmin())
 }
@@ -42,7 +54,17 @@ func TestStaticRouteContract(t *testing.T) {
 	contract.Run(t, "cloudstack_static_route", func(s *contract.Site) contract.Spec[route] {
 		_, link := linkOf(s)
 		vpc := s.VPC()
-		gateway := s.Parent("createPrivateGateway", "", append(link, "vpcid", vpc, "gateway", "10.9.7.1", "ipaddress", "10.9.7.9", "netmask", "255.255.255.0")...)
+		gatewayIn := func(subnet string) string {
+			addressing := []string{"gateway", subnet + ".1", "ipaddress", subnet + ".9", "netmask", "255.255.255.0"}
+			return s.Parent("createPrivateGateway", "", append(append(addressing, link...), "vpcid", vpc)...)
+		}
+		gateway := gatewayIn("10.9.7")
+		byNextHop := func(build func() contract.Sample) contract.Sample {
+			if !s.AtLeast("4.21") {
+				return contract.Untried("a route has a next hop only from 4.21")
+			}
+			return contract.Lazy(func() contract.Sample { return build().Beside("gateway_id = null") })
+		}
 		return contract.Spec[route]{
 			Find:   contract.Children[route](s, "listStaticRoutes", s.Scoped("gatewayid", gateway)...),
 			Facts:  func(r route) []string { return []string{r.Cidr} },
@@ -50,6 +72,14 @@ func TestStaticRouteContract(t *testing.T) {
 			Create: contract.Stage{Config: `cidr = "172.16.0.0/16"`, Facts: []string{"172.16.0.0/16"}},
 			Edit:   contract.Stage{Config: `cidr = "172.16.0.0/12"`, Plans: contract.Replace, Facts: []string{"172.16.0.0/12"}},
 			Delete: func(r route) { s.Do("deleteStaticRoute", "id", r.Id) },
+			Samples: contract.Samples{
+				"cidr":       contract.Texts("172.17.0.0/16", "172.18.0.0/16"),
+				"gateway_id": another(gateway, func() string { return gatewayIn("10.9.8") }),
+				"nexthop": byNextHop(func() contract.Sample {
+					return contract.Texts("10.0.1.5", "10.0.1.6").Beside(contract.Args("vpc_id", vpc))
+				}),
+				"vpc_id": byNextHop(func() contract.Sample { return contract.Texts(vpc, s.VPC()).Beside(`nexthop = "10.0.1.5"`) }),
+			},
 		}
 	}, contract.Without(contract.Drift, "no command edits a route"), lostInProjects)
 }

@@ -48,7 +48,8 @@ func TestAPrivateGatewayMayBypassTheVLANCheck(t *testing.T) {
 
 func TestDNSAndMTUAreReadBack(t *testing.T) {
 	config := func(dns, mtu string) string {
-		return vpcWith(contract.Args("dns1", "9.9.9.9", "public_mtu", "1400"), acctest.Network("it", "10.1.1.0/24", contract.Args("dns1", dns, "private_mtu", mtu))+acctest.Instance("it", "it"))
+		return vpcWith(contract.Args("dns1", "9.9.9.9", "public_mtu", "1400"),
+			acctest.Network("it", "10.1.1.0/24", contract.Args("dns1", dns, "private_mtu", mtu))+acctest.Instance("it", "it"))
 	}
 	t.Run("allowed", func(t *testing.T) {
 		acctest.SimulatorOnly(t, "the Simulator hypervisor cannot change a router's MTU")

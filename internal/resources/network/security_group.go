@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
@@ -21,132 +22,91 @@ import (
 	"terraform-provider-cloudstack/internal/service/network"
 )
 
-type securityGroupResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*securityGroupResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*securityGroupResource)(nil)
-)
-
-// NewSecurityGroup returns the cloudstack_security_group resource.
-func NewSecurityGroup() resource.Resource {
-	return &securityGroupResource{kit.Resource{Name: "security_group"}}
-}
-
 type securityGroupModel struct {
-	kit.TimeoutsModel
+	kit.IDModel
+	kit.OwnerModel
 	kit.TagsModel
-	ID          types.String `tfsdk:"id"`
+	kit.TimeoutsModel
 	Name        types.String `tfsdk:"name"`
 	Description types.String `tfsdk:"description"`
-	Project     types.String `tfsdk:"project"`
-	kit.AccountModel
 }
 
-func (r *securityGroupResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
-		MarkdownDescription: "A security group. `cloudstack_security_group_rule` fills it, and instances join it by name or ID.",
-		Attributes: map[string]schema.Attribute{
-			"id": attrs.ID(),
-			"name": attrs.Required("The name, unique within the account or project. By default only a root administrator may rename a group;"+
-				" others can apply a new name with `-replace`.", validate.NotEmpty),
-			"description": attrs.RequiresReplace(attrs.OptionalComputed("The description. Defaults to the name.")),
-			"project":     attrs.Project(),
-			"account":     attrs.Account(),
-			"domain_id":   attrs.DomainID(),
-			"tags":        attrs.Tags(),
-			"tags_all":    attrs.TagsAll(),
-		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
-	}
-}
-
-func (m *securityGroupModel) fromAPI(provider *kit.Provider, group *cloudstack.SecurityGroup) {
-	m.ID, m.Name, m.Description = types.StringValue(group.Id), types.StringValue(group.Name), values.String(m.Description, group.Description)
-	m.Project = values.StableNameOrID(m.Project, api.Named{ID: group.Projectid, Name: group.Project})
-	provider.ReadTags(&m.TagsModel, api.TagMap(group.Tags))
-}
-
-func (r *securityGroupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if p := kit.NewPlanner[securityGroupModel](ctx, r.Provider, req, resp); p != nil {
-		current := kit.FindOnce(ctx, r.Client.Networks.SecurityGroup, p.Prior.Project, p.Prior.ID)
-		p.Project(p.Prior.Project, &p.Plan.Project, p.Config.Project, current.Field(func(g *cloudstack.SecurityGroup) (string, string) { return g.Projectid, g.Project }))
-		p.Account(ctx, p.Config.AccountModel, p.Prior.AccountModel, p.Plan.AccountModel, p.Config.Project, &p.Plan.Project, current.Field(func(g *cloudstack.SecurityGroup) (string, string) { return g.Domainid, g.Account }))
-		p.Plan.TagsModel = p.PlanTags(p.Config.TagsModel, p.Prior.TagsModel)
-		if p.Replacing() {
-			r.checkReplacement(ctx, p)
-		} else if !p.Creating && values.HasChange(p.Prior.Name, p.Plan.Name) && r.Client.BelowRootAdmin(ctx) {
-			// A custom role may have the right.
-			p.Warn("Security group "+p.Prior.Name.String()+" may not be renamed in place",
-				"By default only root administrators may call updateSecurityGroup. "+network.RenameAdvice+".")
+var securityGroup = &kit.Definition[securityGroupModel, cloudstack.SecurityGroup]{
+	Name: "security_group",
+	Schema: func() schema.Schema {
+		return schema.Schema{
+			MarkdownDescription: "A security group. `cloudstack_security_group_rule` fills it, and instances join it by name or ID.",
+			Attributes: map[string]schema.Attribute{
+				"name": attrs.Required("Name of the group, unique in the account or project. By default only a root administrator may rename a group;"+
+					" others can apply a new name with `-replace`.", validate.NotEmpty),
+				"description": attrs.OptionalComputed("Description of the group."),
+			},
 		}
-		p.Save(ctx)
-	}
-}
-
-// checkReplacement matters most here: the group's rules are revoked before its deletion fails, which locks its instances out.
-func (r *securityGroupResource) checkReplacement(ctx context.Context, p *kit.Planner[securityGroupModel]) {
-	prior, plan := &p.Prior, &p.Plan
-	p.WarnIfUnresolved(ctx, "project", plan.Project, r.Client.ProjectID)
-	users := r.Client.Networks.SecurityGroupUsers(ctx, prior.Project.ValueString(), prior.ID.ValueString())
-	// Under the same name, the new group cannot come first either.
-	if len(users) > 0 && strings.EqualFold(prior.Name.ValueString(), plan.Name.ValueString()) && prior.Project.Equal(plan.Project) {
-		p.AddError(errs.OnAttribute("description", fmt.Errorf("the server cannot edit a description, and cannot replace security group %s, which is in use by %s."+
-			" Keep the description, or give the group another `name` too and set `create_before_destroy`", prior.Name, core.Enumerate(users))))
-		return
-	}
-	p.WarnIfUsed("Security group "+prior.Name.String(), users, kit.MustBeUnused+" Without that, its rules are revoked before the failure.")
-}
-
-func (r *securityGroupResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *securityGroupResource) create(ctx context.Context, m *securityGroupModel) error {
-	p := &cloudstack.CreateSecurityGroupParams{}
-	p.SetName(m.Name.ValueString())
-	p.SetDescription(cmp.Or(m.Description.ValueString(), m.Name.ValueString()))
-	m.Named().Set(p)
-	if _, err := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid); err != nil {
-		return err
-	}
-	tags := m.TagsModel
-	creation, err := r.Client.Networks.CreateSecurityGroup(ctx, p)
-	group, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
-	if err != nil {
-		return err
-	}
-	m.fromAPI(r.Provider, group)
-	return r.UpdateTags(ctx, &m.TagsModel, tags, "SecurityGroup", m.ID, m.Project)
-}
-
-func (r *securityGroupResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *securityGroupResource) read(ctx context.Context, m *securityGroupModel) error {
-	group, err := r.Client.Networks.SecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(r.Provider, group)
-	}
-	return err
-}
-
-func (r *securityGroupResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *securityGroupResource) update(ctx context.Context, m, plan *securityGroupModel) error {
-	if values.HasChange(m.Name, plan.Name) {
-		if err := r.Client.Networks.RenameSecurityGroup(ctx, m.ID.ValueString(), plan.Name.ValueString()); err != nil {
-			return errs.OnAttribute("name", err)
+	},
+	Arguments: args.Table{"name": {Edit: args.InPlace}, "description": {Edit: args.Replaces, DefaultFrom: "name"}},
+	// Users rename a group with -replace, which an error about updateSecurityGroup would stop. The plan warns instead.
+	Commands: kit.Commands{Create: []string{"createSecurityGroup", "listSecurityGroups"}, Delete: []string{"deleteSecurityGroup"}},
+	Owner: func(g *cloudstack.SecurityGroup) kit.Holder {
+		return kit.Holder{ProjectID: g.Projectid, Project: g.Project, Account: g.Account, DomainID: g.Domainid}
+	},
+	Tags: &kit.Tagging[cloudstack.SecurityGroup]{Kind: "SecurityGroup", Of: func(g *cloudstack.SecurityGroup) []cloudstack.Tags { return g.Tags }},
+	Create: func(ctx context.Context, o *kit.Operation, m *securityGroupModel) (*api.Creation[cloudstack.SecurityGroup], error) {
+		p := &cloudstack.CreateSecurityGroupParams{}
+		p.SetName(m.Name.ValueString())
+		p.SetDescription(cmp.Or(m.Description.ValueString(), m.Name.ValueString()))
+		o.Owner.Set(p)
+		return o.Client.Networks.CreateSecurityGroup(ctx, p)
+	},
+	Find: func(ctx context.Context, o *kit.Operation, m *securityGroupModel) (*cloudstack.SecurityGroup, error) {
+		return o.Client.Networks.SecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
+	},
+	FromAPI: func(m *securityGroupModel, g *cloudstack.SecurityGroup) {
+		m.ID, m.Name, m.Description = types.StringValue(g.Id), types.StringValue(g.Name), values.String(m.Description, g.Description)
+	},
+	Update: func(ctx context.Context, o *kit.Operation, m, plan *securityGroupModel) error {
+		if !values.HasChange(m.Name, plan.Name) {
+			return nil
 		}
-	}
-	return r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "SecurityGroup", m.ID, m.Project)
+		return errs.OnAttribute("name", o.Client.Networks.RenameSecurityGroup(ctx, m.ID.ValueString(), plan.Name.ValueString()))
+	},
+	Delete: func(ctx context.Context, o *kit.Operation, m *securityGroupModel) error {
+		return o.Client.Networks.DeleteSecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
+	},
+	Plan: planSecurityGroup,
+	Users: &kit.Users[securityGroupModel]{
+		Find: instancesInGroup, Consequence: kit.MustBeUnused + " Without that, its rules are revoked before the failure.",
+	},
+	// The server makes the group `default`, and will not delete it.
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.SecurityGroup, error) {
+		found, err := o.Client.Networks.SearchSecurityGroups(ctx, s)
+		return slices.DeleteFunc(found, func(g *cloudstack.SecurityGroup) bool { return g.Name == "default" }), err
+	},
 }
 
-func (r *securityGroupResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *securityGroupModel) error {
-		return r.Client.Networks.DeleteSecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
-	})
+func instancesInGroup(ctx context.Context, o *kit.Operation, m *securityGroupModel) []string {
+	return o.Client.Networks.SecurityGroupUsers(ctx, m.Project.ValueString(), m.ID.ValueString())
+}
+
+func planSecurityGroup(ctx context.Context, p *kit.Planner[securityGroupModel]) {
+	if p.Replacing() {
+		p.AddError(checkGroupReplacement(ctx, p.Operation, &p.Prior, &p.Plan))
+	} else if !p.Creating && values.HasChange(p.Prior.Name, p.Plan.Name) && p.Client.BelowRootAdmin(ctx) {
+		// A custom role may have the right.
+		p.Warn("Security group "+p.Prior.Name.String()+" may not be renamed in place",
+			"By default only root administrators may call updateSecurityGroup. "+network.RenameAdvice+".")
+	}
+}
+
+// checkGroupReplacement refuses one that is bound to fail, since the group's rules are revoked first, which locks its instances out.
+// Under the same name, the new group cannot come first either.
+func checkGroupReplacement(ctx context.Context, o *kit.Operation, prior, plan *securityGroupModel) error {
+	if !strings.EqualFold(prior.Name.ValueString(), plan.Name.ValueString()) || !prior.Project.Equal(plan.Project) {
+		return nil
+	}
+	users := instancesInGroup(ctx, o, prior)
+	if len(users) == 0 {
+		return nil
+	}
+	return errs.OnAttribute("description", fmt.Errorf("the server cannot edit a description, and cannot replace security group %s, which is in use by %s."+
+		" Keep the description, or give the group another `name` too and set `create_before_destroy`", prior.Name, core.Enumerate(users)))
 }

@@ -5,13 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
@@ -21,106 +22,112 @@ import (
 	"terraform-provider-cloudstack/internal/service/rules"
 )
 
-type staticNATResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*staticNATResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*staticNATResource)(nil)
-)
-
-// NewStaticNAT returns the cloudstack_static_nat resource.
-func NewStaticNAT() resource.Resource {
-	return &staticNATResource{kit.Resource{Name: "static_nat"}}
-}
-
 type staticNATModel struct {
+	kit.IDModel
+	kit.ProjectModel
 	kit.TimeoutsModel
-	ID          types.String `tfsdk:"id"`
 	AddressID   types.String `tfsdk:"ip_address_id"`
 	InstanceID  types.String `tfsdk:"virtual_machine_id"`
 	GuestIP     types.String `tfsdk:"vm_guest_ip"`
 	AllocatedAt types.String `tfsdk:"ip_address_allocated_at"`
-	Project     types.String `tfsdk:"project"`
 }
 
-func (r *staticNATResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
-		MarkdownDescription: "A one-to-one mapping of a public IP address to an instance. When it is removed or replaced, the server" +
-			" deletes the address's firewall rules; `replace_triggered_by` on the firewall restores them in the same apply.",
-		Attributes: map[string]schema.Attribute{
-			"id":                 attrs.Computed("The ID, which is that of the address."),
-			"ip_address_id":      attrs.ParentID("The ID of the public IP address, which must not be a source NAT address."),
-			"virtual_machine_id": attrs.ParentID("The ID of the instance."),
-			"vm_guest_ip": attrs.RequiresReplace(attrs.OptionalComputed("The instance's primary or secondary address to map to. Defaults to its primary"+
-				" one in the public IP address's network.", validate.IPv4)),
-			"ip_address_allocated_at": attrs.Computed("When the public IP address was acquired, which tells whether someone else has acquired it since."),
-			"project":                 attrs.Project(),
-		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
+var staticNAT = &kit.Definition[staticNATModel, cloudstack.PublicIpAddress]{
+	Name: "static_nat",
+	Schema: func() schema.Schema {
+		return schema.Schema{
+			MarkdownDescription: "A one-to-one mapping of a public IP address to an instance. When it is removed or replaced, the server" +
+				" deletes the address's firewall rules; `replace_triggered_by` on the firewall restores them in the same apply.",
+			Attributes: map[string]schema.Attribute{
+				"id":                 attrs.Computed("The ID, which is that of the address."),
+				"ip_address_id":      attrs.RequiredID("The ID of the public IP address, which must not be a source NAT address."),
+				"virtual_machine_id": attrs.RequiredID("The ID of the instance."),
+				"vm_guest_ip": attrs.OptionalComputed("The instance's primary or secondary address to map to. Defaults to its primary"+
+					" one in the public IP address's network.", validate.IPv4),
+				"ip_address_allocated_at": attrs.Computed("When the public IP address was acquired, which tells whether someone else has acquired it since."),
+			},
+		}
+	},
+	Arguments: args.Table{
+		"ip_address_id":      {Edit: args.Replaces},
+		"virtual_machine_id": {Edit: args.Replaces},
+		"vm_guest_ip":        {Edit: args.Replaces, Omitted: args.Planned},
+	},
+	Commands: kit.Commands{Create: []string{"enableStaticNat", "listPublicIpAddresses"}, Delete: []string{"disableStaticNat"}},
+	Owner:    addressHolder,
+	Inherits: true,
+	Create:   enableStaticNAT,
+	Find:     findStaticNAT,
+	FromAPI: func(m *staticNATModel, a *cloudstack.PublicIpAddress) {
+		m.ID, m.AddressID = types.StringValue(a.Id), types.StringValue(a.Id)
+		m.InstanceID, m.GuestIP = types.StringValue(a.Virtualmachineid), values.String(m.GuestIP, a.Vmipaddress)
+		m.AllocatedAt = values.String(m.AllocatedAt, network.AllocatedAt(a))
+	},
+	Delete: func(ctx context.Context, o *kit.Operation, m *staticNATModel) error {
+		a, err := findStaticNAT(ctx, o, m)
+		if err != nil || differs(m.InstanceID, a.Virtualmachineid) {
+			return err
+		}
+		return o.Client.Networks.DisableStaticNAT(ctx, a)
+	},
+	Plan: planStaticNAT,
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.PublicIpAddress, error) {
+		found, err := o.Client.Networks.SearchPublicIPs(ctx, s)
+		return slices.DeleteFunc(found, func(a *cloudstack.PublicIpAddress) bool { return !a.Isstaticnat || a.Issystem }), err
+	},
+	Label:   addressLabel,
+	Narrows: kit.WithinZone,
+}
+
+func planStaticNAT(ctx context.Context, p *kit.Planner[staticNATModel]) {
+	prior, plan := &p.Prior, &p.Plan
+	if p.Removed("vm_guest_ip") && !p.Replacing() && mapsToSecondary(ctx, p.Operation, prior) {
+		p.Diagnostics.Append(args.RefuseRemoval("vm_guest_ip"))
 	}
-}
-
-func (m *staticNATModel) fromAPI(a *cloudstack.PublicIpAddress) {
-	m.ID, m.AddressID = types.StringValue(a.Id), types.StringValue(a.Id)
-	m.InstanceID, m.GuestIP = types.StringValue(a.Virtualmachineid), values.String(m.GuestIP, a.Vmipaddress)
-	m.AllocatedAt = values.String(m.AllocatedAt, network.AllocatedAt(a))
-	m.Project = values.StableNameOrID(m.Project, api.Named{ID: a.Projectid, Name: a.Project})
-}
-
-func (r *staticNATResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[staticNATModel](ctx, r.Provider, req, resp)
-	if p == nil {
+	if !prior.AddressID.Equal(plan.AddressID) || !values.HasChange(prior.InstanceID, plan.InstanceID) && !values.HasChange(prior.GuestIP, plan.GuestIP) {
 		return
 	}
-	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.Networks.PublicIP, prior.Project, prior.ID)
-	p.ChildProject(prior.Project, &plan.Project, p.Config.Project, current.Field(addressProject))
-	if prior.AddressID.Equal(plan.AddressID) && (values.HasChange(prior.InstanceID, plan.InstanceID) || values.HasChange(prior.GuestIP, plan.GuestIP)) {
-		// The warning is a courtesy, so a failure to ask does not stop the plan.
-		if a, err := current(); err == nil && a.Vpcid == "" {
-			if open, _ := r.Client.Networks.HasFirewallRules(ctx, a); open {
-				resp.Diagnostics.AddWarning("The firewall of "+a.Ipaddress+" will close", "The server deletes an address's firewall"+
-					" rules when its static NAT is replaced. The next apply restores them. To have this one do so, name this"+
-					" resource in `replace_triggered_by` of the `cloudstack_firewall`.")
-			}
+	// The warning is a courtesy, so a failure to ask does not stop the plan.
+	if a, err := kit.Current[cloudstack.PublicIpAddress](p)(); err == nil && a.Vpcid == "" {
+		if open, _ := p.Client.Networks.HasFirewallRules(ctx, a); open {
+			p.Warn("The firewall of "+a.Ipaddress+" will close", "The server deletes an address's firewall"+
+				" rules when its static NAT is replaced. The next apply restores them. To have this one do so, name this"+
+				" resource in `replace_triggered_by` of the `cloudstack_firewall`.")
 		}
 	}
-	p.Save(ctx)
 }
 
-func (r *staticNATResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
+func mapsToSecondary(ctx context.Context, o *kit.Operation, m *staticNATModel) bool {
+	vm, err := o.Client.Instances.Instance(ctx, m.Project.ValueString(), m.InstanceID.ValueString())
+	return err == nil && network.FindNIC(vm, func(nic cloudstack.Nic) bool { return nic.Ipaddress == m.GuestIP.ValueString() }) == nil
 }
 
-func (r *staticNATResource) create(ctx context.Context, m *staticNATModel) error {
-	a, err := r.Client.Networks.PublicIP(ctx, m.Project.ValueString(), m.AddressID.ValueString())
+func enableStaticNAT(ctx context.Context, o *kit.Operation, m *staticNATModel) (*api.Creation[cloudstack.PublicIpAddress], error) {
+	a, err := o.Client.Networks.PublicIP(ctx, m.Project.ValueString(), m.AddressID.ValueString())
 	if err == nil {
 		err = checkMappable(a)
 	}
 	if err != nil {
-		return errs.OnAttribute("ip_address_id", err)
+		return nil, errs.OnAttribute("ip_address_id", err)
 	}
 	if err := kit.InheritProject(&m.Project, api.Named{ID: a.Projectid, Name: a.Project}, "address"); err != nil {
-		return err
+		return nil, err
 	}
-	vm, err := r.Client.Instances.Instance(ctx, a.Projectid, m.InstanceID.ValueString())
+	vm, err := o.Client.Instances.Instance(ctx, a.Projectid, m.InstanceID.ValueString())
 	if err != nil {
-		return errs.OnAttribute("virtual_machine_id", err)
+		return nil, errs.OnAttribute("virtual_machine_id", err)
 	}
-	nic, err := mappedNIC(a, r.Client.Networks.WithVPCsOfNICs(ctx, vm, a), m.GuestIP.ValueString())
+	nic, err := mappedNIC(a, o.Client.Networks.WithVPCsOfNICs(ctx, vm, a), m.GuestIP.ValueString())
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := r.Client.Networks.EnableStaticNAT(ctx, a, vm.Id, nic.Networkid, m.GuestIP.ValueString()); err != nil {
-		// The server may have acted. Without the time of allocation, find accepts only a mapping to this instance.
-		if _, refused := errors.AsType[*api.Error](err); !refused {
-			m.ID = types.StringValue(a.Id)
-		}
-		return err
+	err = o.Client.Networks.EnableStaticNAT(ctx, a, vm.Id, nic.Networkid, m.GuestIP.ValueString())
+	if _, refused := errors.AsType[*api.Error](err); refused {
+		return nil, err
 	}
+	// After any other error the server may have acted. Without the time of allocation, findStaticNAT accepts only a mapping to this instance.
 	a.Virtualmachineid, a.Vmipaddress = vm.Id, cmp.Or(m.GuestIP.ValueString(), nic.Ipaddress)
-	m.fromAPI(a)
-	return nil
+	return api.Begun(a.Id, func(context.Context) (*cloudstack.PublicIpAddress, error) { return a, err }), nil
 }
 
 func checkMappable(a *cloudstack.PublicIpAddress) error {
@@ -160,9 +167,9 @@ func mappedNIC(a *cloudstack.PublicIpAddress, vm *cloudstack.VirtualMachine, gue
 	return nic, nil
 }
 
-// find reads the mapped address, unless it was released and has been acquired again.
-func (r *staticNATResource) find(ctx context.Context, m *staticNATModel) (*cloudstack.PublicIpAddress, error) {
-	a, err := r.Client.Networks.PublicIP(ctx, m.Project.ValueString(), m.ID.ValueString())
+// findStaticNAT reads the mapped address, unless it was released and has been acquired again.
+func findStaticNAT(ctx context.Context, o *kit.Operation, m *staticNATModel) (*cloudstack.PublicIpAddress, error) {
+	a, err := o.Client.Networks.PublicIP(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err != nil {
 		return nil, err
 	}
@@ -172,30 +179,4 @@ func (r *staticNATResource) find(ctx context.Context, m *staticNATModel) (*cloud
 		return nil, &api.NotFoundError{Kind: "static NAT of address", ID: a.Id}
 	}
 	return a, nil
-}
-
-func (r *staticNATResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *staticNATResource) read(ctx context.Context, m *staticNATModel) error {
-	a, err := r.find(ctx, m)
-	if err == nil {
-		m.fromAPI(a)
-	}
-	return err
-}
-
-func (r *staticNATResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NoUpdate, r.read)
-}
-
-func (r *staticNATResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *staticNATModel) error {
-		a, err := r.find(ctx, m)
-		if err != nil || differs(m.InstanceID, a.Virtualmachineid) {
-			return err
-		}
-		return r.Client.Networks.DisableStaticNAT(ctx, a)
-	})
 }

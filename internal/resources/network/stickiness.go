@@ -42,12 +42,14 @@ func stickinessBlock() schema.Block {
 		MarkdownDescription: "Keeps a client with one member. A rule that never had this block keeps any policy that was set elsewhere.",
 		Validators:          []validator.List{listvalidator.SizeAtMost(1)},
 		NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
-			"method": attrs.Required("`LbCookie` (a cookie that the balancer sets), `AppCookie` (one that the members set) or `SourceBased` (the client's address).",
+			"method": attrs.Required("`LbCookie` (a cookie that the balancer sets), `AppCookie` (one that the members set)"+
+				" or `SourceBased` (the client's address).",
 				stringvalidator.OneOfCaseInsensitive("LbCookie", "AppCookie", "SourceBased")),
-			"name": schema.StringAttribute{MarkdownDescription: "The policy's name. Defaults to the method.", Optional: true, Validators: []validator.String{validate.NotEmpty}},
+			"name": attrs.Optional("The policy's name. Defaults to the method.", validate.NotEmpty),
 			"params": schema.MapAttribute{
-				MarkdownDescription: "The method's parameters. `LbCookie` takes `cookie-name`, `mode`, `domain` and the flags `nocache`, `indirect` and `postonly`;" +
-					" `AppCookie` takes `cookie-name`, `length`, `holdtime`, `mode` and the flags `request-learn` and `prefix`; `SourceBased` takes `tablesize` and `expire`." +
+				MarkdownDescription: "The method's parameters. `LbCookie` takes `cookie-name`, `mode`, `domain` and the flags `nocache`, `indirect`" +
+					" and `postonly`; `AppCookie` takes `cookie-name`, `length`, `holdtime`, `mode` and the flags `request-learn` and `prefix`;" +
+					" `SourceBased` takes `tablesize` and `expire`." +
 					" A flag is on whatever its value, so give it `true` or omit it.",
 				ElementType: types.StringType, Optional: true,
 				Validators: []validator.Map{mapvalidator.KeysAre(validate.Storable), mapvalidator.ValueStringsAre(validate.Storable)},
@@ -58,12 +60,13 @@ func stickinessBlock() schema.Block {
 
 func (m *balancerModel) stickiness() *network.Stickiness {
 	for _, s := range values.Blocks[stickinessModel](m.Stickiness) {
-		return &network.Stickiness{Methodname: s.Method.ValueString(), Name: cmp.Or(s.Name.ValueString(), s.Method.ValueString()), Params: values.ToMap(s.Params)}
+		method := s.Method.ValueString()
+		return &network.Stickiness{Methodname: method, Name: cmp.Or(s.Name.ValueString(), method), Params: values.ToMap(s.Params)}
 	}
 	return nil
 }
 
-func (r *balancerResource) checkStickiness(p *kit.Planner[balancerModel]) {
+func checkStickiness(p *kit.Planner[balancerModel]) {
 	wanted := p.Plan.stickiness()
 	if wanted == nil || wanted.Methodname == "" || p.Plan.Stickiness.Equal(p.Prior.Stickiness) {
 		return
@@ -71,17 +74,17 @@ func (r *balancerResource) checkStickiness(p *kit.Planner[balancerModel]) {
 	known := routerStickiness[strings.ToLower(wanted.Methodname)]
 	for _, name := range slices.Sorted(maps.Keys(wanted.Params)) {
 		if !slices.Contains(known, strings.ToLower(name)) {
-			p.Response.Diagnostics.AddAttributeWarning(path.Root("stickiness"), fmt.Sprintf("%s has no parameter %q on a virtual router", wanted.Methodname, name),
+			p.Diagnostics.AddAttributeWarning(path.Root("stickiness"), fmt.Sprintf("%s has no parameter %q on a virtual router", wanted.Methodname, name),
 				"It takes "+strings.Join(known, ", ")+". Unless the network has another balancer, the apply fails.")
 		}
 	}
 }
 
 // readStickiness asks only for a rule that has the block, or that is being imported.
-func (r *balancerResource) readStickiness(ctx context.Context, m *balancerModel) error {
+func readStickiness(ctx context.Context, o *kit.Operation, m *balancerModel) error {
 	var blocks []stickinessModel
-	if declared := values.Blocks[stickinessModel](m.Stickiness); len(declared) > 0 || m.Name.IsNull() {
-		held, err := r.Client.Networks.BalancerStickiness(ctx, m.ID.ValueString())
+	if declared := values.Blocks[stickinessModel](m.Stickiness); len(declared) > 0 || o.Importing {
+		held, err := o.Client.Networks.BalancerStickiness(ctx, m.ID.ValueString())
 		if err != nil && (len(declared) > 0 || !api.IsUnavailable(err)) {
 			return err
 		}

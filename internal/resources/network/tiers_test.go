@@ -49,7 +49,8 @@ func TestOnlyARootAdministratorTakesServicesFromATier(t *testing.T) {
 
 func TestATierTooManyNamesTheLimit(t *testing.T) {
 	cloud := served(t, simulator.User, simulator.Options{})
-	w := cloud.Workspace().Configure(vpcWith("", networkBlock("it", plainTier, "count = 5", "vpc_id = cloudstack_vpc.it.id", `cidr = "10.0.${count.index}.0/24"`)))
+	w := cloud.Workspace().Configure(vpcWith("",
+		networkBlock("it", plainTier, "count = 5", "vpc_id = cloudstack_vpc.it.id", `cidr = "10.0.${count.index}.0/24"`)))
 	w.Fails("apply", `the number of tiers in VPC "it" is 3, and the cloud's setting `+"`vpc.max.networks`")
 	acctest.Equal(cloud, "tiers", len(w.Objects("cloudstack_network.it")), 3)
 

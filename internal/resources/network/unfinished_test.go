@@ -28,7 +28,8 @@ func attachmentOf(cloud *acctest.Cloud, kind string) attachment {
 			"networkofferingid", cloud.IDOf("listNetworkOfferings", simulator.IsolatedNetworkOffering))
 	}
 	front, back := network("front", "10.1.1.1"), network("back", "10.1.2.1")
-	instance := cloud.Make("deployVirtualMachine", "zoneid", zone, "networkids", front, "serviceofferingid", cloud.IDOf("listServiceOfferings", simulator.SmallOffering),
+	instance := cloud.Make("deployVirtualMachine", "zoneid", zone, "networkids", front,
+		"serviceofferingid", cloud.IDOf("listServiceOfferings", simulator.SmallOffering),
 		"templateid", cloud.IDOf("listTemplates", simulator.Template, "templatefilter", "executable", "zoneid", zone))
 	address, group := cloud.Make("associateIpAddress", "networkid", front), cloud.Make("createSecurityGroup", "name", "web")
 	volume := cloud.Make("createVolume", "name", "data", "zoneid", zone, "diskofferingid", cloud.IDOf("listDiskOfferings", simulator.SmallDisk))

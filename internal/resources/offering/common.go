@@ -10,11 +10,11 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/validate"
@@ -24,10 +24,37 @@ import (
 
 // names is what every offering has.
 type names struct {
+	kit.IDModel
 	kit.TimeoutsModel
-	ID          types.String `tfsdk:"id"`
 	Name        types.String `tfsdk:"name"`
 	DisplayText types.String `tfsdk:"display_text"`
+}
+
+var (
+	inPlace = args.Facts{Edit: args.InPlace}
+	// unapplied is for what the server cannot change, and of which 0.6.0 recorded an edit all the same.
+	unapplied = args.Facts{Edit: args.Replaces, Unapplied: true}
+	// derived is unapplied for an argument whose default follows from the others.
+	derived = args.Facts{Edit: args.Replaces, Unapplied: true, Omitted: args.Planned}
+
+	nameArguments = args.All(inPlace, "name", "display_text")
+)
+
+func unappliedOr(byDefault attr.Value) args.Facts {
+	return args.Facts{Edit: args.Replaces, Unapplied: true, Default: byDefault}
+}
+
+func since(release string, facts args.Facts) args.Facts {
+	facts.Since = release
+	return facts
+}
+
+// commandsOf returns the commands for a kind of offering, whose one update takes the names and the given arguments.
+func commandsOf(kind string, editable ...string) kit.Commands {
+	return kit.Commands{
+		Create: []string{"create" + kind, "list" + kind + "s"}, Delete: []string{"delete" + kind},
+		Edit: map[string][]string{"update" + kind: append(editable, "name", "display_text")},
+	}
 }
 
 // uniqueName takes the place of that argument for network and VPC offerings.
@@ -62,16 +89,15 @@ func checkMaker[M any](ctx context.Context, p *kit.Planner[M], advice string) {
 	}
 }
 
-func offeringSchema(ctx context.Context, description string, fixed kit.Immutable, own ...map[string]schema.Attribute) schema.Schema {
+func offeringSchema(description string, own ...map[string]schema.Attribute) schema.Schema {
 	attributes := map[string]schema.Attribute{
-		"id":           attrs.ID(),
 		"name":         attrs.Required("The name, which need not be unique.", validate.NotEmpty),
 		"display_text": attrs.Required("The description.", validate.NotEmpty),
 	}
 	for _, more := range own {
 		maps.Copy(attributes, more)
 	}
-	return schema.Schema{MarkdownDescription: description, Attributes: fixed.Describe(attributes), Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)}}
+	return schema.Schema{MarkdownDescription: description, Attributes: attributes}
 }
 
 func (m *names) set(id, name, displayText string) {
@@ -90,17 +116,9 @@ func (m *names) edits(plan *names, p namesParams) (edits values.Changes) {
 	return edits
 }
 
-// finishPlan saves the plan, and replaces the offering or else tells what names it of a new name.
-func finishPlan[M any](ctx context.Context, p *kit.Planner[M], req resource.ModifyPlanRequest, fixed kit.Immutable, prior, plan *names) {
-	p.Save(ctx)
-	if fixed.Plan(ctx, req, p.Response); !p.Replacing() {
-		p.Renames(prior.ID.ValueString(), prior.Name, plan.Name)
-	}
-}
-
-// finishWithdrawable is finishPlan for an offering that the server deletes while it is in use.
-func finishWithdrawable[M any](ctx context.Context, p *kit.Planner[M], req resource.ModifyPlanRequest, fixed kit.Immutable, prior, plan *names) {
-	if finishPlan(ctx, p, req, fixed, prior, plan); p.Replacing() && prior.Name.Equal(plan.Name) {
+// warnIfWithdrawn is for an offering that the server deletes while it is in use.
+func warnIfWithdrawn[M any](p *kit.Planner[M], prior, plan *names) {
+	if p.Replacing() && prior.Name.Equal(plan.Name) {
 		p.Warn("What uses offering "+prior.Name.String()+" keeps the old one",
 			"Instances and disks that name it see no change. To move them, give the new offering another name, or refer to its `id`.")
 	}

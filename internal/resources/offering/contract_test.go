@@ -24,7 +24,8 @@ func TestServiceOfferingContract(t *testing.T) {
 			Facts: func(o serviceOffering) []string {
 				return []string{o.Name, o.Displaytext, o.Hosttags, o.Storagetags, fmt.Sprint(o.Cpunumber, o.Memory), o.Serviceofferingdetails["vgpuType"]}
 			},
-			Config: contract.Args("name", name, "cpu_number", "2", "cpu_speed", "1000", "memory", "512") + `service_offering_details = { pciDevice = "Card", vgpuType = "A" }`,
+			Config: contract.Args("name", name, "cpu_number", "2", "cpu_speed", "1000", "memory", "512") +
+				`service_offering_details = { pciDevice = "Card", vgpuType = "A" }`,
 			Create: contract.Stage{
 				Config: contract.Args("display_text", "One", "storage_tags", "ssd"), Facts: []string{name, "One", "", "ssd", "2 512", "A"},
 				State: map[string]string{"customized": "false", "storage_type": "shared"},
@@ -33,48 +34,51 @@ func TestServiceOfferingContract(t *testing.T) {
 				Config: contract.Args("display_text", "Two", "host_tags", "a,b"), Alike: contract.Args("display_text", "Two", "host_tags", "b, a"),
 				Facts: []string{name, "Two", "a,b", "", "2 512", "A"},
 			},
-			Drift:  func(o serviceOffering) { s.Do("updateServiceOffering", "id", o.Id, "name", s.Name("other")) },
-			Delete: func(o serviceOffering) { s.Do("deleteServiceOffering", "id", o.Id) },
+			Drift:   func(o serviceOffering) { s.Do("updateServiceOffering", "id", o.Id, "name", s.Name("other")) },
+			Delete:  func(o serviceOffering) { s.Do("deleteServiceOffering", "id", o.Id) },
+			Samples: serviceSamples(s),
 		}
 	}, contract.ForRootAdmins())
 }
 
 // formSpec edits the scope of one of the three forms, whose size is given and described.
-func formSpec(s *contract.Site, size, sized string) contract.Spec[serviceOffering] {
+func formSpec(s *contract.Site, size, sized string, sizes contract.Samples) contract.Spec[serviceOffering] {
 	name, zoneID := s.Name("form"), s.ZoneID()
-	disk := func(tags string) string {
-		return `disk_offering = { cache_mode = "none", disk_offering_strictness = false, provisioning_type = "thin", storage_type = "shared", root_disk_size = 5, storage_tags = "` + tags + "\" }\n"
-	}
 	return contract.Spec[serviceOffering]{
 		Find: contract.Named[serviceOffering](s, "listServiceOfferings"),
 		Facts: func(o serviceOffering) []string {
-			return []string{fmt.Sprint(o.Cpunumber, o.Cpuspeed, o.Memory, " ", o.Serviceofferingdetails["maxmemory"]), o.Zoneid, o.Storagetags, fmt.Sprint(o.Rootdisksize, o.Networkrate)}
+			size := fmt.Sprint(o.Cpunumber, o.Cpuspeed, o.Memory, " ", o.Serviceofferingdetails["maxmemory"])
+			return []string{size, o.Zoneid, o.Storagetags, fmt.Sprint(o.Rootdisksize, o.Networkrate)}
 		},
 		Config: contract.Args("name", name, "display_text", name, "network_rate", "100") + size,
-		Create: contract.Stage{Config: disk("a") + fmt.Sprintf("zone_ids = [%q]", zoneID), Facts: []string{sized, zoneID, "a", "5 100"}, State: map[string]string{"dynamic_scaling_enabled": "false"}},
-		Edit:   contract.Stage{Config: disk("b"), Facts: []string{sized, "", "b", "5 100"}},
+		Create: contract.Stage{
+			Config: rootDisk("a") + fmt.Sprintf("zone_ids = [%q]", zoneID), Facts: []string{sized, zoneID, "a", "5 100"},
+			State: map[string]string{"dynamic_scaling_enabled": "false"},
+		},
+		Edit: contract.Stage{Config: rootDisk("b"), Facts: []string{sized, "", "b", "5 100"}},
 		Drift: func(o serviceOffering) {
 			s.Do("updateServiceOffering", "id", o.Id, "name", name, "zoneid", zoneID, "storagetags", "c")
 		},
-		Delete: func(o serviceOffering) { s.Do("deleteServiceOffering", "id", o.Id) },
+		Delete:  func(o serviceOffering) { s.Do("deleteServiceOffering", "id", o.Id) },
+		Samples: joined(formSamples(s), sizes),
 	}
 }
 
 func TestFixedOfferingContract(t *testing.T) {
 	contract.Run(t, "cloudstack_service_offering_fixed", func(s *contract.Site) contract.Spec[serviceOffering] {
-		return formSpec(s, contract.Args("cpu_number", "2", "cpu_speed", "1000", "memory", "512"), "2 1000 512 ")
+		return formSpec(s, contract.Args("cpu_number", "2", "cpu_speed", "1000", "memory", "512"), "2 1000 512 ", fixedSizes)
 	}, contract.ForRootAdmins())
 }
 
 func TestConstrainedOfferingContract(t *testing.T) {
 	contract.Run(t, "cloudstack_service_offering_constrained", func(s *contract.Site) contract.Spec[serviceOffering] {
-		return formSpec(s, contract.Args("cpu_speed", "1000", "min_cpu_number", "1", "max_cpu_number", "4", "min_memory", "512", "max_memory", "4096"), "0 1000 0 4096")
+		return formSpec(s, bounded, "0 1000 0 4096", boundedSizes)
 	}, contract.ForRootAdmins())
 }
 
 func TestUnconstrainedOfferingContract(t *testing.T) {
 	contract.Run(t, "cloudstack_service_offering_unconstrained", func(s *contract.Site) contract.Spec[serviceOffering] {
-		return formSpec(s, "", "0 0 0 ")
+		return formSpec(s, "", "0 0 0 ", nil)
 	}, contract.ForRootAdmins())
 }
 
@@ -88,11 +92,12 @@ func TestDiskOfferingContract(t *testing.T) {
 				return []string{o.Name, o.Displaytext, o.Tags, fmt.Sprint(o.Disksize, o.Displayoffering)}
 			},
 			// 0.6.0 swaps the two.
-			Config: contract.Args("name", name, "display_text", name, "disk_size", "10"),
-			Create: contract.Stage{Facts: []string{name, name, "", "10 true"}, State: map[string]string{"customized": "false", "provisioning_type": "thin"}},
-			Edit:   contract.Stage{Config: contract.Args("tags", "ssd", "display_offering", "false"), Facts: []string{name, name, "ssd", "10 false"}},
-			Drift:  func(o offering) { s.Do("updateDiskOffering", "id", o.Id, "displaytext", "Other", "tags", "") },
-			Delete: func(o offering) { s.Do("deleteDiskOffering", "id", o.Id) },
+			Config:  contract.Args("name", name, "display_text", name, "disk_size", "10"),
+			Create:  contract.Stage{Facts: []string{name, name, "", "10 true"}, State: map[string]string{"customized": "false", "provisioning_type": "thin"}},
+			Edit:    contract.Stage{Config: contract.Args("tags", "ssd", "display_offering", "false"), Facts: []string{name, name, "ssd", "10 false"}},
+			Drift:   func(o offering) { s.Do("updateDiskOffering", "id", o.Id, "displaytext", "Other", "tags", "") },
+			Delete:  func(o offering) { s.Do("deleteDiskOffering", "id", o.Id) },
+			Samples: diskSamples(s),
 		}
 	}, contract.ForRootAdmins())
 }
@@ -108,12 +113,16 @@ func TestNetworkOfferingContract(t *testing.T) {
 			},
 			Config: contract.Args("name", name, "guest_ip_type", "Isolated", "traffic_type", "Guest") +
 				"supported_services = [\"Dhcp\", \"Dns\"]\nservice_provider_list = { Dhcp = \"VirtualRouter\", Dns = \"VirtualRouter\" }",
-			Create: contract.Stage{Config: `display_text = "One"`, Facts: []string{"One", "Disabled", "", "Dhcp Dns"}, State: map[string]string{"conserve_mode": "true"}},
-			Edit: contract.Stage{
-				Config: contract.Args("display_text", "Two", "enable", "true") + fmt.Sprintf("domain_id = [%q]", domainID), Facts: []string{"Two", "Enabled", domainID, "Dhcp Dns"},
+			Create: contract.Stage{
+				Config: `display_text = "One"`, Facts: []string{"One", "Disabled", "", "Dhcp Dns"}, State: map[string]string{"conserve_mode": "true"},
 			},
-			Drift:  func(o offering) { s.Do("updateNetworkOffering", "id", o.Id, "state", "Disabled", "domainid", "public") },
-			Delete: func(o offering) { s.Do("deleteNetworkOffering", "id", o.Id) },
+			Edit: contract.Stage{
+				Config: contract.Args("display_text", "Two", "enable", "true") + fmt.Sprintf("domain_id = [%q]", domainID),
+				Facts:  []string{"Two", "Enabled", domainID, "Dhcp Dns"},
+			},
+			Drift:   func(o offering) { s.Do("updateNetworkOffering", "id", o.Id, "state", "Disabled", "domainid", "public") },
+			Delete:  func(o offering) { s.Do("deleteNetworkOffering", "id", o.Id) },
+			Samples: networkSamples(s),
 		}
 	}, contract.ForRootAdmins())
 }
@@ -128,12 +137,16 @@ func TestVPCOfferingContract(t *testing.T) {
 			Facts: func(o offering) []string {
 				return []string{o.State, o.Zoneid, strings.Join(slices.Sorted(maps.Keys(offerings.VPCServices(&o))), " ")}
 			},
-			Config:  contract.Args("name", name, "display_text", name) + "supported_services = [\"Dhcp\"]\nservice_provider_list = { Dhcp = \"VpcVirtualRouter\" }",
-			Create:  contract.Stage{Config: fmt.Sprintf("zone_id = [%q]", zoneID), Facts: []string{"Disabled", zoneID, services}, State: map[string]string{"is_default": "false"}},
+			Config: contract.Args("name", name, "display_text", name) +
+				"supported_services = [\"Dhcp\"]\nservice_provider_list = { Dhcp = \"VpcVirtualRouter\" }",
+			Create: contract.Stage{
+				Config: fmt.Sprintf("zone_id = [%q]", zoneID), Facts: []string{"Disabled", zoneID, services}, State: map[string]string{"is_default": "false"},
+			},
 			Edit:    contract.Stage{Config: `enable = true`, Facts: []string{"Enabled", "", services}},
 			Drift:   func(o offering) { s.Do("updateVPCOffering", "id", o.Id, "state", "Disabled") },
 			Delete:  func(o offering) { s.Do("deleteVPCOffering", "id", o.Id) },
 			Respelt: []string{"supported_services", "service_provider_list"},
+			Samples: vpcSamples(s),
 		}
 	}, contract.ForRootAdmins())
 }

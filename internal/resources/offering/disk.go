@@ -5,31 +5,19 @@ import (
 	"errors"
 	"strings"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
-
-type diskResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*diskResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*diskResource)(nil)
-)
-
-// NewDiskOffering returns the cloudstack_disk_offering resource.
-func NewDiskOffering() resource.Resource {
-	return &diskResource{kit.Resource{Name: "disk_offering"}}
-}
 
 type diskModel struct {
 	names
@@ -41,16 +29,43 @@ type diskModel struct {
 	Display      types.Bool   `tfsdk:"display_offering"`
 }
 
-var diskFixed = kit.Immutable{Arguments: []string{"disk_size", "customized", "storage_type", "provisioning_type"}}
+var diskOffering = &kit.Definition[diskModel, cloudstack.DiskOffering]{
+	Name:   "disk_offering",
+	Schema: diskSchema,
+	Arguments: args.Join(nameArguments, args.Table{
+		"disk_size":         unapplied,
+		"customized":        derived,
+		"storage_type":      unappliedOr(types.StringValue("shared")),
+		"provisioning_type": unappliedOr(types.StringValue("thin")),
+		"tags":              {Edit: args.InPlace, Default: types.StringValue("")},
+		"display_offering":  {Edit: args.InPlace, Default: types.BoolValue(true)},
+	}),
+	Commands:     commandsOf("DiskOffering", "tags", "display_offering"),
+	ReferredToAs: "disk offering",
+	Plan:         planDisk,
+	Create:       createDisk,
+	Find: func(ctx context.Context, o *kit.Operation, m *diskModel) (*cloudstack.DiskOffering, error) {
+		return o.Client.Offerings.DiskOffering(ctx, m.ID.ValueString())
+	},
+	FromAPI: (*diskModel).fromAPI,
+	Update:  updateDisk,
+	Delete: func(ctx context.Context, o *kit.Operation, m *diskModel) error {
+		return o.Client.Offerings.DeleteDiskOffering(ctx, m.ID.ValueString())
+	},
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.DiskOffering, error) {
+		return o.Client.Offerings.SearchDiskOfferings(ctx, s)
+	},
+	Narrows: kit.WithinZone,
+}
 
-func (r *diskResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = offeringSchema(ctx, "A disk offering, which sizes and places a data volume."+withdrawn, diskFixed, map[string]schema.Attribute{
+func diskSchema() schema.Schema {
+	return offeringSchema("A disk offering, which sizes and places a data volume."+withdrawn, map[string]schema.Attribute{
 		"disk_size":         sdkv2.OptionalInt64("The size in GiB. When omitted, each volume chooses its own.", notNegative),
 		"customized":        attrs.OptionalComputedBool("Whether each volume chooses its own size. Defaults to whether `disk_size` is omitted."),
-		"storage_type":      attrs.OptionalWord(storageTypeText+" Defaults to `shared`.", "shared", "local"),
-		"provisioning_type": attrs.OptionalWord(provisioningText+" Defaults to `thin`.", "thin", "sparse", "fat"),
-		"tags":              attrs.WithPlanModifiers(attrs.OptionalComputed(storageTagsText+" When omitted, they are left alone."), sameTags),
-		"display_offering":  attrs.OptionalComputedBool("Whether users are shown the offering. Defaults to true."),
+		"storage_type":      attrs.OptionalWord(storageTypeText, "shared", "local"),
+		"provisioning_type": attrs.OptionalWord(provisioningText, "thin", "sparse", "fat"),
+		"tags":              attrs.WithPlanModifiers(attrs.OptionalComputed(storageTagsText+" They are left alone if this was never set."), sameTags),
+		"display_offering":  attrs.OptionalComputedBool("Whether users are shown the offering."),
 	})
 }
 
@@ -63,28 +78,20 @@ func (m *diskModel) fromAPI(o *cloudstack.DiskOffering) {
 	m.Tags = values.CommaList(m.Tags, o.Tags)
 }
 
-func (r *diskResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[diskModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
+func planDisk(ctx context.Context, p *kit.Planner[diskModel]) {
 	config := &p.Config
 	if values.IsKnown(config.Customized) && !config.Size.IsUnknown() && config.Customized.ValueBool() != (config.Size.ValueInt64() == 0) {
 		p.AddError(errs.OnAttribute("disk_size", errors.New("an offering has either a `disk_size`, or `customized = true`")))
 	}
 	checkMaker(ctx, p, "")
-	// Omitted tags are left alone, so only "" can clear them.
+	// Here "" clears the tags, and does not count as omitted.
 	if config.Tags.Equal(types.StringValue("")) && values.IsSet(p.Prior.Tags) {
 		p.Plan.Tags = config.Tags
 	}
-	finishWithdrawable(ctx, p, req, diskFixed, &p.Prior.names, &p.Plan.names)
+	warnIfWithdrawn(p, &p.Prior.names, &p.Plan.names)
 }
 
-func (r *diskResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *diskResource) create(ctx context.Context, m *diskModel) error {
+func createDisk(ctx context.Context, o *kit.Operation, m *diskModel) (*api.Creation[cloudstack.DiskOffering], error) {
 	p := &cloudstack.CreateDiskOfferingParams{}
 	new(names).edits(&m.names, p)
 	values.SetInt(values.NonZero(m.Size), p.SetDisksize)
@@ -93,29 +100,10 @@ func (r *diskResource) create(ctx context.Context, m *diskModel) error {
 	values.SetNonEmpty(strings.ToLower(m.Provisioning.ValueString()), p.SetProvisioningtype)
 	values.SetString(m.Tags, p.SetTags)
 	values.SetBool(m.Display, p.SetDisplayoffering)
-	creation, err := r.Client.Offerings.CreateDiskOffering(ctx, p)
-	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
-	return err
+	return o.Client.Offerings.CreateDiskOffering(ctx, p)
 }
 
-func (r *diskResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-	diskFixed.Refreshed(ctx, req, resp)
-}
-
-func (r *diskResource) read(ctx context.Context, m *diskModel) error {
-	held, err := r.Client.Offerings.DiskOffering(ctx, m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(held)
-	}
-	return err
-}
-
-func (r *diskResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *diskResource) update(ctx context.Context, m, plan *diskModel) error {
+func updateDisk(ctx context.Context, o *kit.Operation, m, plan *diskModel) error {
 	p := &cloudstack.UpdateDiskOfferingParams{}
 	p.SetId(m.ID.ValueString())
 	edits := m.edits(&plan.names, p)
@@ -124,11 +112,5 @@ func (r *diskResource) update(ctx context.Context, m, plan *diskModel) error {
 	if !edits.Any {
 		return nil
 	}
-	return r.Client.Offerings.UpdateDiskOffering(ctx, p)
-}
-
-func (r *diskResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *diskModel) error {
-		return r.Client.Offerings.DeleteDiskOffering(ctx, m.ID.ValueString())
-	})
+	return o.Client.Offerings.UpdateDiskOffering(ctx, p)
 }

@@ -6,30 +6,19 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/identity"
 	"terraform-provider-cloudstack/internal/service/network"
 	"terraform-provider-cloudstack/internal/service/offering"
 )
-
-type networkResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*networkResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*networkResource)(nil)
-)
-
-// NewNetworkOffering returns the cloudstack_network_offering resource.
-func NewNetworkOffering() resource.Resource {
-	return &networkResource{kit.Resource{Name: "network_offering"}}
-}
 
 type networkModel struct {
 	networking
@@ -43,22 +32,69 @@ type networkModel struct {
 	SpecifyRanges  types.Bool   `tfsdk:"specify_ip_ranges"`
 }
 
-var networkFixed = networkingFixed.With("guest_ip_type", "network_rate", "conserve_mode", "for_vpc", "specify_vlan", "specify_ip_ranges")
+var networkOffering = &kit.Definition[networkModel, cloudstack.NetworkOffering]{
+	Name:   "network_offering",
+	Schema: networkSchema,
+	Arguments: args.Join(networkingArguments, args.All(derived, "for_vpc", "specify_vlan", "specify_ip_ranges"), args.Table{
+		"guest_ip_type":   unapplied,
+		"traffic_type":    {Edit: args.Fixed},
+		"network_rate":    {Edit: args.Replaces, Unapplied: true, Omitted: args.ServerChooses},
+		"max_connections": {Edit: args.InPlace, Default: types.Int64Value(0), Irreversible: true},
+		"conserve_mode":   unappliedOr(types.BoolValue(true)),
+	}),
+	Commands:     networkCommands(),
+	ReferredToAs: "network offering",
+	Plan:         planNetwork,
+	Create:       createNetwork,
+	Finish:       limitConnections,
+	Find: func(ctx context.Context, o *kit.Operation, m *networkModel) (*cloudstack.NetworkOffering, error) {
+		return o.Client.Offerings.NetworkOffering(ctx, m.ID.ValueString())
+	},
+	FromAPI: (*networkModel).fromAPI,
+	Update:  updateNetwork,
+	Delete: func(ctx context.Context, o *kit.Operation, m *networkModel) error {
+		return o.Client.Offerings.DeleteNetworkOffering(ctx, m.ID.ValueString())
+	},
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.NetworkOffering, error) {
+		return o.Client.Offerings.SearchNetworkOfferings(ctx, s)
+	},
+	Narrows: kit.WithinZone,
+	Complete: func(_ context.Context, o *kit.Operation, _ *networkModel, held *cloudstack.NetworkOffering) error {
+		// A search must not warn of each offering that it passes.
+		if !o.Importing {
+			warnIfUnserved(o.Diagnostics, held.Name, offering.NetworkServices(held))
+		}
+		return nil
+	},
+	Users: &kit.Users[networkModel]{
+		Find: func(ctx context.Context, o *kit.Operation, m *networkModel) []string {
+			return o.Client.Offerings.NetworkOfferingUsers(ctx, m.ID.ValueString())
+		},
+		Consequence: kit.MustBeUnused + " The new one then needs another name.",
+	},
+}
 
-func (r *networkResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = offeringSchema(ctx, "A network offering: the services that a network gets. It cannot be deleted while a network has it."+
-		" The server adds `Firewall` if the virtual router provides `PortForwarding` or `StaticNat`.", networkFixed,
+func networkCommands() kit.Commands {
+	declared := commandsOf("NetworkOffering", "enable", "domain_id", "max_connections")
+	declared.With = map[string][]string{"updateNetworkOffering": {"max_connections"}}
+	return declared
+}
+
+func networkSchema() schema.Schema {
+	return offeringSchema("A network offering: the services that a network gets. It cannot be deleted while a network has it."+
+		" The server adds `Firewall` if the virtual router provides `PortForwarding` or `StaticNat`.",
 		networkingAttributes(), map[string]schema.Attribute{
 			"guest_ip_type": attrs.OneOf("`Isolated`, `Shared` or `L2`.", "Isolated", network.SharedNetwork, "L2"),
 			"traffic_type":  attrs.OneOf("`Guest`, the only kind that the server takes.", "Guest"),
 			"network_rate": attrs.OptionalComputedInt64("The limit on traffic in Mbit/s, or -1 for none."+
 				" Omitted or 0, it is the server's `network.throttling.rate`.",
 				int64validator.AtLeast(identity.Unlimited)),
-			"max_connections":   attrs.OptionalComputedInt64("The limit on a load balancer's connections. It needs the service `Lb`.", notNegative),
-			"conserve_mode":     attrs.OptionalComputedBool("Whether one public IP address may serve several purposes. Defaults to true."),
-			"for_vpc":           attrs.OptionalComputedBool("Whether the offering is for a VPC's tiers. The service `NetworkACL` implies it."),
-			"specify_vlan":      attrs.OptionalComputedBool("Whether a network names its VLAN. Defaults to true for `Shared`."),
-			"specify_ip_ranges": attrs.OptionalComputedBool("Whether a network names its range of addresses. It is always true for `Shared`, and never with `SourceNat`."),
+			"max_connections": attrs.OptionalComputedInt64("The limit on a load balancer's connections, or 0 for the server's. It needs the service `Lb`.", notNegative),
+			"conserve_mode":   attrs.OptionalComputedBool("Whether one public IP address may serve several purposes."),
+			"for_vpc":         attrs.OptionalComputedBool("Whether the offering is for a VPC's tiers. The service `NetworkACL` implies it."),
+			"specify_vlan":    attrs.OptionalComputedBool("Whether a network names its VLAN. Defaults to true for `Shared`."),
+			"specify_ip_ranges": attrs.OptionalComputedBool("Whether a network names its range of addresses." +
+				" It is always true for `Shared`, and never with `SourceNat`."),
 		})
 }
 
@@ -74,14 +110,9 @@ func (m *networkModel) fromAPI(o *cloudstack.NetworkOffering) {
 	m.SpecifyVLAN, m.SpecifyRanges = types.BoolValue(o.Specifyvlan), types.BoolValue(o.Specifyipranges)
 }
 
-func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[networkModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
+func planNetwork(ctx context.Context, p *kit.Planner[networkModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if p.Creating {
-		p.Config.requireVersions(ctx, r.Provider, &resp.Diagnostics)
 		p.AddError(p.Config.checkServices())
 	}
 	plan.planServices(&prior.networking, impliedInNetwork(prior.allProviders()))
@@ -90,18 +121,17 @@ func (r *networkResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		p.Config.knowsServices() && !p.Config.has("Lb") && !plan.has("Lb") {
 		p.AddError(errs.OnAttribute("max_connections", errors.New("`max_connections` needs `Lb` in `supported_services`")))
 	}
-	if finishPlan(ctx, p, req, networkFixed, &prior.names, &plan.names); p.Replacing() {
-		p.WarnIfUsed("Network offering "+prior.Name.String(), r.Client.Offerings.NetworkOfferingUsers(ctx, prior.ID.ValueString()),
-			kit.MustBeUnused+" The new one then needs another name.")
-		checkNewName(ctx, p, &prior.names, &plan.names, r.Client.Offerings.SearchNetworkOfferings)
+	shared := prior.isGuestType(network.SharedNetwork)
+	refuseServiceRemovals(p, &prior.networking)
+	p.RefuseRemovalIf(prior.ForVPC.ValueBool() && p.Config.router() != vpcRouter, "for_vpc")
+	p.RefuseRemovalIf(prior.SpecifyVLAN.ValueBool() != shared, "specify_vlan")
+	p.RefuseRemovalIf(prior.SpecifyRanges.ValueBool() != shared, "specify_ip_ranges")
+	if p.Replacing() {
+		checkNewName(ctx, p, &prior.names, &plan.names, p.Client.Offerings.SearchNetworkOfferings)
 	}
 }
 
-func (r *networkResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *networkResource) create(ctx context.Context, m *networkModel) error {
+func createNetwork(ctx context.Context, o *kit.Operation, m *networkModel) (*api.Creation[cloudstack.NetworkOffering], error) {
 	p := &cloudstack.CreateNetworkOfferingParams{}
 	described := m.networking
 	if !m.isGuestType("Isolated") {
@@ -119,52 +149,31 @@ func (r *networkResource) create(ctx context.Context, m *networkModel) error {
 	p.SetSpecifyipranges(shared || m.SpecifyRanges.ValueBool())
 	p.SetSpecifyvlan(shared)
 	values.SetBool(m.SpecifyVLAN, p.SetSpecifyvlan)
-	creation, err := r.Client.Offerings.CreateNetworkOffering(ctx, p)
-	if _, err = kit.WaitForCreate(ctx, &m.ID, creation, err); err != nil || m.MaxConnections.ValueInt64() == 0 {
-		return explainTakenName(m.Name, err)
+	creation, err := o.Client.Offerings.CreateNetworkOffering(ctx, p)
+	return creation, explainTakenName(m.Name, err)
+}
+
+// limitConnections is a call of its own, since a create reads the limit only beside a capability of the balancer.
+func limitConnections(ctx context.Context, o *kit.Operation, _, plan *networkModel, made *cloudstack.NetworkOffering) error {
+	limit := int(plan.MaxConnections.ValueInt64())
+	if limit == 0 {
+		return nil
 	}
-	// A create reads this only beside a capability of the balancer.
-	limit := &cloudstack.UpdateNetworkOfferingParams{}
-	limit.SetId(m.ID.ValueString())
-	values.SetInt(m.MaxConnections, limit.SetMaxconnections)
-	return errs.OnAttribute("max_connections", r.Client.Offerings.UpdateNetworkOffering(ctx, limit))
-}
-
-func (r *networkResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, func(ctx context.Context, m *networkModel) error {
-		held, err := r.Client.Offerings.NetworkOffering(ctx, m.ID.ValueString())
-		if err == nil {
-			m.fromAPI(held)
-			warnIfUnserved(&resp.Diagnostics, held.Name, offering.NetworkServices(held))
-		}
-		return err
-	})
-	networkFixed.Refreshed(ctx, req, resp)
-}
-
-func (r *networkResource) read(ctx context.Context, m *networkModel) error {
-	held, err := r.Client.Offerings.NetworkOffering(ctx, m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(held)
+	p := &cloudstack.UpdateNetworkOfferingParams{}
+	p.SetId(made.Id)
+	p.SetMaxconnections(limit)
+	if err := o.Client.Offerings.UpdateNetworkOffering(ctx, p); err != nil {
+		return errs.OnAttribute("max_connections", err)
 	}
-	return err
+	made.Maxconnections = limit
+	return nil
 }
 
-func (r *networkResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *networkResource) update(ctx context.Context, m, plan *networkModel) error {
+func updateNetwork(ctx context.Context, o *kit.Operation, m, plan *networkModel) error {
 	p := &cloudstack.UpdateNetworkOfferingParams{}
 	edits := m.change(&plan.networking, p)
 	if values.SetChangedInt(&edits, m.MaxConnections, values.NonZero(plan.MaxConnections), p.SetMaxconnections); !edits.Any {
 		return nil
 	}
-	return r.Client.Offerings.UpdateNetworkOffering(ctx, p)
-}
-
-func (r *networkResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *networkModel) error {
-		return r.Client.Offerings.DeleteNetworkOffering(ctx, m.ID.ValueString())
-	})
+	return o.Client.Offerings.UpdateNetworkOffering(ctx, p)
 }

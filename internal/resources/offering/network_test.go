@@ -42,7 +42,8 @@ func TestAnOfferingWithoutProvidersIsNamedAndMendedByAReplacement(t *testing.T) 
 	w.Configure(networkOffering("plain", `supported_services = ["Dhcp", "Dns"]`)).Legacy().Apply()
 	cloud.Says(w.Run("plan", "-detailed-exitcode"), `Network offering "plain" cannot be used ... no provider for Dhcp, Dns`)
 	w.Apply("-replace=cloudstack_network_offering.it")
-	acctest.Equal(cloud, "providers", offering.NetworkServices(heldNetworkOffering(cloud, w)), offering.Services{"Dhcp": "VirtualRouter", "Dns": "VirtualRouter"})
+	acctest.Equal(cloud, "providers", offering.NetworkServices(heldNetworkOffering(cloud, w)),
+		offering.Services{"Dhcp": "VirtualRouter", "Dns": "VirtualRouter"})
 }
 
 func TestTheFirewallThatTheServerAddsIsNoChange(t *testing.T) {

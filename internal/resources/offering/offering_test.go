@@ -22,7 +22,8 @@ func described(name string, more ...string) []string {
 func TestTakeOverReplacesNothingForEditsThatTheServerNeverGot(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
 	config := block("disk_offering.it", `name = "fast"`, `display_text = "Fast disks"`, `disk_size = 10`) +
-		block("network_offering.it", contract.Args("name", "plain", "display_text", "Plain", "guest_ip_type", "Isolated", "traffic_type", "Guest", "conserve_mode", "false")) +
+		block("network_offering.it", contract.Args("name", "plain", "display_text", "Plain", "guest_ip_type", "Isolated", "traffic_type", "Guest",
+			"conserve_mode", "false")) +
 		block("service_offering_unconstrained.it", `name = "open"`, `display_text = "Open"`, `disk_storage = { min_iops = 100, max_iops = 200 }`, "# rate")
 	w.Configure(config).Legacy().Apply()
 	config = strings.NewReplacer("disk_size = 10", "disk_size = 20", "# rate", "network_rate = 50").Replace(config)
@@ -31,7 +32,8 @@ func TestTakeOverReplacesNothingForEditsThatTheServerNeverGot(t *testing.T) {
 	cloud.Says(w.Apply(), "0 added, 1 changed, 0 destroyed",
 		"`disk_size` was never applied", "`conserve_mode` was never applied", "`network_rate` was never applied", "`disk_storage.min_iops` was never applied")
 	disk := acctest.One[cloudstack.DiskOffering](cloud, "listDiskOfferings", "name", "fast")
-	acctest.Equal(cloud, "the disk offering", fmt.Sprint(disk.Displaytext, " ", disk.Disksize, " ", w.Object("cloudstack_disk_offering.it").Text("disk_size")), "Fast disks 10 10")
+	acctest.Equal(cloud, "the disk offering", fmt.Sprint(disk.Displaytext, " ", disk.Disksize, " ",
+		w.Object("cloudstack_disk_offering.it").Text("disk_size")), "Fast disks 10 10")
 	w.PlansEmpty()
 	w.Configure(strings.Replace(config, "disk_size = 20", "disk_size = 10", 1)).PlansEmpty()
 
@@ -53,7 +55,8 @@ func TestAServiceOfferingMovesToItsForm(t *testing.T) {
 	for form, size := range forms {
 		arguments := size + contract.Args("name", form, "display_text", form)
 		before += block("service_offering."+form, arguments)
-		after += block("service_offering_"+form+".it", arguments) + fmt.Sprintf("moved {\nfrom = cloudstack_service_offering.%s\nto = cloudstack_service_offering_%[1]s.it\n}\n", form)
+		after += block("service_offering_"+form+".it", arguments) +
+			fmt.Sprintf("moved {\nfrom = cloudstack_service_offering.%s\nto = cloudstack_service_offering_%[1]s.it\n}\n", form)
 	}
 	w.Configure(before).Legacy().Apply()
 	w.Configure(after).Applies("0 added, 0 changed, 0 destroyed")
@@ -66,12 +69,14 @@ func TestRenamingOfferingsTouchesNothingThatUsesThem(t *testing.T) {
 	config := fmt.Sprintf("provider \"cloudstack\" { zone = %q }\n", acctest.Zone) +
 		block("service_offering_fixed.it", names("compute"), contract.Args("cpu_number", "1", "cpu_speed", "500", "memory", "512")) +
 		block("disk_offering.it", names("disk"), `disk_size = 5`) +
-		block("network_offering.it", names("network"), contract.Args("guest_ip_type", "Isolated", "traffic_type", "Guest", "enable", "true"), `supported_services = ["dhcp", "SourceNat"]`) +
+		block("network_offering.it", names("network"), contract.Args("guest_ip_type", "Isolated", "traffic_type", "Guest", "enable", "true"),
+			`supported_services = ["dhcp", "SourceNat"]`) +
 		block("vpc_offering.it", names("vpc"), `enable = true`, `supported_services = ["Dhcp"]`,
 			"service_capability_list {\n"+contract.Args("service", "Connectivity", "capability_type", "DistributedRouter", "capability_value", "true")+"}") +
 		block("vpc.it", `name = "vpc"`, `cidr = "10.8.0.0/16"`, `vpc_offering = cloudstack_vpc_offering.it.name`) +
 		block("network.it", `name = "lan"`, `cidr = "10.1.1.0/24"`, `network_offering = cloudstack_network_offering.it.name`) +
-		block("instance.it", `name = "web"`, contract.Args("template", simulator.Template, "expunge", "true", "allow_stop_for_update", "false"), `network_id = cloudstack_network.it.id`,
+		block("instance.it", `name = "web"`, contract.Args("template", simulator.Template, "expunge", "true", "allow_stop_for_update", "false"),
+			`network_id = cloudstack_network.it.id`,
 			`service_offering = cloudstack_service_offering_fixed.it.name`, `disk_offering = cloudstack_disk_offering.it.name`) +
 		block("disk.it", `name = "data"`, `disk_offering = cloudstack_disk_offering.it.name`) +
 		`data "cloudstack_vpc_offering" "it" { id = cloudstack_vpc_offering.it.id }`
@@ -80,11 +85,12 @@ func TestRenamingOfferingsTouchesNothingThatUsesThem(t *testing.T) {
 	cloud.ResetCalls()
 	config = strings.ReplaceAll(config, "-old", "-new")
 	cloud.Says(w.Configure(config).Apply(), "0 added, 8 changed, 0 destroyed")
-	acctest.Equal(cloud, "changes", slices.Sorted(slices.Values(cloud.Changes())), []string{"updateDiskOffering", "updateNetworkOffering", "updateServiceOffering", "updateVPCOffering"})
+	acctest.Equal(cloud, "changes", slices.Sorted(slices.Values(cloud.Changes())),
+		[]string{"updateDiskOffering", "updateNetworkOffering", "updateServiceOffering", "updateVPCOffering"})
 	w.PlansEmpty()
 	cloud.Says(w.Configure(strings.NewReplacer(`"dhcp"`, `"Dns"`, `"Dhcp"`, `"Dns"`, `"512"`, `"1024"`).Replace(config)).Run("plan"),
 		`What uses offering "compute-new" keeps the old one`,
-		`Network offering "network-new" is in use ... network "lan"`, `VPC offering "vpc-new" is in use ... VPC "vpc"`)
+		`network offering "network-new" is in use ... network "lan"`, `offering "vpc-new" is in use ... VPC "vpc"`)
 	w.Destroy()
 }
 
@@ -101,4 +107,40 @@ func TestAnOfferingThatCannotBeMadeFailsThePlan(t *testing.T) {
 func TestAModeThatTheServerLacksFailsThePlan(t *testing.T) {
 	_, w := acctest.Administered(t, simulator.Options{Version: "4.18.2.5"})
 	w.Configure(networkOffering("routed", `network_mode = "ROUTED"`)).Fails("plan", "`network_mode` needs CloudStack 4.20")
+}
+
+func TestARemovalEditsAnOfferingOrIsRefused(t *testing.T) {
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	config := func(ofDisk, ofNetwork string) string {
+		return block("disk_offering.it", contract.Args("name", "fast", "display_text", "Fast", "disk_size", "5"), ofDisk) +
+			networkOffering("plain", `supported_services = ["Dhcp"]`, ofNetwork)
+	}
+	local, vlan := contract.Args("storage_type", "local"), contract.Args("specify_vlan", "true")
+	w.Configure(config(local+contract.Args("tags", "ssd", "display_offering", "false", "provisioning_type", "THIN"), vlan+"enable = true")).Apply()
+	w.Configure(config("", "")).Fails("plan", "`storage_type` cannot be removed", "`specify_vlan` cannot be removed")
+	w.Configure(config(local, vlan)).Applies("0 added, 2 changed, 0 destroyed")
+	disk := acctest.One[cloudstack.DiskOffering](cloud, "listDiskOfferings", "name", "fast")
+	acctest.Equal(cloud, "what the server holds", []string{disk.Tags, fmt.Sprint(disk.Displayoffering), heldNetworkOffering(cloud, w).State},
+		[]string{"", "true", "Disabled"})
+}
+
+func TestAQueryListsEachOfferingUnderItsForm(t *testing.T) {
+	acctest.TerraformOnly(t, "query command")
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	bounds := []string{"cpuspeed", "500", "mincpunumber", "1", "maxcpunumber", "2", "minmemory", "512", "maxmemory", "1024", "customized", "true"}
+	made := map[string]string{
+		"service_offering_fixed":         cloud.Make("createServiceOffering", small("fixed")...),
+		"service_offering_constrained":   cloud.Make("createServiceOffering", described("bounded", bounds...)...),
+		"service_offering_unconstrained": cloud.Make("createServiceOffering", described("open")...),
+		"disk_offering":                  cloud.Make("createDiskOffering", described("fast", "disksize", "5")...),
+		"network_offering":               cloud.Make("createNetworkOffering", isolated("plain", provided("VirtualRouter", "Dhcp")...)...),
+		"vpc_offering":                   cloud.Make("createVPCOffering", described("small", "supportedservices", "Dhcp")...),
+	}
+	for _, kind := range append(slices.Collect(maps.Keys(made)), "service_offering") {
+		w.Configure("").Write("main.tfquery.hcl", fmt.Sprintf("list \"cloudstack_%s\" \"all\" {\nprovider = cloudstack\ninclude_resource = true\n}\n", kind))
+		listed := w.Run("query")
+		for other, id := range made {
+			acctest.Equal(cloud, kind+" lists "+other, strings.Contains(listed, id), strings.HasPrefix(other, kind))
+		}
+	}
 }

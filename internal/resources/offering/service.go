@@ -8,30 +8,18 @@ import (
 	"strconv"
 	"strings"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
-
-type serviceResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*serviceResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*serviceResource)(nil)
-)
-
-// NewServiceOffering returns the cloudstack_service_offering resource.
-func NewServiceOffering() resource.Resource {
-	return &serviceResource{kit.Resource{Name: "service_offering"}}
-}
 
 type serviceModel struct {
 	compute
@@ -53,6 +41,11 @@ type compute struct {
 	LimitCPU types.Bool   `tfsdk:"limit_cpu_use"`
 	OfferHA  types.Bool   `tfsdk:"offer_ha"`
 }
+
+var computeArguments = args.Join(nameArguments, args.Table{"host_tags": inPlace, "limit_cpu_use": unapplied, "offer_ha": unapplied})
+
+// serviceOfferingKind is what other types call any of the four.
+const serviceOfferingKind = "service offering"
 
 func computeAttributes() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
@@ -124,15 +117,38 @@ var sizeTexts = map[string]string{
 	"min_memory": "The least memory in MiB that an instance may choose.", "max_memory": "The most memory in MiB that an instance may choose.",
 }
 
-var serviceFixed = kit.Immutable{
-	Arguments: append(slices.Sorted(maps.Keys(sizeTexts)), "limit_cpu_use", "offer_ha", "customized", "storage_type", "encrypt_root", "service_offering_details"),
-	Defaults:  map[string]string{"storage_type": "shared"},
+var serviceOffering = &kit.Definition[serviceModel, cloudstack.ServiceOffering]{
+	Name:   "service_offering",
+	Schema: serviceSchema,
+	Arguments: args.Join(computeArguments, args.All(unapplied, slices.Collect(maps.Keys(sizeTexts))...), args.Table{
+		"customized":               derived,
+		"storage_type":             unappliedOr(types.StringValue("shared")),
+		"storage_tags":             inPlace,
+		"encrypt_root":             unapplied,
+		"service_offering_details": unapplied,
+	}),
+	Commands:     commandsOf("ServiceOffering", "host_tags", "storage_tags"),
+	ReferredToAs: serviceOfferingKind,
+	Plan:         planService,
+	Create:       createService,
+	Find: func(ctx context.Context, o *kit.Operation, m *serviceModel) (*cloudstack.ServiceOffering, error) {
+		return o.Client.Offerings.ServiceOffering(ctx, m.ID.ValueString())
+	},
+	FromAPI: (*serviceModel).fromAPI,
+	Update:  updateService,
+	Delete: func(ctx context.Context, o *kit.Operation, m *serviceModel) error {
+		return o.Client.Offerings.DeleteServiceOffering(ctx, m.ID.ValueString())
+	},
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.ServiceOffering, error) {
+		return o.Client.Offerings.SearchServiceOfferings(ctx, s)
+	},
+	Narrows: kit.WithinZone,
 }
 
-func (r *serviceResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+func serviceSchema() schema.Schema {
 	own := map[string]schema.Attribute{
 		"customized":               attrs.OptionalComputedBool("Whether an instance chooses its own size. It follows from the other arguments."),
-		"storage_type":             attrs.OptionalWord(storageTypeText+" Defaults to `shared`.", "shared", "local"),
+		"storage_type":             attrs.OptionalWord(storageTypeText, "shared", "local"),
 		"storage_tags":             sdkv2.CommaList(storageTagsText),
 		"encrypt_root":             attrs.BoolWithDefault("Whether the root volume is encrypted. Defaults to false.", false),
 		"service_offering_details": sdkv2.OptionalMap("Further settings, such as `pciDevice` and `vgpuType`, which go together."),
@@ -140,9 +156,13 @@ func (r *serviceResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 	for name, text := range sizeTexts {
 		own[name] = sdkv2.OptionalInt64(text, notNegative)
 	}
-	resp.Schema = offeringSchema(ctx, "A service offering, which sizes an instance. Give it a whole size, or `cpu_speed` and all four bounds, or none of those."+
-		" Its `_fixed`, `_constrained` and `_unconstrained` forms can do more, and a `moved` block takes it to one."+withdrawn, serviceFixed, computeAttributes(), own)
+	const description = "A service offering, which sizes an instance. Give it a whole size, or `cpu_speed` and all four bounds, or none of those." +
+		" Its `_fixed`, `_constrained` and `_unconstrained` forms can do more, and a `moved` block takes it to one."
+	return offeringSchema(description+withdrawn, computeAttributes(), own)
 }
+
+// serverDetails are the scope and the later settings, which the server keeps among the details too.
+var serverDetails = []string{"domainid", "zoneid", "purge.db.entities", "leaseduration", "leaseexpiryaction"}
 
 func (m *serviceModel) fromAPI(o *cloudstack.ServiceOffering) {
 	m.compute.fromAPI(o)
@@ -152,22 +172,19 @@ func (m *serviceModel) fromAPI(o *cloudstack.ServiceOffering) {
 	m.StorageType, m.StorageTags = values.StringIgnoreCase(m.StorageType, o.Storagetype), values.CommaList(m.StorageTags, o.Storagetags)
 	details, own := maps.Clone(o.Serviceofferingdetails), m.byDetail()
 	maps.DeleteFunc(details, func(key, _ string) bool {
-		// The server keeps the scope and later settings there too.
 		_, declared := m.Details.Elements()[key]
-		return !declared && (own[key] != nil || slices.Contains([]string{"domainid", "zoneid", "purge.db.entities", "leaseduration", "leaseexpiryaction"}, key))
+		return !declared && (own[key] != nil || slices.Contains(serverDetails, key))
 	})
 	m.Details = values.Map(m.Details, details)
 }
 
-func (r *serviceResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if p := kit.NewPlanner[serviceModel](ctx, r.Provider, req, resp); p != nil {
-		p.AddError(p.Plan.checkHA(p.Plan.StorageType))
-		if p.Creating {
-			p.AddError(p.Plan.checkSize())
-		}
-		checkMaker(ctx, p, ": use its `_fixed`, `_constrained` or `_unconstrained` form, with `domain_ids`")
-		finishWithdrawable(ctx, p, req, serviceFixed, &p.Prior.names, &p.Plan.names)
+func planService(ctx context.Context, p *kit.Planner[serviceModel]) {
+	p.AddError(p.Plan.checkHA(p.Plan.StorageType))
+	if p.Creating {
+		p.AddError(p.Plan.checkSize())
 	}
+	checkMaker(ctx, p, ": use its `_fixed`, `_constrained` or `_unconstrained` form, with `domain_ids`")
+	warnIfWithdrawn(p, &p.Prior.names, &p.Plan.names)
 }
 
 func (m *serviceModel) checkSize() error {
@@ -184,11 +201,7 @@ func (m *serviceModel) checkSize() error {
 	return nil
 }
 
-func (r *serviceResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *serviceResource) create(ctx context.Context, m *serviceModel) error {
+func createService(ctx context.Context, o *kit.Operation, m *serviceModel) (*api.Creation[cloudstack.ServiceOffering], error) {
 	p := m.request()
 	m.setBounds(p)
 	values.SetInt(values.NonZero(m.CPUs), p.SetCpunumber)
@@ -199,38 +212,13 @@ func (r *serviceResource) create(ctx context.Context, m *serviceModel) error {
 	values.SetString(m.StorageTags, p.SetTags)
 	values.SetTrue(m.EncryptRoot, p.SetEncryptroot)
 	p.SetServiceofferingdetails(values.ToMap(m.Details))
-	creation, err := r.Client.Offerings.CreateServiceOffering(ctx, p)
-	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
-	return err
+	return o.Client.Offerings.CreateServiceOffering(ctx, p)
 }
 
-func (r *serviceResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-	serviceFixed.Refreshed(ctx, req, resp)
-}
-
-func (r *serviceResource) read(ctx context.Context, m *serviceModel) error {
-	held, err := r.Client.Offerings.ServiceOffering(ctx, m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(held)
-	}
-	return err
-}
-
-func (r *serviceResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *serviceResource) update(ctx context.Context, m, plan *serviceModel) error {
+func updateService(ctx context.Context, o *kit.Operation, m, plan *serviceModel) error {
 	p, edits := m.change(&plan.compute)
 	if edits.String(m.StorageTags, plan.StorageTags, p.SetStoragetags); !edits.Any {
 		return nil
 	}
-	return r.Client.Offerings.UpdateServiceOffering(ctx, p)
-}
-
-func (r *serviceResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *serviceModel) error {
-		return r.Client.Offerings.DeleteServiceOffering(ctx, m.ID.ValueString())
-	})
+	return o.Client.Offerings.UpdateServiceOffering(ctx, p)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
@@ -16,47 +15,53 @@ import (
 // A service offering is linked to a disk offering, or keeps its disk settings in a private one. From 4.21 the reply has an ID for either.
 
 // checkLink refuses a link that the server would not make, and an edit of what belongs to a linked disk offering.
-func (r *formResource[M, P]) checkLink(ctx context.Context, p *kit.Planner[M]) {
-	config, prior, plan := P(&p.Config).shared(), P(&p.Prior).shared(), P(&p.Plan).shared()
+func checkLink[M any](ctx context.Context, p *kit.Planner[M], config, prior, plan *form) {
 	if p.Creating && values.IsSet(config.DiskOfferingID) {
-		if unlisted, _ := r.Client.Offerings.IsPrivateDiskOffering(ctx, config.DiskOfferingID.ValueString()); unlisted {
+		if unlisted, _ := p.Client.Offerings.IsPrivateDiskOffering(ctx, config.DiskOfferingID.ValueString()); unlisted {
 			p.AddError(errs.OnAttribute("disk_offering_id", fmt.Errorf("no disk offering has the ID %s. If it stands for the disk settings of another"+
 				" service offering, as in generated configuration, write those in `disk_offering` instead", config.DiskOfferingID)))
 		}
 	}
 	if tags := nested[rootDisk](plan.RootDisk).Tags; !p.Creating && values.IsSet(prior.DiskOfferingID) && values.IsSet(tags) &&
 		values.HasChange(nested[rootDisk](prior.RootDisk).Tags, tags) && prior.DiskOfferingID.Equal(plan.DiskOfferingID) {
-		if _, linked, err := r.find(ctx, prior); !p.AddError(err) && linked {
+		if _, linked, err := prior.find(ctx, p.Operation); !p.AddError(err) && linked {
 			p.AddError(errs.OnAttribute("disk_offering",
 				errors.New("the storage tags are those of the disk offering in `disk_offering_id`: edit its `tags` instead")))
 		}
 	}
 }
 
-// withUnreadDisk fills in the disk settings that earlier state lacks and the plan now names, so that writing the true ones replaces nothing.
-func (r *formResource[M, P]) withUnreadDisk(ctx context.Context, p *kit.Planner[M], state tfsdk.State) tfsdk.State {
+// learnUnreadDisk fills in the disk settings that earlier state lacks and the plan now names, so that writing the true ones replaces nothing.
+func learnUnreadDisk[M any, P sized[M]](ctx context.Context, p *kit.Planner[M]) {
 	completed := p.Prior
 	prior, plan := P(&completed).shared(), P(&p.Plan).shared()
 	added := prior.RootDisk.IsNull() && !plan.RootDisk.IsNull() || prior.Rates.IsNull() && !plan.Rates.IsNull() || prior.IOPS.IsNull() && !plan.IOPS.IsNull()
 	if p.Creating || !added || values.IsEmpty(prior.DiskOfferingID) {
-		return state
+		return
 	}
-	o, linked, err := r.find(ctx, prior)
+	o, linked, err := prior.find(ctx, p.Operation)
 	if p.AddError(err) || linked {
-		return state
+		return
 	}
 	prior.RootDisk, prior.Rates = values.Coalesce(prior.RootDisk, plan.RootDisk), values.Coalesce(prior.Rates, plan.Rates)
 	prior.IOPS = values.Coalesce(prior.IOPS, plan.IOPS)
 	prior.diskFromAPI(o, false)
-	p.Response.Diagnostics.Append(state.Set(ctx, &completed)...)
-	return state
+	p.CompareWith(ctx, &completed)
 }
 
-// find reads the offering, and whether its disk settings are those of a disk offering that it is linked to.
-func (r *formResource[M, P]) find(ctx context.Context, m *form) (o *cloudstack.ServiceOffering, linked bool, err error) {
-	if o, err = r.Client.Offerings.ServiceOffering(ctx, m.ID.ValueString()); err != nil || o.Diskofferingid == "" {
-		return o, false, err
+// find reads the offering, and whether it is linked.
+func (m *form) find(ctx context.Context, o *kit.Operation) (held *cloudstack.ServiceOffering, linked bool, err error) {
+	if held, err = o.Client.Offerings.ServiceOffering(ctx, m.ID.ValueString()); err == nil {
+		linked, err = isLinked(ctx, o, held)
 	}
-	private, err := r.Client.Offerings.IsPrivateDiskOffering(ctx, o.Diskofferingid)
-	return o, !private, err
+	return held, linked, err
+}
+
+// isLinked reports that an offering's disk settings are those of a disk offering.
+func isLinked(ctx context.Context, o *kit.Operation, held *cloudstack.ServiceOffering) (bool, error) {
+	if held.Diskofferingid == "" {
+		return false, nil
+	}
+	private, err := o.Client.Offerings.IsPrivateDiskOffering(ctx, held.Diskofferingid)
+	return !private, err
 }

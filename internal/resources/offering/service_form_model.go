@@ -5,15 +5,14 @@ import (
 	"context"
 	"strings"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 )
@@ -60,14 +59,21 @@ type diskIOPS struct {
 	Max        types.Int64 `tfsdk:"max_iops"`
 }
 
-var formFixed = kit.Immutable{
-	Arguments: strings.Fields(`limit_cpu_use offer_ha deployment_planner disk_offering_id dynamic_scaling_enabled is_volatile network_rate
-		disk_offering.cache_mode disk_offering.disk_offering_strictness disk_offering.provisioning_type disk_offering.root_disk_size disk_offering.storage_type
+var formArguments = args.Join(computeArguments,
+	args.All(inPlace, "domain_ids", "zone_ids", "disk_offering.storage_tags"),
+	args.All(unapplied, strings.Fields(`is_volatile disk_offering.disk_offering_strictness disk_offering.root_disk_size
 		disk_hypervisor.bytes_read_rate disk_hypervisor.bytes_read_rate_max disk_hypervisor.bytes_read_rate_max_length
 		disk_hypervisor.bytes_write_rate disk_hypervisor.bytes_write_rate_max disk_hypervisor.bytes_write_rate_max_length
-		disk_storage.customized_iops disk_storage.hypervisor_snapshot_reserve disk_storage.min_iops disk_storage.max_iops`),
-	Defaults: map[string]string{"disk_offering.cache_mode": "none", "disk_offering.provisioning_type": "thin", "disk_offering.storage_type": "shared"},
-}
+		disk_storage.customized_iops disk_storage.hypervisor_snapshot_reserve disk_storage.min_iops disk_storage.max_iops`)...),
+	args.Table{
+		"deployment_planner":              unappliedOr(types.StringValue("")),
+		"disk_offering_id":                unappliedOr(types.StringValue("")),
+		"dynamic_scaling_enabled":         unappliedOr(types.BoolValue(false)),
+		"network_rate":                    unappliedOr(types.Int64Value(0)),
+		"disk_offering.cache_mode":        unappliedOr(types.StringValue("none")),
+		"disk_offering.provisioning_type": unappliedOr(types.StringValue("thin")),
+		"disk_offering.storage_type":      unappliedOr(types.StringValue("shared")),
+	})
 
 func formAttributes() map[string]schema.Attribute {
 	object := func(description string, attributes map[string]schema.Attribute) schema.Attribute {
@@ -76,6 +82,7 @@ func formAttributes() map[string]schema.Attribute {
 	number := func(description string) schema.Attribute {
 		return schema.Int64Attribute{MarkdownDescription: description, Optional: true, Validators: []validator.Int64{notNegative}}
 	}
+	cacheMode := attrs.OneOf("`none`, `writeback`, `writethrough` or `hypervisor_default`.", "none", "writeback", "writethrough", "hypervisor_default")
 	rates := map[string]schema.Attribute{}
 	for _, way := range []string{"read", "write"} {
 		rates["bytes_"+way+"_rate"] = attrs.RequiredInt64("The limit on "+way+"s in bytes a second, or 0 for none.", notNegative)
@@ -87,11 +94,11 @@ func formAttributes() map[string]schema.Attribute {
 		"disk_offering_id":        attrs.OptionalComputed("The ID of a disk offering for the root volume, in place of the three `disk_` objects.", validate.ID),
 		"domain_ids":              sdkv2.OptionalSet(domainsText, validate.ID),
 		"zone_ids":                sdkv2.OptionalSet(zonesText, validate.ID),
-		"dynamic_scaling_enabled": attrs.OptionalComputedBool("Whether a running instance can be resized. Defaults to false for a new offering."),
+		"dynamic_scaling_enabled": attrs.OptionalComputedBool("Whether a running instance can be resized."),
 		"is_volatile":             attrs.BoolWithDefault("Whether each reboot erases the root volume. Defaults to false.", false),
-		"network_rate":            attrs.OptionalComputedInt64("The limit on an instance's traffic, in Mbit/s.", notNegative),
+		"network_rate":            attrs.OptionalComputedInt64("The limit on an instance's traffic in Mbit/s, or 0 for the server's setting.", notNegative),
 		"disk_offering": object("The root volume.", map[string]schema.Attribute{
-			"cache_mode":               attrs.OneOf("`none`, `writeback`, `writethrough` or `hypervisor_default`.", "none", "writeback", "writethrough", "hypervisor_default"),
+			"cache_mode":               cacheMode,
 			"disk_offering_strictness": schema.BoolAttribute{MarkdownDescription: "Whether an instance must keep this disk offering.", Required: true},
 			"provisioning_type":        attrs.OneOf(provisioningText, "thin", "sparse", "fat"),
 			"root_disk_size":           number("The size in GiB. When omitted, it is the template's."),
@@ -129,12 +136,15 @@ func readNested[B any](prior types.Object, tells bool, read func(B) B) types.Obj
 	return values.BlockObject(types.ObjectType{AttrTypes: prior.AttributeTypes(context.Background())}, read(nested[B](prior)))
 }
 
-// fromAPI takes whether the offering is linked to a disk offering, which the reply does not tell.
-func (m *form) fromAPI(o *cloudstack.ServiceOffering, linked bool) {
+func (m *form) fromAPI(o *cloudstack.ServiceOffering) {
 	m.compute.fromAPI(o)
 	m.Planner, m.NetworkRate = values.String(m.Planner, o.Deploymentplanner), values.Int64(m.NetworkRate, o.Networkrate)
 	m.DomainIDs, m.ZoneIDs = values.StringSet(m.DomainIDs, values.SplitList(o.Domainid)), values.StringSet(m.ZoneIDs, values.SplitList(o.Zoneid))
 	m.DynamicScaling, m.Volatile = types.BoolValue(o.Dynamicscalingenabled), types.BoolValue(o.Isvolatile)
+}
+
+// linkFromAPI takes whether the offering is linked to a disk offering, which the reply does not tell.
+func (m *form) linkFromAPI(o *cloudstack.ServiceOffering, linked bool) {
 	switch {
 	case linked:
 		// The reply describes that disk offering, which the three objects do not manage.
@@ -151,11 +161,13 @@ func (m *form) fromAPI(o *cloudstack.ServiceOffering, linked bool) {
 // diskFromAPI refreshes the three objects. With fill, it also adds an omitted one of which the server has something to tell.
 func (m *form) diskFromAPI(o *cloudstack.ServiceOffering, fill bool) {
 	cacheMode := cmp.Or(o.CacheMode, "none")
-	unusual := o.Storagetype == "local" || o.Provisioningtype != "thin" || !strings.EqualFold(cacheMode, "none") || o.Rootdisksize > 0 || o.Storagetags != "" || o.Diskofferingstrictness
+	unusualKind := o.Storagetype == "local" || o.Provisioningtype != "thin" || !strings.EqualFold(cacheMode, "none")
+	unusual := unusualKind || o.Rootdisksize > 0 || o.Storagetags != "" || o.Diskofferingstrictness
 	m.RootDisk = readNested(m.RootDisk, fill && unusual, func(d rootDisk) rootDisk {
 		return rootDisk{
-			values.StringIgnoreCase(d.CacheMode, cacheMode), types.BoolValue(o.Diskofferingstrictness), values.StringIgnoreCase(d.Provisioning, o.Provisioningtype),
-			values.Int64(d.Size, o.Rootdisksize), values.StringIgnoreCase(d.StorageType, o.Storagetype), values.CommaList(d.Tags, o.Storagetags),
+			CacheMode: values.StringIgnoreCase(d.CacheMode, cacheMode), Strict: types.BoolValue(o.Diskofferingstrictness),
+			Provisioning: values.StringIgnoreCase(d.Provisioning, o.Provisioningtype), Size: values.Int64(d.Size, o.Rootdisksize),
+			StorageType: values.StringIgnoreCase(d.StorageType, o.Storagetype), Tags: values.CommaList(d.Tags, o.Storagetags),
 		}
 	})
 	limited := o.DiskBytesReadRate+o.DiskBytesReadRateMax+o.DiskBytesWriteRate+o.DiskBytesWriteRateMax > 0
@@ -166,7 +178,10 @@ func (m *form) diskFromAPI(o *cloudstack.ServiceOffering, fill bool) {
 		}
 	})
 	m.IOPS = readNested(m.IOPS, fill && (o.Iscustomizediops || o.Hypervisorsnapshotreserve > 0 || o.Miniops+o.Maxiops > 0), func(d diskIOPS) diskIOPS {
-		return diskIOPS{values.Bool(d.Customized, o.Iscustomizediops), values.Int64(d.Reserve, o.Hypervisorsnapshotreserve), values.Int64(d.Min, o.Miniops), values.Int64(d.Max, o.Maxiops)}
+		return diskIOPS{
+			Customized: values.Bool(d.Customized, o.Iscustomizediops), Reserve: values.Int64(d.Reserve, o.Hypervisorsnapshotreserve),
+			Min: values.Int64(d.Min, o.Miniops), Max: values.Int64(d.Max, o.Maxiops),
+		}
 	})
 }
 

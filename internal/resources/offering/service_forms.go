@@ -3,6 +3,7 @@ package offering
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
@@ -12,17 +13,16 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // The three forms of a service offering differ only in how they size an instance.
 
-// NewFixedOffering returns the cloudstack_service_offering_fixed resource.
-func NewFixedOffering() resource.Resource {
-	return newForm[fixedModel]("fixed", "of one size", "cpu_number", "cpu_speed", "memory")
-}
+var fixedOffering = defineForm[fixedModel]("fixed", "of one size", "cpu_number", "cpu_speed", "memory")
 
 type fixedModel struct {
 	form
@@ -30,6 +30,8 @@ type fixedModel struct {
 	Speed  types.Int64 `tfsdk:"cpu_speed"`
 	Memory types.Int64 `tfsdk:"memory"`
 }
+
+func (*fixedModel) fits(o *cloudstack.ServiceOffering) bool { return !o.Iscustomized }
 
 func (m *fixedModel) sizeFromAPI(o *cloudstack.ServiceOffering) {
 	m.CPUs, m.Speed, m.Memory = values.Int64(m.CPUs, o.Cpunumber), values.Int64(m.Speed, o.Cpuspeed), values.Int64(m.Memory, o.Memory)
@@ -41,16 +43,21 @@ func (m *fixedModel) setSize(p *cloudstack.CreateServiceOfferingParams) {
 	values.SetInt(m.Memory, p.SetMemory)
 }
 
-// NewConstrainedOffering returns the cloudstack_service_offering_constrained resource.
-func NewConstrainedOffering() resource.Resource {
-	return newForm[constrainedModel]("constrained", "whose instances choose their CPUs and memory within bounds",
-		"cpu_speed", "min_cpu_number", "max_cpu_number", "min_memory", "max_memory")
-}
+var constrainedOffering = defineForm[constrainedModel]("constrained", "whose instances choose their CPUs and memory within bounds",
+	"cpu_speed", "min_cpu_number", "max_cpu_number", "min_memory", "max_memory")
 
 type constrainedModel struct {
 	form
 	bounds
 	Speed types.Int64 `tfsdk:"cpu_speed"`
+}
+
+func isBounded(o *cloudstack.ServiceOffering) bool {
+	return o.Serviceofferingdetails["maxcpunumber"] != ""
+}
+
+func (*constrainedModel) fits(o *cloudstack.ServiceOffering) bool {
+	return o.Iscustomized && isBounded(o)
 }
 
 func (m *constrainedModel) sizeFromAPI(o *cloudstack.ServiceOffering) {
@@ -63,12 +70,13 @@ func (m *constrainedModel) setSize(p *cloudstack.CreateServiceOfferingParams) {
 	values.SetInt(m.Speed, p.SetCpuspeed)
 }
 
-// NewUnconstrainedOffering returns the cloudstack_service_offering_unconstrained resource.
-func NewUnconstrainedOffering() resource.Resource {
-	return newForm[unconstrainedModel]("unconstrained", "whose instances choose their whole size")
-}
+var unconstrainedOffering = defineForm[unconstrainedModel]("unconstrained", "whose instances choose their whole size")
 
 type unconstrainedModel struct{ form }
+
+func (*unconstrainedModel) fits(o *cloudstack.ServiceOffering) bool {
+	return o.Iscustomized && !isBounded(o)
+}
 
 func (*unconstrainedModel) sizeFromAPI(*cloudstack.ServiceOffering)         {}
 func (*unconstrainedModel) setSize(*cloudstack.CreateServiceOfferingParams) {}
@@ -77,63 +85,88 @@ func (*unconstrainedModel) setSize(*cloudstack.CreateServiceOfferingParams) {}
 type sized[M any] interface {
 	*M
 	shared() *form
+	// fits reports an offering of this form.
+	fits(*cloudstack.ServiceOffering) bool
 	sizeFromAPI(*cloudstack.ServiceOffering)
 	setSize(*cloudstack.CreateServiceOfferingParams)
 }
 
-type formResource[M any, P sized[M]] struct {
-	kit.Resource
-	description string
-	sizes       []string
-	fixed       kit.Immutable
-}
-
-var (
-	_ kit.NativeResource              = (*formResource[fixedModel, *fixedModel])(nil)
-	_ resource.ResourceWithModifyPlan = (*formResource[fixedModel, *fixedModel])(nil)
-	_ resource.ResourceWithMoveState  = (*formResource[fixedModel, *fixedModel])(nil)
-)
-
-func newForm[M any, P sized[M]](name, description string, sizes ...string) resource.Resource {
-	return &formResource[M, P]{kit.Resource{Name: "service_offering_" + name}, description, sizes, formFixed.With(sizes...)}
-}
-
-func (r *formResource[M, P]) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	sizes := map[string]schema.Attribute{}
-	for _, name := range r.sizes {
-		sizes[name] = attrs.RequiredInt64(sizeTexts[name], int64validator.AtLeast(1))
+func defineForm[M any, P sized[M]](name, description string, sizes ...string) *kit.Definition[M, cloudstack.ServiceOffering] {
+	return &kit.Definition[M, cloudstack.ServiceOffering]{
+		Name:      "service_offering_" + name,
+		Schema:    func() schema.Schema { return formSchema(description, sizes) },
+		Arguments: args.Join(formArguments, args.All(unapplied, sizes...)),
+		// The plan asks for the update of storage tags, which are nested.
+		Commands:     commandsOf("ServiceOffering", "host_tags", "domain_ids", "zone_ids"),
+		ReferredToAs: serviceOfferingKind,
+		Plan:         planForm[M, P],
+		Create: func(ctx context.Context, o *kit.Operation, m *M) (*api.Creation[cloudstack.ServiceOffering], error) {
+			p := P(m).shared().request()
+			P(m).setSize(p)
+			return o.Client.Offerings.CreateServiceOffering(ctx, p)
+		},
+		Find: func(ctx context.Context, o *kit.Operation, m *M) (*cloudstack.ServiceOffering, error) {
+			return o.Client.Offerings.ServiceOffering(ctx, P(m).shared().ID.ValueString())
+		},
+		FromAPI: func(m *M, held *cloudstack.ServiceOffering) {
+			P(m).shared().fromAPI(held)
+			P(m).sizeFromAPI(held)
+		},
+		Complete: func(ctx context.Context, o *kit.Operation, m *M, held *cloudstack.ServiceOffering) error {
+			linked, err := isLinked(ctx, o, held)
+			if err == nil {
+				P(m).shared().linkFromAPI(held, linked)
+			}
+			return err
+		},
+		Update: func(ctx context.Context, o *kit.Operation, m, plan *M) error {
+			return updateForm(ctx, o, P(m).shared(), P(plan).shared())
+		},
+		Delete: func(ctx context.Context, o *kit.Operation, m *M) error {
+			return o.Client.Offerings.DeleteServiceOffering(ctx, P(m).shared().ID.ValueString())
+		},
+		Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.ServiceOffering, error) {
+			found, err := o.Client.Offerings.SearchServiceOfferings(ctx, s)
+			return slices.DeleteFunc(found, func(held *cloudstack.ServiceOffering) bool { return !P(new(M)).fits(held) }), err
+		},
+		Narrows: kit.WithinZone,
+		Movers:  formMovers[M, P],
 	}
-	resp.Schema = offeringSchema(ctx, "A service offering "+r.description+"."+withdrawn, r.fixed, computeAttributes(), formAttributes(), sizes)
 }
 
-func (r *formResource[M, P]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[M](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
+func formSchema(description string, sizes []string) schema.Schema {
+	own := map[string]schema.Attribute{}
+	for _, name := range sizes {
+		own[name] = attrs.RequiredInt64(sizeTexts[name], int64validator.AtLeast(1))
 	}
+	return offeringSchema("A service offering "+description+"."+withdrawn, computeAttributes(), formAttributes(), own)
+}
+
+func planForm[M any, P sized[M]](ctx context.Context, p *kit.Planner[M]) {
 	config, prior, plan := P(&p.Config).shared(), P(&p.Prior).shared(), P(&p.Plan).shared()
 	if p.Creating && config.DynamicScaling.IsNull() {
 		plan.DynamicScaling = types.BoolValue(false)
 	}
 	p.AddError(plan.checkHA(nested[rootDisk](plan.RootDisk).StorageType))
 	if p.Creating && !config.DiskOfferingID.IsNull() && (!plan.RootDisk.IsNull() || !plan.Rates.IsNull() || !plan.IOPS.IsNull()) {
-		p.Warn("`disk_offering_id` overrules the disk settings of "+plan.Name.String(), "The server ignores `disk_offering`, `disk_hypervisor` and `disk_storage` beside it, but for `disk_offering_strictness`.")
+		p.Warn("`disk_offering_id` overrules the disk settings of "+plan.Name.String(),
+			"The server ignores `disk_offering`, `disk_hypervisor` and `disk_storage` beside it, but for `disk_offering_strictness`.")
 	}
 	if values.IsEmpty(config.DomainIDs) {
 		checkMaker(ctx, p, ": set `domain_ids`")
 	}
-	r.checkLink(ctx, p)
-	req.State = r.withUnreadDisk(ctx, p, req.State)
-	finishWithdrawable(ctx, p, req, r.fixed, &prior.names, &plan.names)
+	checkLink(ctx, p, config, prior, plan)
+	learnUnreadDisk[M, P](ctx, p)
+	warnIfWithdrawn(p, &prior.names, &plan.names)
 	if !p.Creating && !p.Replacing() {
 		checkScopeEdit(ctx, p, prior, plan)
 	}
 	switch tags := nested[rootDisk](plan.RootDisk).Tags; {
 	case p.Replacing() && (values.IsSet(tags) || values.IsSet(plan.HostTags)):
-		p.AddError(r.Client.Offerings.CheckOfferingTags(ctx))
+		p.AddError(p.Client.Offerings.CheckOfferingTags(ctx))
 	case p.Creating || p.Replacing() || plan.RootDisk.IsUnknown() || tags.IsUnknown():
 	case values.HasChange(nested[rootDisk](prior.RootDisk).Tags, tags):
-		p.RequireCommand(ctx, &resp.Diagnostics, path.Root("disk_offering"), "updateServiceOffering")
+		p.RequireCommand(ctx, p.Diagnostics, path.Root("disk_offering"), "updateServiceOffering")
 	}
 }
 
@@ -149,43 +182,12 @@ func checkScopeEdit[M any](ctx context.Context, p *kit.Planner[M], prior, plan *
 	}
 }
 
-func (r *formResource[M, P]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *formResource[M, P]) create(ctx context.Context, m *M) error {
-	p := P(m).shared().request()
-	P(m).setSize(p)
-	creation, err := r.Client.Offerings.CreateServiceOffering(ctx, p)
-	_, err = kit.WaitForCreate(ctx, &P(m).shared().ID, creation, err)
-	return err
-}
-
-func (r *formResource[M, P]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-	r.fixed.Refreshed(ctx, req, resp)
-}
-
-func (r *formResource[M, P]) read(ctx context.Context, m *M) error {
-	o, linked, err := r.find(ctx, P(m).shared())
-	if err == nil {
-		P(m).shared().fromAPI(o, linked)
-		P(m).sizeFromAPI(o)
-	}
-	return err
-}
-
-func (r *formResource[M, P]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *formResource[M, P]) update(ctx context.Context, prior, planned *M) error {
-	m, plan := P(prior).shared(), P(planned).shared()
+func updateForm(ctx context.Context, o *kit.Operation, m, plan *form) error {
 	p, edits := m.change(&plan.compute)
 	editScope(&edits, m.DomainIDs, plan.DomainIDs, allDomains, p.SetDomainid)
 	editScope(&edits, m.ZoneIDs, plan.ZoneIDs, allZones, p.SetZoneid)
 	if tags := nested[rootDisk](plan.RootDisk).Tags; values.HasChange(nested[rootDisk](m.RootDisk).Tags, tags) {
-		_, linked, err := r.find(ctx, m)
+		_, linked, err := m.find(ctx, o)
 		if err != nil {
 			return err
 		}
@@ -198,18 +200,12 @@ func (r *formResource[M, P]) update(ctx context.Context, prior, planned *M) erro
 	if !edits.Any {
 		return nil
 	}
-	return r.Client.Offerings.UpdateServiceOffering(ctx, p)
+	return o.Client.Offerings.UpdateServiceOffering(ctx, p)
 }
 
-func (r *formResource[M, P]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *M) error {
-		return r.Client.Offerings.DeleteServiceOffering(ctx, P(m).shared().ID.ValueString())
-	})
-}
-
-// MoveState takes over a cloudstack_service_offering. The refresh that follows adds the rest.
-func (r *formResource[M, P]) MoveState(ctx context.Context) []resource.StateMover {
-	return []resource.StateMover{kit.MoveFrom(ctx, NewServiceOffering(), func(from serviceModel) (m M) {
+// formMovers takes over a cloudstack_service_offering. The refresh that follows adds the rest.
+func formMovers[M any, P sized[M]](ctx context.Context) []resource.StateMover {
+	return []resource.StateMover{kit.MoveFrom(ctx, serviceOffering.NewResource(), func(from serviceModel) (m M) {
 		*P(&m).shared() = form{
 			compute: from.compute, DomainIDs: types.SetNull(types.StringType), ZoneIDs: types.SetNull(types.StringType),
 			RootDisk: types.ObjectNull(nestedType("disk_offering").AttrTypes), Rates: types.ObjectNull(nestedType("disk_hypervisor").AttrTypes),

@@ -2,24 +2,21 @@ package offering
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
-	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/setplanmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/offering"
@@ -39,26 +36,33 @@ type networking struct {
 	ForNSX           types.Bool   `tfsdk:"for_nsx"`
 }
 
-var networkingFixed = kit.Immutable{
-	Arguments: []string{"supported_services", "service_provider_list", "internet_protocol", "network_mode", "routing_mode", "specify_as_number", "for_nsx"},
-	Defaults:  map[string]string{"network_mode": "NATTED", "routing_mode": "Static"},
-}
+var networkingArguments = args.Join(nameArguments, args.Table{
+	"enable":                {Edit: args.InPlace, Default: types.BoolValue(false)},
+	"domain_id":             inPlace,
+	"supported_services":    derived,
+	"service_provider_list": derived,
+	"internet_protocol":     unappliedOr(types.StringValue("IPv4")),
+	"network_mode":          since("4.20", unappliedOr(types.StringValue("NATTED"))),
+	"routing_mode":          since("4.20", unappliedOr(types.StringValue("Static"))),
+	"specify_as_number":     since("4.20", unappliedOr(types.BoolValue(false))),
+	"for_nsx":               since("4.20", unappliedOr(types.BoolValue(false))),
+})
 
 func networkingAttributes() map[string]schema.Attribute {
-	const newer = " Needs CloudStack 4.20."
-	services := sdkv2.OptionalSet("The services, such as `Dhcp`, `Dns`, `UserData`, `SourceNat`, `StaticNat`, `PortForwarding`, `Lb` and `Vpn`.", validate.NotEmpty, validate.NoComma)
+	const servicesText = "The services, such as `Dhcp`, `Dns`, `UserData`, `SourceNat`, `StaticNat`, `PortForwarding`, `Lb` and `Vpn`."
+	services := sdkv2.OptionalSet(servicesText, validate.NotEmpty, validate.NoComma)
 	services.PlanModifiers = []planmodifier.Set{setplanmodifier.UseStateForUnknown()}
 	return map[string]schema.Attribute{
 		"name":                  uniqueName(),
-		"enable":                attrs.OptionalComputedBool("Whether it can be used. A new offering is disabled unless this is true."),
+		"enable":                attrs.OptionalComputedBool("Whether it can be used."),
 		"domain_id":             sdkv2.OptionalList(domainsText, validate.ID),
 		"supported_services":    services,
 		"service_provider_list": attrs.OptionalComputedMap("The provider of each service. One that is not named is the virtual router."),
-		"internet_protocol":     attrs.OptionalWord("`IPv4` or `DualStack`. Defaults to `IPv4`.", "IPv4", "DualStack"),
-		"network_mode":          attrs.OptionalWord("`NATTED` or `ROUTED`."+newer, "NATTED", "ROUTED"),
-		"routing_mode":          attrs.OptionalWord("`Static` or `Dynamic`, in the mode `ROUTED`."+newer, "Static", "Dynamic"),
-		"specify_as_number":     attrs.OptionalComputedBool("Whether each user of the offering names its AS number." + newer),
-		"for_nsx":               attrs.OptionalComputedBool("Whether the offering is for NSX. The server then chooses its services and providers." + newer),
+		"internet_protocol":     attrs.OptionalWord("`IPv4` or `DualStack`.", "IPv4", "DualStack"),
+		"network_mode":          attrs.OptionalWord("`NATTED` or `ROUTED`.", "NATTED", "ROUTED"),
+		"routing_mode":          attrs.OptionalWord("`Static` or `Dynamic`, in the mode `ROUTED`.", "Static", "Dynamic"),
+		"specify_as_number":     attrs.OptionalComputedBool("Whether each user of the offering names its AS number."),
+		"for_nsx":               attrs.OptionalComputedBool("Whether the offering is for NSX. The server then chooses its services and providers."),
 	}
 }
 
@@ -153,10 +157,15 @@ func (m *networking) checkProviders(implied []string) error {
 	return nil
 }
 
-func (m *networking) requireVersions(ctx context.Context, provider *kit.Provider, diags *diag.Diagnostics) {
-	provider.RequireVersions(ctx, diags, "4.20", map[string]attr.Value{
-		"network_mode": m.NetworkMode, "routing_mode": m.RoutingMode, "specify_as_number": m.SpecifyASNumber, "for_nsx": m.ForNSX,
-	})
+// refuseServiceRemovals is for what a new offering would get otherwise: no services, and routers as their providers.
+func refuseServiceRemovals[M any](p *kit.Planner[M], prior *networking) {
+	if prior.ForNSX.ValueBool() {
+		return
+	}
+	usual := []string{virtualRouter, vpcRouter, "SecurityGroupProvider"}
+	providers := values.KeepCase(usual, slices.Collect(maps.Values(values.ToMap(prior.Providers))))
+	p.RefuseRemovalIf(values.IsSet(prior.Services), "supported_services")
+	p.RefuseRemovalIf(slices.ContainsFunc(providers, func(name string) bool { return !slices.Contains(usual, name) }), "service_provider_list")
 }
 
 type networkingParams interface {

@@ -5,33 +5,20 @@ import (
 	"errors"
 	"strings"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/offering"
 )
-
-type vpcResource struct{ kit.ResourceWithUnreported }
-
-var (
-	_ kit.NativeResource              = (*vpcResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*vpcResource)(nil)
-)
-
-// NewVPCOffering returns the cloudstack_vpc_offering resource.
-func NewVPCOffering() resource.Resource {
-	return &vpcResource{kit.ResourceWithUnreported{Resource: kit.Resource{Name: "vpc_offering"}}}
-}
 
 type vpcModel struct {
 	networking
@@ -52,23 +39,60 @@ type capabilityBlock struct {
 // impliedInVPC are the services that the server adds.
 var impliedInVPC = []string{"NetworkACL", "SourceNat"}
 
-func (r *vpcResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = offeringSchema(ctx, "A VPC offering: the services that a VPC's tiers can have. The server adds `NetworkACL`, and `SourceNat` unless it is routed."+
-		" It cannot be deleted while a VPC has it.", networkingFixed, networkingAttributes(), map[string]schema.Attribute{
+var vpcOffering = &kit.Definition[vpcModel, cloudstack.VPCOffering]{
+	Name:   "vpc_offering",
+	Schema: vpcSchema,
+	Arguments: args.Join(networkingArguments, args.Table{
+		"zone_id":                 inPlace,
+		"nsx_support_lb":          {Edit: args.Replaces, Unreported: true, Since: "4.20"},
+		"network_provider":        {Edit: args.Replaces, Unreported: true, Since: "4.21"},
+		"service_offering_id":     {Edit: args.Replaces, Unreported: true},
+		"service_capability_list": {Edit: args.Replaces, Unreported: true},
+	}),
+	Commands:     commandsOf("VPCOffering", "enable", "domain_id", "zone_id"),
+	ReferredToAs: "VPC offering",
+	Plan:         planVPC,
+	Create:       createVPC,
+	Find: func(ctx context.Context, o *kit.Operation, m *vpcModel) (*cloudstack.VPCOffering, error) {
+		return o.Client.Offerings.VPCOffering(ctx, m.ID.ValueString())
+	},
+	FromAPI: (*vpcModel).fromAPI,
+	Update:  updateVPC,
+	Delete: func(ctx context.Context, o *kit.Operation, m *vpcModel) error {
+		return o.Client.Offerings.DeleteVPCOffering(ctx, m.ID.ValueString())
+	},
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.VPCOffering, error) {
+		return o.Client.Offerings.SearchVPCOfferings(ctx, s)
+	},
+	Narrows: kit.WithinZone,
+	Users: &kit.Users[vpcModel]{
+		Find: func(ctx context.Context, o *kit.Operation, m *vpcModel) []string {
+			return o.Client.Offerings.VPCOfferingUsers(ctx, m.ID.ValueString())
+		},
+		Consequence: "The server refuses to delete it until they are gone, and a VPC cannot change its offering, so each must be replaced too.",
+	},
+}
+
+func vpcSchema() schema.Schema {
+	const description = "A VPC offering: the services that a VPC's tiers can have. The server adds `NetworkACL`, and `SourceNat` unless it is routed." +
+		" It cannot be deleted while a VPC has it."
+	s := offeringSchema(description, networkingAttributes(), map[string]schema.Attribute{
 		"zone_id":             sdkv2.OptionalList(zonesText, validate.ID),
 		"is_default":          attrs.ComputedBool("Whether the server came with the offering."),
-		"nsx_support_lb":      schema.BoolAttribute{MarkdownDescription: "Whether an offering for NSX has load balancing. Needs CloudStack 4.20." + kit.Unreported, Optional: true},
-		"network_provider":    sdkv2.Optional("The external provider, such as `NSX` or `Netris`. Needs CloudStack 4.21." + kit.Unreported),
-		"service_offering_id": sdkv2.Optional("The ID of the system offering that sizes the router."+kit.Unreported, validate.ID),
+		"nsx_support_lb":      schema.BoolAttribute{MarkdownDescription: "Whether an offering for NSX has load balancing.", Optional: true},
+		"network_provider":    sdkv2.Optional("The external provider, such as `NSX` or `Netris`."),
+		"service_offering_id": sdkv2.Optional("The ID of the system offering that sizes the router.", validate.ID),
 	})
-	resp.Schema.Blocks["service_capability_list"] = schema.ListNestedBlock{
-		MarkdownDescription: "A choice for one service, such as `RedundantRouter` for `SourceNat`." + kit.Unreported,
+	s.Blocks = map[string]schema.Block{"service_capability_list": schema.ListNestedBlock{
+		MarkdownDescription: "A choice for one service, such as `RedundantRouter` for `SourceNat`. Changing it forces a replacement." +
+			" CloudStack does not report this value, so an import cannot check it.",
 		NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
 			"service":          attrs.Required("The service.", validate.NotEmpty),
 			"capability_type":  attrs.Required("The capability.", validate.NotEmpty),
 			"capability_value": attrs.Required("Its value.", validate.NotEmpty),
 		}},
-	}
+	}}
+	return s
 }
 
 func (m *vpcModel) fromAPI(o *cloudstack.VPCOffering) {
@@ -79,45 +103,31 @@ func (m *vpcModel) fromAPI(o *cloudstack.VPCOffering) {
 	m.ZoneIDs = values.StringList(m.ZoneIDs, values.SplitList(o.Zoneid))
 }
 
-func (r *vpcResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[vpcModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
-	config, prior, plan := &p.Config, &p.Prior, &p.Plan
+func planVPC(ctx context.Context, p *kit.Planner[vpcModel]) {
+	prior, plan := &p.Prior, &p.Plan
 	if p.Creating {
-		config.requireVersions(ctx, r.Provider, &resp.Diagnostics)
-		r.RequireVersions(ctx, &resp.Diagnostics, "4.20", map[string]attr.Value{"nsx_support_lb": config.NSXBalancer})
-		r.RequireVersions(ctx, &resp.Diagnostics, "4.21", map[string]attr.Value{"network_provider": config.NetworkProvider})
-		if values.IsEmpty(config.Services) && values.IsEmpty(config.NetworkProvider) && !config.ForNSX.IsUnknown() && !config.ForNSX.ValueBool() {
-			p.AddError(errs.OnAttribute("supported_services", errors.New("`supported_services` must be set to create a VPC offering")))
-		}
-		if config.ForNSX.ValueBool() && values.IsSet(config.NetworkProvider) && !strings.EqualFold(config.NetworkProvider.ValueString(), offering.NSX) {
-			p.AddError(errs.OnAttribute("network_provider", errors.New("an offering with `for_nsx` can have no other `network_provider`")))
-		}
-		if values.IsEmpty(config.NetworkProvider) && !config.ForNSX.ValueBool() {
-			p.AddError(config.checkProviders(impliedInVPC))
-		}
+		p.AddError(p.Config.checkServices())
 	}
 	plan.planServices(&prior.networking, impliedInVPC)
-	p.RequiresReplaceUnreported(ctx, prior.NetworkProvider, plan.NetworkProvider, "network_provider")
-	p.RequiresReplaceUnreported(ctx, prior.RouterOfferingID, plan.RouterOfferingID, "service_offering_id")
-	p.RequiresReplaceUnreported(ctx, prior.Capabilities, plan.Capabilities, "service_capability_list")
-	if prior.NSXBalancer.ValueBool() != plan.NSXBalancer.ValueBool() {
-		p.RequiresReplaceUnreported(ctx, prior.NSXBalancer, plan.NSXBalancer, "nsx_support_lb")
-	}
-	if finishPlan(ctx, p, req, networkingFixed, &prior.names, &plan.names); p.Replacing() {
-		p.WarnIfUsed("VPC offering "+prior.Name.String(), r.Client.Offerings.VPCOfferingUsers(ctx, prior.ID.ValueString()),
-			"The server refuses to delete it until they are gone, and a VPC cannot change its offering, so each must be replaced too.")
-		checkNewName(ctx, p, &prior.names, &plan.names, r.Client.Offerings.SearchVPCOfferings)
+	refuseServiceRemovals(p, &prior.networking)
+	if p.Replacing() {
+		checkNewName(ctx, p, &prior.names, &plan.names, p.Client.Offerings.SearchVPCOfferings)
 	}
 }
 
-func (r *vpcResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
+func (m *vpcModel) checkServices() error {
+	switch external := !values.IsEmpty(m.NetworkProvider) || m.ForNSX.ValueBool(); {
+	case m.ForNSX.ValueBool() && values.IsSet(m.NetworkProvider) && !strings.EqualFold(m.NetworkProvider.ValueString(), offering.NSX):
+		return errs.OnAttribute("network_provider", errors.New("an offering with `for_nsx` can have no other `network_provider`"))
+	case external:
+		return nil
+	case values.IsEmpty(m.Services) && !m.ForNSX.IsUnknown():
+		return errs.OnAttribute("supported_services", errors.New("`supported_services` must be set to create a VPC offering"))
+	}
+	return m.checkProviders(impliedInVPC)
 }
 
-func (r *vpcResource) create(ctx context.Context, m *vpcModel) error {
+func createVPC(ctx context.Context, o *kit.Operation, m *vpcModel) (*api.Creation[cloudstack.VPCOffering], error) {
 	p := &cloudstack.CreateVPCOfferingParams{}
 	m.describe(p)
 	setIDs(m.ZoneIDs, p.SetZoneid)
@@ -126,41 +136,19 @@ func (r *vpcResource) create(ctx context.Context, m *vpcModel) error {
 	values.SetString(m.RouterOfferingID, p.SetServiceofferingid)
 	var capabilities []offering.ServiceCapability
 	for _, block := range values.Blocks[capabilityBlock](m.Capabilities) {
-		capabilities = append(capabilities, offering.ServiceCapability{Service: block.Service.ValueString(), Type: block.Type.ValueString(), Value: block.Value.ValueString()})
+		capabilities = append(capabilities, offering.ServiceCapability{
+			Service: block.Service.ValueString(), Type: block.Type.ValueString(), Value: block.Value.ValueString(),
+		})
 	}
-	creation, err := r.Client.Offerings.CreateVPCOffering(ctx, p, capabilities)
-	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
-	return explainTakenName(m.Name, err)
+	creation, err := o.Client.Offerings.CreateVPCOffering(ctx, p, capabilities)
+	return creation, explainTakenName(m.Name, err)
 }
 
-func (r *vpcResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-	networkingFixed.Refreshed(ctx, req, resp)
-}
-
-func (r *vpcResource) read(ctx context.Context, m *vpcModel) error {
-	held, err := r.Client.Offerings.VPCOffering(ctx, m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(held)
-	}
-	return err
-}
-
-func (r *vpcResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *vpcResource) update(ctx context.Context, m, plan *vpcModel) error {
+func updateVPC(ctx context.Context, o *kit.Operation, m, plan *vpcModel) error {
 	p := &cloudstack.UpdateVPCOfferingParams{}
 	edits := m.change(&plan.networking, p)
 	if editScope(&edits, m.ZoneIDs, plan.ZoneIDs, allZones, p.SetZoneid); !edits.Any {
 		return nil
 	}
-	return r.Client.Offerings.UpdateVPCOffering(ctx, p)
-}
-
-func (r *vpcResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *vpcModel) error {
-		return r.Client.Offerings.DeleteVPCOffering(ctx, m.ID.ValueString())
-	})
+	return o.Client.Offerings.UpdateVPCOffering(ctx, p)
 }

@@ -18,7 +18,7 @@ type ruleIDs = map[string]string
 var onOldest = contract.OnRelease("4.18.0.0")
 
 // spec tells the story on a parent. It names no project, which a list must take from there.
-func (st story) spec(t *testing.T, s *contract.Site, argument, parentID string, held func() ruleIDs) contract.Spec[ruleIDs] {
+func (st story) spec(t *testing.T, s *contract.Site, argument, parentID string, held func() ruleIDs, samples contract.Samples) contract.Spec[ruleIDs] {
 	var keptID string
 	remove := func(line, id string) {
 		if keptID = ""; st.kind == "security_group_rule" && strings.Contains(line, "out") {
@@ -40,10 +40,11 @@ func (st story) spec(t *testing.T, s *contract.Site, argument, parentID string, 
 			keptID = cmp.Or(keptID, rules[st.kept])
 			contract.Equal(s, "the ID of "+st.kept, rules[st.kept], keptID)
 		},
-		Config: contract.Args(argument, parentID),
-		Create: contract.Stage{Config: strings.Join(st.first, "\n"), Facts: slices.Sorted(slices.Values(st.before))},
-		Edit:   contract.Stage{Config: strings.Join(st.second, "\n"), Facts: slices.Sorted(slices.Values(st.after))},
-		Drift:  func(rules ruleIDs) { remove(st.kept, rules[st.kept]) },
+		Config:  contract.Args(argument, parentID),
+		Create:  contract.Stage{Config: strings.Join(st.first, "\n"), Facts: slices.Sorted(slices.Values(st.before))},
+		Edit:    contract.Stage{Config: strings.Join(st.second, "\n"), Facts: slices.Sorted(slices.Values(st.after))},
+		Samples: samples,
+		Drift:   func(rules ruleIDs) { remove(st.kept, rules[st.kept]) },
 		Delete: func(rules ruleIDs) {
 			for line, id := range rules {
 				remove(line, id)
@@ -65,7 +66,8 @@ func TestFirewallContract(t *testing.T) {
 		network := s.Network(1)
 		s.Instance(network)
 		st, address := firewallStory(), s.Address(network)
-		return st.spec(t, s, "ip_address_id", address, st.listed(t, s, [2]string{}, "listFirewallRules", "ipaddressid", address))
+		return st.spec(t, s, "ip_address_id", address, st.listed(t, s, [2]string{}, "listFirewallRules", "ipaddressid", address),
+			firewallSamples(s, network, address))
 	}, onOldest)
 }
 
@@ -73,7 +75,7 @@ func TestEgressFirewallContract(t *testing.T) {
 	contract.Run(t, "cloudstack_egress_firewall", func(s *contract.Site) contract.Spec[ruleIDs] {
 		st, network := egressStory(), s.Network(1)
 		s.Instance(network)
-		return st.spec(t, s, "network_id", network, st.listed(t, s, [2]string{}, "listEgressFirewallRules", "networkid", network))
+		return st.spec(t, s, "network_id", network, st.listed(t, s, [2]string{}, "listEgressFirewallRules", "networkid", network), egressSamples(s, network))
 	}, onOldest)
 }
 
@@ -82,7 +84,8 @@ func TestPortForwardContract(t *testing.T) {
 		network := s.Network(1)
 		instances := [2]string{s.Instance(network), s.Instance(network)}
 		st, address := forwardStory(instances), s.Address(network)
-		return st.spec(t, s, "ip_address_id", address, st.listed(t, s, instances, "listPortForwardingRules", "ipaddressid", address))
+		held := st.listed(t, s, instances, "listPortForwardingRules", "ipaddressid", address)
+		return st.spec(t, s, "ip_address_id", address, held, forwardSamples(s, network, address, instances))
 	}, onOldest)
 }
 
@@ -93,20 +96,20 @@ func TestSecurityGroupRuleContract(t *testing.T) {
 		st, group := securityGroupStory(source), s.Parent("createSecurityGroup", "deleteSecurityGroup", s.Scoped("name", s.ParentName())...)
 		return st.spec(t, s, "security_group_id", group, func() ruleIDs {
 			return described(t, st.kind, groupRules(contract.One[securityGroup](s, "listSecurityGroups", s.Scoped("id", group)...)), [2]string{})
-		})
+		}, groupSamples(s, group, source))
 	}, onOldest)
 }
 
 func TestNetworkACLRuleContract(t *testing.T) {
 	contract.Run(t, "cloudstack_network_acl_rule", func(s *contract.Site) contract.Spec[ruleIDs] {
 		st, acl := aclStory(), s.ACL(s.VPC())
-		return st.spec(t, s, "acl_id", acl, st.listed(t, s, [2]string{}, "listNetworkACLs", "aclid", acl))
+		return st.spec(t, s, "acl_id", acl, st.listed(t, s, [2]string{}, "listNetworkACLs", "aclid", acl), aclRuleSamples(s, acl))
 	}, onOldest)
 }
 
 func TestNetworkACLRulesetContract(t *testing.T) {
 	contract.Run(t, "cloudstack_network_acl_ruleset", func(s *contract.Site) contract.Spec[ruleIDs] {
 		st, acl := rulesetStory(), s.ACL(s.VPC())
-		return st.spec(t, s, "acl_id", acl, st.listed(t, s, [2]string{}, "listNetworkACLs", "aclid", acl))
+		return st.spec(t, s, "acl_id", acl, st.listed(t, s, [2]string{}, "listNetworkACLs", "aclid", acl), aclSamples(s, acl))
 	})
 }

@@ -5,31 +5,10 @@
 // type says only how the two translate; planning, reading and applying are shared.
 package rules
 
-import (
-	"github.com/hashicorp/terraform-plugin-framework/list"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
-
-	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/service/rules"
-)
+import "terraform-provider-cloudstack/internal/kit"
 
 // Domain lists the package's types.
-var Domain = kit.Domain{
-	Resources: []func() resource.Resource{
-		NewEgressFirewall,
-		NewFirewall,
-		NewNetworkACLRule,
-		NewNetworkACLRuleset,
-		NewPortForward,
-		NewSecurityGroupRule,
-	},
-	Commands: commands,
-	ListResources: []func() list.ListResource{
-		queryOf(NewEgressFirewall, (*rules.Client).NetworksForRules, kit.ByZone),
-		queryOf(NewFirewall, (*rules.Client).AddressesForRules, kit.ByZone),
-		queryOf(NewNetworkACLRule, (*rules.Client).ACLsOfVPCs, kit.ByZone),
-		queryOf(NewNetworkACLRuleset, (*rules.Client).ACLsOfVPCs, kit.ByZone),
-		queryOf(NewPortForward, (*rules.Client).AddressesForRules, kit.ByZone),
-		queryOf(NewSecurityGroupRule, (*rules.Client).SecurityGroupsForRules),
-	},
-}
+var Domain = kit.Domain{Types: []kit.Type{
+	define(newEgressFirewall), define(newFirewall), define(newNetworkACLRule),
+	define(newNetworkACLRuleset), define(newPortForward), define(newSecurityGroupRule),
+}}

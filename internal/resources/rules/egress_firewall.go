@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
@@ -13,16 +12,16 @@ import (
 	"terraform-provider-cloudstack/internal/service/rules"
 )
 
-// NewEgressFirewall returns the cloudstack_egress_firewall resource.
-func NewEgressFirewall() resource.Resource {
+func newEgressFirewall() *listResource[egressBlock] {
 	attributes := firewallAttributes(
 		attrs.Required("`tcp`, `udp`, `icmp` or `all`.", oneOf(rulelist.TCP, rulelist.UDP, rulelist.ICMP, rulelist.AllProtocols)),
 		optionalStrings("The sources, which lie within the network. Omitted, or `0.0.0.0/0`, it means the whole network. After an IP reservation,"+
 			" a new rule covers only the range left to instances, and that range and the subnet count as the same.", validate.CIDR))
 	attributes["dest_cidr_list"] = optionalStrings("The destinations. Omitted, it means all of them.", validate.CIDR)
 	return &listResource[egressBlock]{
-		Resource: kit.Resource{Name: "egress_firewall"},
-		open:     (*rules.Client).EgressFirewall, claims: catalog.FirewallClaims,
+		Resource: kit.Resource{Name: "egress_firewall"}, listCommand: "listEgressFirewallRules", tagKind: "FirewallRule",
+		parents: (*rules.Client).NetworksForRules, narrows: kit.WithinZone,
+		open: (*rules.Client).EgressFirewall, claims: catalog.FirewallClaims,
 		describe: func(rules []rulelist.Rule, _ egressBlock) []egressBlock {
 			return mapped(byPorts(rules), func(group []rulelist.Rule) egressBlock {
 				return egressBlock{firewallBlockOf(group), listOf(group[0].Destinations...)}.recorded(group)

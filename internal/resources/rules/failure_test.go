@@ -70,7 +70,8 @@ func TestLostAnswersNeitherOrphanNorDoubleARule(t *testing.T) {
 			e := simulated(t)
 			// A rule that has appeared is proven ours only in a list that is all ours, which a security group's never is.
 			stories := slices.DeleteFunc(e.stories(), func(s story) bool { return acted && s.kind == "security_group_rule" })
-			for _, command := range []string{open, "createEgressFirewallRule", "createPortForwardingRule", "createNetworkACL", "authorizeSecurityGroupIngress", editACL} {
+			for _, command := range []string{open, "createEgressFirewallRule", "createPortForwardingRule", "createNetworkACL", "authorizeSecurityGroupIngress",
+				editACL} {
 				e.Inject(simulator.Fault{Match: simulator.Command(command), Drop: true, AfterActing: acted, Times: 2})
 			}
 			for _, s := range stories {

@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -18,11 +17,11 @@ import (
 const replacedRules = " The server cannot edit a rule, so a changed one is added before the old one is removed. Where the two" +
 	" overlap in ports and share a CIDR, the old one has to go first, and that port is closed for the time of one job."
 
-// NewFirewall returns the cloudstack_firewall resource.
-func NewFirewall() resource.Resource {
+func newFirewall() *listResource[firewallBlock] {
 	return &listResource[firewallBlock]{
-		Resource: kit.Resource{Name: "firewall"},
-		open:     (*rules.Client).Firewall, claims: catalog.FirewallClaims,
+		Resource: kit.Resource{Name: "firewall"}, listCommand: "listFirewallRules", tagKind: "FirewallRule",
+		parents: (*rules.Client).AddressesForRules, narrows: kit.WithinZone,
+		open: (*rules.Client).Firewall, claims: catalog.FirewallClaims,
 		describe: func(rules []rulelist.Rule, _ firewallBlock) []firewallBlock {
 			return mapped(byPorts(rules), func(group []rulelist.Rule) firewallBlock { return firewallBlockOf(group).recorded(group) })
 		},

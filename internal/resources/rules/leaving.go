@@ -1,9 +1,9 @@
 package rules
 
 import (
-	"encoding/json"
 	"slices"
 
+	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/service/rulelist"
 )
 
@@ -12,7 +12,7 @@ import (
 // change, so a block that still asks for it is planned anew.
 
 // leavingKey is where private state keeps the IDs of such rules.
-const leavingKey = "leaving"
+const leavingKey private.Key[[]string] = "leaving"
 
 // sortOutLeaving returns the rules that stay and, as if they did, those of the others that keep accepts, with their IDs.
 func sortOutLeaving(listed []rulelist.Rule, keep func(rulelist.Rule) bool) (rules []rulelist.Rule, kept []string) {
@@ -26,22 +26,6 @@ func sortOutLeaving(listed []rulelist.Rule, keep func(rulelist.Rule) bool) (rule
 		rules = append(rules, rule)
 	}
 	return rules, kept
-}
-
-// encodeLeaving is nil without IDs, which removes the key.
-func encodeLeaving(ids []string) []byte {
-	if len(ids) == 0 {
-		return nil
-	}
-	// Strings always encode.
-	encoded, _ := json.Marshal(ids)
-	return encoded
-}
-
-func decodeLeaving(encoded []byte) (ids []string) {
-	// An absent key leaves no IDs.
-	_ = json.Unmarshal(encoded, &ids)
-	return ids
 }
 
 // markLeaving keeps the rules of a block from satisfying the configuration, if one of the block's IDs is leaving.

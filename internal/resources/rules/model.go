@@ -43,9 +43,13 @@ type layout struct {
 func (l layout) attributes() map[string]schema.Attribute {
 	attributes := map[string]schema.Attribute{
 		"id":      attrs.Computed(fmt.Sprintf("The ID of the %s.", l.owner)),
-		l.parent:  attrs.ParentID(fmt.Sprintf("The ID of the %s.", l.owner)),
+		l.parent:  attrs.RequiredID(fmt.Sprintf("The ID of the %s.", l.owner)),
 		"project": attrs.OptionalComputed(fmt.Sprintf("The name or ID of the project. It is always that of the %s, and can be omitted.", l.owner)),
 	}
+	tags, all := attrs.Tags(), attrs.TagsAll()
+	tags.MarkdownDescription = "Tags for each rule of the list. A rule's other tags are left alone; `{}` removes those that were set here."
+	all.MarkdownDescription = "The tags that every rule of the list gets, including the provider's `default_tags`."
+	attributes["tags"], attributes["tags_all"] = tags, all
 	if l.hasManaged {
 		attributes["managed"] = attrs.BoolWithDefault(fmt.Sprintf("Whether to delete the %s's other rules of this kind, whoever made them."+
 			" Defaults to `false`, which leaves them alone.", l.owner), false)
@@ -58,13 +62,14 @@ func (l layout) attributes() map[string]schema.Attribute {
 			PlanModifiers: []planmodifier.Int64{modify.DefaultInt64(defaultParallelism)},
 		}
 	}
+	l.arguments().Complete(attributes)
 	return attributes
 }
 
 func (l layout) blocks(ctx context.Context) map[string]schema.Block {
 	return map[string]schema.Block{
 		l.blockName: schema.ListNestedBlock{MarkdownDescription: l.blockDescription, NestedObject: schema.NestedBlockObject{Attributes: l.blockAttributes}},
-		"timeouts":  attrs.Timeouts(ctx),
+		"timeouts":  defaultTimeouts.Block(ctx),
 	}
 }
 
@@ -81,8 +86,9 @@ func (l layout) ListsServedAsSets() (sets []kit.SetPath) {
 	return sets
 }
 
-// model is any rule list. The arguments' names vary with the type, so it has no tags.
+// model is any rule list. The arguments' names vary with the type, so it has no struct tags.
 type model struct {
+	kit.TagsModel
 	ID, Parent, Project types.String
 	Managed             types.Bool
 	Parallelism         types.Int64
@@ -92,6 +98,8 @@ type model struct {
 	blocksUnknown bool
 	// leaving holds the IDs of the blocks' rules that the server lists as being deleted.
 	leaving []string
+	// importing is set while a model is filled that has held nothing but its ID.
+	importing bool
 
 	blockType, objectType types.ObjectType
 	// source is the block attribute as it came, for while it is unknown.
@@ -123,6 +131,7 @@ func (l layout) decode(object types.Object) model {
 		Managed: field[types.Bool](attributes, "managed"), Parallelism: field[types.Int64](attributes, "parallelism"),
 		Timeouts: field[timeouts.Value](attributes, "timeouts"), source: field[types.List](attributes, l.blockName),
 	}
+	m.Tags, m.TagsAll = field[types.Map](attributes, "tags"), field[types.Map](attributes, "tags_all")
 	m.blockType, m.objectType = l.blockType(), types.ObjectType{AttrTypes: object.AttributeTypes(context.Background())}
 	m.blocksUnknown = m.source.IsUnknown()
 	for _, element := range m.source.Elements() {
@@ -134,6 +143,7 @@ func (l layout) decode(object types.Object) model {
 
 func (l layout) encode(m model) types.Object {
 	attributes := map[string]attr.Value{"id": m.ID, l.parent: m.Parent, "project": m.Project, "timeouts": m.Timeouts, l.blockName: m.source}
+	attributes["tags"], attributes["tags_all"] = m.Tags, m.TagsAll
 	if l.hasManaged {
 		attributes["managed"] = m.Managed
 	}

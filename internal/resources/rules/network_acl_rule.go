@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
@@ -13,8 +12,7 @@ import (
 	"terraform-provider-cloudstack/internal/service/rules"
 )
 
-// NewNetworkACLRule returns the cloudstack_network_acl_rule resource.
-func NewNetworkACLRule() resource.Resource {
+func newNetworkACLRule() *listResource[aclBlock] {
 	attributes := aclAttributes("`0`")
 	attributes["rule_number"] = optionalNumber("The rule's place in the ACL. The lowest number that matches decides. When omitted, a new"+
 		" rule joins the end of the ACL, wherever its block stands, and an existing one keeps its number.", 0, rulelist.MaxRuleNumber)
@@ -23,8 +21,9 @@ func NewNetworkACLRule() resource.Resource {
 	attributes["cidr_list"] = requiredCIDRs(aclCIDRs)
 	attributes["uuids"] = uuids()
 	return &listResource[aclBlock]{
-		Resource: kit.Resource{Name: "network_acl_rule"},
-		open:     (*rules.Client).ACLRules, claims: rules.ACLClaims, describe: describeACL,
+		Resource: kit.Resource{Name: "network_acl_rule"}, listCommand: "listNetworkACLs", tagKind: "NetworkACL",
+		parents: (*rules.Client).ACLsOfVPCs, narrows: kit.WithinZone,
+		open: (*rules.Client).ACLRules, claims: rules.ACLClaims, describe: describeACL,
 		layout: layout{
 			description: "The rules of a network ACL, edited in place. Its blocks form a list, so a plan that inserts one shows the" +
 				" later ones as shifted, although their rules are not touched. `cloudstack_network_acl_ruleset` has no such noise.",

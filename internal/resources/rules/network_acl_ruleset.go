@@ -16,15 +16,15 @@ import (
 
 const aclCIDRs = "The sources of ingress traffic, or the destinations of egress traffic."
 
-// NewNetworkACLRuleset returns the cloudstack_network_acl_ruleset resource.
-func NewNetworkACLRuleset() resource.Resource {
+func newNetworkACLRuleset() rulesetResource {
 	attributes := aclAttributes("`-1`")
 	attributes["rule_number"] = requiredNumber("The rule's place in the ACL. The lowest number that matches decides.", 1, rulelist.MaxRuleNumber)
 	attributes["cidr_list"] = requiredCIDRs(aclCIDRs)
 	attributes["uuid"] = schema.StringAttribute{MarkdownDescription: "The ID of the rule.", Computed: true}
 	return rulesetResource{&listResource[rulesetBlock]{
-		Resource: kit.Resource{Name: "network_acl_ruleset"},
-		open:     (*rules.Client).ACLRules, claims: rules.ACLClaims,
+		Resource: kit.Resource{Name: "network_acl_ruleset"}, listCommand: "listNetworkACLs", tagKind: "NetworkACL",
+		parents: (*rules.Client).ACLsOfVPCs, narrows: kit.WithinZone,
+		open: (*rules.Client).ACLRules, claims: rules.ACLClaims,
 		describe: func(rules []rulelist.Rule, _ rulesetBlock) []rulesetBlock { return mapped(rules, rulesetBlockOf) },
 		layout: layout{
 			description: "The numbered rules of a network ACL. Rules are edited and renumbered in place. The function `acl_rules`" +
@@ -41,7 +41,7 @@ var _ resource.ResourceWithMoveState = rulesetResource{}
 
 // MoveState takes over a cloudstack_network_acl_rule, with a block for each of its rules.
 func (r rulesetResource) MoveState(ctx context.Context) []resource.StateMover {
-	source, _ := NewNetworkACLRule().(*listResource[aclBlock])
+	source := newNetworkACLRule()
 	return []resource.StateMover{kit.MoveFrom(ctx, source, func(from types.Object) types.Object {
 		m, kind := source.decode(from), schema.Schema{Attributes: r.attributes(), Blocks: r.blocks(ctx)}.Type()
 		moved := rulesOf(blocksOf[aclBlock](m))

@@ -51,14 +51,13 @@ func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	if p := kit.Destroying[types.Object](ctx, r.Provider, req, resp); p != nil {
 		r.requireCommands(ctx, &resp.Diagnostics, rulesOf(blocksOf[B](r.decode(p.Prior))), nil)
 	}
-	p := kit.NewPlanner[types.Object](ctx, r.Provider, req, resp)
+	p := kit.NewPlanner[types.Object](ctx, r.Provider, req, resp, r.arguments())
 	if p == nil {
 		return
 	}
 	config, prior, plan := r.decode(p.Config), r.decode(p.Prior), r.decode(p.Plan)
-	leaving, diags := req.Private.GetKey(ctx, leavingKey)
-	resp.Diagnostics.Append(diags...)
-	prior.leaving = decodeLeaving(leaving)
+	prior.leaving = leavingKey.Get(ctx, req.Private, &resp.Diagnostics)
+	plan.TagsModel = p.PlanTags(config.TagsModel, prior.TagsModel)
 	open := sync.OnceValues(func() (*rulelist.List, error) { return r.list(ctx, &config) })
 	if !prior.Parent.Equal(plan.Parent) {
 		r.requireCommands(ctx, &resp.Diagnostics, rulesOf(blocksOf[B](prior)), nil)

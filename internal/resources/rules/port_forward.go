@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -18,11 +17,11 @@ import (
 	"terraform-provider-cloudstack/internal/service/rules"
 )
 
-// NewPortForward returns the cloudstack_port_forward resource.
-func NewPortForward() resource.Resource {
+func newPortForward() *listResource[forwardBlock] {
 	return &listResource[forwardBlock]{
-		Resource: kit.Resource{Name: "port_forward"},
-		open:     (*rules.Client).PortForwards, claims: catalog.ForwardClaims, refuseNew: forwardBlock.checkNew,
+		Resource: kit.Resource{Name: "port_forward"}, listCommand: "listPortForwardingRules", tagKind: "PortForwardingRule",
+		parents: (*rules.Client).AddressesForRules, narrows: kit.WithinZone,
+		open: (*rules.Client).PortForwards, claims: catalog.ForwardClaims, refuseNew: forwardBlock.checkNew,
 		describe: func(rules []rulelist.Rule, _ forwardBlock) []forwardBlock { return mapped(rules, forwardBlockOf) },
 		layout: layout{
 			description: "Forwards ports of a public IP address to instances. It never opens the firewall: use `cloudstack_firewall`," +

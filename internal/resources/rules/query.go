@@ -4,8 +4,9 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/list"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-cloudstack/internal/kit"
@@ -19,38 +20,11 @@ const parallelReads = 8
 // parentSearch finds the objects that may hold a type's rules.
 type parentSearch func(*rules.Client, context.Context, api.Search) ([]api.Named, error)
 
-// queried is a listResource, whatever its blocks.
-type queried interface {
-	resource.ResourceWithConfigure
-	holder() string
-	stream(context.Context, parentSearch, list.ListRequest, *list.ListResultsStream)
+func (r *listResource[B]) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+	narrowing := r.narrows | kit.WithinProject | kit.WithinAccount
+	resp.Schema = narrowing.ListSchema("Lists each " + r.owner + " that has such rules." +
+		" An import takes all of them, with `managed = false` where the type has that.")
 }
-
-// query is the Framework's list resource for one type of rule list.
-type query struct {
-	queried
-	parents   parentSearch
-	arguments []kit.ListArgument
-}
-
-var _ list.ListResourceWithConfigure = query{}
-
-func queryOf(construct func() resource.Resource, parents parentSearch, arguments ...kit.ListArgument) func() list.ListResource {
-	return func() list.ListResource {
-		rules, _ := construct().(queried)
-		return query{rules, parents, arguments}
-	}
-}
-
-func (q query) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
-	resp.Schema = kit.ListSchema("Lists each "+q.holder()+" that has such rules. An import takes all of them, with `managed = false` where the type has that.", q.arguments...)
-}
-
-func (q query) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
-	q.stream(ctx, q.parents, req, stream)
-}
-
-func (r *listResource[B]) holder() string { return r.owner }
 
 // parentWithRules is a parent, and its list unless that is empty.
 type parentWithRules struct {
@@ -58,12 +32,26 @@ type parentWithRules struct {
 	list *rulelist.List
 }
 
-func (r *listResource[B]) stream(ctx context.Context, parents parentSearch, req list.ListRequest, stream *list.ListResultsStream) {
-	kit.Listing[parentWithRules, types.Object]{
+var _ kit.Searchable = (*listResource[firewallBlock])(nil)
+
+func (r *listResource[B]) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
+	r.listing().Stream(ctx, &r.Resource, req, stream)
+}
+
+func (r *listResource[B]) States(ctx context.Context, provider *kit.Provider, search api.Search, of schema.Schema) ([]tftypes.Value, error) {
+	r.Provider = provider
+	return r.listing().States(ctx, search, of)
+}
+
+func (r *listResource[B]) listing() kit.Listing[parentWithRules, types.Object] {
+	return kit.Listing[parentWithRules, types.Object]{
 		Search: func(ctx context.Context, search api.Search) ([]*parentWithRules, error) {
-			found, err := parents(r.Client.Rules, ctx, search)
+			found, err := r.parents(r.Client.Rules, ctx, search)
 			if err != nil {
 				return nil, err
+			}
+			if search.ProjectID == api.AnyProject {
+				return r.openAll(ctx, "", found)
 			}
 			return r.openAll(ctx, search.ProjectID, found)
 		},
@@ -71,11 +59,12 @@ func (r *listResource[B]) stream(ctx context.Context, parents parentSearch, req 
 		Identify: func(parent *parentWithRules) api.Named { return parent.Named },
 		FromAPI: func(ctx context.Context, object *types.Object, parent *parentWithRules) error {
 			m := r.decode(*object)
+			m.importing = true
 			err := r.refresh(ctx, parent.list, &m, false)
 			*object = r.encode(m)
 			return err
 		},
-	}.Stream(ctx, &r.Resource, req, stream)
+	}
 }
 
 func (r *listResource[B]) openAll(ctx context.Context, projectID string, parents []api.Named) ([]*parentWithRules, error) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -14,6 +13,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/rulelist"
@@ -21,14 +21,19 @@ import (
 )
 
 // holderKey is where private state keeps List.Holder.
-const holderKey = "holder"
+const holderKey private.Key[string] = "holder"
 
 // listResource is one type of rule list, whose blocks have the model B.
 type listResource[B block[B]] struct {
 	kit.Resource
 	layout
-	open   func(c *rules.Client, ctx context.Context, project, parentID string) (*rulelist.List, error)
-	claims rulelist.Claims
+	// listCommand reads the rules, and tagKind is what the tag commands call one.
+	listCommand, tagKind string
+	// parents serves the list resource, and narrows holds its arguments besides the owner.
+	parents parentSearch
+	narrows kit.Narrowing
+	open    func(c *rules.Client, ctx context.Context, project, parentID string) (*rulelist.List, error)
+	claims  rulelist.Claims
 	// refuseNew, if set, checks a block that may be partly unknown. editable returns the rules that an edit could turn into it.
 	refuseNew func(b B, editable func() []rulelist.Rule) error
 	// describe writes rules as blocks. former is the block that they came from, or the zero block.
@@ -56,9 +61,9 @@ func (r *listResource[B]) Create(ctx context.Context, req resource.CreateRequest
 		return
 	}
 	m := r.decode(planned)
-	bounded, cancel := kit.WithTimeout(ctx, m.Timeouts.Create)
+	bounded, cancel := kit.Bound(ctx, m.Timeouts.Create, defaultTimeouts.Create)
 	defer cancel()
-	list, outcome, err := r.apply(bounded, &m, nil)
+	list, outcome, err := r.apply(bounded, &m, model{})
 	switch {
 	case err == nil:
 		m.ID = m.Parent
@@ -68,7 +73,7 @@ func (r *listResource[B]) Create(ctx context.Context, req resource.CreateRequest
 			resp.Diagnostics.Append(kit.IgnoredOnCreate(r.blockName, "\n\n"+lines(outcome.Ignored)))
 		}
 		if list.Holder != "" {
-			resp.Diagnostics.Append(resp.Private.SetKey(ctx, holderKey, []byte(strconv.Quote(list.Holder)))...)
+			holderKey.Set(ctx, resp.Private, list.Holder, &resp.Diagnostics)
 		}
 	case outcome != nil && len(outcome.Added) > 0:
 		// The next apply destroys what a failed create leaves in state. So that this cuts
@@ -81,10 +86,11 @@ func (r *listResource[B]) Create(ctx context.Context, req resource.CreateRequest
 		m.ID = types.StringNull()
 	}
 	r.FinishCreate(ctx, req, resp, r.encode(m), err)
+	r.arguments().Applied(ctx, req.Config.Raw, resp.Private, &resp.Diagnostics)
 }
 
-// apply takes the server from the prior blocks to those in m. After a success, m is the new state.
-func (r *listResource[B]) apply(ctx context.Context, m *model, prior []B) (*rulelist.List, *rulelist.Outcome, error) {
+// apply takes the server from the prior blocks and tags to those in m. After a success, m is the new state.
+func (r *listResource[B]) apply(ctx context.Context, m *model, prior model) (*rulelist.List, *rulelist.Outcome, error) {
 	list, err := r.list(ctx, m)
 	if err != nil {
 		return nil, nil, errs.OnAttribute(r.parent, err)
@@ -98,7 +104,7 @@ func (r *listResource[B]) apply(ctx context.Context, m *model, prior []B) (*rule
 	m.Project = values.StableNameOrID(m.Project, list.Project)
 	blocks := blocksOf[B](*m)
 	outcome, err := list.Reconcile(ctx, rulelist.Change{
-		Owned: idsOf(prior), Exclusive: m.Managed.ValueBool(), Want: rulesOf(blocks), Parallelism: m.parallelism(),
+		Owned: idsOf(blocksOf[B](prior)), Exclusive: m.Managed.ValueBool(), Want: rulesOf(blocks), Parallelism: m.parallelism(),
 	})
 	if _, unproven := errors.AsType[*api.UnprovenError](err); unproven {
 		err = fmt.Errorf("%w. An import takes all the rules of the %s", err, r.owner)
@@ -116,23 +122,30 @@ func (r *listResource[B]) apply(ctx context.Context, m *model, prior []B) (*rule
 		}
 		held = held[count:]
 	}
-	return list, outcome, nil
+	return list, outcome, r.applyTags(ctx, list, outcome, prior.All(), m.All())
+}
+
+func (r *listResource[B]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	r.Resource.ImportState(ctx, req, resp)
+	kit.MarkImport(ctx, resp)
 }
 
 func (r *listResource[B]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	var prior types.Object
-	holder, diags := req.Private.GetKey(ctx, holderKey)
-	if errs.Append(&resp.Diagnostics, diags, req.State.Get(ctx, &prior)) {
+	holder := holderKey.Get(ctx, req.Private, &resp.Diagnostics)
+	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &prior)) {
 		return
 	}
 	m := r.decode(prior)
+	m.importing = kit.EndsImport(ctx, resp.Private, &resp.Diagnostics)
 	list, err := r.list(ctx, &m)
 	if err == nil {
-		now := strconv.Quote(list.Holder)
-		err = r.refresh(ctx, list, &m, holder != nil && string(holder) != now)
-		resp.Diagnostics.Append(resp.Private.SetKey(ctx, leavingKey, encodeLeaving(m.leaving))...)
+		err = r.refresh(ctx, list, &m, holder != "" && holder != list.Holder)
+		if leavingKey.Remove(ctx, resp.Private, &resp.Diagnostics); len(m.leaving) > 0 {
+			leavingKey.Set(ctx, resp.Private, m.leaving, &resp.Diagnostics)
+		}
 		if list.Holder != "" {
-			resp.Diagnostics.Append(resp.Private.SetKey(ctx, holderKey, []byte(now))...)
+			holderKey.Set(ctx, resp.Private, list.Holder, &resp.Diagnostics)
 		}
 	}
 	r.FinishRead(ctx, resp, r.encode(m), err)
@@ -156,14 +169,14 @@ func (r *listResource[B]) refresh(ctx context.Context, list *rulelist.List, m *m
 	if changedHands && !slices.ContainsFunc(rules, isOwned) {
 		return gone
 	}
-	importing := m.Parent.IsNull()
-	blocks := r.observe(list, prior, rules, importing || m.Managed.ValueBool())
+	blocks := r.observe(list, prior, rules, m.importing || m.Managed.ValueBool())
 	if len(blocks) == 0 && len(prior) > 0 && !m.Managed.ValueBool() {
 		return gone
 	}
 	m.Parent, m.Project = m.ID, values.StableNameOrID(m.Project, list.Project)
 	m.Managed, m.Parallelism = values.Coalesce(m.Managed, types.BoolValue(false)), values.Coalesce(m.Parallelism, types.Int64Value(defaultParallelism))
 	setBlocks(m, blocks)
+	r.readTags(m, only(rules, idsOf(blocks)))
 	return nil
 }
 
@@ -172,10 +185,11 @@ func (r *listResource[B]) Update(ctx context.Context, req resource.UpdateRequest
 	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &before), req.Plan.Get(ctx, &planned)) {
 		return
 	}
+	defer r.arguments().Applied(ctx, req.Config.Raw, resp.Private, &resp.Diagnostics)
 	prior, m := r.decode(before), r.decode(planned)
-	bounded, cancel := kit.WithTimeout(ctx, m.Timeouts.Update)
+	bounded, cancel := kit.Bound(ctx, m.Timeouts.Update, defaultTimeouts.Update)
 	defer cancel()
-	list, outcome, err := r.apply(bounded, &m, blocksOf[B](prior))
+	list, outcome, err := r.apply(bounded, &m, prior)
 	if err != nil {
 		if outcome != nil {
 			setBlocks(&prior, r.observe(list, blocksOf[B](prior), outcome.Held, true))
@@ -199,7 +213,7 @@ func (r *listResource[B]) Delete(ctx context.Context, req resource.DeleteRequest
 		return
 	}
 	m := r.decode(prior)
-	bounded, cancel := kit.WithTimeout(ctx, m.Timeouts.Delete)
+	bounded, cancel := kit.Bound(ctx, m.Timeouts.Delete, defaultTimeouts.Delete)
 	defer cancel()
 	list, err := r.list(bounded, &m)
 	if err == nil {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
@@ -14,16 +13,17 @@ import (
 	"terraform-provider-cloudstack/internal/service/rules"
 )
 
-// NewSecurityGroupRule returns the cloudstack_security_group_rule resource.
-func NewSecurityGroupRule() resource.Resource {
+func newSecurityGroupRule() *listResource[groupBlock] {
 	attributes := firewallAttributes(anyProtocol(), optionalStrings("The addresses at the other end.", validate.CIDR))
 	attributes["user_security_group_list"] = optionalStrings("The names of the security groups at the other end.")
-	attributes["icmp_code"] = optionalNumber("For `icmp`, the message code. It is `-1`, for all, exactly if `icmp_type` is. Defaults to `-1` then, and otherwise to `0`.",
+	attributes["icmp_code"] = optionalNumber("For `icmp`, the message code. It is `-1`, for all, exactly if `icmp_type` is."+
+		" Defaults to `-1` then, and otherwise to `0`.",
 		rulelist.AnyICMP, maxICMP)
 	attributes["traffic_type"] = direction()
 	return &listResource[groupBlock]{
-		Resource: kit.Resource{Name: "security_group_rule"},
-		open:     (*rules.Client).GroupRules, claims: rules.GroupRuleClaims,
+		Resource: kit.Resource{Name: "security_group_rule"}, listCommand: "listSecurityGroups", tagKind: "SecurityGroupRule",
+		parents: (*rules.Client).SecurityGroupsForRules,
+		open:    (*rules.Client).GroupRules, claims: rules.GroupRuleClaims,
 		describe: func(rules []rulelist.Rule, _ groupBlock) []groupBlock { return mapped(byPorts(rules), groupBlockOf) },
 		layout: layout{
 			description: "The traffic that a security group allows. A changed rule is added before the old one is removed," +

@@ -78,7 +78,8 @@ func TestABareFailureSaysWhatTheRulesParentIsLike(t *testing.T) {
 	e := simulated(t)
 	e.ServeInProcess()
 	e.Do("stopVirtualMachine", "id", e.machines[0])
-	e.Inject(simulator.Fault{Match: simulator.Command("authorizeSecurityGroupIngress"), JobCode: 530, JobText: "Failed to authorize security group ingress rule(s)"})
+	e.Inject(simulator.Fault{Match: simulator.Command("authorizeSecurityGroupIngress"), JobCode: 530,
+		JobText: "Failed to authorize security group ingress rule(s)"})
 	e.Inject(simulator.Fault{Match: simulator.Command("createPortForwardingRule", "createNetworkACL"), JobCode: 530, JobText: "Failed to apply the rule"})
 	e.Workspace().Configure(e.declare("security_group_rule", tcp("10.0.0.0/8", "22"))+e.declare("port_forward", forward(80, 80, e.machines[0]))+
 		e.declare("network_acl_rule", tcp("10.0.0.0/8", "22"))).Fails("apply",

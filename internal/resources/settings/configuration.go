@@ -9,37 +9,25 @@ import (
 	"strconv"
 	"strings"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/private"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/settings"
 )
 
-type configurationResource struct{ kit.ResourceWithUnreported }
-
-var (
-	_ kit.NativeResource              = (*configurationResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*configurationResource)(nil)
-)
-
-// NewConfiguration returns the cloudstack_configuration resource.
-func NewConfiguration() resource.Resource {
-	return &configurationResource{kit.ResourceWithUnreported{Resource: kit.Resource{Name: "configuration", MutableID: true}}}
-}
-
 type configurationModel struct {
-	ID           types.String `tfsdk:"id"`
+	kit.IDModel
 	Name         types.String `tfsdk:"name"`
 	Value        types.String `tfsdk:"value"`
 	AccountID    types.String `tfsdk:"account_id"`
@@ -62,8 +50,12 @@ type scope struct {
 
 func (m *configurationModel) scopes() []scope {
 	return []scope{
-		{"account_id", "accountid", "account", &m.AccountID}, {"cluster_id", "clusterid", "cluster", &m.ClusterID}, {"domain_id", "domainid", "domain", &m.DomainID},
-		{"image_store_uuid", "imagestoreuuid", "image store", &m.ImageStoreID}, {"store_id", "storageid", "storage pool", &m.StoreID}, {"zone_id", "zoneid", "zone", &m.ZoneID},
+		{"account_id", "accountid", "account", &m.AccountID},
+		{"cluster_id", "clusterid", "cluster", &m.ClusterID},
+		{"domain_id", "domainid", "domain", &m.DomainID},
+		{"image_store_uuid", "imagestoreuuid", "image store", &m.ImageStoreID},
+		{"store_id", "storageid", "storage pool", &m.StoreID},
+		{"zone_id", "zoneid", "zone", &m.ZoneID},
 	}
 }
 
@@ -81,12 +73,44 @@ func (m *configurationModel) setting() settings.Setting {
 	return s
 }
 
-func (r *configurationResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+// setting is what the server shows under a name. shown is nil for a hidden one.
+type setting struct {
+	name  string
+	shown *settings.Configuration
+}
+
+var configuration = &kit.Definition[configurationModel, setting]{
+	Name:   "configuration",
+	Schema: configurationSchema,
+	Arguments: args.All(args.Facts{Edit: args.InPlace},
+		"name", "value", "account_id", "cluster_id", "domain_id", "image_store_uuid", "store_id", "zone_id"),
+	// A setting without a value is only read, so the plan asks for the commands that change it.
+	Commands:    kit.Commands{Create: []string{"listConfigurations"}},
+	Create:      createSetting,
+	Find:        findSetting,
+	FromAPI:     (*configurationModel).fromAPI,
+	Complete:    readValue,
+	Update:      updateSetting,
+	Delete:      resetValue,
+	Plan:        planConfiguration,
+	PlanDestroy: planReset,
+	Import:      importConfiguration,
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) (found []*setting, _ error) {
+		all, err := o.Client.Settings.SearchConfigurations(ctx, s)
+		for _, shown := range all {
+			found = append(found, &setting{shown.Name, shown})
+		}
+		return found, err
+	},
+	Label: func(held *setting) string { return held.name },
+}
+
+func configurationSchema() schema.Schema {
 	attributes := map[string]schema.Attribute{
 		"id":   attrs.Computed("The name."),
 		"name": attrs.Required("The setting's name.", validate.NotEmpty),
-		"value": schema.StringAttribute{Optional: true, MarkdownDescription: "The value; `\"\"` blanks it. When omitted, the setting is neither changed nor reset." +
-			" One of the category `Secure` or `Hidden` cannot be read back, so a change made elsewhere goes unseen."},
+		"value": attrs.Optional("The value; `\"\"` blanks it. When omitted, the setting is neither changed nor reset." +
+			" One of the category `Secure` or `Hidden` cannot be read back, so a change made elsewhere goes unseen."),
 		"category":    attrs.Computed("The setting's category."),
 		"description": attrs.Computed("What the setting does."),
 		"is_dynamic":  attrs.ComputedBool("Whether a change takes effect without a restart of the management server."),
@@ -95,17 +119,18 @@ func (r *configurationResource) Schema(_ context.Context, _ resource.SchemaReque
 	for _, in := range new(configurationModel).scopes() {
 		attributes[in.argument] = sdkv2.Optional("The ID of the "+in.noun+" that the value is for.", validate.IDOrKey)
 	}
-	resp.Schema = schema.Schema{Attributes: attributes, MarkdownDescription: "A global setting, or its value for one zone, cluster, store, domain or account." +
+	return schema.Schema{Attributes: attributes, MarkdownDescription: "A global setting, or its value for one zone, cluster, store, domain or account." +
 		" Destroying it drops that object's value, or gives a global setting **the value that CloudStack ships with**, and not the one that it had before." +
 		" An edit of the name or the object does that too, after the new one is set." +
 		" The stock role of a domain administrator may set a value but not reset it, so its plan refuses those changes until `value` is removed."}
 }
 
-// ImportState takes a name, which an argument such as ,zone_id=ID may follow.
-func (r *configurationResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+// importConfiguration takes a name, which an argument such as ,zone_id=ID may follow.
+func importConfiguration(ctx context.Context, _ *kit.Operation, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	var rest string
 	req.ID, rest, _ = strings.Cut(req.ID, ",")
-	if r.ResourceWithUnreported.ImportState(ctx, req, resp); rest == "" {
+	byName := kit.Resource{Name: "configuration"}
+	if byName.ImportState(ctx, req, resp); rest == "" {
 		return
 	}
 	argument, id, _ := strings.Cut(rest, "=")
@@ -135,17 +160,11 @@ func sameNumber(written, held string) bool {
 	return errA == nil && errB == nil && a == b
 }
 
-func (r *configurationResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if p := kit.Destroying[configurationModel](ctx, r.Provider, req, resp); p != nil {
-		planReset(ctx, p)
-	}
-	p := kit.NewPlanner[configurationModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
+func planConfiguration(ctx context.Context, p *kit.Planner[configurationModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if named := slices.DeleteFunc(plan.named(), func(s scope) bool { return s.id.IsUnknown() }); len(named) > 1 {
-		p.AddError(errs.OnAttribute(named[1].argument, fmt.Errorf("a value is for one object: set only one of `%s` and `%s`", named[0].argument, named[1].argument)))
+		first, second := named[0].argument, named[1].argument
+		p.AddError(errs.OnAttribute(second, fmt.Errorf("a value is for one object: set only one of `%s` and `%s`", first, second)))
 	}
 	plan.ID = plan.Name
 	moves := !p.Creating && (plan.Name.IsUnknown() || plan.setting() != prior.setting())
@@ -158,14 +177,13 @@ func (r *configurationResource) ModifyPlan(ctx context.Context, req resource.Mod
 			planReset(ctx, p)
 		}
 	}
-	p.Save(ctx)
 }
 
 const resetCommand = "resetConfiguration"
 
 // planValue tells a caller that may set a value and never drop it, as the stock domain administrator, before it sets the first.
 func planValue(ctx context.Context, p *kit.Planner[configurationModel], moves bool) {
-	allowed := p.RequireCommand(ctx, &p.Response.Diagnostics, path.Root("value"), "updateConfiguration")
+	allowed := p.RequireCommand(ctx, p.Diagnostics, path.Root("value"), "updateConfiguration")
 	if allowed && (moves || p.Prior.Value.IsNull()) && p.Client.Denies(ctx, resetCommand) {
 		p.Warn("Your role can set "+p.Plan.Name.String()+", but not reset it", "It lacks "+resetCommand+", so a plan that destroys this is refused. "+wayOut)
 	}
@@ -181,7 +199,7 @@ func planReset(ctx context.Context, p *kit.Planner[configurationModel]) {
 	}
 	undecided := p.Plan.Name.IsUnknown() || slices.ContainsFunc(p.Plan.scopes(), func(s scope) bool { return s.id.IsUnknown() })
 	if !undecided && p.Client.Denies(ctx, resetCommand) && !p.Client.ReadOnly(ctx) {
-		p.Response.Diagnostics.AddError("Your role may not call "+resetCommand,
+		p.Diagnostics.AddError("Your role may not call "+resetCommand,
 			"This change drops the value of "+prior.ID.String()+", which needs that command. "+wayOut)
 	} else if len(prior.named()) == 0 {
 		p.Warn("The global setting "+prior.ID.String()+" will be reset", "It gets the value that CloudStack ships with, and not the one that it had before."+
@@ -189,77 +207,73 @@ func planReset(ctx context.Context, p *kit.Planner[configurationModel]) {
 	}
 }
 
-func (r *configurationResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *configurationModel) error {
-		err := r.set(ctx, m, &resp.Diagnostics)
-		if err != nil {
-			// Nothing is orphaned, and a tainted setting would be reset.
-			m.ID = types.StringNull()
-		}
-		return err
-	}, r.read)
+func createSetting(ctx context.Context, o *kit.Operation, m *configurationModel) (*api.Creation[setting], error) {
+	if err := setValue(ctx, o, m); err != nil {
+		// The plan knew the ID. Nothing is orphaned without it, and a tainted setting would be reset.
+		m.ID = types.StringNull()
+		return nil, err
+	}
+	return api.Made(m.Name.ValueString(), &setting{name: m.Name.ValueString()}), nil
 }
 
-func (r *configurationResource) set(ctx context.Context, m *configurationModel, diags *diag.Diagnostics) error {
+func setValue(ctx context.Context, o *kit.Operation, m *configurationModel) error {
 	if m.Value.IsNull() {
 		return nil
 	}
-	if err := r.Client.Settings.SetConfiguration(ctx, m.setting(), m.Value.ValueString()); err != nil {
+	if err := o.Client.Settings.SetConfiguration(ctx, m.setting(), m.Value.ValueString()); err != nil {
 		if errors.Is(err, settings.ErrWrongScope) || errors.Is(err, settings.ErrScopeGone) {
 			return errs.OnAttribute(m.named()[0].argument, err)
 		}
 		return err
 	}
-	if held, _ := r.Client.Settings.Configuration(ctx, m.setting()); held != nil && !held.Dynamic {
-		diags.AddWarning("The setting "+m.ID.String()+" needs a restart", "It takes effect once the management server has been restarted.")
+	if held, _ := o.Client.Settings.Configuration(ctx, m.setting()); held != nil && !held.Dynamic {
+		o.Diagnostics.AddWarning("The setting "+m.ID.String()+" needs a restart", "It takes effect once the management server has been restarted.")
 	}
 	return nil
 }
 
-func (r *configurationResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
+func findSetting(ctx context.Context, o *kit.Operation, m *configurationModel) (*setting, error) {
+	shown, err := o.Client.Settings.Configuration(ctx, m.setting())
+	if errors.Is(err, settings.ErrScopeGone) || shown == nil && err == nil && o.Importing {
+		return nil, &api.NotFoundError{Kind: "setting", ID: m.ID.ValueString()}
+	}
+	return &setting{m.ID.ValueString(), shown}, err
 }
 
-func (r *configurationResource) read(ctx context.Context, m *configurationModel) error {
-	held, err := r.Client.Settings.Configuration(ctx, m.setting())
-	importing := m.Name.IsNull()
-	switch {
-	case errors.Is(err, settings.ErrScopeGone), held == nil && err == nil && importing:
-		return &api.NotFoundError{Kind: "setting", ID: m.ID.ValueString()}
-	case held == nil:
-		return err
+func (m *configurationModel) fromAPI(held *setting) {
+	if m.ID = types.StringValue(held.name); held.shown != nil {
+		m.Name, m.Category, m.Description = m.ID, types.StringValue(held.shown.Category), types.StringValue(held.shown.Description)
+		m.Dynamic, m.Scope = types.BoolValue(held.shown.Dynamic), types.StringValue(held.shown.Scope)
 	}
-	m.Name, m.Category, m.Description = m.ID, types.StringValue(held.Category), types.StringValue(held.Description)
-	m.Dynamic, m.Scope = types.BoolValue(held.Dynamic), types.StringValue(held.Scope)
-	if held.Category != "Secure" && (importing || !m.Value.IsNull() && !sameValue(m.Value.ValueString(), held)) {
-		m.Value = types.StringValue(held.Value)
+}
+
+// readValue leaves a value out of state unless the resource manages it. The server shows a secure one only encrypted.
+func readValue(_ context.Context, o *kit.Operation, m *configurationModel, held *setting) error {
+	if held.shown == nil || held.shown.Category == "Secure" {
+		return nil
+	}
+	if o.Importing || !m.Value.IsNull() && !sameValue(m.Value.ValueString(), held.shown) {
+		m.Value = types.StringValue(held.shown.Value)
 	}
 	return nil
 }
 
-// Update resets nothing that was only imported: the name alone imports the global value, whatever the configuration means.
-func (r *configurationResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	imported := kit.IsImported(ctx, req.Private, &resp.Diagnostics)
-	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *configurationModel) error {
-		err := r.set(ctx, plan, &resp.Diagnostics)
-		if err == nil && plan.setting() != m.setting() && !imported {
-			err = r.reset(ctx, m)
-		}
-		if err == nil {
-			kit.ForgetImport(ctx, resp.Private, &resp.Diagnostics)
-			*m = *plan
-		}
-		return err
-	}, r.read)
+// updateSetting resets nothing that was only imported: the name alone imports the global value, whatever the configuration means.
+func updateSetting(ctx context.Context, o *kit.Operation, m, plan *configurationModel) error {
+	err := setValue(ctx, o, plan)
+	if err == nil && plan.setting() != m.setting() && !o.Imported(ctx) {
+		err = resetValue(ctx, o, m)
+	}
+	if err == nil {
+		private.Imported.Remove(ctx, o.Private, o.Diagnostics)
+		*m = *plan
+	}
+	return err
 }
 
-func (r *configurationResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, r.reset)
-}
-
-func (r *configurationResource) reset(ctx context.Context, m *configurationModel) error {
+func resetValue(ctx context.Context, o *kit.Operation, m *configurationModel) error {
 	if m.Value.IsNull() {
 		return nil
 	}
-	return r.Client.Settings.ResetConfiguration(ctx, m.setting())
+	return o.Client.Settings.ResetConfiguration(ctx, m.setting())
 }

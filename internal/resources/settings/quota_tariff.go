@@ -3,44 +3,32 @@ package settings
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/float64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/settings"
 )
 
-type tariffResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*tariffResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*tariffResource)(nil)
-)
-
-// NewQuotaTariff returns the cloudstack_quota_tariff resource.
-func NewQuotaTariff() resource.Resource {
-	return &tariffResource{kit.Resource{Name: "quota_tariff", MutableID: true}}
-}
-
 type tariffModel struct {
-	ID          types.String  `tfsdk:"id"`
+	kit.IDModel
 	Name        types.String  `tfsdk:"name"`
 	UsageType   types.Int64   `tfsdk:"usage_type"`
 	Value       types.Float64 `tfsdk:"value"`
@@ -70,20 +58,49 @@ func isOnDate(reported, written string) bool {
 	return written != "" && strings.HasPrefix(reported, strings.Replace(written, " ", "T", 1)) || err == nil && at.Equal(same)
 }
 
-func (r *tariffResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
+var quotaTariff = &kit.Definition[tariffModel, settings.Tariff]{
+	Name:   "quota_tariff",
+	Schema: tariffSchema,
+	Arguments: args.Join(
+		args.All(args.Facts{Edit: args.Replaces}, "name", "usage_type"),
+		args.All(args.Facts{Edit: args.InPlace}, "value", "description", "activation_rule"),
+		args.Table{
+			"start_date": {Edit: args.Fixed, Omitted: args.ServerChooses},
+			"end_date":   {Edit: args.InPlace, Default: types.StringValue(""), Irreversible: true},
+		},
+	),
+	Commands: kit.Commands{
+		Create: []string{"quotaTariffCreate", "quotaTariffList"}, Delete: []string{"quotaTariffDelete"},
+		Edit: map[string][]string{"quotaTariffUpdate": {"value", "description", "activation_rule", "end_date"}},
+	},
+	Create:  createTariff,
+	Find:    findTariff,
+	FromAPI: (*tariffModel).fromAPI,
+	Update:  updateTariff,
+	Delete: func(ctx context.Context, o *kit.Operation, m *tariffModel) error {
+		return o.Client.Settings.DeleteTariff(ctx, m.Name.ValueString(), m.ID.ValueString())
+	},
+	Plan: planTariff,
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*settings.Tariff, error) {
+		found, err := o.Client.Settings.Tariffs(ctx, s.Name, 0)
+		return slices.DeleteFunc(found, func(t *settings.Tariff) bool { return s.ID != "" && t.Id != s.ID }), err
+	},
+}
+
+func tariffSchema() schema.Schema {
+	return schema.Schema{
 		MarkdownDescription: "A price that the quota plugin charges for one kind of usage. The plugin must be on.",
 		Attributes: map[string]schema.Attribute{
 			"id":   attrs.Computed("The ID. The server issues another at every edit, so the tariff is followed by its name."),
-			"name": attrs.RequiresReplace(attrs.Required("The name, which is unique.", validate.NotEmpty)),
-			"usage_type": attrs.Int64RequiresReplace(attrs.RequiredInt64("The number of the usage type: 1 is a running instance, 2 an allocated one, 3 an address, 6 a volume.",
-				int64validator.AtLeast(1))),
+			"name": attrs.Required("The name, which is unique.", validate.NotEmpty),
+			"usage_type": attrs.RequiredInt64("The number of the usage type: 1 is a running instance, 2 an allocated one, 3 an address, 6 a volume.",
+				int64validator.AtLeast(1)),
 			"value": schema.Float64Attribute{
 				MarkdownDescription: "The price of one unit, with at most five decimals.", Required: true,
 				Validators: []validator.Float64{float64validator.AtLeast(0)},
 			},
 			"description": sdkv2.Optional("The description."),
-			"start_date":  attrs.OptionalComputed("The first day, such as `2030-01-01`, which must be to come. Defaults to now."+kit.Fixed, isDate),
+			"start_date":  attrs.OptionalComputed("The first day, such as `2030-01-01`, which must be to come. Defaults to now.", isDate),
 			"end_date": attrs.WithPlanModifiers(attrs.OptionalComputed("The last day. It can be moved, but not cleared.", isDate),
 				modify.UseStateIfEquivalent("The server adds the time of day.", isOnDate)),
 			"activation_rule": sdkv2.Optional("JavaScript that decides whether the tariff applies to a usage record, or computes its price." +
@@ -135,31 +152,21 @@ func checkToCome(argument string, date types.String) error {
 	return nil
 }
 
-func (r *tariffResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[tariffModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
+func planTariff(ctx context.Context, p *kit.Planner[tariffModel]) {
 	if p.AddError(checkPrice(p.Plan.Value)); p.Creating {
-		p.AddError(r.Client.Settings.CheckQuota(ctx))
+		p.AddError(p.Client.Settings.CheckQuota(ctx))
 		p.AddError(checkToCome("start_date", p.Config.Start))
 		p.AddError(checkToCome("end_date", p.Config.End))
 	}
 	if p.Creating || p.Replacing() {
 		return
 	}
-	kit.KeepFixed(&resp.Diagnostics, "start_date", p.Prior.Start, &p.Plan.Start)
 	if p.Prior.differsFrom(&p.Plan) {
 		p.Plan.ID = types.StringUnknown()
 	}
-	p.Save(ctx)
 }
 
-func (r *tariffResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *tariffResource) create(ctx context.Context, m *tariffModel) error {
+func createTariff(ctx context.Context, o *kit.Operation, m *tariffModel) (*api.Creation[settings.Tariff], error) {
 	p := &cloudstack.QuotaTariffCreateParams{}
 	p.SetName(m.Name.ValueString())
 	values.SetInt(m.UsageType, p.SetUsagetype)
@@ -167,17 +174,12 @@ func (r *tariffResource) create(ctx context.Context, m *tariffModel) error {
 	values.SetString(m.Start, p.SetStartdate)
 	values.SetString(m.End, p.SetEnddate)
 	values.SetString(m.Rule, p.SetActivationrule)
-	creation, err := r.Client.Settings.CreateTariff(ctx, p, m.Value.ValueFloat64())
-	_, err = kit.WaitForCreate(ctx, &m.ID, creation, err)
-	return kit.AdviseImport("name", err)
+	creation, err := o.Client.Settings.CreateTariff(ctx, p, m.Value.ValueFloat64())
+	return creation, kit.AdviseImport("name", err)
 }
 
-func (r *tariffResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *tariffResource) read(ctx context.Context, m *tariffModel) error {
-	t, err := r.Client.Settings.Tariff(ctx, m.Name.ValueString(), m.ID.ValueString())
+func findTariff(ctx context.Context, o *kit.Operation, m *tariffModel) (*settings.Tariff, error) {
+	t, err := o.Client.Settings.Tariff(ctx, m.Name.ValueString(), m.ID.ValueString())
 	// No edit changes the usage type, so such a namesake is somebody else's.
 	if err == nil && values.IsKnown(m.UsageType) && m.UsageType.ValueInt64() != int64(t.UsageType) {
 		return &api.NotFoundError{Kind: "tariff", ID: m.ID.ValueString()}
@@ -188,11 +190,7 @@ func (r *tariffResource) read(ctx context.Context, m *tariffModel) error {
 	return err
 }
 
-func (r *tariffResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-}
-
-func (r *tariffResource) update(ctx context.Context, m, plan *tariffModel) error {
+func updateTariff(ctx context.Context, o *kit.Operation, m, plan *tariffModel) error {
 	if !m.differsFrom(plan) {
 		return nil
 	}
@@ -202,14 +200,13 @@ func (r *tariffResource) update(ctx context.Context, m, plan *tariffModel) error
 	edits.String(m.Description, plan.Description, p.SetDescription)
 	edits.String(m.Rule, plan.Rule, p.SetActivationrule)
 	edits.String(m.End, plan.End, p.SetEnddate)
-	if err := r.Client.Settings.UpdateTariff(ctx, p, plan.Value.ValueFloat64()); err != nil {
+	if err := o.Client.Settings.UpdateTariff(ctx, p, plan.Value.ValueFloat64()); err != nil {
 		return err
 	}
-	return r.read(ctx, m)
-}
-
-func (r *tariffResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *tariffModel) error {
-		return r.Client.Settings.DeleteTariff(ctx, m.Name.ValueString(), m.ID.ValueString())
-	})
+	// The identity needs the new ID too.
+	t, err := findTariff(ctx, o, m)
+	if err == nil {
+		m.fromAPI(t)
+	}
+	return err
 }

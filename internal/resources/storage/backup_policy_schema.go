@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -25,13 +23,13 @@ import (
 )
 
 type backupModel struct {
+	kit.IDModel
+	kit.ProjectModel
 	kit.TimeoutsModel
-	ID         types.String `tfsdk:"id"`
 	InstanceID types.String `tfsdk:"virtual_machine_id"`
 	Offering   types.String `tfsdk:"backup_offering"`
 	Schedules  types.List   `tfsdk:"schedule"`
 	Force      types.Bool   `tfsdk:"force_destroy"`
-	Project    types.String `tfsdk:"project"`
 }
 
 type backupSchedule struct {
@@ -42,21 +40,21 @@ type backupSchedule struct {
 	Quiesce    types.Bool   `tfsdk:"quiesce"`
 }
 
-func (r *backupResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
+func backupSchema() schema.Schema {
+	return schema.Schema{
 		MarkdownDescription: "An instance's backup offering and schedules. NetWorker, and Veeam before CloudStack 4.21, delete an instance's backups" +
 			" when its offering is removed. So a policy whose instance has backups is destroyed or replaced only with `force_destroy`, unless" +
 			" the offering's provider is known to keep them: NAS or Veeam, from CloudStack 4.21. Older servers do not name the provider.",
 		Attributes: map[string]schema.Attribute{
 			"id":                 attrs.Computed("The ID of the instance."),
-			"virtual_machine_id": attrs.ParentID("The ID of the instance, which can have one policy."),
+			"virtual_machine_id": attrs.RequiredID("The ID of the instance, which can have one policy."),
 			"backup_offering":    attrs.Required("The name or ID of the backup offering. Changing it forces a replacement.", validate.NotEmpty),
 			"force_destroy": attrs.BoolWithDefault("Whether destroying or replacing the policy may delete the instance's backups."+
 				" It must have been applied beforehand. Defaults to `false`.", false),
-			"project": attrs.Project(),
 		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx), "schedule": schema.ListNestedBlock{
-			MarkdownDescription: "When backups are taken, if the offering leaves that to users. There may be one of each interval; before CloudStack 4.20, one in all.",
+		Blocks: map[string]schema.Block{"schedule": schema.ListNestedBlock{
+			MarkdownDescription: "When backups are taken, if the offering leaves that to users." +
+				" There may be one of each interval; before CloudStack 4.20, one in all.",
 			NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
 				"interval_type": attrs.Required("`HOURLY`, `DAILY`, `WEEKLY` or `MONTHLY`.", stringvalidator.OneOfCaseInsensitive(storage.SnapshotIntervals...)),
 				"schedule":      attrs.Required("When a backup is taken, " + scheduleForm),
@@ -65,7 +63,10 @@ func (r *backupResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 					MarkdownDescription: "How many of this schedule's backups are kept. Defaults to all. Needs CloudStack 4.21.",
 					Optional:            true, Validators: []validator.Int64{int64validator.AtLeast(0)},
 				},
-				"quiesce": schema.BoolAttribute{MarkdownDescription: "Whether the guest's file systems are frozen meanwhile. Needs CloudStack 4.21 and the NAS provider.", Optional: true},
+				"quiesce": schema.BoolAttribute{
+					MarkdownDescription: "Whether the guest's file systems are frozen meanwhile. Needs CloudStack 4.21 and the NAS provider.",
+					Optional:            true,
+				},
 			}},
 		}},
 	}
@@ -83,11 +84,17 @@ func (m *backupModel) schedules() (all []cloudstack.BackupSchedule) {
 	return all
 }
 
-// fromAPI keeps the blocks in their order, and adds any others after them.
-func (m *backupModel) fromAPI(vm *cloudstack.VirtualMachine, held []*cloudstack.BackupSchedule) {
+func backupOfferingOf(vm *cloudstack.VirtualMachine) api.Named {
+	return api.Named{ID: vm.Backupofferingid, Name: vm.Backupofferingname}
+}
+
+func (m *backupModel) fromAPI(vm *cloudstack.VirtualMachine) {
 	m.ID, m.InstanceID, m.Force = types.StringValue(vm.Id), types.StringValue(vm.Id), values.Coalesce(m.Force, types.BoolValue(false))
-	m.Project = values.StableNameOrID(m.Project, api.Named{ID: vm.Projectid, Name: vm.Project})
-	m.Offering = values.NameOrID(m.Offering, api.Named{ID: vm.Backupofferingid, Name: vm.Backupofferingname})
+	m.Offering = values.NameOrID(m.Offering, backupOfferingOf(vm))
+}
+
+// readSchedules keeps the blocks in their order, and adds any others after them.
+func (m *backupModel) readSchedules(held []*cloudstack.BackupSchedule) {
 	blocks := slices.DeleteFunc(values.Blocks[backupSchedule](m.Schedules), func(s backupSchedule) bool {
 		return !slices.ContainsFunc(held, func(h *cloudstack.BackupSchedule) bool { return h.Intervaltype == s.interval() })
 	})
@@ -108,17 +115,14 @@ func (m *backupModel) fromAPI(vm *cloudstack.VirtualMachine, held []*cloudstack.
 	m.Schedules = values.BlockList(m.Schedules, blocks)
 }
 
-func (r *backupResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	resp.Diagnostics.Append(checkBackupSchedules(kit.Argument[types.List](ctx, req.Config, &resp.Diagnostics, "schedule")).Errors()...)
-}
-
 func checkBackupSchedules(blocks types.List) (diags diag.Diagnostics) {
 	seen := map[string]bool{}
 	for i, s := range values.Blocks[backupSchedule](blocks) {
 		at := path.Root("schedule").AtListIndex(i)
 		diags.Append(checkSchedule(at.AtName("schedule"), s.Interval, s.Schedule)...)
 		if seen[s.interval()] {
-			diags.AddAttributeError(at.AtName("interval_type"), "Invalid schedule", fmt.Sprintf("There are two %s schedules, and the server keeps only one.", s.interval()))
+			detail := fmt.Sprintf("There are two %s schedules, and the server keeps only one.", s.interval())
+			diags.AddAttributeError(at.AtName("interval_type"), "Invalid schedule", detail)
 		}
 		seen[s.interval()] = values.IsSet(s.Interval)
 	}

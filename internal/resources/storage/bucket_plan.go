@@ -5,48 +5,45 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-framework/resource"
-
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/storage"
 )
 
-func (r *bucketResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if p := kit.Destroying[bucketModel](ctx, r.Provider, req, resp); p != nil {
-		planBucketDeletion(p, kit.FindOnce(ctx, r.Client.Storage.Bucket, p.Prior.Project, p.Prior.ID))
-	}
-	p := kit.NewPlanner[bucketModel](ctx, r.Provider, req, resp)
-	if p == nil {
+func planBucket(ctx context.Context, p *kit.Planner[bucketModel]) {
+	if p.Creating {
+		planNewBucket(ctx, p)
 		return
 	}
-	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.Storage.Bucket, prior.Project, prior.ID)
-	p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(func(b *storage.Bucket) (string, string) { return b.Projectid, b.Project }))
-	store := current.Field(func(b *storage.Bucket) (string, string) { return b.Objectstorageid, b.Objectstore })
-	p.RequiresReplaceIf(p.ReferenceChanged(prior.Store, &plan.Store, store), "object_store")
-	switch {
-	case p.Creating:
-		planNewBucket(ctx, p)
-	case plan.Store.Equal(prior.Store) && (!plan.Encryption.Equal(prior.Encryption) || !plan.Locking.Equal(prior.Locking) || !plan.Quota.Equal(prior.Quota)):
+	prior, plan, current := &p.Prior, &p.Plan, kit.Current[storage.Bucket](p)
+	p.ReplaceIfMoved(ctx, kit.Reference{
+		Argument: "object_store", Prior: prior.Store, Planned: &plan.Store, Current: current.Named(storeOf), Resolve: p.Client.Storage.ObjectStoreID,
+	})
+	edited := !plan.Encryption.Equal(prior.Encryption) || !plan.Locking.Equal(prior.Locking) || !plan.Quota.Equal(prior.Quota)
+	if edited && plan.Store.Equal(prior.Store) {
 		if b, err := current(); err == nil {
 			p.AddError(plan.checkOn(b.Provider))
 		}
 	}
-	if p.Replacing() && !resp.Diagnostics.HasError() {
+	switch {
+	case p.Diagnostics.HasError():
+	case p.Replacing():
 		p.Warn("Bucket "+prior.Name.String()+" will be replaced", "The new one is empty.")
-		planBucketDeletion(p, current)
+		planBucketDeletion(ctx, p)
+	case p.Config.Quota.IsNull() && !plan.Quota.Equal(prior.Quota):
+		// The server hands a 0 on to the store, which may take it for a limit.
+		p.AddError(errs.OnAttribute("quota", errors.New("`quota` cannot be removed, since the server can only set another. Put it back, or raise it")))
 	}
-	p.Save(ctx)
 }
 
 func planNewBucket(ctx context.Context, p *kit.Planner[bucketModel]) {
+	server, err := p.Client.Capabilities(ctx)
 	// The plan is made again at apply, when the provider's arguments are known.
-	if err := p.Client.Require(ctx, "4.19", "`cloudstack_bucket`"); errors.Is(err, api.ErrUnconfigured) || p.AddError(err) {
+	if errors.Is(err, api.ErrUnconfigured) {
 		return
 	}
-	if server, err := p.Client.Capabilities(ctx); err == nil && server.Known() && server.AtLeast("4.21") && p.Config.Quota.IsNull() {
+	if err == nil && server.Known() && server.AtLeast("4.21") && p.Config.Quota.IsNull() {
 		p.AddError(errs.OnAttribute("quota", errors.New("from CloudStack 4.21, a new bucket needs `quota`")))
 	}
 	if p.Config.Store.IsUnknown() {
@@ -75,8 +72,8 @@ func (m *bucketModel) checkOn(storeProvider string) error {
 }
 
 // planBucketDeletion leaves a bucket that cannot be read to Delete, which checks again.
-func planBucketDeletion(p *kit.Planner[bucketModel], current kit.Lookup[storage.Bucket]) {
-	switch b, err := current(); {
+func planBucketDeletion(ctx context.Context, p *kit.Planner[bucketModel]) {
+	switch b, err := p.Client.Storage.Bucket(ctx, p.Prior.Project.ValueString(), p.Prior.ID.ValueString()); {
 	case err != nil || !b.DeletionErases():
 	case p.Prior.Force.ValueBool():
 		p.Warn(fmt.Sprintf("The objects in bucket %q will be erased", b.Name), "Its store deletes them with the bucket, and `force_destroy` allows that.")

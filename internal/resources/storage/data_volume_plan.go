@@ -5,14 +5,13 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/catalog"
 	"terraform-provider-cloudstack/internal/service/instance"
@@ -20,41 +19,34 @@ import (
 )
 
 // sizeKey holds, in private state, the size last applied, which tells an edit of `size` from growth elsewhere.
-const sizeKey = "size"
+const sizeKey private.Key[int64] = "size"
 
 // recordSize stores the size that is configured, or else the volume's.
-func recordSize(ctx context.Context, config tfsdk.Config, state tfsdk.State, private kit.PrivateState, diags *diag.Diagnostics) {
-	var configured, held types.Int64
-	if !diags.HasError() && !errs.Append(diags, config.GetAttribute(ctx, path.Root("size"), &configured), state.GetAttribute(ctx, path.Root("size"), &held)) {
-		kit.SetPrivate(ctx, private, sizeKey, values.Coalesce(configured, held).ValueInt64Pointer(), diags)
-	}
+func recordSize(ctx context.Context, o *kit.Operation, v *cloudstack.Volume) {
+	configured := kit.Argument[types.Int64](ctx, o.Config, o.Diagnostics, "size")
+	sizeKey.Set(ctx, o.Private, cmp.Or(configured.ValueInt64(), storage.GiB(v)), o.Diagnostics)
 }
 
 // recordEarlierSize goes before a refresh. State that is older than sizeKey holds the size last applied.
-func recordEarlierSize(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	if kit.GetPrivate[int64](ctx, resp.Private, sizeKey, &resp.Diagnostics) == nil {
-		recordSize(ctx, tfsdk.Config(req.State), req.State, resp.Private, &resp.Diagnostics)
+func (m *dataVolume) recordEarlierSize(ctx context.Context, o *kit.Operation) {
+	if values.IsKnown(m.Size) && sizeKey.Get(ctx, o.Private, o.Diagnostics) == 0 {
+		sizeKey.Set(ctx, o.Private, m.Size.ValueInt64(), o.Diagnostics)
 	}
 }
 
-// planDataVolume goes after the project and the type's own replacements have been planned.
+// planDataVolume goes after the type's own replacements have been planned.
 func planDataVolume[M any](ctx context.Context, p *kit.Planner[M], config, prior, plan *dataVolume, newOffering bool) {
 	if newOffering && config.Size.IsNull() {
 		plan.Size = types.Int64Unknown()
 	}
-	if old := p.Predecessor(ctx, p.Response.Private, prior.ID, prior.Project); old != nil {
+	if old := p.Predecessor(ctx, p.Private, prior.ID, prior.Project); old != nil {
 		refuseProtected(ctx, p, *old)
 	}
 	if p.Replacing() {
-		p.WarnIfUnresolved(ctx, "project", plan.Project, p.Client.ProjectID)
 		warnOfErasure(ctx, p, prior)
 	} else if values.IsKnown(plan.Size) && plan.Size.ValueInt64() < prior.Size.ValueInt64() {
 		planSmallerSize(ctx, p, prior, plan)
 	}
-	if plan.DeleteProtection.ValueBool() && !prior.DeleteProtection.ValueBool() {
-		p.RequireVersion(ctx, &p.Response.Diagnostics, path.Root("delete_protection"), "4.20")
-	}
-	plan.TagsModel = p.PlanTags(config.TagsModel, prior.TagsModel)
 }
 
 // warnOfLiveResize is no error, since this very plan may stop the instance.
@@ -67,21 +59,23 @@ func warnOfLiveResize[M any](ctx context.Context, p *kit.Planner[M], prior, plan
 		return
 	}
 	if vm, err := p.Client.Instances.Instance(ctx, v.Projectid, v.Virtualmachineid); err == nil && vm.Hypervisor == catalog.XenServer {
-		p.Response.Diagnostics.AddAttributeWarning(path.Root("size"), fmt.Sprintf("XenServer does not resize volume %q while its instance runs", v.Name), howToResize(v)+".")
+		summary := fmt.Sprintf("XenServer does not resize volume %q while its instance runs", v.Name)
+		p.Diagnostics.AddAttributeWarning(path.Root("size"), summary, howToResize(v)+".")
 	}
 }
 
 // planSmallerSize shrinks only for an edit that asks for it: a lower size, or another one together with shrink_ok.
 func planSmallerSize[M any](ctx context.Context, p *kit.Planner[M], prior, plan *dataVolume) {
 	held, wanted := prior.Size.ValueInt64(), plan.Size.ValueInt64()
-	applied := *cmp.Or(kit.GetPrivate[int64](ctx, p.Response.Private, sizeKey, &p.Response.Diagnostics), &held)
+	applied := cmp.Or(sizeKey.Get(ctx, p.Private, p.Diagnostics), held)
 	switch {
 	case wanted == applied || wanted > applied && (prior.ShrinkOK.ValueBool() || !plan.ShrinkOK.ValueBool()):
 		plan.Size = prior.Size
-		p.Response.Diagnostics.AddAttributeWarning(path.Root("size"), fmt.Sprintf("The volume %s is larger than configured", prior.Name),
-			fmt.Sprintf("It has been grown to %d GiB elsewhere, and stays so. Set `size` to that. To shrink it, edit `size` and turn `shrink_ok` on in one apply.", held))
+		p.Diagnostics.AddAttributeWarning(path.Root("size"), fmt.Sprintf("The volume %s is larger than configured", prior.Name),
+			fmt.Sprintf("It has been grown to %d GiB elsewhere, and stays so. Set `size` to that."+
+				" To shrink it, edit `size` and turn `shrink_ok` on in one apply.", held))
 	case plan.ShrinkOK.IsUnknown() || plan.ShrinkOK.ValueBool():
-		p.Response.Diagnostics.AddAttributeWarning(path.Root("size"), fmt.Sprintf("The volume %s will be cut to %d GiB", prior.Name, wanted),
+		p.Diagnostics.AddAttributeWarning(path.Root("size"), fmt.Sprintf("The volume %s will be cut to %d GiB", prior.Name, wanted),
 			fmt.Sprintf("It has %d GiB, and the data beyond the new size is erased.", held))
 	default:
 		p.AddError(errs.OnAttribute("size", storage.ShrinkError(held, wanted)))

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -18,156 +20,148 @@ import (
 // reattachGrace lets a disk go back to its instance after a timeout or an interrupt.
 const reattachGrace = 30 * time.Second
 
-type diskResource struct{ dataVolumeResource }
-
-var (
-	_ kit.NativeResource              = (*diskResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*diskResource)(nil)
-	_ resource.ResourceWithMoveState  = (*diskResource)(nil)
-)
-
-// NewDisk returns the cloudstack_disk resource.
-func NewDisk() resource.Resource {
-	return &diskResource{newDataVolumeResource("disk")}
+var disk = &kit.Definition[diskModel, cloudstack.Volume]{
+	Name:   "disk",
+	Schema: diskSchema,
+	Arguments: args.Join(dataVolumeArguments, args.Table{
+		"disk_offering": {Edit: args.InPlace, Omitted: args.Planned},
+		"snapshot_id":   {Edit: args.Replaces, Omitted: args.Planned, Unreported: true},
+		// The zone is not the trait, since a restored disk takes its snapshot's and needs no other.
+		"zone":               {Edit: args.Decided, Omitted: args.Planned},
+		"attach":             {Edit: args.InPlace, Default: types.BoolValue(false)},
+		"virtual_machine_id": {Edit: args.InPlace, Omitted: args.Planned},
+		"device_id":          {Edit: args.InPlace, Omitted: args.ServerChooses},
+		"reattach_on_change": {Edit: args.Local},
+	}),
+	// The attachment needs what requireAttachmentCommands asks for.
+	Commands: kit.Commands{
+		Create: []string{"createVolume", "listVolumes"}, Delete: []string{"deleteVolume"},
+		With: map[string][]string{"updateVolume": {"delete_protection"}, "listSnapshots": {"snapshot_id"}},
+		Edit: map[string][]string{"updateVolume": {"name", "delete_protection"}, "resizeVolume": {"size", "disk_offering"}},
+	},
+	Owner: volumeOwner,
+	Tags:  volumeTags,
+	// A restore copies the whole snapshot.
+	Timeouts: kit.Timeouts{Create: time.Hour},
+	Create: func(ctx context.Context, o *kit.Operation, m *diskModel) (*api.Creation[cloudstack.Volume], error) {
+		if values.IsSet(m.SnapshotID) {
+			return restore(ctx, o, m)
+		}
+		return createEmpty(ctx, o, m)
+	},
+	Finish: func(ctx context.Context, o *kit.Operation, m, plan *diskModel, v *cloudstack.Volume) error {
+		if plan.Offering.IsUnknown() {
+			plan.Offering = m.Offering
+		}
+		return editDisk(ctx, o, m, plan, v)
+	},
+	Find: func(ctx context.Context, o *kit.Operation, m *diskModel) (*cloudstack.Volume, error) {
+		return m.find(ctx, o)
+	},
+	FromAPI: (*diskModel).fromAPI,
+	Update: func(ctx context.Context, o *kit.Operation, m, plan *diskModel) error {
+		v, err := m.find(ctx, o)
+		if err != nil {
+			return err
+		}
+		defer m.fromAPI(v)
+		return editDisk(ctx, o, m, plan, v)
+	},
+	Delete:      deleteDisk,
+	Plan:        planDisk,
+	PlanDestroy: func(ctx context.Context, p *kit.Planner[diskModel]) { planDestruction(ctx, p, &p.Prior.dataVolume) },
+	Search:      searchDataVolumes,
+	Narrows:     kit.WithinZone,
+	// The refresh that follows a move adds the attachment.
+	Movers: func(ctx context.Context) []resource.StateMover {
+		return []resource.StateMover{kit.MoveFrom(ctx, volume.NewResource(), func(from volumeModel) diskModel {
+			return diskModel{dataVolume: from.dataVolume, Offering: from.OfferingID, Zone: from.ZoneID}
+		})}
+	},
 }
 
-func (r *diskResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-	recordSize(ctx, req.Config, resp.State, resp.Private, &resp.Diagnostics)
-}
-
-func (r *diskResource) create(ctx context.Context, m *diskModel) error {
-	plan, begin := *m, r.createEmpty
-	if values.IsSet(m.SnapshotID) {
-		begin = r.restore
-	}
-	v, err := begin(ctx, m)
-	if err != nil {
-		return err
-	}
-	m.fromAPI(r.Provider, v)
-	if plan.Offering.IsUnknown() {
-		plan.Offering = m.Offering
-	}
-	return r.update(ctx, v, m, &plan)
-}
-
-func (r *diskResource) createEmpty(ctx context.Context, m *diskModel) (*cloudstack.Volume, error) {
-	project := m.Project
-	if !values.IsSet(project) && values.IsSet(m.InstanceID) {
-		vm, err := r.Client.Instances.Instance(ctx, "", m.InstanceID.ValueString())
+func createEmpty(ctx context.Context, o *kit.Operation, m *diskModel) (*api.Creation[cloudstack.Volume], error) {
+	if o.Owner.ProjectID == "" && values.IsSet(m.InstanceID) {
+		vm, err := o.Client.Instances.Instance(ctx, "", m.InstanceID.ValueString())
 		if err != nil {
 			return nil, errs.OnAttribute("virtual_machine_id", err)
 		}
-		project = types.StringValue(vm.Projectid)
-		m.InheritAccount(ctx, r.Client, vm.Account, vm.Domainid)
+		m.InheritAccount(ctx, o.Client, vm.Account, vm.Domainid)
+		o.Owner = cmp.Or(m.Named(), api.Owner{ProjectID: vm.Projectid})
 	}
-	zoneID, err := kit.Resolve(ctx, "zone", r.ZoneOrDefault(m.Zone), r.Client.Infrastructure.ZoneID, nil)
+	zoneID, err := kit.Resolve(ctx, "zone", o.ZoneOrDefault(m.Zone), o.Client.Infrastructure.ZoneID, nil)
 	if err != nil {
 		return nil, err
 	}
-	offeringID, err := kit.Resolve(ctx, "disk_offering", m.Offering, kit.InZone(zoneID, r.Client.Offerings.DiskOfferingID), nil)
+	offeringID, err := kit.Resolve(ctx, "disk_offering", m.Offering, kit.InZone(zoneID, o.Client.Offerings.DiskOfferingID), nil)
 	if err != nil {
 		return nil, err
 	}
-	return r.allocate(ctx, &m.dataVolume, project, zoneID, offeringID)
+	return m.allocate(ctx, o, zoneID, offeringID)
 }
 
-func (r *diskResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	recordEarlierSize(ctx, req, resp)
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *diskResource) read(ctx context.Context, m *diskModel) error {
-	v, err := r.volume(ctx, &m.dataVolume)
-	if err == nil {
-		m.fromAPI(r.Provider, v)
-	}
-	return err
-}
-
-func (r *diskResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *diskModel) error {
-		v, err := r.volume(ctx, &m.dataVolume)
-		if err != nil {
-			return err
-		}
-		return r.update(ctx, v, m, plan)
-	}, r.read)
-	recordSize(ctx, req.Config, resp.State, resp.Private, &resp.Diagnostics)
-}
-
-func (r *diskResource) update(ctx context.Context, v *cloudstack.Volume, m, plan *diskModel) error {
-	defer m.fromAPI(r.Provider, v)
+func editDisk(ctx context.Context, o *kit.Operation, m, plan *diskModel, v *cloudstack.Volume) error {
 	if values.HasChange(m.Offering, plan.Offering) || values.IsKnown(plan.Size) && !m.Size.Equal(plan.Size) {
-		if err := r.resize(ctx, v, m, plan); err != nil {
+		if err := resize(ctx, o, v, m, plan); err != nil {
 			return err
 		}
 	}
-	if err := r.relabel(ctx, v, &plan.dataVolume); err != nil || !plan.moves(m) {
+	recordSize(ctx, o, v)
+	if err := relabel(ctx, o, v, &plan.dataVolume); err != nil || !plan.moves(m) {
 		return err
 	}
 	if !plan.Attach.ValueBool() {
-		return detach(ctx, r.Client, v)
+		return detach(ctx, o.Client, v)
 	}
-	return r.move(ctx, v, plan.InstanceID.ValueString(), plan.DeviceID)
+	return move(ctx, o, v, plan.InstanceID.ValueString(), plan.DeviceID)
 }
 
-func (r *diskResource) resize(ctx context.Context, v *cloudstack.Volume, m, plan *diskModel) (err error) {
+func resize(ctx context.Context, o *kit.Operation, v *cloudstack.Volume, m, plan *diskModel) (err error) {
 	var offeringID string
 	// An unchanged name is not looked up: its offering may have been retired.
 	if values.HasChange(m.Offering, plan.Offering) {
-		if offeringID, err = kit.Resolve(ctx, "disk_offering", plan.Offering, kit.InZone(v.Zoneid, r.Client.Offerings.DiskOfferingID), nil); err != nil {
+		if offeringID, err = kit.Resolve(ctx, "disk_offering", plan.Offering, kit.InZone(v.Zoneid, o.Client.Offerings.DiskOfferingID), nil); err != nil {
 			return err
 		}
 	}
 	instanceID, deviceID := v.Virtualmachineid, types.Int64Value(v.Deviceid)
 	if !plan.Reattach.ValueBool() || instanceID == "" {
-		return r.reshape(ctx, v, &plan.dataVolume, offeringID)
+		return reshape(ctx, o, v, &plan.dataVolume, offeringID)
 	}
-	if err := detach(ctx, r.Client, v); err != nil {
+	if err := detach(ctx, o.Client, v); err != nil {
 		return err
 	}
-	if err = r.reshape(ctx, v, &plan.dataVolume, offeringID); err == nil && plan.moves(m) {
+	if err = reshape(ctx, o, v, &plan.dataVolume, offeringID); err == nil && plan.moves(m) {
 		return nil
 	}
 	lingering, cancel := api.WithGracePeriod(ctx, reattachGrace)
 	defer cancel()
-	return errors.Join(err, attach(lingering, r.Client, v, instanceID, deviceID))
+	return errors.Join(err, attach(lingering, o.Client, v, instanceID, deviceID))
 }
 
-func (r *diskResource) move(ctx context.Context, v *cloudstack.Volume, instanceID string, deviceID types.Int64) error {
+func move(ctx context.Context, o *kit.Operation, v *cloudstack.Volume, instanceID string, deviceID types.Int64) error {
 	if attachedAt(v, instanceID, deviceID) {
 		return nil
 	}
 	// A wrong ID must not take the disk from the instance that has it.
 	if v.Virtualmachineid != "" {
-		if _, err := r.Client.Instances.Instance(ctx, v.Projectid, instanceID); err != nil {
+		if _, err := o.Client.Instances.Instance(ctx, v.Projectid, instanceID); err != nil {
 			return errs.OnAttribute("virtual_machine_id", err)
 		}
 	}
-	if err := detach(ctx, r.Client, v); err != nil {
+	if err := detach(ctx, o.Client, v); err != nil {
 		return err
 	}
-	return attach(ctx, r.Client, v, instanceID, deviceID)
+	return attach(ctx, o.Client, v, instanceID, deviceID)
 }
 
-func (r *diskResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *diskModel) error {
-		v, err := r.deletable(ctx, &m.dataVolume)
-		if err == nil {
-			err = detach(ctx, r.Client, v)
-		}
-		if err == nil {
-			err = r.Client.Storage.DeleteVolume(ctx, v.Projectid, v.Id)
-		}
-		return err
-	})
-}
-
-// MoveState takes over a cloudstack_volume. The refresh that follows adds the attachment.
-func (r *diskResource) MoveState(ctx context.Context) []resource.StateMover {
-	return []resource.StateMover{kit.MoveFrom(ctx, NewVolume(), func(from volumeModel) diskModel {
-		return diskModel{dataVolume: from.dataVolume, Offering: from.OfferingID, Zone: from.ZoneID}
-	})}
+func deleteDisk(ctx context.Context, o *kit.Operation, m *diskModel) error {
+	v, err := deletable(ctx, o, &m.dataVolume)
+	if err == nil {
+		err = detach(ctx, o.Client, v)
+	}
+	if err == nil {
+		err = o.Client.Storage.DeleteVolume(ctx, v.Projectid, v.Id)
+	}
+	return err
 }

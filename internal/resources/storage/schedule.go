@@ -15,7 +15,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/values"
 )
 
-const scheduleForm = "minute first: `MM` if hourly, `MM:HH` if daily, else `MM:HH:DD`, where `DD` is the day of the week (1 is Sunday) or of the month (up to 28)."
+const scheduleForm = "minute first: `MM` if hourly, `MM:HH` if daily, else `MM:HH:DD`," +
+	" where `DD` is the day of the week (1 is Sunday) or of the month (up to 28)."
 
 func timezoneAttribute() schema.StringAttribute {
 	return attrs.Required("The schedule's time zone, such as `UTC` or `Europe/Berlin`.", validate.NotEmpty, validate.Timezone)

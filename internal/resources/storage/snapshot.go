@@ -1,9 +1,9 @@
 package storage
 
 import (
-	"context"
 	"fmt"
 	"maps"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -15,30 +15,26 @@ import (
 
 // snapshot is what the snapshots of volumes and of instances have in common.
 type snapshot struct {
+	kit.IDModel
+	kit.ProjectModel
 	kit.TimeoutsModel
 	kit.TagsModel
-	ID      types.String `tfsdk:"id"`
 	Name    types.String `tfsdk:"name"`
 	State   types.String `tfsdk:"state"`
 	Created types.String `tfsdk:"created"`
-	Project types.String `tfsdk:"project"`
 }
 
-func snapshotSchema(ctx context.Context, description string, own map[string]schema.Attribute) schema.Schema {
+// snapshotTimeouts allow for copying a large disk. A deletion first waits for a snapshot that is still being taken.
+var snapshotTimeouts = kit.Timeouts{Create: time.Hour, Delete: time.Hour}
+
+func snapshotSchema(description string, own map[string]schema.Attribute) schema.Schema {
 	maps.Copy(own, map[string]schema.Attribute{
-		"id":       attrs.ID(),
-		"name":     attrs.RequiresReplace(attrs.OptionalComputed("The name. The server chooses one by default.", validate.NotEmpty)),
-		"state":    attrs.Computed("The snapshot's state on the server."),
-		"created":  attrs.Computed("When the snapshot was taken."),
-		"project":  attrs.Computed("The project, which is that of the snapshot's source."),
-		"tags":     attrs.Tags(),
-		"tags_all": attrs.TagsAll(),
+		"name":    attrs.OptionalComputed("Name of the snapshot. The server chooses one by default.", validate.NotEmpty),
+		"state":   attrs.Computed("The snapshot's state on the server."),
+		"created": attrs.Computed("When the snapshot was taken."),
+		"project": attrs.Computed("The project, which is that of the snapshot's source."),
 	})
-	return schema.Schema{MarkdownDescription: description, Attributes: own, Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)}}
-}
-
-func (m *snapshot) began(id string) {
-	m.ID, m.TagsModel = types.StringValue(id), kit.NoTags()
+	return schema.Schema{MarkdownDescription: description, Attributes: own}
 }
 
 func warnOfReplacedSnapshot[M any](p *kit.Planner[M], prior *snapshot) {

@@ -2,29 +2,53 @@ package storage
 
 import (
 	"context"
+	"maps"
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
-type policyResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource                  = (*policyResource)(nil)
-	_ resource.ResourceWithModifyPlan     = (*policyResource)(nil)
-	_ resource.ResourceWithValidateConfig = (*policyResource)(nil)
-)
-
-// NewSnapshotPolicy returns the cloudstack_snapshot_policy resource.
-func NewSnapshotPolicy() resource.Resource {
-	return &policyResource{kit.Resource{Name: "snapshot_policy", MutableID: true}}
+var snapshotPolicy = &kit.Definition[policyModel, storage.SnapshotPolicy]{
+	Name:   "snapshot_policy",
+	Schema: policySchema,
+	Arguments: args.Join(
+		args.All(args.Facts{Edit: args.InPlace}, "max_snaps", "schedule", "timezone"),
+		args.All(args.Facts{Edit: args.Decided}, "interval_type", "custom_id"),
+		args.Table{"volume_id": {Edit: args.Replaces}, "zone_ids": {Edit: args.InPlace, Omitted: args.Planned, Since: "4.19"}},
+	),
+	Commands: kit.Commands{
+		Create: []string{"createSnapshotPolicy", "listSnapshotPolicies"}, Delete: []string{"deleteSnapshotPolicies"},
+		Edit: map[string][]string{"createSnapshotPolicy": {"max_snaps", "schedule", "timezone", "zone_ids"}},
+	},
+	Tags:    &kit.Tagging[storage.SnapshotPolicy]{Kind: "SnapshotPolicy", Of: func(policy *storage.SnapshotPolicy) []cloudstack.Tags { return policy.Tags }},
+	Create:  createPolicy,
+	Finish:  setCustomID,
+	Find:    findPolicy,
+	FromAPI: (*policyModel).fromAPI,
+	Update: func(ctx context.Context, o *kit.Operation, m, plan *policyModel) error {
+		err := updatePolicy(ctx, o, m, plan)
+		if err == nil {
+			guessedIDKey.Remove(ctx, o.Private, o.Diagnostics)
+		}
+		return err
+	},
+	Delete: func(ctx context.Context, o *kit.Operation, m *policyModel) error {
+		return o.Client.Storage.DeleteSnapshotPolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
+	},
+	Validate: func(config *policyModel, diags *diag.Diagnostics) { diags.Append(config.checkSchedule().Errors()...) },
+	Plan:     planPolicy,
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*storage.SnapshotPolicy, error) {
+		return o.Client.Storage.SearchSnapshotPolicies(ctx, s)
+	},
+	Narrows: kit.WithinProject | kit.WithinAccount | kit.WithinZone,
 }
 
 // request carries the tags too, since rewriting a policy drops those it had.
@@ -44,88 +68,78 @@ func (m *policyModel) request() *cloudstack.CreateSnapshotPolicyParams {
 	return p
 }
 
-// locate stores where the policy's volume lives.
-func (r *policyResource) locate(ctx context.Context, m *policyModel, volumeID string) (*cloudstack.Volume, error) {
-	v, err := r.Client.Storage.Volume(ctx, r.DefaultProject.ValueString(), volumeID)
-	if err == nil {
-		m.ZoneID, m.Project = types.StringValue(v.Zoneid), projectOf(m.Project, v)
+func createPolicy(ctx context.Context, o *kit.Operation, m *policyModel) (*api.Creation[storage.SnapshotPolicy], error) {
+	v, err := o.Client.Storage.Volume(ctx, o.DefaultProject.ValueString(), m.VolumeID.ValueString())
+	if err != nil {
+		return nil, errs.OnAttribute("volume_id", err)
 	}
-	return v, err
+	policy, err := o.Client.Storage.CreateSnapshotPolicy(ctx, v, m.request())
+	if err != nil {
+		return nil, err
+	}
+	policy.Volume = v
+	return api.Made(policy.Id, policy), nil
 }
 
-func (r *policyResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *policyResource) create(ctx context.Context, m *policyModel) error {
-	v, err := r.locate(ctx, m, m.VolumeID.ValueString())
-	if err != nil {
-		return errs.OnAttribute("volume_id", err)
+func setCustomID(ctx context.Context, o *kit.Operation, _, plan *policyModel, policy *storage.SnapshotPolicy) error {
+	custom := plan.CustomID.ValueString()
+	if !api.IsID(custom) {
+		return nil
 	}
-	policy, err := r.Client.Storage.CreateSnapshotPolicy(ctx, v, m.request())
-	if err != nil {
-		return err
+	if err := o.Client.Storage.SetSnapshotPolicyID(ctx, policy.Volume.Projectid, policy.Id, custom); err != nil {
+		return errs.OnAttribute("custom_id", err)
 	}
-	m.fromAPI(r.Provider, policy)
-	if custom := m.CustomID.ValueString(); api.IsID(custom) {
-		if err := r.Client.Storage.SetSnapshotPolicyID(ctx, v.Projectid, policy.Id, custom); err != nil {
-			return errs.OnAttribute("custom_id", err)
-		}
-		m.ID = m.CustomID
-	}
+	policy.Id = custom
 	return nil
 }
 
-func (r *policyResource) read(ctx context.Context, m *policyModel) error {
-	policy, err := r.Client.Storage.SnapshotPolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
+// findPolicy reads the volume too, unless state already says where that is.
+func findPolicy(ctx context.Context, o *kit.Operation, m *policyModel) (*storage.SnapshotPolicy, error) {
+	if m.fromLegacy() {
+		guessedIDKey.Set(ctx, o.Private, true, o.Diagnostics)
+	}
+	policy, err := o.Client.Storage.SnapshotPolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
 	if err == nil && m.ZoneID.IsNull() {
-		_, err = r.locate(ctx, m, policy.Volumeid)
+		policy.Volume, err = o.Client.Storage.Volume(ctx, o.DefaultProject.ValueString(), policy.Volumeid)
 	}
-	if err == nil {
-		m.fromAPI(r.Provider, policy)
-	}
-	return err
+	return policy, err
 }
 
-func (r *policyResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	markIfFromLegacy(ctx, req, resp)
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *policyResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, r.update, r.read)
-	if !resp.Diagnostics.HasError() {
-		kit.SetPrivate[bool](ctx, resp.Private, guessedIDKey, nil, &resp.Diagnostics)
-	}
-}
-
-func (r *policyResource) update(ctx context.Context, m, plan *policyModel) error {
+func updatePolicy(ctx context.Context, o *kit.Operation, m, plan *policyModel) error {
 	// The plan has found that state holds the ID of another policy.
 	if !m.ID.Equal(plan.ID) {
-		own, err := r.Client.Storage.SnapshotPolicy(ctx, m.Project.ValueString(), plan.ID.ValueString())
+		own, err := o.Client.Storage.SnapshotPolicy(ctx, m.Project.ValueString(), plan.ID.ValueString())
 		if err != nil {
 			return err
 		}
-		m.fromAPI(r.Provider, own)
+		m.fromAPI(own)
+		o.ReadTags(&m.TagsModel, api.TagMap(own.Tags))
 	}
 	newZones := values.HasChange(m.ZoneIDs, plan.ZoneIDs)
 	if !newZones && m.MaxSnaps.Equal(plan.MaxSnaps) && m.Schedule.Equal(plan.Schedule) && m.Timezone.Equal(plan.Timezone) {
-		return r.UpdateTags(ctx, &m.TagsModel, plan.TagsModel, "SnapshotPolicy", m.ID, m.Project)
+		return nil
 	}
 	// Rewriting a policy that has been deleted would make another, which state would not know.
-	if err := r.read(ctx, m); err != nil {
+	held, err := findPolicy(ctx, o, m)
+	if err != nil {
 		return err
 	}
+	m.fromAPI(held)
 	p := plan.request()
 	if newZones && !values.IsSet(plan.ZoneIDs) {
 		// The server takes no zones to mean no change.
 		p.SetZoneids([]string{m.ZoneID.ValueString()})
 	}
-	return r.Client.Storage.RewriteSnapshotPolicy(ctx, p)
-}
-
-func (r *policyResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *policyModel) error {
-		return r.Client.Storage.DeleteSnapshotPolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
-	})
+	// The tags that the provider ignores must outlast the rewrite too.
+	tags := api.TagMap(held.Tags)
+	maps.DeleteFunc(tags, func(key, _ string) bool { return !o.Client.IgnoredTags.Has(key) })
+	if len(tags) > 0 {
+		maps.Copy(tags, plan.All())
+		p.SetTags(tags)
+	}
+	if err := o.Client.Storage.RewriteSnapshotPolicy(ctx, p); err != nil {
+		return err
+	}
+	m.TagsModel = plan.TagsModel
+	return nil
 }

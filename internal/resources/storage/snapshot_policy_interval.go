@@ -6,33 +6,26 @@ import (
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 // guessedIDKey marks, in private state, a policy that 0.6.0 made. That release stores the ID of the last policy that the
 // volume lists. From CloudStack 4.22 that is the oldest, so all of a volume's resources hold the ID and the values of its first.
-const guessedIDKey = "guessed_id"
+const guessedIDKey private.Key[bool] = "guessed_id"
 
-// markIfFromLegacy goes before a refresh. Only the state of 0.6.0 has a volume and lacks its zone.
-func markIfFromLegacy(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	var m policyModel
-	if !errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m)) && m.fromLegacy() {
-		kit.SetPrivate(ctx, resp.Private, guessedIDKey, new(true), &resp.Diagnostics)
-	}
-}
-
+// fromLegacy holds until the first refresh. Only the state of 0.6.0 has a volume and lacks its zone.
 func (m *policyModel) fromLegacy() bool { return m.ZoneID.IsNull() && !m.VolumeID.IsNull() }
 
 // planInterval replaces the policy for another interval, and refuses any replacement whose place on the volume is taken.
 func planInterval(ctx context.Context, p *kit.Planner[policyModel]) {
 	prior, plan := &p.Prior, &p.Plan
-	if old := p.Predecessor(ctx, p.Response.Private, prior.ID, prior.Project); old != nil {
+	if old := p.Predecessor(ctx, p.Private, prior.ID, prior.Project); old != nil {
 		if v, existing := policyInPlace(ctx, p, old.Project); existing != nil && existing.Id != old.ID {
 			p.AddError(errs.OnAttribute("interval_type", fmt.Errorf("%w. This replacement would delete policy %s, and then fail."+
 				" If this resource stands for the former, remove it from state and import that ID. If this plan removes the former, apply that first",
@@ -42,7 +35,7 @@ func planInterval(ctx context.Context, p *kit.Planner[policyModel]) {
 	if p.Creating || strings.EqualFold(prior.Interval.ValueString(), plan.Interval.ValueString()) {
 		return
 	}
-	guessed := prior.fromLegacy() || kit.GetPrivate[bool](ctx, p.Response.Private, guessedIDKey, &p.Response.Diagnostics) != nil
+	guessed := prior.fromLegacy() || guessedIDKey.Get(ctx, p.Private, p.Diagnostics)
 	if guessed && !p.Replacing() {
 		if _, own := policyInPlace(ctx, p, prior.Project.ValueString()); own != nil && plan.describes(own) {
 			plan.ID = types.StringValue(own.Id)

@@ -4,22 +4,19 @@ import (
 	"context"
 	"slices"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
-	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -27,9 +24,10 @@ import (
 )
 
 type policyModel struct {
+	kit.IDModel
+	kit.ProjectModel
 	kit.TimeoutsModel
 	kit.TagsModel
-	ID       types.String `tfsdk:"id"`
 	VolumeID types.String `tfsdk:"volume_id"`
 	Interval types.String `tfsdk:"interval_type"`
 	MaxSnaps types.Int64  `tfsdk:"max_snaps"`
@@ -38,16 +36,14 @@ type policyModel struct {
 	ZoneIDs  types.List   `tfsdk:"zone_ids"`
 	CustomID types.String `tfsdk:"custom_id"`
 	ZoneID   types.String `tfsdk:"zone_id"`
-	Project  types.String `tfsdk:"project"`
 }
 
-func (r *policyResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
+func policySchema() schema.Schema {
+	return schema.Schema{
 		MarkdownDescription: "Recurring snapshots of a volume, which must have been attached once. A volume has at most one policy" +
 			" of each interval. Destroying a policy leaves its snapshots.",
 		Attributes: map[string]schema.Attribute{
-			"id":        attrs.ID(),
-			"volume_id": attrs.ParentID("The ID of the volume."),
+			"volume_id": attrs.RequiredID("The ID of the volume."),
 			"interval_type": attrs.WithPlanModifiers(attrs.Required("`HOURLY`, `DAILY`, `WEEKLY` or `MONTHLY`. Changing it forces a replacement.",
 				stringvalidator.OneOfCaseInsensitive(storage.SnapshotIntervals...)), modify.IgnoreCase),
 			"max_snaps": schema.Int64Attribute{
@@ -57,24 +53,22 @@ func (r *policyResource) Schema(ctx context.Context, _ resource.SchemaRequest, r
 			"schedule": attrs.Required("When a snapshot is taken, " + scheduleForm),
 			"timezone": timezoneAttribute(),
 			"zone_ids": schema.ListAttribute{
-				MarkdownDescription: "The IDs of the zones that get the snapshots. The volume's own always does." +
-					" Needs CloudStack 4.19.",
-				ElementType: types.StringType, Optional: true, Computed: true,
+				MarkdownDescription: "The IDs of the zones that get the snapshots. The volume's own always does.",
+				ElementType:         types.StringType, Optional: true, Computed: true,
 				Validators: []validator.List{listvalidator.ValueStringsAre(validate.NotEmpty, validate.ID)},
 			},
 			"custom_id": sdkv2.Optional("A UUID to be the policy's ID, which only a root administrator may choose. Naming another" +
 				" forces a replacement. Any other text is only kept in state."),
-			"zone_id":  attrs.Computed("The ID of the volume's zone."),
-			"project":  attrs.Computed("The volume's project."),
-			"tags":     attrs.Tags(),
-			"tags_all": attrs.TagsAll(),
+			"zone_id": attrs.Computed("The ID of the volume's zone."),
+			"project": attrs.Computed("The volume's project."),
 		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
-// fromAPI needs ZoneID, which the policy's reply does not tell.
-func (m *policyModel) fromAPI(provider *kit.Provider, policy *storage.SnapshotPolicy) {
+func (m *policyModel) fromAPI(policy *storage.SnapshotPolicy) {
+	if v := policy.Volume; v != nil {
+		m.ZoneID, m.Project = types.StringValue(v.Zoneid), values.StableNameOrID(m.Project, api.Named{ID: v.Projectid, Name: v.Project})
+	}
 	m.ID, m.VolumeID, m.Interval = types.StringValue(policy.Id), types.StringValue(policy.Volumeid), values.StringIgnoreCase(m.Interval, policy.Interval())
 	m.MaxSnaps, m.Schedule, m.Timezone = types.Int64Value(int64(policy.Maxsnaps)), types.StringValue(policy.Schedule), types.StringValue(policy.Timezone)
 	var zoneIDs []string
@@ -84,7 +78,6 @@ func (m *policyModel) fromAPI(provider *kit.Provider, policy *storage.SnapshotPo
 	if !values.IsKnown(m.ZoneIDs) || !values.SameElements(m.otherZones(values.ToSlice(m.ZoneIDs)), m.otherZones(zoneIDs)) {
 		m.ZoneIDs = values.StringList(m.ZoneIDs, zoneIDs)
 	}
-	provider.ReadTags(&m.TagsModel, api.TagMap(policy.Tags))
 }
 
 // otherZones leaves out the volume's own zone, which the server adds to every policy.
@@ -92,26 +85,17 @@ func (m *policyModel) otherZones(ids []string) []string {
 	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return id == m.ZoneID.ValueString() })
 }
 
-func (r *policyResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[policyModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
-	resp.Diagnostics.Append(p.Config.checkSchedule().Warnings()...)
+func planPolicy(ctx context.Context, p *kit.Planner[policyModel]) {
+	p.Diagnostics.Append(p.Config.checkSchedule().Warnings()...)
 	planZones(p)
-	if !values.IsEmpty(p.Config.ZoneIDs) && values.HasChange(p.Prior.ZoneIDs, p.Plan.ZoneIDs) {
-		r.RequireVersion(ctx, &resp.Diagnostics, path.Root("zone_ids"), "4.19")
-	}
 	if custom := p.Plan.CustomID; !values.IsEmpty(custom) && values.HasChange(p.Prior.CustomID, custom) {
 		isID := custom.IsUnknown() || api.IsID(custom.ValueString())
 		p.RequiresReplaceIf(isID && !custom.Equal(p.Prior.ID), "custom_id")
 		if !isID {
-			resp.Diagnostics.AddAttributeWarning(path.Root("custom_id"), "custom_id has no effect", "The server takes only a UUID as a policy's ID.")
+			p.Diagnostics.AddAttributeWarning(path.Root("custom_id"), "custom_id has no effect", "The server takes only a UUID as a policy's ID.")
 		}
 	}
 	planInterval(ctx, p)
-	p.Plan.TagsModel = p.PlanTags(p.Config.TagsModel, p.Prior.TagsModel)
-	p.Save(ctx)
 }
 
 func planZones(p *kit.Planner[policyModel]) {
@@ -125,13 +109,6 @@ func planZones(p *kit.Planner[policyModel]) {
 		p.Plan.ZoneIDs = p.Prior.ZoneIDs
 	} else if configured.IsNull() {
 		p.Plan.ZoneIDs = types.ListUnknown(types.StringType)
-	}
-}
-
-func (r *policyResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	var m policyModel
-	if !errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &m)) {
-		resp.Diagnostics.Append(m.checkSchedule().Errors()...)
 	}
 }
 

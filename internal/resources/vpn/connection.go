@@ -5,110 +5,77 @@ import (
 	"fmt"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
-	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-type connectionResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*connectionResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*connectionResource)(nil)
-)
-
-// NewConnection returns the cloudstack_vpn_connection resource.
-func NewConnection() resource.Resource {
-	return &connectionResource{kit.Resource{Name: "vpn_connection"}}
-}
-
 type connectionModel struct {
+	kit.IDModel
+	kit.ProjectModel
 	kit.TimeoutsModel
-	ID                types.String `tfsdk:"id"`
 	GatewayID         types.String `tfsdk:"vpn_gateway_id"`
 	CustomerGatewayID types.String `tfsdk:"customer_gateway_id"`
 	Passive           types.Bool   `tfsdk:"passive"`
 	State             types.String `tfsdk:"state"`
-	Project           types.String `tfsdk:"project"`
 }
 
-func (r *connectionResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = schema.Schema{
-		MarkdownDescription: "A site-to-site tunnel between a VPC and another site. Creating it does not wait for the other site to answer.",
-		Attributes: map[string]schema.Attribute{
-			"id":                  attrs.ID(),
-			"vpn_gateway_id":      attrs.ParentID("The ID of the VPC's end, a `cloudstack_vpn_gateway`."),
-			"customer_gateway_id": attrs.ParentID("The ID of the far end, a `cloudstack_vpn_customer_gateway` of the same account or project."),
-			"passive":             attrs.BoolRequiresReplace(attrs.OptionalComputedBool("Whether to wait for the other site to connect. Defaults to `false`.")),
-			"state":               attrs.Computed("The state when it was last read, such as `Connecting`, `Connected`, `Disconnected` or `Error`."),
-			"project":             attrs.Project(),
-		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
-	}
+var connection = &kit.Definition[connectionModel, cloudstack.VpnConnection]{
+	Name: "vpn_connection",
+	Schema: func() schema.Schema {
+		return schema.Schema{
+			MarkdownDescription: "A site-to-site tunnel between a VPC and another site. Creating it does not wait for the other site to answer.",
+			Attributes: map[string]schema.Attribute{
+				"vpn_gateway_id":      attrs.RequiredID("The ID of the VPC's end, a `cloudstack_vpn_gateway`."),
+				"customer_gateway_id": attrs.RequiredID("The ID of the far end, a `cloudstack_vpn_customer_gateway` of the same account or project."),
+				"passive":             attrs.OptionalComputedBool("Whether to wait for the other site to connect."),
+				"state":               attrs.Computed("The state when it was last read, such as `Connecting`, `Connected`, `Disconnected` or `Error`."),
+			},
+		}
+	},
+	Arguments: args.Table{
+		"vpn_gateway_id":      {Edit: args.Replaces},
+		"customer_gateway_id": {Edit: args.Replaces},
+		"passive":             {Edit: args.Replaces, Default: types.BoolValue(false)},
+	},
+	Commands: kit.Commands{Create: []string{"createVpnConnection", "listVpnConnections", "listVpnGateways"}, Delete: []string{"deleteVpnConnection"}},
+	Owner: func(c *cloudstack.VpnConnection) kit.Holder {
+		return kit.Holder{ProjectID: c.Projectid, Project: c.Project}
+	},
+	Inherits: true,
+	Create:   createConnection,
+	Find: func(ctx context.Context, o *kit.Operation, m *connectionModel) (*cloudstack.VpnConnection, error) {
+		return o.Client.VPN.VPNConnection(ctx, m.Project.ValueString(), m.ID.ValueString())
+	},
+	FromAPI: func(m *connectionModel, c *cloudstack.VpnConnection) {
+		m.ID, m.GatewayID, m.CustomerGatewayID = types.StringValue(c.Id), types.StringValue(c.S2svpngatewayid), types.StringValue(c.S2scustomergatewayid)
+		m.Passive, m.State = types.BoolValue(c.Passive), types.StringValue(c.State)
+	},
+	Delete: func(ctx context.Context, o *kit.Operation, m *connectionModel) error {
+		return o.Client.VPN.DeleteVPNConnection(ctx, m.Project.ValueString(), m.ID.ValueString())
+	},
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.VpnConnection, error) {
+		return o.Client.VPN.SearchVPNConnections(ctx, s)
+	},
+	Label: func(c *cloudstack.VpnConnection) string { return c.Publicip + " to " + c.Gateway },
 }
 
-func (m *connectionModel) fromAPI(c *cloudstack.VpnConnection) {
-	m.ID, m.GatewayID, m.CustomerGatewayID = types.StringValue(c.Id), types.StringValue(c.S2svpngatewayid), types.StringValue(c.S2scustomergatewayid)
-	m.Passive, m.State = types.BoolValue(c.Passive), types.StringValue(c.State)
-	m.Project = values.StableNameOrID(m.Project, api.Named{ID: c.Projectid, Name: c.Project})
-}
-
-func (r *connectionResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[connectionModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
-	p.ChildProject(p.Prior.Project, &p.Plan.Project, p.Config.Project, kit.FindOnce(ctx, r.Client.VPN.VPNGateway, p.Prior.Project, p.Prior.GatewayID).Field(gatewayProject))
-	p.Save(ctx)
-}
-
-func (r *connectionResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	kit.RunCreate(ctx, &r.Resource, req, resp, r.create, r.read)
-}
-
-func (r *connectionResource) create(ctx context.Context, m *connectionModel) error {
-	near, err := r.Client.VPN.VPNGateway(ctx, m.Project.ValueString(), m.GatewayID.ValueString())
+func createConnection(ctx context.Context, o *kit.Operation, m *connectionModel) (*api.Creation[cloudstack.VpnConnection], error) {
+	near, err := o.Client.VPN.VPNGateway(ctx, m.Project.ValueString(), m.GatewayID.ValueString())
 	if err != nil {
-		return errs.OnAttribute("vpn_gateway_id", err)
+		return nil, errs.OnAttribute("vpn_gateway_id", err)
 	}
 	if err := kit.InheritProject(&m.Project, api.Named{ID: near.Projectid, Name: near.Project}, "VPN gateway"); err != nil {
-		return err
+		return nil, err
 	}
-	creation, err := r.Client.VPN.CreateVPNConnection(ctx, near, m.CustomerGatewayID.ValueString(), m.Passive.ValueBool())
+	creation, err := o.Client.VPN.CreateVPNConnection(ctx, near, m.CustomerGatewayID.ValueString(), m.Passive.ValueBool())
 	if api.IsRefusal(err, "same account") {
-		return errs.OnAttribute("customer_gateway_id", fmt.Errorf("%w Give the customer gateway the same `project` as the VPC", err))
+		return nil, errs.OnAttribute("customer_gateway_id", fmt.Errorf("%w Give the customer gateway the same `project` or `account` as the VPC", err))
 	}
-	tunnel, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
-	if err == nil {
-		m.fromAPI(tunnel)
-	}
-	return err
-}
-
-func (r *connectionResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *connectionResource) read(ctx context.Context, m *connectionModel) error {
-	tunnel, err := r.Client.VPN.VPNConnection(ctx, m.Project.ValueString(), m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(tunnel)
-	}
-	return err
-}
-
-func (r *connectionResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	kit.RunUpdate(ctx, &r.Resource, req, resp, kit.NoUpdate, r.read)
-}
-
-func (r *connectionResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *connectionModel) error {
-		return r.Client.VPN.DeleteVPNConnection(ctx, m.Project.ValueString(), m.ID.ValueString())
-	})
+	return creation, err
 }

@@ -20,9 +20,10 @@ func TestGatewayContract(t *testing.T) {
 			Check: func(g gateway, state acctest.Object) {
 				contract.Equal(s, "public_ip", state.Text("public_ip"), g.Publicip)
 			},
-			Config: contract.Args("vpc_id", vpc),
-			Create: contract.Stage{Facts: []string{vpc}},
-			Delete: func(g gateway) { s.Do("deleteVpnGateway", "id", g.Id) },
+			Config:  contract.Args("vpc_id", vpc),
+			Create:  contract.Stage{Facts: []string{vpc}},
+			Delete:  func(g gateway) { s.Do("deleteVpnGateway", "id", g.Id) },
+			Samples: contract.Samples{"vpc_id": contract.Lazy(func() contract.Sample { return contract.Texts(vpc, s.VPC()) })},
 		}
 	}, contract.Without(contract.Edit, "its one argument is its VPC"), contract.Without(contract.Drift, "no command edits a gateway"), lostInProjects)
 }
@@ -46,16 +47,32 @@ func TestCustomerGatewayContract(t *testing.T) {
 			Create: contract.Stage{
 				Config: contract.Args("name", office, "cidr", "192.168.0.0/24", "ipsec_psk", "first", "dpd", "true", "esp_lifetime", "1800"),
 				Facts:  []string{office, "192.168.0.0/24", "first", "true 1800", "ike"},
-				Alike:  contract.Args("name", office, "cidr", "192.168.0.0/24", "ipsec_psk", "first", "esp_lifetime", "0"),
+				Alike:  contract.Args("name", office, "cidr", "192.168.0.0/24", "ipsec_psk", "first", "dpd", "true", "esp_lifetime", "0"),
 			},
 			Edit: contract.Stage{
-				Config: contract.Args("name", branch, "cidr", "192.168.0.0/24,192.168.1.0/24", "ipsec_psk", "second", "dpd", "false", "esp_lifetime", "900", "ike_version", "ikev2"),
-				Facts:  []string{branch, "192.168.0.0/24,192.168.1.0/24", "second", "false 900", "ikev2"},
+				Config: contract.Args("name", branch, "cidr", "192.168.0.0/24,192.168.1.0/24", "ipsec_psk", "second",
+					"dpd", "false", "esp_lifetime", "900", "ike_version", "ikev2"),
+				Facts: []string{branch, "192.168.0.0/24,192.168.1.0/24", "second", "false 900", "ikev2"},
 			},
 			Drift: func(g gateway) {
 				s.Do("updateVpnCustomerGateway", append(peer("172.16.0.0/16"), "id", g.Id, "name", g.Name)...)
 			},
 			Delete: func(g gateway) { s.Do("deleteVpnCustomerGateway", "id", g.Id) },
+			Samples: contract.Samples{
+				"name":                contract.Texts(office, branch),
+				"gateway":             contract.Texts("203.0.113.8", "203.0.113.9"),
+				"cidr":                contract.Texts("192.168.2.0/24", "192.168.3.0/24,192.168.4.0/24"),
+				"ipsec_psk":           contract.Texts("plain-key-one", "plain-key-two"),
+				"ipsec_psk_wo":        contract.Texts("hidden-key-one", "hidden-key-two"),
+				"ike_policy":          contract.Texts("aes128-sha256;modp2048", "aes256-sha512;modp3072"),
+				"esp_policy":          contract.Texts("aes128-sha256", "aes256-sha512;modp3072"),
+				"ike_lifetime":        contract.Texts("28800", "14400"),
+				"esp_lifetime":        contract.Texts("1800", "900"),
+				"ike_version":         contract.Texts("ikev1", "ikev2"),
+				"dpd":                 contract.Flag(),
+				"force_encapsulation": contract.Flag(),
+				"split_connections":   contract.Flag(),
+			},
 		}
 	}, lostInProjects)
 }
@@ -63,17 +80,29 @@ func TestCustomerGatewayContract(t *testing.T) {
 func TestConnectionContract(t *testing.T) {
 	type tunnel = cloudstack.VpnConnection
 	contract.Run(t, "cloudstack_vpn_connection", func(s *contract.Site) contract.Spec[tunnel] {
-		far := s.Parent("createVpnCustomerGateway", "deleteVpnCustomerGateway", s.Scoped(append(peer("192.168.0.0/24"), "name", s.ParentName())...)...)
+		farEnd := func(cidr string) string {
+			return s.Parent("createVpnCustomerGateway", "deleteVpnCustomerGateway", s.Scoped(append(peer(cidr), "name", s.ParentName())...)...)
+		}
+		// A far end can be deleted only after the VPC, which takes the tunnels along.
+		far, otherFar := farEnd("192.168.0.0/24"), farEnd("192.168.1.0/24")
 		vpc := s.VPC()
+		near := s.Parent("createVpnGateway", "", "vpcid", vpc)
 		return contract.Spec[tunnel]{
 			Find:   contract.Children[tunnel](s, "listVpnConnections", s.Scoped("vpcid", vpc)...),
 			Facts:  func(c tunnel) []string { return []string{c.S2scustomergatewayid, fmt.Sprint(c.Passive)} },
-			Config: contract.Args("customer_gateway_id", far, "vpn_gateway_id", s.Parent("createVpnGateway", "", "vpcid", vpc)),
+			Config: contract.Args("customer_gateway_id", far, "vpn_gateway_id", near),
 			Create: contract.Stage{Facts: []string{far, "false"}},
 			Edit:   contract.Stage{Config: "passive = true", Plans: contract.Replace, Facts: []string{far, "true"}},
 			Delete: func(c tunnel) { s.Do("deleteVpnConnection", "id", c.Id) },
 			// The router's checks move it.
 			Respelt: []string{"state"},
+			Samples: contract.Samples{
+				"customer_gateway_id": contract.Texts(far, otherFar),
+				"vpn_gateway_id": contract.Lazy(func() contract.Sample {
+					return contract.Texts(near, s.Parent("createVpnGateway", "", "vpcid", s.VPC()))
+				}),
+				"passive": contract.Flag(),
+			},
 		}
 	}, contract.Without(contract.Drift, "no command edits a connection"), lostInProjects)
 }
@@ -98,6 +127,11 @@ func TestRemoteAccessContract(t *testing.T) {
 			Edit:       contract.Stage{Config: `ip_range = "10.9.1.1-10.9.1.20"`, Plans: contract.Replace, Facts: []string{"10.9.1.2-10.9.1.20"}},
 			Delete:     func(server) { s.Do("deleteRemoteAccessVpn", "publicipid", address) },
 			Unreported: []string{"open_firewall"},
+			Samples: contract.Samples{
+				"ip_address_id": contract.Lazy(func() contract.Sample { return contract.Texts(address, sourceNAT(s)) }),
+				"ip_range":      contract.Texts("10.9.2.1-10.9.2.9", "10.9.3.1-10.9.3.20"),
+				"open_firewall": contract.Flag(),
+			},
 		}
 	}, contract.Without(contract.Drift, "no command edits a VPN server"))
 }
@@ -117,6 +151,11 @@ func TestUserContract(t *testing.T) {
 			Edit:       contract.Stage{Config: contract.Args("username", second), Plans: contract.Replace, Facts: []string{second, "Active"}},
 			Delete:     func(u user) { s.Do("removeVpnUser", s.Scoped("username", u.Username)...) },
 			Unreported: []string{"password"},
+			Samples: contract.Samples{
+				"username":    contract.Texts(first, second),
+				"password":    contract.Texts("plain-word-one", "plain-word-two"),
+				"password_wo": contract.Texts("hidden-word-one", "hidden-word-two"),
+			},
 		}
 	}, contract.Without(contract.Drift, "no command edits a VPN user"))
 }

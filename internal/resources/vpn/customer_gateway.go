@@ -7,18 +7,17 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -26,21 +25,10 @@ import (
 	"terraform-provider-cloudstack/internal/service/vpn"
 )
 
-type customerGatewayResource struct{ kit.Resource }
-
-var (
-	_ kit.NativeResource              = (*customerGatewayResource)(nil)
-	_ resource.ResourceWithModifyPlan = (*customerGatewayResource)(nil)
-)
-
-// NewCustomerGateway returns the cloudstack_vpn_customer_gateway resource.
-func NewCustomerGateway() resource.Resource {
-	return &customerGatewayResource{kit.Resource{Name: "vpn_customer_gateway"}}
-}
-
 type customerGatewayModel struct {
+	kit.IDModel
+	kit.OwnerModel
 	kit.TimeoutsModel
-	ID                 types.String `tfsdk:"id"`
 	Name               types.String `tfsdk:"name"`
 	Gateway            types.String `tfsdk:"gateway"`
 	CIDR               types.String `tfsdk:"cidr"`
@@ -55,7 +43,68 @@ type customerGatewayModel struct {
 	DPD                types.Bool   `tfsdk:"dpd"`
 	ForceEncapsulation types.Bool   `tfsdk:"force_encapsulation"`
 	SplitConnections   types.Bool   `tfsdk:"split_connections"`
-	Project            types.String `tfsdk:"project"`
+}
+
+var customerGateway = &kit.Definition[customerGatewayModel, cloudstack.VpnCustomerGateway]{
+	Name:   "vpn_customer_gateway",
+	Schema: customerGatewaySchema,
+	Arguments: args.Join(
+		args.All(args.Facts{Edit: args.InPlace}, "name", "gateway", "cidr", "ike_policy", "esp_policy"),
+		args.All(args.Facts{Edit: args.InPlace, Default: types.BoolValue(false)}, "dpd", "force_encapsulation", "split_connections"),
+		args.Table{
+			"ipsec_psk":    {Edit: args.InPlace, WriteOnly: true, Needed: true},
+			"ike_lifetime": {Edit: args.InPlace, Default: types.Int64Value(86400)},
+			"esp_lifetime": {Edit: args.InPlace, Default: types.Int64Value(3600)},
+			"ike_version":  {Edit: args.InPlace, Default: types.StringValue("ike")},
+		},
+	),
+	Commands: kit.Commands{
+		Create: []string{"createVpnCustomerGateway", "listVpnCustomerGateways"}, Delete: []string{"deleteVpnCustomerGateway"},
+		Edit: map[string][]string{"updateVpnCustomerGateway": {
+			"name", "gateway", "cidr", "ipsec_psk", "ipsec_psk_wo_version", "ike_policy", "esp_policy",
+			"ike_lifetime", "esp_lifetime", "ike_version", "dpd", "force_encapsulation", "split_connections",
+		}},
+	},
+	Owner: func(g *cloudstack.VpnCustomerGateway) kit.Holder {
+		return kit.Holder{ProjectID: g.Projectid, Project: g.Project, Account: g.Account, DomainID: g.Domainid}
+	},
+	Create: func(ctx context.Context, o *kit.Operation, m *customerGatewayModel) (*api.Creation[cloudstack.VpnCustomerGateway], error) {
+		p := &cloudstack.CreateVpnCustomerGatewayParams{}
+		m.edit(&customerGatewayModel{}, p, o.Secret("ipsec_psk", m.Key))
+		o.Owner.Set(p)
+		return o.Client.VPN.CreateCustomerGateway(ctx, p)
+	},
+	Find:    findCustomerGateway,
+	FromAPI: (*customerGatewayModel).fromAPI,
+	Complete: func(_ context.Context, o *kit.Operation, m *customerGatewayModel, g *cloudstack.VpnCustomerGateway) error {
+		// A key that was sent write-only stays out of state.
+		if o.Importing || values.IsSet(m.Key) {
+			m.Key = values.String(m.Key, g.Ipsecpsk)
+		}
+		return nil
+	},
+	Update: func(ctx context.Context, o *kit.Operation, m, plan *customerGatewayModel) error {
+		g, err := findCustomerGateway(ctx, o, m)
+		if err != nil {
+			return err
+		}
+		if p := vpn.CustomerGatewayUpdate(g); plan.edit(m, p, o.Secret("ipsec_psk", plan.Key)) {
+			return o.Client.VPN.UpdateCustomerGateway(ctx, p)
+		}
+		return nil
+	},
+	Delete: func(ctx context.Context, o *kit.Operation, m *customerGatewayModel) error {
+		g, err := findCustomerGateway(ctx, o, m)
+		if err != nil {
+			return err
+		}
+		return o.Client.VPN.DeleteCustomerGateway(ctx, g)
+	},
+	Plan:  planCustomerGateway,
+	Users: &kit.Users[customerGatewayModel]{Find: tunnelsTo, Consequence: kit.MustBeUnused},
+	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.VpnCustomerGateway, error) {
+		return o.Client.VPN.SearchCustomerGateways(ctx, s)
+	},
 }
 
 var isCIDRList = validate.Address("must be CIDRs joined by commas", func(list string) error {
@@ -76,38 +125,37 @@ func sameNetworks(a, b string) bool {
 	})
 }
 
-func (r *customerGatewayResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+func customerGatewaySchema() schema.Schema {
 	lifetime := int64validator.Between(0, 86400)
-	resp.Schema = schema.Schema{
-		MarkdownDescription: "The far end of a site-to-site VPN. It changes in place, which restarts its connections. An omitted setting is left as it is.",
+	return schema.Schema{
+		MarkdownDescription: "The far end of a site-to-site VPN. It changes in place, which restarts its connections.",
 		Attributes: map[string]schema.Attribute{
-			"id":      attrs.ID(),
-			"name":    attrs.Required("The name, unique in the account or project.", validate.NotEmpty),
+			"name":    attrs.Required("Name of the gateway, unique in the account or project.", validate.NotEmpty),
 			"gateway": attrs.Required("The public IP address or host name of the far end.", validate.NotEmpty),
 			"cidr": attrs.WithPlanModifiers(attrs.Required("The networks behind the far end, as IPv4 CIDRs joined by commas.", validate.NotEmpty, isCIDRList),
 				modify.UseStateIfEquivalent("Host bits make no difference.", sameNetworks)),
-			"ipsec_psk":            sdkv2.Secret("The key that both ends share, which a new gateway needs.", validate.NotEmpty),
-			"ipsec_psk_wo":         attrs.WriteOnly("ipsec_psk"),
-			"ipsec_psk_wo_version": attrs.WriteOnlyVersion("ipsec_psk", "restarts the connections"),
-			"ike_policy":           attrs.Required("The phase 1 cipher, hash and group, such as `aes256-sha256;modp2048`.", validate.NotEmpty),
-			"esp_policy":           attrs.Required("The phase 2 cipher, hash and optional group, such as `aes256-sha256`.", validate.NotEmpty),
-			"ike_lifetime":         attrs.OptionalComputedInt64("How many seconds a phase 1 key lasts. Defaults to 86400.", lifetime),
-			"esp_lifetime":         attrs.OptionalComputedInt64("How many seconds a phase 2 key lasts. Defaults to 3600.", lifetime),
-			"ike_version":          attrs.OptionalComputed("`ikev1`, `ikev2`, or `ike` for either, which is the default.", stringvalidator.OneOf("ike", "ikev1", "ikev2")),
-			"dpd":                  attrs.OptionalComputedBool("Whether to use dead peer detection."),
-			"force_encapsulation":  attrs.OptionalComputedBool("Whether to wrap ESP in UDP even where no NAT is detected."),
-			"split_connections":    attrs.OptionalComputedBool("Whether each of the networks in `cidr` gets a connection of its own, as some IKEv2 peers need."),
-			"project":              attrs.Project(),
+			"ipsec_psk":           sdkv2.Secret("The key that both ends share, which a new gateway needs.", validate.NotEmpty),
+			"ike_policy":          attrs.Required("The phase 1 cipher, hash and group, such as `aes256-sha256;modp2048`.", validate.NotEmpty),
+			"esp_policy":          attrs.Required("The phase 2 cipher, hash and optional group, such as `aes256-sha256`.", validate.NotEmpty),
+			"ike_lifetime":        attrs.OptionalComputedInt64("How many seconds a phase 1 key lasts.", lifetime),
+			"esp_lifetime":        attrs.OptionalComputedInt64("How many seconds a phase 2 key lasts.", lifetime),
+			"ike_version":         attrs.OptionalComputed("`ikev1`, `ikev2`, or `ike` for either.", stringvalidator.OneOf("ike", "ikev1", "ikev2")),
+			"dpd":                 attrs.OptionalComputedBool("Whether to use dead peer detection."),
+			"force_encapsulation": attrs.OptionalComputedBool("Whether to wrap ESP in UDP even where no NAT is detected."),
+			"split_connections":   attrs.OptionalComputedBool("Whether each network in `cidr` gets a connection of its own, as some IKEv2 peers need."),
 		},
-		Blocks: map[string]schema.Block{"timeouts": attrs.Timeouts(ctx)},
 	}
 }
 
+func findCustomerGateway(ctx context.Context, o *kit.Operation, m *customerGatewayModel) (*cloudstack.VpnCustomerGateway, error) {
+	return o.Client.VPN.CustomerGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
+}
+
+func tunnelsTo(ctx context.Context, o *kit.Operation, m *customerGatewayModel) []string {
+	return o.Client.VPN.TunnelsOf(ctx, m.Project.ValueString(), m.ID.ValueString())
+}
+
 func (m *customerGatewayModel) fromAPI(g *cloudstack.VpnCustomerGateway) {
-	// A key that was sent write-only stays out of state.
-	if importing := m.Name.IsNull(); importing || values.IsSet(m.Key) {
-		m.Key = values.String(m.Key, g.Ipsecpsk)
-	}
 	if !sameNetworks(m.CIDR.ValueString(), g.Cidrlist) {
 		m.CIDR = types.StringValue(g.Cidrlist)
 	}
@@ -115,54 +163,21 @@ func (m *customerGatewayModel) fromAPI(g *cloudstack.VpnCustomerGateway) {
 	m.IKEPolicy, m.ESPPolicy, m.IKEVersion = types.StringValue(g.Ikepolicy), types.StringValue(g.Esppolicy), values.String(m.IKEVersion, g.Ikeversion)
 	m.IKELifetime, m.ESPLifetime = types.Int64Value(g.Ikelifetime), types.Int64Value(g.Esplifetime)
 	m.DPD, m.ForceEncapsulation, m.SplitConnections = types.BoolValue(g.Dpd), types.BoolValue(g.Forceencap), types.BoolValue(g.Splitconnections)
-	m.Project = values.StableNameOrID(m.Project, api.Named{ID: g.Projectid, Name: g.Project})
 }
 
-func (r *customerGatewayResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	p := kit.NewPlanner[customerGatewayModel](ctx, r.Provider, req, resp)
-	if p == nil {
-		return
-	}
+func planCustomerGateway(ctx context.Context, p *kit.Planner[customerGatewayModel]) {
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.FindOnce(ctx, r.Client.VPN.CustomerGateway, prior.Project, prior.ID)
-	p.Project(prior.Project, &plan.Project, p.Config.Project, current.Field(func(g *cloudstack.VpnCustomerGateway) (string, string) { return g.Projectid, g.Project }))
 	plan.IKELifetime, plan.ESPLifetime = values.ZeroIsOmitted(prior.IKELifetime, plan.IKELifetime), values.ZeroIsOmitted(prior.ESPLifetime, plan.ESPLifetime)
-	if p.RequireSecret("ipsec_psk", p.Config.Key, p.Config.KeyWriteOnly); p.Config.Key.IsNull() && plan.KeyVersion.IsNull() {
+	// Generated configuration lacks the key that an import has read.
+	if p.Config.Key.IsNull() && plan.KeyVersion.IsNull() {
 		plan.Key = prior.Key
 	}
-	tunnels := func() []string {
-		return r.Client.VPN.TunnelsOf(ctx, prior.Project.ValueString(), prior.ID.ValueString())
+	if p.Creating || p.Replacing() || !plan.edit(prior, &cloudstack.UpdateVpnCustomerGatewayParams{}, plan.Key) {
+		return
 	}
-	if p.Replacing() {
-		p.WarnIfUnresolved(ctx, "project", plan.Project, r.Client.ProjectID)
-		p.WarnIfUsed("VPN customer gateway "+prior.Name.String(), tunnels(), kit.MustBeUnused)
-	} else if !p.Creating && plan.edit(prior, &cloudstack.UpdateVpnCustomerGatewayParams{}, plan.Key) {
-		if restarted := tunnels(); len(restarted) > 0 {
-			p.Warn("The tunnels to "+prior.Name.String()+" will restart", "Any edit of a customer gateway interrupts "+core.Enumerate(restarted)+".")
-		}
+	if restarted := tunnelsTo(ctx, p.Operation, prior); len(restarted) > 0 {
+		p.Warn("The tunnels to "+prior.Name.String()+" will restart", "Any edit of a customer gateway interrupts "+core.Enumerate(restarted)+".")
 	}
-	p.Save(ctx)
-}
-
-func (r *customerGatewayResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	writeOnly := kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "ipsec_psk_wo")
-	kit.RunCreate(ctx, &r.Resource, req, resp, func(ctx context.Context, m *customerGatewayModel) error {
-		return r.create(ctx, m, values.Coalesce(writeOnly, m.Key))
-	}, r.read)
-}
-
-func (r *customerGatewayResource) create(ctx context.Context, m *customerGatewayModel, key types.String) error {
-	p := &cloudstack.CreateVpnCustomerGatewayParams{}
-	m.edit(&customerGatewayModel{}, p, key)
-	if _, err := kit.Resolve(ctx, "project", m.Project, r.Client.ProjectID, p.SetProjectid); err != nil {
-		return err
-	}
-	creation, err := r.Client.VPN.CreateCustomerGateway(ctx, p)
-	g, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
-	if err == nil {
-		m.fromAPI(g)
-	}
-	return err
 }
 
 // peerParams is what the SDK's parameters for creating and for updating have in common.
@@ -200,40 +215,4 @@ func (m *customerGatewayModel) edit(prior *customerGatewayModel, p peerParams, k
 		values.SetString(key, p.SetIpsecpsk)
 	}
 	return edits.Any
-}
-
-func (r *customerGatewayResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	kit.RunRead(ctx, &r.Resource, req, resp, r.read)
-}
-
-func (r *customerGatewayResource) read(ctx context.Context, m *customerGatewayModel) error {
-	g, err := r.Client.VPN.CustomerGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
-	if err == nil {
-		m.fromAPI(g)
-	}
-	return err
-}
-
-func (r *customerGatewayResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	writeOnly := kit.Argument[types.String](ctx, req.Config, &resp.Diagnostics, "ipsec_psk_wo")
-	kit.RunUpdate(ctx, &r.Resource, req, resp, func(ctx context.Context, m, plan *customerGatewayModel) error {
-		g, err := r.Client.VPN.CustomerGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
-		if err != nil {
-			return err
-		}
-		if p := vpn.CustomerGatewayUpdate(g); plan.edit(m, p, values.Coalesce(writeOnly, plan.Key)) {
-			return r.Client.VPN.UpdateCustomerGateway(ctx, p)
-		}
-		return nil
-	}, r.read)
-}
-
-func (r *customerGatewayResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	kit.RunDelete(ctx, &r.Resource, req, resp, func(ctx context.Context, m *customerGatewayModel) error {
-		g, err := r.Client.VPN.CustomerGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
-		if err != nil {
-			return err
-		}
-		return r.Client.VPN.DeleteCustomerGateway(ctx, g)
-	})
 }

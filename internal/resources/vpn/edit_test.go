@@ -28,7 +28,10 @@ func TestAnEditOfACustomerGatewayKeepsWhatItDoesNotName(t *testing.T) {
 		acctest.Equal(cloud, "key in state", strings.Contains(w.Read(acctest.StateFile), g.Ipsecpsk), false)
 		w.PlansEmpty()
 	}
-	w.Configure(gateway("cidr", "192.168.0.0/24", "ipsec_psk_wo", "first-key", "ipsec_psk_wo_version", "1", "dpd", "true", "force_encapsulation", "true", "ike_version", "ikev2")).Apply()
+	w.Configure(gateway("cidr", "192.168.0.0/24", "ipsec_psk_wo", "first-key", "ipsec_psk_wo_version", "1")).Apply()
+	cloud.Do("updateVpnCustomerGateway", "id", w.Object("cloudstack_vpn_customer_gateway.it").Text("id"), "name", "office",
+		"gateway", "203.0.113.7", "cidrlist", "192.168.0.0/24", "ipsecpsk", "first-key", "ikepolicy", "aes256-sha256;modp2048",
+		"esppolicy", "aes256-sha256", "dpd", "true", "forceencap", "true", "ikeversion", "ikev2")
 	w.Configure(gateway("cidr", "192.168.1.0/24", "ipsec_psk_wo", "second-key", "ipsec_psk_wo_version", "1")).Applies("0 added, 1 changed, 0 destroyed")
 	holds("192.168.1.0/24 first-key")
 	w.Configure(gateway("cidr", "192.168.1.0/24", "ipsec_psk_wo", "second-key", "ipsec_psk_wo_version", "2")).Applies("0 added, 1 changed, 0 destroyed")

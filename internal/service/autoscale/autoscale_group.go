@@ -224,5 +224,9 @@ func (c *Client) UpdateAutoscaleGroup(ctx context.Context, project, id string, p
 
 // SearchAutoscaleGroups lists the groups that are not hidden.
 func (c *Client) SearchAutoscaleGroups(ctx context.Context, s api.Search) ([]*cloudstack.AutoScaleVmGroup, error) {
-	return api.Searcher[cloudstack.AutoScaleVmGroup]{List: scaleGroups.List}.Search(ctx, c.API, s)
+	found, err := api.Searcher[cloudstack.AutoScaleVmGroup]{List: scaleGroups.List}.Search(ctx, c.API, s)
+	for _, g := range found {
+		g.Fordisplay = true
+	}
+	return found, err
 }

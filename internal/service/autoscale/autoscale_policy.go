@@ -91,7 +91,7 @@ func (c *Client) DeleteCondition(ctx context.Context, project, id string) error 
 
 // SearchConditions lists conditions.
 func (c *Client) SearchConditions(ctx context.Context, s api.Search) ([]*cloudstack.Condition, error) {
-	return api.Searcher[cloudstack.Condition]{List: conditions.List}.Search(ctx, c.API, s)
+	return api.Searcher[cloudstack.Condition]{List: conditions.List, Lacks: []string{"name"}}.Search(ctx, c.API, s)
 }
 
 // ConditionUsers describes the policies that have a condition.

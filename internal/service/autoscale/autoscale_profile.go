@@ -76,7 +76,7 @@ func (c *Client) DeleteAutoscaleProfile(ctx context.Context, project, id string)
 
 // SearchAutoscaleProfiles lists the profiles that are not hidden.
 func (c *Client) SearchAutoscaleProfiles(ctx context.Context, s api.Search) ([]*AutoscaleProfile, error) {
-	return api.Searcher[AutoscaleProfile]{List: scaleProfiles.List, Lacks: []string{"zoneid"}}.Search(ctx, c.API, s)
+	return api.Searcher[AutoscaleProfile]{List: scaleProfiles.List, Lacks: []string{"name", "zoneid"}}.Search(ctx, c.API, s)
 }
 
 const profileType = "AutoScaleVmProfile"

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -11,9 +12,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/catalog"
 )
 
 const parallelScheduleSearches = 8
+
+var listInstances = api.Read(api.SDK.VirtualMachine.ListVirtualMachines, &cloudstack.ListVirtualMachinesParams{}).With("details", "min")
 
 func listSchedules(instanceID string) api.Request {
 	return api.Read(api.SDK.VirtualMachine.ListVMSchedule, api.SDK.VirtualMachine.NewListVMScheduleParams(instanceID))
@@ -42,7 +46,7 @@ func (c *Client) InstanceSchedule(ctx context.Context, instanceID, id string) (*
 func (c *Client) SearchInstanceSchedule(ctx context.Context, id string) (*cloudstack.VMSchedule, error) {
 	var found atomic.Pointer[cloudstack.VMSchedule]
 	for _, scope := range []string{"", api.AnyProject} {
-		vms, err := api.List[api.Named](ctx, c.API, api.Read(api.SDK.VirtualMachine.ListVirtualMachines, &cloudstack.ListVirtualMachinesParams{}).With("details", "min").InProject(scope))
+		vms, err := api.List[api.Named](ctx, c.API, listInstances.InProject(scope))
 		if err != nil {
 			return nil, err
 		}
@@ -71,6 +75,32 @@ func (c *Client) SearchInstanceSchedule(ctx context.Context, id string) (*clouds
 		}
 	}
 	return nil, &api.NotFoundError{Kind: "schedule", ID: id}
+}
+
+// SearchInstanceSchedules lists the schedules of the instances in a scope, by asking each instance. A schedule has no name.
+func (c *Client) SearchInstanceSchedules(ctx context.Context, s api.Search) ([]*cloudstack.VMSchedule, error) {
+	if err := c.Require(ctx, "4.19", "a search for schedules"); err != nil || s.Name != "" {
+		return nil, err
+	}
+	id := s.ID
+	s.ID = ""
+	vms, err := api.Searcher[cloudstack.VirtualMachine]{List: listInstances, Gone: catalog.Instances.Gone}.Search(ctx, c.API, s)
+	if err != nil {
+		return nil, err
+	}
+	found := make([][]*cloudstack.VMSchedule, len(vms))
+	group, searching := errgroup.WithContext(ctx)
+	group.SetLimit(parallelScheduleSearches)
+	for i, vm := range vms {
+		group.Go(func() (err error) {
+			found[i], err = api.List[cloudstack.VMSchedule](searching, c.API, listSchedules(vm.Id))
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(slices.Concat(found...), func(schedule *cloudstack.VMSchedule) bool { return id != "" && schedule.Id != id }), nil
 }
 
 // CreateInstanceSchedule gives an instance a schedule.

@@ -99,7 +99,8 @@ func (c *Client) CreateKeyPair(ctx context.Context, owner api.Owner, name, publi
 // DeleteKeyPair deletes a pair. Instances keep the key.
 func (c *Client) DeleteKeyPair(ctx context.Context, pair *cloudstack.SSHKeyPair) error {
 	req := api.Write(api.SDK.SSH.DeleteSSHKeyPair, api.SDK.SSH.NewDeleteSSHKeyPairParams(pair.Name))
-	return c.API.Remove(ctx, req.OwnedBy(api.Owner{ProjectID: pair.Projectid, Account: pair.Account, DomainID: pair.Domainid}), func(ctx context.Context) (err error) {
+	owner := api.Owner{ProjectID: pair.Projectid, Account: pair.Account, DomainID: pair.Domainid}
+	return c.API.Remove(ctx, req.OwnedBy(owner), func(ctx context.Context) (err error) {
 		if pair.Projectid == "" {
 			_, err = c.KeyPairByID(ctx, pair.Id)
 		} else {

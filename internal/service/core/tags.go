@@ -9,6 +9,9 @@ import (
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
+// ProjectTagType is a project's Tagged.Type.
+const ProjectTagType = "Project"
+
 // Tagged identifies an object to the tag commands.
 type Tagged struct {
 	// Type is the server's name for the kind, such as UserVm or Volume.
@@ -16,15 +19,21 @@ type Tagged struct {
 	ID   string
 	// Project is a name, an ID or empty.
 	Project string
+	// Alike holds the IDs of more objects that have and want the same tags. The server changes all of them or none.
+	Alike []string
+	// Marks is set if only the provider's own tags change, which IgnoredTags does not cover.
+	Marks bool
 }
+
+func (t Tagged) ids() []string { return append([]string{t.ID}, t.Alike...) }
 
 // SetTags takes an object from the tags it has to those wanted. It returns the
 // tags that the object has afterwards, also when it fails partway.
 func (c *Client) SetTags(ctx context.Context, object Tagged, have, want map[string]string) (map[string]string, error) {
 	stale, missing, now := map[string]string{}, map[string]string{}, map[string]string{}
 	maps.Copy(now, have)
-	for key, value := range c.IgnoredTags.Without(have) {
-		if wanted, keep := want[key]; !keep || wanted != value {
+	for key, value := range have {
+		if wanted, keep := want[key]; (!keep || wanted != value) && (object.Marks || !c.IgnoredTags.Has(key)) {
 			// Without a value the key alone is matched.
 			stale[key] = ""
 		}
@@ -36,7 +45,7 @@ func (c *Client) SetTags(ctx context.Context, object Tagged, have, want map[stri
 	}
 	// The server cannot overwrite a tag, and takes an empty list to mean all.
 	if len(stale) > 0 {
-		p := api.SDK.Resourcetags.NewDeleteTagsParams([]string{object.ID}, object.Type)
+		p := api.SDK.Resourcetags.NewDeleteTagsParams(object.ids(), object.Type)
 		p.SetTags(stale)
 		_, err := c.API.Change(ctx, api.Write(api.SDK.Resourcetags.DeleteTags, p), c.tagged(object, stale))
 		// The server says no more than that it failed, also if they are gone already.
@@ -51,7 +60,7 @@ func (c *Client) SetTags(ctx context.Context, object Tagged, have, want map[stri
 		maps.DeleteFunc(now, func(key, _ string) bool { _, deleted := stale[key]; return deleted })
 	}
 	if len(missing) > 0 {
-		p := api.SDK.Resourcetags.NewCreateTagsParams([]string{object.ID}, object.Type, missing)
+		p := api.SDK.Resourcetags.NewCreateTagsParams(object.ids(), object.Type, missing)
 		if _, err := c.API.Change(ctx, api.Write(api.SDK.Resourcetags.CreateTags, p), c.tagged(object, missing)); err != nil {
 			return now, err
 		}
@@ -63,15 +72,20 @@ func (c *Client) SetTags(ctx context.Context, object Tagged, have, want map[stri
 // tagged checks that an object has these values, where empty stands for absent.
 func (c *Client) tagged(object Tagged, values map[string]string) func(context.Context) (bool, error) {
 	return func(ctx context.Context) (bool, error) {
-		have, err := c.listTags(ctx, object)
+		have, err := c.ListTags(ctx, object)
 		return api.Carries(have, values), err
 	}
 }
 
-func (c *Client) listTags(ctx context.Context, object Tagged) (have []cloudstack.Tags, _ error) {
+// ListTags reads the tags of an object, for a kind whose reply lacks them.
+func (c *Client) ListTags(ctx context.Context, object Tagged) (have []cloudstack.Tags, _ error) {
 	projectID, err := c.ProjectID(ctx, object.Project)
 	if err != nil {
 		return nil, err
+	}
+	// A project's tags belong to its own hidden account.
+	if object.Type == ProjectTagType {
+		projectID = object.ID
 	}
 	p := &cloudstack.ListTagsParams{}
 	p.SetResourceid(object.ID)
@@ -94,7 +108,7 @@ func (c *Client) ForeignTags(ctx context.Context, address *cloudstack.PublicIpAd
 	if len(address.Tags) == 0 {
 		return nil, nil
 	}
-	visible, err := c.listTags(ctx, TaggedAddress(address))
+	visible, err := c.ListTags(ctx, TaggedAddress(address))
 	if api.IsUnavailable(err) {
 		return nil, nil
 	}

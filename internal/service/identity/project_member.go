@@ -23,6 +23,8 @@ type Member struct {
 	UserID    string `json:"userid"`
 	Username  string `json:"username"`
 	Role      string `json:"role"`
+	ProjectID string `json:"projectid"`
+	DomainID  string `json:"domainid"`
 }
 
 // ID is that of the user, or else of the account.

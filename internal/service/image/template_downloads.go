@@ -67,6 +67,7 @@ func (c *Client) awaitCopies(ctx context.Context, list api.Request) error {
 	return fmt.Errorf("%w; the download's last status was %q", err, status)
 }
 
+// CheckDownloads reports the first zone in which an image's download has failed.
 func CheckDownloads(copies []*cloudstack.Template) error {
 	for _, inZone := range copies {
 		if !inZone.Isready && downloadFailed(inZone) {

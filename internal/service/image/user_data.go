@@ -63,7 +63,8 @@ func (c *Client) RegisterUserData(ctx context.Context, p *cloudstack.RegisterUse
 
 // DeleteUserData deletes user data. The server checks the owner that is named.
 func (c *Client) DeleteUserData(ctx context.Context, data *cloudstack.UserData) error {
-	req := api.Write(api.SDK.User.DeleteUserData, api.SDK.User.NewDeleteUserDataParams(data.Id)).OwnedBy(api.Owner{ProjectID: data.Projectid, Account: data.Account, DomainID: data.Domainid})
+	owner := api.Owner{ProjectID: data.Projectid, Account: data.Account, DomainID: data.Domainid}
+	req := api.Write(api.SDK.User.DeleteUserData, api.SDK.User.NewDeleteUserDataParams(data.Id)).OwnedBy(owner)
 	err := userData.Remove(ctx, c.API, data.Projectid, data.Id, req)
 	if !api.IsServerFailure(err) {
 		return err

@@ -15,7 +15,9 @@ import (
 	"terraform-provider-cloudstack/internal/service/core"
 )
 
-var hosts = api.Finder[cloudstack.Host]{Kind: "host", Unowned: true, List: api.Read(api.SDK.Host.ListHosts, &cloudstack.ListHostsParams{}).With("type", "Routing")}
+var hosts = api.Finder[cloudstack.Host]{
+	Kind: "host", Unowned: true, List: api.Read(api.SDK.Host.ListHosts, &cloudstack.ListHostsParams{}).With("type", "Routing"),
+}
 
 // Maintenance is a state of hosts and pools.
 const Maintenance = "Maintenance"
@@ -23,6 +25,11 @@ const Maintenance = "Maintenance"
 // Host reads a hypervisor host.
 func (c *Client) Host(ctx context.Context, id string) (*cloudstack.Host, error) {
 	return hosts.Find(ctx, c.API, "", id)
+}
+
+// SearchHosts lists hypervisor hosts.
+func (c *Client) SearchHosts(ctx context.Context, s api.Search) ([]*cloudstack.Host, error) {
+	return api.Searcher[cloudstack.Host]{List: hosts.List}.Search(ctx, c.API, s)
 }
 
 // hostRetryPause is as long as a failed discovery is worth waiting after.

@@ -20,6 +20,14 @@ func (c *Client) SearchHostClusters(ctx context.Context, s api.Search) ([]*cloud
 	return api.Searcher[cloudstack.Cluster]{List: catalog.HostClusters.List}.Search(ctx, c.API, s)
 }
 
+// HostClusterKind is what a look-up by name calls a cluster of hosts.
+const HostClusterKind = "host cluster"
+
+// HostClusterID resolves a cluster's name or ID among those of a pod.
+func (c *Client) HostClusterID(ctx context.Context, podID, reference string) (string, error) {
+	return c.API.Resolve(ctx, api.Catalog{Kind: HostClusterKind, Lists: []api.Request{catalog.HostClusters.List.With("podid", podID)}}, reference)
+}
+
 func hostClustersNamed(podID, name string) api.Request {
 	return catalog.HostClusters.List.With("podid", podID).With("name", name)
 }

@@ -17,7 +17,8 @@ import (
 
 // HostUsers describes the instances that run on a host.
 func (c *Client) HostUsers(ctx context.Context, id string) []string {
-	return core.DescribeEverywhere(ctx, c.Client, catalog.Instances.List.With("hostid", id).With("state", "Running"), func(vm *cloudstack.VirtualMachine) string {
+	running := catalog.Instances.List.With("hostid", id).With("state", "Running")
+	return core.DescribeEverywhere(ctx, c.Client, running, func(vm *cloudstack.VirtualMachine) string {
 		return fmt.Sprintf("instance %q (%s)", vm.Name, vm.Id)
 	})
 }

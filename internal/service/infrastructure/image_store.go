@@ -22,6 +22,11 @@ func (c *Client) ImageStore(ctx context.Context, id string) (*cloudstack.ImageSt
 	return imageStores.Find(ctx, c.API, "", id)
 }
 
+// SearchImageStores lists secondary storage.
+func (c *Client) SearchImageStores(ctx context.Context, s api.Search) ([]*cloudstack.ImageStore, error) {
+	return api.Searcher[cloudstack.ImageStore]{List: imageStores.List}.Search(ctx, c.API, s)
+}
+
 // AddImageStore adds secondary storage, whose name defaults to its URL.
 func (c *Client) AddImageStore(ctx context.Context, p *cloudstack.AddImageStoreParams) (*api.Creation[cloudstack.ImageStore], error) {
 	req := api.Write(api.SDK.ImageStore.AddImageStore, p)
@@ -45,7 +50,7 @@ func (c *Client) DeleteImageStore(ctx context.Context, id, zoneID string) error 
 			list = list.With("imagestoreid", id)
 		}
 		images = append(images, core.DescribeEverywhere(ctx, c.Client, list, func(t *cloudstack.Template) string {
-			if t.Templatetype == "SYSTEM" || t.Templatetype == "BUILTIN" || t.Account == systemAccount && t.Format != "ISO" {
+			if t.Templatetype == "SYSTEM" || t.Templatetype == "BUILTIN" || t.Account == SystemAccount && t.Format != "ISO" {
 				return ""
 			}
 			return fmt.Sprintf("%s %q (%s)", kind, t.Name, t.Id)

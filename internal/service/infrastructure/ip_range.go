@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
@@ -12,11 +14,25 @@ import (
 	"terraform-provider-cloudstack/internal/service/core"
 )
 
-var vlanRanges = api.Finder[cloudstack.VlanIpRange]{Kind: "IP range", Unowned: true, List: api.Read(api.SDK.VLAN.ListVlanIpRanges, &cloudstack.ListVlanIpRangesParams{})}
+var vlanRanges = api.Finder[cloudstack.VlanIpRange]{
+	Kind: "IP range", Unowned: true, List: api.Read(api.SDK.VLAN.ListVlanIpRanges, &cloudstack.ListVlanIpRangesParams{}),
+}
 
 // VLANRange reads a range of public or guest addresses.
 func (c *Client) VLANRange(ctx context.Context, id string) (*cloudstack.VlanIpRange, error) {
 	return vlanRanges.Find(ctx, c.API, "", id)
+}
+
+// SearchVLANRanges lists such ranges. Without an owner to search by, it lists the dedicated ones too.
+func (c *Client) SearchVLANRanges(ctx context.Context, s api.Search) ([]*cloudstack.VlanIpRange, error) {
+	ranges := api.Searcher[cloudstack.VlanIpRange]{List: vlanRanges.List, Lacks: []string{"name"}}
+	found, err := ranges.Search(ctx, c.API, api.Search{ID: s.ID, Name: s.Name, ZoneID: s.ZoneID})
+	differs := func(wanted, held string) bool {
+		return wanted != "" && wanted != api.AnyProject && !strings.EqualFold(wanted, held)
+	}
+	return slices.DeleteFunc(found, func(r *cloudstack.VlanIpRange) bool {
+		return differs(s.Account, r.Account) || differs(s.DomainID, r.Domainid) || differs(s.ProjectID, r.Projectid)
+	}), err
 }
 
 // CreateVLANRange creates a range of public or guest addresses.
@@ -41,7 +57,7 @@ func (c *Client) UpdateVLANRange(ctx context.Context, p *cloudstack.UpdateVlanIp
 // server releases those with the range. It refuses by itself to delete any other range that is in use.
 func (c *Client) DedicatedAddresses(ctx context.Context, id string) ([]string, error) {
 	held, err := c.VLANRange(ctx, id)
-	if err != nil || !held.Forvirtualnetwork || held.Projectid == "" && (held.Account == "" || held.Account == systemAccount) {
+	if err != nil || !held.Forvirtualnetwork || held.Projectid == "" && (held.Account == "" || held.Account == SystemAccount) {
 		return nil, err
 	}
 	inRange := catalog.Addresses.List.With("vlanid", id)
@@ -50,8 +66,8 @@ func (c *Client) DedicatedAddresses(ctx context.Context, id string) ([]string, e
 	}}.DescribeAll(ctx, c.Client)
 }
 
-// systemAccount owns the ranges that are dedicated to nobody.
-const systemAccount = "system"
+// SystemAccount owns the ranges that are dedicated to nobody.
+const SystemAccount = "system"
 
 // DeleteVLANRange deletes such a range, if none of its addresses is in use.
 func (c *Client) DeleteVLANRange(ctx context.Context, id string) error {
@@ -79,6 +95,11 @@ func (c *Client) StorageRange(ctx context.Context, id string) (*StorageRange, er
 	return core.FindSettled(ctx, c.Client, storageRanges, "", id, storageRangeID)
 }
 
+// SearchStorageRanges lists storage ranges.
+func (c *Client) SearchStorageRanges(ctx context.Context, s api.Search) ([]*StorageRange, error) {
+	return api.Searcher[StorageRange]{List: storageRanges.List, Lacks: []string{"name", "zoneid"}}.Search(ctx, c.API, s)
+}
+
 // CreateStorageRange creates a storage range.
 func (c *Client) CreateStorageRange(ctx context.Context, p *cloudstack.CreateStorageNetworkIpRangeParams) (*api.Creation[StorageRange], error) {
 	start, _ := p.GetStartip()
@@ -99,5 +120,6 @@ func (c *Client) UpdateStorageRange(ctx context.Context, p *cloudstack.UpdateSto
 
 // DeleteStorageRange deletes a storage range, if none of its addresses is in use.
 func (c *Client) DeleteStorageRange(ctx context.Context, id string) error {
-	return storageRanges.Remove(ctx, c.API, "", id, api.Write(api.SDK.Network.DeleteStorageNetworkIpRange, api.SDK.Network.NewDeleteStorageNetworkIpRangeParams(id)))
+	req := api.Write(api.SDK.Network.DeleteStorageNetworkIpRange, api.SDK.Network.NewDeleteStorageNetworkIpRangeParams(id))
+	return storageRanges.Remove(ctx, c.API, "", id, req)
 }

@@ -26,13 +26,14 @@ func (c *Client) SearchPhysicalNetworks(ctx context.Context, s api.Search) ([]*c
 }
 
 // CreatePhysicalNetwork creates a physical network. An enabled zone that serves nobody yet is disabled for that, and left due.
-func (c *Client) CreatePhysicalNetwork(ctx context.Context, p *cloudstack.CreatePhysicalNetworkParams) (creation *api.Creation[cloudstack.PhysicalNetwork], err error) {
+func (c *Client) CreatePhysicalNetwork(ctx context.Context, p *cloudstack.CreatePhysicalNetworkParams) (*api.Creation[cloudstack.PhysicalNetwork], error) {
+	var creation *api.Creation[cloudstack.PhysicalNetwork]
 	zoneID, _ := p.GetZoneid()
 	create := func() (err error) {
 		creation, err = core.CreateNamedInZone(ctx, c.Client, physicalNetworks, api.Write(api.SDK.Network.CreatePhysicalNetwork, p), false)
 		return err
 	}
-	err = c.inZone(ctx, zoneID, func(build *zoneBuild) error {
+	err := c.inZone(ctx, zoneID, func(build *zoneBuild) error {
 		refusal := create()
 		if !api.IsRefusal(refusal, "Zone is currently enabled") {
 			return refusal
@@ -40,7 +41,7 @@ func (c *Client) CreatePhysicalNetwork(ctx context.Context, p *cloudstack.Create
 		if serving, err := c.API.Any(ctx, hosts.List.With("zoneid", zoneID)); err != nil || serving && !c.API.Made(zoneID) {
 			return fmt.Errorf("%w\n\nSet the zone's `allocation_state` to `Disabled` for this apply. Its instances keep running", refusal)
 		}
-		build.due.Store(true)
+		build.due = true
 		if err := c.setZoneState(ctx, zoneID, Disabled); err != nil {
 			return err
 		}
@@ -71,4 +72,21 @@ func partOfPhysicalNetwork[T any](ctx context.Context, c *Client, list api.Reque
 		return parts[i], err
 	}
 	return nil, err
+}
+
+// searchParts searches each physical network in turn, for a kind whose command knows neither IDs nor zones.
+func searchParts[T any](ctx context.Context, c *Client, list api.Request, nameField string, s api.Search) (all []*T, _ error) {
+	networkIDs, err := c.API.ListIDs(ctx, physicalNetworks.List.WithOptional("zoneid", s.ZoneID))
+	if err != nil {
+		return nil, err
+	}
+	for _, networkID := range networkIDs {
+		parts := api.Searcher[T]{List: list.With("physicalnetworkid", networkID), NameField: nameField, Lacks: []string{"id", "name"}}
+		found, err := parts.Search(ctx, c.API, api.Search{ID: s.ID, Name: s.Name})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return all, nil
 }

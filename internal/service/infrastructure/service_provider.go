@@ -26,6 +26,11 @@ func (c *Client) ServiceProvider(ctx context.Context, networkID, id string) (*Se
 	return found, err
 }
 
+// SearchServiceProviders lists the providers of all physical networks.
+func (c *Client) SearchServiceProviders(ctx context.Context, s api.Search) ([]*ServiceProvider, error) {
+	return searchParts[ServiceProvider](ctx, c, listServiceProviders, "name", s)
+}
+
 // ServiceProviderNamed is nil if the network has no such provider.
 func (c *Client) ServiceProviderNamed(ctx context.Context, networkID, name string) (*ServiceProvider, error) {
 	return partOfPhysicalNetwork(ctx, c, listServiceProviders, networkID, func(p *ServiceProvider) bool { return strings.EqualFold(p.Name, name) })

@@ -21,6 +21,11 @@ func (c *Client) Pool(ctx context.Context, id string) (*cloudstack.StoragePool, 
 	return catalog.Pools.Find(ctx, c.API, "", id)
 }
 
+// SearchPools lists primary storage.
+func (c *Client) SearchPools(ctx context.Context, s api.Search) ([]*cloudstack.StoragePool, error) {
+	return api.Searcher[cloudstack.StoragePool]{List: catalog.Pools.List}.Search(ctx, c.API, s)
+}
+
 // CreatePool adds a pool. The server refuses a second one with its URL.
 func (c *Client) CreatePool(ctx context.Context, p *cloudstack.CreateStoragePoolParams) (*api.Creation[cloudstack.StoragePool], error) {
 	return core.CreateNamedInZone(ctx, c.Client, catalog.Pools, api.Write(api.SDK.Pool.CreateStoragePool, p), true)

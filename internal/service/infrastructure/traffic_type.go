@@ -41,6 +41,11 @@ func (c *Client) TrafficType(ctx context.Context, networkID, id string) (found *
 	return found, err
 }
 
+// SearchTrafficTypes lists the traffic types of all physical networks. The kind of traffic stands for the name.
+func (c *Client) SearchTrafficTypes(ctx context.Context, s api.Search) ([]*TrafficType, error) {
+	return searchParts[TrafficType](ctx, c, listTrafficTypes, "traffictype", s)
+}
+
 func (c *Client) trafficTypeAmong(ctx context.Context, networks api.Request, is func(*TrafficType) bool) (*TrafficType, error) {
 	networkIDs, err := c.API.ListIDs(ctx, networks)
 	for _, networkID := range networkIDs {
@@ -61,7 +66,8 @@ func (c *Client) storageTrafficID(ctx context.Context, zoneID string) (string, e
 
 // AddTrafficType gives a physical network a kind of traffic. Storage traffic takes
 // the place of that which the server added when this client enabled the zone.
-func (c *Client) AddTrafficType(ctx context.Context, network *cloudstack.PhysicalNetwork, p *cloudstack.AddTrafficTypeParams) (creation *api.Creation[TrafficType], err error) {
+func (c *Client) AddTrafficType(ctx context.Context, network *cloudstack.PhysicalNetwork, p *cloudstack.AddTrafficTypeParams,
+) (creation *api.Creation[TrafficType], err error) {
 	kind, _ := p.GetTraffictype()
 	err = c.inZone(ctx, network.Zoneid, func(build *zoneBuild) (err error) {
 		if kind == storageTraffic && build.addedStorage != "" {

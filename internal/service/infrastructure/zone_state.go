@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync/atomic"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
@@ -30,18 +29,14 @@ func StateOf(enabled bool) string {
 // zone, and enables one only when it has traffic types, which Terraform makes after the zone.
 type zoneBuild struct {
 	// due is set while the zone is to be enabled as soon as the server allows.
-	due atomic.Bool
+	due bool
 	// addedStorage is the ID of the traffic type that the server added when this client enabled the zone.
 	addedStorage string
 }
 
-func (c *Client) zoneBuild(ctx context.Context, zoneID string) (*zoneBuild, error) {
-	return c.zoneBuilds.Get(ctx, zoneID, func() (*zoneBuild, error) { return &zoneBuild{}, nil })
-}
-
 // inZone does work that depends on a zone's state, one piece at a time.
 func (c *Client) inZone(ctx context.Context, zoneID string, work func(*zoneBuild) error) error {
-	build, err := c.zoneBuild(ctx, zoneID)
+	build, err := c.zoneBuilds.Get(ctx, zoneID, func() (*zoneBuild, error) { return &zoneBuild{}, nil })
 	if err != nil {
 		return err
 	}
@@ -59,28 +54,27 @@ func (c *Client) setZoneState(ctx context.Context, id, state string) error {
 	return c.UpdateZone(ctx, p)
 }
 
-// SetZoneEnabled changes a zone's state. One that lacks traffic types is left due, for EnableZoneIfDue.
-func (c *Client) SetZoneEnabled(ctx context.Context, id string, enabled bool) error {
-	return c.inZone(ctx, id, func(build *zoneBuild) error {
-		if build.due.Store(enabled); enabled {
-			return c.enableZone(ctx, id, build)
+// SetZoneEnabled changes a zone's state. One that lacks traffic types stays disabled, and is left due for EnableZoneIfDue.
+func (c *Client) SetZoneEnabled(ctx context.Context, id string, enabled bool) (due bool, err error) {
+	err = c.inZone(ctx, id, func(build *zoneBuild) error {
+		if build.due = enabled; !enabled {
+			return c.setZoneState(ctx, id, Disabled)
 		}
-		return c.setZoneState(ctx, id, Disabled)
+		err := c.enableZone(ctx, id, build)
+		due = build.due
+		return err
 	})
-}
-
-// IsZoneDue reports a zone that this client will enable once it has its traffic types.
-func (c *Client) IsZoneDue(ctx context.Context, id string) bool {
-	build, err := c.zoneBuild(ctx, id)
-	return err == nil && build.due.Load()
+	return due, err
 }
 
 // EnableZoneIfDue tries again to enable such a zone.
 func (c *Client) EnableZoneIfDue(ctx context.Context, id string) error {
-	if !c.IsZoneDue(ctx, id) {
-		return nil
-	}
-	return c.inZone(ctx, id, func(build *zoneBuild) error { return c.enableZone(ctx, id, build) })
+	return c.inZone(ctx, id, func(build *zoneBuild) error {
+		if !build.due {
+			return nil
+		}
+		return c.enableZone(ctx, id, build)
+	})
 }
 
 func (c *Client) enableZone(ctx context.Context, id string, build *zoneBuild) error {
@@ -91,7 +85,7 @@ func (c *Client) enableZone(ctx context.Context, id string, build *zoneBuild) er
 	if api.IsRefusal(err, "Cannot enable this Zone") {
 		return nil
 	}
-	if build.due.Store(false); err == nil && had == "" {
+	if build.due = false; err == nil && had == "" {
 		build.addedStorage, err = c.storageTrafficID(ctx, id)
 	}
 	return err
@@ -102,7 +96,8 @@ func (c *Client) enableZone(ctx context.Context, id string, build *zoneBuild) er
 // still fails, the zone gets its state back. disabled reports that this call left an enabled zone disabled.
 func (c *Client) Evict(ctx context.Context, zoneID string, remove func() error) (disabled bool, err error) {
 	refusal := remove()
-	if !errors.Is(refusal, errSystemVMsHaveNoOtherPool) && !slices.ContainsFunc(heldBySystemVMs, func(text string) bool { return api.IsRefusal(refusal, text) }) {
+	says := func(text string) bool { return api.IsRefusal(refusal, text) }
+	if !errors.Is(refusal, errSystemVMsHaveNoOtherPool) && !slices.ContainsFunc(heldBySystemVMs, says) {
 		return false, refusal
 	}
 	err = c.inZone(ctx, zoneID, func(build *zoneBuild) error {
@@ -135,7 +130,9 @@ var heldBySystemVMs = []string{
 	"Cannot delete this vlan", "still in use", "private IP addresses", "IP addresses allocated", "non-destroyed vol",
 }
 
-var systemVMs = api.Finder[cloudstack.SystemVm]{Kind: "system VM", Unowned: true, List: api.Read(api.SDK.SystemVM.ListSystemVms, &cloudstack.ListSystemVmsParams{})}
+var systemVMs = api.Finder[cloudstack.SystemVm]{
+	Kind: "system VM", Unowned: true, List: api.Read(api.SDK.SystemVM.ListSystemVms, &cloudstack.ListSystemVmsParams{}),
+}
 
 func (c *Client) destroySystemVMs(ctx context.Context, zoneID string, ids []string) error {
 	if err := c.setZoneState(ctx, zoneID, Disabled); err != nil {

@@ -122,8 +122,11 @@ func RefusesExpunge(err error) bool {
 	return api.IsRefusal(err, "permission for expunging") || api.IsRefusal(err, "expunge can be passed by Admin only")
 }
 
-// changeInstance runs a command that answers with the instance. done recognises its effect.
-func (c *Client) changeInstance(ctx context.Context, vm *cloudstack.VirtualMachine, req api.Request, done func(*cloudstack.VirtualMachine) bool) (*cloudstack.VirtualMachine, error) {
+// effect recognises that a command has been carried out.
+type effect = func(*cloudstack.VirtualMachine) bool
+
+// changeInstance runs a command that answers with the instance.
+func (c *Client) changeInstance(ctx context.Context, vm *cloudstack.VirtualMachine, req api.Request, done effect) (*cloudstack.VirtualMachine, error) {
 	return catalog.Instances.Change(ctx, c.API, vm.Projectid, vm.Id, req, done)
 }
 
@@ -165,5 +168,6 @@ func (c *Client) SearchInstancesWithUserData(ctx context.Context, s api.Search) 
 
 // RebootInstance reboots a running instance. That leaves no trace to look for, so it is not resent after a lost answer.
 func (c *Client) RebootInstance(ctx context.Context, vm *cloudstack.VirtualMachine) (*cloudstack.VirtualMachine, error) {
-	return api.Run[cloudstack.VirtualMachine](ctx, c.API, api.Write(api.SDK.VirtualMachine.RebootVirtualMachine, api.SDK.VirtualMachine.NewRebootVirtualMachineParams(vm.Id)))
+	req := api.Write(api.SDK.VirtualMachine.RebootVirtualMachine, api.SDK.VirtualMachine.NewRebootVirtualMachineParams(vm.Id))
+	return api.Run[cloudstack.VirtualMachine](ctx, c.API, req)
 }

@@ -143,7 +143,8 @@ func (c *Client) SetKeyPairs(ctx context.Context, vm *cloudstack.VirtualMachine,
 	p := api.SDK.SSH.NewResetSSHKeyForVirtualMachineParams(vm.Id)
 	NameKeyPairs(p, names)
 	// Without an owner, the server looks for the keys in the caller's account.
-	return c.API.Do(ctx, api.Idempotent(api.SDK.SSH.ResetSSHKeyForVirtualMachine, p).OwnedBy(api.Owner{ProjectID: vm.Projectid, Account: vm.Account, DomainID: vm.Domainid}))
+	owner := api.Owner{ProjectID: vm.Projectid, Account: vm.Account, DomainID: vm.Domainid}
+	return c.API.Do(ctx, api.Idempotent(api.SDK.SSH.ResetSSHKeyForVirtualMachine, p).OwnedBy(owner))
 }
 
 // SetPassword gives a stopped instance a password for its next start.

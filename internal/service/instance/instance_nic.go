@@ -28,7 +28,7 @@ func NicWhere(vm *cloudstack.VirtualMachine, matches func(cloudstack.Nic) bool) 
 }
 
 // changeNICs takes only the NICs from a command's result, which lacks the template, the offering and the groups.
-func (c *Client) changeNICs(ctx context.Context, vm *cloudstack.VirtualMachine, req api.Request, done func(*cloudstack.VirtualMachine) bool) (*cloudstack.VirtualMachine, error) {
+func (c *Client) changeNICs(ctx context.Context, vm *cloudstack.VirtualMachine, req api.Request, done effect) (*cloudstack.VirtualMachine, error) {
 	partial, err := c.changeInstance(ctx, vm, req, done)
 	if err != nil {
 		return nil, err

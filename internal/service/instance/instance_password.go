@@ -18,7 +18,8 @@ var ErrWrongKey = errors.New("the key does not decrypt the password; it must be 
 
 // InstancePassword returns an instance's password, which the server keeps encrypted with the instance's public key.
 func (c *Client) InstancePassword(ctx context.Context, id string, key *rsa.PrivateKey) (string, error) {
-	reply, err := api.Run[cloudstack.GetVMPasswordResponse](ctx, c.API, api.Read(api.SDK.VirtualMachine.GetVMPassword, api.SDK.VirtualMachine.NewGetVMPasswordParams(id)))
+	req := api.Read(api.SDK.VirtualMachine.GetVMPassword, api.SDK.VirtualMachine.NewGetVMPasswordParams(id))
+	reply, err := api.Run[cloudstack.GetVMPasswordResponse](ctx, c.API, req)
 	if api.IsRefusal(err, "No password") {
 		err = fmt.Errorf("%w The key pair must be an RSA pair, and the instance must have been started once", err)
 	}

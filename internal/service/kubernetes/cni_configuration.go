@@ -51,3 +51,8 @@ func (c *Client) DeleteCNIConfiguration(ctx context.Context, project, id string)
 	req := api.Write(api.SDK.Configuration.DeleteCniConfiguration, api.SDK.Configuration.NewDeleteCniConfigurationParams(id))
 	return cniConfigurations.Remove(ctx, c.API, held.Projectid, id, req.OwnedBy(api.Owner{ProjectID: held.Projectid, Account: held.Account, DomainID: held.Domainid}))
 }
+
+// SearchCNIConfigurations lists configurations.
+func (c *Client) SearchCNIConfigurations(ctx context.Context, s api.Search) ([]*cloudstack.UserData, error) {
+	return api.Searcher[cloudstack.UserData]{List: cniConfigurations.List}.Search(ctx, c.API, s)
+}

@@ -19,9 +19,17 @@ func (c *Client) Balancer(ctx context.Context, project, id string) (*cloudstack.
 	return catalog.Balancers.Find(ctx, c.API, project, id)
 }
 
+// SearchBalancers lists load balancer rules. Those without a public address are internal balancers.
+func (c *Client) SearchBalancers(ctx context.Context, s api.Search) ([]*cloudstack.LoadBalancerRule, error) {
+	found, err := api.Searcher[cloudstack.LoadBalancerRule]{List: catalog.Balancers.List}.Search(ctx, c.API, s)
+	return slices.DeleteFunc(found, func(rule *cloudstack.LoadBalancerRule) bool { return rule.Publicipid == "" }), err
+}
+
 // CreateBalancer creates a load balancer rule on an address. It leaves the
 // firewall closed, which the server would open to everyone.
-func (c *Client) CreateBalancer(ctx context.Context, address *cloudstack.PublicIpAddress, p *cloudstack.CreateLoadBalancerRuleParams) (*api.Creation[cloudstack.LoadBalancerRule], error) {
+func (c *Client) CreateBalancer(
+	ctx context.Context, address *cloudstack.PublicIpAddress, p *cloudstack.CreateLoadBalancerRuleParams,
+) (*api.Creation[cloudstack.LoadBalancerRule], error) {
 	req := api.Write(api.SDK.LoadBalancer.CreateLoadBalancerRule, p).With("publicipid", address.Id).With("openfirewall", "false")
 	name := req.Params.Get("name")
 	return api.Create(ctx, c.API, req, api.Recovery[cloudstack.LoadBalancerRule]{
@@ -94,7 +102,8 @@ func (c *Client) ChangeBalancerMembers(ctx context.Context, id string, former, w
 	if err := c.moveMembers(ctx, assign, joining, true); err != nil {
 		return err
 	}
-	return c.moveMembers(ctx, api.Write(api.SDK.LoadBalancer.RemoveFromLoadBalancerRule, api.SDK.LoadBalancer.NewRemoveFromLoadBalancerRuleParams(id)), leaving, false)
+	remove := api.Write(api.SDK.LoadBalancer.RemoveFromLoadBalancerRule, api.SDK.LoadBalancer.NewRemoveFromLoadBalancerRuleParams(id))
+	return c.moveMembers(ctx, remove, leaving, false)
 }
 
 func (c *Client) moveMembers(ctx context.Context, req api.Request, vms []string, joining bool) error {
@@ -149,7 +158,8 @@ func (c *Client) SetBalancerCertificate(ctx context.Context, id, certificateID s
 	}
 	// A rule holds one certificate at a time.
 	if current != "" {
-		_, err = c.API.Change(ctx, api.Write(api.SDK.LoadBalancer.RemoveCertFromLoadBalancer, api.SDK.LoadBalancer.NewRemoveCertFromLoadBalancerParams(id)), holds(""))
+		p := api.SDK.LoadBalancer.NewRemoveCertFromLoadBalancerParams(id)
+		_, err = c.API.Change(ctx, api.Write(api.SDK.LoadBalancer.RemoveCertFromLoadBalancer, p), holds(""))
 	}
 	if err == nil && certificateID != "" {
 		p := api.SDK.LoadBalancer.NewAssignCertToLoadBalancerParams(certificateID, id)

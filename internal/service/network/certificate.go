@@ -2,11 +2,13 @@ package network
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/catalog"
 	"terraform-provider-cloudstack/internal/service/core"
 )
 
@@ -20,28 +22,65 @@ func (c *Client) Certificate(ctx context.Context, project, id string) (*cloudsta
 	return certificates.Find(ctx, c.API, project, id)
 }
 
+// certificateLists returns a listing for each owner that a search covers, since the command takes only the ID of one.
+// There is none for a role that cannot find out its own account.
+func (c *Client) certificateLists(ctx context.Context, s api.Search) (lists []api.Request, _ error) {
+	param, owners := "accountid", catalog.Accounts.List.WithOptional("domainid", s.DomainID)
+	switch {
+	case s.ProjectID == api.AnyProject:
+		param, owners = "projectid", catalog.ListProjects.With("listall", "true")
+	case s.ProjectID != "":
+		return []api.Request{certificates.List.With("projectid", s.ProjectID)}, nil
+	case s.Account == "" && !s.AllAccounts:
+		user, err := c.Caller(ctx)
+		if user == nil {
+			return nil, err
+		}
+		return []api.Request{certificates.List.With("accountid", user.Accountid)}, nil
+	}
+	found, err := api.List[api.Named](ctx, c.API, owners)
+	for _, owner := range found {
+		if s.Account == "" || owner.Is(s.Account) {
+			lists = append(lists, certificates.List.With(param, owner.ID))
+		}
+	}
+	return lists, err
+}
+
+// SearchCertificates lists certificates.
+func (c *Client) SearchCertificates(ctx context.Context, s api.Search) (found []*cloudstack.SslCert, _ error) {
+	lists, err := c.certificateLists(ctx, s)
+	if err == nil && len(lists) == 0 && s.ProjectID == "" && s.Account == "" && !s.AllAccounts {
+		return nil, errors.New("certificates are listed by their account's ID, and your role may not call listUsers to find out its own")
+	}
+	for _, list := range lists {
+		held, err := api.List[cloudstack.SslCert](ctx, c.API, list)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, held...)
+	}
+	return sift(found, s, func(held *cloudstack.SslCert) api.Named { return api.Named{ID: held.Id, Name: held.Name} }), err
+}
+
 // UploadCertificate stores a certificate and its key.
-func (c *Client) UploadCertificate(ctx context.Context, projectID string, p *cloudstack.UploadSslCertParams) (*api.Creation[cloudstack.SslCert], error) {
+func (c *Client) UploadCertificate(ctx context.Context, owner api.Owner, p *cloudstack.UploadSslCertParams) (*api.Creation[cloudstack.SslCert], error) {
 	name, _ := p.GetName()
 	content, _ := p.GetCertificate()
 	recovery := api.Recovery[cloudstack.SslCert]{
 		Description: fmt.Sprintf("a certificate named %q", name),
-		Candidates:  certificates.List.With("projectid", projectID),
 		Matches:     func(found *cloudstack.SslCert) bool { return found.Name == name && found.Certificate == content },
 	}
-	// The list needs an owner, which not every role can find out.
-	if projectID == "" {
-		user, err := c.Caller(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if user != nil {
-			recovery.Candidates = certificates.List.With("accountid", user.Accountid)
-		} else {
-			recovery.Nested = func(context.Context) (map[string]*cloudstack.SslCert, error) { return nil, nil }
-		}
+	lists, err := c.certificateLists(ctx, api.Search{ProjectID: owner.ProjectID, Account: owner.Account, DomainID: owner.DomainID})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(lists) > 0:
+		recovery.Candidates = lists[0]
+	default:
+		recovery.Nested = func(context.Context) (map[string]*cloudstack.SslCert, error) { return nil, nil }
 	}
-	return api.Create(ctx, c.API, api.Write(api.SDK.LoadBalancer.UploadSslCert, p).WithOptional("projectid", projectID), recovery)
+	return api.Create(ctx, c.API, api.Write(api.SDK.LoadBalancer.UploadSslCert, p).OwnedBy(owner), recovery)
 }
 
 // CertificateUsers describes the rules that have a certificate.

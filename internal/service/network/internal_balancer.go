@@ -19,7 +19,9 @@ func (c *Client) InternalBalancer(ctx context.Context, project, id string) (*clo
 }
 
 // CreateInternalBalancer makes a balancer for a tier's instances.
-func (c *Client) CreateInternalBalancer(ctx context.Context, tier *cloudstack.Network, p *cloudstack.CreateLoadBalancerParams) (*api.Creation[cloudstack.LoadBalancer], error) {
+func (c *Client) CreateInternalBalancer(
+	ctx context.Context, tier *cloudstack.Network, p *cloudstack.CreateLoadBalancerParams,
+) (*api.Creation[cloudstack.LoadBalancer], error) {
 	name, _ := p.GetName()
 	_, addressed := p.GetSourceipaddress()
 	return api.Create(ctx, c.API, api.Write(api.SDK.LoadBalancer.CreateLoadBalancer, p), api.Recovery[cloudstack.LoadBalancer]{
@@ -33,5 +35,11 @@ func (c *Client) CreateInternalBalancer(ctx context.Context, tier *cloudstack.Ne
 
 // DeleteInternalBalancer deletes a balancer.
 func (c *Client) DeleteInternalBalancer(ctx context.Context, project, id string) error {
-	return internalBalancers.Remove(ctx, c.API, project, id, api.Write(api.SDK.LoadBalancer.DeleteLoadBalancer, api.SDK.LoadBalancer.NewDeleteLoadBalancerParams(id)))
+	req := api.Write(api.SDK.LoadBalancer.DeleteLoadBalancer, api.SDK.LoadBalancer.NewDeleteLoadBalancerParams(id))
+	return internalBalancers.Remove(ctx, c.API, project, id, req)
+}
+
+// SearchInternalBalancers lists the balancers inside VPCs.
+func (c *Client) SearchInternalBalancers(ctx context.Context, s api.Search) ([]*cloudstack.LoadBalancer, error) {
+	return api.Searcher[cloudstack.LoadBalancer]{List: internalBalancers.List}.Search(ctx, c.API, s)
 }

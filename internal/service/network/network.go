@@ -21,7 +21,8 @@ func (c *Client) Network(ctx context.Context, project, id string) (*cloudstack.N
 // NetworkRange returns the range of addresses that a network hands out. It is nil if
 // there are several, or if the caller may not list them, as by default only a root administrator may.
 func (c *Client) NetworkRange(ctx context.Context, n *cloudstack.Network) (*cloudstack.VlanIpRange, error) {
-	ranges, err := api.List[cloudstack.VlanIpRange](ctx, c.API, api.Read(api.SDK.VLAN.ListVlanIpRanges, &cloudstack.ListVlanIpRangesParams{}).With("networkid", n.Id))
+	req := api.Read(api.SDK.VLAN.ListVlanIpRanges, &cloudstack.ListVlanIpRangesParams{}).With("networkid", n.Id)
+	ranges, err := api.List[cloudstack.VlanIpRange](ctx, c.API, req)
 	switch {
 	case api.IsUnavailable(err):
 		return nil, nil
@@ -33,6 +34,9 @@ func (c *Client) NetworkRange(ctx context.Context, n *cloudstack.Network) (*clou
 
 // SharedNetwork is a guest type.
 const SharedNetwork = "Shared"
+
+// OfWholeDomain is the ACL type of a network that no account owns.
+const OfWholeDomain = "Domain"
 
 // NetworkCIDR is a network's whole subnet. After an IP reservation, cidr is only the part left to instances.
 func NetworkCIDR(n *cloudstack.Network) string {
@@ -70,8 +74,9 @@ func (c *Client) createNetwork(ctx context.Context, req api.Request) (*api.Creat
 		Description: fmt.Sprintf("a network named %q", sent("name")),
 		Candidates:  catalog.Networks.List.InScopeOf(req).With("keyword", sent("name")).WithOptional("vpcid", sent("vpcid")),
 		Matches: func(n *cloudstack.Network) bool {
-			return CreatedAs(n, sent("name")) && n.Displaytext == cmp.Or(sent("displaytext"), n.Displaytext) && n.Zoneid == sent("zoneid") &&
-				(n.Gateway == "" || n.Gateway == cmp.Or(sent("gateway"), n.Gateway)) && n.Projectid == sent("projectid") && (sent("account") != "" || !c.ofAnotherAccount(ctx, n))
+			named := CreatedAs(n, sent("name")) && n.Displaytext == cmp.Or(sent("displaytext"), n.Displaytext)
+			placed := n.Zoneid == sent("zoneid") && (n.Gateway == "" || n.Gateway == cmp.Or(sent("gateway"), n.Gateway))
+			return named && placed && n.Projectid == sent("projectid") && (sent("account") != "" || !c.ofAnotherAccount(ctx, n))
 		},
 		Parent: sent("vpcid"),
 		// The tiers of a VPC cannot overlap.
@@ -82,7 +87,7 @@ func (c *Client) createNetwork(ctx context.Context, req api.Request) (*api.Creat
 
 // ofAnotherAccount reports a network that the caller cannot have made, though an administrator's listing has it.
 func (c *Client) ofAnotherAccount(ctx context.Context, n *cloudstack.Network) bool {
-	if n.Account == "" || n.Acltype == "Domain" || n.Projectid != "" || n.Vpcid != "" {
+	if n.Account == "" || n.Acltype == OfWholeDomain || n.Projectid != "" || n.Vpcid != "" {
 		return false
 	}
 	user, _ := c.Caller(ctx)

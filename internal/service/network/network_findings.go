@@ -168,7 +168,7 @@ func (c *Client) networkOccupants(ctx context.Context, project, id string) []str
 // instancesInNetwork includes destroyed instances and, in a network of a whole domain, those of projects.
 func (c *Client) instancesInNetwork(ctx context.Context, n *cloudstack.Network) (vms []*cloudstack.VirtualMachine, _ error) {
 	projects := []string{n.Projectid}
-	if n.Acltype == "Domain" {
+	if n.Acltype == OfWholeDomain {
 		projects = append(projects, api.AnyProject)
 	}
 	for _, project := range projects {

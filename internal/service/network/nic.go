@@ -53,7 +53,8 @@ func (c *Client) NIC(ctx context.Context, project, instanceID, id string) (*NIC,
 
 // SecondaryAddress reads a secondary address. Without the instance's ID, all instances are searched.
 func (c *Client) SecondaryAddress(ctx context.Context, project, instanceID, id string) (*SecondaryAddress, error) {
-	return partOfInstance(ctx, c, project, instanceID, &api.NotFoundError{Kind: "secondary address", ID: id}, func(vm *cloudstack.VirtualMachine) *SecondaryAddress {
+	notFound := &api.NotFoundError{Kind: "secondary address", ID: id}
+	return partOfInstance(ctx, c, project, instanceID, notFound, func(vm *cloudstack.VirtualMachine) *SecondaryAddress {
 		for _, nic := range vm.Nic {
 			for _, address := range (&NIC{Nic: nic, Instance: vm}).SecondaryAddresses() {
 				if address.ID == id {
@@ -63,6 +64,34 @@ func (c *Client) SecondaryAddress(ctx context.Context, project, instanceID, id s
 		}
 		return nil
 	})
+}
+
+var instancesWithNICs = catalog.Instances.List.With("details", "nics").With("userdata", "false")
+
+func (c *Client) searchNICs(ctx context.Context, s api.Search) (all []*NIC, _ error) {
+	vms, err := api.Searcher[cloudstack.VirtualMachine]{List: instancesWithNICs, Gone: catalog.Destroyed}.Search(ctx, c.API, parentsOf(s))
+	for _, vm := range vms {
+		for _, nic := range vm.Nic {
+			all = append(all, &NIC{Nic: nic, Instance: vm})
+		}
+	}
+	return all, err
+}
+
+// SearchExtraNICs lists NICs other than default ones, which go only with their instance. A NIC's name is its address.
+func (c *Client) SearchExtraNICs(ctx context.Context, s api.Search) ([]*NIC, error) {
+	nics, err := c.searchNICs(ctx, s)
+	nics = slices.DeleteFunc(nics, func(nic *NIC) bool { return nic.Isdefault })
+	return sift(nics, s, func(nic *NIC) api.Named { return api.Named{ID: nic.Id, Name: nic.Ipaddress} }), err
+}
+
+// SearchSecondaryAddresses lists secondary addresses. An address is its own name.
+func (c *Client) SearchSecondaryAddresses(ctx context.Context, s api.Search) (found []*SecondaryAddress, _ error) {
+	nics, err := c.searchNICs(ctx, s)
+	for _, nic := range nics {
+		found = append(found, nic.SecondaryAddresses()...)
+	}
+	return sift(found, s, func(held *SecondaryAddress) api.Named { return api.Named{ID: held.ID, Name: held.Address} }), err
 }
 
 // partOfInstance finds what the server lists only inside an instance.
@@ -85,7 +114,7 @@ func partOfInstance[T any](ctx context.Context, c *Client, project, instanceID s
 		return nil, err
 	}
 	for _, scope := range []string{projectID, api.AnyProject} {
-		vms, err := api.List[cloudstack.VirtualMachine](ctx, c.API, catalog.Instances.List.With("details", "nics").With("userdata", "false").InProject(scope))
+		vms, err := api.List[cloudstack.VirtualMachine](ctx, c.API, instancesWithNICs.InProject(scope))
 		if err != nil {
 			return nil, err
 		}
@@ -98,22 +127,44 @@ func partOfInstance[T any](ctx context.Context, c *Client, project, instanceID s
 	return nil, notFound
 }
 
-// CreateNIC is AddNIC for a caller that must keep track of the NIC. It returns
-// the NIC's ID, which may be provisional, also when waiting for it failed.
-func (c *Client) CreateNIC(ctx context.Context, vm *cloudstack.VirtualMachine, networkID, ipAddress, macAddress string) (id string, _ *NIC, _ error) {
+// CreateNIC plugs an instance into a network. The ID is provisional until the job has ended,
+// and others that would do the same are held up until the creation has been waited for.
+func (c *Client) CreateNIC(ctx context.Context, vm *cloudstack.VirtualMachine, networkID, ipAddress, macAddress string) (*api.Creation[NIC], error) {
 	release, err := c.API.Lock(ctx, "NIC of "+vm.Id+" in "+networkID)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
-	defer release()
+	creation, err := c.addNIC(ctx, vm, networkID, ipAddress, macAddress)
+	if err != nil {
+		release()
+		return nil, err
+	}
+	return api.Then(creation, func(_ context.Context, now *cloudstack.VirtualMachine, err error) (*NIC, error) {
+		release()
+		if left, unproven := errors.AsType[*api.UnprovenError](err); unproven && api.IsServerFailure(err) {
+			// The cause is not wrapped, since that would bring the advice to import.
+			advice := howToRemoveNIC(vm.Id, left.ImportIDs[0])
+			return nil, fmt.Errorf("%s.\n\nIt is not in state. If this job left it, it may not be plugged in: %s", err.Error(), advice)
+		}
+		if err != nil {
+			return nil, err
+		}
+		// The job's result need not name the instance's project.
+		return &NIC{Nic: *instance.NICOn(now, networkID), Instance: vm}, nil
+	}), nil
+}
+
+func (c *Client) addNIC(
+	ctx context.Context, vm *cloudstack.VirtualMachine, networkID, ipAddress, macAddress string,
+) (_ *api.Creation[cloudstack.VirtualMachine], err error) {
 	if vm, err = c.Instances.SettledInstance(ctx, vm.Projectid, vm.Id); err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	if taken := instance.NICOn(vm, networkID); taken != nil {
-		return "", nil, fmt.Errorf("instance %q already has NIC %s in this network, and can have only one there; import it to manage it."+
+		return nil, fmt.Errorf("instance %q already has NIC %s in this network, and can have only one there; import it to manage it."+
 			" If a job that failed has left it, it may not be plugged in: %s", vm.Name, taken.Id, howToRemoveNIC(vm.Id, taken.Id))
 	}
-	creation, err := api.Create(ctx, c.API, instance.AddNIC(vm, networkID, ipAddress, macAddress), api.Recovery[cloudstack.VirtualMachine]{
+	return api.Create(ctx, c.API, instance.AddNIC(vm, networkID, ipAddress, macAddress), api.Recovery[cloudstack.VirtualMachine]{
 		Description: fmt.Sprintf("a NIC of instance %q in network %s", vm.Name, networkID),
 		Nested: func(ctx context.Context) (map[string]*cloudstack.VirtualMachine, error) {
 			now, err := c.Instances.Instance(ctx, vm.Projectid, vm.Id)
@@ -124,19 +175,6 @@ func (c *Client) CreateNIC(ctx context.Context, vm *cloudstack.VirtualMachine, n
 		},
 		OnlyNew: true, Parent: vm.Id, Unique: true, IDInResult: nicIDIn(networkID),
 	})
-	if err != nil {
-		return "", nil, err
-	}
-	now, err := creation.Wait(ctx)
-	if left, unproven := errors.AsType[*api.UnprovenError](err); unproven && api.IsServerFailure(err) {
-		// The cause is not wrapped, since that would bring the advice to import.
-		return "", nil, fmt.Errorf("%s.\n\nIt is not in state. If this job left it, it may not be plugged in: %s", err.Error(), howToRemoveNIC(vm.Id, left.ImportIDs[0]))
-	}
-	if err != nil {
-		return creation.ID, nil, err
-	}
-	// The job's result need not name the instance's project.
-	return creation.ID, &NIC{Nic: *instance.NICOn(now, networkID), Instance: vm}, nil
 }
 
 func howToRemoveNIC(instanceID, id string) string {
@@ -164,7 +202,7 @@ func (c *Client) SettleNIC(ctx context.Context, id, networkID string, wait bool)
 }
 
 // AddSecondaryAddress gives a NIC one more address, which the server chooses if it is empty.
-func (c *Client) AddSecondaryAddress(ctx context.Context, nic *NIC, address string) (*api.Creation[cloudstack.AddIpToNicResponse], error) {
+func (c *Client) AddSecondaryAddress(ctx context.Context, nic *NIC, address string) (*api.Creation[SecondaryAddress], error) {
 	req := api.Write(api.SDK.Nic.AddIpToNic, api.SDK.Nic.NewAddIpToNicParams(nic.Id)).WithOptional("ipaddress", address)
 	// Taking turns leaves no doubt which address is new.
 	release, err := c.API.Lock(ctx, "addresses of "+nic.Id)
@@ -172,7 +210,7 @@ func (c *Client) AddSecondaryAddress(ctx context.Context, nic *NIC, address stri
 		return nil, err
 	}
 	defer release()
-	return api.Create(ctx, c.API, req, api.Recovery[cloudstack.AddIpToNicResponse]{
+	creation, err := api.Create(ctx, c.API, req, api.Recovery[cloudstack.AddIpToNicResponse]{
 		Description: fmt.Sprintf("a new secondary address of instance %q", nic.Instance.Name),
 		Nested: func(ctx context.Context) (map[string]*cloudstack.AddIpToNicResponse, error) {
 			now, err := c.NIC(ctx, nic.Instance.Projectid, nic.Instance.Id, nic.Id)
@@ -190,6 +228,15 @@ func (c *Client) AddSecondaryAddress(ctx context.Context, nic *NIC, address stri
 		Parent: nic.Instance.Id, Unique: address != "",
 		Label: func(held *cloudstack.AddIpToNicResponse) string { return held.Ipaddress },
 	})
+	if err != nil {
+		return nil, err
+	}
+	return api.Then(creation, func(_ context.Context, added *cloudstack.AddIpToNicResponse, err error) (*SecondaryAddress, error) {
+		if err != nil {
+			return nil, err
+		}
+		return &SecondaryAddress{ID: creation.ID, Address: added.Ipaddress, NIC: nic}, nil
+	}), nil
 }
 
 func sameAddress(a, b string) bool {

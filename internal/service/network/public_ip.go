@@ -146,7 +146,9 @@ func (c *Client) mappedTo(address *cloudstack.PublicIpAddress, instanceID string
 
 // SearchPublicIPs lists allocated public IP addresses. An address is its own name.
 func (c *Client) SearchPublicIPs(ctx context.Context, s api.Search) ([]*cloudstack.PublicIpAddress, error) {
-	return api.Searcher[cloudstack.PublicIpAddress]{List: catalog.Addresses.List, NameParam: "ipaddress", NameField: "ipaddress", Gone: catalog.Addresses.Gone}.Search(ctx, c.API, s)
+	return api.Searcher[cloudstack.PublicIpAddress]{
+		List: catalog.Addresses.List, NameParam: "ipaddress", NameField: "ipaddress", Gone: catalog.Addresses.Gone,
+	}.Search(ctx, c.API, s)
 }
 
 // SourceNATOfNetworks returns networks' source NAT addresses by network ID.

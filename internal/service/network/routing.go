@@ -24,7 +24,9 @@ func (c *Client) PrivateGateway(ctx context.Context, project, id string) (*cloud
 }
 
 // CreatePrivateGateway links a VPC to a private network.
-func (c *Client) CreatePrivateGateway(ctx context.Context, vpc *cloudstack.VPC, p *cloudstack.CreatePrivateGatewayParams) (*api.Creation[cloudstack.PrivateGateway], error) {
+func (c *Client) CreatePrivateGateway(
+	ctx context.Context, vpc *cloudstack.VPC, p *cloudstack.CreatePrivateGatewayParams,
+) (*api.Creation[cloudstack.PrivateGateway], error) {
 	req := api.Write(api.SDK.VPC.CreatePrivateGateway, p).With("vpcid", vpc.Id)
 	address := req.Params.Get("ipaddress")
 	return api.Create(ctx, c.API, req, api.Recovery[cloudstack.PrivateGateway]{
@@ -70,7 +72,9 @@ func (c *Client) GatewayOfRoute(ctx context.Context, route *cloudstack.StaticRou
 }
 
 // CreateStaticRoute adds a route to a VPC.
-func (c *Client) CreateStaticRoute(ctx context.Context, projectID, vpcID string, p *cloudstack.CreateStaticRouteParams) (*api.Creation[cloudstack.StaticRoute], error) {
+func (c *Client) CreateStaticRoute(
+	ctx context.Context, projectID, vpcID string, p *cloudstack.CreateStaticRouteParams,
+) (*api.Creation[cloudstack.StaticRoute], error) {
 	req := api.Write(api.SDK.VPC.CreateStaticRoute, p)
 	cidr := req.Params.Get("cidr")
 	return api.Create(ctx, c.API, req, api.Recovery[cloudstack.StaticRoute]{
@@ -85,4 +89,15 @@ func (c *Client) CreateStaticRoute(ctx context.Context, projectID, vpcID string,
 // DeleteStaticRoute deletes a route.
 func (c *Client) DeleteStaticRoute(ctx context.Context, project, id string) error {
 	return staticRoutes.Remove(ctx, c.API, project, id, api.Write(api.SDK.VPC.DeleteStaticRoute, api.SDK.VPC.NewDeleteStaticRouteParams(id)))
+}
+
+// SearchPrivateGateways lists private gateways. A gateway's name is its address.
+func (c *Client) SearchPrivateGateways(ctx context.Context, s api.Search) ([]*cloudstack.PrivateGateway, error) {
+	searcher := api.Searcher[cloudstack.PrivateGateway]{List: privateGateways.List, NameParam: "ipaddress", NameField: "ipaddress", Lacks: []string{"zoneid"}}
+	return searcher.Search(ctx, c.API, s)
+}
+
+// SearchStaticRoutes lists routes. A route's name is its destination.
+func (c *Client) SearchStaticRoutes(ctx context.Context, s api.Search) ([]*cloudstack.StaticRoute, error) {
+	return api.Searcher[cloudstack.StaticRoute]{List: staticRoutes.List, NameField: "cidr", Lacks: []string{"name"}}.Search(ctx, c.API, s)
 }

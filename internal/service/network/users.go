@@ -41,11 +41,13 @@ func (c *Client) PublicIPUsers(ctx context.Context, address *cloudstack.PublicIp
 	if address.Isstaticnat {
 		return []string{fmt.Sprintf("static NAT to instance %q", address.Virtualmachinename)}
 	}
+	forwards := catalog.Forwards.List.InProject(address.Projectid).With("ipaddressid", address.Id)
+	balancers := catalog.Balancers.List.InProject(address.Projectid).With("publicipid", address.Id)
 	return append(
-		core.DescribeAll(ctx, c.Client, catalog.Forwards.List.InProject(address.Projectid).With("ipaddressid", address.Id), func(rule *cloudstack.PortForwardingRule) string {
+		core.DescribeAll(ctx, c.Client, forwards, func(rule *cloudstack.PortForwardingRule) string {
 			return fmt.Sprintf("port %s to instance %q", rule.Publicport, rule.Virtualmachinename)
 		}),
-		core.DescribeAll(ctx, c.Client, catalog.Balancers.List.InProject(address.Projectid).With("publicipid", address.Id), func(rule *cloudstack.LoadBalancerRule) string {
+		core.DescribeAll(ctx, c.Client, balancers, func(rule *cloudstack.LoadBalancerRule) string {
 			return fmt.Sprintf("load balancer rule %q", rule.Name)
 		})...)
 }

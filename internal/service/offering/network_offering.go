@@ -95,7 +95,8 @@ func (c *Client) UpdateNetworkOffering(ctx context.Context, p *cloudstack.Update
 
 // DeleteNetworkOffering deletes a network offering that no network has.
 func (c *Client) DeleteNetworkOffering(ctx context.Context, id string) error {
-	return networkOfferings.Remove(ctx, c.API, "", id, api.Write(api.SDK.NetworkOffering.DeleteNetworkOffering, api.SDK.NetworkOffering.NewDeleteNetworkOfferingParams(id)))
+	req := api.Write(api.SDK.NetworkOffering.DeleteNetworkOffering, api.SDK.NetworkOffering.NewDeleteNetworkOfferingParams(id))
+	return networkOfferings.Remove(ctx, c.API, "", id, req)
 }
 
 // NetworkOfferingUsers describes the networks that have an offering.

@@ -39,7 +39,8 @@ func (c *Client) SearchVPCOfferings(ctx context.Context, s api.Search) ([]*cloud
 type ServiceCapability struct{ Service, Type, Value string }
 
 // CreateVPCOffering creates a VPC offering. The SDK misencodes its capabilities.
-func (c *Client) CreateVPCOffering(ctx context.Context, p *cloudstack.CreateVPCOfferingParams, capabilities []ServiceCapability) (*api.Creation[cloudstack.VPCOffering], error) {
+func (c *Client) CreateVPCOffering(ctx context.Context, p *cloudstack.CreateVPCOfferingParams, capabilities []ServiceCapability,
+) (*api.Creation[cloudstack.VPCOffering], error) {
 	req, err := c.withNSX(ctx, api.Write(api.SDK.VPC.CreateVPCOffering, p))
 	if err != nil {
 		return nil, err
@@ -63,7 +64,9 @@ func (c *Client) DeleteVPCOffering(ctx context.Context, id string) error {
 
 // VPCOfferingUsers describes the VPCs that have an offering.
 func (c *Client) VPCOfferingUsers(ctx context.Context, id string) []string {
-	return core.DescribeEverywhere(ctx, c.Client, catalog.VPCs.List.With("vpcofferingid", id), func(v *cloudstack.VPC) string { return fmt.Sprintf("VPC %q (%s)", v.Name, v.Id) })
+	return core.DescribeEverywhere(ctx, c.Client, catalog.VPCs.List.With("vpcofferingid", id), func(v *cloudstack.VPC) string {
+		return fmt.Sprintf("VPC %q (%s)", v.Name, v.Id)
+	})
 }
 
 // VPCServices returns a VPC offering's services.

@@ -113,6 +113,9 @@ type Rule struct {
 
 	Target Target
 
+	// Tags are those of a listed rule. They are no part of its content.
+	Tags map[string]string
+
 	// Leaving is set for a rule that the server lists as being deleted. The router may still
 	// enforce it, and drops it whenever it next takes the list.
 	Leaving bool

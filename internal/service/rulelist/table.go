@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
@@ -70,6 +72,7 @@ type row struct {
 	ICMPType, ICMPCode          looseInt
 	Number                      int
 	Action, TrafficType, Reason string
+	Tags                        []cloudstack.Tags
 
 	PublicPort, PublicEndPort              looseInt
 	PrivatePort, PrivateEndPort            looseInt
@@ -102,11 +105,12 @@ func (n looseInt) upTo(last looseInt) Ports {
 }
 
 func (listed *row) rule() Rule {
-	rule := Rule{ID: listed.ID, Traffic: Traffic{Protocol: strings.ToLower(listed.Protocol)}}
+	rule := Rule{ID: listed.ID, Traffic: Traffic{Protocol: strings.ToLower(listed.Protocol)}, Tags: api.TagMap(listed.Tags)}
 	rule.Leaving = listed.State == "Deleting" || listed.State == "Revoke"
 	if listed.VirtualMachineID != "" {
 		rule.Ports = listed.PublicPort.upTo(listed.PublicEndPort)
-		rule.Target = Target{InstanceID: listed.VirtualMachineID, Ports: listed.PrivatePort.upTo(listed.PrivateEndPort), GuestIP: listed.VMGuestIP, NetworkID: listed.NetworkID}
+		private := listed.PrivatePort.upTo(listed.PrivateEndPort)
+		rule.Target = Target{InstanceID: listed.VirtualMachineID, Ports: private, GuestIP: listed.VMGuestIP, NetworkID: listed.NetworkID}
 		return rule
 	}
 	rule.CIDRs, rule.Destinations = SplitCIDRs(listed.CIDRList), SplitCIDRs(listed.DestCIDRList)

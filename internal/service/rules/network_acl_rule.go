@@ -38,9 +38,13 @@ func ACLClaims(rule rulelist.Rule) []rulelist.Claim {
 
 var aclEditing = rulelist.Editing{Numbered: true, Successions: []rulelist.Match{
 	{Key: rulelist.Rule.Content},
-	{Key: func(rule rulelist.Rule) rulelist.Key { return rulelist.Key{Number: rule.Number} }, Fits: func(_, want rulelist.Rule) bool { return want.Number != 0 }},
-	{Key: func(rule rulelist.Rule) rulelist.Key { return rulelist.Key{Traffic: rule.Traffic} }, Fits: func(_, want rulelist.Rule) bool { return want.Number == 0 }},
+	{Key: numberOf, Fits: func(_, want rulelist.Rule) bool { return want.Number != 0 }},
+	{Key: trafficOf, Fits: func(_, want rulelist.Rule) bool { return want.Number == 0 }},
 }}
+
+func numberOf(rule rulelist.Rule) rulelist.Key { return rulelist.Key{Number: rule.Number} }
+
+func trafficOf(rule rulelist.Rule) rulelist.Key { return rulelist.Key{Traffic: rule.Traffic} }
 
 // ArrangeACL returns the wanted rules with the numbers that they get in an ACL that holds the others.
 func ArrangeACL(have, want []rulelist.Rule) []rulelist.Rule {

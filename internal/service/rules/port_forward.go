@@ -45,7 +45,8 @@ func (c *Client) PortForwards(ctx context.Context, project, addressID string) (*
 	// A VPC's address serves one tier at a time.
 	l.Tier = func(rule rulelist.Rule) string { return rule.Target.NetworkID }
 	l.Edit = func(ctx context.Context, rule rulelist.Rule) error {
-		return c.API.Do(ctx, catalog.WithTarget(api.Idempotent(api.SDK.Firewall.UpdatePortForwardingRule, api.SDK.Firewall.NewUpdatePortForwardingRuleParams(rule.ID)), rule.Target))
+		req := api.Idempotent(api.SDK.Firewall.UpdatePortForwardingRule, api.SDK.Firewall.NewUpdatePortForwardingRuleParams(rule.ID))
+		return c.API.Do(ctx, catalog.WithTarget(req, rule.Target))
 	}
 	if address.Isstaticnat {
 		l.Advice = "The address has static NAT, which forwards every port already: use another address, or remove its `cloudstack_static_nat`"

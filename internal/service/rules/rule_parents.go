@@ -32,7 +32,8 @@ func (c *Client) AddressesForRules(ctx context.Context, s api.Search) ([]api.Nam
 func (c *Client) NetworksForRules(ctx context.Context, s api.Search) ([]api.Named, error) {
 	found, err := c.Networks.SearchNetworks(ctx, s)
 	return namesOf(found, func(n *cloudstack.Network) (api.Named, bool) {
-		return api.Named{ID: n.Id, Name: n.Name}, n.Type == "Isolated" && n.Vpcid == "" && n.Projectid == s.ProjectID
+		inScope := n.Projectid == s.ProjectID || s.ProjectID == api.AnyProject
+		return api.Named{ID: n.Id, Name: n.Name}, n.Type == "Isolated" && n.Vpcid == "" && inScope
 	}), err
 }
 
@@ -44,6 +45,8 @@ func (c *Client) SecurityGroupsForRules(ctx context.Context, s api.Search) ([]ap
 
 // ACLsOfVPCs lists the ACLs of the VPCs that a search finds, without those that all VPCs share.
 func (c *Client) ACLsOfVPCs(ctx context.Context, s api.Search) (all []api.Named, _ error) {
+	wanted := s.ID
+	s.ID = ""
 	found, err := c.Networks.SearchVPCs(ctx, s)
 	for _, vpc := range found {
 		acls, err := api.List[cloudstack.NetworkACLList](ctx, c.API, catalog.NetworkACLs.List.InProject(vpc.Projectid).With("vpcid", vpc.Id))
@@ -51,7 +54,7 @@ func (c *Client) ACLsOfVPCs(ctx context.Context, s api.Search) (all []api.Named,
 			return nil, err
 		}
 		all = append(all, namesOf(acls, func(acl *cloudstack.NetworkACLList) (api.Named, bool) {
-			return api.Named{ID: acl.Id, Name: vpc.Name + "/" + acl.Name}, acl.Vpcid == vpc.Id
+			return api.Named{ID: acl.Id, Name: vpc.Name + "/" + acl.Name}, acl.Vpcid == vpc.Id && (wanted == "" || acl.Id == wanted)
 		})...)
 	}
 	return all, err

@@ -157,7 +157,7 @@ func (c *Client) accountOfPeer(ctx context.Context, group *cloudstack.SecurityGr
 
 func rulesOfGroup(group *cloudstack.SecurityGroup) (held []rulelist.Rule) {
 	for i, listed := range slices.Concat(group.Ingressrule, group.Egressrule) {
-		rule := rulelist.Rule{ID: listed.Ruleid, Peer: listed.Securitygroupname, CIDRs: strings.Fields(listed.Cidr)}
+		rule := rulelist.Rule{ID: listed.Ruleid, Peer: listed.Securitygroupname, CIDRs: strings.Fields(listed.Cidr), Tags: api.TagMap(listed.Tags)}
 		rule.Protocol, _ = rulelist.ParseProtocol(listed.Protocol)
 		rule.Egress = i >= len(group.Ingressrule)
 		if rule.Protocol == rulelist.ICMP {

@@ -127,3 +127,10 @@ func (c *Client) ResetConfiguration(ctx context.Context, s Setting) error {
 	}
 	return err
 }
+
+// SearchConfigurations lists the global settings that are not hidden. A setting's ID is its name.
+func (c *Client) SearchConfigurations(ctx context.Context, s api.Search) ([]*Configuration, error) {
+	list := api.Read(api.SDK.Configuration.ListConfigurations, &cloudstack.ListConfigurationsParams{})
+	found, err := api.Searcher[Configuration]{List: list}.Search(ctx, c.API, api.Search{Name: cmp.Or(s.Name, s.ID)})
+	return slices.DeleteFunc(found, func(held *Configuration) bool { return s.ID != "" && !strings.EqualFold(held.Name, s.ID) }), err
+}

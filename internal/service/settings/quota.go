@@ -121,7 +121,15 @@ func (c *Client) CreateTariff(ctx context.Context, p *cloudstack.QuotaTariffCrea
 		recovery.IDField = "uuid"
 	}
 	creation, err := api.Create(ctx, c.API, api.Write(api.SDK.Quota.QuotaTariffCreate, p).With("value", price(value)), recovery)
-	return creation, explainRule(c.explainQuota(ctx, err))
+	if err != nil {
+		return nil, explainRule(c.explainQuota(ctx, err))
+	}
+	return api.Then(creation, func(_ context.Context, made *Tariff, err error) (*Tariff, error) {
+		if made != nil {
+			made.Id = creation.ID
+		}
+		return made, err
+	}), nil
 }
 
 // UpdateTariff changes the tariff that the request names.

@@ -89,7 +89,7 @@ func (c *Client) RemoveBackupOffering(ctx context.Context, vm *cloudstack.Virtua
 		return err
 	}
 	req := api.Write(api.SDK.VirtualMachine.RemoveVirtualMachineFromBackupOffering, api.SDK.VirtualMachine.NewRemoveVirtualMachineFromBackupOfferingParams(vm.Id))
-	refusal := c.changeBackupOffering(ctx, vm, req, "")
+	refusal := c.dropBackupOffering(ctx, vm, req)
 	// Only a root administrator may be told that force is what it takes.
 	if !api.IsServerFailure(refusal) {
 		return refusal
@@ -101,7 +101,18 @@ func (c *Client) RemoveBackupOffering(ctx context.Context, vm *cloudstack.Virtua
 				" To allow that, apply `force_destroy = true` first", refusal, count))
 		}
 	}
-	return c.changeBackupOffering(ctx, vm, req.With("forced", "true"), "")
+	return c.dropBackupOffering(ctx, vm, req.With("forced", "true"))
+}
+
+// dropBackupOffering takes no failure for one if the offering is gone: the job of an interrupted run may have got there first.
+func (c *Client) dropBackupOffering(ctx context.Context, vm *cloudstack.VirtualMachine, req api.Request) error {
+	err := c.changeBackupOffering(ctx, vm, req, "")
+	if api.IsServerFailure(err) {
+		if now, readErr := catalog.Instances.Find(ctx, c.API, vm.Projectid, vm.Id); readErr == nil && now.Backupofferingid == "" {
+			return nil
+		}
+	}
+	return err
 }
 
 // deleteSchedulesThatWouldStay is for 4.20.0, where only one of several schedules goes with the offering.

@@ -11,6 +11,7 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/catalog"
 )
 
 // The providers of object stores that behave differently from the others.
@@ -40,14 +41,16 @@ var (
 	listObjectStores = api.Read(api.SDK.StoragePool.ListObjectStoragePools, &cloudstack.ListObjectStoragePoolsParams{})
 )
 
+// ObjectStoreID resolves an object store's name or ID.
+func (c *Client) ObjectStoreID(ctx context.Context, reference string) (string, error) {
+	return c.API.Resolve(ctx, api.Catalog{Kind: "object store", Lists: []api.Request{listObjectStores}}, reference)
+}
+
 // ObjectStore finds an object store by its name or ID. Nothing stands for the only one.
 func (c *Client) ObjectStore(ctx context.Context, reference string) (*cloudstack.ObjectStoragePool, error) {
-	var id string
-	if reference != "" {
-		var err error
-		if id, err = c.API.Resolve(ctx, api.Catalog{Kind: "object store", Lists: []api.Request{listObjectStores}}, reference); err != nil {
-			return nil, err
-		}
+	id, err := c.ObjectStoreID(ctx, reference)
+	if err != nil {
+		return nil, err
 	}
 	stores, err := api.List[cloudstack.ObjectStoragePool](ctx, c.API, listObjectStores.WithOptional("id", id))
 	switch {
@@ -66,15 +69,69 @@ func (c *Client) Bucket(ctx context.Context, project, id string) (*Bucket, error
 	return buckets.Find(ctx, c.API, project, id)
 }
 
-// CreateBucket makes a bucket. Only its job finds out that the name is taken.
+// FillBucketDomain finds the domain of the account that owns a bucket, since the reply has only the account's name.
+func (c *Client) FillBucketDomain(ctx context.Context, b *Bucket) error {
+	if b.Domainid != "" || b.Projectid != "" {
+		return nil
+	}
+	accounts, err := c.accountsByName.Get(ctx, b.Account, func() ([]*cloudstack.Account, error) {
+		return api.Searcher[cloudstack.Account]{List: catalog.Accounts.List}.Search(ctx, c.API, api.Search{Name: b.Account, AllAccounts: true})
+	})
+	if api.IsUnavailable(err) {
+		return nil
+	}
+	if len(accounts) == 1 {
+		b.Domainid = accounts[0].Domainid
+		return nil
+	}
+	for _, account := range accounts {
+		// A listing by ID may disregard the account.
+		owned, err := c.API.ListIDs(ctx, buckets.List.OwnedBy(api.Owner{Account: account.Name, DomainID: account.Domainid}).With("name", b.Name))
+		if err != nil {
+			return err
+		}
+		if slices.Contains(owned, b.Id) {
+			b.Domainid = account.Domainid
+			break
+		}
+	}
+	return err
+}
+
+// SearchBuckets lists buckets, with their owners' keys.
+func (c *Client) SearchBuckets(ctx context.Context, s api.Search) ([]*Bucket, error) {
+	if err := c.Require(ctx, "4.19", "a search for buckets"); err != nil {
+		return nil, err
+	}
+	found, err := api.Searcher[Bucket]{List: buckets.List}.Search(ctx, c.API, s)
+	for _, b := range found {
+		if err := c.FillBucketDomain(ctx, b); err != nil {
+			return nil, err
+		}
+	}
+	return found, err
+}
+
+// CreateBucket makes a bucket. The wait returns none, since the job's result lacks the URL and the keys, which only a read tells.
 func (c *Client) CreateBucket(ctx context.Context, p *cloudstack.CreateBucketParams) (*api.Creation[Bucket], error) {
 	req := api.Write(api.SDK.ObjectStore.CreateBucket, p)
 	name := req.Params.Get("name")
-	return api.Create(ctx, c.API, req, api.Recovery[Bucket]{
+	creation, err := api.Create(ctx, c.API, req, api.Recovery[Bucket]{
 		Description: fmt.Sprintf("a bucket named %q", name),
 		Candidates:  buckets.List.InScopeOf(req).With("name", name),
 		Matches:     func(b *Bucket) bool { return b.Name == name },
 	})
+	if err != nil {
+		return nil, err
+	}
+	return api.Begun(creation.ID, func(ctx context.Context) (*Bucket, error) {
+		_, err := creation.Wait(ctx)
+		// Only the job finds out that the name is taken.
+		if api.IsServerFailure(err) {
+			err = fmt.Errorf("%w\nThe server says so too when any account has a bucket of this name", err)
+		}
+		return nil, err
+	}), nil
 }
 
 // UpdateBucket changes a bucket's settings.

@@ -2,6 +2,9 @@
 package storage
 
 import (
+	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/core"
 	"terraform-provider-cloudstack/internal/service/offering"
 )
@@ -10,4 +13,6 @@ import (
 type Client struct {
 	*core.Client
 	Offerings *offering.Client
+
+	accountsByName api.Cache[[]*cloudstack.Account]
 }

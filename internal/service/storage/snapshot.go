@@ -16,7 +16,8 @@ import (
 
 // SnapshotsOfInstance describes the snapshots that go with an instance.
 func (c *Client) SnapshotsOfInstance(ctx context.Context, vm *cloudstack.VirtualMachine) []string {
-	return core.DescribeAll(ctx, c.Client, catalog.InstanceSnapshots.List.InProject(vm.Projectid).With("virtualmachineid", vm.Id), func(s *cloudstack.VMSnapshot) string {
+	ofInstance := catalog.InstanceSnapshots.List.InProject(vm.Projectid).With("virtualmachineid", vm.Id)
+	return core.DescribeAll(ctx, c.Client, ofInstance, func(s *cloudstack.VMSnapshot) string {
 		return fmt.Sprintf("snapshot %q (%s)", s.Displayname, s.Id)
 	})
 }
@@ -144,8 +145,17 @@ func (c *Client) InstanceSnapshot(ctx context.Context, project, id string) (*clo
 	return catalog.InstanceSnapshots.Find(ctx, c.API, project, id)
 }
 
+// SearchInstanceSnapshots lists snapshots of instances, which go by their display name.
+func (c *Client) SearchInstanceSnapshots(ctx context.Context, s api.Search) ([]*cloudstack.VMSnapshot, error) {
+	kind := catalog.InstanceSnapshots
+	searcher := api.Searcher[cloudstack.VMSnapshot]{List: kind.List, NameField: "displayname", Lacks: []string{"id", "zoneid"}, Gone: kind.Gone}
+	return searcher.Search(ctx, c.API, s)
+}
+
 // SnapshotInstance takes a snapshot of a whole instance. began gets its ID before the wait.
-func (c *Client) SnapshotInstance(ctx context.Context, vm *cloudstack.VirtualMachine, p *cloudstack.CreateVMSnapshotParams, began func(id string)) (*cloudstack.VMSnapshot, error) {
+func (c *Client) SnapshotInstance(
+	ctx context.Context, vm *cloudstack.VirtualMachine, p *cloudstack.CreateVMSnapshotParams, began func(id string),
+) (*cloudstack.VMSnapshot, error) {
 	p.SetVirtualmachineid(vm.Id)
 	name, named := p.GetName()
 	snapshot, err := takeSnapshot(ctx, c, vm.Id, api.Write(api.SDK.Snapshot.CreateVMSnapshot, p), api.Recovery[cloudstack.VMSnapshot]{
@@ -180,6 +190,7 @@ func (c *Client) DeleteInstanceSnapshot(ctx context.Context, project, instanceID
 		if err != nil {
 			return err
 		}
-		return catalog.InstanceSnapshots.Remove(ctx, c.API, project, id, api.Write(api.SDK.Snapshot.DeleteVMSnapshot, api.SDK.Snapshot.NewDeleteVMSnapshotParams(id)))
+		req := api.Write(api.SDK.Snapshot.DeleteVMSnapshot, api.SDK.Snapshot.NewDeleteVMSnapshotParams(id))
+		return catalog.InstanceSnapshots.Remove(ctx, c.API, project, id, req)
 	})
 }

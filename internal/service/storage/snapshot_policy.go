@@ -19,6 +19,8 @@ type SnapshotPolicy struct {
 	cloudstack.SnapshotPolicy
 	// Zones always has the volume's own, on servers that report any.
 	Zones []api.Named `json:"zone"`
+	// Volume is in no reply. It is set where the volume has been read, which tells the policy's zone and project.
+	Volume *cloudstack.Volume `json:"-"`
 }
 
 // Interval names the policy's interval.
@@ -72,6 +74,50 @@ func (c *Client) SnapshotPolicyOf(ctx context.Context, volume *cloudstack.Volume
 		return existing[at], nil
 	}
 	return nil, err
+}
+
+// SearchSnapshotPolicies lists the policies of the volumes in a scope, each with its volume. A policy has no name.
+func (c *Client) SearchSnapshotPolicies(ctx context.Context, s api.Search) ([]*SnapshotPolicy, error) {
+	if s.Name != "" {
+		return nil, nil
+	}
+	scope := api.Search{ProjectID: s.ProjectID, Account: s.Account, DomainID: s.DomainID, AllAccounts: s.AllAccounts}
+	inZone := scope
+	inZone.ZoneID = s.ZoneID
+	volumes, err := c.SearchVolumes(ctx, inZone)
+	if err != nil {
+		return nil, err
+	}
+	policies, err := c.policiesIn(ctx, scope, volumes)
+	byID := map[string]*cloudstack.Volume{}
+	for _, volume := range volumes {
+		byID[volume.Id] = volume
+	}
+	for _, policy := range policies {
+		policy.Volume = byID[policy.Volumeid]
+	}
+	return slices.DeleteFunc(policies, func(policy *SnapshotPolicy) bool {
+		return policy.Volume == nil || s.ID != "" && policy.Id != s.ID || !api.Carries(policy.Tags, s.Tags)
+	}), err
+}
+
+// policiesIn asks each of the scope's volumes, unless the server lists policies by owner.
+func (c *Client) policiesIn(ctx context.Context, scope api.Search, volumes []*cloudstack.Volume) (all []*SnapshotPolicy, _ error) {
+	server, err := c.Capabilities(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if server.AtLeast(scopedPolicies) {
+		return api.Searcher[SnapshotPolicy]{List: listSnapshotPolicies}.Search(ctx, c.API, scope)
+	}
+	for _, volume := range volumes {
+		policies, err := api.List[SnapshotPolicy](ctx, c.API, listSnapshotPolicies.With("volumeid", volume.Id))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, policies...)
+	}
+	return all, nil
 }
 
 // SecondPolicyError refuses a policy of an interval that the volume has already.

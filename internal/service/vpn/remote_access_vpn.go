@@ -3,7 +3,7 @@ package vpn
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"net/netip"
 	"strings"
 
@@ -11,40 +11,97 @@ import (
 
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/catalog"
+	"terraform-provider-cloudstack/internal/service/core"
 )
 
+// RemoteAccessTagType is what the tag commands call a VPN server.
+const RemoteAccessTagType = "RemoteAccessVpn"
+
+// RemoteAccess is a VPN server with its tags, which its reply lacks.
+type RemoteAccess struct {
+	cloudstack.RemoteAccessVpn
+	Tags []cloudstack.Tags
+}
+
 // RemoteAccessVPN reads a VPN server. One is listed only once its job has run, so a miss waits for such jobs.
-func (c *Client) RemoteAccessVPN(ctx context.Context, project, id string) (*cloudstack.RemoteAccessVpn, error) {
-	vpn, err := catalog.RemoteAccessVPNs.Find(ctx, c.API, project, id)
-	if !api.IsGone(err, id) {
-		return vpn, err
+func (c *Client) RemoteAccessVPN(ctx context.Context, project, id string) (*RemoteAccess, error) {
+	server, err := catalog.RemoteAccessVPNs.Find(ctx, c.API, project, id)
+	if api.IsGone(err, id) {
+		if err := c.API.AwaitJobsOfClass(ctx, "CreateRemoteAccessVpnCmd"); err != nil {
+			return nil, err
+		}
+		server, err = catalog.RemoteAccessVPNs.Find(ctx, c.API, project, id)
 	}
-	if err := c.API.AwaitJobsOfClass(ctx, "CreateRemoteAccessVpnCmd"); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	return catalog.RemoteAccessVPNs.Find(ctx, c.API, project, id)
+	return c.withTags(ctx, server)
+}
+
+// withTags finds none for a role that may not list tags.
+func (c *Client) withTags(ctx context.Context, server *cloudstack.RemoteAccessVpn) (*RemoteAccess, error) {
+	tags, err := c.ListTags(ctx, core.Tagged{Type: RemoteAccessTagType, ID: server.Id, Project: server.Projectid})
+	if err != nil && !api.IsUnavailable(err) {
+		return nil, err
+	}
+	return &RemoteAccess{RemoteAccessVpn: *server, Tags: tags}, nil
+}
+
+// SearchRemoteAccessVPNs lists VPN servers without their keys. A server's name is its address.
+func (c *Client) SearchRemoteAccessVPNs(ctx context.Context, s api.Search) (found []*RemoteAccess, _ error) {
+	wanted := s.Tags
+	s.Tags = nil
+	searcher := api.Searcher[cloudstack.RemoteAccessVpn]{List: catalog.RemoteAccessVPNs.List, NameField: "publicip", Lacks: []string{"name"}}
+	servers, err := searcher.Search(ctx, c.API, s)
+	for _, server := range servers {
+		server.Presharedkey = ""
+		tagged, err := c.withTags(ctx, server)
+		if err != nil {
+			return nil, err
+		}
+		if api.Carries(tagged.Tags, wanted) {
+			found = append(found, tagged)
+		}
+	}
+	return found, err
 }
 
 // RangeAsGiven returns the range that a VPN was created with. The reply leaves out its first address, which is the server's.
-func RangeAsGiven(vpn *cloudstack.RemoteAccessVpn) string {
-	first, last, _ := strings.Cut(vpn.Iprange, "-")
+func (r *RemoteAccess) RangeAsGiven() string {
+	first, last, _ := strings.Cut(r.Iprange, "-")
 	address, err := netip.ParseAddr(first)
 	if err != nil {
-		return vpn.Iprange
+		return r.Iprange
 	}
 	return address.Prev().String() + "-" + last
 }
 
 // CreateRemoteAccessVPN starts a VPN server on an address.
-func (c *Client) CreateRemoteAccessVPN(ctx context.Context, address *cloudstack.PublicIpAddress, ipRange string, openFirewall bool) (*api.Creation[cloudstack.RemoteAccessVpn], error) {
+func (c *Client) CreateRemoteAccessVPN(
+	ctx context.Context, address *cloudstack.PublicIpAddress, ipRange string, openFirewall bool,
+) (*api.Creation[RemoteAccess], error) {
 	p := api.SDK.VPN.NewCreateRemoteAccessVpnParams(address.Id)
 	p.SetOpenfirewall(openFirewall && address.Vpcid == "")
-	return api.Create(ctx, c.API, api.Write(api.SDK.VPN.CreateRemoteAccessVpn, p).WithOptional("iprange", ipRange), api.Recovery[cloudstack.RemoteAccessVpn]{
+	req := api.Write(api.SDK.VPN.CreateRemoteAccessVpn, p).WithOptional("iprange", ipRange)
+	creation, err := api.Create(ctx, c.API, req, api.Recovery[cloudstack.RemoteAccessVpn]{
 		Description: "a remote access VPN on " + address.Ipaddress,
 		Candidates:  catalog.RemoteAccessVPNs.List.InProject(address.Projectid).With("publicipid", address.Id),
 		Parent:      cmp.Or(address.Vpcid, address.Associatednetworkid),
 		Unique:      true,
 	})
+	if err != nil {
+		return nil, err
+	}
+	return api.Then(creation, func(ctx context.Context, server *cloudstack.RemoteAccessVpn, err error) (*RemoteAccess, error) {
+		if err == nil {
+			return &RemoteAccess{RemoteAccessVpn: *server}, nil
+		}
+		// A failed job leaves a server that holds the ports and is never listed, so no later run could remove it.
+		if _, failed := errors.AsType[*api.Error](err); failed && creation.ID != "" && c.DeleteRemoteAccessVPN(ctx, address.Id) == nil {
+			creation.ID = ""
+		}
+		return nil, err
+	}), nil
 }
 
 // DeleteRemoteAccessVPN ends whichever VPN server an address has, listed or not.
@@ -55,41 +112,6 @@ func (c *Client) DeleteRemoteAccessVPN(ctx context.Context, addressID string) er
 		return nil
 	}
 	return err
-}
-
-// VPNUser reads a login for remote access.
-func (c *Client) VPNUser(ctx context.Context, project, id string) (*cloudstack.VpnUser, error) {
-	return catalog.VpnUsers.Find(ctx, c.API, project, id)
-}
-
-// LockVPNUsers makes changes to one owner's users take turns. Each job rewrites the states of all of them.
-func (c *Client) LockVPNUsers(ctx context.Context, projectID string) (release func(), _ error) {
-	return c.API.Lock(ctx, "VPN users of "+projectID)
-}
-
-// AddVPNUser adds a login to all the VPN servers of its owner.
-func (c *Client) AddVPNUser(ctx context.Context, projectID, name, password string) (*api.Creation[cloudstack.VpnUser], error) {
-	req := api.Write(api.SDK.VPN.AddVpnUser, api.SDK.VPN.NewAddVpnUserParams(password, name)).WithOptional("projectid", projectID)
-	return api.Create(ctx, c.API, req, api.Recovery[cloudstack.VpnUser]{
-		Description: fmt.Sprintf("a VPN user named %q", name),
-		Candidates:  catalog.VpnUsers.List.InScopeOf(req).With("username", name),
-		Unique:      true,
-	})
-}
-
-// RemoveVPNUser removes a login. The command takes a name, so the ID is first shown to be still that name's.
-func (c *Client) RemoveVPNUser(ctx context.Context, project, id string) error {
-	user, err := c.VPNUser(ctx, project, id)
-	if err != nil {
-		return err
-	}
-	release, err := c.LockVPNUsers(ctx, user.Projectid)
-	if err != nil {
-		return err
-	}
-	defer release()
-	req := api.Write(api.SDK.VPN.RemoveVpnUser, api.SDK.VPN.NewRemoveVpnUserParams(user.Username)).OwnedBy(api.Owner{ProjectID: user.Projectid, Account: user.Account, DomainID: user.Domainid})
-	return catalog.VpnUsers.Remove(ctx, c.API, user.Projectid, id, req)
 }
 
 // GuestsBehind returns the range of the VPC, or else the network, that an address belongs to, if that can be read.

@@ -51,7 +51,9 @@ func (c *Client) CustomerGateway(ctx context.Context, project, id string) (*clou
 }
 
 // CreateCustomerGateway describes a far end. Its ID is provisional until the job has ended.
-func (c *Client) CreateCustomerGateway(ctx context.Context, p *cloudstack.CreateVpnCustomerGatewayParams) (*api.Creation[cloudstack.VpnCustomerGateway], error) {
+func (c *Client) CreateCustomerGateway(
+	ctx context.Context, p *cloudstack.CreateVpnCustomerGatewayParams,
+) (*api.Creation[cloudstack.VpnCustomerGateway], error) {
 	req := api.Write(api.SDK.VPN.CreateVpnCustomerGateway, p)
 	name := req.Params.Get("name")
 	return api.Create(ctx, c.API, req, api.Recovery[cloudstack.VpnCustomerGateway]{
@@ -83,7 +85,8 @@ func (c *Client) UpdateCustomerGateway(ctx context.Context, p *cloudstack.Update
 
 // DeleteCustomerGateway deletes a far end that has no connections.
 func (c *Client) DeleteCustomerGateway(ctx context.Context, g *cloudstack.VpnCustomerGateway) error {
-	return customerGateways.Remove(ctx, c.API, g.Projectid, g.Id, api.Write(api.SDK.VPN.DeleteVpnCustomerGateway, api.SDK.VPN.NewDeleteVpnCustomerGatewayParams(g.Id)))
+	req := api.Write(api.SDK.VPN.DeleteVpnCustomerGateway, api.SDK.VPN.NewDeleteVpnCustomerGatewayParams(g.Id))
+	return customerGateways.Remove(ctx, c.API, g.Projectid, g.Id, req)
 }
 
 // TunnelsOf describes the connections of a gateway of either kind.
@@ -103,7 +106,9 @@ func (c *Client) VPNConnection(ctx context.Context, project, id string) (*clouds
 }
 
 // CreateVPNConnection starts a tunnel. It does not wait for the far end to answer.
-func (c *Client) CreateVPNConnection(ctx context.Context, near *cloudstack.VpnGateway, farID string, passive bool) (*api.Creation[cloudstack.VpnConnection], error) {
+func (c *Client) CreateVPNConnection(
+	ctx context.Context, near *cloudstack.VpnGateway, farID string, passive bool,
+) (*api.Creation[cloudstack.VpnConnection], error) {
 	p := api.SDK.VPN.NewCreateVpnConnectionParams(farID, near.Id)
 	p.SetPassive(passive)
 	return api.Create(ctx, c.API, api.Write(api.SDK.VPN.CreateVpnConnection, p), api.Recovery[cloudstack.VpnConnection]{
@@ -122,5 +127,19 @@ func (c *Client) DeleteVPNConnection(ctx context.Context, project, id string) er
 
 // SearchVPNConnections lists tunnels.
 func (c *Client) SearchVPNConnections(ctx context.Context, s api.Search) ([]*cloudstack.VpnConnection, error) {
-	return api.Searcher[cloudstack.VpnConnection]{List: vpnConnections.List}.Search(ctx, c.API, s)
+	return api.Searcher[cloudstack.VpnConnection]{List: vpnConnections.List, Lacks: []string{"name"}}.Search(ctx, c.API, s)
+}
+
+// SearchVPNGateways lists the VPCs' ends of tunnels. A gateway's name is its address.
+func (c *Client) SearchVPNGateways(ctx context.Context, s api.Search) ([]*cloudstack.VpnGateway, error) {
+	return api.Searcher[cloudstack.VpnGateway]{List: vpnGateways.List, NameField: "publicip", Lacks: []string{"name"}}.Search(ctx, c.API, s)
+}
+
+// SearchCustomerGateways lists far ends, without their keys.
+func (c *Client) SearchCustomerGateways(ctx context.Context, s api.Search) ([]*cloudstack.VpnCustomerGateway, error) {
+	found, err := api.Searcher[cloudstack.VpnCustomerGateway]{List: customerGateways.List, Lacks: []string{"name"}}.Search(ctx, c.API, s)
+	for _, g := range found {
+		g.Ipsecpsk = ""
+	}
+	return found, err
 }

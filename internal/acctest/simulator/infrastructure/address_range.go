@@ -64,5 +64,8 @@ func (a addressRange) check() error {
 
 // edited takes the parameters that were sent.
 func (a addressRange) edited(r *cloud.Request) addressRange {
-	return addressRange{cmp.Or(r.Text("gateway"), a.gateway), cmp.Or(r.Text("netmask"), a.netmask), cmp.Or(r.Text("startip"), a.start), cmp.Or(r.Text("endip"), a.end)}
+	return addressRange{
+		gateway: cmp.Or(r.Text("gateway"), a.gateway), netmask: cmp.Or(r.Text("netmask"), a.netmask),
+		start: cmp.Or(r.Text("startip"), a.start), end: cmp.Or(r.Text("endip"), a.end),
+	}
 }

@@ -23,10 +23,12 @@ func clusterPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "listClusters", Admin: true, Params: placeParams + "id:cluster podid:pod", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*Cluster, clusterReply]{
-					Key: "cluster", Rows: Clusters.All(r), Reply: (*Cluster).reply, Fields: cloud.Fields[*Cluster]{"podid": func(c *Cluster) string { return c.Pod.ID }},
+					Key: "cluster", Rows: Clusters.All(r), Reply: (*Cluster).reply,
+					Fields: cloud.Fields[*Cluster]{"podid": func(c *Cluster) string { return c.Pod.ID }},
 				}.Answer(r)
 			}},
-			{Name: "addCluster", Admin: true, Run: createCluster, Params: `clustername! clustertype! hypervisor! podid:pod! zoneid:zone! allocationstate url username password
+			{Name: "addCluster", Admin: true, Run: createCluster,
+				Params: `clustername! clustertype! hypervisor! podid:pod! zoneid:zone! allocationstate url username password
 			guestvswitchname guestvswitchtype publicvswitchname publicvswitchtype vsmipaddress vsmusername vsmpassword ovm3cluster ovm3pool ovm3vip`},
 			{Name: "updateCluster", Admin: true, Params: "id:cluster! clustername clustertype hypervisor allocationstate", Run: updateCluster},
 			{Name: "deleteCluster", Admin: true, Params: "id:cluster!", TakesRemoved: true, Run: deleteCluster},
@@ -95,7 +97,8 @@ func updateCluster(r *cloud.Request) (cloud.Body, error) {
 	if c.hypervisor == VMware && r.Has("clustername") {
 		return nil, cloud.Invalid("Renaming VMware cluster is not supported as it could cause problems if the updated cluster name is not mapped on VCenter.")
 	}
-	c.Name, c.hypervisor, c.enabled = cmp.Or(r.Text("clustername"), c.Name), cmp.Or(hypervisorOf(r), c.hypervisor), wantsEnabled(r, "allocationstate", c.enabled)
+	c.Name, c.hypervisor = cmp.Or(r.Text("clustername"), c.Name), cmp.Or(hypervisorOf(r), c.hypervisor)
+	c.enabled = wantsEnabled(r, "allocationstate", c.enabled)
 	c.clusterType = cmp.Or(cloud.OneOf(r.Text("clustertype"), "CloudManaged", "ExternalManaged"), c.clusterType)
 	return cloud.Wrap("cluster", c.reply())
 }

@@ -32,7 +32,8 @@ func insertHost(c *cloud.Cloud, cluster *Cluster, name string) *Host {
 	}
 	if h.Zone.LocalStorage {
 		Pools.Insert(c, &Pool{
-			Record: cloud.Record{Name: name + "-local-" + strconv.Itoa(h.Number), Zone: h.Zone}, cluster: cluster, host: h, provider: defaultPoolProvider, state: up,
+			Record: cloud.Record{Name: name + "-local-" + strconv.Itoa(h.Number), Zone: h.Zone}, cluster: cluster, host: h, provider: defaultPoolProvider,
+			state: up,
 		})
 	}
 	return h

@@ -38,7 +38,8 @@ func hostPart() cloud.Part {
 		Kinds: []*cloud.Kind{Hosts.Kind},
 		Commands: []cloud.Command{
 			{Name: "listHosts", Admin: true, Params: placeParams + "id:host podid:pod clusterid:cluster type state details:list", Run: listHosts},
-			{Name: "addHost", Admin: true, Params: "hypervisor! podid:pod! zoneid:zone! url! clusterid:cluster clustername username password hosttags:list allocationstate", Run: addHost},
+			{Name: "addHost", Admin: true, Run: addHost,
+				Params: "hypervisor! podid:pod! zoneid:zone! url! clusterid:cluster clustername username password hosttags:list allocationstate"},
 			{Name: "updateHost", Admin: true, Params: "id:host! allocationstate hosttags:list", Run: updateHost},
 			{Name: "prepareHostForMaintenance", Admin: true, Class: "host.PrepareForMaintenanceCmd", Subject: "id", Params: "id:host!", Run: prepareHost},
 			{Name: "cancelHostMaintenance", Admin: true, Class: "host.CancelMaintenanceCmd", Subject: "id", Params: "id:host!", Run: cancelHostMaintenance},
@@ -143,7 +144,8 @@ func cancelHostMaintenance(r *cloud.Request) (cloud.Body, error) {
 func deleteHost(r *cloud.Request) (cloud.Body, error) {
 	h := cloud.Arg[*Host](r, "id")
 	if h.state != maintenance && !r.Flag("forced") {
-		return nil, cloud.Uncaught("Host %s cannot be deleted as it is not in maintenance mode. Either put the host into maintenance or perform a forced deletion.", h.ID)
+		return nil, cloud.Uncaught("Host %s cannot be deleted as it is not in maintenance mode."+
+			" Either put the host into maintenance or perform a forced deletion.", h.ID)
 	}
 	h.state = maintenance
 	if local := LocalPoolOf(r, h); local != nil && r.FlagOr("forcedestroylocalstorage", true) {

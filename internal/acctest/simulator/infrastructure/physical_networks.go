@@ -24,12 +24,15 @@ func physicalNetworkPart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{physicalNetworks.Kind},
 		Commands: []cloud.Command{
-			{Name: "listPhysicalNetworks", Since: "3.0.0", Admin: true, Params: placeParams + "id:physicalnetwork", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return cloud.Listing[*physicalNetwork, physicalNetworkReply]{Key: "physicalnetwork", Rows: physicalNetworks.All(r), Reply: (*physicalNetwork).reply}.Answer(r)
-			}},
+			{Name: "listPhysicalNetworks", Since: "3.0.0", Admin: true, Params: placeParams + "id:physicalnetwork",
+				Run: func(r *cloud.Request) (cloud.Body, error) {
+					return cloud.Listing[*physicalNetwork, physicalNetworkReply]{Key: "physicalnetwork", Rows: physicalNetworks.All(r),
+						Reply: (*physicalNetwork).reply}.Answer(r)
+				}},
 			{Name: "createPhysicalNetwork", Since: "3.0.0", Admin: true, Class: "network.CreatePhysicalNetworkCmd", Begin: createPhysicalNetwork,
 				Params: editable + "name! zoneid:zone! broadcastdomainrange domainid:domain isolationmethods:list"},
-			{Name: "updatePhysicalNetwork", Since: "3.0.0", Admin: true, Class: "network.UpdatePhysicalNetworkCmd", Params: editable + "id:physicalnetwork! state",
+			{Name: "updatePhysicalNetwork", Since: "3.0.0", Admin: true, Class: "network.UpdatePhysicalNetworkCmd", Params: editable +
+				"id:physicalnetwork! state",
 				Run: func(r *cloud.Request) (cloud.Body, error) {
 					n := cloud.Arg[*physicalNetwork](r, "id")
 					if err := n.edit(r); err != nil {
@@ -37,7 +40,8 @@ func physicalNetworkPart() cloud.Part {
 					}
 					return cloud.Wrap("physicalnetwork", n.reply())
 				}},
-			{Name: "deletePhysicalNetwork", Since: "3.0.0", Admin: true, Class: "network.DeletePhysicalNetworkCmd", Params: "id:physicalnetwork!", Run: deletePhysicalNetwork},
+			{Name: "deletePhysicalNetwork", Since: "3.0.0", Admin: true, Class: "network.DeletePhysicalNetworkCmd", Params: "id:physicalnetwork!",
+				Run: deletePhysicalNetwork},
 		},
 		Replies: cloud.Replies{"listPhysicalNetworks": reflect.TypeFor[physicalNetworkReply]()},
 	}
@@ -129,5 +133,6 @@ func PhysicalNetworkID(r *cloud.Request, z *cloud.Zone) string {
 	if found := physicalNetworks.First(r, func(n *physicalNetwork) bool { return n.Zone == z }); found != nil {
 		return found.ID
 	}
-	return physicalNetworks.Insert(r, &physicalNetwork{Record: cloud.Record{Name: "Physical network of " + z.Name, Zone: z}, broadcastRange: "ZONE", enabled: true}).ID
+	return physicalNetworks.Insert(r, &physicalNetwork{Record: cloud.Record{Name: "Physical network of " + z.Name, Zone: z}, broadcastRange: "ZONE",
+		enabled: true}).ID
 }

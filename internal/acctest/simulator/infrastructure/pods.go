@@ -28,7 +28,8 @@ func podPart() cloud.Part {
 			}},
 			{Name: "createPod", Admin: true, Params: editable + "name! zoneid:zone!", Run: createPod},
 			{Name: "updatePod", Admin: true, Params: editable + "id:pod! name", Run: updatePod},
-			{Name: "updatePodManagementNetworkIpRange", Since: "4.16.0.0", Admin: true, Class: "network.UpdatePodManagementNetworkIpRangeCmd", Run: updatePodRange,
+			{Name: "updatePodManagementNetworkIpRange", Since: "4.16.0.0", Admin: true, Class: "network.UpdatePodManagementNetworkIpRangeCmd",
+				Run:    updatePodRange,
 				Params: "podid:pod! currentstartip! currentendip! newstartip newendip"},
 			{Name: "deletePod", Admin: true, Params: "id:pod!", Run: deletePod},
 		},
@@ -69,7 +70,8 @@ func checkPod(r *cloud.Request, p *Pod, addresses addressRange) error {
 			return cloud.Invalid("A pod with name: %s already exists in zone %d. Please specify a different pod name. ", other.Name, p.Zone.Number)
 		}
 		if other.addresses.subnet().Overlaps(addresses.subnet()) {
-			return cloud.Invalid("Warning: The subnet of the pod you are adding conflicts with the subnet of pod %s. Please specify a different CIDR.", other.Name)
+			return cloud.Invalid("Warning: The subnet of the pod you are adding conflicts with the subnet of pod %s. Please specify a different CIDR.",
+				other.Name)
 		}
 	}
 	return addresses.check()

@@ -45,21 +45,25 @@ func providerPart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{providers.Kind, elements.Kind},
 		Commands: []cloud.Command{
-			{Name: "listNetworkServiceProviders", Since: "3.0.0", Admin: true, Params: cloud.PageParams + "name physicalnetworkid:physicalnetwork", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return cloud.Listing[*provider, providerReply]{
-					Key: "networkserviceprovider", Rows: providers.All(r), Reply: (*provider).reply,
-					Fields: cloud.Fields[*provider]{"physicalnetworkid": func(p *provider) string { return p.network.ID }},
-				}.Answer(r)
-			}},
+			{Name: "listNetworkServiceProviders", Since: "3.0.0", Admin: true, Params: cloud.PageParams + "name physicalnetworkid:physicalnetwork",
+				Run: func(r *cloud.Request) (cloud.Body, error) {
+					return cloud.Listing[*provider, providerReply]{
+						Key: "networkserviceprovider", Rows: providers.All(r), Reply: (*provider).reply,
+						Fields: cloud.Fields[*provider]{"physicalnetworkid": func(p *provider) string { return p.network.ID }},
+					}.Answer(r)
+				}},
 			{Name: "addNetworkServiceProvider", Since: "3.0.0", Admin: true, Class: "network.AddNetworkServiceProviderCmd", Begin: addProvider,
 				Params: "name! physicalnetworkid:physicalnetwork! destinationphysicalnetworkid:physicalnetwork servicelist:list"},
-			{Name: "updateNetworkServiceProvider", Since: "3.0.0", Admin: true, Class: "network.UpdateNetworkServiceProviderCmd", Params: "id:provider! servicelist:list state", Run: updateProvider},
-			{Name: "deleteNetworkServiceProvider", Since: "3.0.0", Admin: true, Class: "network.DeleteNetworkServiceProviderCmd", Params: "id:provider!", Run: func(r *cloud.Request) (cloud.Body, error) {
-				providers.Remove(r, cloud.Arg[*provider](r, "id"))
-				return cloud.Success()
-			}},
+			{Name: "updateNetworkServiceProvider", Since: "3.0.0", Admin: true, Class: "network.UpdateNetworkServiceProviderCmd",
+				Params: "id:provider! servicelist:list state", Run: updateProvider},
+			{Name: "deleteNetworkServiceProvider", Since: "3.0.0", Admin: true, Class: "network.DeleteNetworkServiceProviderCmd", Params: "id:provider!",
+				Run: func(r *cloud.Request) (cloud.Body, error) {
+					providers.Remove(r, cloud.Arg[*provider](r, "id"))
+					return cloud.Success()
+				}},
 			{Name: "listVirtualRouterElements", AnyAdmin: true, Params: elementParams, Run: listElements("virtualrouterelement", false)},
-			{Name: "listInternalLoadBalancerElements", Since: "4.2.0", AnyAdmin: true, Params: elementParams, Run: listElements("internalloadbalancerelement", true)},
+			{Name: "listInternalLoadBalancerElements", Since: "4.2.0", AnyAdmin: true, Params: elementParams,
+				Run: listElements("internalloadbalancerelement", true)},
 			{Name: "configureVirtualRouterElement", AnyAdmin: true, Class: "router.ConfigureVirtualRouterElementCmd", Params: "id:element! enabled:bool!",
 				Run: configureElement("virtualrouterelement")},
 			{Name: "configureInternalLoadBalancerElement", Since: "4.2.0", AnyAdmin: true, Class: "internallb.ConfigureInternalLoadBalancerElementCmd",

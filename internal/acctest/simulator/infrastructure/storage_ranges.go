@@ -22,15 +22,17 @@ func storageRangePart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{storageRanges.Kind},
 		Commands: []cloud.Command{
-			{Name: "listStorageNetworkIpRange", Since: "3.0.0", Admin: true, Params: cloud.PageParams + "id:storagerange podid:pod", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return cloud.Listing[*storageRange, storageRangeReply]{
-					Key: "storagenetworkiprange", Rows: storageRanges.All(r), Reply: (*storageRange).reply,
-					Fields: cloud.Fields[*storageRange]{"podid": func(s *storageRange) string { return s.pod.ID }},
-				}.Answer(r)
-			}},
+			{Name: "listStorageNetworkIpRange", Since: "3.0.0", Admin: true, Params: cloud.PageParams + "id:storagerange podid:pod",
+				Run: func(r *cloud.Request) (cloud.Body, error) {
+					return cloud.Listing[*storageRange, storageRangeReply]{
+						Key: "storagenetworkiprange", Rows: storageRanges.All(r), Reply: (*storageRange).reply,
+						Fields: cloud.Fields[*storageRange]{"podid": func(s *storageRange) string { return s.pod.ID }},
+					}.Answer(r)
+				}},
 			{Name: "createStorageNetworkIpRange", Since: "3.0.0", Admin: true, Class: "network.CreateStorageNetworkIpRangeCmd", Run: createStorageRange,
 				Params: "podid:pod! gateway! netmask! startip! endip vlan:int"},
-			{Name: "updateStorageNetworkIpRange", Since: "3.0.0", Admin: true, Class: "network.UpdateStorageNetworkIpRangeCmd", Params: "id:storagerange! netmask startip endip vlan:int",
+			{Name: "updateStorageNetworkIpRange", Since: "3.0.0", Admin: true, Class: "network.UpdateStorageNetworkIpRangeCmd",
+				Params: "id:storagerange! netmask startip endip vlan:int",
 				Run: func(r *cloud.Request) (cloud.Body, error) {
 					s := cloud.Arg[*storageRange](r, "id")
 					if err := cmp.Or(s.checkUnused(r), s.edit(r, s.addresses.edited(r))); err != nil {

@@ -21,12 +21,13 @@ func systemVMPart() cloud.Part {
 		Kinds: []*cloud.Kind{systemVMs.Kind},
 		Commands: []cloud.Command{
 			{Name: "listSystemVms", Admin: true, Params: cloud.PageParams + "id:systemvm zoneid:zone hostid:host storageid:pool@3.0.1", Run: listSystemVMs},
-			{Name: "destroySystemVm", Admin: true, Class: "systemvm.DestroySystemVmCmd", Subject: "id", Params: "id:systemvm!", Run: func(r *cloud.Request) (cloud.Body, error) {
-				vm := cloud.Arg[*systemVM](r, "id")
-				systemVMs.Remove(r, vm)
-				startSystemVMs(r.Cloud)
-				return cloud.Wrap("systemvm", vm.Identity())
-			}},
+			{Name: "destroySystemVm", Admin: true, Class: "systemvm.DestroySystemVmCmd", Subject: "id", Params: "id:systemvm!",
+				Run: func(r *cloud.Request) (cloud.Body, error) {
+					vm := cloud.Arg[*systemVM](r, "id")
+					systemVMs.Remove(r, vm)
+					startSystemVMs(r.Cloud)
+					return cloud.Wrap("systemvm", vm.Identity())
+				}},
 		},
 		Hooks: []cloud.Hook{cloud.ClockAdvanced.Then(func(c *cloud.Cloud, _ time.Time) { startSystemVMs(c) })},
 	}

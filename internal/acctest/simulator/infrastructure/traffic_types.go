@@ -27,9 +27,10 @@ func trafficTypePart() cloud.Part {
 			{Name: "listTrafficTypes", Since: "3.0.0", Admin: true, Params: cloud.PageParams + "physicalnetworkid:physicalnetwork!", Run: listTrafficTypes},
 			{Name: "addTrafficType", Since: "3.0.0", Admin: true, Class: "usage.AddTrafficTypeCmd", Begin: addTrafficType,
 				Params: labels + "physicalnetworkid:physicalnetwork! traffictype! isolationmethod vlan"},
-			{Name: "updateTrafficType", Since: "3.0.0", Admin: true, Class: "usage.UpdateTrafficTypeCmd", Params: labels + "id:traffictype!", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return cloud.Wrap("traffictype", cloud.Arg[*trafficType](r, "id").edit(r).reply())
-			}},
+			{Name: "updateTrafficType", Since: "3.0.0", Admin: true, Class: "usage.UpdateTrafficTypeCmd", Params: labels + "id:traffictype!",
+				Run: func(r *cloud.Request) (cloud.Body, error) {
+					return cloud.Wrap("traffictype", cloud.Arg[*trafficType](r, "id").edit(r).reply())
+				}},
 			{Name: "deleteTrafficType", Since: "3.0.0", Admin: true, Class: "usage.DeleteTrafficTypeCmd", Params: "id:traffictype!", Run: deleteTrafficType},
 		},
 		// The server describes its listing as one of providers.
@@ -84,7 +85,8 @@ func addTrafficType(r *cloud.Request) (cloud.Work, error) {
 	case trafficTypes.Any(r, func(t *trafficType) bool { return t.network == n && t.Name == name }):
 		return cloud.Work{}, cloud.Uncaught("This physical network already supports the traffic type: %s", name)
 	case name != "Guest" && trafficIn(r, n.Zone, name) != nil:
-		return cloud.Work{}, cloud.Uncaught("Fail to add the traffic type to physical network because Zone already has a physical network with this traffic type: %s", name)
+		return cloud.Work{}, cloud.Uncaught("Fail to add the traffic type to physical network"+
+			" because Zone already has a physical network with this traffic type: %s", name)
 	}
 	t := trafficTypes.Insert(r, &trafficType{Record: cloud.Record{Name: name, Zone: n.Zone}, network: n}).edit(r)
 	return cloud.Work{Created: t, Finish: func() (cloud.Body, error) { return cloud.Wrap("traffictype", t.reply()) }}, nil

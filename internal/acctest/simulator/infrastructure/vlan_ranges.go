@@ -62,7 +62,8 @@ func vlanRangePart() cloud.Part {
 			{Name: "listVlanIpRanges", Admin: true, Params: cloud.PageParams + "id:vlanrange zoneid:zone", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*VLANRange, vlanRangeReply]{Key: "vlaniprange", Rows: vlanRanges.All(r), Reply: (*VLANRange).reply}.Answer(r)
 			}},
-			{Name: "createVlanIpRange", Admin: true, Params: editable + cloud.OwnerParams + "zoneid:zone physicalnetworkid:physicalnetwork forvirtualnetwork:bool vlan", Run: createVLANRange},
+			{Name: "createVlanIpRange", Admin: true, Params: editable + cloud.OwnerParams +
+				"zoneid:zone physicalnetworkid:physicalnetwork forvirtualnetwork:bool vlan", Run: createVLANRange},
 			{Name: "updateVlanIpRange", Since: "4.16.0", Admin: true, Params: editable + "id:vlanrange!", Run: updateVLANRange},
 			{Name: "deleteVlanIpRange", Admin: true, Params: "id:vlanrange!", Run: deleteVLANRange},
 		},
@@ -125,7 +126,8 @@ func createVLANRange(r *cloud.Request) (_ cloud.Body, err error) {
 		v.network = physicalNetworks.First(r, func(n *physicalNetwork) bool { return n.ID == id })
 	}
 	if v.network == nil || !r.FlagOr("forvirtualnetwork", true) {
-		return nil, cloud.Invalid("Unable to find the default physical network with traffic=Public in the specified zone id; the simulator has only public ranges")
+		return nil, cloud.Invalid("Unable to find the default physical network with traffic=Public in the specified zone id;" +
+			" the simulator has only public ranges")
 	}
 	if v.Zone = v.network.Zone; !strings.Contains(v.vlan, "://") {
 		v.vlan = "vlan://" + v.vlan

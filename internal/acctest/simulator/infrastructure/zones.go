@@ -39,8 +39,10 @@ func zonePart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{Zones.Kind},
 		Commands: []cloud.Command{
-			{Name: "listZones", Params: cloud.PageParams + "id:zone ids:[]zone@4.19.0 name available:bool networktype domainid:domain showcapacities:bool tags:map@4.3", Run: listZones},
-			{Name: "createZone", Admin: true, Params: editable + "name! networktype! dns1! internaldns1! domainid:domain securitygroupenabled:bool", Run: createZone},
+			{Name: "listZones", Params: cloud.PageParams +
+				"id:zone ids:[]zone@4.19.0 name available:bool networktype domainid:domain showcapacities:bool tags:map@4.3", Run: listZones},
+			{Name: "createZone", Admin: true, Params: editable + "name! networktype! dns1! internaldns1! domainid:domain securitygroupenabled:bool",
+				Run: createZone},
 			{Name: "updateZone", Admin: true, Params: editable + "id:zone! name dns1 internaldns1 dhcpprovider", Run: updateZone},
 			{Name: "deleteZone", Admin: true, Params: "id:zone!", Run: deleteZone},
 		},
@@ -73,7 +75,8 @@ type zoneReply struct {
 func describeZone(r *cloud.Request, z *cloud.Zone) zoneReply {
 	reply := zoneReply{
 		IdentityReply: z.Identity(), NetworkType: networkTypeOf(z), SecurityGroups: z.SecurityGroups, AllocationState: stateOf(z.Enabled),
-		DHCPProvider: cmp.Or(z.DHCPProvider, "VirtualRouter"), LocalStorage: z.LocalStorage, DomainID: cloud.IDOf(z.Dedicated), Type: "Core", Tags: z.TagReplies(),
+		DHCPProvider: cmp.Or(z.DHCPProvider, "VirtualRouter"), LocalStorage: z.LocalStorage, DomainID: cloud.IDOf(z.Dedicated), Type: "Core",
+		Tags: z.TagReplies(),
 	}
 	if r.Caller.Admin {
 		reply.ZoneSettings, reply.GuestCIDR = z.ZoneSettings, cmp.Or(z.GuestCIDRText, cloud.PrefixText(z.GuestCIDR))
@@ -129,7 +132,8 @@ func updateZone(r *cloud.Request) (cloud.Body, error) {
 	z := cloud.Arg[*cloud.Zone](r, "id")
 	enabling, management := wantsEnabled(r, "allocationstate", false), trafficIn(r, z, "Management")
 	if enabling && (management == nil || !z.SecurityGroups && trafficIn(r, z, "Public") == nil) {
-		return nil, cloud.Invalid("Cannot enable this Zone since: Unable to find the default physical network with Management and Public traffic in the specified zone id")
+		return nil, cloud.Invalid("Cannot enable this Zone since:" +
+			" Unable to find the default physical network with Management and Public traffic in the specified zone id")
 	}
 	if err := editZone(r, z); err != nil {
 		return nil, err
@@ -142,8 +146,9 @@ func updateZone(r *cloud.Request) (cloud.Body, error) {
 
 func deleteZone(r *cloud.Request) (cloud.Body, error) {
 	z := cloud.Arg[*cloud.Zone](r, "id")
+	blocking := []string{"host", "pod", "physicalnetwork", "imagestore", "systemvm", "vm", "volume"}
 	for o := range r.Objects() {
-		if row := o.Row(); row.Zone == z && !row.Removed && slices.Contains([]string{"host", "pod", "physicalnetwork", "imagestore", "systemvm", "vm", "volume"}, row.Kind.Name) {
+		if row := o.Row(); row.Zone == z && !row.Removed && slices.Contains(blocking, row.Kind.Name) {
 			return nil, cloud.Uncaught("The zone cannot be deleted because there is a %s in this zone.", row.Kind.Noun)
 		}
 	}

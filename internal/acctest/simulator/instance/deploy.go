@@ -88,7 +88,8 @@ func failDeploy(c *cloud.Cloud, vm *VM) {
 
 func checkHostName(name string) error {
 	if !hostNameSyntax.MatchString(name) {
-		return cloud.Invalid("Invalid name. Vm name can contain ASCII letters 'a' through 'z', the digits '0' through '9', and the hyphen ('-'), must be between 1 and 63 characters long, and can't start or end with \"-\" and can't start with digit")
+		return cloud.Invalid("Invalid name. Vm name can contain ASCII letters 'a' through 'z', the digits '0' through '9', and the hyphen ('-')," +
+			" must be between 1 and 63 characters long, and can't start or end with \"-\" and can't start with digit")
 	}
 	return nil
 }
@@ -265,7 +266,8 @@ func (d *deployment) planNICs() error {
 	}
 	needsMetadata := vm.userData.Content != "" || vm.details[detailPublicKey] != "" || vm.template.PasswordEnabled
 	if n := wishes[0].network; needsMetadata && !n.Offering.Provides(offering.ServiceUserData) {
-		return cloud.Invalid("Unable to deploy VM as UserData, an SSH key pair or a password is provided while deploying the VM, but there is no support for UserData service in the default network %d", n.Number)
+		return cloud.Invalid("Unable to deploy VM as UserData, an SSH key pair or a password is provided while deploying the VM,"+
+			" but there is no support for UserData service in the default network %d", n.Number)
 	}
 	return nil
 }

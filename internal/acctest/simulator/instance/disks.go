@@ -153,7 +153,8 @@ func Resize(r *cloud.Request, v *Volume, gib int) error {
 	case v.VM != nil && HasVMSnapshots(r.Cloud, v.VM):
 		return cloud.Invalid("A volume that is attached to a VM with any VM snapshots cannot be resized.")
 	case gib < v.GiB && !r.Flag("shrinkok"):
-		return cloud.Invalid("Going from existing size of %d to size of %d would shrink the volume. Need to sign off by supplying the shrinkok parameter with value of true.", v.GiB*cloud.Gibibyte, gib*cloud.Gibibyte)
+		return cloud.Invalid("Going from existing size of %d to size of %d would shrink the volume."+
+			" Need to sign off by supplying the shrinkok parameter with value of true.", v.GiB*cloud.Gibibyte, gib*cloud.Gibibyte)
 	case v.VM != nil && v.VM.State != Stopped && v.State == VolumeReady && v.VM.Hypervisor == infrastructure.XenServer:
 		return cloud.Invalid("The VM must be stopped or the disk detached in order to resize with the XenServer Hypervisor.")
 	}

@@ -42,7 +42,8 @@ func setAffinityGroups(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("affinitygroupids parameter or affinitygroupnames parameter must be given")
 	}
 	if vm.State != Stopped {
-		return nil, cloud.Invalid("Unable to update affinity groups of the virtual machine %s in state %s; make sure the virtual machine is stopped and not in an error state before updating.", vm.ID, vm.State)
+		return nil, cloud.Invalid("Unable to update affinity groups of the virtual machine %s in state %s;"+
+			" make sure the virtual machine is stopped and not in an error state before updating.", vm.ID, vm.State)
 	}
 	groups, err := compute.ChosenGroups(r, compute.AffinityGroups, "affinitygroup", vm.Owner)
 	if err != nil {

@@ -233,7 +233,8 @@ func removeNIC(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("Unable to remove nic from %s in %s, nic is default.", vm.ID, card.network.ID)
 	}
 	if exposed(r.Cloud, card.network, card.IP) || slices.ContainsFunc(card.Secondary, func(s *SecondaryIP) bool { return exposed(r.Cloud, card.network, s.IP) }) {
-		return nil, cloud.Invalid("Unable to remove nic from %s in %s, nic has associated Port forwarding or Load balancer or Static NAT rules.", vm.ID, card.network.ID)
+		return nil, cloud.Invalid("Unable to remove nic from %s in %s, nic has associated Port forwarding or Load balancer or Static NAT rules.", vm.ID,
+			card.network.ID)
 	}
 	unplugNIC(r.Cloud, card)
 	return cloud.Wrap("virtualmachine", describeSections(r, vm, sections{nics: true}))

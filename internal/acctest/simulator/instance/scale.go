@@ -68,11 +68,13 @@ func checkLiveScale(r *cloud.Request, vm *VM, o *offering.Service, next offering
 	case o.Static != vm.Offering.Static:
 		return cloud.Invalid("Unable to Scale VM: since dynamic scaling enabled flag is not same for new service offering and old service offering")
 	case next.CPUs < vm.CPUs || next.Speed < vm.Speed || next.Memory < vm.Memory || next == vm.Size:
-		return cloud.Invalid("While the VM is running, only scalling up it is supported. New service offering %v should have at least one value (ram, speed or cpu) greater than the current values %v.", next, vm.Size)
+		return cloud.Invalid("While the VM is running, only scalling up it is supported. New service offering %v should have at least one value (ram,"+
+			" speed or cpu) greater than the current values %v.", next, vm.Size)
 	case !r.SettingOn(cloud.SettingDynamicScaling):
 		return cloud.Denied("Dynamically scaling virtual machines is disabled for this zone, please contact your admin.")
 	case vm.Hypervisor == infrastructure.KVM && !vm.Offering.Custom():
-		return cloud.Invalid("Unable to live scale %s. KVM needs the tag maxMemory to live scale and it is only configured when VM is deployed with a custom service offering and Dynamic Scalable is enabled.", vm.ID)
+		return cloud.Invalid("Unable to live scale %s. KVM needs the tag maxMemory to live scale and it is only configured when VM is deployed with a"+
+			" custom service offering and Dynamic Scalable is enabled.", vm.ID)
 	case !vm.scalable:
 		return cloud.Uncaught("Unable to scale %s as it does not have tools to support dynamic scaling.", vm.ID)
 	}

@@ -126,9 +126,10 @@ func listSchedules(r *cloud.Request) (cloud.Body, error) {
 	if err != nil {
 		return nil, err
 	}
-	return cloud.Listing[*schedule, scheduleReply]{Key: "vmschedule", Rows: cloud.NewestFirst(vm.schedules), Reply: (*schedule).reply, Fields: cloud.Fields[*schedule]{
-		"virtualmachineid": func(s *schedule) string { return s.vm.ID },
-		"action":           func(s *schedule) string { return s.action },
-		"enabled":          func(s *schedule) string { return strconv.FormatBool(s.enabled) },
-	}}.Answer(r)
+	return cloud.Listing[*schedule, scheduleReply]{Key: "vmschedule", Rows: cloud.NewestFirst(vm.schedules), Reply: (*schedule).reply,
+		Fields: cloud.Fields[*schedule]{
+			"virtualmachineid": func(s *schedule) string { return s.vm.ID },
+			"action":           func(s *schedule) string { return s.action },
+			"enabled":          func(s *schedule) string { return strconv.FormatBool(s.enabled) },
+		}}.Answer(r)
 }

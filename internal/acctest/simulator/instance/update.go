@@ -23,7 +23,8 @@ func updateVM(r *cloud.Request) (cloud.Body, error) {
 	vm := cloud.Arg[*VM](r, "id")
 	// The changes go to a copy, so that a refusal leaves the instance as it was.
 	next := *vm
-	for _, change := range []func(*cloud.Request, *VM) error{checkUpdatable, rename, changeFlags, changeDetails, changeUserData, changeSecurityGroups, changeLease} {
+	for _, change := range []func(*cloud.Request, *VM) error{checkUpdatable, rename, changeFlags, changeDetails, changeUserData, changeSecurityGroups,
+		changeLease} {
 		err := change(r, &next)
 		if refusal, refused := errors.AsType[*cloud.Error](err); refused {
 			// The command turns every refusal into a failure, whose text only root administrators get.

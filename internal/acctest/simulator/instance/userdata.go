@@ -68,7 +68,8 @@ func appendUserData(parts ...string) (string, error) {
 		document := bytes.TrimPrefix(content, []byte("## template: jinja\n"))
 		contentType := cloud.First(contentTypes, func(known [2]string) bool { return bytes.HasPrefix(document, []byte(known[0])) })[1]
 		if contentType == "" {
-			return "", cloud.Uncaught("Cannot recognise the user data format type from the header line. Supported types are: cloud-config, bash script, cloud-boothook, include file or MIME")
+			return "", cloud.Uncaught("Cannot recognise the user data format type from the header line. Supported types are: cloud-config, bash script," +
+				" cloud-boothook, include file or MIME")
 		}
 		merged = fmt.Appendf(merged, "--%s\r\nContent-Type: %s\r\n\r\n%s\r\n", boundary, contentType, content)
 	}

@@ -51,7 +51,8 @@ func addressPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "associateIpAddress", Class: "address.AssociateIPAddrCmd", Begin: associateAddress,
 				Params: cloud.OwnerParams + "networkid:network vpcid:vpc zoneid:zone ipaddress isportable:bool"},
-			{Name: "disassociateIpAddress", Class: "address.DisassociateIPAddrCmd", Subject: "id", Queue: "id", Params: "id:address!<4.19", Run: disassociateAddress},
+			{Name: "disassociateIpAddress", Class: "address.DisassociateIPAddrCmd", Subject: "id", Queue: "id",
+				Params: "id:address!<4.19", Run: disassociateAddress},
 			{Name: "listPublicIpAddresses", Run: listAddresses, Params: cloud.TaggedParams + `id:address ipaddress zoneid:zone associatednetworkid:network
 			vpcid:vpc allocatedonly:bool issourcenat:bool isstaticnat:bool state forvirtualnetwork:bool retrieveonlyresourcecount:bool@4.19`},
 		},
@@ -115,7 +116,8 @@ func addressHome(r *cloud.Request, owner *cloud.Account) (*Network, *VPC, error)
 	}
 	candidates := IsolatedNetworks(r.Cloud, owner, cloud.Arg[*cloud.Zone](r, "zoneid"))
 	if len(candidates) == 0 {
-		return nil, nil, cloud.Invalid("Account name=%s domain=%s doesn't have virtual networks in zone=%s", owner.Name, owner.Domain.Name, cloud.Arg[*cloud.Zone](r, "zoneid").Name)
+		return nil, nil, cloud.Invalid("Account name=%s domain=%s doesn't have virtual networks in zone=%s",
+			owner.Name, owner.Domain.Name, cloud.Arg[*cloud.Zone](r, "zoneid").Name)
 	}
 	if len(candidates) > 1 {
 		return nil, nil, cloud.Invalid("Account has more than one isolated network in the zone")

@@ -42,7 +42,8 @@ func addDefaultACL(c *cloud.Cloud, name, action string) {
 	list := ACLs.Insert(c, &ACL{Record: cloud.Record{Name: name, DisplayText: "Default Network ACL " + action + " All"}})
 	for i, direction := range []string{"Ingress", "Egress"} {
 		cloud.Insert(c, &list.items, aclItemKind, &aclItem{
-			Traffic: Traffic{Protocol: AllProtocols, CIDRs: []string{Anywhere}}, list: list, position: i + 1, action: action, direction: direction, state: RuleActive,
+			Traffic: Traffic{Protocol: AllProtocols, CIDRs: []string{Anywhere}},
+			list:    list, position: i + 1, action: action, direction: direction, state: RuleActive,
 		})
 	}
 }

@@ -14,8 +14,8 @@ func createNetwork(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	}
 	n := &Network{
-		Record: r.Described(), Offering: cloud.Arg[*offering.Network](r, "networkofferingid"), VPC: cloud.Arg[*VPC](r, "vpcid"), acl: cloud.Arg[*ACL](r, "aclid"),
-		vlan: r.Text("vlan"), Domain: r.Text("networkdomain"), dns: resolvers{}.requested(r),
+		Record: r.Described(), Offering: cloud.Arg[*offering.Network](r, "networkofferingid"), VPC: cloud.Arg[*VPC](r, "vpcid"),
+		acl: cloud.Arg[*ACL](r, "aclid"), vlan: r.Text("vlan"), Domain: r.Text("networkdomain"), dns: resolvers{}.requested(r),
 	}
 	n.Owner, n.Zone = owner, cloud.Arg[*cloud.Zone](r, "zoneid")
 	if err := cmp.Or(shareNetwork(r, n), checkNetworkOffering(r, n), checkSubnetSize(r, n), addressNetwork(r, n), checkNetworkDomain(n.Domain)); err != nil {

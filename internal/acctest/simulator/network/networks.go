@@ -105,10 +105,13 @@ func networkPart() cloud.Part {
 			{Name: "listNetworks", Run: listNetworks, Params: cloud.TaggedParams + `id:network zoneid:zone vpcid:vpc type traffictype acltype forvpc:bool
 			networkofferingid:networkoffering canusefordeploy:bool retrieveonlyresourcecount:bool@4.19`},
 		},
-		Replies:  cloud.Replies{"listNetworks": reflect.TypeFor[networkReply]()},
-		Settings: map[string]string{settingCIDRLimit: "22", settingMaxTiers: "3", SettingUsersSetMTU: "false", SettingTierPrefix + "@4.21": "false", SettingTierDelimiter + "@4.21": " "},
-		Stock:    stockNetworks,
-		Hooks:    []cloud.Hook{offering.NetworkOfferingUsers.AnsweredBy(networksOn)},
+		Replies: cloud.Replies{"listNetworks": reflect.TypeFor[networkReply]()},
+		Settings: map[string]string{
+			settingCIDRLimit: "22", settingMaxTiers: "3", SettingUsersSetMTU: "false",
+			SettingTierPrefix + "@4.21": "false", SettingTierDelimiter + "@4.21": " ",
+		},
+		Stock: stockNetworks,
+		Hooks: []cloud.Hook{offering.NetworkOfferingUsers.AnsweredBy(networksOn)},
 	}
 }
 
@@ -133,7 +136,9 @@ func defaultNetworkDomain(owner *cloud.Account) string {
 
 func checkNetworkDomain(domain string) error {
 	if domain != "" && !networkDomainSyntax.MatchString(domain) {
-		return cloud.Invalid("Invalid network domain. Total length shouldn't exceed 190 chars. Each domain label must be between 1 and 63 characters long, can contain ASCII letters 'a' through 'z', the digits '0' through '9', and the hyphen ('-'); can't start or end with \"-\"")
+		return cloud.Invalid("Invalid network domain. Total length shouldn't exceed 190 chars." +
+			" Each domain label must be between 1 and 63 characters long, can contain ASCII letters 'a' through 'z'," +
+			" the digits '0' through '9', and the hyphen ('-'); can't start or end with \"-\"")
 	}
 	return nil
 }
@@ -177,7 +182,8 @@ func updateNetwork(r *cloud.Request) (cloud.Body, error) {
 	if r.Has("guestvmcidr") {
 		reserved, err := netip.ParsePrefix(r.Text("guestvmcidr"))
 		if err != nil || !n.implemented || !Within(reserved, n.CIDR) {
-			return nil, cloud.Invalid("Invalid value of Guest VM CIDR. For IP Reservation, the network must be Implemented and Guest VM CIDR should be a subset of network CIDR : %s", n.CIDR)
+			return nil, cloud.Invalid("Invalid value of Guest VM CIDR. For IP Reservation, the network must be Implemented"+
+				" and Guest VM CIDR should be a subset of network CIDR : %s", n.CIDR)
 		}
 		n.guestCIDR = reserved
 		n.lowest, n.highest = hostsOf(reserved)
@@ -311,7 +317,7 @@ func listNetworks(r *cloud.Request) (cloud.Body, error) {
 	if r.Caller.AnyAdmin() && !r.HasAny("id", "account", "projectid") {
 		scope, keep = cloud.Unscoped, func(n *Network) bool { return n.Owner == nil || n.Owner.Project == nil }
 	}
-	return cloud.Listing[*Network, networkReply]{Key: "network", Rows: cloud.NewestFirst(Networks.All(r)), Reply: (*Network).reply, Scope: scope, Keep: keep, Fields: cloud.Fields[*Network]{
+	fields := cloud.Fields[*Network]{
 		"vpcid":             func(n *Network) string { return cloud.IDOf(n.VPC) },
 		"forvpc":            func(n *Network) string { return strconv.FormatBool(n.VPC != nil) },
 		"type":              func(n *Network) string { return n.Offering.GuestType },
@@ -319,7 +325,10 @@ func listNetworks(r *cloud.Request) (cloud.Body, error) {
 		"traffictype":       func(*Network) string { return "Guest" },
 		"canusefordeploy":   func(*Network) string { return "true" },
 		"acltype":           (*Network).aclType,
-	}}.Answer(r)
+	}
+	return cloud.Listing[*Network, networkReply]{
+		Key: "network", Rows: cloud.NewestFirst(Networks.All(r)), Reply: (*Network).reply, Scope: scope, Keep: keep, Fields: fields,
+	}.Answer(r)
 }
 
 func networksOn(c *cloud.Cloud, o *offering.Network) []*cloud.Record {

@@ -25,7 +25,9 @@ type PrivateGateway struct {
 	state      string
 }
 
-var privateGateways = cloud.NewTable[*PrivateGateway](&cloud.Kind{Name: "privategateway", Noun: "private gateway", InstanceType: "PrivateGateway", KeepsRow: true})
+var privateGateways = cloud.NewTable[*PrivateGateway](&cloud.Kind{
+	Name: "privategateway", Noun: "private gateway", InstanceType: "PrivateGateway", KeepsRow: true,
+})
 
 const gatewayReady = "Ready"
 

@@ -11,7 +11,8 @@ func RangePart() cloud.Part {
 		Hooks: []cloud.Hook{
 			infrastructure.RangeChanged.Then(stockRange),
 			infrastructure.RangeUsers.AnsweredBy(func(c *cloud.Cloud, v *infrastructure.VLANRange) []infrastructure.HeldAddress {
-				return cloud.Each(Addresses.Where(c, func(a *Address) bool { return a.Owner != nil && v.Holds(&a.Record) }), func(a *Address) infrastructure.HeldAddress {
+				held := Addresses.Where(c, func(a *Address) bool { return a.Owner != nil && v.Holds(&a.Record) })
+				return cloud.Each(held, func(a *Address) infrastructure.HeldAddress {
 					return infrastructure.HeldAddress{IP: a.Name, Translated: a.SourceNAT || a.Target.VM != nil, Release: func() { release(c, a) }}
 				})
 			}),

@@ -24,11 +24,9 @@ func staticRoutePart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{staticRoutes.Kind},
 		Commands: []cloud.Command{
-			{Name: "createStaticRoute", Class: "vpc.CreateStaticRouteCmd", Begin: createStaticRoute, Params: "cidr! gatewayid:privategateway!<4.21 nexthop@4.21.0 vpcid:vpc@4.21.0"},
-			{Name: "deleteStaticRoute", Class: "vpc.DeleteStaticRouteCmd", Subject: "id", Params: "id:staticroute!", Run: func(r *cloud.Request) (cloud.Body, error) {
-				staticRoutes.Remove(r, cloud.Arg[*staticRoute](r, "id"))
-				return cloud.Success()
-			}},
+			{Name: "createStaticRoute", Class: "vpc.CreateStaticRouteCmd", Begin: createStaticRoute,
+				Params: "cidr! gatewayid:privategateway!<4.21 nexthop@4.21.0 vpcid:vpc@4.21.0"},
+			{Name: "deleteStaticRoute", Class: "vpc.DeleteStaticRouteCmd", Subject: "id", Params: "id:staticroute!", Run: deleteStaticRoute},
 			{Name: "listStaticRoutes", Params: cloud.TaggedParams + "id:staticroute vpcid:vpc gatewayid:privategateway", Run: listStaticRoutes},
 		},
 		Replies: cloud.Replies{"listStaticRoutes": reflect.TypeFor[routeReply]()},
@@ -104,6 +102,11 @@ func (route *staticRoute) aim(r *cloud.Request) error {
 		return cloud.Invalid("Next hop %s is invalid. It must be within VPC CIDR or on the same public or private network", route.nextHop)
 	}
 	return nil
+}
+
+func deleteStaticRoute(r *cloud.Request) (cloud.Body, error) {
+	staticRoutes.Remove(r, cloud.Arg[*staticRoute](r, "id"))
+	return cloud.Success()
 }
 
 func listStaticRoutes(r *cloud.Request) (cloud.Body, error) {

@@ -30,7 +30,8 @@ func vpcPart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{VPCs.Kind},
 		Commands: []cloud.Command{
-			{Name: "createVPC", Class: "vpc.CreateVPCCmd", Begin: createVPC, Params: cloud.OwnerParams + dnsParams + `name! displaytext!<4.19 cidr!<4.20 vpcofferingid:vpcoffering!
+			{Name: "createVPC", Class: "vpc.CreateVPCCmd", Begin: createVPC,
+				Params: cloud.OwnerParams + dnsParams + `name! displaytext!<4.19 cidr!<4.20 vpcofferingid:vpcoffering!
 			zoneid:zone! networkdomain publicmtu:int@4.18.0 start:bool@4.3 cidrsize:int@4.20.0`},
 			{Name: "updateVPC", Class: "vpc.UpdateVPCCmd", Subject: "id", Params: "id:vpc! name displaytext publicmtu:int@4.18.0", Run: updateVPC},
 			{Name: "deleteVPC", Class: "vpc.DeleteVPCCmd", Subject: "id", Params: "id:vpc!", Run: deleteVPC},
@@ -72,7 +73,8 @@ type vpcReply struct {
 
 func describeVPC(c *cloud.Cloud, v *VPC) vpcReply {
 	return vpcReply{
-		v.Identity(), v.Owner.Fields(), v.Zone.Fields(), v.dns, v.DisplayText, "Enabled", cloud.Stamp(v.Created), v.CIDR.String(), v.offering.ID, v.offering.Name,
+		v.Identity(), v.Owner.Fields(), v.Zone.Fields(), v.dns, v.DisplayText, "Enabled", cloud.Stamp(v.Created),
+		v.CIDR.String(), v.offering.ID, v.offering.Name,
 		v.domain, v.publicMTU, v.offering.Name == offering.RedundantVPCOffering, cloud.Each(tiersOf(c, v), (*Network).reply), v.TagReplies(),
 	}
 }

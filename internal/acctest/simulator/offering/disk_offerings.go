@@ -33,9 +33,11 @@ func diskOfferingPart() cloud.Part {
 		Kinds: []*cloud.Kind{DiskOfferings.Kind},
 		Commands: []cloud.Command{
 			{Name: "listDiskOfferings", Params: listParams + "id:diskoffering", Run: listDiskOfferings},
-			{Name: "createDiskOffering", AnyAdmin: true, Run: createDiskOffering, Params: createScope + diskParams + `name! displaytext!<4.19#4096 disksize:int customized:bool
+			{Name: "createDiskOffering", AnyAdmin: true, Run: createDiskOffering, Params: createScope + diskParams +
+				`name! displaytext!<4.19#4096 disksize:int customized:bool
 			customizediops:bool disksizestrictness:bool@4.17 displayoffering:bool tags#4096`},
-			{Name: "updateDiskOffering", AnyAdmin: true, Params: "id:diskoffering! displayoffering:bool tags@4.15" + updateText + "#4096", Run: updateDiskOffering},
+			{Name: "updateDiskOffering", AnyAdmin: true, Params: "id:diskoffering! displayoffering:bool tags@4.15" + updateText + "#4096",
+				Run: updateDiskOffering},
 			{Name: "deleteDiskOffering", AnyAdmin: true, TakesRemoved: true, Params: "id:diskoffering!", Run: func(r *cloud.Request) (cloud.Body, error) {
 				o := cloud.Arg[*Disk](r, "id")
 				if err := checkManager(r, &o.Record); err != nil {

@@ -80,23 +80,27 @@ func stockNetworkOfferings(c *cloud.Cloud) {
 	guest := []string{"Dhcp", "Dns", ServiceUserData}
 	routed := slices.Concat(guest, []string{ServiceSourceNAT, ServiceStaticNAT, ServiceForwarding, "Vpn"})
 	tier := slices.Concat(routed, []string{serviceACL})
+	named := func(name string) cloud.Record { return cloud.Record{Name: name} }
+	balancedTier := slices.Concat(tier, []string{ServiceBalancer})
+	innerTier := slices.Concat(guest, []string{ServiceSourceNAT, serviceACL, ServiceBalancer})
 	for _, o := range []*Network{
-		{Record: cloud.Record{Name: SecurityGroupNetworkOffering}, GuestType: Shared, SpecifyVLAN: true, Services: slices.Concat(guest, []string{ServiceSecurityGroup})},
-		{Record: cloud.Record{Name: SharedNetworkOffering}, GuestType: Shared, SpecifyVLAN: true, Services: guest},
-		{Record: cloud.Record{Name: IsolatedNetworkOffering}, GuestType: Isolated, Required: true, Services: slices.Concat(routed, []string{ServiceFirewall, ServiceBalancer})},
-		{Record: cloud.Record{Name: VLANNetworkOffering}, GuestType: Isolated, SpecifyVLAN: true, Services: guest},
-		{Record: cloud.Record{Name: TierNetworkOffering}, GuestType: Isolated, ForVPC: true, Services: slices.Concat(tier, []string{ServiceBalancer})},
-		{Record: cloud.Record{Name: TierNoLBNetworkOffering}, GuestType: Isolated, ForVPC: true, Services: tier},
-		{Record: cloud.Record{Name: InternalLBNetworkOffering}, GuestType: Isolated, ForVPC: true, BalancesInternally: true, Services: slices.Concat(guest, []string{ServiceSourceNAT, serviceACL, ServiceBalancer})},
-		{Record: cloud.Record{Name: L2NetworkOffering}, GuestType: Layer2},
-		{Record: cloud.Record{Name: L2VLANNetworkOffering}, GuestType: Layer2, SpecifyVLAN: true},
+		{Record: named(SecurityGroupNetworkOffering), GuestType: Shared, SpecifyVLAN: true, Services: slices.Concat(guest, []string{ServiceSecurityGroup})},
+		{Record: named(SharedNetworkOffering), GuestType: Shared, SpecifyVLAN: true, Services: guest},
+		{Record: named(IsolatedNetworkOffering), GuestType: Isolated, Required: true,
+			Services: slices.Concat(routed, []string{ServiceFirewall, ServiceBalancer})},
+		{Record: named(VLANNetworkOffering), GuestType: Isolated, SpecifyVLAN: true, Services: guest},
+		{Record: named(TierNetworkOffering), GuestType: Isolated, ForVPC: true, Services: slices.Clone(balancedTier)},
+		{Record: named(TierNoLBNetworkOffering), GuestType: Isolated, ForVPC: true, Services: tier},
+		{Record: named(InternalLBNetworkOffering), GuestType: Isolated, ForVPC: true, BalancesInternally: true, Services: innerTier},
+		{Record: named(L2NetworkOffering), GuestType: Layer2},
+		{Record: named(L2VLANNetworkOffering), GuestType: Layer2, SpecifyVLAN: true},
 	} {
 		o.DisplayText, o.builtIn, o.Enabled, o.conserve, o.rate = "Offering for "+o.GuestType+" networks", true, true, !o.ForVPC, defaultNetworkRate
 		o.offloadsTLS = c.Knows(routersOffloadTLS)
 		stockNetworkOffering(c, o)
 	}
 	for _, name := range []string{DefaultVPCOffering, RedundantVPCOffering} {
-		VPCOfferings.Insert(c, &VPC{Record: cloud.Record{Name: name, DisplayText: name}, Enabled: true, builtIn: true, services: slices.Concat(tier, []string{ServiceBalancer})})
+		VPCOfferings.Insert(c, &VPC{Record: cloud.Record{Name: name, DisplayText: name}, Enabled: true, builtIn: true, services: slices.Clone(balancedTier)})
 	}
 	stockOperatorOfferings(c, guest, routed)
 }
@@ -105,14 +109,18 @@ func stockNetworkOfferings(c *cloud.Cloud) {
 func stockOperatorOfferings(c *cloud.Cloud, guest, natted []string) {
 	added := []*Network{
 		{Record: cloud.Record{Name: SelfServiceNetworkOffering}, GuestType: Shared, Services: guest},
-		{Record: cloud.Record{Name: DualStackNetworkOffering}, GuestType: Isolated, routing: routing{InternetProtocol: "DualStack"}, Services: slices.Concat(natted, []string{ServiceFirewall})},
+		{Record: cloud.Record{Name: DualStackNetworkOffering}, GuestType: Isolated, routing: routing{InternetProtocol: "DualStack"},
+			Services: slices.Concat(natted, []string{ServiceFirewall})},
 	}
 	if c.Knows("4.20") {
 		routed := routing{NetworkMode: routedMode}
 		added = append(added,
-			&Network{Record: cloud.Record{Name: RoutedNetworkOffering}, GuestType: Isolated, routing: routed, Services: slices.Concat(guest, []string{ServiceFirewall})},
-			&Network{Record: cloud.Record{Name: RoutedTierNetworkOffering}, GuestType: Isolated, routing: routed, ForVPC: true, Services: slices.Concat(guest, []string{serviceACL})})
-		VPCOfferings.Insert(c, &VPC{Record: cloud.Record{Name: RoutedVPCOffering, DisplayText: RoutedVPCOffering}, routing: routed, Enabled: true, services: slices.Concat(guest, []string{serviceACL})})
+			&Network{Record: cloud.Record{Name: RoutedNetworkOffering}, GuestType: Isolated, routing: routed,
+				Services: slices.Concat(guest, []string{ServiceFirewall})},
+			&Network{Record: cloud.Record{Name: RoutedTierNetworkOffering}, GuestType: Isolated, routing: routed, ForVPC: true,
+				Services: slices.Concat(guest, []string{serviceACL})})
+		VPCOfferings.Insert(c, &VPC{Record: cloud.Record{Name: RoutedVPCOffering, DisplayText: RoutedVPCOffering}, routing: routed, Enabled: true,
+			services: slices.Concat(guest, []string{serviceACL})})
 	}
 	for _, o := range added {
 		o.DisplayText, o.Enabled, o.rate = o.Name, true, defaultNetworkRate

@@ -77,10 +77,12 @@ func networkOfferingPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "listNetworkOfferings", Run: listNetworkOfferings, Params: networkListParams + `id:networkoffering zoneid:zone guestiptype
 			forvpc:bool specifyvlan:bool supportedservices:list`},
-			{Name: "createNetworkOffering", Since: "3.0.0", Admin: true, Run: createNetworkOffering, Params: createScope + routingParams + `name! displaytext!<4.19 guestiptype!
+			{Name: "createNetworkOffering", Since: "3.0.0", Admin: true, Run: createNetworkOffering, Params: createScope + routingParams +
+				`name! displaytext!<4.19 guestiptype!
 			traffictype! networkrate:int conservemode:bool enable:bool@4.16 forvpc:bool specifyvlan:bool
 			specifyipranges:bool maxconnections:int supportedservices:list serviceproviderlist:map`},
-			{Name: "updateNetworkOffering", Admin: true, Params: "id:networkoffering state maxconnections:int domainid zoneid@4.13#4096" + updateText, Run: updateNetworkOffering},
+			{Name: "updateNetworkOffering", Admin: true, Params: "id:networkoffering state maxconnections:int domainid zoneid@4.13#4096" + updateText,
+				Run: updateNetworkOffering},
 			{Name: "deleteNetworkOffering", Since: "3.0.0", Admin: true, Params: "id:networkoffering!", Run: deleteNetworkOffering},
 		},
 		Replies: cloud.Replies{"listNetworkOfferings": reflect.TypeFor[networkOfferingReply]()},
@@ -170,7 +172,8 @@ func (o *Network) reply() networkOfferingReply {
 		availability = "Required"
 	}
 	return networkOfferingReply{
-		o.Identity(), scopeOf(&o.Record), o.routing, o.DisplayText, cloud.Stamp(o.Created), "Guest", o.GuestType, stateOf(o.Enabled), availability, o.builtIn, o.SpecifyVLAN,
+		o.Identity(), scopeOf(&o.Record), o.routing, o.DisplayText, cloud.Stamp(o.Created), "Guest", o.GuestType, stateOf(o.Enabled), availability,
+		o.builtIn, o.SpecifyVLAN,
 		o.SpecifiesRanges(), o.conserve, o.ForVPC, o.rate, o.maxConnections, o.ServiceReplies(),
 	}
 }
@@ -267,7 +270,8 @@ func deleteNetworkOffering(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("Default network offering can't be deleted")
 	}
 	if users := NetworkOfferingUsers.Ask(r, o); len(users) > 0 {
-		return nil, cloud.Invalid("Can't delete network offering %d as its used by %d networks. To make the network offering unavailable, disable it", o.Number, len(users))
+		return nil, cloud.Invalid("Can't delete network offering %d as its used by %d networks. To make the network offering unavailable, disable it",
+			o.Number, len(users))
 	}
 	NetworkOfferings.Remove(r, o)
 	return cloud.Success()

@@ -38,7 +38,8 @@ func serviceOfferingPart() cloud.Part {
 		Kinds: []*cloud.Kind{ServiceOfferings.Kind},
 		Commands: []cloud.Command{
 			{Name: "listServiceOfferings", Params: listParams + "id:offering issystem:bool", Run: listOfferings},
-			{Name: "createServiceOffering", AnyAdmin: true, Run: createOffering, Params: createScope + diskParams + `name! displaytext!<4.19 cpunumber:int cpuspeed:int memory:int
+			{Name: "createServiceOffering", AnyAdmin: true, Run: createOffering, Params: createScope + diskParams +
+				`name! displaytext!<4.19 cpunumber:int cpuspeed:int memory:int
 			customized:bool@4.13 mincpunumber:int@4.13 maxcpunumber:int@4.13 minmemory:int@4.13 maxmemory:int@4.13 offerha:bool
 			rootdisksize:int@4.15 dynamicscalingenabled:bool@4.16 limitcpuuse:bool isvolatile:bool hosttags tags deploymentplanner networkrate:int
 			diskofferingid:diskoffering@4.17 diskofferingstrictness:bool@4.17 encryptroot:bool@4.18 serviceofferingdetails:map

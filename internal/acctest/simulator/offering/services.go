@@ -8,7 +8,8 @@ import (
 
 // serviceNames are in the server's spelling, which it takes in any letter case.
 var serviceNames = []string{
-	"Dhcp", "Dns", ServiceUserData, ServiceSourceNAT, ServiceStaticNAT, ServiceForwarding, ServiceFirewall, ServiceBalancer, serviceACL, ServiceSecurityGroup, "Vpn", "Connectivity",
+	"Dhcp", "Dns", ServiceUserData, ServiceSourceNAT, ServiceStaticNAT, ServiceForwarding, ServiceFirewall, ServiceBalancer, serviceACL,
+	ServiceSecurityGroup, "Vpn", "Connectivity",
 }
 
 // namedServices returns the services of a new offering, and the providers that the request names for them.

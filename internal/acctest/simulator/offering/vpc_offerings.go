@@ -31,10 +31,12 @@ func vpcOfferingPart() cloud.Part {
 		Kinds: []*cloud.Kind{VPCOfferings.Kind},
 		Commands: []cloud.Command{
 			{Name: "listVPCOfferings", Params: networkListParams + "id:vpcoffering zoneid:zone@4.13", Run: listVPCOfferings},
-			{Name: "createVPCOffering", Admin: true, Class: "vpc.CreateVPCOfferingCmd", Begin: createVPCOffering, Params: createScope + routingParams + `name! displaytext!<4.19
+			{Name: "createVPCOffering", Admin: true, Class: "vpc.CreateVPCOfferingCmd", Begin: createVPCOffering, Params: createScope + routingParams +
+				`name! displaytext!<4.19
 			enable:bool@4.16 supportedservices:list!<4.20 serviceproviderlist:map servicecapabilitylist:map@4.4
 			serviceofferingid:offering nsxsupportlb:bool@4.20.0`},
-			{Name: "updateVPCOffering", Admin: true, Class: "vpc.UpdateVPCOfferingCmd", Params: "id:vpcoffering! state domainid#4096 zoneid@4.13" + updateText, Run: updateVPCOffering},
+			{Name: "updateVPCOffering", Admin: true, Class: "vpc.UpdateVPCOfferingCmd", Params: "id:vpcoffering! state domainid#4096 zoneid@4.13" +
+				updateText, Run: updateVPCOffering},
 			{Name: "deleteVPCOffering", Admin: true, Class: "vpc.DeleteVPCOfferingCmd", Params: "id:vpcoffering!", Run: deleteVPCOffering},
 		},
 		Replies: cloud.Replies{"listVPCOfferings": reflect.TypeFor[vpcOfferingReply]()},
@@ -123,7 +125,8 @@ func deleteVPCOffering(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("Default network offering can't be deleted")
 	}
 	if users := VPCOfferingUsers.Ask(r, o); len(users) > 0 {
-		return nil, cloud.Invalid("Can't delete vpc offering %d as its used by %d vpcs. To make the network offering unavailable, disable it", o.Number, len(users))
+		return nil, cloud.Invalid("Can't delete vpc offering %d as its used by %d vpcs. To make the network offering unavailable, disable it", o.Number,
+			len(users))
 	}
 	VPCOfferings.Remove(r, o)
 	return cloud.Success()

@@ -30,11 +30,17 @@ func balancerPart() cloud.Part {
 			{Name: "createLoadBalancerRule", Class: "loadbalancer.CreateLoadBalancerRuleCmd", Begin: createBalancer, Params: cloud.AccountParams + `name!
 			algorithm! description#4096 publicipid:address publicport:int! privateport:int! protocol networkid:network zoneid:zone
 			openfirewall:bool cidrlist:list@4.18.0.0`},
-			{Name: "updateLoadBalancerRule", Class: "loadbalancer.UpdateLoadBalancerRuleCmd", Queue: "id", Params: "id:balancer! name description#4096 algorithm protocol cidrlist:list@4.22", Run: updateBalancer},
+			{
+				Name: "updateLoadBalancerRule", Class: "loadbalancer.UpdateLoadBalancerRuleCmd", Queue: "id", Params: "id:balancer! name description#4096" +
+					" algorithm protocol cidrlist:list@4.22", Run: updateBalancer,
+			},
 			remove,
 			{Name: "assignToLoadBalancerRule", Class: "loadbalancer.AssignToLoadBalancerRuleCmd", Queue: "id", Params: memberParams, Run: assignMembers},
 			{Name: "removeFromLoadBalancerRule", Class: "loadbalancer.RemoveFromLoadBalancerRuleCmd", Queue: "id", Params: memberParams, Run: removeMembers},
-			{Name: "listLoadBalancerRules", Params: cloud.TaggedParams + "id:balancer name publicipid:address networkid:network virtualmachineid:vm zoneid:zone", Run: listBalancers},
+			{
+				Name: "listLoadBalancerRules", Params: cloud.TaggedParams +
+					"id:balancer name publicipid:address networkid:network virtualmachineid:vm zoneid:zone", Run: listBalancers,
+			},
 			{Name: "listLoadBalancerRuleInstances", Params: cloud.PageParams + "id:balancer! applied:bool lbvmips:bool", Run: listMembers},
 		},
 		Replies: cloud.Replies{

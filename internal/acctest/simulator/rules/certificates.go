@@ -28,8 +28,13 @@ func certificatePart() cloud.Part {
 			{Name: "uploadSslCert", Params: cloud.OwnerParams + "name! certificate!#16384 privatekey!#16384 certchain#2097152 password", Run: uploadCertificate},
 			{Name: "deleteSslCert", Params: "id:certificate!", Run: deleteCertificate},
 			{Name: "listSslCerts", Params: "certid:certificate lbruleid:balancer accountid:account projectid:project", Run: listCertificates},
-			{Name: "assignCertToLoadBalancer", Class: "loadbalancer.AssignCertToLoadBalancerCmd", Queue: "lbruleid", Params: "lbruleid:balancer! certid:certificate!", Run: assignCertificate},
-			{Name: "removeCertFromLoadBalancer", Class: "loadbalancer.RemoveCertFromLoadBalancerCmd", Queue: "lbruleid", Params: "lbruleid:balancer!", Run: removeCertificate},
+			{
+				Name: "assignCertToLoadBalancer", Class: "loadbalancer.AssignCertToLoadBalancerCmd", Queue: "lbruleid", Params: "lbruleid:balancer!" +
+					" certid:certificate!", Run: assignCertificate,
+			},
+			{
+				Name: "removeCertFromLoadBalancer", Class: "loadbalancer.RemoveCertFromLoadBalancerCmd", Queue: "lbruleid", Params: "lbruleid:balancer!", Run: removeCertificate,
+			},
 		},
 		Replies: cloud.Replies{"listSslCerts": reflect.TypeFor[certificateReply]()},
 	}

@@ -17,8 +17,14 @@ func firewallPart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{firewallKind},
 		Commands: []cloud.Command{
-			{Name: "createFirewallRule", Class: "firewall.CreateFirewallRuleCmd", Params: network.PortParams + "protocol! ipaddressid:address!", Begin: createFirewallRule},
-			{Name: "createEgressFirewallRule", Class: "firewall.CreateEgressFirewallRuleCmd", Params: network.PortParams + "protocol! networkid:network! destcidrlist:list", Begin: createEgressRule},
+			{
+				Name: "createFirewallRule", Class: "firewall.CreateFirewallRuleCmd", Params: network.PortParams +
+					"protocol! ipaddressid:address!", Begin: createFirewallRule,
+			},
+			{
+				Name: "createEgressFirewallRule", Class: "firewall.CreateEgressFirewallRuleCmd", Params: network.PortParams +
+					"protocol! networkid:network! destcidrlist:list", Begin: createEgressRule,
+			},
 			deleteRuleCommand("deleteFirewallRule", "firewall.DeleteFirewallRuleCmd", firewallKind),
 			deleteRuleCommand("deleteEgressFirewallRule", "firewall.DeleteEgressFirewallRuleCmd", firewallKind),
 			{Name: "listFirewallRules", Params: listParams + "networkid:network@4.3", Run: listFirewallRules(false)},
@@ -53,7 +59,8 @@ func (rule *Rule) firewallReply() firewallReply {
 func createFirewallRule(r *cloud.Request) (cloud.Work, error) {
 	a := cloud.Arg[*network.Address](r, "ipaddressid")
 	if a.VPC != nil {
-		return cloud.Work{}, cloud.Invalid("Unable to create firewall rule for the IP address ID=%d as IP is not associated with any network that has the service Firewall", a.Number)
+		return cloud.Work{}, cloud.Invalid("Unable to create firewall rule for the IP address ID=%d as IP is not associated with any network that has the"+
+			" service Firewall", a.Number)
 	}
 	n, err := guestNetwork(r, a, offering.ServiceFirewall)
 	if err != nil {
@@ -69,7 +76,8 @@ func createFirewallRule(r *cloud.Request) (cloud.Work, error) {
 func createEgressRule(r *cloud.Request) (cloud.Work, error) {
 	n := cloud.Arg[*network.Network](r, "networkid")
 	if !n.Offering.Provides(offering.ServiceFirewall) {
-		return cloud.Work{}, cloud.Invalid("Unable to create firewall rule for the network id=%d as firewall egress rule can be created only for non vpc networks with the service Firewall.", n.Number)
+		return cloud.Work{}, cloud.Invalid("Unable to create firewall rule for the network id=%d as firewall egress rule can be created only for non vpc"+
+			" networks with the service Firewall.", n.Number)
 	}
 	added := &Rule{Traffic: network.RequestedTraffic(r), network: n, destinations: r.List("destcidrlist")}
 	if len(added.CIDRs) == 0 {

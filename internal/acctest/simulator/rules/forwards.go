@@ -25,9 +25,10 @@ func forwardPart() cloud.Part {
 			{Name: "updatePortForwardingRule", Class: "firewall.UpdatePortForwardingRuleCmd", Subject: "id", Queue: "id", Run: updateForward,
 				Params: "id:forward!@4.4 privateport:int privateendport:int virtualmachineid:vm vmguestip@4.5 cidrlist:list@4.20.1"},
 			deleteRuleCommand("deletePortForwardingRule", "firewall.DeletePortForwardingRuleCmd", forwardKind),
-			{Name: "listPortForwardingRules", Params: cloud.TaggedParams + "id:forward ipaddressid:address networkid:network@4.3", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return listRules(r, "portforwardingrule", func(rule *Rule) bool { return rule.Kind == forwardKind }, (*Rule).forwardReply)
-			}},
+			{Name: "listPortForwardingRules", Params: cloud.TaggedParams + "id:forward ipaddressid:address networkid:network@4.3",
+				Run: func(r *cloud.Request) (cloud.Body, error) {
+					return listRules(r, "portforwardingrule", func(rule *Rule) bool { return rule.Kind == forwardKind }, (*Rule).forwardReply)
+				}},
 		},
 		Replies: cloud.Replies{"listPortForwardingRules": reflect.TypeFor[forwardReply]()},
 	}
@@ -65,7 +66,8 @@ func aimForward(r *cloud.Request, forward *Rule) error {
 	vm := cloud.Arg[*instance.VM](r, "virtualmachineid")
 	switch {
 	case len(forward.CIDRs) > 0 && (forward.network.VPC == nil || !r.Knows("4.20")):
-		return cloud.Invalid("Parameter cidrList is only for VPC tiers; if you need to open firewall rule for the specific cidr, please refer to createFirewallRule command")
+		return cloud.Invalid("Parameter cidrList is only for VPC tiers; if you need to open firewall rule for the specific cidr," +
+			" please refer to createFirewallRule command")
 	case forward.privateEnd-forward.privateStart != *forward.End-*forward.Start:
 		return cloud.Invalid("Source port and destination port ranges should be of equal sizes.")
 	case vm == nil && r.Has("vmguestip"):
@@ -87,7 +89,8 @@ func createForward(r *cloud.Request) (cloud.Work, error) {
 		return cloud.Work{}, err
 	}
 	forward := &Rule{network: n, address: a, Traffic: network.Traffic{
-		Protocol: cloud.OneOf(r.Text("protocol"), network.TCP, network.UDP), Start: r.Optional("publicport"), End: cmp.Or(r.Optional("publicendport"), r.Optional("publicport")),
+		Protocol: cloud.OneOf(r.Text("protocol"), network.TCP, network.UDP), Start: r.Optional("publicport"), End: cmp.Or(r.Optional("publicendport"),
+			r.Optional("publicport")),
 	}}
 	if forward.Protocol == "" {
 		return cloud.Work{}, cloud.Invalid("Protocol %s is not supported in zone %d", r.Text("protocol"), n.Zone.Number)

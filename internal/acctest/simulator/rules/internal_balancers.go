@@ -19,9 +19,10 @@ func internalBalancerPart() cloud.Part {
 			{Name: "createLoadBalancer", Since: "4.2.0", Class: "loadbalancer.CreateApplicationLoadBalancerCmd", Begin: createInternalBalancer, Params: `name! algorithm!
 			description#4096 scheme! networkid:network! sourceipaddressnetworkid:network! sourceipaddress sourceport:int! instanceport:int!`},
 			remove,
-			{Name: "listLoadBalancers", Since: "4.2.0", Params: cloud.TaggedParams + "id:balancer name networkid:network", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return listRules(r, "loadbalancer", func(rule *Rule) bool { return rule.source.IsValid() }, (*Rule).internalReply)
-			}},
+			{Name: "listLoadBalancers", Since: "4.2.0", Params: cloud.TaggedParams + "id:balancer name networkid:network",
+				Run: func(r *cloud.Request) (cloud.Body, error) {
+					return listRules(r, "loadbalancer", func(rule *Rule) bool { return rule.source.IsValid() }, (*Rule).internalReply)
+				}},
 		},
 		Replies: cloud.Replies{"listLoadBalancers": reflect.TypeFor[internalReply]()},
 	}
@@ -64,7 +65,8 @@ func (rule *Rule) internalReply() internalReply {
 
 func createInternalBalancer(r *cloud.Request) (cloud.Work, error) {
 	n, front, port := cloud.Arg[*network.Network](r, "networkid"), cloud.Arg[*network.Network](r, "sourceipaddressnetworkid"), r.Optional("sourceport")
-	balancer := &Rule{Record: cloud.Record{Zone: n.Zone}, network: n, privateStart: r.Integer("instanceport"), Traffic: network.Traffic{Protocol: network.TCP, Start: port, End: port}}
+	balancer := &Rule{Record: cloud.Record{Zone: n.Zone}, network: n, privateStart: r.Integer("instanceport"),
+		Traffic: network.Traffic{Protocol: network.TCP, Start: port, End: port}}
 	if cloud.OneOf(r.Text("scheme"), "Internal") == "" {
 		return cloud.Work{}, cloud.Invalid("Invalid value for scheme. Supported value is Internal")
 	}

@@ -71,7 +71,8 @@ func (rule *Rule) conflictWith(other *Rule) error {
 	case rule.Protocol != network.ICMP && rule.Start == nil && other.Start == nil:
 		return cloud.APIError(cloud.CodeRuleConflict, "There is already a firewall rule specified with protocol = %s and no ports", rule.Protocol)
 	case rule.Overlaps(other.Traffic):
-		return cloud.APIError(cloud.CodeRuleConflict, "The range specified, %d-%d, conflicts with rule %d which has %d-%d", *rule.Start, *rule.End, other.Number, *other.Start, *other.End)
+		return cloud.APIError(cloud.CodeRuleConflict, "The range specified, %d-%d, conflicts with rule %d which has %d-%d", *rule.Start, *rule.End, other.Number,
+			*other.Start, *other.End)
 	}
 	return nil
 }

@@ -29,9 +29,11 @@ func enableStaticNAT(r *cloud.Request) (cloud.Body, error) {
 	case a.SourceNAT:
 		return nil, cloud.Invalid("Can't enable static, ip address %s is a sourceNat ip address", a.Name)
 	case Rules.Any(r, func(rule *Rule) bool { return rule.address == a && rule.Kind != firewallKind }):
-		return nil, cloud.APIError(cloud.CodeRuleConflict, "Failed to enable static nat for the ip address %s as it already has PortForwarding or LoadBalancing rules assigned", a.Name)
+		return nil, cloud.APIError(cloud.CodeRuleConflict,
+			"Failed to enable static nat for the ip address %s as it already has PortForwarding or LoadBalancing rules assigned", a.Name)
 	case a.Target.VM != nil && a.Target.VM != vm:
-		return nil, cloud.APIError(cloud.CodeRuleConflict, "Failed to enable static for the ip address %s and vm id=%d as it's already assigned to antoher vm", a.Name, vm.Number)
+		return nil, cloud.APIError(cloud.CodeRuleConflict, "Failed to enable static for the ip address %s and vm id=%d as it's already assigned to antoher vm",
+			a.Name, vm.Number)
 	case slices.ContainsFunc(vm.PublicAddresses, func(other *network.Address) bool { return other.Network == n && other.Target == target }):
 		return nil, cloud.Invalid("Failed to enable static nat on the ip %s, the vm ip %s is already associated with another public ip", a.Name, target.IP)
 	case n.RouterRefuses():

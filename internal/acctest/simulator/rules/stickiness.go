@@ -31,10 +31,11 @@ func stickinessPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "createLBStickinessPolicy", Since: "3.0.0", Class: "loadbalancer.CreateLBStickinessPolicyCmd", Queue: "lbruleid", Begin: createStickiness,
 				Envelope: "createLBStickinessPolicy", Params: "lbruleid:balancer! name! methodname! description param:map"},
-			{Name: "deleteLBStickinessPolicy", Since: "3.0.0", Class: "loadbalancer.DeleteLBStickinessPolicyCmd", Params: "id:stickiness!", Run: func(r *cloud.Request) (cloud.Body, error) {
-				stickinessPolicies.Remove(r, cloud.Arg[*stickiness](r, "id"))
-				return cloud.Success()
-			}},
+			{Name: "deleteLBStickinessPolicy", Since: "3.0.0", Class: "loadbalancer.DeleteLBStickinessPolicyCmd", Params: "id:stickiness!",
+				Run: func(r *cloud.Request) (cloud.Body, error) {
+					stickinessPolicies.Remove(r, cloud.Arg[*stickiness](r, "id"))
+					return cloud.Success()
+				}},
 			{Name: "listLBStickinessPolicies", Since: "3.0.0", Params: cloud.PageParams + "lbruleid:balancer", Run: listStickiness},
 		},
 		Replies: cloud.Replies{"listLBStickinessPolicies": reflect.TypeFor[stickinessReply]()},

@@ -58,7 +58,10 @@ func (c *connection) reply() connectionReply {
 }
 
 func createConnection(r *cloud.Request) (cloud.Work, error) {
-	c := &connection{near: cloud.Arg[*gateway](r, "s2svpngatewayid"), far: cloud.Arg[*customerGateway](r, "s2scustomergatewayid"), passive: r.Flag("passive"), state: "Pending"}
+	c := &connection{
+		near: cloud.Arg[*gateway](r, "s2svpngatewayid"), far: cloud.Arg[*customerGateway](r, "s2scustomergatewayid"),
+		passive: r.Flag("passive"), state: "Pending",
+	}
 	siblings := connections.Where(r, func(other *connection) bool { return other.near == c.near })
 	reaches := func(subnet netip.Prefix) bool { return slices.ContainsFunc(c.far.subnets, subnet.Overlaps) }
 	switch {

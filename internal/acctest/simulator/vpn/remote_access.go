@@ -22,7 +22,7 @@ type remoteAccess struct {
 	freePorts   func()
 }
 
-var servers = cloud.NewTable[*remoteAccess](&cloud.Kind{Name: "remoteaccessvpn", Noun: "remote access VPN"})
+var servers = cloud.NewTable[*remoteAccess](&cloud.Kind{Name: "remoteaccessvpn", Noun: "remote access VPN", TagType: "RemoteAccessVpn"})
 
 func remoteAccessPart() cloud.Part {
 	return cloud.Part{
@@ -32,13 +32,7 @@ func remoteAccessPart() cloud.Part {
 				Params: cloud.AccountParams + "publicipid:address! iprange openfirewall:bool"},
 			{Name: "deleteRemoteAccessVpn", Class: "vpn.DeleteRemoteAccessVpnCmd", Queue: "publicipid", Begin: deleteRemoteAccess,
 				Params: "publicipid:address!"},
-			{Name: "listRemoteAccessVpns", Params: cloud.ScopeParams + "id:remoteaccessvpn@4.3 publicipid:address", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return cloud.Listing[*remoteAccess, remoteAccessReply]{
-					Key: "remoteaccessvpn", Rows: servers.All(r), Reply: (*remoteAccess).reply, Scope: cloud.ByOwnerAlone,
-					Keep:   func(s *remoteAccess) bool { return s.running },
-					Fields: cloud.Fields[*remoteAccess]{"publicipid": func(s *remoteAccess) string { return s.address.ID }},
-				}.Answer(r)
-			}},
+			{Name: "listRemoteAccessVpns", Params: cloud.ScopeParams + "id:remoteaccessvpn@4.3 publicipid:address", Run: listRemoteAccess},
 		},
 		Replies: cloud.Replies{"listRemoteAccessVpns": reflect.TypeFor[remoteAccessReply]()},
 		Hooks:   []cloud.Hook{network.ReleasingAddress.Then(endRemoteAccess)},
@@ -122,4 +116,12 @@ func endRemoteAccess(c *cloud.Cloud, a *network.Address) {
 		s.freePorts()
 		servers.Remove(c, s)
 	}
+}
+
+func listRemoteAccess(r *cloud.Request) (cloud.Body, error) {
+	return cloud.Listing[*remoteAccess, remoteAccessReply]{
+		Key: "remoteaccessvpn", Rows: servers.All(r), Reply: (*remoteAccess).reply, Scope: cloud.ByOwnerAlone,
+		Keep:   func(s *remoteAccess) bool { return s.running },
+		Fields: cloud.Fields[*remoteAccess]{"publicipid": func(s *remoteAccess) string { return s.address.ID }},
+	}.Answer(r)
 }

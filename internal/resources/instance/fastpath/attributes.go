@@ -69,21 +69,27 @@ func (f field[M]) modified(ctx context.Context, config, prior, planned attr.Valu
 	state, at, quiet := existing, path.Root(f.name), true
 	switch a := f.attribute.(type) {
 	case schema.StringAttribute:
+		req := planmodifier.StringRequest{Path: at, State: state, ConfigValue: as[types.String](config), StateValue: as[types.String](prior)}
 		for _, m := range a.PlanModifiers {
 			resp := planmodifier.StringResponse{PlanValue: as[types.String](planned)}
-			m.PlanModifyString(ctx, planmodifier.StringRequest{Path: at, State: state, ConfigValue: as[types.String](config), StateValue: as[types.String](prior), PlanValue: resp.PlanValue}, &resp)
+			req.PlanValue = resp.PlanValue
+			m.PlanModifyString(ctx, req, &resp)
 			planned, quiet = resp.PlanValue, quiet && !resp.RequiresReplace && len(resp.Diagnostics) == 0
 		}
 	case schema.BoolAttribute:
+		req := planmodifier.BoolRequest{Path: at, State: state, ConfigValue: as[types.Bool](config), StateValue: as[types.Bool](prior)}
 		for _, m := range a.PlanModifiers {
 			resp := planmodifier.BoolResponse{PlanValue: as[types.Bool](planned)}
-			m.PlanModifyBool(ctx, planmodifier.BoolRequest{Path: at, State: state, ConfigValue: as[types.Bool](config), StateValue: as[types.Bool](prior), PlanValue: resp.PlanValue}, &resp)
+			req.PlanValue = resp.PlanValue
+			m.PlanModifyBool(ctx, req, &resp)
 			planned, quiet = resp.PlanValue, quiet && !resp.RequiresReplace && len(resp.Diagnostics) == 0
 		}
 	case schema.Int64Attribute:
+		req := planmodifier.Int64Request{Path: at, State: state, ConfigValue: as[types.Int64](config), StateValue: as[types.Int64](prior)}
 		for _, m := range a.PlanModifiers {
 			resp := planmodifier.Int64Response{PlanValue: as[types.Int64](planned)}
-			m.PlanModifyInt64(ctx, planmodifier.Int64Request{Path: at, State: state, ConfigValue: as[types.Int64](config), StateValue: as[types.Int64](prior), PlanValue: resp.PlanValue}, &resp)
+			req.PlanValue = resp.PlanValue
+			m.PlanModifyInt64(ctx, req, &resp)
 			planned, quiet = resp.PlanValue, quiet && !resp.RequiresReplace && len(resp.Diagnostics) == 0
 		}
 	case schema.MapAttribute:

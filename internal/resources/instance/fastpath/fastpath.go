@@ -14,8 +14,6 @@ import (
 	"encoding/json"
 	"strings"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -23,7 +21,10 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/private"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
@@ -33,8 +34,8 @@ import (
 type Resource[M any] interface {
 	resource.Resource
 	ValidateModel(config *M, diags *diag.Diagnostics)
-	ReadModel(ctx context.Context, provider *kit.Provider, m *M, private kit.PrivateState, diags *diag.Diagnostics) error
-	PlanModel(ctx context.Context, p *kit.Planner[M], private kit.PrivateState)
+	ReadModel(ctx context.Context, provider *kit.Provider, m *M, state private.State, diags *diag.Diagnostics) error
+	PlanModel(ctx context.Context, p *kit.Planner[M])
 }
 
 // Server serves one resource type. A nil or false result leaves the call to the Framework.
@@ -46,13 +47,14 @@ type Server interface {
 }
 
 type server[M any] struct {
-	resource Resource[M]
+	resource  Resource[M]
+	arguments args.Table
 	layout[M]
 }
 
 // New returns a resource's Server.
-func New[M any](ctx context.Context, r Resource[M]) Server {
-	return &server[M]{r, newLayout[M](ctx, r)}
+func New[M any](ctx context.Context, r Resource[M], arguments args.Table) Server {
+	return &server[M]{r, arguments, newLayout[M](ctx, r)}
 }
 
 func (l *server[M]) Validate(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) bool {
@@ -72,7 +74,7 @@ func (l *server[M]) Validate(ctx context.Context, req *tfprotov6.ValidateResourc
 
 func (l *server[M]) Plan(ctx context.Context, provider *kit.Provider, req *tfprotov6.PlanResourceChangeRequest) *tfprotov6.PlanResourceChangeResponse {
 	prior, _ := l.decode(ctx, req.PriorState)
-	private, ours := parsePrivate(req.PriorPrivate)
+	notes, ours := parsePrivate(req.PriorPrivate)
 	if prior == nil || !ours {
 		return nil
 	}
@@ -85,7 +87,7 @@ func (l *server[M]) Plan(ctx context.Context, provider *kit.Provider, req *tfpro
 		return nil
 	}
 	modified := &resource.ModifyPlanResponse{}
-	o := &kit.Operation{Provider: provider, Diagnostics: &modified.Diagnostics, Private: private}
+	o := &kit.Operation{Provider: provider, Diagnostics: &modified.Diagnostics, Private: notes}
 	p := &kit.Planner[M]{Operation: o, Config: *config, Prior: *prior, Plan: *plan, Response: modified}
 	for _, f := range l.fields {
 		before := f.get(prior)
@@ -96,8 +98,11 @@ func (l *server[M]) Plan(ctx context.Context, provider *kit.Provider, req *tfpro
 		}
 		f.set(&p.Plan, planned)
 	}
-	l.resource.PlanModel(ctx, p, private)
-	plannedPrivate, err := json.Marshal(private)
+	if l.restores(ctx, p) {
+		return nil
+	}
+	l.resource.PlanModel(ctx, p)
+	plannedPrivate, err := json.Marshal(notes)
 	if err != nil || len(p.Response.Diagnostics) > 0 || len(p.Response.RequiresReplace) > 0 {
 		return nil
 	}
@@ -114,7 +119,7 @@ func (l *server[M]) Plan(ctx context.Context, provider *kit.Provider, req *tfpro
 
 func (l *server[M]) Read(ctx context.Context, provider *kit.Provider, req *tfprotov6.ReadResourceRequest) *tfprotov6.ReadResourceResponse {
 	m, values := l.decode(ctx, req.CurrentState)
-	private, ours := parsePrivate(req.Private)
+	notes, ours := parsePrivate(req.Private)
 	var id string
 	identity, err := msgpack.Marshal(wire{"id": values["id"]})
 	if m == nil || !ours || err != nil || msgpack.Unmarshal(values["id"], &id) != nil {
@@ -123,14 +128,14 @@ func (l *server[M]) Read(ctx context.Context, provider *kit.Provider, req *tfpro
 	resp := &tfprotov6.ReadResourceResponse{NewIdentity: &tfprotov6.ResourceIdentityData{IdentityData: &tfprotov6.DynamicValue{MsgPack: identity}}}
 	var diags diag.Diagnostics
 	before := *m
-	if err = l.resource.ReadModel(ctx, provider, m, private, &diags); api.IsGone(err, id) {
+	if err = l.resource.ReadModel(ctx, provider, m, notes, &diags); api.IsGone(err, id) {
 		resp.NewState, err = &tfprotov6.DynamicValue{MsgPack: null}, nil
 	} else if err == nil {
 		resp.NewState, err = l.encode(ctx, values, &before, m)
 	}
 	resp.NewState = cmp.Or(resp.NewState, req.CurrentState)
 	if err == nil {
-		resp.Private, err = json.Marshal(private)
+		resp.Private, err = json.Marshal(notes)
 	}
 	errs.Add(&diags, "Cannot read "+req.TypeName, err)
 	for _, d := range diags {
@@ -150,15 +155,15 @@ func onTheWire(d diag.Diagnostic) *tfprotov6.Diagnostic {
 	return converted
 }
 
-// private is private state in the Framework's own format.
-type private map[string][]byte
+// privateState is private state in the Framework's own format.
+type privateState map[string][]byte
 
 // parsePrivate reports false if the Framework has left itself a note, as it does during an import.
-func parsePrivate(data []byte) (private, bool) {
-	var p private
+func parsePrivate(data []byte) (privateState, bool) {
+	var p privateState
 	// What does not parse is SDKv2's, which the Framework discards too.
 	if json.Unmarshal(data, &p) != nil || p == nil {
-		return private{}, true
+		return privateState{}, true
 	}
 	for key := range p {
 		if strings.HasPrefix(key, ".") {
@@ -168,11 +173,11 @@ func parsePrivate(data []byte) (private, bool) {
 	return p, true
 }
 
-func (p private) GetKey(_ context.Context, key string) ([]byte, diag.Diagnostics) {
+func (p privateState) GetKey(_ context.Context, key string) ([]byte, diag.Diagnostics) {
 	return p[key], nil
 }
 
-func (p private) SetKey(_ context.Context, key string, value []byte) diag.Diagnostics {
+func (p privateState) SetKey(_ context.Context, key string, value []byte) diag.Diagnostics {
 	if p[key] = value; len(value) == 0 {
 		delete(p, key)
 	}

@@ -47,10 +47,11 @@ func TestSkippedFeaturesAreFound(t *testing.T) {
 		}}},
 		"a required block": {Blocks: map[string]schema.Block{"x": schema.ListNestedBlock{Validators: []validator.List{listvalidator.IsRequired()}}}},
 	}
+	wrapped := setvalidator.ValueStringsAre(stringvalidator.AlsoRequires(name))
 	for feature, attribute := range map[string]schema.Attribute{
 		"ConflictsWith":          validated(stringvalidator.ConflictsWith(name)),
 		"ExactlyOneOf":           validated(stringvalidator.ExactlyOneOf(name)),
-		"a wrapped AlsoRequires": schema.SetAttribute{Optional: true, ElementType: types.StringType, Validators: []validator.Set{setvalidator.ValueStringsAre(stringvalidator.AlsoRequires(name))}},
+		"a wrapped AlsoRequires": schema.SetAttribute{Optional: true, ElementType: types.StringType, Validators: []validator.Set{wrapped}},
 		"a default":              schema.StringAttribute{Computed: true, Default: stringdefault.StaticString("")},
 		"a deprecation":          schema.StringAttribute{Optional: true, DeprecationMessage: "old"},
 		"an unknown modifier":    schema.StringAttribute{Optional: true, PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()}},

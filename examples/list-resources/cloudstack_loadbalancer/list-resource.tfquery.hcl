@@ -1,0 +1,7 @@
+list "cloudstack_loadbalancer" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

@@ -1,0 +1,7 @@
+list "cloudstack_loadbalancer_rule" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

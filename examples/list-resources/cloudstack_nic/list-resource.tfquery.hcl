@@ -1,0 +1,7 @@
+list "cloudstack_nic" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

@@ -1,0 +1,7 @@
+list "cloudstack_private_gateway" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

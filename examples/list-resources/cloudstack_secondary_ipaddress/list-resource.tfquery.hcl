@@ -1,0 +1,7 @@
+list "cloudstack_secondary_ipaddress" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

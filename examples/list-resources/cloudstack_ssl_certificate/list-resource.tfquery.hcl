@@ -1,0 +1,7 @@
+list "cloudstack_ssl_certificate" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

@@ -1,0 +1,7 @@
+list "cloudstack_static_nat" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

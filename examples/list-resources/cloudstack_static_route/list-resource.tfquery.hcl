@@ -1,0 +1,7 @@
+list "cloudstack_static_route" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

@@ -1,0 +1,7 @@
+list "cloudstack_vpn_customer_gateway" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

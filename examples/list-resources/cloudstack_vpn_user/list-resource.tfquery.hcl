@@ -1,0 +1,7 @@
+list "cloudstack_vpn_user" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

@@ -1,0 +1,61 @@
+package instance
+
+import (
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
+)
+
+const typeName = "instance"
+
+var definition = kit.OwnLifeCycle{
+	Stated: kit.Facts{
+		Name: typeName, Arguments: arguments, Commands: commands,
+		// These follow the offering, the schedules and the template, and would stand in their way.
+		Ungenerated: []string{"cpu_number", "cpu_speed", "memory", "power_state", "hypervisor"},
+		OfTraits:    []string{"project", "account", "domain_id", "zone", "tags", "timeouts"},
+	},
+	Resource: New,
+	List:     newList,
+}
+
+// The first deployment of a template, or a reinstall from it, copies it to primary storage.
+var defaultTimeouts = kit.Timeouts{Create: 30 * time.Minute, Update: 30 * time.Minute}
+
+const leaseRelease = "4.21"
+
+var arguments = args.Join(
+	args.All(args.Facts{Edit: args.Local},
+		"name_prefix", "start_vm", "allow_stop_for_update", "rebuild_on_template_change", "user_data_replace_on_change", "expunge"),
+	args.All(args.Facts{Edit: args.InPlace},
+		"service_offering", "iso", "details", "volume_tags", "associate_public_ip_address", "data_disk", "lease_expiry_action",
+		"affinity_group_ids", "affinity_group_names", "security_group_ids", "security_group_names", "password_wo_version"),
+	args.All(args.Facts{Edit: args.InPlace, Unreported: true}, "host_id", "cluster_id", "pod_id", "password_wo"),
+	args.All(args.Facts{Edit: args.InPlace, Omitted: args.ServerChooses}, "name", "ip_address", "power_state"),
+	args.All(args.Facts{Edit: args.InPlace, Omitted: args.Planned}, "cpu_number", "cpu_speed", "memory", "ha_enabled", "uefi", "boot_mode"),
+	args.All(args.Facts{Edit: args.Replaces, Unreported: true}, "properties", "nicnetworklist"),
+	args.All(args.Facts{Edit: args.Decided},
+		"template", "network_interface", "keypair", "keypairs",
+		"user_data", "user_data_base64", "user_data_wo", "user_data_wo_version", "userdata_id", "userdata_details"),
+	args.All(args.Facts{Edit: args.Decided, Omitted: args.ServerChooses}, "network_id", "hypervisor"),
+	args.All(args.Facts{Edit: args.Decided, Omitted: args.Planned}, "root_disk_size", "disk_offering", "override_disk_offering"),
+	args.Table{
+		"display_name":      {Edit: args.InPlace, DefaultFrom: "name"},
+		"group":             {Edit: args.InPlace, Default: types.StringValue("")},
+		"delete_protection": {Edit: args.InPlace, Default: no, Since: "4.20"},
+		"lease_duration":    {Edit: args.Decided, Since: leaseRelease},
+	},
+)
+
+// What most edits send depends on the instance as it is, so the plan requires those commands itself.
+var commands = kit.Commands{
+	Create: []string{"deployVirtualMachine", "listVirtualMachines", "listVolumes"}, Delete: []string{"destroyVirtualMachine"},
+	With: map[string][]string{
+		"associateIpAddress": {"associate_public_ip_address"}, "enableStaticNat": {"associate_public_ip_address"},
+		"attachVolume": {"data_disk"}, "createTags": {"volume_tags"}, "updateVirtualMachine": {"delete_protection"},
+	},
+	Edit: map[string][]string{"updateVirtualMachine": {"display_name", "group", "delete_protection"}},
+}

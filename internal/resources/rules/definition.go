@@ -1,0 +1,53 @@
+package rules
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/args"
+)
+
+// Each wait is for the job of one rule, so the provider's general default is enough.
+var defaultTimeouts kit.Timeouts
+
+// ruleList is a listResource, whatever its blocks.
+type ruleList interface {
+	resource.ResourceWithConfigure
+	facts() kit.Facts
+	ListResourceConfigSchema(context.Context, list.ListResourceSchemaRequest, *list.ListResourceSchemaResponse)
+	List(context.Context, list.ListRequest, *list.ListResultsStream)
+}
+
+func define[R ruleList](construct func() R) kit.Type {
+	return kit.OwnLifeCycle{
+		Stated:   construct().facts(),
+		Resource: func() resource.Resource { return construct() },
+		List:     func() list.ListResource { return construct() },
+	}
+}
+
+func (r *listResource[B]) facts() kit.Facts {
+	return kit.Facts{
+		Name: r.Name, Arguments: r.arguments(), OfTraits: []string{"tags", "timeouts"},
+		// What else a list sends depends on its rules, so its plan requires those commands itself.
+		Commands: kit.Commands{Create: []string{r.listCommand}},
+	}
+}
+
+func (l layout) arguments() args.Table {
+	table := args.Table{
+		l.parent:    {Edit: args.Replaces},
+		l.blockName: {Edit: args.InPlace},
+		"project":   {Edit: args.Decided, Omitted: args.ServerChooses},
+	}
+	if l.hasManaged {
+		table["managed"] = args.Facts{Edit: args.Local}
+	}
+	if l.pace != "" {
+		table["parallelism"] = args.Facts{Edit: args.Local}
+	}
+	return table
+}

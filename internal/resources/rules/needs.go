@@ -1,0 +1,59 @@
+package rules
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"terraform-provider-cloudstack/internal/service/rulelist"
+)
+
+// ruleCommands add and remove one rule.
+type ruleCommands struct {
+	add, remove string
+	// editable is set if a third command can turn one rule into another.
+	editable bool
+}
+
+func commandsFor(resourceType string, rule rulelist.Rule) ruleCommands {
+	switch resourceType {
+	case "firewall":
+		return ruleCommands{add: "createFirewallRule", remove: "deleteFirewallRule"}
+	case "egress_firewall":
+		return ruleCommands{add: "createEgressFirewallRule", remove: "deleteEgressFirewallRule"}
+	case "port_forward":
+		return ruleCommands{"createPortForwardingRule", "deletePortForwardingRule", true}
+	case "security_group_rule":
+		if rule.Egress {
+			return ruleCommands{add: "authorizeSecurityGroupEgress", remove: "revokeSecurityGroupEgress"}
+		}
+		return ruleCommands{add: "authorizeSecurityGroupIngress", remove: "revokeSecurityGroupIngress"}
+	}
+	return ruleCommands{"createNetworkACL", "deleteNetworkACL", true}
+}
+
+// requireCommands refuses a change from one set of rules to another that the caller's role could not finish.
+func (r *listResource[B]) requireCommands(ctx context.Context, diags *diag.Diagnostics, have, want []rulelist.Rule) {
+	surplus := map[rulelist.Key]int{}
+	for _, rule := range have {
+		surplus[rule.Content()]++
+	}
+	for _, rule := range want {
+		surplus[rule.Content()]--
+	}
+	needed := map[string]bool{}
+	for _, rule := range slices.Concat(have, want) {
+		switch sends, count := commandsFor(r.Name, rule), surplus[rule.Content()]; {
+		case count < 0 && (!sends.editable || len(want) > len(have)):
+			needed[sends.add] = true
+		case count > 0 && (!sends.editable || len(want) < len(have)):
+			needed[sends.remove] = true
+		}
+	}
+	for _, command := range slices.Sorted(maps.Keys(needed)) {
+		r.RequireCommand(ctx, diags, path.Root(r.blockName), command)
+	}
+}
