@@ -36,7 +36,7 @@ func List[T any](ctx context.Context, c *Client, req Request) ([]*T, error) {
 func (c *Client) listRows(ctx context.Context, req Request) ([]json.RawMessage, error) {
 	// Asking without a page size reveals the server's own, which is also its maximum.
 	first, err := c.firstPage(ctx, req)
-	size, total := len(first.rows), first.total
+	size, total := len(first.rows), first.expected(req, len(first.rows))
 	if err != nil || size == 0 || size >= total {
 		return first.rows, err
 	}
@@ -68,10 +68,24 @@ func (c *Client) listRows(ctx context.Context, req Request) ([]json.RawMessage, 
 			if all.add(p.rows) == 0 && len(p.rows) == size {
 				return nil, fmt.Errorf("%s does not page: page %d only repeats earlier rows", req.Command, read)
 			}
-			total = p.total
+			total = p.expected(req, read*size)
 		}
 	}
 	return all.rows, nil
+}
+
+// countsItsPage reports the commands whose count 4.18 spoils for all but root administrators: it is that of the
+// page's rows in the database's view, where an image has one for each of its tags and details.
+func countsItsPage(req Request) bool {
+	return req.Command == "listTemplates" || req.Command == "listIsos"
+}
+
+// expected is the number of rows to read on for, after so many. Where the count may be that of one page, a full page has a next.
+func (p page) expected(req Request, read int) int {
+	if countsItsPage(req) && len(p.rows) >= usualPageSize {
+		return max(p.total, read+1)
+	}
+	return p.total
 }
 
 // firstPage asks a second time for a page that has a count and no rows. The
@@ -111,7 +125,7 @@ func IsCountedOnly(err error) bool {
 
 // checkShrunk accepts an empty page only if it lies past the end, after rows were deleted meanwhile.
 func (c *Client) checkShrunk(ctx context.Context, req Request, empty page, before int) error {
-	if empty.total == 0 {
+	if empty.total == 0 && !countsItsPage(req) {
 		// No count means that every row has gone, which the first page must bear out.
 		first, err := c.page(ctx, req.paged(1, 1))
 		if err != nil {

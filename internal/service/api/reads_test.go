@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -125,6 +126,23 @@ func TestPaging(t *testing.T) {
 				says(t, err, c.complain)
 			}
 		})
+	}
+}
+
+func TestImagesAreListedThoughEachPageCountsOnlyItsOwnJoinedRows(t *testing.T) {
+	for _, c := range []struct{ images, tags int }{{1, 2}, {3, 4}, {500, 1}, {1200, 1}, {1200, 3}} {
+		client := stub(t, api.Config{}, func(w http.ResponseWriter, r *http.Request) {
+			page, _ := strconv.Atoi(cmp.Or(r.FormValue("page"), "1"))
+			size, _ := strconv.Atoi(cmp.Or(r.FormValue("pagesize"), "500"))
+			var rows []string
+			for i := (page - 1) * size; i < min(page*size, c.images); i++ {
+				rows = append(rows, fmt.Sprintf(`{"id":"%d"}`, i))
+			}
+			fmt.Fprintf(w, `{"listtemplatesresponse":{"count":%d,"template":[%s]}}`, len(rows)*c.tags, strings.Join(rows, ","))
+		})
+		templates, err := api.List[api.Named](t.Context(), client.api, api.Request{Command: "listTemplates"})
+		must(t, err)
+		expect(t, fmt.Sprintf("rows of %+v", c), len(templates), c.images)
 	}
 }
 
