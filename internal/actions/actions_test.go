@@ -109,8 +109,9 @@ func TestATierIsNotRestartedWithCleanup(t *testing.T) {
 	acctest.TerraformOnly(t, "actions")
 	cloud := acctest.New(t, simulator.Options{})
 	owner := acctest.Owner{Cloud: cloud}
-	vpc := owner.CreateInZone("createVPC", "name", "main", "cidr", "10.0.0.0/16", "vpcofferingid", cloud.IDOf("listVPCOfferings", simulator.VPCOffering))
-	tier := owner.CreateInZone("createNetwork", "name", "web", "vpcid", vpc, "gateway", "10.0.1.1", "netmask", "255.255.255.0",
+	vpc := owner.CreateInZone("createVPC", "name", "main", "displaytext", "main", "cidr", "10.0.0.0/16",
+		"vpcofferingid", cloud.IDOf("listVPCOfferings", simulator.VPCOffering))
+	tier := owner.CreateInZone("createNetwork", "name", "web", "displaytext", "web", "vpcid", vpc, "gateway", "10.0.1.1", "netmask", "255.255.255.0",
 		"networkofferingid", cloud.IDOf("listNetworkOfferings", simulator.TierNetworkOffering))
 	owner.Instance("web", tier)
 	restarting := func(id string) *acctest.Workspace {

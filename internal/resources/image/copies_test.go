@@ -46,6 +46,9 @@ func TestAGoldenImageLifeCycle(t *testing.T) {
 
 	snapshot := cloud.Make("createSnapshot", "volumeid", root)
 	w.Configure(golden(contract.Args("snapshot_id", snapshot, "is_extractable", "true"))).Fails("plan", "does not take this `is_extractable`")
+	if cloud.AtLeast("4.22") {
+		acctest.SimulatorOnly(t, "the Simulator hypervisor gives a snapshot's template no size, and 4.22 copies none without one")
+	}
 	w.Configure(golden(contract.Args("snapshot_id", snapshot), zones(simulator.BasicZone))).Applies("1 added, 0 changed, 1 destroyed")
 	w.PlansEmpty()
 	acctest.Equal(cloud, "zones", zonesHolding(cloud, o.Scope...), []string{simulator.BasicZone})

@@ -24,7 +24,7 @@ func newSweep(t *testing.T) *sweep {
 	cloud.ServeInProcess()
 	s := &sweep{cloud: cloud, w: cloud.Workspace()}
 	for i := range s.networks {
-		s.networks[i] = cloud.Make("createNetwork", "name", fmt.Sprint("n", i), "zoneid", cloud.IDOf("listZones", acctest.Zone),
+		s.networks[i] = cloud.Make("createNetwork", "name", fmt.Sprint("n", i), "displaytext", "n", "zoneid", cloud.IDOf("listZones", acctest.Zone),
 			"networkofferingid", cloud.IDOf("listNetworkOfferings", simulator.IsolatedNetworkOffering),
 			"gateway", fmt.Sprintf("10.1.%d.1", i), "netmask", "255.255.255.0")
 	}

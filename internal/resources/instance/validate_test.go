@@ -65,7 +65,8 @@ func TestNamesThatDoNotResolve(t *testing.T) {
 	cloud := simulated(t)
 	var twins []string
 	for range 2 {
-		twins = append(twins, cloud.Make("registerTemplate", "name", "twin", "format", "VHD", "hypervisor", "Simulator", "url", "http://images.example.com/a.vhd",
+		twins = append(twins, cloud.Make("registerTemplate", "name", "twin", "displaytext", "twin", "format", "VHD", "hypervisor", "Simulator",
+			"url", "http://images.example.com/a.vhd",
 			"zoneid", cloud.IDOf("listZones", acctest.Zone), "ostypeid", acctest.List[api.Named](cloud, "listOsTypes")[0].ID))
 	}
 	w := cloud.Workspace()

@@ -54,7 +54,7 @@ func TestAnAddressAcquiredAgainIsNotOurs(t *testing.T) {
 
 func TestAddressTakesItsParentsProjectBeforeTheProviders(t *testing.T) {
 	cloud := acctest.Alone(t, simulator.Options{})
-	cloud.Do("createProject", "name", "other")
+	cloud.Do("createProject", "name", "other", "displaytext", "other")
 	w := cloud.Workspace().Configure(`provider "cloudstack" { project = "other" }` + "\n" +
 		acctest.Network("lan", "10.1.1.0/24", `project = "terraform"`) + block(public, inLAN, `ip_address = "192.168.2.77"`))
 	w.Apply()

@@ -103,7 +103,7 @@ func TestVPCAddressesReachATierOfAnInstance(t *testing.T) {
 func TestACertificateNeedsABalancerThatEndsTLS(t *testing.T) {
 	acctest.SimulatorOnly(t, "it needs a NetScaler, beside a virtual router that cannot end TLS")
 	cloud := served(t, simulator.Admin, simulator.Options{})
-	cloud.Do("createNetworkOffering", "name", "appliance", "guestiptype", "Isolated", "traffictype", "Guest", "enable", "true",
+	cloud.Do("createNetworkOffering", "name", "appliance", "displaytext", "appliance", "guestiptype", "Isolated", "traffictype", "Guest", "enable", "true",
 		"supportedservices", "SourceNat,Lb", "serviceproviderlist[0].service", "Lb", "serviceproviderlist[0].provider", "Netscaler",
 		"serviceproviderlist[1].service", "SourceNat", "serviceproviderlist[1].provider", "VirtualRouter")
 	secure := block(public, inLAN) + balancerBlock(`name = "https"`, `algorithm = "source"`, "member_ids = []", `protocol = "ssl"`,

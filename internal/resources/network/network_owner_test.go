@@ -50,7 +50,7 @@ func TestALostCreateNamesOnlyNetworksOfItsOwner(t *testing.T) {
 	id := func(params ...string) string { return acctest.One[api.Named](cloud, "listNetworks", params...).ID }
 	says(t, output, id("keyword", "lan", "account", acctest.One[api.Named](cloud, "listAccounts").Name, "domainid", cloud.IDOf("listDomains", "ROOT")))
 	says(t, output, id("keyword", "ours", "acltype", "Account", "projectid", api.AnyProject))
-	doesNotSay(t, output, id("keyword", "lan", "account", simulator.OutsiderAccount))
+	doesNotSay(t, output, id("keyword", "lan", "account", simulator.OutsiderAccount, "domainid", cloud.IDOf("listDomains", "ROOT")))
 }
 
 func TestAnAdminsSearchLeavesOutOtherAccountsNetworks(t *testing.T) {

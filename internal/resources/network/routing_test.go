@@ -26,7 +26,7 @@ vpc_id  = cloudstack_vpc.it.id
 		acctest.New(t, simulator.Options{Version: "4.20.0.0"}).Workspace().Configure(route).Fails("plan", "`nexthop` needs CloudStack 4.21")
 	})
 	t.Run("4.21", func(t *testing.T) {
-		cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+		cloud := acctest.New(t, simulator.Options{}).Needs("4.21").As(simulator.User)
 		w := cloud.Workspace().Configure(route)
 		w.Apply()
 		w.PlansEmpty()

@@ -24,7 +24,7 @@ type attachment struct {
 func attachmentOf(cloud *acctest.Cloud, kind string) attachment {
 	zone := cloud.IDOf("listZones", acctest.Zone)
 	network := func(name, gateway string) string {
-		return cloud.Make("createNetwork", "name", name, "zoneid", zone, "gateway", gateway, "netmask", "255.255.255.0",
+		return cloud.Make("createNetwork", "name", name, "displaytext", name, "zoneid", zone, "gateway", gateway, "netmask", "255.255.255.0",
 			"networkofferingid", cloud.IDOf("listNetworkOfferings", simulator.IsolatedNetworkOffering))
 	}
 	front, back := network("front", "10.1.1.1"), network("back", "10.1.2.1")

@@ -29,7 +29,7 @@ type estate struct {
 
 func newEstate(t *testing.T, cloud *acctest.Cloud, scope ...string) *estate {
 	e := &estate{Cloud: cloud, t: t, scope: scope, zone: cloud.IDOf("listZones", acctest.Zone)}
-	e.network = e.make("createNetwork", "name", "rules", "zoneid", e.zone, "gateway", "10.1.1.1", "netmask", "255.255.255.0",
+	e.network = e.make("createNetwork", "name", "rules", "displaytext", "rules", "zoneid", e.zone, "gateway", "10.1.1.1", "netmask", "255.255.255.0",
 		"networkofferingid", cloud.IDOf("listNetworkOfferings", "DefaultIsolatedNetworkOfferingWithSourceNatService"))
 	e.machines = [2]string{e.machine(e.network), e.machine(e.network)}
 	e.address = e.make("associateIpAddress", "networkid", e.network)
@@ -55,7 +55,7 @@ func (e *estate) machine(network string) string {
 }
 
 func (e *estate) tier(gateway string) string {
-	return e.make("createNetwork", "name", gateway, "zoneid", e.zone, "vpcid", e.vpc, "gateway", gateway, "netmask", "255.255.255.0",
+	return e.make("createNetwork", "name", gateway, "displaytext", gateway, "zoneid", e.zone, "vpcid", e.vpc, "gateway", gateway, "netmask", "255.255.255.0",
 		"networkofferingid", e.IDOf("listNetworkOfferings", "DefaultIsolatedNetworkOfferingForVpcNetworksNoLB"))
 }
 
