@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 )
@@ -97,6 +98,9 @@ func (c *Client) Remove(ctx context.Context, req Request, find func(context.Cont
 		return false, err
 	}
 	_, err := c.Change(ctx, req, gone)
+	for retries := 0; lostADeadlock(err) && retries < c.config.MaxRetries && sleep(ctx, backoff(retries)) == nil; retries++ {
+		_, err = c.Change(ctx, req, gone)
+	}
 	if err == nil || neverExisted(err, "id") {
 		return nil
 	}
@@ -104,6 +108,12 @@ func (c *Client) Remove(ctx context.Context, req Request, find func(context.Cont
 		return nil
 	}
 	return err
+}
+
+// lostADeadlock reports a command that the server's database rolled back in favour of another that ran beside it.
+func lostADeadlock(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && strings.Contains(failure.Text, "Deadlock found when trying to get lock")
 }
 
 // awaitStrayJobs waits for pending jobs that a request with a lost answer may

@@ -156,3 +156,15 @@ func TestATagThatIsGoneAlreadyIsNoFailure(t *testing.T) {
 	must(t, err)
 	expect(t, "tags", len(now), 0)
 }
+
+func TestADeletionThatLostADeadlockIsSentAgain(t *testing.T) {
+	const deadlock = "Unable to update on DB, due to: Deadlock found when trying to get lock; try restarting transaction"
+	r := newRig(t, simulator.Options{}, simulator.User)
+	ids := r.volumes(2)
+	r.Inject(simulator.Fault{Match: simulator.Command("deleteVolume"), Code: 530, Text: deadlock, Times: 1})
+	must(t, r.client.Storage.DeleteVolume(t.Context(), "", ids[0]))
+	expect(t, "requests", r.count("deleteVolume"), 2)
+
+	r.Inject(simulator.Fault{Match: simulator.Command("deleteVolume"), Code: 530, Text: deadlock})
+	says(t, r.client.Storage.DeleteVolume(t.Context(), "", ids[1]), deadlock)
+}
