@@ -45,8 +45,12 @@ func TestALostCreateNamesOnlyNetworksOfItsOwner(t *testing.T) {
 		}
 		return call.Command == "createNetwork"
 	}})
-	output := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24")+
-		networkBlock("ours", simulator.SelfServiceNetworkOffering, `cidr = "10.2.0.0/24"`, `project = "terraform"`)).Fails("apply", "nothing proves")
+	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24") +
+		networkBlock("ours", simulator.SelfServiceNetworkOffering, `cidr = "10.2.0.0/24"`, `project = "terraform"`))
+	// One at a time, since a real server's database can deadlock over the domain's count of networks.
+	output, succeeded := w.Try("apply", "-auto-approve", "-parallelism=1")
+	acctest.Equal(cloud, "succeeded", succeeded, false)
+	says(t, output, "nothing proves")
 	id := func(params ...string) string { return acctest.One[api.Named](cloud, "listNetworks", params...).ID }
 	says(t, output, id("keyword", "lan", "account", acctest.One[api.Named](cloud, "listAccounts").Name, "domainid", cloud.IDOf("listDomains", "ROOT")))
 	says(t, output, id("keyword", "ours", "acltype", "Account", "projectid", api.AnyProject))
