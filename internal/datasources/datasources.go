@@ -6,7 +6,7 @@ import (
 	"maps"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 )
 
 var described = []interface{ Sources() lookup.Sources }{
@@ -55,7 +55,7 @@ var reports = lookup.Sources{
 }
 
 // All returns the data sources of a provider that has these resources.
-func All(resources []kit.Type) lookup.Sources {
+func All(resources []lifecycle.Type) lookup.Sources {
 	all := lookup.Sources{}
 	for _, resource := range resources {
 		maps.Copy(all, lookup.Derive(resource))

@@ -5,11 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"terraform-provider-cloudstack/internal/kit/values"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 )
 

@@ -5,12 +5,13 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strings"
-	"terraform-provider-cloudstack/internal/kit/errs"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-cloudstack/internal/kit/errs"
 )
 
 // The parts of the data sources that report rows for a few arguments, and have no filters.

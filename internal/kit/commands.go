@@ -6,11 +6,11 @@ import (
 	"maps"
 	"slices"
 
-	"terraform-provider-cloudstack/internal/kit/raw"
-
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-cloudstack/internal/kit/raw"
 )
 
 // Commands are those that a type is certain to send, so that a plan can be refused if the caller's role

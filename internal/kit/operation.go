@@ -28,7 +28,8 @@ type Operation struct {
 	Owner  api.Owner
 	ZoneID string
 
-	postponed []string
+	// Postponed holds the arguments that Postpone was called for.
+	Postponed []string
 }
 
 // Secret returns whichever form of a WriteOnly argument is set.
@@ -46,4 +47,4 @@ func (o *Operation) Imported(ctx context.Context) bool {
 
 // Postpone says of an update that the server takes an argument only after the objects that depend on this one are made.
 // An error would stop just those. So the update succeeds, and state holds what the server does, and not the plan.
-func (o *Operation) Postpone(argument string) { o.postponed = append(o.postponed, argument) }
+func (o *Operation) Postpone(argument string) { o.Postponed = append(o.Postponed, argument) }

@@ -1,18 +1,18 @@
-// Package kit holds the small parts that the provider's types share: base structs
-// and the life cycle. Attributes, values, validators, plan modifiers and errors are in its subpackages.
+// Package kit holds what every part of a type needs: the configured provider, the operation under way,
+// and the look-up of names. Each further job that the types share has a subpackage.
 package kit
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit/errs"
@@ -32,7 +32,7 @@ type Provider struct {
 	DefaultZone    types.String
 	DefaultTags    types.Map
 
-	names plannedNames
+	Names PlannedNames
 }
 
 // ProviderFrom returns the Framework's provider data, which is nil until the provider is configured.
@@ -66,15 +66,6 @@ func (p *Provider) RequireVersion(ctx context.Context, diags *diag.Diagnostics, 
 	}
 }
 
-// RequireVersions is RequireVersion for those of the arguments that are set, and not false.
-func (p *Provider) RequireVersions(ctx context.Context, diags *diag.Diagnostics, release string, arguments map[string]attr.Value) {
-	for _, name := range slices.Sorted(maps.Keys(arguments)) {
-		if value := arguments[name]; values.IsSet(value) && !value.Equal(types.BoolValue(false)) {
-			p.RequireVersion(ctx, diags, path.Root(name), release)
-		}
-	}
-}
-
 // DataSource is embedded by every data source.
 type DataSource struct {
 	*Provider
@@ -90,4 +81,20 @@ func (d *DataSource) Metadata(_ context.Context, req datasource.MetadataRequest,
 // Configure takes the provider's data.
 func (d *DataSource) Configure(_ context.Context, req datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
 	d.Provider = ProviderFrom(req.ProviderData)
+}
+
+// TypeName returns a resource's full name, such as cloudstack_disk.
+func TypeName(ctx context.Context, r resource.Resource) string {
+	var metadata resource.MetadataResponse
+	r.Metadata(ctx, resource.MetadataRequest{ProviderTypeName: ProviderName}, &metadata)
+	return metadata.TypeName
+}
+
+// Argument returns an argument's value, which is null if the type has no such argument.
+func Argument[V attr.Value](ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics, name string) (value V) {
+	_, isAttribute := config.Schema.GetAttributes()[name]
+	if _, isBlock := config.Schema.GetBlocks()[name]; isAttribute || isBlock {
+		diags.Append(config.GetAttribute(ctx, path.Root(name), &value)...)
+	}
+	return value
 }

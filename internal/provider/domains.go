@@ -1,7 +1,7 @@
 package provider
 
 import (
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/resources/autoscale"
 	"terraform-provider-cloudstack/internal/resources/compute"
 	"terraform-provider-cloudstack/internal/resources/identity"
@@ -18,7 +18,7 @@ import (
 )
 
 // Domains hold the native resources.
-var Domains = []kit.Domain{
+var Domains = []lifecycle.Domain{
 	autoscale.Domain,
 	compute.Domain,
 	identity.Domain,

@@ -9,9 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
-	"terraform-provider-cloudstack/internal/legacy"
-
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -19,6 +16,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/legacy"
 	"terraform-provider-cloudstack/internal/resources/instance"
 	"terraform-provider-cloudstack/internal/resources/instance/fastpath"
 )
@@ -64,9 +63,6 @@ func newNativeServer(ctx context.Context, p *cloudStack) (*nativeServer, error) 
 		})}
 		if long, ok := r.(kit.ResourceWithListsServedAsSets); ok {
 			native.sets = long.ListsServedAsSets()
-		}
-		if sparing, ok := r.(kit.ResourceWithUngeneratedArguments); ok {
-			native.ungenerated = sparing.UngeneratedArguments()
 		}
 		s.resources[name] = native
 	}

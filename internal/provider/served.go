@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/list"
@@ -12,6 +11,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/datasources"
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/legacy"
 )
 
@@ -29,7 +29,7 @@ func nativeTypesWithout(ctx context.Context, sentBack legacy.Choice) nativeTypes
 		resources: map[string]func() resource.Resource{}, commands: map[string]kit.Commands{},
 		ungenerated: map[string][]string{}, dataSources: map[string]func() datasource.DataSource{},
 	}
-	var resources []kit.Type
+	var resources []lifecycle.Type
 	for _, domain := range Domains {
 		resources = append(resources, domain.Types...)
 		for _, kind := range domain.Types {
@@ -39,18 +39,6 @@ func nativeTypesWithout(ctx context.Context, sentBack legacy.Choice) nativeTypes
 				if kind.NewList() != nil {
 					native.lists = append(native.lists, kind.NewList)
 				}
-			}
-		}
-		for _, construct := range domain.Resources {
-			if name := kit.TypeName(ctx, construct()); !slices.Contains(sentBack.Resources, name) {
-				native.resources[name], native.commands[name] = construct, domain.Commands[strings.TrimPrefix(name, kit.ProviderName+"_")]
-			}
-		}
-		for _, construct := range domain.ListResources {
-			var metadata resource.MetadataResponse
-			construct().Metadata(ctx, resource.MetadataRequest{ProviderTypeName: kit.ProviderName}, &metadata)
-			if !slices.Contains(sentBack.Resources, metadata.TypeName) {
-				native.lists = append(native.lists, construct)
 			}
 		}
 	}

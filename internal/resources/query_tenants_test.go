@@ -14,14 +14,9 @@ func TestQueryFindsTenants(t *testing.T) {
 	acctest.TerraformOnly(t, "query command")
 	cloud := acctest.Alone(t, simulator.Options{})
 	domain := cloud.Make("createDomain", "name", "acme")
-<<<<<<< HEAD
 	account := cloud.Make("createAccount", "domainid", domain, "accounttype", "0", "username", "ada", "password", "x", "email", "a@example.com",
 		"firstname", "A", "lastname", "B")
-	project := cloud.Make("createProject", "name", "team", "domainid", domain, "account", "ada")
-=======
-	account := cloud.Make("createAccount", "domainid", domain, "accounttype", "0", "username", "ada", "password", "x", "email", "a@example.com", "firstname", "A", "lastname", "B")
 	project := cloud.Make("createProject", "name", "team", "displaytext", "team", "domainid", domain, "account", "ada")
->>>>>>> 2d9852d (Let more tests run on real servers)
 	w := cloud.Workspace().Configure(`provider "cloudstack" { project = "terraform" }`)
 	var blocks strings.Builder
 	for _, kind := range []string{"domain", "account", "project"} {

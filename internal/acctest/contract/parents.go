@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"terraform-provider-cloudstack/internal/acctest"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+
+	"terraform-provider-cloudstack/internal/acctest"
 )
 
 // Parent makes an object through the API and returns its ID. When the trial ends,

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"terraform-provider-cloudstack/internal/acctest"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-cloudstack/internal/acctest"
 )
 
 func schemaOf(t *testing.T, resourceType string) *tfprotov6.SchemaBlock {

@@ -13,6 +13,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest/listapis"
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/legacy"
 )
@@ -32,7 +33,7 @@ const (
 type Exceptions map[string]map[Feature]string
 
 // Check holds each type of a domain. Call it from the domain's TestDefinitions.
-func Check(t *testing.T, domain kit.Domain, exceptions Exceptions) {
+func Check(t *testing.T, domain lifecycle.Domain, exceptions Exceptions) {
 	t.Helper()
 	server, err := serverCommands()
 	if err != nil {
@@ -43,7 +44,7 @@ func Check(t *testing.T, domain kit.Domain, exceptions Exceptions) {
 	}
 }
 
-func gaps(t *testing.T, server commands, domain kit.Domain, exceptions Exceptions) (all []string) {
+func gaps(t *testing.T, server commands, domain lifecycle.Domain, exceptions Exceptions) (all []string) {
 	strays := maps.Clone(exceptions)
 	for _, kind := range domain.Types {
 		facts := kind.Facts()
@@ -62,7 +63,7 @@ func gaps(t *testing.T, server commands, domain kit.Domain, exceptions Exception
 	return slices.Sorted(slices.Values(all))
 }
 
-func commandGaps(facts kit.Facts, s schema.Schema) (gaps []string) {
+func commandGaps(facts lifecycle.Facts, s schema.Schema) (gaps []string) {
 	if len(facts.Commands.Create) == 0 {
 		gaps = append(gaps, "it declares no commands")
 	}
@@ -77,7 +78,7 @@ func commandGaps(facts kit.Facts, s schema.Schema) (gaps []string) {
 }
 
 // habits finds the attributes of package sdkv2 on a type that SDKv2 never wrote.
-func habits(facts kit.Facts, s schema.Schema) (gaps []string) {
+func habits(facts lifecycle.Facts, s schema.Schema) (gaps []string) {
 	for name, attribute := range s.Attributes {
 		if modify.KeepsEmpty(attribute) && !legacy.HasResource(kit.ProviderName+"_"+facts.Name) {
 			gaps = append(gaps, name+" is computed for the sake of 0.6.0's state, which has no such type")
@@ -86,7 +87,7 @@ func habits(facts kit.Facts, s schema.Schema) (gaps []string) {
 	return gaps
 }
 
-func featureGaps(server commands, kind kit.Type, s schema.Schema, excused map[Feature]string) (gaps []string) {
+func featureGaps(server commands, kind lifecycle.Type, s schema.Schema, excused map[Feature]string) (gaps []string) {
 	declared := kind.Facts().Commands
 	has := func(name string) bool {
 		return s.Attributes[name] != nil && (s.Attributes[name].IsOptional() || s.Attributes[name].IsRequired())

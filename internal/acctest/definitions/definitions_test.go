@@ -9,6 +9,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
 )
 
@@ -17,7 +18,7 @@ func TestACarelessTypeIsFoundOut(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	careless := &kit.Definition[kit.IDModel, struct{}]{
+	careless := &lifecycle.Definition[lifecycle.IDModel, struct{}]{
 		Name: "careless",
 		Schema: func() schema.Schema {
 			return schema.Schema{Attributes: map[string]schema.Attribute{
@@ -38,7 +39,7 @@ func TestACarelessTypeIsFoundOut(t *testing.T) {
 		"careless: size does not say what it is when omitted",
 		"gone: it has exceptions, and is no type of this domain",
 	}
-	got := gaps(t, server, kit.Domain{Types: []kit.Type{careless}}, Exceptions{"careless": {Search: "a reason"}, "gone": {}})
+	got := gaps(t, server, lifecycle.Domain{Types: []lifecycle.Type{careless}}, Exceptions{"careless": {Search: "a reason"}, "gone": {}})
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

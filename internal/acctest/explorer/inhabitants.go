@@ -148,7 +148,9 @@ var inhabitants = map[string]func(*neighbour){
 	"account": func(n *neighbour) { n.volume("account", n.host.Label, "domainid", n.host.Field("domainid")) },
 	"project": func(n *neighbour) { n.volume("projectid", n.host.ID) },
 
-	"zone": func(n *neighbour) { n.make("createPhysicalNetwork", "deletePhysicalNetwork", "zoneid", n.host.ID, "name", n.name()) },
+	"zone": func(n *neighbour) {
+		n.make("createPhysicalNetwork", "deletePhysicalNetwork", "zoneid", n.host.ID, "name", n.name())
+	},
 	"pod": func(n *neighbour) {
 		n.make("addCluster", "deleteCluster", "zoneid", n.host.Field("zoneid"), "podid", n.host.ID,
 			"clustername", n.name(), "clustertype", "CloudManaged", "hypervisor", "KVM")
@@ -157,7 +159,9 @@ var inhabitants = map[string]func(*neighbour){
 		n.make("addTrafficType", "deleteTrafficType", "physicalnetworkid", n.host.ID, "traffictype", "Guest")
 	},
 
-	"VPC":                        func(n *neighbour) { n.make("createNetworkACLList", "deleteNetworkACLList", "vpcid", n.host.ID, "name", n.name()) },
+	"VPC": func(n *neighbour) {
+		n.make("createNetworkACLList", "deleteNetworkACLList", "vpcid", n.host.ID, "name", n.name())
+	},
 	"network":                    func(n *neighbour) { n.instance(n.host.ID) },
 	"Kubernetes cluster":         func(n *neighbour) { n.instance(n.host.Field("networkid")) },
 	"ACL":                        func(n *neighbour) { n.aclRule(n.host.ID) },
@@ -173,7 +177,9 @@ var inhabitants = map[string]func(*neighbour){
 		n.make("createPortForwardingRule", "deletePortForwardingRule", "ipaddressid", n.host.Field("ipaddressid"), "protocol", "tcp",
 			"publicport", "7777", "privateport", "7777", "virtualmachineid", n.host.Field("virtualmachineid"), "openfirewall", "false")
 	},
-	"private gateway": func(n *neighbour) { n.make("createStaticRoute", "deleteStaticRoute", "gatewayid", n.host.ID, "cidr", "172.27.0.0/16") },
+	"private gateway": func(n *neighbour) {
+		n.make("createStaticRoute", "deleteStaticRoute", "gatewayid", n.host.ID, "cidr", "172.27.0.0/16")
+	},
 	"VPN gateway": func(n *neighbour) {
 		far := n.make("createVpnCustomerGateway", "deleteVpnCustomerGateway", append(n.owner(), "name", n.name(), "gateway", "203.0.113.77",
 			"cidrlist", "192.168.77.0/24", "ipsecpsk", "hand-made", "ikepolicy", "aes256-sha256;modp2048", "esppolicy", "aes256-sha256")...)
@@ -185,5 +191,7 @@ var inhabitants = map[string]func(*neighbour){
 		n.do("attachVolume", "id", id, "virtualmachineid", n.host.ID)
 		n.undo = append(n.undo, []string{"detachVolume", "id", id})
 	},
-	"volume": func(n *neighbour) { n.make("createSnapshot", "deleteSnapshot", "volumeid", n.host.ID, "name", n.name()) },
+	"volume": func(n *neighbour) {
+		n.make("createSnapshot", "deleteSnapshot", "volumeid", n.host.ID, "name", n.name())
+	},
 }

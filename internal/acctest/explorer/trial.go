@@ -51,7 +51,9 @@ func (s step) problem() string {
 	return strings.Join(slices.Concat(s.plan.Errors, s.plan.Breaches, s.outcome.Errors, s.outcome.Breaches), "; ")
 }
 
-func (s step) changes() []simulator.Call { return slices.DeleteFunc(slices.Clone(s.calls), acctest.Reads) }
+func (s step) changes() []simulator.Call {
+	return slices.DeleteFunc(slices.Clone(s.calls), acctest.Reads)
+}
 
 func (r *trial) now() census.Census { return r.census(r.camp) }
 
@@ -69,7 +71,9 @@ func (r *trial) plan(config driver.Config, force bool) driver.Plan {
 }
 
 // apply plans a configuration, and applies it.
-func (r *trial) apply(config driver.Config) step { return r.carryOut(r.t.Context(), r.plan(config, false)) }
+func (r *trial) apply(config driver.Config) step {
+	return r.carryOut(r.t.Context(), r.plan(config, false))
+}
 
 // carryOut makes the checks that hold for every apply.
 func (r *trial) carryOut(ctx context.Context, plan driver.Plan) step {

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"terraform-provider-cloudstack/internal/acctest/listapis"
-
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
 

@@ -21,6 +21,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/raw"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -30,14 +32,14 @@ import (
 type imported struct{ attributes map[string]tftypes.Value }
 
 // Derive returns the data sources of a type that can be searched. They report what its resource reads from the server, without secrets.
-func Derive(of kit.Type) Sources {
-	if _, searchable := of.NewList().(kit.Searchable); !searchable {
+func Derive(of lifecycle.Type) Sources {
+	if _, searchable := of.NewList().(listing.Searchable); !searchable {
 		return nil
 	}
 	return sourcesOf(of.Facts().Name, sync.OnceValue(func() *Kind[imported] { return derive(context.Background(), of) }))
 }
 
-func derive(ctx context.Context, of kit.Type) *Kind[imported] {
+func derive(ctx context.Context, of lifecycle.Type) *Kind[imported] {
 	var described resource.SchemaResponse
 	var listed list.ListResourceSchemaResponse
 	of.NewResource().Schema(ctx, resource.SchemaRequest{}, &described)
@@ -52,7 +54,7 @@ func derive(ctx context.Context, of kit.Type) *Kind[imported] {
 		Scope:  slices.AppendSeq([]string{}, maps.Keys(listed.Schema.Attributes)),
 	}
 	k.Search = func(ctx context.Context, _ *service.Client, q Query) ([]*imported, error) {
-		searchable, _ := of.NewList().(kit.Searchable)
+		searchable, _ := of.NewList().(listing.Searchable)
 		search := q.Search
 		// The server knows nothing of an ID that the provider has put together.
 		if !api.IsID(search.ID) {

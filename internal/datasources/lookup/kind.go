@@ -8,13 +8,12 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
-
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -32,7 +31,7 @@ type Kind[T any] struct {
 	Spelt bool
 	// Fields must include id.
 	Fields []Field[T]
-	// Scope names the arguments of a kit.Scope that the search takes. If nil, they are the fields
+	// Scope names the arguments of a listing.Scope that the search takes. If nil, they are the fields
 	// named project, zone and tags, and with a project come account and domain_id.
 	Scope []string
 	// NameField is the field that an object is looked up by, if not name.
@@ -92,7 +91,7 @@ func (k *Kind[T]) has(name string) bool {
 	return found
 }
 
-// takes reports whether an argument of a kit.Scope narrows the search.
+// takes reports whether an argument of a listing.Scope narrows the search.
 func (k *Kind[T]) takes(name string) bool {
 	switch {
 	case k.Scope != nil:
@@ -133,12 +132,12 @@ func (k *Kind[T]) searchArguments(single bool) map[string]schema.Attribute {
 	}
 	name := k.nameArgument()
 	text(k.has(name), name, "The `"+name+"` to search for, matched whole.", validate.NotEmpty)
-	text(k.takes("project"), "project", kit.ScopeProject)
-	text(k.takes("zone"), "zone", kit.ScopeZone)
-	text(k.takes("account"), "account", kit.ScopeAccount, stringvalidator.AlsoRequires(path.MatchRoot("domain_id")))
-	text(k.takes("domain_id"), "domain_id", kit.ScopeDomain, validate.ID)
+	text(k.takes("project"), "project", listing.ScopeProject)
+	text(k.takes("zone"), "zone", listing.ScopeZone)
+	text(k.takes("account"), "account", listing.ScopeAccount, stringvalidator.AlsoRequires(path.MatchRoot("domain_id")))
+	text(k.takes("domain_id"), "domain_id", listing.ScopeDomain, validate.ID)
 	if k.takes("tags") {
-		tags := schema.MapAttribute{MarkdownDescription: kit.ScopeTags, ElementType: types.StringType, Optional: true, Validators: validate.Tags()}
+		tags := schema.MapAttribute{MarkdownDescription: listing.ScopeTags, ElementType: types.StringType, Optional: true, Validators: validate.Tags()}
 		if tags.Computed = single && k.has("tags"); tags.Computed {
 			tags.MarkdownDescription += " It reports all the tags of the " + k.Noun + " found."
 		}

@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"terraform-provider-cloudstack/internal/kit/raw"
-
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/raw"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
@@ -24,7 +24,7 @@ type Query struct {
 	api.Search
 	provider *kit.Provider
 	// scope holds the project and the zone as the user wrote them.
-	scope   kit.Scope
+	scope   listing.Scope
 	filters []filterBlock
 	// given holds the kind's own arguments that are set, that of its block as block.argument.
 	given map[string]string
@@ -45,13 +45,13 @@ func (k *Kind[T]) readQuery(ctx context.Context, p *kit.Provider, config tfsdk.C
 			q.given[b.Name+"."+b.Argument] = raw.Text(raw.At(block, b.Argument))
 		}
 	}
-	q.scope = kit.ScopeAmong(ctx, config, diags, k.takes)
+	q.scope = listing.ScopeAmong(ctx, config, diags, k.takes)
 	// An ID needs no project to tell it from others, unless it is only a name.
 	if k.takes("project") && !values.IsSet(q.scope.DomainID) && (text("id")+q.given[k.Anchor] == "" || k.NamedByID) {
 		q.scope.Project = values.Coalesce(q.scope.Project, p.DefaultProject)
 	}
 	var err error
-	q.Search, err = p.Search(ctx, q.scope)
+	q.Search, err = q.scope.Resolve(ctx, p)
 	errs.Add(diags, "Cannot search for the "+k.Noun, err)
 	q.ID, q.Name = text("id"), text(k.nameArgument())
 	diags.Append(config.GetAttribute(ctx, path.Root("filter"), &q.filters)...)

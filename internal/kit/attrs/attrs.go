@@ -2,9 +2,6 @@
 package attrs
 
 import (
-	"context"
-
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
@@ -98,14 +95,6 @@ func WithPlanModifiers(attribute schema.StringAttribute, modifiers ...planmodifi
 	return attribute
 }
 
-const forcesReplacement = " Changing it forces a replacement."
-
-// RequiresReplace makes a change of the string replace the object.
-func RequiresReplace(attribute schema.StringAttribute) schema.StringAttribute {
-	attribute.MarkdownDescription += forcesReplacement
-	return WithPlanModifiers(attribute, modify.RequiresReplace)
-}
-
 // Project is the project argument.
 func Project() schema.StringAttribute {
 	return OptionalComputed("The name or ID of the owning project. Defaults to the provider's `project`, or to that of the object" +
@@ -115,23 +104,6 @@ func Project() schema.StringAttribute {
 // Zone is the zone argument.
 func Zone() schema.StringAttribute {
 	return OptionalComputed("The name or ID of the zone. Defaults to the provider's `zone`. Changing it forces a replacement.")
-}
-
-// Timeouts is the timeouts block.
-func Timeouts(ctx context.Context) schema.Block {
-	const bound = " may take, such as `30m`. Without it, each wait is bounded by the provider's `timeout`."
-	block, _ := timeouts.Block(ctx, timeouts.Opts{
-		Create: true, CreateDescription: "How long creation" + bound,
-		Update: true, UpdateDescription: "How long an update" + bound,
-		Delete: true, DeleteDescription: "How long deletion" + bound,
-	}).(schema.SingleNestedBlock)
-	block.MarkdownDescription = "Limits on how long each operation may take."
-	return block
-}
-
-// ParentID is the ID of an object that this one cannot be moved from.
-func ParentID(description string) schema.StringAttribute {
-	return RequiresReplace(Required(description, validate.NotEmpty, validate.ID))
 }
 
 // Tags is the tags argument.
@@ -160,25 +132,6 @@ func ComputedInt64(description string) schema.Int64Attribute {
 	attribute := OptionalComputedInt64(description)
 	attribute.Optional = false
 	return attribute
-}
-
-// Int64RequiresReplace is RequiresReplace for a number.
-func Int64RequiresReplace(attribute schema.Int64Attribute) schema.Int64Attribute {
-	attribute.MarkdownDescription += forcesReplacement
-	attribute.PlanModifiers = append(attribute.PlanModifiers, modify.RequiresReplace)
-	return attribute
-}
-
-// BoolRequiresReplace is RequiresReplace for a flag.
-func BoolRequiresReplace(attribute schema.BoolAttribute) schema.BoolAttribute {
-	attribute.MarkdownDescription += forcesReplacement
-	attribute.PlanModifiers = append(attribute.PlanModifiers, modify.RequiresReplace)
-	return attribute
-}
-
-// Port is a port that must be given, and cannot change.
-func Port(description string) schema.Int64Attribute {
-	return Int64RequiresReplace(RequiredInt64(description, int64validator.Between(1, 65535)))
 }
 
 // OneOf is a word that must be given, in any letter case.

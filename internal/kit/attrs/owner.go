@@ -7,7 +7,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/validate"
 )
 
-// Account names another owner than the caller. Plan it with Planner.Account.
+// Account names another owner than the caller.
 func Account() schema.StringAttribute {
 	return WithPlanModifiers(OptionalComputed("The account that an administrator makes this for, in place of a project. Needs `domain_id`."+
 		" Another account forces a replacement; a renamed one does not."), modify.IgnoreCase)
@@ -20,5 +20,6 @@ func DomainID() schema.StringAttribute {
 
 // ProjectID is the project_id argument, which some types of 0.6.0 have in place of project.
 func ProjectID() schema.StringAttribute {
-	return RequiresReplace(OptionalComputed("The ID of the owning project. Defaults to the provider's `project`, unless an account is named.", validate.ID))
+	return WithPlanModifiers(OptionalComputed("The ID of the owning project. Defaults to the provider's `project`, unless an account is named."+
+		" Changing it forces a replacement.", validate.ID), modify.RequiresReplace)
 }

@@ -8,9 +8,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 )
 
@@ -28,8 +29,8 @@ type ownerModel struct {
 }
 
 // OwnerArguments gives the account's argument the name that it has in 0.6.0.
-func (m *ownerModel) OwnerArguments() kit.OwnerArguments {
-	return kit.OwnerArguments{Project: &m.ProjectID, Account: &m.Account, DomainID: &m.DomainID, ProjectByID: true, AccountArgument: "account_name"}
+func (m *ownerModel) OwnerArguments() traits.OwnerArguments {
+	return traits.OwnerArguments{Project: &m.ProjectID, Account: &m.Account, DomainID: &m.DomainID, ProjectByID: true, AccountArgument: "account_name"}
 }
 
 // readAccount names the owner even if that is the caller, as 0.6.0 did.
@@ -44,7 +45,7 @@ func displayAttribute() schema.BoolAttribute {
 }
 
 // planDisplay leaves out an edit that the server would ignore, and that 0.6.0 accepted.
-func planDisplay[M any](ctx context.Context, p *kit.Planner[M], prior types.Bool, planned *types.Bool) {
+func planDisplay[M any](ctx context.Context, p *planning.Planner[M], prior types.Bool, planned *types.Bool) {
 	if !planned.Equal(types.BoolValue(false)) || planned.Equal(prior) || !p.Client.BelowRootAdmin(ctx) {
 		return
 	}

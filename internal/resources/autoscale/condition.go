@@ -14,20 +14,23 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type conditionModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	ownerModel
 	CounterID types.String  `tfsdk:"counter_id"`
 	Operator  types.String  `tfsdk:"relational_operator"`
 	Threshold types.Float64 `tfsdk:"threshold"`
 }
 
-var condition = &kit.Definition[conditionModel, cloudstack.Condition]{
+var condition = &lifecycle.Definition[conditionModel, cloudstack.Condition]{
 	Name:      "condition",
 	Schema:    conditionSchema,
 	Arguments: args.Table{"counter_id": {Edit: args.Replaces}, "relational_operator": {Edit: args.InPlace}, "threshold": {Edit: args.InPlace}},
@@ -35,10 +38,10 @@ var condition = &kit.Definition[conditionModel, cloudstack.Condition]{
 		Create: []string{"createCondition", "listConditions"}, Delete: []string{"deleteCondition"},
 		Edit: map[string][]string{"updateCondition": {"relational_operator", "threshold"}},
 	},
-	Owner: func(c *cloudstack.Condition) kit.Holder {
-		return kit.Holder{ProjectID: c.Projectid, Project: c.Project, Account: c.Account, DomainID: c.Domainid}
+	Owner: func(c *cloudstack.Condition) traits.Holder {
+		return traits.Holder{ProjectID: c.Projectid, Project: c.Project, Account: c.Account, DomainID: c.Domainid}
 	},
-	Timeouts: kit.Timeouts{Update: scalingTimeout},
+	Timeouts: traits.Timeouts{Update: scalingTimeout},
 	Create: func(ctx context.Context, o *kit.Operation, m *conditionModel) (*api.Creation[cloudstack.Condition], error) {
 		return o.Client.Autoscale.CreateCondition(ctx, o.Owner, m.CounterID.ValueString(), m.Operator.ValueString(), m.threshold())
 	},
@@ -51,11 +54,11 @@ var condition = &kit.Definition[conditionModel, cloudstack.Condition]{
 		return o.Client.Autoscale.DeleteCondition(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
 	},
 	Plan: planThreshold,
-	Users: &kit.Users[conditionModel]{
+	Users: &lifecycle.Users[conditionModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *conditionModel) []string {
 			return o.Client.Autoscale.ConditionUsers(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
 		},
-		Consequence: kit.MustBeUnused,
+		Consequence: planning.MustBeUnused,
 	},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Condition, error) {
 		return o.Client.Autoscale.SearchConditions(ctx, s)
@@ -90,7 +93,7 @@ func (m *conditionModel) fromAPI(c *cloudstack.Condition) {
 	m.readAccount(c.Account, c.Domainid)
 }
 
-func planThreshold(_ context.Context, p *kit.Planner[conditionModel]) {
+func planThreshold(_ context.Context, p *planning.Planner[conditionModel]) {
 	written, whole := p.Config.Threshold.ValueFloat64(), p.Config.threshold()
 	if float64(whole) == written {
 		return

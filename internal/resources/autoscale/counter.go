@@ -13,7 +13,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -21,15 +24,15 @@ import (
 )
 
 type counterModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	Name     types.String `tfsdk:"name"`
 	Source   types.String `tfsdk:"source"`
 	Value    types.String `tfsdk:"value"`
 	Provider types.String `tfsdk:"counter_provider"`
 }
 
-var counter = &kit.Definition[counterModel, cloudstack.Counter]{
+var counter = &lifecycle.Definition[counterModel, cloudstack.Counter]{
 	Name:      "counter",
 	Schema:    counterSchema,
 	Arguments: args.All(args.Facts{Edit: args.Replaces}, "name", "source", "value", "counter_provider"),
@@ -72,7 +75,7 @@ func (m *counterModel) fromAPI(c *cloudstack.Counter) {
 	m.Source, m.Provider = values.StringIgnoreCase(m.Source, c.Source), values.StringIgnoreCase(m.Provider, c.Provider)
 }
 
-func planCounter(ctx context.Context, p *kit.Planner[counterModel]) {
+func planCounter(ctx context.Context, p *planning.Planner[counterModel]) {
 	if !p.Replacing() || !p.Plan.measuresLike(&p.Prior) {
 		return
 	}

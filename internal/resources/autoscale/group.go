@@ -21,6 +21,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/autoscale"
@@ -30,9 +34,9 @@ import (
 const enable, disable = "enable", "disable"
 
 type groupModel struct {
-	kit.IDModel
-	kit.ProjectModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.ProjectModel
+	traits.TimeoutsModel
 	Name      types.String `tfsdk:"name"`
 	RuleID    types.String `tfsdk:"lbrule_id"`
 	ProfileID types.String `tfsdk:"vm_profile_id"`
@@ -48,7 +52,7 @@ type groupModel struct {
 
 var isGroupName = stringvalidator.RegexMatches(regexp.MustCompile(`^[[:alnum:]-]{0,255}$`), "must be letters, digits and hyphens")
 
-var group = &kit.Definition[groupModel, cloudstack.AutoScaleVmGroup]{
+var group = &lifecycle.Definition[groupModel, cloudstack.AutoScaleVmGroup]{
 	Name:   "autoscale_vm_group",
 	Schema: groupSchema,
 	Arguments: args.Join(
@@ -68,11 +72,11 @@ var group = &kit.Definition[groupModel, cloudstack.AutoScaleVmGroup]{
 			"name", "display", "min_members", "max_members", "interval", "scaleup_policy_ids", "scaledown_policy_ids",
 		}},
 	},
-	Owner: func(g *cloudstack.AutoScaleVmGroup) kit.Holder {
-		return kit.Holder{ProjectID: g.Projectid, Project: g.Project}
+	Owner: func(g *cloudstack.AutoScaleVmGroup) traits.Holder {
+		return traits.Holder{ProjectID: g.Projectid, Project: g.Project}
 	},
 	Inherits: true,
-	Timeouts: kit.Timeouts{Create: scalingTimeout, Update: scalingTimeout, Delete: scalingTimeout},
+	Timeouts: traits.Timeouts{Create: scalingTimeout, Update: scalingTimeout, Delete: scalingTimeout},
 	Create:   createGroup,
 	Finish:   finishGroup,
 	Find: func(ctx context.Context, o *kit.Operation, m *groupModel) (*cloudstack.AutoScaleVmGroup, error) {
@@ -89,7 +93,7 @@ var group = &kit.Definition[groupModel, cloudstack.AutoScaleVmGroup]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.AutoScaleVmGroup, error) {
 		return o.Client.Autoscale.SearchAutoscaleGroups(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func validateGroup(m *groupModel, diags *diag.Diagnostics) {
@@ -136,7 +140,7 @@ func (m *groupModel) fromAPI(g *cloudstack.AutoScaleVmGroup) {
 	}
 }
 
-func planGroup(ctx context.Context, p *kit.Planner[groupModel]) {
+func planGroup(ctx context.Context, p *planning.Planner[groupModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	plan.Interval = values.ZeroIsOmitted(prior.Interval, plan.Interval)
 	planDisplay(ctx, p, prior.Display, &plan.Display)
@@ -147,7 +151,7 @@ func planGroup(ctx context.Context, p *kit.Planner[groupModel]) {
 }
 
 // planRemoval says what becomes of the instances, which no resource stands for.
-func planRemoval(ctx context.Context, p *kit.Planner[groupModel]) {
+func planRemoval(ctx context.Context, p *planning.Planner[groupModel]) {
 	g, err := p.Client.Autoscale.AutoscaleGroup(ctx, p.Prior.Project.ValueString(), p.Prior.ID.ValueString())
 	if err != nil {
 		return
@@ -163,7 +167,7 @@ func planRemoval(ctx context.Context, p *kit.Planner[groupModel]) {
 }
 
 // planSwitches asks for the commands that take the group to its state, and through a pause where an edit needs one.
-func planSwitches(ctx context.Context, p *kit.Planner[groupModel]) {
+func planSwitches(ctx context.Context, p *planning.Planner[groupModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	edited := func(old, now attr.Value) bool { return values.IsKnown(now) && values.HasChange(old, now) }
 	fresh := p.Creating || p.Replacing()
@@ -183,7 +187,7 @@ func createGroup(ctx context.Context, o *kit.Operation, m *groupModel) (*api.Cre
 	if err != nil {
 		return nil, errs.OnAttribute("lbrule_id", err)
 	}
-	if err := kit.InheritProject(&m.Project, api.Named{ID: rule.Projectid, Name: rule.Project}, "load balancer rule"); err != nil {
+	if err := traits.InheritProject(&m.Project, api.Named{ID: rule.Projectid, Name: rule.Project}, "load balancer rule"); err != nil {
 		return nil, err
 	}
 	p := &cloudstack.CreateAutoScaleVmGroupParams{}

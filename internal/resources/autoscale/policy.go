@@ -14,15 +14,18 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/autoscale"
 )
 
 type policyModel struct {
-	kit.IDModel
-	kit.ProjectModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.ProjectModel
+	traits.TimeoutsModel
 	Name         types.String `tfsdk:"name"`
 	Action       types.String `tfsdk:"action"`
 	Duration     types.Int64  `tfsdk:"duration"`
@@ -30,7 +33,7 @@ type policyModel struct {
 	ConditionIDs types.Set    `tfsdk:"condition_ids"`
 }
 
-var policy = &kit.Definition[policyModel, cloudstack.AutoScalePolicy]{
+var policy = &lifecycle.Definition[policyModel, cloudstack.AutoScalePolicy]{
 	Name:   "autoscale_policy",
 	Schema: policySchema,
 	Arguments: args.Table{
@@ -44,11 +47,11 @@ var policy = &kit.Definition[policyModel, cloudstack.AutoScalePolicy]{
 		Create: []string{"createAutoScalePolicy", "listAutoScalePolicies", "listConditions"}, Delete: []string{"deleteAutoScalePolicy"},
 		Edit: map[string][]string{"updateAutoScalePolicy": {"name", "duration", "quiet_time", "condition_ids"}},
 	},
-	Owner: func(p *cloudstack.AutoScalePolicy) kit.Holder {
-		return kit.Holder{ProjectID: p.Projectid, Project: p.Project}
+	Owner: func(p *cloudstack.AutoScalePolicy) traits.Holder {
+		return traits.Holder{ProjectID: p.Projectid, Project: p.Project}
 	},
 	Inherits: true,
-	Timeouts: kit.Timeouts{Update: scalingTimeout},
+	Timeouts: traits.Timeouts{Update: scalingTimeout},
 	Create:   createPolicy,
 	Find: func(ctx context.Context, o *kit.Operation, m *policyModel) (*cloudstack.AutoScalePolicy, error) {
 		return o.Client.Autoscale.AutoscalePolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
@@ -59,11 +62,11 @@ var policy = &kit.Definition[policyModel, cloudstack.AutoScalePolicy]{
 		return o.Client.Autoscale.DeleteAutoscalePolicy(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
 	Plan: planPolicy,
-	Users: &kit.Users[policyModel]{
+	Users: &lifecycle.Users[policyModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *policyModel) []string {
 			return o.Client.Autoscale.DescribeGroupsWith(ctx, m.Project.ValueString(), m.ID.ValueString())
 		},
-		Consequence: kit.MustBeUnused,
+		Consequence: planning.MustBeUnused,
 	},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.AutoScalePolicy, error) {
 		return o.Client.Autoscale.SearchAutoscalePolicies(ctx, s)
@@ -89,7 +92,7 @@ func (m *policyModel) fromAPI(p *cloudstack.AutoScalePolicy) {
 	m.ConditionIDs = values.StringSet(m.ConditionIDs, autoscale.ConditionIDs(p))
 }
 
-func planPolicy(ctx context.Context, p *kit.Planner[policyModel]) {
+func planPolicy(ctx context.Context, p *planning.Planner[policyModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if !p.Replacing() && values.IsKnown(plan.Duration) && plan.Duration.ValueInt64() < prior.Duration.ValueInt64() {
 		// The groups depend on the policy, so an edit of theirs would come too late.
@@ -109,7 +112,7 @@ func createPolicy(ctx context.Context, o *kit.Operation, m *policyModel) (*api.C
 	if err != nil {
 		return nil, errs.OnAttribute("condition_ids", err)
 	}
-	if err := kit.InheritProject(&m.Project, api.Named{ID: first.Projectid, Name: first.Project}, "condition"); err != nil {
+	if err := traits.InheritProject(&m.Project, api.Named{ID: first.Projectid, Name: first.Project}, "condition"); err != nil {
 		return nil, err
 	}
 	p := &cloudstack.CreateAutoScalePolicyParams{}
@@ -118,12 +121,7 @@ func createPolicy(ctx context.Context, o *kit.Operation, m *policyModel) (*api.C
 	values.SetString(m.Name, p.SetName)
 	values.SetInt(m.Duration, p.SetDuration)
 	values.SetInt(m.QuietTime, p.SetQuiettime)
-	creation, err := o.Client.Autoscale.CreateAutoscalePolicy(ctx, first, p)
-	policy, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
-	if err == nil {
-		m.fromAPI(policy)
-	}
-	return err
+	return o.Client.Autoscale.CreateAutoscalePolicy(ctx, first, p)
 }
 
 func updatePolicy(ctx context.Context, o *kit.Operation, m, plan *policyModel) error {

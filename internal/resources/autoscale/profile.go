@@ -11,13 +11,16 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/autoscale"
 	"terraform-provider-cloudstack/internal/userdata"
 )
 
-var vmProfile = &kit.Definition[profileModel, profile]{
+var vmProfile = &lifecycle.Definition[profileModel, profile]{
 	Name:      "autoscale_vm_profile",
 	Schema:    profileSchema,
 	Arguments: profileArguments,
@@ -29,11 +32,11 @@ var vmProfile = &kit.Definition[profileModel, profile]{
 			"user_data", "user_data_wo_version", "user_data_id", "user_data_details", "autoscale_user_id", "display",
 		}},
 	},
-	Owner: func(p *profile) kit.Holder {
-		return kit.Holder{ProjectID: p.Projectid, Project: p.Project, Account: p.Account, DomainID: p.Domainid}
+	Owner: func(p *profile) traits.Holder {
+		return traits.Holder{ProjectID: p.Projectid, Project: p.Project, Account: p.Account, DomainID: p.Domainid}
 	},
 	Zone:     func(p *profile) api.Named { return p.zone },
-	Timeouts: kit.Timeouts{Update: scalingTimeout},
+	Timeouts: traits.Timeouts{Update: scalingTimeout},
 	Create:   createProfile,
 	Finish: func(ctx context.Context, o *kit.Operation, _, plan *profileModel, made *profile) error {
 		return errs.OnAttribute("metadata", o.Client.Autoscale.SetProfileDetails(ctx, made.Id, nil, values.ToMap(plan.Metadata)))
@@ -53,7 +56,7 @@ var vmProfile = &kit.Definition[profileModel, profile]{
 	},
 	Validate: validateProfile,
 	Plan:     planProfile,
-	Users: &kit.Users[profileModel]{
+	Users: &lifecycle.Users[profileModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *profileModel) []string {
 			return o.Client.Autoscale.DescribeGroupsWith(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
 		},
@@ -102,9 +105,9 @@ func withNames(ctx context.Context, o *kit.Operation, held *autoscale.AutoscaleP
 	return p, err
 }
 
-func planProfile(ctx context.Context, p *kit.Planner[profileModel]) {
+func planProfile(ctx context.Context, p *planning.Planner[profileModel]) {
 	prior, plan := &p.Prior, &p.Plan
-	current := kit.Current[profile](p)
+	current := planning.Current[profile](p)
 	p.ReferenceChanged(prior.Offering, &plan.Offering, current.Named(func(held *profile) api.Named { return held.offering }))
 	p.ReferenceChanged(prior.Template, &plan.Template, current.Named(func(held *profile) api.Named { return held.template }))
 	p.RequiresReplaceIf(values.IsSet(prior.DeployParams) && values.IsEmpty(plan.DeployParams), "other_deploy_params")
@@ -120,7 +123,7 @@ func planProfile(ctx context.Context, p *kit.Planner[profileModel]) {
 }
 
 // planMetadata asks for the commands of an edit, which depend on the keys. Those of a create are declared.
-func planMetadata(ctx context.Context, p *kit.Planner[profileModel]) {
+func planMetadata(ctx context.Context, p *planning.Planner[profileModel]) {
 	if p.Creating || p.Replacing() || !values.IsFullyKnown(p.Plan.Metadata) {
 		return
 	}

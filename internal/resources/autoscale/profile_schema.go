@@ -11,11 +11,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -24,9 +25,9 @@ import (
 )
 
 type profileModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
-	kit.ZoneModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
+	traits.ZoneModel
 	ownerModel
 	Offering          types.String `tfsdk:"service_offering"`
 	Template          types.String `tfsdk:"template"`

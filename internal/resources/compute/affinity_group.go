@@ -12,21 +12,23 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type affinityGroupModel struct {
-	kit.IDModel
-	kit.OwnerModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.OwnerModel
+	traits.TimeoutsModel
 	Name        types.String `tfsdk:"name"`
 	Description types.String `tfsdk:"description"`
 	Type        types.String `tfsdk:"type"`
 }
 
-var affinityGroup = &kit.Definition[affinityGroupModel, cloudstack.AffinityGroup]{
+var affinityGroup = &lifecycle.Definition[affinityGroupModel, cloudstack.AffinityGroup]{
 	Name: "affinity_group",
 	Schema: func() schema.Schema {
 		return schema.Schema{
@@ -41,8 +43,8 @@ var affinityGroup = &kit.Definition[affinityGroupModel, cloudstack.AffinityGroup
 	},
 	Arguments: args.Table{"name": {Edit: args.Replaces}, "type": {Edit: args.Replaces}, "description": {Edit: args.Replaces, DefaultFrom: "name"}},
 	Commands:  kit.Commands{Create: []string{"createAffinityGroup", "listAffinityGroups"}, Delete: []string{"deleteAffinityGroup"}},
-	Owner: func(group *cloudstack.AffinityGroup) kit.Holder {
-		return kit.Holder{ProjectID: group.Projectid, Project: group.Project, Account: group.Account, DomainID: group.Domainid}
+	Owner: func(group *cloudstack.AffinityGroup) traits.Holder {
+		return traits.Holder{ProjectID: group.Projectid, Project: group.Project, Account: group.Account, DomainID: group.Domainid}
 	},
 	Create: func(ctx context.Context, o *kit.Operation, m *affinityGroupModel) (*api.Creation[cloudstack.AffinityGroup], error) {
 		p := &cloudstack.CreateAffinityGroupParams{}
@@ -66,7 +68,7 @@ var affinityGroup = &kit.Definition[affinityGroupModel, cloudstack.AffinityGroup
 	Delete: func(ctx context.Context, o *kit.Operation, m *affinityGroupModel) error {
 		return o.Client.Compute.DeleteAffinityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
-	Users: &kit.Users[affinityGroupModel]{
+	Users: &lifecycle.Users[affinityGroupModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *affinityGroupModel) []string {
 			return o.Client.Compute.AffinityGroupUsers(ctx, m.Project.ValueString(), m.ID.ValueString())
 		},

@@ -2,8 +2,8 @@
 package compute
 
 import (
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 )
 
 // Domain lists the package's types.
-var Domain = kit.Domain{Types: []kit.Type{affinityGroup, keyPair, instanceSchedule}}
+var Domain = lifecycle.Domain{Types: []lifecycle.Type{affinityGroup, keyPair, instanceSchedule}}

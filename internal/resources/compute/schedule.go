@@ -11,11 +11,13 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-var instanceSchedule = &kit.Definition[scheduleModel, cloudstack.VMSchedule]{
+var instanceSchedule = &lifecycle.Definition[scheduleModel, cloudstack.VMSchedule]{
 	Name:   "instance_schedule",
 	Schema: scheduleSchema,
 	Arguments: args.Join(
@@ -40,7 +42,7 @@ var instanceSchedule = &kit.Definition[scheduleModel, cloudstack.VMSchedule]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.VMSchedule, error) {
 		return o.Client.Compute.SearchInstanceSchedules(ctx, s)
 	},
-	Narrows: kit.WithinProject | kit.WithinAccount | kit.WithinZone,
+	Narrows: listing.WithinProject | listing.WithinAccount | listing.WithinZone,
 	Import:  importSchedule,
 }
 
@@ -88,7 +90,7 @@ func updateSchedule(ctx context.Context, o *kit.Operation, m, plan *scheduleMode
 
 // importSchedule also takes virtual_machine_id/id, which spares the read a search for the instance.
 func importSchedule(ctx context.Context, _ *kit.Operation, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	(&kit.Resource{Name: "instance_schedule"}).ImportState(ctx, req, resp)
+	(&lifecycle.Resource{Name: "instance_schedule"}).ImportState(ctx, req, resp)
 	if machineID, _, found := strings.Cut(strings.ToLower(strings.TrimSpace(req.ID)), "/"); found && api.IsID(machineID) {
 		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("virtual_machine_id"), machineID)...)
 	}

@@ -8,17 +8,18 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/compute"
 )
 
 type scheduleModel struct {
-	kit.IDModel
+	lifecycle.IDModel
 	InstanceID  types.String `tfsdk:"virtual_machine_id"`
 	Action      types.String `tfsdk:"action"`
 	Schedule    types.String `tfsdk:"schedule"`
@@ -59,7 +60,7 @@ func (m *scheduleModel) fromAPI(s *cloudstack.VMSchedule) {
 	m.StartDate, m.EndDate = wall.readStart(m.StartDate, s.Startdate), wall.read(m.EndDate, s.Enddate)
 }
 
-func planSchedule(_ context.Context, p *kit.Planner[scheduleModel]) {
+func planSchedule(_ context.Context, p *planning.Planner[scheduleModel]) {
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
 	if values.IsSet(prior.EndDate) && plan.EndDate.IsNull() && !p.Replacing() {
 		p.AddError(errs.OnAttribute("end_date", errors.New("`end_date` cannot be removed, since the server cannot clear it."+

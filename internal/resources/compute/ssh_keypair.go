@@ -13,16 +13,19 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type keyPairModel struct {
-	kit.IDModel
-	kit.OwnerModel
+	lifecycle.IDModel
+	traits.OwnerModel
 	Name        types.String `tfsdk:"name"`
 	PublicKey   types.String `tfsdk:"public_key"`
 	PrivateKey  types.String `tfsdk:"private_key"`
@@ -30,7 +33,7 @@ type keyPairModel struct {
 	UUID        types.String `tfsdk:"uuid"`
 }
 
-var keyPair = &kit.Definition[keyPairModel, cloudstack.SSHKeyPair]{
+var keyPair = &lifecycle.Definition[keyPairModel, cloudstack.SSHKeyPair]{
 	Name:      "ssh_keypair",
 	Schema:    keyPairSchema,
 	Arguments: args.Table{"name": {Edit: args.Replaces}, "public_key": {Edit: args.Decided, Unreported: true}},
@@ -39,8 +42,8 @@ var keyPair = &kit.Definition[keyPairModel, cloudstack.SSHKeyPair]{
 		With:    map[string][]string{"registerSSHKeyPair": {"public_key"}},
 		Without: map[string][]string{"createSSHKeyPair": {"public_key"}},
 	},
-	Owner: func(pair *cloudstack.SSHKeyPair) kit.Holder {
-		return kit.Holder{ProjectID: pair.Projectid, Project: pair.Project, Account: pair.Account, DomainID: pair.Domainid}
+	Owner: func(pair *cloudstack.SSHKeyPair) traits.Holder {
+		return traits.Holder{ProjectID: pair.Projectid, Project: pair.Project, Account: pair.Account, DomainID: pair.Domainid}
 	},
 	Create:  createKeyPair,
 	Find:    findKeyPair,
@@ -58,7 +61,7 @@ var keyPair = &kit.Definition[keyPairModel, cloudstack.SSHKeyPair]{
 		return o.Client.Compute.DeleteKeyPair(ctx, pair)
 	},
 	Plan: planKeyPair,
-	Users: &kit.Users[keyPairModel]{
+	Users: &lifecycle.Users[keyPairModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *keyPairModel) []string {
 			return o.Client.Compute.KeyPairUsers(ctx, m.Project.ValueString(), m.Name.ValueString())
 		},
@@ -73,7 +76,7 @@ var keyPair = &kit.Definition[keyPairModel, cloudstack.SSHKeyPair]{
 		return o.Client.Compute.SearchKeyPairs(ctx, s)
 	},
 	Import:   importKeyPair,
-	Identity: &kit.Identity[keyPairModel, cloudstack.SSHKeyPair]{Attributes: keyPairIdentityAttributes, Set: identifyKeyPair},
+	Identity: &lifecycle.Identity[keyPairModel, cloudstack.SSHKeyPair]{Attributes: keyPairIdentityAttributes, Set: identifyKeyPair},
 }
 
 func keyPairSchema() schema.Schema {
@@ -137,7 +140,7 @@ func findKeyPair(ctx context.Context, o *kit.Operation, m *keyPairModel) (*cloud
 
 // planKeyPair judges keys by the server's fingerprint. That spares an imported
 // pair, and replaces one that was swapped elsewhere under the same name.
-func planKeyPair(_ context.Context, p *kit.Planner[keyPairModel]) {
+func planKeyPair(_ context.Context, p *planning.Planner[keyPairModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	wanted := cmp.Or(plan.PublicKey.ValueString(), publicHalf(prior.PrivateKey.ValueString()))
 	held, sure := hasFingerprint(wanted, prior.Fingerprint.ValueString())

@@ -15,6 +15,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
@@ -22,7 +23,7 @@ import (
 type keyPairIdentity struct {
 	ID      types.String `tfsdk:"id"`
 	Project types.String `tfsdk:"project"`
-	kit.AccountModel
+	traits.AccountModel
 }
 
 // keyPairIdentityAttributes add the owner, because a name is unique only within one.

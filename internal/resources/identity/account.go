@@ -17,6 +17,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
@@ -25,8 +29,8 @@ import (
 )
 
 type accountModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	login
 	Name     types.String `tfsdk:"account"`
 	Type     types.Int64  `tfsdk:"account_type"`
@@ -35,7 +39,7 @@ type accountModel struct {
 	UserID   types.String `tfsdk:"user_id"`
 }
 
-var account = &kit.Definition[accountModel, cloudstack.Account]{
+var account = &lifecycle.Definition[accountModel, cloudstack.Account]{
 	Name:   "account",
 	Schema: accountSchema,
 	Arguments: args.Join(loginArguments, args.Table{
@@ -48,7 +52,7 @@ var account = &kit.Definition[accountModel, cloudstack.Account]{
 		Create: []string{"createAccount", "listAccounts"}, Delete: []string{"deleteAccount"},
 		Edit: map[string][]string{"updateAccount": {"account", "role_id"}, "updateUser": loginFields},
 	},
-	Timeouts: kit.Timeouts{Delete: erasureTimeout},
+	Timeouts: traits.Timeouts{Delete: erasureTimeout},
 	Create:   createAccount,
 	Find: func(ctx context.Context, o *kit.Operation, m *accountModel) (*cloudstack.Account, error) {
 		return o.Client.Identity.Account(ctx, m.ID.ValueString())
@@ -66,7 +70,7 @@ var account = &kit.Definition[accountModel, cloudstack.Account]{
 		// The accounts that the server came with cannot be deleted.
 		return slices.DeleteFunc(found, func(a *cloudstack.Account) bool { return a.Isdefault || s.DomainID != "" && a.Domainid != s.DomainID }), err
 	},
-	Narrows: kit.WithinDomain,
+	Narrows: listing.WithinDomain,
 	Label:   func(a *cloudstack.Account) string { return a.Domain + "/" + a.Name },
 }
 
@@ -113,7 +117,7 @@ func accountNamed(ctx context.Context, client *service.Client, domainID, name st
 	return a, err
 }
 
-func planAccountDestroy(ctx context.Context, p *kit.Planner[accountModel]) {
+func planAccountDestroy(ctx context.Context, p *planning.Planner[accountModel]) {
 	id := p.Prior.ID.ValueString()
 	p.AddError(p.Client.Identity.CheckNotOwnAccount(ctx, id))
 	a, err := p.Client.Identity.Account(ctx, id)
@@ -121,7 +125,7 @@ func planAccountDestroy(ctx context.Context, p *kit.Planner[accountModel]) {
 	p.Warn("Account "+values.Coalesce(p.Prior.Name, p.Prior.Username).String()+" will be erased, with all that it owns", held+erased)
 }
 
-func planAccount(ctx context.Context, p *kit.Planner[accountModel]) {
+func planAccount(ctx context.Context, p *planning.Planner[accountModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	planAccountRole(p)
 	switch {
@@ -137,16 +141,16 @@ func planAccount(ctx context.Context, p *kit.Planner[accountModel]) {
 		prior.planPassword(ctx, p.Operation, &plan.login, p.Config.PasswordWriteOnly)
 	}
 	// An edit of the domain is not made.
-	p.AnnounceAccount(values.Coalesce(prior.DomainID, plan.DomainID), prior.Name, plan.Name)
+	traits.AnnounceAccount(p, values.Coalesce(prior.DomainID, plan.DomainID), prior.Name, plan.Name)
 }
 
 // planImportedUser takes the configured user for the first, if an imported account has it. The import saw no configuration, and had to guess.
-func planImportedUser(ctx context.Context, p *kit.Planner[accountModel]) bool {
+func planImportedUser(ctx context.Context, p *planning.Planner[accountModel]) bool {
 	prior, plan := &p.Prior, &p.Plan
 	if !p.Imported(ctx) || !values.IsSet(plan.Username) || prior.Username.Equal(plan.Username) {
 		return false
 	}
-	a, err := kit.Current[cloudstack.Account](p)()
+	a, err := planning.Current[cloudstack.Account](p)()
 	if p.AddError(err) {
 		return false
 	}
@@ -158,7 +162,7 @@ func planImportedUser(ctx context.Context, p *kit.Planner[accountModel]) bool {
 }
 
 // planAccountRole lets the role decide the type, as the server does.
-func planAccountRole(p *kit.Planner[accountModel]) {
+func planAccountRole(p *planning.Planner[accountModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	switch {
 	case p.Creating && values.IsEmpty(p.Config.RoleID) && p.Config.Type.IsNull():
@@ -188,7 +192,7 @@ func createAccount(ctx context.Context, o *kit.Operation, m *accountModel) (*api
 	if err == nil {
 		m.UserID = types.StringValue(userID)
 	}
-	return creation, kit.AdviseImport("account", err)
+	return creation, lifecycle.AdviseImport("account", err)
 }
 
 func completeAccount(ctx context.Context, o *kit.Operation, m *accountModel, a *cloudstack.Account) error {
@@ -238,6 +242,6 @@ func updateAccount(ctx context.Context, o *kit.Operation, m, plan *accountModel)
 	}
 	in := api.Owner{Account: cmp.Or(plan.Name.ValueString(), a.Name), DomainID: a.Domainid}
 	creation, err := createLogin(ctx, o, in, &plan.login)
-	_, err = kit.WaitForCreate(ctx, &m.UserID, creation, err)
+	_, err = lifecycle.WaitForCreate(ctx, &m.UserID, creation, err)
 	return err
 }

@@ -1,7 +1,9 @@
 // Package identity holds tenancy: domains, accounts, users, projects, roles and limits.
 package identity
 
-import "terraform-provider-cloudstack/internal/kit"
+import (
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+)
 
 // Domain lists the package's types.
-var Domain = kit.Domain{Types: []kit.Type{account, domain, limits, project, projectMember, role, rolePermission, user, userKeys}}
+var Domain = lifecycle.Domain{Types: []lifecycle.Type{account, domain, limits, project, projectMember, role, rolePermission, user, userKeys}}

@@ -12,15 +12,18 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type domainModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	Name          types.String `tfsdk:"name"`
 	ChosenID      types.String `tfsdk:"domain_id"`
 	NetworkDomain types.String `tfsdk:"network_domain"`
@@ -29,7 +32,7 @@ type domainModel struct {
 	Cleanup       types.Bool   `tfsdk:"cleanup"`
 }
 
-var domain = &kit.Definition[domainModel, cloudstack.Domain]{
+var domain = &lifecycle.Definition[domainModel, cloudstack.Domain]{
 	Name:   "domain",
 	Schema: domainSchema,
 	Arguments: args.Table{
@@ -43,7 +46,7 @@ var domain = &kit.Definition[domainModel, cloudstack.Domain]{
 		Create: []string{"createDomain", "listDomains"}, Delete: []string{"deleteDomain"},
 		Edit: map[string][]string{"updateDomain": {"name", "network_domain"}, "moveDomain": {"parent_domain_id"}},
 	},
-	Timeouts:     kit.Timeouts{Delete: erasureTimeout},
+	Timeouts:     traits.Timeouts{Delete: erasureTimeout},
 	ReferredToAs: "domain",
 	Create:       createDomain,
 	Find: func(ctx context.Context, o *kit.Operation, m *domainModel) (*cloudstack.Domain, error) {
@@ -91,7 +94,7 @@ func (m *domainModel) fromAPI(d *cloudstack.Domain) {
 	m.Cleanup = types.BoolValue(m.Cleanup.ValueBool())
 }
 
-func planDomain(ctx context.Context, p *kit.Planner[domainModel]) {
+func planDomain(ctx context.Context, p *planning.Planner[domainModel]) {
 	if p.Creating {
 		return
 	}
@@ -112,7 +115,7 @@ func planDomain(ctx context.Context, p *kit.Planner[domainModel]) {
 	}
 }
 
-func warnOfDomainDeletion(ctx context.Context, p *kit.Planner[domainModel]) {
+func warnOfDomainDeletion(ctx context.Context, p *planning.Planner[domainModel]) {
 	d, err := p.Client.Identity.Domain(ctx, p.Prior.ID.ValueString())
 	held := owns(d, err, func(d *cloudstack.Domain) holdings { return holdings{d.Vmtotal, d.Volumetotal, d.Networktotal} })
 	if p.Prior.Cleanup.ValueBool() {
@@ -134,7 +137,7 @@ func createDomain(ctx context.Context, o *kit.Operation, m *domainModel) (*api.C
 	values.SetString(m.NetworkDomain, p.SetNetworkdomain)
 	values.SetNonEmpty(parentID, p.SetParentdomainid)
 	creation, err := o.Client.Identity.CreateDomain(ctx, p)
-	return creation, kit.AdviseImport("name", err)
+	return creation, lifecycle.AdviseImport("name", err)
 }
 
 func updateDomain(ctx context.Context, o *kit.Operation, m, plan *domainModel) error {

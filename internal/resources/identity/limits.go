@@ -21,8 +21,12 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -30,8 +34,8 @@ import (
 )
 
 type limitsModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	Type          types.String `tfsdk:"type"`
 	Account       types.String `tfsdk:"account"`
 	DomainID      types.String `tfsdk:"domain_id"`
@@ -47,7 +51,7 @@ type limit struct {
 	max      int64
 }
 
-var limits = &kit.Definition[limitsModel, limit]{
+var limits = &lifecycle.Definition[limitsModel, limit]{
 	Name:   "limits",
 	Schema: limitsSchema,
 	Arguments: args.Table{
@@ -68,7 +72,7 @@ var limits = &kit.Definition[limitsModel, limit]{
 	Plan:        planLimit,
 	PlanDestroy: planRestoration,
 	Search:      searchLimits,
-	Narrows:     kit.WithinProject | kit.WithinAccount,
+	Narrows:     listing.WithinProject | listing.WithinAccount,
 	Label:       func(l *limit) string { return l.kind },
 	// The whole text is the ID, in which an account's name may hold a slash.
 	Import: func(ctx context.Context, _ *kit.Operation, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
@@ -126,12 +130,12 @@ func (m *limitsModel) owner() api.Owner {
 	return api.Owner{Account: m.Account.ValueString(), DomainID: m.DomainID.ValueString()}
 }
 
-func planLimit(ctx context.Context, p *kit.Planner[limitsModel]) {
+func planLimit(ctx context.Context, p *planning.Planner[limitsModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if p.Creating {
 		p.AddError(plan.checkOwner())
 	}
-	p.ReplaceIfMoved(ctx, kit.Reference{
+	p.ReplaceIfMoved(ctx, planning.Reference{
 		Argument: "project", Prior: prior.Project, Planned: &plan.Project, Resolve: p.Client.ProjectID,
 		Current: func() (api.Named, error) { return prior.project(ctx, p.Operation) },
 	})
@@ -176,12 +180,12 @@ func (m *limitsModel) project(ctx context.Context, o *kit.Operation) (api.Named,
 	return api.Named{ID: held.Id, Name: held.Name}, nil
 }
 
-func planLimitedAccount(ctx context.Context, p *kit.Planner[limitsModel]) {
+func planLimitedAccount(ctx context.Context, p *planning.Planner[limitsModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if p.RequiresReplaceIf(values.IsEmpty(prior.Account) != values.IsEmpty(plan.Account), "account"); p.Replacing() {
 		return
 	}
-	p.RequiresReplaceAccount(ctx, "account", kit.AccountModel{Account: prior.Account}, kit.AccountModel{Account: plan.Account}, func() (api.Named, error) {
+	traits.RequiresReplaceAccount(ctx, p, "account", traits.AccountModel{Account: prior.Account}, traits.AccountModel{Account: plan.Account}, func() (api.Named, error) {
 		held, err := p.Client.Identity.AccountNamed(ctx, prior.DomainID.ValueString(), prior.Account.ValueString())
 		if held == nil {
 			// At apply the account may have been renamed already, which the old name's absence shows.
@@ -197,7 +201,7 @@ func (m *limitsModel) left() types.Int64 {
 }
 
 // planRestoration checks what a destroy does, which is nothing if the limit is the one to leave.
-func planRestoration(ctx context.Context, p *kit.Planner[limitsModel]) {
+func planRestoration(ctx context.Context, p *planning.Planner[limitsModel]) {
 	prior := &p.Prior
 	if !prior.Max.Equal(prior.left()) && p.RequireCommand(ctx, p.Diagnostics, path.Empty(), "updateResourceLimit") && prior.MaxOnDestroy.IsNull() {
 		p.Warn("The limit "+prior.ID.ValueString()+" will be lifted",
@@ -263,7 +267,7 @@ func (m *limitsModel) fromAPI(l *limit) {
 // searchLimits lists those of one owner, which is the caller's account by default. A limit's name is its type.
 func searchLimits(ctx context.Context, o *kit.Operation, s api.Search) (found []*limit, _ error) {
 	if s.ID != "" {
-		held, err := findLimit(ctx, o, &limitsModel{IDModel: kit.IDModel{ID: types.StringValue(s.ID)}})
+		held, err := findLimit(ctx, o, &limitsModel{IDModel: lifecycle.IDModel{ID: types.StringValue(s.ID)}})
 		return single(held, err)
 	}
 	of := api.Owner{ProjectID: s.ProjectID, Account: s.Account, DomainID: s.DomainID}

@@ -16,8 +16,12 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -26,9 +30,9 @@ import (
 )
 
 type projectModel struct {
-	kit.IDModel
-	kit.TagsModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TagsModel
+	traits.TimeoutsModel
 	Name        types.String `tfsdk:"name"`
 	DisplayText types.String `tfsdk:"displaytext"`
 	Description types.String `tfsdk:"display_text"`
@@ -39,7 +43,7 @@ type projectModel struct {
 	Cleanup     types.Bool   `tfsdk:"cleanup"`
 }
 
-var project = &kit.Definition[projectModel, cloudstack.Project]{
+var project = &lifecycle.Definition[projectModel, cloudstack.Project]{
 	Name:   "project",
 	Schema: projectSchema,
 	Arguments: args.Join(
@@ -56,8 +60,8 @@ var project = &kit.Definition[projectModel, cloudstack.Project]{
 		With: map[string][]string{"listAccounts": {"accountid"}, "listUsers": {"userid"}},
 		Edit: map[string][]string{"updateProject": {"name", "display_text", "displaytext"}, "listProjectAccounts": {"account"}},
 	},
-	Tags:         &kit.Tagging[cloudstack.Project]{Kind: core.ProjectTagType, Of: func(held *cloudstack.Project) []cloudstack.Tags { return held.Tags }},
-	Timeouts:     kit.Timeouts{Delete: erasureTimeout},
+	Tags:         &traits.Tagging[cloudstack.Project]{Kind: core.ProjectTagType, Of: func(held *cloudstack.Project) []cloudstack.Tags { return held.Tags }},
+	Timeouts:     traits.Timeouts{Delete: erasureTimeout},
 	ReferredToAs: "project",
 	Create:       createProject,
 	Find: func(ctx context.Context, o *kit.Operation, m *projectModel) (*cloudstack.Project, error) {
@@ -75,7 +79,7 @@ var project = &kit.Definition[projectModel, cloudstack.Project]{
 		s.AllAccounts = true
 		return o.Client.Identity.SearchProjects(ctx, s)
 	},
-	Narrows:     kit.WithinDomain,
+	Narrows:     listing.WithinDomain,
 	Ungenerated: []string{"displaytext"},
 }
 
@@ -114,7 +118,7 @@ func (m *projectModel) fromAPI(project *cloudstack.Project) {
 	}
 }
 
-func planProject(ctx context.Context, p *kit.Planner[projectModel]) {
+func planProject(ctx context.Context, p *planning.Planner[projectModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	planDescription(p)
 	if p.Config.Account.IsNull() && (isEdited(prior.AccountID, plan.AccountID) || isEdited(prior.UserID, plan.UserID)) {
@@ -136,7 +140,7 @@ func isEdited(prior, planned types.String) bool {
 }
 
 // planDescription has the name that is omitted follow the one that is set.
-func planDescription(p *kit.Planner[projectModel]) {
+func planDescription(p *planning.Planner[projectModel]) {
 	config, plan := &p.Config, &p.Plan
 	textEdited, descriptionEdited := isEdited(p.Prior.DisplayText, plan.DisplayText), isEdited(p.Prior.Description, plan.Description)
 	switch {
@@ -150,15 +154,15 @@ func planDescription(p *kit.Planner[projectModel]) {
 	}
 }
 
-func planProjectDomain(ctx context.Context, p *kit.Planner[projectModel]) {
-	p.ReplaceIfMoved(ctx, kit.Reference{
+func planProjectDomain(ctx context.Context, p *planning.Planner[projectModel]) {
+	p.ReplaceIfMoved(ctx, planning.Reference{
 		Argument: "domain", Prior: p.Prior.Domain, Planned: &p.Plan.Domain, Resolve: p.Client.Identity.DomainID,
-		Current: kit.Current[cloudstack.Project](p).Named(func(held *cloudstack.Project) api.Named { return api.Named{ID: held.Domainid, Name: held.Domain} }),
+		Current: planning.Current[cloudstack.Project](p).Named(func(held *cloudstack.Project) api.Named { return api.Named{ID: held.Domainid, Name: held.Domain} }),
 	})
 }
 
 // checkReadable leaves a domain that cannot be found yet to the apply, since this plan may make it.
-func checkReadable(ctx context.Context, p *kit.Planner[projectModel]) {
+func checkReadable(ctx context.Context, p *planning.Planner[projectModel]) {
 	if config := &p.Config; values.IsSet(config.Domain) || values.IsSet(config.AccountID) || values.IsSet(config.UserID) {
 		domainID, err := p.Client.Identity.DomainID(ctx, config.Domain.ValueString())
 		// Any other failure, such as a name that two domains share, would come again once a replaced project is gone.
@@ -172,7 +176,7 @@ func checkReadable(ctx context.Context, p *kit.Planner[projectModel]) {
 	}
 }
 
-func warnOfProjectDeletion(ctx context.Context, p *kit.Planner[projectModel]) {
+func warnOfProjectDeletion(ctx context.Context, p *planning.Planner[projectModel]) {
 	found, err := p.Client.Identity.Project(ctx, p.Prior.ID.ValueString())
 	held := owns(found, err, func(it *cloudstack.Project) holdings { return holdings{it.Vmtotal, it.Volumetotal, it.Networktotal} })
 	if p.Prior.Cleanup.ValueBool() {
@@ -208,7 +212,7 @@ func createProject(ctx context.Context, o *kit.Operation, m *projectModel) (*api
 	if admin.Account == "" && api.IsRefusal(err, "Unable to find account") {
 		return nil, errs.OnAttribute("account", fmt.Errorf("%w. A project needs an account of its own domain to administer it: set `account`", err))
 	}
-	return creation, kit.AdviseImport("name", err)
+	return creation, lifecycle.AdviseImport("name", err)
 }
 
 // administrator returns whom the model names, which may be nobody, and their domain. domainID is the project's, if that is known.

@@ -17,7 +17,11 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -25,15 +29,15 @@ import (
 )
 
 type memberModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	ProjectID types.String `tfsdk:"project_id"`
 	Account   types.String `tfsdk:"account"`
 	UserID    types.String `tfsdk:"user_id"`
 	Role      types.String `tfsdk:"role_type"`
 }
 
-var projectMember = &kit.Definition[memberModel, identity.Member]{
+var projectMember = &lifecycle.Definition[memberModel, identity.Member]{
 	Name:   "project_member",
 	Schema: memberSchema,
 	Arguments: args.Table{
@@ -56,7 +60,7 @@ var projectMember = &kit.Definition[memberModel, identity.Member]{
 	Plan:        planMember,
 	PlanDestroy: requireRemoval,
 	Search:      searchMembers,
-	Narrows:     kit.WithinProject,
+	Narrows:     listing.WithinProject,
 	Label:       memberName,
 }
 
@@ -76,7 +80,7 @@ func memberSchema() schema.Schema {
 	}
 }
 
-func planMember(ctx context.Context, p *kit.Planner[memberModel]) {
+func planMember(ctx context.Context, p *planning.Planner[memberModel]) {
 	planMemberAccount(ctx, p)
 	if p.Replacing() {
 		requireRemoval(ctx, p)
@@ -89,8 +93,8 @@ func planMember(ctx context.Context, p *kit.Planner[memberModel]) {
 }
 
 // planMemberAccount checks a new name only for an administrator, since nobody else can look up another account.
-func planMemberAccount(ctx context.Context, p *kit.Planner[memberModel]) {
-	prior, plan, current := p.Prior.Account, &p.Plan.Account, kit.Current[identity.Member](p)
+func planMemberAccount(ctx context.Context, p *planning.Planner[memberModel]) {
+	prior, plan, current := p.Prior.Account, &p.Plan.Account, planning.Current[identity.Member](p)
 	if p.Creating || prior.Equal(*plan) || p.Replacing() {
 		return
 	}
@@ -100,10 +104,10 @@ func planMemberAccount(ctx context.Context, p *kit.Planner[memberModel]) {
 		return
 	}
 	inDomain := current.Named(func(held *identity.Member) api.Named { return api.Named{ID: held.DomainID, Name: held.Account} })
-	p.RequiresReplaceAccount(ctx, "account", kit.AccountModel{Account: prior}, kit.AccountModel{Account: *plan}, inDomain)
+	traits.RequiresReplaceAccount(ctx, p, "account", traits.AccountModel{Account: prior}, traits.AccountModel{Account: *plan}, inDomain)
 }
 
-func requireRemoval(ctx context.Context, p *kit.Planner[memberModel]) {
+func requireRemoval(ctx context.Context, p *planning.Planner[memberModel]) {
 	command := "deleteAccountFromProject"
 	if values.IsSet(p.Prior.UserID) {
 		command = "deleteUserFromProject"
@@ -175,7 +179,7 @@ func memberName(held *identity.Member) string { return cmp.Or(held.Username, hel
 // searchMembers lists the members of one project, or else of all that the caller sees.
 func searchMembers(ctx context.Context, o *kit.Operation, s api.Search) (found []*identity.Member, _ error) {
 	if s.ID != "" {
-		return single(findMember(ctx, o, &memberModel{IDModel: kit.IDModel{ID: types.StringValue(s.ID)}}))
+		return single(findMember(ctx, o, &memberModel{IDModel: lifecycle.IDModel{ID: types.StringValue(s.ID)}}))
 	}
 	projects, err := o.Client.Identity.SearchProjects(ctx, api.Search{ID: s.ProjectID, AllAccounts: true})
 	if err != nil {

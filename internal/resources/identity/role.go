@@ -14,7 +14,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -23,8 +26,8 @@ import (
 )
 
 type roleModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	Name        types.String `tfsdk:"name"`
 	Type        types.String `tfsdk:"type"`
 	Description types.String `tfsdk:"description"`
@@ -32,7 +35,7 @@ type roleModel struct {
 	ModelID     types.String `tfsdk:"role_id"`
 }
 
-var role = &kit.Definition[roleModel, identity.Role]{
+var role = &lifecycle.Definition[roleModel, identity.Role]{
 	Name:   "role",
 	Schema: roleSchema,
 	Arguments: args.Table{
@@ -60,11 +63,11 @@ var role = &kit.Definition[roleModel, identity.Role]{
 		return o.Client.Identity.DeleteRole(ctx, m.ID.ValueString())
 	},
 	Plan: planRole,
-	Users: &kit.Users[roleModel]{
+	Users: &lifecycle.Users[roleModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *roleModel) []string {
 			return o.Client.Identity.RoleUsers(ctx, m.ID.ValueString())
 		},
-		Consequence: kit.MustBeUnused + " The new one then needs another name.",
+		Consequence: planning.MustBeUnused + " The new one then needs another name.",
 	},
 	Search: searchRoles,
 }
@@ -96,7 +99,7 @@ func (m *roleModel) fromAPI(role *identity.Role) {
 	m.Description, m.Public = values.String(m.Description, role.Description), types.BoolValue(role.IsPublic())
 }
 
-func planRole(ctx context.Context, p *kit.Planner[roleModel]) {
+func planRole(ctx context.Context, p *planning.Planner[roleModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if p.Creating && values.IsEmpty(p.Config.Type) && values.IsEmpty(p.Config.ModelID) {
 		p.AddError(errs.OnAttribute("type", errors.New("`type` or `role_id` must be set to create a role")))
@@ -122,15 +125,8 @@ func createRole(ctx context.Context, o *kit.Operation, m *roleModel) (*api.Creat
 	if !m.Public.ValueBool() {
 		p.SetIspublic(false)
 	}
-	plan := *m
 	creation, err := o.Client.Identity.CreateRole(ctx, p)
-	role, err := kit.WaitForCreate(ctx, &m.ID, creation, err)
-	if err != nil {
-		return kit.AdviseImport("name", err)
-	}
-	// A copy starts with the type of its model.
-	m.fromAPI(role)
-	return updateRole(ctx, o, m, &plan)
+	return creation, lifecycle.AdviseImport("name", err)
 }
 
 func updateRole(ctx context.Context, o *kit.Operation, m, plan *roleModel) error {

@@ -17,6 +17,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/core"
@@ -24,8 +27,8 @@ import (
 )
 
 type permissionModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	RoleID        types.String `tfsdk:"role_id"`
 	Authoritative types.Bool   `tfsdk:"authoritative"`
 	Rules         types.List   `tfsdk:"permission"`
@@ -45,7 +48,7 @@ type roleRules struct {
 	rules []*identity.RoleRule
 }
 
-var rolePermission = &kit.Definition[permissionModel, roleRules]{
+var rolePermission = &lifecycle.Definition[permissionModel, roleRules]{
 	Name:      "role_permission",
 	Schema:    permissionSchema,
 	Arguments: args.Table{"role_id": {Edit: args.Replaces}, "authoritative": {Edit: args.Local}, "permission": {Edit: args.InPlace}},
@@ -66,7 +69,7 @@ var rolePermission = &kit.Definition[permissionModel, roleRules]{
 	Update: updatePermission,
 	Delete: deletePermission,
 	Plan:   planPermission,
-	PlanDestroy: func(ctx context.Context, p *kit.Planner[permissionModel]) {
+	PlanDestroy: func(ctx context.Context, p *planning.Planner[permissionModel]) {
 		requireRuleCommands(ctx, p, p.Prior.rules(), nil)
 	},
 	Search: searchRoleRules,
@@ -156,7 +159,7 @@ func (m *permissionModel) readRules(held []*identity.RoleRule, importing bool) {
 
 var noRules = types.ListValueMust(types.StringType, nil)
 
-func planPermission(ctx context.Context, p *kit.Planner[permissionModel]) {
+func planPermission(ctx context.Context, p *planning.Planner[permissionModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if plan.Overriding = noRules; values.IsKnown(plan.Rules) {
 		planRules(p)
@@ -170,7 +173,7 @@ func planPermission(ctx context.Context, p *kit.Planner[permissionModel]) {
 }
 
 // checkRuleCommands compares new rules with those that the role has, since such a one is only taken over.
-func checkRuleCommands(ctx context.Context, p *kit.Planner[permissionModel]) {
+func checkRuleCommands(ctx context.Context, p *planning.Planner[permissionModel]) {
 	for _, block := range values.Blocks[ruleBlock](p.Plan.Rules) {
 		if block.Rule.IsUnknown() || block.Permission.IsUnknown() || block.Description.IsUnknown() {
 			return
@@ -186,14 +189,14 @@ func checkRuleCommands(ctx context.Context, p *kit.Planner[permissionModel]) {
 	requireRuleCommands(ctx, p, held, wanted)
 }
 
-func requireRuleCommands(ctx context.Context, p *kit.Planner[permissionModel], held, wanted []*identity.RoleRule) {
+func requireRuleCommands(ctx context.Context, p *planning.Planner[permissionModel], held, wanted []*identity.RoleRule) {
 	for _, command := range identity.RuleCommands(held, wanted) {
 		p.RequireCommand(ctx, p.Diagnostics, path.Root("permission"), command)
 	}
 }
 
 // planRules pairs the rules by their text, so that one inserted above the others leaves their IDs known.
-func planRules(p *kit.Planner[permissionModel]) {
+func planRules(p *planning.Planner[permissionModel]) {
 	prior, blocks, seen := p.Prior.rules(), values.Blocks[ruleBlock](p.Plan.Rules), map[string]bool{}
 	for i := range blocks {
 		block, text := &blocks[i], strings.ToLower(blocks[i].Rule.ValueString())
@@ -211,7 +214,7 @@ func planRules(p *kit.Planner[permissionModel]) {
 }
 
 // warnOfUndeclared names what the plan deletes and cannot show, since state does not hold it yet.
-func warnOfUndeclared(ctx context.Context, p *kit.Planner[permissionModel]) {
+func warnOfUndeclared(ctx context.Context, p *planning.Planner[permissionModel]) {
 	held, _ := p.Client.Identity.RoleRules(ctx, p.Plan.RoleID.ValueString())
 	declared := slices.Concat(p.Plan.rules(), p.Prior.rules())
 	var lost []string
@@ -231,10 +234,11 @@ func createPermission(ctx context.Context, o *kit.Operation, m *permissionModel)
 		err = fmt.Errorf("%q is a default role, whose rules cannot change; copy it with the `role_id` of a cloudstack_role", role.Name)
 	}
 	if err != nil {
-		return errs.OnAttribute("role_id", err)
+		return nil, errs.OnAttribute("role_id", err)
 	}
-	m.ID = m.RoleID
-	return o.Client.Identity.SetRoleRules(ctx, role.ID, m.rules(), func(*identity.RoleRule) bool { return m.Authoritative.ValueBool() })
+	return api.Begun(role.ID, func(ctx context.Context) (*roleRules, error) {
+		return nil, o.Client.Identity.SetRoleRules(ctx, role.ID, m.rules(), func(*identity.RoleRule) bool { return m.Authoritative.ValueBool() })
+	}), nil
 }
 
 func updatePermission(ctx context.Context, o *kit.Operation, m, plan *permissionModel) error {

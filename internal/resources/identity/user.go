@@ -15,21 +15,25 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type userModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	login
 	Account  types.String `tfsdk:"account"`
 	DomainID types.String `tfsdk:"domain_id"`
 }
 
-var user = &kit.Definition[userModel, cloudstack.User]{
+var user = &lifecycle.Definition[userModel, cloudstack.User]{
 	Name:   "user",
 	Schema: userSchema,
 	Arguments: args.Join(loginArguments, args.Table{
@@ -68,7 +72,7 @@ var user = &kit.Definition[userModel, cloudstack.User]{
 		// The users that the server came with cannot be deleted.
 		return slices.DeleteFunc(found, func(u *cloudstack.User) bool { return u.Isdefault }), err
 	},
-	Narrows: kit.WithinAccount,
+	Narrows: listing.WithinAccount,
 	Label:   func(u *cloudstack.User) string { return u.Username },
 }
 
@@ -94,7 +98,7 @@ func (m *userModel) fromAPI(u *cloudstack.User) {
 	m.set(u.Username, u.Email, u.Firstname, u.Lastname)
 }
 
-func planUser(ctx context.Context, p *kit.Planner[userModel]) {
+func planUser(ctx context.Context, p *planning.Planner[userModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if p.Creating {
 		if values.IsEmpty(p.Config.Account) {
@@ -104,8 +108,8 @@ func planUser(ctx context.Context, p *kit.Planner[userModel]) {
 	}
 	prior.planPassword(ctx, p.Operation, &plan.login, p.Config.PasswordWriteOnly)
 	// A renamed account needs no move.
-	current := kit.Current[cloudstack.User](p).Named(func(u *cloudstack.User) api.Named {
-		return api.Named{ID: kit.AccountKey(u.Domainid, u.Account), Name: u.Account}
+	current := planning.Current[cloudstack.User](p).Named(func(u *cloudstack.User) api.Named {
+		return api.Named{ID: traits.AccountKey(u.Domainid, u.Account), Name: u.Account}
 	})
 	if named := plan.Account; values.IsSet(named) && p.ReferenceChanged(prior.Account, &named, current) {
 		p.RequireCommand(ctx, p.Diagnostics, path.Root("account"), "moveUser")
@@ -118,7 +122,7 @@ func createLogin(ctx context.Context, o *kit.Operation, in api.Owner, l *login) 
 	p.SetAccount(in.Account)
 	values.SetNonEmpty(in.DomainID, p.SetDomainid)
 	creation, err := o.Client.Identity.CreateUser(ctx, p)
-	return creation, kit.AdviseImport("username", err)
+	return creation, lifecycle.AdviseImport("username", err)
 }
 
 // moveUser asks the server first, since the account may only have been renamed.

@@ -13,12 +13,15 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type userKeysModel struct {
-	kit.IDModel
+	lifecycle.IDModel
 	UserID      types.String `tfsdk:"user_id"`
 	Rotation    types.String `tfsdk:"rotation"`
 	StoreSecret types.Bool   `tfsdk:"store_secret_key"`
@@ -32,7 +35,7 @@ type keyPair struct {
 	keys *cloudstack.GetUserKeysResponse
 }
 
-var userKeys = &kit.Definition[userKeysModel, keyPair]{
+var userKeys = &lifecycle.Definition[userKeysModel, keyPair]{
 	Name:   "user_keys",
 	Schema: userKeysSchema,
 	Arguments: args.Table{
@@ -54,9 +57,9 @@ var userKeys = &kit.Definition[userKeysModel, keyPair]{
 	Update:      rotateKeys,
 	Delete:      revokeKeys,
 	Plan:        planUserKeys,
-	PlanDestroy: func(ctx context.Context, p *kit.Planner[userKeysModel]) { checkRevocation(ctx, p, false) },
+	PlanDestroy: func(ctx context.Context, p *planning.Planner[userKeysModel]) { checkRevocation(ctx, p, false) },
 	Search:      searchKeys,
-	Narrows:     kit.WithinAccount,
+	Narrows:     listing.WithinAccount,
 	Label:       func(pair *keyPair) string { return pair.user.Name },
 }
 
@@ -104,7 +107,7 @@ func (m *userKeysModel) fromAPI(pair *keyPair) {
 var errOwnKeys = errs.OnAttribute("user_id", errors.New("these are the keys that the provider signs with, so changing them would lock it out."+
 	" Manage them with another user's keys, or take the resource out of state"))
 
-func planUserKeys(ctx context.Context, p *kit.Planner[userKeysModel]) {
+func planUserKeys(ctx context.Context, p *planning.Planner[userKeysModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	rotates := !p.Creating && values.HasChange(prior.Rotation, plan.Rotation)
 	if rotates {
@@ -124,7 +127,7 @@ func planUserKeys(ctx context.Context, p *kit.Planner[userKeysModel]) {
 }
 
 // checkRevocation refuses to end the provider's own pair, or any without the command for it. Where a user has one pair, a rotation needs none.
-func checkRevocation(ctx context.Context, p *kit.Planner[userKeysModel], rotates bool) {
+func checkRevocation(ctx context.Context, p *planning.Planner[userKeysModel], rotates bool) {
 	if p.Client.Identity.SignsWith(p.Prior.APIKey.ValueString()) {
 		p.AddError(errOwnKeys)
 	}
@@ -137,7 +140,7 @@ func checkRevocation(ctx context.Context, p *kit.Planner[userKeysModel], rotates
 }
 
 // checkNewPair warns of the pair that a new one revokes, on a server that keeps only one.
-func checkNewPair(ctx context.Context, p *kit.Planner[userKeysModel], rotates bool) {
+func checkNewPair(ctx context.Context, p *planning.Planner[userKeysModel], rotates bool) {
 	if several, _ := p.Client.Identity.AddsKeyPairs(ctx); several || !values.IsKnown(p.Plan.UserID) || rotates && !p.Replacing() {
 		return
 	}

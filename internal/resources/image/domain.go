@@ -2,8 +2,8 @@
 package image
 
 import (
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 )
 
 // Domain lists the package's types.
-var Domain = kit.Domain{Types: []kit.Type{iso, template, userData}}
+var Domain = lifecycle.Domain{Types: []lifecycle.Type{iso, template, userData}}

@@ -14,6 +14,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
@@ -27,10 +30,10 @@ const (
 
 // imageModel is what templates and ISOs, which the server keeps alike, have in common.
 type imageModel struct {
-	kit.IDModel
-	kit.OwnerModel
-	kit.TimeoutsModel
-	kit.TagsModel
+	lifecycle.IDModel
+	traits.OwnerModel
+	traits.TimeoutsModel
+	traits.TagsModel
 	Name                types.String `tfsdk:"name"`
 	DisplayText         types.String `tfsdk:"display_text"`
 	OSType              types.String `tfsdk:"os_type"`
@@ -98,8 +101,8 @@ func osTypeOf(t *cloudstack.Template) api.Named { return api.Named{ID: t.Ostypei
 
 func tagsOf(t *cloudstack.Template) []cloudstack.Tags { return t.Tags }
 
-func ownerOf(t *cloudstack.Template) kit.Holder {
-	return kit.Holder{ProjectID: t.Projectid, Project: t.Project, Account: t.Account, DomainID: t.Domainid}
+func ownerOf(t *cloudstack.Template) traits.Holder {
+	return traits.Holder{ProjectID: t.Projectid, Project: t.Project, Account: t.Account, DomainID: t.Domainid}
 }
 
 // zoneOrAll resolves a zone's name or ID, or the word for all zones.
@@ -113,9 +116,9 @@ func zoneOrAll(client *service.Client) kit.Resolver {
 }
 
 // planOSType refuses a new image of an unknown OS type, before the one that it replaces is destroyed. No resource makes an OS type.
-func planOSType[M any](ctx context.Context, p *kit.Planner[M], prior, plan *imageModel) {
+func planOSType[M any](ctx context.Context, p *planning.Planner[M], prior, plan *imageModel) {
 	if !p.Creating {
-		p.ReferenceChanged(prior.OSType, &plan.OSType, kit.Current[cloudstack.Template](p).Named(osTypeOf))
+		p.ReferenceChanged(prior.OSType, &plan.OSType, planning.Current[cloudstack.Template](p).Named(osTypeOf))
 		return
 	}
 	_, err := p.Client.Images.OSTypeID(ctx, plan.OSType.ValueString())

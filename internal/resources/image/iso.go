@@ -13,6 +13,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -24,7 +28,7 @@ type isoModel struct {
 	Checksum types.String `tfsdk:"checksum"`
 }
 
-var iso = &kit.Definition[isoModel, cloudstack.Template]{
+var iso = &lifecycle.Definition[isoModel, cloudstack.Template]{
 	Name:   "iso",
 	Schema: isoSchema,
 	Arguments: args.Join(imageArguments, args.Table{
@@ -41,8 +45,8 @@ var iso = &kit.Definition[isoModel, cloudstack.Template]{
 		},
 	},
 	Owner:        ownerOf,
-	Tags:         &kit.Tagging[cloudstack.Template]{Kind: "ISO", Of: tagsOf},
-	Timeouts:     kit.Timeouts{Create: time.Hour},
+	Tags:         &traits.Tagging[cloudstack.Template]{Kind: "ISO", Of: tagsOf},
+	Timeouts:     traits.Timeouts{Create: time.Hour},
 	ReferredToAs: "ISO",
 	Create:       registerISO,
 	// Registering ignores some settings in silence; as an edit they are applied or refused.
@@ -61,16 +65,16 @@ var iso = &kit.Definition[isoModel, cloudstack.Template]{
 		return o.Client.Images.DeleteISO(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
 	Plan: planISO,
-	Users: &kit.Users[isoModel]{
+	Users: &lifecycle.Users[isoModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *isoModel) []string {
 			return o.Client.Images.ISOUsers(ctx, m.Project.ValueString(), m.ID.ValueString())
 		},
-		Consequence: kit.MustBeUnused,
+		Consequence: planning.MustBeUnused,
 	},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Template, error) {
 		return o.Client.Images.SearchISOs(ctx, s, "self")
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func isoSchema() schema.Schema {
@@ -86,13 +90,13 @@ func isoSchema() schema.Schema {
 	}
 }
 
-func planISO(ctx context.Context, p *kit.Planner[isoModel]) {
+func planISO(ctx context.Context, p *planning.Planner[isoModel]) {
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
 	if p.Creating && config.Zone.IsNull() {
 		plan.Zone = values.Coalesce(p.DefaultZone, types.StringValue(allZones))
 	}
-	p.ReplaceIfMoved(ctx, kit.Reference{
-		Argument: "zone", Prior: prior.Zone, Planned: &plan.Zone, Current: kit.Current[cloudstack.Template](p).Named(zoneOf), Resolve: zoneOrAll(p.Client),
+	p.ReplaceIfMoved(ctx, planning.Reference{
+		Argument: "zone", Prior: prior.Zone, Planned: &plan.Zone, Current: planning.Current[cloudstack.Template](p).Named(zoneOf), Resolve: zoneOrAll(p.Client),
 	})
 	// Without a URL in state, nothing shows that the configured one is another.
 	p.RequiresReplaceIf(!prior.URL.IsNull() && values.HasChange(prior.URL, plan.URL), "url")

@@ -6,8 +6,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 )
@@ -29,7 +29,7 @@ func (m *imageModel) changedPermission(plan *imageModel) string {
 }
 
 // planPermissions refuses an edit that the server would. It goes after all that may replace the image.
-func planPermissions[M any](ctx context.Context, p *kit.Planner[M], prior, plan *imageModel) {
+func planPermissions[M any](ctx context.Context, p *planning.Planner[M], prior, plan *imageModel) {
 	argument := prior.changedPermission(plan)
 	if p.Creating || p.Replacing() || argument == "" || !values.IsSet(prior.Project) {
 		return
@@ -54,7 +54,7 @@ func (m *imageModel) checkNewInProject(ctx context.Context, client *service.Clie
 }
 
 // planDownload refuses a registration that cannot give what is planned. zone is null for a template that has `zones`.
-func planDownload[M any](ctx context.Context, p *kit.Planner[M], config, plan *imageModel) {
+func planDownload[M any](ctx context.Context, p *planning.Planner[M], config, plan *imageModel) {
 	// An omitted project is unknown in the plan, and then means none.
 	if !p.Creating || config.Project.IsUnknown() || config.Account.IsUnknown() || config.DomainID.IsUnknown() || p.DefaultProject.IsUnknown() {
 		return

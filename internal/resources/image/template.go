@@ -13,11 +13,15 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-var template = &kit.Definition[templateModel, cloudstack.Template]{
+var template = &lifecycle.Definition[templateModel, cloudstack.Template]{
 	Name:   "template",
 	Schema: templateSchema,
 	Arguments: args.Join(imageArguments, args.Table{
@@ -43,8 +47,8 @@ var template = &kit.Definition[templateModel, cloudstack.Template]{
 		},
 	},
 	Owner:        ownerOf,
-	Tags:         &kit.Tagging[cloudstack.Template]{Kind: "Template", Of: tagsOf},
-	Timeouts:     kit.Timeouts{Create: time.Hour, Update: time.Hour},
+	Tags:         &traits.Tagging[cloudstack.Template]{Kind: "Template", Of: tagsOf},
+	Timeouts:     traits.Timeouts{Create: time.Hour, Update: time.Hour},
 	ReferredToAs: "template",
 	Create: func(ctx context.Context, o *kit.Operation, m *templateModel) (*api.Creation[cloudstack.Template], error) {
 		if m.isCopy() {
@@ -61,20 +65,20 @@ var template = &kit.Definition[templateModel, cloudstack.Template]{
 		return o.Client.Images.DeleteTemplate(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
 	Plan: planTemplate,
-	Users: &kit.Users[templateModel]{
+	Users: &lifecycle.Users[templateModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *templateModel) []string {
 			return o.Client.Images.TemplateUsers(ctx, m.Project.ValueString(), m.ID.ValueString())
 		},
-		Consequence: kit.MustBeUnused,
+		Consequence: planning.MustBeUnused,
 	},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Template, error) {
 		return o.Client.Images.SearchTemplates(ctx, s, "self")
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
-func planTemplate(ctx context.Context, p *kit.Planner[templateModel]) {
-	prior, plan, current := &p.Prior, &p.Plan, kit.Current[cloudstack.Template](p)
+func planTemplate(ctx context.Context, p *planning.Planner[templateModel]) {
+	prior, plan, current := &p.Prior, &p.Plan, planning.Current[cloudstack.Template](p)
 	planZones(ctx, p, current)
 	planSource(p)
 	planOSType(ctx, p, &prior.imageModel, &plan.imageModel)
@@ -89,7 +93,7 @@ func planTemplate(ctx context.Context, p *kit.Planner[templateModel]) {
 }
 
 // requireTemplateCommands asks for the rights that depend on the values of the link and of the zones.
-func requireTemplateCommands(ctx context.Context, p *kit.Planner[templateModel], current kit.Lookup[cloudstack.Template]) {
+func requireTemplateCommands(ctx context.Context, p *planning.Planner[templateModel], current planning.Lookup[cloudstack.Template]) {
 	// A replacement is planned again as a create.
 	if p.Replacing() {
 		return

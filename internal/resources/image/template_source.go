@@ -13,6 +13,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/instance"
@@ -21,7 +23,7 @@ import (
 // isCopy reports a template that is made from a volume or a snapshot.
 func (m *templateModel) isCopy() bool { return !m.VolumeID.IsNull() || !m.SnapshotID.IsNull() }
 
-func planSource(p *kit.Planner[templateModel]) {
+func planSource(p *planning.Planner[templateModel]) {
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
 	if !p.Creating {
 		// Without a source in state, nothing shows that the configured one is another.
@@ -112,8 +114,8 @@ func (s *source) checkStopped() error {
 }
 
 // planCopy checks a source that exists already. The create checks again.
-func planCopy(ctx context.Context, p *kit.Planner[templateModel]) {
-	replaces := p.Predecessor(ctx, p.Private, p.Prior.ID, p.Prior.Project) != nil
+func planCopy(ctx context.Context, p *planning.Planner[templateModel]) {
+	replaces := p.Predecessor(ctx, p.Prior.ID, p.Prior.Project) != nil
 	if !p.Creating {
 		return
 	}
@@ -183,7 +185,7 @@ func copySource(ctx context.Context, o *kit.Operation, m *templateModel) (*api.C
 		m.InheritAccount(ctx, o.Client, from.account, from.domainID)
 		m.Named().Set(p)
 	}
-	if err := cmp.Or(zoneErr, zonesErr, kit.InheritProject(&m.Project, from.project, from.kind), m.describe(ctx, o.Client, p)); err != nil {
+	if err := cmp.Or(zoneErr, zonesErr, traits.InheritProject(&m.Project, from.project, from.kind), m.describe(ctx, o.Client, p)); err != nil {
 		return nil, err
 	}
 	creation, err := o.Client.Images.CreateTemplate(ctx, p)

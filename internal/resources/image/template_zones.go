@@ -9,11 +9,12 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-func planZones(ctx context.Context, p *kit.Planner[templateModel], current kit.Lookup[cloudstack.Template]) {
+func planZones(ctx context.Context, p *planning.Planner[templateModel], current planning.Lookup[cloudstack.Template]) {
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
 	switch {
 	case !config.Zones.IsNull():
@@ -39,7 +40,7 @@ func planZones(ctx context.Context, p *kit.Planner[templateModel], current kit.L
 			}
 			return zoneOf(t), err
 		}
-		p.ReplaceIfMoved(ctx, kit.Reference{Argument: "zone", Prior: prior.Zone, Planned: &plan.Zone, Current: holding, Resolve: zoneOrAll(p.Client)})
+		p.ReplaceIfMoved(ctx, planning.Reference{Argument: "zone", Prior: prior.Zone, Planned: &plan.Zone, Current: holding, Resolve: zoneOrAll(p.Client)})
 	}
 }
 

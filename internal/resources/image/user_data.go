@@ -19,7 +19,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -27,8 +30,8 @@ import (
 )
 
 type userDataModel struct {
-	kit.IDModel
-	kit.OwnerByIDModel
+	lifecycle.IDModel
+	traits.OwnerByIDModel
 	Name             types.String `tfsdk:"name"`
 	Content          types.String `tfsdk:"userdata"`
 	WriteOnly        types.String `tfsdk:"userdata_wo"`
@@ -36,13 +39,13 @@ type userDataModel struct {
 	Params           types.Set    `tfsdk:"params"`
 }
 
-var userData = &kit.Definition[userDataModel, cloudstack.UserData]{
+var userData = &lifecycle.Definition[userDataModel, cloudstack.UserData]{
 	Name:      "user_data",
 	Schema:    userDataSchema,
 	Arguments: args.Table{"name": {Edit: args.Replaces}, "userdata": {Edit: args.Decided, WriteOnly: true}, "params": {Edit: args.Decided}},
 	Commands:  kit.Commands{Create: []string{"registerUserData", "listUserData"}, Delete: []string{"deleteUserData"}},
-	Owner: func(data *cloudstack.UserData) kit.Holder {
-		return kit.Holder{ProjectID: data.Projectid, Project: data.Project, Account: data.Account, DomainID: data.Domainid}
+	Owner: func(data *cloudstack.UserData) traits.Holder {
+		return traits.Holder{ProjectID: data.Projectid, Project: data.Project, Account: data.Account, DomainID: data.Domainid}
 	},
 	Create:  registerUserData,
 	Find:    findUserData,
@@ -60,15 +63,15 @@ var userData = &kit.Definition[userDataModel, cloudstack.UserData]{
 			diags.AddAttributeError(path.Root("userdata"), "Missing content", "`userdata` or `userdata_wo` must be set.")
 		}
 	},
-	Plan: func(_ context.Context, p *kit.Planner[userDataModel]) {
+	Plan: func(_ context.Context, p *planning.Planner[userDataModel]) {
 		planContent(p)
 		planParams(p)
 	},
-	Users: &kit.Users[userDataModel]{
+	Users: &lifecycle.Users[userDataModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *userDataModel) []string {
 			return o.Client.Images.UserDataUsers(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
 		},
-		Consequence: kit.MustBeUnused + " The new one then needs another name.",
+		Consequence: planning.MustBeUnused + " The new one then needs another name.",
 	},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.UserData, error) {
 		return o.Client.Images.SearchUserData(ctx, s)
@@ -109,12 +112,12 @@ func (m *userDataModel) content() types.String {
 }
 
 // planContent compares with the server's content, so that moving the same to userdata_wo replaces nothing.
-func planContent(p *kit.Planner[userDataModel]) {
+func planContent(p *planning.Planner[userDataModel]) {
 	edited, resent := !p.Plan.Content.Equal(p.Prior.Content), !p.Plan.WriteOnlyVersion.Equal(p.Prior.WriteOnlyVersion)
 	if p.Creating || !edited && !resent {
 		return
 	}
-	data, err := kit.Current[cloudstack.UserData](p)()
+	data, err := planning.Current[cloudstack.UserData](p)()
 	if p.AddError(err) {
 		return
 	}
@@ -124,7 +127,7 @@ func planContent(p *kit.Planner[userDataModel]) {
 	}
 }
 
-func planParams(p *kit.Planner[userDataModel]) {
+func planParams(p *planning.Planner[userDataModel]) {
 	if values.IsSet(p.Prior.Params) && p.Config.Params.IsNull() && !p.Replacing() {
 		p.AddError(errs.OnAttribute("params", errors.New("`params` cannot be removed, since the server cannot edit user data."+
 			" Put it back to keep the user data, or set it to [] to replace the user data")))

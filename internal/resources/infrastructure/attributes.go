@@ -8,11 +8,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/infrastructure"
@@ -73,7 +73,7 @@ func address(prior types.String, reported string) types.String {
 }
 
 // requireAtCreation demands an argument that generated configuration cannot have.
-func requireAtCreation[M any](p *kit.Planner[M], argument string, configured types.String) {
+func requireAtCreation[M any](p *planning.Planner[M], argument string, configured types.String) {
 	if p.Creating && values.IsEmpty(configured) {
 		p.AddError(errs.OnAttribute(argument, fmt.Errorf("`%s` must be set at creation", argument)))
 	}

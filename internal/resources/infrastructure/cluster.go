@@ -13,7 +13,11 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -22,8 +26,8 @@ import (
 )
 
 type clusterModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	Name                 types.String `tfsdk:"cluster_name"`
 	Type                 types.String `tfsdk:"cluster_type"`
 	Hypervisor           types.String `tfsdk:"hypervisor"`
@@ -47,7 +51,7 @@ type clusterModel struct {
 	VSMPasswordWriteOnly types.String `tfsdk:"vsm_password_wo"`
 }
 
-var cluster = &kit.Definition[clusterModel, cloudstack.Cluster]{
+var cluster = &lifecycle.Definition[clusterModel, cloudstack.Cluster]{
 	Name:   "cluster",
 	Schema: clusterSchema,
 	Arguments: args.Join(
@@ -62,7 +66,7 @@ var cluster = &kit.Definition[clusterModel, cloudstack.Cluster]{
 		Create: []string{"addCluster", "listClusters"}, Delete: []string{"deleteCluster"},
 		Edit: map[string][]string{"updateCluster": {"cluster_name", "cluster_type", "hypervisor", "allocation_state"}},
 	},
-	Timeouts:     kit.Timeouts{Create: slowStep},
+	Timeouts:     traits.Timeouts{Create: slowStep},
 	ReferredToAs: infrastructure.HostClusterKind,
 	NameArgument: "cluster_name",
 	Plan:         planCluster,
@@ -79,7 +83,7 @@ var cluster = &kit.Definition[clusterModel, cloudstack.Cluster]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Cluster, error) {
 		return o.Client.Infrastructure.SearchHostClusters(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func clusterSchema() schema.Schema {
@@ -121,7 +125,7 @@ func (m *clusterModel) isVMware() bool {
 	return strings.EqualFold(m.Hypervisor.ValueString(), "VMware")
 }
 
-func warnOfHosts(ctx context.Context, p *kit.Planner[clusterModel]) {
+func warnOfHosts(ctx context.Context, p *planning.Planner[clusterModel]) {
 	if !p.Prior.isVMware() {
 		return
 	}
@@ -131,7 +135,7 @@ func warnOfHosts(ctx context.Context, p *kit.Planner[clusterModel]) {
 	}
 }
 
-func planCluster(_ context.Context, p *kit.Planner[clusterModel]) {
+func planCluster(_ context.Context, p *planning.Planner[clusterModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if p.Replacing() {
 		p.Warn("Cluster "+prior.Name.String()+" will be replaced",

@@ -1,11 +1,13 @@
 // Package infrastructure holds zones and what they are built of.
 package infrastructure
 
-import "terraform-provider-cloudstack/internal/kit"
+import (
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+)
 
 // Domain lists the package's types.
-var Domain = kit.Domain{
-	Types: []kit.Type{
+var Domain = lifecycle.Domain{
+	Types: []lifecycle.Type{
 		cluster, host, physicalNetwork, pod, secondaryStorage, serviceProvider, serviceProviderState,
 		storagePool, storageRange, trafficType, vlanRange, zone,
 	},

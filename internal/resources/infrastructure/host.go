@@ -18,8 +18,12 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -28,8 +32,8 @@ import (
 )
 
 type hostModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	Name              types.String `tfsdk:"name"`
 	Hypervisor        types.String `tfsdk:"hypervisor"`
 	URL               types.String `tfsdk:"url"`
@@ -56,7 +60,7 @@ func patience(seconds types.Int64) time.Duration {
 	return time.Duration(values.Coalesce(seconds, types.Int64Value(hostPatienceSeconds)).ValueInt64()) * time.Second
 }
 
-var host = &kit.Definition[hostModel, cloudstack.Host]{
+var host = &lifecycle.Definition[hostModel, cloudstack.Host]{
 	Name:   "host",
 	Schema: hostSchema,
 	Arguments: args.Join(
@@ -76,7 +80,7 @@ var host = &kit.Definition[hostModel, cloudstack.Host]{
 		Create: []string{"addHost", "listHosts"}, Delete: []string{"deleteHost", "listStoragePools"},
 		Edit: map[string][]string{"updateHost": {"host_tags", "allocation_state"}},
 	},
-	Timeouts:    kit.Timeouts{Create: slowStep},
+	Timeouts:    traits.Timeouts{Create: slowStep},
 	Plan:        planHost,
 	PlanDestroy: planHostRemoval,
 	Finish:      finishHost,
@@ -90,7 +94,7 @@ var host = &kit.Definition[hostModel, cloudstack.Host]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Host, error) {
 		return o.Client.Infrastructure.SearchHosts(ctx, s)
 	},
-	Narrows:     kit.WithinZone,
+	Narrows:     listing.WithinZone,
 	Ungenerated: []string{"cluster_name"},
 }
 
@@ -148,7 +152,7 @@ func (m *hostModel) fromAPI(h *cloudstack.Host) {
 	m.DestroySeconds = values.Coalesce(m.DestroySeconds, types.Int64Value(hostPatienceSeconds))
 }
 
-func planHost(ctx context.Context, p *kit.Planner[hostModel]) {
+func planHost(ctx context.Context, p *planning.Planner[hostModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if requireAtCreation(p, "url", p.Config.URL); p.Creating {
 		// No validator, since OpenTofu generates both for an import.
@@ -159,9 +163,9 @@ func planHost(ctx context.Context, p *kit.Planner[hostModel]) {
 		return
 	}
 	if !p.Replacing() {
-		p.ReplaceIfMoved(ctx, kit.Reference{
+		p.ReplaceIfMoved(ctx, planning.Reference{
 			Argument: "cluster_name", Prior: prior.ClusterName, Planned: &plan.ClusterName,
-			Current: kit.Current[cloudstack.Host](p).Named(func(h *cloudstack.Host) api.Named { return api.Named{ID: h.Clusterid, Name: h.Clustername} }),
+			Current: planning.Current[cloudstack.Host](p).Named(func(h *cloudstack.Host) api.Named { return api.Named{ID: h.Clusterid, Name: h.Clustername} }),
 			Resolve: func(ctx context.Context, name string) (string, error) {
 				return p.Client.Infrastructure.HostClusterID(ctx, prior.PodID.ValueString(), name)
 			},
@@ -175,7 +179,7 @@ func planHost(ctx context.Context, p *kit.Planner[hostModel]) {
 	}
 }
 
-func warnOfNewCluster(ctx context.Context, p *kit.Planner[hostModel]) {
+func warnOfNewCluster(ctx context.Context, p *planning.Planner[hostModel]) {
 	if name, podID := p.Config.ClusterName, p.Config.PodID; values.IsSet(name) && values.IsSet(podID) {
 		if has, err := p.Client.Infrastructure.PodHasCluster(ctx, podID.ValueString(), name.ValueString()); err == nil && !has {
 			p.Warn("The pod has no cluster named "+name.String(), "Unless this plan makes it first, the server does, and a destroy leaves it behind.")
@@ -191,7 +195,7 @@ func (m *hostModel) checkProtection() error {
 	return nil
 }
 
-func planHostRemoval(ctx context.Context, p *kit.Planner[hostModel]) {
+func planHostRemoval(ctx context.Context, p *planning.Planner[hostModel]) {
 	if p.AddError(p.Prior.checkProtection()) {
 		return
 	}

@@ -14,7 +14,11 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -22,8 +26,8 @@ import (
 )
 
 type physicalNetworkModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	Name           types.String `tfsdk:"name"`
 	ZoneID         types.String `tfsdk:"zone_id"`
 	DomainID       types.String `tfsdk:"domain_id"`
@@ -35,7 +39,7 @@ type physicalNetworkModel struct {
 	State          types.String `tfsdk:"state"`
 }
 
-var physicalNetwork = &kit.Definition[physicalNetworkModel, cloudstack.PhysicalNetwork]{
+var physicalNetwork = &lifecycle.Definition[physicalNetworkModel, cloudstack.PhysicalNetwork]{
 	Name:   "physical_network",
 	Schema: physicalNetworkSchema,
 	Arguments: args.Join(args.All(inPlaceOr(""), "network_speed", "tags", "vlan"), args.Table{
@@ -64,7 +68,7 @@ var physicalNetwork = &kit.Definition[physicalNetworkModel, cloudstack.PhysicalN
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.PhysicalNetwork, error) {
 		return o.Client.Infrastructure.SearchPhysicalNetworks(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func physicalNetworkSchema() schema.Schema {
@@ -104,7 +108,7 @@ func (m *physicalNetworkModel) fromAPI(n *cloudstack.PhysicalNetwork) {
 	}
 }
 
-func planPhysicalNetwork(_ context.Context, p *kit.Planner[physicalNetworkModel]) {
+func planPhysicalNetwork(_ context.Context, p *planning.Planner[physicalNetworkModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if method := values.ToSlice(plan.Isolation); values.IsKnown(plan.Isolation) && len(method) == len(plan.Isolation.Elements()) &&
 		(len(method) == 0 || slices.EqualFunc(values.ToSlice(prior.Isolation), method, strings.EqualFold)) && !prior.Isolation.IsNull() {

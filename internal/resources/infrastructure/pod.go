@@ -14,7 +14,11 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -22,8 +26,8 @@ import (
 )
 
 type podModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	Name    types.String `tfsdk:"name"`
 	ZoneID  types.String `tfsdk:"zone_id"`
 	State   types.String `tfsdk:"allocation_state"`
@@ -39,7 +43,7 @@ func firstAddress(joined string) string {
 	return first
 }
 
-var pod = &kit.Definition[podModel, cloudstack.Pod]{
+var pod = &lifecycle.Definition[podModel, cloudstack.Pod]{
 	Name:   "pod",
 	Schema: podSchema,
 	Arguments: args.Join(args.All(inPlace, "name", "gateway", "netmask", "start_ip"), args.Table{
@@ -67,7 +71,7 @@ var pod = &kit.Definition[podModel, cloudstack.Pod]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Pod, error) {
 		return o.Client.Infrastructure.SearchPods(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func podSchema() schema.Schema {
@@ -108,7 +112,7 @@ func (m *podModel) fromAPI(p *cloudstack.Pod) {
 	}
 }
 
-func planPod(_ context.Context, p *kit.Planner[podModel]) {
+func planPod(_ context.Context, p *planning.Planner[podModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if p.Removed("end_ip") {
 		plan.EndIP = lastAddress(plan.Gateway, plan.Netmask)
@@ -140,7 +144,7 @@ func createPod(ctx context.Context, o *kit.Operation, m *podModel) (*api.Creatio
 	values.SetNonEmpty(m.addresses().End, p.SetEndip)
 	setState(m.State, p.SetAllocationstate)
 	creation, err := o.Client.Infrastructure.CreatePod(ctx, p)
-	return creation, kit.AdviseImport("name", err)
+	return creation, lifecycle.AdviseImport("name", err)
 }
 
 func updatePod(ctx context.Context, o *kit.Operation, m, plan *podModel) error {

@@ -12,15 +12,19 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type imageStoreModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	Name        types.String `tfsdk:"name"`
 	Provider    types.String `tfsdk:"storage_provider"`
 	URL         types.String `tfsdk:"url"`
@@ -28,7 +32,7 @@ type imageStoreModel struct {
 	Credentials types.String `tfsdk:"credentials_wo"`
 }
 
-var secondaryStorage = &kit.Definition[imageStoreModel, cloudstack.ImageStore]{
+var secondaryStorage = &lifecycle.Definition[imageStoreModel, cloudstack.ImageStore]{
 	Name:   "secondary_storage",
 	Schema: imageStoreSchema,
 	Arguments: args.Table{
@@ -39,7 +43,7 @@ var secondaryStorage = &kit.Definition[imageStoreModel, cloudstack.ImageStore]{
 		"zone_id":          {Edit: args.Replaces, Default: none},
 	},
 	Commands: kit.Commands{Create: []string{"addImageStore", "listImageStores"}, Delete: []string{"deleteImageStore"}},
-	Timeouts: kit.Timeouts{Create: slowStep},
+	Timeouts: traits.Timeouts{Create: slowStep},
 	Plan:     planImageStore,
 	Finish:   warnIfUnseeded,
 	Create:   createImageStore,
@@ -53,7 +57,7 @@ var secondaryStorage = &kit.Definition[imageStoreModel, cloudstack.ImageStore]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.ImageStore, error) {
 		return o.Client.Infrastructure.SearchImageStores(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func imageStoreSchema() schema.Schema {
@@ -78,7 +82,7 @@ func (m *imageStoreModel) fromAPI(s *cloudstack.ImageStore) {
 	m.URL, m.ZoneID = values.Stable(m.URL, s.Url), values.Stable(m.ZoneID, s.Zoneid)
 }
 
-func planImageStore(_ context.Context, p *kit.Planner[imageStoreModel]) {
+func planImageStore(_ context.Context, p *planning.Planner[imageStoreModel]) {
 	if p.Creating {
 		p.AddError(checkNoPassword(p.Config.URL))
 	}
@@ -104,5 +108,5 @@ func createImageStore(ctx context.Context, o *kit.Operation, m *imageStoreModel)
 	values.SetNonEmpty(withCredentials(o, m.URL), p.SetUrl)
 	values.SetString(m.ZoneID, p.SetZoneid)
 	creation, err := o.Client.Infrastructure.AddImageStore(ctx, p)
-	return creation, kit.AdviseImport("name", err)
+	return creation, lifecycle.AdviseImport("name", err)
 }

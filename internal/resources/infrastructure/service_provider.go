@@ -14,7 +14,11 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -22,8 +26,8 @@ import (
 )
 
 type providerModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	Name          types.String `tfsdk:"name"`
 	NetworkID     types.String `tfsdk:"physical_network_id"`
 	DestinationID types.String `tfsdk:"destination_physical_network_id"`
@@ -49,7 +53,7 @@ func providerName() schema.StringAttribute {
 		attrs.Required("The provider, such as `VirtualRouter`, `VpcVirtualRouter`, `InternalLbVm` or `ConfigDrive`.", validate.NotEmpty), modify.IgnoreCase)
 }
 
-var serviceProvider = &kit.Definition[providerModel, infrastructure.ServiceProvider]{
+var serviceProvider = &lifecycle.Definition[providerModel, infrastructure.ServiceProvider]{
 	Name:   "network_service_provider",
 	Schema: providerSchema,
 	Arguments: args.Table{
@@ -65,7 +69,7 @@ var serviceProvider = &kit.Definition[providerModel, infrastructure.ServiceProvi
 		Edit:   map[string][]string{"updateNetworkServiceProvider": {"service_list", "state"}},
 	},
 	Plan: planProvider,
-	PlanDestroy: func(_ context.Context, p *kit.Planner[providerModel]) {
+	PlanDestroy: func(_ context.Context, p *planning.Planner[providerModel]) {
 		warnOfDisabling(p.Diagnostics, p.Prior.Name, isEnabled(p.Prior.State))
 	},
 	Finish: func(ctx context.Context, o *kit.Operation, _, plan *providerModel, made *infrastructure.ServiceProvider) error {
@@ -81,7 +85,7 @@ var serviceProvider = &kit.Definition[providerModel, infrastructure.ServiceProvi
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*infrastructure.ServiceProvider, error) {
 		return o.Client.Infrastructure.SearchServiceProviders(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func providerSchema() schema.Schema {
@@ -112,7 +116,7 @@ func (m *providerModel) fromAPI(p *infrastructure.ServiceProvider) {
 	}
 }
 
-func planProvider(_ context.Context, p *kit.Planner[providerModel]) {
+func planProvider(_ context.Context, p *planning.Planner[providerModel]) {
 	// SDKv2 took [] for omitted.
 	if values.IsEmpty(p.Plan.Services) && values.IsSet(p.Prior.Services) {
 		p.Plan.Services = p.Prior.Services
@@ -167,7 +171,7 @@ func addProvider(ctx context.Context, o *kit.Operation, m *providerModel) (*api.
 		p.SetServicelist(values.ToSlice(m.Services))
 	}
 	creation, err := o.Client.Infrastructure.AddServiceProvider(ctx, p)
-	return creation, kit.AdviseImport("name", err)
+	return creation, lifecycle.AdviseImport("name", err)
 }
 
 func updateProvider(ctx context.Context, o *kit.Operation, m, plan *providerModel) error {

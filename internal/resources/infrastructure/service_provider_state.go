@@ -11,20 +11,24 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
 type providerStateModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	Name      types.String `tfsdk:"name"`
 	NetworkID types.String `tfsdk:"physical_network_id"`
 	Enabled   types.Bool   `tfsdk:"enabled"`
 }
 
-var serviceProviderState = &kit.Definition[providerStateModel, infrastructure.ServiceProvider]{
+var serviceProviderState = &lifecycle.Definition[providerStateModel, infrastructure.ServiceProvider]{
 	Name:      "network_service_provider_state",
 	Schema:    providerStateSchema,
 	Arguments: args.Table{"name": replaces, "physical_network_id": replaces, "enabled": inPlace},
@@ -32,10 +36,10 @@ var serviceProviderState = &kit.Definition[providerStateModel, infrastructure.Se
 		Create: []string{"listNetworkServiceProviders", "updateNetworkServiceProvider"},
 		Edit:   map[string][]string{"updateNetworkServiceProvider": {"enabled"}},
 	},
-	Plan: func(_ context.Context, p *kit.Planner[providerStateModel]) {
+	Plan: func(_ context.Context, p *planning.Planner[providerStateModel]) {
 		warnOfDisabling(p.Diagnostics, p.Prior.Name, p.Replacing() && p.Prior.Enabled.ValueBool())
 	},
-	PlanDestroy: func(_ context.Context, p *kit.Planner[providerStateModel]) {
+	PlanDestroy: func(_ context.Context, p *planning.Planner[providerStateModel]) {
 		warnOfDisabling(p.Diagnostics, p.Prior.Name, p.Prior.Enabled.ValueBool())
 	},
 	Create: createProviderState,
@@ -50,7 +54,7 @@ var serviceProviderState = &kit.Definition[providerStateModel, infrastructure.Se
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*infrastructure.ServiceProvider, error) {
 		return o.Client.Infrastructure.SearchServiceProviders(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func providerStateSchema() schema.Schema {

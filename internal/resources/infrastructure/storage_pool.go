@@ -13,7 +13,11 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -22,8 +26,8 @@ import (
 )
 
 type poolModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	Name        types.String `tfsdk:"name"`
 	URL         types.String `tfsdk:"url"`
 	Credentials types.String `tfsdk:"credentials_wo"`
@@ -41,7 +45,7 @@ const poolMustBeEmpty = "The apply fails unless they are gone by then, and leave
 
 var poolStates = []string{infrastructure.PoolUp, infrastructure.Disabled, infrastructure.Maintenance}
 
-var storagePool = &kit.Definition[poolModel, cloudstack.StoragePool]{
+var storagePool = &lifecycle.Definition[poolModel, cloudstack.StoragePool]{
 	Name:   "storage_pool",
 	Schema: poolSchema,
 	Arguments: args.Table{
@@ -61,9 +65,9 @@ var storagePool = &kit.Definition[poolModel, cloudstack.StoragePool]{
 		Create: []string{"createStoragePool", "listStoragePools"}, Delete: []string{"deleteStoragePool", "listVolumes", "listSystemVms"},
 		Edit: map[string][]string{"updateStoragePool": {"name", "tags"}},
 	},
-	Timeouts: kit.Timeouts{Update: slowStep, Delete: slowStep},
+	Timeouts: traits.Timeouts{Update: slowStep, Delete: slowStep},
 	Plan:     planPool,
-	PlanDestroy: func(ctx context.Context, p *kit.Planner[poolModel]) {
+	PlanDestroy: func(ctx context.Context, p *planning.Planner[poolModel]) {
 		warnOfVolumes(ctx, p, "be removed", poolMustBeEmpty)
 	},
 	Finish: finishPool,
@@ -79,7 +83,7 @@ var storagePool = &kit.Definition[poolModel, cloudstack.StoragePool]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.StoragePool, error) {
 		return o.Client.Infrastructure.SearchPools(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func poolSchema() schema.Schema {
@@ -117,7 +121,7 @@ func (m *poolModel) fromAPI(p *cloudstack.StoragePool) {
 
 func (m *poolModel) isZoneWide() bool { return strings.EqualFold(m.Scope.ValueString(), "ZONE") }
 
-func planPool(ctx context.Context, p *kit.Planner[poolModel]) {
+func planPool(ctx context.Context, p *planning.Planner[poolModel]) {
 	if p.Creating {
 		checkNewPool(p)
 		p.AddError(checkNoPassword(p.Config.URL))
@@ -135,7 +139,7 @@ func planPool(ctx context.Context, p *kit.Planner[poolModel]) {
 	}
 }
 
-func checkNewPool(p *kit.Planner[poolModel]) {
+func checkNewPool(p *planning.Planner[poolModel]) {
 	switch requireAtCreation(p, "url", p.Config.URL); {
 	case p.Config.isZoneWide():
 		requireAtCreation(p, "hypervisor", p.Config.Hypervisor)
@@ -145,7 +149,7 @@ func checkNewPool(p *kit.Planner[poolModel]) {
 	}
 }
 
-func warnOfVolumes(ctx context.Context, p *kit.Planner[poolModel], fate, consequence string) {
+func warnOfVolumes(ctx context.Context, p *planning.Planner[poolModel], fate, consequence string) {
 	if users, _ := p.Client.Infrastructure.PoolUsers(ctx, p.Prior.ID.ValueString()); len(users) > 0 {
 		p.Warn("Pool "+p.Prior.Name.String()+" is in use, and will "+fate, "It holds "+core.Enumerate(users)+". "+consequence)
 	}

@@ -11,6 +11,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -18,8 +22,8 @@ import (
 )
 
 type storageRangeModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	PodID     types.String `tfsdk:"pod_id"`
 	ZoneID    types.String `tfsdk:"zone_id"`
 	NetworkID types.String `tfsdk:"network_id"`
@@ -30,7 +34,7 @@ type storageRangeModel struct {
 	VLAN      types.Int64  `tfsdk:"vlan"`
 }
 
-var storageRange = &kit.Definition[storageRangeModel, infrastructure.StorageRange]{
+var storageRange = &lifecycle.Definition[storageRangeModel, infrastructure.StorageRange]{
 	Name:   "storage_network_ip_range",
 	Schema: storageRangeSchema,
 	Arguments: args.Table{
@@ -58,7 +62,7 @@ var storageRange = &kit.Definition[storageRangeModel, infrastructure.StorageRang
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*infrastructure.StorageRange, error) {
 		return o.Client.Infrastructure.SearchStorageRanges(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 	Label:   func(r *infrastructure.StorageRange) string { return r.Startip + "-" + r.Endip },
 }
 
@@ -86,7 +90,7 @@ func (m *storageRangeModel) fromAPI(s *infrastructure.StorageRange) {
 	m.VLAN = values.Int64(m.VLAN, s.Vlan)
 }
 
-func planStorageRange(_ context.Context, p *kit.Planner[storageRangeModel]) {
+func planStorageRange(_ context.Context, p *planning.Planner[storageRangeModel]) {
 	if !p.Replacing() {
 		p.AddError(checkRange(p.Plan.Gateway, p.Plan.Netmask, p.Plan.StartIP, p.Plan.EndIP))
 	}

@@ -13,14 +13,17 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
 type trafficTypeModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	NetworkID types.String `tfsdk:"physical_network_id"`
 	Type      types.String `tfsdk:"traffic_type"`
 	Isolation types.String `tfsdk:"isolation_method"`
@@ -34,7 +37,7 @@ type trafficTypeModel struct {
 
 var labels = []string{"hyperv_network_label", "kvm_network_label", "ovm3_network_label", "vmware_network_label", "xen_network_label"}
 
-var trafficType = &kit.Definition[trafficTypeModel, infrastructure.TrafficType]{
+var trafficType = &lifecycle.Definition[trafficTypeModel, infrastructure.TrafficType]{
 	Name:   "traffic_type",
 	Schema: trafficTypeSchema,
 	Arguments: args.Join(args.All(inPlaceOr(""), labels...), args.Table{
@@ -57,7 +60,7 @@ var trafficType = &kit.Definition[trafficTypeModel, infrastructure.TrafficType]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*infrastructure.TrafficType, error) {
 		return o.Client.Infrastructure.SearchTrafficTypes(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 	Label:   func(t *infrastructure.TrafficType) string { return t.Type },
 }
 

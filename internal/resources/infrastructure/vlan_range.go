@@ -15,7 +15,11 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -24,9 +28,9 @@ import (
 )
 
 type vlanRangeModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
-	kit.AccountModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
+	traits.AccountModel
 	ProjectID         types.String `tfsdk:"project_id"`
 	ZoneID            types.String `tfsdk:"zone_id"`
 	PodID             types.String `tfsdk:"pod_id"`
@@ -45,7 +49,7 @@ type vlanRangeModel struct {
 	EndIPv6           types.String `tfsdk:"end_ipv6"`
 }
 
-var vlanRange = &kit.Definition[vlanRangeModel, cloudstack.VlanIpRange]{
+var vlanRange = &lifecycle.Definition[vlanRangeModel, cloudstack.VlanIpRange]{
 	Name:   "vlan_ip_range",
 	Schema: vlanRangeSchema,
 	Arguments: args.Join(
@@ -81,7 +85,7 @@ var vlanRange = &kit.Definition[vlanRangeModel, cloudstack.VlanIpRange]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.VlanIpRange, error) {
 		return o.Client.Infrastructure.SearchVLANRanges(ctx, s)
 	},
-	Narrows: kit.WithinZone | kit.WithinAccount,
+	Narrows: listing.WithinZone | listing.WithinAccount,
 	Label: func(v *cloudstack.VlanIpRange) string {
 		return cmp.Or(strings.Trim(v.Startip+"-"+v.Endip, "-"), v.Ip6cidr)
 	},
@@ -139,13 +143,13 @@ func (m *vlanRangeModel) fromAPI(v *cloudstack.VlanIpRange) {
 	}
 }
 
-func planVLANRange(ctx context.Context, p *kit.Planner[vlanRangeModel]) {
+func planVLANRange(ctx context.Context, p *planning.Planner[vlanRangeModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if p.Creating {
 		p.AddError(p.Config.checkDedication())
 	}
-	holder := kit.Current[cloudstack.VlanIpRange](p).Named(func(v *cloudstack.VlanIpRange) api.Named { return api.Named{ID: v.Domainid, Name: v.Account} })
-	if p.RequiresReplaceAccount(ctx, "account", prior.AccountModel, plan.AccountModel, holder); p.Replacing() {
+	holder := planning.Current[cloudstack.VlanIpRange](p).Named(func(v *cloudstack.VlanIpRange) api.Named { return api.Named{ID: v.Domainid, Name: v.Account} })
+	if traits.RequiresReplaceAccount(ctx, p, "account", prior.AccountModel, plan.AccountModel, holder); p.Replacing() {
 		warnOfAddresses(ctx, p)
 		return
 	}
@@ -168,7 +172,7 @@ func (m *vlanRangeModel) checkDedication() error {
 }
 
 // warnOfAddresses is no error, since this very plan may release them. The deletion checks again.
-func warnOfAddresses(ctx context.Context, p *kit.Planner[vlanRangeModel]) {
+func warnOfAddresses(ctx context.Context, p *planning.Planner[vlanRangeModel]) {
 	if acquired, _ := p.Client.Infrastructure.DedicatedAddresses(ctx, p.Prior.ID.ValueString()); len(acquired) > 0 {
 		p.Warn("The range from "+p.Prior.StartIP.ValueString()+" is in use, and will be removed",
 			"Its owner holds "+core.Enumerate(acquired)+". The apply fails unless they are released by then, and leaves the range as it is.")

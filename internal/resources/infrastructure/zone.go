@@ -14,6 +14,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -21,8 +24,8 @@ import (
 )
 
 type zoneModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	Name           types.String `tfsdk:"name"`
 	NetworkType    types.String `tfsdk:"network_type"`
 	State          types.String `tfsdk:"allocation_state"`
@@ -40,7 +43,7 @@ type zoneModel struct {
 	SecurityGroups types.Bool   `tfsdk:"security_group_enabled"`
 }
 
-var zone = &kit.Definition[zoneModel, cloudstack.Zone]{
+var zone = &lifecycle.Definition[zoneModel, cloudstack.Zone]{
 	Name:   "zone",
 	Schema: zoneSchema,
 	Arguments: args.Join(
@@ -115,7 +118,7 @@ func (m *zoneModel) fromAPI(z *cloudstack.Zone) {
 	m.LocalStorage, m.SecurityGroups = types.BoolValue(z.Localstorageenabled), types.BoolValue(z.Securitygroupsenabled)
 }
 
-func planZone(_ context.Context, p *kit.Planner[zoneModel]) {
+func planZone(_ context.Context, p *planning.Planner[zoneModel]) {
 	basic := strings.EqualFold(p.Config.NetworkType.ValueString(), "Basic")
 	if basic {
 		if values.IsSet(p.Config.GuestCIDR) && !p.Config.GuestCIDR.Equal(p.Prior.GuestCIDR) {
@@ -169,7 +172,7 @@ func createZone(ctx context.Context, o *kit.Operation, m *zoneModel) (*api.Creat
 	values.SetString(m.DomainID, p.SetDomainid)
 	values.SetTrue(m.SecurityGroups, p.SetSecuritygroupenabled)
 	creation, err := o.Client.Infrastructure.CreateZone(ctx, p)
-	return creation, kit.AdviseImport("name", err)
+	return creation, lifecycle.AdviseImport("name", err)
 }
 
 // finishZone sets what only an update takes.

@@ -11,6 +11,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -25,11 +27,11 @@ func (r *instanceResource) Create(ctx context.Context, req resource.CreateReques
 	}
 	// What the deployment does not bring enters the model once it exists.
 	m := plan
-	m.TagsModel, m.DataDisks, m.VolumeTags = kit.NoTags(), values.BlockList[diskModel](m.DataDisks, nil), types.MapNull(types.StringType)
+	m.TagsModel, m.DataDisks, m.VolumeTags = traits.NoTags(), values.BlockList[diskModel](m.DataDisks, nil), types.MapNull(types.StringType)
 	m.publicIP, m.ISO = publicIP{Associate: no}, types.StringNull()
 	e := &updater{machine: &machine{Provider: r.Provider, m: &m, private: &privateState{}, diags: &resp.Diagnostics}, plan: &plan, config: &config}
 	defer e.private.save(ctx, resp.Private, &resp.Diagnostics)
-	bounded, cancel := kit.Bound(ctx, plan.Timeouts.Create, defaultTimeouts.Create)
+	bounded, cancel := traits.Bound(ctx, plan.Timeouts.Create, defaultTimeouts.Create)
 	defer cancel()
 	err := e.create(bounded)
 	r.FinishCreate(ctx, req, resp, &m, err)
@@ -39,7 +41,7 @@ func (r *instanceResource) Create(ctx context.Context, req resource.CreateReques
 	if held, err := e.readBack(ctx, resp.State); err != nil {
 		r.WarnUnread(&resp.Diagnostics, err)
 	} else {
-		kit.ConfirmCreate(req, resp, held)
+		lifecycle.ConfirmCreate(req, resp, held)
 	}
 }
 

@@ -7,12 +7,14 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/traits"
 )
 
 const typeName = "instance"
 
-var definition = kit.OwnLifeCycle{
-	Stated: kit.Facts{
+var definition = lifecycle.OwnLifeCycle{
+	Stated: lifecycle.Facts{
 		Name: typeName, Arguments: arguments, Commands: commands,
 		// These follow the offering, the schedules and the template, and would stand in their way.
 		Ungenerated: []string{"cpu_number", "cpu_speed", "memory", "power_state", "hypervisor"},
@@ -23,7 +25,7 @@ var definition = kit.OwnLifeCycle{
 }
 
 // The first deployment of a template, or a reinstall from it, copies it to primary storage.
-var defaultTimeouts = kit.Timeouts{Create: 30 * time.Minute, Update: 30 * time.Minute}
+var defaultTimeouts = traits.Timeouts{Create: 30 * time.Minute, Update: 30 * time.Minute}
 
 const leaseRelease = "4.21"
 

@@ -12,8 +12,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/instance"
@@ -54,7 +55,7 @@ func (r *instanceResource) Delete(ctx context.Context, req resource.DeleteReques
 	if next != nil {
 		m.DataDisks = next.spare(m.DataDisks)
 	}
-	bounded, cancel := kit.Bound(ctx, m.Timeouts.Delete, defaultTimeouts.Delete)
+	bounded, cancel := traits.Bound(ctx, m.Timeouts.Delete, defaultTimeouts.Delete)
 	defer cancel()
 	r.FinishDelete(resp, newInstance(ctx, r.Provider, &m, req.Private, &resp.Diagnostics).delete(bounded, next))
 }
@@ -71,7 +72,7 @@ func (x *machine) delete(ctx context.Context, next *successor) error {
 	case api.IsNotFound(err):
 		err = x.blocksSuccessor(ctx, next)
 	case err == nil && x.vm.Deleteprotection:
-		err = kit.ProtectedError(x.vm.Name)
+		err = planning.ProtectedError(x.vm.Name)
 	}
 	if err == nil {
 		err = x.checkReturn(ctx, left.kept, next)

@@ -3,8 +3,8 @@
 package instance
 
 import (
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 )
 
 // Domain lists the package's types.
-var Domain = kit.Domain{Types: []kit.Type{definition}}
+var Domain = lifecycle.Domain{Types: []lifecycle.Type{definition}}

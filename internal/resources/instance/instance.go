@@ -13,7 +13,9 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/private"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/resources/instance/fastpath"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/instance"
@@ -22,10 +24,10 @@ import (
 // destroyed is the state of an instance that is gone, but stays in state until its disks and address are too.
 const destroyed = "Destroyed"
 
-type instanceResource struct{ kit.Resource }
+type instanceResource struct{ lifecycle.Resource }
 
 var (
-	_ kit.NativeResource                  = (*instanceResource)(nil)
+	_ lifecycle.NativeResource            = (*instanceResource)(nil)
 	_ resource.ResourceWithModifyPlan     = (*instanceResource)(nil)
 	_ resource.ResourceWithValidateConfig = (*instanceResource)(nil)
 	_ fastpath.Resource[model]            = (*instanceResource)(nil)
@@ -33,7 +35,7 @@ var (
 
 // New returns the cloudstack_instance resource.
 func New() resource.Resource {
-	return &instanceResource{kit.Resource{Name: typeName}}
+	return &instanceResource{lifecycle.Resource{Name: typeName}}
 }
 
 // NewFastPath returns the fast path for instances that have not changed.
@@ -62,7 +64,7 @@ func newInstance(ctx context.Context, provider *kit.Provider, m *model, state pr
 
 func (r *instanceResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	r.Resource.ImportState(ctx, req, resp)
-	kit.MarkImport(ctx, resp)
+	lifecycle.MarkImport(ctx, resp)
 }
 
 func (r *instanceResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -74,7 +76,7 @@ func (r *instanceResource) Read(ctx context.Context, req resource.ReadRequest, r
 
 func (*instanceResource) ReadModel(ctx context.Context, provider *kit.Provider, m *model, state private.State, diags *diag.Diagnostics) error {
 	x := newInstance(ctx, provider, m, state, diags)
-	x.importing = kit.EndsImport(ctx, state, diags)
+	x.importing = lifecycle.EndsImport(ctx, state, diags)
 	// State from 0.6.0 has no notes, and holds what was last applied.
 	x.private.DefaultNetwork = cmp.Or(x.private.DefaultNetwork, m.NetworkID.ValueString())
 	x.private.RootSize = cmp.Or(x.private.RootSize, m.RootDiskSize.ValueInt64())
@@ -118,7 +120,7 @@ func (x *machine) readAllButStorage(ctx context.Context) error {
 	if x.importing && x.vm.Projectid == "" {
 		x.m.InheritAccount(ctx, x.Client, x.vm.Account, x.vm.Domainid)
 	}
-	x.ReadTags(&x.m.TagsModel, api.TagMap(x.vm.Tags))
+	traits.ReadTags(x.Provider, &x.m.TagsModel, api.TagMap(x.vm.Tags))
 	x.private.OwedStart = x.private.OwedStart && x.vm.State != instance.StateRunning
 	if err := x.readUserData(ctx, x.importing); err != nil {
 		return err

@@ -7,7 +7,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
@@ -16,17 +17,17 @@ type instanceList struct{ instanceResource }
 var _ list.ListResourceWithConfigure = (*instanceList)(nil)
 
 func newList() list.ListResource {
-	return &instanceList{instanceResource{kit.Resource{Name: typeName}}}
+	return &instanceList{instanceResource{lifecycle.Resource{Name: typeName}}}
 }
 
 func (r *instanceList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
-	narrowing := kit.WithinProject | kit.WithinAccount | kit.WithinZone | kit.WithTags
+	narrowing := listing.WithinProject | listing.WithinAccount | listing.WithinZone | listing.WithTags
 	resp.Schema = narrowing.ListSchema("Lists instances that are not destroyed, and that no autoscale group or Kubernetes cluster has made." +
 		" Generated configuration holds their user data.")
 }
 
 func (r *instanceList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
-	kit.Listing[cloudstack.VirtualMachine, model]{
+	listing.Listing[cloudstack.VirtualMachine, model]{
 		Search: func(ctx context.Context, search api.Search) ([]*cloudstack.VirtualMachine, error) {
 			if req.IncludeResource {
 				return r.Client.Instances.SearchInstancesWithUserData(ctx, search)
@@ -41,5 +42,5 @@ func (r *instanceList) List(ctx context.Context, req list.ListRequest, stream *l
 			// The import that follows a listing reads the instance again, and reports any warnings.
 			return (&machine{Provider: r.Provider, m: m, private: &privateState{}, diags: &diag.Diagnostics{}, vm: vm, importing: true}).read(ctx)
 		},
-	}.Stream(ctx, &r.Resource, req, stream)
+	}.Stream(ctx, r.Provider, r.Name, req, stream)
 }

@@ -4,14 +4,14 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // model groups the attributes by job, so that a finished step is recorded with one assignment.
 type model struct {
-	kit.TagsModel
+	traits.TagsModel
 	createOnly
 	providerOptions
 	sizing
@@ -34,8 +34,8 @@ type model struct {
 
 // createOnly is what only a deployment can set.
 type createOnly struct {
-	kit.OwnerModel
-	kit.ZoneModel
+	traits.OwnerModel
+	traits.ZoneModel
 	DiskOffering     types.String `tfsdk:"disk_offering"`
 	RootDiskOffering types.String `tfsdk:"override_disk_offering"`
 	Properties       types.Map    `tfsdk:"properties"`
@@ -44,7 +44,7 @@ type createOnly struct {
 
 // providerOptions steers the provider, and is unknown to the server.
 type providerOptions struct {
-	kit.TimeoutsModel
+	traits.TimeoutsModel
 	StartVM           types.Bool   `tfsdk:"start_vm"`
 	AllowStop         types.Bool   `tfsdk:"allow_stop_for_update"`
 	ReplaceOnUserData types.Bool   `tfsdk:"user_data_replace_on_change"`

@@ -11,9 +11,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/instance"
@@ -22,19 +23,19 @@ import (
 
 // planner plans one instance. It asks the server only where the configuration differs from state.
 type planner struct {
-	*kit.Planner[model]
+	*planning.Planner[model]
 	private *privateState
-	live    kit.Lookup[cloudstack.VirtualMachine]
+	live    planning.Lookup[cloudstack.VirtualMachine]
 	// configured is args.Memory.Configured.
 	configured []string
 }
 
 func (r *instanceResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	moveImportMark(ctx, resp.Private, &resp.Diagnostics)
-	if base := kit.Destroying[model](ctx, r.Provider, req, resp); base != nil {
+	if base := planning.Destroying[model](ctx, r.Provider, req, resp); base != nil {
 		planDestruction(ctx, base)
 	}
-	base := kit.NewPlanner[model](ctx, r.Provider, req, resp, arguments)
+	base := planning.NewPlanner[model](ctx, r.Provider, req, resp, arguments)
 	if base == nil {
 		return
 	}
@@ -60,13 +61,13 @@ func (r *instanceResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	}
 }
 
-func (*instanceResource) PlanModel(ctx context.Context, base *kit.Planner[model]) {
+func (*instanceResource) PlanModel(ctx context.Context, base *planning.Planner[model]) {
 	p := newPlanner(ctx, base)
 	p.planSuccession(ctx)
 	p.planAttributes(ctx)
 }
 
-func newPlanner(ctx context.Context, base *kit.Planner[model]) planner {
+func newPlanner(ctx context.Context, base *planning.Planner[model]) planner {
 	live := sync.OnceValues(func() (*cloudstack.VirtualMachine, error) {
 		return base.Client.Instances.Instance(ctx, base.Prior.Project.ValueString(), base.Prior.ID.ValueString())
 	})
@@ -103,7 +104,7 @@ func (p planner) planAttributes(ctx context.Context) {
 	if p.private.Imported {
 		p.warnOfWhatAnImportKeeps()
 	}
-	p.Plan.TagsModel = p.PlanTags(p.Config.TagsModel, p.Prior.TagsModel)
+	p.Plan.TagsModel = traits.PlanTags(p.Planner, p.Config.TagsModel, p.Prior.TagsModel)
 }
 
 // current returns the instance on the server, or nil after reporting why not.
@@ -128,13 +129,13 @@ func (p planner) requireFeatures(ctx context.Context) {
 
 func (p planner) planCreateOnly(ctx context.Context) {
 	prior, config, plan := &p.Prior, &p.Config, &p.Plan
-	p.PlanOwner(ctx, config.OwnerArguments(), prior.OwnerArguments(), plan.OwnerArguments(), false, p.holder)
-	p.PlanZone(ctx, config.Zone, prior.Zone, &plan.Zone, p.live.Named(zoneOf))
-	p.ReplaceIfMoved(ctx, kit.Reference{
+	traits.PlanOwner(ctx, p.Planner, config.OwnerArguments(), prior.OwnerArguments(), plan.OwnerArguments(), false, p.holder)
+	traits.PlanZone(ctx, p.Planner, config.Zone, prior.Zone, &plan.Zone, p.live.Named(zoneOf))
+	p.ReplaceIfMoved(ctx, planning.Reference{
 		Argument: "disk_offering", Prior: prior.DiskOffering, Planned: &plan.DiskOffering,
 		Current: p.offeringOfVolume(ctx, plan.DiskOffering.ValueString(), false), Resolve: p.diskOfferingID,
 	})
-	p.ReplaceIfMoved(ctx, kit.Reference{
+	p.ReplaceIfMoved(ctx, planning.Reference{
 		Argument: "override_disk_offering", Prior: prior.RootDiskOffering, Planned: &plan.RootDiskOffering,
 		Current: p.offeringOfVolume(ctx, plan.RootDiskOffering.ValueString(), true), Resolve: p.diskOfferingID,
 	})
@@ -151,17 +152,17 @@ func (p planner) planCreateOnly(ctx context.Context) {
 	}
 }
 
-func (p planner) holder() (kit.Holder, error) {
+func (p planner) holder() (traits.Holder, error) {
 	vm, err := p.live()
 	if err != nil {
-		return kit.Holder{}, err
+		return traits.Holder{}, err
 	}
-	return kit.Holder{ProjectID: vm.Projectid, Project: vm.Project, Account: vm.Account, DomainID: vm.Domainid}, nil
+	return traits.Holder{ProjectID: vm.Projectid, Project: vm.Project, Account: vm.Account, DomainID: vm.Domainid}, nil
 }
 
 // offeringOfVolume finds a disk offering among the instance's volumes. The
 // instance's own reply names that of an arbitrary one.
-func (p planner) offeringOfVolume(ctx context.Context, wanted string, rootOnly bool) kit.CurrentReference {
+func (p planner) offeringOfVolume(ctx context.Context, wanted string, rootOnly bool) planning.CurrentReference {
 	return func() (api.Named, error) {
 		volumes, err := p.attachedVolumes(ctx)
 		for _, volume := range volumes {

@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/core"
@@ -28,7 +29,7 @@ func (p planner) planRebuild(ctx context.Context) {
 		return
 	}
 	if vm.Deleteprotection {
-		p.AddError(kit.ProtectedError(vm.Name))
+		p.AddError(planning.ProtectedError(vm.Name))
 		return
 	}
 	p.Plan.RootVolumeID, p.Plan.OSType, p.Plan.Arch = unknown, unknown, unknown

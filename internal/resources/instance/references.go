@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -17,8 +18,8 @@ func templateResolver(client *service.Client, zoneID string, owner api.Owner) ki
 	}
 }
 
-func (p planner) templateReference() kit.Reference {
-	return kit.Reference{
+func (p planner) templateReference() planning.Reference {
+	return planning.Reference{
 		Argument: "template", Prior: p.Prior.Template, Planned: &p.Plan.Template,
 		Current: p.live.Named(templateOf), Resolve: p.templateID, OrKind: "ISO",
 	}
@@ -51,7 +52,7 @@ func (p planner) diskOfferingID(ctx context.Context, reference string) (string, 
 func (p planner) refuseUnknownNames(ctx context.Context) {
 	check := func(argument string, reference types.String, resolve kit.Resolver) {
 		if values.IsSet(reference) {
-			p.CheckName(ctx, kit.Reference{Argument: argument, Planned: &reference, Resolve: resolve})
+			p.CheckName(ctx, planning.Reference{Argument: argument, Planned: &reference, Resolve: resolve})
 		}
 	}
 	config := &p.Config

@@ -9,8 +9,8 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -94,9 +94,9 @@ func (m *model) asDestroyed() *cloudstack.VirtualMachine {
 // predecessorExpungesKey passes the old instance's expunge, which the server does not know, to a replacement's second call.
 const predecessorExpungesKey private.Key[bool] = "predecessor_expunges"
 
-// planSuccession reports whether a new instance replaces one that exists; see kit.Planner.Predecessor.
+// planSuccession reports whether a new instance replaces one that exists; see planning.Planner.Predecessor.
 func (p planner) planSuccession(ctx context.Context) (replaces bool) {
-	old := p.Predecessor(ctx, p.Private, p.Prior.ID, p.Prior.Project)
+	old := p.Predecessor(ctx, p.Prior.ID, p.Prior.Project)
 	if !p.Creating {
 		predecessorExpungesKey.Set(ctx, p.Private, p.Prior.Expunge.ValueBool(), p.Diagnostics)
 		return false
@@ -126,7 +126,7 @@ func (p planner) checkSuccession(ctx context.Context, vm *cloudstack.VirtualMach
 	const otherTemplate = "or, for another template, set `rebuild_on_template_change = true`"
 	switch {
 	case vm.Deleteprotection:
-		p.AddError(kit.ProtectedError(vm.Name))
+		p.AddError(planning.ProtectedError(vm.Name))
 	case needed == "" || !certain:
 	case !wantsExpunge:
 		p.AddError(errs.OnAttribute("expunge", fmt.Errorf("%s keeps its %s after it is destroyed, so its replacement would fail."+
@@ -142,12 +142,12 @@ func (p planner) staysPut(vm *cloudstack.VirtualMachine) bool {
 }
 
 // planDestruction plans a destroy, which may come after a replacement that failed and left its successor in state.
-func planDestruction(ctx context.Context, base *kit.Planner[model]) {
+func planDestruction(ctx context.Context, base *planning.Planner[model]) {
 	p := newPlanner(ctx, base)
 	successorKey.Remove(ctx, p.Private, p.Diagnostics)
 	if p.Prior.DeleteProtection.ValueBool() {
 		if vm, err := p.live(); err == nil && vm.Deleteprotection {
-			p.AddError(kit.ProtectedError(vm.Name))
+			p.AddError(planning.ProtectedError(vm.Name))
 		}
 	}
 	if p.Prior.Expunge.ValueBool() {

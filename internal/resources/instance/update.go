@@ -10,8 +10,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"golang.org/x/sync/errgroup"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
@@ -43,7 +44,7 @@ func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
 // Update reads the instance back even after a failure or a timeout, so that state holds what happened.
 func (r *instanceResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	var m, plan, config, written model
-	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan), kit.AsPlanned(req).Get(ctx, &config), req.Config.Get(ctx, &written)) {
+	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan), lifecycle.AsPlanned(req).Get(ctx, &config), req.Config.Get(ctx, &written)) {
 		return
 	}
 	// The plan lacks these: write-only values, and what it keeps the prior value for.
@@ -52,7 +53,7 @@ func (r *instanceResource) Update(ctx context.Context, req resource.UpdateReques
 		machine: newInstance(ctx, r.Provider, &m, req.Private, &resp.Diagnostics), plan: &plan, config: config.withRemovals(&m, &plan),
 		writtenDisks: values.Blocks[diskModel](written.DataDisks), keepsStorage: m.disks.equal(plan.disks),
 	}
-	bounded, cancel := kit.Bound(ctx, plan.Timeouts.Update, defaultTimeouts.Update)
+	bounded, cancel := traits.Bound(ctx, plan.Timeouts.Update, defaultTimeouts.Update)
 	defer cancel()
 	err := e.update(bounded)
 	if err != nil {
@@ -62,7 +63,7 @@ func (r *instanceResource) Update(ctx context.Context, req resource.UpdateReques
 	if r.FinishUpdate(ctx, req, resp, &m, err); !resp.Diagnostics.HasError() {
 		held, err := e.readBack(ctx, resp.State)
 		if !errs.Add(&resp.Diagnostics, "Cannot read back cloudstack_instance after its update", err) {
-			kit.ConfirmUpdate(req, resp, held)
+			lifecycle.ConfirmUpdate(req, resp, held)
 		}
 	}
 	e.private.Imported = e.private.Imported && resp.Diagnostics.HasError()
@@ -146,8 +147,8 @@ func (e *updater) edit(ctx context.Context, resize resizing, rebuild func(contex
 func (e *updater) startTagging(ctx context.Context, have map[string]string) (wait func() error) {
 	var group errgroup.Group
 	if tags, id, project := &e.m.TagsModel, e.m.ID, e.m.Project; !tags.Tags.Equal(e.plan.Tags) || !tags.TagsAll.Equal(e.plan.TagsAll) {
-		e.ReadTags(tags, have)
-		group.Go(func() error { return e.UpdateTags(ctx, tags, e.plan.TagsModel, "UserVm", id, project) })
+		traits.ReadTags(e.Provider, tags, have)
+		group.Go(func() error { return traits.UpdateTags(ctx, e.Provider, tags, e.plan.TagsModel, "UserVm", id, project) })
 	}
 	return group.Wait
 }

@@ -12,6 +12,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/kubernetes"
@@ -20,7 +22,7 @@ import (
 // stepTimeout is what the server allows each start, scaling and upgrade by default, and some time for it to report that.
 const stepTimeout = 75 * time.Minute
 
-var cluster = &kit.Definition[clusterModel, kubernetes.Cluster]{
+var cluster = &lifecycle.Definition[clusterModel, kubernetes.Cluster]{
 	Name:      "kubernetes_cluster",
 	Schema:    clusterSchema,
 	Arguments: clusterArguments,
@@ -32,12 +34,12 @@ var cluster = &kit.Definition[clusterModel, kubernetes.Cluster]{
 			"upgradeKubernetesCluster": {"kubernetes_version"},
 		},
 	},
-	Owner: func(k *kubernetes.Cluster) kit.Holder {
-		return kit.Holder{ProjectID: k.Projectid, Project: k.Project, Account: k.Account, DomainID: k.Domainid}
+	Owner: func(k *kubernetes.Cluster) traits.Holder {
+		return traits.Holder{ProjectID: k.Projectid, Project: k.Project, Account: k.Account, DomainID: k.Domainid}
 	},
 	Zone: func(k *kubernetes.Cluster) api.Named { return api.Named{ID: k.Zoneid, Name: k.Zonename} },
 	// A deletion first waits for any step that is under way.
-	Timeouts: kit.Timeouts{Create: stepTimeout, Update: stepTimeout, Delete: stepTimeout},
+	Timeouts: traits.Timeouts{Create: stepTimeout, Update: stepTimeout, Delete: stepTimeout},
 	Create:   createCluster,
 	Finish:   finishCluster,
 	Find: func(ctx context.Context, o *kit.Operation, m *clusterModel) (*kubernetes.Cluster, error) {
@@ -84,7 +86,7 @@ func inheritOwner(ctx context.Context, o *kit.Operation, m *clusterModel) error 
 			m.InheritAccount(ctx, o.Client, n.Account, n.Domainid)
 		}
 		o.Owner = cmp.Or(m.Named(), api.Owner{ProjectID: n.Projectid})
-		return kit.InheritProject(&m.Project, api.Named{ID: n.Projectid, Name: n.Project}, "network")
+		return traits.InheritProject(&m.Project, api.Named{ID: n.Projectid, Name: n.Project}, "network")
 	case !m.Project.IsUnknown():
 		return nil
 	}

@@ -12,13 +12,14 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/kubernetes"
 )
 
 type clusterPlanner struct {
-	*kit.Planner[clusterModel]
-	current kit.Lookup[kubernetes.Cluster]
+	*planning.Planner[clusterModel]
+	current planning.Lookup[kubernetes.Cluster]
 }
 
 func validateCluster(m *clusterModel, diags *diag.Diagnostics) {
@@ -29,8 +30,8 @@ func validateCluster(m *clusterModel, diags *diag.Diagnostics) {
 	}
 }
 
-func planCluster(ctx context.Context, planner *kit.Planner[clusterModel]) {
-	p := clusterPlanner{planner, kit.Current[kubernetes.Cluster](planner)}
+func planCluster(ctx context.Context, planner *planning.Planner[clusterModel]) {
+	p := clusterPlanner{planner, planning.Current[kubernetes.Cluster](planner)}
 	p.planCounts()
 	switch {
 	case p.Creating:

@@ -8,11 +8,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/kubernetes"
@@ -21,10 +22,10 @@ import (
 const defaultRootDiskGiB = 8
 
 type clusterModel struct {
-	kit.IDModel
-	kit.OwnerModel
-	kit.ZoneModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.OwnerModel
+	traits.ZoneModel
+	traits.TimeoutsModel
 	Name                      types.String `tfsdk:"name"`
 	Description               types.String `tfsdk:"description"`
 	Version                   types.String `tfsdk:"kubernetes_version"`

@@ -10,8 +10,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -19,22 +21,22 @@ import (
 )
 
 type cniModel struct {
-	kit.IDModel
-	kit.OwnerByIDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.OwnerByIDModel
+	traits.TimeoutsModel
 	Name    types.String `tfsdk:"name"`
 	Content types.String `tfsdk:"cni_config"`
 	Params  types.Set    `tfsdk:"params"`
 }
 
-var cniConfiguration = &kit.Definition[cniModel, cloudstack.UserData]{
+var cniConfiguration = &lifecycle.Definition[cniModel, cloudstack.UserData]{
 	Name:      "cni_configuration",
 	Schema:    cniSchema,
 	Arguments: args.All(args.Facts{Edit: args.Replaces}, "name", "cni_config", "params"),
 	Commands:  kit.Commands{Create: []string{"registerCniConfiguration", "listCniConfiguration"}, Delete: []string{"deleteCniConfiguration"}},
 	Since:     "4.21",
-	Owner: func(c *cloudstack.UserData) kit.Holder {
-		return kit.Holder{ProjectID: c.Projectid, Project: c.Project, Account: c.Account, DomainID: c.Domainid}
+	Owner: func(c *cloudstack.UserData) traits.Holder {
+		return traits.Holder{ProjectID: c.Projectid, Project: c.Project, Account: c.Account, DomainID: c.Domainid}
 	},
 	Create: func(ctx context.Context, o *kit.Operation, m *cniModel) (*api.Creation[cloudstack.UserData], error) {
 		content := userdata.Parse(m.Content.ValueString()).Base64()
@@ -47,7 +49,7 @@ var cniConfiguration = &kit.Definition[cniModel, cloudstack.UserData]{
 	Delete: func(ctx context.Context, o *kit.Operation, m *cniModel) error {
 		return o.Client.Kubernetes.DeleteCNIConfiguration(ctx, m.ProjectID.ValueString(), m.ID.ValueString())
 	},
-	Users: &kit.Users[cniModel]{
+	Users: &lifecycle.Users[cniModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *cniModel) []string {
 			return o.Client.Kubernetes.CNIConfigurationUsers(ctx, m.ID.ValueString())
 		},

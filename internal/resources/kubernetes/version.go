@@ -18,16 +18,20 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type versionModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	Name      types.String `tfsdk:"name"`
 	Number    types.String `tfsdk:"semantic_version"`
 	URL       types.String `tfsdk:"url"`
@@ -42,7 +46,7 @@ const enabled = "Enabled"
 
 type supportedVersion = cloudstack.KubernetesSupportedVersion
 
-var version = &kit.Definition[versionModel, supportedVersion]{
+var version = &lifecycle.Definition[versionModel, supportedVersion]{
 	Name:   "kubernetes_version",
 	Schema: versionSchema,
 	Arguments: args.Join(args.All(args.Facts{Edit: args.Replaces}, "semantic_version", "min_cpu", "min_memory"), args.Table{
@@ -57,7 +61,7 @@ var version = &kit.Definition[versionModel, supportedVersion]{
 		Edit: map[string][]string{"updateKubernetesSupportedVersion": {"state"}},
 	},
 	// The ISO has most of a gigabyte, and every zone downloads it.
-	Timeouts:     kit.Timeouts{Create: time.Hour},
+	Timeouts:     traits.Timeouts{Create: time.Hour},
 	ReferredToAs: "Kubernetes version",
 	Create:       addVersion,
 	Finish:       finishVersion,
@@ -77,16 +81,16 @@ var version = &kit.Definition[versionModel, supportedVersion]{
 		return o.Client.Kubernetes.DeleteKubernetesVersion(ctx, m.ID.ValueString())
 	},
 	Plan: planVersion,
-	Users: &kit.Users[versionModel]{
+	Users: &lifecycle.Users[versionModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *versionModel) []string {
 			return o.Client.Kubernetes.KubernetesVersionUsers(ctx, m.ID.ValueString())
 		},
-		Consequence: kit.MustBeUnused,
+		Consequence: planning.MustBeUnused,
 	},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*supportedVersion, error) {
 		return o.Client.Kubernetes.SearchKubernetesVersions(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func versionSchema() schema.Schema {
@@ -116,10 +120,10 @@ func (m *versionModel) fromAPI(v *supportedVersion) {
 	m.Zone = values.StableNameOrID(m.Zone, api.Named{ID: v.Zoneid, Name: v.Zonename})
 }
 
-func planVersion(ctx context.Context, p *kit.Planner[versionModel]) {
-	p.ReplaceIfMoved(ctx, kit.Reference{
+func planVersion(ctx context.Context, p *planning.Planner[versionModel]) {
+	p.ReplaceIfMoved(ctx, planning.Reference{
 		Argument: "zone", Prior: p.Prior.Zone, Planned: &p.Plan.Zone, Resolve: p.Client.Infrastructure.ZoneID,
-		Current: kit.Current[supportedVersion](p).Named(func(v *supportedVersion) api.Named { return api.Named{ID: v.Zoneid, Name: v.Zonename} }),
+		Current: planning.Current[supportedVersion](p).Named(func(v *supportedVersion) api.Named { return api.Named{ID: v.Zoneid, Name: v.Zonename} }),
 	})
 	if p.Creating && p.Config.URL.IsNull() {
 		p.AddError(errs.OnAttribute("url", errors.New("`url` must be set to add a version")))

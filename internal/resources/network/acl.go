@@ -11,6 +11,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -18,15 +22,15 @@ import (
 )
 
 type aclModel struct {
-	kit.IDModel
-	kit.ProjectModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.ProjectModel
+	traits.TimeoutsModel
 	Name        types.String `tfsdk:"name"`
 	Description types.String `tfsdk:"description"`
 	VPCID       types.String `tfsdk:"vpc_id"`
 }
 
-var networkACL = &kit.Definition[aclModel, network.ACL]{
+var networkACL = &lifecycle.Definition[aclModel, network.ACL]{
 	Name: "network_acl",
 	Schema: func() schema.Schema {
 		return schema.Schema{
@@ -43,12 +47,12 @@ var networkACL = &kit.Definition[aclModel, network.ACL]{
 		Create: []string{"createNetworkACLList", "listNetworkACLLists"}, Delete: []string{"deleteNetworkACLList"},
 		Edit: map[string][]string{"updateNetworkACLList": {"name", "description"}},
 	},
-	Owner: func(acl *network.ACL) kit.Holder {
-		return kit.Holder{ProjectID: acl.VPC.Projectid, Project: acl.VPC.Project}
+	Owner: func(acl *network.ACL) traits.Holder {
+		return traits.Holder{ProjectID: acl.VPC.Projectid, Project: acl.VPC.Project}
 	},
 	Inherits: true,
 	Create: func(ctx context.Context, o *kit.Operation, m *aclModel) (*api.Creation[network.ACL], error) {
-		parent, err := kit.InheritFromVPC(ctx, o.Client, &m.Project, m.VPCID)
+		parent, err := traits.InheritFromVPC(ctx, o.Client, &m.Project, m.VPCID)
 		if err != nil {
 			return nil, err
 		}
@@ -66,17 +70,17 @@ var networkACL = &kit.Definition[aclModel, network.ACL]{
 	Delete: func(ctx context.Context, o *kit.Operation, m *aclModel) error {
 		return o.Client.Networks.DeleteNetworkACL(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
-	Users: &kit.Users[aclModel]{
+	Users: &lifecycle.Users[aclModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *aclModel) []string {
 			return o.Client.Networks.Tiers(ctx, m.Project.ValueString(), m.VPCID.ValueString(), m.ID.ValueString())
 		},
-		Consequence: kit.MustBeUnused,
+		Consequence: planning.MustBeUnused,
 	},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*network.ACL, error) {
 		return o.Client.Networks.SearchNetworkACLs(ctx, s)
 	},
 	Label:   func(acl *network.ACL) string { return acl.VPC.Name + "/" + acl.Name },
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func updateACL(ctx context.Context, o *kit.Operation, m, plan *aclModel) error {

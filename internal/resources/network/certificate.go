@@ -12,15 +12,18 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type certificateModel struct {
-	kit.IDModel
-	kit.OwnerModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.OwnerModel
+	traits.TimeoutsModel
 	Name         types.String `tfsdk:"name"`
 	Certificate  types.String `tfsdk:"certificate"`
 	Chain        types.String `tfsdk:"certificate_chain"`
@@ -31,7 +34,7 @@ type certificateModel struct {
 	NotAfter     types.String `tfsdk:"not_after"`
 }
 
-var sslCertificate = &kit.Definition[certificateModel, cloudstack.SslCert]{
+var sslCertificate = &lifecycle.Definition[certificateModel, cloudstack.SslCert]{
 	Name: "ssl_certificate",
 	Schema: func() schema.Schema {
 		inPEM := func(attribute schema.StringAttribute) schema.StringAttribute {
@@ -55,8 +58,8 @@ var sslCertificate = &kit.Definition[certificateModel, cloudstack.SslCert]{
 		args.Table{"private_key": {Edit: args.Replaces, Unreported: true, WriteOnly: true, Needed: true}},
 	),
 	Commands: kit.Commands{Create: []string{"uploadSslCert", "listSslCerts"}, Delete: []string{"deleteSslCert"}},
-	Owner: func(c *cloudstack.SslCert) kit.Holder {
-		return kit.Holder{ProjectID: c.Projectid, Project: c.Project, Account: c.Account, DomainID: c.Domainid}
+	Owner: func(c *cloudstack.SslCert) traits.Holder {
+		return traits.Holder{ProjectID: c.Projectid, Project: c.Project, Account: c.Account, DomainID: c.Domainid}
 	},
 	Create: uploadCertificate,
 	Find: func(ctx context.Context, o *kit.Operation, m *certificateModel) (*cloudstack.SslCert, error) {
@@ -72,7 +75,7 @@ var sslCertificate = &kit.Definition[certificateModel, cloudstack.SslCert]{
 	Delete: func(ctx context.Context, o *kit.Operation, m *certificateModel) error {
 		return o.Client.Networks.DeleteCertificate(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
-	Plan: func(_ context.Context, p *kit.Planner[certificateModel]) {
+	Plan: func(_ context.Context, p *planning.Planner[certificateModel]) {
 		switch config := &p.Config; {
 		case !p.Creating:
 		case config.KeyWriteOnly.IsNull():
@@ -81,7 +84,7 @@ var sslCertificate = &kit.Definition[certificateModel, cloudstack.SslCert]{
 			p.AddError(checkUpload(config.Certificate, config.KeyWriteOnly, "private_key_wo"))
 		}
 	},
-	Users: &kit.Users[certificateModel]{
+	Users: &lifecycle.Users[certificateModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *certificateModel) []string {
 			return o.Client.Networks.CertificateUsers(ctx, m.ID.ValueString())
 		},

@@ -13,17 +13,19 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type internalBalancerModel struct {
-	kit.IDModel
-	kit.ProjectModel
-	kit.TagsModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.ProjectModel
+	traits.TagsModel
+	traits.TimeoutsModel
 	Name            types.String `tfsdk:"name"`
 	Description     types.String `tfsdk:"description"`
 	Algorithm       types.String `tfsdk:"algorithm"`
@@ -38,7 +40,7 @@ type internalBalancerModel struct {
 
 const internalScheme = "Internal"
 
-var internalBalancer = &kit.Definition[internalBalancerModel, cloudstack.LoadBalancer]{
+var internalBalancer = &lifecycle.Definition[internalBalancerModel, cloudstack.LoadBalancer]{
 	Name:   "loadbalancer",
 	Schema: internalBalancerSchema,
 	Arguments: args.Join(
@@ -54,11 +56,11 @@ var internalBalancer = &kit.Definition[internalBalancerModel, cloudstack.LoadBal
 		Create: []string{"createLoadBalancer", "listLoadBalancers"}, Delete: []string{"deleteLoadBalancer"},
 		With: map[string][]string{"assignToLoadBalancerRule": {"virtualmachineids"}},
 	},
-	Owner: func(b *cloudstack.LoadBalancer) kit.Holder {
-		return kit.Holder{ProjectID: b.Projectid, Project: b.Project}
+	Owner: func(b *cloudstack.LoadBalancer) traits.Holder {
+		return traits.Holder{ProjectID: b.Projectid, Project: b.Project}
 	},
 	Inherits: true,
-	Tags:     &kit.Tagging[cloudstack.LoadBalancer]{Kind: "LoadBalancer", Of: func(b *cloudstack.LoadBalancer) []cloudstack.Tags { return b.Tags }},
+	Tags:     &traits.Tagging[cloudstack.LoadBalancer]{Kind: "LoadBalancer", Of: func(b *cloudstack.LoadBalancer) []cloudstack.Tags { return b.Tags }},
 	Create:   createInternalBalancer,
 	Finish: func(ctx context.Context, o *kit.Operation, m, plan *internalBalancerModel, made *cloudstack.LoadBalancer) error {
 		if err := updateInternalMembers(ctx, o, m, plan); err != nil {
@@ -77,7 +79,7 @@ var internalBalancer = &kit.Definition[internalBalancerModel, cloudstack.LoadBal
 	Delete: func(ctx context.Context, o *kit.Operation, m *internalBalancerModel) error {
 		return o.Client.Networks.DeleteInternalBalancer(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
-	Users: &kit.Users[internalBalancerModel]{
+	Users: &lifecycle.Users[internalBalancerModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *internalBalancerModel) []string {
 			return o.Client.Networks.BalancerUsers(ctx, m.ID.ValueString())
 		},
@@ -131,7 +133,7 @@ func createInternalBalancer(ctx context.Context, o *kit.Operation, m *internalBa
 	if err != nil {
 		return nil, errs.OnAttribute("networkid", err)
 	}
-	if err := kit.InheritProject(&m.Project, api.Named{ID: tier.Projectid, Name: tier.Project}, "network"); err != nil {
+	if err := traits.InheritProject(&m.Project, api.Named{ID: tier.Projectid, Name: tier.Project}, "network"); err != nil {
 		return nil, err
 	}
 	p := &cloudstack.CreateLoadBalancerParams{}

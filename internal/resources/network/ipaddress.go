@@ -15,6 +15,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -22,10 +26,10 @@ import (
 )
 
 type addressModel struct {
-	kit.IDModel
-	kit.OwnerModel
-	kit.TagsModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.OwnerModel
+	traits.TagsModel
+	traits.TimeoutsModel
 	Address     types.String `tfsdk:"ip_address"`
 	NetworkID   types.String `tfsdk:"network_id"`
 	VPCID       types.String `tfsdk:"vpc_id"`
@@ -36,7 +40,7 @@ type addressModel struct {
 }
 
 // The zone and the tags are no traits here: the one may be a parent's, and the others an earlier holder's.
-var ipAddress = &kit.Definition[addressModel, cloudstack.PublicIpAddress]{
+var ipAddress = &lifecycle.Definition[addressModel, cloudstack.PublicIpAddress]{
 	Name:   "ipaddress",
 	Schema: addressSchema,
 	Arguments: args.Join(
@@ -52,7 +56,7 @@ var ipAddress = &kit.Definition[addressModel, cloudstack.PublicIpAddress]{
 	Inherits: true,
 	Create:   acquireAddress,
 	Finish: func(ctx context.Context, o *kit.Operation, m, plan *addressModel, a *cloudstack.PublicIpAddress) error {
-		m.TagsModel = kit.NoTags()
+		m.TagsModel = traits.NoTags()
 		if err := readAddressTags(ctx, o, m, a); err != nil {
 			return err
 		}
@@ -70,7 +74,7 @@ var ipAddress = &kit.Definition[addressModel, cloudstack.PublicIpAddress]{
 	},
 	Delete: releaseAddress,
 	Plan:   planAddress,
-	Users: &kit.Users[addressModel]{
+	Users: &lifecycle.Users[addressModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *addressModel) []string {
 			if a, err := findAddress(ctx, o, m); err == nil {
 				return o.Client.Networks.PublicIPUsers(ctx, a)
@@ -85,7 +89,7 @@ var ipAddress = &kit.Definition[addressModel, cloudstack.PublicIpAddress]{
 		return slices.DeleteFunc(found, func(a *cloudstack.PublicIpAddress) bool { return a.Issourcenat || a.Issystem }), err
 	},
 	Label:   addressLabel,
-	Narrows: kit.WithinZone | kit.WithTags,
+	Narrows: listing.WithinZone | listing.WithTags,
 }
 
 func addressSchema() schema.Schema {
@@ -109,8 +113,8 @@ func addressSchema() schema.Schema {
 	}
 }
 
-func addressHolder(a *cloudstack.PublicIpAddress) kit.Holder {
-	return kit.Holder{ProjectID: a.Projectid, Project: a.Project, Account: a.Account, DomainID: a.Domainid}
+func addressHolder(a *cloudstack.PublicIpAddress) traits.Holder {
+	return traits.Holder{ProjectID: a.Projectid, Project: a.Project, Account: a.Account, DomainID: a.Domainid}
 }
 
 func addressLabel(a *cloudstack.PublicIpAddress) string { return a.Ipaddress }
@@ -131,7 +135,7 @@ func (m *addressModel) fromAPI(a *cloudstack.PublicIpAddress) {
 	m.Zone = values.StableNameOrID(m.Zone, addressZone(a))
 }
 
-func planAddress(ctx context.Context, p *kit.Planner[addressModel]) {
+func planAddress(ctx context.Context, p *planning.Planner[addressModel]) {
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
 	parentless := values.IsEmpty(config.NetworkID) && values.IsEmpty(config.VPCID)
 	switch {
@@ -142,9 +146,9 @@ func planAddress(ctx context.Context, p *kit.Planner[addressModel]) {
 	case parentless && p.Creating && values.IsEmpty(p.ZoneOrDefault(config.Zone)):
 		p.AddError(errors.New("one of `network_id`, `vpc_id` and `zone` must be set"))
 	case parentless || !values.IsEmpty(config.Zone):
-		p.PlanZone(ctx, config.Zone, prior.Zone, &plan.Zone, kit.Current[cloudstack.PublicIpAddress](p).Named(addressZone))
+		traits.PlanZone(ctx, p, config.Zone, prior.Zone, &plan.Zone, planning.Current[cloudstack.PublicIpAddress](p).Named(addressZone))
 	}
-	plan.TagsModel = p.PlanTags(config.TagsModel, prior.TagsModel)
+	plan.TagsModel = traits.PlanTags(p, config.TagsModel, prior.TagsModel)
 	if p.Replacing() {
 		p.WarnIfUnresolved(ctx, "zone", plan.Zone, p.Client.Infrastructure.ZoneID)
 	}
@@ -256,7 +260,7 @@ func releaseAddress(ctx context.Context, o *kit.Operation, m *addressModel) erro
 		return err
 	}
 	// The server would pass the tags on to the address's next holder.
-	if err := setAddressTags(ctx, o, m, kit.NoTags(), a); err != nil {
+	if err := setAddressTags(ctx, o, m, traits.NoTags(), a); err != nil {
 		return err
 	}
 	o.Diagnostics.AddWarning("Address "+a.Ipaddress+" stays with its network", fmt.Sprintf("%s is the source NAT address of %s."+

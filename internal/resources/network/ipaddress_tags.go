@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/core"
 )
@@ -29,12 +30,12 @@ func readAddressTags(ctx context.Context, o *kit.Operation, m *addressModel, a *
 		}
 		maps.DeleteFunc(reported, func(key, _ string) bool { return strange[key] != "" && foreign[key] != "" })
 	}
-	o.ReadTags(&m.TagsModel, reported)
+	traits.ReadTags(o.Provider, &m.TagsModel, reported)
 	return nil
 }
 
 // setAddressTags is UpdateTags that leaves another account's tags alone.
-func setAddressTags(ctx context.Context, o *kit.Operation, m *addressModel, planned kit.TagsModel, a *cloudstack.PublicIpAddress) error {
+func setAddressTags(ctx context.Context, o *kit.Operation, m *addressModel, planned traits.TagsModel, a *cloudstack.PublicIpAddress) error {
 	foreign, err := o.Client.ForeignTags(ctx, a)
 	if err != nil {
 		return errs.OnAttribute("tags", err)
@@ -58,6 +59,6 @@ func setAddressTags(ctx context.Context, o *kit.Operation, m *addressModel, plan
 		m.TagsModel = planned
 	}
 	maps.Copy(now, shared)
-	o.ReadTags(&m.TagsModel, now)
+	traits.ReadTags(o.Provider, &m.TagsModel, now)
 	return errs.OnAttribute("tags", err)
 }

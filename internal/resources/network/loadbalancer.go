@@ -13,12 +13,16 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/network"
 )
 
-var balancerRule = &kit.Definition[balancerModel, cloudstack.LoadBalancerRule]{
+var balancerRule = &lifecycle.Definition[balancerModel, cloudstack.LoadBalancerRule]{
 	Name:   "loadbalancer_rule",
 	Schema: balancerSchema,
 	Arguments: args.Join(
@@ -39,11 +43,11 @@ var balancerRule = &kit.Definition[balancerModel, cloudstack.LoadBalancerRule]{
 		},
 		Edit: map[string][]string{"updateLoadBalancerRule": {"name", "description", "algorithm", "protocol", "cidrlist"}},
 	},
-	Owner: func(rule *cloudstack.LoadBalancerRule) kit.Holder {
-		return kit.Holder{ProjectID: rule.Projectid, Project: rule.Project}
+	Owner: func(rule *cloudstack.LoadBalancerRule) traits.Holder {
+		return traits.Holder{ProjectID: rule.Projectid, Project: rule.Project}
 	},
 	Inherits: true,
-	Tags: &kit.Tagging[cloudstack.LoadBalancerRule]{
+	Tags: &traits.Tagging[cloudstack.LoadBalancerRule]{
 		Kind: "LoadBalancer", Of: func(rule *cloudstack.LoadBalancerRule) []cloudstack.Tags { return rule.Tags },
 	},
 	Create: createBalancer,
@@ -62,7 +66,7 @@ var balancerRule = &kit.Definition[balancerModel, cloudstack.LoadBalancerRule]{
 		return o.Client.Networks.DeleteBalancer(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
 	Plan: planBalancer,
-	Users: &kit.Users[balancerModel]{
+	Users: &lifecycle.Users[balancerModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *balancerModel) []string {
 			return o.Client.Networks.BalancerUsers(ctx, m.ID.ValueString())
 		},
@@ -71,10 +75,10 @@ var balancerRule = &kit.Definition[balancerModel, cloudstack.LoadBalancerRule]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.LoadBalancerRule, error) {
 		return o.Client.Networks.SearchBalancers(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
-func planBalancer(ctx context.Context, p *kit.Planner[balancerModel]) {
+func planBalancer(ctx context.Context, p *planning.Planner[balancerModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	planSources(ctx, p)
 	if values.IsEmpty(plan.Protocol) && p.Config.Protocol.IsNull() && plan.editsSettingsOf(prior) {
@@ -86,7 +90,7 @@ func planBalancer(ctx context.Context, p *kit.Planner[balancerModel]) {
 	}
 }
 
-func planSources(ctx context.Context, p *kit.Planner[balancerModel]) {
+func planSources(ctx context.Context, p *planning.Planner[balancerModel]) {
 	prior, planned := p.Prior.Sources, p.Plan.Sources
 	sources := values.ToSlice(planned)
 	switch edited := planned.IsUnknown() || len(sources) < len(planned.Elements()) || !sameSources(values.ToSlice(prior), sources); {
@@ -100,7 +104,7 @@ func planSources(ctx context.Context, p *kit.Planner[balancerModel]) {
 }
 
 // planCertificate checks a certificate that is new to the rule.
-func planCertificate(ctx context.Context, p *kit.Planner[balancerModel]) {
+func planCertificate(ctx context.Context, p *planning.Planner[balancerModel]) {
 	plan := &p.Plan
 	if !p.Config.Protocol.IsUnknown() && !plan.terminatesTLS() {
 		p.AddError(errs.OnAttribute("certificate_id", errors.New("a certificate needs `protocol = \"ssl\"`")))
@@ -161,7 +165,7 @@ func createBalancer(ctx context.Context, o *kit.Operation, m *balancerModel) (*a
 	if a.Vpcid != "" && a.Associatednetworkid == "" && !values.IsSet(m.NetworkID) {
 		return nil, errs.OnAttribute("network_id", fmt.Errorf("%s belongs to a VPC, so `network_id` must name the members' tier", a.Ipaddress))
 	}
-	if err := kit.InheritProject(&m.Project, api.Named{ID: a.Projectid, Name: a.Project}, "address"); err != nil {
+	if err := traits.InheritProject(&m.Project, api.Named{ID: a.Projectid, Name: a.Project}, "address"); err != nil {
 		return nil, err
 	}
 	if err := checkCertificate(ctx, o, types.StringNull(), m); err != nil {

@@ -11,10 +11,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/rulelist"
@@ -24,10 +25,10 @@ import (
 const terminatesTLS = "ssl"
 
 type balancerModel struct {
-	kit.IDModel
-	kit.ProjectModel
-	kit.TagsModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.ProjectModel
+	traits.TagsModel
+	traits.TimeoutsModel
 	Name          types.String `tfsdk:"name"`
 	Description   types.String `tfsdk:"description"`
 	AddressID     types.String `tfsdk:"ip_address_id"`

@@ -11,13 +11,16 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/network"
 )
 
 // The zone is no trait here, since a tier has that of its VPC.
-var guestNetwork = &kit.Definition[networkModel, cloudstack.Network]{
+var guestNetwork = &lifecycle.Definition[networkModel, cloudstack.Network]{
 	Name:      "network",
 	Schema:    networkSchema,
 	Arguments: networkArguments,
@@ -29,16 +32,16 @@ var guestNetwork = &kit.Definition[networkModel, cloudstack.Network]{
 			"replaceNetworkACLList": {"acl_id"},
 		},
 	},
-	Owner: func(n *cloudstack.Network) kit.Holder {
+	Owner: func(n *cloudstack.Network) traits.Holder {
 		// The server lists a network of a whole domain under its own system account.
 		if n.Acltype == network.OfWholeDomain {
-			return kit.Holder{DomainID: n.Domainid}
+			return traits.Holder{DomainID: n.Domainid}
 		}
-		return kit.Holder{ProjectID: n.Projectid, Project: n.Project, Account: n.Account, DomainID: n.Domainid}
+		return traits.Holder{ProjectID: n.Projectid, Project: n.Project, Account: n.Account, DomainID: n.Domainid}
 	},
 	Inherits: true,
-	Tags:     &kit.Tagging[cloudstack.Network]{Kind: "Network", Of: func(n *cloudstack.Network) []cloudstack.Tags { return n.Tags }},
-	Timeouts: kit.Timeouts{Create: routerStart, Update: routerStart},
+	Tags:     &traits.Tagging[cloudstack.Network]{Kind: "Network", Of: func(n *cloudstack.Network) []cloudstack.Tags { return n.Tags }},
+	Timeouts: traits.Timeouts{Create: routerStart, Update: routerStart},
 	Create:   createNetwork,
 	Finish: func(ctx context.Context, o *kit.Operation, m, plan *networkModel, n *cloudstack.Network) error {
 		if m.sourceNATFromAPI(nil); !plan.SourceNAT.ValueBool() {
@@ -54,14 +57,14 @@ var guestNetwork = &kit.Definition[networkModel, cloudstack.Network]{
 		return o.Client.Networks.DeleteNetwork(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
 	Plan: planNetwork,
-	Users: &kit.Users[networkModel]{
+	Users: &lifecycle.Users[networkModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *networkModel) []string {
 			return o.Client.Networks.NetworkUsers(ctx, m.Project.ValueString(), m.ID.ValueString())
 		},
 		Consequence: "The server refuses to delete it until they are gone, so the apply fails unless this plan destroys them first, with `expunge = true`.",
 	},
 	Search:  searchOwnNetworks,
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 	// These are mostly inherited, and some networks refuse them.
 	Ungenerated: []string{"dns1", "dns2", "ip6_dns1", "ip6_dns2", "public_mtu", "private_mtu"},
 }

@@ -12,6 +12,8 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
@@ -22,9 +24,9 @@ func networkOffering(n *cloudstack.Network) api.Named {
 	return api.Named{ID: n.Networkofferingid, Name: n.Networkofferingname}
 }
 
-func planNetwork(ctx context.Context, p *kit.Planner[networkModel]) {
+func planNetwork(ctx context.Context, p *planning.Planner[networkModel]) {
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
-	current, tier := kit.Current[cloudstack.Network](p), !values.IsEmpty(config.VPCID)
+	current, tier := planning.Current[cloudstack.Network](p), !values.IsEmpty(config.VPCID)
 	planPlace(ctx, p, tier)
 	newOffering := p.ReferenceChanged(prior.Offering, &plan.Offering, current.Named(networkOffering))
 	// 0.6.0 let through addresses that the server ignores, so existing networks are not held to this.
@@ -50,13 +52,13 @@ func planNetwork(ctx context.Context, p *kit.Planner[networkModel]) {
 }
 
 // planPlace gives the provider's project and zone to a network that has no VPC to take them from.
-func planPlace(ctx context.Context, p *kit.Planner[networkModel], tier bool) {
+func planPlace(ctx context.Context, p *planning.Planner[networkModel], tier bool) {
 	config := &p.Config
 	if p.Creating && !tier && config.Project.IsNull() && values.IsEmpty(config.Account) && !values.IsEmpty(p.DefaultProject) {
 		p.Plan.Project = p.DefaultProject
 	}
 	if !tier || !values.IsEmpty(config.Zone) {
-		p.PlanZone(ctx, config.Zone, p.Prior.Zone, &p.Plan.Zone, kit.Current[cloudstack.Network](p).Named(networkZone))
+		traits.PlanZone(ctx, p, config.Zone, p.Prior.Zone, &p.Plan.Zone, planning.Current[cloudstack.Network](p).Named(networkZone))
 	}
 }
 
@@ -77,7 +79,7 @@ func checkNewNetwork(ctx context.Context, o *kit.Operation, config *networkModel
 
 // planUnreported replaces the network for an edit of its range or VLAN, which not every reply holds.
 // The first value after an import is no edit.
-func planUnreported(p *kit.Planner[networkModel], current kit.Lookup[cloudstack.Network], imported bool) {
+func planUnreported(p *planning.Planner[networkModel], current planning.Lookup[cloudstack.Network], imported bool) {
 	if !p.Creating {
 		planRange(p, current, edited(p.Prior.bounds(), p.Plan.bounds(), imported))
 	}
@@ -96,7 +98,7 @@ func edited(prior, planned []argument, imported bool) (names []string) {
 }
 
 // planRange spares a network that takes no range, since a new one would not either.
-func planRange(p *kit.Planner[networkModel], current kit.Lookup[cloudstack.Network], editedBounds []string) {
+func planRange(p *planning.Planner[networkModel], current planning.Lookup[cloudstack.Network], editedBounds []string) {
 	for _, name := range editedBounds {
 		n, err := current()
 		if !api.IsNotFound(err) && p.AddError(err) {
@@ -111,7 +113,7 @@ func planRange(p *kit.Planner[networkModel], current kit.Lookup[cloudstack.Netwo
 	}
 }
 
-func planACL(p *kit.Planner[networkModel], tier bool) {
+func planACL(p *planning.Planner[networkModel], tier bool) {
 	if p.Creating && p.Config.ACLID.IsNull() {
 		p.Plan.ACLID = types.StringValue(noACL)
 	}
@@ -133,7 +135,7 @@ func planACL(p *kit.Planner[networkModel], tier bool) {
 }
 
 // planRouterSettings lets a tier name what it inherits, as generated configuration does.
-func planRouterSettings(p *kit.Planner[networkModel], tier bool) {
+func planRouterSettings(p *planning.Planner[networkModel], tier bool) {
 	prior, plan := &p.Prior, &p.Plan
 	if !tier {
 		plan.dropRemoved(p.Removed)

@@ -10,13 +10,14 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/core"
 )
 
 // planServices names the services that a new offering takes away. What uses them is no reason
 // to refuse yet, since this plan may destroy it first. The apply checks again.
-func planServices(ctx context.Context, p *kit.Planner[networkModel], current kit.Lookup[cloudstack.Network]) {
+func planServices(ctx context.Context, p *planning.Planner[networkModel], current planning.Lookup[cloudstack.Network]) {
 	n, err := current()
 	if err != nil || !values.IsSet(p.Plan.Offering) {
 		return

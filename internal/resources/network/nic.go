@@ -12,7 +12,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -20,8 +23,8 @@ import (
 )
 
 type nicModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	InstanceID types.String `tfsdk:"virtual_machine_id"`
 	NetworkID  types.String `tfsdk:"network_id"`
 	Address    types.String `tfsdk:"ip_address"`
@@ -29,7 +32,7 @@ type nicModel struct {
 	Project    types.String `tfsdk:"project"`
 }
 
-var extraNIC = &kit.Definition[nicModel, network.NIC]{
+var extraNIC = &lifecycle.Definition[nicModel, network.NIC]{
 	Name: "nic",
 	Schema: func() schema.Schema {
 		mac := attrs.OptionalComputed("The MAC address."+picksFree, validate.MAC)
@@ -84,7 +87,7 @@ var extraNIC = &kit.Definition[nicModel, network.NIC]{
 		return o.Client.Networks.SearchExtraNICs(ctx, s)
 	},
 	Label:   func(nic *network.NIC) string { return nic.Instance.Name + "/" + cmp.Or(nic.Networkname, nic.Networkid) },
-	Narrows: kit.WithinProject | kit.WithinAccount | kit.WithinZone,
+	Narrows: listing.WithinProject | listing.WithinAccount | listing.WithinZone,
 }
 
 // findNIC returns no NIC and no error while the job that makes it runs, unless told to wait.

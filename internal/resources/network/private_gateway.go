@@ -15,17 +15,21 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type privateGatewayModel struct {
-	kit.IDModel
-	kit.ProjectModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.ProjectModel
+	traits.TimeoutsModel
 	VPCID           types.String `tfsdk:"vpc_id"`
 	Gateway         types.String `tfsdk:"gateway"`
 	Address         types.String `tfsdk:"ip_address"`
@@ -38,7 +42,7 @@ type privateGatewayModel struct {
 	ACLID           types.String `tfsdk:"acl_id"`
 }
 
-var privateGateway = &kit.Definition[privateGatewayModel, cloudstack.PrivateGateway]{
+var privateGateway = &lifecycle.Definition[privateGatewayModel, cloudstack.PrivateGateway]{
 	Name:   "private_gateway",
 	Schema: privateGatewaySchema,
 	Arguments: args.Join(
@@ -54,8 +58,8 @@ var privateGateway = &kit.Definition[privateGatewayModel, cloudstack.PrivateGate
 		Create: []string{"createPrivateGateway", "listPrivateGateways"}, Delete: []string{"deletePrivateGateway"},
 		Edit: map[string][]string{"replaceNetworkACLList": {"acl_id"}},
 	},
-	Owner: func(g *cloudstack.PrivateGateway) kit.Holder {
-		return kit.Holder{ProjectID: g.Projectid, Project: g.Project}
+	Owner: func(g *cloudstack.PrivateGateway) traits.Holder {
+		return traits.Holder{ProjectID: g.Projectid, Project: g.Project}
 	},
 	Inherits: true,
 	Create:   createPrivateGateway,
@@ -73,17 +77,17 @@ var privateGateway = &kit.Definition[privateGatewayModel, cloudstack.PrivateGate
 		return o.Client.Networks.DeletePrivateGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
 	Plan: planPrivateGateway,
-	Users: &kit.Users[privateGatewayModel]{
+	Users: &lifecycle.Users[privateGatewayModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *privateGatewayModel) []string {
 			return o.Client.Networks.RoutesThrough(ctx, m.Project.ValueString(), m.ID.ValueString())
 		},
-		Consequence: kit.MustBeUnused,
+		Consequence: planning.MustBeUnused,
 	},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.PrivateGateway, error) {
 		return o.Client.Networks.SearchPrivateGateways(ctx, s)
 	},
 	Label:   func(g *cloudstack.PrivateGateway) string { return g.Ipaddress },
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func sameVLAN(a, b string) bool {
@@ -124,9 +128,9 @@ func (m *privateGatewayModel) fromAPI(g *cloudstack.PrivateGateway) {
 	m.BypassVLANCheck = values.Coalesce(m.BypassVLANCheck, types.BoolValue(false))
 }
 
-func planPrivateGateway(ctx context.Context, p *kit.Planner[privateGatewayModel]) {
+func planPrivateGateway(ctx context.Context, p *planning.Planner[privateGatewayModel]) {
 	prior, plan := &p.Prior, &p.Plan
-	physical := kit.Current[cloudstack.PrivateGateway](p).Named(func(g *cloudstack.PrivateGateway) api.Named { return api.Named{ID: g.Physicalnetworkid} })
+	physical := planning.Current[cloudstack.PrivateGateway](p).Named(func(g *cloudstack.PrivateGateway) api.Named { return api.Named{ID: g.Physicalnetworkid} })
 	p.RequiresReplaceIf(!values.IsEmpty(plan.PhysicalID) && p.ReferenceChanged(prior.PhysicalID, &plan.PhysicalID, physical), "physical_network_id")
 	if p.Creating && values.IsSet(plan.VLAN) && p.Client.BelowRootAdmin(ctx) {
 		p.AddError(errs.OnAttribute("vlan",
@@ -142,7 +146,7 @@ func planPrivateGateway(ctx context.Context, p *kit.Planner[privateGatewayModel]
 }
 
 func createPrivateGateway(ctx context.Context, o *kit.Operation, m *privateGatewayModel) (*api.Creation[cloudstack.PrivateGateway], error) {
-	parent, err := kit.InheritFromVPC(ctx, o.Client, &m.Project, m.VPCID)
+	parent, err := traits.InheritFromVPC(ctx, o.Client, &m.Project, m.VPCID)
 	if err != nil {
 		return nil, err
 	}

@@ -13,9 +13,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 )
@@ -89,7 +89,7 @@ func subnetSize(description string, limits sizeLimits, exclusion validator.Int64
 }
 
 // planSubnetSize replaces an object whose subnet does not have the planned size.
-func planSubnetSize[M any](p *kit.Planner[M], limits sizeLimits, cidr types.String, size types.Int64) {
+func planSubnetSize[M any](p *planning.Planner[M], limits sizeLimits, cidr types.String, size types.Int64) {
 	prefix, _ := netip.ParsePrefix(cidr.ValueString())
 	bits := size.ValueInt64()
 	if size.IsNull() || !size.IsUnknown() && bits == int64(prefix.Bits()) {

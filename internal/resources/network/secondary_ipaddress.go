@@ -14,6 +14,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -21,8 +25,8 @@ import (
 )
 
 type secondaryModel struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	InstanceID types.String `tfsdk:"virtual_machine_id"`
 	NICID      types.String `tfsdk:"nic_id"`
 	Address    types.String `tfsdk:"ip_address"`
@@ -36,7 +40,7 @@ var isAddress = validate.Address("must be an IP address", func(value string) err
 	return nil
 })
 
-var secondaryAddress = &kit.Definition[secondaryModel, network.SecondaryAddress]{
+var secondaryAddress = &lifecycle.Definition[secondaryModel, network.SecondaryAddress]{
 	Name: "secondary_ipaddress",
 	Schema: func() schema.Schema {
 		return schema.Schema{
@@ -68,11 +72,11 @@ var secondaryAddress = &kit.Definition[secondaryModel, network.SecondaryAddress]
 	Delete: func(ctx context.Context, o *kit.Operation, m *secondaryModel) error {
 		return o.Client.Networks.RemoveSecondaryAddress(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), m.ID.ValueString())
 	},
-	Plan: func(_ context.Context, p *kit.Planner[secondaryModel]) {
+	Plan: func(_ context.Context, p *planning.Planner[secondaryModel]) {
 		if !p.Removed("nic_id") || p.Replacing() {
 			return
 		}
-		if s, err := kit.Current[network.SecondaryAddress](p)(); err == nil && !s.NIC.Isdefault {
+		if s, err := planning.Current[network.SecondaryAddress](p)(); err == nil && !s.NIC.Isdefault {
 			p.Diagnostics.Append(args.RefuseRemoval("nic_id"))
 		}
 	},
@@ -80,7 +84,7 @@ var secondaryAddress = &kit.Definition[secondaryModel, network.SecondaryAddress]
 		return o.Client.Networks.SearchSecondaryAddresses(ctx, s)
 	},
 	Label:   func(s *network.SecondaryAddress) string { return s.NIC.Instance.Name + "/" + s.Address },
-	Narrows: kit.WithinProject | kit.WithinAccount | kit.WithinZone,
+	Narrows: listing.WithinProject | listing.WithinAccount | listing.WithinZone,
 }
 
 func addSecondaryAddress(ctx context.Context, o *kit.Operation, m *secondaryModel) (*api.Creation[network.SecondaryAddress], error) {

@@ -15,6 +15,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -23,15 +26,15 @@ import (
 )
 
 type securityGroupModel struct {
-	kit.IDModel
-	kit.OwnerModel
-	kit.TagsModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.OwnerModel
+	traits.TagsModel
+	traits.TimeoutsModel
 	Name        types.String `tfsdk:"name"`
 	Description types.String `tfsdk:"description"`
 }
 
-var securityGroup = &kit.Definition[securityGroupModel, cloudstack.SecurityGroup]{
+var securityGroup = &lifecycle.Definition[securityGroupModel, cloudstack.SecurityGroup]{
 	Name: "security_group",
 	Schema: func() schema.Schema {
 		return schema.Schema{
@@ -46,10 +49,10 @@ var securityGroup = &kit.Definition[securityGroupModel, cloudstack.SecurityGroup
 	Arguments: args.Table{"name": {Edit: args.InPlace}, "description": {Edit: args.Replaces, DefaultFrom: "name"}},
 	// Users rename a group with -replace, which an error about updateSecurityGroup would stop. The plan warns instead.
 	Commands: kit.Commands{Create: []string{"createSecurityGroup", "listSecurityGroups"}, Delete: []string{"deleteSecurityGroup"}},
-	Owner: func(g *cloudstack.SecurityGroup) kit.Holder {
-		return kit.Holder{ProjectID: g.Projectid, Project: g.Project, Account: g.Account, DomainID: g.Domainid}
+	Owner: func(g *cloudstack.SecurityGroup) traits.Holder {
+		return traits.Holder{ProjectID: g.Projectid, Project: g.Project, Account: g.Account, DomainID: g.Domainid}
 	},
-	Tags: &kit.Tagging[cloudstack.SecurityGroup]{Kind: "SecurityGroup", Of: func(g *cloudstack.SecurityGroup) []cloudstack.Tags { return g.Tags }},
+	Tags: &traits.Tagging[cloudstack.SecurityGroup]{Kind: "SecurityGroup", Of: func(g *cloudstack.SecurityGroup) []cloudstack.Tags { return g.Tags }},
 	Create: func(ctx context.Context, o *kit.Operation, m *securityGroupModel) (*api.Creation[cloudstack.SecurityGroup], error) {
 		p := &cloudstack.CreateSecurityGroupParams{}
 		p.SetName(m.Name.ValueString())
@@ -73,8 +76,8 @@ var securityGroup = &kit.Definition[securityGroupModel, cloudstack.SecurityGroup
 		return o.Client.Networks.DeleteSecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
 	Plan: planSecurityGroup,
-	Users: &kit.Users[securityGroupModel]{
-		Find: instancesInGroup, Consequence: kit.MustBeUnused + " Without that, its rules are revoked before the failure.",
+	Users: &lifecycle.Users[securityGroupModel]{
+		Find: instancesInGroup, Consequence: planning.MustBeUnused + " Without that, its rules are revoked before the failure.",
 	},
 	// The server makes the group `default`, and will not delete it.
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.SecurityGroup, error) {
@@ -87,7 +90,7 @@ func instancesInGroup(ctx context.Context, o *kit.Operation, m *securityGroupMod
 	return o.Client.Networks.SecurityGroupUsers(ctx, m.Project.ValueString(), m.ID.ValueString())
 }
 
-func planSecurityGroup(ctx context.Context, p *kit.Planner[securityGroupModel]) {
+func planSecurityGroup(ctx context.Context, p *planning.Planner[securityGroupModel]) {
 	if p.Replacing() {
 		p.AddError(checkGroupReplacement(ctx, p.Operation, &p.Prior, &p.Plan))
 	} else if !p.Creating && values.HasChange(p.Prior.Name, p.Plan.Name) && p.Client.BelowRootAdmin(ctx) {

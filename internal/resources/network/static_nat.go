@@ -15,6 +15,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -23,16 +27,16 @@ import (
 )
 
 type staticNATModel struct {
-	kit.IDModel
-	kit.ProjectModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.ProjectModel
+	traits.TimeoutsModel
 	AddressID   types.String `tfsdk:"ip_address_id"`
 	InstanceID  types.String `tfsdk:"virtual_machine_id"`
 	GuestIP     types.String `tfsdk:"vm_guest_ip"`
 	AllocatedAt types.String `tfsdk:"ip_address_allocated_at"`
 }
 
-var staticNAT = &kit.Definition[staticNATModel, cloudstack.PublicIpAddress]{
+var staticNAT = &lifecycle.Definition[staticNATModel, cloudstack.PublicIpAddress]{
 	Name: "static_nat",
 	Schema: func() schema.Schema {
 		return schema.Schema{
@@ -76,10 +80,10 @@ var staticNAT = &kit.Definition[staticNATModel, cloudstack.PublicIpAddress]{
 		return slices.DeleteFunc(found, func(a *cloudstack.PublicIpAddress) bool { return !a.Isstaticnat || a.Issystem }), err
 	},
 	Label:   addressLabel,
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
-func planStaticNAT(ctx context.Context, p *kit.Planner[staticNATModel]) {
+func planStaticNAT(ctx context.Context, p *planning.Planner[staticNATModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if p.Removed("vm_guest_ip") && !p.Replacing() && mapsToSecondary(ctx, p.Operation, prior) {
 		p.Diagnostics.Append(args.RefuseRemoval("vm_guest_ip"))
@@ -88,7 +92,7 @@ func planStaticNAT(ctx context.Context, p *kit.Planner[staticNATModel]) {
 		return
 	}
 	// The warning is a courtesy, so a failure to ask does not stop the plan.
-	if a, err := kit.Current[cloudstack.PublicIpAddress](p)(); err == nil && a.Vpcid == "" {
+	if a, err := planning.Current[cloudstack.PublicIpAddress](p)(); err == nil && a.Vpcid == "" {
 		if open, _ := p.Client.Networks.HasFirewallRules(ctx, a); open {
 			p.Warn("The firewall of "+a.Ipaddress+" will close", "The server deletes an address's firewall"+
 				" rules when its static NAT is replaced. The next apply restores them. To have this one do so, name this"+
@@ -110,7 +114,7 @@ func enableStaticNAT(ctx context.Context, o *kit.Operation, m *staticNATModel) (
 	if err != nil {
 		return nil, errs.OnAttribute("ip_address_id", err)
 	}
-	if err := kit.InheritProject(&m.Project, api.Named{ID: a.Projectid, Name: a.Project}, "address"); err != nil {
+	if err := traits.InheritProject(&m.Project, api.Named{ID: a.Projectid, Name: a.Project}, "address"); err != nil {
 		return nil, err
 	}
 	vm, err := o.Client.Instances.Instance(ctx, a.Projectid, m.InstanceID.ValueString())

@@ -13,24 +13,26 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type routeModel struct {
-	kit.IDModel
-	kit.ProjectModel
-	kit.TagsModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.ProjectModel
+	traits.TagsModel
+	traits.TimeoutsModel
 	CIDR      types.String `tfsdk:"cidr"`
 	GatewayID types.String `tfsdk:"gateway_id"`
 	NextHop   types.String `tfsdk:"nexthop"`
 	VPCID     types.String `tfsdk:"vpc_id"`
 }
 
-var staticRoute = &kit.Definition[routeModel, cloudstack.StaticRoute]{
+var staticRoute = &lifecycle.Definition[routeModel, cloudstack.StaticRoute]{
 	Name:   "static_route",
 	Schema: routeSchema,
 	Arguments: args.Join(
@@ -38,11 +40,11 @@ var staticRoute = &kit.Definition[routeModel, cloudstack.StaticRoute]{
 		args.Table{"nexthop": {Edit: args.Replaces, Since: "4.21"}},
 	),
 	Commands: kit.Commands{Create: []string{"createStaticRoute", "listStaticRoutes"}, Delete: []string{"deleteStaticRoute"}},
-	Owner: func(route *cloudstack.StaticRoute) kit.Holder {
-		return kit.Holder{ProjectID: route.Projectid, Project: route.Project}
+	Owner: func(route *cloudstack.StaticRoute) traits.Holder {
+		return traits.Holder{ProjectID: route.Projectid, Project: route.Project}
 	},
 	Inherits: true,
-	Tags:     &kit.Tagging[cloudstack.StaticRoute]{Kind: "StaticRoute", Of: func(route *cloudstack.StaticRoute) []cloudstack.Tags { return route.Tags }},
+	Tags:     &traits.Tagging[cloudstack.StaticRoute]{Kind: "StaticRoute", Of: func(route *cloudstack.StaticRoute) []cloudstack.Tags { return route.Tags }},
 	Create: func(ctx context.Context, o *kit.Operation, m *routeModel) (*api.Creation[cloudstack.StaticRoute], error) {
 		projectID, vpcID, err := locateRoute(ctx, o, m)
 		if err != nil {
@@ -108,7 +110,7 @@ func (m *routeModel) fromAPI(route *cloudstack.StaticRoute) {
 // locateRoute finds a new route's VPC, and inherits its project.
 func locateRoute(ctx context.Context, o *kit.Operation, m *routeModel) (projectID, vpcID string, _ error) {
 	if values.IsSet(m.VPCID) {
-		vpc, err := kit.InheritFromVPC(ctx, o.Client, &m.Project, m.VPCID)
+		vpc, err := traits.InheritFromVPC(ctx, o.Client, &m.Project, m.VPCID)
 		if err != nil {
 			return "", "", err
 		}
@@ -118,5 +120,5 @@ func locateRoute(ctx context.Context, o *kit.Operation, m *routeModel) (projectI
 	if err != nil {
 		return "", "", errs.OnAttribute("gateway_id", err)
 	}
-	return g.Projectid, g.Vpcid, kit.InheritProject(&m.Project, api.Named{ID: g.Projectid, Name: g.Project}, "private gateway")
+	return g.Projectid, g.Vpcid, traits.InheritProject(&m.Project, api.Named{ID: g.Projectid, Name: g.Project}, "private gateway")
 }

@@ -18,6 +18,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -66,7 +67,7 @@ func (m *balancerModel) stickiness() *network.Stickiness {
 	return nil
 }
 
-func checkStickiness(p *kit.Planner[balancerModel]) {
+func checkStickiness(p *planning.Planner[balancerModel]) {
 	wanted := p.Plan.stickiness()
 	if wanted == nil || wanted.Methodname == "" || p.Plan.Stickiness.Equal(p.Prior.Stickiness) {
 		return

@@ -14,18 +14,21 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type vpcModel struct {
-	kit.IDModel
-	kit.OwnerModel
-	kit.ZoneModel
-	kit.TagsModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.OwnerModel
+	traits.ZoneModel
+	traits.TagsModel
+	traits.TimeoutsModel
 	dnsModel
 	Name        types.String `tfsdk:"name"`
 	DisplayText types.String `tfsdk:"display_text"`
@@ -37,7 +40,7 @@ type vpcModel struct {
 	PublicMTU   types.Int64  `tfsdk:"public_mtu"`
 }
 
-var vpc = &kit.Definition[vpcModel, cloudstack.VPC]{
+var vpc = &lifecycle.Definition[vpcModel, cloudstack.VPC]{
 	Name:   "vpc",
 	Schema: vpcSchema,
 	Arguments: args.Join(
@@ -55,12 +58,12 @@ var vpc = &kit.Definition[vpcModel, cloudstack.VPC]{
 		Create: []string{"createVPC", "listVPCs"}, Delete: []string{"deleteVPC"},
 		Edit: map[string][]string{"updateVPC": {"name", "display_text", "public_mtu"}},
 	},
-	Owner: func(v *cloudstack.VPC) kit.Holder {
-		return kit.Holder{ProjectID: v.Projectid, Project: v.Project, Account: v.Account, DomainID: v.Domainid}
+	Owner: func(v *cloudstack.VPC) traits.Holder {
+		return traits.Holder{ProjectID: v.Projectid, Project: v.Project, Account: v.Account, DomainID: v.Domainid}
 	},
 	Zone:     func(v *cloudstack.VPC) api.Named { return api.Named{ID: v.Zoneid, Name: v.Zonename} },
-	Tags:     &kit.Tagging[cloudstack.VPC]{Kind: "Vpc", Of: func(v *cloudstack.VPC) []cloudstack.Tags { return v.Tags }},
-	Timeouts: kit.Timeouts{Create: routerStart},
+	Tags:     &traits.Tagging[cloudstack.VPC]{Kind: "Vpc", Of: func(v *cloudstack.VPC) []cloudstack.Tags { return v.Tags }},
+	Timeouts: traits.Timeouts{Create: routerStart},
 	Create:   createVPC,
 	Find: func(ctx context.Context, o *kit.Operation, m *vpcModel) (*cloudstack.VPC, error) {
 		return o.Client.Networks.VPC(ctx, m.Project.ValueString(), m.ID.ValueString())
@@ -84,7 +87,7 @@ var vpc = &kit.Definition[vpcModel, cloudstack.VPC]{
 		return o.Client.Networks.DeleteVPC(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
 	Plan: planVPC,
-	Users: &kit.Users[vpcModel]{
+	Users: &lifecycle.Users[vpcModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *vpcModel) []string {
 			return o.Client.Networks.Tiers(ctx, m.Project.ValueString(), m.ID.ValueString(), "")
 		},
@@ -117,15 +120,15 @@ func vpcOffering(v *cloudstack.VPC) api.Named {
 	return api.Named{ID: v.Vpcofferingid, Name: v.Vpcofferingname}
 }
 
-func planVPC(ctx context.Context, p *kit.Planner[vpcModel]) {
+func planVPC(ctx context.Context, p *planning.Planner[vpcModel]) {
 	prior, plan, offerings := &p.Prior, &p.Plan, p.Client.Offerings
 	resolve := func(ctx context.Context, reference string) (string, error) {
 		// The offerings of all zones count for a zone that does not exist yet.
 		zoneID, _ := p.Client.Infrastructure.ZoneID(ctx, plan.Zone.ValueString())
 		return offerings.VPCOfferingID(ctx, zoneID, reference)
 	}
-	p.ReplaceIfMoved(ctx, kit.Reference{
-		Argument: "vpc_offering", Prior: prior.Offering, Planned: &plan.Offering, Current: kit.Current[cloudstack.VPC](p).Named(vpcOffering), Resolve: resolve,
+	p.ReplaceIfMoved(ctx, planning.Reference{
+		Argument: "vpc_offering", Prior: prior.Offering, Planned: &plan.Offering, Current: planning.Current[cloudstack.VPC](p).Named(vpcOffering), Resolve: resolve,
 	})
 	planSubnetSize(p, vpcSizes, prior.CIDR, plan.CIDRSize)
 	if p.Replacing() {

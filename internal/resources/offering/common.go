@@ -17,6 +17,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -24,8 +27,8 @@ import (
 
 // names is what every offering has.
 type names struct {
-	kit.IDModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.TimeoutsModel
 	Name        types.String `tfsdk:"name"`
 	DisplayText types.String `tfsdk:"display_text"`
 }
@@ -73,7 +76,7 @@ func explainTakenName(name types.String, err error) error {
 }
 
 // checkNewName refuses a replacement under another offering's name, which would fail once the old offering is gone.
-func checkNewName[M, T any](ctx context.Context, p *kit.Planner[M], prior, plan *names, search func(context.Context, api.Search) ([]*T, error)) {
+func checkNewName[M, T any](ctx context.Context, p *planning.Planner[M], prior, plan *names, search func(context.Context, api.Search) ([]*T, error)) {
 	if !values.IsSet(plan.Name) || strings.EqualFold(prior.Name.ValueString(), plan.Name.ValueString()) {
 		return
 	}
@@ -83,7 +86,7 @@ func checkNewName[M, T any](ctx context.Context, p *kit.Planner[M], prior, plan 
 }
 
 // checkMaker refuses a service or disk offering for all domains to a caller that the server refuses it to.
-func checkMaker[M any](ctx context.Context, p *kit.Planner[M], advice string) {
+func checkMaker[M any](ctx context.Context, p *planning.Planner[M], advice string) {
 	if p.Creating && p.Client.BelowRootAdmin(ctx) {
 		p.AddError(errors.New("only a root administrator may make an offering that is open to all domains" + advice))
 	}
@@ -117,7 +120,7 @@ func (m *names) edits(plan *names, p namesParams) (edits values.Changes) {
 }
 
 // warnIfWithdrawn is for an offering that the server deletes while it is in use.
-func warnIfWithdrawn[M any](p *kit.Planner[M], prior, plan *names) {
+func warnIfWithdrawn[M any](p *planning.Planner[M], prior, plan *names) {
 	if p.Replacing() && prior.Name.Equal(plan.Name) {
 		p.Warn("What uses offering "+prior.Name.String()+" keeps the old one",
 			"Instances and disks that name it see no change. To move them, give the new offering another name, or refer to its `id`.")

@@ -7,11 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	offerings "terraform-provider-cloudstack/internal/service/offering"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/acctest/contract"
+	offerings "terraform-provider-cloudstack/internal/service/offering"
 )
 
 type serviceOffering = cloudstack.ServiceOffering

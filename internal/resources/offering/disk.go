@@ -13,7 +13,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -29,7 +32,7 @@ type diskModel struct {
 	Display      types.Bool   `tfsdk:"display_offering"`
 }
 
-var diskOffering = &kit.Definition[diskModel, cloudstack.DiskOffering]{
+var diskOffering = &lifecycle.Definition[diskModel, cloudstack.DiskOffering]{
 	Name:   "disk_offering",
 	Schema: diskSchema,
 	Arguments: args.Join(nameArguments, args.Table{
@@ -55,7 +58,7 @@ var diskOffering = &kit.Definition[diskModel, cloudstack.DiskOffering]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.DiskOffering, error) {
 		return o.Client.Offerings.SearchDiskOfferings(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func diskSchema() schema.Schema {
@@ -78,7 +81,7 @@ func (m *diskModel) fromAPI(o *cloudstack.DiskOffering) {
 	m.Tags = values.CommaList(m.Tags, o.Tags)
 }
 
-func planDisk(ctx context.Context, p *kit.Planner[diskModel]) {
+func planDisk(ctx context.Context, p *planning.Planner[diskModel]) {
 	config := &p.Config
 	if values.IsKnown(config.Customized) && !config.Size.IsUnknown() && config.Customized.ValueBool() != (config.Size.ValueInt64() == 0) {
 		p.AddError(errs.OnAttribute("disk_size", errors.New("an offering has either a `disk_size`, or `customized = true`")))

@@ -13,6 +13,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/identity"
@@ -32,7 +35,7 @@ type networkModel struct {
 	SpecifyRanges  types.Bool   `tfsdk:"specify_ip_ranges"`
 }
 
-var networkOffering = &kit.Definition[networkModel, cloudstack.NetworkOffering]{
+var networkOffering = &lifecycle.Definition[networkModel, cloudstack.NetworkOffering]{
 	Name:   "network_offering",
 	Schema: networkSchema,
 	Arguments: args.Join(networkingArguments, args.All(derived, "for_vpc", "specify_vlan", "specify_ip_ranges"), args.Table{
@@ -58,7 +61,7 @@ var networkOffering = &kit.Definition[networkModel, cloudstack.NetworkOffering]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.NetworkOffering, error) {
 		return o.Client.Offerings.SearchNetworkOfferings(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 	Complete: func(_ context.Context, o *kit.Operation, _ *networkModel, held *cloudstack.NetworkOffering) error {
 		// A search must not warn of each offering that it passes.
 		if !o.Importing {
@@ -66,11 +69,11 @@ var networkOffering = &kit.Definition[networkModel, cloudstack.NetworkOffering]{
 		}
 		return nil
 	},
-	Users: &kit.Users[networkModel]{
+	Users: &lifecycle.Users[networkModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *networkModel) []string {
 			return o.Client.Offerings.NetworkOfferingUsers(ctx, m.ID.ValueString())
 		},
-		Consequence: kit.MustBeUnused + " The new one then needs another name.",
+		Consequence: planning.MustBeUnused + " The new one then needs another name.",
 	},
 }
 
@@ -110,7 +113,7 @@ func (m *networkModel) fromAPI(o *cloudstack.NetworkOffering) {
 	m.SpecifyVLAN, m.SpecifyRanges = types.BoolValue(o.Specifyvlan), types.BoolValue(o.Specifyipranges)
 }
 
-func planNetwork(ctx context.Context, p *kit.Planner[networkModel]) {
+func planNetwork(ctx context.Context, p *planning.Planner[networkModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if p.Creating {
 		p.AddError(p.Config.checkServices())

@@ -2,6 +2,7 @@ package offering_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"

@@ -16,6 +16,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -117,7 +120,7 @@ var sizeTexts = map[string]string{
 	"min_memory": "The least memory in MiB that an instance may choose.", "max_memory": "The most memory in MiB that an instance may choose.",
 }
 
-var serviceOffering = &kit.Definition[serviceModel, cloudstack.ServiceOffering]{
+var serviceOffering = &lifecycle.Definition[serviceModel, cloudstack.ServiceOffering]{
 	Name:   "service_offering",
 	Schema: serviceSchema,
 	Arguments: args.Join(computeArguments, args.All(unapplied, slices.Collect(maps.Keys(sizeTexts))...), args.Table{
@@ -142,7 +145,7 @@ var serviceOffering = &kit.Definition[serviceModel, cloudstack.ServiceOffering]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.ServiceOffering, error) {
 		return o.Client.Offerings.SearchServiceOfferings(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func serviceSchema() schema.Schema {
@@ -178,7 +181,7 @@ func (m *serviceModel) fromAPI(o *cloudstack.ServiceOffering) {
 	m.Details = values.Map(m.Details, details)
 }
 
-func planService(ctx context.Context, p *kit.Planner[serviceModel]) {
+func planService(ctx context.Context, p *planning.Planner[serviceModel]) {
 	p.AddError(p.Plan.checkHA(p.Plan.StorageType))
 	if p.Creating {
 		p.AddError(p.Plan.checkSize())

@@ -9,13 +9,14 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/values"
 )
 
 // A service offering is linked to a disk offering, or keeps its disk settings in a private one. From 4.21 the reply has an ID for either.
 
 // checkLink refuses a link that the server would not make, and an edit of what belongs to a linked disk offering.
-func checkLink[M any](ctx context.Context, p *kit.Planner[M], config, prior, plan *form) {
+func checkLink[M any](ctx context.Context, p *planning.Planner[M], config, prior, plan *form) {
 	if p.Creating && values.IsSet(config.DiskOfferingID) {
 		if unlisted, _ := p.Client.Offerings.IsPrivateDiskOffering(ctx, config.DiskOfferingID.ValueString()); unlisted {
 			p.AddError(errs.OnAttribute("disk_offering_id", fmt.Errorf("no disk offering has the ID %s. If it stands for the disk settings of another"+
@@ -32,7 +33,7 @@ func checkLink[M any](ctx context.Context, p *kit.Planner[M], config, prior, pla
 }
 
 // learnUnreadDisk fills in the disk settings that earlier state lacks and the plan now names, so that writing the true ones replaces nothing.
-func learnUnreadDisk[M any, P sized[M]](ctx context.Context, p *kit.Planner[M]) {
+func learnUnreadDisk[M any, P sized[M]](ctx context.Context, p *planning.Planner[M]) {
 	completed := p.Prior
 	prior, plan := P(&completed).shared(), P(&p.Plan).shared()
 	added := prior.RootDisk.IsNull() && !plan.RootDisk.IsNull() || prior.Rates.IsNull() && !plan.Rates.IsNull() || prior.IOPS.IsNull() && !plan.IOPS.IsNull()

@@ -16,6 +16,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
@@ -91,8 +94,8 @@ type sized[M any] interface {
 	setSize(*cloudstack.CreateServiceOfferingParams)
 }
 
-func defineForm[M any, P sized[M]](name, description string, sizes ...string) *kit.Definition[M, cloudstack.ServiceOffering] {
-	return &kit.Definition[M, cloudstack.ServiceOffering]{
+func defineForm[M any, P sized[M]](name, description string, sizes ...string) *lifecycle.Definition[M, cloudstack.ServiceOffering] {
+	return &lifecycle.Definition[M, cloudstack.ServiceOffering]{
 		Name:      "service_offering_" + name,
 		Schema:    func() schema.Schema { return formSchema(description, sizes) },
 		Arguments: args.Join(formArguments, args.All(unapplied, sizes...)),
@@ -129,7 +132,7 @@ func defineForm[M any, P sized[M]](name, description string, sizes ...string) *k
 			found, err := o.Client.Offerings.SearchServiceOfferings(ctx, s)
 			return slices.DeleteFunc(found, func(held *cloudstack.ServiceOffering) bool { return !P(new(M)).fits(held) }), err
 		},
-		Narrows: kit.WithinZone,
+		Narrows: listing.WithinZone,
 		Movers:  formMovers[M, P],
 	}
 }
@@ -142,7 +145,7 @@ func formSchema(description string, sizes []string) schema.Schema {
 	return offeringSchema("A service offering "+description+"."+withdrawn, computeAttributes(), formAttributes(), own)
 }
 
-func planForm[M any, P sized[M]](ctx context.Context, p *kit.Planner[M]) {
+func planForm[M any, P sized[M]](ctx context.Context, p *planning.Planner[M]) {
 	config, prior, plan := P(&p.Config).shared(), P(&p.Prior).shared(), P(&p.Plan).shared()
 	if p.Creating && config.DynamicScaling.IsNull() {
 		plan.DynamicScaling = types.BoolValue(false)
@@ -171,7 +174,7 @@ func planForm[M any, P sized[M]](ctx context.Context, p *kit.Planner[M]) {
 }
 
 // checkScopeEdit refuses the changes of scope that the server keeps for root administrators.
-func checkScopeEdit[M any](ctx context.Context, p *kit.Planner[M], prior, plan *form) {
+func checkScopeEdit[M any](ctx context.Context, p *planning.Planner[M], prior, plan *form) {
 	zones := values.ToSlice(plan.ZoneIDs)
 	known := !plan.ZoneIDs.IsUnknown() && len(zones) == len(plan.ZoneIDs.Elements())
 	if known && !values.SameElements(values.ToSlice(prior.ZoneIDs), zones) && p.Client.BelowRootAdmin(ctx) {
@@ -205,7 +208,7 @@ func updateForm(ctx context.Context, o *kit.Operation, m, plan *form) error {
 
 // formMovers takes over a cloudstack_service_offering. The refresh that follows adds the rest.
 func formMovers[M any, P sized[M]](ctx context.Context) []resource.StateMover {
-	return []resource.StateMover{kit.MoveFrom(ctx, serviceOffering.NewResource(), func(from serviceModel) (m M) {
+	return []resource.StateMover{lifecycle.MoveFrom(ctx, serviceOffering.NewResource(), func(from serviceModel) (m M) {
 		*P(&m).shared() = form{
 			compute: from.compute, DomainIDs: types.SetNull(types.StringType), ZoneIDs: types.SetNull(types.StringType),
 			RootDisk: types.ObjectNull(nestedType("disk_offering").AttrTypes), Rates: types.ObjectNull(nestedType("disk_hypervisor").AttrTypes),

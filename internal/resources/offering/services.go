@@ -12,10 +12,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/setplanmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
@@ -158,7 +158,7 @@ func (m *networking) checkProviders(implied []string) error {
 }
 
 // refuseServiceRemovals is for what a new offering would get otherwise: no services, and routers as their providers.
-func refuseServiceRemovals[M any](p *kit.Planner[M], prior *networking) {
+func refuseServiceRemovals[M any](p *planning.Planner[M], prior *networking) {
 	if prior.ForNSX.ValueBool() {
 		return
 	}

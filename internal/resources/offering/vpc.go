@@ -13,6 +13,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
@@ -39,7 +42,7 @@ type capabilityBlock struct {
 // impliedInVPC are the services that the server adds.
 var impliedInVPC = []string{"NetworkACL", "SourceNat"}
 
-var vpcOffering = &kit.Definition[vpcModel, cloudstack.VPCOffering]{
+var vpcOffering = &lifecycle.Definition[vpcModel, cloudstack.VPCOffering]{
 	Name:   "vpc_offering",
 	Schema: vpcSchema,
 	Arguments: args.Join(networkingArguments, args.Table{
@@ -64,8 +67,8 @@ var vpcOffering = &kit.Definition[vpcModel, cloudstack.VPCOffering]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.VPCOffering, error) {
 		return o.Client.Offerings.SearchVPCOfferings(ctx, s)
 	},
-	Narrows: kit.WithinZone,
-	Users: &kit.Users[vpcModel]{
+	Narrows: listing.WithinZone,
+	Users: &lifecycle.Users[vpcModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *vpcModel) []string {
 			return o.Client.Offerings.VPCOfferingUsers(ctx, m.ID.ValueString())
 		},
@@ -103,7 +106,7 @@ func (m *vpcModel) fromAPI(o *cloudstack.VPCOffering) {
 	m.ZoneIDs = values.StringList(m.ZoneIDs, values.SplitList(o.Zoneid))
 }
 
-func planVPC(ctx context.Context, p *kit.Planner[vpcModel]) {
+func planVPC(ctx context.Context, p *planning.Planner[vpcModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if p.Creating {
 		p.AddError(p.Config.checkServices())

@@ -8,29 +8,31 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/traits"
 )
 
 // Each wait is for the job of one rule, so the provider's general default is enough.
-var defaultTimeouts kit.Timeouts
+var defaultTimeouts traits.Timeouts
 
 // ruleList is a listResource, whatever its blocks.
 type ruleList interface {
 	resource.ResourceWithConfigure
-	facts() kit.Facts
+	facts() lifecycle.Facts
 	ListResourceConfigSchema(context.Context, list.ListResourceSchemaRequest, *list.ListResourceSchemaResponse)
 	List(context.Context, list.ListRequest, *list.ListResultsStream)
 }
 
-func define[R ruleList](construct func() R) kit.Type {
-	return kit.OwnLifeCycle{
+func define[R ruleList](construct func() R) lifecycle.Type {
+	return lifecycle.OwnLifeCycle{
 		Stated:   construct().facts(),
 		Resource: func() resource.Resource { return construct() },
 		List:     func() list.ListResource { return construct() },
 	}
 }
 
-func (r *listResource[B]) facts() kit.Facts {
-	return kit.Facts{
+func (r *listResource[B]) facts() lifecycle.Facts {
+	return lifecycle.Facts{
 		Name: r.Name, Arguments: r.arguments(), OfTraits: []string{"tags", "timeouts"},
 		// What else a list sends depends on its rules, so its plan requires those commands itself.
 		Commands: kit.Commands{Create: []string{r.listCommand}},

@@ -5,10 +5,12 @@
 // type says only how the two translate; planning, reading and applying are shared.
 package rules
 
-import "terraform-provider-cloudstack/internal/kit"
+import (
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+)
 
 // Domain lists the package's types.
-var Domain = kit.Domain{Types: []kit.Type{
+var Domain = lifecycle.Domain{Types: []lifecycle.Type{
 	define(newEgressFirewall), define(newFirewall), define(newNetworkACLRule),
 	define(newNetworkACLRuleset), define(newPortForward), define(newSecurityGroupRule),
 }}

@@ -3,8 +3,9 @@ package rules
 import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/catalog"
@@ -19,8 +20,8 @@ func newEgressFirewall() *listResource[egressBlock] {
 			" a new rule covers only the range left to instances, and that range and the subnet count as the same.", validate.CIDR))
 	attributes["dest_cidr_list"] = optionalStrings("The destinations. Omitted, it means all of them.", validate.CIDR)
 	return &listResource[egressBlock]{
-		Resource: kit.Resource{Name: "egress_firewall"}, listCommand: "listEgressFirewallRules", tagKind: "FirewallRule",
-		parents: (*rules.Client).NetworksForRules, narrows: kit.WithinZone,
+		Resource: lifecycle.Resource{Name: "egress_firewall"}, listCommand: "listEgressFirewallRules", tagKind: "FirewallRule",
+		parents: (*rules.Client).NetworksForRules, narrows: listing.WithinZone,
 		open: (*rules.Client).EgressFirewall, claims: catalog.FirewallClaims,
 		describe: func(rules []rulelist.Rule, _ egressBlock) []egressBlock {
 			return mapped(byPorts(rules), func(group []rulelist.Rule) egressBlock {

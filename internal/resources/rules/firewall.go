@@ -6,8 +6,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/catalog"
 	"terraform-provider-cloudstack/internal/service/rulelist"
@@ -19,8 +20,8 @@ const replacedRules = " The server cannot edit a rule, so a changed one is added
 
 func newFirewall() *listResource[firewallBlock] {
 	return &listResource[firewallBlock]{
-		Resource: kit.Resource{Name: "firewall"}, listCommand: "listFirewallRules", tagKind: "FirewallRule",
-		parents: (*rules.Client).AddressesForRules, narrows: kit.WithinZone,
+		Resource: lifecycle.Resource{Name: "firewall"}, listCommand: "listFirewallRules", tagKind: "FirewallRule",
+		parents: (*rules.Client).AddressesForRules, narrows: listing.WithinZone,
 		open: (*rules.Client).Firewall, claims: catalog.FirewallClaims,
 		describe: func(rules []rulelist.Rule, _ firewallBlock) []firewallBlock {
 			return mapped(byPorts(rules), func(group []rulelist.Rule) firewallBlock { return firewallBlockOf(group).recorded(group) })

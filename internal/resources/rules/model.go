@@ -15,6 +15,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 )
 
@@ -88,7 +89,7 @@ func (l layout) ListsServedAsSets() (sets []kit.SetPath) {
 
 // model is any rule list. The arguments' names vary with the type, so it has no struct tags.
 type model struct {
-	kit.TagsModel
+	traits.TagsModel
 	ID, Parent, Project types.String
 	Managed             types.Bool
 	Parallelism         types.Int64

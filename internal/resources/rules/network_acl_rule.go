@@ -6,7 +6,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/rulelist"
 	"terraform-provider-cloudstack/internal/service/rules"
@@ -21,8 +22,8 @@ func newNetworkACLRule() *listResource[aclBlock] {
 	attributes["cidr_list"] = requiredCIDRs(aclCIDRs)
 	attributes["uuids"] = uuids()
 	return &listResource[aclBlock]{
-		Resource: kit.Resource{Name: "network_acl_rule"}, listCommand: "listNetworkACLs", tagKind: "NetworkACL",
-		parents: (*rules.Client).ACLsOfVPCs, narrows: kit.WithinZone,
+		Resource: lifecycle.Resource{Name: "network_acl_rule"}, listCommand: "listNetworkACLs", tagKind: "NetworkACL",
+		parents: (*rules.Client).ACLsOfVPCs, narrows: listing.WithinZone,
 		open: (*rules.Client).ACLRules, claims: rules.ACLClaims, describe: describeACL,
 		layout: layout{
 			description: "The rules of a network ACL, edited in place. Its blocks form a list, so a plan that inserts one shows the" +

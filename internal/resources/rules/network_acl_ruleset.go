@@ -8,7 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/rulelist"
 	"terraform-provider-cloudstack/internal/service/rules"
@@ -22,8 +23,8 @@ func newNetworkACLRuleset() rulesetResource {
 	attributes["cidr_list"] = requiredCIDRs(aclCIDRs)
 	attributes["uuid"] = schema.StringAttribute{MarkdownDescription: "The ID of the rule.", Computed: true}
 	return rulesetResource{&listResource[rulesetBlock]{
-		Resource: kit.Resource{Name: "network_acl_ruleset"}, listCommand: "listNetworkACLs", tagKind: "NetworkACL",
-		parents: (*rules.Client).ACLsOfVPCs, narrows: kit.WithinZone,
+		Resource: lifecycle.Resource{Name: "network_acl_ruleset"}, listCommand: "listNetworkACLs", tagKind: "NetworkACL",
+		parents: (*rules.Client).ACLsOfVPCs, narrows: listing.WithinZone,
 		open: (*rules.Client).ACLRules, claims: rules.ACLClaims,
 		describe: func(rules []rulelist.Rule, _ rulesetBlock) []rulesetBlock { return mapped(rules, rulesetBlockOf) },
 		layout: layout{
@@ -42,7 +43,7 @@ var _ resource.ResourceWithMoveState = rulesetResource{}
 // MoveState takes over a cloudstack_network_acl_rule, with a block for each of its rules.
 func (r rulesetResource) MoveState(ctx context.Context) []resource.StateMover {
 	source := newNetworkACLRule()
-	return []resource.StateMover{kit.MoveFrom(ctx, source, func(from types.Object) types.Object {
+	return []resource.StateMover{lifecycle.MoveFrom(ctx, source, func(from types.Object) types.Object {
 		m, kind := source.decode(from), schema.Schema{Attributes: r.attributes(), Blocks: r.blocks(ctx)}.Type()
 		moved := rulesOf(blocksOf[aclBlock](m))
 		m.blockType = r.blockType()

@@ -14,8 +14,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/rulelist"
@@ -48,16 +49,16 @@ func (r *listResource[B]) refuseConflicts(diags *diag.Diagnostics, rules []rulel
 }
 
 func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if p := kit.Destroying[types.Object](ctx, r.Provider, req, resp); p != nil {
+	if p := planning.Destroying[types.Object](ctx, r.Provider, req, resp); p != nil {
 		r.requireCommands(ctx, &resp.Diagnostics, rulesOf(blocksOf[B](r.decode(p.Prior))), nil)
 	}
-	p := kit.NewPlanner[types.Object](ctx, r.Provider, req, resp, r.arguments())
+	p := planning.NewPlanner[types.Object](ctx, r.Provider, req, resp, r.arguments())
 	if p == nil {
 		return
 	}
 	config, prior, plan := r.decode(p.Config), r.decode(p.Prior), r.decode(p.Plan)
 	prior.leaving = leavingKey.Get(ctx, req.Private, &resp.Diagnostics)
-	plan.TagsModel = p.PlanTags(config.TagsModel, prior.TagsModel)
+	plan.TagsModel = traits.PlanTags(p, config.TagsModel, prior.TagsModel)
 	open := sync.OnceValues(func() (*rulelist.List, error) { return r.list(ctx, &config) })
 	if !prior.Parent.Equal(plan.Parent) {
 		r.requireCommands(ctx, &resp.Diagnostics, rulesOf(blocksOf[B](prior)), nil)
@@ -129,7 +130,7 @@ func (r *listResource[B]) checkNewBlocks(ctx context.Context, diags *diag.Diagno
 type opener func() (*rulelist.List, error)
 
 // planProject never replaces: the parent decides the project, and new rules would be in the same one.
-func (r *listResource[B]) planProject(p *kit.Planner[types.Object], prior model, plan *model, open opener) {
+func (r *listResource[B]) planProject(p *planning.Planner[types.Object], prior model, plan *model, open opener) {
 	if values.IsKnown(plan.Project) && values.IsEmpty(plan.Project) && values.IsKnown(prior.Project) {
 		plan.Project = prior.Project
 	}
@@ -142,7 +143,7 @@ func (r *listResource[B]) planProject(p *kit.Planner[types.Object], prior model,
 		return actual, err
 	}
 	if values.IsSet(plan.Project) && p.ReferenceChanged(prior.Project, &plan.Project, current) && !p.Response.Diagnostics.HasError() {
-		p.AddError(kit.InheritProject(&plan.Project, actual, r.owner))
+		p.AddError(traits.InheritProject(&plan.Project, actual, r.owner))
 	}
 }
 

@@ -9,8 +9,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/service/catalog"
 	"terraform-provider-cloudstack/internal/service/rulelist"
@@ -19,8 +20,8 @@ import (
 
 func newPortForward() *listResource[forwardBlock] {
 	return &listResource[forwardBlock]{
-		Resource: kit.Resource{Name: "port_forward"}, listCommand: "listPortForwardingRules", tagKind: "PortForwardingRule",
-		parents: (*rules.Client).AddressesForRules, narrows: kit.WithinZone,
+		Resource: lifecycle.Resource{Name: "port_forward"}, listCommand: "listPortForwardingRules", tagKind: "PortForwardingRule",
+		parents: (*rules.Client).AddressesForRules, narrows: listing.WithinZone,
 		open: (*rules.Client).PortForwards, claims: catalog.ForwardClaims, refuseNew: forwardBlock.checkNew,
 		describe: func(rules []rulelist.Rule, _ forwardBlock) []forwardBlock { return mapped(rules, forwardBlockOf) },
 		layout: layout{

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/rulelist"
 	"terraform-provider-cloudstack/internal/service/rules"
@@ -21,7 +22,7 @@ const parallelReads = 8
 type parentSearch func(*rules.Client, context.Context, api.Search) ([]api.Named, error)
 
 func (r *listResource[B]) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
-	narrowing := r.narrows | kit.WithinProject | kit.WithinAccount
+	narrowing := r.narrows | listing.WithinProject | listing.WithinAccount
 	resp.Schema = narrowing.ListSchema("Lists each " + r.owner + " that has such rules." +
 		" An import takes all of them, with `managed = false` where the type has that.")
 }
@@ -32,10 +33,10 @@ type parentWithRules struct {
 	list *rulelist.List
 }
 
-var _ kit.Searchable = (*listResource[firewallBlock])(nil)
+var _ listing.Searchable = (*listResource[firewallBlock])(nil)
 
 func (r *listResource[B]) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
-	r.listing().Stream(ctx, &r.Resource, req, stream)
+	r.listing().Stream(ctx, r.Provider, r.Name, req, stream)
 }
 
 func (r *listResource[B]) States(ctx context.Context, provider *kit.Provider, search api.Search, of schema.Schema) ([]tftypes.Value, error) {
@@ -43,8 +44,8 @@ func (r *listResource[B]) States(ctx context.Context, provider *kit.Provider, se
 	return r.listing().States(ctx, search, of)
 }
 
-func (r *listResource[B]) listing() kit.Listing[parentWithRules, types.Object] {
-	return kit.Listing[parentWithRules, types.Object]{
+func (r *listResource[B]) listing() listing.Listing[parentWithRules, types.Object] {
+	return listing.Listing[parentWithRules, types.Object]{
 		Search: func(ctx context.Context, search api.Search) ([]*parentWithRules, error) {
 			found, err := r.parents(r.Client.Rules, ctx, search)
 			if err != nil {

@@ -13,7 +13,10 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/private"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/rulelist"
@@ -25,13 +28,13 @@ const holderKey private.Key[string] = "holder"
 
 // listResource is one type of rule list, whose blocks have the model B.
 type listResource[B block[B]] struct {
-	kit.Resource
+	lifecycle.Resource
 	layout
 	// listCommand reads the rules, and tagKind is what the tag commands call one.
 	listCommand, tagKind string
 	// parents serves the list resource, and narrows holds its arguments besides the owner.
 	parents parentSearch
-	narrows kit.Narrowing
+	narrows listing.Narrowing
 	open    func(c *rules.Client, ctx context.Context, project, parentID string) (*rulelist.List, error)
 	claims  rulelist.Claims
 	// refuseNew, if set, checks a block that may be partly unknown. editable returns the rules that an edit could turn into it.
@@ -41,7 +44,7 @@ type listResource[B block[B]] struct {
 }
 
 var (
-	_ kit.NativeResource                  = (*listResource[firewallBlock])(nil)
+	_ lifecycle.NativeResource            = (*listResource[firewallBlock])(nil)
 	_ resource.ResourceWithModifyPlan     = (*listResource[firewallBlock])(nil)
 	_ resource.ResourceWithValidateConfig = (*listResource[firewallBlock])(nil)
 	_ kit.ResourceWithListsServedAsSets   = (*listResource[firewallBlock])(nil)
@@ -61,7 +64,7 @@ func (r *listResource[B]) Create(ctx context.Context, req resource.CreateRequest
 		return
 	}
 	m := r.decode(planned)
-	bounded, cancel := kit.Bound(ctx, m.Timeouts.Create, defaultTimeouts.Create)
+	bounded, cancel := traits.Bound(ctx, m.Timeouts.Create, defaultTimeouts.Create)
 	defer cancel()
 	list, outcome, err := r.apply(bounded, &m, model{})
 	switch {
@@ -70,7 +73,7 @@ func (r *listResource[B]) Create(ctx context.Context, req resource.CreateRequest
 		if outcome.Unread != nil {
 			r.WarnUnread(&resp.Diagnostics, outcome.Unread)
 		} else if len(outcome.Ignored) > 0 {
-			resp.Diagnostics.Append(kit.IgnoredOnCreate(r.blockName, "\n\n"+lines(outcome.Ignored)))
+			resp.Diagnostics.Append(lifecycle.IgnoredOnCreate(r.blockName, "\n\n"+lines(outcome.Ignored)))
 		}
 		if list.Holder != "" {
 			holderKey.Set(ctx, resp.Private, list.Holder, &resp.Diagnostics)
@@ -97,7 +100,7 @@ func (r *listResource[B]) apply(ctx context.Context, m *model, prior model) (*ru
 	}
 	// Later on, state may hold the old name of a project that has been renamed.
 	if creating := m.ID.IsUnknown(); creating {
-		if err := kit.InheritProject(&m.Project, list.Project, r.owner); err != nil {
+		if err := traits.InheritProject(&m.Project, list.Project, r.owner); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -127,7 +130,7 @@ func (r *listResource[B]) apply(ctx context.Context, m *model, prior model) (*ru
 
 func (r *listResource[B]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	r.Resource.ImportState(ctx, req, resp)
-	kit.MarkImport(ctx, resp)
+	lifecycle.MarkImport(ctx, resp)
 }
 
 func (r *listResource[B]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -137,7 +140,7 @@ func (r *listResource[B]) Read(ctx context.Context, req resource.ReadRequest, re
 		return
 	}
 	m := r.decode(prior)
-	m.importing = kit.EndsImport(ctx, resp.Private, &resp.Diagnostics)
+	m.importing = lifecycle.EndsImport(ctx, resp.Private, &resp.Diagnostics)
 	list, err := r.list(ctx, &m)
 	if err == nil {
 		err = r.refresh(ctx, list, &m, holder != "" && holder != list.Holder)
@@ -187,7 +190,7 @@ func (r *listResource[B]) Update(ctx context.Context, req resource.UpdateRequest
 	}
 	defer r.arguments().Applied(ctx, req.Config.Raw, resp.Private, &resp.Diagnostics)
 	prior, m := r.decode(before), r.decode(planned)
-	bounded, cancel := kit.Bound(ctx, m.Timeouts.Update, defaultTimeouts.Update)
+	bounded, cancel := traits.Bound(ctx, m.Timeouts.Update, defaultTimeouts.Update)
 	defer cancel()
 	list, outcome, err := r.apply(bounded, &m, prior)
 	if err != nil {
@@ -202,7 +205,7 @@ func (r *listResource[B]) Update(ctx context.Context, req resource.UpdateRequest
 	errs.Add(&resp.Diagnostics, "Cannot read the rules back after their update", outcome.Unread)
 	if len(outcome.Ignored) > 0 {
 		setBlocks(&m, r.observe(list, blocksOf[B](m), outcome.Held, true))
-		resp.Diagnostics.Append(kit.IgnoredOnUpdate(r.blockName, "\n\n"+lines(outcome.Ignored)))
+		resp.Diagnostics.Append(lifecycle.IgnoredOnUpdate(r.blockName, "\n\n"+lines(outcome.Ignored)))
 		resp.Diagnostics.Append(resp.State.Set(ctx, r.encode(m))...)
 	}
 }
@@ -213,7 +216,7 @@ func (r *listResource[B]) Delete(ctx context.Context, req resource.DeleteRequest
 		return
 	}
 	m := r.decode(prior)
-	bounded, cancel := kit.Bound(ctx, m.Timeouts.Delete, defaultTimeouts.Delete)
+	bounded, cancel := traits.Bound(ctx, m.Timeouts.Delete, defaultTimeouts.Delete)
 	defer cancel()
 	list, err := r.list(bounded, &m)
 	if err == nil {

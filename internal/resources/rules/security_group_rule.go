@@ -6,7 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/rulelist"
@@ -21,7 +21,7 @@ func newSecurityGroupRule() *listResource[groupBlock] {
 		rulelist.AnyICMP, maxICMP)
 	attributes["traffic_type"] = direction()
 	return &listResource[groupBlock]{
-		Resource: kit.Resource{Name: "security_group_rule"}, listCommand: "listSecurityGroups", tagKind: "SecurityGroupRule",
+		Resource: lifecycle.Resource{Name: "security_group_rule"}, listCommand: "listSecurityGroups", tagKind: "SecurityGroupRule",
 		parents: (*rules.Client).SecurityGroupsForRules,
 		open:    (*rules.Client).GroupRules, claims: rules.GroupRuleClaims,
 		describe: func(rules []rulelist.Rule, _ groupBlock) []groupBlock { return mapped(byPorts(rules), groupBlockOf) },

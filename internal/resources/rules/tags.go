@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/core"
 	"terraform-provider-cloudstack/internal/service/rulelist"
@@ -29,7 +30,7 @@ func (r *listResource[B]) readTags(m *model, rules []rulelist.Rule) {
 			return foreign || slices.ContainsFunc(rules, func(rule rulelist.Rule) bool { return rule.Tags[key] != value })
 		})
 	}
-	r.ReadTags(&m.TagsModel, shared)
+	traits.ReadTags(r.Provider, &m.TagsModel, shared)
 }
 
 // applyTags goes after the rules have been changed.

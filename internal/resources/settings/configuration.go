@@ -18,6 +18,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
@@ -27,7 +29,7 @@ import (
 )
 
 type configurationModel struct {
-	kit.IDModel
+	lifecycle.IDModel
 	Name         types.String `tfsdk:"name"`
 	Value        types.String `tfsdk:"value"`
 	AccountID    types.String `tfsdk:"account_id"`
@@ -79,7 +81,7 @@ type setting struct {
 	shown *settings.Configuration
 }
 
-var configuration = &kit.Definition[configurationModel, setting]{
+var configuration = &lifecycle.Definition[configurationModel, setting]{
 	Name:   "configuration",
 	Schema: configurationSchema,
 	Arguments: args.All(args.Facts{Edit: args.InPlace},
@@ -129,7 +131,7 @@ func configurationSchema() schema.Schema {
 func importConfiguration(ctx context.Context, _ *kit.Operation, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	var rest string
 	req.ID, rest, _ = strings.Cut(req.ID, ",")
-	byName := kit.Resource{Name: "configuration"}
+	byName := lifecycle.Resource{Name: "configuration"}
 	if byName.ImportState(ctx, req, resp); rest == "" {
 		return
 	}
@@ -160,7 +162,7 @@ func sameNumber(written, held string) bool {
 	return errA == nil && errB == nil && a == b
 }
 
-func planConfiguration(ctx context.Context, p *kit.Planner[configurationModel]) {
+func planConfiguration(ctx context.Context, p *planning.Planner[configurationModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if named := slices.DeleteFunc(plan.named(), func(s scope) bool { return s.id.IsUnknown() }); len(named) > 1 {
 		first, second := named[0].argument, named[1].argument
@@ -182,7 +184,7 @@ func planConfiguration(ctx context.Context, p *kit.Planner[configurationModel]) 
 const resetCommand = "resetConfiguration"
 
 // planValue tells a caller that may set a value and never drop it, as the stock domain administrator, before it sets the first.
-func planValue(ctx context.Context, p *kit.Planner[configurationModel], moves bool) {
+func planValue(ctx context.Context, p *planning.Planner[configurationModel], moves bool) {
 	allowed := p.RequireCommand(ctx, p.Diagnostics, path.Root("value"), "updateConfiguration")
 	if allowed && (moves || p.Prior.Value.IsNull()) && p.Client.Denies(ctx, resetCommand) {
 		p.Warn("Your role can set "+p.Plan.Name.String()+", but not reset it", "It lacks "+resetCommand+", so a plan that destroys this is refused. "+wayOut)
@@ -192,7 +194,7 @@ func planValue(ctx context.Context, p *kit.Planner[configurationModel], moves bo
 const wayOut = "To leave the value on the server, apply the resource without `value` first. To drop it, use the keys of a root administrator."
 
 // planReset checks the reset of the prior setting. A value that is not known yet may turn out to name the same one.
-func planReset(ctx context.Context, p *kit.Planner[configurationModel]) {
+func planReset(ctx context.Context, p *planning.Planner[configurationModel]) {
 	prior := &p.Prior
 	if prior.Value.IsNull() {
 		return

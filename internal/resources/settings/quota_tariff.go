@@ -19,7 +19,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
@@ -28,7 +30,7 @@ import (
 )
 
 type tariffModel struct {
-	kit.IDModel
+	lifecycle.IDModel
 	Name        types.String  `tfsdk:"name"`
 	UsageType   types.Int64   `tfsdk:"usage_type"`
 	Value       types.Float64 `tfsdk:"value"`
@@ -58,7 +60,7 @@ func isOnDate(reported, written string) bool {
 	return written != "" && strings.HasPrefix(reported, strings.Replace(written, " ", "T", 1)) || err == nil && at.Equal(same)
 }
 
-var quotaTariff = &kit.Definition[tariffModel, settings.Tariff]{
+var quotaTariff = &lifecycle.Definition[tariffModel, settings.Tariff]{
 	Name:   "quota_tariff",
 	Schema: tariffSchema,
 	Arguments: args.Join(
@@ -152,7 +154,7 @@ func checkToCome(argument string, date types.String) error {
 	return nil
 }
 
-func planTariff(ctx context.Context, p *kit.Planner[tariffModel]) {
+func planTariff(ctx context.Context, p *planning.Planner[tariffModel]) {
 	if p.AddError(checkPrice(p.Plan.Value)); p.Creating {
 		p.AddError(p.Client.Settings.CheckQuota(ctx))
 		p.AddError(checkToCome("start_date", p.Config.Start))
@@ -175,19 +177,16 @@ func createTariff(ctx context.Context, o *kit.Operation, m *tariffModel) (*api.C
 	values.SetString(m.End, p.SetEnddate)
 	values.SetString(m.Rule, p.SetActivationrule)
 	creation, err := o.Client.Settings.CreateTariff(ctx, p, m.Value.ValueFloat64())
-	return creation, kit.AdviseImport("name", err)
+	return creation, lifecycle.AdviseImport("name", err)
 }
 
 func findTariff(ctx context.Context, o *kit.Operation, m *tariffModel) (*settings.Tariff, error) {
 	t, err := o.Client.Settings.Tariff(ctx, m.Name.ValueString(), m.ID.ValueString())
 	// No edit changes the usage type, so such a namesake is somebody else's.
 	if err == nil && values.IsKnown(m.UsageType) && m.UsageType.ValueInt64() != int64(t.UsageType) {
-		return &api.NotFoundError{Kind: "tariff", ID: m.ID.ValueString()}
+		return nil, &api.NotFoundError{Kind: "tariff", ID: m.ID.ValueString()}
 	}
-	if err == nil {
-		m.fromAPI(t)
-	}
-	return err
+	return t, err
 }
 
 func updateTariff(ctx context.Context, o *kit.Operation, m, plan *tariffModel) error {

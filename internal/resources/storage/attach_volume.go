@@ -15,21 +15,24 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type attachmentModel struct {
-	kit.IDModel
-	kit.ProjectModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.ProjectModel
+	traits.TimeoutsModel
 	VolumeID   types.String `tfsdk:"volume_id"`
 	InstanceID types.String `tfsdk:"virtual_machine_id"`
 	DeviceID   types.Int64  `tfsdk:"device_id"`
 	Attached   types.String `tfsdk:"attached"`
 }
 
-var attachment = &kit.Definition[attachmentModel, cloudstack.Volume]{
+var attachment = &lifecycle.Definition[attachmentModel, cloudstack.Volume]{
 	Name:   "attach_volume",
 	Schema: attachmentSchema,
 	Arguments: args.Table{
@@ -58,7 +61,7 @@ var attachment = &kit.Definition[attachmentModel, cloudstack.Volume]{
 		found, err := searchDataVolumes(ctx, o, s)
 		return slices.DeleteFunc(found, func(v *cloudstack.Volume) bool { return v.Virtualmachineid == "" }), err
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func attachmentSchema() schema.Schema {

@@ -13,11 +13,14 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-var backupPolicy = &kit.Definition[backupModel, cloudstack.VirtualMachine]{
+var backupPolicy = &lifecycle.Definition[backupModel, cloudstack.VirtualMachine]{
 	Name:   "backup_policy",
 	Schema: backupSchema,
 	Arguments: args.Table{
@@ -31,8 +34,8 @@ var backupPolicy = &kit.Definition[backupModel, cloudstack.VirtualMachine]{
 		Create: []string{"assignVirtualMachineToBackupOffering", "listBackupOfferings", "listBackupSchedule", "listVirtualMachines"},
 		Delete: []string{"removeVirtualMachineFromBackupOffering"},
 	},
-	Owner: func(vm *cloudstack.VirtualMachine) kit.Holder {
-		return kit.Holder{ProjectID: vm.Projectid, Project: vm.Project}
+	Owner: func(vm *cloudstack.VirtualMachine) traits.Holder {
+		return traits.Holder{ProjectID: vm.Projectid, Project: vm.Project}
 	},
 	Inherits: true,
 	Create:   assignBackupOffering,
@@ -74,7 +77,7 @@ var backupPolicy = &kit.Definition[backupModel, cloudstack.VirtualMachine]{
 		found, err := o.Client.Instances.SearchInstances(ctx, s, false)
 		return slices.DeleteFunc(found, func(vm *cloudstack.VirtualMachine) bool { return vm.Backupofferingid == "" }), err
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func assignBackupOffering(ctx context.Context, o *kit.Operation, m *backupModel) (*api.Creation[cloudstack.VirtualMachine], error) {
@@ -87,7 +90,7 @@ func assignBackupOffering(ctx context.Context, o *kit.Operation, m *backupModel)
 		return nil, errs.OnAttribute("virtual_machine_id", err)
 	}
 	offeringID, err := kit.Resolve(ctx, "backup_offering", m.Offering, kit.InZone(vm.Zoneid, o.Client.Storage.BackupOfferingID), nil)
-	if err := cmp.Or(err, kit.InheritProject(&m.Project, api.Named{ID: vm.Projectid, Name: vm.Project}, "instance")); err != nil {
+	if err := cmp.Or(err, traits.InheritProject(&m.Project, api.Named{ID: vm.Projectid, Name: vm.Project}, "instance")); err != nil {
 		return nil, err
 	}
 	if values.IsSet(m.Schedules) && !o.Client.Storage.TakesSchedules(ctx, offeringID) {

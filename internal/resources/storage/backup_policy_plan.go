@@ -8,15 +8,15 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/storage"
 )
 
-func planBackupPolicy(ctx context.Context, p *kit.Planner[backupModel]) {
-	prior, plan, current := &p.Prior, &p.Plan, kit.Current[cloudstack.VirtualMachine](p)
-	p.ReplaceIfMoved(ctx, kit.Reference{
+func planBackupPolicy(ctx context.Context, p *planning.Planner[backupModel]) {
+	prior, plan, current := &p.Prior, &p.Plan, planning.Current[cloudstack.VirtualMachine](p)
+	p.ReplaceIfMoved(ctx, planning.Reference{
 		Argument: "backup_offering", Prior: prior.Offering, Planned: &plan.Offering, Current: current.Named(backupOfferingOf),
 		Resolve: func(ctx context.Context, reference string) (string, error) {
 			// Another instance may be in any zone.
@@ -35,7 +35,7 @@ func planBackupPolicy(ctx context.Context, p *kit.Planner[backupModel]) {
 	}
 }
 
-func planBackupSchedules(ctx context.Context, p *kit.Planner[backupModel]) {
+func planBackupSchedules(ctx context.Context, p *planning.Planner[backupModel]) {
 	diags := p.Diagnostics
 	diags.Append(checkBackupSchedules(p.Plan.Schedules).Warnings()...)
 	if values.IsSet(p.Plan.Schedules) {
@@ -66,7 +66,7 @@ func planBackupSchedules(ctx context.Context, p *kit.Planner[backupModel]) {
 }
 
 // planBackupRemoval only warns if the backups cannot be counted, since Delete counts them again.
-func planBackupRemoval(ctx context.Context, p *kit.Planner[backupModel]) {
+func planBackupRemoval(ctx context.Context, p *planning.Planner[backupModel]) {
 	var count int
 	vm, err := findBackedUp(ctx, p.Operation, &p.Prior)
 	if err == nil {

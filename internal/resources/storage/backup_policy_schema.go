@@ -14,8 +14,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -23,9 +24,9 @@ import (
 )
 
 type backupModel struct {
-	kit.IDModel
-	kit.ProjectModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.ProjectModel
+	traits.TimeoutsModel
 	InstanceID types.String `tfsdk:"virtual_machine_id"`
 	Offering   types.String `tfsdk:"backup_offering"`
 	Schedules  types.List   `tfsdk:"schedule"`

@@ -15,16 +15,18 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 type bucketModel struct {
-	kit.IDModel
-	kit.OwnerModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.OwnerModel
+	traits.TimeoutsModel
 	Name       types.String `tfsdk:"name"`
 	Store      types.String `tfsdk:"object_store"`
 	Quota      types.Int64  `tfsdk:"quota"`
@@ -41,7 +43,7 @@ type bucketModel struct {
 var isBucketName = stringvalidator.RegexMatches(regexp.MustCompile(`^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$`),
 	"must be 3 to 63 lowercase letters, digits, dots and hyphens, and begin and end with a letter or digit")
 
-var bucket = &kit.Definition[bucketModel, storage.Bucket]{
+var bucket = &lifecycle.Definition[bucketModel, storage.Bucket]{
 	Name:   "bucket",
 	Schema: bucketSchema,
 	Arguments: args.Table{
@@ -58,8 +60,8 @@ var bucket = &kit.Definition[bucketModel, storage.Bucket]{
 		Create: []string{"createBucket", "listBuckets"}, Delete: []string{"deleteBucket"},
 		Edit: map[string][]string{"updateBucket": {"quota", "policy", "versioning", "encryption"}},
 	},
-	Owner: func(b *storage.Bucket) kit.Holder {
-		return kit.Holder{ProjectID: b.Projectid, Project: b.Project, Account: b.Account, DomainID: b.Domainid}
+	Owner: func(b *storage.Bucket) traits.Holder {
+		return traits.Holder{ProjectID: b.Projectid, Project: b.Project, Account: b.Account, DomainID: b.Domainid}
 	},
 	Since:       "4.19",
 	Create:      createBucket,

@@ -5,19 +5,19 @@ import (
 	"errors"
 	"fmt"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/storage"
 )
 
-func planBucket(ctx context.Context, p *kit.Planner[bucketModel]) {
+func planBucket(ctx context.Context, p *planning.Planner[bucketModel]) {
 	if p.Creating {
 		planNewBucket(ctx, p)
 		return
 	}
-	prior, plan, current := &p.Prior, &p.Plan, kit.Current[storage.Bucket](p)
-	p.ReplaceIfMoved(ctx, kit.Reference{
+	prior, plan, current := &p.Prior, &p.Plan, planning.Current[storage.Bucket](p)
+	p.ReplaceIfMoved(ctx, planning.Reference{
 		Argument: "object_store", Prior: prior.Store, Planned: &plan.Store, Current: current.Named(storeOf), Resolve: p.Client.Storage.ObjectStoreID,
 	})
 	edited := !plan.Encryption.Equal(prior.Encryption) || !plan.Locking.Equal(prior.Locking) || !plan.Quota.Equal(prior.Quota)
@@ -37,7 +37,7 @@ func planBucket(ctx context.Context, p *kit.Planner[bucketModel]) {
 	}
 }
 
-func planNewBucket(ctx context.Context, p *kit.Planner[bucketModel]) {
+func planNewBucket(ctx context.Context, p *planning.Planner[bucketModel]) {
 	server, err := p.Client.Capabilities(ctx)
 	// The plan is made again at apply, when the provider's arguments are known.
 	if errors.Is(err, api.ErrUnconfigured) {
@@ -72,7 +72,7 @@ func (m *bucketModel) checkOn(storeProvider string) error {
 }
 
 // planBucketDeletion leaves a bucket that cannot be read to Delete, which checks again.
-func planBucketDeletion(ctx context.Context, p *kit.Planner[bucketModel]) {
+func planBucketDeletion(ctx context.Context, p *planning.Planner[bucketModel]) {
 	switch b, err := p.Client.Storage.Bucket(ctx, p.Prior.Project.ValueString(), p.Prior.ID.ValueString()); {
 	case err != nil || !b.DeletionErases():
 	case p.Prior.Force.ValueBool():

@@ -16,6 +16,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -24,10 +27,10 @@ import (
 
 // dataVolume is what cloudstack_disk and cloudstack_volume, two types for one object, have in common.
 type dataVolume struct {
-	kit.IDModel
-	kit.OwnerModel
-	kit.TimeoutsModel
-	kit.TagsModel
+	lifecycle.IDModel
+	traits.OwnerModel
+	traits.TimeoutsModel
+	traits.TagsModel
 	Name             types.String `tfsdk:"name"`
 	Size             types.Int64  `tfsdk:"size"`
 	ShrinkOK         types.Bool   `tfsdk:"shrink_ok"`
@@ -41,7 +44,7 @@ var (
 		"shrink_ok":         {Edit: args.Local},
 		"delete_protection": {Edit: args.InPlace, Default: types.BoolValue(false), Since: "4.20"},
 	}
-	volumeTags = &kit.Tagging[cloudstack.Volume]{Kind: "Volume", Of: func(v *cloudstack.Volume) []cloudstack.Tags { return v.Tags }}
+	volumeTags = &traits.Tagging[cloudstack.Volume]{Kind: "Volume", Of: func(v *cloudstack.Volume) []cloudstack.Tags { return v.Tags }}
 )
 
 const needsUpdateVolume = " needs the command `updateVolume`, which of the stock roles only the root administrator's has."
@@ -64,8 +67,8 @@ func (m *dataVolume) fromAPI(v *cloudstack.Volume) {
 	m.ShrinkOK, m.DeleteProtection = values.Coalesce(m.ShrinkOK, types.BoolValue(false)), types.BoolValue(v.Deleteprotection)
 }
 
-func volumeOwner(v *cloudstack.Volume) kit.Holder {
-	return kit.Holder{ProjectID: v.Projectid, Project: v.Project, Account: v.Account, DomainID: v.Domainid}
+func volumeOwner(v *cloudstack.Volume) traits.Holder {
+	return traits.Holder{ProjectID: v.Projectid, Project: v.Project, Account: v.Account, DomainID: v.Domainid}
 }
 
 // find refuses to import a root volume, which destroying the resource would erase.
@@ -155,7 +158,7 @@ func deletable(ctx context.Context, o *kit.Operation, m *dataVolume) (*cloudstac
 		v, err = o.Client.Storage.SettledVolume(ctx, v.Projectid, v.Id)
 	}
 	if err == nil && v.Deleteprotection {
-		err = kit.ProtectedError(fmt.Sprintf("volume %q", v.Name))
+		err = planning.ProtectedError(fmt.Sprintf("volume %q", v.Name))
 	}
 	return v, err
 }

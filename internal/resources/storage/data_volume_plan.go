@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/catalog"
@@ -35,11 +36,11 @@ func (m *dataVolume) recordEarlierSize(ctx context.Context, o *kit.Operation) {
 }
 
 // planDataVolume goes after the type's own replacements have been planned.
-func planDataVolume[M any](ctx context.Context, p *kit.Planner[M], config, prior, plan *dataVolume, newOffering bool) {
+func planDataVolume[M any](ctx context.Context, p *planning.Planner[M], config, prior, plan *dataVolume, newOffering bool) {
 	if newOffering && config.Size.IsNull() {
 		plan.Size = types.Int64Unknown()
 	}
-	if old := p.Predecessor(ctx, p.Private, prior.ID, prior.Project); old != nil {
+	if old := p.Predecessor(ctx, prior.ID, prior.Project); old != nil {
 		refuseProtected(ctx, p, *old)
 	}
 	if p.Replacing() {
@@ -50,7 +51,7 @@ func planDataVolume[M any](ctx context.Context, p *kit.Planner[M], config, prior
 }
 
 // warnOfLiveResize is no error, since this very plan may stop the instance.
-func warnOfLiveResize[M any](ctx context.Context, p *kit.Planner[M], prior, plan *dataVolume) {
+func warnOfLiveResize[M any](ctx context.Context, p *planning.Planner[M], prior, plan *dataVolume) {
 	if p.Creating || p.Replacing() || plan.Size.Equal(prior.Size) {
 		return
 	}
@@ -65,7 +66,7 @@ func warnOfLiveResize[M any](ctx context.Context, p *kit.Planner[M], prior, plan
 }
 
 // planSmallerSize shrinks only for an edit that asks for it: a lower size, or another one together with shrink_ok.
-func planSmallerSize[M any](ctx context.Context, p *kit.Planner[M], prior, plan *dataVolume) {
+func planSmallerSize[M any](ctx context.Context, p *planning.Planner[M], prior, plan *dataVolume) {
 	held, wanted := prior.Size.ValueInt64(), plan.Size.ValueInt64()
 	applied := cmp.Or(sizeKey.Get(ctx, p.Private, p.Diagnostics), held)
 	switch {
@@ -82,7 +83,7 @@ func planSmallerSize[M any](ctx context.Context, p *kit.Planner[M], prior, plan 
 	}
 }
 
-func warnOfErasure[M any](ctx context.Context, p *kit.Planner[M], prior *dataVolume) {
+func warnOfErasure[M any](ctx context.Context, p *planning.Planner[M], prior *dataVolume) {
 	detail := fmt.Sprintf("Its replacement does not get its data. To keep the data of %s, take a snapshot or remove it from state first.", prior.ID.ValueString())
 	if v, err := p.Client.Storage.Volume(ctx, prior.Project.ValueString(), prior.ID.ValueString()); err == nil && v.Virtualmachineid != "" {
 		detail += fmt.Sprintf(" It is attached to instance %q.", instanceOf(v))
@@ -90,15 +91,15 @@ func warnOfErasure[M any](ctx context.Context, p *kit.Planner[M], prior *dataVol
 	p.Warn("Volume "+prior.Name.String()+" will be erased", detail)
 }
 
-func refuseProtected[M any](ctx context.Context, p *kit.Planner[M], old kit.Predecessor) {
+func refuseProtected[M any](ctx context.Context, p *planning.Planner[M], old planning.Predecessor) {
 	if v, err := p.Client.Storage.Volume(ctx, old.Project, old.ID); err == nil && v.Deleteprotection {
-		p.AddError(kit.ProtectedError(fmt.Sprintf("volume %q", v.Name)))
+		p.AddError(planning.ProtectedError(fmt.Sprintf("volume %q", v.Name)))
 	}
 }
 
 // planDestruction asks the server only about a volume that state calls protected.
-func planDestruction[M any](ctx context.Context, p *kit.Planner[M], prior *dataVolume) {
+func planDestruction[M any](ctx context.Context, p *planning.Planner[M], prior *dataVolume) {
 	if prior.DeleteProtection.ValueBool() {
-		refuseProtected(ctx, p, kit.Predecessor{ID: prior.ID.ValueString(), Project: prior.Project.ValueString()})
+		refuseProtected(ctx, p, planning.Predecessor{ID: prior.ID.ValueString(), Project: prior.Project.ValueString()})
 	}
 }

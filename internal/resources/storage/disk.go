@@ -13,6 +13,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
@@ -20,7 +24,7 @@ import (
 // reattachGrace lets a disk go back to its instance after a timeout or an interrupt.
 const reattachGrace = 30 * time.Second
 
-var disk = &kit.Definition[diskModel, cloudstack.Volume]{
+var disk = &lifecycle.Definition[diskModel, cloudstack.Volume]{
 	Name:   "disk",
 	Schema: diskSchema,
 	Arguments: args.Join(dataVolumeArguments, args.Table{
@@ -42,7 +46,7 @@ var disk = &kit.Definition[diskModel, cloudstack.Volume]{
 	Owner: volumeOwner,
 	Tags:  volumeTags,
 	// A restore copies the whole snapshot.
-	Timeouts: kit.Timeouts{Create: time.Hour},
+	Timeouts: traits.Timeouts{Create: time.Hour},
 	Create: func(ctx context.Context, o *kit.Operation, m *diskModel) (*api.Creation[cloudstack.Volume], error) {
 		if values.IsSet(m.SnapshotID) {
 			return restore(ctx, o, m)
@@ -67,14 +71,16 @@ var disk = &kit.Definition[diskModel, cloudstack.Volume]{
 		defer m.fromAPI(v)
 		return editDisk(ctx, o, m, plan, v)
 	},
-	Delete:      deleteDisk,
-	Plan:        planDisk,
-	PlanDestroy: func(ctx context.Context, p *kit.Planner[diskModel]) { planDestruction(ctx, p, &p.Prior.dataVolume) },
-	Search:      searchDataVolumes,
-	Narrows:     kit.WithinZone,
+	Delete: deleteDisk,
+	Plan:   planDisk,
+	PlanDestroy: func(ctx context.Context, p *planning.Planner[diskModel]) {
+		planDestruction(ctx, p, &p.Prior.dataVolume)
+	},
+	Search:  searchDataVolumes,
+	Narrows: listing.WithinZone,
 	// The refresh that follows a move adds the attachment.
 	Movers: func(ctx context.Context) []resource.StateMover {
-		return []resource.StateMover{kit.MoveFrom(ctx, volume.NewResource(), func(from volumeModel) diskModel {
+		return []resource.StateMover{lifecycle.MoveFrom(ctx, volume.NewResource(), func(from volumeModel) diskModel {
 			return diskModel{dataVolume: from.dataVolume, Offering: from.OfferingID, Zone: from.ZoneID}
 		})}
 	},

@@ -11,17 +11,19 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
-func planDisk(ctx context.Context, p *kit.Planner[diskModel]) {
-	prior, plan, current := &p.Prior, &p.Plan, kit.Current[cloudstack.Volume](p)
+func planDisk(ctx context.Context, p *planning.Planner[diskModel]) {
+	prior, plan, current := &p.Prior, &p.Plan, planning.Current[cloudstack.Volume](p)
 	if p.Creating {
 		planNewDisk(ctx, p)
 	}
 	if !p.Creating || values.IsEmpty(p.Config.SnapshotID) {
-		p.PlanZone(ctx, p.Config.Zone, prior.Zone, &plan.Zone, current.Named(volumeZone))
+		traits.PlanZone(ctx, p, p.Config.Zone, prior.Zone, &plan.Zone, current.Named(volumeZone))
 	}
 	newOffering := p.ReferenceChanged(prior.Offering, &plan.Offering, current.Named(diskOfferingOf))
 	planDataVolume(ctx, p, &p.Config.dataVolume, &prior.dataVolume, &plan.dataVolume, newOffering)
@@ -29,7 +31,7 @@ func planDisk(ctx context.Context, p *kit.Planner[diskModel]) {
 		zoneID := p.WarnIfUnresolved(ctx, "zone", plan.Zone, p.Client.Infrastructure.ZoneID)
 		offeringID := kit.InZone(zoneID, p.Client.Offerings.DiskOfferingID)
 		// A mistyped offering must not cost the disk.
-		p.Moves(ctx, kit.Reference{
+		p.Moves(ctx, planning.Reference{
 			Argument: "disk_offering", Prior: prior.Offering, Planned: &plan.Offering, Current: current.Named(diskOfferingOf), Resolve: offeringID,
 		})
 		if !newOffering {
@@ -44,7 +46,7 @@ func planDisk(ctx context.Context, p *kit.Planner[diskModel]) {
 }
 
 // planNewDisk also sees the second half of each replacement, before the old disk is destroyed.
-func planNewDisk(ctx context.Context, p *kit.Planner[diskModel]) {
+func planNewDisk(ctx context.Context, p *planning.Planner[diskModel]) {
 	config, plan := &p.Config, &p.Plan
 	plan.SnapshotID = config.SnapshotID
 	restores := !values.IsEmpty(config.SnapshotID)
@@ -63,7 +65,7 @@ func planNewDisk(ctx context.Context, p *kit.Planner[diskModel]) {
 	}
 }
 
-func planAttachment(p *kit.Planner[diskModel]) {
+func planAttachment(p *planning.Planner[diskModel]) {
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
 	if p.Creating && config.Attach.IsNull() {
 		plan.Attach = types.BoolValue(false)
@@ -85,7 +87,7 @@ func planAttachment(p *kit.Planner[diskModel]) {
 }
 
 // requireAttachmentCommands asks for both rights at once, so that no disk is detached that cannot be attached again.
-func requireAttachmentCommands(ctx context.Context, p *kit.Planner[diskModel]) {
+func requireAttachmentCommands(ctx context.Context, p *planning.Planner[diskModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	resizes := values.IsKnown(plan.Size) && !plan.Size.Equal(prior.Size) || values.IsKnown(plan.Offering) && values.HasChange(prior.Offering, plan.Offering)
 	moves := !plan.Attach.IsUnknown() && plan.moves(prior)

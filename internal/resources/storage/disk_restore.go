@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/storage"
@@ -29,7 +30,7 @@ func restore(ctx context.Context, o *kit.Operation, m *diskModel) (*api.Creation
 	m.Named().Set(p)
 	zoneID, zoneErr := kit.Resolve(ctx, "zone", m.Zone, o.Client.Infrastructure.ZoneID, p.SetZoneid)
 	offeringID, offeringErr := kit.Resolve(ctx, "disk_offering", m.Offering, kit.InZone(cmp.Or(zoneID, s.Zoneid), o.Client.Offerings.DiskOfferingID), nil)
-	if err := cmp.Or(kit.InheritProject(&m.Project, api.Named{ID: s.Projectid, Name: s.Project}, "snapshot"), zoneErr, offeringErr); err != nil {
+	if err := cmp.Or(traits.InheritProject(&m.Project, api.Named{ID: s.Projectid, Name: s.Project}, "snapshot"), zoneErr, offeringErr); err != nil {
 		return nil, err
 	}
 	if s.Volumetype == storage.RootVolume && offeringID != "" {

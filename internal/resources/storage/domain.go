@@ -2,10 +2,10 @@
 package storage
 
 import (
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 )
 
 // Domain lists the package's types.
-var Domain = kit.Domain{
-	Types: []kit.Type{attachment, backupPolicy, bucket, disk, instanceSnapshot, snapshotPolicy, volume, volumeSnapshot},
+var Domain = lifecycle.Domain{
+	Types: []lifecycle.Type{attachment, backupPolicy, bucket, disk, instanceSnapshot, snapshotPolicy, volume, volumeSnapshot},
 }

@@ -12,6 +12,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/catalog"
@@ -26,7 +30,7 @@ type instanceSnapshotModel struct {
 	Memory      types.Bool   `tfsdk:"snapshot_memory"`
 }
 
-var instanceSnapshot = &kit.Definition[instanceSnapshotModel, cloudstack.VMSnapshot]{
+var instanceSnapshot = &lifecycle.Definition[instanceSnapshotModel, cloudstack.VMSnapshot]{
 	Name:   "instance_snapshot",
 	Schema: instanceSnapshotSchema,
 	Arguments: args.Table{
@@ -36,11 +40,11 @@ var instanceSnapshot = &kit.Definition[instanceSnapshotModel, cloudstack.VMSnaps
 		"snapshot_memory":    {Edit: args.Replaces, Default: types.BoolValue(false)},
 	},
 	Commands: kit.Commands{Create: []string{"createVMSnapshot", "listVMSnapshot"}, Delete: []string{"deleteVMSnapshot"}},
-	Owner: func(s *cloudstack.VMSnapshot) kit.Holder {
-		return kit.Holder{ProjectID: s.Projectid, Project: s.Project}
+	Owner: func(s *cloudstack.VMSnapshot) traits.Holder {
+		return traits.Holder{ProjectID: s.Projectid, Project: s.Project}
 	},
 	Inherits: true,
-	Tags:     &kit.Tagging[cloudstack.VMSnapshot]{Kind: "VMSnapshot", Of: func(s *cloudstack.VMSnapshot) []cloudstack.Tags { return s.Tags }},
+	Tags:     &traits.Tagging[cloudstack.VMSnapshot]{Kind: "VMSnapshot", Of: func(s *cloudstack.VMSnapshot) []cloudstack.Tags { return s.Tags }},
 	Timeouts: snapshotTimeouts,
 	Create:   snapshotInstance,
 	Find: func(ctx context.Context, o *kit.Operation, m *instanceSnapshotModel) (*cloudstack.VMSnapshot, error) {
@@ -50,7 +54,7 @@ var instanceSnapshot = &kit.Definition[instanceSnapshotModel, cloudstack.VMSnaps
 	Delete: func(ctx context.Context, o *kit.Operation, m *instanceSnapshotModel) error {
 		return o.Client.Storage.DeleteInstanceSnapshot(ctx, m.Project.ValueString(), m.InstanceID.ValueString(), m.ID.ValueString())
 	},
-	Plan: func(ctx context.Context, p *kit.Planner[instanceSnapshotModel]) {
+	Plan: func(ctx context.Context, p *planning.Planner[instanceSnapshotModel]) {
 		warnOfReplacedSnapshot(p, &p.Prior.snapshot)
 		if (p.Creating || p.Replacing()) && !p.Plan.Memory.ValueBool() && values.IsSet(p.Plan.InstanceID) {
 			warnOfKVMRule(ctx, p)
@@ -59,7 +63,7 @@ var instanceSnapshot = &kit.Definition[instanceSnapshotModel, cloudstack.VMSnaps
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.VMSnapshot, error) {
 		return o.Client.Storage.SearchInstanceSnapshots(ctx, s)
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func instanceSnapshotSchema() schema.Schema {
@@ -83,7 +87,7 @@ func (m *instanceSnapshotModel) fromAPI(s *cloudstack.VMSnapshot) {
 }
 
 // warnOfKVMRule is no error, since the storage and the setting that decide are hidden from most callers.
-func warnOfKVMRule(ctx context.Context, p *kit.Planner[instanceSnapshotModel]) {
+func warnOfKVMRule(ctx context.Context, p *planning.Planner[instanceSnapshotModel]) {
 	vm, err := p.Client.Instances.Instance(ctx, p.DefaultProject.ValueString(), p.Plan.InstanceID.ValueString())
 	if err != nil || vm.Hypervisor != catalog.KVM || vm.State != instance.StateRunning {
 		return

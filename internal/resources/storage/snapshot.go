@@ -8,24 +8,26 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 )
 
 // snapshot is what the snapshots of volumes and of instances have in common.
 type snapshot struct {
-	kit.IDModel
-	kit.ProjectModel
-	kit.TimeoutsModel
-	kit.TagsModel
+	lifecycle.IDModel
+	traits.ProjectModel
+	traits.TimeoutsModel
+	traits.TagsModel
 	Name    types.String `tfsdk:"name"`
 	State   types.String `tfsdk:"state"`
 	Created types.String `tfsdk:"created"`
 }
 
 // snapshotTimeouts allow for copying a large disk. A deletion first waits for a snapshot that is still being taken.
-var snapshotTimeouts = kit.Timeouts{Create: time.Hour, Delete: time.Hour}
+var snapshotTimeouts = traits.Timeouts{Create: time.Hour, Delete: time.Hour}
 
 func snapshotSchema(description string, own map[string]schema.Attribute) schema.Schema {
 	maps.Copy(own, map[string]schema.Attribute{
@@ -37,7 +39,7 @@ func snapshotSchema(description string, own map[string]schema.Attribute) schema.
 	return schema.Schema{MarkdownDescription: description, Attributes: own}
 }
 
-func warnOfReplacedSnapshot[M any](p *kit.Planner[M], prior *snapshot) {
+func warnOfReplacedSnapshot[M any](p *planning.Planner[M], prior *snapshot) {
 	if p.Replacing() {
 		p.Warn("Snapshot "+prior.Name.String()+" will be erased", fmt.Sprintf("Its replacement holds the data of now, not of %s."+
 			" To keep it, remove it from state first.", prior.Created.ValueString()))

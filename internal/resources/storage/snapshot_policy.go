@@ -11,12 +11,15 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/storage"
 )
 
-var snapshotPolicy = &kit.Definition[policyModel, storage.SnapshotPolicy]{
+var snapshotPolicy = &lifecycle.Definition[policyModel, storage.SnapshotPolicy]{
 	Name:   "snapshot_policy",
 	Schema: policySchema,
 	Arguments: args.Join(
@@ -28,7 +31,7 @@ var snapshotPolicy = &kit.Definition[policyModel, storage.SnapshotPolicy]{
 		Create: []string{"createSnapshotPolicy", "listSnapshotPolicies"}, Delete: []string{"deleteSnapshotPolicies"},
 		Edit: map[string][]string{"createSnapshotPolicy": {"max_snaps", "schedule", "timezone", "zone_ids"}},
 	},
-	Tags:    &kit.Tagging[storage.SnapshotPolicy]{Kind: "SnapshotPolicy", Of: func(policy *storage.SnapshotPolicy) []cloudstack.Tags { return policy.Tags }},
+	Tags:    &traits.Tagging[storage.SnapshotPolicy]{Kind: "SnapshotPolicy", Of: func(policy *storage.SnapshotPolicy) []cloudstack.Tags { return policy.Tags }},
 	Create:  createPolicy,
 	Finish:  setCustomID,
 	Find:    findPolicy,
@@ -48,7 +51,7 @@ var snapshotPolicy = &kit.Definition[policyModel, storage.SnapshotPolicy]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*storage.SnapshotPolicy, error) {
 		return o.Client.Storage.SearchSnapshotPolicies(ctx, s)
 	},
-	Narrows: kit.WithinProject | kit.WithinAccount | kit.WithinZone,
+	Narrows: listing.WithinProject | listing.WithinAccount | listing.WithinZone,
 }
 
 // request carries the tags too, since rewriting a policy drops those it had.
@@ -113,7 +116,7 @@ func updatePolicy(ctx context.Context, o *kit.Operation, m, plan *policyModel) e
 			return err
 		}
 		m.fromAPI(own)
-		o.ReadTags(&m.TagsModel, api.TagMap(own.Tags))
+		traits.ReadTags(o.Provider, &m.TagsModel, api.TagMap(own.Tags))
 	}
 	newZones := values.HasChange(m.ZoneIDs, plan.ZoneIDs)
 	if !newZones && m.MaxSnaps.Equal(plan.MaxSnaps) && m.Schedule.Equal(plan.Schedule) && m.Timezone.Equal(plan.Timezone) {

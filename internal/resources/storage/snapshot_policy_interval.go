@@ -8,8 +8,8 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/storage"
@@ -23,9 +23,9 @@ const guessedIDKey private.Key[bool] = "guessed_id"
 func (m *policyModel) fromLegacy() bool { return m.ZoneID.IsNull() && !m.VolumeID.IsNull() }
 
 // planInterval replaces the policy for another interval, and refuses any replacement whose place on the volume is taken.
-func planInterval(ctx context.Context, p *kit.Planner[policyModel]) {
+func planInterval(ctx context.Context, p *planning.Planner[policyModel]) {
 	prior, plan := &p.Prior, &p.Plan
-	if old := p.Predecessor(ctx, p.Private, prior.ID, prior.Project); old != nil {
+	if old := p.Predecessor(ctx, prior.ID, prior.Project); old != nil {
 		if v, existing := policyInPlace(ctx, p, old.Project); existing != nil && existing.Id != old.ID {
 			p.AddError(errs.OnAttribute("interval_type", fmt.Errorf("%w. This replacement would delete policy %s, and then fail."+
 				" If this resource stands for the former, remove it from state and import that ID. If this plan removes the former, apply that first",
@@ -48,7 +48,7 @@ func planInterval(ctx context.Context, p *kit.Planner[policyModel]) {
 }
 
 // policyInPlace finds the policy that the planned volume has of the planned interval, if that can be known.
-func policyInPlace(ctx context.Context, p *kit.Planner[policyModel], project string) (*cloudstack.Volume, *storage.SnapshotPolicy) {
+func policyInPlace(ctx context.Context, p *planning.Planner[policyModel], project string) (*cloudstack.Volume, *storage.SnapshotPolicy) {
 	if !values.IsSet(p.Plan.VolumeID) || !values.IsSet(p.Plan.Interval) {
 		return nil, nil
 	}

@@ -13,10 +13,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -24,10 +26,10 @@ import (
 )
 
 type policyModel struct {
-	kit.IDModel
-	kit.ProjectModel
-	kit.TimeoutsModel
-	kit.TagsModel
+	lifecycle.IDModel
+	traits.ProjectModel
+	traits.TimeoutsModel
+	traits.TagsModel
 	VolumeID types.String `tfsdk:"volume_id"`
 	Interval types.String `tfsdk:"interval_type"`
 	MaxSnaps types.Int64  `tfsdk:"max_snaps"`
@@ -85,7 +87,7 @@ func (m *policyModel) otherZones(ids []string) []string {
 	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return id == m.ZoneID.ValueString() })
 }
 
-func planPolicy(ctx context.Context, p *kit.Planner[policyModel]) {
+func planPolicy(ctx context.Context, p *planning.Planner[policyModel]) {
 	p.Diagnostics.Append(p.Config.checkSchedule().Warnings()...)
 	planZones(p)
 	if custom := p.Plan.CustomID; !values.IsEmpty(custom) && values.HasChange(p.Prior.CustomID, custom) {
@@ -98,7 +100,7 @@ func planPolicy(ctx context.Context, p *kit.Planner[policyModel]) {
 	planInterval(ctx, p)
 }
 
-func planZones(p *kit.Planner[policyModel]) {
+func planZones(p *planning.Planner[policyModel]) {
 	configured := p.Config.ZoneIDs
 	if p.Creating {
 		return

@@ -13,6 +13,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -24,7 +27,7 @@ type volumeModel struct {
 	ZoneID     types.String `tfsdk:"zone_id"`
 }
 
-var volume = &kit.Definition[volumeModel, cloudstack.Volume]{
+var volume = &lifecycle.Definition[volumeModel, cloudstack.Volume]{
 	Name: "volume",
 	Schema: func() schema.Schema {
 		return dataVolumeSchema("A data volume, for `cloudstack_attach_volume` to attach. `cloudstack_disk` manages"+
@@ -58,11 +61,13 @@ var volume = &kit.Definition[volumeModel, cloudstack.Volume]{
 		defer m.fromAPI(v)
 		return editVolume(ctx, o, m, plan, v)
 	},
-	Delete:      deleteVolume,
-	Plan:        planVolume,
-	PlanDestroy: func(ctx context.Context, p *kit.Planner[volumeModel]) { planDestruction(ctx, p, &p.Prior.dataVolume) },
-	Search:      searchDataVolumes,
-	Narrows:     kit.WithinZone,
+	Delete: deleteVolume,
+	Plan:   planVolume,
+	PlanDestroy: func(ctx context.Context, p *planning.Planner[volumeModel]) {
+		planDestruction(ctx, p, &p.Prior.dataVolume)
+	},
+	Search:  searchDataVolumes,
+	Narrows: listing.WithinZone,
 }
 
 func (m *volumeModel) fromAPI(v *cloudstack.Volume) {
@@ -70,7 +75,7 @@ func (m *volumeModel) fromAPI(v *cloudstack.Volume) {
 	m.OfferingID, m.ZoneID = types.StringValue(v.Diskofferingid), types.StringValue(v.Zoneid)
 }
 
-func planVolume(ctx context.Context, p *kit.Planner[volumeModel]) {
+func planVolume(ctx context.Context, p *planning.Planner[volumeModel]) {
 	if p.Creating && values.IsEmpty(p.ZoneOrDefault(p.Config.ZoneID)) {
 		p.AddError(errs.OnAttribute("zone_id", errors.New("`zone_id` must be set, or else the provider's `zone`")))
 	}

@@ -12,6 +12,10 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/listing"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
@@ -22,7 +26,7 @@ type volumeSnapshotModel struct {
 	ZoneID   types.String `tfsdk:"zone_id"`
 }
 
-var volumeSnapshot = &kit.Definition[volumeSnapshotModel, cloudstack.Snapshot]{
+var volumeSnapshot = &lifecycle.Definition[volumeSnapshotModel, cloudstack.Snapshot]{
 	Name: "volume_snapshot",
 	Schema: func() schema.Schema {
 		return snapshotSchema("A snapshot of one volume, which must have been attached once. It outlives the volume."+
@@ -33,11 +37,13 @@ var volumeSnapshot = &kit.Definition[volumeSnapshotModel, cloudstack.Snapshot]{
 	},
 	Arguments: args.Table{"volume_id": {Edit: args.Replaces}, "name": {Edit: args.Replaces, Omitted: args.ServerChooses}},
 	Commands:  kit.Commands{Create: []string{"createSnapshot", "listSnapshots"}, Delete: []string{"deleteSnapshot"}},
-	Owner:     func(s *cloudstack.Snapshot) kit.Holder { return kit.Holder{ProjectID: s.Projectid, Project: s.Project} },
-	Inherits:  true,
-	Tags:      &kit.Tagging[cloudstack.Snapshot]{Kind: "Snapshot", Of: func(s *cloudstack.Snapshot) []cloudstack.Tags { return s.Tags }},
-	Timeouts:  snapshotTimeouts,
-	Create:    snapshotVolume,
+	Owner: func(s *cloudstack.Snapshot) traits.Holder {
+		return traits.Holder{ProjectID: s.Projectid, Project: s.Project}
+	},
+	Inherits: true,
+	Tags:     &traits.Tagging[cloudstack.Snapshot]{Kind: "Snapshot", Of: func(s *cloudstack.Snapshot) []cloudstack.Tags { return s.Tags }},
+	Timeouts: snapshotTimeouts,
+	Create:   snapshotVolume,
 	Find: func(ctx context.Context, o *kit.Operation, m *volumeSnapshotModel) (*cloudstack.Snapshot, error) {
 		return o.Client.Storage.VolumeSnapshot(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
@@ -49,7 +55,7 @@ var volumeSnapshot = &kit.Definition[volumeSnapshotModel, cloudstack.Snapshot]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Snapshot, error) {
 		return o.Client.Storage.SearchVolumeSnapshots(ctx, s, "")
 	},
-	Narrows: kit.WithinZone,
+	Narrows: listing.WithinZone,
 }
 
 func (m *volumeSnapshotModel) fromAPI(s *cloudstack.Snapshot) {
@@ -63,7 +69,7 @@ func (m *volumeSnapshotModel) fromAPI(s *cloudstack.Snapshot) {
 }
 
 // planVolumeSnapshot refuses a new snapshot of a volume that is gone, of which the one that it replaces may be all that is left.
-func planVolumeSnapshot(ctx context.Context, p *kit.Planner[volumeSnapshotModel]) {
+func planVolumeSnapshot(ctx context.Context, p *planning.Planner[volumeSnapshotModel]) {
 	warnOfReplacedSnapshot(p, &p.Prior.snapshot)
 	if !p.Creating || !values.IsSet(p.Plan.VolumeID) {
 		return

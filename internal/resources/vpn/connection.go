@@ -12,20 +12,22 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type connectionModel struct {
-	kit.IDModel
-	kit.ProjectModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.ProjectModel
+	traits.TimeoutsModel
 	GatewayID         types.String `tfsdk:"vpn_gateway_id"`
 	CustomerGatewayID types.String `tfsdk:"customer_gateway_id"`
 	Passive           types.Bool   `tfsdk:"passive"`
 	State             types.String `tfsdk:"state"`
 }
 
-var connection = &kit.Definition[connectionModel, cloudstack.VpnConnection]{
+var connection = &lifecycle.Definition[connectionModel, cloudstack.VpnConnection]{
 	Name: "vpn_connection",
 	Schema: func() schema.Schema {
 		return schema.Schema{
@@ -44,8 +46,8 @@ var connection = &kit.Definition[connectionModel, cloudstack.VpnConnection]{
 		"passive":             {Edit: args.Replaces, Default: types.BoolValue(false)},
 	},
 	Commands: kit.Commands{Create: []string{"createVpnConnection", "listVpnConnections", "listVpnGateways"}, Delete: []string{"deleteVpnConnection"}},
-	Owner: func(c *cloudstack.VpnConnection) kit.Holder {
-		return kit.Holder{ProjectID: c.Projectid, Project: c.Project}
+	Owner: func(c *cloudstack.VpnConnection) traits.Holder {
+		return traits.Holder{ProjectID: c.Projectid, Project: c.Project}
 	},
 	Inherits: true,
 	Create:   createConnection,
@@ -70,7 +72,7 @@ func createConnection(ctx context.Context, o *kit.Operation, m *connectionModel)
 	if err != nil {
 		return nil, errs.OnAttribute("vpn_gateway_id", err)
 	}
-	if err := kit.InheritProject(&m.Project, api.Named{ID: near.Projectid, Name: near.Project}, "VPN gateway"); err != nil {
+	if err := traits.InheritProject(&m.Project, api.Named{ID: near.Projectid, Name: near.Project}, "VPN gateway"); err != nil {
 		return nil, err
 	}
 	creation, err := o.Client.VPN.CreateVPNConnection(ctx, near, m.CustomerGatewayID.ValueString(), m.Passive.ValueBool())

@@ -16,8 +16,11 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -26,9 +29,9 @@ import (
 )
 
 type customerGatewayModel struct {
-	kit.IDModel
-	kit.OwnerModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.OwnerModel
+	traits.TimeoutsModel
 	Name               types.String `tfsdk:"name"`
 	Gateway            types.String `tfsdk:"gateway"`
 	CIDR               types.String `tfsdk:"cidr"`
@@ -45,7 +48,7 @@ type customerGatewayModel struct {
 	SplitConnections   types.Bool   `tfsdk:"split_connections"`
 }
 
-var customerGateway = &kit.Definition[customerGatewayModel, cloudstack.VpnCustomerGateway]{
+var customerGateway = &lifecycle.Definition[customerGatewayModel, cloudstack.VpnCustomerGateway]{
 	Name:   "vpn_customer_gateway",
 	Schema: customerGatewaySchema,
 	Arguments: args.Join(
@@ -65,8 +68,8 @@ var customerGateway = &kit.Definition[customerGatewayModel, cloudstack.VpnCustom
 			"ike_lifetime", "esp_lifetime", "ike_version", "dpd", "force_encapsulation", "split_connections",
 		}},
 	},
-	Owner: func(g *cloudstack.VpnCustomerGateway) kit.Holder {
-		return kit.Holder{ProjectID: g.Projectid, Project: g.Project, Account: g.Account, DomainID: g.Domainid}
+	Owner: func(g *cloudstack.VpnCustomerGateway) traits.Holder {
+		return traits.Holder{ProjectID: g.Projectid, Project: g.Project, Account: g.Account, DomainID: g.Domainid}
 	},
 	Create: func(ctx context.Context, o *kit.Operation, m *customerGatewayModel) (*api.Creation[cloudstack.VpnCustomerGateway], error) {
 		p := &cloudstack.CreateVpnCustomerGatewayParams{}
@@ -101,7 +104,7 @@ var customerGateway = &kit.Definition[customerGatewayModel, cloudstack.VpnCustom
 		return o.Client.VPN.DeleteCustomerGateway(ctx, g)
 	},
 	Plan:  planCustomerGateway,
-	Users: &kit.Users[customerGatewayModel]{Find: tunnelsTo, Consequence: kit.MustBeUnused},
+	Users: &lifecycle.Users[customerGatewayModel]{Find: tunnelsTo, Consequence: planning.MustBeUnused},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.VpnCustomerGateway, error) {
 		return o.Client.VPN.SearchCustomerGateways(ctx, s)
 	},
@@ -165,7 +168,7 @@ func (m *customerGatewayModel) fromAPI(g *cloudstack.VpnCustomerGateway) {
 	m.DPD, m.ForceEncapsulation, m.SplitConnections = types.BoolValue(g.Dpd), types.BoolValue(g.Forceencap), types.BoolValue(g.Splitconnections)
 }
 
-func planCustomerGateway(ctx context.Context, p *kit.Planner[customerGatewayModel]) {
+func planCustomerGateway(ctx context.Context, p *planning.Planner[customerGatewayModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	plan.IKELifetime, plan.ESPLifetime = values.ZeroIsOmitted(prior.IKELifetime, plan.IKELifetime), values.ZeroIsOmitted(prior.ESPLifetime, plan.ESPLifetime)
 	// Generated configuration lacks the key that an import has read.

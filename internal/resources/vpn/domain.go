@@ -1,7 +1,9 @@
 // Package vpn holds site-to-site and remote access VPNs.
 package vpn
 
-import "terraform-provider-cloudstack/internal/kit"
+import (
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+)
 
 // Domain lists the package's types.
-var Domain = kit.Domain{Types: []kit.Type{connection, customerGateway, gateway, remoteAccess, user}}
+var Domain = lifecycle.Domain{Types: []lifecycle.Type{connection, customerGateway, gateway, remoteAccess, user}}

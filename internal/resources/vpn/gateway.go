@@ -10,19 +10,22 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type gatewayModel struct {
-	kit.IDModel
-	kit.ProjectModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.ProjectModel
+	traits.TimeoutsModel
 	VPCID    types.String `tfsdk:"vpc_id"`
 	PublicIP types.String `tfsdk:"public_ip"`
 }
 
-var gateway = &kit.Definition[gatewayModel, cloudstack.VpnGateway]{
+var gateway = &lifecycle.Definition[gatewayModel, cloudstack.VpnGateway]{
 	Name: "vpn_gateway",
 	Schema: func() schema.Schema {
 		return schema.Schema{
@@ -35,12 +38,12 @@ var gateway = &kit.Definition[gatewayModel, cloudstack.VpnGateway]{
 	},
 	Arguments: args.Table{"vpc_id": {Edit: args.Replaces}},
 	Commands:  kit.Commands{Create: []string{"createVpnGateway", "listVpnGateways"}, Delete: []string{"deleteVpnGateway"}},
-	Owner: func(g *cloudstack.VpnGateway) kit.Holder {
-		return kit.Holder{ProjectID: g.Projectid, Project: g.Project}
+	Owner: func(g *cloudstack.VpnGateway) traits.Holder {
+		return traits.Holder{ProjectID: g.Projectid, Project: g.Project}
 	},
 	Inherits: true,
 	Create: func(ctx context.Context, o *kit.Operation, m *gatewayModel) (*api.Creation[cloudstack.VpnGateway], error) {
-		vpc, err := kit.InheritFromVPC(ctx, o.Client, &m.Project, m.VPCID)
+		vpc, err := traits.InheritFromVPC(ctx, o.Client, &m.Project, m.VPCID)
 		if err != nil {
 			return nil, err
 		}
@@ -55,11 +58,11 @@ var gateway = &kit.Definition[gatewayModel, cloudstack.VpnGateway]{
 	Delete: func(ctx context.Context, o *kit.Operation, m *gatewayModel) error {
 		return o.Client.VPN.DeleteVPNGateway(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
-	Users: &kit.Users[gatewayModel]{
+	Users: &lifecycle.Users[gatewayModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *gatewayModel) []string {
 			return o.Client.VPN.TunnelsOf(ctx, m.Project.ValueString(), m.ID.ValueString())
 		},
-		Consequence: kit.MustBeUnused,
+		Consequence: planning.MustBeUnused,
 	},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.VpnGateway, error) {
 		return o.Client.VPN.SearchVPNGateways(ctx, s)

@@ -14,6 +14,9 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -21,10 +24,10 @@ import (
 )
 
 type remoteAccessModel struct {
-	kit.IDModel
-	kit.ProjectModel
-	kit.TagsModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.ProjectModel
+	traits.TagsModel
+	traits.TimeoutsModel
 	AddressID    types.String `tfsdk:"ip_address_id"`
 	Range        types.String `tfsdk:"ip_range"`
 	OpenFirewall types.Bool   `tfsdk:"open_firewall"`
@@ -32,7 +35,7 @@ type remoteAccessModel struct {
 	Key          types.String `tfsdk:"preshared_key"`
 }
 
-var remoteAccess = &kit.Definition[remoteAccessModel, vpn.RemoteAccess]{
+var remoteAccess = &lifecycle.Definition[remoteAccessModel, vpn.RemoteAccess]{
 	Name: "remote_access_vpn",
 	Schema: func() schema.Schema {
 		return schema.Schema{
@@ -56,11 +59,11 @@ var remoteAccess = &kit.Definition[remoteAccessModel, vpn.RemoteAccess]{
 	Commands: kit.Commands{
 		Create: []string{"createRemoteAccessVpn", "listRemoteAccessVpns", "listPublicIpAddresses"}, Delete: []string{"deleteRemoteAccessVpn"},
 	},
-	Owner: func(held *vpn.RemoteAccess) kit.Holder {
-		return kit.Holder{ProjectID: held.Projectid, Project: held.Project}
+	Owner: func(held *vpn.RemoteAccess) traits.Holder {
+		return traits.Holder{ProjectID: held.Projectid, Project: held.Project}
 	},
 	Inherits: true,
-	Tags:     &kit.Tagging[vpn.RemoteAccess]{Kind: vpn.RemoteAccessTagType, Of: func(held *vpn.RemoteAccess) []cloudstack.Tags { return held.Tags }},
+	Tags:     &traits.Tagging[vpn.RemoteAccess]{Kind: vpn.RemoteAccessTagType, Of: func(held *vpn.RemoteAccess) []cloudstack.Tags { return held.Tags }},
 	Create:   createRemoteAccess,
 	Find:     findRemoteAccess,
 	FromAPI: func(m *remoteAccessModel, held *vpn.RemoteAccess) {
@@ -75,7 +78,7 @@ var remoteAccess = &kit.Definition[remoteAccessModel, vpn.RemoteAccess]{
 		}
 		return o.Client.VPN.DeleteRemoteAccessVPN(ctx, held.Publicipid)
 	},
-	Plan: func(ctx context.Context, p *kit.Planner[remoteAccessModel]) {
+	Plan: func(ctx context.Context, p *planning.Planner[remoteAccessModel]) {
 		if p.Creating && p.Config.OpenFirewall.IsNull() {
 			p.Plan.OpenFirewall = types.BoolValue(true)
 		}
@@ -126,7 +129,7 @@ func createRemoteAccess(ctx context.Context, o *kit.Operation, m *remoteAccessMo
 	if err != nil {
 		return nil, errs.OnAttribute("ip_address_id", err)
 	}
-	if err := kit.InheritProject(&m.Project, api.Named{ID: address.Projectid, Name: address.Project}, "address"); err != nil {
+	if err := traits.InheritProject(&m.Project, api.Named{ID: address.Projectid, Name: address.Project}, "address"); err != nil {
 		return nil, err
 	}
 	creation, err := o.Client.VPN.CreateRemoteAccessVPN(ctx, address, m.Range.ValueString(), m.OpenFirewall.ValueBool())

@@ -13,21 +13,23 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type userModel struct {
-	kit.IDModel
-	kit.OwnerModel
-	kit.TimeoutsModel
+	lifecycle.IDModel
+	traits.OwnerModel
+	traits.TimeoutsModel
 	Name              types.String `tfsdk:"username"`
 	Password          types.String `tfsdk:"password"`
 	PasswordWriteOnly types.String `tfsdk:"password_wo"`
 	PasswordVersion   types.Int64  `tfsdk:"password_wo_version"`
 }
 
-var user = &kit.Definition[userModel, cloudstack.VpnUser]{
+var user = &lifecycle.Definition[userModel, cloudstack.VpnUser]{
 	Name: "vpn_user",
 	Schema: func() schema.Schema {
 		return schema.Schema{
@@ -43,8 +45,8 @@ var user = &kit.Definition[userModel, cloudstack.VpnUser]{
 		"password": {Edit: args.Replaces, Unreported: true, WriteOnly: true, Needed: true},
 	},
 	Commands: kit.Commands{Create: []string{"addVpnUser", "listVpnUsers"}, Delete: []string{"removeVpnUser"}},
-	Owner: func(u *cloudstack.VpnUser) kit.Holder {
-		return kit.Holder{ProjectID: u.Projectid, Project: u.Project, Account: u.Account, DomainID: u.Domainid}
+	Owner: func(u *cloudstack.VpnUser) traits.Holder {
+		return traits.Holder{ProjectID: u.Projectid, Project: u.Project, Account: u.Account, DomainID: u.Domainid}
 	},
 	Create: func(ctx context.Context, o *kit.Operation, m *userModel) (*api.Creation[cloudstack.VpnUser], error) {
 		return o.Client.VPN.AddVPNUser(ctx, o.Owner, m.Name.ValueString(), o.Secret("password", m.Password).ValueString())

@@ -10,13 +10,12 @@ import (
 	"testing"
 	"time"
 
-	"terraform-provider-cloudstack/internal/service/core"
-
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/core"
 )
 
 // readAll reads as a CLI does, ten at a time.

@@ -143,10 +143,10 @@ func TestAChildOfANewParentIsAdopted(t *testing.T) {
 	vpc, err := r.client.Networks.CreateVPC(t.Context(), p)
 	must(t, err)
 	r.Inject(simulator.Fault{Match: simulator.Command("createNetworkACLList"), Drop: true, Late: 1})
-	acl, err := r.client.Networks.CreateNetworkACL(t.Context(), vpc.ID, "web", "web")
+	acl, err := r.client.Networks.CreateNetworkACL(t.Context(), &cloudstack.VPC{Id: vpc.ID}, "web", "web")
 	must(t, err)
 	expect(t, "ID", acl.ID, r.id("listNetworkACLLists", "name", "web"))
 
-	_, err = connect(t, r.config).Networks.CreateNetworkACL(t.Context(), vpc.ID, "db", "db")
+	_, err = connect(t, r.config).Networks.CreateNetworkACL(t.Context(), &cloudstack.VPC{Id: vpc.ID}, "db", "db")
 	says(t, err, r.id("listNetworkACLLists", "name", "db"))
 }

@@ -3,10 +3,10 @@ package driver
 import (
 	"context"
 
-	"terraform-provider-cloudstack/internal/acctest"
-
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
+
+	"terraform-provider-cloudstack/internal/acctest"
 )
 
 // LookUp reads the object in state through the data source of the same name. The value is null if there is none, or if it cannot find the object by its ID.

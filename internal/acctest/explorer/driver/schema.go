@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 
-	"terraform-provider-cloudstack/internal/acctest"
-
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/zclconf/go-cty/cty"
+
+	"terraform-provider-cloudstack/internal/acctest"
 )
 
 // Schema describes a resource, a block or a nested object as the CLI sees it.

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"sync"
 
-	"terraform-provider-cloudstack/internal/acctest"
-
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-log/tflogtest"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
+
+	"terraform-provider-cloudstack/internal/acctest"
 )
 
 // session is one run of the CLI.

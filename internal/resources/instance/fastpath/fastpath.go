@@ -23,6 +23,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/values"
@@ -35,7 +36,7 @@ type Resource[M any] interface {
 	resource.Resource
 	ValidateModel(config *M, diags *diag.Diagnostics)
 	ReadModel(ctx context.Context, provider *kit.Provider, m *M, state private.State, diags *diag.Diagnostics) error
-	PlanModel(ctx context.Context, p *kit.Planner[M])
+	PlanModel(ctx context.Context, p *planning.Planner[M])
 }
 
 // Server serves one resource type. A nil or false result leaves the call to the Framework.
@@ -88,7 +89,7 @@ func (l *server[M]) Plan(ctx context.Context, provider *kit.Provider, req *tfpro
 	}
 	modified := &resource.ModifyPlanResponse{}
 	o := &kit.Operation{Provider: provider, Diagnostics: &modified.Diagnostics, Private: notes}
-	p := &kit.Planner[M]{Operation: o, Config: *config, Prior: *prior, Plan: *plan, Response: modified}
+	p := &planning.Planner[M]{Operation: o, Config: *config, Prior: *prior, Plan: *plan, Response: modified}
 	for _, f := range l.fields {
 		before := f.get(prior)
 		// Stopping at the first edit keeps PlanModel from asking the server twice.

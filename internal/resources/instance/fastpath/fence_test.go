@@ -19,7 +19,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-cloudstack/internal/kit"
+	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/resources/instance"
@@ -31,7 +31,7 @@ func TestTheInstanceNeedsNothingThatIsSkipped(t *testing.T) {
 	}
 }
 
-type withConfigValidators struct{ kit.NativeResource }
+type withConfigValidators struct{ lifecycle.NativeResource }
 
 func (withConfigValidators) ConfigValidators(context.Context) []resource.ConfigValidator { return nil }
 
@@ -64,7 +64,7 @@ func TestSkippedFeaturesAreFound(t *testing.T) {
 			t.Errorf("%s went unnoticed", feature)
 		}
 	}
-	native, _ := instance.New().(kit.NativeResource)
+	native, _ := instance.New().(lifecycle.NativeResource)
 	if len(skipped(t.Context(), withConfigValidators{native}, schema.Schema{})) == 0 {
 		t.Error("ConfigValidators went unnoticed")
 	}
@@ -83,7 +83,7 @@ func skipped(ctx context.Context, r resource.Resource, s schema.Schema) (feature
 		features = append(features, "ConfigValidators")
 	}
 	var identity resource.IdentitySchemaResponse
-	native, _ := r.(kit.NativeResource)
+	native, _ := r.(lifecycle.NativeResource)
 	if native.IdentitySchema(ctx, resource.IdentitySchemaRequest{}, &identity); len(identity.IdentitySchema.Attributes) != 1 {
 		features = append(features, "an identity of more than the id")
 	}

@@ -6,13 +6,13 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
+	"terraform-provider-cloudstack/internal/kit/planning"
 )
 
 // restores reports whether a removed argument goes back to its default. Nothing else that follows
 // from the table of arguments can touch a plan in which no value changes.
-func (l *server[M]) restores(ctx context.Context, p *kit.Planner[M]) bool {
+func (l *server[M]) restores(ctx context.Context, p *planning.Planner[M]) bool {
 	memory := args.Recall(ctx, p.Private, p.Diagnostics)
 	var involved []string
 	for _, f := range l.fields {
