@@ -24,7 +24,7 @@ func explore[T any](t *testing.T, resourceType string, agreed terms, describe fu
 	var surveyed bool
 	t.Run("explore samples", func(t *testing.T) {
 		samples = describe(explorationSite(t, agreed, explorer.Usual)).Samples
-		if gaps := samples.gaps(schema); samples != nil && len(gaps) > 0 {
+		if gaps := samples.gaps(schema); len(gaps) > 0 {
 			t.Fatalf("the samples of %s are incomplete: %s", resourceType, strings.Join(gaps, "; "))
 		}
 		surveyed = true
@@ -52,9 +52,7 @@ func explore[T any](t *testing.T, resourceType string, agreed terms, describe fu
 		}
 		return opened
 	}
-	if explorer.Thorough() {
-		explorer.Run(t, subject)
-	}
+	explorer.Run(t, subject)
 }
 
 func factsOf(resourceType string) args.Table {

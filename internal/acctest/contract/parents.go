@@ -1,12 +1,14 @@
 package contract
 
 import (
+	"encoding/base64"
 	"fmt"
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
 // Parent makes an object through the API and returns its ID. When the trial ends,
@@ -111,4 +113,57 @@ func (s *Site) StopOn(hypervisor string, instanceIDs ...string) {
 			s.Do("stopVirtualMachine", "id", id)
 		}
 	}
+}
+
+// UserData registers a script with the variable `role`.
+func (s *Site) UserData() string {
+	name := s.ParentName()
+	content := base64.StdEncoding.EncodeToString([]byte("#!/bin/sh\n# " + name))
+	s.Do("registerUserData", s.Scoped("name", name, "userdata", content, "params", "role")...)
+	id := s.IDOf("listUserData", name, s.Scoped()...)
+	s.Finally("deleteUserData", s.Scoped("id", id)...)
+	return id
+}
+
+// UsedVolume makes a data volume that is attached to an instance, and so has something to take a snapshot of.
+func (s *Site) UsedVolume() string {
+	id, instance := s.Volume(), s.Instance(s.Network(len(s.subnets)+1))
+	s.Do("attachVolume", "id", id, "virtualmachineid", instance)
+	// On KVM, a stock server takes no snapshot of a running instance's volume.
+	s.StopOn(simulator.KVM, instance)
+	s.Finally("detachVolume", "id", id)
+	return id
+}
+
+// Snapshot takes one of a new volume.
+func (s *Site) Snapshot() string {
+	return s.Parent("createSnapshot", "deleteSnapshot", "volumeid", s.UsedVolume(), "name", s.ParentName())
+}
+
+// OtherTemplate registers a template, waits for it, and returns its name.
+func (s *Site) OtherTemplate() string {
+	name := s.ParentName()
+	osTypeID := One[cloudstack.OsType](s, "listOsTypes", "description", s.OSType).Id
+	id := s.Parent("registerTemplate", "deleteTemplate", s.Scoped("name", name, "displaytext", name, "zoneid", s.ZoneID(),
+		"url", s.TemplateURL, "format", s.TemplateFormat, "hypervisor", s.Hypervisor, "ostypeid", osTypeID)...)
+	s.Await("the template", func() bool {
+		return One[cloudstack.Template](s, "listTemplates", s.Scoped("id", id, "templatefilter", "self")...).Isready
+	})
+	return name
+}
+
+// ParentByRoot is Parent for what only a root administrator may make.
+func (s *Site) ParentByRoot(create, remove string, params ...string) string {
+	s.t.Helper()
+	reply, err := s.cloud.TryAs(simulator.Admin, create, params...)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	id := acctest.Rows[struct{ ID string }](reply)[0].ID
+	s.t.Cleanup(func() {
+		if _, err := s.cloud.TryAs(simulator.Admin, remove, "id", id); err != nil && acctest.Live() {
+			s.t.Logf("the test leaves something on the cloud: %v", err)
+		}
+	})
+	return id
 }

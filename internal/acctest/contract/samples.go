@@ -64,3 +64,13 @@ func (s Sample) Beside(hcl string) Sample {
 var templateMarks = strings.NewReplacer("${", "$${", "%{", "%%{")
 
 func quoted(text string) string { return templateMarks.Replace(fmt.Sprintf("%q", text)) }
+
+// Another is the sample of an argument that names an object: the first one, and one that is made when needed.
+func Another(first string, second func() string) Sample {
+	return Lazy(func() Sample { return Texts(first, second()) })
+}
+
+// Two is Another where both objects are made when needed.
+func Two(object func() string) Sample {
+	return Lazy(func() Sample { return Texts(object(), object()) })
+}

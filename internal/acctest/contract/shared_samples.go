@@ -103,7 +103,7 @@ func (s *sampler) shared(argument string) Sample {
 			account = "account_name"
 		}
 		first := site.Tenant()
-		return Texts(first.Domainid, site.namesakeOf(first.Name)).Beside(Args(account, first.Name))
+		return Texts(first.Domainid, site.NamesakeOf(first.Name)).Beside(Args(account, first.Name))
 	}
 	return Untried("the contract has no sample")
 }
@@ -129,8 +129,8 @@ func (s *Site) otherProject() api.Named {
 	return project
 }
 
-// namesakeOf makes an account of the same name in a new domain, and returns that domain's ID.
-func (s *Site) namesakeOf(account string) (domainID string) {
+// NamesakeOf makes an account of the same name in a new domain, and returns that domain's ID.
+func (s *Site) NamesakeOf(account string) (domainID string) {
 	domainID = s.Parent("createDomain", "deleteDomain", "name", s.ParentName())
 	s.Parent("createAccount", "deleteAccount", "username", account, "password", "Pass-1234", "email", "a@example.com",
 		"firstname", "A", "lastname", "B", "roleid", s.IDOf("listRoles", "User"), "domainid", domainID)

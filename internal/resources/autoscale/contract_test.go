@@ -29,8 +29,9 @@ func TestCounterContract(t *testing.T) {
 			Create: contract.Stage{
 				Config: contract.Args("source", "CPU", "value", first), Facts: []string{"CPU", first}, Alike: contract.Args("source", "cpu", "value", first),
 			},
-			Edit:   contract.Stage{Config: contract.Args("source", "MEMORY", "value", second), Plans: contract.Replace, Facts: []string{"MEMORY", second}},
-			Delete: func(c counter) { s.Do("deleteCounter", "id", c.Id) },
+			Edit:    contract.Stage{Config: contract.Args("source", "MEMORY", "value", second), Plans: contract.Replace, Facts: []string{"MEMORY", second}},
+			Delete:  func(c counter) { s.Do("deleteCounter", "id", c.Id) },
+			Samples: counterSamples(s),
 		}
 	}, contract.ForRootAdmins(), contract.Since("4.22.0.0"), contract.OnRelease("4.22.0.0"), contract.Without(contract.Drift, "no command edits a counter"))
 }
@@ -52,9 +53,10 @@ func TestConditionContract(t *testing.T) {
 				Config: contract.Args("relational_operator", "GT", "threshold", low), Facts: []string{"GT", low},
 				Alike: contract.Args("relational_operator", "gt", "threshold", low+".5"),
 			},
-			Edit:   contract.Stage{Config: contract.Args("relational_operator", "LE", "threshold", high), Facts: []string{"LE", high}},
-			Drift:  func(c condition) { s.Do("updateCondition", "id", c.Id, "relationaloperator", "EQ", "threshold", low) },
-			Delete: func(c condition) { s.Do("deleteCondition", "id", c.Id) },
+			Edit:    contract.Stage{Config: contract.Args("relational_operator", "LE", "threshold", high), Facts: []string{"LE", high}},
+			Drift:   func(c condition) { s.Do("updateCondition", "id", c.Id, "relationaloperator", "EQ", "threshold", low) },
+			Delete:  func(c condition) { s.Do("deleteCondition", "id", c.Id) },
+			Samples: conditionSamples(s, counter),
 		}
 	}, lostInProjects)
 }
@@ -83,6 +85,7 @@ func TestPolicyContract(t *testing.T) {
 			Drift:   func(p policy) { s.Do("updateAutoScalePolicy", "id", p.Id, "duration", "45", "conditionids", first) },
 			Delete:  func(p policy) { s.Do("deleteAutoScalePolicy", "id", p.Id) },
 			Respelt: []string{"action"},
+			Samples: policySamples(s, first, second),
 		}
 	}, lostInProjects)
 }
@@ -113,7 +116,8 @@ func TestProfileContract(t *testing.T) {
 			Drift: func(p profile) {
 				s.Do("updateAutoScaleVmProfile", "id", p.Id, "serviceofferingid", small, "userdata", "IyEvYmluL3NoCg==")
 			},
-			Delete: func(p profile) { s.Do("deleteAutoScaleVmProfile", "id", p.Id) },
+			Delete:  func(p profile) { s.Do("deleteAutoScaleVmProfile", "id", p.Id) },
+			Samples: profileSamples(s),
 		}
 	}, lostInProjects)
 }
@@ -129,15 +133,10 @@ func atRest(s *contract.Site, id string) string {
 func TestGroupContract(t *testing.T) {
 	type group = cloudstack.AutoScaleVmGroup
 	contract.Run(t, "cloudstack_autoscale_vm_group", func(s *contract.Site) contract.Spec[group] {
-		policy := func(action, operator string) string {
-			return s.Parent("createAutoScalePolicy", "deleteAutoScalePolicy", "name", s.ParentName(), "action", action, "duration", "60", "conditionids", newCondition(s, operator))
-		}
-		policies := fmt.Sprintf("scaleup_policy_ids = [%q]\nscaledown_policy_ids = [%q]\n", policy("scaleup", "GT"), policy("scaledown", "LT"))
-		profile := s.Parent("createAutoScaleVmProfile", "deleteAutoScaleVmProfile",
-			s.Scoped("zoneid", s.ZoneID(), "templateid", s.TemplateID(), "serviceofferingid", s.IDOf("listServiceOfferings", s.SmallOffering))...)
-		network := s.Network(1)
+		policies := fmt.Sprintf("scaleup_policy_ids = [%q]\nscaledown_policy_ids = [%q]\n", newPolicy(s, "scaleup", "GT"), newPolicy(s, "scaledown", "LT"))
+		profile, network := newProfile(s), s.Network(1)
 		s.Instance(network)
-		rule := s.Parent("createLoadBalancerRule", "", "name", "web", "algorithm", "roundrobin", "publicport", "80", "privateport", "80", "publicipid", s.Address(network))
+		rule := newRule(s, network)
 		web, shop := s.Name("web"), s.Name("shop")
 		return contract.Spec[group]{
 			Find: contract.Children[group](s, "listAutoScaleVmGroups", s.Scoped("lbruleid", rule)...),
@@ -153,6 +152,7 @@ func TestGroupContract(t *testing.T) {
 			Drift:      func(g group) { s.Do("disableAutoScaleVmGroup", "id", atRest(s, g.Id)) },
 			Delete:     func(g group) { s.Do("deleteAutoScaleVmGroup", "id", atRest(s, g.Id), "cleanup", "true") },
 			Unreported: []string{"cleanup"},
+			Samples:    groupSamples(s, network, rule, profile),
 		}
 	}, lostInProjects)
 }

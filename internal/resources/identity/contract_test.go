@@ -22,12 +22,13 @@ func TestDomainContract(t *testing.T) {
 	contract.Run(t, "cloudstack_domain", func(s *contract.Site) contract.Spec[domain] {
 		name, renamed := s.Name("acme"), s.Name("apex")
 		return contract.Spec[domain]{
-			Find:   contract.Named[domain](s, "listDomains", "listall", "true"),
-			Facts:  func(d domain) []string { return []string{d.Name, d.Networkdomain} },
-			Create: contract.Stage{Config: contract.Args("name", name, "network_domain", "acme.internal"), Facts: []string{name, "acme.internal"}, State: map[string]string{"cleanup": "false"}},
-			Edit:   contract.Stage{Config: contract.Args("name", renamed), Facts: []string{renamed, ""}},
-			Drift:  func(d domain) { s.Do("updateDomain", "id", d.Id, "name", name, "networkdomain", "x.internal") },
-			Delete: func(d domain) { s.Do("deleteDomain", "id", d.Id) },
+			Find:    contract.Named[domain](s, "listDomains", "listall", "true"),
+			Facts:   func(d domain) []string { return []string{d.Name, d.Networkdomain} },
+			Create:  contract.Stage{Config: contract.Args("name", name, "network_domain", "acme.internal"), Facts: []string{name, "acme.internal"}, State: map[string]string{"cleanup": "false"}},
+			Edit:    contract.Stage{Config: contract.Args("name", renamed), Facts: []string{renamed, ""}},
+			Drift:   func(d domain) { s.Do("updateDomain", "id", d.Id, "name", name, "networkdomain", "x.internal") },
+			Delete:  func(d domain) { s.Do("deleteDomain", "id", d.Id) },
+			Samples: domainSamples(s),
 		}
 	}, noProject, adminsOnly, contract.Without(contract.DomainAdmin, "the stock role may make and delete a domain, but not edit one"))
 }
@@ -52,6 +53,7 @@ func TestAccountContract(t *testing.T) {
 			},
 			Delete:     func(a account) { s.Do("deleteAccount", "id", a.Id) },
 			Unreported: []string{"password"},
+			Samples:    accountSamples(s),
 		}
 	}, noProject, adminsOnly)
 }
@@ -74,6 +76,7 @@ func TestUserContract(t *testing.T) {
 			Drift:      func(u user) { s.Do("updateUser", "id", u.Id, "lastname", "D") },
 			Delete:     func(u user) { s.Do("deleteUser", "id", u.Id) },
 			Unreported: []string{"password"},
+			Samples:    userSamples(s, first),
 		}
 	}, noProject, adminsOnly)
 }
@@ -94,7 +97,8 @@ func TestUserKeysContract(t *testing.T) {
 			Config: contract.Args("user_id", id),
 			Create: contract.Stage{Facts: []string{id}, State: map[string]string{"secret_key": ""}},
 			Drift:  func(u user) { s.Do("registerUserKeys", "id", id) }, Mend: contract.Create,
-			Delete: func(user) { s.Do("updateUser", "id", id, "userapikey", "revoked-"+id, "usersecretkey", s.ParentName()) },
+			Delete:  func(user) { s.Do("updateUser", "id", id, "userapikey", "revoked-"+id, "usersecretkey", s.ParentName()) },
+			Samples: userKeysSamples(s, id),
 		}
 	}, noProject, adminsOnly, contract.Without(contract.Edit, "a rotation gives keys that no test can foresee; TestUserKeysRotate has it"),
 		contract.Without(contract.SecondWriter, "a user has one pair, which is the last writer's"))
@@ -113,8 +117,9 @@ func TestProjectContract(t *testing.T) {
 				Config: `display_text = "Two"`, Facts: []string{name, "Two", caller.Name}, State: map[string]string{"displaytext": "Two"},
 				Alike: contract.Args("displaytext", "Two", "domain", caller.Domainid, "account", strings.ToUpper(caller.Name)),
 			},
-			Drift:  func(p project) { s.Do("updateProject", "id", p.Id, "displaytext", "Three") },
-			Delete: func(p project) { s.Do("deleteProject", "id", p.Id) },
+			Drift:   func(p project) { s.Do("updateProject", "id", p.Id, "displaytext", "Three") },
+			Delete:  func(p project) { s.Do("deleteProject", "id", p.Id) },
+			Samples: projectSamples(s),
 		}
 	}, noProject)
 }
@@ -140,7 +145,8 @@ func TestProjectMemberContract(t *testing.T) {
 			Drift: func(identity.Member) {
 				s.Do("updateProject", "id", s.ProjectID, "account", member.Name, "swapowner", "false", "roletype", "Regular")
 			},
-			Delete: func(identity.Member) { s.Do("deleteAccountFromProject", s.Scoped("account", member.Name)...) },
+			Delete:  func(identity.Member) { s.Do("deleteAccountFromProject", s.Scoped("account", member.Name)...) },
+			Samples: memberSamples(s, member.Name),
 		}
 	}, noProject, adminsOnly, contract.Without(contract.SecondWriter, "the server does not tell who added a member"))
 }
@@ -156,8 +162,9 @@ func TestRoleContract(t *testing.T) {
 			Edit: contract.Stage{
 				Config: contract.Args("type", "DomainAdmin", "description", "Reads"), Alike: `type = "domainadmin"`, Facts: []string{name, "DomainAdmin", "Reads"},
 			},
-			Drift:  func(r identity.Role) { s.Do("updateRole", "id", r.ID, "description", "Writes") },
-			Delete: func(r identity.Role) { s.Do("deleteRole", "id", r.ID) },
+			Drift:   func(r identity.Role) { s.Do("updateRole", "id", r.ID, "description", "Writes") },
+			Delete:  func(r identity.Role) { s.Do("deleteRole", "id", r.ID) },
+			Samples: roleSamples(s),
 		}
 	}, contract.ForRootAdmins(), contract.TakenOverFrom("4.19.0.0"))
 }
@@ -198,6 +205,7 @@ func TestRolePermissionContract(t *testing.T) {
 				s.Do("updateRolePermission", "roleid", id, "ruleorder", held[2].Id+","+held[1].Id+","+held[0].Id)
 				s.Do("deleteRolePermission", "id", held[1].Id)
 			},
+			Samples: permissionSamples(s, id),
 		}
 	}, contract.ForRootAdmins(), contract.Without(contract.Deletion, "rules that are deleted are drift"),
 		contract.Without(contract.SecondWriter, "a declared rule that the role has is taken over"))
@@ -222,6 +230,7 @@ func TestLimitsContract(t *testing.T) {
 			Edit:       contract.Stage{Config: `max = 0`, Facts: []string{"0"}, State: map[string]string{"configured_max": "0"}},
 			Drift:      func(limit) { s.Do("updateResourceLimit", append(scope, "max", "-1")...) },
 			Unreported: []string{"max_on_destroy"},
+			Samples:    limitsSamples(s, owner),
 		}
 	}, noProject, adminsOnly, contract.Without(contract.Deletion, "no command deletes a limit"),
 		contract.Without(contract.SecondWriter, "an owner has one limit of each type, which is the last writer's"))

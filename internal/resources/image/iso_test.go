@@ -32,6 +32,7 @@ func TestISOContract(t *testing.T) {
 			Drift:      func(i iso) { s.Do("updateIso", "id", i.Id, "name", first, "bootable", "true") },
 			Delete:     func(i iso) { s.Do("deleteIso", "id", i.Id) },
 			Unreported: []string{"url"},
+			Samples:    isoSamples(s),
 		}
 	})
 }

@@ -74,8 +74,9 @@ func TestTemplateContract(t *testing.T) {
 				Config: contract.Args("name", renamed, "password_enabled", "true") + `tags = { a = "2" }`,
 				Facts:  []string{renamed, "true", "a=2"},
 			},
-			Drift:  func(v template) { s.Do("updateTemplate", "id", v.Id, "name", s.Name("drifted")) },
-			Delete: func(v template) { s.Do("deleteTemplate", "id", v.Id) },
+			Drift:   func(v template) { s.Do("updateTemplate", "id", v.Id, "name", s.Name("drifted")) },
+			Delete:  func(v template) { s.Do("deleteTemplate", "id", v.Id) },
+			Samples: templateSamples(s),
 		}
 	}, contract.OnEachHypervisor())
 }
@@ -93,7 +94,8 @@ func TestFeaturedTemplateContract(t *testing.T) {
 			Delete: func(v template) { s.Do("deleteTemplate", "id", v.Id) },
 		}
 	}, contract.Without(contract.Project, "a featured template is for everyone"),
-		contract.Without(contract.TakeOver, "it starts as TestTemplateContract does"))
+		contract.Without(contract.TakeOver, "it starts as TestTemplateContract does"),
+		contract.Without(contract.Exploration, "TestTemplateContract has the samples"))
 }
 
 func TestTemplateLinksUserData(t *testing.T) {

@@ -43,8 +43,9 @@ func TestUserDataContract(t *testing.T) {
 				Alike:  contract.Args("userdata", encoded(config)) + `params = ["a", "b"]`,
 				Plans:  contract.Replace, Facts: []string{encoded(config)},
 			},
-			Legacy: contract.Stage{Config: contract.Args("userdata", encoded(script)), Facts: []string{encoded(script)}},
-			Delete: func(u userData) { s.Do("deleteUserData", s.Scoped("id", u.Id)...) },
+			Legacy:  contract.Stage{Config: contract.Args("userdata", encoded(script)), Facts: []string{encoded(script)}},
+			Delete:  func(u userData) { s.Do("deleteUserData", s.Scoped("id", u.Id)...) },
+			Samples: userDataSamples(s),
 		}
 	}, contract.Without(contract.Drift, "no command edits user data"),
 		contract.Without(contract.TakeOverInProject, "0.6.0 crashes on user data in a project"))

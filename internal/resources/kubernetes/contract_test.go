@@ -27,6 +27,7 @@ func TestVersionContract(t *testing.T) {
 			Drift:      func(v version) { s.Do("updateKubernetesSupportedVersion", "id", v.Id, "state", "Disabled") },
 			Delete:     func(v version) { s.Do("deleteKubernetesSupportedVersion", "id", v.Id) },
 			Unreported: []string{"url"},
+			Samples:    versionSamples(s),
 		}
 	}, contract.Without(contract.Project, forAll), contract.Without(contract.OrdinaryUser, forAll), contract.Without(contract.DomainAdmin, forAll))
 }
@@ -36,12 +37,13 @@ func TestCNIConfigurationContract(t *testing.T) {
 	contract.Run(t, "cloudstack_cni_configuration", func(s *contract.Site) contract.Spec[configuration] {
 		const calico, cilium = "LSBjYWxpY28K", "LSBjaWxpdW0K"
 		return contract.Spec[configuration]{
-			Find:   contract.Named[configuration](s, "listCniConfiguration"),
-			Facts:  func(c configuration) []string { return []string{c.Userdata, c.Params} },
-			Config: s.ByProjectID() + contract.Args("name", s.Name("cni")),
-			Create: contract.Stage{Config: contract.Args("cni_config", calico), Facts: []string{calico, ""}, Alike: contract.Args("cni_config", "- calico\n")},
-			Edit:   contract.Stage{Config: contract.Args("cni_config", cilium) + `params = ["peer"]`, Plans: contract.Replace, Facts: []string{cilium, "peer"}},
-			Delete: func(c configuration) { s.Do("deleteCniConfiguration", s.Scoped("id", c.Id)...) },
+			Find:    contract.Named[configuration](s, "listCniConfiguration"),
+			Facts:   func(c configuration) []string { return []string{c.Userdata, c.Params} },
+			Config:  s.ByProjectID() + contract.Args("name", s.Name("cni")),
+			Create:  contract.Stage{Config: contract.Args("cni_config", calico), Facts: []string{calico, ""}, Alike: contract.Args("cni_config", "- calico\n")},
+			Edit:    contract.Stage{Config: contract.Args("cni_config", cilium) + `params = ["peer"]`, Plans: contract.Replace, Facts: []string{cilium, "peer"}},
+			Delete:  func(c configuration) { s.Do("deleteCniConfiguration", s.Scoped("id", c.Id)...) },
+			Samples: cniSamples(s),
 		}
 	}, contract.Since("4.21.0.0"), contract.Without(contract.Drift, "no command edits one"), contract.Without(contract.TakeOverInProject, "0.6.0 reads it without its project"))
 }
@@ -64,6 +66,7 @@ func TestClusterContract(t *testing.T) {
 			Drift:      func(k cluster) { s.Do("startKubernetesCluster", "id", k.Id) },
 			Delete:     func(k cluster) { s.Do("deleteKubernetesCluster", "id", k.Id) },
 			Unreported: []string{"noderootdisksize"},
+			Samples:    clusterSamples(s),
 		}
 	})
 }

@@ -114,7 +114,7 @@ func TestAnOfferingIsFoundByNameInABasicZone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	id, err := service.New(connection).NetworkOfferingID(t.Context(), cloud.IDOf("listZones", simulator.BasicZone), simulator.SecurityGroupNetworkOffering)
+	id, err := service.New(connection).Offerings.NetworkOfferingID(t.Context(), cloud.IDOf("listZones", simulator.BasicZone), simulator.SecurityGroupNetworkOffering)
 	if err != nil {
 		t.Fatal(err)
 	}

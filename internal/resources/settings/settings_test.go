@@ -42,11 +42,12 @@ func TestConfigurationContract(t *testing.T) {
 				}
 				return found
 			},
-			Facts:  func(held settings.Configuration) []string { return []string{held.Value} },
-			Config: contract.Args("name", name, "domain_id", domainID),
-			Create: contract.Stage{Config: contract.Args("value", first), Facts: []string{first}, State: map[string]string{"scope": "domain"}},
-			Edit:   contract.Stage{Config: contract.Args("value", " "+second+"\n"), Facts: []string{second}},
-			Drift:  func(settings.Configuration) { s.Do("resetConfiguration", "name", name, "domainid", domainID) },
+			Facts:   func(held settings.Configuration) []string { return []string{held.Value} },
+			Config:  contract.Args("name", name, "domain_id", domainID),
+			Create:  contract.Stage{Config: contract.Args("value", first), Facts: []string{first}, State: map[string]string{"scope": "domain"}},
+			Edit:    contract.Stage{Config: contract.Args("value", " "+second+"\n"), Facts: []string{second}},
+			Drift:   func(settings.Configuration) { s.Do("resetConfiguration", "name", name, "domainid", domainID) },
+			Samples: configurationSamples(s, domainID),
 		}
 	}, contract.ForRootAdmins(), contract.Without(contract.Deletion, "no command deletes a setting"),
 		contract.Without(contract.Import, "its ID imports the global value; TestAnImportResetsNothing has both forms"),
@@ -85,6 +86,7 @@ func TestQuotaTariffContract(t *testing.T) {
 			Drift:   func(settings.Tariff) { s.Do("quotaTariffUpdate", "name", name, "value", "3") },
 			Delete:  func(t settings.Tariff) { s.Do("quotaTariffDelete", "id", t.Id) },
 			Respelt: []string{"end_date"},
+			Samples: tariffSamples(s),
 		}
 	}, contract.ForRootAdmins(), takeOver)
 }

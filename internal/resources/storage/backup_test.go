@@ -53,6 +53,7 @@ func TestBackupPolicyContract(t *testing.T) {
 			Delete: func(instance) {
 				s.Do("removeVirtualMachineFromBackupOffering", "virtualmachineid", id, "forced", "true")
 			},
+			Samples: backupPolicySamples(s, id),
 		}
 	}, contract.Without(contract.SecondWriter, "this offering on this instance is the same policy, whoever asks"))
 }

@@ -26,9 +26,10 @@ func TestBucketContract(t *testing.T) {
 			Create: contract.Stage{
 				Config: contract.Args("object_store", s.ObjectStore, "quota", "10"), Facts: []string{"10 false"}, Alike: contract.Args("object_store", store),
 			},
-			Edit:   contract.Stage{Config: contract.Args("object_store", s.ObjectStore, "quota", "20", "versioning", "true", "policy", "private"), Facts: []string{"20 true"}},
-			Drift:  func(b bucket) { s.Do("updateBucket", "id", b.Id, "quota", "5") },
-			Delete: func(b bucket) { s.Do("deleteBucket", "id", b.Id) },
+			Edit:    contract.Stage{Config: contract.Args("object_store", s.ObjectStore, "quota", "20", "versioning", "true", "policy", "private"), Facts: []string{"20 true"}},
+			Drift:   func(b bucket) { s.Do("updateBucket", "id", b.Id, "quota", "5") },
+			Delete:  func(b bucket) { s.Do("deleteBucket", "id", b.Id) },
+			Samples: bucketSamples(s),
 		}
 	}, contract.Since("4.19.0.0"))
 }

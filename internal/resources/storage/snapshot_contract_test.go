@@ -7,25 +7,14 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/acctest/contract"
-	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
-
-// usedVolume makes a volume that has storage, which it gets when it is first attached.
-func usedVolume(s *contract.Site) string {
-	id, instance := s.Volume(), s.Instance(s.Network(1))
-	s.Do("attachVolume", "id", id, "virtualmachineid", instance)
-	// On KVM, a stock server takes no snapshot of a running instance's volume.
-	s.StopOn(simulator.KVM, instance)
-	s.Finally("detachVolume", "id", id)
-	return id
-}
 
 func TestSnapshotPolicyContract(t *testing.T) {
 	type policy = cloudstack.SnapshotPolicy
 	// From this release, listing a project's policies needs its ID.
 	const scoped = "4.22"
 	contract.Run(t, "cloudstack_snapshot_policy", func(s *contract.Site) contract.Spec[policy] {
-		volumeID := usedVolume(s)
+		volumeID := s.UsedVolume()
 		ofVolume := []string{"volumeid", volumeID}
 		if s.AtLeast(scoped) {
 			ofVolume = s.Scoped(ofVolume...)
@@ -46,6 +35,7 @@ func TestSnapshotPolicyContract(t *testing.T) {
 			},
 			Delete:  func(p policy) { s.Do("deleteSnapshotPolicies", "id", p.Id) },
 			Respelt: []string{"interval_type"},
+			Samples: snapshotPolicySamples(s, volumeID),
 		}
 	}, contract.OnEachHypervisor(), contract.LostInProjectsFrom(scoped))
 }
@@ -53,15 +43,16 @@ func TestSnapshotPolicyContract(t *testing.T) {
 func TestVolumeSnapshotContract(t *testing.T) {
 	type snapshot = cloudstack.Snapshot
 	contract.Run(t, "cloudstack_volume_snapshot", func(s *contract.Site) contract.Spec[snapshot] {
-		volumeID, name := usedVolume(s), s.Name("before")
+		volumeID, name := s.UsedVolume(), s.Name("before")
 		return contract.Spec[snapshot]{
-			Find:   contract.Children[snapshot](s, "listSnapshots", s.Scoped("volumeid", volumeID)...),
-			Facts:  func(v snapshot) []string { return []string{v.Name, v.State, contract.Tags(v.Tags)} },
-			Config: contract.Args("volume_id", volumeID, "name", name),
-			Create: contract.Stage{Config: `tags = { a = "1" }`, Facts: []string{name, "BackedUp", "a=1"}},
-			Edit:   contract.Stage{Config: `tags = { a = "2" }`, Facts: []string{name, "BackedUp", "a=2"}},
-			Drift:  func(v snapshot) { s.Do("deleteTags", "resourceids", v.Id, "resourcetype", "Snapshot") },
-			Delete: func(v snapshot) { s.Do("deleteSnapshot", "id", v.Id) },
+			Find:    contract.Children[snapshot](s, "listSnapshots", s.Scoped("volumeid", volumeID)...),
+			Facts:   func(v snapshot) []string { return []string{v.Name, v.State, contract.Tags(v.Tags)} },
+			Config:  contract.Args("volume_id", volumeID, "name", name),
+			Create:  contract.Stage{Config: `tags = { a = "1" }`, Facts: []string{name, "BackedUp", "a=1"}},
+			Edit:    contract.Stage{Config: `tags = { a = "2" }`, Facts: []string{name, "BackedUp", "a=2"}},
+			Drift:   func(v snapshot) { s.Do("deleteTags", "resourceids", v.Id, "resourcetype", "Snapshot") },
+			Delete:  func(v snapshot) { s.Do("deleteSnapshot", "id", v.Id) },
+			Samples: volumeSnapshotSamples(s, volumeID),
 		}
 	}, contract.OnEachHypervisor())
 }
@@ -75,11 +66,12 @@ func TestInstanceSnapshotContract(t *testing.T) {
 			Facts: func(v snapshot) []string {
 				return []string{v.Displayname, v.Description, v.Type, contract.Tags(v.Tags)}
 			},
-			Config: contract.Args("virtual_machine_id", instance, "name", "before", "description", "first", "snapshot_memory", "true"),
-			Create: contract.Stage{Config: `tags = { a = "1" }`, Facts: []string{"before", "first", "DiskAndMemory", "a=1"}},
-			Edit:   contract.Stage{Config: `tags = { a = "2" }`, Facts: []string{"before", "first", "DiskAndMemory", "a=2"}},
-			Drift:  func(v snapshot) { s.Do("deleteTags", "resourceids", v.Id, "resourcetype", "VMSnapshot") },
-			Delete: func(v snapshot) { s.Do("deleteVMSnapshot", "vmsnapshotid", v.Id) },
+			Config:  contract.Args("virtual_machine_id", instance, "name", "before", "description", "first", "snapshot_memory", "true"),
+			Create:  contract.Stage{Config: `tags = { a = "1" }`, Facts: []string{"before", "first", "DiskAndMemory", "a=1"}},
+			Edit:    contract.Stage{Config: `tags = { a = "2" }`, Facts: []string{"before", "first", "DiskAndMemory", "a=2"}},
+			Drift:   func(v snapshot) { s.Do("deleteTags", "resourceids", v.Id, "resourcetype", "VMSnapshot") },
+			Delete:  func(v snapshot) { s.Do("deleteVMSnapshot", "vmsnapshotid", v.Id) },
+			Samples: instanceSnapshotSamples(s, instance),
 		}
 	}, contract.OnEachHypervisor())
 }

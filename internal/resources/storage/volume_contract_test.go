@@ -67,6 +67,7 @@ func TestDiskContract(t *testing.T) {
 				}
 				s.Do("deleteVolume", "id", v.Id)
 			},
+			Samples: diskSamples(s, one, two),
 		}
 	}, contract.OnEachHypervisor())
 }
@@ -88,8 +89,9 @@ func TestVolumeContract(t *testing.T) {
 				Config: contract.Args("name", renamed, "disk_offering_id", s.IDOf("listDiskOfferings", s.MediumDisk)) + `tags = { a = "1" }`,
 				Facts:  []string{renamed, s.MediumDisk, fmt.Sprint(s.DiskGiB(s.MediumDisk)), "a=1"},
 			},
-			Drift:  func(v cloudstack.Volume) { driftLabels(s, v) },
-			Delete: func(v cloudstack.Volume) { s.Do("deleteVolume", "id", v.Id) },
+			Drift:   func(v cloudstack.Volume) { driftLabels(s, v) },
+			Delete:  func(v cloudstack.Volume) { s.Do("deleteVolume", "id", v.Id) },
+			Samples: volumeSamples(s),
 		}
 	}, contract.Without(contract.TakeOverInProject, "in 0.6.0 the type has no project"), contract.OnEachHypervisor())
 }
@@ -113,8 +115,9 @@ func TestAttachVolumeContract(t *testing.T) {
 				detach(v)
 				s.Do("attachVolume", "id", volumeID, "virtualmachineid", one)
 			},
-			Mend:   contract.Replace,
-			Delete: detach,
+			Mend:    contract.Replace,
+			Delete:  detach,
+			Samples: attachmentSamples(s, volumeID, one, two),
 		}
 	}, contract.Without(contract.TakeOverInProject, "0.6.0 does not find a project's volume"),
 		contract.Without(contract.SecondWriter, "attaching this volume to this instance is the same attachment, whoever asks"), contract.OnEachHypervisor())
