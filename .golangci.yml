@@ -9,6 +9,7 @@ linters:
     - errorlint
     - gocognit
     - gosec
+    - lll
     - misspell
     - nolintlint
     - unconvert
@@ -16,6 +17,8 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    lll:
+      line-length: 160
     depguard:
       rules:
         legacy-code-stays-in-one-package:

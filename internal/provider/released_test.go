@@ -1,9 +1,11 @@
 package provider_test
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -118,8 +120,13 @@ func TestReleasedStatePlansEmpty(t *testing.T) {
 	}
 	cloud, w := released(t)
 	before := contents(w)
-	w.PlansEmpty("-refresh=false")
-	w.PlansEmpty()
+	// The stack has default tags, which 1.0.0 left off these types. Nothing else may change.
+	gainTags := []string{
+		"cloudstack_egress_firewall.out", "cloudstack_firewall.in", "cloudstack_firewall.managed", "cloudstack_network_acl_rule.old",
+		"cloudstack_network_acl_ruleset.new", "cloudstack_port_forward.ssh", "cloudstack_project.legacy", "cloudstack_security_group_rule.ssh",
+	}
+	acctest.Equal(cloud, "the plan without a refresh", changesBeyondTags(t, w, gainTags, "-refresh=false"), nil)
+	acctest.Equal(cloud, "the plan", changesBeyondTags(t, w, gainTags), nil)
 
 	// The provider drops what it does not know when it saves, so a renamed attribute or field shows here.
 	w.Apply("-refresh-only")
@@ -137,6 +144,32 @@ func TestReleasedStatePlansEmpty(t *testing.T) {
 	} {
 		acctest.Equal(cloud, "the stored private state has "+field, strings.Contains(anyUUID.ReplaceAllString(paths, "ID"), " private "+field+"\n"), true)
 	}
+	w.Applies(fmt.Sprintf("0 added, %d changed, 0 destroyed", len(gainTags)))
+	w.PlansEmpty()
+}
+
+// changesBeyondTags names what a plan changes, other than the tags of the resources that are given.
+func changesBeyondTags(t *testing.T, w *acctest.Workspace, tagged []string, flags ...string) (changes []string) {
+	w.Run("plan", append(flags, "-out=plan")...)
+	shown, err := w.Command("show", "-json", "plan").Output()
+	must(t, err)
+	var plan struct {
+		Changes []struct {
+			Address string
+			Change  struct{ Before, After map[string]json.RawMessage }
+		} `json:"resource_changes"`
+	}
+	must(t, json.Unmarshal(shown, &plan))
+	for _, planned := range plan.Changes {
+		before, after := planned.Change.Before, planned.Change.After
+		if slices.Contains(tagged, planned.Address) {
+			before["tags"], before["tags_all"] = after["tags"], after["tags_all"]
+		}
+		if !maps.EqualFunc(before, after, func(a, b json.RawMessage) bool { return bytes.Equal(a, b) }) {
+			changes = append(changes, planned.Address)
+		}
+	}
+	return changes
 }
 
 // The Framework carries along a key that nobody reads, so only a plan that depends on it shows that it is still read.

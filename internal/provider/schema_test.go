@@ -8,6 +8,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/legacy"
 	"terraform-provider-cloudstack/internal/provider"
 )
@@ -94,6 +96,18 @@ func TestEveryNativeResourceHasAnIdentity(t *testing.T) {
 	for _, name := range provider.NativeResources(t.Context()) {
 		if described.IdentitySchemas[name] == nil {
 			t.Errorf("%s has none", name)
+		}
+	}
+}
+
+func TestEveryListResourceHasDataSourcesForOneAndForMany(t *testing.T) {
+	served, err := acctest.Schemas()
+	must(t, err)
+	for name := range served.ListResourceSchemas {
+		for _, source := range []string{name, lookup.Plural(name)} {
+			if served.DataSourceSchemas[source] == nil {
+				t.Errorf("%s can be listed, and there is no data source %s", name, source)
+			}
 		}
 	}
 }

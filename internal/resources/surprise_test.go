@@ -31,7 +31,7 @@ func TestASecurityGroupInUseIsNotReplaced(t *testing.T) {
 	w.Configure(with(`name = "a"`, `description = "new"`)).Fails("plan", `is in use by instance "web" ... create_before_destroy`)
 	// The way out that the error names.
 	cloud.Says(w.Configure(with(`name = "b"`, `description = "new"`, `lifecycle { create_before_destroy = true }`)).Apply(),
-		`Warning: Security group "a" is in use`)
+		`Warning: The security group "a" is in use`)
 	acctest.Equal(cloud, "group", acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines").Securitygroup[0].Name, "b")
 }
 
@@ -55,16 +55,17 @@ func TestAReplacementNamesTheObjectsUsers(t *testing.T) {
 		resourceBlock("volume_snapshot", `name = "backup"`, `volume_id = cloudstack_disk.it.id`)
 	w := cloud.Workspace().Configure(stack)
 	w.Apply()
-	edited := strings.NewReplacer("10.8.", "10.9.", "9GKJl", "9GKJm", "anti-affinity", "affinity", "old", "new", simulator.VPCOffering, "Default VPC",
-		`name = "data"`, `name = "data"`+"\nzone = \"Sandbox\"").Replace(stack)
+	edited := strings.NewReplacer("10.8.", "10.9.", "9GKJl", "9GKJm", "anti-affinity", "affinity", "old", "new",
+		`name = "data"`, fmt.Sprintf("name = \"data\"\nzone = %q", simulator.BasicZone)).Replace(stack)
 	cloud.Says(w.Configure(edited).Run("plan"),
-		`VPC "vpc" is in use ... used by network "tier"`, `Network ACL "acl" is in use ... used by network "tier"`,
-		`Network "tier" is in use ... used by instance "web"`,
-		`Public IP address ... is in use ... used by static NAT to instance "web"`, `Affinity group "apart" is in use ... instance "web"`,
-		`User data "boot" is in use ... instance "web"`, `Template "base" is in use ... instance "web"`,
-		`Key pair "ops" is in use ... instance "web" ... keep the old key ... another name`,
-		`Volume "data" will be erased ... attached to instance "web"`, `Snapshot "backup" will be erased`, `no zone is named "Sandbox"`,
-		`no VPC offering is named "Default VPC"`)
+		`VPC "vpc" is in use ... used by network "tier"`, `network ACL "acl" is in use ... used by network "tier"`,
+		`network "tier" is in use ... used by instance "web"`,
+		`IP address ... is in use ... used by static NAT to instance "web"`, `affinity group "apart" is in use ... instance "web"`,
+		`user data "boot" is in use ... instance "web"`, `template "base" is in use ... instance "web"`,
+		`key pair "ops" is in use ... instance "web" ... keep the old key ... another name`,
+		`Volume "data" will be erased ... attached to instance "web"`, `Snapshot "backup" will be erased`)
+	w.Configure(strings.Replace(stack, simulator.VPCOffering, "Default VPC", 1)).Fails("plan", `no VPC offering is named "Default VPC"`)
+	w.Configure(strings.Replace(stack, `name = "data"`, `name = "data"`+"\nzone = \"Sandbox\"", 1)).Fails("plan", `no zone is named "Sandbox"`)
 }
 
 func TestAVolumeShrinksOnlyForAnEditOfItsSize(t *testing.T) {

@@ -1,11 +1,13 @@
 package contract
 
 import (
+	"bytes"
 	"go/ast"
 	"go/build"
 	"go/parser"
 	"go/token"
 	"go/types"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -30,6 +32,18 @@ func TestEveryTypeHasAContract(t *testing.T) {
 				t.Errorf("%s has no contract: no Test…Contract of a domain calls contract.Run(t, %[1]q, …)", name)
 			}
 		}
+	}
+}
+
+func TestEveryDomainChecksItsDefinitions(t *testing.T) {
+	domains, _ := filepath.Glob(filepath.Join("..", "..", "resources", "*", "domain.go"))
+	for _, file := range domains {
+		if source, _ := os.ReadFile(filepath.Join(filepath.Dir(file), "definitions_test.go")); !bytes.Contains(source, []byte("definitions.Check(")) {
+			t.Errorf("%s has no definitions_test.go that calls definitions.Check", filepath.Dir(file))
+		}
+	}
+	if len(domains) != len(provider.Domains) {
+		t.Errorf("%d folders have a domain.go, and the provider has %d domains", len(domains), len(provider.Domains))
 	}
 }
 

@@ -102,7 +102,8 @@ func (s *Site) Address(networkID string) string {
 
 // Volume makes a small data volume.
 func (s *Site) Volume() string {
-	return s.Parent("createVolume", "deleteVolume", s.Scoped("name", s.ParentName(), "zoneid", s.ZoneID(), "diskofferingid", s.IDOf("listDiskOfferings", s.SmallDisk))...)
+	return s.Parent("createVolume", "deleteVolume",
+		s.Scoped("name", s.ParentName(), "zoneid", s.ZoneID(), "diskofferingid", s.IDOf("listDiskOfferings", s.SmallDisk))...)
 }
 
 // StopOn stops the instances if the site has the hypervisor, for what that cannot do to running ones.

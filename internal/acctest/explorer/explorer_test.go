@@ -155,10 +155,11 @@ var proofs = map[string]proof{
 		defer f.deleteAll("listVolumes", "deleteVolume")
 		return f.applies(ctx, req)
 	}}},
-	"a replacement erases a bystander": {disk, true, "replace", explorer.Erased, fault{delete: func(ctx context.Context, f *faulty, req *applyRequest) *applyResponse {
-		f.deleteAll("listKubernetesSupportedVersions", "deleteKubernetesSupportedVersion")
-		return f.applies(ctx, req)
-	}}},
+	"a replacement erases a bystander": {disk, true, "replace", explorer.Erased,
+		fault{delete: func(ctx context.Context, f *faulty, req *applyRequest) *applyResponse {
+			f.deleteAll("listKubernetesSupportedVersions", "deleteKubernetesSupportedVersion")
+			return f.applies(ctx, req)
+		}}},
 	"a destroy takes a hand-made instance along": {network, true, "inhabit-destroy", explorer.Erased, fault{
 		delete: func(ctx context.Context, f *faulty, req *applyRequest) *applyResponse {
 			f.deleteAll("listVirtualMachines", "destroyVirtualMachine", "expunge", "true")
@@ -174,10 +175,11 @@ var proofs = map[string]proof{
 			return f.applies(ctx, req)
 		},
 	}},
-	"an update leaves a second object": {disk, false, "set", explorer.Differs, fault{update: func(ctx context.Context, f *faulty, req *applyRequest) *applyResponse {
-		f.cloud.Do("createAffinityGroup", "name", live.NewPrefix(), "type", "host affinity")
-		return f.applies(ctx, req)
-	}}},
+	"an update leaves a second object": {disk, false, "set", explorer.Differs,
+		fault{update: func(ctx context.Context, f *faulty, req *applyRequest) *applyResponse {
+			f.cloud.Do("createAffinityGroup", "name", live.NewPrefix(), "type", "host affinity")
+			return f.applies(ctx, req)
+		}}},
 	"a removal plans nothing":          {domain, false, "remove", explorer.Differs, fault{plan: plansNothing}},
 	"a mistyped name is only recorded": {diskOffering, false, "mistype", explorer.Differs, fault{plan: plansNothing}},
 	"an import makes edits count for nothing": {disk, false, "import-change", explorer.Differs, fault{

@@ -45,9 +45,8 @@ func derive(ctx context.Context, of lifecycle.Type) *Kind[imported] {
 	of.NewResource().Schema(ctx, resource.SchemaRequest{}, &described)
 	of.NewList().ListResourceConfigSchema(ctx, list.ListResourceSchemaRequest{}, &listed)
 	facts := of.Facts()
-	noun := strings.ReplaceAll(facts.Name, "_", " ")
 	k := &Kind[imported]{
-		Name: facts.Name, Noun: noun, ofResource: true,
+		Name: facts.Name, Noun: kit.Noun(facts.Name), ofResource: true,
 		Finds:  fmt.Sprintf("Finds one object of the kind that the resource `%s_%s` manages.", kit.ProviderName, facts.Name),
 		Lists:  fmt.Sprintf("Lists the objects of the kind that the resource `%s_%s` manages.", kit.ProviderName, facts.Name),
 		Fields: reportedFields(described.Schema, facts.Arguments),

@@ -170,7 +170,8 @@ func (d *Definition[M, T]) updateTags(ctx context.Context, o *kit.Operation, m, 
 	if d.Owner != nil {
 		project = mustHave[traits.Owned](m).OwnerArguments().ProjectValue()
 	}
-	return traits.UpdateTags(ctx, o.Provider, mustHave[traits.Tagged](m).TagArguments(), *mustHave[traits.Tagged](plan).TagArguments(), d.Tags.Kind, *mustHave[identified](m).id(), project)
+	held, planned := mustHave[traits.Tagged](m).TagArguments(), mustHave[traits.Tagged](plan).TagArguments()
+	return traits.UpdateTags(ctx, o.Provider, held, *planned, d.Tags.Kind, *mustHave[identified](m).id(), project)
 }
 
 // Update reads the object back even after a failure or a timeout, so that state holds what happened.

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/raw"
 	"terraform-provider-cloudstack/internal/kit/traits"
@@ -97,7 +97,7 @@ func (d *Definition[M, T]) checkReplacement(ctx context.Context, p *planning.Pla
 				label = d.Label(current)
 			}
 		}
-		object := fmt.Sprintf("The %s %q", strings.ReplaceAll(d.Name, "_", " "), label)
+		object := fmt.Sprintf("The %s %q", kit.Noun(d.Name), label)
 		p.WarnIfUsed(object, d.Users.Find(ctx, p.Operation, &p.Prior), d.Users.Consequence)
 	}
 }

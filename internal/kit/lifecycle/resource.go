@@ -78,12 +78,13 @@ func (r *Resource) typeName() string {
 func MoveFrom[From, To any](ctx context.Context, source resource.Resource, convert func(From) To) resource.StateMover {
 	var described resource.SchemaResponse
 	source.Schema(ctx, resource.SchemaRequest{}, &described)
-	return resource.StateMover{SourceSchema: &described.Schema, StateMover: func(ctx context.Context, req resource.MoveStateRequest, resp *resource.MoveStateResponse) {
+	move := func(ctx context.Context, req resource.MoveStateRequest, resp *resource.MoveStateResponse) {
 		var from From
 		if req.SourceTypeName == kit.TypeName(ctx, source) && req.SourceState != nil && !errs.Append(&resp.Diagnostics, req.SourceState.Get(ctx, &from)) {
 			resp.Diagnostics.Append(resp.TargetState.Set(ctx, convert(from))...)
 			kit.Identify(resp.TargetIdentity, idOf(resp.TargetState))
 			resp.TargetPrivate = cmp.Or(req.SourcePrivate, resp.TargetPrivate)
 		}
-	}}
+	}
+	return resource.StateMover{SourceSchema: &described.Schema, StateMover: move}
 }

@@ -93,7 +93,7 @@ const MustBeUnused = "The server refuses to delete it until they are gone, so th
 // the ID if there is one. It is no error, since this very plan may make what is named.
 func (p *Planner[M]) WarnIfUnresolved(ctx context.Context, argument string, reference types.String, resolve kit.Resolver) string {
 	id, err := resolve(ctx, reference.ValueString())
-	if err != nil && !errors.Is(err, api.ErrUnconfigured) {
+	if err != nil && !errors.Is(err, api.ErrUnconfigured) && !p.Diagnostics.HasError() {
 		p.Response.Diagnostics.AddAttributeWarning(path.Root(argument), fmt.Sprintf("`%s` names %s, which cannot be used yet", argument, reference),
 			fmt.Sprintf("%v. Unless this plan changes that, the apply fails, and a replacement fails after the old object is destroyed.", err))
 	}
@@ -111,5 +111,6 @@ func Destroying[M any](ctx context.Context, provider *kit.Provider, req resource
 
 // ProtectedError refuses to destroy an object that has delete protection.
 func ProtectedError(object string) error {
-	return errs.OnAttribute("delete_protection", fmt.Errorf("%s has delete protection enabled: apply `delete_protection = false` first, without the change that destroys it", object))
+	const advice = "apply `delete_protection = false` first, without the change that destroys it"
+	return errs.OnAttribute("delete_protection", fmt.Errorf("%s has delete protection enabled: %s", object, advice))
 }

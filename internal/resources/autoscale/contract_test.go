@@ -62,7 +62,8 @@ func TestConditionContract(t *testing.T) {
 }
 
 func newCondition(s *contract.Site, operator string) string {
-	return s.Parent("createCondition", "deleteCondition", s.Scoped("counterid", s.Offered("listCounters", s.Counter), "relationaloperator", operator, "threshold", "50")...)
+	return s.Parent("createCondition", "deleteCondition",
+		s.Scoped("counterid", s.Offered("listCounters", s.Counter), "relationaloperator", operator, "threshold", "50")...)
 }
 
 func TestPolicyContract(t *testing.T) {
@@ -148,7 +149,9 @@ func TestGroupContract(t *testing.T) {
 				Config: contract.Args("name", web, "min_members", "1", "max_members", "2"), Facts: []string{web, "1 2 30 false"},
 				State: map[string]string{"display": "true"},
 			},
-			Edit:       contract.Stage{Config: contract.Args("name", shop, "min_members", "2", "max_members", "3", "interval", "20"), Facts: []string{shop, "2 3 20 false"}},
+			Edit: contract.Stage{
+				Config: contract.Args("name", shop, "min_members", "2", "max_members", "3", "interval", "20"), Facts: []string{shop, "2 3 20 false"},
+			},
 			Drift:      func(g group) { s.Do("disableAutoScaleVmGroup", "id", atRest(s, g.Id)) },
 			Delete:     func(g group) { s.Do("deleteAutoScaleVmGroup", "id", atRest(s, g.Id), "cleanup", "true") },
 			Unreported: []string{"cleanup"},

@@ -135,7 +135,8 @@ func TestEveryPartOfARunningGroupChangesInOneApply(t *testing.T) {
 	r.with(everything).Applies("0 added, 6 changed, 0 destroyed")
 	r.w.PlansEmpty()
 	g := r.group()
-	acctest.Equal(r.Cloud, "group", fmt.Sprint(g.State, g.Maxmembers, g.Scaleuppolicies[0].Duration, g.Scaledownpolicies[0].Conditions[0].Threshold), "ENABLED6 120 10")
+	acctest.Equal(r.Cloud, "group", fmt.Sprint(g.State, g.Maxmembers, g.Scaleuppolicies[0].Duration, g.Scaledownpolicies[0].Conditions[0].Threshold),
+		"ENABLED6 120 10")
 	acctest.Equal(r.Cloud, "members", r.members(), members)
 
 	r.with(everything + ", user_data = null").Applies("0 added, 1 changed, 0 destroyed")

@@ -42,7 +42,8 @@ func pair(label, name string, arguments ...string) string {
 }
 
 func group(label string, arguments ...string) string {
-	return fmt.Sprintf("resource \"cloudstack_affinity_group\" %[1]q {\nname = %[1]q\ntype = \"host anti-affinity\"\n%s\n}\n", label, strings.Join(arguments, "\n"))
+	return fmt.Sprintf("resource \"cloudstack_affinity_group\" %[1]q {\nname = %[1]q\ntype = \"host anti-affinity\"\n%s\n}\n",
+		label, strings.Join(arguments, "\n"))
 }
 
 func TestAccessTakeOverFromRelease(t *testing.T) {

@@ -84,12 +84,14 @@ func scheduleFacts(t *testing.T, s cloudstack.VMSchedule) []string {
 	return []string{s.Action, s.Schedule, s.Timezone, fmt.Sprint(s.Enabled), s.Description, inUTC(t, s.Startdate), inUTC(t, s.Enddate)}
 }
 
-func TestScheduleLifeCycleReplacesToDropTheEnd(t *testing.T) {
+func TestScheduleLifeCycleDropsTheEndOnlyWhenTold(t *testing.T) {
 	cloud := acctest.New(t, simulator.Options{}).Needs("4.19")
 	w := cloud.Workspace()
 	defer w.Destroy()
 	w.Configure(webInstance("") + schedule("morning", onWeb, inTokyo, dates)).Apply()
-	w.Configure(webInstance("") + schedule("morning", onWeb, inTokyo, `start_date = "2090-01-01 08:00:00"`)).Applies("1 added, 0 changed, 1 destroyed")
+	const start = `start_date = "2090-01-01 08:00:00"`
+	w.Configure(webInstance("")+schedule("morning", onWeb, inTokyo, start)).Fails("plan", "`end_date` cannot be removed")
+	w.Configure(webInstance("") + schedule("morning", onWeb, inTokyo, start, `end_date = ""`)).Applies("1 added, 0 changed, 1 destroyed")
 	acctest.Equal(cloud, "schedule", scheduleFacts(t, acctest.One[cloudstack.VMSchedule](cloud, "listVMSchedule", "virtualmachineid", w.Object(web).Text("id"))),
 		[]string{"START", "30 7 * * *", "Asia/Tokyo", "false", "two", "2089-12-31 23:00:00", ""})
 	w.PlansEmpty()
@@ -120,10 +122,12 @@ func TestScheduleRefusesWhilePlanning(t *testing.T) {
 	cron := func(label, expression string) string {
 		return schedule(label, anywhere, utc, `action = "stop"`, fmt.Sprintf("schedule = %q", expression))
 	}
+	past := schedule("a", anywhere, atEight, utc, `start_date = "2021-01-01 00:00:00"`, `end_date = "2020-01-01 00:00:00"`)
 	w := cloud.Workspace()
-	w.Configure(schedule("a", anywhere, atEight, utc, `start_date = "2021-01-01 00:00:00"`, `end_date = "2020-01-01 00:00:00"`)).
-		Fails("plan", "cloudstack_instance_schedule needs CloudStack 4.19", "is before `start_date`", "`end_date` has passed")
-	w.Configure(cron("a", "0 0 8 * * *")+cron("b", "0 24 * * *")+cron("c", "*/0 1 * * *")+schedule("d", anywhere, atEight, `timezone = "Tokyo"`, `end_date = "tomorrow"`)).
+	w.Configure(past).Fails("plan", "cloudstack_instance_schedule needs CloudStack 4.19")
+	acctest.Simulator(t, simulator.Options{}).Workspace().Configure(past).Fails("plan", "is before `start_date`", "`end_date` has passed")
+	w.Configure(cron("a", "0 0 8 * * *")+cron("b", "0 24 * * *")+cron("c", "*/0 1 * * *")+
+		schedule("d", anywhere, atEight, `timezone = "Tokyo"`, `end_date = "tomorrow"`)).
 		Fails("validate", "has 6 fields", "not valid as the hour", "not valid as the minute", "is not a time zone", "is not a date")
 	w.Configure(cron("a", "*/15 8-18/2 L JAN,3 ?") + cron("b", "0 0 ? * FRI#2") + cron("c", "0 0 15W * 7") +
 		schedule("d", anywhere, atEight, `timezone = "GMT+05:30"`) + schedule("e", anywhere, atEight, `timezone = "IST"`)).Run("validate")

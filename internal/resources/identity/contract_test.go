@@ -22,9 +22,12 @@ func TestDomainContract(t *testing.T) {
 	contract.Run(t, "cloudstack_domain", func(s *contract.Site) contract.Spec[domain] {
 		name, renamed := s.Name("acme"), s.Name("apex")
 		return contract.Spec[domain]{
-			Find:    contract.Named[domain](s, "listDomains", "listall", "true"),
-			Facts:   func(d domain) []string { return []string{d.Name, d.Networkdomain} },
-			Create:  contract.Stage{Config: contract.Args("name", name, "network_domain", "acme.internal"), Facts: []string{name, "acme.internal"}, State: map[string]string{"cleanup": "false"}},
+			Find:  contract.Named[domain](s, "listDomains", "listall", "true"),
+			Facts: func(d domain) []string { return []string{d.Name, d.Networkdomain} },
+			Create: contract.Stage{
+				Config: contract.Args("name", name, "network_domain", "acme.internal"),
+				Facts:  []string{name, "acme.internal"}, State: map[string]string{"cleanup": "false"},
+			},
 			Edit:    contract.Stage{Config: contract.Args("name", renamed), Facts: []string{renamed, ""}},
 			Drift:   func(d domain) { s.Do("updateDomain", "id", d.Id, "name", name, "networkdomain", "x.internal") },
 			Delete:  func(d domain) { s.Do("deleteDomain", "id", d.Id) },
@@ -112,7 +115,9 @@ func TestProjectContract(t *testing.T) {
 			Find:   contract.Named[project](s, "listProjects"),
 			Facts:  func(p project) []string { return []string{p.Name, p.Displaytext, p.Owner[0]["account"]} },
 			Config: contract.Args("name", name),
-			Create: contract.Stage{Config: `displaytext = "One"`, Facts: []string{name, "One", caller.Name}, State: map[string]string{"display_text": "One", "domain": caller.Domain}},
+			Create: contract.Stage{
+				Config: `displaytext = "One"`, Facts: []string{name, "One", caller.Name}, State: map[string]string{"display_text": "One", "domain": caller.Domain},
+			},
 			Edit: contract.Stage{
 				Config: `display_text = "Two"`, Facts: []string{name, "Two", caller.Name}, State: map[string]string{"displaytext": "Two"},
 				Alike: contract.Args("displaytext", "Two", "domain", caller.Domainid, "account", strings.ToUpper(caller.Name)),

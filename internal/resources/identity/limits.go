@@ -185,14 +185,15 @@ func planLimitedAccount(ctx context.Context, p *planning.Planner[limitsModel]) {
 	if p.RequiresReplaceIf(values.IsEmpty(prior.Account) != values.IsEmpty(plan.Account), "account"); p.Replacing() {
 		return
 	}
-	traits.RequiresReplaceAccount(ctx, p, "account", traits.AccountModel{Account: prior.Account}, traits.AccountModel{Account: plan.Account}, func() (api.Named, error) {
-		held, err := p.Client.Identity.AccountNamed(ctx, prior.DomainID.ValueString(), prior.Account.ValueString())
-		if held == nil {
-			// At apply the account may have been renamed already, which the old name's absence shows.
-			return api.Named{ID: prior.DomainID.ValueString(), Name: plan.Account.ValueString()}, err
-		}
-		return api.Named{ID: held.Domainid, Name: held.Name}, nil
-	})
+	traits.RequiresReplaceAccount(ctx, p, "account", traits.AccountModel{Account: prior.Account},
+		traits.AccountModel{Account: plan.Account}, func() (api.Named, error) {
+			held, err := p.Client.Identity.AccountNamed(ctx, prior.DomainID.ValueString(), prior.Account.ValueString())
+			if held == nil {
+				// At apply the account may have been renamed already, which the old name's absence shows.
+				return api.Named{ID: prior.DomainID.ValueString(), Name: plan.Account.ValueString()}, err
+			}
+			return api.Named{ID: held.Domainid, Name: held.Name}, nil
+		})
 }
 
 // left is the limit that a destroy leaves.

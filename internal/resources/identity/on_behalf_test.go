@@ -17,14 +17,17 @@ const publicKey = `public_key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm
 // estate names the owner of what has no parent, and of nothing else.
 var estate = acme + network("lan", ofAcme, `source_nat_ip = true`) +
 	block("vpc.it", ofAcme, contract.Args("name", "vpc", "cidr", "10.8.0.0/16", "vpc_offering", simulator.VPCOffering)) +
-	block("network.tier", `vpc_id = cloudstack_vpc.it.id`, contract.Args("name", "tier", "cidr", "10.8.1.0/24", "network_offering", simulator.TierNetworkOffering)) +
+	block("network.tier", `vpc_id = cloudstack_vpc.it.id`,
+		contract.Args("name", "tier", "cidr", "10.8.1.0/24", "network_offering", simulator.TierNetworkOffering)) +
 	block("ssh_keypair.it", ofAcme, `name = "ops"`, publicKey) +
 	block("affinity_group.it", ofAcme, `name = "apart"`, `type = "host anti-affinity"`) +
 	block("security_group.it", ofAcme, `name = "web"`) +
 	block("user_data.it", ofAcme, `name = "boot"`, `userdata = "#!/bin/sh"`) +
-	block("template.it", ofAcme, contract.Args("name", "base", "format", "VHD", "hypervisor", "Simulator", "url", "http://images.example.com/a.vhd", "os_type", simulator.OSType)) +
+	block("template.it", ofAcme, contract.Args("name", "base", "format", "VHD", "hypervisor", "Simulator",
+		"url", "http://images.example.com/a.vhd", "os_type", simulator.OSType)) +
 	block("iso.it", ofAcme, contract.Args("name", "tools", "url", "http://images.example.com/a.iso", "os_type", simulator.OSType)) +
-	instance("web", `network_id = cloudstack_network.lan.id`, `template = cloudstack_template.it.name`, `iso = cloudstack_iso.it.name`, `keypair = cloudstack_ssh_keypair.it.name`,
+	instance("web", `network_id = cloudstack_network.lan.id`, `template = cloudstack_template.it.name`,
+		`iso = cloudstack_iso.it.name`, `keypair = cloudstack_ssh_keypair.it.name`,
 		`associate_public_ip_address = true`, `tags = { a = "b" }`, "data_disk {\ndisk_offering = \"Small\"\n}") +
 	block("disk.it", `name = "data"`, `disk_offering = "Small"`, `attach = true`, `virtual_machine_id = cloudstack_instance.web.id`) +
 	block("volume_snapshot.it", `name = "backup"`, `volume_id = cloudstack_disk.it.id`) +
@@ -46,7 +49,8 @@ func TestAnAdministratorBuildsForATenantAndRenamesIt(t *testing.T) {
 	w.PlansEmpty()
 	type owned struct{ ID, Name, Account string }
 	for command, params := range map[string][]string{
-		"listNetworks": {"type", "Isolated"}, "listVPCs": nil, "listAffinityGroups": nil, "listUserData": nil, "listTemplates": {"templatefilter", "self"}, "listVirtualMachines": nil,
+		"listNetworks": {"type", "Isolated"}, "listVPCs": nil, "listAffinityGroups": nil, "listUserData": nil,
+		"listTemplates": {"templatefilter", "self"}, "listVirtualMachines": nil,
 		"listVolumes": nil, "listPublicIpAddresses": nil, "listLoadBalancerRules": nil,
 	} {
 		found := acctest.List[owned](cloud, command, append(params, "domainid", id(w, "domain.it"))...)

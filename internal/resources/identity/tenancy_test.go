@@ -17,7 +17,8 @@ import (
 func TestTakeOverShowsTheEditsThatTheServerNeverGot(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
 	elsewhere := cloud.Make("createDomain", "name", "elsewhere")
-	config := block("domain.it", `name = "acme"`) + block("account.it", login("ada"), `password = "first"`, `account_type = 2`, `role_id = "4"`, `domain_id = cloudstack_domain.it.id`) +
+	config := block("domain.it", `name = "acme"`) +
+		block("account.it", login("ada"), `password = "first"`, `account_type = 2`, `role_id = "4"`, `domain_id = cloudstack_domain.it.id`) +
 		block("user.it", login("bob"), `password = "first"`, `account = "user"`)
 	w.Configure(config).Legacy().Apply()
 	w.PlansEmpty()
@@ -74,8 +75,10 @@ func TestAnAccountGetsItsFirstUserBackAndTakesNoOther(t *testing.T) {
 func TestNothingIsAdoptedByName(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
 	cloud.Do("createDomain", "name", "acme")
-	w.Configure(block("domain.it", `name = "acme"`)+block("project.it", `name = "terraform"`, `domain = "ROOT"`)+block("role.it", `name = "User"`, `type = "User"`)+
-		block("account.it", login("ada"), `account = "user"`, `password = "x"`, `account_type = 0`)+block("user.it", login("user"), `account = "user"`, `password = "x"`)+
+	w.Configure(block("domain.it", `name = "acme"`)+block("project.it", `name = "terraform"`, `domain = "ROOT"`)+
+		block("role.it", `name = "User"`, `type = "User"`)+
+		block("account.it", login("ada"), `account = "user"`, `password = "x"`, `account_type = 0`)+
+		block("user.it", login("user"), `account = "user"`, `password = "x"`)+
 		block("project_member.it", `account = "user"`, contract.Args("project_id", cloud.IDOf("listProjects", "terraform")))).
 		Fails("apply", "Domain with name acme already exists ... import it", "Project with name terraform ... import it", `"user" is a member already`)
 	acctest.Equal(cloud, "in state", len(w.State()), 0)
@@ -87,7 +90,8 @@ func TestAProjectIsRenamedAndHandedOverInPlace(t *testing.T) {
 	config := acme + block("account.other", login("bob"), `password = "x"`, `account_type = 0`, `domain_id = cloudstack_domain.it.id`) +
 		block("project.it", `name = "team"`, `domain = cloudstack_domain.it.name`, `account = cloudstack_account.it.account`) +
 		block("limits.it", `project = cloudstack_project.it.name`, `type = "cpu"`, `max = 4`) +
-		network("lan", `project = cloudstack_project.it.name`) + instance("web", stockTemplate, `project = cloudstack_project.it.name`, `network_id = cloudstack_network.lan.id`)
+		network("lan", `project = cloudstack_project.it.name`) +
+		instance("web", stockTemplate, `project = cloudstack_project.it.name`, `network_id = cloudstack_network.lan.id`)
 	w.Configure(config).Apply()
 	config = rename(config, `"team"`, `"crew"`, `"acme"`, `"apex"`, "account = cloudstack_account.it.account", "userid = cloudstack_account.other.user_id")
 	w.Configure(config).Applies("0 added, 5 changed, 0 destroyed")
@@ -95,7 +99,8 @@ func TestAProjectIsRenamedAndHandedOverInPlace(t *testing.T) {
 	acctest.Equal(cloud, "members", roles(cloud, id(w, "project.it")), map[string]string{"shop": "Regular", "bob/bob": "Admin"})
 
 	w.Configure(rename(config, "cloudstack_domain.it.name", `"apax"`)).Fails("plan", `no domain is named "apax"`)
-	cloud.Says(w.Configure(rename(config, "cloudstack_domain.it.name", `"ROOT"`)).Run("plan"), "cloudstack_project.it must be replaced", `Project "crew" will be deleted ... 1 instance, 1 volume and 1 network`)
+	cloud.Says(w.Configure(rename(config, "cloudstack_domain.it.name", `"ROOT"`)).Run("plan"), "cloudstack_project.it must be replaced",
+		`Project "crew" will be deleted ... 1 instance, 1 volume and 1 network`)
 }
 
 func roles(cloud *acctest.Cloud, projectID string) map[string]string {
@@ -113,7 +118,8 @@ func TestOnlyCleanupErasesWhatIsNotInState(t *testing.T) {
 	}
 	w.Configure(with()).Apply()
 	cloud.Do("createDomain", "name", "branch", "parentdomainid", id(w, "domain.it"))
-	cloud.Do("createVolume", "name", "data", "zoneid", cloud.IDOf("listZones", acctest.Zone), "diskofferingid", cloud.IDOf("listDiskOfferings", "Small"), "projectid", id(w, "project.it"))
+	cloud.Do("createVolume", "name", "data", "zoneid", cloud.IDOf("listZones", acctest.Zone), "diskofferingid",
+		cloud.IDOf("listDiskOfferings", "Small"), "projectid", id(w, "project.it"))
 	w.Fails("destroy", "sub domains have been removed", "to clean up")
 	w.Configure(with(`cleanup = true`)).Applies("0 added, 2 changed, 0 destroyed")
 	cloud.Says(w.Destroy(), `Project "team" will be erased ... 0 instances, 1 volume and 0 networks`, `Domain "acme" will be erased`)
@@ -133,8 +139,10 @@ func TestAProjectThatTheCallerHasLeftStaysInState(t *testing.T) {
 func TestWhatAnOlderOrStricterServerLacksFailsThePlan(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{Version: "4.18.0.0", Settings: simulator.On(simulator.Invitations)})
 	w.Configure(block("domain.it", `name = "acme"`) + block("project.it", `name = "team"`)).Apply()
-	w.Configure(block("domain.it", `name = "acme"`, contract.Args("parent_domain_id", cloud.Make("createDomain", "name", "other")))+block("project.it", `name = "crew"`)+
-		block("role.it", `name = "r"`, `type = "User"`, `is_public = false`)+block("project_member.it", `account = "user"`, contract.Args("project_id", id(w, "project.it")))).
+	w.Configure(block("domain.it", `name = "acme"`, contract.Args("parent_domain_id", cloud.Make("createDomain", "name", "other")))+
+		block("project.it", `name = "crew"`)+
+		block("role.it", `name = "r"`, `type = "User"`, `is_public = false`)+
+		block("project_member.it", `account = "user"`, contract.Args("project_id", id(w, "project.it")))).
 		Fails("plan", "moving a domain needs CloudStack 4.19", "renaming a project needs CloudStack 4.19",
 			"`is_public` needs CloudStack 4.19", "only invites")
 }
@@ -157,7 +165,8 @@ func TestUserKeysRotate(t *testing.T) {
 
 	other := cloud.Workspace()
 	cloud.Says(other.Configure(block("user_keys.it", contract.Args("user_id", id(w, "user_keys.it")))).Run("plan"), "will be revoked")
-	other.Configure(block("user_keys.it", contract.Args("user_id", acctest.One[cloudstack.User](cloud, "listUsers").Id))).Fails("plan", "the keys that the provider signs with")
+	other.Configure(block("user_keys.it", contract.Args("user_id", acctest.One[cloudstack.User](cloud, "listUsers").Id))).Fails("plan",
+		"the keys that the provider signs with")
 }
 
 func TestUndeclaredRulesStayBehindTheDeclaredOnes(t *testing.T) {
@@ -182,7 +191,8 @@ func TestUndeclaredRulesStayBehindTheDeclaredOnes(t *testing.T) {
 	mend := cloud.Inject(simulator.Fault{Match: simulator.Command("updateRolePermission"), Code: 530})
 	w.Configure(with(permissions("deny stop*"))).Fails("apply", "updateRolePermission")
 	mend()
-	cloud.Says(w.Configure(with(`authoritative = true`, permissions("deny start*"))).Apply(), `Undeclared rules of role "narrow" will be deleted ... They are: allow *.`)
+	cloud.Says(w.Configure(with(`authoritative = true`, permissions("deny start*"))).Apply(),
+		`Undeclared rules of role "narrow" will be deleted ... They are: allow *.`)
 	acctest.Equal(cloud, "declared rules", texts(held()), []string{"deny start*"})
 }
 

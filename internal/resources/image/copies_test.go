@@ -14,7 +14,8 @@ import (
 )
 
 func golden(arguments ...string) string {
-	return `resource "cloudstack_template" "golden" {` + "\n" + contract.Args("name", "golden", "os_type", simulator.OSType) + strings.Join(arguments, "\n") + "\n}\n"
+	return `resource "cloudstack_template" "golden" {` + "\n" +
+		contract.Args("name", "golden", "os_type", simulator.OSType) + strings.Join(arguments, "\n") + "\n}\n"
 }
 
 func zones(names ...string) string { return `zones = ["` + strings.Join(names, `", "`) + `"]` }
@@ -40,7 +41,8 @@ func TestAGoldenImageLifeCycle(t *testing.T) {
 	w.PlansEmpty()
 	w.Configure(golden(contract.Args("volume_id", root, "is_public", "false"))).Fails("plan", "`is_public` cannot be edited")
 	made := w.Object("cloudstack_template.golden")
-	acctest.Equal(cloud, "inherited", []string{made.Text("project"), made.Text("zone"), made.Text("hypervisor")}, []string{simulator.Project, simulator.Zone, simulator.Hypervisor})
+	acctest.Equal(cloud, "inherited", []string{made.Text("project"), made.Text("zone"), made.Text("hypervisor")},
+		[]string{simulator.Project, simulator.Zone, simulator.Hypervisor})
 	// The builder may go once the image is made.
 	w.Configure(golden()).PlansEmpty()
 

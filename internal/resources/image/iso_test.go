@@ -40,8 +40,10 @@ func TestISOContract(t *testing.T) {
 func TestAnISOIsFoundAndMounted(t *testing.T) {
 	cloud := acctest.New(t, simulator.Options{Version: playing("4.22.1.0")})
 	config := func(url, more string) string {
-		return `resource "cloudstack_iso" "it" {` + "\n" + contract.Args("name", "drivers", "zone", simulator.Zone, "url", "http://images.example.com/"+url) + more + "\n}\n" +
-			`data "cloudstack_iso" "it" { name = cloudstack_iso.it.name }` + "\n" + acctest.Network("it", "10.1.1.0/24") + acctest.Instance("it", "it", "iso = data.cloudstack_iso.it.id")
+		return `resource "cloudstack_iso" "it" {` + "\n" +
+			contract.Args("name", "drivers", "zone", simulator.Zone, "url", "http://images.example.com/"+url) + more + "\n}\n" +
+			`data "cloudstack_iso" "it" { name = cloudstack_iso.it.name }` + "\n" + acctest.Network("it", "10.1.1.0/24") +
+			acctest.Instance("it", "it", "iso = data.cloudstack_iso.it.id")
 	}
 	w := cloud.Workspace().Configure(config("drivers.iso", ""))
 	w.Fails("plan", "a bootable ISO needs `os_type`")

@@ -85,9 +85,10 @@ func TestFeaturedTemplateContract(t *testing.T) {
 	type template = cloudstack.Template
 	contract.Run(t, "cloudstack_template", func(s *contract.Site) contract.Spec[template] {
 		return contract.Spec[template]{
-			Find:   contract.Named[template](s, "listTemplates", "templatefilter", "self"),
-			Facts:  func(v template) []string { return []string{fmt.Sprint(v.Ispublic), fmt.Sprint(v.Isfeatured)} },
-			Config: contract.Args("name", s.Name("base"), "format", s.TemplateFormat, "hypervisor", s.Hypervisor, "os_type", s.OSType, "url", s.TemplateURL, "zone", s.Zone),
+			Find:  contract.Named[template](s, "listTemplates", "templatefilter", "self"),
+			Facts: func(v template) []string { return []string{fmt.Sprint(v.Ispublic), fmt.Sprint(v.Isfeatured)} },
+			Config: contract.Args("name", s.Name("base"), "format", s.TemplateFormat, "hypervisor", s.Hypervisor,
+				"os_type", s.OSType, "url", s.TemplateURL, "zone", s.Zone),
 			Create: contract.Stage{Facts: []string{"false", "false"}},
 			Edit:   contract.Stage{Config: contract.Args("is_public", "true", "is_featured", "true"), Facts: []string{"true", "true"}},
 			Drift:  func(v template) { s.Do("updateTemplatePermissions", "id", v.Id, "isfeatured", "false") },

@@ -44,7 +44,8 @@ func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
 // Update reads the instance back even after a failure or a timeout, so that state holds what happened.
 func (r *instanceResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	var m, plan, config, written model
-	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan), lifecycle.AsPlanned(req).Get(ctx, &config), req.Config.Get(ctx, &written)) {
+	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m), req.Plan.Get(ctx, &plan),
+		lifecycle.AsPlanned(req).Get(ctx, &config), req.Config.Get(ctx, &written)) {
 		return
 	}
 	// The plan lacks these: write-only values, and what it keeps the prior value for.

@@ -214,7 +214,8 @@ func TestThePlanGuardsACluster(t *testing.T) {
 	r.with().Fails("plan", "cannot be downgraded to 1.30.4")
 	r.with("kubernetes_version", simulator.FarKubernetesVersion).Fails("plan", "upgrade it to 1.32 first")
 	r.with("kubernetes_version", "1.31.2", "control_nodes_size", "0", "etcd_nodes_size", "0", "keypair", "").Apply()
-	r.Says(r.with(append(next, "description", "other", "noderootdisksize", "20")...).Run("plan"), "`description` stays \"apps\"", "`noderootdisksize` stays 8", "No changes.")
+	r.Says(r.with(append(next, "description", "other", "noderootdisksize", "20")...).Run("plan"),
+		"`description` stays \"apps\"", "`noderootdisksize` stays 8", "No changes.")
 	r.Says(r.with(append(next, "control_nodes_size", "3")...).Run("plan"), "All its nodes are expunged")
 	for _, more := range [][]string{
 		{"service_offering", simulator.SmallOffering},
@@ -242,13 +243,15 @@ func TestAFailedClusterIsInStateAndItsNamesakeIsNot(t *testing.T) {
 func TestNewerArgumentsReachTheServer(t *testing.T) {
 	r := try(t, simulator.Options{Version: "4.22.0.0", Settings: simulator.On("cloud.kubernetes.cluster.experimental.features.enabled")})
 	arguments := []string{
-		"network_id", r.Offered("listNetworks", simulator.SharedNetwork), "control_nodes_size", "3", "external_load_balancer_ip_address", "203.0.113.5", "enable_csi", "true",
+		"network_id", r.Offered("listNetworks", simulator.SharedNetwork), "control_nodes_size", "3",
+		"external_load_balancer_ip_address", "203.0.113.5", "enable_csi", "true",
 		"docker_registry_url", "https://registry.example.com", "docker_registry_username", "ci",
 	}
 	r.with(append(arguments, "docker_registry_password", "hunter22")...).Apply()
 	calls := r.Calls()
 	sent := calls[slices.IndexFunc(calls, simulator.Command("createKubernetesCluster"))].Params
-	acctest.Equal(r.Cloud, "sent", []string{sent.Get("externalloadbalanceripaddress"), sent.Get("enablecsi"), sent.Get("dockerregistrypassword")}, []string{"203.0.113.5", "true", "hunter22"})
+	acctest.Equal(r.Cloud, "sent", []string{sent.Get("externalloadbalanceripaddress"), sent.Get("enablecsi"), sent.Get("dockerregistrypassword")},
+		[]string{"203.0.113.5", "true", "hunter22"})
 	acctest.Equal(r.Cloud, "project", r.w.Object(address).Text("project"), r.project)
 	r.edits("", append(arguments, "docker_registry_password_wo", "hunter22", "docker_registry_password_wo_version", "1")...)
 	acctest.Equal(r.Cloud, "password in state", strings.Contains(r.w.Read(acctest.StateFile), "hunter22"), false)

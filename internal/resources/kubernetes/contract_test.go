@@ -45,7 +45,8 @@ func TestCNIConfigurationContract(t *testing.T) {
 			Delete:  func(c configuration) { s.Do("deleteCniConfiguration", s.Scoped("id", c.Id)...) },
 			Samples: cniSamples(s),
 		}
-	}, contract.Since("4.21.0.0"), contract.Without(contract.Drift, "no command edits one"), contract.Without(contract.TakeOverInProject, "0.6.0 reads it without its project"))
+	}, contract.Since("4.21.0.0"), contract.Without(contract.Drift, "no command edits one"),
+		contract.Without(contract.TakeOverInProject, "0.6.0 reads it without its project"))
 }
 
 func TestClusterContract(t *testing.T) {
@@ -60,7 +61,8 @@ func TestClusterContract(t *testing.T) {
 			Check: func(k cluster, state acctest.Object) {
 				contract.Equal(s, "addresses", []string{state.Text("ip_address"), state.Text("endpoint")}, []string{k.Ipaddress, k.Endpoint})
 			},
-			Config:     s.InProject() + contract.Args("name", s.Name("apps"), "zone", s.Zone, "kubernetes_version", s.KubernetesVersion, "service_offering", s.KubernetesOffering),
+			Config: s.InProject() + contract.Args("name", s.Name("apps"), "zone", s.Zone,
+				"kubernetes_version", s.KubernetesVersion, "service_offering", s.KubernetesOffering),
 			Create:     contract.Stage{Facts: []string{"Running", "1"}, State: map[string]string{"noderootdisksize": "8", "description": s.Name("apps")}},
 			Edit:       contract.Stage{Config: contract.Args("size", "2", "state", "Stopped"), Facts: []string{"Stopped", "2"}},
 			Drift:      func(k cluster) { s.Do("startKubernetesCluster", "id", k.Id) },

@@ -16,6 +16,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/sdkv2"
+	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/identity"
@@ -87,6 +89,7 @@ func networkSchema() schema.Schema {
 	return offeringSchema("A network offering: the services that a network gets. It cannot be deleted while a network has it."+
 		" The server adds `Firewall` if the virtual router provides `PortForwarding` or `StaticNat`.",
 		networkingAttributes(), map[string]schema.Attribute{
+			"domain_id":     sdkv2.OptionalList(domainsText, validate.ID),
 			"guest_ip_type": attrs.OneOf("`Isolated`, `Shared` or `L2`.", "Isolated", network.SharedNetwork, "L2"),
 			"traffic_type":  attrs.OneOf("`Guest`, the only kind that the server takes.", "Guest"),
 			"network_rate": attrs.OptionalComputedInt64("The limit on traffic in Mbit/s, or -1 for none."+

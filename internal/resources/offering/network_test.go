@@ -114,7 +114,8 @@ func TestAnOfferingIsFoundByNameInABasicZone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	id, err := service.New(connection).Offerings.NetworkOfferingID(t.Context(), cloud.IDOf("listZones", simulator.BasicZone), simulator.SecurityGroupNetworkOffering)
+	id, err := service.New(connection).Offerings.NetworkOfferingID(t.Context(),
+		cloud.IDOf("listZones", simulator.BasicZone), simulator.SecurityGroupNetworkOffering)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -55,7 +55,7 @@ func networkingAttributes() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
 		"name":                  uniqueName(),
 		"enable":                attrs.OptionalComputedBool("Whether it can be used."),
-		"domain_id":             sdkv2.OptionalList(domainsText, validate.ID),
+		"domain_id":             attrs.OptionalList(domainsText, validate.ID),
 		"supported_services":    services,
 		"service_provider_list": attrs.OptionalComputedMap("The provider of each service. One that is not named is the virtual router."),
 		"internet_protocol":     attrs.OptionalWord("`IPv4` or `DualStack`.", "IPv4", "DualStack"),

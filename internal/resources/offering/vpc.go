@@ -16,7 +16,6 @@ import (
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/planning"
-	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -80,11 +79,11 @@ func vpcSchema() schema.Schema {
 	const description = "A VPC offering: the services that a VPC's tiers can have. The server adds `NetworkACL`, and `SourceNat` unless it is routed." +
 		" It cannot be deleted while a VPC has it."
 	s := offeringSchema(description, networkingAttributes(), map[string]schema.Attribute{
-		"zone_id":             sdkv2.OptionalList(zonesText, validate.ID),
+		"zone_id":             attrs.OptionalList(zonesText, validate.ID),
 		"is_default":          attrs.ComputedBool("Whether the server came with the offering."),
 		"nsx_support_lb":      schema.BoolAttribute{MarkdownDescription: "Whether an offering for NSX has load balancing.", Optional: true},
-		"network_provider":    sdkv2.Optional("The external provider, such as `NSX` or `Netris`."),
-		"service_offering_id": sdkv2.Optional("The ID of the system offering that sizes the router.", validate.ID),
+		"network_provider":    attrs.Optional("The external provider, such as `NSX` or `Netris`."),
+		"service_offering_id": attrs.Optional("The ID of the system offering that sizes the router.", validate.ID),
 	})
 	s.Blocks = map[string]schema.Block{"service_capability_list": schema.ListNestedBlock{
 		MarkdownDescription: "A choice for one service, such as `RedundantRouter` for `SourceNat`. Changing it forces a replacement." +

@@ -188,7 +188,8 @@ func TestAnImportResetsNothing(t *testing.T) {
 
 	// Once it is applied, another zone drops the former one's value.
 	w.Configure(in(other)).Applies("0 added, 1 changed, 0 destroyed")
-	acctest.Equal(cloud, "values", []string{valueOf(cloud, name), valueOf(cloud, name, "zoneid", zone), valueOf(cloud, name, "zoneid", other)}, []string{"global", "global", "own"})
+	acctest.Equal(cloud, "values", []string{valueOf(cloud, name), valueOf(cloud, name, "zoneid", zone), valueOf(cloud, name, "zoneid", other)},
+		[]string{"global", "global", "own"})
 }
 
 func TestSettingsThatCannotBeReadBackSettle(t *testing.T) {

@@ -84,7 +84,8 @@ func TestBackupSchedulesFollowTheirOffering(t *testing.T) {
 	b.policy(simulator.FixedBackupOffering, everyDay("0:2", "")).Fails("apply", "has a schedule of its own")
 	b.policy(simulator.FixedBackupOffering, everyDay("0:2", "")+everyDay("0:3", "")).Fails("validate", "two DAILY schedules")
 	b.policy(simulator.FixedBackupOffering, "").Apply()
-	b.policy(simulator.BackupOffering, scheduled("weekly", "0:2:1", "quiesce = true")+everyDay("0:2", "max_backups = 7")).Applies("1 added, 0 changed, 1 destroyed")
+	b.policy(simulator.BackupOffering, scheduled("weekly", "0:2:1", "quiesce = true")+
+		everyDay("0:2", "max_backups = 7")).Applies("1 added, 0 changed, 1 destroyed")
 	b.w.PlansEmpty()
 	b.Says(b.policy(simulator.BackupOffering, everyDay("0:2", "max_backups = 3")).Apply(), "Older DAILY backups ... will be deleted")
 	b.w.PlansEmpty()

@@ -3,6 +3,7 @@ package storage_test
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"testing"
 
 	"terraform-provider-cloudstack/internal/acctest"
@@ -26,7 +27,9 @@ func TestBucketContract(t *testing.T) {
 			Create: contract.Stage{
 				Config: contract.Args("object_store", s.ObjectStore, "quota", "10"), Facts: []string{"10 false"}, Alike: contract.Args("object_store", store),
 			},
-			Edit:    contract.Stage{Config: contract.Args("object_store", s.ObjectStore, "quota", "20", "versioning", "true", "policy", "private"), Facts: []string{"20 true"}},
+			Edit: contract.Stage{
+				Config: contract.Args("object_store", s.ObjectStore, "quota", "20", "versioning", "true", "policy", "private"), Facts: []string{"20 true"},
+			},
 			Drift:   func(b bucket) { s.Do("updateBucket", "id", b.Id, "quota", "5") },
 			Delete:  func(b bucket) { s.Do("deleteBucket", "id", b.Id) },
 			Samples: bucketSamples(s),
@@ -78,4 +81,20 @@ func TestABucketsSecretKeyIsReadWhereItHasAnotherName(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{Version: "4.19.3.0"})
 	w.Configure(block("bucket", "logs", `name = "logs"`)).Apply()
 	cloud.Says(w.Object("cloudstack_bucket.logs").Text("secret_key"), "bucket-secret-")
+}
+
+func TestABucketThatCannotBeReadBackStillGivesItsKeys(t *testing.T) {
+	cloud := acctest.New(t, simulator.Options{}).Needs("4.19")
+	cloud.Offered("listObjectStoragePools", simulator.ObjectStore)
+	remove := cloud.Inject(simulator.Fault{Code: 530, Text: "no database", Match: func(call simulator.Call) bool {
+		return call.Command == "listBuckets" && call.Params.Has("id")
+	}})
+	w := cloud.Workspace().Configure(block("bucket", "it", `name = "unread"`, "quota = 1") +
+		`resource "terraform_data" "client" { input = cloudstack_bucket.it.access_key }`)
+	cloud.Says(w.Apply(), "Warning: Cannot read back ... no database")
+	remove()
+	key := acctest.One[storage.Bucket](cloud, "listBuckets").Accesskey
+	acctest.Equal(cloud, "the dependant has the key", key != "" && strings.Contains(string(w.Object("terraform_data.client").Attributes["input"]), key), true)
+	w.PlansEmpty()
+	w.Destroy()
 }

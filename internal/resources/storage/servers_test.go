@@ -54,7 +54,8 @@ func TestXenServersRefusalToResizeIsExplained(t *testing.T) {
 	cloud, w, vm, _ := running(t, simulator.Options{Hypervisor: simulator.XenServer})
 	both := func(size string, more ...string) string {
 		return disk("a", append(more, small, size, "attach = true", is("virtual_machine_id", vm))...) +
-			block("volume", "b", `name = "b"`, inProject, size, is("zone_id", cloud.IDOf("listZones", acctest.Zone)), is("disk_offering_id", cloud.IDOf("listDiskOfferings", "Small"))) +
+			block("volume", "b", `name = "b"`, inProject, size, is("zone_id", cloud.IDOf("listZones", acctest.Zone)),
+				is("disk_offering_id", cloud.IDOf("listDiskOfferings", "Small"))) +
 			block("attach_volume", "b", "volume_id = cloudstack_volume.b.id", is("virtual_machine_id", vm))
 	}
 	w.Configure(both("size = 6")).Apply()

@@ -39,7 +39,8 @@ func TestVolumeLifeCycleBesideItsAttachment(t *testing.T) {
 	applies := func(summary string) {
 		t.Helper()
 		w.Applies(summary)
-		acctest.Equal(cloud, data, factsOf(cloud, id(data)), volumeFacts{Name: "renamed", Offering: offering, GiB: size, Instance: "two", Device: 5, Tags: map[string]string{"a": "1"}})
+		acctest.Equal(cloud, data, factsOf(cloud, id(data)),
+			volumeFacts{Name: "renamed", Offering: offering, GiB: size, Instance: "two", Device: 5, Tags: map[string]string{"a": "1"}})
 		acctest.Equal(cloud, twin, factsOf(cloud, id(twin)), volumeFacts{Name: "data", Offering: "Small", GiB: 5})
 		acctest.Equal(cloud, "the disk's instance", factsOf(cloud, id(other)).Instance, "one")
 		w.PlansEmpty()
@@ -83,7 +84,9 @@ func TestStorageInAProjectIsImportedByBareID(t *testing.T) {
 		block("volume_snapshot", "data", ofDisk) + block("instance_snapshot", "two", on("two")))
 	w.Apply()
 	w.PlansEmpty()
-	tagged := []string{"cloudstack_disk.data", "cloudstack_volume.plain", "cloudstack_snapshot_policy.daily", "cloudstack_volume_snapshot.data", "cloudstack_instance_snapshot.two"}
+	tagged := []string{
+		"cloudstack_disk.data", "cloudstack_volume.plain", "cloudstack_snapshot_policy.daily", "cloudstack_volume_snapshot.data", "cloudstack_instance_snapshot.two",
+	}
 	for _, address := range tagged {
 		tag := acctest.One[struct{ Value string }](cloud, "listTags", "resourceid", w.Object(address).Text("id"), "key", "team", "projectid", "-1")
 		acctest.Equal(cloud, address, []string{tag.Value, w.Object(address).Text("project")}, []string{"a", acctest.Project})

@@ -140,7 +140,8 @@ func (c *Client) pause(ctx context.Context, groups []*cloudstack.AutoScaleVmGrou
 	ctx, cancel := api.WithGracePeriod(ctx, enableGrace)
 	defer cancel()
 	if stuck := c.enableGroup(ctx, g); stuck != nil && !api.IsNotFound(stuck) {
-		return errors.Join(err, fmt.Errorf("autoscale group %q (%s) was disabled for this change, and may still be. Apply again to enable it: %w", g.Name, g.Id, stuck))
+		return errors.Join(err, fmt.Errorf("autoscale group %q (%s) was disabled for this change, and may still be. Apply again to enable it: %w",
+			g.Name, g.Id, stuck))
 	}
 	return err
 }
@@ -179,7 +180,9 @@ func (c *Client) enableGroup(ctx context.Context, g *cloudstack.AutoScaleVmGroup
 }
 
 // CreateAutoscaleGroup puts a group behind a rule. It starts enabled.
-func (c *Client) CreateAutoscaleGroup(ctx context.Context, rule *cloudstack.LoadBalancerRule, p *cloudstack.CreateAutoScaleVmGroupParams) (*api.Creation[cloudstack.AutoScaleVmGroup], error) {
+func (c *Client) CreateAutoscaleGroup(
+	ctx context.Context, rule *cloudstack.LoadBalancerRule, p *cloudstack.CreateAutoScaleVmGroupParams,
+) (*api.Creation[cloudstack.AutoScaleVmGroup], error) {
 	req := api.Write(api.SDK.AutoScale.CreateAutoScaleVmGroup, p)
 	return api.Create(ctx, c.API, req, api.Recovery[cloudstack.AutoScaleVmGroup]{
 		Description: fmt.Sprintf("an autoscale group behind the load balancer rule %q", rule.Name),

@@ -12,7 +12,9 @@ import (
 )
 
 var (
-	counters      = api.Finder[cloudstack.Counter]{Kind: "counter", List: api.Read(api.SDK.AutoScale.ListCounters, &cloudstack.ListCountersParams{}), Unowned: true}
+	counters = api.Finder[cloudstack.Counter]{
+		Kind: "counter", List: api.Read(api.SDK.AutoScale.ListCounters, &cloudstack.ListCountersParams{}), Unowned: true,
+	}
 	conditions    = api.Finder[cloudstack.Condition]{Kind: "condition", List: api.Read(api.SDK.AutoScale.ListConditions, &cloudstack.ListConditionsParams{})}
 	scalePolicies = api.Finder[cloudstack.AutoScalePolicy]{
 		Kind: "autoscale policy", List: api.Read(api.SDK.AutoScale.ListAutoScalePolicies, &cloudstack.ListAutoScalePoliciesParams{}),
@@ -66,7 +68,9 @@ func (c *Client) Condition(ctx context.Context, project, id string) (*cloudstack
 }
 
 // CreateCondition makes a test of a counter.
-func (c *Client) CreateCondition(ctx context.Context, owner api.Owner, counterID, operator string, threshold int64) (*api.Creation[cloudstack.Condition], error) {
+func (c *Client) CreateCondition(
+	ctx context.Context, owner api.Owner, counterID, operator string, threshold int64,
+) (*api.Creation[cloudstack.Condition], error) {
 	req := api.Write(api.SDK.AutoScale.CreateCondition, api.SDK.AutoScale.NewCreateConditionParams(counterID, operator, threshold)).OwnedBy(owner)
 	return api.Create(ctx, c.API, req, api.Recovery[cloudstack.Condition]{
 		Description: fmt.Sprintf("a condition %s %d on counter %s", operator, threshold, counterID),
@@ -115,7 +119,9 @@ func (c *Client) AutoscalePolicy(ctx context.Context, project, id string) (*clou
 }
 
 // CreateAutoscalePolicy makes a policy for the owner of its conditions, of which first is one.
-func (c *Client) CreateAutoscalePolicy(ctx context.Context, first *cloudstack.Condition, p *cloudstack.CreateAutoScalePolicyParams) (*api.Creation[cloudstack.AutoScalePolicy], error) {
+func (c *Client) CreateAutoscalePolicy(
+	ctx context.Context, first *cloudstack.Condition, p *cloudstack.CreateAutoScalePolicyParams,
+) (*api.Creation[cloudstack.AutoScalePolicy], error) {
 	name, _ := p.GetName()
 	action, _ := p.GetAction()
 	return api.Create(ctx, c.API, api.Write(api.SDK.AutoScale.CreateAutoScalePolicy, p), api.Recovery[cloudstack.AutoScalePolicy]{

@@ -22,7 +22,8 @@ type AutoscaleProfile struct {
 type ProfileMaps struct{ Deploy, Counter, Variables map[string]string }
 
 func (m ProfileMaps) addTo(req api.Request) api.Request {
-	return req.WithEntries("otherdeployparams", "name", "value", m.Deploy).WithEntries("counterparam", "name", "value", m.Counter).WithMap("userdatadetails", m.Variables)
+	return req.WithEntries("otherdeployparams", "name", "value", m.Deploy).WithEntries("counterparam",
+		"name", "value", m.Counter).WithMap("userdatadetails", m.Variables)
 }
 
 var scaleProfiles = api.Finder[AutoscaleProfile]{
@@ -39,7 +40,9 @@ func (c *Client) AutoscaleProfile(ctx context.Context, project, id string) (*Aut
 }
 
 // CreateAutoscaleProfile makes a profile.
-func (c *Client) CreateAutoscaleProfile(ctx context.Context, owner api.Owner, p *cloudstack.CreateAutoScaleVmProfileParams, more ProfileMaps) (*api.Creation[AutoscaleProfile], error) {
+func (c *Client) CreateAutoscaleProfile(
+	ctx context.Context, owner api.Owner, p *cloudstack.CreateAutoScaleVmProfileParams, more ProfileMaps,
+) (*api.Creation[AutoscaleProfile], error) {
 	req := more.addTo(api.Write(api.SDK.AutoScale.CreateAutoScaleVmProfile, p)).OwnedBy(owner)
 	templateID := req.Params.Get("templateid")
 	return api.Create(ctx, c.API, req, api.Recovery[AutoscaleProfile]{
@@ -68,10 +71,11 @@ func (c *Client) UpdateAutoscaleProfile(ctx context.Context, project, id string,
 
 // DeleteAutoscaleProfile deletes a profile that no group has.
 func (c *Client) DeleteAutoscaleProfile(ctx context.Context, project, id string) error {
-	return c.API.Remove(ctx, api.Write(api.SDK.AutoScale.DeleteAutoScaleVmProfile, api.SDK.AutoScale.NewDeleteAutoScaleVmProfileParams(id)), func(ctx context.Context) error {
-		_, err := c.AutoscaleProfile(ctx, project, id)
-		return err
-	})
+	return c.API.Remove(ctx, api.Write(api.SDK.AutoScale.DeleteAutoScaleVmProfile, api.SDK.AutoScale.NewDeleteAutoScaleVmProfileParams(id)),
+		func(ctx context.Context) error {
+			_, err := c.AutoscaleProfile(ctx, project, id)
+			return err
+		})
 }
 
 // SearchAutoscaleProfiles lists the profiles that are not hidden.

@@ -85,13 +85,14 @@ func FirstUser(a *cloudstack.Account, username string) *cloudstack.AccountUser {
 func (c *Client) CreateAccount(ctx context.Context, p *cloudstack.CreateAccountParams) (creation *api.Creation[cloudstack.Account], userID string, err error) {
 	id, userID := uuid.NewString(), uuid.NewString()
 	name, _ := p.GetAccount()
-	creation, err = api.Create(ctx, c.API, api.Write(api.SDK.Account.CreateAccount, p).With("accountid", id).With("userid", userID), api.Recovery[cloudstack.Account]{
-		Description: fmt.Sprintf("an account named %q", name),
-		Candidates:  catalog.Accounts.List.With("name", name),
-		Matches:     func(a *cloudstack.Account) bool { return a.Id == id },
-		Marked:      true,
-		Unique:      true,
-	})
+	creation, err = api.Create(ctx, c.API, api.Write(api.SDK.Account.CreateAccount, p).With("accountid", id).With("userid", userID),
+		api.Recovery[cloudstack.Account]{
+			Description: fmt.Sprintf("an account named %q", name),
+			Candidates:  catalog.Accounts.List.With("name", name),
+			Matches:     func(a *cloudstack.Account) bool { return a.Id == id },
+			Marked:      true,
+			Unique:      true,
+		})
 	return creation, userID, err
 }
 

@@ -14,7 +14,9 @@ import (
 )
 
 // LimitTypes holds what can be limited, in the order of the server's numbers.
-var LimitTypes = []string{"instance", "ip", "volume", "snapshot", "template", "project", "network", "vpc", "cpu", "memory", "primarystorage", "secondarystorage"}
+var LimitTypes = []string{
+	"instance", "ip", "volume", "snapshot", "template", "project", "network", "vpc", "cpu", "memory", "primarystorage", "secondarystorage",
+}
 
 // Unlimited is the limit that limits nothing.
 const Unlimited = -1

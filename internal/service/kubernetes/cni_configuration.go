@@ -22,7 +22,9 @@ func (c *Client) CNIConfiguration(ctx context.Context, project, id string) (*clo
 }
 
 // RegisterCNIConfiguration stores a configuration under a name, which no user data of the owner may have.
-func (c *Client) RegisterCNIConfiguration(ctx context.Context, owner api.Owner, name, content string, variables []string) (*api.Creation[cloudstack.UserData], error) {
+func (c *Client) RegisterCNIConfiguration(
+	ctx context.Context, owner api.Owner, name, content string, variables []string,
+) (*api.Creation[cloudstack.UserData], error) {
 	p := api.SDK.Configuration.NewRegisterCniConfigurationParams(name)
 	p.SetCniconfig(content)
 	req := api.Write(api.SDK.Configuration.RegisterCniConfiguration, p).WithOptional("params", strings.Join(variables, ",")).OwnedBy(owner)
@@ -49,7 +51,8 @@ func (c *Client) DeleteCNIConfiguration(ctx context.Context, project, id string)
 		return fmt.Errorf("it is used by %s, which the server may fail to list without it", core.Enumerate(users))
 	}
 	req := api.Write(api.SDK.Configuration.DeleteCniConfiguration, api.SDK.Configuration.NewDeleteCniConfigurationParams(id))
-	return cniConfigurations.Remove(ctx, c.API, held.Projectid, id, req.OwnedBy(api.Owner{ProjectID: held.Projectid, Account: held.Account, DomainID: held.Domainid}))
+	return cniConfigurations.Remove(ctx, c.API, held.Projectid, id,
+		req.OwnedBy(api.Owner{ProjectID: held.Projectid, Account: held.Account, DomainID: held.Domainid}))
 }
 
 // SearchCNIConfigurations lists configurations.

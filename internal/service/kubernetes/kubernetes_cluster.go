@@ -78,7 +78,9 @@ type ClusterExtras struct {
 }
 
 // CreateCluster makes a cluster and starts it. One that fails stays, in state Error.
-func (c *Client) CreateCluster(ctx context.Context, owner api.Owner, p *cloudstack.CreateKubernetesClusterParams, more ClusterExtras) (*api.Creation[Cluster], error) {
+func (c *Client) CreateCluster(
+	ctx context.Context, owner api.Owner, p *cloudstack.CreateKubernetesClusterParams, more ClusterExtras,
+) (*api.Creation[Cluster], error) {
 	req := api.Write(api.SDK.Kubernetes.CreateKubernetesCluster, p).OwnedBy(owner).WithMap("cniconfigdetails", more.CNIVariables).
 		WithEntries("nodeofferings", "node", "offering", more.Offerings).WithEntries("nodetemplates", "node", "template", more.Templates)
 	if more.CSI {

@@ -160,7 +160,9 @@ func (e *clusterEdit) resize(ctx context.Context, to ClusterTarget) error {
 		req = req.WithEntries("nodeofferings", "node", "offering", to.Offerings)
 	}
 	return e.send(ctx, req, func(k *Cluster) bool {
-		return !slices.ContainsFunc(slices.Collect(maps.Keys(to.Offerings)), func(nodeType string) bool { return k.NodeOfferings()[nodeType].ID != to.Offerings[nodeType] })
+		return !slices.ContainsFunc(slices.Collect(maps.Keys(to.Offerings)), func(nodeType string) bool {
+			return k.NodeOfferings()[nodeType].ID != to.Offerings[nodeType]
+		})
 	})
 }
 

@@ -16,7 +16,8 @@ import (
 )
 
 var kubernetesVersions = api.Finder[cloudstack.KubernetesSupportedVersion]{
-	Kind: "Kubernetes version", List: api.Read(api.SDK.Kubernetes.ListKubernetesSupportedVersions, &cloudstack.ListKubernetesSupportedVersionsParams{}), Unowned: true,
+	Kind: "Kubernetes version", List: api.Read(api.SDK.Kubernetes.ListKubernetesSupportedVersions, &cloudstack.ListKubernetesSupportedVersionsParams{}),
+	Unowned: true,
 }
 
 // KubernetesVersion reads a version that clusters can run.
@@ -52,13 +53,16 @@ func CheckUpgrade(from, to *cloudstack.KubernetesSupportedVersion) error {
 	case next.LessThan(old):
 		return fmt.Errorf("the cluster runs %s, and cannot be downgraded to %s", old, next)
 	case next.Segments()[0] != old.Segments()[0] || next.Segments()[1] > old.Segments()[1]+1:
-		return fmt.Errorf("the cluster runs %s, and cannot skip a minor release to reach %s: upgrade it to %d.%d first", old, next, old.Segments()[0], old.Segments()[1]+1)
+		return fmt.Errorf("the cluster runs %s, and cannot skip a minor release to reach %s: upgrade it to %d.%d first",
+			old, next, old.Segments()[0], old.Segments()[1]+1)
 	}
 	return nil
 }
 
 // AddKubernetesVersion registers a version, and starts the download of its ISO.
-func (c *Client) AddKubernetesVersion(ctx context.Context, p *cloudstack.AddKubernetesSupportedVersionParams) (*api.Creation[cloudstack.KubernetesSupportedVersion], error) {
+func (c *Client) AddKubernetesVersion(
+	ctx context.Context, p *cloudstack.AddKubernetesSupportedVersionParams,
+) (*api.Creation[cloudstack.KubernetesSupportedVersion], error) {
 	number, _ := p.GetSemanticversion()
 	name, _ := p.GetName()
 	return api.Create(ctx, c.API, api.Write(api.SDK.Kubernetes.AddKubernetesSupportedVersion, p), api.Recovery[cloudstack.KubernetesSupportedVersion]{
@@ -99,7 +103,8 @@ func (c *Client) zoneIsDisabled(ctx context.Context, id string) bool {
 
 // SetKubernetesVersionState enables or disables a version for new clusters and upgrades.
 func (c *Client) SetKubernetesVersionState(ctx context.Context, id, state string) error {
-	return c.API.Do(ctx, api.Idempotent(api.SDK.Kubernetes.UpdateKubernetesSupportedVersion, api.SDK.Kubernetes.NewUpdateKubernetesSupportedVersionParams(id, state)))
+	return c.API.Do(ctx, api.Idempotent(api.SDK.Kubernetes.UpdateKubernetesSupportedVersion,
+		api.SDK.Kubernetes.NewUpdateKubernetesSupportedVersionParams(id, state)))
 }
 
 // DeleteKubernetesVersion deletes a version that no cluster runs, and its ISO.

@@ -44,7 +44,8 @@ vmprofileid:autoscaleprofile! minmembers:int! maxmembers:int! scaleuppolicyids:[
 			{Name: "disableAutoScaleVmGroup", Class: "autoscale.DisableAutoScaleVmGroupCmd", Subject: "id", Params: id, Run: switchGroup(disabled)},
 			{Name: "deleteAutoScaleVmGroup", Class: "autoscale.DeleteAutoScaleVmGroupCmd", Subject: "id", Params: id + "cleanup:bool@4.18.0", Run: deleteGroup},
 			{Name: "listAutoScaleVmGroups", Run: listGroups,
-				Params: cloud.ScopeParams + "id:autoscalegroup name@4.18.0 lbruleid:balancer policyid:autoscalepolicy vmprofileid:autoscaleprofile zoneid:zone fordisplay:bool^@4.4"},
+				Params: cloud.ScopeParams + "id:autoscalegroup name@4.18.0 lbruleid:balancer policyid:autoscalepolicy vmprofileid:autoscaleprofile" +
+					" zoneid:zone fordisplay:bool^@4.4"},
 		},
 		Replies: cloud.Replies{"listAutoScaleVmGroups": reflect.TypeFor[groupReply]()},
 		Hooks: []cloud.Hook{rules.Dropping.Then(func(c *cloud.Cloud, rule *rules.Rule) {
@@ -110,7 +111,8 @@ func (g *group) configure(r *cloud.Request) error {
 	g.hidden = !r.FlagOr("fordisplay", !g.hidden)
 	switch {
 	case !groupName.MatchString(g.Name):
-		return cloud.Invalid("Invalid AutoScale VM group name. It can contain the ASCII letters 'a' through 'z', 'A' through 'Z', the digits '0' through '9' and the hyphen ('-')")
+		return cloud.Invalid("Invalid AutoScale VM group name. It can contain the ASCII letters 'a' through 'z', 'A' through 'Z', the digits" +
+			" '0' through '9' and the hyphen ('-')")
 	case g.least <= 0 || g.interval <= 0:
 		return cloud.Invalid("minmembers and interval must be greater than 0")
 	case g.least > g.most:
@@ -151,7 +153,8 @@ func createGroup(r *cloud.Request) (cloud.Work, error) {
 	case groups.Any(r, func(other *group) bool { return other.rule == rule }):
 		return cloud.Work{}, cloud.Invalid("an AutoScaleVmGroup is already attached to the lb rule, the existing vm group has to be first deleted")
 	case rule.HasMembers():
-		return cloud.Work{}, cloud.Invalid("there are Vms already bound to the specified LoadBalancing Rule. User bound Vms and AutoScaled Vm Group cannot co-exist on a Load Balancing Rule")
+		return cloud.Work{}, cloud.Invalid("there are Vms already bound to the specified LoadBalancing Rule. User bound Vms and AutoScaled Vm" +
+			" Group cannot co-exist on a Load Balancing Rule")
 	}
 	if err := g.configure(r); err != nil {
 		return cloud.Work{}, err
@@ -223,9 +226,11 @@ func deleteGroup(r *cloud.Request) (cloud.Body, error) {
 	switch members := len(g.members(r.Cloud)); {
 	case r.Flag("cleanup") || g.state == fresh:
 	case g.state != disabled:
-		return nil, cloud.Invalid("Cannot delete autoscale vm group id : %d because it is in %s state. Please disable it or pass cleanup=true flag which will destroy all VMs.", g.Number, g.state)
+		return nil, cloud.Invalid("Cannot delete autoscale vm group id : %d because it is in %s state. Please disable it or pass cleanup=true"+
+			" flag which will destroy all VMs.", g.Number, g.state)
 	case members > 0:
-		return nil, cloud.Invalid("Cannot delete autoscale vm group id : %d because there are %d VMs. Please remove the VMs or pass cleanup=true flag which will destroy all VMs.", g.Number, members)
+		return nil, cloud.Invalid("Cannot delete autoscale vm group id : %d because there are %d VMs. Please remove the VMs or pass"+
+			" cleanup=true flag which will destroy all VMs.", g.Number, members)
 	}
 	g.remove(r.Cloud)
 	return cloud.Success()

@@ -28,13 +28,14 @@ func policyPart() cloud.Part {
 			{Name: "updateAutoScalePolicy", Class: "autoscale.UpdateAutoScalePolicyCmd", Subject: "id", Run: updatePolicy,
 				Params: "id:autoscalepolicy! name@4.18.0 duration:int quiettime:int conditionids:[]condition"},
 			{Name: "deleteAutoScalePolicy", Class: "autoscale.DeleteAutoScalePolicyCmd", Subject: "id", Params: "id:autoscalepolicy!", Run: deletePolicy},
-			{Name: "listAutoScalePolicies", Params: cloud.ScopeParams + "id:autoscalepolicy name@4.18.0 conditionid:condition", Run: func(r *cloud.Request) (cloud.Body, error) {
-				test := cloud.Arg[*condition](r, "conditionid")
-				return cloud.Listing[*policy, policyReply]{
-					Key: "autoscalepolicy", Rows: cloud.NewestFirst(policies.All(r)), Reply: (*policy).reply, Scope: cloud.ByOwner,
-					Keep: func(p *policy) bool { return test == nil || test.partOf(p) },
-				}.Answer(r)
-			}},
+			{Name: "listAutoScalePolicies", Params: cloud.ScopeParams + "id:autoscalepolicy name@4.18.0 conditionid:condition",
+				Run: func(r *cloud.Request) (cloud.Body, error) {
+					test := cloud.Arg[*condition](r, "conditionid")
+					return cloud.Listing[*policy, policyReply]{
+						Key: "autoscalepolicy", Rows: cloud.NewestFirst(policies.All(r)), Reply: (*policy).reply, Scope: cloud.ByOwner,
+						Keep: func(p *policy) bool { return test == nil || test.partOf(p) },
+					}.Answer(r)
+				}},
 		},
 		Replies: cloud.Replies{"listAutoScalePolicies": reflect.TypeFor[policyReply]()},
 	}

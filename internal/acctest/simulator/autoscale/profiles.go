@@ -26,7 +26,9 @@ type profile struct {
 
 var profiles = cloud.NewTable[*profile](kind("autoscaleprofile", "AutoScale Vm Profile", "AutoScaleVmProfile"))
 
-var deployKeys = []string{"rootdisksize", "diskofferingid", "disksize", "securitygroupids", "overridediskofferingid", "keypairs", "affinitygroupids", "networkids"}
+var deployKeys = []string{
+	"rootdisksize", "diskofferingid", "disksize", "securitygroupids", "overridediskofferingid", "keypairs", "affinitygroupids", "networkids",
+}
 
 func profilePart() cloud.Part {
 	const params = ` autoscaleuserid:user counterparam:map expungevmgraceperiod:int fordisplay:bool^@4.4 userdata@4.18.0#1048576
@@ -39,13 +41,14 @@ func profilePart() cloud.Part {
 			{Name: "updateAutoScaleVmProfile", Class: "autoscale.UpdateAutoScaleVmProfileCmd", Subject: "id", Run: updateProfile,
 				Params: params + "id:autoscaleprofile! serviceofferingid:offering@4.18.0 templateid:template otherdeployparams:map@4.18.0"},
 			{Name: "deleteAutoScaleVmProfile", Class: "autoscale.DeleteAutoScaleVmProfileCmd", Subject: "id", Params: "id:autoscaleprofile!", Run: deleteProfile},
-			{Name: "listAutoScaleVmProfiles", Params: cloud.ScopeParams + "id:autoscaleprofile templateid:template fordisplay:bool^@4.4", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return cloud.Listing[*profile, profileReply]{
-					Key: "autoscalevmprofile", Rows: cloud.NewestFirst(profiles.All(r)), Reply: (*profile).reply, Scope: cloud.ByOwner,
-					Keep:   func(p *profile) bool { return shown(r, p.hidden) },
-					Fields: cloud.Fields[*profile]{"templateid": func(p *profile) string { return p.template.ID }},
-				}.Answer(r)
-			}},
+			{Name: "listAutoScaleVmProfiles", Params: cloud.ScopeParams + "id:autoscaleprofile templateid:template fordisplay:bool^@4.4",
+				Run: func(r *cloud.Request) (cloud.Body, error) {
+					return cloud.Listing[*profile, profileReply]{
+						Key: "autoscalevmprofile", Rows: cloud.NewestFirst(profiles.All(r)), Reply: (*profile).reply, Scope: cloud.ByOwner,
+						Keep:   func(p *profile) bool { return shown(r, p.hidden) },
+						Fields: cloud.Fields[*profile]{"templateid": func(p *profile) string { return p.template.ID }},
+					}.Answer(r)
+				}},
 		},
 		Replies: cloud.Replies{"listAutoScaleVmProfiles": reflect.TypeFor[profileFields]()},
 	}
@@ -76,7 +79,8 @@ type profileReply struct {
 
 func (p *profile) reply() profileReply {
 	return profileReply{profileFields{
-		p.Owner.Fields(), p.ID, p.Zone.ID, p.offering.ID, p.template.ID, p.grace, p.deployParams, p.userID, p.userData.Content, cloud.IDOf(p.userData.Registered), p.userData.Details,
+		p.Owner.Fields(), p.ID, p.Zone.ID, p.offering.ID, p.template.ID, p.grace, p.deployParams, p.userID,
+		p.userData.Content, cloud.IDOf(p.userData.Registered), p.userData.Details,
 	}, p.counterParams}
 }
 
@@ -97,7 +101,8 @@ func namedValues(r *cloud.Request, name string, absent map[string]string) map[st
 }
 
 func (p *profile) configure(r *cloud.Request) (err error) {
-	p.offering, p.template = cmp.Or(cloud.Arg[*offering.Service](r, "serviceofferingid"), p.offering), cmp.Or(cloud.Arg[*image.Template](r, "templateid"), p.template)
+	p.offering, p.template = cmp.Or(cloud.Arg[*offering.Service](r, "serviceofferingid"), p.offering),
+		cmp.Or(cloud.Arg[*image.Template](r, "templateid"), p.template)
 	p.grace, p.hidden = r.IntegerOr("expungevmgraceperiod", p.grace), !r.FlagOr("fordisplay", !p.hidden)
 	p.deployParams, p.counterParams = namedValues(r, "otherdeployparams", p.deployParams), namedValues(r, "counterparam", p.counterParams)
 	r.SetText("autoscaleuserid", &p.userID)

@@ -58,8 +58,14 @@ func backupPart() cloud.Part {
 					return offeringReply{o.Identity(), o.Zone.Fields(), o.Name != FixedOffering, cloud.Newer(r.Cloud, "4.21", providerOf(o))}
 				}}.Answer(r)
 			}},
-			{Name: "assignVirtualMachineToBackupOffering", Class: "backup.AssignVirtualMachineToBackupOfferingCmd", Params: vmParam + "backupofferingid:backupoffering!", Run: onVM(assign)},
-			{Name: "removeVirtualMachineFromBackupOffering", Class: "backup.RemoveVirtualMachineFromBackupOfferingCmd", Params: vmParam + "forced:bool", Run: onVM(unassign)},
+			{
+				Name: "assignVirtualMachineToBackupOffering", Class: "backup.AssignVirtualMachineToBackupOfferingCmd",
+				Params: vmParam + "backupofferingid:backupoffering!", Run: onVM(assign),
+			},
+			{
+				Name: "removeVirtualMachineFromBackupOffering", Class: "backup.RemoveVirtualMachineFromBackupOfferingCmd",
+				Params: vmParam + "forced:bool", Run: onVM(unassign),
+			},
 			{Name: "createBackup", Class: "backup.CreateBackupCmd", Params: vmParam, Run: onVM(createBackup)},
 			{Name: "listBackups", Params: cloud.ScopeParams + "virtualmachineid:vm", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*backup, backupReply]{
@@ -121,7 +127,8 @@ func unassign(r *cloud.Request, vm *instance.VM) (cloud.Body, error) {
 	provider := providerOf(vm.BackupOffering)
 	needsForce := provider == veeam && !r.Knows("4.21")
 	if needsForce && !r.Flag("forced") {
-		return nil, cloud.Uncaught("To remove VM %s from its offering, please specify the forced:true option to allow the deletion of all jobs and backups for this VM", vm.ID)
+		return nil, cloud.Uncaught("To remove VM %s from its offering, please specify the forced:true option to allow the deletion of all"+
+			" jobs and backups for this VM", vm.ID)
 	}
 	if needsForce || provider == networker {
 		backups.Drop(r, func(b *backup) bool { return b.vm == vm })

@@ -94,7 +94,9 @@ func listSchedules(r *cloud.Request, vm *instance.VM) (cloud.Body, error) {
 	rows := schedules.Where(r, of(vm))
 	switch {
 	case r.Knows("4.22"):
-		return cloud.Listing[*schedule, scheduleFields]{Key: "backupschedule", Rows: rows, Reply: cloud.With(r.Cloud, describeSchedule), Scope: cloud.ByOwner}.Answer(r)
+		return cloud.Listing[*schedule, scheduleFields]{
+			Key: "backupschedule", Rows: rows, Reply: cloud.With(r.Cloud, describeSchedule), Scope: cloud.ByOwner,
+		}.Answer(r)
 	case len(rows) == 0:
 		return nil, cloud.APIError(cloud.CodeInternal, "No backup schedule exists for the VM")
 	case r.Knows(severalSince):

@@ -23,8 +23,14 @@ func affinityPart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{AffinityGroups.Kind},
 		Commands: []cloud.Command{
-			{Name: "createAffinityGroup", Class: "affinitygroup.CreateAffinityGroupCmd", Params: cloud.OwnerParams + "name! type! description", Begin: createAffinityGroup},
-			{Name: "deleteAffinityGroup", Class: "affinitygroup.DeleteAffinityGroupCmd", Subject: "id", Params: cloud.OwnerParams + "id:affinitygroup name", Run: deleteAffinityGroup},
+			{
+				Name: "createAffinityGroup", Class: "affinitygroup.CreateAffinityGroupCmd",
+				Params: cloud.OwnerParams + "name! type! description", Begin: createAffinityGroup,
+			},
+			{
+				Name: "deleteAffinityGroup", Class: "affinitygroup.DeleteAffinityGroupCmd", Subject: "id",
+				Params: cloud.OwnerParams + "id:affinitygroup name", Run: deleteAffinityGroup,
+			},
 			{Name: "listAffinityGroups", Params: cloud.ScopeParams + "id:affinitygroup name type virtualmachineid:vm", Run: listAffinityGroups},
 			{Name: "listAffinityGroupTypes", Params: cloud.PageParams, Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Page(r, "affinityGroupType", affinityTypes, func(name string) affinityTypeReply { return affinityTypeReply{name} })

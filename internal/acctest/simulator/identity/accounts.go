@@ -135,7 +135,8 @@ func updateAccount(r *cloud.Request) (cloud.Body, error) {
 	}
 	// The server looks for a namesake in the domain that the request names, and so in none without one.
 	if twin := r.AccountNamed(cloud.Arg[*cloud.Domain](r, "domainid"), r.Text("newname")); twin != nil && twin != a {
-		return nil, cloud.Invalid("There already exists an account with the name:%s in the domain:%d with existing account id:%d", twin.Name, twin.Domain.Number, twin.Number)
+		return nil, cloud.Invalid("There already exists an account with the name:%s in the domain:%d with existing account id:%d",
+			twin.Name, twin.Domain.Number, twin.Number)
 	}
 	if role != nil {
 		if err := checkGrant(r, a.Domain, role); err != nil {
@@ -156,7 +157,8 @@ func deleteAccount(r *cloud.Request) (cloud.Body, error) {
 	case a.Removed:
 		return cloud.Success()
 	case a == r.Caller && r.Knows("4.19"):
-		return nil, cloud.Invalid("Deletion of your own account is not allowed. To delete account %s (ID: %s), request to another user with permissions to perform the operation.", a.Name, a.ID)
+		return nil, cloud.Invalid("Deletion of your own account is not allowed. To delete account %s (ID: %s), request to another user with"+
+			" permissions to perform the operation.", a.Name, a.ID)
 	case isDefault(a):
 		return nil, cloud.Invalid("The account is default and can't be removed")
 	case len(managed) > 0:

@@ -154,7 +154,8 @@ func deleteDomain(r *cloud.Request) (cloud.Body, error) {
 		accounts = append(accounts, p.Account)
 	}
 	if !r.Flag("cleanup") && (len(accounts) > 0 || describeDomain(r, d).HasChild) {
-		return nil, cloud.Uncaught("Delete failed on domain %s (id: %d); Please make sure all users and sub domains have been removed from the domain before deleting", d.Name, d.Number)
+		return nil, cloud.Uncaught("Delete failed on domain %s (id: %d); Please make sure all users and sub domains have been removed from"+
+			" the domain before deleting", d.Name, d.Number)
 	}
 	for _, a := range accounts {
 		r.Purge(a)

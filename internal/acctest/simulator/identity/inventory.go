@@ -23,7 +23,8 @@ func stockAccounts(c *cloud.Cloud) {
 	c.Root = Domains.Insert(c, &cloud.Domain{Record: cloud.Record{Name: RootDomain}})
 	var roles []*cloud.Role
 	for i, name := range []string{"Root Admin", "Resource Admin", "Domain Admin", "User"} {
-		roles = append(roles, &cloud.Role{Record: cloud.Record{Name: name, DisplayText: "Default " + name + " role"}, Type: roleTypes[i], Public: true, Default: true})
+		roles = append(roles, &cloud.Role{Record: cloud.Record{Name: name, DisplayText: "Default " + name + " role"},
+			Type: roleTypes[i], Public: true, Default: true})
 	}
 	add := func(name string, role *cloud.Role) *cloud.Account {
 		return addAccount(c, &cloud.Account{Record: cloud.Record{Name: name}, Domain: c.Root}, role,

@@ -134,7 +134,8 @@ func updateLimit(r *cloud.Request) (cloud.Body, error) {
 	}
 	if l.domain != nil {
 		if above := (limited{domain: l.domain.Parent}).limit(number); above >= 0 && wanted > above {
-			return nil, cloud.Invalid("Domain %s has maximum allowed resource limit %d for %s, please specify a value less than or equal to %[2]d", l.domain.Name, above, resourceTypes[number].name)
+			return nil, cloud.Invalid("Domain %s has maximum allowed resource limit %d for %s, please specify a value less than or equal to %[2]d",
+				l.domain.Name, above, resourceTypes[number].name)
 		}
 	}
 	if *l.limits() == nil {

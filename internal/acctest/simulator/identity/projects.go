@@ -30,7 +30,8 @@ func projectPart() cloud.Part {
 func addProject(c *cloud.Cloud, name, displayText string, admin *cloud.Member) *cloud.Project {
 	in := admin.Account.Domain
 	p := Projects.Insert(c, &cloud.Project{Record: cloud.Record{Name: name, DisplayText: displayText}, Members: []*cloud.Member{admin}})
-	p.Account = cloud.Register(c, cloud.Accounts.Kind, &cloud.Account{Record: cloud.Record{Name: fmt.Sprintf("PrjAcct-%s-%d", name, in.Number)}, Domain: in, Project: p})
+	p.Account = cloud.Register(c, cloud.Accounts.Kind,
+		&cloud.Account{Record: cloud.Record{Name: fmt.Sprintf("PrjAcct-%s-%d", name, in.Number)}, Domain: in, Project: p})
 	p.Owner = p.Account
 	return p
 }

@@ -20,7 +20,10 @@ func roleRulePart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "listRolePermissions", Since: "4.9.0", Admin: true, Params: "roleid:role", Run: listRoleRules},
 			{Name: "createRolePermission", Since: "4.9.0", Admin: true, Params: "roleid:role! rule! permission! description", Run: createRoleRule},
-			{Name: "updateRolePermission", Since: "4.9.0", Admin: true, Params: "roleid:role! ruleid:rolerule@4.11 permission@4.11 ruleorder:[]rolerule", Run: updateRoleRules},
+			{
+				Name: "updateRolePermission", Since: "4.9.0", Admin: true,
+				Params: "roleid:role! ruleid:rolerule@4.11 permission@4.11 ruleorder:[]rolerule", Run: updateRoleRules,
+			},
 			{Name: "deleteRolePermission", Since: "4.9.0", Admin: true, Params: "id:rolerule!", Run: func(r *cloud.Request) (cloud.Body, error) {
 				rule := cloud.Arg[*cloud.RoleRule](r, "id")
 				cloud.Remove(r.Cloud, &rule.Role.Rules, rule)

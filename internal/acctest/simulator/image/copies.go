@@ -38,7 +38,8 @@ func Derive(r *cloud.Request, in *cloud.Zone, source *Template, instanceDetails 
 // copyTemplate succeeds though a copy fails, as it does for a URL that contains "nocopy".
 func copyTemplate(r *cloud.Request) (cloud.Body, error) {
 	t, err := ownTemplate(r)
-	source, targets := cloud.Arg[*cloud.Zone](r, "sourcezoneid"), slices.Concat(cloud.Args[*cloud.Zone](r, "destzoneid"), cloud.Args[*cloud.Zone](r, "destzoneids"))
+	source, targets := cloud.Arg[*cloud.Zone](r, "sourcezoneid"),
+		slices.Concat(cloud.Args[*cloud.Zone](r, "destzoneid"), cloud.Args[*cloud.Zone](r, "destzoneids"))
 	switch {
 	case err != nil:
 		return nil, err

@@ -18,13 +18,18 @@ func isoPart() cloud.Part {
 	return cloud.Part{
 		Commands: []cloud.Command{
 			{Name: "registerIso", Run: registerISO, AllZones: true, Params: cloud.OwnerParams + `name! displaytext!<4.19#4096 url!#2048 zoneid:zone!
-			checksum directdownload:bool bootable:bool ostypeid:ostype ispublic:bool isfeatured:bool isextractable:bool passwordenabled:bool isdynamicallyscalable:bool`},
-			{Name: "updateIso", Params: "id:template! name displaytext#4096 bootable:bool ostypeid:ostype passwordenabled:bool isdynamicallyscalable:bool", Run: updateTemplate},
+			checksum directdownload:bool bootable:bool ostypeid:ostype ispublic:bool isfeatured:bool isextractable:bool
+				passwordenabled:bool isdynamicallyscalable:bool`},
+			{
+				Name: "updateIso", Params: "id:template! name displaytext#4096 bootable:bool ostypeid:ostype passwordenabled:bool isdynamicallyscalable:bool",
+				Run: updateTemplate,
+			},
 			{Name: "updateIsoPermissions", Params: "id:template! isextractable:bool isfeatured:bool ispublic:bool", Run: updateTemplatePermissions},
 			{Name: "deleteIso", Class: "iso.DeleteIsoCmd", Subject: "id", Params: "id:template! zoneid:zone", Run: deleteISO},
-			{Name: "listIsos", Params: cloud.TaggedParams + "isofilter id:template name zoneid:zone showunique:bool@4.13.2", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return listImages(r, "iso", cmp.Or(r.Text("isofilter"), "selfexecutable"))
-			}},
+			{Name: "listIsos", Params: cloud.TaggedParams + "isofilter id:template name zoneid:zone showunique:bool@4.13.2",
+				Run: func(r *cloud.Request) (cloud.Body, error) {
+					return listImages(r, "iso", cmp.Or(r.Text("isofilter"), "selfexecutable"))
+				}},
 		},
 		Replies: cloud.Replies{"listIsos": reflect.TypeFor[templateReply]()},
 	}
@@ -36,7 +41,8 @@ func registerISO(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	}
 	t := &Template{
-		Record: r.Described(), format: isoFormat, Arch: defaultArch, url: r.Text("url"), checksum: r.Text("checksum"), direct: r.Flag("directdownload"), Bootable: r.FlagOr("bootable", true),
+		Record: r.Described(), format: isoFormat, Arch: defaultArch, url: r.Text("url"), checksum: r.Text("checksum"),
+		direct: r.Flag("directdownload"), Bootable: r.FlagOr("bootable", true),
 		OSType: &cloud.Record{Name: "None"}, Details: map[string]string{}, registered: time.Now(),
 	}
 	t.Owner = owner

@@ -54,11 +54,15 @@ func templatePart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{Templates.Kind},
 		Commands: []cloud.Command{
-			{Name: "registerTemplate", Run: registerTemplate, AllZones: true, Params: cloud.OwnerParams + traits + permissions + `name! displaytext!<4.19#4096 format! hypervisor!
+			{Name: "registerTemplate", Run: registerTemplate, AllZones: true,
+				Params: cloud.OwnerParams + traits + permissions + `name! displaytext!<4.19#4096 format! hypervisor!
 			url!#2048 zoneid:zone zoneids:[]zone bits:int checksum directdownload:bool templatetag deployasis:bool@4.15.1`},
 			{Name: "updateTemplate", Params: traits + "id:template! name displaytext#4096 format cleanupdetails:bool templatetag@4.20.0", Run: updateTemplate},
 			{Name: "updateTemplatePermissions", Params: permissions + "id:template! op accounts:list projectids:[]project", Run: updateTemplatePermissions},
-			{Name: "copyTemplate", Class: "template.CopyTemplateCmd", Subject: "id", Params: "id:template! sourcezoneid:zone destzoneid:zone destzoneids:[]zone", Run: copyTemplate},
+			{
+				Name: "copyTemplate", Class: "template.CopyTemplateCmd", Subject: "id",
+				Params: "id:template! sourcezoneid:zone destzoneid:zone destzoneids:[]zone", Run: copyTemplate,
+			},
 			{Name: "deleteTemplate", Class: "template.DeleteTemplateCmd", Subject: "id", Params: "id:template! zoneid:zone forced:bool@4.9+", Run: deleteTemplate},
 			{Name: "listTemplates", Run: listTemplates, Params: cloud.TaggedParams + `templatefilter! id:template ids:[]template@4.9 name zoneid:zone
 			hypervisor arch@4.20 isready:bool@4.21.0 showunique:bool@4.13.2 details:list@4.15`},

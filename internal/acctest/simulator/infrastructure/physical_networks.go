@@ -31,8 +31,8 @@ func physicalNetworkPart() cloud.Part {
 				}},
 			{Name: "createPhysicalNetwork", Since: "3.0.0", Admin: true, Class: "network.CreatePhysicalNetworkCmd", Begin: createPhysicalNetwork,
 				Params: editable + "name! zoneid:zone! broadcastdomainrange domainid:domain isolationmethods:list"},
-			{Name: "updatePhysicalNetwork", Since: "3.0.0", Admin: true, Class: "network.UpdatePhysicalNetworkCmd", Params: editable +
-				"id:physicalnetwork! state",
+			{Name: "updatePhysicalNetwork", Since: "3.0.0", Admin: true, Class: "network.UpdatePhysicalNetworkCmd",
+				Params: editable + "id:physicalnetwork! state",
 				Run: func(r *cloud.Request) (cloud.Body, error) {
 					n := cloud.Arg[*physicalNetwork](r, "id")
 					if err := n.edit(r); err != nil {

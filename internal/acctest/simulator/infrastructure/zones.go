@@ -39,8 +39,8 @@ func zonePart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{Zones.Kind},
 		Commands: []cloud.Command{
-			{Name: "listZones", Params: cloud.PageParams +
-				"id:zone ids:[]zone@4.19.0 name available:bool networktype domainid:domain showcapacities:bool tags:map@4.3", Run: listZones},
+			{Name: "listZones",
+				Params: cloud.PageParams + "id:zone ids:[]zone@4.19.0 name available:bool networktype domainid:domain showcapacities:bool tags:map@4.3", Run: listZones},
 			{Name: "createZone", Admin: true, Params: editable + "name! networktype! dns1! internaldns1! domainid:domain securitygroupenabled:bool",
 				Run: createZone},
 			{Name: "updateZone", Admin: true, Params: editable + "id:zone! name dns1 internaldns1 dhcpprovider", Run: updateZone},

@@ -18,13 +18,13 @@ func accessPart() cloud.Part {
 	return cloud.Part{
 		Commands: []cloud.Command{
 			{
-				Name: "resetSSHKeyForVirtualMachine", Class: "vm.ResetVMSSHKeyCmd", Subject: "id", Params: cloud.OwnerParams +
-					"id:vm! keypair keypairs:list@4.17", Run: resetKeys,
+				Name: "resetSSHKeyForVirtualMachine", Class: "vm.ResetVMSSHKeyCmd", Subject: "id",
+				Params: cloud.OwnerParams + "id:vm! keypair keypairs:list@4.17", Run: resetKeys,
 			},
 			{Name: "resetPasswordForVirtualMachine", Class: "vm.ResetVMPasswordCmd", Subject: "id", Params: "id:vm! password@4.19.0", Run: resetPassword},
 			{
-				Name: "resetUserDataForVirtualMachine", Admin: true, Since: "4.18.0", Params: cloud.OwnerParams +
-					"id:vm! userdata#1048576 userdataid:userdata userdatadetails:map", Run: resetUserData,
+				Name: "resetUserDataForVirtualMachine", Admin: true, Since: "4.18.0",
+				Params: cloud.OwnerParams + "id:vm! userdata#1048576 userdataid:userdata userdatadetails:map", Run: resetUserData,
 			},
 			{Name: "getVMPassword", Params: "id:vm!", Run: getPassword},
 			{Name: "getVirtualMachineUserData", Since: "4.4", Params: "virtualmachineid:vm!", Run: func(r *cloud.Request) (cloud.Body, error) {

@@ -23,7 +23,8 @@ func powerPart() cloud.Part {
 		{Name: "expungeVirtualMachine", Class: "vm.ExpungeVMCmd", Subject: "id", Queue: "id", Params: "id:vm!", Run: expungeVM},
 		{Name: "recoverVirtualMachine", Params: "id:vm!", Run: recoverVM},
 		{
-			Name: "restoreVirtualMachine", Envelope: "restoreVM", Since: "3.0.0", Class: "vm.RestoreVMCmd", Subject: "virtualmachineid", Queue: "virtualmachineid", Run: restoreVM,
+			Name: "restoreVirtualMachine", Envelope: "restoreVM", Since: "3.0.0", Class: "vm.RestoreVMCmd",
+			Subject: "virtualmachineid", Queue: "virtualmachineid", Run: restoreVM,
 			Params: "virtualmachineid:vm! templateid:template diskofferingid:diskoffering@4.19.1 rootdisksize:int@4.19.1 expunge:bool@4.19.1",
 		},
 		{

@@ -78,7 +78,8 @@ func scale(r *cloud.Request, k *cluster) (cloud.Body, error) {
 	maps.Copy(next.offerings, given)
 	switch {
 	case !r.HasAny("autoscalingenabled", "size", "serviceofferingid", "nodeofferings"):
-		err = cloud.Invalid("Kubernetes cluster %s cannot be scaled, either service offering or cluster size or nodeids to delete or autoscaling must be passed", k.Name)
+		err = cloud.Invalid("Kubernetes cluster %s cannot be scaled, either service offering or cluster size or nodeids to delete or autoscaling must be passed",
+			k.Name)
 	case r.Has("autoscalingenabled") && (len(given) == 0 || given[worker] != nil):
 		err = next.autoscale(r)
 	case r.IntegerOr("size", k.counts[worker]) == k.counts[worker]:
@@ -135,7 +136,8 @@ func (k *cluster) checkResize(r *cloud.Request, next *cluster) error {
 		switch from, to := k.offeringOf(nodeType), next.offeringOf(nodeType); {
 		case count == 0 || from == to || k.state != running:
 		case to.CPUs*to.Speed < from.CPUs*from.Speed || to.Memory < from.Memory:
-			return cloud.Uncaught("Kubernetes cluster cannot be scaled down for service offering. Service offering : %s offers lesser resources as compared to service offering : %s", to.Name, from.Name)
+			return cloud.Uncaught("Kubernetes cluster cannot be scaled down for service offering. Service offering : %s offers lesser resources"+
+				" as compared to service offering : %s", to.Name, from.Name)
 		case r.Hypervisor == infrastructure.KVM:
 			return cloud.Uncaught("Scaling Kubernetes cluster with running VMs on hypervisor KVM is not supported")
 		}

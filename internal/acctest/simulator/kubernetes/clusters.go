@@ -74,7 +74,9 @@ nodeofferings:map@4.21.0 nodetemplates:map@4.21.0 cniconfigurationid:userdata@4.
 			{Name: "deleteKubernetesCluster", Class: class("Delete"), Subject: "id", Params: id, Run: deleteCluster},
 			{Name: "getKubernetesClusterConfig", Params: "id:kubernetescluster", Run: getConfig},
 			{Name: "listKubernetesClusters", Params: cloud.ScopeParams + "id:kubernetescluster name", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return cloud.Listing[*cluster, clusterReply]{Key: "kubernetescluster", Rows: clusters.All(r), Reply: cloud.With(r.Cloud, describeCluster), Scope: cloud.ByOwner}.Answer(r)
+				return cloud.Listing[*cluster, clusterReply]{
+					Key: "kubernetescluster", Rows: clusters.All(r), Reply: cloud.With(r.Cloud, describeCluster), Scope: cloud.ByOwner,
+				}.Answer(r)
 			}},
 		},
 		Replies:  cloud.Replies{"listKubernetesClusters": reflect.TypeFor[clusterFields](), "getKubernetesClusterConfig": reflect.TypeFor[configReply]()},
@@ -137,7 +139,8 @@ func createCluster(r *cloud.Request) (cloud.Work, error) {
 	if k.version == nil || k.offering == nil {
 		return cloud.Work{}, cloud.Invalid("A managed cluster needs a Kubernetes version and a service offering")
 	}
-	if err := cmp.Or(ownerErr, offeringErr, k.version.checkUsable(k.Zone), k.checkOfferings(k.version), k.checkSize(r, k.counts[worker]), k.checkNodes(r)); err != nil {
+	if err := cmp.Or(ownerErr, offeringErr, k.version.checkUsable(k.Zone), k.checkOfferings(k.version),
+		k.checkSize(r, k.counts[worker]), k.checkNodes(r)); err != nil {
 		return cloud.Work{}, err
 	}
 	if err := k.connect(r); err != nil {
@@ -164,7 +167,8 @@ func (k *cluster) checkNodes(r *cloud.Request) error {
 	case registry%3 != 0:
 		return cloud.Invalid("All the docker private registry parameters (username, password, url) required are specified")
 	case registry > 0 && !r.SettingOn(settingExperimental):
-		return cloud.Uncaught("Private registry for the Kubernetes cluster is an experimental feature. Use %s configuration for enabling experimental features", settingExperimental)
+		return cloud.Uncaught("Private registry for the Kubernetes cluster is an experimental feature. Use %s configuration for enabling experimental features",
+			settingExperimental)
 	}
 	return nil
 }
@@ -176,7 +180,8 @@ func (k *cluster) connect(r *cloud.Request) (err error) {
 		k.ownsNetwork = true
 	case n.Offering.GuestType == offering.Shared:
 		if k.counts[control] > 1 && !r.Has("externalloadbalanceripaddress") {
-			return cloud.Invalid("Multi-control nodes, HA Kubernetes cluster with Shared network ID: %s needs an external load balancer IP address. externalloadbalanceripaddress parameter can be used", n.ID)
+			return cloud.Invalid("Multi-control nodes, HA Kubernetes cluster with Shared network ID: %s needs an external load balancer IP"+
+				" address. externalloadbalanceripaddress parameter can be used", n.ID)
 		}
 	case r.Has("externalloadbalanceripaddress"):
 		return cloud.Invalid("externalloadbalanceripaddress parameter must be specified along with Shared type of network")

@@ -50,7 +50,8 @@ type clusterReply struct {
 
 func describeCluster(c *cloud.Cloud, k *cluster) clusterReply {
 	reply := clusterFields{
-		IdentityReply: k.Identity(), OwnerFields: k.Owner.Fields(), ZoneFields: k.Zone.Fields(), Description: k.DisplayText, State: k.state, Created: cloud.Stamp(k.Created),
+		IdentityReply: k.Identity(), OwnerFields: k.Owner.Fields(), ZoneFields: k.Zone.Fields(),
+		Description: k.DisplayText, State: k.state, Created: cloud.Stamp(k.Created),
 		VersionID: k.version.ID, VersionName: k.version.Name, OfferingID: k.offering.ID, OfferingName: k.offering.Name,
 		Size: k.counts[worker], ControlNodes: k.counts[control], EtcdNodes: k.counts[etcd], Autoscaling: k.autoscaling, Least: k.least, Most: k.most,
 		KeyPair: k.keyPair, NetworkID: k.network.ID, CNIID: cloud.IDOf(k.cni), Nodes: cloud.Each(k.allNodes(), (*instance.VM).Identity),

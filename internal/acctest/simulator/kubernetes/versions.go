@@ -38,7 +38,10 @@ func versionPart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{versions.Kind},
 		Commands: []cloud.Command{
-			{Name: "addKubernetesSupportedVersion", Admin: true, Params: "name semanticversion! url checksum zoneid:zone mincpunumber:int! minmemory:int!", Run: addVersion},
+			{
+				Name: "addKubernetesSupportedVersion", Admin: true,
+				Params: "name semanticversion! url checksum zoneid:zone mincpunumber:int! minmemory:int!", Run: addVersion,
+			},
 			{Name: "updateKubernetesSupportedVersion", Admin: true, Params: id + "state!", Run: asServerError(updateVersion)},
 			{Name: "deleteKubernetesSupportedVersion", Admin: true, Class: "kubernetes.version.DeleteKubernetesSupportedVersionCmd", Params: id,
 				TakesRemoved: true, Run: asServerError(deleteVersion)},
@@ -157,7 +160,8 @@ func (v *version) checkUpgrade(to *version) error {
 	case slices.Compare(next, from) < 0:
 		return cloud.Invalid("Kubernetes clusters can not be downgraded, current version: %s, upgrade version: %s", v.semantic, to.semantic)
 	case next[0] != from[0] || next[1] > from[1]+1:
-		return cloud.Invalid("Kubernetes clusters can be upgraded between next minor or patch version releases, current version: %s, upgrade version: %s", v.semantic, to.semantic)
+		return cloud.Invalid("Kubernetes clusters can be upgraded between next minor or patch version releases, current version: %s, upgrade version: %s",
+			v.semantic, to.semantic)
 	}
 	return nil
 }

@@ -93,7 +93,10 @@ func createBucket(r *cloud.Request) (cloud.Work, error) {
 	if err != nil {
 		return cloud.Work{}, err
 	}
-	b := &bucket{Record: cloud.Record{Name: r.Text("name"), Owner: owner}, store: cloud.Arg[*store](r, "objectstorageid"), state: "Allocated", locking: r.Flag("objectlocking")}
+	b := &bucket{
+		Record: cloud.Record{Name: r.Text("name"), Owner: owner}, store: cloud.Arg[*store](r, "objectstorageid"),
+		state: "Allocated", locking: r.Flag("objectlocking"),
+	}
 	if !bucketName.MatchString(b.Name) {
 		return cloud.Work{}, cloud.Invalid("Invalid Bucket Name: %s", b.Name)
 	}

@@ -38,8 +38,8 @@ func balancerPart() cloud.Part {
 			{Name: "assignToLoadBalancerRule", Class: "loadbalancer.AssignToLoadBalancerRuleCmd", Queue: "id", Params: memberParams, Run: assignMembers},
 			{Name: "removeFromLoadBalancerRule", Class: "loadbalancer.RemoveFromLoadBalancerRuleCmd", Queue: "id", Params: memberParams, Run: removeMembers},
 			{
-				Name: "listLoadBalancerRules", Params: cloud.TaggedParams +
-					"id:balancer name publicipid:address networkid:network virtualmachineid:vm zoneid:zone", Run: listBalancers,
+				Name:   "listLoadBalancerRules",
+				Params: cloud.TaggedParams + "id:balancer name publicipid:address networkid:network virtualmachineid:vm zoneid:zone", Run: listBalancers,
 			},
 			{Name: "listLoadBalancerRuleInstances", Params: cloud.PageParams + "id:balancer! applied:bool lbvmips:bool", Run: listMembers},
 		},

@@ -33,7 +33,8 @@ func certificatePart() cloud.Part {
 					" certid:certificate!", Run: assignCertificate,
 			},
 			{
-				Name: "removeCertFromLoadBalancer", Class: "loadbalancer.RemoveCertFromLoadBalancerCmd", Queue: "lbruleid", Params: "lbruleid:balancer!", Run: removeCertificate,
+				Name: "removeCertFromLoadBalancer", Class: "loadbalancer.RemoveCertFromLoadBalancerCmd",
+				Queue: "lbruleid", Params: "lbruleid:balancer!", Run: removeCertificate,
 			},
 		},
 		Replies: cloud.Replies{"listSslCerts": reflect.TypeFor[certificateReply]()},

@@ -18,12 +18,12 @@ func firewallPart() cloud.Part {
 		Kinds: []*cloud.Kind{firewallKind},
 		Commands: []cloud.Command{
 			{
-				Name: "createFirewallRule", Class: "firewall.CreateFirewallRuleCmd", Params: network.PortParams +
-					"protocol! ipaddressid:address!", Begin: createFirewallRule,
+				Name: "createFirewallRule", Class: "firewall.CreateFirewallRuleCmd",
+				Params: network.PortParams + "protocol! ipaddressid:address!", Begin: createFirewallRule,
 			},
 			{
-				Name: "createEgressFirewallRule", Class: "firewall.CreateEgressFirewallRuleCmd", Params: network.PortParams +
-					"protocol! networkid:network! destcidrlist:list", Begin: createEgressRule,
+				Name: "createEgressFirewallRule", Class: "firewall.CreateEgressFirewallRuleCmd",
+				Params: network.PortParams + "protocol! networkid:network! destcidrlist:list", Begin: createEgressRule,
 			},
 			deleteRuleCommand("deleteFirewallRule", "firewall.DeleteFirewallRuleCmd", firewallKind),
 			deleteRuleCommand("deleteEgressFirewallRule", "firewall.DeleteEgressFirewallRuleCmd", firewallKind),

@@ -53,7 +53,10 @@ func snapshotPart() cloud.Part {
 			{Name: "createSnapshot", Class: "snapshot.CreateSnapshotCmd", Begin: createSnapshot,
 				Params: cloud.AccountParams + "volumeid:volume! name quiescevm:bool asyncbackup:bool tags:map"},
 			{Name: "deleteSnapshot", Class: "snapshot.DeleteSnapshotCmd", Subject: "id", Params: "id:snapshot!", Run: deleteSnapshot},
-			{Name: "listSnapshots", Params: cloud.TaggedParams + "id:snapshot ids:[]snapshot@4.9 name volumeid:volume zoneid:zone snapshottype showunique:bool@4.19.0", Run: listSnapshots},
+			{
+				Name:   "listSnapshots",
+				Params: cloud.TaggedParams + "id:snapshot ids:[]snapshot@4.9 name volumeid:volume zoneid:zone snapshottype showunique:bool@4.19.0", Run: listSnapshots,
+			},
 			{Name: "createSnapshotPolicy", Run: createPolicy, Params: `volumeid:volume! intervaltype! maxsnaps:int! schedule! timezone! tags:map
 			zoneids:[]zone@4.19 fordisplay:bool@4.4`},
 			{Name: "updateSnapshotPolicy", Class: "snapshot.UpdateSnapshotPolicyCmd", Params: "id:policy fordisplay:bool@4.4 customid@4.4", Run: updatePolicy},

@@ -9,7 +9,8 @@ import (
 func templatePart() cloud.Part {
 	return cloud.Part{Commands: []cloud.Command{{
 		Name: "createTemplate", Class: "template.CreateTemplateCmd", Begin: createTemplate,
-		Params: `name! displaytext!<4.19#4096 ostypeid:ostype! volumeid:volume snapshotid:snapshot projectid:project account@4.19.0 domainid:domain@4.19.0 arch@4.20.2 details:map templatetag
+		Params: `name! displaytext!<4.19#4096 ostypeid:ostype! volumeid:volume snapshotid:snapshot projectid:project account@4.19.0
+			domainid:domain@4.19.0 arch@4.20.2 details:map templatetag
 isdynamicallyscalable:bool isfeatured:bool ispublic:bool passwordenabled:bool requireshvm:bool sshkeyenabled:bool`,
 	}}}
 }
@@ -26,7 +27,8 @@ func createTemplate(r *cloud.Request) (cloud.Work, error) {
 	case v.VM == nil:
 		return image.Derive(r, v.Zone, v.Template, nil)
 	case v.VM.State != instance.Stopped:
-		return cloud.Work{}, cloud.Uncaught("Unable to create private template for volume: %s; volume is attached to a non-stopped VM, please stop the VM first", v.Name)
+		return cloud.Work{}, cloud.Uncaught("Unable to create private template for volume: %s; volume is attached to a non-stopped VM, please stop the VM first",
+			v.Name)
 	}
 	return image.Derive(r, v.Zone, v.Template, v.VM.Details())
 }

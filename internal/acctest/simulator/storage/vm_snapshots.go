@@ -29,7 +29,10 @@ func vmSnapshotPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "createVMSnapshot", Since: since, Class: "vmsnapshot.CreateVMSnapshotCmd", Begin: createVMSnapshot,
 				Params: "virtualmachineid:vm! name description snapshotmemory:bool quiescevm:bool"},
-			{Name: "deleteVMSnapshot", Since: since, Class: "vmsnapshot.DeleteVMSnapshotCmd", Subject: "vmsnapshotid", Params: "vmsnapshotid:vmsnapshot!", Run: deleteVMSnapshot},
+			{
+				Name: "deleteVMSnapshot", Since: since, Class: "vmsnapshot.DeleteVMSnapshotCmd",
+				Subject: "vmsnapshotid", Params: "vmsnapshotid:vmsnapshot!", Run: deleteVMSnapshot,
+			},
 			{Name: "listVMSnapshot", Since: since, Params: cloud.TaggedParams + "vmsnapshotid:vmsnapshot virtualmachineid:vm name state", Run: listVMSnapshots},
 		},
 		Replies: cloud.Replies{"listVMSnapshot": reflect.TypeFor[vmSnapshotReply]()},

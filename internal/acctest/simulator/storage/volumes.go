@@ -17,13 +17,19 @@ func volumePart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "createVolume", Class: "volume.CreateVolumeCmd", Begin: createVolume, Params: cloud.OwnerParams + sizeParams + `name customid
 			diskofferingid:diskoffering zoneid:zone snapshotid:snapshot virtualmachineid:vm`},
-			{Name: "attachVolume", Class: "volume.AttachVolumeCmd", Subject: "id", Queue: "virtualmachineid", Params: "id:volume! virtualmachineid:vm! deviceid:int", Run: attachVolume},
+			{
+				Name: "attachVolume", Class: "volume.AttachVolumeCmd", Subject: "id", Queue: "virtualmachineid",
+				Params: "id:volume! virtualmachineid:vm! deviceid:int", Run: attachVolume,
+			},
 			{Name: "detachVolume", Class: "volume.DetachVolumeCmd", Subject: "id", Params: "id:volume virtualmachineid:vm deviceid:int", Run: detachVolume},
 			{Name: "resizeVolume", Class: "volume.ResizeVolumeCmd", Subject: "id", Run: resizeVolume,
 				Params: sizeParams + "id:volume! diskofferingid:diskoffering shrinkok:bool automigrate:bool@4.20.1"},
 			{Name: "changeOfferingForVolume", Since: "4.17", Class: "volume.ChangeOfferingForVolumeCmd", Subject: "id", Run: changeVolumeOffering,
 				Params: sizeParams + "id:volume! diskofferingid:diskoffering! shrinkok:bool automigrate:bool"},
-			{Name: "updateVolume", Admin: true, Class: "volume.UpdateVolumeCmd", Subject: "id", Params: "id:volume name@4.16 deleteprotection:bool@4.20.0", Run: updateVolume},
+			{
+				Name: "updateVolume", Admin: true, Class: "volume.UpdateVolumeCmd", Subject: "id",
+				Params: "id:volume name@4.16 deleteprotection:bool@4.20.0", Run: updateVolume,
+			},
 			{Name: "deleteVolume", Params: "id:volume!", Run: deleteVolume},
 			{Name: "destroyVolume", Since: "4.14.0", Class: "volume.DestroyVolumeCmd", Subject: "id", Params: "id:volume! expunge:bool@4.6.0", Run: destroyVolume},
 			{Name: "listVolumes", Run: listVolumes, Params: cloud.TaggedParams + `id:volume ids:[]volume@4.9 name type state zoneid:zone virtualmachineid:vm
@@ -187,7 +193,8 @@ func checkResize(r *cloud.Request, v *instance.Volume, o *offering.Disk, gib int
 	case v.Offering != nil && v.Offering.StrictSize:
 		return cloud.Invalid("Resize of volume %s is not allowed, since disk size is strictly fixed as per the disk offering", v.ID)
 	case rootOf != nil && rootOf.Offering.RootGiB != 0:
-		return cloud.Invalid("Failed to resize Root volume. The service offering of this Volume has been configured with a root disk size; on such case a Root Volume can only be resized when changing to another Service Offering with a Root disk size.")
+		return cloud.Invalid("Failed to resize Root volume. The service offering of this Volume has been configured with a root disk size; on" +
+			" such case a Root Volume can only be resized when changing to another Service Offering with a Root disk size.")
 	case rootOf != nil && o != nil && rootOf.State != instance.Stopped:
 		return cloud.Invalid("Cannot resize ROOT volume [%s] when VM is not on Stopped State. VM %s is in state %s", v.Name, rootOf.InstanceName(), rootOf.State)
 	}
