@@ -29,7 +29,7 @@ func Plural(name string) string {
 	switch {
 	case strings.HasSuffix(name, "ss"):
 		return name + "es"
-	case strings.HasSuffix(name, "s") || strings.HasSuffix(name, "data"):
+	case strings.HasSuffix(name, "s") || strings.HasSuffix(name, "data") || strings.HasSuffix(name, "ed"):
 		return name + "_list"
 	case strings.HasSuffix(name, "cy"):
 		return strings.TrimSuffix(name, "y") + "ies"

@@ -1,0 +1,5 @@
+data "cloudstack_accounts" "all" {}
+
+output "names" {
+  value = data.cloudstack_accounts.all.accounts[*].name
+}

@@ -1,0 +1,7 @@
+data "cloudstack_autoscale_policies" "shop" {
+  project = "shop"
+}
+
+output "names" {
+  value = data.cloudstack_autoscale_policies.shop.autoscale_policies[*].name
+}

@@ -1,0 +1,7 @@
+data "cloudstack_buckets" "shop" {
+  project = "shop"
+}
+
+output "names" {
+  value = data.cloudstack_buckets.shop.buckets[*].name
+}

@@ -1,0 +1,7 @@
+data "cloudstack_cni_configurations" "shop" {
+  project = "shop"
+}
+
+output "names" {
+  value = data.cloudstack_cni_configurations.shop.cni_configurations[*].name
+}

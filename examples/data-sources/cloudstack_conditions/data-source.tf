@@ -1,0 +1,7 @@
+data "cloudstack_conditions" "shop" {
+  project = "shop"
+}
+
+output "ids" {
+  value = data.cloudstack_conditions.shop.ids
+}

@@ -1,0 +1,5 @@
+data "cloudstack_configurations" "all" {}
+
+output "names" {
+  value = data.cloudstack_configurations.all.configurations[*].name
+}

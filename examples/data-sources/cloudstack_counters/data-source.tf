@@ -1,0 +1,5 @@
+data "cloudstack_counters" "all" {}
+
+output "names" {
+  value = data.cloudstack_counters.all.counters[*].name
+}

@@ -1,0 +1,7 @@
+data "cloudstack_disk" "data" {
+  name = "data"
+}
+
+output "size" {
+  value = data.cloudstack_disk.data.size
+}

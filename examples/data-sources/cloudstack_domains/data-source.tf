@@ -1,0 +1,5 @@
+data "cloudstack_domains" "all" {}
+
+output "names" {
+  value = data.cloudstack_domains.all.domains[*].name
+}

@@ -1,0 +1,7 @@
+data "cloudstack_ipaddresses" "shop" {
+  project = "shop"
+}
+
+output "ip_addresses" {
+  value = data.cloudstack_ipaddresses.shop.ipaddresses[*].ip_address
+}

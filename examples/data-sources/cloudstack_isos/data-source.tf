@@ -1,0 +1,7 @@
+data "cloudstack_isos" "shop" {
+  project = "shop"
+}
+
+output "names" {
+  value = data.cloudstack_isos.shop.isos[*].name
+}

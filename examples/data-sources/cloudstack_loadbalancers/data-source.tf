@@ -1,0 +1,7 @@
+data "cloudstack_loadbalancers" "shop" {
+  project = "shop"
+}
+
+output "names" {
+  value = data.cloudstack_loadbalancers.shop.loadbalancers[*].name
+}

@@ -1,0 +1,7 @@
+data "cloudstack_network_acls" "shop" {
+  project = "shop"
+}
+
+output "names" {
+  value = data.cloudstack_network_acls.shop.network_acls[*].name
+}

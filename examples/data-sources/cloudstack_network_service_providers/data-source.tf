@@ -1,0 +1,7 @@
+data "cloudstack_network_service_providers" "in_zone" {
+  zone = "zone-1"
+}
+
+output "names" {
+  value = data.cloudstack_network_service_providers.in_zone.network_service_providers[*].name
+}

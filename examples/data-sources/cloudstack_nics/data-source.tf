@@ -1,0 +1,7 @@
+data "cloudstack_nics" "shop" {
+  project = "shop"
+}
+
+output "ip_addresses" {
+  value = data.cloudstack_nics.shop.nics[*].ip_address
+}

@@ -1,0 +1,5 @@
+data "cloudstack_projects" "all" {}
+
+output "names" {
+  value = data.cloudstack_projects.all.projects[*].name
+}

@@ -1,0 +1,5 @@
+data "cloudstack_roles" "all" {}
+
+output "names" {
+  value = data.cloudstack_roles.all.roles[*].name
+}

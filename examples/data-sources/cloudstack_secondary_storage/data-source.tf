@@ -1,0 +1,7 @@
+data "cloudstack_secondary_storage" "images" {
+  name = "images"
+}
+
+output "url" {
+  value = data.cloudstack_secondary_storage.images.url
+}

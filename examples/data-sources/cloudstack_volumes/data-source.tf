@@ -1,0 +1,7 @@
+data "cloudstack_volumes" "shop" {
+  project = "shop"
+}
+
+output "names" {
+  value = data.cloudstack_volumes.shop.volumes[*].name
+}

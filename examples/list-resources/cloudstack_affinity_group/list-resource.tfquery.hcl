@@ -1,0 +1,7 @@
+list "cloudstack_affinity_group" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

@@ -1,0 +1,7 @@
+list "cloudstack_attach_volume" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

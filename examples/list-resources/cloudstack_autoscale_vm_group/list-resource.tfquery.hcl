@@ -1,0 +1,7 @@
+list "cloudstack_autoscale_vm_group" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

@@ -1,0 +1,7 @@
+list "cloudstack_backup_policy" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

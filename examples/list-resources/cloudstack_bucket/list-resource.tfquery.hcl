@@ -1,0 +1,7 @@
+list "cloudstack_bucket" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

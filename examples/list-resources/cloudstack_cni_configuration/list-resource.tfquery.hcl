@@ -1,0 +1,7 @@
+list "cloudstack_cni_configuration" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

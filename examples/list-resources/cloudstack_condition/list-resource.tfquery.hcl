@@ -1,0 +1,7 @@
+list "cloudstack_condition" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

@@ -1,0 +1,3 @@
+list "cloudstack_configuration" "all" {
+  provider = cloudstack
+}

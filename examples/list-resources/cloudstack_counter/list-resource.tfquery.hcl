@@ -1,0 +1,3 @@
+list "cloudstack_counter" "all" {
+  provider = cloudstack
+}

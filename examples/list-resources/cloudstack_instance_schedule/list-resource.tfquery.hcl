@@ -1,0 +1,7 @@
+list "cloudstack_instance_schedule" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

@@ -1,0 +1,7 @@
+list "cloudstack_instance_snapshot" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

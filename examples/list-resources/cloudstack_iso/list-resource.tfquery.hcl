@@ -1,0 +1,7 @@
+list "cloudstack_iso" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

@@ -1,0 +1,7 @@
+list "cloudstack_limits" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

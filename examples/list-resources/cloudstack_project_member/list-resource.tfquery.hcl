@@ -1,0 +1,7 @@
+list "cloudstack_project_member" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

@@ -1,0 +1,3 @@
+list "cloudstack_quota_tariff" "all" {
+  provider = cloudstack
+}

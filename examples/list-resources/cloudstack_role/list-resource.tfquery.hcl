@@ -1,0 +1,3 @@
+list "cloudstack_role" "all" {
+  provider = cloudstack
+}

@@ -1,0 +1,3 @@
+list "cloudstack_role_permission" "all" {
+  provider = cloudstack
+}

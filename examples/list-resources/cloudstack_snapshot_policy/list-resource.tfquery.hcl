@@ -1,0 +1,7 @@
+list "cloudstack_snapshot_policy" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

@@ -1,0 +1,3 @@
+list "cloudstack_user" "all" {
+  provider = cloudstack
+}

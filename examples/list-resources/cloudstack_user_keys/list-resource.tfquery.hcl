@@ -1,0 +1,3 @@
+list "cloudstack_user_keys" "all" {
+  provider = cloudstack
+}

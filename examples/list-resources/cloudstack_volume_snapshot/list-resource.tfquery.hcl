@@ -1,0 +1,7 @@
+list "cloudstack_volume_snapshot" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

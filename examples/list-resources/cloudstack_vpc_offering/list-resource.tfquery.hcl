@@ -1,0 +1,7 @@
+list "cloudstack_vpc_offering" "in_zone" {
+  provider = cloudstack
+
+  config {
+    zone = "zone-1"
+  }
+}

@@ -1,0 +1,3 @@
+list "cloudstack_zone" "all" {
+  provider = cloudstack
+}
