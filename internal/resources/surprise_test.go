@@ -58,7 +58,7 @@ func TestAReplacementNamesTheObjectsUsers(t *testing.T) {
 	edited := strings.NewReplacer("10.8.", "10.9.", "9GKJl", "9GKJm", "anti-affinity", "affinity", "old", "new",
 		`name = "data"`, fmt.Sprintf("name = \"data\"\nzone = %q", simulator.BasicZone)).Replace(stack)
 	cloud.Says(w.Configure(edited).Run("plan"),
-		`VPC "vpc" is in use ... used by network "tier"`, `network ACL "acl" is in use ... used by network "tier"`,
+		`VPC "vpc" is in use ... used by network "tier"`, `network ACL "vpc/acl" is in use ... used by network "tier"`,
 		`network "tier" is in use ... used by instance "web"`,
 		`IP address ... is in use ... used by static NAT to instance "web"`, `affinity group "apart" is in use ... instance "web"`,
 		`user data "boot" is in use ... instance "web"`, `template "base" is in use ... instance "web"`,

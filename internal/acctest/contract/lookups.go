@@ -20,21 +20,29 @@ func (r *trial[T]) lookups(original acctest.Object) string {
 	}
 	var blocks strings.Builder
 	if one := all.DataSourceSchemas[r.resourceType]; one != nil && slices.ContainsFunc(one.Block.BlockTypes, isFilter) {
-		fmt.Fprintf(&blocks, "data %q \"one\" {\n%s%s}\n", r.resourceType, Args("id", original.Text("id")), r.searched(one.Block))
+		fmt.Fprintf(&blocks, "data %q \"one\" {\n%s%s}\n", r.resourceType, Args("id", original.Text("id")), r.searched(one.Block, original))
 	}
 	if many := all.DataSourceSchemas[lookup.Plural(r.resourceType)]; many != nil {
-		fmt.Fprintf(&blocks, "data %q \"many\" {\n%s}\n", lookup.Plural(r.resourceType), r.searched(many.Block))
+		fmt.Fprintf(&blocks, "data %q \"many\" {\n%s}\n", lookup.Plural(r.resourceType), r.searched(many.Block, original))
 	}
 	return blocks.String()
 }
 
 func isFilter(block *tfprotov6.SchemaNestedBlock) bool { return block.TypeName == "filter" }
 
-func (r *trial[T]) searched(block *tfprotov6.SchemaBlock) string {
-	if arguments(block)["project"] == nil {
-		return ""
+// searched returns the arguments that say where the object is. What a domain administrator manages is in its tenants' accounts.
+func (r *trial[T]) searched(block *tfprotov6.SchemaBlock, original acctest.Object) (where string) {
+	takes := arguments(block)
+	if takes["project"] != nil {
+		where = Args("project", r.site.Project)
 	}
-	return Args("project", r.site.Project)
+	if takes["domain_id"] == nil || r.terms.has(OrdinaryUser) || !r.terms.has(DomainAdmin) {
+		return where
+	}
+	if account := original.Text("account"); takes["account"] != nil && account != "" {
+		where += Args("account", account)
+	}
+	return where + Args("domain_id", r.site.Account().Domainid)
 }
 
 // lookedUp expects each of those blocks to have found the object.

@@ -45,6 +45,10 @@ func Recall(ctx context.Context, state private.State, diags *diag.Diagnostics) M
 // After a failure the earlier ones stay too, since their removal may not have been sent.
 func (t Table) Applied(ctx context.Context, config tftypes.Value, state private.State, diags *diag.Diagnostics) {
 	earlier := configuredKey.Get(ctx, state, diags)
+	// The trait plans the removal of tags, for every type that has it.
+	if _, tagged := raw.Entries(config)["tags_all"]; tagged {
+		t = Join(t, Table{"tags": {Omitted: Planned}})
+	}
 	names := slices.DeleteFunc(t.names(), func(name string) bool {
 		owed := diags.HasError() && slices.Contains(earlier, name)
 		return !t[name].hasDefault() && t[name].Omitted != Planned || raw.At(config, name).IsNull() && !owed

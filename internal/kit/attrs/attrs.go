@@ -109,7 +109,7 @@ func Zone() schema.StringAttribute {
 // Tags is the tags argument.
 func Tags() schema.MapAttribute {
 	return schema.MapAttribute{
-		MarkdownDescription: "The object's own tags. When omitted, tags set elsewhere are left alone; `{}` removes them.",
+		MarkdownDescription: "The object's own tags. If it was never set, tags from elsewhere are left alone. `{}` removes them, and so does removing it.",
 		ElementType:         types.StringType, Optional: true, Computed: true, Validators: validate.Tags(),
 	}
 }

@@ -29,6 +29,9 @@ func NoTags() TagsModel {
 
 // PlanTags merges the provider's default tags with an object's own.
 func PlanTags[M any](p *planning.Planner[M], config, prior TagsModel) TagsModel {
+	if p.Removed("tags") {
+		config.Tags = values.StringMap(nil)
+	}
 	planned := TagsModel{Tags: config.Tags, TagsAll: types.MapUnknown(types.StringType)}
 	all := values.ToMap(p.DefaultTags)
 	for _, key := range slices.Sorted(maps.Keys(values.ToMap(config.Tags))) {

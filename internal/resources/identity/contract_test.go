@@ -165,7 +165,8 @@ func TestRoleContract(t *testing.T) {
 			Config: contract.Args("name", name),
 			Create: contract.Stage{Config: `type = "User"`, Facts: []string{name, "User", ""}, State: map[string]string{"is_public": "true"}},
 			Edit: contract.Stage{
-				Config: contract.Args("type", "DomainAdmin", "description", "Reads"), Alike: `type = "domainadmin"`, Facts: []string{name, "DomainAdmin", "Reads"},
+				Config: contract.Args("type", "DomainAdmin", "description", "Reads"), Alike: contract.Args("type", "domainadmin", "description", "Reads"),
+				Facts: []string{name, "DomainAdmin", "Reads"},
 			},
 			Drift:   func(r identity.Role) { s.Do("updateRole", "id", r.ID, "description", "Writes") },
 			Delete:  func(r identity.Role) { s.Do("deleteRole", "id", r.ID) },

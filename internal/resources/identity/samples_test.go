@@ -65,19 +65,27 @@ func userKeysSamples(s *contract.Site, userID string) contract.Samples {
 }
 
 func projectSamples(s *contract.Site) contract.Samples {
-	return contract.Samples{
-		"name":         contract.Texts(s.Name("team"), s.Name("crew")),
-		"display_text": contract.Texts("One", "Two").Beside("displaytext = null"),
-		"displaytext":  contract.Texts("One", "Two"),
-		"cleanup":      contract.Flag(),
-		"account":      contract.Two(func() string { return s.Tenant().Name }),
-		"accountid":    contract.Two(func() string { return s.Tenant().Id }),
-		"userid":       contract.Two(func() string { return s.Tenant().User[0].Id }),
+	samples := contract.Samples{
+		"account":   contract.Two(func() string { return s.Tenant().Name }),
+		"accountid": contract.Two(func() string { return s.Tenant().Id }),
+		"userid":    contract.Two(func() string { return s.Tenant().User[0].Id }),
 		"domain": contract.Lazy(func() contract.Sample {
 			first := s.Tenant()
 			return contract.Texts(first.Domainid, s.NamesakeOf(first.Name)).Beside(contract.Args("account", first.Name))
 		}),
 	}
+	if !s.RootAdmin() {
+		for owner := range samples {
+			samples[owner] = contract.Untried("only an administrator may make a project for another")
+		}
+	}
+	maps.Copy(samples, contract.Samples{
+		"name":         contract.Texts(s.Name("team"), s.Name("crew")),
+		"display_text": contract.Texts("One", "Two").Beside("displaytext = null"),
+		"displaytext":  contract.Texts("One", "Two"),
+		"cleanup":      contract.Flag(),
+	})
+	return samples
 }
 
 func memberSamples(s *contract.Site, account string) contract.Samples {

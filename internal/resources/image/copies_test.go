@@ -44,7 +44,8 @@ func TestAGoldenImageLifeCycle(t *testing.T) {
 	acctest.Equal(cloud, "inherited", []string{made.Text("project"), made.Text("zone"), made.Text("hypervisor")},
 		[]string{simulator.Project, simulator.Zone, simulator.Hypervisor})
 	// The builder may go once the image is made.
-	w.Configure(golden()).PlansEmpty()
+	w.Configure(golden(`is_public = true`)).PlansEmpty()
+	w.Configure(golden()).Fails("plan", "`is_public` cannot be edited")
 
 	snapshot := cloud.Make("createSnapshot", "volumeid", root)
 	w.Configure(golden(contract.Args("snapshot_id", snapshot, "is_extractable", "true"))).Fails("plan", "does not take this `is_extractable`")

@@ -89,14 +89,20 @@ func TestUserDataWriteOnly(t *testing.T) {
 }
 
 func TestUserDataRefusesBadInput(t *testing.T) {
-	acctest.New(t, simulator.Options{}).Workspace().Configure(`
+	w := acctest.New(t, simulator.Options{}).Workspace()
+	w.Configure(`
 resource "cloudstack_user_data" "none" { name = "none" }
 resource "cloudstack_user_data" "large" {
   name     = "large"
   userdata = format("#%800000s", "")
   params   = ["a,b"]
+}`).Fails("validate", "`userdata` or `userdata_wo` must be set", "past the API's limit", "holds a comma")
+	w.Configure(`
+resource "cloudstack_user_data" "it" {
+  name     = "it"
+  userdata = "#!/bin/sh"
   account  = "someone"
-}`).Fails("validate", "No attribute specified", "past the API's limit", "holds a comma", `"domain_id" must be specified`)
+}`).Fails("plan", "`account` needs `domain_id`")
 }
 
 func TestAUserIsToldWhatKeepsItsUserDataFromBeingDeleted(t *testing.T) {

@@ -46,7 +46,7 @@ func TestARemovalNeverReplacesTheInstance(t *testing.T) {
 func TestIgnoredTagsAreNeitherReadNorDeleted(t *testing.T) {
 	cloud := served(t, simulator.Options{})
 	ignoring := func(arguments ...string) string {
-		return "provider \"cloudstack\" {\n ignore_tags { prefixes = [\"billing-\", \"terraform-\"] }\n}\n" +
+		return "provider \"cloudstack\" {\n ignore_tags { key_prefixes = [\"billing-\", \"terraform-\"] }\n}\n" +
 			config(append(arguments, disk("data", `disk_offering = "Small"`, keep))...)
 	}
 	w := cloud.Workspace().Configure(ignoring(`tags = { a = "1" }`))

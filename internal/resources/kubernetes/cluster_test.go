@@ -101,7 +101,7 @@ func TestAStoppedClusterTakesEveryEditAtOnce(t *testing.T) {
 	r := try(t, simulator.Options{})
 	r.with("state", "Stopped").Apply()
 	edits := []string{"kubernetes_version", simulator.NextKubernetesVersion, "service_offering", simulator.LargeKubernetesOffering, "size", "3"}
-	r.edits("scale start scale upgrade scale stop", append(edits, "autoscaling_enabled", "true", "min_size", "2", "max_size", "5")...)
+	r.edits("scale start scale upgrade scale stop", append(edits, "state", "Stopped", "autoscaling_enabled", "true", "min_size", "2", "max_size", "5")...)
 	k := r.cluster()
 	acctest.Equal(r.Cloud, "cluster", []string{k.State, k.Kubernetesversionname, k.Serviceofferingname, fmt.Sprint(k.Size, k.Minsize, k.Maxsize)},
 		[]string{"Stopped", simulator.NextKubernetesVersion, simulator.LargeKubernetesOffering, "3 2 5"})
@@ -151,8 +151,8 @@ func TestAnUpgradeFollowsASecondChangeOfOffering(t *testing.T) {
 	r.addOffering("huge", "cpunumber", "6", "cpuspeed", "1000", "memory", "4096")
 	r.addVersion("hungry", "1.31.0", "6")
 	r.with("state", "Stopped").Apply()
-	r.edits("scale", "service_offering", simulator.LargeKubernetesOffering)
-	r.edits("scale start upgrade stop", "service_offering", "huge", "kubernetes_version", "hungry")
+	r.edits("scale", "state", "Stopped", "service_offering", simulator.LargeKubernetesOffering)
+	r.edits("scale start upgrade stop", "state", "Stopped", "service_offering", "huge", "kubernetes_version", "hungry")
 }
 
 func TestAClusterMovesToAnotherVersionOfTheSameNumber(t *testing.T) {
@@ -201,9 +201,9 @@ func TestOfferingsByTypeOfNodeOutlastOtherEdits(t *testing.T) {
 	r.with(large("CONTROL")...).Apply()
 	r.edits("scale scale", append(large("CONTROL"), "size", "2", "autoscaling_enabled", "true", "min_size", "1", "max_size", "3")...)
 	holds(simulator.LargeKubernetesOffering, simulator.KubernetesOffering)
-	r.edits("stop scale start scale", large("worker")...)
+	r.edits("stop scale start scale", append(large("worker"), "size", "2")...)
 	holds(simulator.KubernetesOffering, simulator.LargeKubernetesOffering)
-	r.edits("stop scale start", "service_offering", simulator.LargeKubernetesOffering)
+	r.edits("stop scale start", "service_offering", simulator.LargeKubernetesOffering, "size", "2")
 	holds(simulator.LargeKubernetesOffering, simulator.LargeKubernetesOffering)
 }
 

@@ -16,7 +16,7 @@ func TestDefinitions(t *testing.T) {
 	definitions.Check(t, kubernetes.Domain, nil)
 }
 
-func TestAClusterMayTakeAnHourForEachStep(t *testing.T) {
+func TestAClusterMayTakeOverAnHourForEachStep(t *testing.T) {
 	schemas, err := acctest.Schemas()
 	if err != nil {
 		t.Fatal(err)
@@ -24,7 +24,7 @@ func TestAClusterMayTakeAnHourForEachStep(t *testing.T) {
 	blocks := schemas.ResourceSchemas["cloudstack_kubernetes_cluster"].Block.BlockTypes
 	timeouts := blocks[slices.IndexFunc(blocks, func(block *tfprotov6.SchemaNestedBlock) bool { return block.TypeName == "timeouts" })]
 	for _, operation := range timeouts.Block.Attributes {
-		if !strings.Contains(operation.Description, "Defaults to `1h`") {
+		if !strings.Contains(operation.Description, "Defaults to `1h15m`") {
 			t.Errorf("%s: %s", operation.Name, operation.Description)
 		}
 	}

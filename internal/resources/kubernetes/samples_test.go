@@ -57,7 +57,7 @@ func clusterSamples(s *contract.Site) contract.Samples {
 		"kubernetes_version": contract.Another(s.KubernetesVersion, func() string {
 			name := s.ParentName()
 			number := contract.One[cloudstack.KubernetesSupportedVersion](s, "listKubernetesSupportedVersions",
-				"id", s.IDOf("listKubernetesSupportedVersions", s.KubernetesVersion)).Semanticversion
+				"id", s.Offered("listKubernetesSupportedVersions", s.KubernetesVersion)).Semanticversion
 			s.ParentByRoot("addKubernetesSupportedVersion", "deleteKubernetesSupportedVersion",
 				"name", name, "semanticversion", number+"1", "url", s.ISOURL, "mincpunumber", "2", "minmemory", "2048")
 			return name

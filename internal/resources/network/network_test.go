@@ -103,7 +103,8 @@ func TestDetachingAnACLWarnsOfTheReplacement(t *testing.T) {
 	parents := vpcBlock(`name = "main"`, `tags = { a = "1" }`) + block(front, `name = "front"`, inVPC)
 	w := cloud.Workspace().Configure(parents + tierBlock("", "acl_id = cloudstack_network_acl.front.id"))
 	w.Apply()
-	says(t, w.Configure(parents+tierBlock("")).Run("plan"), `"none" # forces replacement ... Detaching an ACL replaces the network`)
+	w.Configure(parents+tierBlock("")).Fails("plan", "`acl_id` cannot be removed ... To replace the network, set it to `none`")
+	says(t, w.Configure(parents+tierBlock("", `acl_id = "none"`)).Run("plan"), `"none" # forces replacement ... Detaching an ACL replaces the network`)
 
 	w.Run("state", "rm", tier)
 	w.Fails("destroy", "Give its tiers and private gateways another `acl_id`")

@@ -110,7 +110,10 @@ func TestNoBackupIsDeletedWithoutForce(t *testing.T) {
 			const refusal = `may delete the 1 backup(s) of instance "db" ... apply ` + "`force_destroy = true` first"
 			output, _ := b.w.Try("apply", "stale")
 			b.Says(output, refusal)
-			b.policy("another", "").Fails("plan", refusal)
+			b.policy("another", "").Fails("plan", `no backup offering is named "another"`)
+			if !acctest.Live() {
+				b.policy(simulator.BackupOffering, "").Fails("plan", refusal)
+			}
 			b.w.Configure("").Fails("plan", refusal)
 			acctest.Equal(b.Cloud, "backups", b.backups(), 1)
 

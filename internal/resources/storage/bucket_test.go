@@ -25,7 +25,8 @@ func TestBucketContract(t *testing.T) {
 			},
 			Config: s.InProject() + contract.Args("name", s.Name("logs")),
 			Create: contract.Stage{
-				Config: contract.Args("object_store", s.ObjectStore, "quota", "10"), Facts: []string{"10 false"}, Alike: contract.Args("object_store", store),
+				Config: contract.Args("object_store", s.ObjectStore, "quota", "10"), Facts: []string{"10 false"},
+				Alike: contract.Args("object_store", store, "quota", "10"),
 			},
 			Edit: contract.Stage{
 				Config: contract.Args("object_store", s.ObjectStore, "quota", "20", "versioning", "true", "policy", "private"), Facts: []string{"20 true"},
@@ -83,7 +84,8 @@ func TestABucketsSecretKeyIsReadWhereItHasAnotherName(t *testing.T) {
 	cloud.Says(w.Object("cloudstack_bucket.logs").Text("secret_key"), "bucket-secret-")
 }
 
-func TestABucketThatCannotBeReadBackStillGivesItsKeys(t *testing.T) {
+// Only a read tells a bucket's keys.
+func TestABucketThatCannotBeReadBackGivesNoNullsToItsDependants(t *testing.T) {
 	cloud := acctest.New(t, simulator.Options{}).Needs("4.19")
 	cloud.Offered("listObjectStoragePools", simulator.ObjectStore)
 	remove := cloud.Inject(simulator.Fault{Code: 530, Text: "no database", Match: func(call simulator.Call) bool {
@@ -91,10 +93,12 @@ func TestABucketThatCannotBeReadBackStillGivesItsKeys(t *testing.T) {
 	}})
 	w := cloud.Workspace().Configure(block("bucket", "it", `name = "unread"`, "quota = 1") +
 		`resource "terraform_data" "client" { input = cloudstack_bucket.it.access_key }`)
-	cloud.Says(w.Apply(), "Warning: Cannot read back ... no database")
+	w.Fails("apply", "Cannot read back cloudstack_bucket ... no database")
 	remove()
+	acctest.Equal(cloud, "dependants", len(w.Objects("terraform_data.client")), 0)
+	acctest.Equal(cloud, "the bucket in state", w.Object("cloudstack_bucket.it").Text("id"), acctest.One[storage.Bucket](cloud, "listBuckets").Id)
+	w.Apply()
 	key := acctest.One[storage.Bucket](cloud, "listBuckets").Accesskey
 	acctest.Equal(cloud, "the dependant has the key", key != "" && strings.Contains(string(w.Object("terraform_data.client").Attributes["input"]), key), true)
-	w.PlansEmpty()
 	w.Destroy()
 }

@@ -82,8 +82,9 @@ func TestDiskFailuresLeaveTheTruthInState(t *testing.T) {
 	cloud := acctest.New(t, simulator.Options{}).Needs("4.20")
 	const data = "cloudstack_disk.data"
 	w := cloud.Workspace()
+	var protection string
 	configure := func(arguments ...string) *acctest.Workspace {
-		return w.Configure(instances("", "one") + disk("data", append(arguments, attachedTo("one"), `reattach_on_change = true`)...))
+		return w.Configure(instances("", "one") + disk("data", append(arguments, attachedTo("one"), `reattach_on_change = true`, protection)...))
 	}
 	failOnce := func(command string) {
 		cloud.Inject(simulator.Fault{Match: simulator.Command(command), Times: 1, JobCode: 530, JobText: "the pool is busy"})
@@ -92,7 +93,8 @@ func TestDiskFailuresLeaveTheTruthInState(t *testing.T) {
 	failOnce("attachVolume")
 	configure(small).Fails("apply", "the pool is busy")
 	acctest.Equal(cloud, "status", w.Object(data).Status, "tainted")
-	configure(small, `device_id = 2`, `delete_protection = true`).Apply()
+	protection = `delete_protection = true`
+	configure(small, `device_id = 2`).Apply()
 	id := w.Object(data).Text("id")
 	want := volumeFacts{Name: "data", Offering: "Small", GiB: 5, Instance: "one", Device: 2, Protected: true}
 
@@ -121,7 +123,7 @@ func TestStorageRefusesBadInputWhilePlanning(t *testing.T) {
 		block("volume", "d", `name = "d"`, "disk_offering_id = "+id)+
 		block("snapshot_policy", "e", "volume_id = "+id, daily, `max_snaps = 1`, `schedule = "02:30"`, utc, "zone_ids = ["+id+"]"),
 	).Fails("plan", "`delete_protection` needs CloudStack 4.20", "needs `disk_offering`", "needs `virtual_machine_id`",
-		"`zone_id` must be set", "`zone_ids` needs CloudStack 4.19", "gives 30 as the hour", "`cloudstack_bucket` needs CloudStack 4.19")
+		"`zone_id` must be set", "`zone_ids` needs CloudStack 4.19", "gives 30 as the hour", "cloudstack_bucket needs CloudStack 4.19")
 	w.Configure(block("snapshot_policy", "a", `volume_id = "data"`, daily, `max_snaps = 1`, `schedule = "30"`, `timezone = "Berlin"`)).
 		Fails("validate", "has no hour", "is not a time zone")
 	w.Configure(block("snapshot_policy", "a", `volume_id = "data"`, daily, `max_snaps = 1`, `schedule = "30:02"`, utc)).Fails("plan", "is not an ID")

@@ -76,6 +76,9 @@ func (o Object) values(prefix string, fresh map[string]bool) Values {
 			all.add(prefix+"."+name, member, fresh)
 		}
 	}
+	for _, nested := range o.ignored {
+		delete(all, prefix+"."+nested)
+	}
 	if o.position > 0 {
 		all[prefix+".position"] = []string{strconv.Itoa(o.position)}
 	}

@@ -75,7 +75,7 @@ var kinds = []Kind{
 	everyones("domain", "listDomains"),
 	everyones("account", "listAccounts"),
 	everyones("user", "listUsers"),
-	everyones("project", "listProjects"),
+	everyones("project", "listProjects").ignoring("projectaccountname"),
 	global("project member", "listProjectAccounts").of("project", "projectid").keyed("accountid", "userid"),
 	global("role", "listRoles"),
 	{Name: "role rule", command: "listRolePermissions", parent: "role", parentParam: "roleid", ordered: true},
@@ -127,7 +127,9 @@ var kinds = []Kind{
 	owned("remote access VPN", "listRemoteAccessVpns"),
 	owned("VPN user", "listVpnUsers"),
 
-	owned("instance", "listVirtualMachines", "userdata", "true").withData().purgedBy("expungeVirtualMachine"),
+	// The server notes in a detail that an instance has ever been stopped.
+	owned("instance", "listVirtualMachines", "userdata", "true").withData().purgedBy("expungeVirtualMachine").
+		ignoring("details.Message.ReservedCapacityFreed.Flag"),
 	global("schedule", "listVMSchedule").of("instance", "virtualmachineid"),
 	global("backup schedule", "listBackupSchedule").of("instance", "virtualmachineid").keyed("intervaltype"),
 	owned("instance snapshot", "listVMSnapshot").withData(),

@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/raw"
 )
 
 // restores reports whether a removed argument goes back to its default. Nothing else that follows
@@ -22,6 +23,10 @@ func (l *server[M]) restores(ctx context.Context, p *planning.Planner[M]) bool {
 	}
 	if len(involved) == 0 {
 		return false
+	}
+	// The trait plans that removal, from a memory that this planner lacks.
+	if slices.Contains(involved, "tags") && !raw.IsEmpty(raw.At(l.part(ctx, &p.Prior, involved), "tags")) {
+		return true
 	}
 	memory.Configured = slices.DeleteFunc(memory.Configured, func(name string) bool { return !slices.Contains(involved, name) })
 	planned := l.part(ctx, &p.Plan, involved)
