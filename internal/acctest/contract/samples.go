@@ -14,7 +14,7 @@ import (
 // the block's sample A.
 //
 // The explorer has its own samples for these, which a key of the same name overrides:
-//   - `timeouts`, `zone`, each `…_wo_version`, and `tags` where that is a map;
+//   - `timeouts`, `zone`, `force_destroy`, each `…_wo_version`, and `tags` where that is a map;
 //   - `project` and `project_id`, where they are optional;
 //   - `account` or `account_name`, and `domain_id`, where both are optional and so name the owner.
 //

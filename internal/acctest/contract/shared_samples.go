@@ -83,6 +83,8 @@ func (s *sampler) shared(argument string) Sample {
 		return Values(Args(entry, "30m"), Args(entry, "40m"))
 	case "tags":
 		return Values(`{ kept = "1", edited = "2", dropped = "3" }`, `{ kept = "1", edited = "4", added = "5" }`)
+	case "force_destroy":
+		return Flag()
 	case "zone":
 		return site.zones()
 	case "project", "project_id":

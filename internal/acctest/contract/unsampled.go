@@ -39,7 +39,7 @@ func arguments(block *tfprotov6.SchemaBlock) map[string]*tfprotov6.SchemaAttribu
 func shared(name string, all map[string]*tfprotov6.SchemaAttribute) bool {
 	optional := func(name string) bool { return all[name] != nil && all[name].Optional }
 	switch name {
-	case "zone":
+	case "zone", "force_destroy":
 		return true
 	case "tags":
 		return all[name].ValueType().Is(tftypes.Map{})

@@ -65,6 +65,9 @@ func (d *Definition[M, T]) traitAttributes() map[string]schema.Attribute {
 	if d.Tags != nil {
 		attributes["tags"], attributes["tags_all"] = attrs.Tags(), attrs.TagsAll()
 	}
+	if d.TakesAlong != nil {
+		attributes[forceArgument] = forceAttribute()
+	}
 	return attributes
 }
 

@@ -218,7 +218,7 @@ func (r *defined[M, T]) Delete(ctx context.Context, req resource.DeleteRequest, 
 	d, o := r.Definition, r.operation(&resp.Diagnostics, resp.Private)
 	bounded, cancel := traits.Bound(ctx, timeoutsOf(&m).Delete, d.Timeouts.Delete)
 	defer cancel()
-	err := d.TakesAlong.Guard(bounded, o, &m, req.State.Raw)
+	err := d.TakesAlong.guard(bounded, o, &m)
 	if err == nil {
 		err = d.Delete(bounded, o, &m)
 	}

@@ -85,10 +85,10 @@ func (d *Definition[M, T]) announce(p *planning.Planner[M], req resource.ModifyP
 func (d *Definition[M, T]) checkReplacement(ctx context.Context, p *planning.Planner[M], req resource.ModifyPlanRequest) {
 	if d.Owner != nil {
 		owner := mustHave[traits.Owned](&p.Plan).OwnerArguments()
-		p.WarnIfUnresolved(ctx, owner.ProjectArgument(), owner.ProjectValue(), p.Client.ProjectID)
+		p.PlannedID(ctx, owner.ProjectArgument(), owner.ProjectValue(), p.Client.ProjectID)
 	}
 	if d.Zone != nil {
-		p.WarnIfUnresolved(ctx, "zone", *mustHave[traits.Zoned](&p.Plan).ZoneArgument(), p.Client.Infrastructure.ZoneID)
+		p.PlannedID(ctx, "zone", *mustHave[traits.Zoned](&p.Plan).ZoneArgument(), p.Client.Infrastructure.ZoneID)
 	}
 	if d.Users != nil {
 		label := cmp.Or(raw.Text(raw.At(req.State.Raw, "name")), raw.Text(idOf(req.State)))

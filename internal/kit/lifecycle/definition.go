@@ -70,8 +70,8 @@ type Definition[M, T any] struct {
 	PlanDestroy func(ctx context.Context, p *planning.Planner[M])
 	// Users names what uses the object, in the plan of a replacement.
 	Users *Users[M]
-	// TakesAlong refuses a deletion that would take other objects with it.
-	TakesAlong *Casualties[M]
+	// TakesAlong refuses a deletion that would take other objects with it. The model must embed ForceModel.
+	TakesAlong Casualties[M]
 
 	// Search gives the type its list resource and its data sources.
 	Search func(ctx context.Context, o *kit.Operation, s api.Search) ([]*T, error)
@@ -118,6 +118,9 @@ type Facts struct {
 // Facts returns them.
 func (d *Definition[M, T]) Facts() Facts {
 	facts := Facts{Name: d.Name, Arguments: d.Arguments, Commands: d.Commands, Ungenerated: d.Ungenerated, OfTraits: []string{"timeouts"}}
+	if d.TakesAlong != nil {
+		facts.Arguments = args.Join(d.Arguments, args.Table{forceArgument: {Edit: args.Local}})
+	}
 	for name := range d.traitAttributes() {
 		facts.OfTraits = append(facts.OfTraits, name)
 	}

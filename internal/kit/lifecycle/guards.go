@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
-	"terraform-provider-cloudstack/internal/kit/raw"
 	"terraform-provider-cloudstack/internal/service/core"
 )
 
@@ -19,26 +19,38 @@ type Users[M any] struct {
 	Consequence string
 }
 
-// Casualties says what the server deletes along with an object.
-type Casualties[M any] struct {
-	// Find describes them. A guard rests on it, so its failure stops the deletion.
-	Find func(ctx context.Context, o *kit.Operation, m *M) ([]string, error)
-	// OptIn names the flag that allows it, if there is one.
-	OptIn string
+// Casualties describes what the server would delete along with an object. A guard rests on it, so its failure stops the deletion.
+type Casualties[M any] func(ctx context.Context, o *kit.Operation, m *M) ([]string, error)
+
+// ForceModel is embedded by the model of a type whose deletion can take other objects along.
+type ForceModel struct {
+	Force types.Bool `tfsdk:"force_destroy"`
 }
 
-// Guard belongs in a delete, since -replace, a taint and replace_triggered_by reach a plan only as a create.
-func (c *Casualties[M]) Guard(ctx context.Context, o *kit.Operation, m *M, state tftypes.Value) error {
-	if c == nil || c.OptIn != "" && !raw.IsUnset(raw.At(state, c.OptIn)) {
+func (m *ForceModel) forced() bool { return m.Force.ValueBool() }
+
+type forceable interface{ forced() bool }
+
+const forceArgument = "force_destroy"
+
+func forceAttribute() schema.Attribute {
+	return schema.BoolAttribute{
+		MarkdownDescription: "Whether destroying or replacing this may erase what it still holds. It must have been applied beforehand." +
+			" Without it, such a deletion is refused, and names those objects.",
+		Optional: true,
+	}
+}
+
+// guard belongs in a delete, since -replace, a taint and replace_triggered_by reach a plan only as a create.
+// By then, the CLI has also destroyed those objects of the configuration that depend on this one.
+func (c Casualties[M]) guard(ctx context.Context, o *kit.Operation, m *M) error {
+	if c == nil || mustHave[forceable](m).forced() {
 		return nil
 	}
-	lost, err := c.Find(ctx, o, m)
+	lost, err := c(ctx, o, m)
 	if err != nil || len(lost) == 0 {
 		return err
 	}
-	advice := "Delete or move them first"
-	if c.OptIn != "" {
-		advice += fmt.Sprintf(", or apply `%s = true` and then try again", c.OptIn)
-	}
-	return fmt.Errorf("nothing was deleted, because that would also erase %s. %s", core.Enumerate(lost), advice)
+	return fmt.Errorf("it was not deleted, because that would also erase %s. Delete or move them first, or apply `%s = true` and then try again",
+		core.Enumerate(lost), forceArgument)
 }

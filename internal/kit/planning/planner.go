@@ -73,6 +73,7 @@ func (p *Planner[M]) Save(ctx context.Context) {
 	}
 	p.Diagnostics.Append(p.arguments.Missing(p.change)...)
 	if len(p.Response.RequiresReplace) > 0 || p.replacedByModifier {
+		p.refuseUnknownIDs(ctx)
 		return
 	}
 	for _, argument := range p.stuck {

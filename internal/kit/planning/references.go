@@ -40,11 +40,15 @@ func (p *Planner[M]) Moves(ctx context.Context, r Reference) bool {
 	return p.CheckName(ctx, r) && p.ReferenceChanged(r.Prior, r.Planned, r.Current)
 }
 
-// CheckName refuses a planned name that means nothing, unless this plan makes it, and reports whether it passed. It needs no Prior and no Current.
+// CheckName refuses a planned name that does not resolve, unless this plan makes it, and reports whether it passed. It needs no Prior and no Current.
 func (p *Planner[M]) CheckName(ctx context.Context, r Reference) bool {
 	_, err := r.Resolve(ctx, r.Planned.ValueString())
 	unknown, isUnknown := errors.AsType[*api.UnknownNameError](err)
-	if !isUnknown || p.Names.Await(ctx, unknown.Kind, unknown.Name) || r.OrKind != "" && p.Names.Await(ctx, r.OrKind, unknown.Name) {
+	if !isUnknown {
+		// The plan is made again at apply, when the provider's arguments are known.
+		return errors.Is(err, api.ErrUnconfigured) || !p.AddError(errs.OnAttribute(r.Argument, err))
+	}
+	if p.Names.Await(ctx, unknown.Kind, unknown.Name) || r.OrKind != "" && p.Names.Await(ctx, r.OrKind, unknown.Name) {
 		return true
 	}
 	p.AddError(errs.OnAttribute(r.Argument, fmt.Errorf("%w. If this plan makes or renames it, refer to that resource's `name` or `id`,"+

@@ -20,7 +20,7 @@ import (
 )
 
 // The CLI destroys before it creates, so the plan is the last safe moment: what is
-// certain to fail is an error, and what may fail or erases data is a warning.
+// certain to fail is an error, and what may fail is a warning.
 //
 // It plans a replacement in two calls. The first has the prior state. The second has
 // none, but gets the first's private state, and only its errors are shown. The user's
@@ -89,13 +89,17 @@ func (p *Planner[M]) WarnIfUsed(object string, users []string, consequence strin
 const MustBeUnused = "The server refuses to delete it until they are gone, so the apply fails unless this plan destroys them first." +
 	" With `create_before_destroy`, it can move them to the new one instead."
 
-// WarnIfUnresolved catches a mistyped name before the old object is destroyed, and returns
-// the ID if there is one. It is no error, since this very plan may make what is named.
-func (p *Planner[M]) WarnIfUnresolved(ctx context.Context, argument string, reference types.String, resolve kit.Resolver) string {
+// PlannedID returns the ID that a planned name means, if it has one yet. A replacement is held to CheckName.
+// An update risks nothing but the apply, so it only gets a warning.
+func (p *Planner[M]) PlannedID(ctx context.Context, argument string, reference types.String, resolve kit.Resolver) string {
 	id, err := resolve(ctx, reference.ValueString())
-	if err != nil && !errors.Is(err, api.ErrUnconfigured) && !p.Diagnostics.HasError() {
-		p.Response.Diagnostics.AddAttributeWarning(path.Root(argument), fmt.Sprintf("`%s` names %s, which cannot be used yet", argument, reference),
-			fmt.Sprintf("%v. Unless this plan changes that, the apply fails, and a replacement fails after the old object is destroyed.", err))
+	switch {
+	case err == nil || errors.Is(err, api.ErrUnconfigured) || p.Diagnostics.HasError():
+	case p.Replacing():
+		p.CheckName(ctx, Reference{Argument: argument, Planned: &reference, Resolve: resolve})
+	default:
+		p.Diagnostics.AddAttributeWarning(path.Root(argument), fmt.Sprintf("`%s` names %s, which cannot be used yet", argument, reference),
+			fmt.Sprintf("%v. Unless this plan changes that, the apply fails.", err))
 	}
 	return id
 }

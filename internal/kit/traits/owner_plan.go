@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 )
@@ -19,7 +20,13 @@ import (
 func PlanOwner[M any](ctx context.Context, p *planning.Planner[M], config, prior, plan OwnerArguments, inherits bool, current func() (Holder, error)) {
 	if p.Creating {
 		planNewOwner(p, config, plan, inherits)
+		refuseToDisown(ctx, p, config)
 		return
+	}
+	if tenant := prior.account(); values.IsSet(tenant.Account) && config.account().Account.IsNull() && p.Imported(ctx) {
+		tenantKey.Set(ctx, p.Private, tenant.Named(), p.Diagnostics)
+	} else {
+		tenantKey.Remove(ctx, p.Private, p.Diagnostics)
 	}
 	if plan.Project != nil && !plan.ProjectByID {
 		p.ReplaceIfMoved(ctx, planning.Reference{
@@ -104,3 +111,15 @@ func RequiresReplaceAccount[M any](ctx context.Context, p *planning.Planner[M], 
 
 // AccountKey stands for an account's ID, which the replies for its objects lack.
 func AccountKey(domainID, name string) string { return domainID + "/" + strings.ToLower(name) }
+
+// tenantKey passes the owner of an imported object to the second call of a replacement; see planning.Planner.Predecessor.
+const tenantKey private.Key[api.Owner] = "tenant"
+
+// refuseToDisown cannot plan the former owner instead, since the plan is made again at apply without the old object.
+func refuseToDisown[M any](ctx context.Context, p *planning.Planner[M], config OwnerArguments) {
+	tenant, argument := tenantKey.Get(ctx, p.Private, p.Diagnostics), config.accountArgument()
+	if tenant.Account != "" && config.account().Account.IsNull() && config.ProjectValue().IsNull() {
+		p.AddError(errs.OnAttribute(argument, fmt.Errorf("this belongs to the account %[2]q, and its replacement would be yours."+
+			" Add `%[1]s = %[2]q` and `domain_id = %[3]q`, which replaces nothing by itself", argument, tenant.Account, tenant.DomainID)))
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/traits"
@@ -93,15 +94,18 @@ func (m *conditionModel) fromAPI(c *cloudstack.Condition) {
 	m.readAccount(c.Account, c.Domainid)
 }
 
+// planThreshold lets a fraction stay that 0.6.0 has cut off, and refuses a new one.
 func planThreshold(_ context.Context, p *planning.Planner[conditionModel]) {
 	written, whole := p.Config.Threshold.ValueFloat64(), p.Config.threshold()
-	if float64(whole) == written {
-		return
-	}
-	p.Diagnostics.AddAttributeWarning(path.Root("threshold"), fmt.Sprintf("The threshold %v counts as %d", written, whole),
-		"The server takes only whole numbers.")
-	if !p.Creating && p.Prior.threshold() == whole {
+	switch {
+	case float64(whole) == written:
+	case !p.Creating && p.Prior.threshold() == whole:
 		p.Plan.Threshold = p.Prior.Threshold
+		p.Diagnostics.AddAttributeWarning(path.Root("threshold"), fmt.Sprintf("The threshold %v counts as %d", written, whole),
+			"The server takes only whole numbers.")
+	default:
+		p.AddError(errs.OnAttribute("threshold", fmt.Errorf("the server takes only whole numbers, and would use %d for %v. Write a percentage as 80, not 0.8",
+			whole, written)))
 	}
 }
 

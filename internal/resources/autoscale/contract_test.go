@@ -8,7 +8,9 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
+	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/contract"
+	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
 var lostInProjects = contract.Without(contract.TakeOverInProject, "0.6.0 reads it without its project")
@@ -158,4 +160,10 @@ func TestGroupContract(t *testing.T) {
 			Samples:    groupSamples(s, network, rule, profile),
 		}
 	}, lostInProjects)
+}
+
+func TestANewThresholdMustBeWhole(t *testing.T) {
+	cloud := acctest.New(t, simulator.Options{})
+	arguments := contract.Args("counter_id", acctest.List[cloudstack.Counter](cloud, "listCounters")[0].Id, "relational_operator", "GT", "threshold", "0.8")
+	cloud.Workspace().Configure(`resource "cloudstack_condition" "it" {`+"\n"+arguments+"}").Fails("plan", "would use 0 for 0.8")
 }

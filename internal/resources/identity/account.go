@@ -30,6 +30,7 @@ import (
 
 type accountModel struct {
 	lifecycle.IDModel
+	lifecycle.ForceModel
 	traits.TimeoutsModel
 	login
 	Name     types.String `tfsdk:"account"`
@@ -46,7 +47,7 @@ var account = &lifecycle.Definition[accountModel, cloudstack.Account]{
 		"account":      {Edit: args.InPlace, DefaultFrom: "username"},
 		"role_id":      {Edit: args.InPlace, Omitted: args.ServerChooses},
 		"account_type": {Edit: args.Decided, Omitted: args.Planned},
-		"domain_id":    {Edit: args.Fixed, Omitted: args.ServerChooses},
+		"domain_id":    {Edit: args.FixedParent, Omitted: args.ServerChooses},
 	}),
 	Commands: kit.Commands{
 		Create: []string{"createAccount", "listAccounts"}, Delete: []string{"deleteAccount"},
@@ -65,6 +66,13 @@ var account = &lifecycle.Definition[accountModel, cloudstack.Account]{
 	},
 	Plan:        planAccount,
 	PlanDestroy: planAccountDestroy,
+	TakesAlong: func(ctx context.Context, o *kit.Operation, m *accountModel) ([]string, error) {
+		a, err := o.Client.Identity.Account(ctx, m.ID.ValueString())
+		if err != nil {
+			return nil, err
+		}
+		return o.Client.Identity.AccountContents(ctx, a, m.UserID.ValueString())
+	},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Account, error) {
 		found, err := o.Client.Identity.SearchAccounts(ctx, s)
 		// The accounts that the server came with cannot be deleted.
@@ -76,8 +84,8 @@ var account = &lifecycle.Definition[accountModel, cloudstack.Account]{
 
 func accountSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "An account, with its first user. No edit replaces it. **Destroying it erases all that it owns**," +
-			" whether or not that is in state, and the plan counts that in a warning.",
+		MarkdownDescription: "An account, with its first user. The server erases all that an account owns along with it," +
+			" so destroying one that still owns something needs `force_destroy`.",
 		Attributes: loginAttributes("The first user's", map[string]schema.Attribute{
 			"account": attrs.OptionalComputed("The name, unique in the domain."),
 			"role_id": attrs.OptionalComputed("The ID of the role that decides which commands the account may call.", validate.IDOrKey),
@@ -120,6 +128,9 @@ func accountNamed(ctx context.Context, client *service.Client, domainID, name st
 func planAccountDestroy(ctx context.Context, p *planning.Planner[accountModel]) {
 	id := p.Prior.ID.ValueString()
 	p.AddError(p.Client.Identity.CheckNotOwnAccount(ctx, id))
+	if !p.Prior.Force.ValueBool() {
+		return
+	}
 	a, err := p.Client.Identity.Account(ctx, id)
 	held := owns(a, err, func(a *cloudstack.Account) holdings { return holdings{a.Vmtotal, a.Volumetotal, a.Networktotal} })
 	p.Warn("Account "+values.Coalesce(p.Prior.Name, p.Prior.Username).String()+" will be erased, with all that it owns", held+erased)
@@ -128,6 +139,7 @@ func planAccountDestroy(ctx context.Context, p *planning.Planner[accountModel]) 
 func planAccount(ctx context.Context, p *planning.Planner[accountModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	planAccountRole(p)
+	refuseWiderRole(ctx, p)
 	switch {
 	case p.Creating && p.Config.Name.IsNull():
 		plan.Name = plan.Username
@@ -174,6 +186,26 @@ func planAccountRole(p *planning.Planner[accountModel]) {
 		plan.Type = types.Int64Unknown()
 	case values.IsKnown(plan.Type) && !values.HasChange(prior.RoleID, plan.RoleID):
 		plan.Type = prior.Type
+	}
+}
+
+// The values of account_type that a role can widen.
+const (
+	ordinaryAccount = 0
+	rootAccount     = 1
+)
+
+// refuseWiderRole judges only an edit, since 0.6.0 let the two arguments disagree.
+func refuseWiderRole(ctx context.Context, p *planning.Planner[accountModel]) {
+	config, prior := &p.Config, &p.Prior
+	if !values.IsKnown(config.Type) || !values.IsSet(config.RoleID) || !p.Creating && !values.HasChange(prior.RoleID, p.Plan.RoleID) {
+		return
+	}
+	// The apply reports a role that cannot be read.
+	role, err := p.Client.Identity.Role(ctx, config.RoleID.ValueString())
+	if written := config.Type.ValueInt64(); err == nil && (role.Type == "Admin" && written != rootAccount || role.Type != "User" && written == ordinaryAccount) {
+		p.AddError(errs.OnAttribute("account_type", fmt.Errorf("the role %q is of the type %s, and would give more rights than `account_type = %d` says."+
+			" Choose another role, or omit `account_type`", role.Name, role.Type, written)))
 	}
 }
 

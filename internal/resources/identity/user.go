@@ -3,6 +3,7 @@ package identity
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -38,7 +39,7 @@ var user = &lifecycle.Definition[userModel, cloudstack.User]{
 	Schema: userSchema,
 	Arguments: args.Join(loginArguments, args.Table{
 		"account":   {Edit: args.InPlace, Omitted: args.Planned},
-		"domain_id": {Edit: args.Fixed, Omitted: args.ServerChooses},
+		"domain_id": {Edit: args.FixedParent, Omitted: args.ServerChooses},
 	}),
 	Commands: kit.Commands{
 		Create: []string{"createUser", "listUsers"}, Delete: []string{"deleteUser"},
@@ -84,7 +85,7 @@ func searchUsers(ctx context.Context, o *kit.Operation, s api.Search) ([]*clouds
 
 func userSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A login within an account. No edit replaces it. What it makes belongs to the account, and outlives it.",
+		MarkdownDescription: "A login within an account. What it makes belongs to the account, and outlives it.",
 		Attributes: loginAttributes("The user's", map[string]schema.Attribute{
 			"account": attrs.WithPlanModifiers(attrs.OptionalComputed("The name of the account, which a new user needs."+
 				" Naming another moves the user there, with its keys, which of the stock roles only a root administrator may do."), modify.IgnoreCase),
@@ -111,6 +112,10 @@ func planUser(ctx context.Context, p *planning.Planner[userModel]) {
 	current := planning.Current[cloudstack.User](p).Named(func(u *cloudstack.User) api.Named {
 		return api.Named{ID: traits.AccountKey(u.Domainid, u.Account), Name: u.Account}
 	})
+	if values.IsSet(plan.DomainID) && !plan.DomainID.Equal(prior.DomainID) && values.HasChange(prior.Account, plan.Account) {
+		p.AddError(errs.OnAttribute("domain_id", fmt.Errorf("the server moves a user only within its domain, so it would join the account %s of domain %s."+
+			" To have the user in another domain, taint it", plan.Account, prior.DomainID.ValueString())))
+	}
 	if named := plan.Account; values.IsSet(named) && p.ReferenceChanged(prior.Account, &named, current) {
 		p.RequireCommand(ctx, p.Diagnostics, path.Root("account"), "moveUser")
 	}

@@ -46,6 +46,9 @@ var userKeys = &lifecycle.Definition[userKeysModel, keyPair]{
 	// The plan asks for the command that revokes a pair, which depends on the release.
 	Commands: kit.Commands{Create: []string{"registerUserKeys"}, Edit: map[string][]string{"registerUserKeys": {"rotation"}}},
 	Create: func(ctx context.Context, o *kit.Operation, m *userKeysModel) (*api.Creation[keyPair], error) {
+		if hasOnlyPair(ctx, o, m.UserID) != nil {
+			return nil, errs.OnAttribute("user_id", errors.New("the user has API keys, which new ones would revoke. "+importKeys))
+		}
 		pair, err := generateKeys(ctx, o, m)
 		if err != nil {
 			return nil, err
@@ -82,13 +85,14 @@ func searchKeys(ctx context.Context, o *kit.Operation, s api.Search) (found []*k
 
 func userKeysSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A pair of API keys for a user. Up to CloudStack 4.22 a user has one pair, so creating this revokes any that it had," +
-			" and the plan warns of that. From 4.23 it adds a pair, and leaves the user's others alone; an import takes the newest." +
+		MarkdownDescription: "A pair of API keys for a user. Up to CloudStack 4.22 a user has one pair, so this cannot be created for a user who has one;" +
+			" import that. From 4.23 it adds a pair, and leaves the user's others alone; an import takes the newest." +
 			" Destroying it revokes the pair. The ephemeral resource of the same name reads the secret without keeping it.",
 		Attributes: map[string]schema.Attribute{
-			"id":               attrs.Computed("The user's ID."),
-			"user_id":          attrs.RequiredID("The ID of the user. Up to CloudStack 4.22, that must not be the provider's own."),
-			"rotation":         attrs.Optional("Any text. An edit generates a new pair, and the old one stops working at once."),
+			"id":      attrs.Computed("The user's ID."),
+			"user_id": attrs.RequiredID("The ID of the user. Up to CloudStack 4.22, that must not be the provider's own."),
+			"rotation": attrs.Optional("Any text. An edit generates a new pair, and the old one stops working at once. The first value" +
+				" after an import is only recorded."),
 			"store_secret_key": attrs.BoolWithDefault("Whether `secret_key` is kept in state. Defaults to false.", false),
 			"api_key":          attrs.Sensitive(attrs.Computed("The API key.")),
 			"secret_key":       attrs.Sensitive(attrs.Computed("The secret key, or null without `store_secret_key`.")),
@@ -107,9 +111,14 @@ func (m *userKeysModel) fromAPI(pair *keyPair) {
 var errOwnKeys = errs.OnAttribute("user_id", errors.New("these are the keys that the provider signs with, so changing them would lock it out."+
 	" Manage them with another user's keys, or take the resource out of state"))
 
+// rotatesFor does not count the first `rotation` of an imported pair, which may be in use.
+func (m *userKeysModel) rotatesFor(ctx context.Context, o *kit.Operation, plan *userKeysModel) bool {
+	return values.HasChange(m.Rotation, plan.Rotation) && (values.IsSet(m.Rotation) || !o.Imported(ctx))
+}
+
 func planUserKeys(ctx context.Context, p *planning.Planner[userKeysModel]) {
 	prior, plan := &p.Prior, &p.Plan
-	rotates := !p.Creating && values.HasChange(prior.Rotation, plan.Rotation)
+	rotates := !p.Creating && prior.rotatesFor(ctx, p.Operation, plan)
 	if rotates {
 		plan.APIKey = types.StringUnknown()
 	}
@@ -121,8 +130,8 @@ func planUserKeys(ctx context.Context, p *planning.Planner[userKeysModel]) {
 	if rotates || p.Replacing() {
 		checkRevocation(ctx, p, !p.Replacing())
 	}
-	if p.Creating || rotates || p.Replacing() {
-		checkNewPair(ctx, p, rotates)
+	if p.Creating || p.Replacing() {
+		checkNewPair(ctx, p)
 	}
 }
 
@@ -140,15 +149,27 @@ func checkRevocation(ctx context.Context, p *planning.Planner[userKeysModel], ro
 }
 
 // checkNewPair warns of the pair that a new one revokes, on a server that keeps only one.
-func checkNewPair(ctx context.Context, p *planning.Planner[userKeysModel], rotates bool) {
-	if several, _ := p.Client.Identity.AddsKeyPairs(ctx); several || !values.IsKnown(p.Plan.UserID) || rotates && !p.Replacing() {
-		return
+const importKeys = "Import them instead; a later edit of `rotation` replaces them"
+
+// hasOnlyPair returns the pair that a new one would revoke, on a server that keeps only one.
+func hasOnlyPair(ctx context.Context, o *kit.Operation, userID types.String) *cloudstack.GetUserKeysResponse {
+	if several, _ := o.Client.Identity.AddsKeyPairs(ctx); several || !values.IsKnown(userID) {
+		return nil
 	}
-	if held, err := p.Client.Identity.UserKeys(ctx, p.Plan.UserID.ValueString()); err == nil && p.Client.Identity.SignsWith(held.Apikey) {
+	if held, err := o.Client.Identity.UserKeys(ctx, userID.ValueString()); err == nil {
+		return held
+	}
+	return nil
+}
+
+// checkNewPair only warns of a pair in the way, since the plan of a tainted resource cannot tell that it is the one to be destroyed first.
+func checkNewPair(ctx context.Context, p *planning.Planner[userKeysModel]) {
+	switch held := hasOnlyPair(ctx, p.Operation, p.Plan.UserID); {
+	case held == nil:
+	case p.Client.Identity.SignsWith(held.Apikey):
 		p.AddError(errOwnKeys)
-	} else if err == nil {
-		p.Warn("The API keys of user "+p.Plan.UserID.ValueString()+" will be revoked",
-			"It has a pair, which the new one replaces. To keep it, import it instead.")
+	default:
+		p.Warn("User "+p.Plan.UserID.ValueString()+" has API keys", "The apply fails unless this plan destroys them first. "+importKeys+".")
 	}
 }
 
@@ -169,7 +190,7 @@ func findKeys(ctx context.Context, o *kit.Operation, m *userKeysModel) (_ *keyPa
 }
 
 func rotateKeys(ctx context.Context, o *kit.Operation, m, plan *userKeysModel) error {
-	if m.StoreSecret = plan.StoreSecret; !values.HasChange(m.Rotation, plan.Rotation) {
+	if m.StoreSecret = plan.StoreSecret; !m.rotatesFor(ctx, o, plan) {
 		return nil
 	}
 	several, err := o.Client.Identity.AddsKeyPairs(ctx)

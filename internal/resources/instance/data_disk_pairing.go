@@ -109,9 +109,9 @@ func pairDisks(blocks []diskModel, disks []knownDisk) []int {
 	return pairs
 }
 
-// guessedErasure returns two disks that one block could stand for equally well, of
-// which the pairing leaves one to be erased. Only their positions would decide.
-func guessedErasure(blocks []diskModel, disks []knownDisk, pairs []int) []knownDisk {
+// guessedRemoval returns two disks that one block could stand for equally well, of
+// which the pairing leaves one to be detached. Only their positions would decide.
+func guessedRemoval(blocks []diskModel, disks []knownDisk, pairs []int) []knownDisk {
 	for j, left := range disks {
 		if slices.Contains(pairs, j) || left.position < 0 || !left.Delete.ValueBool() {
 			continue

@@ -51,7 +51,7 @@ func TestPairDisks(t *testing.T) {
 			blocks = append(blocks, testDisk(text))
 		}
 		pairs := pairDisks(blocks, disks)
-		if guessed := guessedErasure(blocks, disks, pairs) != nil; guessed != (each.pairs == nil) || !guessed && !slices.Equal(pairs, each.pairs) {
+		if guessed := guessedRemoval(blocks, disks, pairs) != nil; guessed != (each.pairs == nil) || !guessed && !slices.Equal(pairs, each.pairs) {
 			t.Errorf("from %q to %q: pairs %v, guessed %t; want %v", each.have, each.want, pairs, guessed, each.pairs)
 		}
 	}

@@ -25,8 +25,8 @@ func (p planner) planDataDisks(ctx context.Context) {
 	blocks := values.Blocks[diskModel](p.Config.DataDisks)
 	disks := p.knownDisks(ctx, blocks)
 	pairs := pairDisks(blocks, disks)
-	if doubt := guessedErasure(blocks, disks, pairs); doubt != nil && !p.Replacing() {
-		p.AddError(errs.OnAttribute("data_disk", fmt.Errorf("one block could stand for either of the volumes %s, and the other would be erased."+
+	if doubt := guessedRemoval(blocks, disks, pairs); doubt != nil && !p.Replacing() {
+		p.AddError(errs.OnAttribute("data_disk", fmt.Errorf("one block could stand for either of the volumes %s, and the other would be detached."+
 			" Give each block a `name`, in an apply that changes nothing else, and then keep the name of the volume that stays", core.Enumerate(describeDisks(doubt)))))
 		return
 	}
@@ -56,19 +56,25 @@ func (p planner) planDataDisks(ctx context.Context) {
 	}
 	p.Plan.DataDisks = values.BlockList(p.Plan.DataDisks, blocks)
 	for j, disk := range disks {
-		if disk.position >= 0 && disk.Delete.ValueBool() && !slices.Contains(pairs, j) && !p.Replacing() {
-			summary := fmt.Sprintf("The data disk %s of %s will be erased", disk.Name, p.Prior.Name.ValueString())
+		if disk.position >= 0 && !disk.declared.Existing && !slices.Contains(pairs, j) && !p.Replacing() {
+			summary := fmt.Sprintf("The data disk %s of %s will be detached and kept", disk.Name, p.Prior.Name.ValueString())
 			p.Response.Diagnostics.AddAttributeWarning(path.Root("data_disk"), summary,
-				fmt.Sprintf("No block stands for the volume %s (%s) any more.", disk.Name, disk.VolumeID.ValueString()))
+				fmt.Sprintf("No block stands for the volume %s (%s) any more. Delete it yourself, or import it as a cloudstack_disk.",
+					disk.Name, disk.VolumeID.ValueString()))
 		}
 	}
 }
 
+func disksInState(blocks types.List, declared map[string]diskKeys) (disks []knownDisk) {
+	for i, disk := range values.Blocks[diskModel](blocks) {
+		disks = append(disks, knownDisk{diskModel: disk, declared: declared[disk.VolumeID.ValueString()], position: i})
+	}
+	return disks
+}
+
 // knownDisks lists the disks in state, and for an imported instance its other data disks.
 func (p planner) knownDisks(ctx context.Context, blocks []diskModel) (disks []knownDisk) {
-	for i, disk := range values.Blocks[diskModel](p.Prior.DataDisks) {
-		disks = append(disks, knownDisk{diskModel: disk, declared: p.private.Disks[disk.VolumeID.ValueString()], position: i})
-	}
+	disks = disksInState(p.Prior.DataDisks, p.private.Disks)
 	// State has an offering's name or its ID, and a block may now use the other.
 	respelt := slices.ContainsFunc(blocks, func(b diskModel) bool {
 		return !slices.ContainsFunc(disks, func(k knownDisk) bool { return k.sameOffering(b) })

@@ -37,7 +37,9 @@ type successorDisk struct {
 	VolumeID   string `json:"volume_id,omitempty"`
 	Size       int64  `json:"size,omitempty"`
 	DeviceID   int64  `json:"device_id,omitempty"`
-	Keeps      bool   `json:"keeps,omitempty"`
+	// Spares is set for a block that says to keep its volume, and Keeps if it is also known to take one back.
+	Spares bool `json:"spares,omitempty"`
+	Keeps  bool `json:"keeps,omitempty"`
 }
 
 func successorDisks(blocks []diskModel) (disks []successorDisk) {
@@ -45,6 +47,7 @@ func successorDisks(blocks []diskModel) (disks []successorDisk) {
 		disks = append(disks, successorDisk{
 			Name: b.Name.ValueString(), Offering: b.Offering.ValueString(), SnapshotID: b.SnapshotID.ValueString(), VolumeID: b.VolumeID.ValueString(),
 			Size: b.Size.ValueInt64(), DeviceID: b.DeviceID.ValueInt64(), Keeps: b.Delete.Equal(no) && !b.VolumeID.IsUnknown() && !b.SnapshotID.IsUnknown(),
+			Spares: b.Delete.Equal(no),
 		})
 	}
 	return disks
@@ -57,13 +60,17 @@ func (d successorDisk) block() diskModel {
 	}
 }
 
-// renamed returns the successor's first block that takes back a kept volume under another name, with its index and
-// the name that the volume has. The index is -1 if there is none.
-func (s *successor) renamed(kept []keptVolume) (index int, block diskModel, held types.String) {
-	var blocks []diskModel
+func (s *successor) blocks() (blocks []diskModel) {
 	for _, disk := range s.Disks {
 		blocks = append(blocks, disk.block())
 	}
+	return blocks
+}
+
+// renamed returns the successor's first block that takes back a kept volume under another name, with its index and
+// the name that the volume has. The index is -1 if there is none.
+func (s *successor) renamed(kept []keptVolume) (index int, block diskModel, held types.String) {
+	blocks := s.blocks()
 	var disks []knownDisk
 	for _, volume := range kept {
 		disks = append(disks, volume.asKnown())
@@ -79,7 +86,7 @@ func (s *successor) renamed(kept []keptVolume) (index int, block diskModel, held
 // planReturn refuses a replacement whose new instance could not take a kept volume back.
 func (p planner) planReturn(ctx context.Context, next *successor) {
 	prior := p.Prior
-	prior.DataDisks = next.spare(prior.DataDisks)
+	prior.DataDisks = next.spare(prior.DataDisks, p.private.Disks)
 	if len(next.Disks) == 0 || !slices.ContainsFunc(values.Blocks[diskModel](prior.DataDisks), func(d diskModel) bool { return !d.Delete.ValueBool() }) {
 		return
 	}

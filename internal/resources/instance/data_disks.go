@@ -128,7 +128,7 @@ func (e *updater) applyDataDisks(ctx context.Context) error {
 	return nil
 }
 
-// freeSlots removes the disks that have no block any more, and detaches those that move to another slot.
+// freeSlots detaches the disks that have no block any more, and those that move to another slot.
 func (e *updater) freeSlots(ctx context.Context, planned []diskModel) error {
 	for _, disk := range values.Blocks[diskModel](e.m.DataDisks) {
 		at := slices.IndexFunc(planned, func(d diskModel) bool { return d.VolumeID.Equal(disk.VolumeID) })
@@ -151,10 +151,9 @@ func (e *updater) freeSlots(ctx context.Context, planned []diskModel) error {
 	return nil
 }
 
+// letGo leaves a detached volume to its owner, since an update erases nothing.
 func (e *updater) letGo(ctx context.Context, disk diskModel, volume *cloudstack.Volume) (err error) {
-	if volume != nil && volume.Virtualmachineid == "" && disk.Delete.ValueBool() {
-		err = e.Client.Storage.DeleteVolume(ctx, volume.Projectid, volume.Id)
-	} else if volume != nil {
+	if volume != nil {
 		err = e.retagVolume(ctx, volume, values.ToMap(e.m.VolumeTags), nil)
 	}
 	if err == nil {

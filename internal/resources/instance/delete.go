@@ -51,13 +51,13 @@ func (r *instanceResource) Delete(ctx context.Context, req resource.DeleteReques
 	if errs.Append(&resp.Diagnostics, req.State.Get(ctx, &m)) {
 		return
 	}
-	next := successorKey.Get(ctx, req.Private, &resp.Diagnostics)
+	x, next := newInstance(ctx, r.Provider, &m, req.Private, &resp.Diagnostics), successorKey.Get(ctx, req.Private, &resp.Diagnostics)
 	if next != nil {
-		m.DataDisks = next.spare(m.DataDisks)
+		m.DataDisks = next.spare(m.DataDisks, x.private.Disks)
 	}
 	bounded, cancel := traits.Bound(ctx, m.Timeouts.Delete, defaultTimeouts.Delete)
 	defer cancel()
-	r.FinishDelete(resp, newInstance(ctx, r.Provider, &m, req.Private, &resp.Diagnostics).delete(bounded, next))
+	r.FinishDelete(resp, x.delete(bounded, next))
 }
 
 // delete destroys the instance first, so that a refusal leaves its volumes and address untouched.
@@ -100,13 +100,14 @@ func (x *machine) delete(ctx context.Context, next *successor) error {
 	return errors.Join(failures...)
 }
 
-// blocksSuccessor reports an instance that was destroyed elsewhere, and still holds what its successor needs.
+// blocksSuccessor reports an instance that was destroyed elsewhere, and still holds what its successor needs, or whose data disks
+// a recovery would bring back.
 func (x *machine) blocksSuccessor(ctx context.Context, next *successor) error {
 	if next == nil {
 		return nil
 	}
 	needed, _ := next.needs(x.m.asDestroyed())
-	if needed == "" {
+	if needed == "" && len(erasedDisks(x.m.DataDisks)) == 0 {
 		return nil
 	}
 	// Most callers do not see destroyed instances. The root volume goes only with the expunge.
@@ -117,7 +118,7 @@ func (x *machine) blocksSuccessor(ctx context.Context, next *successor) error {
 	}
 	return fmt.Errorf("%s was destroyed elsewhere, and keeps its %s until it is expunged, so no volume of it has been erased."+
 		" To get it back, run `recoverVirtualMachine id=%s`; to replace it, run `expungeVirtualMachine id=%[3]s`. The UI offers both,"+
-		" to those who may. Then apply again", x.m.Name.ValueString(), needed, id)
+		" to those who may. Then apply again", x.m.Name.ValueString(), cmp.Or(needed, "data"), id)
 }
 
 // destroy does without an expunge that the caller may not ask for, since the server then does that itself, later.

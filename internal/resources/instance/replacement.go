@@ -29,10 +29,8 @@ type successor struct {
 	Networks []string `json:"networks,omitempty"`
 	// Addresses holds, for each network, the IPv4 address that it asks for, if any.
 	Addresses []string `json:"addresses,omitempty"`
-	// Keeps names the data disks whose blocks now say to keep them.
-	Keeps   []string `json:"keeps,omitempty"`
-	Expunge bool     `json:"expunge,omitempty"`
-	// Disks describes all the data_disk blocks, if any of them may take a kept volume under a name.
+	Expunge   bool     `json:"expunge,omitempty"`
+	// Disks describes all the data_disk blocks, if any of them keeps its volume.
 	Disks []successorDisk `json:"disks,omitempty"`
 }
 
@@ -41,23 +39,24 @@ func successorOf(config *model) *successor {
 	for _, nic := range config.declared() {
 		next.Networks, next.Addresses = append(next.Networks, nic.NetworkID.ValueString()), append(next.Addresses, nic.IPAddress.ValueString())
 	}
-	for _, disk := range values.Blocks[diskModel](config.DataDisks) {
-		if disk.Delete.Equal(no) && values.IsSet(disk.Name) {
-			next.Keeps = append(next.Keeps, disk.Name.ValueString())
-		}
-	}
-	if len(next.Keeps) > 0 {
-		next.Disks = successorDisks(values.Blocks[diskModel](config.DataDisks))
+	if blocks := values.Blocks[diskModel](config.DataDisks); slices.ContainsFunc(blocks, func(d diskModel) bool { return d.Delete.Equal(no) }) {
+		next.Disks = successorDisks(blocks)
 	}
 	return next
 }
 
 // spare applies a delete_on_termination = false that comes in the same plan as the replacement.
-func (s *successor) spare(disks types.List) types.List {
-	spared := values.Blocks[diskModel](disks)
-	for i, disk := range spared {
-		if slices.Contains(s.Keeps, disk.Name.ValueString()) {
-			spared[i].Delete = no
+func (s *successor) spare(disks types.List, declared map[string]diskKeys) types.List {
+	spared, blocks := values.Blocks[diskModel](disks), s.blocks()
+	for i, j := range pairDisks(blocks, disksInState(disks, declared)) {
+		if j >= 0 && s.Disks[i].Spares {
+			spared[j].Delete = no
+		}
+	}
+	// A block with a new source is paired with nothing, but still says to keep the volume of its name.
+	for j, disk := range spared {
+		if slices.ContainsFunc(s.Disks, func(d successorDisk) bool { return d.Spares && d.Name != "" && d.Name == disk.Name.ValueString() }) {
+			spared[j].Delete = no
 		}
 	}
 	return values.BlockList(disks, spared)
@@ -178,7 +177,7 @@ func (p planner) warnOfReplacement(ctx context.Context) {
 	next := successorOf(&p.Config)
 	p.planReturn(ctx, next)
 	p.warnOfLongUserData()
-	erased := erasedDisks(next.spare(p.Prior.DataDisks))
+	erased := erasedDisks(next.spare(p.Prior.DataDisks, p.private.Disks))
 	if vm, err := p.live(); err == nil {
 		erased = slices.Concat([]string{"the root disk"}, erased, p.Client.Storage.SnapshotsOfInstance(ctx, vm))
 	} else if !api.IsNotFound(err) {

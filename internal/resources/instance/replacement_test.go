@@ -121,7 +121,7 @@ func TestAReplacementWithMistypedNamesIsRefused(t *testing.T) {
 	w.Configure(config(`zone = "Sandbox"`)).Fails("plan", `no zone is named "Sandbox"; the nearest names are "Sandbox-`)
 }
 
-func TestWhatToEraseIsNeverGuessed(t *testing.T) {
+func TestWhatToDetachIsNeverGuessed(t *testing.T) {
 	cloud := resizing(t, simulated(t))
 	sized := func(gib int, more ...string) string {
 		return block("data_disk", append(more, `disk_offering = "Custom"`, fmt.Sprint("size = ", gib))...)
@@ -132,7 +132,7 @@ func TestWhatToEraseIsNeverGuessed(t *testing.T) {
 	w.Configure(config(sized(10, `name = "a"`), sized(20, `name = "b"`))).Apply()
 	b := dataVolumes(cloud)["b"].Id
 	w.Configure(config(sized(30, `name = "b"`))).Apply()
-	layout(cloud, "b:30@2")()
+	layout(cloud, "a:10@0", "b:30@2")()
 	acctest.Equal(cloud, "b", dataVolumes(cloud)["b"].Id, b)
 }
 

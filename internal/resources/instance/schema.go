@@ -202,8 +202,9 @@ func dataDiskBlock() schema.Block {
 				" Changing it needs `updateVolume`, which the stock role User lacks."),
 			"device_id": blockInt("The slot on the instance. Defaults to the lowest free one; 3 is the CD drive's.", int64validator.NoneOf(3)),
 			"delete_on_termination": schema.BoolAttribute{
-				MarkdownDescription: "Whether the volume is deleted with the instance, or when the block is removed. Defaults to true, but to false with `volume_id`.",
-				Optional:            true, Computed: true,
+				MarkdownDescription: "Whether the volume is deleted with the instance. Defaults to true, but to false with `volume_id`." +
+					" Removing the block only detaches it.",
+				Optional: true, Computed: true,
 			},
 		}},
 	}

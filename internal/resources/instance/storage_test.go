@@ -67,7 +67,7 @@ func TestDataDisksLifeCycle(t *testing.T) {
 			acctest.Equal(cloud, "changes from reordering", cloud.Changes(), nil)
 		}),
 		edited(cloud, grown, 0, func() {
-			layout(cloud, "b:9@6", "c:20@1", "foreign:5@5", "kept:5@4")()
+			layout(cloud, "a:5@0", "b:9@6", "c:20@1", "foreign:5@5", "kept:5@4")()
 			acctest.Equal(cloud, "b", []string{dataVolumes(cloud)["b"].Id, fmt.Sprint(dataVolumes(cloud)["b"].Maxiops)}, []string{first["b"].Id, "300"})
 		}),
 		mended(cloud, func() {
@@ -76,14 +76,14 @@ func TestDataDisksLifeCycle(t *testing.T) {
 			cloud.Do("detachVolume", "id", dataVolumes(cloud)["c"].Id)
 			cloud.Do("deleteVolume", "id", dataVolumes(cloud)["c"].Id)
 		}, grown, 0, func() {
-			layout(cloud, "b:9@6", "c:20@1", "foreign:5@5", "kept:5@4")()
+			layout(cloud, "a:5@0", "b:9@6", "c:20@1", "foreign:5@5", "kept:5@4")()
 			acctest.Equal(cloud, "b's volume", dataVolumes(cloud)["b"].Id, first["b"].Id)
 		}),
 		acctest.Refused(config(disk("c", `disk_offering = "Medium"`, `size = 10`)), "cannot shrink to 10"),
 		edited(cloud, config(disk("c", `disk_offering = "Large"`, `delete_on_termination = false`), disk("d", `disk_offering = "Small"`, `size = 6`)), 0,
-			layout(cloud, "c:100@1", "d:6@2", "foreign:5@5", "kept:5@0")),
+			layout(cloud, "a:5@0", "b:9@0", "c:100@1", "d:6@2", "foreign:5@5", "kept:5@0")),
 	)
-	layout(cloud, "c:100@0", "foreign:5@0", "kept:5@0")()
+	layout(cloud, "a:5@0", "b:9@0", "c:100@0", "foreign:5@0", "kept:5@0")()
 }
 
 func TestUnnamedDisksKeepTheirVolumes(t *testing.T) {
@@ -100,7 +100,7 @@ func TestUnnamedDisksKeepTheirVolumes(t *testing.T) {
 		for i := range count {
 			now = append(now, cloud.Attribute(web, fmt.Sprintf("data_disk.%d.volume_id", i)))
 		}
-		acctest.Equal(cloud, "volumes on the server", len(dataVolumes(cloud)), count)
+		acctest.Equal(cloud, "volumes on the server", len(dataVolumes(cloud)), len(slices.Compact(slices.Sorted(slices.Values(slices.Concat(ids, now))))))
 		return now
 	}
 	cloud.Test(
@@ -108,7 +108,7 @@ func TestUnnamedDisksKeepTheirVolumes(t *testing.T) {
 		edited(cloud, sized(2, 3, 4), 0, func() { acctest.Equal(cloud, "after growing", current(3), ids) }),
 		edited(cloud, sized(4, 3), 0, func() {
 			acctest.Equal(cloud, "after removing", current(2), []string{ids[2], ids[1]})
-			acctest.Equal(cloud, "changes", cloud.Changes(), []string{"detachVolume", "deleteVolume"})
+			acctest.Equal(cloud, "changes", cloud.Changes(), []string{"detachVolume"})
 		}),
 	)
 }

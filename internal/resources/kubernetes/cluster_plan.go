@@ -40,7 +40,7 @@ func planCluster(ctx context.Context, planner *planning.Planner[clusterModel]) {
 		p.Warn("Kubernetes cluster "+p.Prior.Name.String()+" will be replaced", "All its nodes are expunged, with the workloads and the data on them.")
 		// The trait reports a zone that cannot be found.
 		zoneID, _ := p.Client.Infrastructure.ZoneID(ctx, p.Plan.Zone.ValueString())
-		versionID := p.WarnIfUnresolved(ctx, "kubernetes_version", p.Plan.Version, kit.InZone(zoneID, p.Client.Kubernetes.KubernetesVersionID))
+		versionID := p.PlannedID(ctx, "kubernetes_version", p.Plan.Version, kit.InZone(zoneID, p.Client.Kubernetes.KubernetesVersionID))
 		p.checkOfferings(ctx, zoneID, versionID)
 	default:
 		p.planVersion(ctx)
@@ -105,7 +105,7 @@ func (p clusterPlanner) planVersion(ctx context.Context) {
 		}
 		return
 	}
-	id := p.WarnIfUnresolved(ctx, "kubernetes_version", plan.Version, kit.InZone(k.Zoneid, p.Client.Kubernetes.KubernetesVersionID))
+	id := p.PlannedID(ctx, "kubernetes_version", plan.Version, kit.InZone(k.Zoneid, p.Client.Kubernetes.KubernetesVersionID))
 	if id != "" {
 		p.AddError(checkUpgrade(ctx, p.Operation, k, id))
 	}
@@ -142,7 +142,7 @@ func (p clusterPlanner) checkOfferings(ctx context.Context, zoneID, versionID st
 		if !p.Replacing() && prior.Equal(planned) {
 			return
 		}
-		if id := p.WarnIfUnresolved(ctx, argument, reference, kit.InZone(zoneID, p.Client.Offerings.ServiceOfferingID)); id != "" && versionID != "" {
+		if id := p.PlannedID(ctx, argument, reference, kit.InZone(zoneID, p.Client.Offerings.ServiceOfferingID)); id != "" && versionID != "" {
 			p.AddError(errs.OnAttribute(argument, p.Client.Kubernetes.CheckNodeOffering(ctx, versionID, id)))
 		}
 	}

@@ -23,6 +23,7 @@ import (
 
 type aclModel struct {
 	lifecycle.IDModel
+	lifecycle.ForceModel
 	traits.ProjectModel
 	traits.TimeoutsModel
 	Name        types.String `tfsdk:"name"`
@@ -69,6 +70,13 @@ var networkACL = &lifecycle.Definition[aclModel, network.ACL]{
 	Update: updateACL,
 	Delete: func(ctx context.Context, o *kit.Operation, m *aclModel) error {
 		return o.Client.Networks.DeleteNetworkACL(ctx, m.Project.ValueString(), m.ID.ValueString())
+	},
+	TakesAlong: func(ctx context.Context, o *kit.Operation, m *aclModel) ([]string, error) {
+		acl, err := o.Client.Networks.ACLWithVPC(ctx, m.Project.ValueString(), m.ID.ValueString())
+		if err != nil {
+			return nil, err
+		}
+		return o.Client.Networks.ACLContents(ctx, acl)
 	},
 	Users: &lifecycle.Users[aclModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *aclModel) []string {

@@ -27,6 +27,7 @@ import (
 
 type addressModel struct {
 	lifecycle.IDModel
+	lifecycle.ForceModel
 	traits.OwnerModel
 	traits.TagsModel
 	traits.TimeoutsModel
@@ -74,6 +75,13 @@ var ipAddress = &lifecycle.Definition[addressModel, cloudstack.PublicIpAddress]{
 	},
 	Delete: releaseAddress,
 	Plan:   planAddress,
+	TakesAlong: func(ctx context.Context, o *kit.Operation, m *addressModel) ([]string, error) {
+		a, err := findAddress(ctx, o, m)
+		if err != nil {
+			return nil, err
+		}
+		return o.Client.Networks.PublicIPContents(ctx, a)
+	},
 	Users: &lifecycle.Users[addressModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *addressModel) []string {
 			if a, err := findAddress(ctx, o, m); err == nil {
@@ -81,7 +89,7 @@ var ipAddress = &lifecycle.Definition[addressModel, cloudstack.PublicIpAddress]{
 			}
 			return nil
 		},
-		Consequence: "The server deletes those with the address, which may then go to someone else.",
+		Consequence: "The apply fails unless this plan destroys them first, or `force_destroy` has been applied. The address may then go to someone else.",
 	},
 	// Source NAT addresses come and go with their network or VPC.
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.PublicIpAddress, error) {
@@ -150,7 +158,7 @@ func planAddress(ctx context.Context, p *planning.Planner[addressModel]) {
 	}
 	plan.TagsModel = traits.PlanTags(p, config.TagsModel, prior.TagsModel)
 	if p.Replacing() {
-		p.WarnIfUnresolved(ctx, "zone", plan.Zone, p.Client.Infrastructure.ZoneID)
+		p.PlannedID(ctx, "zone", plan.Zone, p.Client.Infrastructure.ZoneID)
 	}
 }
 

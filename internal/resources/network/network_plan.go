@@ -44,8 +44,8 @@ func planNetwork(ctx context.Context, p *planning.Planner[networkModel]) {
 		plan.SourceNATID, plan.SourceNATAddress = types.StringUnknown(), types.StringUnknown()
 	}
 	if p.Replacing() {
-		zoneID := p.WarnIfUnresolved(ctx, "zone", plan.Zone, p.Client.Infrastructure.ZoneID)
-		p.WarnIfUnresolved(ctx, "network_offering", plan.Offering, kit.InZone(zoneID, p.Client.Offerings.NetworkOfferingID))
+		zoneID := p.PlannedID(ctx, "zone", plan.Zone, p.Client.Infrastructure.ZoneID)
+		p.PlannedID(ctx, "network_offering", plan.Offering, kit.InZone(zoneID, p.Client.Offerings.NetworkOfferingID))
 	} else if newOffering {
 		planServices(ctx, p, current)
 	}

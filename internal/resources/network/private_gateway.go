@@ -137,7 +137,7 @@ func planPrivateGateway(ctx context.Context, p *planning.Planner[privateGatewayM
 			errors.New("only a root administrator may name a VLAN; link to a network of your own with `associated_network_id`")))
 	}
 	if p.Replacing() {
-		p.WarnIfUnresolved(ctx, "network_offering", plan.Offering, kit.InZone("", p.Client.Offerings.NetworkOfferingID))
+		p.PlannedID(ctx, "network_offering", plan.Offering, kit.InZone("", p.Client.Offerings.NetworkOfferingID))
 	} else if p.Removed("acl_id") {
 		if id, err := p.Client.Networks.DenyingACL(ctx); !p.AddError(errs.OnAttribute("acl_id", err)) {
 			plan.ACLID = types.StringValue(id)

@@ -27,6 +27,7 @@ import (
 
 type securityGroupModel struct {
 	lifecycle.IDModel
+	lifecycle.ForceModel
 	traits.OwnerModel
 	traits.TagsModel
 	traits.TimeoutsModel
@@ -76,6 +77,13 @@ var securityGroup = &lifecycle.Definition[securityGroupModel, cloudstack.Securit
 		return o.Client.Networks.DeleteSecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
 	Plan: planSecurityGroup,
+	TakesAlong: func(ctx context.Context, o *kit.Operation, m *securityGroupModel) ([]string, error) {
+		g, err := o.Client.Networks.SecurityGroup(ctx, m.Project.ValueString(), m.ID.ValueString())
+		if err != nil {
+			return nil, err
+		}
+		return network.SecurityGroupContents(g), nil
+	},
 	Users: &lifecycle.Users[securityGroupModel]{
 		Find: instancesInGroup, Consequence: planning.MustBeUnused + " Without that, its rules are revoked before the failure.",
 	},

@@ -25,6 +25,7 @@ import (
 
 type vpcModel struct {
 	lifecycle.IDModel
+	lifecycle.ForceModel
 	traits.OwnerModel
 	traits.ZoneModel
 	traits.TagsModel
@@ -87,6 +88,13 @@ var vpc = &lifecycle.Definition[vpcModel, cloudstack.VPC]{
 		return o.Client.Networks.DeleteVPC(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
 	Plan: planVPC,
+	TakesAlong: func(ctx context.Context, o *kit.Operation, m *vpcModel) ([]string, error) {
+		v, err := o.Client.Networks.VPC(ctx, m.Project.ValueString(), m.ID.ValueString())
+		if err != nil {
+			return nil, err
+		}
+		return o.Client.Networks.VPCContents(ctx, v)
+	},
 	Users: &lifecycle.Users[vpcModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *vpcModel) []string {
 			return o.Client.Networks.Tiers(ctx, m.Project.ValueString(), m.ID.ValueString(), "")
@@ -132,7 +140,7 @@ func planVPC(ctx context.Context, p *planning.Planner[vpcModel]) {
 	})
 	planSubnetSize(p, vpcSizes, prior.CIDR, plan.CIDRSize)
 	if p.Replacing() {
-		p.WarnIfUnresolved(ctx, "vpc_offering", plan.Offering, resolve)
+		p.PlannedID(ctx, "vpc_offering", plan.Offering, resolve)
 	}
 	if !p.Creating {
 		return

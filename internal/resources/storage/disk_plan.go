@@ -28,14 +28,14 @@ func planDisk(ctx context.Context, p *planning.Planner[diskModel]) {
 	newOffering := p.ReferenceChanged(prior.Offering, &plan.Offering, current.Named(diskOfferingOf))
 	planDataVolume(ctx, p, &p.Config.dataVolume, &prior.dataVolume, &plan.dataVolume, newOffering)
 	if p.Replacing() {
-		zoneID := p.WarnIfUnresolved(ctx, "zone", plan.Zone, p.Client.Infrastructure.ZoneID)
+		zoneID := p.PlannedID(ctx, "zone", plan.Zone, p.Client.Infrastructure.ZoneID)
 		offeringID := kit.InZone(zoneID, p.Client.Offerings.DiskOfferingID)
 		// A mistyped offering must not cost the disk.
 		p.Moves(ctx, planning.Reference{
 			Argument: "disk_offering", Prior: prior.Offering, Planned: &plan.Offering, Current: current.Named(diskOfferingOf), Resolve: offeringID,
 		})
 		if !newOffering {
-			p.WarnIfUnresolved(ctx, "disk_offering", p.Config.Offering, offeringID)
+			p.PlannedID(ctx, "disk_offering", p.Config.Offering, offeringID)
 		}
 	}
 	if !plan.Reattach.ValueBool() {

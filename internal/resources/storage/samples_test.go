@@ -15,7 +15,6 @@ func backupPolicySamples(s *contract.Site, instanceID string) contract.Samples {
 	return contract.Samples{
 		"virtual_machine_id": anotherInstance(s, instanceID),
 		"backup_offering":    contract.Untried("the inventory has one backup offering"),
-		"force_destroy":      contract.Flag(),
 		"schedule": contract.Values(
 			contract.Args("interval_type", "DAILY", "schedule", "30:02", "timezone", "UTC"),
 			contract.Args("interval_type", "WEEKLY", "schedule", "00:04:1", "timezone", "Europe/Berlin")),
@@ -33,7 +32,6 @@ func bucketSamples(s *contract.Site) contract.Samples {
 		"encryption":     contract.Flag(),
 		"versioning":     contract.Flag(),
 		"object_locking": contract.Flag(),
-		"force_destroy":  contract.Flag(),
 	}
 }
 

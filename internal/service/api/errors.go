@@ -112,6 +112,13 @@ func neverExisted(err error, param string) bool {
 	return IsRefusal(err, "entity does not exist") && IsRefusal(err, "parameter "+param+" ")
 }
 
+// NeverExisted reports that the server knows no object of the list's kind by this ID. It resolves an ID before
+// it looks at who asks, so the answer holds for every owner. A deleted object, or a failure to ask, gives false.
+func (c *Client) NeverExisted(ctx context.Context, list Request, id string) bool {
+	_, err := c.listRows(ctx, list.With("id", id))
+	return neverExisted(err, "id")
+}
+
 // NotFoundError is a definite answer that an object does not exist.
 type NotFoundError struct {
 	Kind string
