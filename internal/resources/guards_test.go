@@ -119,7 +119,7 @@ func TestNobodyGetsMoreRightsThanWritten(t *testing.T) {
 			`password = "Pass-1234"`, "account = "+account, "domain_id = "+domainID)
 	}
 	w.Configure(user("cloudstack_account.it.account", "cloudstack_domain.it.id")).Apply()
-	root := acctest.One[api.Named](cloud, "listDomains", "level", "0").ID
+	root := cloud.IDOf("listDomains", "ROOT")
 	w.Configure(user(`"admin"`, fmt.Sprintf("%q", root))).Fails("plan", "moves a user only within its domain")
 
 	keys := user("cloudstack_account.it.account", "cloudstack_domain.it.id") + resourceBlock("user_keys", "user_id = cloudstack_user.it.id", `rotation = "1"`)

@@ -23,9 +23,10 @@ func TestQueryFindsTenants(t *testing.T) {
 		fmt.Fprintf(&blocks, "list \"cloudstack_%s\" \"all\" { provider = cloudstack }\n", kind)
 	}
 	found, _ := query(t, w, blocks.String(), "-generate-config-out=generated.tf")
-	acctest.Equal(cloud, "domains", found["domain.all"], []string{domain})
-	acctest.Equal(cloud, "projects", found["project.all"], []string{project, cloud.IDOf("listProjects", acctest.Project)})
-	acctest.Equal(cloud, "the tenant's account", slices.Contains(found["account.all"], account), true)
-	// Of the server's own four accounts, all but the default one.
-	adopts(t, cloud, w, 1+2+4)
+	// A live cloud has further tenants.
+	for list, id := range map[string]string{"domain.all": domain, "project.all": project, "account.all": account} {
+		acctest.Equal(cloud, "the tenant is in "+list, slices.Contains(found[list], id), true)
+	}
+	acctest.Equal(cloud, "ROOT is listed", slices.Contains(found["domain.all"], cloud.IDOf("listDomains", "ROOT")), false)
+	adopts(t, cloud, w, len(found["domain.all"])+len(found["project.all"])+len(found["account.all"]))
 }

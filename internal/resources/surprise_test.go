@@ -93,6 +93,9 @@ func TestAVolumeShrinksOnlyForAnEditOfItsSize(t *testing.T) {
 	cloud.Says(w.Configure(with(`size = 8`, `shrink_ok = true`)).Apply(), `The volume "disk" will be cut to 8 GiB`)
 	acctest.Equal(cloud, "sizes", sizes(), []int64{8, 8})
 
+	if !cloud.AtLeast("4.20") {
+		return
+	}
 	w.Configure(with(`size = 8`, `delete_protection = true`)).Apply()
 	for _, flag := range []string{"-destroy", "-replace=cloudstack_disk.it"} {
 		output, _ := w.Try("plan", flag)

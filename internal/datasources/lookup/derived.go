@@ -71,7 +71,7 @@ func derive(ctx context.Context, of lifecycle.Type) *Kind[imported] {
 func reportedFields(s resourceschema.Schema, arguments args.Table) (fields []Field[imported]) {
 	add := func(name string, kind attr.Type, description string) {
 		facts := arguments[name]
-		if name != "timeouts" && !strings.HasSuffix(name, args.VersionSuffix) && facts.Edit != args.Local && !facts.Unreported && !facts.WriteOnly {
+		if name != "timeouts" && !strings.HasSuffix(name, args.VersionSuffix) && facts.Edit != args.Local && !facts.Unreported {
 			fields = append(fields, fieldOf(name, kind, firstSentence(description)))
 		}
 	}

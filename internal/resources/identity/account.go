@@ -75,8 +75,11 @@ var account = &lifecycle.Definition[accountModel, cloudstack.Account]{
 	},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Account, error) {
 		found, err := o.Client.Identity.SearchAccounts(ctx, s)
-		// The accounts that the server came with cannot be deleted.
-		return slices.DeleteFunc(found, func(a *cloudstack.Account) bool { return a.Isdefault || s.DomainID != "" && a.Domainid != s.DomainID }), err
+		// The accounts that the server came with cannot be deleted. Those of its plugins have users without an address, which no configuration describes.
+		return slices.DeleteFunc(found, func(a *cloudstack.Account) bool {
+			first := identity.FirstUser(a, "")
+			return a.Isdefault || first == nil || first.Email == "" || s.DomainID != "" && a.Domainid != s.DomainID
+		}), err
 	},
 	Narrows: listing.WithinDomain,
 	Label:   func(a *cloudstack.Account) string { return a.Domain + "/" + a.Name },

@@ -95,15 +95,15 @@ func TestUserKeysContract(t *testing.T) {
 				}
 				return u.Id
 			}),
-			Facts:  func(u user) []string { return []string{u.Id} },
-			Check:  func(u user, state acctest.Object) { contract.Equal(s, "api_key", state.Text("api_key"), u.Apikey) },
-			Config: contract.Args("user_id", id),
-			Create: contract.Stage{Facts: []string{id}, State: map[string]string{"secret_key": ""}},
-			Drift:  func(u user) { s.Do("registerUserKeys", "id", id) }, Mend: contract.Create,
+			Facts:   func(u user) []string { return []string{u.Id} },
+			Check:   func(u user, state acctest.Object) { contract.Equal(s, "api_key", state.Text("api_key"), u.Apikey) },
+			Config:  contract.Args("user_id", id),
+			Create:  contract.Stage{Facts: []string{id}, State: map[string]string{"secret_key": ""}},
 			Delete:  func(user) { s.Do("updateUser", "id", id, "userapikey", "revoked-"+id, "usersecretkey", s.ParentName()) },
 			Samples: userKeysSamples(s, id),
 		}
 	}, noProject, adminsOnly, contract.Without(contract.Edit, "a rotation gives keys that no test can foresee; TestUserKeysRotate has it"),
+		contract.Without(contract.Drift, "keys that were made elsewhere may be in use, and are not replaced"),
 		contract.Without(contract.SecondWriter, "a user has one pair, which is the last writer's"))
 }
 

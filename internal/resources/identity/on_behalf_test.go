@@ -66,7 +66,7 @@ func TestAnAdministratorBuildsForATenantAndRenamesIt(t *testing.T) {
 	acctest.Equal(cloud, "changes", cloud.Changes(), []string{"updateAccount"})
 	w.PlansEmpty()
 
-	cloud.Says(w.Destroy(), `Account "store" will be erased ... It owns 1 instance, 4 volumes and 2 networks`, `Domain "acme" will be deleted`)
+	cloud.Says(w.Destroy(), `Domain "acme" will be deleted ... It owns 1 instance, 4 volumes and 2 networks`)
 	acctest.Equal(cloud, "pairs", acctest.One[owned](cloud, "listSSHKeyPairs", "name", "ops", "listall", "true").ID, own)
 }
 

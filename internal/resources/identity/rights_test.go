@@ -29,10 +29,10 @@ func TestThePlanRefusesWhatADomainAdministratorMayNotDo(t *testing.T) {
 
 func TestThePlanAsksForTheCommandsThatOnlySomeChangesNeed(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
-	outsider := acctest.One[cloudstack.Account](cloud, "listAccounts", "name", "outsider", "listall", "true")
+	keyless := acctest.One[cloudstack.Account](cloud, "createAccount", person("keyless", "accounttype", "0")...)
 	with := func(account, password string, rules ...string) string {
 		return block("user.it", login("bob"), contract.Args("account", account, "password", password)) +
-			block("user_keys.it", contract.Args("user_id", outsider.User[0].Id)) +
+			block("user_keys.it", contract.Args("user_id", keyless.User[0].Id)) +
 			block("role.it", `name = "narrow"`, `type = "User"`) + block("role_permission.it", `role_id = cloudstack_role.it.id`, permissions(rules...)) +
 			block("project_member.it", `account = "outsider"`, contract.Args("project_id", cloud.IDOf("listProjects", acctest.Project))) +
 			block("limits.it", contract.Args("project", acctest.Project, "type", "cpu", "max", "4"))

@@ -164,7 +164,7 @@ func TestUserKeysRotate(t *testing.T) {
 	acctest.Equal(cloud, "rotated", held().Apikey != first.Apikey && w.Object("cloudstack_user_keys.it").Text("secret_key") == held().Secretkey, true)
 
 	other := cloud.Workspace()
-	cloud.Says(other.Configure(block("user_keys.it", contract.Args("user_id", id(w, "user_keys.it")))).Run("plan"), "will be revoked")
+	cloud.Says(other.Configure(block("user_keys.it", contract.Args("user_id", id(w, "user_keys.it")))).Run("plan"), "has API keys ... Import them")
 	other.Configure(block("user_keys.it", contract.Args("user_id", acctest.One[cloudstack.User](cloud, "listUsers").Id))).Fails("plan",
 		"the keys that the provider signs with")
 }

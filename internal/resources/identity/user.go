@@ -70,8 +70,8 @@ var user = &lifecycle.Definition[userModel, cloudstack.User]{
 	Plan: planUser,
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.User, error) {
 		found, err := searchUsers(ctx, o, s)
-		// The users that the server came with cannot be deleted.
-		return slices.DeleteFunc(found, func(u *cloudstack.User) bool { return u.Isdefault }), err
+		// The users that the server came with cannot be deleted, and those of its plugins have no address.
+		return slices.DeleteFunc(found, func(u *cloudstack.User) bool { return u.Isdefault || u.Email == "" }), err
 	},
 	Narrows: listing.WithinAccount,
 	Label:   func(u *cloudstack.User) string { return u.Username },

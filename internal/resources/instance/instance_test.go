@@ -239,6 +239,7 @@ func TestProviderDefaults(t *testing.T) {
 		created(with(`default_tags { tags = { env = "a", team = "x" } }`, `tags = { env = "own" }`), tagged(1, map[string]string{"env": "own", "team": "x"})),
 		acctest.Imported(web, "expunge"),
 		byProject,
+		edited(cloud, with(`default_tags { tags = { env = "a" } }`, ""), 0, tagged(0, map[string]string{"env": "a"})),
 		mended(cloud, tag("foreign", "1"), with("project = \"terraform\"\n default_tags { tags = { env = \"b\" } }", ""), 0,
 			tagged(1, map[string]string{"env": "b", "foreign": "1"})),
 		edited(cloud, with("", "tags = {}"), 0, tagged(0, nil)),

@@ -105,6 +105,12 @@ func TestRandomEdits(t *testing.T) {
 				// Of these edits, the docs name two that replace: a smaller root disk, and a default network that is new to the instance.
 				replaces := want.rootSize < rootSize || !slices.Contains(networks, want.networks[0])
 				acctest.Equal(cloud, "replaced", held(cloud).Id != id, replaces)
+				for name, before := range volumes {
+					if !replaces && !slices.ContainsFunc(want.disks, func(d wishedDisk) bool { return d.name == name }) {
+						acctest.Equal(cloud, "the instance of the kept "+name, dataVolumes(cloud)[name].Virtualmachineid, "")
+						cloud.Do("deleteVolume", "id", before.Id)
+					}
+				}
 				acctest.Equal(cloud, "volumes", len(acctest.List[api.Named](cloud, "listVolumes")), len(want.disks)+1)
 				acctest.Equal(cloud, "addresses", len(mappedAddresses(cloud)), map[bool]int{true: 1}[want.public])
 				wiring(cloud, append([]string{want.networks[0] + "*"}, want.networks[1:]...)...)()

@@ -109,6 +109,8 @@ func TestDetachingAnACLWarnsOfTheReplacement(t *testing.T) {
 	w.Run("state", "rm", tier)
 	w.Fails("destroy", "Give its tiers and private gateways another `acl_id`")
 	w.Run("state", "rm", front)
+	w.Fails("destroy", `would also erase network ACL "front"`)
+	w.Configure(vpcBlock(`name = "main"`, `tags = { a = "1" }`, `force_destroy = true`)).Apply()
 	w.Fails("destroy", `still has tiers ... "tier"`)
 	acctest.Equal(cloud, "VPC's tags", api.TagMap(acctest.One[cloudstack.VPC](cloud, "listVPCs").Tags), map[string]string{"a": "1"})
 }

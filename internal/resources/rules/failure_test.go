@@ -153,3 +153,16 @@ func TestBadRulesAreRefusedBeforeThePlan(t *testing.T) {
 		"`port` or `ports`, not both", "cannot hold both [number 7:")
 	e.Workspace().Configure(e.declare("port_forward", forward(22, 22, "web"))).Fails("plan", `"web" is not an ID`)
 }
+
+func TestANewRuleForAllProtocolsTakesNoPorts(t *testing.T) {
+	acctest.New(t, simulator.Options{}).Workspace().Configure(`
+resource "terraform_data" "acl" {}
+resource "cloudstack_network_acl_rule" "it" {
+  acl_id = terraform_data.acl.id
+  rule {
+    protocol  = "all"
+    port      = "22"
+    cidr_list = ["0.0.0.0/0"]
+  }
+}`).Fails("plan", "would open every port")
+}

@@ -24,7 +24,7 @@ func newNetworkACLRule() *listResource[aclBlock] {
 	return &listResource[aclBlock]{
 		Resource: lifecycle.Resource{Name: "network_acl_rule"}, listCommand: "listNetworkACLs", tagKind: "NetworkACL",
 		parents: (*rules.Client).ACLsOfVPCs, narrows: listing.WithinZone,
-		open: (*rules.Client).ACLRules, claims: rules.ACLClaims, describe: describeACL,
+		open: (*rules.Client).ACLRules, claims: rules.ACLClaims, describe: describeACL, refuseNew: aclBlock.checkNew,
 		layout: layout{
 			description: "The rules of a network ACL, edited in place. Its blocks form a list, so a plan that inserts one shows the" +
 				" later ones as shifted, although their rules are not touched. `cloudstack_network_acl_ruleset` has no such noise.",
@@ -98,4 +98,16 @@ func (b aclBlock) check() (string, error) {
 		return "", errors.New("a rule takes `port` or `ports`, not both")
 	}
 	return b.checkAgainst(b.allPorts(), rulelist.ICMP, rulelist.AllProtocols)
+}
+
+// checkNew refuses ports on a new rule that allows all protocols. One that 0.6.0 made stays, with a warning.
+func (b aclBlock) checkNew(editable func() []rulelist.Rule) error {
+	if !values.IsKnown(b.Protocol) || b.protocol() != rulelist.AllProtocols || len(b.allPorts()) == 0 {
+		return nil
+	}
+	wanted := b.entries()[0].Rule
+	if wanted.Deny || slices.ContainsFunc(editable(), func(held rulelist.Rule) bool { return held.Content() == wanted.Content() }) {
+		return nil
+	}
+	return errors.New(`protocol "all" has no ports, so the rule would open every port. Write one rule for "tcp" and one for "udp", or omit the ports`)
 }

@@ -30,18 +30,20 @@ import (
 
 type configurationModel struct {
 	lifecycle.IDModel
-	Name         types.String `tfsdk:"name"`
-	Value        types.String `tfsdk:"value"`
-	AccountID    types.String `tfsdk:"account_id"`
-	ClusterID    types.String `tfsdk:"cluster_id"`
-	DomainID     types.String `tfsdk:"domain_id"`
-	ImageStoreID types.String `tfsdk:"image_store_uuid"`
-	StoreID      types.String `tfsdk:"store_id"`
-	ZoneID       types.String `tfsdk:"zone_id"`
-	Category     types.String `tfsdk:"category"`
-	Description  types.String `tfsdk:"description"`
-	Dynamic      types.Bool   `tfsdk:"is_dynamic"`
-	Scope        types.String `tfsdk:"scope"`
+	Name           types.String `tfsdk:"name"`
+	Value          types.String `tfsdk:"value"`
+	ValueWriteOnly types.String `tfsdk:"value_wo"`
+	ValueVersion   types.Int64  `tfsdk:"value_wo_version"`
+	AccountID      types.String `tfsdk:"account_id"`
+	ClusterID      types.String `tfsdk:"cluster_id"`
+	DomainID       types.String `tfsdk:"domain_id"`
+	ImageStoreID   types.String `tfsdk:"image_store_uuid"`
+	StoreID        types.String `tfsdk:"store_id"`
+	ZoneID         types.String `tfsdk:"zone_id"`
+	Category       types.String `tfsdk:"category"`
+	Description    types.String `tfsdk:"description"`
+	Dynamic        types.Bool   `tfsdk:"is_dynamic"`
+	Scope          types.String `tfsdk:"scope"`
 }
 
 // scope is an argument that names the object which a setting is for.
@@ -60,6 +62,9 @@ func (m *configurationModel) scopes() []scope {
 		{"zone_id", "zoneid", "zone", &m.ZoneID},
 	}
 }
+
+// setsValue is false for a resource that only reads the setting.
+func (m *configurationModel) setsValue() bool { return !m.Value.IsNull() || !m.ValueVersion.IsNull() }
 
 // named returns the scopes that are set, or may be.
 func (m *configurationModel) named() []scope {
@@ -84,8 +89,10 @@ type setting struct {
 var configuration = &lifecycle.Definition[configurationModel, setting]{
 	Name:   "configuration",
 	Schema: configurationSchema,
-	Arguments: args.All(args.Facts{Edit: args.InPlace},
-		"name", "value", "account_id", "cluster_id", "domain_id", "image_store_uuid", "store_id", "zone_id"),
+	Arguments: args.Join(
+		args.All(args.Facts{Edit: args.InPlace}, "name", "account_id", "cluster_id", "domain_id", "image_store_uuid", "store_id", "zone_id"),
+		args.Table{"value": {Edit: args.InPlace, WriteOnly: true}},
+	),
 	// A setting without a value is only read, so the plan asks for the commands that change it.
 	Commands:    kit.Commands{Create: []string{"listConfigurations"}},
 	Create:      createSetting,
@@ -93,7 +100,7 @@ var configuration = &lifecycle.Definition[configurationModel, setting]{
 	FromAPI:     (*configurationModel).fromAPI,
 	Complete:    readValue,
 	Update:      updateSetting,
-	Delete:      resetValue,
+	Delete:      restoreValue,
 	Plan:        planConfiguration,
 	PlanDestroy: planReset,
 	Import:      importConfiguration,
@@ -122,7 +129,8 @@ func configurationSchema() schema.Schema {
 		attributes[in.argument] = sdkv2.Optional("The ID of the "+in.noun+" that the value is for.", validate.IDOrKey)
 	}
 	return schema.Schema{Attributes: attributes, MarkdownDescription: "A global setting, or its value for one zone, cluster, store, domain or account." +
-		" Destroying it drops that object's value, or gives a global setting **the value that CloudStack ships with**, and not the one that it had before." +
+		" Destroying it brings back the value that it found, at its creation or import. Where that is not known, as for a secret one" +
+		" or one that an earlier release made, a global setting gets the value that CloudStack ships with." +
 		" An edit of the name or the object does that too, after the new one is set." +
 		" The stock role of a domain administrator may set a value but not reset it, so its plan refuses those changes until `value` is removed."}
 }
@@ -170,7 +178,7 @@ func planConfiguration(ctx context.Context, p *planning.Planner[configurationMod
 	}
 	plan.ID = plan.Name
 	moves := !p.Creating && (plan.Name.IsUnknown() || plan.setting() != prior.setting())
-	if !plan.Value.IsNull() && (moves || !prior.Value.Equal(plan.Value)) {
+	if plan.setsValue() && (moves || !prior.Value.Equal(plan.Value) || !prior.ValueVersion.Equal(plan.ValueVersion)) {
 		planValue(ctx, p, moves)
 	}
 	if moves {
@@ -186,7 +194,7 @@ const resetCommand = "resetConfiguration"
 // planValue tells a caller that may set a value and never drop it, as the stock domain administrator, before it sets the first.
 func planValue(ctx context.Context, p *planning.Planner[configurationModel], moves bool) {
 	allowed := p.RequireCommand(ctx, p.Diagnostics, path.Root("value"), "updateConfiguration")
-	if allowed && (moves || p.Prior.Value.IsNull()) && p.Client.Denies(ctx, resetCommand) {
+	if allowed && (moves || !p.Prior.setsValue()) && p.Client.Denies(ctx, resetCommand) {
 		p.Warn("Your role can set "+p.Plan.Name.String()+", but not reset it", "It lacks "+resetCommand+", so a plan that destroys this is refused. "+wayOut)
 	}
 }
@@ -196,7 +204,7 @@ const wayOut = "To leave the value on the server, apply the resource without `va
 // planReset checks the reset of the prior setting. A value that is not known yet may turn out to name the same one.
 func planReset(ctx context.Context, p *planning.Planner[configurationModel]) {
 	prior := &p.Prior
-	if prior.Value.IsNull() {
+	if !prior.setsValue() || earlierKey.Get(ctx, p.Private, p.Diagnostics) != nil {
 		return
 	}
 	undecided := p.Plan.Name.IsUnknown() || slices.ContainsFunc(p.Plan.scopes(), func(s scope) bool { return s.id.IsUnknown() })
@@ -210,19 +218,21 @@ func planReset(ctx context.Context, p *planning.Planner[configurationModel]) {
 }
 
 func createSetting(ctx context.Context, o *kit.Operation, m *configurationModel) (*api.Creation[setting], error) {
+	earlier := earlierValue(ctx, o, m)
 	if err := setValue(ctx, o, m); err != nil {
 		// The plan knew the ID. Nothing is orphaned without it, and a tainted setting would be reset.
 		m.ID = types.StringNull()
 		return nil, err
 	}
+	earlierKey.Set(ctx, o.Private, earlier, o.Diagnostics)
 	return api.Made(m.Name.ValueString(), &setting{name: m.Name.ValueString()}), nil
 }
 
 func setValue(ctx context.Context, o *kit.Operation, m *configurationModel) error {
-	if m.Value.IsNull() {
+	if !m.setsValue() {
 		return nil
 	}
-	if err := o.Client.Settings.SetConfiguration(ctx, m.setting(), m.Value.ValueString()); err != nil {
+	if err := o.Client.Settings.SetConfiguration(ctx, m.setting(), o.Secret("value", m.Value).ValueString()); err != nil {
 		if errors.Is(err, settings.ErrWrongScope) || errors.Is(err, settings.ErrScopeGone) {
 			return errs.OnAttribute(m.named()[0].argument, err)
 		}
@@ -250,9 +260,12 @@ func (m *configurationModel) fromAPI(held *setting) {
 }
 
 // readValue leaves a value out of state unless the resource manages it. The server shows a secure one only encrypted.
-func readValue(_ context.Context, o *kit.Operation, m *configurationModel, held *setting) error {
+func readValue(ctx context.Context, o *kit.Operation, m *configurationModel, held *setting) error {
 	if held.shown == nil || held.shown.Category == "Secure" {
 		return nil
+	}
+	if o.Importing {
+		earlierKey.Set(ctx, o.Private, &held.shown.Value, o.Diagnostics)
 	}
 	if o.Importing || !m.Value.IsNull() && !sameValue(m.Value.ValueString(), held.shown) {
 		m.Value = types.StringValue(held.shown.Value)
@@ -262,20 +275,18 @@ func readValue(_ context.Context, o *kit.Operation, m *configurationModel, held 
 
 // updateSetting resets nothing that was only imported: the name alone imports the global value, whatever the configuration means.
 func updateSetting(ctx context.Context, o *kit.Operation, m, plan *configurationModel) error {
+	moves, earlier := plan.setting() != m.setting(), earlierKey.Get(ctx, o.Private, o.Diagnostics)
+	if moves || !m.setsValue() {
+		earlier = earlierValue(ctx, o, plan)
+	}
 	err := setValue(ctx, o, plan)
-	if err == nil && plan.setting() != m.setting() && !o.Imported(ctx) {
-		err = resetValue(ctx, o, m)
+	if err == nil && moves && !o.Imported(ctx) {
+		err = restoreValue(ctx, o, m)
 	}
 	if err == nil {
 		private.Imported.Remove(ctx, o.Private, o.Diagnostics)
+		earlierKey.Set(ctx, o.Private, earlier, o.Diagnostics)
 		*m = *plan
 	}
 	return err
-}
-
-func resetValue(ctx context.Context, o *kit.Operation, m *configurationModel) error {
-	if m.Value.IsNull() {
-		return nil
-	}
-	return o.Client.Settings.ResetConfiguration(ctx, m.setting())
 }

@@ -10,6 +10,7 @@ func configurationSamples(s *contract.Site, domainID string) contract.Samples {
 	shared := contract.Untried("the setting would change for all who share that part of the cloud")
 	return contract.Samples{
 		"name":       contract.Texts(domainSetting, "ldap.basedn"),
+		"value_wo":   contract.Untried("it is for secure settings, which all of a cloud shares"),
 		"value":      contract.Texts(s.Name("first"), s.Name("second")),
 		"domain_id":  contract.Another(domainID, func() string { return s.Parent("createDomain", "deleteDomain", "name", s.ParentName()) }),
 		"account_id": contract.Two(func() string { return s.Tenant().Id }).Beside("domain_id = null\n" + contract.Args("name", accountSetting, "value", "false")),
