@@ -1,7 +1,10 @@
 package datasources_test
 
 import (
+	"fmt"
 	"testing"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
@@ -62,5 +65,7 @@ func TestTakeOverReportsWhatTheReleaseDid(t *testing.T) {
 	if size := before["template.own"].Text("size"); size != "" {
 		t.Errorf("0.6.0 reported the size %q", size)
 	}
-	reports(t, w, map[string]string{"template.featured.size": "2147483648"})
+	featured := acctest.List[cloudstack.Template](cloud, "listTemplates",
+		"templatefilter", "featured", "id", w.Object("data.cloudstack_template.featured").Text("id"))
+	reports(t, w, map[string]string{"template.featured.size": fmt.Sprint(featured[0].Size)})
 }

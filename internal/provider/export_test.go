@@ -17,7 +17,7 @@ import (
 const instanceType = "cloudstack_instance"
 
 func allNative(ctx context.Context, getenv func(string) string) (*nativeServer, error) {
-	return newNativeServer(ctx, &cloudStack{getenv: getenv, native: nativeTypesWithout(ctx, legacy.Choice{}), legacy: legacy.New(legacy.Choice{})})
+	return newNativeServer(ctx, &cloudStack{getenv: getenv, native: nativeTypesWithout(legacy.Choice{}), legacy: legacy.New(legacy.Choice{})})
 }
 
 // Audit holds every answer of the instance's fast path against the Framework's.

@@ -93,7 +93,7 @@ func TestEveryNativeResourceHasAnIdentity(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range provider.NativeResources(t.Context()) {
+	for _, name := range provider.NativeResources() {
 		if described.IdentitySchemas[name] == nil {
 			t.Errorf("%s has none", name)
 		}

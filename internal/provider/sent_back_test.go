@@ -35,7 +35,7 @@ func TestTheSwitchTo060sCodeAndBackKeepsEveryType(t *testing.T) {
 	must(t, err)
 	w.Configure(string(source)).Apply()
 	made := idsIn(w)
-	switchable, _ := legacy.Choose(strings.Join(provider.NativeResources(t.Context()), ","))
+	switchable, _ := legacy.Choose(strings.Join(provider.NativeResources(), ","))
 	for _, name := range switchable.Resources {
 		acctest.Equal(cloud, "the stack has a "+name, len(made[name+".it"]) > 0, true)
 	}

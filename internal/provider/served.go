@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"context"
 	"maps"
 	"slices"
 
@@ -24,7 +23,7 @@ type nativeTypes struct {
 	lists       []func() list.ListResource
 }
 
-func nativeTypesWithout(ctx context.Context, sentBack legacy.Choice) nativeTypes {
+func nativeTypesWithout(sentBack legacy.Choice) nativeTypes {
 	native := nativeTypes{
 		resources: map[string]func() resource.Resource{}, commands: map[string]kit.Commands{},
 		ungenerated: map[string][]string{}, dataSources: map[string]func() datasource.DataSource{},
@@ -51,11 +50,11 @@ func nativeTypesWithout(ctx context.Context, sentBack legacy.Choice) nativeTypes
 }
 
 // NativeResources names the resources that are written on the Framework here.
-func NativeResources(ctx context.Context) []string {
-	return slices.Sorted(maps.Keys(nativeTypesWithout(ctx, legacy.Choice{}).resources))
+func NativeResources() []string {
+	return slices.Sorted(maps.Keys(nativeTypesWithout(legacy.Choice{}).resources))
 }
 
 // NativeDataSources names the data sources that are written on the Framework here.
-func NativeDataSources(ctx context.Context) []string {
-	return slices.Sorted(maps.Keys(nativeTypesWithout(ctx, legacy.Choice{}).dataSources))
+func NativeDataSources() []string {
+	return slices.Sorted(maps.Keys(nativeTypesWithout(legacy.Choice{}).dataSources))
 }

@@ -14,7 +14,7 @@ import (
 func NewServer(ctx context.Context, version string, getenv func(string) string) (tfprotov6.ProviderServer, error) {
 	// Configure reports an unknown name, since only it can show an error.
 	sentBack, _ := legacy.Choose(getenv(legacy.Variable))
-	native, err := newNativeServer(ctx, &cloudStack{version: version, getenv: getenv, native: nativeTypesWithout(ctx, sentBack), legacy: legacy.New(sentBack)})
+	native, err := newNativeServer(ctx, &cloudStack{version: version, getenv: getenv, native: nativeTypesWithout(sentBack), legacy: legacy.New(sentBack)})
 	if err != nil {
 		return nil, err
 	}

@@ -59,6 +59,6 @@ func TestOnlyLegacyTypesAreMarked(t *testing.T) {
 			}
 		}
 	}
-	compare(served.ResourceSchemas, provider.NativeResources(t.Context()))
-	compare(served.DataSourceSchemas, provider.NativeDataSources(t.Context()))
+	compare(served.ResourceSchemas, provider.NativeResources())
+	compare(served.DataSourceSchemas, provider.NativeDataSources())
 }

@@ -69,7 +69,7 @@ func (t Table) Restore(c *Change) (stuck []string) {
 	return stuck
 }
 
-// RefuseRemoval is the error for an argument that Restore left as it is.
+// RefuseRemoval is the error for a removal that would replace the object.
 func RefuseRemoval(argument string) diag.Diagnostic {
 	return diag.NewAttributeErrorDiagnostic(Root(argument), fmt.Sprintf("`%s` cannot be removed", argument),
 		"It would go back to its default, which CloudStack can give only to a new object."+
@@ -169,4 +169,10 @@ func (t Table) Recent(c Change) []string {
 // Removed reports an argument that the latest apply had and the configuration lacks. It must have a default, or be Planned.
 func (c Change) Removed(name string) bool {
 	return !c.Prior.IsNull() && slices.Contains(c.Configured, name) && raw.At(c.Config, name).IsNull()
+}
+
+// Sets reports an argument that the configuration has, in either form.
+func (c Change) Sets(name string) bool {
+	secret := strings.TrimSuffix(name, VersionSuffix)
+	return !raw.At(c.Config, secret).IsNull() || !raw.At(c.Config, secret+WriteOnlySuffix).IsNull()
 }

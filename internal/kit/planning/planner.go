@@ -3,6 +3,7 @@ package planning
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -25,8 +26,9 @@ type Planner[M any] struct {
 	arguments args.Table
 	change    args.Change
 	// stuck holds the arguments that were removed, and that only a new object could take back to their default.
-	stuck              []string
-	replacedByModifier bool
+	stuck []string
+	// replacedByModifier holds the arguments whose plan modifiers replace the object.
+	replacedByModifier []string
 	// encode returns the plan as it stands, and find the object; see Current.
 	encode func() tftypes.Value
 	find   func() (any, error)
@@ -65,14 +67,20 @@ func NewPlanner[M any](
 func (p *Planner[M]) Save(ctx context.Context) {
 	p.change.Plan = p.encode()
 	p.encode = func() tftypes.Value { return p.change.Plan }
-	for _, argument := range p.arguments.Replacing(p.change) {
+	replacing := p.arguments.Replacing(p.change)
+	if all := slices.Concat(replacing, p.replacedByModifier); len(p.Response.RequiresReplace) == 0 && !slices.ContainsFunc(all, p.change.Sets) {
+		for _, argument := range replacing {
+			p.Diagnostics.Append(args.RefuseRemoval(argument))
+		}
+	}
+	for _, argument := range replacing {
 		p.Response.RequiresReplace.Append(args.Root(argument))
 	}
 	for _, argument := range p.arguments.Recent(p.change) {
 		p.RequireVersion(ctx, p.Diagnostics, args.Root(argument), p.arguments[argument].Since)
 	}
 	p.Diagnostics.Append(p.arguments.Missing(p.change)...)
-	if len(p.Response.RequiresReplace) > 0 || p.replacedByModifier {
+	if len(p.Response.RequiresReplace) > 0 || len(p.replacedByModifier) > 0 {
 		p.refuseUnknownIDs(ctx)
 		return
 	}

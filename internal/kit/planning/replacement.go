@@ -52,7 +52,7 @@ func ForgetPredecessor(ctx context.Context, state private.State, diags *diag.Dia
 
 // Replacing reports that an edit replaces the object, as the plan stands.
 func (p *Planner[M]) Replacing() bool {
-	if len(p.Response.RequiresReplace) > 0 || p.replacedByModifier {
+	if len(p.Response.RequiresReplace) > 0 || len(p.replacedByModifier) > 0 {
 		return true
 	}
 	if p.Creating || len(p.arguments) == 0 {
@@ -62,14 +62,14 @@ func (p *Planner[M]) Replacing() bool {
 	return len(p.arguments.Replacing(p.change)) > 0
 }
 
-func replacedByModifier(ctx context.Context, req resource.ModifyPlanRequest) bool {
+func replacedByModifier(ctx context.Context, req resource.ModifyPlanRequest) (arguments []string) {
 	planned := raw.Entries(req.Plan.Raw)
 	for name, before := range raw.Entries(req.State.Raw) {
 		if !before.Equal(planned[name]) && modify.Replaces(ctx, req, name) {
-			return true
+			arguments = append(arguments, name)
 		}
 	}
-	return false
+	return arguments
 }
 
 // Warn adds a warning. Its summary should name the object, since the CLI shows only the first of like summaries.

@@ -25,7 +25,7 @@ type disks struct {
 	VolumeTags   types.Map    `tfsdk:"volume_tags"`
 }
 
-func (s disks) equal(other disks) bool {
+func (s disks) sameDisks(other disks) bool {
 	return s.RootDiskSize.Equal(other.RootDiskSize) && s.RootVolumeID.Equal(other.RootVolumeID) &&
 		s.DataDisks.Equal(other.DataDisks) && s.VolumeTags.Equal(other.VolumeTags)
 }

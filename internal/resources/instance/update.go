@@ -52,7 +52,7 @@ func (r *instanceResource) Update(ctx context.Context, req resource.UpdateReques
 	config.Password, config.RootDiskSize, config.userDataModel = written.Password, written.RootDiskSize, plan.withContentOf(&written.userDataModel)
 	e := &updater{
 		machine: newInstance(ctx, r.Provider, &m, req.Private, &resp.Diagnostics), plan: &plan, config: config.withRemovals(&m, &plan),
-		writtenDisks: values.Blocks[diskModel](written.DataDisks), keepsStorage: m.disks.equal(plan.disks),
+		writtenDisks: values.Blocks[diskModel](written.DataDisks), keepsStorage: m.sameDisks(plan.disks),
 	}
 	bounded, cancel := traits.Bound(ctx, plan.Timeouts.Update, defaultTimeouts.Update)
 	defer cancel()

@@ -177,7 +177,7 @@ func (m *networkModel) fromAPI(n *cloudstack.Network) {
 	if vlan, err := strconv.ParseInt(n.Vlan, 10, 64); err == nil && (n.Specifyvlan || n.State == "Setup") {
 		m.VLAN = types.Int64Value(vlan)
 	}
-	m.dnsModel.fromAPI(n.Dns1, n.Dns2, n.Ip6dns1, n.Ip6dns2)
+	m.readDNS(n.Dns1, n.Dns2, n.Ip6dns1, n.Ip6dns2)
 	m.PublicMTU, m.PrivateMTU = reportedMTU(n.Publicmtu), reportedMTU(n.Privatemtu)
 	m.BypassVLANCheck = values.Coalesce(m.BypassVLANCheck, types.BoolValue(false))
 	m.VPCID, m.ACLID = values.String(m.VPCID, n.Vpcid), types.StringValue(cmp.Or(n.Aclid, noACL))

@@ -55,7 +55,7 @@ func dnsAttributes(note string) map[string]schema.Attribute {
 	return attributes
 }
 
-func (m *dnsModel) fromAPI(dns1, dns2, ip6DNS1, ip6DNS2 string) {
+func (m *dnsModel) readDNS(dns1, dns2, ip6DNS1, ip6DNS2 string) {
 	read := func(prior types.String, reported string) types.String {
 		if values.SameAddress(prior.ValueString(), reported) {
 			return prior

@@ -73,7 +73,7 @@ var vpc = &lifecycle.Definition[vpcModel, cloudstack.VPC]{
 		m.ID, m.Name = types.StringValue(v.Id), types.StringValue(v.Name)
 		m.DisplayText, m.Domain = values.String(m.DisplayText, v.Displaytext), values.StringIgnoreCase(m.Domain, v.Networkdomain)
 		m.CIDR, m.PublicMTU = sameAs(m.CIDR, v.Cidr, sameSubnet), reportedMTU(v.Publicmtu)
-		m.dnsModel.fromAPI(v.Dns1, v.Dns2, v.Ip6dns1, v.Ip6dns2)
+		m.readDNS(v.Dns1, v.Dns2, v.Ip6dns1, v.Ip6dns2)
 		m.Offering = values.StableNameOrID(m.Offering, vpcOffering(v))
 	},
 	Complete: func(ctx context.Context, o *kit.Operation, m *vpcModel, v *cloudstack.VPC) error {

@@ -47,11 +47,6 @@ func unappliedOr(byDefault attr.Value) args.Facts {
 	return args.Facts{Edit: args.Replaces, Unapplied: true, Default: byDefault}
 }
 
-func since(release string, facts args.Facts) args.Facts {
-	facts.Since = release
-	return facts
-}
-
 // commandsOf returns the commands for a kind of offering, whose one update takes the names and the given arguments.
 func commandsOf(kind string, editable ...string) kit.Commands {
 	return kit.Commands{

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/setplanmodifier"
@@ -42,10 +43,10 @@ var networkingArguments = args.Join(nameArguments, args.Table{
 	"supported_services":    derived,
 	"service_provider_list": derived,
 	"internet_protocol":     unappliedOr(types.StringValue("IPv4")),
-	"network_mode":          since("4.20", unappliedOr(types.StringValue("NATTED"))),
-	"routing_mode":          since("4.20", unappliedOr(types.StringValue("Static"))),
-	"specify_as_number":     since("4.20", unappliedOr(types.BoolValue(false))),
-	"for_nsx":               since("4.20", unappliedOr(types.BoolValue(false))),
+	"network_mode":          routingOr(types.StringValue("NATTED")),
+	"routing_mode":          routingOr(types.StringValue("Static")),
+	"specify_as_number":     routingOr(types.BoolValue(false)),
+	"for_nsx":               routingOr(types.BoolValue(false)),
 })
 
 func networkingAttributes() map[string]schema.Attribute {
@@ -207,4 +208,11 @@ func (m *networking) change(plan *networking, p networkingEdit) values.Changes {
 	edits.Bool(m.Enable, plan.Enable, func(enable bool) { p.SetState(map[bool]string{true: "Enabled", false: "Disabled"}[enable]) })
 	editScope(&edits, m.DomainIDs, plan.DomainIDs, allDomains, p.SetDomainid)
 	return edits
+}
+
+// routingOr is unappliedOr for the arguments that came with routed networks.
+func routingOr(byDefault attr.Value) args.Facts {
+	facts := unappliedOr(byDefault)
+	facts.Since = "4.20"
+	return facts
 }

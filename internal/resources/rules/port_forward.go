@@ -93,7 +93,7 @@ func (b forwardBlock) recorded(rules []rulelist.Rule) forwardBlock {
 	return b
 }
 
-func (b forwardBlock) check() (string, error) { //nolint:unparam // Other blocks have warnings.
+func (b forwardBlock) check() (string, error) {
 	public, private := span(b.PublicPort, b.PublicEndPort), span(b.PrivatePort, b.PrivateEndPort)
 	if public.Last < public.First || public.Last-public.First != private.Last-private.First {
 		return "", fmt.Errorf("the public ports %s and the private ports %s must be rising ranges of one length", public, private)

@@ -202,8 +202,7 @@ func TestSettingsThatCannotBeReadBackSettle(t *testing.T) {
 		block("configuration.it", `name = "enable.dynamic.scale.vm"`, `value = "TRUE"`)
 	cloud.Says(w.Configure(config).Apply(), `"alert.smtp.password" needs a restart`)
 	w.PlansEmpty()
-	cloud.Says(w.Configure(strings.Replace(config, "enable.dynamic.scale.vm", "allow.user.view.destroyed.vm", 1)).Apply(),
-		`"enable.dynamic.scale.vm" will be reset`, "0 added, 1 changed, 0 destroyed")
+	cloud.Says(w.Configure(strings.Replace(config, "enable.dynamic.scale.vm", "allow.user.view.destroyed.vm", 1)).Apply(), "0 added, 1 changed, 0 destroyed")
 	acctest.Equal(cloud, "values", []string{valueOf(cloud, "enable.dynamic.scale.vm"), valueOf(cloud, "allow.user.view.destroyed.vm")}, []string{"false", "true"})
 	w.PlansEmpty()
 }

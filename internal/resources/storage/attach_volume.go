@@ -92,7 +92,7 @@ func createAttachment(ctx context.Context, o *kit.Operation, m *attachmentModel)
 		return nil, err
 	}
 	// After any other failure, the job may still succeed.
-	return ended(v.Id, v, err)
+	return ended(v.Id, v, err), nil
 }
 
 func findAttachment(ctx context.Context, o *kit.Operation, m *attachmentModel) (*cloudstack.Volume, error) {

@@ -101,14 +101,14 @@ func assignBackupOffering(ctx context.Context, o *kit.Operation, m *backupModel)
 			return nil, err
 		}
 		// The job outlasts an interrupt or a timeout. If it fails, the next refresh drops the policy.
-		return ended(vm.Id, vm, err)
+		return ended(vm.Id, vm, err), nil
 	}
 	now, err := o.Client.Instances.Instance(ctx, vm.Projectid, vm.Id)
 	// Older servers report success after their provider has failed.
 	if err == nil && now.Backupofferingid == "" {
 		return nil, errors.New("the server reported success, but the instance has no backup offering; the cause is in the management server's log")
 	}
-	return ended(vm.Id, now, err)
+	return ended(vm.Id, now, err), nil
 }
 
 func findBackedUp(ctx context.Context, o *kit.Operation, m *backupModel) (*cloudstack.VirtualMachine, error) {

@@ -49,7 +49,7 @@ func restore(ctx context.Context, o *kit.Operation, m *diskModel) (*api.Creation
 	if err == nil && values.IsKnown(m.Size) && m.Size.ValueInt64() < storage.GiB(v) {
 		return discardCopy(ctx, o, v)
 	}
-	return ended(creation.ID, v, err)
+	return ended(creation.ID, v, err), nil
 }
 
 // shapeRootCopy sets the offering, which only a root disk's snapshot takes. A custom one then needs a size.
@@ -72,7 +72,7 @@ func shapeRootCopy(ctx context.Context, o *kit.Operation, p *cloudstack.CreateVo
 func discardCopy(ctx context.Context, o *kit.Operation, v *cloudstack.Volume) (*api.Creation[cloudstack.Volume], error) {
 	tooSmall := fmt.Errorf("the snapshot needs at least %d GiB", storage.GiB(v))
 	if err := o.Client.Storage.DeleteVolume(ctx, v.Projectid, v.Id); err != nil {
-		return ended(v.Id, v, errs.OnAttribute("size", errors.Join(tooSmall, err)))
+		return ended(v.Id, v, errs.OnAttribute("size", errors.Join(tooSmall, err))), nil
 	}
 	return nil, errs.OnAttribute("size", tooSmall)
 }

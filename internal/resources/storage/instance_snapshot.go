@@ -108,5 +108,5 @@ func snapshotInstance(ctx context.Context, o *kit.Operation, m *instanceSnapshot
 	values.SetBool(m.Memory, p.SetSnapshotmemory)
 	var id string
 	taken, err := o.Client.Storage.SnapshotInstance(ctx, vm, p, func(begun string) { id = begun })
-	return ended(id, taken, err)
+	return ended(id, taken, err), nil
 }

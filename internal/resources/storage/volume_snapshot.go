@@ -86,5 +86,5 @@ func snapshotVolume(ctx context.Context, o *kit.Operation, m *volumeSnapshotMode
 	}
 	var id string
 	taken, err := o.Client.Storage.SnapshotVolume(ctx, v, m.Name.ValueString(), func(begun string) { id = begun })
-	return ended(id, taken, err)
+	return ended(id, taken, err), nil
 }
