@@ -57,7 +57,7 @@ type Kind[T any] struct {
 	Searched func(Query) string
 	// Complete, if set, reads what the listing lacks, for the objects chosen.
 	Complete func(context.Context, *service.Client, []*T) error
-	// Created, if set, ranks the objects that match. Among equals the first listed wins, unless lastWins.
+	// Created, if set, ranks the objects that match. Among equals the first listed wins, unless LastWins.
 	Created  func(*T) string
 	LastWins bool
 

@@ -22,7 +22,7 @@ type Finder[T any] struct {
 	TakesIDs bool
 	// Unowned is set for a kind that belongs to no account or project.
 	Unowned bool
-	// IDParam is the parameter that selects one object, if not "id". It excludes takesIDs.
+	// IDParam is the parameter that selects one object, if not "id". It excludes TakesIDs.
 	IDParam string
 	// Gone, if set, recognises a deleted object that the server still lists.
 	Gone func(*T) bool

@@ -17,7 +17,7 @@ func CreateNamed[T any](ctx context.Context, c *Client, kind api.Finder[T], req 
 	})
 }
 
-// CreateNamedInZone is createNamed for a name that other zones may have too.
+// CreateNamedInZone is CreateNamed for a name that other zones may have too.
 func CreateNamedInZone[T any](ctx context.Context, c *Client, kind api.Finder[T], req api.Request, unique bool) (*api.Creation[T], error) {
 	kind.List = kind.List.With("zoneid", req.Params.Get("zoneid"))
 	return CreateNamed(ctx, c, kind, req, unique)
