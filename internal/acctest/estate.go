@@ -67,7 +67,7 @@ func (o Owner) Tag(kind, id string, pairs ...string) {
 	for i := 0; i < len(pairs); i += 2 {
 		// A real server leaves an address with the tags of its last holder.
 		if kind == "PublicIpAddress" && Live() {
-			_, _ = o.try("deleteTags", "resourcetype", kind, "resourceids", id, "tags[0].key", pairs[i])
+			_, _ = o.TryAs(simulator.Admin, "deleteTags", "resourcetype", kind, "resourceids", id, "tags[0].key", pairs[i])
 		}
 		o.Do("createTags", "resourcetype", kind, "resourceids", id, "tags[0].key", pairs[i], "tags[0].value", pairs[i+1])
 	}

@@ -18,11 +18,11 @@ func TestAProjectRenamedThroughAVariableKeepsItsDisk(t *testing.T) {
 		return inZone + fmt.Sprintf("locals { name = %q }\n", name) + resourceBlock("project", `name = local.name`) +
 			resourceBlock("disk", append(more, `name = "data"`, `disk_offering = "Small"`, `project = local.name`)...)
 	}
-	w := cloud.Workspace().Configure(named("team", `depends_on = [cloudstack_project.it]`))
+	w := cloud.Workspace().Configure(named("first-name", `depends_on = [cloudstack_project.it]`))
 	w.Apply()
 	disk := w.Object("cloudstack_disk.it").Text("id")
 
-	w.Configure(named("crew"))
+	w.Configure(named("second-name"))
 	remove := cloud.Inject(simulator.Fault{Times: 1, Match: simulator.Command("listProjects"), Handler: func(reply http.ResponseWriter, _ *http.Request) {
 		time.Sleep(500 * time.Millisecond)
 		reply.WriteHeader(http.StatusServiceUnavailable)
@@ -34,7 +34,7 @@ func TestAProjectRenamedThroughAVariableKeepsItsDisk(t *testing.T) {
 	w.PlansEmpty()
 
 	// A name that this plan gives to nothing is a mistake, and is not worth the disk either.
-	w.Configure(strings.Replace(named("crew"), "project = local.name", `project = "crow"`, 1)).Fails("plan", `no project is named "crow"`)
-	w.Configure(named("crew", `depends_on = [cloudstack_project.it]`)).Apply()
+	w.Configure(strings.Replace(named("second-name"), "project = local.name", `project = "secund-name"`, 1)).Fails("plan", `no project is named "secund-name"`)
+	w.Configure(named("second-name", `depends_on = [cloudstack_project.it]`)).Apply()
 	w.Destroy()
 }

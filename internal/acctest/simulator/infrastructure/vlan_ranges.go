@@ -59,9 +59,7 @@ func vlanRangePart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{vlanRanges.Kind},
 		Commands: []cloud.Command{
-			{Name: "listVlanIpRanges", Admin: true, Params: cloud.PageParams + "id:vlanrange zoneid:zone", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return cloud.Listing[*VLANRange, vlanRangeReply]{Key: "vlaniprange", Rows: vlanRanges.All(r), Reply: (*VLANRange).reply}.Answer(r)
-			}},
+			{Name: "listVlanIpRanges", Admin: true, Params: cloud.PageParams + "id:vlanrange zoneid:zone networkid:network", Run: listVLANRanges},
 			{Name: "createVlanIpRange", Admin: true, Params: editable + cloud.OwnerParams +
 				"zoneid:zone physicalnetworkid:physicalnetwork forvirtualnetwork:bool vlan", Run: createVLANRange},
 			{Name: "updateVlanIpRange", Since: "4.16.0", Admin: true, Params: editable + "id:vlanrange!", Run: updateVLANRange},
@@ -69,6 +67,13 @@ func vlanRangePart() cloud.Part {
 		},
 		Replies: cloud.Replies{"listVlanIpRanges": reflect.TypeFor[vlanRangeReply]()},
 	}
+}
+
+func listVLANRanges(r *cloud.Request) (cloud.Body, error) {
+	return cloud.Listing[*VLANRange, vlanRangeReply]{
+		Key: "vlaniprange", Rows: vlanRanges.All(r), Reply: (*VLANRange).reply,
+		Fields: cloud.Fields[*VLANRange]{"networkid": func(v *VLANRange) string { return v.reply().NetworkID }},
+	}.Answer(r)
 }
 
 type rangeFields struct {
