@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -49,7 +50,23 @@ func (c *Client) DeleteAccountNamed(ctx context.Context, name string) error {
 	accounts, err := List[struct{ ID, Name, Domain string }](ctx, c, "listAccounts", "name", name, "listall", "true")
 	for _, account := range accounts {
 		if err == nil && account.Name == name && account.Domain == simulator.Domain {
-			_, err = c.Do(ctx, "deleteAccount", "id", account.ID)
+			err = c.deleteProjectsOf(ctx, name)
+			_, refusal := c.Do(ctx, "deleteAccount", "id", account.ID)
+			err = errors.Join(err, refusal)
+		}
+	}
+	return err
+}
+
+// deleteProjectsOf deletes the projects that only this account administers, which would keep it from being deleted.
+func (c *Client) deleteProjectsOf(ctx context.Context, account string) error {
+	projects, err := List[struct {
+		ID, Domain string
+		Owner      []struct{ Account string }
+	}](ctx, c, "listProjects", "listall", "true")
+	for _, project := range projects {
+		if err == nil && project.Domain == simulator.Domain && len(project.Owner) == 1 && project.Owner[0].Account == account {
+			_, err = c.Do(ctx, "deleteProject", "id", project.ID, "cleanup", "true")
 		}
 	}
 	return err
