@@ -63,8 +63,8 @@ sweep: $(CLI) ## Fail every call of every type in turn, with a second writer and
 	TEST_LONG_SWEEP=1 TF_ACC_TERRAFORM_PATH="$(TOOLS)/$(CLI)" $(GO_TEST) -timeout 60m -run 'Contract$$/^sweep$$|^TestSweep$$' $(TESTFLAGS) ./internal/resources/...
 
 # Most of an exploration's time goes to waiting, for timeouts and polls.
-explore: terraform ## Make every move with every argument (slow; CI runs a sample. PKG, MOVES and TESTFLAGS narrow it, RECORD=1 lists the findings)
-	$(if $(LIVE_CLOUD),CLOUDSTACK_TEST_LIVE=1) TEST_EXPLORE='$(or $(value MOVES),.)' TEST_EXPLORE_RECORD=$(RECORD) TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" \
+explore: terraform ## Make every move with every argument (slow; CI runs a sample. PKG, MOVES and TESTFLAGS narrow it)
+	$(if $(LIVE_CLOUD),CLOUDSTACK_TEST_LIVE=1) TEST_EXPLORE='$(or $(value MOVES),.)' TF_ACC_TERRAFORM_PATH="$(TOOLS)/terraform" \
 		$(GO_TEST) $(if $(LIVE_CLOUD),-p 1 -timeout 0,-parallel 24 -timeout 2h) -run 'Contract$$/^explore' $(TESTFLAGS) ./internal/resources/$(or $(PKG),...)
 
 matrix: $(CLI) ## Run every type's contract on the oldest and newest release, by role and hypervisor (slow; CI runs one cell)

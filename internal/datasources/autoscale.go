@@ -93,7 +93,14 @@ var scaleProfiles = &lookup.Kind[scaleProfile]{
 	Finds: "Finds what the instances of an autoscale group are made from.",
 	Noun:  "autoscale profile",
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*scaleProfile, error) {
-		return c.Autoscale.SearchAutoscaleProfiles(ctx, q.Search)
+		found, err := c.Autoscale.SearchAutoscaleProfiles(ctx, q.Search)
+		for _, p := range found {
+			// Registered content is copied into the profile, and may be write-only too.
+			if userdata.IsWriteOnly(p.Userdatadetails) || p.Userdataid != "" {
+				p.Userdata = ""
+			}
+		}
+		return found, err
 	},
 	Fields: append(ownerFields(func(p *scaleProfile) (string, string, api.Named) {
 		return p.Account, p.Domainid, api.Named{ID: p.Projectid, Name: p.Project}
@@ -107,7 +114,7 @@ var scaleProfiles = &lookup.Kind[scaleProfile]{
 		}),
 		lookup.StringMap("other_deploy_params", "Further parameters for the instances.", func(p *scaleProfile) map[string]string { return p.Otherdeployparams }),
 		lookup.StringMap("counter_param_list", "How SNMP counters are read.", func(p *scaleProfile) map[string]string { return p.CounterParams }),
-		lookup.String("user_data", "The user data, in base64.",
+		lookup.String("user_data", "The profile's own user data, in base64."+omitsWriteOnly,
 			func(p *scaleProfile) string { return p.Userdata }).NullIf(types.StringValue(""), types.StringNull()),
 		lookup.StringMap("user_data_details", "The values of the user data's variables.", func(p *scaleProfile) map[string]string {
 			variables, _ := userdata.ParseVariables(p.Userdatadetails)

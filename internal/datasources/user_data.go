@@ -2,11 +2,13 @@ package datasources
 
 import (
 	"context"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/userdata"
 )
@@ -23,8 +25,8 @@ var userDataKind = &lookup.Kind[userData]{
 		lookup.String("id", "The ID.", func(u *userData) string { return u.Id }),
 		lookup.String("name", "The name.", func(u *userData) string { return u.Name }),
 		lookup.String("userdata_id", "The same as `id`.", func(u *userData) string { return u.Id }),
-		lookup.String("userdata", "The content, decoded. Content that is not UTF-8, such as gzip data, stays in base64.", decoded),
-		lookup.String("userdata_base64", "The content in base64.", func(u *userData) string { return u.Userdata }),
+		lookup.String("userdata", "The content, decoded. Content that is not UTF-8, such as gzip data, stays in base64."+omitsWriteOnly, decoded),
+		lookup.String("userdata_base64", "The content in base64."+omitsWriteOnly, func(u *userData) string { return u.Userdata }),
 		lookup.String("params", "The variables that instances fill, joined by commas.", func(u *userData) string { return u.Params }),
 		lookup.String("project", "The name of the owning project.", func(u *userData) string { return u.Project }),
 		lookup.String("project_id", "The ID of the owning project.", func(u *userData) string { return u.Projectid }),
@@ -38,7 +40,13 @@ var userDataKind = &lookup.Kind[userData]{
 func searchUserData(ctx context.Context, c *service.Client, q lookup.Query) ([]*userData, error) {
 	// Instances run this content, so another account's never matches unasked.
 	q.AllAccounts = q.AllAccounts || q.FiltersOn("id", "userdataid", "account", "accountid", "domain", "domainid")
-	return c.Images.SearchUserData(ctx, q.Search)
+	found, err := c.Images.SearchUserData(ctx, q.Search)
+	for _, u := range found {
+		if params, writeOnly := userdata.Unmarked(values.SplitList(u.Params)); writeOnly {
+			u.Userdata, u.Params = "", strings.Join(params, ",")
+		}
+	}
+	return found, err
 }
 
 func decoded(u *userData) string {
@@ -47,3 +55,5 @@ func decoded(u *userData) string {
 	}
 	return u.Userdata
 }
+
+const omitsWriteOnly = " It is empty for content that a write-only argument has set."

@@ -42,13 +42,7 @@ func (e *userKeys) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ep
 }
 
 func (e *userKeys) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
-	var m userKeysModel
-	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &m)) {
-		return
-	}
-	if !errs.Add(&resp.Diagnostics, "Cannot read the user's keys", errs.OnAttribute("user_id", e.open(ctx, &m))) {
-		resp.Diagnostics.Append(resp.Result.Set(ctx, &m)...)
-	}
+	open(ctx, req, resp, "Cannot read the user's keys", func(m *userKeysModel) error { return errs.OnAttribute("user_id", e.open(ctx, m)) })
 }
 
 func (e *userKeys) open(ctx context.Context, m *userKeysModel) error {

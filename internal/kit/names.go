@@ -14,6 +14,16 @@ import (
 // that share a variable, and do not refer to each other, are planned at the same time and in any order.
 const announcementWait = 3 * time.Second
 
+// The kinds of announcement that take an ID in place of a name, and say what a plan or an apply does with that object.
+const (
+	// DoomedNetwork is deleted for a replacement.
+	DoomedNetwork = "doomed network"
+	// ReleasedVolume is being detached from its instance.
+	ReleasedVolume = "released volume"
+	// RestoredSnapshot is what a new volume is made from.
+	RestoredSnapshot = "restored snapshot"
+)
+
 // plannedName is a name, in lower case, among those of one kind.
 type plannedName struct{ kind, name string }
 
@@ -71,6 +81,14 @@ func (n *PlannedNames) Await(ctx context.Context, kind, name string) bool {
 	case <-time.After(announcementWait):
 	}
 	return false
+}
+
+// Announced is Await without the wait, for what a resource has said that the CLI plans earlier.
+func (n *PlannedNames) Announced(kind, name string) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	entry := n.entries[nameOfKind(kind, name)]
+	return entry != nil && entry.heard
 }
 
 // Renames reports whether the plan gives the name to the object that has the ID.

@@ -48,3 +48,8 @@ func (o *Operation) Imported(ctx context.Context) bool {
 // Postpone says of an update that the server takes an argument only after the objects that depend on this one are made.
 // An error would stop just those. So the update succeeds, and state holds what the server does, and not the plan.
 func (o *Operation) Postpone(argument string) { o.Postponed = append(o.Postponed, argument) }
+
+// Owe goes before a step that moves an attribute aside for a while, as a stop does. Should the operation fail, the next plan brings the value back.
+func (o *Operation) Owe(ctx context.Context, attribute, value string) {
+	args.Owe(ctx, o.Private, attribute, value, o.Diagnostics)
+}

@@ -55,15 +55,16 @@ func TestAReplacementNamesTheObjectsUsers(t *testing.T) {
 		resourceBlock("volume_snapshot", `name = "backup"`, `volume_id = cloudstack_disk.it.id`)
 	w := cloud.Workspace().Configure(stack)
 	w.Apply()
-	edited := strings.NewReplacer("10.8.", "10.9.", "9GKJl", "9GKJm", "anti-affinity", "affinity", "old", "new",
+	edited := strings.NewReplacer("10.8.", "10.9.", "9GKJl", "9GKJm", `"ops"`, `"ops2"`, "anti-affinity", "affinity", "old", "new",
 		`name = "data"`, fmt.Sprintf("name = \"data\"\nzone = %q", simulator.BasicZone)).Replace(stack)
 	cloud.Says(w.Configure(edited).Run("plan"),
 		`VPC "vpc" is in use ... used by network "tier"`, `network ACL "vpc/acl" is in use ... used by network "tier"`,
 		`network "tier" is in use ... used by instance "web"`,
 		`IP address ... is in use ... used by static NAT to instance "web"`, `affinity group "apart" is in use ... instance "web"`,
 		`user data "boot" is in use ... instance "web"`, `template "base" is in use ... instance "web"`,
-		`key pair "ops" is in use ... instance "web" ... keep the old key ... another name`,
+		`key pair "ops" is in use ... instance "web"`,
 		`Volume "data" will be erased ... attached to instance "web"`, `Snapshot "backup" will be erased`)
+	w.Configure(strings.Replace(stack, "9GKJl", "9GKJm", 1)).Fails("plan", `a new key under the same name would not reach instance "web"`)
 	w.Configure(strings.Replace(stack, simulator.VPCOffering, "Default VPC", 1)).Fails("plan", `no VPC offering is named "Default VPC"`)
 	w.Configure(strings.Replace(stack, `name = "data"`, `name = "data"`+"\nzone = \"Sandbox\"", 1)).Fails("plan", `no zone is named "Sandbox"`)
 }

@@ -4,11 +4,13 @@ package userdata
 
 import (
 	"bytes"
+	"compress/gzip"
 	"crypto/sha1" //nolint:gosec // An identity for content, as in 0.6.0 state; it protects nothing.
 	"encoding/base64"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,7 +32,7 @@ var gzipMagic = []byte{0x1f, 0x8b, 0x08}
 // accident, so a value counts as base64 only if it decodes to text, in
 // whatever encoding, or to gzip.
 func Parse(value string) Content {
-	if decoded, err := Decode(value); err == nil && len(decoded) > 0 && (decoded.IsText() || bytes.HasPrefix(decoded, gzipMagic) ||
+	if decoded, err := Decode(value); err == nil && len(decoded) > 0 && (decoded.IsText() || decoded.IsGzip() ||
 		decoded.isOtherText() && !LooksLikeLegacyHash(value)) {
 		return decoded
 	}
@@ -78,9 +80,35 @@ func (c Content) Hash() string {
 	return hex.EncodeToString(sum[:])
 }
 
-// Equal compares contents.
+// Equal compares contents. Gzip data counts by what it unpacks to, since each compressor writes other bytes.
 func (c Content) Equal(other Content) bool {
-	return bytes.Equal(c, other)
+	if bytes.Equal(c, other) {
+		return true
+	}
+	ours, packed := c.unpacked()
+	if !packed {
+		return false
+	}
+	theirs, packed := other.unpacked()
+	return packed && bytes.Equal(ours, theirs)
+}
+
+// IsGzip reports compressed content.
+func (c Content) IsGzip() bool { return bytes.HasPrefix(c, gzipMagic) }
+
+// maxUnpacked is the most that is unpacked for a comparison. Larger content counts by its compressed bytes.
+const maxUnpacked = 16 << 20
+
+func (c Content) unpacked() ([]byte, bool) {
+	if !c.IsGzip() {
+		return nil, false
+	}
+	reader, err := gzip.NewReader(bytes.NewReader(c))
+	if err != nil {
+		return nil, false
+	}
+	plain, err := io.ReadAll(io.LimitReader(reader, maxUnpacked+1))
+	return plain, err == nil && len(plain) <= maxUnpacked
 }
 
 // Argument returns a value that Parse reads back as this content: the text if

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"terraform-provider-cloudstack/internal/acctest/explorer/census"
 	"terraform-provider-cloudstack/internal/acctest/explorer/driver"
 	"terraform-provider-cloudstack/internal/kit/args"
 )
@@ -34,9 +35,21 @@ func (r *trial) judge(e edit) step {
 	default:
 		r.log("planned to %s", s.plan.Action)
 		r.checkSettled(e.to)
+		r.purgeDetached(s)
 		r.checkLikeFresh(s, e, r.staying(s, e, untold))
 	}
 	return s
+}
+
+// purgeDetached deletes the volumes that a step has taken from an instance. They are kept for their data, which a fresh create does not have.
+func (r *trial) purgeDetached(s step) {
+	for key, volume := range r.now().Without(r.origin) {
+		wasAttached := s.before.Has(volume) && s.before[key].Field("virtualmachineid") != ""
+		if volume.Name == "volume" && wasAttached && volume.Field("virtualmachineid") == "" && volume.ID != r.own(r.resource.State()).ID {
+			r.taker.Purge(census.Census{key: volume}, r.origin)
+			r.latest = nil
+		}
+	}
 }
 
 // checkLikeFresh compares the server with a fresh create, in which the arguments that may stay have either value.
@@ -47,10 +60,12 @@ func (r *trial) checkLikeFresh(s step, e edit, staying []string) {
 			ours.leftAlone[name] = value
 		}
 	}
-	if len(staying) > 0 {
+	for choice := 1<<len(staying) - 1; choice > 0; choice-- {
 		kept := e.to
-		for _, name := range staying {
-			kept = kept.Setting(name, e.from.At(name))
+		for i, name := range staying {
+			if choice&(1<<i) != 0 {
+				kept = kept.Setting(name, e.from.At(name))
+			}
 		}
 		if difference, theirs := r.compare(ours, kept); theirs != nil && difference == "" {
 			return
@@ -88,6 +103,8 @@ func (r *trial) staying(s step, e edit, untold bool) (names []string) {
 		warned := slices.ContainsFunc(s.plan.Warnings, func(warning string) bool { return strings.Contains(warning, secretOf(name)) })
 		switch {
 		case facts.Edit == args.Local, (facts.Edit == args.Fixed || facts.Edit == args.FixedParent) && warned:
+		// No plan can see an edit of a write-only value that has no version.
+		case facts.Edit == args.Fixed && strings.HasSuffix(name, args.WriteOnlySuffix):
 		case removed && (facts.Omitted == args.ServerChooses || slices.Contains(places, name)):
 		// A provider learns what is configured only from an apply, and an import that matches needs none.
 		case removed && untold:

@@ -10,7 +10,7 @@ import (
 
 // expedition is the trials of one argument. They share a camp for as long as each leaves it clean.
 type expedition struct {
-	Report
+	findings []Finding
 	t        *testing.T
 	subject  Subject
 	schema   driver.Schema
@@ -31,7 +31,6 @@ func (e *expedition) run(moves []move) {
 		} else {
 			move.make(e)
 		}
-		e.Tried = append(e.Tried, Trial{e.argument, move.name})
 	}
 }
 
@@ -82,8 +81,8 @@ func (e *expedition) find(check Check, format string, args ...any) {
 		return
 	}
 	finding := Finding{Trial{e.argument, e.move}, check, fmt.Sprintf(format, args...)}
-	if !slices.ContainsFunc(e.Findings, func(f Finding) bool { return f.Trial == finding.Trial && f.Check == check }) {
-		e.Findings = append(e.Findings, finding)
+	if !slices.ContainsFunc(e.findings, func(f Finding) bool { return f.Trial == finding.Trial && f.Check == check }) {
+		e.findings = append(e.findings, finding)
 	}
 }
 

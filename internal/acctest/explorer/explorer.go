@@ -80,12 +80,6 @@ type Trial struct{ Argument, Move string }
 
 func (t Trial) String() string { return t.Argument + "/" + t.Move }
 
-// Report is the outcome of an exploration.
-type Report struct {
-	Tried    []Trial
-	Findings []Finding
-}
-
 // Trials returns all that can be tried with a subject.
 func (s Subject) Trials() (trials []Trial) {
 	for _, argument := range s.subtests() {
@@ -99,7 +93,7 @@ func (s Subject) Trials() (trials []Trial) {
 func (s Subject) subtests() []Argument { return append([]Argument{{Name: Whole}}, s.Arguments...) }
 
 // Explore makes the trials, in a subtest for each argument. It fails the test only if it cannot do its work.
-func Explore(t *testing.T, subject Subject, trials []Trial) (report Report) {
+func Explore(t *testing.T, subject Subject, trials []Trial) (findings []Finding) {
 	t.Helper()
 	schema, err := driver.SchemaOf(subject.Type)
 	if err != nil {
@@ -120,9 +114,9 @@ func Explore(t *testing.T, subject Subject, trials []Trial) (report Report) {
 				e.run(moves)
 				reporting.Lock()
 				defer reporting.Unlock()
-				report.Tried, report.Findings = append(report.Tried, e.Tried...), append(report.Findings, e.Findings...)
+				findings = append(findings, e.findings...)
 			})
 		}
 	})
-	return report
+	return findings
 }

@@ -237,7 +237,7 @@ func (p proof) finds(t *testing.T, with fault) []explorer.Finding {
 	if p.whole {
 		trial.Argument = explorer.Whole
 	}
-	return explorer.Explore(t, subject, []explorer.Trial{trial}).Findings
+	return explorer.Explore(t, subject, []explorer.Trial{trial})
 }
 
 func TestEachCheckCatchesAFault(t *testing.T) {

@@ -107,7 +107,7 @@ func (ref *reference) differenceFrom(ours result) string {
 func (ref *reference) followsHistory(ours result, field string) bool {
 	surplus := slices.DeleteFunc(slices.Clone(ours.Fields[field]), func(value string) bool { return slices.Contains(ref.Fields[field], value) })
 	for name, value := range ours.leftAlone {
-		if !value.RawEquals(ref.state.GetAttr(name)) && len(surplus) == 1 && strings.EqualFold(surplus[0], driver.Text(value)) {
+		if !value.RawEquals(ref.state.GetAttr(name)) && len(slices.Compact(slices.Clone(surplus))) == 1 && strings.EqualFold(surplus[0], driver.Text(value)) {
 			return true
 		}
 	}

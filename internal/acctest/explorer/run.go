@@ -4,21 +4,16 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
-
-	"terraform-provider-cloudstack/internal/acctest"
 )
 
 // The variables that `make explore` sets.
 const (
 	// movesVariable is a regular expression for the moves to make with every argument. Without it, a sample is drawn.
 	movesVariable = "TEST_EXPLORE"
-	// recordVariable has the known findings rewritten.
-	recordVariable = "TEST_EXPLORE_RECORD"
 	// seedVariable draws another sample.
 	seedVariable = "TEST_EXPLORE_SEED"
 )
@@ -29,7 +24,7 @@ const sampleSize = 2
 // Thorough reports whether the tests run under `make explore`.
 func Thorough() bool { return os.Getenv(movesVariable) != "" }
 
-// Run explores a type, and holds the findings against those that its package lists in testdata.
+// Run explores a type, and fails for every finding.
 func Run(t *testing.T, subject Subject) {
 	t.Helper()
 	all := subject.Trials()
@@ -41,17 +36,8 @@ func Run(t *testing.T, subject Subject) {
 		}
 		chosen = slices.DeleteFunc(slices.Clone(all), func(trial Trial) bool { return !moves.MatchString(trial.Move) })
 	}
-	report := Explore(t, subject, chosen)
-	// The list is of the simulator. A live cloud must show nothing new, but need not show it all.
-	known := ledger{file: filepath.Join("testdata", "findings.txt"), test: t.Name(), possible: all, complete: !acctest.Live()}
-	if os.Getenv(recordVariable) != "" && !acctest.Live() {
-		if err := known.record(report); err != nil {
-			t.Fatal(err)
-		}
-		return
-	}
-	for _, complaint := range known.check(report) {
-		t.Error(complaint)
+	for _, finding := range Explore(t, subject, chosen) {
+		t.Errorf("%s %s: %s", finding.Trial, finding.Check, finding.Note)
 	}
 }
 

@@ -41,8 +41,8 @@ type step struct {
 	// calls are those of the apply.
 	calls []simulator.Call
 	took  time.Duration
-	// erased is what the server held before the apply, and not after it.
-	erased census.Census
+	// before is what the server held before the apply, and erased what it no longer holds after it.
+	before, erased census.Census
 }
 
 func (s step) failed() bool { return s.plan.Failed() || s.outcome.Failed() }
@@ -95,7 +95,7 @@ func (r *trial) carryOut(ctx context.Context, plan driver.Plan) step {
 	}
 	r.untold = r.untold && plan.Action == driver.Nothing
 	r.inspect("the apply", s.outcome, r.resource.State())
-	s.erased = before.Erased(r.now())
+	s.before, s.erased = before, before.Erased(r.now())
 	r.checkErased(s)
 	return s
 }

@@ -17,7 +17,6 @@ const (
 	// Replaces makes the object anew.
 	Replaces
 	// Fixed counts only at creation, and is not worth the object: the plan keeps the prior value, and warns.
-	// If the server does not report it either, the new value is recorded, with a warning.
 	Fixed
 	// FixedParent is Fixed for a parent's ID, except that a new parent replaces the object. 0.6.0 took
 	// such an edit without effect, so configurations may hold one.

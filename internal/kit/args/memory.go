@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -17,18 +18,20 @@ import (
 
 // Memory is what private state holds about an object's arguments.
 type Memory struct {
-	// Imported is set for an object whose unreported arguments are not known.
-	Imported bool
+	// Imported is set for an object whose unreported arguments are not known, and Trusted until its first apply is over.
+	Imported, Trusted bool
 	// Configured names the arguments that the latest apply had, of those that have a default or are Planned.
 	Configured []string
 
 	unapplied map[string]json.RawMessage
 	displayed map[string]string
+	owed      map[string]string
 }
 
 var (
 	configuredKey = private.Key[[]string]("configured")
 	unappliedKey  = private.Key[map[string]json.RawMessage]("never_applied")
+	owedKey       = private.Key[map[string]string]("owed")
 	// displayedKey is where 1.0.0 kept the same values, in the form of tftypes.Value.String.
 	displayedKey = private.Key[map[string]string]("unapplied")
 )
@@ -36,8 +39,17 @@ var (
 // Recall reads the memory.
 func Recall(ctx context.Context, state private.State, diags *diag.Diagnostics) Memory {
 	return Memory{
-		Imported: private.Imported.Get(ctx, state, diags), Configured: configuredKey.Get(ctx, state, diags),
+		Imported: private.Imported.Get(ctx, state, diags), Trusted: private.Trusted(ctx, state, diags),
+		Configured: configuredKey.Get(ctx, state, diags), owed: owedKey.Get(ctx, state, diags),
 		unapplied: unappliedKey.Get(ctx, state, diags), displayed: displayedKey.Get(ctx, state, diags),
+	}
+}
+
+// Owe remembers the value that an attribute had before an operation moved it aside and then failed.
+// The next plan goes back to it, unless the configuration has another.
+func Owe(ctx context.Context, state private.State, attribute, value string, diags *diag.Diagnostics) {
+	if owedKey.Get(ctx, state, diags)[attribute] == "" {
+		owedKey.Set(ctx, state, map[string]string{attribute: value}, diags)
 	}
 }
 
@@ -45,6 +57,9 @@ func Recall(ctx context.Context, state private.State, diags *diag.Diagnostics) M
 // After a failure the earlier ones stay too, since their removal may not have been sent.
 func (t Table) Applied(ctx context.Context, config tftypes.Value, state private.State, diags *diag.Diagnostics) {
 	earlier := configuredKey.Get(ctx, state, diags)
+	if !diags.HasError() {
+		owedKey.Remove(ctx, state, diags)
+	}
 	// The trait plans the removal of tags, for every type that has it.
 	if _, tagged := raw.Entries(config)["tags_all"]; tagged {
 		t = Join(t, Table{"tags": {Omitted: Planned}})
@@ -62,6 +77,11 @@ func (t Table) Applied(ctx context.Context, config tftypes.Value, state private.
 
 // Refreshed remembers the Unapplied values that a refresh has contradicted, and returns the state to save.
 func (t Table) Refreshed(ctx context.Context, before, after tftypes.Value, state private.State, diags *diag.Diagnostics) tftypes.Value {
+	for name, value := range owedKey.Get(ctx, state, diags) {
+		if strings.EqualFold(raw.Text(raw.At(after, name)), value) {
+			owedKey.Remove(ctx, state, diags)
+		}
+	}
 	for name, facts := range t {
 		if !facts.Unapplied {
 			continue

@@ -45,6 +45,11 @@ func (f Facts) same(a, b tftypes.Value) bool {
 // Restore takes each argument that was removed from the configuration back to its default.
 // It returns those of which that would replace the object, and leaves them as they are.
 func (t Table) Restore(c *Change) (stuck []string) {
+	for name, value := range c.owed {
+		if raw.At(c.Config, name).IsNull() && !strings.EqualFold(raw.Text(raw.At(c.Prior, name)), value) {
+			c.Plan = raw.With(c.Plan, name, tftypes.NewValue(tftypes.String, value))
+		}
+	}
 	for _, name := range c.Configured {
 		facts, prior := t[name], raw.At(c.Prior, name)
 		if !facts.hasDefault() || !raw.At(c.Config, name).IsNull() || prior.IsNull() {
@@ -111,11 +116,23 @@ func (c Change) movesToWriteOnly(name string) bool {
 	return !raw.IsEmpty(prior) && prior.Equal(raw.At(c.Config, name+WriteOnlySuffix))
 }
 
-// edits does not count the first value after an import of what the import could not read.
+// edits does not count the first value after an import of what the import could not read; see Unchecked.
 func (c Change) edits(name string, facts Facts) bool {
 	prior, planned := raw.At(c.Prior, name), raw.At(c.Plan, name)
-	trusted := facts.Unreported && c.Imported && raw.IsEmpty(prior)
-	return !facts.same(prior, planned) && !trusted && !c.neverApplied(name, planned)
+	unread := facts.Unreported && c.Imported && raw.IsEmpty(prior)
+	return !facts.same(prior, planned) && !unread && !c.neverApplied(name, planned)
+}
+
+// Unchecked refuses the first value of an unreported argument that comes after the import's first apply. To record
+// it might make state untrue, and to replace the object might destroy one that has this very value.
+func (c Change) Unchecked(name string) (diags diag.Diagnostics) {
+	prior := raw.At(c.Prior, name)
+	if c.Imported && !c.Trusted && !c.Prior.IsNull() && raw.IsEmpty(prior) && !(Facts{}).same(prior, raw.At(c.Plan, name)) {
+		diags.AddAttributeError(Root(name), fmt.Sprintf("`%s` cannot be checked", name),
+			"This object was imported, and CloudStack does not report the value that it was made with. If it has this value, remove the object"+
+				" from state and import it again. If it has not, taint it to have it made anew.")
+	}
+	return diags
 }
 
 // Keep takes the edits that no call can make out of the plan for an object that stays, and warns of each.
@@ -125,16 +142,27 @@ func (t Table) Keep(c *Change) (diags diag.Diagnostics) {
 	}
 	for _, name := range t.names() {
 		facts, prior, planned := t[name], raw.At(c.Prior, name), raw.At(c.Plan, name)
-		fixed := (facts.Edit == Fixed || facts.Edit == FixedParent) && !raw.IsEmpty(prior) && planned.IsKnown() && !planned.IsNull()
+		edited := (facts.Edit == Fixed || facts.Edit == FixedParent) && planned.IsKnown() && !planned.IsNull()
+		fixed := edited && !raw.IsEmpty(prior)
+		if facts.Edit == Replaces && facts.WriteOnly && raw.IsEmpty(raw.At(c.Prior, name)) {
+			diags.Append(c.Unchecked(name + VersionSuffix)...)
+		}
 		switch {
 		case facts.same(prior, planned):
+		case facts.Edit == Replaces && facts.Unreported && raw.IsEmpty(prior):
+			diags.Append(c.Unchecked(name)...)
 		case c.neverApplied(name, planned):
 			c.Plan = raw.With(c.Plan, name, prior)
 			diags.AddAttributeWarning(Root(name), fmt.Sprintf("`%s` was never applied", name),
 				"The server holds another value, which state now shows, and cannot change it. Set that one, or get this one with -replace.")
 		case fixed && facts.Unreported:
-			diags.AddAttributeWarning(Root(name), fmt.Sprintf("`%s` is recorded, and not sent", name),
-				"The server keeps the value that it got at creation. Change it there, or replace the object with -replace.")
+			c.Plan = raw.With(c.Plan, name, prior)
+			diags.AddAttributeWarning(Root(name), fmt.Sprintf("`%s` stays as it was at creation", name),
+				"CloudStack takes it only for a new object. Omit the argument, or replace the object with -replace.")
+		// A plan may keep a prior value against the configuration only if it is not null.
+		case edited && facts.Unreported && !c.Trusted:
+			diags.AddAttributeError(Root(name), fmt.Sprintf("`%s` cannot be added", name),
+				"CloudStack takes it only for a new object. Omit the argument, or taint the object to have it made anew.")
 		case fixed:
 			c.Plan = raw.With(c.Plan, name, prior)
 			diags.AddAttributeWarning(Root(name), fmt.Sprintf("`%s` stays %s", name, encode(prior)),

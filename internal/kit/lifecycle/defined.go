@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -14,6 +15,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/traits"
+	"terraform-provider-cloudstack/internal/kit/validate"
 )
 
 // defined is the resource that runs a Definition.
@@ -42,6 +44,10 @@ func (r *defined[M, T]) Schema(ctx context.Context, _ resource.SchemaRequest, re
 	attributes := d.traitAttributes()
 	attributes["id"] = attrs.ID()
 	maps.Copy(attributes, s.Attributes)
+	if name, isText := attributes["name"].(schema.StringAttribute); isText && (name.Required || name.Optional) {
+		name.Validators = append(slices.Clone(name.Validators), validate.FitsParameter)
+		attributes["name"] = name
+	}
 	d.Arguments.Complete(attributes)
 	s.Attributes = attributes
 	if _, waits := trait[traits.Timed](new(M)); waits {

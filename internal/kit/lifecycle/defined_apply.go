@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/raw"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/traits"
@@ -183,6 +184,7 @@ func (r *defined[M, T]) Update(ctx context.Context, req resource.UpdateRequest, 
 	d, o := r.Definition, r.operation(&resp.Diagnostics, resp.Private)
 	o.Config = req.Config
 	defer d.Arguments.Applied(ctx, req.Config.Raw, resp.Private, &resp.Diagnostics)
+	defer private.CountUpdate(ctx, resp.Private, &resp.Diagnostics)
 	bounded, cancel := traits.Bound(ctx, timeoutsOf(&plan).Update, d.Timeouts.Update)
 	defer cancel()
 	var err error

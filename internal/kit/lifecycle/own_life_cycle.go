@@ -24,6 +24,8 @@ func EndsImport(ctx context.Context, state private.State, diags *diag.Diagnostic
 	importing := importingKey.Get(ctx, state, diags)
 	if importing {
 		importingKey.Remove(ctx, state, diags)
+	} else {
+		private.CountRefresh(ctx, state, diags)
 	}
 	return importing
 }

@@ -27,6 +27,8 @@ type Planner[M any] struct {
 	change    args.Change
 	// stuck holds the arguments that were removed, and that only a new object could take back to their default.
 	stuck []string
+	// unchecked holds the arguments that RefuseIfUnchecked was called for.
+	unchecked []string
 	// replacedByModifier holds the arguments whose plan modifiers replace the object.
 	replacedByModifier []string
 	// encode returns the plan as it stands, and find the object; see Current.
@@ -82,7 +84,11 @@ func (p *Planner[M]) Save(ctx context.Context) {
 	p.Diagnostics.Append(p.arguments.Missing(p.change)...)
 	if len(p.Response.RequiresReplace) > 0 || len(p.replacedByModifier) > 0 {
 		p.refuseUnknownIDs(ctx)
+		p.RefuseDistantParents(ctx)
 		return
+	}
+	for _, argument := range p.unchecked {
+		p.Diagnostics.Append(p.change.Unchecked(argument)...)
 	}
 	for _, argument := range p.stuck {
 		p.Diagnostics.Append(p.arguments.Refuse(argument))
@@ -120,3 +126,6 @@ func (p *Planner[M]) CompareWith(ctx context.Context, prior *M) {
 func (p *Planner[M]) AddError(err error) bool {
 	return errs.Add(&p.Response.Diagnostics, "Cannot plan this change", err)
 }
+
+// RefuseIfUnchecked is for an unreported argument that the type's own plan decides on; see args.Change.Unchecked.
+func (p *Planner[M]) RefuseIfUnchecked(argument string) { p.unchecked = append(p.unchecked, argument) }

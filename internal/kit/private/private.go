@@ -20,9 +20,6 @@ type State interface {
 // Key names a value of type V, which is stored as JSON.
 type Key[V any] string
 
-// Imported marks an object that came into state by an import.
-const Imported Key[bool] = "imported"
-
 // Get returns the value, which is zero if there is none.
 func (k Key[V]) Get(ctx context.Context, state State, diags *diag.Diagnostics) (value V) {
 	data, problems := state.GetKey(ctx, string(k))

@@ -118,7 +118,7 @@ const tenantKey private.Key[api.Owner] = "tenant"
 // refuseToDisown cannot plan the former owner instead, since the plan is made again at apply without the old object.
 func refuseToDisown[M any](ctx context.Context, p *planning.Planner[M], config OwnerArguments) {
 	tenant, argument := tenantKey.Get(ctx, p.Private, p.Diagnostics), config.accountArgument()
-	if tenant.Account != "" && config.account().Account.IsNull() && config.ProjectValue().IsNull() {
+	if tenant.Account != "" && config.account().Account.IsNull() && values.IsEmpty(config.ProjectValue()) {
 		p.AddError(errs.OnAttribute(argument, fmt.Errorf("this belongs to the account %[2]q, and its replacement would be yours."+
 			" Add `%[1]s = %[2]q` and `domain_id = %[3]q`, which replaces nothing by itself", argument, tenant.Account, tenant.DomainID)))
 	}

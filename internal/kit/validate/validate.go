@@ -167,3 +167,6 @@ var UserDataSize = String("must fit the API's limit", func(value string) error {
 func (c checker) Description(context.Context) string { return c.description }
 
 func (c checker) MarkdownDescription(context.Context) string { return c.description }
+
+// FitsParameter holds a text to the length that the server allows a parameter by default.
+var FitsParameter = stringvalidator.UTF8LengthAtMost(255)

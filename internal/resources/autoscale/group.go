@@ -2,6 +2,7 @@ package autoscale
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 
@@ -48,6 +49,7 @@ type groupModel struct {
 	Display   types.Bool   `tfsdk:"display"`
 	State     types.String `tfsdk:"state"`
 	Cleanup   types.Bool   `tfsdk:"cleanup"`
+	Refresh   types.String `tfsdk:"refresh_trigger"`
 }
 
 var isGroupName = stringvalidator.RegexMatches(regexp.MustCompile(`^[[:alnum:]-]{0,255}$`), "must be letters, digits and hyphens")
@@ -59,11 +61,12 @@ var group = &lifecycle.Definition[groupModel, cloudstack.AutoScaleVmGroup]{
 		args.All(args.Facts{Edit: args.Replaces}, "lbrule_id", "vm_profile_id"),
 		args.All(args.Facts{Edit: args.InPlace}, "min_members", "max_members", "scaleup_policy_ids", "scaledown_policy_ids"),
 		args.Table{
-			"name":     {Edit: args.InPlace, Omitted: args.ServerChooses},
-			"interval": {Edit: args.InPlace, Default: types.Int64Value(30)},
-			"display":  displayFacts,
-			"state":    {Edit: args.InPlace, Default: types.StringValue(enable)},
-			"cleanup":  {Edit: args.Local},
+			"name":            {Edit: args.InPlace, Omitted: args.ServerChooses},
+			"interval":        {Edit: args.InPlace, Default: types.Int64Value(30)},
+			"display":         displayFacts,
+			"state":           {Edit: args.InPlace, Default: types.StringValue(enable)},
+			"cleanup":         {Edit: args.Local},
+			"refresh_trigger": {Edit: args.Local},
 		},
 	),
 	Commands: kit.Commands{
@@ -122,6 +125,8 @@ func groupSchema() schema.Schema {
 				MarkdownDescription: "`enable`, or `disable` to keep the instances as they are.", Optional: true, Computed: true,
 				Default: stringdefault.StaticString(enable), Validators: []validator.String{stringvalidator.OneOf(enable, disable)},
 			},
+			"refresh_trigger": attrs.Optional("Any text, such as the ID of the profile's template. A new value replaces the group's instances one" +
+				" at a time: each is destroyed, with its disks, once an additional one is running. Meanwhile the bounds are raised by one."),
 			"cleanup": attrs.BoolWithDefault("Whether destroying the group expunges its instances, stopped ones too."+
 				" Without it, a group that has any cannot be destroyed. Defaults to `false`.", false),
 		},
@@ -148,6 +153,20 @@ func planGroup(ctx context.Context, p *planning.Planner[groupModel]) {
 		planRemoval(ctx, p)
 	}
 	planSwitches(ctx, p)
+	if p.Creating || p.Replacing() || !prior.refreshesFor(plan) {
+		return
+	}
+	for _, command := range []string{"disableAutoScaleVmGroup", "updateAutoScaleVmGroup", "enableAutoScaleVmGroup", "destroyVirtualMachine"} {
+		p.RequireCommand(ctx, p.Diagnostics, path.Root("refresh_trigger"), command)
+	}
+	if plan.State.ValueString() == disable {
+		p.AddError(errs.OnAttribute("refresh_trigger", errors.New("a disabled group makes no instances, so it cannot be refreshed. Enable it")))
+	}
+	p.Warn("The instances of autoscale group "+prior.Name.String()+" will be replaced", "Each is destroyed, with its disks, once an additional one is running.")
+}
+
+func (m *groupModel) refreshesFor(plan *groupModel) bool {
+	return !values.IsEmpty(plan.Refresh) && !m.Refresh.Equal(plan.Refresh)
 }
 
 // planRemoval says what becomes of the instances, which no resource stands for.
@@ -227,5 +246,12 @@ func updateGroup(ctx context.Context, o *kit.Operation, m, plan *groupModel) err
 	values.SetChangedInt(&edits, m.Interval, plan.Interval, p.SetInterval)
 	setChangedIDs(&edits, m.UpIDs, plan.UpIDs, p.SetScaleuppolicyids)
 	setChangedIDs(&edits, m.DownIDs, plan.DownIDs, p.SetScaledownpolicyids)
-	return o.Client.Autoscale.UpdateAutoscaleGroup(ctx, m.Project.ValueString(), m.ID.ValueString(), p, plan.State.ValueString() == enable)
+	err := o.Client.Autoscale.UpdateAutoscaleGroup(ctx, m.Project.ValueString(), m.ID.ValueString(), p, plan.State.ValueString() == enable)
+	if err != nil || !m.refreshesFor(plan) {
+		return err
+	}
+	retire := func(ctx context.Context, vm *cloudstack.VirtualMachine) error {
+		return o.Client.Instances.DestroyInstance(ctx, vm, o.Client.Instances.MayExpunge(ctx), nil)
+	}
+	return errs.OnAttribute("refresh_trigger", o.Client.Autoscale.RefreshGroup(ctx, m.Project.ValueString(), m.ID.ValueString(), retire))
 }

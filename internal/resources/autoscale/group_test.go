@@ -22,7 +22,7 @@ provider "cloudstack" {
   max_retries = 0
 }
 locals {
-  v = merge({ high = 80, low = 20, duration = 60, max = 4, cleanup = true, state = "enable", user_data = "#cloud-config\n", port = 80 }, { %s })
+  v = merge({ high = 80, low = 20, duration = 60, max = 4, cleanup = true, state = "enable", user_data = "#cloud-config\n", port = 80, refresh = null }, { %s })
 }
 resource "cloudstack_network" "web" {
   name             = "web"
@@ -74,6 +74,7 @@ resource "cloudstack_autoscale_vm_group" "web" {
   scaledown_policy_ids = [cloudstack_autoscale_policy.cpu["scaledown"].id]
   cleanup              = local.v.cleanup
   state                = local.v.state
+  refresh_trigger      = local.v.refresh
 }
 `
 
@@ -231,4 +232,29 @@ func TestStoppedMembersCountToo(t *testing.T) {
 	r.with(`state = "disable", cleanup = false, port = 81`).Fails("plan", `"web" has 2 instance(s)`, r.members()[0].Name)
 	r.with(`state = "disable"`).Apply()
 	r.Says(r.w.Destroy(), `The instances of autoscale group "web" will be expunged`)
+}
+
+func TestARefreshReplacesEveryMemberAndNeverRunsShort(t *testing.T) {
+	r := run(t, "").grown()
+	old := r.members()
+	r.with(`refresh = "v2", state = "disable"`).Fails("plan", "a disabled group makes no instances")
+
+	runningAtEachDestroy := make(chan int, len(old))
+	r.Inject(simulator.Fault{Match: func(call simulator.Call) bool {
+		if call.Command == "destroyVirtualMachine" {
+			runningAtEachDestroy <- len(acctest.List[api.Named](r.Cloud, "listVirtualMachines", append(r.in, "state", "Running")...))
+		}
+		return false
+	}})
+	r.Says(r.with(`refresh = "v2", user_data = "#!/bin/new"`).Apply(), `The instances of autoscale group "web" will be replaced`)
+	acctest.Equal(r.Cloud, "instances that were destroyed", len(runningAtEachDestroy), len(old))
+	for range len(runningAtEachDestroy) {
+		acctest.Equal(r.Cloud, "running before a destroy", <-runningAtEachDestroy, len(old)+1)
+	}
+	for _, member := range acctest.List[api.Named](r.Cloud, "listVirtualMachines", append(r.in, "state", "Running")...) {
+		acctest.Equal(r.Cloud, "an old instance still runs", slices.Contains(old, member), false)
+	}
+	g := r.grown().group()
+	acctest.Equal(r.Cloud, "bounds", fmt.Sprint(g.Minmembers, g.Maxmembers), "2 4")
+	r.w.PlansEmpty()
 }

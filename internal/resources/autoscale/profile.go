@@ -180,6 +180,9 @@ func setChanges(ctx context.Context, o *kit.Operation, p profileParams, m, plan 
 		} else {
 			p.SetUserdata(userdata.Parse(cmp.Or(o.Secret("user_data", plan.UserData).ValueString(), string(blankUserData))).Base64())
 		}
+		if !plan.UserDataVersion.IsNull() {
+			more.Variables[userdata.WriteOnlyMark] = "true"
+		}
 	}
 	return more, err
 }

@@ -85,7 +85,8 @@ func validateProfile(m *profileModel, diags *diag.Diagnostics) {
 func profileSchema() schema.Schema {
 	const notEmptied = " The server cannot empty it, so `{}` forces a replacement."
 	return schema.Schema{
-		MarkdownDescription: "What the instances of an autoscale group are made from. Changes reach only those made afterwards." + editsPause,
+		MarkdownDescription: "What the instances of an autoscale group are made from. Changes reach only those made afterwards," +
+			" unless the group's `refresh_trigger` changes too." + editsPause,
 		Attributes: map[string]schema.Attribute{
 			"service_offering": attrs.Required("The name or ID of a service offering of fixed size.", validate.NotEmpty),
 			"template":         attrs.Required("The name or ID of the template.", validate.NotEmpty),
@@ -144,6 +145,8 @@ func (m *profileModel) readUserData(p *profile, importing bool) {
 		}
 	case p.merges || m.UserData.ValueString() == p.Userdata:
 	case content.Equal(blankUserData):
+		m.UserData = values.String(m.UserData, "")
+	case userdata.IsWriteOnly(p.Userdatadetails):
 		m.UserData = values.String(m.UserData, "")
 	case importing || values.IsSet(m.UserData):
 		m.UserData = values.UserData(m.UserData, content)

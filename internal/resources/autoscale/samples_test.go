@@ -88,6 +88,7 @@ func groupSamples(s *contract.Site, networkID, ruleID, profileID string) contrac
 		"min_members":          contract.Values("1", "2"),
 		"max_members":          contract.Values("2", "3"),
 		"interval":             contract.Values("20", "40"),
+		"refresh_trigger":      contract.Texts("first", "second"),
 		"cleanup":              contract.Untried("without it, a group that has instances cannot be cleared away after a move"),
 		"display":              contract.Flag(),
 		"state":                contract.Texts("disable", "enable"),

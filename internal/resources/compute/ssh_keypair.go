@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -21,6 +23,8 @@ import (
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/compute"
+	"terraform-provider-cloudstack/internal/service/core"
 )
 
 type keyPairModel struct {
@@ -45,9 +49,10 @@ var keyPair = &lifecycle.Definition[keyPairModel, cloudstack.SSHKeyPair]{
 	Owner: func(pair *cloudstack.SSHKeyPair) traits.Holder {
 		return traits.Holder{ProjectID: pair.Projectid, Project: pair.Project, Account: pair.Account, DomainID: pair.Domainid}
 	},
-	Create:  createKeyPair,
-	Find:    findKeyPair,
-	FromAPI: (*keyPairModel).fromAPI,
+	ReferredToAs: compute.KeyPairKind,
+	Create:       createKeyPair,
+	Find:         findKeyPair,
+	FromAPI:      (*keyPairModel).fromAPI,
 	// This needs the account, which an import learns only after FromAPI.
 	Complete: func(_ context.Context, _ *kit.Operation, m *keyPairModel, pair *cloudstack.SSHKeyPair) error {
 		m.recordUUID(pair)
@@ -65,8 +70,7 @@ var keyPair = &lifecycle.Definition[keyPairModel, cloudstack.SSHKeyPair]{
 		Find: func(ctx context.Context, o *kit.Operation, m *keyPairModel) []string {
 			return o.Client.Compute.KeyPairUsers(ctx, m.Project.ValueString(), m.Name.ValueString())
 		},
-		Consequence: "They keep the old key for as long as they name the pair as they do now. To rotate it, give the new pair another name" +
-			" and refer to that in their `keypair`, which restarts them.",
+		Consequence: "They keep the old key until their `keypair` names the new pair, which restarts them.",
 	},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.SSHKeyPair, error) {
 		// The resource's ID is the pair's name.
@@ -140,7 +144,10 @@ func findKeyPair(ctx context.Context, o *kit.Operation, m *keyPairModel) (*cloud
 
 // planKeyPair judges keys by the server's fingerprint. That spares an imported
 // pair, and replaces one that was swapped elsewhere under the same name.
-func planKeyPair(_ context.Context, p *planning.Planner[keyPairModel]) {
+func planKeyPair(ctx context.Context, p *planning.Planner[keyPairModel]) {
+	if old := p.Predecessor(ctx, p.Prior.ID, p.Prior.Project); old != nil {
+		refuseSilentRotation(ctx, p, old)
+	}
 	prior, plan := &p.Prior, &p.Plan
 	wanted := cmp.Or(plan.PublicKey.ValueString(), publicHalf(prior.PrivateKey.ValueString()))
 	held, sure := hasFingerprint(wanted, prior.Fingerprint.ValueString())
@@ -153,5 +160,25 @@ func planKeyPair(_ context.Context, p *planning.Planner[keyPairModel]) {
 	case sure && !held:
 		plan.Fingerprint = types.StringUnknown()
 		p.RequiresReplaceIf(true, "fingerprint")
+	}
+}
+
+// refuseSilentRotation refuses a new key under the name that instances have, since no plan of theirs would show it, and they would keep the old one.
+func refuseSilentRotation(ctx context.Context, p *planning.Planner[keyPairModel], old *planning.Predecessor) {
+	if !strings.EqualFold(p.Plan.Name.ValueString(), old.ID) || !strings.EqualFold(p.Plan.Project.ValueString(), old.Project) && !p.Plan.Project.IsUnknown() {
+		return
+	}
+	held, err := findKeyPair(ctx, p.Operation, &keyPairModel{
+		IDModel: lifecycle.IDModel{ID: p.Plan.Name}, OwnerModel: traits.OwnerModel{Project: types.StringValue(old.Project), AccountModel: p.Plan.AccountModel},
+	})
+	if err != nil {
+		return
+	}
+	if same, _ := hasFingerprint(p.Plan.PublicKey.ValueString(), held.Fingerprint); same {
+		return
+	}
+	if users := p.Client.Compute.KeyPairUsers(ctx, old.Project, old.ID); len(users) > 0 {
+		p.AddError(errs.OnAttribute("name", fmt.Errorf("a new key under the same name would not reach %s, where the old key would go on working."+
+			" Change `name` together with the key, and refer to it in their `keypair`", core.Enumerate(users))))
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/compute"
 )
 
 type keyPairIdentity struct {
@@ -61,6 +62,9 @@ func importKeyPair(ctx context.Context, o *kit.Operation, req resource.ImportSta
 	if !errs.Add(&resp.Diagnostics, "Cannot import cloudstack_ssh_keypair", err) {
 		var m keyPairModel
 		m.AccountModel, m.Project = wanted.AccountModel, values.NameOrID(m.Project, api.Named{ID: pair.Projectid, Name: pair.Project})
+		if pair.Projectid == "" {
+			m.InheritAccount(ctx, o.Client, pair.Account, pair.Domainid)
+		}
 		// An ID finds the project even where its name is ambiguous.
 		if _, err := o.Client.ProjectID(ctx, pair.Project); err != nil {
 			m.Project = types.StringValue(pair.Projectid)
@@ -100,5 +104,22 @@ func locateKeyPair(ctx context.Context, o *kit.Operation, wanted keyPairIdentity
 			return nil, fmt.Errorf("several projects have a key pair named %q; import one of %s", name, strings.Join(choices, ", "))
 		}
 	}
-	return nil, &api.NotFoundError{Kind: "key pair", ID: name}
+	if project != "" {
+		return nil, &api.NotFoundError{Kind: compute.KeyPairKind, ID: name}
+	}
+	return locateTenantsKeyPair(ctx, o, name)
+}
+
+// locateTenantsKeyPair looks in the other accounts that an administrator sees.
+func locateTenantsKeyPair(ctx context.Context, o *kit.Operation, name string) (*cloudstack.SSHKeyPair, error) {
+	pairs, err := o.Client.Compute.SearchKeyPairs(ctx, api.Search{Name: name, AllAccounts: true})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(pairs) == 0:
+		return nil, &api.NotFoundError{Kind: compute.KeyPairKind, ID: name}
+	case len(pairs) > 1:
+		return nil, fmt.Errorf("several accounts have a key pair named %q; import one as DOMAIN_ID/ACCOUNT/%[1]s", name)
+	}
+	return pairs[0], nil
 }

@@ -143,6 +143,9 @@ func planAccount(ctx context.Context, p *planning.Planner[accountModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	planAccountRole(p)
 	refuseWiderRole(ctx, p)
+	if !p.Creating && values.IsSet(plan.RoleID) && !prior.RoleID.Equal(plan.RoleID) {
+		p.AddError(errs.OnAttribute("role_id", p.Client.Identity.CheckOwnRoleChange(ctx, prior.ID.ValueString(), plan.RoleID.ValueString())))
+	}
 	switch {
 	case p.Creating && p.Config.Name.IsNull():
 		plan.Name = plan.Username

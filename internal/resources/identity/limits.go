@@ -182,6 +182,11 @@ func (m *limitsModel) project(ctx context.Context, o *kit.Operation) (api.Named,
 
 func planLimitedAccount(ctx context.Context, p *planning.Planner[limitsModel]) {
 	prior, plan := &p.Prior, &p.Plan
+	if values.IsSet(prior.Account) && p.Config.Account.IsNull() && !p.Replacing() {
+		p.AddError(errs.OnAttribute("account", errors.New("without `account`, this would limit the whole domain."+
+			" Put the argument back, or set it to \"\" if that is what you mean")))
+		return
+	}
 	if p.RequiresReplaceIf(values.IsEmpty(prior.Account) != values.IsEmpty(plan.Account), "account"); p.Replacing() {
 		return
 	}

@@ -77,24 +77,25 @@ func (l *login) hasPassword() bool { return !values.IsEmpty(l.Password) || !l.Pa
 
 // planPassword checks that an edited password can be sent, or says that an imported user's is only recorded.
 func (l *login) planPassword(ctx context.Context, o *kit.Operation, plan *login, writeOnly types.String) {
-	edit := loginEdit{writeOnly, o.Imported(ctx)}
+	edit := loginEdit{writeOnly, private.JustImported(ctx, o.Private, o.Diagnostics)}
 	if values.IsSet(edit.newPassword(l, plan)) {
 		o.RequireCommand(ctx, o.Diagnostics, path.Root("password"), "updateUser")
 	}
 	if !l.hasPassword() && plan.hasPassword() && edit.imported {
 		o.Diagnostics.AddWarning("The password of "+plan.Username.String()+" is recorded, and not sent",
-			"An import cannot read a password, so it takes the first one on trust. A later edit changes it on the server.")
+			"CloudStack does not report passwords, so this import takes it to be right. A later edit changes it on the server.")
 	}
 }
 
 // loginEdit is what an update knows of a password besides the plan.
 type loginEdit struct {
 	writeOnly types.String
-	imported  bool
+	// imported is set in the run that imports the user. Any later run sends a password, which does no harm if it is the same.
+	imported bool
 }
 
 func loginEditOf(ctx context.Context, o *kit.Operation) loginEdit {
-	return loginEdit{o.Secret("password", types.StringNull()), o.Imported(ctx)}
+	return loginEdit{o.Secret("password", types.StringNull()), private.JustImported(ctx, o.Private, o.Diagnostics)}
 }
 
 // newPassword is null unless the configuration has edited the password. Moving it to its write-only form is no edit.
@@ -129,8 +130,8 @@ func (e loginEdit) apply(ctx context.Context, client *service.Client, userID str
 }
 
 // finish ends the trust that an import gives, once a password is on record.
-func (e loginEdit) finish(ctx context.Context, o *kit.Operation, now *login) {
-	if e.imported && now.hasPassword() {
+func (loginEdit) finish(ctx context.Context, o *kit.Operation, now *login) {
+	if now.hasPassword() {
 		private.Imported.Remove(ctx, o.Private, o.Diagnostics)
 	}
 }

@@ -47,11 +47,11 @@ var project = &lifecycle.Definition[projectModel, cloudstack.Project]{
 	Name:   "project",
 	Schema: projectSchema,
 	Arguments: args.Join(
-		args.All(args.Facts{Edit: args.InPlace}, "name", "accountid", "userid"),
+		args.All(args.Facts{Edit: args.InPlace, Omitted: args.ServerChooses}, "account", "accountid", "userid"),
 		args.All(args.Facts{Edit: args.InPlace, DefaultFrom: "name"}, "display_text", "displaytext"),
 		args.Table{
 			"domain":  {Edit: args.Decided, Omitted: args.ServerChooses},
-			"account": {Edit: args.InPlace, Omitted: args.ServerChooses},
+			"name":    {Edit: args.InPlace},
 			"cleanup": {Edit: args.Local},
 		},
 	),
@@ -94,7 +94,7 @@ func projectSchema() schema.Schema {
 				" Another domain forces a replacement; a renamed one does not. A domain administrator can name only its own domain," +
 				" since the server hides the projects of subdomains from it."),
 			"account": attrs.WithPlanModifiers(attrs.OptionalComputed("The name of the account that administers the project, in its domain."+
-				" Defaults to the caller's. An edit hands the project over, and leaves the former one an ordinary member."), modify.IgnoreCase),
+				" Defaults to the caller's. An edit hands the project over, and the former one leaves it, unless that is the caller and no administrator."), modify.IgnoreCase),
 			"accountid": sdkv2.Optional("That account's ID, in place of its name.", validate.IDOrKey),
 			"userid":    sdkv2.Optional("The ID of one user, to administer the project in place of a whole account.", validate.ID),
 			"cleanup": attrs.BoolWithDefault("Whether destroying the project erases its instances, volumes, networks and templates."+
@@ -274,8 +274,8 @@ func updateProject(ctx context.Context, o *kit.Operation, m, plan *projectModel)
 	return nil
 }
 
-// handOver demotes the former administrator last, since that may be the caller. The
-// server's own swap takes only members, and demotes whichever administrator it finds first.
+// handOver removes the former administrator last. If that is the caller, who may see the project only as a member, it is
+// demoted instead. The server's own swap takes only members, and demotes whichever administrator it finds first.
 func handOver(ctx context.Context, o *kit.Operation, m, plan *projectModel) error {
 	project, err := o.Client.Identity.Project(ctx, m.ID.ValueString())
 	if err != nil {
@@ -296,8 +296,11 @@ func handOver(ctx context.Context, o *kit.Operation, m, plan *projectModel) erro
 		err = o.Client.Identity.SetProjectRole(ctx, project.Id, next, identity.ProjectAdmin)
 	}
 	former := &identity.Member{Account: m.Account.ValueString(), UserID: m.UserID.ValueString()}
-	if err == nil && !former.Is(next) && slices.ContainsFunc(members, former.Is) {
-		err = o.Client.Identity.SetProjectRole(ctx, project.Id, former, identity.ProjectRegular)
+	if err != nil || former.Is(next) || !slices.ContainsFunc(members, former.Is) {
+		return err
 	}
-	return err
+	if caller, _ := o.Client.Caller(ctx); caller == nil || caller.Accounttype == core.UserAccount && strings.EqualFold(caller.Account, former.Account) {
+		return o.Client.Identity.SetProjectRole(ctx, project.Id, former, identity.ProjectRegular)
+	}
+	return o.Client.Identity.RemoveProjectMember(ctx, project.Id, former)
 }

@@ -157,7 +157,12 @@ func findMember(ctx context.Context, o *kit.Operation, m *memberModel) (*identit
 		return nil, fmt.Errorf("%s is not a project's ID, a colon, and the ID of an account or a user", m.ID)
 	}
 	members, err := o.Client.Identity.ProjectMembers(ctx, projectID)
-	if at := slices.IndexFunc(members, func(held *identity.Member) bool { return held.ID() == id || held.Is(&identity.Member{Account: id}) }); at >= 0 {
+	is := func(held *identity.Member) bool { return held.ID() == id || held.Is(&identity.Member{Account: id}) }
+	if err == nil && !slices.ContainsFunc(members, is) && !o.Importing && !m.ProjectID.IsNull() {
+		// The job of a create that was cut short may still be running.
+		members, err = o.Client.Identity.SettledProjectMembers(ctx, projectID)
+	}
+	if at := slices.IndexFunc(members, is); at >= 0 {
 		return members[at], nil
 	}
 	if err == nil || api.IsNotFound(err) {

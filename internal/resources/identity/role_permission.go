@@ -19,6 +19,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -99,7 +100,8 @@ func permissionSchema() schema.Schema {
 		MarkdownDescription: "A role's rules, in order. The first that matches a command decides." +
 			" **Where none matches, the rights of the role's type apply**," +
 			" so end a narrow role with a rule that denies `*`." +
-			" A declared rule that the role already has, as a copy does, is taken over, and a destroy deletes it." +
+			" A declared rule that the role already has, as a copy does, is taken over. A destroy deletes the declared rules," +
+			" but leaves those that deny while an account has the role." +
 			" Declare one of these for each role.",
 		Attributes: map[string]schema.Attribute{
 			"id":      attrs.Computed("The role's ID."),
@@ -117,7 +119,7 @@ func permissionSchema() schema.Schema {
 				"rule": attrs.Required("A command's name, in which `*` stands for anything. Letter case does not matter.",
 					stringvalidator.RegexMatches(regexp.MustCompile(`^[a-zA-Z0-9*]+$`), "must be letters, digits and *")),
 				"permission":  attrs.Required("`allow` or `deny`.", stringvalidator.OneOfCaseInsensitive("allow", "deny")),
-				"description": attrs.Optional("The description. An edit makes the rule anew, so it is absent for a moment."),
+				"description": attrs.Optional("The description. An edit makes the rule anew. Meanwhile a rule that allows is absent, and one that denies has a stand-in."),
 			}}},
 		},
 	}
@@ -166,6 +168,12 @@ func planPermission(ctx context.Context, p *planning.Planner[permissionModel]) {
 	}
 	if values.IsKnown(plan.Rules) && values.IsKnown(plan.RoleID) {
 		checkRuleCommands(ctx, p)
+	}
+	if values.IsKnown(plan.Rules) && !plan.Rules.Equal(prior.Rules) && p.Client.Identity.IsOwnRole(ctx, plan.RoleID.ValueString()) {
+		p.AddError(errs.OnAttribute("permission", identity.CheckOwnRules(prior.rules(), plan.rules())))
+	}
+	if p.Creating && plan.RoleID.IsUnknown() {
+		roleGoesKey.Set(ctx, p.Private, true, p.Diagnostics)
 	}
 	if turnsOn := plan.Authoritative.ValueBool() && !prior.Authoritative.ValueBool(); turnsOn && values.IsKnown(plan.RoleID) {
 		warnOfUndeclared(ctx, p)
@@ -242,9 +250,10 @@ func createPermission(ctx context.Context, o *kit.Operation, m *permissionModel)
 }
 
 func updatePermission(ctx context.Context, o *kit.Operation, m, plan *permissionModel) error {
-	former := m.rules()
+	former, imported := m.rules(), private.Trusted(ctx, o.Private, o.Diagnostics)
 	err := o.Client.Identity.SetRoleRules(ctx, m.ID.ValueString(), plan.rules(), func(rule *identity.RoleRule) bool {
-		return plan.Authoritative.ValueBool() || identity.RuleNamed(former, rule.Rule) != nil
+		// An import puts all the role's rules into state, declared or not.
+		return plan.Authoritative.ValueBool() || identity.RuleNamed(former, rule.Rule) != nil && !imported
 	})
 	// After a failure, the read must look for both the old rules and the new.
 	blocks := values.Blocks[ruleBlock](plan.Rules)
@@ -255,8 +264,27 @@ func updatePermission(ctx context.Context, o *kit.Operation, m, plan *permission
 	return err
 }
 
+// roleGoesKey reaches the delete of a replacement whose role is replaced too.
+const roleGoesKey private.Key[bool] = "role_goes"
+
+// deletePermission never widens a role that accounts have, since a command that no rule matches has the default of the role's type.
+// The rules that stay go with the role.
 func deletePermission(ctx context.Context, o *kit.Operation, m *permissionModel) error {
-	declared := m.rules()
-	isDeclared := func(rule *identity.RoleRule) bool { return identity.RuleNamed(declared, rule.Rule) != nil }
-	return o.Client.Identity.SetRoleRules(ctx, m.ID.ValueString(), nil, isDeclared)
+	id, declared := m.ID.ValueString(), m.rules()
+	users := o.Client.Identity.RoleUsers(ctx, id)
+	keepsAll := len(users) > 0 && (roleGoesKey.Get(ctx, o.Private, o.Diagnostics) || o.Client.Identity.IsOwnRole(ctx, id))
+	var kept []string
+	err := o.Client.Identity.SetRoleRules(ctx, id, nil, func(rule *identity.RoleRule) bool {
+		ours := identity.RuleNamed(declared, rule.Rule) != nil
+		if ours && (keepsAll || len(users) > 0 && strings.EqualFold(rule.Permission, identity.Deny)) {
+			kept = append(kept, rule.Permission+" "+rule.Rule)
+			return false
+		}
+		return ours
+	})
+	if err == nil && len(kept) > 0 {
+		o.Diagnostics.AddWarning("Role "+id+" keeps some of its rules", fmt.Sprintf("It is used by %s, whose rights must not grow. So these stay until the role is deleted: %s.",
+			core.Enumerate(users), core.Enumerate(kept)))
+	}
+	return err
 }

@@ -96,7 +96,7 @@ func TestAProjectIsRenamedAndHandedOverInPlace(t *testing.T) {
 	config = rename(config, `"team"`, `"crew"`, `"acme"`, `"apex"`, "account = cloudstack_account.it.account", "userid = cloudstack_account.other.user_id")
 	w.Configure(config).Applies("0 added, 5 changed, 0 destroyed")
 	w.PlansEmpty()
-	acctest.Equal(cloud, "members", roles(cloud, id(w, "project.it")), map[string]string{"shop": "Regular", "bob/bob": "Admin"})
+	acctest.Equal(cloud, "members", roles(cloud, id(w, "project.it")), map[string]string{"bob/bob": "Admin"})
 
 	w.Configure(rename(config, "cloudstack_domain.it.name", `"apax"`)).Fails("plan", `no domain is named "apax"`)
 	cloud.Says(w.Configure(rename(config, "cloudstack_domain.it.name", `"ROOT"`)).Run("plan"), "cloudstack_project.it must be replaced",

@@ -50,10 +50,10 @@ var userKeys = &lifecycle.Definition[userKeysModel, keyPair]{
 			return nil, errs.OnAttribute("user_id", errors.New("the user has API keys, which new ones would revoke. "+importKeys))
 		}
 		pair, err := generateKeys(ctx, o, m)
-		if err != nil {
+		if err != nil && !mayHaveReplacedKeys(ctx, o, err) {
 			return nil, err
 		}
-		return api.Made(pair.user.ID, pair), nil
+		return api.Begun(pair.user.ID, func(context.Context) (*keyPair, error) { return pair, err }), nil
 	},
 	Find:        findKeys,
 	FromAPI:     (*userKeysModel).fromAPI,
@@ -148,7 +148,6 @@ func checkRevocation(ctx context.Context, p *planning.Planner[userKeysModel], ro
 	}
 }
 
-// checkNewPair warns of the pair that a new one revokes, on a server that keeps only one.
 const importKeys = "Import them instead; a later edit of `rotation` replaces them"
 
 // hasOnlyPair returns the pair that a new one would revoke, on a server that keeps only one.
@@ -204,8 +203,16 @@ func rotateKeys(ctx context.Context, o *kit.Operation, m, plan *userKeysModel) e
 	pair, err := generateKeys(ctx, o, m)
 	if err == nil {
 		m.fromAPI(pair)
+	} else if mayHaveReplacedKeys(ctx, o, err) {
+		m.APIKey, m.SecretKey = types.StringNull(), types.StringNull()
 	}
 	return err
+}
+
+// mayHaveReplacedKeys reports a lost answer on a server that keeps one pair for a user. Whichever pair that has now is ours.
+func mayHaveReplacedKeys(ctx context.Context, o *kit.Operation, failure error) bool {
+	several, err := o.Client.Identity.AddsKeyPairs(context.WithoutCancel(ctx))
+	return !api.IsDefinite(failure) && !several && err == nil
 }
 
 func revokeKeys(ctx context.Context, o *kit.Operation, m *userKeysModel) error {

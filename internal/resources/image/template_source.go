@@ -31,6 +31,11 @@ func planSource(p *planning.Planner[templateModel]) {
 		p.RequiresReplaceIf(known && values.HasChange(prior.URL, plan.URL), "url")
 		p.RequiresReplaceIf(known && values.HasChange(prior.VolumeID, plan.VolumeID), "volume_id")
 		p.RequiresReplaceIf(known && values.HasChange(prior.SnapshotID, plan.SnapshotID), "snapshot_id")
+		if !known {
+			p.RefuseIfUnchecked("url")
+			p.RefuseIfUnchecked("volume_id")
+			p.RefuseIfUnchecked("snapshot_id")
+		}
 		return
 	}
 	plan.URL, plan.VolumeID, plan.SnapshotID = config.URL, config.VolumeID, config.SnapshotID

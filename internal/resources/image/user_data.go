@@ -100,9 +100,10 @@ func userDataSchema() schema.Schema {
 
 func (m *userDataModel) fromAPI(data *cloudstack.UserData) {
 	m.ID, m.Name = types.StringValue(data.Id), types.StringValue(data.Name)
-	m.Params = values.StringSet(m.Params, values.SplitList(data.Params))
+	params, writeOnly := userdata.Unmarked(values.SplitList(data.Params))
+	m.Params = values.StringSet(m.Params, params)
 	// 0.6.0 took only base64, so the argument may hold that of any bytes.
-	if content, err := userdata.Decode(data.Userdata); err == nil && m.WriteOnlyVersion.IsNull() && m.Content.ValueString() != data.Userdata {
+	if content, err := userdata.Decode(data.Userdata); err == nil && !writeOnly && m.WriteOnlyVersion.IsNull() && m.Content.ValueString() != data.Userdata {
 		m.Content = values.UserData(m.Content, content)
 	}
 }
@@ -121,7 +122,8 @@ func planContent(p *planning.Planner[userDataModel]) {
 	if p.AddError(err) {
 		return
 	}
-	if content := p.Config.content(); content.IsUnknown() || userdata.Parse(content.ValueString()).Base64() != data.Userdata {
+	held, _ := userdata.Decode(data.Userdata)
+	if content := p.Config.content(); content.IsUnknown() || !userdata.Parse(content.ValueString()).Equal(held) {
 		p.RequiresReplaceIf(edited, "userdata")
 		p.RequiresReplaceIf(resent, "userdata_wo_version")
 	}
@@ -139,9 +141,11 @@ func registerUserData(ctx context.Context, o *kit.Operation, m *userDataModel) (
 	p := &cloudstack.RegisterUserDataParams{}
 	p.SetName(m.Name.ValueString())
 	p.SetUserdata(userdata.Parse(o.Secret("userdata", m.Content).ValueString()).Base64())
-	if values.IsSet(m.Params) {
-		p.SetParams(strings.Join(values.ToSlice(m.Params), ","))
+	params := values.ToSlice(m.Params)
+	if !m.WriteOnlyVersion.IsNull() {
+		params = append(params, userdata.WriteOnlyMark)
 	}
+	values.SetNonEmpty(strings.Join(params, ","), p.SetParams)
 	o.Owner.Set(p)
 	// Older servers do not name the project in their reply.
 	m.ProjectID = values.Stable(m.ProjectID, o.Owner.ProjectID)

@@ -15,6 +15,8 @@ func TestTheSimulatorAnswersLikeTheServer(t *testing.T) {
 		s.Twice("updateZone", "id", zone.ID, "dns2", "8.8.8.8")
 		s.Send("updateZone", "id", zone.ID, "allocationstate", "Enabled")
 		s.Send("listZones", "id", zone.ID)
+		s.Twice("dedicateZone", "zoneid", zone.ID, "domainid", s.Account().Domainid)
+		s.Twice("releaseDedicatedZone", "zoneid", zone.ID)
 		network := comparePhysicalNetwork(s, zone.ID)
 		compareProviders(s, network)
 		compareVLANRange(s, zone.ID, network)

@@ -56,9 +56,9 @@ func TestAHostOutlivesEditsOfItsPasswordAndItsClustersName(t *testing.T) {
 			host(cloud, "a", "cluster_name = cloudstack_cluster.a.cluster_name", password)
 	}
 	w.Configure(config("one", `password = "first"`)).Apply()
-	cloud.Says(w.Configure(config("two", `password = "second"`)).Apply(), "`password` is recorded, and not sent", "0 added, 2 changed, 0 destroyed")
-	w.Configure(config("two", `password_wo = "second"`)).Applies("0 added, 1 changed, 0 destroyed")
-	acctest.Equal(cloud, "password in state", strings.Contains(w.Read(acctest.StateFile), "second"), false)
+	cloud.Says(w.Configure(config("two", `password = "second"`)).Apply(), "`password` stays as it was at creation", "0 added, 2 changed, 0 destroyed")
+	w.Configure(config("two", `password_wo = "first"`)).Applies("0 added, 1 changed, 0 destroyed")
+	acctest.Equal(cloud, "password in state", strings.Contains(w.Read(acctest.StateFile), "first"), false)
 }
 
 func TestAMistypedClusterCostsNoHost(t *testing.T) {

@@ -127,7 +127,7 @@ func hostSchema() schema.Schema {
 			"state":            attrs.Computed("The state of the connection, such as `Up` or `Disconnected`."),
 			"resource_state":   attrs.Computed("The administrative state, such as `Enabled` or `Maintenance`."),
 			"prevent_destroy":  attrs.BoolWithDefault("Whether a plan that destroys or replaces the host fails. Defaults to false.", false),
-			"force_destroy": attrs.BoolWithDefault("Whether a host that does not reach maintenance is removed anyway, which stops its instances."+
+			"force_destroy": attrs.BoolWithDefault("Whether a host whose instances cannot move is removed anyway, which stops them."+
 				" Defaults to false. Apply it before the destroy.", false),
 			"create_timeout":  seconds("For how many seconds a host that the server fails to add is tried again."),
 			"destroy_timeout": seconds("For how many seconds a destroy waits for maintenance."),
@@ -263,6 +263,14 @@ func updateHost(ctx context.Context, o *kit.Operation, m, plan *hostModel) error
 			return errs.OnAttribute("host_tags", err)
 		}
 	}
+	// A destroy that was cut short has left the host in maintenance.
+	if changesState(m.ResourceState, plan.ResourceState) {
+		held, err := o.Client.Infrastructure.Host(ctx, m.ID.ValueString())
+		if err != nil {
+			return err
+		}
+		return o.Client.Infrastructure.ResumeHost(ctx, held, isEnabled(plan.ResourceState))
+	}
 	if !changesState(m.Allocation, plan.Allocation) {
 		return nil
 	}
@@ -273,6 +281,9 @@ func updateHost(ctx context.Context, o *kit.Operation, m, plan *hostModel) error
 func deleteHost(ctx context.Context, o *kit.Operation, m *hostModel) error {
 	if err := m.checkProtection(); err != nil {
 		return err
+	}
+	if state := m.ResourceState.ValueString(); state == infrastructure.Enabled || state == infrastructure.Disabled {
+		o.Owe(ctx, "resource_state", state)
 	}
 	return o.Client.Infrastructure.DeleteHost(ctx, m.ID.ValueString(), patience(m.DestroySeconds), m.Force.ValueBool())
 }

@@ -27,6 +27,7 @@ import (
 
 type physicalNetworkModel struct {
 	lifecycle.IDModel
+	lifecycle.ForceModel
 	traits.TimeoutsModel
 	Name           types.String `tfsdk:"name"`
 	ZoneID         types.String `tfsdk:"zone_id"`
@@ -65,6 +66,9 @@ var physicalNetwork = &lifecycle.Definition[physicalNetworkModel, cloudstack.Phy
 	Delete: func(ctx context.Context, o *kit.Operation, m *physicalNetworkModel) error {
 		return evicting(ctx, o, "physical_network", m.ZoneID, o.Client.Infrastructure.DeletePhysicalNetwork, m.ID)
 	},
+	TakesAlong: func(ctx context.Context, o *kit.Operation, m *physicalNetworkModel) ([]string, error) {
+		return o.Client.Infrastructure.PhysicalNetworkContents(ctx, m.ID.ValueString())
+	},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.PhysicalNetwork, error) {
 		return o.Client.Infrastructure.SearchPhysicalNetworks(ctx, s)
 	},
@@ -82,7 +86,7 @@ func physicalNetworkSchema() schema.Schema {
 	})}
 	return schema.Schema{
 		MarkdownDescription: "A physical network of a zone. The server adds one only to a disabled zone; one without hosts is disabled for the while." +
-			" Deleting it takes its providers, traffic types and IP ranges along." + evictionNote,
+			" The server deletes its traffic types and IP ranges with it, so destroying one that still has any needs `force_destroy`." + evictionNote,
 		Attributes: map[string]schema.Attribute{
 			"name":                   attrs.Required("The name.", validate.NotEmpty),
 			"zone_id":                attrs.RequiredID("The ID of the zone."),

@@ -144,7 +144,7 @@ func createPod(ctx context.Context, o *kit.Operation, m *podModel) (*api.Creatio
 	values.SetNonEmpty(m.addresses().End, p.SetEndip)
 	setState(m.State, p.SetAllocationstate)
 	creation, err := o.Client.Infrastructure.CreatePod(ctx, p)
-	return creation, lifecycle.AdviseImport("name", err)
+	return thenEnableIfDue(ctx, o, m.ZoneID.ValueString(), creation, lifecycle.AdviseImport("name", err))
 }
 
 func updatePod(ctx context.Context, o *kit.Operation, m, plan *podModel) error {

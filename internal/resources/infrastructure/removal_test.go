@@ -57,7 +57,7 @@ func TestAHostKeepsTheVolumesOnItsLocalStorage(t *testing.T) {
 	cloud.Says(w.Destroy(), "2 destroyed")
 }
 
-func TestALastHostThatCannotBeEmptiedGetsItsStateBack(t *testing.T) {
+func TestTheLastHostOfAnInstanceIsNotRemoved(t *testing.T) {
 	cloud, w := withHardware(t)
 	w.Configure(ownCluster(cloud) + ownPool(cloud, "fast")).Apply()
 	vmID := deploy(cloud, w, "tags", "fast")
@@ -65,7 +65,7 @@ func TestALastHostThatCannotBeEmptiedGetsItsStateBack(t *testing.T) {
 	for _, state := range []string{"Enabled", "Disabled"} {
 		w.Configure(ownCluster(cloud, args("allocation_state", state)) + strings.ReplaceAll(ownPool(cloud, "fast"), "cloudstack_host.a", "")).Apply()
 		output, _ := w.Try("destroy", "-auto-approve", "-target=cloudstack_host.a")
-		cloud.Says(output, "no other enabled host", "did not reach maintenance")
+		cloud.Says(output, "no other enabled host", `would stop instance "web"`)
 		acctest.Equal(cloud, "the host's state", hostState(cloud, w), state)
 	}
 	w.Configure(ownCluster(cloud, `allocation_state = "Enabled"`) + ownPool(cloud, "fast")).Apply()
@@ -202,4 +202,17 @@ func TestAStoreBeforeAnyClusterIsPointedOut(t *testing.T) {
 	w.Configure(zone("Disabled") + block("secondary_storage.a", "zone_id = cloudstack_zone.west.id",
 		args("storage_provider", "NFS", "url", "nfs://10.0.0.1/images")))
 	cloud.Says(w.Apply(), "has no cluster yet")
+}
+
+func TestAZoneIsEnabledAgainAfterItsPublicRangeIsReplaced(t *testing.T) {
+	cloud, w := withHardware(t)
+	w.Configure(wholeZone()).Apply()
+	zoneID := w.Object("cloudstack_zone.west").Text("id")
+	cloud.Await("a system VM", func() bool {
+		return len(acctest.List[cloudstack.SystemVm](cloud, "listSystemVms", "zoneid", zoneID)) > 0
+	})
+	w.Configure(strings.Replace(wholeZone(), `"73"`, `"74"`, 1)).Applies("1 added, 0 changed, 1 destroyed")
+	acctest.Equal(cloud, "the zone's state", stateOfWest(cloud), "Enabled")
+	w.PlansEmpty()
+	dropCopies(cloud, zoneID)
 }

@@ -175,7 +175,7 @@ func vlanRangeSamples(s *contract.Site, zoneID, networkID string) contract.Sampl
 		"account": contract.Lazy(func() contract.Sample {
 			return texts(s.Tenant().Name, s.Tenant().Name).Beside(args("domain_id", s.Account().Domainid) + "for_system_vms = null")
 		}),
-		"domain_id": contract.Untried("the simulator dedicates a range only to an account or a project"),
+		"domain_id": two(on(s).domain).Beside("for_system_vms = null"),
 		"pod_id":    onlyPublicIPv4, "network_id": onlyPublicIPv4, "for_virtual_network": onlyPublicIPv4,
 		"ip6_gateway": onlyPublicIPv4, "ip6_cidr": onlyPublicIPv4, "start_ipv6": onlyPublicIPv4, "end_ipv6": onlyPublicIPv4,
 	}

@@ -2,6 +2,7 @@ package infrastructure
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -43,6 +44,10 @@ const (
 // builtIn holds the providers that the server gives every physical network.
 var builtIn = strings.Fields(`VirtualRouter VpcVirtualRouter InternalLbVm ConfigDrive Ovs BaremetalDhcpProvider BaremetalPxeProvider
 	BaremetalUserdataProvider Tungsten Nsx Netris ` + securityGroupProvider)
+
+// plugins holds the other providers that a release from 4.18 to 4.22 knows.
+var plugins = strings.Fields(`BigSwitchBcf BrocadeVcs CiscoVnmc ElasticLoadBalancerVm ExternalDhcpServer ExternalGateWay F5BigIp GloboDns
+	JuniperContrailRouter JuniperContrailVpcRouter JuniperSRX Netscaler NiciraNvp Opendaylight PaloAlto`)
 
 func (m *providerModel) isOneOf(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, m.Name.ValueString()) })
@@ -120,6 +125,10 @@ func planProvider(_ context.Context, p *planning.Planner[providerModel]) {
 	// SDKv2 took [] for omitted.
 	if values.IsEmpty(p.Plan.Services) && values.IsSet(p.Prior.Services) {
 		p.Plan.Services = p.Prior.Services
+	}
+	if known := slices.Concat(builtIn, plugins); p.Replacing() && values.IsSet(p.Plan.Name) && !p.Plan.Name.Equal(p.Prior.Name) && !p.Plan.isOneOf(known...) {
+		p.AddError(errs.OnAttribute("name", fmt.Errorf("CloudStack has no provider named %s; the nearest are %s. If yours has, add it as a resource of its own",
+			p.Plan.Name, strings.Join(api.Nearest(p.Plan.Name.ValueString(), known), ", "))))
 	}
 	// Only a new provider gets all its services without their names.
 	p.RefuseRemovalIf(!p.Prior.isOneOf(securityGroupProvider), "service_list")

@@ -78,6 +78,7 @@ var storagePool = &lifecycle.Definition[poolModel, cloudstack.StoragePool]{
 	FromAPI: (*poolModel).fromAPI,
 	Update:  updatePool,
 	Delete: func(ctx context.Context, o *kit.Operation, m *poolModel) error {
+		o.Owe(ctx, "state", m.state())
 		return evicting(ctx, o, "storage_pool", m.ZoneID, o.Client.Infrastructure.DeletePool, m.ID)
 	},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.StoragePool, error) {
@@ -124,12 +125,14 @@ func (m *poolModel) isZoneWide() bool { return strings.EqualFold(m.Scope.ValueSt
 func planPool(ctx context.Context, p *planning.Planner[poolModel]) {
 	if p.Creating {
 		checkNewPool(p)
+		p.RefuseDistantParents(ctx)
 		p.AddError(checkNoPassword(p.Config.URL))
 		return
 	}
 	prior, plan := &p.Prior, &p.Plan
 	// An import cannot read the URL, so the first one after it is taken to be true.
 	p.RequiresReplaceIf(movesStorage(prior.URL, plan.URL) && (values.IsSet(prior.URL) || !p.Imported(ctx)), "url")
+	p.RefuseIfUnchecked("url")
 	p.RequiresReplaceIf(!prior.isZoneWide() && values.HasChange(prior.PodID, plan.PodID), "pod_id")
 	p.RequiresReplaceIf(!prior.isZoneWide() && values.HasChange(prior.ClusterID, plan.ClusterID), "cluster_id")
 	if p.Replacing() {
@@ -175,7 +178,7 @@ func createPool(ctx context.Context, o *kit.Operation, m *poolModel) (*api.Creat
 	if api.IsRefusal(err, "No host up") || api.IsRefusal(err, "not accessible to hosts") {
 		return nil, fmt.Errorf("%w. If this configuration adds the host, name it in the pool's `depends_on`", err)
 	}
-	return creation, err
+	return thenEnableIfDue(ctx, o, m.ZoneID.ValueString(), creation, err)
 }
 
 func finishPool(ctx context.Context, o *kit.Operation, _, plan *poolModel, made *cloudstack.StoragePool) error {

@@ -11,6 +11,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/planning"
@@ -104,7 +105,12 @@ func createStorageRange(ctx context.Context, o *kit.Operation, m *storageRangeMo
 	p.SetStartip(m.StartIP.ValueString())
 	values.SetString(m.EndIP, p.SetEndip)
 	values.SetInt(values.NonZero(m.VLAN), p.SetVlan)
-	return o.Client.Infrastructure.CreateStorageRange(ctx, p)
+	pod, err := o.Client.Infrastructure.Pod(ctx, m.PodID.ValueString())
+	if err != nil {
+		return nil, errs.OnAttribute("pod_id", err)
+	}
+	creation, err := o.Client.Infrastructure.CreateStorageRange(ctx, p)
+	return thenEnableIfDue(ctx, o, pod.Zoneid, creation, err)
 }
 
 // finishStorageRange reads the range, since the job's result lacks its pod, its zone and its network.

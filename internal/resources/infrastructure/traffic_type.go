@@ -136,11 +136,20 @@ func updateTrafficType(ctx context.Context, o *kit.Operation, m, plan *trafficTy
 
 func deleteTrafficType(ctx context.Context, o *kit.Operation, m *trafficTypeModel) error {
 	networkID, id := m.NetworkID.ValueString(), m.ID.ValueString()
-	err := o.Client.Infrastructure.DeleteTrafficType(ctx, networkID, id)
+	network, err := o.Client.Infrastructure.PhysicalNetwork(ctx, networkID)
+	if api.IsNotFound(err) {
+		return nil
+	}
+	if err == nil {
+		err = o.Client.Infrastructure.CheckTrafficUnused(ctx, network, m.Type.ValueString())
+	}
+	if err == nil {
+		err = o.Client.Infrastructure.DeleteTrafficType(ctx, networkID, id)
+	}
 	if !o.Client.Infrastructure.IsKeptForOtherZones(ctx, networkID, err) {
 		return err
 	}
 	o.Diagnostics.AddWarning("Guest traffic stays on physical network "+networkID,
 		"The server keeps it while any zone has a guest network. It goes with the physical network. To manage it again before then, import "+id+".")
-	return nil
+	return o.Client.Infrastructure.AbandonTrafficType(ctx, network, id)
 }

@@ -217,7 +217,8 @@ func createVLANRange(ctx context.Context, o *kit.Operation, m *vlanRangeModel) (
 	values.SetString(m.PhysicalNetworkID, p.SetPhysicalnetworkid)
 	values.SetString(m.VLAN, p.SetVlan)
 	values.SetBool(m.Public, p.SetForvirtualnetwork)
-	return o.Client.Infrastructure.CreateVLANRange(ctx, p)
+	creation, err := o.Client.Infrastructure.CreateVLANRange(ctx, p)
+	return thenEnableIfDue(ctx, o, m.ZoneID.ValueString(), creation, err)
 }
 
 func updateVLANRange(ctx context.Context, o *kit.Operation, m, plan *vlanRangeModel) error {

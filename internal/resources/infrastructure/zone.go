@@ -51,7 +51,7 @@ var zone = &lifecycle.Definition[zoneModel, cloudstack.Zone]{
 		args.All(inPlaceOr(""), "dns2", "internal_dns2", "ip6_dns1", "ip6_dns2", "domain"),
 		args.Table{
 			"network_type":           {Edit: args.Replaces, Unapplied: true},
-			"domain_id":              {Edit: args.Replaces, Unapplied: true, Default: none},
+			"domain_id":              {Edit: args.InPlace, Unapplied: true, Default: none},
 			"security_group_enabled": {Edit: args.Replaces, Unapplied: true, Omitted: args.Planned},
 			"allocation_state":       inPlaceOr(infrastructure.Disabled),
 			"dhcp_provider":          inPlaceOr("VirtualRouter"),
@@ -99,7 +99,7 @@ func zoneSchema() schema.Schema {
 			"ip6_dns1":               ipv6("The first IPv6 DNS server."),
 			"ip6_dns2":               ipv6("The second IPv6 DNS server."),
 			"domain":                 attrs.OptionalComputed("The DNS suffix of the zone's networks."),
-			"domain_id":              attrs.OptionalComputed("The ID of the domain to dedicate the zone to.", validate.ID),
+			"domain_id":              attrs.OptionalComputed("The ID of the domain to dedicate the zone to. The server refuses while other domains have instances there.", validate.ID),
 			"guest_cidr_address":     attrs.OptionalComputed("The default CIDR of guest networks, in an advanced zone.", validate.CIDR),
 			"local_storage_enabled":  attrs.OptionalComputedBool("Whether volumes may use hosts' own disks."),
 			"security_group_enabled": attrs.OptionalComputedBool("Whether the zone has security groups. A basic one always has."),
@@ -118,7 +118,7 @@ func (m *zoneModel) fromAPI(z *cloudstack.Zone) {
 	m.LocalStorage, m.SecurityGroups = types.BoolValue(z.Localstorageenabled), types.BoolValue(z.Securitygroupsenabled)
 }
 
-func planZone(_ context.Context, p *planning.Planner[zoneModel]) {
+func planZone(ctx context.Context, p *planning.Planner[zoneModel]) {
 	basic := strings.EqualFold(p.Config.NetworkType.ValueString(), "Basic")
 	if basic {
 		if values.IsSet(p.Config.GuestCIDR) && !p.Config.GuestCIDR.Equal(p.Prior.GuestCIDR) {
@@ -130,6 +130,9 @@ func planZone(_ context.Context, p *planning.Planner[zoneModel]) {
 		}
 	}
 	p.RefuseRemovalIf(!basic && p.Prior.SecurityGroups.ValueBool(), "security_group_enabled")
+	if !p.Creating && !p.Replacing() && values.HasChange(p.Prior.DomainID, p.Plan.DomainID) && values.IsSet(p.Plan.DomainID) {
+		p.RequireCommand(ctx, p.Diagnostics, path.Root("domain_id"), "dedicateZone")
+	}
 	if p.Replacing() {
 		p.Warn("Zone "+p.Prior.Name.String()+" will be replaced",
 			"So will all that refers to it: its networks, pods, hosts and storage. The server deletes only an empty zone.")
@@ -192,6 +195,11 @@ func finishZone(ctx context.Context, o *kit.Operation, _, plan *zoneModel, made 
 }
 
 func updateZone(ctx context.Context, o *kit.Operation, m, plan *zoneModel) error {
+	if values.HasChange(m.DomainID, plan.DomainID) {
+		if err := rededicate(ctx, o, m, plan); err != nil {
+			return errs.OnAttribute("domain_id", err)
+		}
+	}
 	p := &cloudstack.UpdateZoneParams{}
 	p.SetId(m.ID.ValueString())
 	edits := m.change(plan, p)
@@ -211,4 +219,14 @@ func updateZone(ctx context.Context, o *kit.Operation, m, plan *zoneModel) error
 				" `Management` traffic, and `Public` traffic unless it has security groups.")
 	}
 	return errs.OnAttribute("allocation_state", err)
+}
+
+// rededicate goes before the other edits, since a release clears the zone's DNS suffix.
+func rededicate(ctx context.Context, o *kit.Operation, m, plan *zoneModel) error {
+	from, to := m.DomainID.ValueString(), plan.DomainID.ValueString()
+	if from != "" {
+		o.Owe(ctx, "domain", m.NetworkDomain.ValueString())
+		m.NetworkDomain = types.StringNull()
+	}
+	return o.Client.Infrastructure.DedicateZone(ctx, m.ID.ValueString(), from, to)
 }

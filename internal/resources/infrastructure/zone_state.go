@@ -10,14 +10,16 @@ import (
 )
 
 // evictionNote ends the description of a type that system VMs use.
-const evictionNote = " If system VMs use it and the zone has no instances, destroying it disables the zone and destroys them."
+const evictionNote = " If system VMs use it and the zone has no instances, destroying it disables the zone and destroys them." +
+	" A replacement enables the zone again, and the server starts new ones."
 
 // evicting runs a deletion that the zone's system VMs may stand in the way of.
 func evicting(ctx context.Context, o *kit.Operation, typeName string, zoneID types.String, remove func(context.Context, string) error, id types.String) error {
 	disabled, err := o.Client.Infrastructure.Evict(ctx, zoneID.ValueString(), func() error { return remove(ctx, id.ValueString()) })
 	if disabled {
 		o.Diagnostics.AddWarning("Zone "+zoneID.ValueString()+" was disabled, and its system VMs destroyed",
-			"They used this cloudstack_"+typeName+", and the zone has no instances. If the zone stays, enable it again, and the server starts new ones.")
+			"They used this cloudstack_"+typeName+", and the zone has no instances. If this apply adds one in its place, that enables"+
+				" the zone again. If not, and the zone stays, the next apply of its cloudstack_zone does.")
 	}
 	return err
 }
@@ -34,8 +36,8 @@ func thenEnableIfDue[T any](ctx context.Context, o *kit.Operation, zoneID string
 		enable(ctx)
 		return nil, err
 	}
-	return api.Begun(creation.ID, func(ctx context.Context) (*T, error) {
-		defer enable(ctx)
-		return creation.Wait(ctx)
+	return api.Then(creation, func(ctx context.Context, made *T, err error) (*T, error) {
+		enable(ctx)
+		return made, err
 	}), nil
 }

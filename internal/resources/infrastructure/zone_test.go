@@ -2,6 +2,7 @@ package infrastructure_test
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -124,4 +125,32 @@ func TestDataSourcesAnswerAsThoseOfTheLegacyProvider(t *testing.T) {
 	}
 	w.Configure(config).Legacy().Apply()
 	w.PlansEmpty()
+}
+
+func TestAZoneIsDedicatedAndReleasedInPlace(t *testing.T) {
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	dedicated := func(to string) string {
+		return block("domain.a", `name = "a"`) + block("domain.b", `name = "b"`) + strings.Replace(zone("Disabled"), "{", "{\n"+to, 1)
+	}
+	w.Configure(dedicated("")).Apply()
+	for _, domain := range []string{"cloudstack_domain.a", "cloudstack_domain.b"} {
+		w.Configure(dedicated("domain_id = " + domain + ".id")).Applies("0 added, 1 changed, 0 destroyed")
+		acctest.Equal(cloud, "domain", acctest.One[cloudstack.Zone](cloud, "listZones", "name", "west").Domainid, w.Object(domain).Text("id"))
+	}
+	w.Configure(dedicated("")).Applies("0 added, 1 changed, 0 destroyed")
+	acctest.Equal(cloud, "domain", acctest.One[cloudstack.Zone](cloud, "listZones", "name", "west").Domainid, "")
+	w.PlansEmpty()
+}
+
+func TestAZoneWithInstancesKeepsItsManagementTraffic(t *testing.T) {
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	w.Configure(zone("Disabled") + physicalNetwork + traffic("Management")).Apply()
+	emptied := cloud.Inject(simulator.Fault{Match: simulator.Command("listVirtualMachines"), Handler: func(reply http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(reply, `{"listvirtualmachinesresponse":{"count":1,"virtualmachine":[{"id":"3f0c7a52-8d1e-4b7a-9a55-0c2d6f1e9b44"}]}}`)
+	}})
+	cloud.ResetCalls()
+	w.Configure(zone("Disabled")+physicalNetwork).Fails("apply", "the zone has instances, whose routers and system VMs need its Management traffic")
+	acctest.Equal(cloud, "changes", cloud.Changes(), nil)
+	emptied()
+	w.Applies("0 added, 0 changed, 1 destroyed")
 }

@@ -54,7 +54,7 @@ func TestInstanceContract(t *testing.T) {
 				s.Do("deleteTags", "resourceids", v.Id, "resourcetype", "UserVm")
 			},
 			Delete:     func(v vm) { s.Do("destroyVirtualMachine", "id", v.Id, "expunge", "true") },
-			Unreported: []string{"expunge", "details"},
+			Unreported: []string{"expunge", "details", "user_data"},
 			Respelt:    []string{"boot_mode"},
 		}
 	}, contract.OnEachHypervisor())

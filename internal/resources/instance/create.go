@@ -59,6 +59,9 @@ func (e *updater) create(ctx context.Context) error {
 	if err := e.reclaimKeptVolumes(ctx, d); err != nil {
 		return errs.OnAttribute("data_disk", err)
 	}
+	if err := e.exchangeVolumes(ctx); err != nil {
+		return err
+	}
 	creation, err := e.Client.Instances.DeployInstance(ctx, d)
 	if err != nil {
 		return err

@@ -28,6 +28,8 @@ type knownDisk struct {
 	position int
 	// possibleOrigins lists the blocks' snapshots that a disk of unknown origin may have been made from.
 	possibleOrigins []string
+	// handedOver is set for a kept volume whose instance was replaced.
+	handedOver bool
 }
 
 func (k knownDisk) madeFrom(block diskModel) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
@@ -30,7 +31,7 @@ func (p planner) planDataDisks(ctx context.Context) {
 			" Give each block a `name`, in an apply that changes nothing else, and then keep the name of the volume that stays", core.Enumerate(describeDisks(doubt)))))
 		return
 	}
-	reclaims := p.warnOfReclaim(ctx, blocks)
+	reclaims := p.planReclaim(ctx, blocks)
 	for i, j := range pairs {
 		have := knownDisk{diskModel: diskModel{
 			Offering: unknown, VolumeID: unknown, Name: unknown,
@@ -38,8 +39,13 @@ func (p planner) planDataDisks(ctx context.Context) {
 		}}
 		if j >= 0 {
 			have = disks[j]
-		} else if values.IsSet(blocks[i].Name) && blocks[i].VolumeID.IsNull() && !slices.Contains(reclaims, blocks[i].Name.ValueString()) {
+		} else if id, kept := reclaims[i]; kept {
+			have.VolumeID = id
+		} else if values.IsSet(blocks[i].Name) && blocks[i].VolumeID.IsNull() {
 			p.warnOfNamesake(ctx, i, blocks[i].Name.ValueString())
+		}
+		if j < 0 && values.IsSet(blocks[i].SnapshotID) {
+			p.planRestore(ctx, i, blocks[i].SnapshotID.ValueString())
 		}
 		if have.position < 0 && blocks[i].VolumeID.IsNull() {
 			p.warnImported("data_disk", fmt.Sprintf("A block takes over the attached volume %s. No other resource may manage it.", have.Name))
@@ -98,21 +104,12 @@ func (p planner) knownDisks(ctx context.Context, blocks []diskModel) (disks []kn
 	return disks
 }
 
-// possibleOrigins lists the blocks' snapshots but those that are known to be of this volume or newer than it.
-// The server does not report where a volume came from.
+// possibleOrigins lists the blocks' snapshots that the volume may have been made from.
 func possibleOrigins(ctx context.Context, client *service.Client, volume *cloudstack.Volume, blocks []diskModel) (ids []string) {
 	for _, block := range blocks {
-		if !values.IsSet(block.SnapshotID) {
-			continue
+		if values.IsSet(block.SnapshotID) && client.Storage.MayComeFrom(ctx, volume, block.SnapshotID.ValueString()) {
+			ids = append(ids, block.SnapshotID.ValueString())
 		}
-		if snapshot, err := client.Storage.VolumeSnapshot(ctx, volume.Projectid, block.SnapshotID.ValueString()); err == nil {
-			taken, takenErr := api.ParseTime(snapshot.Created)
-			made, madeErr := api.ParseTime(volume.Created)
-			if snapshot.Volumeid == volume.Id || cmp.Or(takenErr, madeErr) == nil && made.Before(taken) {
-				continue
-			}
-		}
-		ids = append(ids, block.SnapshotID.ValueString())
 	}
 	return ids
 }
@@ -150,4 +147,12 @@ func (p planner) planSmallerDisk(index int, wanted int64, have knownDisk) types.
 			" or remove the block in one apply and add it in the next for a new, empty disk", have.Name, held, wanted)))
 	}
 	return have.Size
+}
+
+// planRestore refuses a snapshot that is gone, since the block's former volume is detached before the new one is made.
+func (p planner) planRestore(ctx context.Context, index int, snapshotID string) {
+	p.Names.Announce(kit.RestoredSnapshot, snapshotID, "")
+	if _, err := p.Client.Storage.VolumeSnapshot(ctx, p.Plan.Project.ValueString(), snapshotID); api.IsNotFound(err) {
+		p.AddError(errs.AtPath(diskPath(index).AtName("snapshot_id"), fmt.Errorf("%w, so no disk can be restored from it", err)))
+	}
 }

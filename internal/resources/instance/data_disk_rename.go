@@ -67,20 +67,25 @@ func (s *successor) blocks() (blocks []diskModel) {
 	return blocks
 }
 
-// renamed returns the successor's first block that takes back a kept volume under another name, with its index and
-// the name that the volume has. The index is -1 if there is none.
+// renamed returns the successor's first block that stands for a kept volume under another name, with its index and the
+// name that the volume has. The index is -1 if there is none. In a shared lineage, no name counts as another.
 func (s *successor) renamed(kept []keptVolume) (index int, block diskModel, held types.String) {
 	blocks := s.blocks()
 	var disks []knownDisk
 	for _, volume := range kept {
-		disks = append(disks, volume.asKnown())
+		disks = append(disks, volume.asKnown(true))
 	}
 	for i, j := range pairDisks(blocks, disks) {
-		if j >= 0 && blocks[i].takesBack(disks[j]) && blocks[i].renames(disks[j].Name) {
+		if j >= 0 && blocks[i].takesBack(disks[j]) && (blocks[i].renames(disks[j].Name) || isShared(s.Lineage) && blocks[i].Name.IsNull()) {
 			return i, blocks[i], disks[j].Name
 		}
 	}
 	return -1, diskModel{}, types.StringNull()
+}
+
+func namelessReturn(held types.String) error {
+	return fmt.Errorf("an instance whose name is generated takes a kept volume back only by the volume's own name, so its replacement would get an empty disk."+
+		" Give the block `name = %s`", held)
 }
 
 // planReturn refuses a replacement whose new instance could not take a kept volume back.
@@ -92,7 +97,9 @@ func (p planner) planReturn(ctx context.Context, next *successor) {
 	}
 	// Delete reports a failure to ask, and checks again.
 	_, kept, _ := (&machine{Provider: p.Provider, m: &prior, private: p.private}).ownVolumes(ctx)
-	if i, block, held := next.renamed(kept); i >= 0 {
+	if i, block, held := next.renamed(kept); i >= 0 && isShared(next.Lineage) {
+		p.AddError(errs.AtPath(diskPath(i), namelessReturn(held)))
+	} else if i >= 0 {
 		p.planRename(ctx, i, block, held)
 	}
 }
@@ -102,7 +109,9 @@ func (x *machine) checkReturn(ctx context.Context, kept []keptVolume, next *succ
 	if next == nil {
 		return nil
 	}
-	if i, block, held := next.renamed(kept); i >= 0 && x.Client.Denies(ctx, renameCommand) {
+	if i, block, held := next.renamed(kept); i >= 0 && isShared(next.Lineage) {
+		return errs.OnAttribute("data_disk", namelessReturn(held))
+	} else if i >= 0 && x.Client.Denies(ctx, renameCommand) {
 		return errs.OnAttribute("data_disk", refusedRename(held, block.Name))
 	}
 	return nil

@@ -47,8 +47,10 @@ func (d diskModel) fromAPI(volume *cloudstack.Volume, instanceID string) diskMod
 // ownVolumes returns the blocks' volumes that go with the instance, and those made for it that stay.
 // One that another instance has taken is neither.
 func (x *machine) ownVolumes(ctx context.Context) (doomed []*cloudstack.Volume, kept []keptVolume, _ error) {
+	places := keptPlaces(x.m.DataDisks, x.private.Disks)
 	for i, disk := range values.Blocks[diskModel](x.m.DataDisks) {
-		if !disk.Delete.ValueBool() && x.private.Disks[disk.VolumeID.ValueString()].Existing {
+		at := slices.IndexFunc(places, func(place keptPlace) bool { return place.Position == i })
+		if !disk.Delete.ValueBool() && at < 0 {
 			continue
 		}
 		volume, err := x.volume(ctx, disk.VolumeID)
@@ -56,11 +58,10 @@ func (x *machine) ownVolumes(ctx context.Context) (doomed []*cloudstack.Volume, 
 		case err != nil:
 			return nil, nil, err
 		case volume == nil || volume.Virtualmachineid != "" && volume.Virtualmachineid != x.m.ID.ValueString():
-		case disk.Delete.ValueBool():
+		case at < 0:
 			doomed = append(doomed, volume)
 		default:
-			origin := cmp.Or(disk.SnapshotID.ValueString(), noSnapshot)
-			kept = append(kept, keptVolume{Volume: volume, position: i, deviceID: disk.DeviceID.ValueInt64(), origin: origin})
+			kept = append(kept, keptVolume{volume, places[at]})
 		}
 	}
 	return doomed, kept, nil
@@ -176,7 +177,9 @@ func (e *updater) applyDisk(ctx context.Context, disk *diskModel, declared diskM
 	} else if volume, err = e.volume(ctx, disk.VolumeID); err == nil && volume == nil {
 		err = fmt.Errorf("the volume %s does not exist", disk.VolumeID.ValueString())
 	} else if err == nil && volume.Virtualmachineid != "" && volume.Virtualmachineid != e.vm.Id {
-		err = fmt.Errorf("the volume %q is attached to another instance, %s", volume.Name, cmp.Or(volume.Vmname, volume.Virtualmachineid))
+		err = attachedElsewhere(volume)
+	} else if _, recorded := e.private.Disks[disk.VolumeID.ValueString()]; !recorded {
+		e.recordKeys(disk.VolumeID.ValueString(), declared)
 	}
 	// Each step starts from the last one's result, and is recorded. Every hypervisor resizes a detached volume.
 	for _, step := range []func() (*cloudstack.Volume, error){
@@ -226,11 +229,15 @@ func (e *updater) createVolume(ctx context.Context, disk *diskModel, declared di
 	unattached := *disk
 	unattached.DeviceID = types.Int64Null()
 	e.record(unattached)
+	e.recordKeys(creation.ID, declared)
+	return creation.Wait(ctx)
+}
+
+func (e *updater) recordKeys(volumeID string, declared diskModel) {
 	if e.private.Disks == nil {
 		e.private.Disks = map[string]diskKeys{}
 	}
-	e.private.Disks[creation.ID] = keysOf(declared)
-	return creation.Wait(ctx)
+	e.private.Disks[volumeID] = keysOf(declared)
 }
 
 func (e *updater) attach(ctx context.Context, volume *cloudstack.Volume, declared diskModel) (*cloudstack.Volume, error) {

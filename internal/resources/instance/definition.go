@@ -17,7 +17,8 @@ var definition = lifecycle.OwnLifeCycle{
 	Stated: lifecycle.Facts{
 		Name: typeName, Arguments: arguments, Commands: commands,
 		// These follow the offering, the schedules and the template, and would stand in their way.
-		Ungenerated: []string{"cpu_number", "cpu_speed", "memory", "power_state", "hypervisor"},
+		// User data is known only by its hash.
+		Ungenerated: []string{"cpu_number", "cpu_speed", "memory", "power_state", "hypervisor", "user_data"},
 		OfTraits:    []string{"project", "account", "domain_id", "zone", "tags", "timeouts"},
 	},
 	Resource: New,
@@ -35,8 +36,8 @@ var arguments = args.Join(
 	args.All(args.Facts{Edit: args.InPlace},
 		"service_offering", "iso", "details", "volume_tags", "associate_public_ip_address", "data_disk", "lease_expiry_action",
 		"affinity_group_ids", "affinity_group_names", "security_group_ids", "security_group_names", "password_wo_version"),
-	args.All(args.Facts{Edit: args.InPlace, Unreported: true}, "host_id", "cluster_id", "pod_id", "password_wo"),
-	args.All(args.Facts{Edit: args.InPlace, Omitted: args.ServerChooses}, "name", "ip_address", "power_state"),
+	args.All(args.Facts{Edit: args.InPlace, Omitted: args.ServerChooses, Unreported: true}, "cluster_id", "pod_id"),
+	args.All(args.Facts{Edit: args.InPlace, Omitted: args.ServerChooses}, "host_id", "name", "ip_address", "power_state"),
 	args.All(args.Facts{Edit: args.InPlace, Omitted: args.Planned}, "cpu_number", "cpu_speed", "memory", "ha_enabled", "uefi", "boot_mode"),
 	args.All(args.Facts{Edit: args.Replaces, Unreported: true}, "properties", "nicnetworklist"),
 	args.All(args.Facts{Edit: args.Decided},
@@ -46,6 +47,7 @@ var arguments = args.Join(
 	args.All(args.Facts{Edit: args.Decided, Omitted: args.Planned}, "root_disk_size", "disk_offering", "override_disk_offering"),
 	args.Table{
 		"display_name":      {Edit: args.InPlace, DefaultFrom: "name"},
+		"password_wo":       {Edit: args.InPlace, Unreported: true},
 		"group":             {Edit: args.InPlace, Default: types.StringValue("")},
 		"delete_protection": {Edit: args.InPlace, Default: no, Since: "4.20"},
 		"lease_duration":    {Edit: args.Decided, Since: leaseRelease},

@@ -44,5 +44,5 @@ func TestAMistypedIDDoesNotCostTheInstance(t *testing.T) {
 	w := cloud.Workspace().Configure(config())
 	w.Apply()
 	const nothing = "00000000-0000-4000-8000-000000000000"
-	w.Configure(config(`properties = { a = "1" }`, block("data_disk", "snapshot_id = "+quoted(nothing)))).Fails("plan", "no snapshot has the ID "+nothing)
+	w.Configure(config(`properties = { a = "1" }`, block("data_disk", "snapshot_id = "+quoted(nothing)))).Fails("plan", "snapshot "+nothing+" does not exist")
 }

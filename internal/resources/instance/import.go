@@ -37,9 +37,12 @@ func (p planner) warnOfWhatAnImportKeeps() {
 		{"cluster_id", prior.ClusterID, config.ClusterID}, {"pod_id", prior.PodID, config.PodID},
 		{"properties", prior.Properties, config.Properties}, {"nicnetworklist", prior.NICNetworkList, config.NICNetworkList},
 	} {
-		if values.IsEmpty(a.prior) && !values.IsEmpty(a.planned) {
+		if p.private.trusted && values.IsEmpty(a.prior) && !values.IsEmpty(a.planned) {
 			p.warnImported(a.argument, "The server does not report `"+a.argument+"`, so the instance is taken to have this value already.")
 		}
+	}
+	if p.keepsUndeclaredUserData() && prior.hasOwn() {
+		p.warnImported("user_data", "`user_data` is omitted, so the instance keeps what it has. To remove that, set `user_data = \"\"`.")
 	}
 	if config.Associate.ValueBool() && prior.PublicIPID.IsNull() {
 		if vm := p.current(); vm != nil && vm.Publicipid != "" {

@@ -23,7 +23,7 @@ func newList() list.ListResource {
 func (r *instanceList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
 	narrowing := listing.WithinProject | listing.WithinAccount | listing.WithinZone | listing.WithTags
 	resp.Schema = narrowing.ListSchema("Lists instances that are not destroyed, and that no autoscale group or Kubernetes cluster has made." +
-		" Generated configuration holds their user data.")
+		" Generated configuration leaves out their user data, which may hold secrets. The instances keep it.")
 }
 
 func (r *instanceList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {

@@ -51,7 +51,7 @@ func TestInstanceLifeCycleStopsAtMostOnce(t *testing.T) {
 	}
 	cloud.Test(
 		resource.TestStep{Config: keysAndGroups + config(append(first, `tags = { a = "1" }`)...)},
-		acctest.Imported(web, "expunge"),
+		acctest.Imported(web, "expunge", "user_data"),
 		harmless,
 		edited(cloud, second, 1, holdsSecond),
 		mended(cloud, func() {
@@ -237,7 +237,7 @@ func TestProviderDefaults(t *testing.T) {
 	byProject.ImportStateIdPrefix = "terraform/"
 	cloud.Test(
 		created(with(`default_tags { tags = { env = "a", team = "x" } }`, `tags = { env = "own" }`), tagged(1, map[string]string{"env": "own", "team": "x"})),
-		acctest.Imported(web, "expunge"),
+		acctest.Imported(web, "expunge", "user_data"),
 		byProject,
 		edited(cloud, with(`default_tags { tags = { env = "a" } }`, ""), 0, tagged(0, map[string]string{"env": "a"})),
 		mended(cloud, tag("foreign", "1"), with("project = \"terraform\"\n default_tags { tags = { env = \"b\" } }", ""), 0,

@@ -10,11 +10,10 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
-	"terraform-provider-cloudstack/internal/service/core"
-	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 // A volume that outlives its instance is tagged, so that the next instance of
@@ -27,29 +26,50 @@ const (
 	// keptFromTag holds the block's snapshot_id, or noSnapshot. The server does not report where a volume came from.
 	keptFromTag = "terraform-kept-from"
 	noSnapshot  = "none"
+	// keptByTag is set if a replacement left the volume, and not a destroy.
+	keptByTag = "terraform-kept-by"
 )
 
 // unnamed is the lineage of an instance whose name is generated.
 const unnamed = "*"
 
-var keptTags = map[string]string{keptForTag: "", keptAtTag: "", keptFromTag: ""}
+var keptTags = map[string]string{keptForTag: "", keptAtTag: "", keptFromTag: "", keptByTag: ""}
+
+// keptPlace is what a block knew of a volume that it kept.
+type keptPlace struct {
+	VolumeID string `json:"volume_id"`
+	Position int    `json:"position"`
+	DeviceID int64  `json:"device_id"`
+	// Origin is the value of keptFromTag, which 1.0.0 did not always set.
+	Origin string `json:"origin"`
+}
+
+// keptPlaces describes the volumes that were made for blocks, and that outlive the instance.
+func keptPlaces(disks types.List, declared map[string]diskKeys) (places []keptPlace) {
+	for i, disk := range values.Blocks[diskModel](disks) {
+		if id := disk.VolumeID.ValueString(); !disk.Delete.ValueBool() && !declared[id].Existing {
+			places = append(places, keptPlace{id, i, disk.DeviceID.ValueInt64(), cmp.Or(disk.SnapshotID.ValueString(), noSnapshot)})
+		}
+	}
+	return places
+}
 
 type keptVolume struct {
 	*cloudstack.Volume
-	position int
-	deviceID int64
-	// origin is the value of keptFromTag, which an earlier release did not set.
-	origin string
+	keptPlace
 }
 
-// asKnown describes the volume for the blocks of the next instance.
-func (v keptVolume) asKnown() knownDisk {
+// asKnown describes the volume for the blocks of the next instance. handedOver is set if that replaces the volume's last one.
+func (v keptVolume) asKnown(handedOver bool) knownDisk {
 	disk := diskModel{}.fromAPI(v.Volume, "")
-	if disk.DeviceID = positive(v.deviceID); v.origin != noSnapshot {
-		disk.SnapshotID = stringOrNull(v.origin)
+	if disk.DeviceID = positive(v.DeviceID); v.Origin != noSnapshot {
+		disk.SnapshotID = stringOrNull(v.Origin)
 	}
-	return knownDisk{diskModel: disk, offering: offeringOf(v.Volume), position: v.position}
+	return knownDisk{diskModel: disk, offering: offeringOf(v.Volume), position: v.Position, handedOver: handedOver}
 }
+
+// isShared reports a lineage that several resources may have, since their instances' names are generated.
+func isShared(lineage string) bool { return strings.HasSuffix(lineage, unnamed) }
 
 // lineage is what successive instances of one resource have in common. It is empty while that is unknown.
 func (m *model) lineage() string {
@@ -67,24 +87,54 @@ func (m *model) lineage() string {
 
 // markKept tags volumes for the instance that follows this one.
 func (x *machine) markKept(ctx context.Context, kept []keptVolume, next *successor) error {
-	lineage, network := x.m.lineage(), x.m.NetworkID.ValueString()
+	lineage, network, marks := x.m.lineage(), x.m.NetworkID.ValueString(), map[string]string{}
 	if next != nil {
-		lineage, network = cmp.Or(next.Lineage, lineage), next.Networks[0]
+		lineage, network, marks[keptByTag] = cmp.Or(next.Lineage, lineage), next.Networks[0], "replacement"
 	} else if lineage == unnamed {
 		// Any instance without a name would count as the next one.
 		return nil
 	}
+	return x.Client.API.InTurn(ctx, "volumes kept for "+lineage, func(ctx context.Context) error {
+		if next != nil && isShared(lineage) {
+			if err := x.checkNoNamesake(ctx, lineage, kept); err != nil {
+				return errs.OnAttribute("data_disk", err)
+			}
+		}
+		for _, volume := range kept {
+			marks[keptForTag], marks[keptFromTag] = lineage, volume.Origin
+			marks[keptAtTag] = fmt.Sprintf("%d/%d/%s", volume.Position, volume.DeviceID, network)
+			if err := x.markVolume(ctx, volume.Volume, marks); api.IsUnavailable(err) {
+				x.diags.AddWarning(fmt.Sprintf("Volume %q is kept, but no instance will take it back", volume.Name), "Attach it with `volume_id`. "+err.Error())
+			} else if err != nil {
+				return fmt.Errorf("marking volume %q for the next instance: %w", volume.Name, err)
+			}
+		}
+		return nil
+	})
+}
+
+// checkNoNamesake keeps an instance whose successor could not tell its volume from that of another instance.
+func (x *machine) checkNoNamesake(ctx context.Context, lineage string, kept []keptVolume) error {
 	for _, volume := range kept {
-		err := x.markVolume(ctx, volume.Volume, map[string]string{
-			keptForTag: lineage, keptAtTag: fmt.Sprintf("%d/%d/%s", volume.position, volume.deviceID, network), keptFromTag: volume.origin,
+		owner := volumeOwner(ctx, x.Client, volume.Volume)
+		namesakes, err := x.Client.Storage.SearchVolumes(ctx, api.Search{
+			Name: volume.Name, ProjectID: owner.ProjectID, Account: owner.Account, DomainID: owner.DomainID,
+			ZoneID: volume.Zoneid, Tags: map[string]string{keptForTag: lineage},
 		})
-		if api.IsUnavailable(err) {
-			x.diags.AddWarning(fmt.Sprintf("Volume %q is kept, but no instance will take it back", volume.Name), "Attach it with `volume_id`. "+err.Error())
-		} else if err != nil {
-			return fmt.Errorf("marking volume %q for the next instance: %w", volume.Name, err)
+		if err != nil {
+			return err
+		}
+		if at := slices.IndexFunc(namesakes, func(other *cloudstack.Volume) bool { return other.Id != volume.Id }); at >= 0 {
+			return fmt.Errorf("%s was not destroyed, because its replacement could not tell its volume %q from the volume %s, which was kept under the same name."+
+				" If this apply replaces that volume's instance too, apply again. If not, remove that volume's tag %s",
+				x.m.Name.ValueString(), volume.Name, namesakes[at].Id, keptForTag)
 		}
 	}
 	return nil
+}
+
+func volumeOwner(ctx context.Context, client *service.Client, v *cloudstack.Volume) api.Owner {
+	return client.ActingFor(ctx, api.Owner{ProjectID: v.Projectid, Account: v.Account, DomainID: v.Domainid})
 }
 
 // keptDisks returns the detached volumes that were kept for an instance like the configured one, in the order of their blocks.
@@ -93,15 +143,15 @@ func keptDisks(ctx context.Context, client *service.Client, config *model, owner
 		ProjectID: owner.ProjectID, Account: owner.Account, DomainID: owner.DomainID, ZoneID: zoneID, Tags: map[string]string{keptForTag: config.lineage()},
 	})
 	for _, volume := range volumes {
-		kept := keptVolume{Volume: volume, origin: api.TagMap(volume.Tags)[keptFromTag]}
+		kept := keptVolume{volume, keptPlace{Origin: api.TagMap(volume.Tags)[keptFromTag]}}
 		var network string
 		// The network is absent where it was not known.
-		_, _ = fmt.Sscanf(api.TagMap(volume.Tags)[keptAtTag], "%d/%d/%s", &kept.position, &kept.deviceID, &network)
+		_, _ = fmt.Sscanf(api.TagMap(volume.Tags)[keptAtTag], "%d/%d/%s", &kept.Position, &kept.DeviceID, &network)
 		if volume.Virtualmachineid != "" || !keptForNetwork(ctx, client, owner.ProjectID, network, config.defaultInterface().NetworkID) {
 			continue
 		}
-		disk := kept.asKnown()
-		if kept.origin == "" {
+		disk := kept.asKnown(api.TagMap(volume.Tags)[keptByTag] != "")
+		if kept.Origin == "" {
 			disk.possibleOrigins = possibleOrigins(ctx, client, volume, values.Blocks[diskModel](config.DataDisks))
 		}
 		disks = append(disks, disk)
@@ -117,112 +167,4 @@ func keptForNetwork(ctx context.Context, client *service.Client, projectID, mark
 	}
 	_, err := client.Networks.CachedNetwork(ctx, projectID, marked)
 	return api.IsNotFound(err)
-}
-
-// reclaimed returns, for each block of a new instance, the kept volume that it takes, or nil.
-func reclaimed(ctx context.Context, client *service.Client, config *model, owner api.Owner, zoneID string) ([]*knownDisk, error) {
-	declared := values.Blocks[diskModel](config.DataDisks)
-	if !slices.ContainsFunc(declared, diskModel.mayReclaim) || config.lineage() == "" {
-		return nil, nil
-	}
-	kept, err := keptDisks(ctx, client, config, owner, zoneID)
-	if err != nil {
-		return nil, err
-	}
-	taken := make([]*knownDisk, len(declared))
-	for i, j := range pairDisks(declared, kept) {
-		if j < 0 || !declared[i].takesBack(kept[j]) {
-			continue
-		}
-		if twins := slices.DeleteFunc(slices.Clone(kept), func(k knownDisk) bool { return k.position != kept[j].position }); len(twins) > 1 {
-			return nil, fmt.Errorf("several volumes were kept for instances like this one: %s. Name the right one in `volume_id`, or remove the tag %s from the others",
-				core.Enumerate(describeDisks(twins)), keptForTag)
-		}
-		taken[i] = &kept[j]
-	}
-	return taken, nil
-}
-
-// reclaimKeptVolumes gives the plan's blocks the volumes that an earlier instance left for them.
-func (e *updater) reclaimKeptVolumes(ctx context.Context, d *instance.Deployment) error {
-	projectID, _ := d.GetProjectid()
-	zoneID, _ := d.GetZoneid()
-	taken, err := reclaimed(ctx, e.Client, e.config, cmp.Or(e.m.Named(), api.Owner{ProjectID: projectID}), zoneID)
-	planned := values.Blocks[diskModel](e.plan.DataDisks)
-	for i, kept := range taken {
-		if kept == nil {
-			continue
-		}
-		if planned[i].renames(kept.Name) && e.Client.Denies(ctx, renameCommand) {
-			return refusedRename(kept.Name, planned[i].Name)
-		}
-		planned[i].VolumeID = kept.VolumeID
-	}
-	e.plan.DataDisks = values.BlockList(e.plan.DataDisks, planned)
-	return err
-}
-
-// warnOfReclaim names the kept volumes that a new instance takes, and returns their names. The mark does
-// not say which configuration left them. In a replacement, the CLI does not show this call's warnings.
-func (p planner) warnOfReclaim(ctx context.Context, blocks []diskModel) (names []string) {
-	if !p.Creating || !slices.ContainsFunc(blocks, diskModel.mayReclaim) {
-		return nil
-	}
-	owner, zoneID := p.home(ctx)
-	// The apply reports a failure to ask, and volumes that cannot be told apart.
-	taken, _ := reclaimed(ctx, p.Client, &p.Config, owner, zoneID)
-	for i, kept := range taken {
-		if kept != nil {
-			names = append(names, kept.Name.ValueString())
-			p.planRename(ctx, i, blocks[i], kept.Name)
-			p.Response.Diagnostics.AddAttributeWarning(diskPath(i), fmt.Sprintf("A new instance takes the kept volume %s", kept.Name),
-				fmt.Sprintf("An earlier instance with the same `name` or `name_prefix` left the volume %s, with its data. If that was not this resource,"+
-					" remove the volume's tag %s first.", kept.VolumeID.ValueString(), keptForTag))
-		}
-	}
-	return names
-}
-
-// mayReclaim reports a block that would otherwise get a new volume, and that is named or keeps its volume.
-func (d diskModel) mayReclaim() bool {
-	return d.VolumeID.IsNull() && (values.IsSet(d.Name) || d.Delete.Equal(no))
-}
-
-// takesBack reports whether a block takes the kept volume that it is paired with.
-func (d diskModel) takesBack(kept knownDisk) bool {
-	return d.mayReclaim() && (d.Name.Equal(kept.Name) || d.Delete.Equal(no))
-}
-
-func describeDisks(disks []knownDisk) (described []string) {
-	for _, disk := range disks {
-		described = append(described, fmt.Sprintf("%s (%s)", disk.Name, disk.VolumeID.ValueString()))
-	}
-	return described
-}
-
-// warnOfNamesake points out a detached volume that a new block may have been meant for.
-func (p planner) warnOfNamesake(ctx context.Context, index int, name string) {
-	owner, zoneID := p.home(ctx)
-	namesakes := api.Search{Name: name, ProjectID: owner.ProjectID, Account: owner.Account, DomainID: owner.DomainID, ZoneID: zoneID}
-	// The warning is a courtesy, so a failure to ask does not stop the plan.
-	volumes, _ := p.Client.Storage.SearchVolumes(ctx, namesakes)
-	if volumes = slices.DeleteFunc(volumes, func(v *cloudstack.Volume) bool { return v.Virtualmachineid != "" }); len(volumes) == 0 {
-		return
-	}
-	p.Response.Diagnostics.AddAttributeWarning(diskPath(index).AtName("name"), fmt.Sprintf("A detached volume is named %q too", name),
-		fmt.Sprintf("This block makes a new, empty one. To attach the existing one, write `volume_id = %q`.", volumes[0].Id))
-}
-
-// home returns the planned owner and zone, as far as they are known.
-func (p planner) home(ctx context.Context) (owner api.Owner, zoneID string) {
-	zoneID, _ = p.Client.Infrastructure.ZoneID(ctx, p.Plan.Zone.ValueString())
-	if owner = p.Config.Named(); owner.Account == "" {
-		owner.ProjectID, _ = p.Client.ProjectID(ctx, p.Plan.Project.ValueString())
-	}
-	if network := p.Config.defaultInterface().NetworkID; owner == (api.Owner{}) && values.IsSet(network) {
-		if found, err := p.Client.Networks.CachedNetwork(ctx, "", network.ValueString()); err == nil && found.Acltype != "Domain" {
-			owner = p.Client.ActingFor(ctx, api.Owner{ProjectID: found.Projectid, Account: found.Account, DomainID: found.Domainid})
-		}
-	}
-	return owner, zoneID
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/userdata"
 )
 
 func TestIgnoredEditsAreNamed(t *testing.T) {
@@ -19,7 +20,7 @@ func TestIgnoredEditsAreNamed(t *testing.T) {
 	w.Configure(edit).Fails("apply", "ignored `display_name`", "ignored `user_data`", "ignored `root_disk_size`", "ignored `service_offering`", "ignored `tags`")
 	state := w.Object(web)
 	acctest.Equal(cloud, "state", []string{state.Text("display_name"), state.Text("user_data"), state.Text("root_disk_size"), state.Text("service_offering")},
-		[]string{"old", "#!/bin/old", "8", "Small Instance"})
+		[]string{"old", userdata.Content("#!/bin/old").Hash(), "8", "Small Instance"})
 	for _, each := range obey {
 		each()
 	}

@@ -50,7 +50,7 @@ func (p planner) planPower() {
 // imported instance, only the host is known to differ.
 func (e *updater) placementCauses() []cause {
 	moves := func(prior, planned types.String) bool {
-		return !values.IsEmpty(planned) && values.HasChange(prior, planned) && (!e.private.Imported || values.IsSet(prior))
+		return !values.IsEmpty(planned) && values.HasChange(prior, planned) && (!e.private.trusted || values.IsSet(prior))
 	}
 	plan := e.plan
 	newHost := !values.IsEmpty(plan.HostID) && values.HasChange(e.m.HostID, plan.HostID) && plan.HostID.ValueString() != e.vm.Hostid

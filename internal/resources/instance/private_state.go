@@ -20,6 +20,8 @@ type privateState struct {
 	Imported bool `json:"imported,omitempty"`
 	// OwedStart is set if an update stopped the instance and could not start it again.
 	OwedStart bool `json:"owed_start,omitempty"`
+	// UndeclaredUserData is set from an import until an update whose configuration has user data.
+	UndeclaredUserData bool `json:"undeclared_user_data,omitempty"`
 	// HeldUserData is never kept for write-only content.
 	HeldUserData *baseline `json:"held_user_data,omitempty"`
 	// DeclaredUserData is the fingerprint of the user data in state before it drifted.
@@ -36,10 +38,14 @@ type privateState struct {
 	HiddenDetails  []string          `json:"hidden_details,omitempty"`
 	// Disks says by volume ID how each data_disk block identified its disk.
 	Disks map[string]diskKeys `json:"disks,omitempty"`
+
+	// trusted is private.Trusted.
+	trusted bool
 }
 
 func loadPrivateState(ctx context.Context, state private.State, diags *diag.Diagnostics) *privateState {
 	n := privateKey.Get(ctx, state, diags)
+	n.trusted = n.Imported || private.Trusted(ctx, state, diags)
 	n.Imported = n.Imported || private.Imported.Get(ctx, state, diags)
 	return &n
 }

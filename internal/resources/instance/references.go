@@ -58,10 +58,12 @@ func (p planner) refuseUnknownNames(ctx context.Context) {
 	config := &p.Config
 	check("project", p.Plan.Project, p.Client.ProjectID)
 	check("zone", p.Plan.Zone, p.Client.Infrastructure.ZoneID)
-	// A template may be private to an owner that only the apply can tell.
-	ownerUnknown := config.Project.IsUnknown() || config.Account.IsUnknown() || config.defaultInterface().NetworkID.IsUnknown()
-	if !ownerUnknown {
+	if !p.ownerIsUnknown() {
 		p.CheckName(ctx, p.templateReference())
+		owner, _ := p.home(ctx)
+		for _, name := range config.keyNames() {
+			check(either(config.KeyPairs, "keypairs", "keypair"), types.StringValue(name), p.Client.Compute.KeyPairsOf(owner))
+		}
 	}
 	check("service_offering", config.ServiceOffering, p.serviceOfferingID)
 	check("disk_offering", config.DiskOffering, p.diskOfferingID)
@@ -69,4 +71,24 @@ func (p planner) refuseUnknownNames(ctx context.Context) {
 	for _, disk := range values.Blocks[diskModel](config.DataDisks) {
 		check("data_disk", disk.Offering, p.diskOfferingID)
 	}
+}
+
+// home returns the planned owner and zone, as far as they are known.
+func (p planner) home(ctx context.Context) (owner api.Owner, zoneID string) {
+	zoneID, _ = p.Client.Infrastructure.ZoneID(ctx, p.Plan.Zone.ValueString())
+	if owner = p.Config.Named(); owner.Account == "" {
+		owner.ProjectID, _ = p.Client.ProjectID(ctx, p.Plan.Project.ValueString())
+	}
+	if network := p.Config.defaultInterface().NetworkID; owner == (api.Owner{}) && values.IsSet(network) {
+		if found, err := p.Client.Networks.CachedNetwork(ctx, "", network.ValueString()); err == nil && found.Acltype != "Domain" {
+			owner = p.Client.ActingFor(ctx, api.Owner{ProjectID: found.Projectid, Account: found.Account, DomainID: found.Domainid})
+		}
+	}
+	return owner, zoneID
+}
+
+// ownerIsUnknown reports an owner that only the apply can tell. Templates, key pairs and kept volumes depend on it.
+func (p planner) ownerIsUnknown() bool {
+	config := &p.Config
+	return config.Project.IsUnknown() || config.Account.IsUnknown() || config.DomainID.IsUnknown() || config.defaultInterface().NetworkID.IsUnknown()
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/private"
@@ -98,6 +99,7 @@ func (p planner) planSuccession(ctx context.Context) (replaces bool) {
 	old := p.Predecessor(ctx, p.Prior.ID, p.Prior.Project)
 	if !p.Creating {
 		predecessorExpungesKey.Set(ctx, p.Private, p.Prior.Expunge.ValueBool(), p.Diagnostics)
+		p.noteKeptVolumes(ctx)
 		return false
 	}
 	next := successorOf(&p.Config)
@@ -126,6 +128,7 @@ func (p planner) checkSuccession(ctx context.Context, vm *cloudstack.VirtualMach
 	switch {
 	case vm.Deleteprotection:
 		p.AddError(planning.ProtectedError(vm.Name))
+	case p.blocksItsNetwork(ctx, vm, wantsExpunge):
 	case needed == "" || !certain:
 	case !wantsExpunge:
 		p.AddError(errs.OnAttribute("expunge", fmt.Errorf("%s keeps its %s after it is destroyed, so its replacement would fail."+
@@ -134,6 +137,20 @@ func (p planner) checkSuccession(ctx context.Context, vm *cloudstack.VirtualMach
 		p.AddError(errs.OnAttribute("expunge", fmt.Errorf("%s keeps its %s until it is expunged, which you may not do (allow.user.expunge.recover.vm),"+
 			" so its replacement would fail. Omit the address or choose another; %s", vm.Name, needed, otherTemplate)))
 	}
+}
+
+// blocksItsNetwork refuses to destroy an instance for a new network, if the old network could then not be deleted.
+func (p planner) blocksItsNetwork(ctx context.Context, vm *cloudstack.VirtualMachine, wantsExpunge bool) bool {
+	at := slices.IndexFunc(vm.Nic, func(nic cloudstack.Nic) bool { return p.Names.Announced(kit.DoomedNetwork, nic.Networkid) })
+	if at < 0 || wantsExpunge && p.Client.Instances.MayExpunge(ctx) {
+		return false
+	}
+	advice := "Add the new network as a resource of its own, and move the instance there. Remove the old one once the cloud has expunged what is in it"
+	if p.Client.Instances.MayExpunge(ctx) {
+		advice = "Set `expunge = true` to erase the instance for good"
+	}
+	return p.AddError(errs.OnAttribute("expunge", fmt.Errorf("this plan replaces the network %q, which the server does not delete while %s can still be"+
+		" recovered. The instance would be destroyed, and the apply would then fail. %s", vm.Nic[at].Networkname, vm.Name, advice)))
 }
 
 func (p planner) staysPut(vm *cloudstack.VirtualMachine) bool {
@@ -192,7 +209,7 @@ func (p planner) warnOfReplacement(ctx context.Context) {
 	}
 	keepsItsOwn := func(d diskModel) bool { return d.VolumeID.IsNull() && d.Delete.Equal(no) }
 	if values.IsEmpty(p.Config.Name) && slices.ContainsFunc(values.Blocks[diskModel](p.Config.DataDisks), keepsItsOwn) {
-		p.Warn(p.Prior.Name.ValueString()+" may not get its kept volumes back", "With `create_before_destroy`, the new instance gets empty ones."+
-			" Without a `name`, instances that are replaced together cannot tell theirs apart. `cloudstack_volume` and `volume_id` leave no doubt.")
+		p.Warn(p.Prior.Name.ValueString()+" may not get its kept volumes back", "With `create_before_destroy`, the new instance gets empty ones,"+
+			" and the old ones stay as they are.")
 	}
 }

@@ -261,6 +261,9 @@ func TestAKeptVolumeIsNeverTakenInSilence(t *testing.T) {
 	left := leave("")
 	acctest.Equal(cloud, "a stranger took the volume", leave("") == left, false)
 
-	kept := leave(`name_prefix = "web-"`)
-	cloud.Says(cloud.Workspace().Configure(keeping(`name_prefix = "web-"`)).Run("plan"), "Warning: A new instance takes the kept volume ... "+kept)
+	left = leave(`name_prefix = "web-"`)
+	acctest.Equal(cloud, "an instance with the same prefix took the volume", leave(`name_prefix = "web-"`) == left, false)
+
+	kept := leave(`name = "web"`)
+	cloud.Says(cloud.Workspace().Configure(keeping(`name = "web"`)).Run("plan"), "Warning: A new instance takes the kept volume ... "+kept)
 }

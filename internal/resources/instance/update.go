@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -67,9 +68,12 @@ func (r *instanceResource) Update(ctx context.Context, req resource.UpdateReques
 			lifecycle.ConfirmUpdate(req, resp, held)
 		}
 	}
+	e.private.UndeclaredUserData = e.private.UndeclaredUserData && written.omitted()
+	private.CountUpdate(ctx, resp.Private, &resp.Diagnostics)
 	e.private.Imported = e.private.Imported && resp.Diagnostics.HasError()
 	e.private.save(ctx, resp.Private, &resp.Diagnostics)
 	predecessorExpungesKey.Remove(ctx, resp.Private, &resp.Diagnostics)
+	predecessorKeepsKey.Remove(ctx, resp.Private, &resp.Diagnostics)
 	arguments.Applied(ctx, req.Config.Raw, resp.Private, &resp.Diagnostics)
 }
 
@@ -110,7 +114,7 @@ func (e *updater) update(ctx context.Context) (err error) {
 	if causes := e.stopCauses(resize); anyCertain(causes) && !e.mayStop() {
 		return refusedStop(e.vm, causes)
 	}
-	if err := inOrder(ctx, e.checkDetails, e.offerLongUserData); err != nil {
+	if err := inOrder(ctx, e.checkDetails, e.exchangeVolumes, e.offerLongUserData); err != nil {
 		return err
 	}
 	tagged := e.startTagging(ctx, api.TagMap(e.vm.Tags))

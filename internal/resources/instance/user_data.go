@@ -99,6 +99,8 @@ var keepLegacyHash = modify.UseStateIfEquivalent("The SHA-1 from 0.6.0 stands fo
 func (p planner) planUserData() {
 	prior, plan, config := &p.Prior.userDataModel, &p.Plan.userDataModel, &p.Config.userDataModel
 	switch {
+	case p.keepsUndeclaredUserData():
+		*plan = *prior
 	case config.UserData.IsUnknown() || config.UserDataBase64.IsUnknown():
 		plan.UserDataHash = unknown
 	case !config.UserDataVersion.IsNull():
@@ -123,6 +125,24 @@ func (p planner) planUserData() {
 	}
 }
 
+// omitted reports a configuration that says nothing of user data.
+func (u *userDataModel) omitted() bool {
+	return u.UserData.IsNull() && u.UserDataBase64.IsNull() && u.UserDataVersion.IsNull() && u.UserDataID.IsNull() && u.UserDataDetails.IsNull()
+}
+
+func (p planner) keepsUndeclaredUserData() bool {
+	return !p.Creating && p.private.UndeclaredUserData && p.Config.omitted()
+}
+
+// holdsRepacked reports gzip data that the instance has in other bytes. A hash cannot tell that.
+func (p planner) holdsRepacked() bool {
+	if !p.Config.content().IsGzip() {
+		return false
+	}
+	vm, err := p.live()
+	return err == nil && heldBy(vm).Equal(p.Config.content())
+}
+
 // keepsContent reports whether the configured inline content is the one in state.
 func (p planner) keepsContent() bool {
 	prior, written := &p.Prior.userDataModel, p.Config.UserData.ValueString()
@@ -134,7 +154,7 @@ func (p planner) keepsContent() bool {
 		return true
 	}
 	delivered := prior.UserDataHash.IsNull() || prior.UserDataHash.Equal(hashOf(userdata.SentByLegacy(written)))
-	return delivered && values.IsEmpty(p.Config.UserDataBase64) && userdata.LegacyHash(written) == prior.UserData.ValueString()
+	return delivered && values.IsEmpty(p.Config.UserDataBase64) && userdata.LegacyHash(written) == prior.UserData.ValueString() || p.holdsRepacked()
 }
 
 // userDataEdited reports a plan that changes what the instance receives.

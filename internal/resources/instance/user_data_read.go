@@ -112,10 +112,19 @@ func (x *machine) hashLegacyUserData(ctx context.Context, held userdata.Content)
 	return nil
 }
 
-// adoptUserData puts into state what the server holds, less what is the template's.
+// adoptUserData puts into state what the server holds, less what is the template's. Content that no configuration
+// has given may be a secret, so it is known only by its hash, in the form that 0.6.0 used.
 func (x *machine) adoptUserData(ctx context.Context, held userdata.Content, importing bool) error {
 	u := &x.m.userDataModel
-	if len(held) > 0 && !held.Equal(u.content()) {
+	if !importing && !u.hasOwn() || held.Equal(u.content()) {
+		return nil
+	}
+	if len(held) > 0 && u.UserData.ValueString() == string(held) {
+		// Base64 that was encoded once more is still what the configuration says.
+		u.UserDataHash = hashOf(held)
+		return nil
+	}
+	if len(held) > 0 {
 		source, own, err := x.sourceOf(ctx, held, importing)
 		if err != nil {
 			return err
@@ -124,15 +133,9 @@ func (x *machine) adoptUserData(ctx context.Context, held userdata.Content, impo
 			u.UserDataID, held = values.String(u.UserDataID, source), nil
 		}
 	}
-	u.UserDataHash = hashOf(held)
-	if _, expressible := held.Argument(); values.IsSet(u.UserDataBase64) || !expressible {
-		u.UserData = values.String(u.UserData, "")
-		if !held.Equal(u.content()) {
-			u.UserDataBase64 = stringOrNull(held.Base64())
-		}
-		return nil
-	}
-	u.UserData = values.UserData(u.UserData, held)
+	u.UserDataHash, u.UserDataBase64 = hashOf(held), types.StringNull()
+	u.UserData = values.String(u.UserData, u.UserDataHash.ValueString())
+	x.private.UndeclaredUserData = x.private.UndeclaredUserData || importing && u.hasOwn()
 	return nil
 }
 

@@ -7,13 +7,17 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
+	"terraform-provider-cloudstack/internal/userdata"
 )
 
 // blank is what an instance holds after a caller who may not reset user data has removed it.
 const blank = "\n"
 
-// importsAs checks the user data that an import of the instance finds: its content and its ID.
+// importsAs checks the user data that an import of the instance finds: the hash of its content, and its ID.
 func importsAs(cloud *acctest.Cloud, content, id string) {
+	if content != "" {
+		content = userdata.Content(content).Hash()
+	}
 	w := cloud.Workspace().Configure(machine("network_id = null"))
 	w.Run("import", web, held(cloud).Id)
 	acctest.Equal(cloud, "imported user data", []string{w.Object(web).Text("user_data"), w.Object(web).Text("userdata_id")}, []string{content, id})
@@ -48,10 +52,11 @@ func TestAUserSwitchesAndRemovesUserData(t *testing.T) {
 	becomes(blank)
 	importsAs(cloud, "", "")
 
-	// The ID that stayed behind does not hide that it has come back into use.
+	// What is set elsewhere stays, as long as the configuration says nothing of user data.
 	elsewhere(cloud, "updateVirtualMachine", "userdataid", second)()
-	becomes(blank)
-	acctest.Equal(cloud, "registered content is in state", strings.Contains(w.Read("terraform.tfstate.backup"), "hostname: two"), false)
+	w.Applies("0 added, 0 changed, 0 destroyed")
+	acctest.Equal(cloud, "user data", heldUserData(cloud), two)
+	acctest.Equal(cloud, "registered content is in state", strings.Contains(w.Read(acctest.StateFile), "hostname: two"), false)
 }
 
 func TestAUsersRemovalBringsBackTheTemplatesUserData(t *testing.T) {

@@ -38,10 +38,10 @@ func TestUserDataLifeCycle(t *testing.T) {
 		resource.TestStep{Config: hashed, Check: resource.ComposeTestCheckFunc(
 			acctest.Then(holdsUserData(cloud, script)), resource.TestCheckResourceAttr(web, "user_data_hash", hash), resource.TestCheckOutput("hash", hash))},
 		acctest.Unchanged(strings.Replace(hashed, quoted(script), quoted(wrapped.String()), 1)),
-		acctest.Imported(web, "expunge"),
+		acctest.Imported(web, "user_data", "expunge"),
 		edited(cloud, config("user_data_base64 = "+quoted(encoded(script))), 0, holdsUserData(cloud, script)),
 		edited(cloud, config(`user_data_base64 = "AP8A/w=="`), 1, holdsUserData(cloud, "\x00\xff\x00\xff")),
-		acctest.Imported(web, "expunge"),
+		acctest.Imported(web, "user_data", "expunge"),
 		edited(cloud, config(`user_data = "test"`), 1, holdsUserData(cloud, "test")),
 		mended(cloud, elsewhere(cloud, "updateVirtualMachine", "userdata", encoded("#!/bin/other")), config(`user_data = "test"`), 1, holdsUserData(cloud, "test")),
 		edited(cloud, config(), 1, holdsUserData(cloud, "")),
@@ -82,7 +82,7 @@ func TestRegisteredUserDataWithVariables(t *testing.T) {
 	}
 	cloud.Test(
 		created(with("2"), holds("2")),
-		acctest.Imported(web, "expunge"),
+		acctest.Imported(web, "user_data", "expunge"),
 		edited(cloud, with("x = y"), 1, holds("x = y")),
 		mended(cloud, elsewhere(cloud, "updateVirtualMachine", "userdata", encoded("#!/bin/other")), with("x = y"), 1, holds("x = y")),
 		edited(cloud, registered+config(`user_data = "#!/bin/own"`), 1, func() { acctest.Equal(cloud, "ID", held(cloud).Userdataid, "") }),
@@ -151,7 +151,7 @@ func TestVariablesForTheTemplatesUserData(t *testing.T) {
 				}
 			}
 		}),
-		acctest.Imported(web, "expunge", "userdata_details"),
+		acctest.Imported(web, "user_data", "expunge", "userdata_details"),
 		edited(cloud, with(`group = "blue"`), 0, holdsUserData(cloud, "#cloud-config\nhostname: x\n")),
 	)
 }

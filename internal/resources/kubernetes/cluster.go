@@ -13,6 +13,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -138,8 +139,14 @@ func resolveReferences(ctx context.Context, o *kit.Operation, m *clusterModel, p
 	return more, cmp.Or(versionErr, offeringErr, offeringsErr, templatesErr)
 }
 
+// appliedVersionKey holds the version that was last applied, once the cluster has been upgraded elsewhere.
+const appliedVersionKey private.Key[string] = "applied_version"
+
 func readVersion(ctx context.Context, o *kit.Operation, m *clusterModel, k *kubernetes.Cluster) error {
 	if !isVersionOf(ctx, o, k, m.Version) {
+		if refreshing := o.Config.Raw.IsNull(); refreshing && appliedVersionKey.Get(ctx, o.Private, o.Diagnostics) == "" {
+			appliedVersionKey.Set(ctx, o.Private, m.Version.ValueString(), o.Diagnostics)
+		}
 		m.Version = values.NameOrID(m.Version, api.Named{ID: k.Kubernetesversionid, Name: k.Kubernetesversionname})
 	}
 	return nil
@@ -186,6 +193,10 @@ func updateCluster(ctx context.Context, o *kit.Operation, m, plan *clusterModel)
 		if err != nil {
 			return err
 		}
+		appliedVersionKey.Remove(ctx, o.Private, o.Diagnostics)
+	}
+	if k.State == kubernetes.ClusterRunning {
+		o.Owe(ctx, "state", k.State)
 	}
 	if !plan.Size.Equal(m.Size) {
 		to.Size = plan.Size.ValueInt64()

@@ -42,6 +42,8 @@ func planCluster(ctx context.Context, planner *planning.Planner[clusterModel]) {
 		zoneID, _ := p.Client.Infrastructure.ZoneID(ctx, p.Plan.Zone.ValueString())
 		versionID := p.PlannedID(ctx, "kubernetes_version", p.Plan.Version, kit.InZone(zoneID, p.Client.Kubernetes.KubernetesVersionID))
 		p.checkOfferings(ctx, zoneID, versionID)
+		p.checkOwnersNames(ctx, zoneID)
+		p.checkNewZone(ctx, zoneID)
 	default:
 		p.planVersion(ctx)
 		p.planOfferings(ctx)
@@ -106,8 +108,36 @@ func (p clusterPlanner) planVersion(ctx context.Context) {
 		return
 	}
 	id := p.PlannedID(ctx, "kubernetes_version", plan.Version, kit.InZone(k.Zoneid, p.Client.Kubernetes.KubernetesVersionID))
-	if id != "" {
-		p.AddError(checkUpgrade(ctx, p.Operation, k, id))
+	if id == "" {
+		return
+	}
+	// An error here would also stop -replace and destroy. The update refuses before it changes anything.
+	switch err := checkUpgrade(ctx, p.Operation, k, id); {
+	case err == nil:
+	case plan.Version.ValueString() == appliedVersionKey.Get(ctx, p.Private, p.Diagnostics):
+		p.Diagnostics.AddAttributeWarning(path.Root("kubernetes_version"), "Kubernetes cluster "+prior.Name.String()+" has been upgraded elsewhere",
+			fmt.Sprintf("It stays as it is. Set `kubernetes_version = %s`.", prior.Version))
+		plan.Version = prior.Version
+	default:
+		p.Diagnostics.AddAttributeWarning(path.Root("kubernetes_version"), "Kubernetes cluster "+prior.Name.String()+" cannot get this version",
+			fmt.Sprintf("The apply fails unless you use -replace: %v.", err))
+	}
+}
+
+// checkOwnersNames looks for the key pair and the templates of a replacement, unless only the apply can tell its owner.
+func (p clusterPlanner) checkOwnersNames(ctx context.Context, zoneID string) {
+	owner, config := p.Plan.Named(), &p.Config
+	if config.Project.IsUnknown() || config.Account.IsUnknown() || config.Project.IsNull() && values.HasChange(p.Prior.NetworkID, p.Plan.NetworkID) {
+		return
+	}
+	if owner.Account == "" {
+		owner.ProjectID, _ = p.Client.ProjectID(ctx, p.Plan.Project.ValueString())
+	}
+	p.PlannedID(ctx, "keypair", config.KeyPair, p.Client.Compute.KeyPairsOf(owner))
+	for _, template := range values.ToMap(config.NodeTemplates) {
+		p.PlannedID(ctx, "node_templates", types.StringValue(template), func(ctx context.Context, reference string) (string, error) {
+			return p.Client.Images.TemplateID(ctx, zoneID, owner, reference)
+		})
 	}
 }
 
@@ -163,5 +193,15 @@ func (p clusterPlanner) planSize() {
 	if fewer := prior.Size.ValueInt64() - plan.Size.ValueInt64(); fewer > 0 && values.IsKnown(plan.Size) {
 		p.Warn(fmt.Sprintf("Kubernetes cluster %s will lose %d of its %s workers", prior.Name, fewer, prior.Size),
 			"The last ones are drained and expunged, with the data on their disks.")
+	}
+}
+
+// checkNewZone refuses a move to a zone in which the server cannot make the cluster an isolated network.
+func (p clusterPlanner) checkNewZone(ctx context.Context, zoneID string) {
+	if zoneID == "" || !values.HasChange(p.Prior.Zone, p.Plan.Zone) || !values.IsEmpty(p.Config.NetworkID) {
+		return
+	}
+	if zone, err := p.Client.Infrastructure.CachedZone(ctx, zoneID); err == nil && zone.Securitygroupsenabled {
+		p.AddError(errs.OnAttribute("zone", fmt.Errorf("the zone %q has security groups and no isolated networks, so a cluster there needs `network_id`", zone.Name)))
 	}
 }

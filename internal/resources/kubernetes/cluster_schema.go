@@ -81,7 +81,7 @@ var clusterArguments = args.Join(
 )
 
 func clusterSchema() schema.Schema {
-	natural := int64validator.AtLeast(0)
+	natural, few := int64validator.AtLeast(0), int64validator.Between(0, 99)
 	byNodeType := []validator.Map{
 		mapvalidator.KeysAre(stringvalidator.OneOfCaseInsensitive(kubernetes.WorkerNode, kubernetes.ControlNode, kubernetes.EtcdNode)),
 		mapvalidator.ValueStringsAre(validate.NotEmpty),
@@ -100,8 +100,8 @@ func clusterSchema() schema.Schema {
 			"node_templates": sdkv2.OptionalMap("Templates for the `worker`, `control` or `etcd` nodes, by name or ID.", byNodeType...),
 			"size": attrs.OptionalComputedInt64("The number of workers. With autoscaling it counts only at creation, and `min_size` takes the place of"+
 				" its default.", int64validator.AtLeast(1)),
-			"control_nodes_size": attrs.OptionalComputedInt64("The number of control nodes. Another number forces a replacement.", natural),
-			"etcd_nodes_size":    attrs.OptionalComputedInt64("The number of separate etcd nodes. Another number forces a replacement.", natural),
+			"control_nodes_size": attrs.OptionalComputedInt64("The number of control nodes, at most 99. Another number forces a replacement.", few),
+			"etcd_nodes_size":    attrs.OptionalComputedInt64("The number of separate etcd nodes, at most 99. Another number forces a replacement.", few),
 			"autoscaling_enabled": attrs.BoolWithDefault("Whether the cluster sets the number of workers itself, between `min_size` and `max_size`."+
 				" Defaults to `false`.", false),
 			"min_size":         sdkv2.OptionalInt64("The fewest workers, for autoscaling.", natural),

@@ -211,8 +211,9 @@ func TestThePlanGuardsACluster(t *testing.T) {
 	r := try(t, simulator.Options{})
 	next := []string{"kubernetes_version", simulator.NextKubernetesVersion}
 	r.with(next...).Apply()
-	r.with().Fails("plan", "cannot be downgraded to 1.30.4")
-	r.with("kubernetes_version", simulator.FarKubernetesVersion).Fails("plan", "upgrade it to 1.32 first")
+	r.Says(r.with().Run("plan"), "The apply fails unless you use -replace")
+	r.with().Fails("apply", "cannot be downgraded to 1.30.4")
+	r.with("kubernetes_version", simulator.FarKubernetesVersion).Fails("apply", "upgrade it to 1.32 first")
 	r.with("kubernetes_version", "1.31.2", "control_nodes_size", "0", "etcd_nodes_size", "0", "keypair", "").Apply()
 	r.Says(r.with(append(next, "description", "other", "noderootdisksize", "20")...).Run("plan"),
 		"`description` stays \"apps\"", "`noderootdisksize` stays 8", "No changes.")

@@ -76,7 +76,7 @@ func clusterSamples(s *contract.Site) contract.Samples {
 		"etcd_nodes_size":     contract.Values("1", "3"),
 		"noderootdisksize":    contract.Values("10", "20"),
 		"autoscaling_enabled": contract.Flag().Beside(scaling),
-		"min_size":            contract.Values("1", "2").Beside(scaling),
+		"min_size":            contract.Values("1", "2").Beside(scaling).Beside("size = 2"),
 		"max_size":            contract.Values("3", "4").Beside(scaling),
 		"state":               contract.Texts("Stopped", "Running"),
 		"enable_csi":          contract.Flag(),

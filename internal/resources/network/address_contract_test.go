@@ -20,14 +20,17 @@ func runningNetwork(s *contract.Site, subnet int) string {
 	return network
 }
 
-// freeAddresses finds two by acquiring and releasing them, since not every role may list the free ones.
+// freeAddresses leaves the lowest free ones to the networks and VPCs that other samples make.
 func freeAddresses(s *contract.Site, network string) contract.Sample {
-	var free []string
-	for _, id := range []string{s.Address(network), s.Address(network)} {
+	var ids, free []string
+	for range 8 {
+		ids = append(ids, s.Address(network))
+	}
+	for _, id := range ids {
 		free = append(free, contract.One[publicIP](s, "listPublicIpAddresses", s.Scoped("id", id)...).Ipaddress)
 		s.Do("disassociateIpAddress", "id", id)
 	}
-	return contract.Texts(free[0], free[1])
+	return contract.Texts(free[6], free[7])
 }
 
 func TestIPAddressContract(t *testing.T) {

@@ -111,7 +111,7 @@ func TestChildrenInheritTheProjectAndSurviveANewInstance(t *testing.T) {
 	for _, address := range []string{front, tier, public, "cloudstack_ipaddress.vpc", nat, rule, nic, secondary} {
 		acctest.Equal(cloud, "project of "+address, w.Object(address).Text("project"), acctest.Project)
 	}
-	says(t, w.Apply("-replace="+web), "The firewall of ... will close")
+	w.Apply("-replace=" + web)
 	w.PlansEmpty()
 
 	inProject := []string{"projectid", cloud.IDOf("listProjects", acctest.Project)}

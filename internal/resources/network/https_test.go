@@ -49,7 +49,11 @@ func TestACertificateRotatesUnderItsRule(t *testing.T) {
 	w.Configure(https(pair(next, nextKey))).Fails("apply", "To rotate a certificate, give it `create_before_destroy`")
 	acctest.Equal(cloud, "certificate", served(), old)
 
-	w.Configure(https(pair(next, nextKey) + "lifecycle { create_before_destroy = true }")).Applies("1 added, 1 changed, 1 destroyed")
+	cloud.Inject(simulator.Fault{Match: simulator.Command("assignCertToLoadBalancer"), Times: 1, Code: 431, Text: "unfit"})
+	w.Configure(https(pair(next, nextKey)+"lifecycle { create_before_destroy = true }")).Fails("apply", "unfit")
+	acctest.Equal(cloud, "the certificate after a refusal", served(), old)
+
+	w.Configure(https(pair(next, nextKey) + "lifecycle { create_before_destroy = true }")).Applies("0 added, 1 changed, 1 destroyed")
 	acctest.Equal(cloud, "certificate", served(), next)
 	w.PlansEmpty()
 }

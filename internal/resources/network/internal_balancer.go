@@ -3,9 +3,9 @@ package network
 import (
 	"cmp"
 	"context"
+	"net/netip"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
-	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -15,6 +15,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
+	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
@@ -47,7 +48,7 @@ var internalBalancer = &lifecycle.Definition[internalBalancerModel, cloudstack.L
 		args.All(args.Facts{Edit: args.Replaces}, "name", "description", "algorithm", "networkid", "sourceport", "instanceport"),
 		args.Table{
 			"scheme":                   {Edit: args.InPlace, Default: types.StringValue(internalScheme)},
-			"sourceipaddressnetworkid": {Edit: args.Replaces, DefaultFrom: "networkid"},
+			"sourceipaddressnetworkid": {Edit: args.Decided, DefaultFrom: "networkid", Irreversible: true},
 			"sourceipaddress":          {Edit: args.Replaces, Omitted: args.ServerChooses},
 			"virtualmachineids":        {Edit: args.InPlace},
 		},
@@ -76,6 +77,7 @@ var internalBalancer = &lifecycle.Definition[internalBalancerModel, cloudstack.L
 	},
 	FromAPI: (*internalBalancerModel).fromAPI,
 	Update:  updateInternalMembers,
+	Plan:    planSourceNetwork,
 	Delete: func(ctx context.Context, o *kit.Operation, m *internalBalancerModel) error {
 		return o.Client.Networks.DeleteInternalBalancer(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
@@ -93,7 +95,7 @@ var internalBalancer = &lifecycle.Definition[internalBalancerModel, cloudstack.L
 func internalBalancerSchema() schema.Schema {
 	members := attrs.IDs("The IDs of the instances. New members join before old ones leave.")
 	members.Required, members.Optional = false, true
-	scheme := attrs.OptionalComputed("The kind of balancer, of which the server has only one.", stringvalidator.OneOfCaseInsensitive(internalScheme))
+	scheme := attrs.OptionalComputed("The kind of balancer, of which the server has only one.", validate.OneOfOrEmpty(internalScheme))
 	return schema.Schema{
 		MarkdownDescription: "A TCP balancer with an address inside a VPC. Its tier's offering must have the internal balancer." +
 			" Only its members and tags change in place. For a public address, use `cloudstack_loadbalancer_rule`.",
@@ -103,7 +105,7 @@ func internalBalancerSchema() schema.Schema {
 			"algorithm":                algorithmAttribute(),
 			"scheme":                   attrs.WithPlanModifiers(scheme, modify.IgnoreCase),
 			"networkid":                attrs.RequiredID("The ID of the members' tier."),
-			"sourceipaddressnetworkid": attrs.OptionalComputed("The ID of the tier that the balancer's address is in.", validate.ID),
+			"sourceipaddressnetworkid": attrs.OptionalComputed("The ID of the tier that the balancer's address is in. Another tier forces a replacement.", validate.ID),
 			"sourceipaddress":          attrs.OptionalComputed("The balancer's address, which others may share on other ports."+picksFree, validate.IPv4),
 			"sourceport":               attrs.RequiredPort("The port on that address."),
 			"instanceport":             attrs.RequiredPort("The port on the members."),
@@ -155,4 +157,19 @@ func createInternalBalancer(ctx context.Context, o *kit.Operation, m *internalBa
 
 func updateInternalMembers(ctx context.Context, o *kit.Operation, m, plan *internalBalancerModel) error {
 	return errs.OnAttribute("virtualmachineids", changeMembers(ctx, o, m.ID, &m.Members, plan.Members))
+}
+
+// planSourceNetwork spares an imported balancer whose address is in the tier. The server reports the members' tier in place of that.
+func planSourceNetwork(ctx context.Context, p *planning.Planner[internalBalancerModel]) {
+	prior, planned := &p.Prior, p.Plan.SourceNetworkID
+	if p.Creating || !values.HasChange(prior.SourceNetworkID, planned) {
+		return
+	}
+	var holdsAddress bool
+	if tier, _ := p.Client.Networks.Network(ctx, prior.Project.ValueString(), planned.ValueString()); tier != nil && tier.Vpcid != "" && p.Imported(ctx) {
+		subnet, _ := netip.ParsePrefix(tier.Cidr)
+		address, _ := netip.ParseAddr(prior.SourceAddress.ValueString())
+		holdsAddress = subnet.Contains(address)
+	}
+	p.RequiresReplaceIf(!holdsAddress, "sourceipaddressnetworkid")
 }

@@ -156,9 +156,17 @@ func planAddress(ctx context.Context, p *planning.Planner[addressModel]) {
 	case parentless || !values.IsEmpty(config.Zone):
 		traits.PlanZone(ctx, p, config.Zone, prior.Zone, &plan.Zone, planning.Current[cloudstack.PublicIpAddress](p).Named(addressZone))
 	}
+	// The server would take the parent's zone in silence.
+	if p.Creating && values.IsSet(config.Zone) {
+		p.RefuseDistantParents(ctx)
+	}
 	plan.TagsModel = traits.PlanTags(p, config.TagsModel, prior.TagsModel)
 	if p.Replacing() {
 		p.PlannedID(ctx, "zone", plan.Zone, p.Client.Infrastructure.ZoneID)
+		if wanted := config.Address; values.IsSet(wanted) && !wanted.Equal(prior.Address) && p.Client.Networks.IsTaken(ctx, wanted.ValueString()) {
+			p.AddError(errs.OnAttribute("ip_address", fmt.Errorf("%s is not free, so the replacement would fail after %s is released."+
+				" Choose another address, or release that one in an earlier apply", wanted.ValueString(), prior.Address.ValueString())))
+		}
 	}
 }
 

@@ -99,6 +99,10 @@ func planSources(ctx context.Context, p *planning.Planner[balancerModel]) {
 	case edited && !p.Creating:
 		inPlace, err := p.Client.Networks.EditsBalancerSources(ctx)
 		p.AddError(err)
+		if !inPlace && p.Config.Sources.IsNull() && !p.Replacing() {
+			p.AddError(errs.OnAttribute("cidrlist", errors.New("`cidrlist` cannot be removed, since this release of CloudStack cannot edit it."+
+				" Put it back to keep the rule, or set it to [] to replace the rule with one that is open to all")))
+		}
 		p.RequiresReplaceIf(!inPlace, "cidrlist")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -32,6 +33,9 @@ func planNetwork(ctx context.Context, p *planning.Planner[networkModel]) {
 	// 0.6.0 let through addresses that the server ignores, so existing networks are not held to this.
 	if p.Creating {
 		p.AddError(checkNewNetwork(ctx, p.Operation, config, plan.Zone))
+	}
+	if old := p.Predecessor(ctx, prior.ID, prior.Project); old != nil {
+		p.Names.Announce(kit.DoomedNetwork, old.ID, "")
 	}
 	planSubnetSize(p, networkSizes, prior.CIDR, plan.CIDRSize)
 	if values.HasChange(prior.Name, plan.Name) {
@@ -65,7 +69,7 @@ func planPlace(ctx context.Context, p *planning.Planner[networkModel], tier bool
 // checkNewNetwork refuses addressing that the server would.
 func checkNewNetwork(ctx context.Context, o *kit.Operation, config *networkModel, zone types.String) error {
 	v4 := config.ipv4()
-	if err := cmp.Or(v4.check(), config.ipv6().check()); err != nil {
+	if err := cmp.Or(v4.check(), config.ipv6().check(), checkInsideVPC(ctx, o, config)); err != nil {
 		return err
 	}
 	offering := plannedOffering(ctx, o.Client, zone, config.Offering, o.Client.Offerings.NetworkOfferingID, o.Client.Offerings.CachedNetworkOffering)
@@ -77,12 +81,32 @@ func checkNewNetwork(ctx context.Context, o *kit.Operation, config *networkModel
 	return err
 }
 
+// checkInsideVPC leaves a VPC that cannot be read to the apply.
+func checkInsideVPC(ctx context.Context, o *kit.Operation, config *networkModel) error {
+	tier := config.ipv4().prefix()
+	if !values.IsSet(config.VPCID) || !tier.IsValid() {
+		return nil
+	}
+	vpc, _ := o.Client.Networks.VPC(ctx, config.Project.ValueString(), config.VPCID.ValueString())
+	if vpc == nil {
+		return nil
+	}
+	if whole, _ := netip.ParsePrefix(vpc.Cidr); whole.IsValid() && (!whole.Contains(tier.Addr()) || tier.Bits() < whole.Bits()) {
+		return errs.OnAttribute("cidr", fmt.Errorf("%s is outside %s, the CIDR of the VPC %q", tier, vpc.Cidr, vpc.Name))
+	}
+	return nil
+}
+
 // planUnreported replaces the network for an edit of its range or VLAN, which not every reply holds.
 // The first value after an import is no edit.
 func planUnreported(p *planning.Planner[networkModel], current planning.Lookup[cloudstack.Network], imported bool) {
 	if !p.Creating {
 		planRange(p, current, edited(p.Prior.bounds(), p.Plan.bounds(), imported))
 	}
+	for _, bound := range p.Prior.bounds() {
+		p.RefuseIfUnchecked(bound.name)
+	}
+	p.RefuseIfUnchecked("vlan")
 	prior, vlan := p.Prior.VLAN, &p.Plan.VLAN
 	*vlan = values.ZeroIsOmitted(prior, *vlan)
 	p.RequiresReplaceIf((vlan.IsUnknown() || vlan.ValueInt64() != prior.ValueInt64()) && (!imported || !prior.IsNull()), "vlan")
@@ -137,7 +161,7 @@ func planACL(p *planning.Planner[networkModel], tier bool) {
 // planRouterSettings lets a tier name what it inherits, as generated configuration does.
 func planRouterSettings(p *planning.Planner[networkModel], tier bool) {
 	prior, plan := &p.Prior, &p.Plan
-	if !tier {
+	if plan.keepIfEmpty(prior.dnsModel); !tier {
 		plan.dropRemoved(p.Removed)
 	}
 	var edits values.Changes

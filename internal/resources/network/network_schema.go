@@ -71,7 +71,7 @@ var networkArguments = args.Join(
 	args.All(args.Facts{Edit: args.Decided, Omitted: args.ServerChooses}, "startip", "endip", "startipv6", "endipv6", "vlan"),
 	args.Table{
 		"display_text":              {Edit: args.InPlace, DefaultFrom: "name"},
-		"source_nat_ip":             {Edit: args.InPlace, Default: types.BoolValue(false)},
+		"source_nat_ip":             {Edit: args.InPlace, Default: types.BoolValue(false), Omitted: args.ServerChooses},
 		"vpc_id":                    {Edit: args.Replaces},
 		"acl_id":                    {Edit: args.Decided, Default: types.StringValue(noACL)},
 		"zone":                      {Edit: args.Decided, Omitted: args.Planned},

@@ -42,3 +42,31 @@ func TestRemovingAnACLNeitherKeepsItOpenNorReplacesTheTier(t *testing.T) {
 	aclID := acctest.One[cloudstack.PrivateGateway](cloud, "listPrivateGateways").Aclid
 	acctest.Equal(cloud, "the gateway's ACL", acctest.One[api.Named](cloud, "listNetworkACLLists", "id", aclID).Name, "default_deny")
 }
+
+func TestAHiddenInternalBalancerIsNotTakenForGone(t *testing.T) {
+	cloud := served(t, simulator.Admin, simulator.Options{})
+	stack := vpcWith("", networkBlock("it", simulator.InternalLBNetworkOffering, "vpc_id = cloudstack_vpc.it.id", `cidr = "10.0.1.0/24"`))
+	w := cloud.Workspace().Configure(stack)
+	w.Apply()
+	tierID := w.Object("cloudstack_network.it").Text("id")
+	arguments := []string{"name", "db", "algorithm", "source", "sourceport", "1", "instanceport", "2", "networkid", tierID}
+	id := cloud.Make("createLoadBalancer", append(arguments, "scheme", "Internal", "sourceipaddressnetworkid", tierID, "fordisplay", "false")...)
+	w.Configure(stack + block("cloudstack_loadbalancer.db", contract.Args(arguments...), "depends_on = [cloudstack_network.it]"))
+	w.Run("import", "cloudstack_loadbalancer.db", id)
+	w.PlansEmpty()
+	cloud.Says(w.Destroy(), "3 destroyed")
+}
+
+func TestAnAddressIsNotReleasedForOneThatIsTaken(t *testing.T) {
+	cloud := served(t, simulator.User, simulator.Options{})
+	config := func(arguments string) string {
+		return acctest.Network("lan", "10.1.1.0/24", "source_nat_ip = true") +
+			block("cloudstack_ipaddress.it", "network_id = cloudstack_network.lan.id", arguments)
+	}
+	w := cloud.Workspace().Configure(config(""))
+	w.Apply()
+	taken := contract.Args("ip_address", w.Object("cloudstack_network.lan").Text("source_nat_ip_address"))
+	w.Configure(config(taken)).Fails("plan", "is not free, so the replacement would fail")
+	free := acctest.List[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "state", "Free", "allocatedonly", "false")
+	w.Configure(config(contract.Args("ip_address", free[len(free)-1].Ipaddress))).Applies("1 added, 0 changed, 1 destroyed")
+}

@@ -48,7 +48,7 @@ func dnsAttributes(note string) map[string]schema.Attribute {
 			attribute.Optional, attribute.Validators = true, append(validators, family.valid)
 			return attrs.WithPlanModifiers(attribute, keepSameAddress)
 		}
-		attributes[prefix+"dns1"] = server("The first "+family.name+" DNS server. Without one, the zone's are used.", validate.NotEmpty)
+		attributes[prefix+"dns1"] = server("The first " + family.name + " DNS server. Without one, the zone's are used.")
 		attributes[prefix+"dns2"] = server("The second "+family.name+" DNS server, or `\"\"` for none.",
 			stringvalidator.AlsoRequires(path.MatchRoot(prefix+"dns1")))
 	}
@@ -97,10 +97,21 @@ func (m *dnsModel) dropRemoved(removed func(argument string) bool) {
 	}
 }
 
+// keepIfEmpty takes a family whose first server is "" for omitted, since a reply shows the inherited ones in its place.
+func (m *dnsModel) keepIfEmpty(prior dnsModel) {
+	empty := types.StringValue("")
+	if m.DNS1.Equal(empty) && values.IsSet(prior.DNS1) {
+		m.DNS1, m.DNS2 = prior.DNS1, values.Coalesce(prior.DNS2, m.DNS2)
+	}
+	if m.IP6DNS1.Equal(empty) && values.IsSet(prior.IP6DNS1) {
+		m.IP6DNS1, m.IP6DNS2 = prior.IP6DNS1, values.Coalesce(prior.IP6DNS2, m.IP6DNS2)
+	}
+}
+
 // first names the first argument that is given, if any.
 func (m *dnsModel) first() string {
 	for _, server := range []argument{{"dns1", m.DNS1}, {"ip6_dns1", m.IP6DNS1}} {
-		if !server.value.IsNull() {
+		if !values.IsEmpty(server.value) {
 			return server.name
 		}
 	}

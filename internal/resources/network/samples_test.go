@@ -74,7 +74,8 @@ func networkSamples(s *contract.Site) contract.Samples {
 			vpcID := s.VPC()
 			return contract.Texts(s.ACL(vpcID), s.ACL(vpcID)).Beside(asTier + fmt.Sprintf("vpc_id = %q", vpcID))
 		}),
-		"source_nat_ip": contract.Flag(),
+		// Once the server has given a network that address, it stays.
+		"source_nat_ip": contract.Values("false", "true"),
 		"public_mtu":    contract.Untried(noMTU),
 		"private_mtu":   contract.Untried(noMTU),
 	}

@@ -40,8 +40,8 @@ var staticNAT = &lifecycle.Definition[staticNATModel, cloudstack.PublicIpAddress
 	Name: "static_nat",
 	Schema: func() schema.Schema {
 		return schema.Schema{
-			MarkdownDescription: "A one-to-one mapping of a public IP address to an instance. When it is removed or replaced, the server" +
-				" deletes the address's firewall rules; `replace_triggered_by` on the firewall restores them in the same apply.",
+			MarkdownDescription: "A one-to-one mapping of a public IP address to an instance. When it is removed, the server" +
+				" deletes the address's firewall rules. A replacement makes them again.",
 			Attributes: map[string]schema.Attribute{
 				"id":                 attrs.Computed("The ID, which is that of the address."),
 				"ip_address_id":      attrs.RequiredID("The ID of the public IP address, which must not be a source NAT address."),
@@ -72,7 +72,7 @@ var staticNAT = &lifecycle.Definition[staticNATModel, cloudstack.PublicIpAddress
 		if err != nil || differs(m.InstanceID, a.Virtualmachineid) {
 			return err
 		}
-		return o.Client.Networks.DisableStaticNAT(ctx, a)
+		return o.Client.Networks.Unmap(ctx, a)
 	},
 	Plan: planStaticNAT,
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.PublicIpAddress, error) {
@@ -84,20 +84,8 @@ var staticNAT = &lifecycle.Definition[staticNATModel, cloudstack.PublicIpAddress
 }
 
 func planStaticNAT(ctx context.Context, p *planning.Planner[staticNATModel]) {
-	prior, plan := &p.Prior, &p.Plan
-	if p.Removed("vm_guest_ip") && !p.Replacing() && mapsToSecondary(ctx, p.Operation, prior) {
+	if p.Removed("vm_guest_ip") && !p.Replacing() && mapsToSecondary(ctx, p.Operation, &p.Prior) {
 		p.Diagnostics.Append(args.RefuseRemoval("vm_guest_ip"))
-	}
-	if !prior.AddressID.Equal(plan.AddressID) || !values.HasChange(prior.InstanceID, plan.InstanceID) && !values.HasChange(prior.GuestIP, plan.GuestIP) {
-		return
-	}
-	// The warning is a courtesy, so a failure to ask does not stop the plan.
-	if a, err := planning.Current[cloudstack.PublicIpAddress](p)(); err == nil && a.Vpcid == "" {
-		if open, _ := p.Client.Networks.HasFirewallRules(ctx, a); open {
-			p.Warn("The firewall of "+a.Ipaddress+" will close", "The server deletes an address's firewall"+
-				" rules when its static NAT is replaced. The next apply restores them. To have this one do so, name this"+
-				" resource in `replace_triggered_by` of the `cloudstack_firewall`.")
-		}
 	}
 }
 
@@ -131,7 +119,15 @@ func enableStaticNAT(ctx context.Context, o *kit.Operation, m *staticNATModel) (
 	}
 	// After any other error the server may have acted. Without the time of allocation, findStaticNAT accepts only a mapping to this instance.
 	a.Virtualmachineid, a.Vmipaddress = vm.Id, cmp.Or(m.GuestIP.ValueString(), nic.Ipaddress)
-	return api.Begun(a.Id, func(context.Context) (*cloudstack.PublicIpAddress, error) { return a, err }), nil
+	return api.Begun(a.Id, func(ctx context.Context) (*cloudstack.PublicIpAddress, error) {
+		if err != nil {
+			return a, err
+		}
+		if err := o.Client.Networks.ReopenFirewall(ctx, a); err != nil {
+			o.Diagnostics.AddWarning("The firewall of "+a.Ipaddress+" is not open again", "The next apply makes the rules that are in the configuration. "+err.Error())
+		}
+		return a, nil
+	}), nil
 }
 
 func checkMappable(a *cloudstack.PublicIpAddress) error {

@@ -138,6 +138,7 @@ func planVPC(ctx context.Context, p *planning.Planner[vpcModel]) {
 	p.ReplaceIfMoved(ctx, planning.Reference{
 		Argument: "vpc_offering", Prior: prior.Offering, Planned: &plan.Offering, Current: planning.Current[cloudstack.VPC](p).Named(vpcOffering), Resolve: resolve,
 	})
+	plan.keepIfEmpty(prior.dnsModel)
 	planSubnetSize(p, vpcSizes, prior.CIDR, plan.CIDRSize)
 	if p.Replacing() {
 		p.PlannedID(ctx, "vpc_offering", plan.Offering, resolve)

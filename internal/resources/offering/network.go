@@ -75,7 +75,8 @@ var networkOffering = &lifecycle.Definition[networkModel, cloudstack.NetworkOffe
 		Find: func(ctx context.Context, o *kit.Operation, m *networkModel) []string {
 			return o.Client.Offerings.NetworkOfferingUsers(ctx, m.ID.ValueString())
 		},
-		Consequence: planning.MustBeUnused + " The new one then needs another name.",
+		Consequence: "The server refuses to delete it until they have another offering. Add the new offering as a resource of its own," +
+			" under another name, move them there, and then remove this one.",
 	},
 }
 

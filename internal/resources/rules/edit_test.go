@@ -221,3 +221,15 @@ func TestManagedSparesTheNextHolderOfAnAddress(t *testing.T) {
 	w.Destroy()
 	e.holds("firewall", "tcp 22 0.0.0.0/0")
 }
+
+func TestANewDenyWithoutANumberDoesNotLandBehindItsAllow(t *testing.T) {
+	const kind = "network_acl_rule"
+	e := simulated(t)
+	allow := tcp("0.0.0.0/0", "22")
+	w := e.Workspace().Configure(e.declare(kind, allow))
+	w.Apply()
+	deny := `protocol = "all"; cidr_list = ["203.0.113.0/24"]; action = "deny"`
+	w.Configure(e.declare(kind, rule(deny), allow)).Fails("plan", "A deny would come too late ... Give both a `rule_number`")
+	w.Configure(e.declare(kind, rule(deny+"; rule_number = 1"), numbered(2, "22"))).Apply()
+	w.PlansEmpty()
+}

@@ -46,7 +46,7 @@ func (r *listResource[B]) observe(list *rulelist.List, prior []B, rules []ruleli
 		var none B
 		blocks = append(blocks, r.describe(slices.DeleteFunc(slices.Clone(rules), func(rule rulelist.Rule) bool {
 			_, recorded := owner[rule.ID]
-			return recorded || isPlaced(rule)
+			return recorded || isPlaced(rule) || rule.IsTheServers()
 		}), none)...)
 	}
 	return blocks

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -80,7 +81,7 @@ func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		}
 		if r.ordered && known {
 			r.refuseConflicts(&resp.Diagnostics, rulesOf(blocksOf[B](plan)), " One of them has no `rule_number`, and keeps the number that it was given: set one.")
-			warnOfOrder(&resp.Diagnostics, rulesOf(blocksOf[B](prior)), rulesOf(blocksOf[B](config)))
+			checkOrder(&resp.Diagnostics, rulesOf(blocksOf[B](prior)), rulesOf(blocksOf[B](config)))
 		}
 	}
 	p.Plan = r.encode(plan)
@@ -278,18 +279,18 @@ func (r *listResource[B]) announceTakeOver(ctx context.Context, diags *diag.Diag
 			declared = append(declared, rules[partner].ID)
 		}
 	}
-	rules = slices.DeleteFunc(rules, among(declared))
+	rules = slices.DeleteFunc(slices.DeleteFunc(rules, among(declared)), rulelist.Rule.IsTheServers)
 	if len(rules) > 0 {
 		diags.AddAttributeWarning(path.Root("managed"), "Rules made elsewhere will be deleted",
 			"With `managed`, applying removes these rules, which no block declares:\n\n"+lines(rules))
 	}
 }
 
-// warnOfOrder points out an ACL's allow and deny that the server will read in
+// checkOrder points out an ACL's allow and deny that the server will read in
 // another order than they are written, because one of them has no number.
-func warnOfOrder(diags *diag.Diagnostics, prior, configured []rulelist.Rule) {
+func checkOrder(diags *diag.Diagnostics, prior, configured []rulelist.Rule) {
 	arranged := rules.ArrangeACL(prior, configured)
-	highest := map[bool]int{}
+	highest, warning := map[bool]int{}, ""
 	for j, second := range arranged {
 		highest[second.Deny] = max(highest[second.Deny], second.Number)
 		if highest[!second.Deny] < second.Number {
@@ -299,11 +300,18 @@ func warnOfOrder(diags *diag.Diagnostics, prior, configured []rulelist.Rule) {
 			overlap := first.Egress == second.Egress && first.Ports.Overlaps(second.Ports) &&
 				(first.Protocol == second.Protocol || first.Protocol == rulelist.AllProtocols || second.Protocol == rulelist.AllProtocols)
 			if overlap && first.Deny != second.Deny && first.Number > second.Number && min(configured[i].Number, configured[j].Number) == 0 {
-				diags.AddAttributeWarning(path.Root("rule"), "Rules apply in another order than they are written", fmt.Sprintf(
-					"%s is written before %s, but the server reads it later. A rule without `rule_number` joins the end of the ACL"+
-						" and stays there. Set `rule_number` to decide the order.", configured[i], configured[j]))
-				return
+				// An order that the ACL has already must not stop the first plan over it.
+				if first.Deny && (first.ID == "" || second.ID == "") {
+					diags.AddAttributeError(path.Root("rule"), "A deny would come too late", fmt.Sprintf("%s is written before %s, but the server would read"+
+						" it later, since a new rule without `rule_number` joins the end of the ACL. Give both a `rule_number`.", configured[i], configured[j]))
+					return
+				}
+				warning = cmp.Or(warning, fmt.Sprintf("%s is written before %s, but the server reads it later. A rule without `rule_number`"+
+					" joins the end of the ACL and stays there. Set `rule_number` to decide the order.", configured[i], configured[j]))
 			}
 		}
+	}
+	if warning != "" {
+		diags.AddAttributeWarning(path.Root("rule"), "Rules apply in another order than they are written", warning)
 	}
 }

@@ -67,7 +67,7 @@ var quotaTariff = &lifecycle.Definition[tariffModel, settings.Tariff]{
 		args.All(args.Facts{Edit: args.Replaces}, "name", "usage_type"),
 		args.All(args.Facts{Edit: args.InPlace}, "value", "description", "activation_rule"),
 		args.Table{
-			"start_date": {Edit: args.Fixed, Omitted: args.ServerChooses},
+			"start_date": {Edit: args.Fixed, Omitted: args.ServerChooses, Unreported: true},
 			"end_date":   {Edit: args.InPlace, Default: types.StringValue(""), Irreversible: true},
 		},
 	),

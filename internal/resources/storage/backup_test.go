@@ -143,3 +143,12 @@ func TestSchedulesAreDeletedWhereACallTakesOnlyOne(t *testing.T) {
 	_, err := b.TryAs(simulator.User, "listBackupSchedule", "virtualmachineid", b.id)
 	b.Says(fmt.Sprint(err), "No backup schedule exists")
 }
+
+func TestAPolicyThatAnEarlierJobHasRemovedIsDeleted(t *testing.T) {
+	b := newBackedUp(t, "4.22.1.0")
+	b.policy(simulator.BackupOffering, "").Apply()
+	b.Inject(simulator.Fault{
+		Match: simulator.Command("removeVirtualMachineFromBackupOffering"), AfterActing: true, JobCode: 530, JobText: "the instance has no offering",
+	})
+	b.Says(b.w.Destroy(), "1 destroyed")
+}

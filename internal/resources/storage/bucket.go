@@ -18,6 +18,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/traits"
+	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/storage"
@@ -27,17 +28,18 @@ type bucketModel struct {
 	lifecycle.IDModel
 	traits.OwnerModel
 	traits.TimeoutsModel
-	Name       types.String `tfsdk:"name"`
-	Store      types.String `tfsdk:"object_store"`
-	Quota      types.Int64  `tfsdk:"quota"`
-	Policy     types.String `tfsdk:"policy"`
-	Versioning types.Bool   `tfsdk:"versioning"`
-	Encryption types.Bool   `tfsdk:"encryption"`
-	Locking    types.Bool   `tfsdk:"object_locking"`
-	Force      types.Bool   `tfsdk:"force_destroy"`
-	URL        types.String `tfsdk:"url"`
-	AccessKey  types.String `tfsdk:"access_key"`
-	SecretKey  types.String `tfsdk:"secret_key"`
+	Name        types.String `tfsdk:"name"`
+	Store       types.String `tfsdk:"object_store"`
+	Quota       types.Int64  `tfsdk:"quota"`
+	Policy      types.String `tfsdk:"policy"`
+	Versioning  types.Bool   `tfsdk:"versioning"`
+	Encryption  types.Bool   `tfsdk:"encryption"`
+	Locking     types.Bool   `tfsdk:"object_locking"`
+	Force       types.Bool   `tfsdk:"force_destroy"`
+	URL         types.String `tfsdk:"url"`
+	AccessKey   types.String `tfsdk:"access_key"`
+	SecretKey   types.String `tfsdk:"secret_key"`
+	StoreSecret types.Bool   `tfsdk:"store_secret_key"`
 }
 
 var isBucketName = stringvalidator.RegexMatches(regexp.MustCompile(`^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$`),
@@ -47,14 +49,15 @@ var bucket = &lifecycle.Definition[bucketModel, storage.Bucket]{
 	Name:   "bucket",
 	Schema: bucketSchema,
 	Arguments: args.Table{
-		"name":           {Edit: args.Replaces},
-		"object_store":   {Edit: args.Decided, Omitted: args.ServerChooses},
-		"quota":          {Edit: args.InPlace, Default: types.Int64Value(0)},
-		"policy":         {Edit: args.InPlace, Default: types.StringValue("private")},
-		"versioning":     {Edit: args.InPlace, Default: types.BoolValue(false)},
-		"encryption":     {Edit: args.InPlace, Default: types.BoolValue(false)},
-		"object_locking": {Edit: args.Replaces, Default: types.BoolValue(false)},
-		"force_destroy":  {Edit: args.Local},
+		"name":             {Edit: args.Replaces},
+		"object_store":     {Edit: args.Decided, Omitted: args.ServerChooses},
+		"quota":            {Edit: args.InPlace, Default: types.Int64Value(0)},
+		"policy":           {Edit: args.InPlace, Default: types.StringValue("private")},
+		"versioning":       {Edit: args.InPlace, Default: types.BoolValue(false)},
+		"encryption":       {Edit: args.InPlace, Default: types.BoolValue(false)},
+		"object_locking":   {Edit: args.Replaces, Default: types.BoolValue(false)},
+		"force_destroy":    {Edit: args.Local},
+		"store_secret_key": {Edit: args.Local},
 	},
 	Commands: kit.Commands{
 		Create: []string{"createBucket", "listBuckets"}, Delete: []string{"deleteBucket"},
@@ -78,7 +81,7 @@ var bucket = &lifecycle.Definition[bucketModel, storage.Bucket]{
 
 func bucketSchema() schema.Schema {
 	const notOnCeph = " CloudStack cannot turn this on for Ceph."
-	policy := attrs.OptionalComputed("`private`, or `public` to let anyone read it.", stringvalidator.OneOfCaseInsensitive("private", "public"))
+	policy := attrs.OptionalComputed("`private`, or `public` to let anyone read it.", validate.OneOfOrEmpty("private", "public"))
 	return schema.Schema{
 		MarkdownDescription: "A bucket in an S3 object store.\n\nMinIO and Cloudian refuse to delete a bucket that holds objects." +
 			" Ceph erases them, and CloudStack cannot tell whether a bucket is empty. So on Ceph, and on any other kind of store," +
@@ -94,7 +97,9 @@ func bucketSchema() schema.Schema {
 			"object_locking": attrs.OptionalComputedBool("Whether objects can be locked against changes." + notOnCeph),
 			"url":            attrs.Computed("The bucket's URL."),
 			"access_key":     attrs.Sensitive(attrs.Computed("The owner's access key, which opens all its buckets in the store.")),
-			"secret_key":     attrs.Sensitive(attrs.Computed("The secret of that key. It is kept in state.")),
+			"secret_key":     attrs.Sensitive(attrs.Computed("The secret of that key, or null without `store_secret_key`.")),
+			"store_secret_key": attrs.BoolWithDefault("Whether `secret_key` is kept in state. The ephemeral resource `cloudstack_bucket_keys` reads"+
+				" it either way. Defaults to `true`.", true),
 			"force_destroy": attrs.BoolWithDefault("Whether destroying or replacing the bucket may erase its objects, on a store that does so."+
 				" It must have been applied beforehand, and empties no bucket on the other stores. Defaults to `false`.", false),
 		},
@@ -113,7 +118,7 @@ func (m *bucketModel) fromAPI(b *storage.Bucket) {
 	inForce := b.Provider != storage.CephStore
 	m.Encryption, m.Locking = types.BoolValue(b.Encryption && inForce), types.BoolValue(b.Objectlocking && inForce)
 	m.Versioning, m.Force = types.BoolValue(b.Versioning), values.Coalesce(m.Force, types.BoolValue(false))
-	m.AccessKey, m.SecretKey = types.StringValue(b.Accesskey), types.StringValue(b.Secret())
+	m.AccessKey, m.SecretKey = types.StringValue(b.Accesskey), values.StoredSecret(&m.StoreSecret, b.Secret())
 }
 
 func createBucket(ctx context.Context, o *kit.Operation, m *bucketModel) (*api.Creation[storage.Bucket], error) {

@@ -7,11 +7,13 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 func planBucket(ctx context.Context, p *planning.Planner[bucketModel]) {
+	p.Plan.SecretKey = values.PlanStoredSecret(p.Prior.StoreSecret, p.Plan.StoreSecret, p.Plan.SecretKey)
 	if p.Creating {
 		planNewBucket(ctx, p)
 		return

@@ -53,7 +53,7 @@ func dataVolumeSchema(description string, own map[string]schema.Attribute) schem
 	attributes := map[string]schema.Attribute{
 		"name": attrs.Required("Name of the volume. Changing it"+needsUpdateVolume, validate.NotEmpty),
 		"size": attrs.OptionalComputedInt64("The size in GiB. A custom offering needs it; with any other it defaults to the offering's,"+
-			" and may be larger. It changes in place. Removing it shrinks nothing.", int64validator.AtLeast(1)),
+			" and may be larger. It changes in place. It cannot be removed while the volume is larger than its offering says.", int64validator.AtLeast(1)),
 		"shrink_ok": attrs.BoolWithDefault("Whether an edit may shrink the volume, which destroys the data beyond the new size."+
 			" Defaults to `false`.", false),
 		"delete_protection": attrs.OptionalComputedBool("Whether the server refuses to delete the volume. Setting it" + needsUpdateVolume),

@@ -103,3 +103,16 @@ func planDestruction[M any](ctx context.Context, p *planning.Planner[M], prior *
 		refuseProtected(ctx, p, planning.Predecessor{ID: prior.ID.ValueString(), Project: prior.Project.ValueString()})
 	}
 }
+
+// refuseSizeRemoval is for a volume that has outgrown its offering's size, which a new one would have.
+func refuseSizeRemoval[M any](ctx context.Context, p *planning.Planner[M], prior *dataVolume) {
+	if !p.Removed("size") {
+		return
+	}
+	v, err := planning.Current[cloudstack.Volume](p)()
+	if err != nil {
+		return
+	}
+	offering, err := p.Client.Offerings.CachedDiskOffering(ctx, v.Diskofferingid)
+	p.RefuseRemovalIf(err == nil && !offering.Iscustomized && offering.Disksize < prior.Size.ValueInt64(), "size")
+}

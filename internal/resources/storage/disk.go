@@ -54,7 +54,7 @@ var disk = &lifecycle.Definition[diskModel, cloudstack.Volume]{
 		return createEmpty(ctx, o, m)
 	},
 	Finish: func(ctx context.Context, o *kit.Operation, m, plan *diskModel, v *cloudstack.Volume) error {
-		if plan.Offering.IsUnknown() {
+		if !values.IsSet(plan.Offering) {
 			plan.Offering = m.Offering
 		}
 		return editDisk(ctx, o, m, plan, v)

@@ -26,7 +26,11 @@ func planDisk(ctx context.Context, p *planning.Planner[diskModel]) {
 		traits.PlanZone(ctx, p, p.Config.Zone, prior.Zone, &plan.Zone, current.Named(volumeZone))
 	}
 	newOffering := p.ReferenceChanged(prior.Offering, &plan.Offering, current.Named(diskOfferingOf))
+	p.RequiresReplaceIf(restoresImported(ctx, p), "snapshot_id")
 	planDataVolume(ctx, p, &p.Config.dataVolume, &prior.dataVolume, &plan.dataVolume, newOffering)
+	if !newOffering {
+		refuseSizeRemoval(ctx, p, &prior.dataVolume)
+	}
 	if p.Replacing() {
 		zoneID := p.PlannedID(ctx, "zone", plan.Zone, p.Client.Infrastructure.ZoneID)
 		offeringID := kit.InZone(zoneID, p.Client.Offerings.DiskOfferingID)
@@ -60,6 +64,7 @@ func planNewDisk(ctx context.Context, p *planning.Planner[diskModel]) {
 	if !values.IsSet(config.SnapshotID) {
 		return
 	}
+	p.Names.Announce(kit.RestoredSnapshot, config.SnapshotID.ValueString(), "")
 	if _, err := p.Client.Storage.VolumeSnapshot(ctx, plan.Project.ValueString(), config.SnapshotID.ValueString()); api.IsNotFound(err) {
 		p.AddError(errs.OnAttribute("snapshot_id", fmt.Errorf("%w, so no disk can be restored from it. Name another snapshot, or omit `snapshot_id`", err)))
 	}
@@ -109,4 +114,13 @@ func (m *diskModel) moves(prior *diskModel) bool {
 		return true
 	}
 	return m.Attach.ValueBool() && (values.HasChange(prior.InstanceID, m.InstanceID) || !prior.DeviceID.Equal(m.DeviceID))
+}
+
+// restoresImported reports the first snapshot_id of an imported disk, if the disk cannot have been made from that snapshot.
+func restoresImported(ctx context.Context, p *planning.Planner[diskModel]) bool {
+	if p.Creating || values.IsSet(p.Prior.SnapshotID) || !values.IsSet(p.Plan.SnapshotID) {
+		return false
+	}
+	v, err := planning.Current[cloudstack.Volume](p)()
+	return err == nil && !p.Client.Storage.MayComeFrom(ctx, v, p.Plan.SnapshotID.ValueString())
 }

@@ -26,7 +26,7 @@ type diskModel struct {
 func diskSchema() schema.Schema {
 	const description = "A data disk, optionally attached to an instance. Only another zone, owner or snapshot replaces it."
 	return dataVolumeSchema(description, map[string]schema.Attribute{
-		"disk_offering": attrs.OptionalComputed("The name or ID of the disk offering, which a new, empty disk needs. It changes in place.", validate.NotEmpty),
+		"disk_offering": attrs.OptionalComputed("The name or ID of the disk offering, which a new, empty disk needs. It changes in place."),
 		"snapshot_id": attrs.OptionalComputed("The ID of a snapshot to restore, whose offering, size, zone and project are then the defaults."+
 			" A root disk's snapshot on a custom offering gets the size that the root disk has now, unless `size` is set."+
 			" Omitting it later changes nothing.", validate.ID),

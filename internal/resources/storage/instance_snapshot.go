@@ -6,6 +6,7 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
@@ -16,6 +17,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/traits"
+	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/catalog"
@@ -69,7 +71,7 @@ var instanceSnapshot = &lifecycle.Definition[instanceSnapshotModel, cloudstack.V
 func instanceSnapshotSchema() schema.Schema {
 	// An empty description is the default, and so must not count as omitted.
 	description := attrs.Computed("Description of the snapshot.")
-	description.Optional = true
+	description.Optional, description.Validators = true, []validator.String{validate.FitsParameter}
 	return snapshotSchema("A snapshot of a whole instance. While it exists, the server refuses to change the instance's"+
 		" disks and NICs. It is deleted with the instance.\n\n"+storage.KVMSnapshotRule+".", map[string]schema.Attribute{
 		"virtual_machine_id": attrs.RequiredID("The ID of the instance."),

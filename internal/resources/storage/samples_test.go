@@ -25,13 +25,14 @@ func backupPolicySamples(s *contract.Site, instanceID string) contract.Samples {
 
 func bucketSamples(s *contract.Site) contract.Samples {
 	return contract.Samples{
-		"name":           contract.Texts(s.Name("logs"), s.Name("other")),
-		"object_store":   contract.Untried("the inventory has one object store"),
-		"quota":          contract.Values("10", "20"),
-		"policy":         contract.Texts("public", "private"),
-		"encryption":     contract.Flag(),
-		"versioning":     contract.Flag(),
-		"object_locking": contract.Flag(),
+		"name":             contract.Texts(s.Name("logs"), s.Name("other")),
+		"object_store":     contract.Untried("the inventory has one object store"),
+		"quota":            contract.Values("10", "20"),
+		"store_secret_key": contract.Flag(),
+		"policy":           contract.Texts("public", "private"),
+		"encryption":       contract.Flag(),
+		"versioning":       contract.Flag(),
+		"object_locking":   contract.Flag(),
 	}
 }
 

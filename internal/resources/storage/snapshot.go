@@ -12,7 +12,6 @@ import (
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/traits"
-	"terraform-provider-cloudstack/internal/kit/validate"
 )
 
 // snapshot is what the snapshots of volumes and of instances have in common.
@@ -31,7 +30,7 @@ var snapshotTimeouts = traits.Timeouts{Create: time.Hour, Delete: time.Hour}
 
 func snapshotSchema(description string, own map[string]schema.Attribute) schema.Schema {
 	maps.Copy(own, map[string]schema.Attribute{
-		"name":    attrs.OptionalComputed("Name of the snapshot. The server chooses one by default.", validate.NotEmpty),
+		"name":    attrs.OptionalComputed("Name of the snapshot. The server chooses one by default."),
 		"state":   attrs.Computed("The snapshot's state on the server."),
 		"created": attrs.Computed("When the snapshot was taken."),
 		"project": attrs.Computed("The project, which is that of the snapshot's source."),

@@ -81,6 +81,9 @@ func planVolume(ctx context.Context, p *planning.Planner[volumeModel]) {
 	}
 	planDataVolume(ctx, p, &p.Config.dataVolume, &p.Prior.dataVolume, &p.Plan.dataVolume, values.HasChange(p.Prior.OfferingID, p.Plan.OfferingID))
 	warnOfLiveResize(ctx, p, &p.Prior.dataVolume, &p.Plan.dataVolume)
+	if p.Prior.OfferingID.Equal(p.Plan.OfferingID) {
+		refuseSizeRemoval(ctx, p, &p.Prior.dataVolume)
+	}
 }
 
 func createVolume(ctx context.Context, o *kit.Operation, m *volumeModel) (*api.Creation[cloudstack.Volume], error) {

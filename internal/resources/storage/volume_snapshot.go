@@ -71,6 +71,10 @@ func (m *volumeSnapshotModel) fromAPI(s *cloudstack.Snapshot) {
 // planVolumeSnapshot refuses a new snapshot of a volume that is gone, of which the one that it replaces may be all that is left.
 func planVolumeSnapshot(ctx context.Context, p *planning.Planner[volumeSnapshotModel]) {
 	warnOfReplacedSnapshot(p, &p.Prior.snapshot)
+	if old := p.Predecessor(ctx, p.Prior.ID, p.Prior.Project); old != nil && p.Names.Announced(kit.RestoredSnapshot, old.ID) {
+		p.AddError(errs.OnAttribute("volume_id", fmt.Errorf("this plan restores a volume from the snapshot %s, and would delete that snapshot first."+
+			" Add `volume_id` to this resource's `ignore_changes`, or restore the snapshot as a new disk", old.ID)))
+	}
 	if !p.Creating || !values.IsSet(p.Plan.VolumeID) {
 		return
 	}

@@ -128,9 +128,10 @@ func TestRemoteAccessContract(t *testing.T) {
 			Delete:     func(server) { s.Do("deleteRemoteAccessVpn", "publicipid", address) },
 			Unreported: []string{"open_firewall"},
 			Samples: contract.Samples{
-				"ip_address_id": contract.Lazy(func() contract.Sample { return contract.Texts(address, sourceNAT(s)) }),
-				"ip_range":      contract.Texts("10.9.2.1-10.9.2.9", "10.9.3.1-10.9.3.20"),
-				"open_firewall": contract.Flag(),
+				"ip_address_id":       contract.Lazy(func() contract.Sample { return contract.Texts(address, sourceNAT(s)) }),
+				"ip_range":            contract.Texts("10.9.2.1-10.9.2.9", "10.9.3.1-10.9.3.20"),
+				"open_firewall":       contract.Flag(),
+				"store_preshared_key": contract.Flag(),
 			},
 		}
 	}, contract.Without(contract.Drift, "no command edits a VPN server"))

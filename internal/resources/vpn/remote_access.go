@@ -33,6 +33,7 @@ type remoteAccessModel struct {
 	OpenFirewall types.Bool   `tfsdk:"open_firewall"`
 	PublicIP     types.String `tfsdk:"public_ip"`
 	Key          types.String `tfsdk:"preshared_key"`
+	StoreKey     types.Bool   `tfsdk:"store_preshared_key"`
 }
 
 var remoteAccess = &lifecycle.Definition[remoteAccessModel, vpn.RemoteAccess]{
@@ -47,14 +48,17 @@ var remoteAccess = &lifecycle.Definition[remoteAccessModel, vpn.RemoteAccess]{
 				"open_firewall": attrs.OptionalComputedBool("Whether the server opens UDP 500, 1701 and 4500 to everyone. Turn it off to open them" +
 					" with `cloudstack_firewall`, whose `managed = true` would delete the server's rules. A VPC ignores it."),
 				"public_ip":     attrs.Computed("The address that clients connect to."),
-				"preshared_key": attrs.Sensitive(attrs.Computed("The IPsec key, which the server generates.")),
+				"preshared_key": attrs.Sensitive(attrs.Computed("The IPsec key, which the server generates. It is null without `store_preshared_key`.")),
+				"store_preshared_key": attrs.BoolWithDefault("Whether `preshared_key` is kept in state. The ephemeral resource"+
+					" `cloudstack_remote_access_vpn_key` reads it either way. Defaults to `true`.", true),
 			},
 		}
 	},
 	Arguments: args.Table{
-		"ip_address_id": {Edit: args.Replaces},
-		"ip_range":      {Edit: args.Replaces, Omitted: args.ServerChooses},
-		"open_firewall": {Edit: args.Replaces, Default: types.BoolValue(true), Unreported: true},
+		"ip_address_id":       {Edit: args.Replaces},
+		"store_preshared_key": {Edit: args.Local},
+		"ip_range":            {Edit: args.Replaces, Omitted: args.ServerChooses},
+		"open_firewall":       {Edit: args.Replaces, Default: types.BoolValue(true), Unreported: true},
 	},
 	Commands: kit.Commands{
 		Create: []string{"createRemoteAccessVpn", "listRemoteAccessVpns", "listPublicIpAddresses"}, Delete: []string{"deleteRemoteAccessVpn"},
@@ -68,7 +72,7 @@ var remoteAccess = &lifecycle.Definition[remoteAccessModel, vpn.RemoteAccess]{
 	Find:     findRemoteAccess,
 	FromAPI: func(m *remoteAccessModel, held *vpn.RemoteAccess) {
 		m.ID, m.AddressID, m.PublicIP = types.StringValue(held.Id), types.StringValue(held.Publicipid), types.StringValue(held.Publicip)
-		m.Range, m.Key = types.StringValue(held.RangeAsGiven()), values.String(m.Key, held.Presharedkey)
+		m.Range, m.Key = types.StringValue(held.RangeAsGiven()), values.StoredSecret(&m.StoreKey, held.Presharedkey)
 	},
 	// It is read first, since the command names only the address, which may have another's server by now.
 	Delete: func(ctx context.Context, o *kit.Operation, m *remoteAccessModel) error {
@@ -79,6 +83,7 @@ var remoteAccess = &lifecycle.Definition[remoteAccessModel, vpn.RemoteAccess]{
 		return o.Client.VPN.DeleteRemoteAccessVPN(ctx, held.Publicipid)
 	},
 	Plan: func(ctx context.Context, p *planning.Planner[remoteAccessModel]) {
+		p.Plan.Key = values.PlanStoredSecret(p.Prior.StoreKey, p.Plan.StoreKey, p.Plan.Key)
 		if p.Creating && p.Config.OpenFirewall.IsNull() {
 			p.Plan.OpenFirewall = types.BoolValue(true)
 		}

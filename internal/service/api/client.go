@@ -3,6 +3,7 @@
 package api
 
 import (
+	"bytes"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
@@ -80,7 +81,7 @@ func New(config Config) (*Client, error) {
 		if err != nil {
 			roots = x509.NewCertPool()
 		}
-		if !roots.AppendCertsFromPEM(config.ExtraRoots) {
+		if !roots.AppendCertsFromPEM(bytes.ReplaceAll(config.ExtraRoots, []byte("\ufeff"), nil)) {
 			return nil, ErrNoCertificates
 		}
 		transport.TLSClientConfig.RootCAs = roots

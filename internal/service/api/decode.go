@@ -21,7 +21,7 @@ func Decode[T any](raw json.RawMessage) (*T, error) {
 // decodeRow leaves out a field that has another type than the SDK's, unless the provider reads it.
 // It starts again after each, since the decoder stops inside a type that has its own UnmarshalJSON.
 func decodeRow[T any](raw json.RawMessage) (*T, error) {
-	var skipped []string
+	var skipped, unquoted []string
 	for {
 		object := new(T)
 		err := json.Unmarshal(raw, object)
@@ -30,18 +30,38 @@ func decodeRow[T any](raw json.RawMessage) (*T, error) {
 		}
 		mismatch, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
 		var keys []string
+		// Some releases and proxies put numbers in quotes.
+		if mistyped && mismatch.Value == "string" && !slices.Contains(unquoted, mismatch.Field) {
+			raw, unquoted = editField(raw, fieldKeys(mismatch.Field), withoutQuotes), append(unquoted, mismatch.Field)
+			continue
+		}
 		if mistyped && !slices.Contains(skipped, mismatch.Field) {
 			keys = unreadField(reflect.TypeFor[T](), strings.Split(mismatch.Field, "."))
 		}
 		if keys == nil {
 			return nil, fmt.Errorf("the server's reply has an unexpected form: %w", err)
 		}
-		raw, skipped = withoutField(raw, keys), append(skipped, mismatch.Field)
+		raw, skipped = editField(raw, keys, func(json.RawMessage) json.RawMessage { return nil }), append(skipped, mismatch.Field)
 	}
 }
 
-// withoutField removes the field at a path, from every element of the lists on the way.
-func withoutField(raw json.RawMessage, keys []string) json.RawMessage {
+// fieldKeys leaves out the names of embedded structs, which the decoder puts into a path, and which begin in upper case.
+func fieldKeys(path string) []string {
+	keys := strings.Split(path, ".")
+	return append(slices.DeleteFunc(slices.Clone(keys[:len(keys)-1]), func(key string) bool { return key != strings.ToLower(key) }), keys[len(keys)-1])
+}
+
+// withoutQuotes leaves all but a quoted number as it is.
+func withoutQuotes(value json.RawMessage) json.RawMessage {
+	var number json.Number
+	if json.Unmarshal(value, &number) != nil || number == "" {
+		return value
+	}
+	return json.RawMessage(number)
+}
+
+// editField passes the field at a path through edit, in every element of the lists on the way. A result of nil removes it.
+func editField(raw json.RawMessage, keys []string, edit func(json.RawMessage) json.RawMessage) json.RawMessage {
 	var fields map[string]json.RawMessage
 	var elements []json.RawMessage
 	if json.Unmarshal(raw, &fields) == nil {
@@ -49,15 +69,17 @@ func withoutField(raw json.RawMessage, keys []string) json.RawMessage {
 			switch {
 			case !strings.EqualFold(key, keys[0]):
 			case len(keys) == 1:
-				delete(fields, key)
+				if fields[key] = edit(value); fields[key] == nil {
+					delete(fields, key)
+				}
 			default:
-				fields[key] = withoutField(value, keys[1:])
+				fields[key] = editField(value, keys[1:], edit)
 			}
 		}
 		raw, _ = json.Marshal(fields)
 	} else if json.Unmarshal(raw, &elements) == nil {
 		for i, element := range elements {
-			elements[i] = withoutField(element, keys)
+			elements[i] = editField(element, keys, edit)
 		}
 		raw, _ = json.Marshal(elements)
 	}

@@ -102,3 +102,9 @@ func replyField(selection *types.Selection) (holder, name string) {
 	}
 	return holder, name
 }
+
+func TestANumberInQuotesIsDecoded(t *testing.T) {
+	account, err := api.Decode[cloudstack.Account]([]byte(`{"accounttype":"2","user":[{"accounttype":"1"}],"name":"7"}`))
+	must(t, err)
+	expect(t, "types and name", fmt.Sprintf("%d %d %s", account.Accounttype, account.User[0].Accounttype, account.Name), "2 1 7")
+}

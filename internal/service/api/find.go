@@ -26,6 +26,8 @@ type Finder[T any] struct {
 	IDParam string
 	// Gone, if set, recognises a deleted object that the server still lists.
 	Gone func(*T) bool
+	// Display is the parameter that selects the objects which an administrator has hidden, if the kind's list leaves them out.
+	Display string
 	// Missing, if set, is part of the refusal with which the server answers for a deleted object.
 	Missing string
 }
@@ -72,6 +74,11 @@ func (f Finder[T]) scopes(projectID string) []Request {
 	for _, other := range []string{"", AnyProject} {
 		if other != projectID {
 			scopes = append(scopes, f.List.InProject(other))
+		}
+	}
+	if f.Display != "" {
+		for _, shown := range slices.Clone(scopes) {
+			scopes = append(scopes, shown.With(f.Display, "false"))
 		}
 	}
 	return scopes

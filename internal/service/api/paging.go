@@ -15,6 +15,7 @@ import (
 const (
 	maxRows       = 100_000
 	maxPages      = 1_000
+	maxListBytes  = 256 << 20
 	parallelPages = 4
 	usualPageSize = 500
 )
@@ -37,6 +38,9 @@ func (c *Client) listRows(ctx context.Context, req Request) ([]json.RawMessage, 
 	// Asking without a page size reveals the server's own, which is also its maximum.
 	first, err := c.firstPage(ctx, req)
 	size, total := len(first.rows), first.expected(req, len(first.rows))
+	if size > maxRows {
+		return nil, fmt.Errorf("%s has %d rows, past the limit of %d", req.Command, size, maxRows)
+	}
 	if err != nil || size == 0 || size >= total {
 		return first.rows, err
 	}
@@ -49,6 +53,9 @@ func (c *Client) listRows(ctx context.Context, req Request) ([]json.RawMessage, 
 		if total > maxRows || pages > maxPages {
 			return nil, fmt.Errorf("%s has %d rows in %d pages, past the limit of %d rows or %d pages",
 				req.Command, total, pages, maxRows, maxPages)
+		}
+		if err := checkBytes(req, all.bytes/read*pages); err != nil {
+			return nil, err
 		}
 		next, err := c.pages(ctx, req, size, read+1, min(pages-read, parallelPages))
 		if err != nil {
@@ -72,6 +79,14 @@ func (c *Client) listRows(ctx context.Context, req Request) ([]json.RawMessage, 
 		}
 	}
 	return all.rows, nil
+}
+
+// checkBytes takes the size that the pages so far let expect, so that a listing is refused before it is read.
+func checkBytes(req Request, expected int) error {
+	if expected > maxListBytes {
+		return fmt.Errorf("%s has about %d MiB in all, past the limit of %d MiB", req.Command, expected>>20, maxListBytes>>20)
+	}
+	return nil
 }
 
 // countsItsPage reports the commands whose count 4.18 spoils for all but root administrators: it is that of the
@@ -138,7 +153,8 @@ func (c *Client) checkShrunk(ctx context.Context, req Request, empty page, befor
 
 // listKnownRows is listRows for a total that is known, which lets the first page be read along with the others.
 func (c *Client) listKnownRows(ctx context.Context, req Request, total int) ([]json.RawMessage, error) {
-	if total > maxRows {
+	// Beyond that, listRows sees to the limits.
+	if total > parallelPages*usualPageSize {
 		return c.listRows(ctx, req)
 	}
 	pages, err := c.pages(ctx, req, usualPageSize, 1, (total+usualPageSize-1)/usualPageSize)
@@ -203,9 +219,10 @@ func parsePage(body json.RawMessage) (p page, err error) {
 
 // rowSet drops the repeats that shifting pages produce.
 type rowSet struct {
-	rows []json.RawMessage
-	seed maphash.Seed
-	seen map[uint64]bool
+	rows  []json.RawMessage
+	seed  maphash.Seed
+	seen  map[uint64]bool
+	bytes int
 }
 
 func (s *rowSet) add(rows []json.RawMessage) (added int) {
@@ -215,7 +232,7 @@ func (s *rowSet) add(rows []json.RawMessage) (added int) {
 	for _, row := range rows {
 		if sum := maphash.Bytes(s.seed, row); !s.seen[sum] {
 			s.seen[sum] = true
-			s.rows = append(s.rows, row)
+			s.rows, s.bytes = append(s.rows, row), s.bytes+len(row)
 			added++
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -167,5 +168,24 @@ func TestANameIsForgottenWhenItsKindChanges(t *testing.T) {
 func TestVersionsCompare(t *testing.T) {
 	for running, want := range map[string]bool{"4.18.2.0": false, "4.9.3": false, "4.20.0.0-SNAPSHOT": true, "4.21.0.0": true, "22.0.0": true, "acme": true} {
 		expect(t, running+" is at least 4.20", (&core.Capabilities{Cloudstackversion: running}).AtLeast("4.20"), want)
+	}
+}
+
+func TestAListingPastALimitIsRefusedAfterItsFirstPage(t *testing.T) {
+	for complaint, c := range map[string]struct {
+		count int
+		rows  string
+	}{
+		"150000 rows, past the limit of 100000": {150_000, strings.Repeat(`{},`, 149_999) + "{}"},
+		"past the limit of 256 MiB":             {400, `{"name":"` + strings.Repeat("x", 1<<20) + `"}`},
+	} {
+		var calls atomic.Int32
+		client := stub(t, api.Config{}, func(w http.ResponseWriter, _ *http.Request) {
+			calls.Add(1)
+			fmt.Fprintf(w, `{"listzonesresponse":{"count":%d,"zone":[%s]}}`, c.count, c.rows)
+		})
+		_, err := api.List[cloudstack.Zone](t.Context(), client.api, api.Read(api.SDK.Zone.ListZones, &cloudstack.ListZonesParams{}))
+		says(t, err, complaint)
+		expect(t, "calls", calls.Load(), 1)
 	}
 }

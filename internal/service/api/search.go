@@ -40,7 +40,7 @@ type Searcher[T any] struct {
 }
 
 func (k Searcher[T]) Search(ctx context.Context, c *Client, s Search) ([]*T, error) {
-	rows, err := c.listRows(ctx, k.request(s))
+	rows, err := c.sharedRows(ctx, k.request(s))
 	if neverExisted(err, "id") {
 		return nil, nil
 	} else if err != nil {

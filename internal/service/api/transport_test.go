@@ -75,9 +75,10 @@ func TestCertificatesAreVerified(t *testing.T) {
 	says(t, err, "`ca_file`", "`insecure = true`")
 	expect(t, "calls that arrived", len(r.Calls()), 0)
 
-	trusting, skipping := r.config, r.config
+	trusting, skipping, saved := r.config, r.config, r.config
+	saved.ExtraRoots = []byte("\ufeff" + strings.ReplaceAll(string(r.CertificatePEM()), "\n", "\r\n"))
 	trusting.ExtraRoots, skipping.Insecure = r.CertificatePEM(), true
-	for _, config := range []api.Config{trusting, skipping} {
+	for _, config := range []api.Config{trusting, skipping, saved} {
 		_, err := connect(t, config).Capabilities(t.Context())
 		must(t, err)
 	}

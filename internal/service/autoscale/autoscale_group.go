@@ -1,6 +1,7 @@
 package autoscale
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -101,23 +102,38 @@ func (c *Client) DescribeGroupsWith(ctx context.Context, project, partID string)
 	return described
 }
 
-// lockGroups keeps one edit from enabling a group under another. Groups share their parts, so one lock serves all.
-func (c *Client) lockGroups(ctx context.Context) (release func(), err error) {
-	return c.API.Lock(ctx, "autoscale groups")
+// withGroups keeps one edit from enabling a group under another, and gives work the groups as they are by then.
+func (c *Client) withGroups(
+	ctx context.Context, groups []*cloudstack.AutoScaleVmGroup, work func(context.Context, []*cloudstack.AutoScaleVmGroup) error,
+) error {
+	var now []*cloudstack.AutoScaleVmGroup
+	// Edits that share several groups take their locks in the same order.
+	for _, g := range slices.SortedFunc(slices.Values(groups), func(a, b *cloudstack.AutoScaleVmGroup) int { return cmp.Compare(a.Id, b.Id) }) {
+		release, err := c.lockGroup(ctx, g.Id)
+		if err != nil {
+			return err
+		}
+		defer release()
+		if g, err = c.AutoscaleGroup(ctx, g.Projectid, g.Id); err == nil {
+			now = append(now, g)
+		} else if !api.IsNotFound(err) {
+			return err
+		}
+	}
+	return work(ctx, now)
+}
+
+func (c *Client) lockGroup(ctx context.Context, id string) (release func(), err error) {
+	return c.API.Lock(ctx, "autoscale group "+id)
 }
 
 // whileDisabled edits a profile, a policy or a condition, which the server allows only while its groups are disabled.
 func (c *Client) whileDisabled(ctx context.Context, project, partID string, edit func(context.Context) error) error {
-	release, err := c.lockGroups(ctx)
-	if err != nil {
-		return err
-	}
-	defer release()
 	groups, err := c.GroupsWith(ctx, project, partID)
 	if err != nil {
 		return err
 	}
-	return c.pause(ctx, groups, edit)
+	return c.withGroups(ctx, groups, func(ctx context.Context, now []*cloudstack.AutoScaleVmGroup) error { return c.pause(ctx, now, edit) })
 }
 
 // pause disables the groups for an edit, and enables again those that were, whatever fails.
@@ -194,7 +210,7 @@ func (c *Client) CreateAutoscaleGroup(
 
 // UpdateAutoscaleGroup makes the changes, if there are any, and leaves the group enabled or not.
 func (c *Client) UpdateAutoscaleGroup(ctx context.Context, project, id string, p *cloudstack.UpdateAutoScaleVmGroupParams, enabled bool) error {
-	release, err := c.lockGroups(ctx)
+	release, err := c.lockGroup(ctx, id)
 	if err != nil {
 		return err
 	}

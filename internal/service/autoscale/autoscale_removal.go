@@ -62,7 +62,7 @@ func (c *Client) awaitMembers(ctx context.Context, g *cloudstack.AutoScaleVmGrou
 // DeleteAutoscaleGroup deletes a group, and with cleanup expunges its instances. It first brings the group
 // to rest, since the server would go on to start instances for a deleted one.
 func (c *Client) DeleteAutoscaleGroup(ctx context.Context, project, id string, cleanup bool) error {
-	release, err := c.lockGroups(ctx)
+	release, err := c.lockGroup(ctx, id)
 	if err != nil {
 		return err
 	}

@@ -114,3 +114,13 @@ func (c *Client) DeleteKeyPair(ctx context.Context, pair *cloudstack.SSHKeyPair)
 func (c *Client) SearchKeyPairs(ctx context.Context, s api.Search) ([]*cloudstack.SSHKeyPair, error) {
 	return api.Searcher[cloudstack.SSHKeyPair]{List: listOwnKeyPairs}.Search(ctx, c.API, s)
 }
+
+// KeyPairKind is what a look-up by name calls a key pair.
+const KeyPairKind = "key pair"
+
+// KeyPairsOf returns a function that resolves the name of one of an owner's pairs.
+func (c *Client) KeyPairsOf(owner api.Owner) func(context.Context, string) (string, error) {
+	return func(ctx context.Context, name string) (string, error) {
+		return c.API.Resolve(ctx, api.Catalog{Kind: KeyPairKind, Lists: []api.Request{listOwnKeyPairs.OwnedBy(owner)}}, name)
+	}
+}

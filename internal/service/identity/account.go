@@ -122,3 +122,13 @@ func (c *Client) DeleteAccount(ctx context.Context, id string) error {
 func (c *Client) SearchAccounts(ctx context.Context, s api.Search) ([]*cloudstack.Account, error) {
 	return api.Searcher[cloudstack.Account]{List: catalog.Accounts.List}.Search(ctx, c.API, s)
 }
+
+// CheckOwnRoleChange refuses to give the caller's account a role with which it could not undo that.
+func (c *Client) CheckOwnRoleChange(ctx context.Context, accountID, roleID string) error {
+	user, _ := c.Caller(ctx)
+	if user == nil || user.Accountid != accountID || user.Roleid == roleID {
+		return nil
+	}
+	return errors.New("this is the account that the provider signs in with, and with another role it may be unable to change back." +
+		" Make this edit with another account's keys")
+}

@@ -37,7 +37,7 @@ func (m *Member) Is(other *Member) bool {
 
 // ProjectMembers lists a project's members. The project's absence is a NotFoundError.
 func (c *Client) ProjectMembers(ctx context.Context, projectID string) ([]*Member, error) {
-	members, err := api.List[Member](ctx, c.API, api.Read(api.SDK.Account.ListProjectAccounts, api.SDK.Account.NewListProjectAccountsParams(projectID)))
+	members, err := api.SharedList[Member](ctx, c.API, api.Read(api.SDK.Account.ListProjectAccounts, api.SDK.Account.NewListProjectAccountsParams(projectID)))
 	if api.IsRefusal(err, "Unable to find the project") || api.IsRefusal(err, "entity does not exist") {
 		return nil, &api.NotFoundError{Kind: "project", ID: projectID}
 	}
@@ -99,4 +99,14 @@ func (c *Client) RemoveProjectMember(ctx context.Context, projectID string, who 
 		}
 		return err
 	})
+}
+
+// SettledProjectMembers is ProjectMembers once no job of the caller's is adding one. Such a job names no object.
+func (c *Client) SettledProjectMembers(ctx context.Context, projectID string) ([]*Member, error) {
+	for _, class := range []string{"AddAccountToProjectCmd", "AddUserToProjectCmd"} {
+		if err := c.API.AwaitJobsOfClass(ctx, class); err != nil {
+			return nil, err
+		}
+	}
+	return c.ProjectMembers(ctx, projectID)
 }

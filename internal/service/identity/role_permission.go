@@ -44,9 +44,16 @@ func (c *Client) SetRoleRules(ctx context.Context, roleID string, wanted []*Role
 	}
 	defer release()
 	held, err := c.RoleRules(ctx, roleID)
+	if err == nil {
+		err = c.coverDenials(ctx, roleID, wanted, held)
+	}
+	// The caller's own allowances must be in place before a rule turns against it.
+	var late []*RoleRule
 	for _, rule := range wanted {
-		if err == nil {
-			err = c.putRoleRule(ctx, roleID, rule, RuleNamed(held, rule.Rule))
+		if now := RuleNamed(held, rule.Rule); now != nil && rule.Permission == Deny && !isDenial(now) && c.IsOwnRole(ctx, roleID) {
+			late = append(late, rule)
+		} else if err == nil {
+			err = c.putRoleRule(ctx, roleID, rule, now)
 		}
 	}
 	if err == nil {
@@ -55,32 +62,84 @@ func (c *Client) SetRoleRules(ctx context.Context, roleID string, wanted []*Role
 	if err != nil {
 		return err
 	}
-	var first, kept, last []string
+	var first, kept, last []*RoleRule
 	for _, rule := range wanted {
 		if now := RuleNamed(held, rule.Rule); now != nil {
-			first = append(first, now.Id)
+			first = append(first, now)
 		}
 	}
 	for _, rule := range held {
 		switch {
-		case slices.Contains(first, rule.Id):
-		case obsolete(rule):
-			last = append(last, rule.Id)
+		case slices.Contains(first, rule):
+		case obsolete(rule) || rule.Description == standIn:
+			last = append(last, rule)
 		default:
-			kept = append(kept, rule.Id)
+			kept = append(kept, rule)
 		}
 	}
-	if order := slices.Concat(first, kept, last); !slices.EqualFunc(order, held, func(id string, rule *RoleRule) bool { return id == rule.Id }) {
-		p := api.SDK.Role.NewUpdateRolePermissionParams(roleID)
-		p.SetRuleorder(order)
-		err = c.API.Do(ctx, api.Idempotent(api.SDK.Role.UpdateRolePermission, p))
+	if order := slices.Concat(first, kept, last); !slices.Equal(order, held) {
+		err = c.orderRoleRules(ctx, roleID, order)
 	}
-	for _, id := range last {
+	for _, rule := range late {
 		if err == nil {
-			err = c.deleteRoleRule(ctx, roleID, id)
+			err = c.putRoleRule(ctx, roleID, rule, RuleNamed(held, rule.Rule))
+		}
+	}
+	// Allowances go before the denials that stand above them.
+	for _, rule := range slices.Backward(last) {
+		if err == nil {
+			err = c.deleteRoleRule(ctx, roleID, rule.Id)
 		}
 	}
 	return err
+}
+
+// Deny is the permission of a rule that denies.
+const Deny = "deny"
+
+func isDenial(rule *RoleRule) bool { return strings.EqualFold(rule.Permission, Deny) }
+
+// standIn is the description of a rule that denies in another's place while that is made anew.
+const standIn = "Stands in for a rule that Terraform is making anew"
+
+// coverDenials puts a stand-in before each denial that is to be made anew, since that is absent for a while and comes back last.
+func (c *Client) coverDenials(ctx context.Context, roleID string, wanted, held []*RoleRule) error {
+	var order []*RoleRule
+	for _, rule := range held {
+		if next := RuleNamed(wanted, rule.Rule); next != nil && isDenial(rule) && next.Description != rule.Description {
+			// A role holds each text only once, and one more wildcard denies at least as much.
+			cover := &RoleRule{Rule: rule.Rule + "*", Permission: Deny, Description: standIn}
+			for RuleNamed(slices.Concat(held, wanted, order), cover.Rule) != nil {
+				cover.Rule += "*"
+			}
+			if err := c.putRoleRule(ctx, roleID, cover, nil); err != nil {
+				return err
+			}
+			order = append(order, cover)
+		}
+		order = append(order, rule)
+	}
+	if len(order) == len(held) {
+		return nil
+	}
+	now, err := c.RoleRules(ctx, roleID)
+	if err != nil {
+		return err
+	}
+	for i, rule := range order {
+		order[i] = cmp.Or(RuleNamed(now, rule.Rule), rule)
+	}
+	return c.orderRoleRules(ctx, roleID, order)
+}
+
+func (c *Client) orderRoleRules(ctx context.Context, roleID string, order []*RoleRule) error {
+	var ids []string
+	for _, rule := range order {
+		ids = append(ids, rule.Id)
+	}
+	p := api.SDK.Role.NewUpdateRolePermissionParams(roleID)
+	p.SetRuleorder(ids)
+	return c.API.Do(ctx, api.Idempotent(api.SDK.Role.UpdateRolePermission, p))
 }
 
 // RuleCommands returns the commands that SetRoleRules is certain to send, to put the wanted rules in place of the held ones.

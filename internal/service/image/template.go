@@ -134,6 +134,7 @@ func deleteTemplate(id string) api.Request {
 func adviseOnInstances(err error) error {
 	if api.IsRefusal(err, "using it") || api.IsRefusal(err, "used by other") {
 		return fmt.Errorf("%w. With `create_before_destroy`, its instances move to its replacement first."+
+			" Those of an autoscale group move only if the group's `refresh_trigger` is this template's ID."+
 			" A destroyed instance counts until it is expunged: set `expunge = true` on it", err)
 	}
 	return err

@@ -71,6 +71,10 @@ func (c *Client) DeleteHost(ctx context.Context, id string, patience time.Durati
 	if err := c.checkNoLocalVolumes(ctx, host); err != nil {
 		return err
 	}
+	if users := c.HostUsers(ctx, id); !force && len(users) > 0 && c.IsLastHost(ctx, host) {
+		return fmt.Errorf("host %q was not removed, because its cluster has no other enabled host, and that would stop %s."+
+			" Add a host first, or apply `force_destroy = true`. To rename the resource, use a `moved` block", host.Name, core.Enumerate(users))
+	}
 	bounded, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	p := api.SDK.Host.NewDeleteHostParams(id)
@@ -130,12 +134,17 @@ func (c *Client) undoMaintenance(ctx context.Context, before *cloudstack.Host, f
 	if err != nil || now.Resourcestate == before.Resourcestate {
 		return errors.Join(failure, err)
 	}
-	if now.Resourcestate != Enabled {
-		req := api.Write(api.SDK.Host.CancelHostMaintenance, api.SDK.Host.NewCancelHostMaintenanceParams(before.Id))
-		_, err = hosts.Change(ctx, c.API, "", before.Id, req, func(h *cloudstack.Host) bool { return h.Resourcestate == Enabled })
+	return errors.Join(failure, c.ResumeHost(ctx, now, before.Resourcestate == Enabled))
+}
+
+// ResumeHost takes a host out of maintenance, or off the way there, and leaves it enabled or disabled.
+func (c *Client) ResumeHost(ctx context.Context, host *cloudstack.Host, enabled bool) (err error) {
+	if host.Resourcestate != Enabled && host.Resourcestate != Disabled {
+		req := api.Write(api.SDK.Host.CancelHostMaintenance, api.SDK.Host.NewCancelHostMaintenanceParams(host.Id))
+		_, err = hosts.Change(ctx, c.API, "", host.Id, req, func(h *cloudstack.Host) bool { return h.Resourcestate == Enabled })
 	}
-	if err == nil && before.Resourcestate == Disabled {
-		err = c.SetHostEnabled(ctx, before.Id, false)
+	if err == nil && enabled == (host.Resourcestate == Disabled) {
+		err = c.SetHostEnabled(ctx, host.Id, enabled)
 	}
-	return errors.Join(failure, err)
+	return err
 }

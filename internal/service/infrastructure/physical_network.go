@@ -1,6 +1,7 @@
 package infrastructure
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -58,6 +59,29 @@ func (c *Client) UpdatePhysicalNetwork(ctx context.Context, p *cloudstack.Update
 // DeletePhysicalNetwork deletes a physical network with its providers, traffic types and IP ranges.
 func (c *Client) DeletePhysicalNetwork(ctx context.Context, id string) error {
 	return physicalNetworks.Remove(ctx, c.API, "", id, api.Write(api.SDK.Network.DeletePhysicalNetwork, api.SDK.Network.NewDeletePhysicalNetworkParams(id)))
+}
+
+// PhysicalNetworkContents describes the traffic types and IP ranges that go with a physical network.
+// It leaves out storage traffic, which the server adds by itself, and what this client has abandoned.
+func (c *Client) PhysicalNetworkContents(ctx context.Context, id string) (described []string, _ error) {
+	network, err := c.PhysicalNetwork(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	traffic, trafficErr := api.List[TrafficType](ctx, c.API, listTrafficTypes.With("physicalnetworkid", id))
+	ranges, err := api.List[cloudstack.VlanIpRange](ctx, c.API, vlanRanges.List.With("physicalnetworkid", id))
+	for _, held := range ranges {
+		described = append(described, fmt.Sprintf("the IP range from %s (%s)", cmp.Or(held.Startip, held.Ip6cidr), held.Id))
+	}
+	lockErr := c.inZone(ctx, network.Zoneid, func(build *zoneBuild) error {
+		for _, held := range traffic {
+			if held.Type != storageTraffic && !slices.Contains(build.abandoned, held.ID) {
+				described = append(described, fmt.Sprintf("%s traffic (%s)", held.Type, held.ID))
+			}
+		}
+		return nil
+	})
+	return described, cmp.Or(trafficErr, err, lockErr)
 }
 
 // partOfPhysicalNetwork reads an object whose command lists by network, and not by ID. It is nil if either is gone.

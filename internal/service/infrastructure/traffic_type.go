@@ -113,3 +113,24 @@ func (c *Client) IsKeptForOtherZones(ctx context.Context, networkID string, refu
 	}.DescribeAll(ctx, c.Client)
 	return err == nil && len(own) == 0
 }
+
+// AbandonTrafficType lets traffic that the server has kept go with its physical network.
+func (c *Client) AbandonTrafficType(ctx context.Context, network *cloudstack.PhysicalNetwork, id string) error {
+	return c.inZone(ctx, network.Zoneid, func(build *zoneBuild) error {
+		build.abandoned = append(build.abandoned, id)
+		return nil
+	})
+}
+
+// CheckTrafficUnused refuses to take from a zone that has instances the traffic that its routers and system VMs depend on. The server would not.
+func (c *Client) CheckTrafficUnused(ctx context.Context, network *cloudstack.PhysicalNetwork, kind string) error {
+	if kind != "Management" && kind != storageTraffic {
+		return nil
+	}
+	used, err := c.AnyEverywhere(ctx, catalog.Instances.List.With("zoneid", network.Zoneid))
+	if used {
+		return fmt.Errorf("the zone has instances, whose routers and system VMs need its %s traffic. Destroy the instances first,"+
+			" or take this resource out of state", kind)
+	}
+	return err
+}

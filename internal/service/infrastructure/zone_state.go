@@ -32,6 +32,8 @@ type zoneBuild struct {
 	due bool
 	// addedStorage is the ID of the traffic type that the server added when this client enabled the zone.
 	addedStorage string
+	// abandoned holds the IDs of the guest traffic that this client has been asked to delete, and the server has kept.
+	abandoned []string
 }
 
 // inZone does work that depends on a zone's state, one piece at a time.
@@ -93,7 +95,7 @@ func (c *Client) enableZone(ctx context.Context, id string, build *zoneBuild) er
 
 // Evict repeats a deletion that a zone's system VMs stood in the way of, having disabled the zone and destroyed
 // them: an enabled zone would start new ones. It leaves alone a zone that has instances. If the deletion
-// still fails, the zone gets its state back. disabled reports that this call left an enabled zone disabled.
+// still fails, the zone gets its state back. disabled reports that this call left an enabled zone disabled, and due.
 func (c *Client) Evict(ctx context.Context, zoneID string, remove func() error) (disabled bool, err error) {
 	refusal := remove()
 	says := func(text string) bool { return api.IsRefusal(refusal, text) }
@@ -120,6 +122,7 @@ func (c *Client) Evict(ctx context.Context, zoneID string, remove func() error) 
 		if err != nil && disabled {
 			disabled = c.enableZone(ctx, zoneID, build) != nil
 		}
+		build.due = build.due || disabled
 		return err
 	})
 	return disabled, err

@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 // Cluster is a Kubernetes cluster.
@@ -105,10 +106,40 @@ func adviseOnEndpoint(err error) error {
 
 // DeleteCluster expunges a cluster's nodes, and deletes its network if the server made that for it.
 func (c *Client) DeleteCluster(ctx context.Context, project, id string) error {
-	if _, err := c.SettledCluster(ctx, project, id); err != nil {
+	k, err := c.Cluster(ctx, project, id)
+	if err == nil && k.State == "Starting" {
+		err = c.stopIfStuck(ctx, k)
+	}
+	if err == nil {
+		k, err = c.SettledCluster(ctx, project, id)
+	}
+	if err != nil {
 		return err
 	}
-	return clusters.Remove(ctx, c.API, project, id, api.Write(api.SDK.Kubernetes.DeleteKubernetesCluster, api.SDK.Kubernetes.NewDeleteKubernetesClusterParams(id)))
+	err = clusters.Remove(ctx, c.API, project, id, api.Write(api.SDK.Kubernetes.DeleteKubernetesCluster, api.SDK.Kubernetes.NewDeleteKubernetesClusterParams(id)))
+	if !api.IsDefinite(err) || k.Networkid == "" {
+		return err
+	}
+	strangers := c.InstancesWhere(ctx, k.Projectid, "networkid", k.Networkid, func(vm *cloudstack.VirtualMachine) bool {
+		isNode := slices.ContainsFunc(k.Virtualmachines, func(node *cloudstack.VirtualMachine) bool { return node.Id == vm.Id })
+		return !isNode && instance.NICOn(vm, k.Networkid) != nil
+	})
+	if len(strangers) > 0 {
+		return fmt.Errorf("%w\n\nIf the server made the cluster's network, it first needs these gone from there: %s", err, core.Enumerate(strangers))
+	}
+	return err
+}
+
+// stopIfStuck stops a cluster that no job is starting any more. In that state the server takes no other command.
+func (c *Client) stopIfStuck(ctx context.Context, k *Cluster) error {
+	if err := c.API.AwaitJobsOn(ctx, k.Id); err != nil {
+		return err
+	}
+	k, err := c.Cluster(ctx, k.Projectid, k.Id)
+	if err != nil || k.State != "Starting" {
+		return err
+	}
+	return (&clusterEdit{c, k}).power(ctx, ClusterStopped)
 }
 
 // SearchClusters lists clusters.

@@ -71,6 +71,10 @@ func (c *Client) ResizeNeedsStop(ctx context.Context, k *Cluster, offerings map[
 			return "its nodes are not dynamically scalable"
 		}
 	}
+	// Only a server from 4.21 says whether it scales running instances.
+	if server, err := c.Capabilities(ctx); err != nil || !server.Dynamicscalingenabled {
+		return "the cloud is not known to have dynamic scaling turned on"
+	}
 	return ""
 }
 

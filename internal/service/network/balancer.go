@@ -161,9 +161,16 @@ func (c *Client) SetBalancerCertificate(ctx context.Context, id, certificateID s
 		p := api.SDK.LoadBalancer.NewRemoveCertFromLoadBalancerParams(id)
 		_, err = c.API.Change(ctx, api.Write(api.SDK.LoadBalancer.RemoveCertFromLoadBalancer, p), holds(""))
 	}
-	if err == nil && certificateID != "" {
+	assign := func(ctx context.Context, certificateID string) error {
 		p := api.SDK.LoadBalancer.NewAssignCertToLoadBalancerParams(certificateID, id)
-		_, err = c.API.Change(ctx, api.Write(api.SDK.LoadBalancer.AssignCertToLoadBalancer, p), holds(certificateID))
+		_, err := c.API.Change(ctx, api.Write(api.SDK.LoadBalancer.AssignCertToLoadBalancer, p), holds(certificateID))
+		return err
+	}
+	if err == nil && certificateID != "" {
+		// Without the old one, the port would serve nothing.
+		if err = assign(ctx, certificateID); api.IsDefinite(err) && current != "" {
+			err = errors.Join(err, assign(context.WithoutCancel(ctx), current))
+		}
 	}
 	return WithFindings(err, func() []string { return c.balancerState(ctx, "", id, nil) })
 }

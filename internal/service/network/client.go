@@ -2,10 +2,12 @@
 package network
 
 import (
+	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/autoscale"
 	"terraform-provider-cloudstack/internal/service/core"
 	"terraform-provider-cloudstack/internal/service/instance"
 	"terraform-provider-cloudstack/internal/service/offering"
+	"terraform-provider-cloudstack/internal/service/rulelist"
 )
 
 // Client is safe for concurrent use.
@@ -14,4 +16,6 @@ type Client struct {
 	Autoscale *autoscale.Client
 	Instances *instance.Client
 	Offerings *offering.Client
+
+	closedFirewalls api.Cache[*[]rulelist.Rule]
 }

@@ -11,6 +11,7 @@ import (
 
 var internalBalancers = api.Finder[cloudstack.LoadBalancer]{
 	Kind: "internal load balancer", List: api.Read(api.SDK.LoadBalancer.ListLoadBalancers, &cloudstack.ListLoadBalancersParams{}),
+	Display: "fordisplay",
 }
 
 // InternalBalancer reads a balancer inside a VPC. Its members change as those of a rule do.

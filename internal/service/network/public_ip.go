@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -42,11 +43,6 @@ func AllocatedAt(address *cloudstack.PublicIpAddress) string {
 		return address.Allocated
 	}
 	return at.UTC().Format(time.RFC3339)
-}
-
-// HasFirewallRules reports whether any port of an address is open.
-func (c *Client) HasFirewallRules(ctx context.Context, address *cloudstack.PublicIpAddress) (bool, error) {
-	return c.API.Any(ctx, catalog.IngressRules.List.InProject(address.Projectid).With("ipaddressid", address.Id))
 }
 
 // addressJob is the class of the job that puts a new address in its network. Until then no listing shows it.
@@ -159,4 +155,13 @@ func (c *Client) SourceNATOfNetworks(ctx context.Context, networks api.Parents) 
 // SourceNATOfVPCs returns VPCs' source NAT addresses by VPC ID.
 func (c *Client) SourceNATOfVPCs(ctx context.Context, vpcs api.Parents) (map[string]cloudstack.PublicIpAddress, error) {
 	return api.ByParent[cloudstack.PublicIpAddress](ctx, c.API, catalog.Addresses.List.With("issourcenat", "true"), "vpcid", vpcs)
+}
+
+// IsTaken reports that the caller can acquire no such address. If the server will not say, it reports false.
+func (c *Client) IsTaken(ctx context.Context, address string) bool {
+	list := api.Read(api.SDK.Address.ListPublicIpAddresses, &cloudstack.ListPublicIpAddressesParams{}).With("ipaddress", address).With("allocatedonly", "false")
+	return !slices.ContainsFunc([]string{"Free", "Reserved"}, func(state string) bool {
+		found, err := api.List[cloudstack.PublicIpAddress](ctx, c.API, list.With("state", state).With("listall", "true"))
+		return err != nil || len(found) > 0
+	})
 }

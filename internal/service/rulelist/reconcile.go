@@ -120,7 +120,8 @@ func (r *reconciliation) prepare(ctx context.Context, change Change) error {
 	r.held = ByID(own)
 	others := slices.DeleteFunc(listed, func(rule Rule) bool { return has(r.held, rule.ID) })
 	if change.Exclusive {
-		own, others, r.held = append(own, others...), nil, maps.Clone(r.before)
+		own = append(own, slices.DeleteFunc(slices.Clone(others), Rule.IsTheServers)...)
+		others, r.held = slices.DeleteFunc(others, func(rule Rule) bool { return !rule.IsTheServers() }), ByID(own)
 	}
 	for _, rule := range others {
 		// A rule that is being deleted keeps its number from others, and any change of the list would end it.
@@ -145,7 +146,10 @@ func (r *reconciliation) prepare(ctx context.Context, change Change) error {
 				return fmt.Errorf("%w. Nothing was changed", err)
 			}
 		}
-		if blockers := foreign.conflicts(r.want[i]); len(blockers) > 0 {
+		if blockers := foreign.conflicts(r.want[i]); len(blockers) > 0 && blockers[0].IsTheServers() {
+			return fmt.Errorf("the rule %s conflicts with the rule %s, which the server has put first for %s."+
+				" Number your rules from 10 on, which leaves room for those. Nothing was changed", r.want[i], blockers[0], blockers[0].MadeFor)
+		} else if len(blockers) > 0 {
 			return fmt.Errorf("the rule %s conflicts with the rule %s (%s), which this resource does not manage."+
 				" Import that rule's list, or delete the rule. Nothing was changed", r.want[i], blockers[0], blockers[0].ID)
 		}

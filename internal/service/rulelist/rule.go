@@ -119,7 +119,12 @@ type Rule struct {
 	// Leaving is set for a rule that the server lists as being deleted. The router may still
 	// enforce it, and drops it whenever it next takes the list.
 	Leaving bool
+	// MadeFor describes the object for which the server seems to have made the rule by itself.
+	MadeFor string
 }
+
+// IsTheServers reports a rule that stays even in an exclusive list, unless the caller has made it.
+func (r Rule) IsTheServers() bool { return r.MadeFor != "" }
 
 // Traffic is the kind of packets that a rule is about.
 type Traffic struct {

@@ -68,6 +68,14 @@ func (c *Client) ACLRules(ctx context.Context, project, aclID string) (*rulelist
 	}
 	l := aclRules.Open(c.API, owner, aclID)
 	l.Editing = aclEditing
+	read := l.ReadRules
+	l.ReadRules = func(ctx context.Context, expected []string) ([]rulelist.Rule, error) {
+		rules, err := read(ctx, expected)
+		if err == nil {
+			err = c.markClusterRules(ctx, owner.ID, acl, rules)
+		}
+		return rules, err
+	}
 	l.Explain = func(ctx context.Context, _ rulelist.Rule, err error) error {
 		return network.WithFindings(err, func() []string { return c.Networks.VpcState(ctx, owner.ID, acl.Vpcid) })
 	}

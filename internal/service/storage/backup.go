@@ -107,7 +107,8 @@ func (c *Client) RemoveBackupOffering(ctx context.Context, vm *cloudstack.Virtua
 // dropBackupOffering takes no failure for one if the offering is gone: the job of an interrupted run may have got there first.
 func (c *Client) dropBackupOffering(ctx context.Context, vm *cloudstack.VirtualMachine, req api.Request) error {
 	err := c.changeBackupOffering(ctx, vm, req, "")
-	if api.IsServerFailure(err) {
+	// An interrupted apply may have left a job that has removed the offering since.
+	if api.IsDefinite(err) {
 		if now, readErr := catalog.Instances.Find(ctx, c.API, vm.Projectid, vm.Id); readErr == nil && now.Backupofferingid == "" {
 			return nil
 		}

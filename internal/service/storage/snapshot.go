@@ -194,3 +194,14 @@ func (c *Client) DeleteInstanceSnapshot(ctx context.Context, project, instanceID
 		return catalog.InstanceSnapshots.Remove(ctx, c.API, project, id, req)
 	})
 }
+
+// MayComeFrom reports false for a snapshot that is known to be of the volume, or newer than it. The server does not say where a volume came from.
+func (c *Client) MayComeFrom(ctx context.Context, volume *cloudstack.Volume, snapshotID string) bool {
+	snapshot, err := c.VolumeSnapshot(ctx, volume.Projectid, snapshotID)
+	if err != nil {
+		return true
+	}
+	taken, takenErr := api.ParseTime(snapshot.Created)
+	made, madeErr := api.ParseTime(volume.Created)
+	return snapshot.Volumeid != volume.Id && (cmp.Or(takenErr, madeErr) != nil || !made.Before(taken))
+}

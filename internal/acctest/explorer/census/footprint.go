@@ -62,6 +62,9 @@ func Trace(origin, start, now Census) Footprint {
 	return footprint
 }
 
+// meansNothing holds the values that stand for none in a field which the server cannot clear.
+var meansNothing = map[string]string{"userdata": "Cg==", "userdatadetails": "{terraform-no-variables=true}", "policy": "private"}
+
 func (o Object) values(prefix string, fresh map[string]bool) Values {
 	all := Values{}
 	for name, member := range acctest.Members(o.row) {
@@ -74,6 +77,16 @@ func (o Object) values(prefix string, fresh map[string]bool) Values {
 			}
 		default:
 			all.add(prefix+"."+name, member, fresh)
+		}
+	}
+	for field, nothing := range meansNothing {
+		if slices.Equal(all[prefix+"."+field], []string{nothing}) {
+			delete(all, prefix+"."+field)
+			// Where only a reset could clear it, the ID of registered user data outlasts the content.
+			if field == "userdata" {
+				delete(all, prefix+".userdataid")
+				delete(all, prefix+".userdataname")
+			}
 		}
 	}
 	for _, nested := range o.ignored {

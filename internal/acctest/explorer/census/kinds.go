@@ -115,7 +115,8 @@ var kinds = []Kind{
 	owned("egress rule", "listEgressFirewallRules"),
 	owned("forward", "listPortForwardingRules"),
 	owned("balancer", "listLoadBalancerRules"),
-	owned("internal balancer", "listLoadBalancers"),
+	// A rule is Active from its first member on.
+	owned("internal balancer", "listLoadBalancers").ignoring("loadbalancerrule.state"),
 	global("balancer member", "listLoadBalancerRuleInstances").of("balancer", "id"),
 	global("stickiness", "listLBStickinessPolicies").of("balancer", "lbruleid").keyed("lbruleid"),
 	global("certificate", "listSslCerts").of("account", "accountid"),
@@ -127,14 +128,16 @@ var kinds = []Kind{
 	owned("remote access VPN", "listRemoteAccessVpns"),
 	owned("VPN user", "listVpnUsers"),
 
-	// The server notes in a detail that an instance has ever been stopped.
+	// The server notes in a detail that an instance has ever been stopped, and then reports the firmware that it always had.
+	// It keeps the root disk's first size in another detail. The volume shows the true one, as a detail does for UEFI.
 	owned("instance", "listVirtualMachines", "userdata", "true").withData().purgedBy("expungeVirtualMachine").
-		ignoring("details.Message.ReservedCapacityFreed.Flag"),
+		ignoring("details.Message.ReservedCapacityFreed.Flag", "boottype", "bootmode", "details.rootdisksize"),
 	global("schedule", "listVMSchedule").of("instance", "virtualmachineid"),
 	global("backup schedule", "listBackupSchedule").of("instance", "virtualmachineid").keyed("intervaltype"),
 	owned("instance snapshot", "listVMSnapshot").withData(),
 	owned("backup", "listBackups").withData(),
-	owned("volume", "listVolumes").withData().purgedBy("deleteVolume"),
+	// The server chooses a volume's pool when it is first used, and it stays there.
+	owned("volume", "listVolumes").withData().purgedBy("deleteVolume").ignoring("state", "storage", "storageid"),
 	// The row of a snapshot has only one of its tags.
 	owned("snapshot", "listSnapshots").withData().ignoring("tags"),
 	global("snapshot tag", "listTags", "listall", "true").of("snapshot", "resourceid").keyed("key"),
@@ -147,7 +150,9 @@ var kinds = []Kind{
 	owned("affinity group", "listAffinityGroups"),
 
 	global("Kubernetes version", "listKubernetesSupportedVersions"),
-	owned("Kubernetes cluster", "listKubernetesClusters").withData().scaling(),
+	// After a resize the server names each type of node's offering, which the nodes show in any case.
+	owned("Kubernetes cluster", "listKubernetesClusters").withData().scaling().
+		ignoring("controlofferingid", "controlofferingname", "etcdofferingid", "etcdofferingname", "workerofferingid", "workerofferingname"),
 	owned("CNI configuration", "listCniConfiguration"),
 	global("counter", "listCounters"),
 	owned("condition", "listConditions"),

@@ -52,6 +52,8 @@ vmprofileid:autoscaleprofile! minmembers:int! maxmembers:int! scaleuppolicyids:[
 			for _, g := range groups.Where(c, func(g *group) bool { return g.rule == rule }) {
 				g.remove(c)
 			}
+		}), instance.IsScaling.AnsweredBy(func(c *cloud.Cloud, row *cloud.Record) []bool {
+			return []bool{groups.Any(c, func(g *group) bool { return &g.Record == row && g.state != disabled })}
 		}), rules.ScaledBy.AnsweredBy(func(c *cloud.Cloud, rule *rules.Rule) []*cloud.Record {
 			return cloud.Each(groups.Where(c, func(g *group) bool { return g.rule == rule }), (*group).Row)
 		})},

@@ -17,6 +17,8 @@ type VLANRange struct {
 	vlan         string
 	forSystemVMs bool
 	dedicated    *cloud.Account
+	// domain is set for a range that is dedicated to a whole domain.
+	domain *cloud.Domain
 }
 
 var vlanRanges = cloud.NewTable[*VLANRange](&cloud.Kind{Name: "vlanrange", Noun: "IP range", KeepsRow: true})
@@ -59,7 +61,7 @@ func vlanRangePart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{vlanRanges.Kind},
 		Commands: []cloud.Command{
-			{Name: "listVlanIpRanges", Admin: true, Params: cloud.PageParams + "id:vlanrange zoneid:zone networkid:network", Run: listVLANRanges},
+			{Name: "listVlanIpRanges", Admin: true, Params: cloud.PageParams + "id:vlanrange zoneid:zone networkid:network physicalnetworkid:physicalnetwork", Run: listVLANRanges},
 			{Name: "createVlanIpRange", Admin: true, Params: editable + cloud.OwnerParams +
 				"zoneid:zone physicalnetworkid:physicalnetwork forvirtualnetwork:bool vlan", Run: createVLANRange},
 			{Name: "updateVlanIpRange", Since: "4.16.0", Admin: true, Params: editable + "id:vlanrange!", Run: updateVLANRange},
@@ -72,7 +74,10 @@ func vlanRangePart() cloud.Part {
 func listVLANRanges(r *cloud.Request) (cloud.Body, error) {
 	return cloud.Listing[*VLANRange, vlanRangeReply]{
 		Key: "vlaniprange", Rows: vlanRanges.All(r), Reply: (*VLANRange).reply,
-		Fields: cloud.Fields[*VLANRange]{"networkid": func(v *VLANRange) string { return v.reply().NetworkID }},
+		Fields: cloud.Fields[*VLANRange]{
+			"networkid":         func(v *VLANRange) string { return v.reply().NetworkID },
+			"physicalnetworkid": func(v *VLANRange) string { return v.reply().PhysicalNetworkID },
+		},
 	}.Answer(r)
 }
 
@@ -100,7 +105,11 @@ type vlanRangeReply struct {
 }
 
 func (v *VLANRange) reply() vlanRangeReply {
-	return vlanRangeReply{v.addresses.fields(&v.Record), v.dedicated.Fields(), v.vlan, v.Zone.PublicNetworkID, v.network.ID, true, v.forSystemVMs}
+	owner := v.dedicated.Fields()
+	if v.domain != nil {
+		owner.DomainID, owner.Domain = v.domain.ID, v.domain.Name
+	}
+	return vlanRangeReply{v.addresses.fields(&v.Record), owner, v.vlan, v.Zone.PublicNetworkID, v.network.ID, true, v.forSystemVMs}
 }
 
 func (v *VLANRange) edit(r *cloud.Request, addresses addressRange) error {
@@ -141,6 +150,8 @@ func createVLANRange(r *cloud.Request) (_ cloud.Body, err error) {
 		if v.dedicated, err = r.Owner(); err != nil {
 			return nil, err
 		}
+	} else {
+		v.domain = cloud.Arg[*cloud.Domain](r, "domainid")
 	}
 	if err := v.edit(r, addressRange{end: r.Text("startip")}.edited(r)); err != nil {
 		return nil, err

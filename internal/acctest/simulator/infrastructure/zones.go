@@ -45,6 +45,8 @@ func zonePart() cloud.Part {
 				Run: createZone},
 			{Name: "updateZone", Admin: true, Params: editable + "id:zone! name dns1 internaldns1 dhcpprovider", Run: updateZone},
 			{Name: "deleteZone", Admin: true, Params: "id:zone!", Run: deleteZone},
+			{Name: "dedicateZone", Admin: true, Class: "DedicateZoneCmd", Params: "zoneid:zone! domainid:domain!", Run: dedicateZone},
+			{Name: "releaseDedicatedZone", Admin: true, Class: "ReleaseDedicatedZoneCmd", Params: "zoneid:zone!", Run: releaseZone},
 		},
 		Replies: cloud.Replies{"listZones": reflect.TypeFor[zoneReply]()},
 		Stock:   stockZones,
@@ -159,4 +161,36 @@ func deleteZone(r *cloud.Request) (cloud.Body, error) {
 func addZone(c *cloud.Cloud, z *cloud.Zone) *cloud.Zone {
 	z.PublicNetworkID = uuid.NewString()
 	return Zones.Insert(c, z)
+}
+
+type dedicationReply struct {
+	ID              string `json:"id"`
+	ZoneID          string `json:"zoneid"`
+	ZoneName        string `json:"zonename"`
+	DomainID        string `json:"domainid"`
+	AffinityGroupID string `json:"affinitygroupid"`
+}
+
+func dedicateZone(r *cloud.Request) (cloud.Body, error) {
+	z, to := cloud.Arg[*cloud.Zone](r, "zoneid"), cloud.Arg[*cloud.Domain](r, "domainid")
+	if z.Dedicated != nil {
+		return nil, cloud.Uncaught("The zone %s is dedicated already", z.Name)
+	}
+	for o := range r.Objects() {
+		if row := o.Row(); row.Zone == z && !row.Removed && row.Kind.Name == "vm" && !to.Contains(row.Owner.Domain) {
+			return nil, cloud.Uncaught("A host of the zone %s has instances of another domain", z.Name)
+		}
+	}
+	z.Dedicated = to
+	// The server gives this list no name.
+	return cloud.Wrap("null", map[string][]dedicationReply{"responses": {{uuid.NewString(), z.ID, z.Name, to.ID, uuid.NewString()}}})
+}
+
+func releaseZone(r *cloud.Request) (cloud.Body, error) {
+	z := cloud.Arg[*cloud.Zone](r, "zoneid")
+	if z.Dedicated == nil {
+		return nil, cloud.Invalid("The zone %s is not dedicated", z.Name)
+	}
+	z.Dedicated, z.NetworkDomain = nil, ""
+	return cloud.Success()
 }

@@ -45,3 +45,6 @@ func Power(r *cloud.Request, vm *VM, on bool) (err error) {
 func CheckLiveScale(r *cloud.Request, vm *VM, to *offering.Service) error {
 	return checkLiveScale(r, vm, to, to.Size)
 }
+
+// IsScaling asks whether an autoscale group is anything but disabled.
+const IsScaling cloud.Query[*cloud.Record, bool] = "is scaling"

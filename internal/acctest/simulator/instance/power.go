@@ -2,6 +2,7 @@ package instance
 
 import (
 	"cmp"
+	"slices"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 	"terraform-provider-cloudstack/internal/acctest/simulator/image"
@@ -127,6 +128,9 @@ func destroyVM(r *cloud.Request, vm *VM) (cloud.Body, error) {
 	if err := vm.checkUnprotected(); err != nil {
 		return nil, err
 	}
+	if vm.ScaledBy != nil && slices.Contains(IsScaling.Ask(r, vm.ScaledBy), true) {
+		return nil, cloud.Invalid("The instance is in an autoscale group, which must be disabled first")
+	}
 	if r.Flag("expunge") && vm.BackupOffering != nil && len(BackupsOf.Ask(r, vm)) > 0 {
 		return nil, cloud.Uncaught("This VM has backups. Before expunging it, remove the backup offering.")
 	}
@@ -153,7 +157,7 @@ func destroyVM(r *cloud.Request, vm *VM) (cloud.Body, error) {
 
 func destroy(c *cloud.Cloud, vm *VM) {
 	vm.halt()
-	vm.State, vm.lease = Destroyed, lease{}
+	vm.State, vm.lease, vm.ScaledBy = Destroyed, lease{}, nil
 	for _, v := range vm.Volumes {
 		if !v.Root {
 			v.Detach()

@@ -35,6 +35,9 @@ const (
 	settingEndpoint = "endpoint.url"
 )
 
+// tierPorts are opened in the ACL of a cluster's tier.
+var tierPorts = []int{6443, 22}
+
 type cluster struct {
 	cloud.Record
 	state, keyPair   string
@@ -152,6 +155,9 @@ func createCluster(r *cloud.Request) (cloud.Work, error) {
 		if err := k.fitNodes(r); err != nil {
 			return nil, err
 		}
+		for _, port := range tierPorts {
+			k.network.OpenFirst(r.Cloud, port)
+		}
 		k.state, k.configured = running, true
 		return k.result(r)
 	}}, nil
@@ -230,6 +236,9 @@ func deleteCluster(r *cloud.Request) (cloud.Body, error) {
 	}
 	for _, vm := range k.allNodes() {
 		instance.Expunge(r.Cloud, vm)
+	}
+	for _, port := range tierPorts {
+		k.network.CloseOpened(r.Cloud, port)
 	}
 	if k.ownsNetwork {
 		network.Remove(r.Cloud, k.network)

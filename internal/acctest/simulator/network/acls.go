@@ -23,6 +23,7 @@ type aclItem struct {
 	position                  int
 	action, direction, reason string
 	state                     string
+	forCluster                bool
 }
 
 var (
@@ -58,6 +59,32 @@ func aclPart() cloud.Part {
 
 // DeniesAll reports a tier under the default list that lets nothing through.
 func (n *Network) DeniesAll() bool { return n.acl != nil && n.acl.vpc == nil && n.acl.Name == DenyACL }
+
+// OpenFirst puts a rule that allows a TCP port at the top of a tier's own list, and shifts those that are in its way.
+func (n *Network) OpenFirst(c *cloud.Cloud, port int) {
+	list := n.acl
+	if list == nil || list.vpc == nil {
+		return
+	}
+	free := 1
+	for _, item := range slices.SortedFunc(slices.Values(list.items), func(a, b *aclItem) int { return a.position - b.position }) {
+		if item.position == free {
+			free++
+			item.position = free
+		}
+	}
+	cloud.Insert(c, &list.items, aclItemKind, &aclItem{
+		Record: cloud.Record{Owner: list.Owner}, Traffic: Traffic{Protocol: TCP, Start: &port, End: &port, CIDRs: []string{Anywhere}},
+		list: list, position: 1, action: "Allow", direction: "Ingress", state: RuleActive, forCluster: true,
+	})
+}
+
+// CloseOpened removes what OpenFirst added for a port. The server tells those rules by the protocol "TCP" in upper case.
+func (n *Network) CloseOpened(c *cloud.Cloud, port int) {
+	if n.acl != nil {
+		cloud.Drop(c, &n.acl.items, func(item *aclItem) bool { return item.forCluster && *item.Start == port })
+	}
+}
 
 func (list *ACL) checkEditable() error {
 	if list.vpc == nil {

@@ -224,8 +224,12 @@ func (a *Address) reply() addressReply {
 func listAddresses(r *cloud.Request) (cloud.Body, error) {
 	// Free and Allocating addresses show when they are asked for, and when an ID comes without allocatedonly.
 	withFree := !r.FlagOr("allocatedonly", !r.HasAny("id", "state"))
+	scope := cloud.ByOwner
+	if r.Text("state") == "Free" {
+		scope = cloud.Unscoped
+	}
 	return cloud.Listing[*Address, addressReply]{
-		Key: "publicipaddress", Rows: Addresses.All(r), Reply: (*Address).reply, Scope: cloud.ByOwner,
+		Key: "publicipaddress", Rows: Addresses.All(r), Reply: (*Address).reply, Scope: scope,
 		Keep: func(a *Address) bool { return a.state() == allocated || withFree || a.allocating && r.Has("state") },
 		Fields: cloud.Fields[*Address]{
 			"ipaddress":           func(a *Address) string { return a.Name },

@@ -17,11 +17,13 @@ func internalBalancerPart() cloud.Part {
 	return cloud.Part{
 		Commands: []cloud.Command{
 			{Name: "createLoadBalancer", Since: "4.2.0", Class: "loadbalancer.CreateApplicationLoadBalancerCmd", Begin: createInternalBalancer, Params: `name! algorithm!
-			description#4096 scheme! networkid:network! sourceipaddressnetworkid:network! sourceipaddress sourceport:int! instanceport:int!`},
+			description#4096 scheme! networkid:network! sourceipaddressnetworkid:network! sourceipaddress sourceport:int! instanceport:int!
+fordisplay:bool^@4.4`},
 			remove,
-			{Name: "listLoadBalancers", Since: "4.2.0", Params: cloud.TaggedParams + "id:balancer name networkid:network",
+			{Name: "listLoadBalancers", Since: "4.2.0", Params: cloud.TaggedParams + "id:balancer name networkid:network fordisplay:bool^@4.4",
 				Run: func(r *cloud.Request) (cloud.Body, error) {
-					return listRules(r, "loadbalancer", func(rule *Rule) bool { return rule.source.IsValid() }, (*Rule).internalReply)
+					listed := func(rule *Rule) bool { return rule.source.IsValid() && rule.hidden != r.FlagOr("fordisplay", true) }
+					return listRules(r, "loadbalancer", listed, (*Rule).internalReply)
 				}},
 		},
 		Replies: cloud.Replies{"listLoadBalancers": reflect.TypeFor[internalReply]()},
@@ -65,7 +67,7 @@ func (rule *Rule) internalReply() internalReply {
 
 func createInternalBalancer(r *cloud.Request) (cloud.Work, error) {
 	n, front, port := cloud.Arg[*network.Network](r, "networkid"), cloud.Arg[*network.Network](r, "sourceipaddressnetworkid"), r.Optional("sourceport")
-	balancer := &Rule{Record: cloud.Record{Zone: n.Zone}, network: n, privateStart: r.Integer("instanceport"),
+	balancer := &Rule{Record: cloud.Record{Zone: n.Zone}, network: n, privateStart: r.Integer("instanceport"), hidden: !r.FlagOr("fordisplay", true),
 		Traffic: network.Traffic{Protocol: network.TCP, Start: port, End: port}}
 	if cloud.OneOf(r.Text("scheme"), "Internal") == "" {
 		return cloud.Work{}, cloud.Invalid("Invalid value for scheme. Supported value is Internal")

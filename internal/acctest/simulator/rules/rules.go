@@ -28,6 +28,8 @@ type Rule struct {
 	algorithm                string
 	certificate              *Certificate
 	source                   netip.Addr // of an internal balancer
+	// hidden is set for an internal balancer that was made with fordisplay=false.
+	hidden bool
 }
 
 // Rules holds forwards and balancers too.
