@@ -20,20 +20,9 @@ tfplugindocs() {
     --providers-schema "$scratch/schema.json" >"$scratch/log" 2>&1 || fail "$(cat "$scratch/log")"
 }
 
-# subcategory TYPE prints the heading that the registry lists a type under.
-subcategory() {
-  awk -F ': *' -v type="$1" '!/^#/ && type ~ "^(" $2 ")" { print $1; found = 1; exit } END { exit !found }' scripts/subcategories.txt
-}
-
 cp -R examples templates "$scratch"
 tfplugindocs generate --rendered-provider-name CloudStack
-shopt -s nullglob
-for page in "$scratch"/docs/{resources,data-sources,ephemeral-resources,actions,list-resources}/*.md; do
-  type=$(basename "$page" .md)
-  heading=$(subcategory "$type") || fail "scripts/subcategories.txt has no line for $type"
-  sed "s/^subcategory: \"\"$/subcategory: \"$heading\"/" "$page" >"$scratch/page"
-  mv "$scratch/page" "$page"
-done
+go run ./internal/acctest/cmd/pages "$scratch/docs"
 tfplugindocs validate
 
 if [[ $1 == write ]]; then

@@ -33,8 +33,8 @@ var accounts = &lookup.Kind[account]{
 	},
 	Created: func(a *account) string { return a.Created },
 	Fields: []lookup.Field[account]{
-		lookup.String("id", "The ID.", func(a *account) string { return a.Id }),
-		lookup.String("name", "The name.", func(a *account) string { return a.Name }),
+		lookup.String("id", "ID of the account.", func(a *account) string { return a.Id }),
+		lookup.String("name", "Name of the account.", func(a *account) string { return a.Name }),
 		lookup.String("domain", "The name of the account's domain.", func(a *account) string { return a.Domain }),
 		lookup.String("domain_id", "The ID of the account's domain.", func(a *account) string { return a.Domainid }),
 		lookup.Int64("account_type", "0 for an ordinary account, 1 for a root administrator, 2 for a domain administrator.",

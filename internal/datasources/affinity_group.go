@@ -21,9 +21,9 @@ var affinityGroups = &lookup.Kind[affinityGroup]{
 	// A group has no date, and the server lists the oldest first.
 	LastWins: true,
 	Fields: []lookup.Field[affinityGroup]{
-		lookup.String("id", "The ID.", func(g *affinityGroup) string { return g.Id }),
-		lookup.String("name", "The name.", func(g *affinityGroup) string { return g.Name }),
-		lookup.String("description", "The description.", func(g *affinityGroup) string { return g.Description }),
+		lookup.String("id", "ID of the affinity group.", func(g *affinityGroup) string { return g.Id }),
+		lookup.String("name", "Name of the affinity group.", func(g *affinityGroup) string { return g.Name }),
+		lookup.String("description", "Description of the affinity group.", func(g *affinityGroup) string { return g.Description }),
 		lookup.String("type", "The rule, such as `host anti-affinity`.", func(g *affinityGroup) string { return g.Type }),
 		lookup.StringSet("virtual_machine_ids", "The IDs of the instances in the group.", func(g *affinityGroup) []string { return g.VirtualmachineIds }),
 		lookup.String("project", "The name of the owning project.", func(g *affinityGroup) string { return g.Project }),

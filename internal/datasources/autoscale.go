@@ -43,8 +43,8 @@ var counters = &lookup.Kind[counter]{
 		return c.Autoscale.SearchCounters(ctx, q.Search)
 	},
 	Fields: []lookup.Field[counter]{
-		lookup.String("id", "The ID.", func(c *counter) string { return c.Id }),
-		lookup.String("name", "The name.", func(c *counter) string { return c.Name }),
+		lookup.String("id", "ID of the counter.", func(c *counter) string { return c.Id }),
+		lookup.String("name", "Name of the counter.", func(c *counter) string { return c.Name }),
 		lookup.String("source", "What measures it, such as `CPU`.", func(c *counter) string { return c.Source }),
 		lookup.String("value", "The source's name for the measure.", func(c *counter) string { return c.Value }),
 		lookup.String("counter_provider", "The provider of the balancers that can use it.", func(c *counter) string { return c.Provider }),
@@ -61,7 +61,7 @@ var conditions = &lookup.Kind[condition]{
 	Fields: append(ownerFields(func(c *condition) (string, string, api.Named) {
 		return c.Account, c.Domainid, api.Named{ID: c.Projectid, Name: c.Project}
 	}),
-		lookup.String("id", "The ID.", func(c *condition) string { return c.Id }),
+		lookup.String("id", "ID of the condition.", func(c *condition) string { return c.Id }),
 		lookup.String("counter_id", "The ID of the counter.", func(c *condition) string { return c.Counterid }),
 		lookup.String("relational_operator", "`GT`, `GE`, `LT`, `LE` or `EQ`.", func(c *condition) string { return c.Relationaloperator }),
 		lookup.Int64("threshold", "The value to compare with.", func(c *condition) int64 { return c.Threshold }),
@@ -79,8 +79,8 @@ var scalePolicies = &lookup.Kind[scalePolicy]{
 	Fields: append(ownerFields(func(p *scalePolicy) (string, string, api.Named) {
 		return p.Account, p.Domainid, api.Named{ID: p.Projectid, Name: p.Project}
 	}),
-		lookup.String("id", "The ID.", func(p *scalePolicy) string { return p.Id }),
-		lookup.String("name", "The name.", func(p *scalePolicy) string { return p.Name }),
+		lookup.String("id", "ID of the policy.", func(p *scalePolicy) string { return p.Id }),
+		lookup.String("name", "Name of the policy.", func(p *scalePolicy) string { return p.Name }),
 		lookup.String("action", "`SCALEUP` or `SCALEDOWN`.", func(p *scalePolicy) string { return p.Action }),
 		lookup.Int64("duration", "For how many seconds the conditions must hold.", func(p *scalePolicy) int { return p.Duration }),
 		lookup.Int64("quiet_time", "For how many seconds it rests after it has acted.", func(p *scalePolicy) int { return p.Quiettime }),
@@ -105,7 +105,7 @@ var scaleProfiles = &lookup.Kind[scaleProfile]{
 	Fields: append(ownerFields(func(p *scaleProfile) (string, string, api.Named) {
 		return p.Account, p.Domainid, api.Named{ID: p.Projectid, Name: p.Project}
 	}),
-		lookup.String("id", "The ID.", func(p *scaleProfile) string { return p.Id }),
+		lookup.String("id", "ID of the profile.", func(p *scaleProfile) string { return p.Id }),
 		lookup.String("service_offering", "The ID of the service offering.", func(p *scaleProfile) string { return p.Serviceofferingid }),
 		lookup.String("template", "The ID of the template.", func(p *scaleProfile) string { return p.Templateid }),
 		lookup.String("zone", "The ID of the zone.", func(p *scaleProfile) string { return p.Zoneid }),
@@ -136,12 +136,12 @@ var scaleGroups = &lookup.Kind[scaleGroup]{
 	Fields: append(ownerFields(func(g *scaleGroup) (string, string, api.Named) {
 		return g.Account, g.Domainid, api.Named{ID: g.Projectid, Name: g.Project}
 	}),
-		lookup.String("id", "The ID.", func(g *scaleGroup) string { return g.Id }),
-		lookup.String("name", "The name.", func(g *scaleGroup) string { return g.Name }),
+		lookup.String("id", "ID of the group.", func(g *scaleGroup) string { return g.Id }),
+		lookup.String("name", "Name of the group.", func(g *scaleGroup) string { return g.Name }),
 		lookup.String("lbrule_id", "The ID of the load balancer rule.", func(g *scaleGroup) string { return g.Lbruleid }),
 		lookup.String("vm_profile_id", "The ID of the profile.", func(g *scaleGroup) string { return g.Vmprofileid }),
-		lookup.Int64("min_members", "The fewest instances.", func(g *scaleGroup) int { return g.Minmembers }),
-		lookup.Int64("max_members", "The most instances.", func(g *scaleGroup) int { return g.Maxmembers }),
+		lookup.Int64("min_members", "The smallest number of instances.", func(g *scaleGroup) int { return g.Minmembers }),
+		lookup.Int64("max_members", "The largest number of instances.", func(g *scaleGroup) int { return g.Maxmembers }),
 		lookup.Int64("available_virtual_machine_count", "How many instances it has.", func(g *scaleGroup) int { return g.Availablevirtualmachinecount }),
 		lookup.Int64("interval", "The seconds between measurements.", func(g *scaleGroup) int { return g.Interval }),
 		lookup.StringSet("scaleup_policy_ids", "The IDs of the policies that add an instance.",

@@ -20,9 +20,9 @@ var diskOfferings = &lookup.Kind[diskOffering]{
 	},
 	Created: func(o *diskOffering) string { return o.Created },
 	Fields: []lookup.Field[diskOffering]{
-		lookup.String("id", "The ID.", func(o *diskOffering) string { return o.Id }),
-		lookup.String("name", "The name.", func(o *diskOffering) string { return o.Name }),
-		lookup.String("display_text", "The description.", func(o *diskOffering) string { return o.Displaytext }),
+		lookup.String("id", "ID of the disk offering.", func(o *diskOffering) string { return o.Id }),
+		lookup.String("name", "Name of the disk offering.", func(o *diskOffering) string { return o.Name }),
+		lookup.String("display_text", "Description of the disk offering.", func(o *diskOffering) string { return o.Displaytext }),
 		lookup.String("zone", "The names of the zones that it is confined to, joined by commas.", func(o *diskOffering) string { return o.Zone }),
 		lookup.String("created", "When it was created.", func(o *diskOffering) string { return o.Created }),
 		lookup.Int64("disk_size", "The size in GiB, or 0 if the disk chooses.", func(o *diskOffering) int64 { return o.Disksize }),

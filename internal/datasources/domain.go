@@ -20,9 +20,9 @@ var domains = &lookup.Kind[domain]{
 		return c.Identity.SearchDomains(ctx, q.Search)
 	},
 	Fields: []lookup.Field[domain]{
-		lookup.String("id", "The ID.", func(d *domain) string { return d.Id }),
+		lookup.String("id", "ID of the domain.", func(d *domain) string { return d.Id }),
 		lookup.String("domain_id", "The same as `id`.", func(d *domain) string { return d.Id }),
-		lookup.String("name", "The name.", func(d *domain) string { return d.Name }),
+		lookup.String("name", "Name of the domain.", func(d *domain) string { return d.Name }),
 		lookup.String("path", "The names from the root down, such as `ROOT/customers/acme`.", func(d *domain) string { return d.Path }),
 		lookup.String("network_domain", "The DNS suffix of the domain's new networks.", func(d *domain) string { return d.Networkdomain }),
 		lookup.String("parent_domain_id", "The ID of the parent.", func(d *domain) string { return d.Parentdomainid }),

@@ -30,9 +30,9 @@ var pods = &lookup.Kind[pod]{
 		return c.Infrastructure.SearchPods(ctx, q.Search)
 	},
 	Fields: []lookup.Field[pod]{
-		lookup.String("id", "The ID.", func(p *pod) string { return p.Id }),
+		lookup.String("id", "ID of the pod.", func(p *pod) string { return p.Id }),
 		lookup.String("pod_id", "The same as `id`.", func(p *pod) string { return p.Id }),
-		lookup.String("name", "The name.", func(p *pod) string { return p.Name }),
+		lookup.String("name", "Name of the pod.", func(p *pod) string { return p.Name }),
 		lookup.String("zone", "The name of the zone.", func(p *pod) string { return p.Zonename }),
 		lookup.String("zone_id", "The ID of the zone.", func(p *pod) string { return p.Zoneid }),
 		lookup.String("zone_name", "The name of the zone.", func(p *pod) string { return p.Zonename }),
@@ -43,8 +43,8 @@ var pods = &lookup.Kind[pod]{
 		lookup.String("end_ip", "The end of the first range.", func(p *pod) string { return firstOf(p.Endip) }),
 		lookup.String("vlan_id", "The VLAN of the first range.", func(p *pod) string { return firstOf(p.Vlanid) }),
 		lookup.Objects("ip_ranges", "The ranges of management addresses.", func(p *pod) []podRange { return p.Ipranges },
-			lookup.String("start_ip", "The first address.", func(r *podRange) string { return r.Startip }),
-			lookup.String("end_ip", "The last address.", func(r *podRange) string { return r.Endip }),
+			lookup.String("start_ip", "The first address of the range.", func(r *podRange) string { return r.Startip }),
+			lookup.String("end_ip", "The last address of the range.", func(r *podRange) string { return r.Endip }),
 			lookup.String("gateway", "The gateway, if the server reports one for the range.", func(r *podRange) string { return r.Gateway }),
 			lookup.String("for_system_vms", "`1` if the range is reserved for system VMs, or else `0`.", func(r *podRange) string { return r.Forsystemvms }),
 			lookup.String("vlan_id", "The VLAN.", func(r *podRange) string { return r.Vlanid }),
@@ -61,8 +61,8 @@ var hostClusters = &lookup.Kind[hostCluster]{
 		return c.Infrastructure.SearchHostClusters(ctx, q.Search)
 	},
 	Fields: append([]lookup.Field[hostCluster]{
-		lookup.String("id", "The ID.", func(c *hostCluster) string { return c.Id }),
-		lookup.String("name", "The name.", func(c *hostCluster) string { return c.Name }),
+		lookup.String("id", "ID of the cluster.", func(c *hostCluster) string { return c.Id }),
+		lookup.String("name", "Name of the cluster.", func(c *hostCluster) string { return c.Name }),
 		lookup.String("cluster_name", "The same as `name`.", func(c *hostCluster) string { return c.Name }),
 		lookup.String("cluster_type", "`CloudManaged` or `ExternalManaged`.", func(c *hostCluster) string { return c.Clustertype }),
 		lookup.String("hypervisor", "The hypervisor.", func(c *hostCluster) string { return c.Hypervisortype }),
@@ -127,8 +127,8 @@ var physicalNetworks = &lookup.Kind[physicalNetwork]{
 	// 0.6.0 took the last one listed.
 	LastWins: true,
 	Fields: []lookup.Field[physicalNetwork]{
-		lookup.String("id", "The ID.", func(n *physicalNetwork) string { return n.Id }),
-		lookup.String("name", "The name.", func(n *physicalNetwork) string { return n.Name }),
+		lookup.String("id", "ID of the physical network.", func(n *physicalNetwork) string { return n.Id }),
+		lookup.String("name", "Name of the physical network.", func(n *physicalNetwork) string { return n.Name }),
 		lookup.String("zone", "The name of the zone.", func(n *physicalNetwork) string { return n.Zonename }),
 		lookup.String("zone_id", "The ID of the zone.", func(n *physicalNetwork) string { return n.Zoneid }),
 		lookup.String("state", "`Enabled` or `Disabled`.", func(n *physicalNetwork) string { return n.State }),

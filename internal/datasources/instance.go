@@ -32,8 +32,8 @@ var instances = &lookup.Kind[foundInstance]{
 	Block:    nicBlock,
 	Created:  func(m *foundInstance) string { return m.Created },
 	Fields: []lookup.Field[foundInstance]{
-		lookup.String("id", "The ID.", func(m *foundInstance) string { return m.Id }),
-		lookup.String("name", "The name.", func(m *foundInstance) string { return m.Name }),
+		lookup.String("id", "ID of the instance.", func(m *foundInstance) string { return m.Id }),
+		lookup.String("name", "Name of the instance.", func(m *foundInstance) string { return m.Name }),
 		lookup.String("instance_id", "The same as `id`.", func(m *foundInstance) string { return m.Id }),
 		lookup.String("display_name", "The name that is shown.", func(m *foundInstance) string { return m.Displayname }),
 		lookup.String("instance_name", "The hypervisor's name for it. Only administrators are told.", func(m *foundInstance) string { return m.Instancename }),

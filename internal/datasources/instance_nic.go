@@ -16,7 +16,7 @@ import (
 type nic = cloudstack.Nic
 
 var nicFields = []lookup.Field[nic]{
-	lookup.String("id", "The ID.", func(n *nic) string { return n.Id }),
+	lookup.String("id", "ID of the NIC.", func(n *nic) string { return n.Id }),
 	lookup.String("network_id", "The ID of the network.", func(n *nic) string { return n.Networkid }),
 	lookup.String("ip_address", "The IPv4 address.", func(n *nic) string { return n.Ipaddress }),
 	lookup.String("ip6_address", "The IPv6 address.", func(n *nic) string { return n.Ip6address }),

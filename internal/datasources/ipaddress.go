@@ -25,7 +25,7 @@ var addresses = &lookup.Kind[address]{
 	NameField:  "ip_address",
 	OwnFilters: []lookup.Filter[address]{{Name: "tags", Texts: addressTags}},
 	Fields: []lookup.Field[address]{
-		lookup.String("id", "The ID.", func(a *address) string { return a.Id }),
+		lookup.String("id", "ID of the address.", func(a *address) string { return a.Id }),
 		lookup.String("ip_address", "The address.", func(a *address) string { return a.Ipaddress }),
 		lookup.String("network_id", "The ID of the public network that the address comes from. See `associated_network_id`.",
 			func(a *address) string { return a.Networkid }),

@@ -24,9 +24,9 @@ var clusters = &lookup.Kind[cluster]{
 	},
 	Created: func(k *cluster) string { return k.Created },
 	Fields: []lookup.Field[cluster]{
-		lookup.String("id", "The ID.", func(k *cluster) string { return k.Id }),
-		lookup.String("name", "The name.", func(k *cluster) string { return k.Name }),
-		lookup.String("description", "The description.", func(k *cluster) string { return k.Description }),
+		lookup.String("id", "ID of the cluster.", func(k *cluster) string { return k.Id }),
+		lookup.String("name", "Name of the cluster.", func(k *cluster) string { return k.Name }),
+		lookup.String("description", "Description of the cluster.", func(k *cluster) string { return k.Description }),
 		lookup.String("state", "The state, such as `Running`, `Stopped` or `Alert`.", func(k *cluster) string { return k.State }),
 		lookup.String("kubernetes_version", "The name of its version.", func(k *cluster) string { return k.Kubernetesversionname }),
 		lookup.String("kubernetes_version_id", "The ID of its version.", func(k *cluster) string { return k.Kubernetesversionid }),
@@ -57,8 +57,8 @@ var kubernetesVersions = &lookup.Kind[kubernetesVersion]{
 	},
 	Created: func(v *kubernetesVersion) string { return v.Created },
 	Fields: []lookup.Field[kubernetesVersion]{
-		lookup.String("id", "The ID.", func(v *kubernetesVersion) string { return v.Id }),
-		lookup.String("name", "The name.", func(v *kubernetesVersion) string { return v.Name }),
+		lookup.String("id", "ID of the version.", func(v *kubernetesVersion) string { return v.Id }),
+		lookup.String("name", "Name of the version.", func(v *kubernetesVersion) string { return v.Name }),
 		lookup.String("semantic_version", "The number, such as `1.31.2`.", func(v *kubernetesVersion) string { return v.Semanticversion }),
 		lookup.String("state", "`Enabled` or `Disabled`.", func(v *kubernetesVersion) string { return v.State }),
 		lookup.String("iso_state", "`Ready` once its ISO is downloaded.", func(v *kubernetesVersion) string { return v.Isostate }),

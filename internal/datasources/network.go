@@ -28,9 +28,9 @@ var networks = &lookup.Kind[foundNetwork]{
 	Complete: completeNetworks,
 	Created:  func(n *foundNetwork) string { return n.Created },
 	Fields: []lookup.Field[foundNetwork]{
-		lookup.String("id", "The ID.", func(n *foundNetwork) string { return n.Id }),
-		lookup.String("name", "The name.", func(n *foundNetwork) string { return n.Name }),
-		lookup.String("display_text", "The description.", func(n *foundNetwork) string { return n.Displaytext }),
+		lookup.String("id", "ID of the network.", func(n *foundNetwork) string { return n.Id }),
+		lookup.String("name", "Name of the network.", func(n *foundNetwork) string { return n.Name }),
+		lookup.String("display_text", "Description of the network.", func(n *foundNetwork) string { return n.Displaytext }),
 		lookup.String("type", "`Isolated`, `Shared` or `L2`.", func(n *foundNetwork) string { return n.Type }),
 		lookup.String("state", "The state, such as `Allocated` or `Implemented`.", func(n *foundNetwork) string { return n.State }),
 		lookup.String("cidr", "The IPv4 subnet, including any part that is reserved.", func(n *foundNetwork) string { return network.NetworkCIDR(n.Network) }),

@@ -25,9 +25,9 @@ var networkOfferings = &lookup.Kind[networkOffering]{
 	},
 	Created: func(o *networkOffering) string { return o.Created },
 	Fields: []lookup.Field[networkOffering]{
-		lookup.String("id", "The ID.", func(o *networkOffering) string { return o.Id }),
-		lookup.String("name", "The name.", func(o *networkOffering) string { return o.Name }),
-		lookup.String("display_text", "The description.", func(o *networkOffering) string { return o.Displaytext }),
+		lookup.String("id", "ID of the network offering.", func(o *networkOffering) string { return o.Id }),
+		lookup.String("name", "Name of the network offering.", func(o *networkOffering) string { return o.Name }),
+		lookup.String("display_text", "Description of the network offering.", func(o *networkOffering) string { return o.Displaytext }),
 		lookup.String("zone", "The names of the zones that it is confined to, joined by commas.", func(o *networkOffering) string { return o.Zone }),
 		lookup.String("created", "When it was created.", func(o *networkOffering) string { return o.Created }),
 		lookup.String("guest_ip_type", "`Isolated`, `Shared` or `L2`.", func(o *networkOffering) string { return o.Guestiptype }),

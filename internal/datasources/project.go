@@ -20,9 +20,9 @@ var projects = &lookup.Kind[project]{
 	Created:    func(p *project) string { return p.Created },
 	OwnFilters: []lookup.Filter[project]{{Name: "account", Texts: owners}, {Name: "owner", Texts: owners}},
 	Fields: []lookup.Field[project]{
-		lookup.String("id", "The ID.", func(p *project) string { return p.Id }),
-		lookup.String("name", "The name.", func(p *project) string { return p.Name }),
-		lookup.String("display_text", "The description.", func(p *project) string { return p.Displaytext }),
+		lookup.String("id", "ID of the project.", func(p *project) string { return p.Id }),
+		lookup.String("name", "Name of the project.", func(p *project) string { return p.Name }),
+		lookup.String("display_text", "Description of the project.", func(p *project) string { return p.Displaytext }),
 		lookup.String("displaytext", "The same as `display_text`.", func(p *project) string { return p.Displaytext }),
 		lookup.String("domain", "The name of the project's domain.", func(p *project) string { return p.Domain }),
 		lookup.String("domain_id", "The ID of the project's domain.", func(p *project) string { return p.Domainid }),

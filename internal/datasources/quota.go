@@ -116,9 +116,9 @@ type tariffsModel struct {
 type tariff = settings.Tariff
 
 var tariffRows = lookup.Rows("tariffs", "The tariffs.",
-	lookup.String("id", "The ID.", func(t *tariff) string { return t.Id }),
-	lookup.String("name", "The name.", func(t *tariff) string { return t.Name }),
-	lookup.String("description", "The description.", func(t *tariff) string { return t.Description }),
+	lookup.String("id", "ID of the account.", func(t *tariff) string { return t.Id }),
+	lookup.String("name", "Name of the account.", func(t *tariff) string { return t.Name }),
+	lookup.String("description", "Description of the account.", func(t *tariff) string { return t.Description }),
 	lookup.Int64("usage_type", "The number of the usage type.", func(t *tariff) int { return t.UsageType }),
 	lookup.String("usage_name", "The name of the usage type.", func(t *tariff) string { return t.UsageName }),
 	lookup.String("usage_unit", "The unit that the price is charged for.", func(t *tariff) string { return t.UsageUnit }),

@@ -18,10 +18,10 @@ var roles = &lookup.Kind[role]{
 		return c.Identity.SearchRoles(ctx, q.Search)
 	},
 	Fields: []lookup.Field[role]{
-		lookup.String("id", "The ID.", func(r *role) string { return r.ID }),
-		lookup.String("name", "The name.", func(r *role) string { return r.Name }),
+		lookup.String("id", "ID of the role.", func(r *role) string { return r.ID }),
+		lookup.String("name", "Name of the role.", func(r *role) string { return r.Name }),
 		lookup.String("type", "`Admin`, `ResourceAdmin`, `DomainAdmin` or `User`.", func(r *role) string { return r.Type }),
-		lookup.String("description", "The description.", func(r *role) string { return r.Description }),
+		lookup.String("description", "Description of the role.", func(r *role) string { return r.Description }),
 		lookup.Bool("is_public", "Whether callers other than root administrators see the role.", (*role).IsPublic),
 	},
 }

@@ -21,9 +21,9 @@ var securityGroups = &lookup.Kind[securityGroup]{
 	// A group has no date, and the server lists the oldest first.
 	LastWins: true,
 	Fields: []lookup.Field[securityGroup]{
-		lookup.String("id", "The ID.", func(g *securityGroup) string { return g.Id }),
-		lookup.String("name", "The name.", func(g *securityGroup) string { return g.Name }),
-		lookup.String("description", "The description.", func(g *securityGroup) string { return g.Description }),
+		lookup.String("id", "ID of the security group.", func(g *securityGroup) string { return g.Id }),
+		lookup.String("name", "Name of the security group.", func(g *securityGroup) string { return g.Name }),
+		lookup.String("description", "Description of the security group.", func(g *securityGroup) string { return g.Description }),
 		lookup.String("project", "The name of the owning project.", func(g *securityGroup) string { return g.Project }),
 		lookup.String("project_id", "The ID of the owning project.", func(g *securityGroup) string { return g.Projectid }),
 		lookup.String("account", "The owning account.", func(g *securityGroup) string { return g.Account }),

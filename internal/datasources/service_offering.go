@@ -21,9 +21,9 @@ var serviceOfferings = &lookup.Kind[serviceOffering]{
 	},
 	Created: func(o *serviceOffering) string { return o.Created },
 	Fields: []lookup.Field[serviceOffering]{
-		lookup.String("id", "The ID.", func(o *serviceOffering) string { return o.Id }),
-		lookup.String("name", "The name.", func(o *serviceOffering) string { return o.Name }),
-		lookup.String("display_text", "The description.", func(o *serviceOffering) string { return o.Displaytext }),
+		lookup.String("id", "ID of the service offering.", func(o *serviceOffering) string { return o.Id }),
+		lookup.String("name", "Name of the service offering.", func(o *serviceOffering) string { return o.Name }),
+		lookup.String("display_text", "Description of the service offering.", func(o *serviceOffering) string { return o.Displaytext }),
 		lookup.String("zone", "The names of the zones that it is confined to, joined by commas.", func(o *serviceOffering) string { return o.Zone }),
 		lookup.String("created", "When it was created.", func(o *serviceOffering) string { return o.Created }),
 		lookup.Int64("cpu_number", "The number of CPUs, or 0 if the instance chooses.", func(o *serviceOffering) int { return o.Cpunumber }),

@@ -21,8 +21,8 @@ var keyPairs = &lookup.Kind[keyPair]{
 	// A key pair has no date, and 0.6.0 took the last one listed.
 	LastWins: true,
 	Fields: []lookup.Field[keyPair]{
-		lookup.String("id", "The name, which serves as the ID.", func(k *keyPair) string { return k.Name }),
-		lookup.String("name", "The name.", func(k *keyPair) string { return k.Name }),
+		lookup.String("id", "Name of the key pair, which serves as the ID.", func(k *keyPair) string { return k.Name }),
+		lookup.String("name", "Name of the key pair.", func(k *keyPair) string { return k.Name }),
 		lookup.String("fingerprint", "The public key's fingerprint.", func(k *keyPair) string { return k.Fingerprint }),
 		lookup.String("project", "The name of the owning project.", func(k *keyPair) string { return k.Project }),
 		lookup.String("project_id", "The ID of the owning project.", func(k *keyPair) string { return k.Projectid }),

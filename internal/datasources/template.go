@@ -23,10 +23,10 @@ var templates = &lookup.Kind[template]{
 	Created:   func(t *template) string { return t.Created },
 	Arguments: imageFilter("template_filter", "templates"),
 	Fields: []lookup.Field[template]{
-		lookup.String("id", "The ID.", func(t *template) string { return t.Id }),
-		lookup.String("name", "The name.", func(t *template) string { return t.Name }),
+		lookup.String("id", "ID of the template.", func(t *template) string { return t.Id }),
+		lookup.String("name", "Name of the template.", func(t *template) string { return t.Name }),
 		lookup.String("template_id", "The same as `id`.", func(t *template) string { return t.Id }),
-		lookup.String("display_text", "The description.", func(t *template) string { return t.Displaytext }),
+		lookup.String("display_text", "Description of the template.", func(t *template) string { return t.Displaytext }),
 		lookup.String("format", "The image's format, such as `QCOW2`.", func(t *template) string { return t.Format }),
 		lookup.String("hypervisor", "The hypervisor.", func(t *template) string { return t.Hypervisor }),
 		lookup.String("arch", "The CPU architecture, if the server says.", func(t *template) string { return t.Arch }),

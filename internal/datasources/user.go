@@ -26,7 +26,7 @@ var users = &lookup.Kind[user]{
 	},
 	Created: func(u *user) string { return u.Created },
 	Fields: []lookup.Field[user]{
-		lookup.String("id", "The ID.", func(u *user) string { return u.Id }),
+		lookup.String("id", "ID of the user.", func(u *user) string { return u.Id }),
 		lookup.String("username", "The login name.", func(u *user) string { return u.Username }),
 		lookup.String("email", "The email address.", func(u *user) string { return u.Email }),
 		lookup.String("first_name", "The given name.", func(u *user) string { return u.Firstname }),

@@ -22,8 +22,8 @@ var userDataKind = &lookup.Kind[userData]{
 	Search:     searchUserData,
 	OwnFilters: []lookup.Filter[userData]{{Name: "userdata", Texts: func(u *userData) []string { return []string{decoded(u)} }}},
 	Fields: []lookup.Field[userData]{
-		lookup.String("id", "The ID.", func(u *userData) string { return u.Id }),
-		lookup.String("name", "The name.", func(u *userData) string { return u.Name }),
+		lookup.String("id", "ID of the user data.", func(u *userData) string { return u.Id }),
+		lookup.String("name", "Name of the user data.", func(u *userData) string { return u.Name }),
 		lookup.String("userdata_id", "The same as `id`.", func(u *userData) string { return u.Id }),
 		lookup.String("userdata", "The content, decoded. Content that is not UTF-8, such as gzip data, stays in base64."+omitsWriteOnly, decoded),
 		lookup.String("userdata_base64", "The content in base64."+omitsWriteOnly, func(u *userData) string { return u.Userdata }),

@@ -21,8 +21,8 @@ var volumes = &lookup.Kind[volume]{
 	},
 	Created: func(v *volume) string { return v.Created },
 	Fields: []lookup.Field[volume]{
-		lookup.String("id", "The ID.", func(v *volume) string { return v.Id }),
-		lookup.String("name", "The name.", func(v *volume) string { return v.Name }),
+		lookup.String("id", "ID of the volume.", func(v *volume) string { return v.Id }),
+		lookup.String("name", "Name of the volume.", func(v *volume) string { return v.Name }),
 		lookup.String("type", "`ROOT` or `DATADISK`.", func(v *volume) string { return v.Type }),
 		lookup.String("state", "The state, such as `Allocated` or `Ready`.", func(v *volume) string { return v.State }),
 		lookup.Int64("size", "The size in GiB. A filter of this name matches the size in bytes.", storage.GiB),

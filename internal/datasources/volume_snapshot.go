@@ -29,8 +29,8 @@ var volumeSnapshots = &lookup.Kind[snapshot]{
 		Optional:            true, Computed: true, Validators: []validator.String{validate.NotEmpty, validate.ID},
 	}},
 	Fields: []lookup.Field[snapshot]{
-		lookup.String("id", "The ID.", func(s *snapshot) string { return s.Id }),
-		lookup.String("name", "The name.", func(s *snapshot) string { return s.Name }),
+		lookup.String("id", "ID of the volume snapshot.", func(s *snapshot) string { return s.Id }),
+		lookup.String("name", "Name of the volume snapshot.", func(s *snapshot) string { return s.Name }),
 		lookup.String("state", "The state, such as `BackedUp`.", func(s *snapshot) string { return s.State }),
 		lookup.String("type", "`MANUAL`, or the interval of the policy that took it.", func(s *snapshot) string { return s.Intervaltype }),
 		lookup.Int64("size", "The size that its volume has now, in GiB. CloudStack does not report the size at the time of the snapshot.",

@@ -22,9 +22,9 @@ var vpcs = &lookup.Kind[vpc]{
 	Complete: completeVPCs,
 	Created:  func(v *vpc) string { return v.Created },
 	Fields: []lookup.Field[vpc]{
-		lookup.String("id", "The ID.", func(v *vpc) string { return v.Id }),
-		lookup.String("name", "The name.", func(v *vpc) string { return v.Name }),
-		lookup.String("display_text", "The description.", func(v *vpc) string { return v.Displaytext }),
+		lookup.String("id", "ID of the VPC.", func(v *vpc) string { return v.Id }),
+		lookup.String("name", "Name of the VPC.", func(v *vpc) string { return v.Name }),
+		lookup.String("display_text", "Description of the VPC.", func(v *vpc) string { return v.Displaytext }),
 		lookup.String("cidr", "The range that holds all its tiers.", func(v *vpc) string { return v.Cidr }),
 		lookup.String("vpc_offering", "The name of the VPC offering.", func(v *vpc) string { return v.Vpcofferingname }),
 		lookup.String("vpc_offering_name", "The same as `vpc_offering`.", func(v *vpc) string { return v.Vpcofferingname }),

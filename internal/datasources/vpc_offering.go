@@ -24,9 +24,9 @@ var vpcOfferings = &lookup.Kind[vpcOffering]{
 	},
 	Created: func(o *vpcOffering) string { return o.Created },
 	Fields: []lookup.Field[vpcOffering]{
-		lookup.String("id", "The ID.", func(o *vpcOffering) string { return o.Id }),
-		lookup.String("name", "The name.", func(o *vpcOffering) string { return o.Name }),
-		lookup.String("display_text", "The description.", func(o *vpcOffering) string { return o.Displaytext }),
+		lookup.String("id", "ID of the VPC offering.", func(o *vpcOffering) string { return o.Id }),
+		lookup.String("name", "Name of the VPC offering.", func(o *vpcOffering) string { return o.Name }),
+		lookup.String("display_text", "Description of the VPC offering.", func(o *vpcOffering) string { return o.Displaytext }),
 		lookup.Bool("enable", "Whether VPCs may use the offering.", func(o *vpcOffering) bool { return o.State == "Enabled" }),
 		lookup.Bool("is_default", "Whether the server came with the offering.", func(o *vpcOffering) bool { return o.Isdefault }),
 		lookup.Bool("for_nsx", "Whether the offering is for NSX.", func(o *vpcOffering) bool { return o.Fornsx }),
@@ -40,8 +40,8 @@ var vpcOfferings = &lookup.Kind[vpcOffering]{
 			func(o *vpcOffering) map[string]string { return offering.VPCServices(o).Providers() }),
 		lookup.Objects("service_capability_list", "The capabilities that the server reports, which may not be all.", capabilitiesOf,
 			lookup.String("service", "The service.", func(c *offering.ServiceCapability) string { return c.Service }),
-			lookup.String("capability_type", "The capability.", func(c *offering.ServiceCapability) string { return c.Type }),
-			lookup.String("capability_value", "Its value.", func(c *offering.ServiceCapability) string { return c.Value }),
+			lookup.String("capability_type", "The name of the capability.", func(c *offering.ServiceCapability) string { return c.Type }),
+			lookup.String("capability_value", "The value of the capability.", func(c *offering.ServiceCapability) string { return c.Value }),
 		),
 	},
 }

@@ -20,7 +20,7 @@ var vpnConnections = &lookup.Kind[tunnel]{
 	},
 	Created: func(c *tunnel) string { return c.Created },
 	Fields: []lookup.Field[tunnel]{
-		lookup.String("id", "The ID.", func(c *tunnel) string { return c.Id }),
+		lookup.String("id", "ID of the connection.", func(c *tunnel) string { return c.Id }),
 		lookup.String("s2s_vpn_gateway_id", "The ID of the VPC's end.", func(c *tunnel) string { return c.S2svpngatewayid }),
 		lookup.String("s2s_customer_gateway_id", "The ID of the far end.", func(c *tunnel) string { return c.S2scustomergatewayid }),
 		lookup.String("public_ip", "The address of the VPC's end.", func(c *tunnel) string { return c.Publicip }),

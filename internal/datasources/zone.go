@@ -21,8 +21,8 @@ var zones = &lookup.Kind[zone]{
 	// A zone has no date, and 0.6.0 took the last one listed.
 	LastWins: true,
 	Fields: []lookup.Field[zone]{
-		lookup.String("id", "The ID.", func(z *zone) string { return z.Id }),
-		lookup.String("name", "The name.", func(z *zone) string { return z.Name }),
+		lookup.String("id", "ID of the zone.", func(z *zone) string { return z.Id }),
+		lookup.String("name", "Name of the zone.", func(z *zone) string { return z.Name }),
 		lookup.String("network_type", "`Basic` or `Advanced`.", func(z *zone) string { return z.Networktype }),
 		lookup.String("allocation_state", "`Enabled` or `Disabled`.", func(z *zone) string { return z.Allocationstate }),
 		lookup.String("dns1", "The first DNS server for guests.", func(z *zone) string { return z.Dns1 }),

@@ -53,7 +53,7 @@ func (p *cloudStack) Schema(_ context.Context, _ provider.SchemaRequest, resp *p
 				Optional:            true, Sensitive: true, Validators: notWithFile,
 			},
 			"config": schema.StringAttribute{
-				MarkdownDescription: "A CloudMonkey file to take the address and keys from, such as `~/.cmk/config`. It wins over the environment.",
+				MarkdownDescription: "A CloudMonkey file to take the address and keys from, such as `~/.cmk/config`. It overrides the environment variables.",
 				Optional:            true,
 			},
 			"profile": schema.StringAttribute{
@@ -78,7 +78,7 @@ func (p *cloudStack) Schema(_ context.Context, _ provider.SchemaRequest, resp *p
 				Optional:            true,
 			},
 			"max_retries": schema.Int64Attribute{
-				MarkdownDescription: "How often a request is repeated after a passing fault. Defaults to 7, which gives up on a dead endpoint within 30 seconds.",
+				MarkdownDescription: "How often a request is repeated after a temporary fault. Defaults to 7, which gives up on a dead endpoint within 30 seconds.",
 				Optional:            true, Validators: []validator.Int64{int64validator.Between(0, 1000)},
 			},
 			"requests_per_second": schema.Float64Attribute{
@@ -86,17 +86,17 @@ func (p *cloudStack) Schema(_ context.Context, _ provider.SchemaRequest, resp *p
 				Optional:            true, Validators: []validator.Float64{float64validator.AtLeast(0)},
 			},
 			"project": schema.StringAttribute{
-				MarkdownDescription: "The name or ID of the project for native types that name none. It applies at creation, and never moves an object.",
+				MarkdownDescription: "The name or ID of the project for resources that name none. It applies at creation, and never moves an object.",
 				Optional:            true,
 			},
 			"zone": schema.StringAttribute{
-				MarkdownDescription: "The name or ID of the zone for native types that name none. It applies at creation, and never moves an object.",
+				MarkdownDescription: "The name or ID of the zone for resources that name none. It applies at creation, and never moves an object.",
 				Optional:            true,
 			},
 		},
 		Blocks: map[string]schema.Block{
 			"default_tags": schema.ListNestedBlock{
-				MarkdownDescription: "Tags for every native resource that has `tags`. A resource's own tag of the same key wins.",
+				MarkdownDescription: "Tags for every resource that has `tags`. A resource's own tag of the same key wins.",
 				Validators:          []validator.List{listvalidator.SizeAtMost(1)},
 				NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
 					"tags": schema.MapAttribute{

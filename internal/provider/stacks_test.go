@@ -1,6 +1,7 @@
 package provider_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 	"terraform-provider-cloudstack/internal/service/api"
 )
@@ -150,4 +152,24 @@ func TestExampleOfAZoneLifeCycle(t *testing.T) {
 	acctest.Equal(cloud, "password in state", strings.Contains(w.Read(acctest.StateFile), password), false)
 	cloud.Says(w.Destroy(), "was disabled, and its system VMs destroyed")
 	acctest.Equal(cloud, "left", count(cloud, "listZones", "name", "west"), 0)
+}
+
+func TestExampleOfTheWalkThroughLifeCycle(t *testing.T) {
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	cloud.Says(example(t, cloud, "names").Run("plan"), acctest.Zone, "Small Instance", acctest.Template)
+
+	w := example(t, cloud, "first-instance")
+	w.Write("terraform.tfvars", contract.Args("zone", acctest.Zone, "service_offering", "Small Instance", "template", acctest.Template,
+		"public_key", "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl", "ssh_from", "203.0.113.7/32"))
+	// The second round meets the first one's network, and its instance, which this user may not expunge.
+	for range 2 {
+		w.Apply()
+		w.PlansEmpty()
+		vm := acctest.One[cloudstack.VirtualMachine](cloud, "listVirtualMachines", "state", "Running")
+		rule := acctest.One[cloudstack.FirewallRule](cloud, "listFirewallRules")
+		address := strings.TrimSpace(w.Run("output", "-raw", "address"))
+		acctest.Equal(cloud, "the way in", fmt.Sprintln(vm.Publicip, vm.Keypairs, rule.Ipaddress, rule.Startport, rule.Cidrlist),
+			fmt.Sprintln(address, "first", address, 22, "203.0.113.7/32"))
+		cloud.Says(w.Destroy(), "3 destroyed")
+	}
 }

@@ -4,7 +4,7 @@ variable "instance_id" {
 
 resource "cloudstack_disk" "data" {
   name          = "data"
-  zone          = "Sandbox-simulator"
+  zone          = "zone-1"
   disk_offering = "Custom"
   size          = 50
 

@@ -1,6 +1,12 @@
 resource "cloudstack_disk_offering" "large" {
-  # The two reach the server swapped, so keep them equal.
-  name         = "200 GiB"
-  display_text = "200 GiB"
+  name         = "Large"
+  display_text = "200 GiB on shared storage"
   disk_size    = 200
+}
+
+# Without disk_size, each volume chooses its own size.
+resource "cloudstack_disk_offering" "custom" {
+  name         = "Custom SSD"
+  display_text = "Any size, on pools with the tag ssd"
+  tags         = "ssd"
 }

@@ -1,2 +1,2 @@
-# An import cannot read url, username or password, and takes their first values on trust.
+# CloudStack does not report url, username or password. Write them before the first apply.
 terraform import cloudstack_host.first 6f1c2b7e-3d4a-4c58-9e0b-8a7d5c3f2e19

@@ -1,6 +1,6 @@
 variable "password" {
   type      = string
-  sensitive = true
+  ephemeral = true
 }
 
 variable "cluster_id" {
@@ -16,11 +16,11 @@ variable "zone_id" {
 }
 
 resource "cloudstack_host" "first" {
-  url        = "http://kvm-1.example.com"
-  hypervisor = "KVM"
-  username   = "root"
-  password   = var.password
-  cluster_id = var.cluster_id
-  pod_id     = var.pod_id
-  zone_id    = var.zone_id
+  url         = "http://kvm-1.example.com"
+  hypervisor  = "KVM"
+  username    = "root"
+  password_wo = var.password
+  cluster_id  = var.cluster_id
+  pod_id      = var.pod_id
+  zone_id     = var.zone_id
 }

@@ -1,3 +1,11 @@
+resource "cloudstack_instance" "web" {
+  name_prefix      = "web-"
+  zone             = "zone-1"
+  template         = "Debian 12"
+  service_offering = "Small Instance"
+}
+
+# An instance with two networks, a data disk and a public address.
 variable "front_network_id" { type = string }
 variable "back_network_id" { type = string }
 

@@ -1,4 +1,4 @@
-# A bare ID is sought instance by instance.
+# With only the schedule's ID, the provider searches all your instances for it.
 terraform import 'cloudstack_instance_schedule.office_hours["start"]' 6f3ee798-d417-4e7a-92bc-95ad41cf1244
 
 # virtual_machine_id/id takes one call.

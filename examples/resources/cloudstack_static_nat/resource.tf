@@ -25,9 +25,4 @@ resource "cloudstack_firewall" "bastion" {
     protocol  = "tcp"
     ports     = ["22"]
   }
-
-  # The server deletes these rules whenever the mapping is replaced.
-  lifecycle {
-    replace_triggered_by = [cloudstack_static_nat.bastion]
-  }
 }

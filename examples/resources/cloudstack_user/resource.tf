@@ -1,13 +1,14 @@
 variable "password" {
   type      = string
-  sensitive = true
+  ephemeral = true
 }
 
 resource "cloudstack_user" "deploy" {
-  account    = "platform"
-  username   = "deploy"
-  password   = var.password
-  email      = "deploy@example.com"
-  first_name = "Deploy"
-  last_name  = "Pipeline"
+  account             = "platform"
+  username            = "deploy"
+  password_wo         = var.password
+  password_wo_version = 1
+  email               = "deploy@example.com"
+  first_name          = "Deploy"
+  last_name           = "Pipeline"
 }

@@ -40,9 +40,9 @@ func (s *single[T]) Schema(_ context.Context, _ datasource.SchemaRequest, resp *
 	k := s.kind()
 	attributes := attributesOf(k.Fields)
 	maps.Copy(attributes, k.searchArguments(true))
-	id := schema.StringAttribute{MarkdownDescription: "The ID.", Optional: true, Computed: true, Validators: []validator.String{validate.NotEmpty}}
+	id := schema.StringAttribute{MarkdownDescription: "ID of the object.", Optional: true, Computed: true, Validators: []validator.String{validate.NotEmpty}}
 	if k.NamedByID {
-		id.MarkdownDescription = "The name, which serves as the ID."
+		id.MarkdownDescription = "Name of the object, which serves as the ID."
 	} else if k.takes("project") {
 		id.MarkdownDescription += " It is found in any project, unless `project` is set."
 	}

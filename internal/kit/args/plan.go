@@ -154,7 +154,8 @@ func (t Table) Keep(c *Change) (diags diag.Diagnostics) {
 		case c.neverApplied(name, planned):
 			c.Plan = raw.With(c.Plan, name, prior)
 			diags.AddAttributeWarning(Root(name), fmt.Sprintf("`%s` was never applied", name),
-				"The server holds another value, which state now shows, and cannot change it. Set that one, or get this one with -replace.")
+				"The server holds another value, which state now shows, and cannot change it."+
+					" Set the argument to the server's value, or use -replace to get the value that you wrote.")
 		case fixed && facts.Unreported:
 			c.Plan = raw.With(c.Plan, name, prior)
 			diags.AddAttributeWarning(Root(name), fmt.Sprintf("`%s` stays as it was at creation", name),

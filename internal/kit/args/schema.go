@@ -30,7 +30,7 @@ func (t Table) Complete(attributes map[string]schema.Attribute) {
 		if secret, isText := attribute.(schema.StringAttribute); isText && facts.WriteOnly {
 			facts.addWriteOnly(in, name, secret.Validators)
 		}
-		in[name] = annotated(attribute, facts.sentences(), facts.replacesByModifier(argument, attribute))
+		in[name] = annotated(attribute, facts.sentences(attribute), facts.replacesByModifier(argument, attribute))
 	}
 }
 
@@ -49,19 +49,31 @@ func (f Facts) replacesByModifier(argument string, attribute schema.Attribute) b
 	return f.Edit == Replaces && !f.Unreported && !f.Unapplied && !f.WriteOnly && !isObject && !strings.Contains(argument, ".")
 }
 
-func (f Facts) sentences() string {
+// sentences says what an argument defaults to, and what changing and removing it do.
+func (f Facts) sentences(attribute schema.Attribute) string {
 	var text strings.Builder
 	say := func(applies bool, sentence string) {
 		if applies {
 			text.WriteString(" " + sentence)
 		}
 	}
+	staysAsCreated := f.Edit == Fixed || f.Edit == FixedParent
 	say(f.Default != nil, "Defaults to "+spoken(f)+".")
 	say(f.DefaultFrom != "", "Defaults to `"+f.DefaultFrom+"`.")
 	say(f.Since != "", "Needs CloudStack "+f.Since+".")
+	say(f.Edit == InPlace, "It can be changed in place.")
 	say(f.Edit == Replaces, "Changing it forces a replacement.")
-	say(f.Edit == Fixed || f.Edit == FixedParent, "It counts only at creation: an edit changes nothing, and the plan warns of that.")
-	say(f.Edit == FixedParent, "Replacing the object that it names forces a replacement.")
+	say(staysAsCreated, "CloudStack uses it only at creation, so an edit changes nothing and gives a warning.")
+	say(f.Edit == FixedParent, "Replacing the object that it refers to forces a replacement.")
+	switch {
+	case !attribute.IsOptional() || staysAsCreated || f.Edit == Local:
+	case f.Omitted == ServerChooses:
+		say(true, "If you remove it, the object keeps its value.")
+	case f.hasDefault() && (f.Edit == Replaces || f.Irreversible):
+		say(true, "Removing it is an error, unless it has the default value.")
+	case f.hasDefault():
+		say(true, "Removing it restores the default.")
+	}
 	say(f.Unreported, "CloudStack does not report this value, so an import cannot check it.")
 	return text.String()
 }
@@ -86,7 +98,7 @@ func (f Facts) addWriteOnly(attributes map[string]schema.Attribute, name string,
 		writeOnly.MarkdownDescription += fmt.Sprintf(" Needs `%s`.", name+VersionSuffix)
 		writeOnly.Validators = append(writeOnly.Validators, stringvalidator.AlsoRequires(path.MatchRoot(name+VersionSuffix)))
 		attributes[name+VersionSuffix] = schema.Int64Attribute{
-			MarkdownDescription: fmt.Sprintf("Change this number to send `%s` again. That does what an edit of `%s` does.", name+WriteOnlySuffix, name),
+			MarkdownDescription: fmt.Sprintf("Change this number to send `%s` again. This has the same effect as editing `%s`.", name+WriteOnlySuffix, name),
 			Optional:            true, Validators: []validator.Int64{int64validator.AlsoRequires(path.MatchRoot(name + WriteOnlySuffix))},
 		}
 	}

@@ -27,7 +27,7 @@ import (
 
 // ID is the id attribute.
 func ID() schema.StringAttribute {
-	return Computed("The ID.")
+	return Computed("ID of the object.")
 }
 
 // Computed is a string that only the server sets.
@@ -109,8 +109,9 @@ func Zone() schema.StringAttribute {
 // Tags is the tags argument.
 func Tags() schema.MapAttribute {
 	return schema.MapAttribute{
-		MarkdownDescription: "The object's own tags. If it was never set, tags from elsewhere are left alone. `{}` removes them, and so does removing it.",
-		ElementType:         types.StringType, Optional: true, Computed: true, Validators: validate.Tags(),
+		MarkdownDescription: "Tags for the object. As long as this argument has never been set, tags that were added outside Terraform are left alone." +
+			" Setting it to `{}`, or removing it, removes the tags.",
+		ElementType: types.StringType, Optional: true, Computed: true, Validators: validate.Tags(),
 	}
 }
 

@@ -9,7 +9,8 @@ import (
 
 // Account names another owner than the caller.
 func Account() schema.StringAttribute {
-	return WithPlanModifiers(OptionalComputed("The account that an administrator makes this for, in place of a project. Needs `domain_id`."+
+	return WithPlanModifiers(OptionalComputed("The account that is to own the object, for an administrator who creates it on a tenant's behalf."+
+		" Conflicts with a project. Needs `domain_id`."+
 		" Another account forces a replacement; a renamed one does not."), modify.IgnoreCase)
 }
 

@@ -54,9 +54,6 @@ func (r *defined[M, T]) Schema(ctx context.Context, _ resource.SchemaRequest, re
 		s.Blocks = maps.Collect(maps.All(s.Blocks))
 		s.Blocks["timeouts"] = d.Timeouts.Block(ctx)
 	}
-	if d.Since != "" {
-		s.MarkdownDescription += fmt.Sprintf(" Needs CloudStack %s.", d.Since)
-	}
 	resp.Schema = s
 }
 

@@ -108,6 +108,7 @@ type Type interface {
 // Facts are the part of a definition that is the same for every model.
 type Facts struct {
 	Name        string
+	Since       string
 	Arguments   args.Table
 	Commands    kit.Commands
 	Ungenerated []string
@@ -117,7 +118,7 @@ type Facts struct {
 
 // Facts returns them.
 func (d *Definition[M, T]) Facts() Facts {
-	facts := Facts{Name: d.Name, Arguments: d.Arguments, Commands: d.Commands, Ungenerated: d.Ungenerated, OfTraits: []string{"timeouts"}}
+	facts := Facts{Name: d.Name, Since: d.Since, Arguments: d.Arguments, Commands: d.Commands, Ungenerated: d.Ungenerated, OfTraits: []string{"timeouts"}}
 	if d.TakesAlong != nil {
 		facts.Arguments = args.Join(d.Arguments, args.Table{forceArgument: {Edit: args.Local}})
 	}

@@ -35,8 +35,8 @@ const forceArgument = "force_destroy"
 
 func forceAttribute() schema.Attribute {
 	return schema.BoolAttribute{
-		MarkdownDescription: "Whether destroying or replacing this may erase what it still holds. It must have been applied beforehand." +
-			" Without it, such a deletion is refused, and names those objects.",
+		MarkdownDescription: "Whether destroying or replacing this may erase what it still holds. Apply it before the destroy." +
+			" Without it, the deletion fails with a list of those objects.",
 		Optional: true,
 	}
 }
@@ -47,10 +47,15 @@ func (c Casualties[M]) guard(ctx context.Context, o *kit.Operation, m *M) error 
 	if c == nil || mustHave[forceable](m).forced() {
 		return nil
 	}
+	return c.Refuse(ctx, o, m, forceArgument)
+}
+
+// Refuse is the guard by itself, for a type whose opt-in has another name.
+func (c Casualties[M]) Refuse(ctx context.Context, o *kit.Operation, m *M, optIn string) error {
 	lost, err := c(ctx, o, m)
 	if err != nil || len(lost) == 0 {
 		return err
 	}
 	return fmt.Errorf("it was not deleted, because that would also erase %s. Delete or move them first, or apply `%s = true` and then try again",
-		core.Enumerate(lost), forceArgument)
+		core.Enumerate(lost), optIn)
 }

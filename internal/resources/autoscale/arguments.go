@@ -16,7 +16,7 @@ import (
 )
 
 // editsPause ends the description of a type that running groups do not let change.
-const editsPause = " For an edit, the groups that use it are disabled and then enabled again; their instances keep running."
+const editsPause = " During an edit, the provider disables the groups that use it and then enables them again. Their instances keep running."
 
 // scalingTimeout allows for a change that first waits until a group has started its instances, one after another.
 const scalingTimeout = 30 * time.Minute
@@ -41,7 +41,7 @@ func (m *ownerModel) readAccount(account, domainID string) {
 var displayFacts = args.Facts{Edit: args.InPlace, Default: types.BoolValue(true)}
 
 func displayAttribute() schema.BoolAttribute {
-	return attrs.OptionalComputedBool("Whether users see it. Only a root administrator can hide it.")
+	return attrs.OptionalComputedBool("Whether the owner sees the object in listings. Only a root administrator can hide it.")
 }
 
 // planDisplay leaves out an edit that the server would ignore, and that 0.6.0 accepted.

@@ -71,7 +71,7 @@ var condition = &lifecycle.Definition[conditionModel, cloudstack.Condition]{
 
 func conditionSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A test of a counter, for autoscale policies." + editsPause,
+		MarkdownDescription: "An autoscale condition, which compares a counter with a threshold." + editsPause,
 		Attributes: map[string]schema.Attribute{
 			"counter_id":          attrs.RequiredID("The ID of the counter."),
 			"relational_operator": attrs.OneOf("How the counter compares with the threshold: `GT`, `GE`, `LT`, `LE` or `EQ`.", "GT", "GE", "LT", "LE", "EQ"),

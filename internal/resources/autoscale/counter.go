@@ -56,10 +56,10 @@ var counter = &lifecycle.Definition[counterModel, cloudstack.Counter]{
 func counterSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A measure that autoscale conditions can test, for all accounts. Only a root administrator can add one;" +
-			" the data source finds those that every server has. Before CloudStack 4.22, the server takes each combination of `counter_provider`," +
+			" the data source finds those that every server has. Before CloudStack 4.22, the server accepts each combination of `counter_provider`," +
 			" `source` and `value` only once, even after its counter has been deleted.",
 		Attributes: map[string]schema.Attribute{
-			"name": attrs.Required("The name.", validate.NotEmpty),
+			"name": attrs.Required("Name of the counter.", validate.NotEmpty),
 			"source": attrs.OneOf("What measures it: `cpu`, `memory`, `virtualrouter`, `snmp` or `netscaler`.",
 				"cpu", "memory", "virtualrouter", "snmp", "netscaler"),
 			"value": attrs.Required("The source's name for the measure, such as `vm.cpu.average.percentage` or an SNMP OID.", validate.NotEmpty),

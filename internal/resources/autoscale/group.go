@@ -107,19 +107,19 @@ func validateGroup(m *groupModel, diags *diag.Diagnostics) {
 
 func groupSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Instances that the server adds to and takes from a load balancer rule as their load changes." +
+		MarkdownDescription: "An autoscale group: instances behind a load balancer rule, which CloudStack adds and removes as their load changes." +
 			" For an edit of the bounds, the interval or the policies, the group is disabled and then enabled again; its instances keep running." +
 			" Such an edit, and a destroy, first wait until the group has finished scaling.",
 		Attributes: map[string]schema.Attribute{
 			"name":          attrs.OptionalComputed("The name: letters, digits and hyphens. The server makes one up if it is omitted.", isGroupName),
 			"lbrule_id":     attrs.RequiredID("The ID of the load balancer rule, which must have no members of its own."),
 			"vm_profile_id": attrs.RequiredID("The ID of the profile, which must have the rule's owner."),
-			"min_members":   attrs.RequiredInt64("The fewest instances.", int64validator.AtLeast(1)),
-			"max_members":   attrs.RequiredInt64("The most instances.", int64validator.AtLeast(1)),
-			"interval": attrs.OptionalComputedInt64("The seconds between measurements; at most the `duration` of each policy.",
+			"min_members":   attrs.RequiredInt64("The smallest number of instances.", int64validator.AtLeast(1)),
+			"max_members":   attrs.RequiredInt64("The largest number of instances.", int64validator.AtLeast(1)),
+			"interval": attrs.OptionalComputedInt64("The seconds between measurements. It must not exceed the `duration` of any of the group's policies.",
 				int64validator.AtLeast(0)),
 			"scaleup_policy_ids":   attrs.IDs("The IDs of the policies that add an instance.", setvalidator.SizeAtLeast(1)),
-			"scaledown_policy_ids": attrs.IDs("The IDs of the policies that take one away.", setvalidator.SizeAtLeast(1)),
+			"scaledown_policy_ids": attrs.IDs("The IDs of the policies that remove an instance.", setvalidator.SizeAtLeast(1)),
 			"display":              displayAttribute(),
 			"state": schema.StringAttribute{
 				MarkdownDescription: "`enable`, or `disable` to keep the instances as they are.", Optional: true, Computed: true,

@@ -75,12 +75,13 @@ var policy = &lifecycle.Definition[policyModel, cloudstack.AutoScalePolicy]{
 
 func policySchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "When an autoscale group grows or shrinks. It belongs to the owner of its conditions." + editsPause,
+		MarkdownDescription: "An autoscale policy, which says when a group adds or removes an instance. It belongs to the owner of its conditions." + editsPause,
 		Attributes: map[string]schema.Attribute{
-			"name":          attrs.OptionalComputed("Name of the policy."),
-			"action":        attrs.OneOf("`scaleup` or `scaledown`.", "scaleup", "scaledown"),
-			"duration":      attrs.RequiredInt64("For how many seconds the conditions must hold; at least the `interval` of its groups.", int64validator.AtLeast(1)),
-			"quiet_time":    attrs.OptionalComputedInt64("For how many seconds the policy rests after it has acted.", int64validator.AtLeast(0)),
+			"name":   attrs.OptionalComputed("Name of the policy."),
+			"action": attrs.OneOf("`scaleup` or `scaledown`.", "scaleup", "scaledown"),
+			"duration": attrs.RequiredInt64("For how many seconds the conditions must be true."+
+				" It must be at least the `interval` of each group that uses the policy.", int64validator.AtLeast(1)),
+			"quiet_time":    attrs.OptionalComputedInt64("How many seconds must pass after the policy has acted before it can act again.", int64validator.AtLeast(0)),
 			"condition_ids": attrs.IDs("The IDs of the conditions, all of which must hold. No two may test the same counter.", setvalidator.SizeAtLeast(1)),
 		},
 	}

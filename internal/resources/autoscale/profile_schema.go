@@ -83,9 +83,10 @@ func validateProfile(m *profileModel, diags *diag.Diagnostics) {
 }
 
 func profileSchema() schema.Schema {
-	const notEmptied = " The server cannot empty it, so `{}` forces a replacement."
+	const notEmptied = " CloudStack cannot clear this map, so setting it to `{}` forces a replacement."
 	return schema.Schema{
-		MarkdownDescription: "What the instances of an autoscale group are made from. Changes reach only those made afterwards," +
+		MarkdownDescription: "An autoscale profile: the template, offering and user data of a group's instances." +
+			" A change applies only to instances that are created later," +
 			" unless the group's `refresh_trigger` changes too." + editsPause,
 		Attributes: map[string]schema.Attribute{
 			"service_offering": attrs.Required("The name or ID of a service offering of fixed size.", validate.NotEmpty),
@@ -95,14 +96,14 @@ func profileSchema() schema.Schema {
 			"other_deploy_params": attrs.OptionalComputedMap("Further parameters for the instances: `rootdisksize`, `overridediskofferingid`,"+
 				" `diskofferingid`, `disksize`, `keypairs`, `networkids`, `securitygroupids` or `affinitygroupids`."+notEmptied, isStorableMap...),
 			"counter_param_list": attrs.OptionalComputedMap("How SNMP counters are read, such as `snmpcommunity` and `snmpport`."+notEmptied, isStorableMap...),
-			"user_data": attrs.WithPlanModifiers(sdkv2.Optional("The instances' user data, as text or in base64. The server cannot remove it,"+
-				" so omitting it leaves an empty line in its place.", validate.UserDataSize), modify.SameUserData),
+			"user_data": attrs.WithPlanModifiers(sdkv2.Optional("The instances' user data, as text or in base64."+
+				" CloudStack cannot clear it, so removing the argument leaves one empty line as the user data.", validate.UserDataSize), modify.SameUserData),
 			"user_data_id":      sdkv2.Optional("The ID of registered user data, in place of `user_data`.", validate.ID),
 			"user_data_details": sdkv2.OptionalMap("Values for the variables of `user_data_id`."),
 			"autoscale_user_id": attrs.OptionalComputed("The ID of the user whose keys a NetScaler scales with.", validate.ID),
 			"display":           displayAttribute(),
-			"metadata": attrs.OptionalComputedMap("Resource details of the profile. Keys that were never named here are left alone."+
-				" Of the stock roles, only the root administrator's may set or remove them.", validate.Tags()...),
+			"metadata": attrs.OptionalComputedMap("Free-form keys and values, which CloudStack calls resource details."+
+				" Keys that were never set here are left alone. With the stock roles, only a root administrator may set or remove them.", validate.Tags()...),
 		},
 	}
 }

@@ -32,7 +32,8 @@ var affinityGroup = &lifecycle.Definition[affinityGroupModel, cloudstack.Affinit
 	Name: "affinity_group",
 	Schema: func() schema.Schema {
 		return schema.Schema{
-			MarkdownDescription: "A rule that keeps instances on different hosts, or on the same one. The server cannot edit it.",
+			MarkdownDescription: "An affinity group, which keeps its instances on different hosts, or on the same one." +
+				" CloudStack cannot edit a group, so every change replaces it.",
 			Attributes: map[string]schema.Attribute{
 				"name":        attrs.Required("Name of the group, unique in the account or project.", validate.NotEmpty),
 				"description": attrs.OptionalComputed("Description of the group."),

@@ -42,10 +42,10 @@ func scheduleSchema() schema.Schema {
 			"timezone":    attrs.Required("The time zone of `schedule` and of both dates, such as `UTC` or `Europe/Berlin`.", validate.NotEmpty, validate.Timezone),
 			"enabled":     attrs.BoolWithDefault("Whether the schedule acts. Defaults to `true`.", true),
 			"description": attrs.OptionalComputed("Description of the schedule. By default the server writes one at creation."),
-			"start_date": attrs.OptionalComputed("When the schedule comes into force, as `YYYY-MM-DD hh:mm:ss`. If that has passed, or by"+
-				" default, it does so within two minutes.", validate.NotEmpty, isDate),
-			"end_date": attrs.Optional("When the schedule ends, as `YYYY-MM-DD hh:mm:ss`. Another date is set in place. The server cannot clear it,"+
-				" so removing it is an error, and `\"\"` forces a replacement.", isDate),
+			"start_date": attrs.OptionalComputed("When the schedule comes into force, as `YYYY-MM-DD hh:mm:ss`."+
+				" If it is omitted or in the past, the schedule starts within two minutes.", validate.NotEmpty, isDate),
+			"end_date": attrs.Optional("When the schedule ends, as `YYYY-MM-DD hh:mm:ss`. Another date is set in place."+
+				" CloudStack cannot clear the date, so removing the argument is an error, and `\"\"` forces a replacement.", isDate),
 		},
 	}
 }

@@ -85,7 +85,7 @@ var keyPair = &lifecycle.Definition[keyPairModel, cloudstack.SSHKeyPair]{
 
 func keyPairSchema() schema.Schema {
 	publicKey := sdkv2.Optional("The public key, in OpenSSH form. When it is omitted or `\"\"`, the server generates a pair."+
-		" Another key, as the server's fingerprint tells, forces a replacement. Removing it is an error.", isPublicKey)
+		" Another key forces a replacement. While instances use the pair, its `name` must change too. Removing it is an error.", isPublicKey)
 	return schema.Schema{
 		MarkdownDescription: "An SSH key pair for instances: a public key of your own, or an RSA pair that the server generates.",
 		Attributes: map[string]schema.Attribute{
@@ -93,7 +93,7 @@ func keyPairSchema() schema.Schema {
 			"name":        attrs.Required("Name of the pair, unique in the account or project.", validate.NotEmpty),
 			"public_key":  attrs.WithPlanModifiers(publicKey, modify.UseStateIfEquivalent("The comment and white space do not matter.", sameKey)),
 			"private_key": attrs.Sensitive(attrs.Computed("The private key of a generated pair. It is kept in state, and an import cannot recover it.")),
-			"uuid":        attrs.Computed("The server's ID of a pair that is another account's."),
+			"uuid":        attrs.Computed("CloudStack's own ID of the pair. It is set only for a pair that belongs to another account."),
 			"fingerprint": attrs.Computed("The public key's fingerprint."),
 		},
 	}

@@ -87,15 +87,16 @@ var account = &lifecycle.Definition[accountModel, cloudstack.Account]{
 
 func accountSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "An account, with its first user. The server erases all that an account owns along with it," +
-			" so destroying one that still owns something needs `force_destroy`.",
+		MarkdownDescription: "An account: the tenant that owns instances, networks and other objects. This resource also manages its first user." +
+			" CloudStack erases everything that an account owns along with it, so destroying one that still owns something needs `force_destroy`.",
 		Attributes: loginAttributes("The first user's", map[string]schema.Attribute{
-			"account": attrs.OptionalComputed("The name, unique in the domain."),
+			"account": attrs.OptionalComputed("Name of the account, unique in the domain."),
 			"role_id": attrs.OptionalComputed("The ID of the role that decides which commands the account may call.", validate.IDOrKey),
 			"account_type": attrs.OptionalComputedInt64("0 for an ordinary account, 1 for a root administrator, 2 for a domain administrator."+
-				" It picks a new account's role if `role_id` is omitted, and otherwise reports the type that the role gives.", int64validator.Between(0, 4)),
+				" Without `role_id`, a new account gets the stock role of this type."+
+				" With `role_id`, this attribute reports the type of that role.", int64validator.Between(0, 4)),
 			"domain_id": attrs.OptionalComputed("The ID of the domain. Defaults to the caller's.", validate.IDOrKey),
-			"user_id": attrs.Computed("The ID of the first user. If that is deleted elsewhere, the next apply makes it again." +
+			"user_id": attrs.Computed("The ID of the first user. If that user is deleted outside Terraform, the next apply creates it again." +
 				" An import takes the user that `username` names, or else the oldest."),
 		}),
 	}

@@ -52,11 +52,9 @@ var domain = &lifecycle.Definition[domainModel, cloudstack.Domain]{
 	Find: func(ctx context.Context, o *kit.Operation, m *domainModel) (*cloudstack.Domain, error) {
 		return o.Client.Identity.Domain(ctx, m.ID.ValueString())
 	},
-	FromAPI: (*domainModel).fromAPI,
-	Update:  updateDomain,
-	Delete: func(ctx context.Context, o *kit.Operation, m *domainModel) error {
-		return o.Client.Identity.DeleteDomain(ctx, m.ID.ValueString(), m.Cleanup.ValueBool())
-	},
+	FromAPI:     (*domainModel).fromAPI,
+	Update:      updateDomain,
+	Delete:      deleteDomain,
 	Plan:        planDomain,
 	PlanDestroy: warnOfDomainDeletion,
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Domain, error) {
@@ -69,21 +67,19 @@ var domain = &lifecycle.Definition[domainModel, cloudstack.Domain]{
 
 func domainSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A domain: a branch of the tree that accounts and projects are in. No edit replaces it." +
-			" The stock role of a domain administrator may not edit it." +
-			" Deleting it also deletes the offerings that are open to it alone.",
+		MarkdownDescription: "A domain: a branch of the tree that accounts and projects are in." +
+			" Every edit is made in place, and with the stock roles needs a root administrator.",
 		Attributes: map[string]schema.Attribute{
-			"name":           attrs.Required("The name, unique under the parent.", validate.NotEmpty),
+			"name":           attrs.Required("Name of the domain, unique under the parent.", validate.NotEmpty),
 			"domain_id":      attrs.OptionalComputed("An ID to give the domain, to match one in another region.", validate.ID),
 			"network_domain": sdkv2.Optional("The DNS suffix of the domain's new networks."),
 			"parent_domain_id": attrs.OptionalComputed("The ID of the parent. Defaults to the caller's domain."+
-				" An edit moves the domain, which takes a root administrator and CloudStack 4.19."+
-				" A defect of 4.22.1 undoes a move if there is an account anywhere under the old or the new parent,"+
-				" so there the plan refuses it.", validate.IDOrKey),
+				" Moving a domain needs a root administrator and CloudStack 4.19. CloudStack 4.22.1 undoes a move if there is an account anywhere under the old or"+
+				" the new parent, so on that release the plan refuses such a move.", validate.IDOrKey),
 			"path": attrs.Computed("The names from the root down, such as `ROOT/customers/acme`."),
-			"cleanup": attrs.BoolWithDefault("Whether destroying the domain erases its subdomains, accounts and projects, and all that they own."+
-				" The server leaves the offerings of its subdomains listed, but open to nobody."+
-				" Defaults to false, and then the server refuses to delete a domain that has any. Apply it before the destroy.", false),
+			"cleanup": attrs.BoolWithDefault("Whether destroying the domain erases its offerings, subdomains, accounts and projects, and all that they own."+
+				" Offerings of those subdomains stay listed, though nobody can use them."+
+				" Defaults to false, and then a domain that is not empty cannot be destroyed. Apply it before the destroy.", false),
 		},
 	}
 }
@@ -122,8 +118,8 @@ func warnOfDomainDeletion(ctx context.Context, p *planning.Planner[domainModel])
 		p.Warn("Domain "+p.Prior.Name.String()+" will be erased, with its subdomains, accounts and projects", held+erased)
 		return
 	}
-	p.Warn("Domain "+p.Prior.Name.String()+" will be deleted", held+" Without `cleanup`, the server refuses while it has subdomains,"+
-		" accounts or projects, so the apply fails unless this plan destroys those first. Offerings that are open to it alone go with it.")
+	p.Warn("Domain "+p.Prior.Name.String()+" will be deleted", held+" Without `cleanup`, the apply fails unless this plan first destroys its subdomains,"+
+		" accounts, projects and offerings.")
 }
 
 func createDomain(ctx context.Context, o *kit.Operation, m *domainModel) (*api.Creation[cloudstack.Domain], error) {
@@ -155,4 +151,20 @@ func updateDomain(ctx context.Context, o *kit.Operation, m, plan *domainModel) e
 		return errs.OnAttribute("parent_domain_id", o.Client.Identity.MoveDomain(ctx, m.ID.ValueString(), plan.ParentID.ValueString()))
 	}
 	return nil
+}
+
+var domainOfferings lifecycle.Casualties[domainModel] = func(ctx context.Context, o *kit.Operation, m *domainModel) ([]string, error) {
+	if _, err := o.Client.Identity.Domain(ctx, m.ID.ValueString()); err != nil {
+		return nil, err
+	}
+	return o.Client.Identity.DomainOfferings(ctx, m.ID.ValueString())
+}
+
+func deleteDomain(ctx context.Context, o *kit.Operation, m *domainModel) error {
+	if !m.Cleanup.ValueBool() {
+		if err := domainOfferings.Refuse(ctx, o, m, "cleanup"); err != nil {
+			return err
+		}
+	}
+	return o.Client.Identity.DeleteDomain(ctx, m.ID.ValueString(), m.Cleanup.ValueBool())
 }

@@ -84,19 +84,21 @@ func limitsSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A limit on one kind of resource, for an account, a domain or a project. Lowering it removes nothing that exists.",
 		Attributes: map[string]schema.Attribute{
-			"id": attrs.Computed("The number of the type and the owner at creation: `0-account-NAME-DOMAIN_ID`, `0-domain-ID` or `0-project-ID`."),
-			"type": attrs.Required("What is limited, from number 0 on: `"+strings.Join(identity.LimitTypes, "`, `")+"`.",
+			"id": attrs.Computed("The number of the `type`, and the owner: `0-account-NAME-DOMAIN_ID`, `0-domain-ID` or `0-project-ID`."),
+			"type": attrs.Required("The kind of resource to limit. In the order of CloudStack's numbers, starting at 0, the kinds"+
+				" are `"+strings.Join(identity.LimitTypes, "`, `")+"`.",
 				stringvalidator.OneOf(identity.LimitTypes...)),
 			"account": attrs.WithPlanModifiers(
 				sdkv2.Optional("The name of the account. Needs `domain_id`. Another account forces a replacement."), modify.IgnoreCase),
-			"domain_id": sdkv2.Optional("The ID of the account's domain, or alone, of the domain to limit.", validate.IDOrKey),
+			"domain_id": sdkv2.Optional("With `account`, the ID of that account's domain. Without it, the ID of the domain to limit.", validate.IDOrKey),
 			"project":   sdkv2.Optional("The name or ID of the project. Another project forces a replacement."),
 			"max": attrs.OptionalComputedInt64("The limit, or -1 for none. Memory counts in MiB and storage in GiB. "+
-				"If it was never set, the limit is left as it is. Removing it leaves the limit that a destroy would.",
+				"If it was never set, the limit is left as it is. Removing it has the same effect on the limit as a destroy.",
 				int64validator.AtLeast(identity.Unlimited)),
 			"configured_max": attrs.ComputedInt64("The `max` that was last applied."),
-			"max_on_destroy": attrs.OptionalComputedInt64("The limit that a destroy leaves, since the server has no way back to its default."+
-				" Defaults to the one found at creation. Where that is not known, after an import or an upgrade from 0.6.0, a destroy leaves no limit.",
+			"max_on_destroy": attrs.OptionalComputedInt64("The limit to set when this resource is destroyed, since CloudStack cannot reset a limit to its"+
+				" default. Defaults to the limit that was in force when the resource was created or imported."+
+				" In state from 0.6.0 that is unknown, and a destroy then leaves the limit as it is.",
 				int64validator.AtLeast(identity.Unlimited)),
 		},
 	}
@@ -147,6 +149,9 @@ func planLimit(ctx context.Context, p *planning.Planner[limitsModel]) {
 	}
 	if !prior.Max.Equal(plan.Max) {
 		plan.ConfiguredMax = plan.Max
+		if p.Imported(ctx) && plan.MaxOnDestroy.IsNull() {
+			plan.MaxOnDestroy = prior.Max
+		}
 	}
 	if values.IsKnown(plan.Max) && !prior.Max.Equal(plan.Max) {
 		p.RequireCommand(ctx, p.Diagnostics, path.Root("max"), "updateResourceLimit")
@@ -201,17 +206,13 @@ func planLimitedAccount(ctx context.Context, p *planning.Planner[limitsModel]) {
 		})
 }
 
-// left is the limit that a destroy leaves.
-func (m *limitsModel) left() types.Int64 {
-	return values.Coalesce(m.MaxOnDestroy, types.Int64Value(identity.Unlimited))
-}
+// left is the limit that a destroy leaves. If no earlier one is known, the limit stays, since lifting it would allow more than anyone wrote.
+func (m *limitsModel) left() types.Int64 { return values.Coalesce(m.MaxOnDestroy, m.Max) }
 
 // planRestoration checks what a destroy does, which is nothing if the limit is the one to leave.
 func planRestoration(ctx context.Context, p *planning.Planner[limitsModel]) {
-	prior := &p.Prior
-	if !prior.Max.Equal(prior.left()) && p.RequireCommand(ctx, p.Diagnostics, path.Empty(), "updateResourceLimit") && prior.MaxOnDestroy.IsNull() {
-		p.Warn("The limit "+prior.ID.ValueString()+" will be lifted",
-			"The server has no way back to its default, so this leaves no limit at all. To leave one, apply `max_on_destroy` first.")
+	if !p.Prior.Max.Equal(p.Prior.left()) {
+		p.RequireCommand(ctx, p.Diagnostics, path.Empty(), "updateResourceLimit")
 	}
 }
 

@@ -67,12 +67,10 @@ var project = &lifecycle.Definition[projectModel, cloudstack.Project]{
 	Find: func(ctx context.Context, o *kit.Operation, m *projectModel) (*cloudstack.Project, error) {
 		return o.Client.Identity.Project(ctx, m.ID.ValueString())
 	},
-	FromAPI:  (*projectModel).fromAPI,
-	Complete: completeProject,
-	Update:   updateProject,
-	Delete: func(ctx context.Context, o *kit.Operation, m *projectModel) error {
-		return o.Client.Identity.DeleteProject(ctx, m.ID.ValueString(), m.Cleanup.ValueBool())
-	},
+	FromAPI:     (*projectModel).fromAPI,
+	Complete:    completeProject,
+	Update:      updateProject,
+	Delete:      deleteProject,
 	Plan:        planProject,
 	PlanDestroy: warnOfProjectDeletion,
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.Project, error) {
@@ -87,18 +85,19 @@ func projectSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A project: objects that several accounts share. Add those with `cloudstack_project_member`.",
 		Attributes: map[string]schema.Attribute{
-			"name":         attrs.Required("The name, unique in the domain. Renaming needs CloudStack 4.19.", validate.NotEmpty),
-			"display_text": attrs.OptionalComputed("The description."),
+			"name":         attrs.Required("Name of the project, unique in the domain. Renaming needs CloudStack 4.19.", validate.NotEmpty),
+			"display_text": attrs.OptionalComputed("Description of the project."),
 			"displaytext":  attrs.OptionalComputed("Another name for `display_text`."),
 			"domain": attrs.OptionalComputed("The name or ID of the domain. Defaults to that of `accountid` or `userid`, or else the caller's." +
 				" Another domain forces a replacement; a renamed one does not. A domain administrator can name only its own domain," +
 				" since the server hides the projects of subdomains from it."),
 			"account": attrs.WithPlanModifiers(attrs.OptionalComputed("The name of the account that administers the project, in its domain."+
-				" Defaults to the caller's. An edit hands the project over, and the former one leaves it, unless that is the caller and no administrator."), modify.IgnoreCase),
-			"accountid": sdkv2.Optional("That account's ID, in place of its name.", validate.IDOrKey),
+				" Defaults to the caller's. An edit hands the project over, and removes the former account from it."+
+				" An ordinary user who hands over a project stays a member."), modify.IgnoreCase),
+			"accountid": sdkv2.Optional("The ID of the account that administers the project, in place of `account`.", validate.IDOrKey),
 			"userid":    sdkv2.Optional("The ID of one user, to administer the project in place of a whole account.", validate.ID),
-			"cleanup": attrs.BoolWithDefault("Whether destroying the project erases its instances, volumes, networks and templates."+
-				" Defaults to false, and then the server refuses to delete a project that has any. Apply it before the destroy.", false),
+			"cleanup": attrs.BoolWithDefault("Whether destroying the project erases all that it owns."+
+				" Defaults to false, and then a project that is not empty cannot be destroyed. Apply it before the destroy.", false),
 		},
 	}
 }
@@ -183,8 +182,8 @@ func warnOfProjectDeletion(ctx context.Context, p *planning.Planner[projectModel
 		p.Warn("Project "+p.Prior.Name.String()+" will be erased, with all that it owns", held+erased)
 		return
 	}
-	p.Warn("Project "+p.Prior.Name.String()+" will be deleted", held+" Without `cleanup`, the server refuses while it has any of those or a template,"+
-		" so the apply fails unless this plan destroys them first. Its volume snapshots, keys and groups are erased regardless.")
+	p.Warn("Project "+p.Prior.Name.String()+" will be deleted", held+" Without `cleanup`, the apply fails unless this plan first destroys all that the"+
+		" project owns.")
 }
 
 func createProject(ctx context.Context, o *kit.Operation, m *projectModel) (*api.Creation[cloudstack.Project], error) {
@@ -303,4 +302,20 @@ func handOver(ctx context.Context, o *kit.Operation, m, plan *projectModel) erro
 		return o.Client.Identity.SetProjectRole(ctx, project.Id, former, identity.ProjectRegular)
 	}
 	return o.Client.Identity.RemoveProjectMember(ctx, project.Id, former)
+}
+
+var projectContents lifecycle.Casualties[projectModel] = func(ctx context.Context, o *kit.Operation, m *projectModel) ([]string, error) {
+	if _, err := o.Client.Identity.Project(ctx, m.ID.ValueString()); err != nil {
+		return nil, err
+	}
+	return o.Client.Identity.ProjectContents(ctx, m.ID.ValueString())
+}
+
+func deleteProject(ctx context.Context, o *kit.Operation, m *projectModel) error {
+	if !m.Cleanup.ValueBool() {
+		if err := projectContents.Refuse(ctx, o, m, "cleanup"); err != nil {
+			return err
+		}
+	}
+	return o.Client.Identity.DeleteProject(ctx, m.ID.ValueString(), m.Cleanup.ValueBool())
 }

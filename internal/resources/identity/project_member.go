@@ -66,8 +66,8 @@ var projectMember = &lifecycle.Definition[memberModel, identity.Member]{
 
 func memberSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "An account in a project, or one user of an account. It must be of the project's domain." +
-			" What it makes there outlives its membership.",
+		MarkdownDescription: "A member of a project: a whole account, or one user. The account must be in the project's domain." +
+			" Objects that a member creates stay in the project when it leaves.",
 		Attributes: map[string]schema.Attribute{
 			"id":         attrs.Computed("The project's ID, a colon, and the ID of the account or user."),
 			"project_id": attrs.RequiredID("The ID of the project."),

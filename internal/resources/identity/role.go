@@ -82,14 +82,14 @@ func roleSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A role, which decides what an account may call. Give it rules with `cloudstack_role_permission`.",
 		Attributes: map[string]schema.Attribute{
-			"name": attrs.Required("The name, unique among the roles of its type.", validate.NotEmpty),
+			"name": attrs.Required("Name of the role, unique among the roles of its type.", validate.NotEmpty),
 			"type": attrs.OptionalWord("`Admin`, `ResourceAdmin`, `DomainAdmin` or `User`. Defaults to that of `role_id`."+
 				" It can change only while no account has the role.",
 				"Admin", "ResourceAdmin", "DomainAdmin", "User"),
-			"description": attrs.OptionalComputed("The description. The server cannot clear it."),
+			"description": attrs.OptionalComputed("Description of the role. CloudStack cannot clear it."),
 			"is_public": attrs.BoolWithDefault("Whether callers other than root administrators see the role."+
 				" Defaults to true; false needs CloudStack 4.19.", true),
-			"role_id": sdkv2.Optional("The ID of a role whose type and rules are copied, once.", validate.IDOrKey),
+			"role_id": sdkv2.Optional("The ID of a role whose type and rules are copied when this role is created.", validate.IDOrKey),
 		},
 	}
 }

@@ -100,16 +100,15 @@ func permissionSchema() schema.Schema {
 		MarkdownDescription: "A role's rules, in order. The first that matches a command decides." +
 			" **Where none matches, the rights of the role's type apply**," +
 			" so end a narrow role with a rule that denies `*`." +
-			" A declared rule that the role already has, as a copy does, is taken over. A destroy deletes the declared rules," +
-			" but leaves those that deny while an account has the role." +
-			" Declare one of these for each role.",
+			" If the role already has a declared rule, for example because it is a copy of another role, that rule is taken over." +
+			" A destroy deletes the declared rules, but keeps the denials while any account has the role. Use at most one of these resources for each role.",
 		Attributes: map[string]schema.Attribute{
 			"id":      attrs.Computed("The role's ID."),
 			"role_id": attrs.RequiredID("The ID of the role, which must not be a default one."),
 			"authoritative": attrs.BoolWithDefault("Whether rules that are not declared are deleted."+
-				" Defaults to false, which keeps them after the declared ones.", false),
+				" Defaults to false: such rules stay, and are moved behind the declared ones.", false),
 			"overriding_rules": schema.ListAttribute{
-				MarkdownDescription: "Undeclared rules that were put before a declared one elsewhere. An apply moves them to the end.",
+				MarkdownDescription: "Rules that are not declared, and that someone has put in front of a declared one. The next apply moves them to the end.",
 				ElementType:         types.StringType, Computed: true,
 			},
 		},
@@ -118,8 +117,9 @@ func permissionSchema() schema.Schema {
 				"id": schema.StringAttribute{MarkdownDescription: "The rule's ID.", Computed: true},
 				"rule": attrs.Required("A command's name, in which `*` stands for anything. Letter case does not matter.",
 					stringvalidator.RegexMatches(regexp.MustCompile(`^[a-zA-Z0-9*]+$`), "must be letters, digits and *")),
-				"permission":  attrs.Required("`allow` or `deny`.", stringvalidator.OneOfCaseInsensitive("allow", "deny")),
-				"description": attrs.Optional("The description. An edit makes the rule anew. Meanwhile a rule that allows is absent, and one that denies has a stand-in."),
+				"permission": attrs.Required("`allow` or `deny`.", stringvalidator.OneOfCaseInsensitive("allow", "deny")),
+				"description": attrs.Optional("Description of the rule. CloudStack cannot edit it, so the rule is deleted and created again." +
+					" During that moment, a temporary rule keeps a denial in force."),
 			}}},
 		},
 	}
@@ -283,7 +283,8 @@ func deletePermission(ctx context.Context, o *kit.Operation, m *permissionModel)
 		return ours
 	})
 	if err == nil && len(kept) > 0 {
-		o.Diagnostics.AddWarning("Role "+id+" keeps some of its rules", fmt.Sprintf("It is used by %s, whose rights must not grow. So these stay until the role is deleted: %s.",
+		o.Diagnostics.AddWarning("Role "+id+" keeps some of its rules", fmt.Sprintf("It is used by %s, whose rights must not grow."+
+			" So these stay until the role is deleted: %s.",
 			core.Enumerate(users), core.Enumerate(kept)))
 	}
 	return err

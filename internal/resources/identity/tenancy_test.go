@@ -120,7 +120,7 @@ func TestOnlyCleanupErasesWhatIsNotInState(t *testing.T) {
 	cloud.Do("createDomain", "name", "branch", "parentdomainid", id(w, "domain.it"))
 	cloud.Do("createVolume", "name", "data", "zoneid", cloud.IDOf("listZones", acctest.Zone), "diskofferingid",
 		cloud.IDOf("listDiskOfferings", "Small"), "projectid", id(w, "project.it"))
-	w.Fails("destroy", "sub domains have been removed", "to clean up")
+	w.Fails("destroy", "sub domains have been removed", `would also erase volume "data"`)
 	w.Configure(with(`cleanup = true`)).Applies("0 added, 2 changed, 0 destroyed")
 	cloud.Says(w.Destroy(), `Project "team" will be erased ... 0 instances, 1 volume and 0 networks`, `Domain "acme" will be erased`)
 	acctest.Equal(cloud, "subdomains", acctest.List[api.Named](cloud, "listDomains", "name", "branch", "listall", "true"), nil)
@@ -212,8 +212,13 @@ func TestADestroyRestoresTheLimitThatWasFound(t *testing.T) {
 	// 0.6.0's import loses the owner, and knows of no earlier limit.
 	w.Configure(with(`max = 40`)).Legacy().Run("import", "cloudstack_limits.it", "0-domain-"+scope[1])
 	w.PlansEmpty()
-	cloud.Says(w.Destroy(), "will be lifted")
-	acctest.Equal(cloud, "the lifted limit", limit(), -1)
+	w.Destroy()
+	acctest.Equal(cloud, "the limit without an earlier one", limit(), 40)
+
+	w.Configure(with(`max = 90`)).Run("import", "cloudstack_limits.it", "0-domain-"+scope[1])
+	w.Apply()
+	w.Destroy()
+	acctest.Equal(cloud, "the limit that the import found", limit(), 40)
 }
 
 func TestARoleThatIsDeletedElsewhereIsMadeAgainWithItsRules(t *testing.T) {
@@ -232,4 +237,15 @@ func TestALimitIsReadBesideATaggedOne(t *testing.T) {
 	w.Configure(block("limits.it", contract.Args("account", "user", "domain_id", root, "type", "cpu", "max", "6"))).Apply()
 	acctest.Equal(cloud, "the limit that was found", w.Object("cloudstack_limits.it").Text("max_on_destroy"), "40")
 	w.PlansEmpty()
+}
+
+func TestAKeyPairAndAnOfferingDoNotGoWithTheirProjectAndDomain(t *testing.T) {
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	w.Configure(block("domain.it", `name = "acme"`) + block("project.it", `name = "team"`)).Apply()
+	cloud.Do("createSSHKeyPair", "name", "ops", "projectid", id(w, "project.it"))
+	offering := cloud.Make("createDiskOffering", "name", "own", "displaytext", "own", "disksize", "1", "domainid", id(w, "domain.it"))
+	w.Fails("destroy", `would also erase key pair "ops" ... cleanup = true`, `would also erase disk offering "own"`)
+	cloud.Do("deleteSSHKeyPair", "name", "ops", "projectid", id(w, "project.it"))
+	cloud.Do("deleteDiskOffering", "id", offering)
+	cloud.Says(w.Destroy(), "2 destroyed")
 }

@@ -85,10 +85,10 @@ func searchUsers(ctx context.Context, o *kit.Operation, s api.Search) ([]*clouds
 
 func userSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A login within an account. What it makes belongs to the account, and outlives it.",
+		MarkdownDescription: "A user: a login within an account. Objects that a user creates belong to the account, and stay when the user is deleted.",
 		Attributes: loginAttributes("The user's", map[string]schema.Attribute{
 			"account": attrs.WithPlanModifiers(attrs.OptionalComputed("The name of the account, which a new user needs."+
-				" Naming another moves the user there, with its keys, which of the stock roles only a root administrator may do."), modify.IgnoreCase),
+				" Naming another moves the user there, with its keys, which with the stock roles only a root administrator may do."), modify.IgnoreCase),
 			"domain_id": attrs.OptionalComputed("The ID of the account's domain. Defaults to the caller's.", validate.ID),
 		}),
 	}

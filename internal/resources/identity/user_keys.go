@@ -85,14 +85,14 @@ func searchKeys(ctx context.Context, o *kit.Operation, s api.Search) (found []*k
 
 func userKeysSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A pair of API keys for a user. Up to CloudStack 4.22 a user has one pair, so this cannot be created for a user who has one;" +
-			" import that. From 4.23 it adds a pair, and leaves the user's others alone; an import takes the newest." +
+		MarkdownDescription: "A pair of API keys for a user. Up to CloudStack 4.22 a user has one pair, so this resource cannot be created for a user who" +
+			" already has keys. Import them instead. From 4.23 it adds a pair, and leaves the user's others alone; an import takes the newest." +
 			" Destroying it revokes the pair. The ephemeral resource of the same name reads the secret without keeping it.",
 		Attributes: map[string]schema.Attribute{
 			"id":      attrs.Computed("The user's ID."),
 			"user_id": attrs.RequiredID("The ID of the user. Up to CloudStack 4.22, that must not be the provider's own."),
-			"rotation": attrs.Optional("Any text. An edit generates a new pair, and the old one stops working at once. The first value" +
-				" after an import is only recorded."),
+			"rotation": attrs.Optional("Any text. An edit generates a new pair, and the old one stops working at once." +
+				" The value that you set in the first apply after an import keeps the imported pair."),
 			"store_secret_key": attrs.BoolWithDefault("Whether `secret_key` is kept in state. Defaults to false.", false),
 			"api_key":          attrs.Sensitive(attrs.Computed("The API key.")),
 			"secret_key":       attrs.Sensitive(attrs.Computed("The secret key, or null without `store_secret_key`.")),

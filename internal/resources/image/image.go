@@ -64,11 +64,11 @@ func imageAttributes(own map[string]schema.Attribute) map[string]schema.Attribut
 		"name":         attrs.Required("Name of the image.", validate.NotEmpty),
 		"display_text": attrs.OptionalComputed("Description of the image."),
 		"zone": attrs.OptionalComputed("The name or ID of the zone, or `all`. Defaults to the provider's `zone`, or else to `all`." +
-			" An image in all zones must belong to a root administrator's account, so not to a project, unless the cloud has a store for the whole region." +
+			" Only a root administrator's own account can have an image in all zones, unless the cloud has region-wide secondary storage." +
 			" Changing it forces a replacement."),
 		"is_dynamically_scalable": attrs.OptionalComputedBool("Whether the image has the tools that resizing a running instance needs."),
 		"is_extractable":          attrs.OptionalComputedBool("Whether the image may be downloaded from the cloud." + fixedInProjects),
-		"is_featured":             attrs.OptionalComputedBool("Whether the image is listed as featured, which it is only while it is public." + fixedInProjects),
+		"is_featured":             attrs.OptionalComputedBool("Whether the image is listed as featured. Only a public image can be." + fixedInProjects),
 		"is_public":               attrs.OptionalComputedBool("Whether every account may use the image." + fixedInProjects),
 		"password_enabled":        attrs.OptionalComputedBool("Whether the image takes its password from the cloud."),
 		"is_ready":                attrs.ComputedBool("Whether the download is complete."),

@@ -32,7 +32,7 @@ type templateModel struct {
 }
 
 func templateSchema() schema.Schema {
-	const sourceEdits = " Naming another source forces a replacement, and omitting it later changes nothing."
+	const sourceEdits = " Changing the source forces a replacement."
 	source := func(description string, others ...string) schema.StringAttribute {
 		var conflicts []path.Expression
 		for _, other := range append(others, "url", "format", "hypervisor") {
@@ -52,8 +52,8 @@ func templateSchema() schema.Schema {
 			"hypervisor": attrs.WithPlanModifiers(hypervisor, modify.IgnoreCase),
 			"os_type":    attrs.Required("The description or ID of the guest OS type.", validate.NotEmpty),
 			"zones": schema.SetAttribute{
-				MarkdownDescription: "The names or IDs of all the zones that hold the template, in place of `zone`. It changes in place:" +
-					" the template keeps its ID, is copied to new zones and is then deleted from the others.",
+				MarkdownDescription: "The names or IDs of all the zones that hold the template, in place of `zone`." +
+					" The template keeps its ID when this changes: it is copied to the new zones, and then deleted from those that are no longer listed.",
 				ElementType: types.StringType, Optional: true,
 				Validators: []validator.Set{
 					setvalidator.SizeAtLeast(1), setvalidator.NoNullValues(), setvalidator.ConflictsWith(path.MatchRoot("zone")),
@@ -62,7 +62,7 @@ func templateSchema() schema.Schema {
 			},
 			"for_cks": attrs.OptionalComputedBool("Whether Kubernetes clusters may use the template."),
 			"is_ready_timeout": schema.Int64Attribute{
-				MarkdownDescription: "Seconds to wait for the download, unless `timeouts.create` is set. Defaults to 300.",
+				MarkdownDescription: "An older way to limit the wait for the download, in seconds. It counts only if you set it and omit `timeouts.create`.",
 				Optional:            true, Computed: true,
 				Validators:    []validator.Int64{int64validator.AtLeast(0)},
 				PlanModifiers: []planmodifier.Int64{modify.DefaultInt64(defaultReadySeconds)},

@@ -14,6 +14,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/raw"
 	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -74,14 +75,14 @@ func registerTemplate(ctx context.Context, o *kit.Operation, m *templateModel) (
 }
 
 func awaitDownload(ctx context.Context, o *kit.Operation, m *templateModel) error {
-	if _, bounded := ctx.Deadline(); !bounded {
+	if _, bounded := ctx.Deadline(); !bounded && !raw.At(o.Config.Raw, "is_ready_timeout").IsNull() {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Duration(max(m.ReadyTimeout.ValueInt64(), 1))*time.Second)
 		defer cancel()
 	}
 	err := o.Client.Images.AwaitTemplate(ctx, o.Owner.ProjectID, m.ID.ValueString())
 	if errors.Is(err, api.ErrTimeout) {
-		return errs.OnAttribute("is_ready_timeout", fmt.Errorf("the template is not ready within `is_ready_timeout`: %w", err))
+		return fmt.Errorf("the template is not ready yet. To wait longer, raise `timeouts.create`: %w", err)
 	}
 	return errs.OnAttribute("url", err)
 }

@@ -50,7 +50,7 @@ func isEnabled(state types.String) bool {
 
 // clearable is for what operators also set by hand, and a zone cannot work without.
 func clearable(description string) schema.StringAttribute {
-	attribute := attrs.Computed(description + " It is left alone if this was never set; `\"\"` removes it.")
+	attribute := attrs.Computed(description + " If this argument was never set, the server's value is left alone. `\"\"` clears it.")
 	attribute.Optional = true
 	return attribute
 }

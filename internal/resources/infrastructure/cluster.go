@@ -92,7 +92,7 @@ func clusterSchema() schema.Schema {
 			"A VMware cluster needs its datacenter in the zone first, which the command addVmwareDc puts there. The server then adds the cluster's hosts" +
 			" by itself. Import them as `cloudstack_host`, or remove them before you destroy the cluster.",
 		Attributes: map[string]schema.Attribute{
-			"cluster_name":        attrs.Required("The name, unique in the pod. A VMware cluster cannot be renamed.", validate.NotEmpty),
+			"cluster_name":        attrs.Required("Name of the cluster, unique in the pod. A VMware cluster cannot be renamed.", validate.NotEmpty),
 			"cluster_type":        attrs.OneOf("`CloudManaged`, or `ExternalManaged` for VMware.", "CloudManaged", "ExternalManaged"),
 			"hypervisor":          hypervisorName(),
 			"allocation_state":    state(""),
@@ -100,17 +100,17 @@ func clusterSchema() schema.Schema {
 			"zone_id":             attrs.RequiredID("The ID of the zone."),
 			"url":                 attrs.OptionalComputed("Where an externally managed cluster is, such as `http://vcenter/datacenter/cluster`."),
 			"username":            sdkv2.Optional("The user name for `url`."),
-			"password":            sdkv2.Secret("The password for `url`. The command updateHostPassword changes it."),
+			"password":            sdkv2.Secret("The password for `url`. To change it later, use CloudStack's command `updateHostPassword`."),
 			"guest_vswitch_name":  attrs.OptionalComputed("The virtual switch for guest traffic, on VMware."),
-			"guest_vswitch_type":  attrs.OptionalComputed("That switch's type: `vmwaresvs` or `vmwaredvs`."),
+			"guest_vswitch_type":  attrs.OptionalComputed("The type of that virtual switch: `vmwaresvs` or `vmwaredvs`."),
 			"public_vswitch_name": attrs.OptionalComputed("The virtual switch for public traffic, on VMware."),
-			"public_vswitch_type": attrs.OptionalComputed("That switch's type: `vmwaresvs` or `vmwaredvs`."),
+			"public_vswitch_type": attrs.OptionalComputed("The type of that virtual switch: `vmwaresvs` or `vmwaredvs`."),
 			"ovm3_cluster":        attrs.OptionalComputed("Whether Oracle VM 3 uses its own clustering."),
 			"ovm3_pool":           attrs.OptionalComputed("Whether Oracle VM 3 uses its own pooling."),
 			"ovm3_vip":            attrs.OptionalComputed("The virtual address of an Oracle VM 3 pool."),
 			"vsm_ip_address":      attrs.OptionalComputed("The address of a Nexus 1000v supervisor module."),
-			"vsm_username":        sdkv2.Optional("The user name for that module."),
-			"vsm_password":        sdkv2.Secret("The password for that module."),
+			"vsm_username":        sdkv2.Optional("The user name for the Nexus 1000v supervisor module."),
+			"vsm_password":        sdkv2.Secret("The password for the Nexus 1000v supervisor module."),
 		},
 	}
 }
@@ -139,7 +139,7 @@ func planCluster(_ context.Context, p *planning.Planner[clusterModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	if p.Replacing() {
 		p.Warn("Cluster "+prior.Name.String()+" will be replaced",
-			"So will the hosts and pools that refer to its ID. The server deletes only an empty cluster.")
+			"The hosts and pools that refer to its ID will be replaced too. The server deletes only an empty cluster.")
 	} else if prior.isVMware() && values.IsKnown(plan.Name) && !prior.Name.Equal(plan.Name) {
 		p.AddError(errs.OnAttribute("cluster_name", fmt.Errorf("the server cannot rename a VMware cluster; it calls this one %s", prior.Name)))
 	}

@@ -120,16 +120,16 @@ func hostSchema() schema.Schema {
 			"cluster_name": attrs.OptionalComputed("The name of the cluster, in place of its ID. If the pod has none of that name, the server makes one," +
 				" which a destroy leaves behind. Another cluster forces a replacement; a renamed one does not."),
 			"host_tags": attrs.OptionalComputedList("The tags that offerings select hosts by, without those that a KVM agent sets."+
-				" They are left alone if this was never set; `[]` removes them.", validate.NotEmpty, validate.NoComma),
+				" If this argument was never set, the host's tags are left alone. `[]` clears them.", validate.NotEmpty, validate.NoComma),
 			"username":         sdkv2.Optional("The user that the server logs in as."),
-			"password":         sdkv2.Secret("That user's password. The command updateHostPassword changes it."),
+			"password":         sdkv2.Secret("The password of `username`. To change it later, use CloudStack's command `updateHostPassword`."),
 			"allocation_state": state("Putting the host into maintenance does not change this argument."),
 			"state":            attrs.Computed("The state of the connection, such as `Up` or `Disconnected`."),
 			"resource_state":   attrs.Computed("The administrative state, such as `Enabled` or `Maintenance`."),
 			"prevent_destroy":  attrs.BoolWithDefault("Whether a plan that destroys or replaces the host fails. Defaults to false.", false),
 			"force_destroy": attrs.BoolWithDefault("Whether a host whose instances cannot move is removed anyway, which stops them."+
 				" Defaults to false. Apply it before the destroy.", false),
-			"create_timeout":  seconds("For how many seconds a host that the server fails to add is tried again."),
+			"create_timeout":  seconds("For how many seconds the provider keeps trying when CloudStack fails to add the host."),
 			"destroy_timeout": seconds("For how many seconds a destroy waits for maintenance."),
 		},
 	}

@@ -85,10 +85,11 @@ func physicalNetworkSchema() schema.Schema {
 		return err
 	})}
 	return schema.Schema{
-		MarkdownDescription: "A physical network of a zone. The server adds one only to a disabled zone; one without hosts is disabled for the while." +
-			" The server deletes its traffic types and IP ranges with it, so destroying one that still has any needs `force_destroy`." + evictionNote,
+		MarkdownDescription: "A physical network of a zone. CloudStack adds one only to a disabled zone, so the provider disables a zone that has no hosts" +
+			" and enables it again afterwards." +
+			" CloudStack deletes its traffic types and IP ranges with it, so destroying one that still has any needs `force_destroy`." + evictionNote,
 		Attributes: map[string]schema.Attribute{
-			"name":                   attrs.Required("The name.", validate.NotEmpty),
+			"name":                   attrs.Required("Name of the physical network.", validate.NotEmpty),
 			"zone_id":                attrs.RequiredID("The ID of the zone."),
 			"domain_id":              optionalID("The ID of the domain to dedicate the network to."),
 			"broadcast_domain_range": attrs.OptionalWord("`ZONE`, or `POD` in a basic zone.", "ZONE", "POD"),

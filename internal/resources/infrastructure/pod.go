@@ -85,13 +85,14 @@ func podSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A pod: hosts that share a management subnet. Ranges added to it elsewhere are left alone." + evictionNote,
 		Attributes: map[string]schema.Attribute{
-			"name":             attrs.Required("The name, unique in the zone.", validate.NotEmpty),
+			"name":             attrs.Required("Name of the pod, unique in the zone.", validate.NotEmpty),
 			"zone_id":          attrs.RequiredID("The ID of the zone."),
 			"allocation_state": state(""),
 			"gateway":          attrs.Required("The gateway of the management subnet, which must not overlap another pod's.", validate.NotEmpty, validate.IPv4),
 			"netmask":          attrs.Required("The subnet's mask.", validate.NotEmpty, validate.IPv4),
 			"start_ip":         attrs.WithPlanModifiers(attrs.Required("The first address for system VMs and routers.", validate.NotEmpty, bound), sameBound),
-			"end_ip":           attrs.WithPlanModifiers(attrs.OptionalComputed("The last such address. Defaults to the subnet's last.", bound), sameBound),
+			"end_ip": attrs.WithPlanModifiers(attrs.OptionalComputed("The last address for system VMs and routers."+
+				" Defaults to the subnet's last.", bound), sameBound),
 		},
 	}
 }
@@ -120,7 +121,7 @@ func planPod(_ context.Context, p *planning.Planner[podModel]) {
 	switch {
 	case p.Replacing():
 		p.Warn("Pod "+prior.Name.String()+" will be replaced",
-			"So will the clusters, hosts and pools that refer to its ID. The server deletes only an empty pod.")
+			"The clusters, hosts and pools that refer to its ID will be replaced too. The server deletes only an empty pod.")
 	case p.AddError(plan.holds(plan)):
 	case prior.holds(plan) != nil && plan.holds(prior) != nil:
 		// An error would block -replace too.

@@ -62,13 +62,14 @@ var secondaryStorage = &lifecycle.Definition[imageStoreModel, cloudstack.ImageSt
 
 func imageStoreSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "Secondary storage, for templates, ISOs and snapshots. The server refuses to remove one that holds a tenant's.\n\n" +
-			"Give a zone's first NFS store `depends_on` its clusters." +
+		MarkdownDescription: "Secondary storage, for templates, ISOs and snapshots." +
+			" CloudStack refuses to remove a store that still holds a tenant's templates, ISOs or snapshots.\n\n" +
+			"Make a zone's first NFS store depend on the zone's clusters, with `depends_on`." +
 			" The server puts the system VM template there only once, for the hypervisors that the zone has by then.",
 		Attributes: map[string]schema.Attribute{
-			"name": attrs.OptionalComputed("The name, unique in the cloud. Defaults to the URL."),
+			"name": attrs.OptionalComputed("Name of the store, unique in the cloud. Defaults to the URL."),
 			"storage_provider": attrs.WithPlanModifiers(
-				attrs.Required("The driver, such as `NFS`. All of a cloud's stores have the same one.", validate.NotEmpty), modify.IgnoreCase),
+				attrs.Required("The driver, such as `NFS`. All stores of a cloud must have the same driver.", validate.NotEmpty), modify.IgnoreCase),
 			"url":            attrs.OptionalComputed("Where the storage is, such as `nfs://10.0.0.5/export/secondary`." + urlNote),
 			"credentials_wo": credentials(),
 			"zone_id":        optionalID("The ID of the zone."),
@@ -94,7 +95,7 @@ func warnIfUnseeded(ctx context.Context, o *kit.Operation, m, _ *imageStoreModel
 		return nil
 	}
 	if has, err := o.Client.Infrastructure.ZoneHasCluster(ctx, m.ZoneID.ValueString()); err == nil && !has {
-		o.Diagnostics.AddWarning("Zone "+m.ZoneID.ValueString()+" has no cluster yet", "So the server has put no system VM template on this store,"+
+		o.Diagnostics.AddWarning("Zone "+m.ZoneID.ValueString()+" has no cluster yet", "CloudStack has therefore put no system VM template on this store,"+
 			" and no instance can start without one. Unless you have seeded the export, replace the store once the zone has its clusters.")
 	}
 	return nil

@@ -95,13 +95,14 @@ var serviceProvider = &lifecycle.Definition[providerModel, infrastructure.Servic
 
 func providerSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A provider of network services on a physical network. One that comes with every network, such as `VirtualRouter`," +
-			" is only configured, and a destroy disables it. Any other is added and deleted.",
+		MarkdownDescription: "A provider of network services on a physical network." +
+			" Some providers, such as `VirtualRouter`, come with every physical network. This resource configures those, and a destroy disables them." +
+			" Other providers are added and deleted.",
 		Attributes: map[string]schema.Attribute{
 			"name":                            providerName(),
 			"physical_network_id":             attrs.RequiredID("The ID of the physical network."),
 			"destination_physical_network_id": optionalID("The ID of the physical network that the provider bridges to."),
-			"service_list": attrs.OptionalComputedList("The services that it gives, such as `Dhcp` and `Dns`. Defaults to all that it can. `"+
+			"service_list": attrs.OptionalComputedList("The services that it provides, such as `Dhcp` and `Dns`. Defaults to all that it can. `"+
 				securityGroupProvider+"` ignores it.", validate.NotEmpty, validate.NoComma),
 			"state": state(""),
 		},

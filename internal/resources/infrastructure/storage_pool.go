@@ -94,7 +94,7 @@ func poolSchema() schema.Schema {
 			" Destroying it takes it through maintenance, and is refused beforehand if it holds volumes," +
 			" even deleted ones that can still be recovered." + evictionNote,
 		Attributes: map[string]schema.Attribute{
-			"name":             attrs.Required("The name.", validate.NotEmpty),
+			"name":             attrs.Required("Name of the pool.", validate.NotEmpty),
 			"url":              attrs.OptionalComputed("Where the storage is, such as `nfs://10.0.0.5/export/primary`. A new pool needs it." + urlNote),
 			"credentials_wo":   credentials(),
 			"zone_id":          attrs.RequiredID("The ID of the zone."),
@@ -102,7 +102,7 @@ func poolSchema() schema.Schema {
 			"cluster_id":       attrs.OptionalComputed("The ID of the cluster."+inCluster, validate.ID),
 			"scope":            attrs.OptionalWord("`CLUSTER`, `ZONE` or `HOST`.", "CLUSTER", "ZONE", "HOST"),
 			"hypervisor":       attrs.WithPlanModifiers(attrs.OptionalComputed("The hypervisor, which a pool of a zone needs."), modify.IgnoreCase),
-			"storage_provider": attrs.WithPlanModifiers(attrs.OptionalComputed("The driver."), modify.IgnoreCase),
+			"storage_provider": attrs.WithPlanModifiers(attrs.OptionalComputed("The storage driver."), modify.IgnoreCase),
 			"state": attrs.OptionalWord("`Up`; `Disabled`, which takes no new volumes;"+
 				" or `Maintenance`, which stops the instances that use the pool.", poolStates...),
 			"tags": attrs.WithPlanModifiers(clearable("The tags that offerings select pools by, joined by commas."),

@@ -74,10 +74,10 @@ func storageRangeSchema() schema.Schema {
 			"pod_id":     attrs.RequiredID("The ID of the pod."),
 			"zone_id":    attrs.Computed("The ID of the pod's zone."),
 			"network_id": attrs.Computed("The ID of the zone's storage network."),
-			"gateway":    attrs.Required("The gateway.", validate.NotEmpty, validate.IPv4),
+			"gateway":    attrs.Required("The address of the subnet's gateway.", validate.NotEmpty, validate.IPv4),
 			"netmask":    attrs.Required("The subnet's mask.", validate.NotEmpty, validate.IPv4),
-			"start_ip":   attrs.Required("The first address.", validate.NotEmpty, validate.IPv4),
-			"end_ip":     attrs.OptionalComputed("The last address.", validate.IPv4),
+			"start_ip":   attrs.Required("The first address of the range.", validate.NotEmpty, validate.IPv4),
+			"end_ip":     attrs.OptionalComputed("The last address of the range.", validate.IPv4),
 			"vlan":       attrs.OptionalComputedInt64("The VLAN, or 0 for an untagged range.", int64validator.AtLeast(0)),
 		},
 	}

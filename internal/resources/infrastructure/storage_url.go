@@ -18,7 +18,7 @@ import (
 // sensitive would break outputs of the whole resource, so they have an argument of their own.
 
 // urlNote ends the description of a storage URL.
-const urlNote = " Another URL forces a replacement. A new one must hold no password; see `credentials_wo`." +
+const urlNote = " Another URL forces a replacement. The URL of a new object must not hold a password: use `credentials_wo`." +
 	" Taking the credentials out of it changes nothing on the server."
 
 func credentials() schema.StringAttribute {

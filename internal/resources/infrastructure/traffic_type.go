@@ -66,7 +66,7 @@ var trafficType = &lifecycle.Definition[trafficTypeModel, infrastructure.Traffic
 
 func trafficTypeSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A kind of traffic that a physical network carries. A zone has each kind but `Guest` once." +
+		MarkdownDescription: "A kind of traffic that a physical network carries. A zone can have each kind only once, except `Guest`." +
 			" Enabling a zone that has no `Storage` traffic adds it to the management network; import that one to change it." +
 			" While any zone has a guest network, the server deletes `Guest` traffic only with its physical network, so a destroy leaves it there.",
 		Attributes: map[string]schema.Attribute{

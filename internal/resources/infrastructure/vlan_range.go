@@ -96,8 +96,8 @@ func vlanRangeSchema() schema.Schema {
 	account.MarkdownDescription = "The account to dedicate the range to. Needs `domain_id`. Another account forces a replacement; a renamed one does not."
 	return schema.Schema{
 		MarkdownDescription: "A range of public addresses, or of a shared network's." +
-			" Addresses that are in use must stay inside it, and keep it from being deleted." +
-			" That includes the source NAT address of a network of the account that it is dedicated to." + evictionNote,
+			" A range cannot be deleted while any of its addresses is in use, and cannot shrink past those addresses." +
+			" A network's source NAT address counts as in use." + evictionNote,
 		Attributes: map[string]schema.Attribute{
 			"account": account,
 			"domain_id": optionalID("The ID of the account's domain, or of the domain to dedicate the range to." +
@@ -107,14 +107,14 @@ func vlanRangeSchema() schema.Schema {
 			"pod_id":              optionalID("The ID of the pod, in a basic zone."),
 			"network_id":          optionalID("The ID of the shared network. Defaults to the zone's public one."),
 			"physical_network_id": optionalID("The ID of the physical network. Defaults to the one with public traffic."),
-			"vlan": attrs.WithPlanModifiers(attrs.OptionalComputed("The VLAN, as `123` or `vlan://123`. Defaults to untagged."),
+			"vlan": attrs.WithPlanModifiers(attrs.OptionalComputed("The VLAN, as `123` or `vlan://123`. Without it, the range is untagged."),
 				modify.UseStateIfEquivalent("The scheme does not matter.", sameVLAN)),
 			"for_virtual_network": attrs.OptionalComputedBool("Whether the addresses are public ones, and not a shared network's."),
 			"for_system_vms":      attrs.OptionalComputedBool("Whether the range is reserved for system VMs."),
-			"gateway":             attrs.OptionalComputed("The gateway.", validate.IPv4),
+			"gateway":             attrs.OptionalComputed("The address of the subnet's gateway.", validate.IPv4),
 			"netmask":             attrs.OptionalComputed("The subnet's mask.", validate.IPv4),
-			"start_ip":            attrs.OptionalComputed("The first address.", validate.IPv4),
-			"end_ip":              attrs.OptionalComputed("The last address.", validate.IPv4),
+			"start_ip":            attrs.OptionalComputed("The first address of the range.", validate.IPv4),
+			"end_ip":              attrs.OptionalComputed("The last address of the range.", validate.IPv4),
 			"ip6_gateway":         ipv6("The IPv6 gateway."),
 			"ip6_cidr": attrs.WithPlanModifiers(attrs.OptionalComputed("The IPv6 prefix.", validate.CIDR),
 				modify.UseStateIfEquivalent("The way it is written does not matter.", samePrefix)),

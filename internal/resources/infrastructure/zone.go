@@ -85,24 +85,25 @@ var zone = &lifecycle.Definition[zoneModel, cloudstack.Zone]{
 
 func zoneSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A zone: a data centre. The server deletes only an empty one.",
+		MarkdownDescription: "A zone, which usually stands for one data centre. CloudStack deletes a zone only when it is empty.",
 		Attributes: map[string]schema.Attribute{
-			"name":         attrs.Required("The name, unique in the cloud.", validate.NotEmpty),
+			"name":         attrs.Required("Name of the zone, unique in the cloud.", validate.NotEmpty),
 			"network_type": attrs.OneOf("`Basic` or `Advanced`.", "Basic", "Advanced"),
 			"allocation_state": state("An enabled zone is disabled while the same apply adds its physical networks," +
 				" and enabled again once it has `Management` traffic, and `Public` traffic unless it has security groups."),
-			"dhcp_provider":          attrs.OptionalComputed("What serves DHCP."),
-			"dns1":                   attrs.Required("The first DNS server for guests.", validate.NotEmpty, validate.IPv4),
-			"dns2":                   attrs.OptionalComputed("The second DNS server for guests.", validate.IPv4),
-			"internal_dns1":          attrs.Required("The first DNS server for system VMs.", validate.NotEmpty, validate.IPv4),
-			"internal_dns2":          attrs.OptionalComputed("The second DNS server for system VMs.", validate.IPv4),
-			"ip6_dns1":               ipv6("The first IPv6 DNS server."),
-			"ip6_dns2":               ipv6("The second IPv6 DNS server."),
-			"domain":                 attrs.OptionalComputed("The DNS suffix of the zone's networks."),
-			"domain_id":              attrs.OptionalComputed("The ID of the domain to dedicate the zone to. The server refuses while other domains have instances there.", validate.ID),
+			"dhcp_provider": attrs.OptionalComputed("What serves DHCP."),
+			"dns1":          attrs.Required("The first DNS server for guests.", validate.NotEmpty, validate.IPv4),
+			"dns2":          attrs.OptionalComputed("The second DNS server for guests.", validate.IPv4),
+			"internal_dns1": attrs.Required("The first DNS server for system VMs.", validate.NotEmpty, validate.IPv4),
+			"internal_dns2": attrs.OptionalComputed("The second DNS server for system VMs.", validate.IPv4),
+			"ip6_dns1":      ipv6("The first IPv6 DNS server."),
+			"ip6_dns2":      ipv6("The second IPv6 DNS server."),
+			"domain":        attrs.OptionalComputed("The DNS suffix of the zone's networks."),
+			"domain_id": attrs.OptionalComputed("The ID of the domain to dedicate the zone to."+
+				" The server refuses while other domains have instances there.", validate.ID),
 			"guest_cidr_address":     attrs.OptionalComputed("The default CIDR of guest networks, in an advanced zone.", validate.CIDR),
 			"local_storage_enabled":  attrs.OptionalComputedBool("Whether volumes may use hosts' own disks."),
-			"security_group_enabled": attrs.OptionalComputedBool("Whether the zone has security groups. A basic one always has."),
+			"security_group_enabled": attrs.OptionalComputedBool("Whether the zone has security groups. A basic zone always has them."),
 		},
 	}
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // evictionNote ends the description of a type that system VMs use.
-const evictionNote = " If system VMs use it and the zone has no instances, destroying it disables the zone and destroys them." +
-	" A replacement enables the zone again, and the server starts new ones."
+const evictionNote = "\n\nSystem VMs that use it block its deletion. If the zone has no instances, the provider disables the zone and destroys its" +
+	" system VMs first. After a replacement it enables the zone again, and CloudStack starts new ones."
 
 // evicting runs a deletion that the zone's system VMs may stand in the way of.
 func evicting(ctx context.Context, o *kit.Operation, typeName string, zoneID types.String, remove func(context.Context, string) error, id types.String) error {

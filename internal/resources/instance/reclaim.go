@@ -120,7 +120,7 @@ func (p planner) planReclaim(ctx context.Context, blocks []diskModel) map[int]ty
 		}
 		p.planRename(ctx, i, blocks[i], kept.Name)
 		p.Response.Diagnostics.AddAttributeWarning(diskPath(i), fmt.Sprintf("A new instance takes the kept volume %s", kept.Name),
-			fmt.Sprintf("An earlier instance with the same `name` or `name_prefix` left the volume %s, with its data. If that was not this resource,"+
+			fmt.Sprintf("An earlier instance with the same name left the volume %s, with its data. If that was not this resource,"+
 				" remove the volume's tag %s first.", kept.VolumeID.ValueString(), keptForTag))
 	}
 	return ids

@@ -249,7 +249,7 @@ func TestAKeptVolumeIsNeverTakenInSilence(t *testing.T) {
 	cloud := served(t, simulator.Options{})
 	network := "network_id = " + quoted(acctest.Owner{Cloud: cloud}.Network("lan", "10.1.1.1", "255.255.255.0"))
 	keeping := func(naming string) string {
-		return machine(network, "name = null", naming, block("data_disk", `disk_offering = "Small"`, `delete_on_termination = false`))
+		return machine(network, naming, block("data_disk", `disk_offering = "Small"`, `delete_on_termination = false`))
 	}
 	leave := func(naming string) (volumeID string) {
 		w := cloud.Workspace().Configure(keeping(naming))
@@ -257,12 +257,11 @@ func TestAKeptVolumeIsNeverTakenInSilence(t *testing.T) {
 		defer w.Destroy()
 		return w.Object(web).Text("data_disk.0.volume_id")
 	}
-	// Nothing ties an unnamed instance to one that was destroyed for good.
-	left := leave("")
-	acctest.Equal(cloud, "a stranger took the volume", leave("") == left, false)
-
-	left = leave(`name_prefix = "web-"`)
-	acctest.Equal(cloud, "an instance with the same prefix took the volume", leave(`name_prefix = "web-"`) == left, false)
+	// Nothing ties an instance with a generated name to one that was destroyed for good.
+	for _, naming := range []string{"name = null", "name = null\nname_prefix = \"web-\""} {
+		left := leave(naming)
+		acctest.Equal(cloud, "a stranger took the volume", leave(naming) == left, false)
+	}
 
 	kept := leave(`name = "web"`)
 	cloud.Says(cloud.Workspace().Configure(keeping(`name = "web"`)).Run("plan"), "Warning: A new instance takes the kept volume ... "+kept)

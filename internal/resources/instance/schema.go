@@ -42,8 +42,8 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"group":        attrs.OptionalComputed("The instance group, which is created if need be."),
 			"template": attrs.Required("The name or ID of the template, or of a bootable ISO to install from. An ISO needs `hypervisor`,"+
 				" and usually `disk_offering`. Another image forces a replacement, unless `rebuild_on_template_change` is set.", validate.NotEmpty),
-			"iso": sdkv2.Optional("The name or ID of the ISO in the CD drive. It changes in place, and removing it ejects the ISO." +
-				" One that was never declared is left alone."),
+			"iso": sdkv2.Optional("The name or ID of the ISO in the CD drive. It can be changed in place, and removing it ejects the ISO." +
+				" If this argument was never set, an ISO in the drive is left alone."),
 			"project":   attrs.Project(),
 			"account":   attrs.Account(),
 			"domain_id": attrs.DomainID(),
@@ -58,7 +58,7 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 
 			"start_vm": attrs.BoolWithDefault("Whether the instance starts when it is created. Later edits do nothing; use `power_state`."+
 				" Defaults to true.", true),
-			"power_state": attrs.OptionalComputed("`running` or `stopped`. It wins over `start_vm`. When omitted, the instance is left as it is.",
+			"power_state": attrs.OptionalComputed("`running` or `stopped`. It overrides `start_vm`. When omitted, the instance is left as it is.",
 				stringvalidator.OneOf(running, stopped)),
 			"allow_stop_for_update": attrs.BoolWithDefault("Whether an update may restart the instance. If false, such a plan is an error. Defaults to true.", true),
 			"host_id":               sdkv2.Optional("The ID of the host to start on. For root administrators.", validate.ID),
@@ -91,7 +91,7 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"security_group_ids":   groups("The IDs of the security groups. Conflicts with `security_group_names`.", validate.ID),
 			"security_group_names": groups("The names of the security groups.", validate.NoComma),
 			"keypair": sdkv2.Optional("The name of an SSH key pair. Conflicts with `keypairs`. Keys change with a restart." +
-				" The server cannot take the last one away, so an empty value forces a replacement."),
+				" CloudStack cannot remove an instance's last key, so `\"\"` forces a replacement."),
 			"keypairs": schema.ListAttribute{
 				MarkdownDescription: "The names of several SSH key pairs.",
 				ElementType:         types.StringType, Optional: true, Computed: true,
@@ -120,8 +120,8 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"uefi": attrs.OptionalComputedBool("Whether the instance boots by UEFI. Defaults to false, unless the template asks for it."),
 			"boot_mode": attrs.WithPlanModifiers(attrs.OptionalComputed("`Legacy`, the default, or `Secure`. Needs `uefi`.",
 				stringvalidator.OneOfCaseInsensitive("Legacy", "Secure")), modify.IgnoreCase),
-			"details": sdkv2.OptionalMap("Settings for the hypervisor. Other keys on the instance are left alone. `cpuNumber`, `cpuSpeed` and `memory`"+
-				" size it; the others count from its next start.", mapvalidator.KeysAre(isMapKey)),
+			"details": sdkv2.OptionalMap("Settings for the hypervisor. Keys that are not named here are left alone."+
+				" `cpuNumber`, `cpuSpeed` and `memory` resize the instance. Other keys take effect at its next start.", mapvalidator.KeysAre(isMapKey)),
 			"properties":     sdkv2.OptionalMap("Values for the OVF properties of a VMware appliance."),
 			"nicnetworklist": sdkv2.OptionalMap("For a VMware appliance, the keys `nic` and `network`: which of its NICs joins which network ID."),
 
@@ -132,7 +132,7 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 				" Needs an offering with HA, and defaults to the offering's choice."),
 			"lease_duration": schema.Int64Attribute{
 				MarkdownDescription: "The days until `lease_expiry_action` is taken, counted from when this value is applied." +
-					" The server must have leases enabled. A lease for an instance that has none running forces a replacement.",
+					" The server must have leases enabled. Adding a lease to an instance that has no active one forces a replacement.",
 				Optional: true, Validators: []validator.Int64{int64validator.Between(1, maxLeaseDays)},
 			},
 			"lease_expiry_action": schema.StringAttribute{

@@ -88,39 +88,40 @@ func clusterSchema() schema.Schema {
 	}
 	return schema.Schema{
 		MarkdownDescription: "A cluster of CloudStack's Kubernetes service. Its version, size, offerings, autoscaling and state change in place, also together." +
-			" Each such step may take the server up to an hour, which the default `timeouts` allow for.",
+			" Each of those steps can take up to an hour, and the default `timeouts` allow for that.",
 		Attributes: map[string]schema.Attribute{
-			"name":        attrs.Required("The name.", validate.NotEmpty),
-			"description": attrs.OptionalComputed("The description."),
+			"name":        attrs.Required("Name of the cluster.", validate.NotEmpty),
+			"description": attrs.OptionalComputed("Description of the cluster."),
 			"kubernetes_version": attrs.Required("The name, number or ID of the version. It can move to another version of the same number,"+
 				" to a later patch or to the next minor release.", validate.NotEmpty),
 			"service_offering": attrs.Required("The name or ID of the nodes' service offering. A change stops the cluster and starts it again,"+
 				" unless the nodes grow, are dynamically scalable and run on VMware or XenServer.", validate.NotEmpty),
 			"node_offerings": sdkv2.OptionalMap("Other offerings for the `worker`, `control` or `etcd` nodes, by name or ID.", byNodeType...),
 			"node_templates": sdkv2.OptionalMap("Templates for the `worker`, `control` or `etcd` nodes, by name or ID.", byNodeType...),
-			"size": attrs.OptionalComputedInt64("The number of workers. With autoscaling it counts only at creation, and `min_size` takes the place of"+
-				" its default.", int64validator.AtLeast(1)),
+			"size": attrs.OptionalComputedInt64("The number of workers. With autoscaling, it is only the number to start with, and defaults to"+
+				" `min_size`.", int64validator.AtLeast(1)),
 			"control_nodes_size": attrs.OptionalComputedInt64("The number of control nodes, at most 99. Another number forces a replacement.", few),
 			"etcd_nodes_size":    attrs.OptionalComputedInt64("The number of separate etcd nodes, at most 99. Another number forces a replacement.", few),
 			"autoscaling_enabled": attrs.BoolWithDefault("Whether the cluster sets the number of workers itself, between `min_size` and `max_size`."+
 				" Defaults to `false`.", false),
-			"min_size":         sdkv2.OptionalInt64("The fewest workers, for autoscaling.", natural),
-			"max_size":         sdkv2.OptionalInt64("The most workers, for autoscaling.", natural),
+			"min_size":         sdkv2.OptionalInt64("The smallest number of workers, for autoscaling.", natural),
+			"max_size":         sdkv2.OptionalInt64("The largest number of workers, for autoscaling.", natural),
 			"noderootdisksize": attrs.OptionalComputedInt64("The size of the nodes' disks in GiB, at least 8. An import cannot read it.", natural),
 			"keypair":          sdkv2.Optional("The name of an SSH key pair for the nodes."),
 			"hypervisor":       attrs.WithPlanModifiers(sdkv2.Optional("The nodes' hypervisor."), modify.IgnoreCase),
-			"network_id": attrs.OptionalComputed("The ID of the nodes' network, whose owner gets the cluster unless it is a shared one."+
-				" Without it, the server makes one, and deletes that with the cluster.", validate.ID),
+			"network_id": attrs.OptionalComputed("The ID of the nodes' network. The cluster belongs to that network's owner, unless it is a shared network."+
+				" If this is omitted, CloudStack creates a network, and deletes it with the cluster.", validate.ID),
 			"as_number": sdkv2.OptionalInt64("The AS number of a routed network that the server makes.", natural),
-			"external_load_balancer_ip_address": sdkv2.Optional("The address of your own balancer for the control nodes,"+
-				" which several of them need on a shared network.", validate.IPv4),
+			"external_load_balancer_ip_address": sdkv2.Optional("The address of your own load balancer for the control nodes."+
+				" A cluster with several control nodes on a shared network needs it.", validate.IPv4),
 			"cni_configuration_id":     sdkv2.Optional("The ID of a `cloudstack_cni_configuration`.", validate.ID),
-			"cni_config_details":       sdkv2.OptionalMap("Values for its variables."),
+			"cni_config_details":       sdkv2.OptionalMap("Values for the variables of the CNI configuration."),
 			"enable_csi":               attrs.OptionalComputedBool("Whether to install the CloudStack CSI driver."),
 			"docker_registry_url":      sdkv2.Optional("The URL of a private registry. It needs a user name, a password and the server's experimental features."),
 			"docker_registry_username": sdkv2.Optional("The registry's user name."),
 			"docker_registry_password": sdkv2.Secret("The registry's password."),
-			"state": attrs.OptionalComputed("`Running` or `Stopped`. If it was never set, the cluster is left alone, and this reports any state.",
+			"state": attrs.OptionalComputed("`Running` or `Stopped`. If this argument was never set, the provider neither starts nor stops the cluster, and"+
+				" reports whatever state it is in.",
 				stringvalidator.OneOf(kubernetes.ClusterRunning, kubernetes.ClusterStopped, "")),
 			"ip_address": attrs.Computed("The source NAT address of the cluster's network. It is empty on a shared or routed network, and on a tier of a VPC."),
 			"endpoint":   attrs.Computed("The URL of the Kubernetes API."),

@@ -64,7 +64,7 @@ func cniSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "Cloud-init commands that install a Kubernetes cluster's network plugin.",
 		Attributes: map[string]schema.Attribute{
-			"name": attrs.Required("The name, which none of the owner's user data may have.", validate.NotEmpty),
+			"name": attrs.Required("Name of the configuration. It must differ from the names of the owner's registered user data.", validate.NotEmpty),
 			"cni_config": attrs.WithPlanModifiers(
 				attrs.Required("The content, as text or in base64.", validate.NotEmpty, validate.UserDataSize), modify.SameUserData),
 			"params": sdkv2.OptionalSet("The variables that clusters fill through `cni_config_details`.", validate.NotEmpty, validate.NoComma),

@@ -106,7 +106,8 @@ func versionSchema() schema.Schema {
 			"checksum":   sdkv2.Optional("The ISO's checksum, such as `{SHA-256}` and its digits."),
 			"min_cpu":    attrs.RequiredInt64("The fewest CPUs that a node may have; at least 2.", int64validator.AtLeast(2)),
 			"min_memory": attrs.RequiredInt64("The least memory that a node may have, in MiB; at least 2048.", int64validator.AtLeast(2048)),
-			"zone":       attrs.OptionalComputed("The name or ID of the one zone that offers it; with none, all do. Another zone forces a replacement."),
+			"zone": attrs.OptionalComputed("The name or ID of the zone that offers this version. If it is omitted, all zones do." +
+				" Another zone forces a replacement."),
 			"state": attrs.OptionalComputed("`Enabled`, or `Disabled` to bar new clusters and upgrades to it.",
 				stringvalidator.OneOf(enabled, "Disabled", "")),
 		},

@@ -95,7 +95,7 @@ var internalBalancer = &lifecycle.Definition[internalBalancerModel, cloudstack.L
 func internalBalancerSchema() schema.Schema {
 	members := attrs.IDs("The IDs of the instances. New members join before old ones leave.")
 	members.Required, members.Optional = false, true
-	scheme := attrs.OptionalComputed("The kind of balancer, of which the server has only one.", validate.OneOfOrEmpty(internalScheme))
+	scheme := attrs.OptionalComputed("The kind of balancer. CloudStack has only `Internal`.", validate.OneOfOrEmpty(internalScheme))
 	return schema.Schema{
 		MarkdownDescription: "A TCP balancer with an address inside a VPC. Its tier's offering must have the internal balancer." +
 			" Only its members and tags change in place. For a public address, use `cloudstack_loadbalancer_rule`.",
@@ -106,10 +106,11 @@ func internalBalancerSchema() schema.Schema {
 			"scheme":                   attrs.WithPlanModifiers(scheme, modify.IgnoreCase),
 			"networkid":                attrs.RequiredID("The ID of the members' tier."),
 			"sourceipaddressnetworkid": attrs.OptionalComputed("The ID of the tier that the balancer's address is in. Another tier forces a replacement.", validate.ID),
-			"sourceipaddress":          attrs.OptionalComputed("The balancer's address, which others may share on other ports."+picksFree, validate.IPv4),
-			"sourceport":               attrs.RequiredPort("The port on that address."),
-			"instanceport":             attrs.RequiredPort("The port on the members."),
-			"virtualmachineids":        members,
+			"sourceipaddress": attrs.OptionalComputed("The balancer's address."+
+				" Several balancers can share one address if their ports differ."+picksFree, validate.IPv4),
+			"sourceport":        attrs.RequiredPort("The port on that address."),
+			"instanceport":      attrs.RequiredPort("The port on the members."),
+			"virtualmachineids": members,
 		},
 	}
 }

@@ -103,16 +103,16 @@ var ipAddress = &lifecycle.Definition[addressModel, cloudstack.PublicIpAddress]{
 func addressSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A public IPv4 address of a network or VPC. The first one of an isolated network becomes its source" +
-			" NAT address, which cannot have static NAT, and which the server keeps for as long as the network runs. Set" +
-			" `source_nat_ip` on the network from the start, to give it one of its own.",
+			" NAT address, which cannot have static NAT, and which the server keeps for as long as the network runs." +
+			" To avoid that, set `source_nat_ip = true` on the network when you create it.",
 		Attributes: map[string]schema.Attribute{
 			"ip_address":    attrs.OptionalComputed("The address."+picksFree, validate.IPv4),
 			"network_id":    attrs.OptionalComputed("The ID of the network. For a tier of a VPC, set `vpc_id` instead.", validate.ID),
 			"vpc_id":        attrs.OptionalComputed("The ID of the VPC.", validate.ID),
 			"is_portable":   attrs.OptionalComputedBool("Whether the address can move between zones."),
-			"is_source_nat": attrs.ComputedBool("Whether this is the address that the network's traffic leaves by."),
-			"allocated_at": attrs.Computed("When the address was acquired. A released address keeps its ID, so this tells" +
-				" whether someone else has acquired it since."),
+			"is_source_nat": attrs.ComputedBool("Whether this is the source address of the network's outgoing traffic."),
+			"allocated_at": attrs.Computed("When the address was acquired. CloudStack reuses an address's ID for its next holder, so the provider compares this" +
+				" time to notice that it has changed hands."),
 			"zone": attrs.OptionalComputed("The name or ID of the zone. Defaults to that of the network or VPC, or else to the provider's" +
 				" `zone`. Changing it forces a replacement."),
 			"tags":     attrs.Tags(),

@@ -51,10 +51,11 @@ func balancerSchema() schema.Schema {
 			"name":          attrs.Required("Name of the rule.", validate.NotEmpty),
 			"description":   attrs.OptionalComputed("Description of the rule."),
 			"ip_address_id": attrs.RequiredID("The ID of the public IP address."),
-			"network_id":    attrs.OptionalComputed("The ID of the members' network. An address of a VPC needs it; others have their own.", validate.ID),
-			"algorithm":     algorithmAttribute(),
+			"network_id": attrs.OptionalComputed("The ID of the members' network. It is needed for an address of a VPC."+
+				" Otherwise it defaults to the address's network.", validate.ID),
+			"algorithm": algorithmAttribute(),
 			"protocol": attrs.WithPlanModifiers(attrs.OptionalComputed("`tcp`, `udp`, `tcp-proxy`, `http` or `ssl`, as far as the network's balancer"+
-				" supports them. A rule that was made elsewhere without one reports none until its first edit.",
+				" supports them. A rule that was created outside Terraform without a protocol reports none until its first edit.",
 				stringvalidator.OneOfCaseInsensitive("tcp", "udp", "tcp-proxy", "http", terminatesTLS, "")), modify.IgnoreCase),
 			"public_port":  attrs.RequiredPort("The port on the public IP address."),
 			"private_port": attrs.RequiredPort("The port on the members."),
@@ -66,8 +67,8 @@ func balancerSchema() schema.Schema {
 				PlanModifiers: []planmodifier.Set{modify.NullIfOmitted},
 			},
 			"member_ids": attrs.IDs("The IDs of the instances. New members join before old ones leave. Give `[]` to leave the members to an autoscale group."),
-			"certificate_id": sdkv2.Optional("The ID of the TLS certificate, for the protocol `ssl`. The network's balancer must be able to end TLS,"+
-				" as a virtual router is from CloudStack 4.22, and NetScaler before.", validate.ID),
+			"certificate_id": sdkv2.Optional("The ID of the TLS certificate, for the protocol `ssl`. The network's load balancer must be able to terminate TLS."+
+				" A virtual router can do that from CloudStack 4.22.", validate.ID),
 		},
 		Blocks: map[string]schema.Block{"stickiness": stickinessBlock()},
 	}

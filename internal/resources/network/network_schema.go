@@ -97,18 +97,18 @@ func networkSchema() schema.Schema {
 		"acl_id":                    aclAttribute(),
 		"source_nat_ip": attrs.OptionalComputedBool("Whether to acquire the source NAT address at once, and report it. Otherwise the first" +
 			" `cloudstack_ipaddress` of the network may become that address. Turning it off leaves the address with the network."),
-		"source_nat_ip_address": attrs.Computed("The source NAT address, if `source_nat_ip` is set. That of a tier is its VPC's."),
+		"source_nat_ip_address": attrs.Computed("The source NAT address, if `source_nat_ip` is set. A tier has that of its VPC."),
 		"source_nat_ip_id":      attrs.Computed("The ID of `source_nat_ip_address`."),
-		"public_mtu":            mtuAttribute("The MTU of the router's public side. That of a tier is its VPC's."),
+		"public_mtu":            mtuAttribute("The MTU of the router's public side. A tier has that of its VPC."),
 		"private_mtu":           mtuAttribute("The MTU of the router's side in the network. An edit takes effect only while the network has a router."),
 		"zone": attrs.OptionalComputed("The name or ID of the zone. Defaults to that of the VPC, or else to the provider's `zone`." +
 			" Changing it forces a replacement."),
 	}
 	maps.Copy(attributes, subnetAttributes())
-	maps.Copy(attributes, dnsAttributes(" An edit restarts the network. A tier has its VPC's, and a layer 2 network none."))
+	maps.Copy(attributes, dnsAttributes(" An edit restarts the network. A tier uses the DNS servers of its VPC, and a layer 2 network has none."))
 	return schema.Schema{
-		MarkdownDescription: "A guest network: isolated, shared, layer 2, or a tier of a VPC. A shared network belongs to its project or account," +
-			" except that one which a root administrator makes without a project is open to every domain.",
+		MarkdownDescription: "A guest network: isolated, shared, layer 2, or a tier of a VPC. A shared network belongs to its `project` or `account`." +
+			" If a root administrator creates one with neither, every domain can use it.",
 		Attributes: attributes,
 	}
 }
@@ -138,8 +138,8 @@ func subnetAttributes() map[string]schema.Attribute {
 		return attrs.WithPlanModifiers(attrs.OptionalComputed(description, family), keepSameAddress)
 	}
 	rangeEnd := func(description string, family validator.String) schema.StringAttribute {
-		return address(description+" Changing it forces a replacement, except when it is first given after an import that could not read it."+
-			" An offering that takes no range ignores it, and then nothing is replaced.", family)
+		return address(description+" Changing it forces a replacement. If the network's offering takes no address range, the value is ignored and nothing is"+
+			" replaced.", family)
 	}
 	return map[string]schema.Attribute{
 		"cidr": cidr("The IPv4 subnet. Omit it for a layer 2 network; an isolated one defaults to the zone's guest subnet."+

@@ -82,7 +82,7 @@ var subnetSizeFacts = args.Facts{Edit: args.Decided, Since: "4.20"}
 // subnetSize is the argument cidr_size. It is not read back, since a configuration cannot have it beside cidr.
 func subnetSize(description string, limits sizeLimits, exclusion validator.Int64) schema.Int64Attribute {
 	return schema.Int64Attribute{
-		MarkdownDescription: fmt.Sprintf("%s By default the server takes %d to %d. A size that the subnet does not have forces a replacement.",
+		MarkdownDescription: fmt.Sprintf("%s By default the server takes %d to %d. Changing it to another length than the subnet has forces a replacement.",
 			description, limits.least, limits.most),
 		Optional: true, Validators: []validator.Int64{int64validator.Between(1, 32), exclusion},
 	}

@@ -119,8 +119,9 @@ func (m *dnsModel) first() string {
 }
 
 func mtuAttribute(description string) schema.Int64Attribute {
-	return attrs.OptionalComputedInt64(description+" The server lowers it to the zone's limit, and ignores it unless"+
-		" `allow.end.users.to.specify.vr.mtu` is on, which a stock server has off. Either is reported after the apply.", int64validator.AtLeast(68))
+	return attrs.OptionalComputedInt64(description+" CloudStack lowers it to the zone's limit, and ignores it unless the setting"+
+		" `allow.end.users.to.specify.vr.mtu` is on. That setting is off by default."+
+		" If the network ends up with another MTU, the apply says so.", int64validator.AtLeast(68))
 }
 
 // reportedMTU is null for an object that has none.

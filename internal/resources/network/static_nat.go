@@ -41,14 +41,15 @@ var staticNAT = &lifecycle.Definition[staticNATModel, cloudstack.PublicIpAddress
 	Schema: func() schema.Schema {
 		return schema.Schema{
 			MarkdownDescription: "A one-to-one mapping of a public IP address to an instance. When it is removed, the server" +
-				" deletes the address's firewall rules. A replacement makes them again.",
+				" deletes the address's firewall rules. When the mapping is replaced, the provider restores those rules.",
 			Attributes: map[string]schema.Attribute{
-				"id":                 attrs.Computed("The ID, which is that of the address."),
+				"id":                 attrs.Computed("ID of the static nat, which is that of the address."),
 				"ip_address_id":      attrs.RequiredID("The ID of the public IP address, which must not be a source NAT address."),
 				"virtual_machine_id": attrs.RequiredID("The ID of the instance."),
 				"vm_guest_ip": attrs.OptionalComputed("The instance's primary or secondary address to map to. Defaults to its primary"+
 					" one in the public IP address's network.", validate.IPv4),
-				"ip_address_allocated_at": attrs.Computed("When the public IP address was acquired, which tells whether someone else has acquired it since."),
+				"ip_address_allocated_at": attrs.Computed("When the public IP address was acquired." +
+					" The provider compares this time to notice that the address has changed hands."),
 			},
 		}
 	},

@@ -51,7 +51,7 @@ func stickinessBlock() schema.Block {
 				MarkdownDescription: "The method's parameters. `LbCookie` takes `cookie-name`, `mode`, `domain` and the flags `nocache`, `indirect`" +
 					" and `postonly`; `AppCookie` takes `cookie-name`, `length`, `holdtime`, `mode` and the flags `request-learn` and `prefix`;" +
 					" `SourceBased` takes `tablesize` and `expire`." +
-					" A flag is on whatever its value, so give it `true` or omit it.",
+					" CloudStack turns a flag on whatever value it has, so set it to `true` or omit it.",
 				ElementType: types.StringType, Optional: true,
 				Validators: []validator.Map{mapvalidator.KeysAre(validate.Storable), mapvalidator.ValueStringsAre(validate.Storable)},
 			},

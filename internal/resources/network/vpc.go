@@ -116,9 +116,9 @@ func vpcSchema() schema.Schema {
 			" administrator may give such a VPC a `cidr`.", vpcSizes, int64validator.ExactlyOneOf(path.MatchRoot("cidr"))),
 		"vpc_offering":   attrs.Required("The name or ID of the VPC offering. Changing it forces a replacement.", validate.NotEmpty),
 		"network_domain": attrs.WithPlanModifiers(attrs.OptionalComputed("The DNS suffix of the instances in all the tiers."), modify.IgnoreCase),
-		"source_nat_ip":  attrs.Computed("The public IP address that the VPC's traffic leaves by."),
-		"public_mtu": attrs.OptionalComputedInt64("The MTU of the router's public side, up to the zone's limit. The server takes an edit only if"+
-			" `allow.end.users.to.specify.vr.mtu` is off. One that it ignores is reported after the apply.", int64validator.AtLeast(68)),
+		"source_nat_ip":  attrs.Computed("The source address of the VPC's outgoing traffic."),
+		"public_mtu": attrs.OptionalComputedInt64("The MTU of the router's public side, up to the zone's limit. CloudStack accepts an edit only if"+
+			" `allow.end.users.to.specify.vr.mtu` is off. If it ignores the value, the apply says so.", int64validator.AtLeast(68)),
 	}
 	maps.Copy(attributes, dnsAttributes(""))
 	return schema.Schema{MarkdownDescription: "A VPC: a router and an address space, divided into tiers by `cloudstack_network`.", Attributes: attributes}

@@ -57,7 +57,8 @@ func commandsOf(kind string, editable ...string) kit.Commands {
 
 // uniqueName takes the place of that argument for network and VPC offerings.
 func uniqueName() schema.Attribute {
-	return attrs.Required("The name, which is unique. An offering holds on to the name that it was made with, even after a rename, until it is deleted.",
+	return attrs.Required("Name of the offering, which is unique. The name that an offering was created with stays taken until the offering is deleted,"+
+		" even after a rename.",
 		validate.NotEmpty)
 }
 
@@ -89,8 +90,8 @@ func checkMaker[M any](ctx context.Context, p *planning.Planner[M], advice strin
 
 func offeringSchema(description string, own ...map[string]schema.Attribute) schema.Schema {
 	attributes := map[string]schema.Attribute{
-		"name":         attrs.Required("The name, which need not be unique.", validate.NotEmpty),
-		"display_text": attrs.Required("The description.", validate.NotEmpty),
+		"name":         attrs.Required("Name of the offering, which need not be unique.", validate.NotEmpty),
+		"display_text": attrs.Required("Description of the offering.", validate.NotEmpty),
 	}
 	for _, more := range own {
 		maps.Copy(attributes, more)
@@ -123,9 +124,10 @@ func warnIfWithdrawn[M any](p *planning.Planner[M], prior, plan *names) {
 }
 
 const (
-	withdrawn = " Destroying it withdraws it, and what uses it keeps it. One that is made inactive elsewhere looks deleted, and is made again."
+	withdrawn = " Destroying an offering only stops new use: instances and volumes that have it keep working." +
+		" If it is made inactive outside Terraform, the provider takes it for deleted and creates it again."
 
-	domainsText = "The IDs of the domains that may use it, with their subdomains. The server drops one that is listed with its ancestor. Defaults to all."
+	domainsText = "The IDs of the domains that may use it, with their subdomains. CloudStack leaves out a domain whose parent is also listed. Defaults to all."
 	zonesText   = "The IDs of the zones in which it may be used. Defaults to all."
 	// These clear a scope, which an empty value would leave as it is.
 	allDomains, allZones = "public", "all"

@@ -62,13 +62,14 @@ var diskOffering = &lifecycle.Definition[diskModel, cloudstack.DiskOffering]{
 }
 
 func diskSchema() schema.Schema {
-	return offeringSchema("A disk offering, which sizes and places a data volume."+withdrawn, map[string]schema.Attribute{
+	return offeringSchema("A disk offering, which sets the size of a data volume and the storage that it goes on."+withdrawn, map[string]schema.Attribute{
 		"disk_size":         sdkv2.OptionalInt64("The size in GiB. When omitted, each volume chooses its own.", notNegative),
-		"customized":        attrs.OptionalComputedBool("Whether each volume chooses its own size. Defaults to whether `disk_size` is omitted."),
+		"customized":        attrs.OptionalComputedBool("Whether each volume chooses its own size. Defaults to true if `disk_size` is omitted."),
 		"storage_type":      attrs.OptionalWord(storageTypeText, "shared", "local"),
 		"provisioning_type": attrs.OptionalWord(provisioningText, "thin", "sparse", "fat"),
-		"tags":              attrs.WithPlanModifiers(attrs.OptionalComputed(storageTagsText+" They are left alone if this was never set."), sameTags),
-		"display_offering":  attrs.OptionalComputedBool("Whether users are shown the offering."),
+		"tags": attrs.WithPlanModifiers(attrs.OptionalComputed(storageTagsText+" If this argument was never set, the server's value is left"+
+			" alone."), sameTags),
+		"display_offering": attrs.OptionalComputedBool("Whether users are shown the offering."),
 	})
 }
 

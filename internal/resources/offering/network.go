@@ -101,7 +101,7 @@ func networkSchema() schema.Schema {
 			"for_vpc":         attrs.OptionalComputedBool("Whether the offering is for a VPC's tiers. The service `NetworkACL` implies it."),
 			"specify_vlan":    attrs.OptionalComputedBool("Whether a network names its VLAN. Defaults to true for `Shared`."),
 			"specify_ip_ranges": attrs.OptionalComputedBool("Whether a network names its range of addresses." +
-				" It is always true for `Shared`, and never with `SourceNat`."),
+				" It must be true for a `Shared` offering, and false for one with the service `SourceNat`."),
 		})
 }
 

@@ -159,8 +159,10 @@ func serviceSchema() schema.Schema {
 	for name, text := range sizeTexts {
 		own[name] = sdkv2.OptionalInt64(text, notNegative)
 	}
-	const description = "A service offering, which sizes an instance. Give it a whole size, or `cpu_speed` and all four bounds, or none of those." +
-		" Its `_fixed`, `_constrained` and `_unconstrained` forms can do more, and a `moved` block takes it to one."
+	const description = "A service offering, which sizes an instance. For a fixed size, set `cpu_number`, `cpu_speed` and `memory`." +
+		" For a size within bounds, set `cpu_speed` and all four bounds. For any size, set none of them." +
+		" The types `cloudstack_service_offering_fixed`, `_constrained` and `_unconstrained` have more arguments, and a `moved` block converts this resource" +
+		" to one of them."
 	return offeringSchema(description+withdrawn, computeAttributes(), own)
 }
 

@@ -153,7 +153,7 @@ func planForm[M any, P sized[M]](ctx context.Context, p *planning.Planner[M]) {
 	p.AddError(plan.checkHA(nested[rootDisk](plan.RootDisk).StorageType))
 	if p.Creating && !config.DiskOfferingID.IsNull() && (!plan.RootDisk.IsNull() || !plan.Rates.IsNull() || !plan.IOPS.IsNull()) {
 		p.Warn("`disk_offering_id` overrules the disk settings of "+plan.Name.String(),
-			"The server ignores `disk_offering`, `disk_hypervisor` and `disk_storage` beside it, but for `disk_offering_strictness`.")
+			"The server ignores `disk_offering`, `disk_hypervisor` and `disk_storage` when it is set, except for `disk_offering_strictness`.")
 	}
 	if values.IsEmpty(config.DomainIDs) {
 		checkMaker(ctx, p, ": set `domain_ids`")

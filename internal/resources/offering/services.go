@@ -58,7 +58,7 @@ func networkingAttributes() map[string]schema.Attribute {
 		"enable":                attrs.OptionalComputedBool("Whether it can be used."),
 		"domain_id":             attrs.OptionalList(domainsText, validate.ID),
 		"supported_services":    services,
-		"service_provider_list": attrs.OptionalComputedMap("The provider of each service. One that is not named is the virtual router."),
+		"service_provider_list": attrs.OptionalComputedMap("The provider of each service. Services that are not named here are provided by the virtual router."),
 		"internet_protocol":     attrs.OptionalWord("`IPv4` or `DualStack`.", "IPv4", "DualStack"),
 		"network_mode":          attrs.OptionalWord("`NATTED` or `ROUTED`.", "NATTED", "ROUTED"),
 		"routing_mode":          attrs.OptionalWord("`Static` or `Dynamic`, in the mode `ROUTED`.", "Static", "Dynamic"),

@@ -90,8 +90,8 @@ func vpcSchema() schema.Schema {
 			" CloudStack does not report this value, so an import cannot check it.",
 		NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
 			"service":          attrs.Required("The service.", validate.NotEmpty),
-			"capability_type":  attrs.Required("The capability.", validate.NotEmpty),
-			"capability_value": attrs.Required("Its value.", validate.NotEmpty),
+			"capability_type":  attrs.Required("The name of the capability.", validate.NotEmpty),
+			"capability_value": attrs.Required("The value of the capability.", validate.NotEmpty),
 		}},
 	}}
 	return s

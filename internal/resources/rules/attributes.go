@@ -71,7 +71,8 @@ func direction() schema.StringAttribute {
 }
 
 func uuids() schema.MapAttribute {
-	return schema.MapAttribute{MarkdownDescription: "The IDs of the server's rules that the block stands for.", ElementType: types.StringType, Computed: true}
+	return schema.MapAttribute{MarkdownDescription: "The IDs of the CloudStack rules that were created for this" +
+		" block.", ElementType: types.StringType, Computed: true}
 }
 
 // withICMPAttributes adds icmp_type and icmp_code, which have the given default.

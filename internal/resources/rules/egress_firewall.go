@@ -16,8 +16,8 @@ import (
 func newEgressFirewall() *listResource[egressBlock] {
 	attributes := firewallAttributes(
 		attrs.Required("`tcp`, `udp`, `icmp` or `all`.", oneOf(rulelist.TCP, rulelist.UDP, rulelist.ICMP, rulelist.AllProtocols)),
-		optionalStrings("The sources, which lie within the network. Omitted, or `0.0.0.0/0`, it means the whole network. After an IP reservation,"+
-			" a new rule covers only the range left to instances, and that range and the subnet count as the same.", validate.CIDR))
+		optionalStrings("The sources, which lie within the network. Omitted, or `0.0.0.0/0`, it means the whole network."+
+			" If part of the subnet has been reserved for other uses, a new rule covers only the rest, and the plan shows no difference for that.", validate.CIDR))
 	attributes["dest_cidr_list"] = optionalStrings("The destinations. Omitted, it means all of them.", validate.CIDR)
 	return &listResource[egressBlock]{
 		Resource: lifecycle.Resource{Name: "egress_firewall"}, listCommand: "listEgressFirewallRules", tagKind: "FirewallRule",
@@ -29,11 +29,11 @@ func newEgressFirewall() *listResource[egressBlock] {
 			})
 		},
 		layout: layout{
-			description: "The exceptions to an isolated network's default egress policy: the traffic that may leave if its offering" +
-				" denies by default, or that may not if it allows." + replacedRules,
+			description: "The egress rules of an isolated network. If the network's offering denies outgoing traffic by default, these rules allow traffic." +
+				" If it allows by default, they block traffic." + replacedRules,
 			parent: "network_id", owner: "network", hasManaged: true,
-			pace: "The pace of changes. At `1`, each rule is finished before the next is begun. Above that, four times as many jobs may wait" +
-				" in the server's queue, and this many rules may be missing while they are replaced.",
+			pace: "How many rules change at once. With `1`, each change finishes before the next begins." +
+				" With a larger number, up to four times that many jobs wait in the server's queue, and that many rules can be missing while they are replaced.",
 			blockName: "rule", blockDescription: "Outgoing traffic.", blockAttributes: attributes,
 		},
 	}

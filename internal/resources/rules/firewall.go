@@ -15,8 +15,8 @@ import (
 	"terraform-provider-cloudstack/internal/service/rules"
 )
 
-const replacedRules = " The server cannot edit a rule, so a changed one is added before the old one is removed. Where the two" +
-	" overlap in ports and share a CIDR, the old one has to go first, and that port is closed for the time of one job."
+const replacedRules = " The server cannot edit a rule, so a changed one is added before the old one is removed." +
+	" If the old and the new rule overlap in ports and share a CIDR, CloudStack needs the old one removed first, so the port has no rule for a moment."
 
 func newFirewall() *listResource[firewallBlock] {
 	return &listResource[firewallBlock]{
@@ -29,8 +29,9 @@ func newFirewall() *listResource[firewallBlock] {
 		layout: layout{
 			description: "The traffic that may reach a public IP address of an isolated network." + replacedRules,
 			parent:      "ip_address_id", owner: "public IP address", hasManaged: true,
-			pace: "The pace of removals. At `1`, each is finished before the next is begun. Above that, four times as many jobs may wait" +
-				" in the server's queue. New rules are made one at a time, since each locks the address.",
+			pace: "How many rules are removed at once. With `1`, each removal finishes before the next begins." +
+				" With a larger number, up to four times that many jobs wait in the server's queue." +
+				" New rules are always created one at a time, because each locks the address.",
 			blockName: "rule", blockDescription: "Traffic to let in.",
 			blockAttributes: firewallAttributes(
 				attrs.Required("`tcp`, `udp` or `icmp`.", oneOf(rulelist.TCP, rulelist.UDP, rulelist.ICMP)),

@@ -26,8 +26,8 @@ func newNetworkACLRule() *listResource[aclBlock] {
 		parents: (*rules.Client).ACLsOfVPCs, narrows: listing.WithinZone,
 		open: (*rules.Client).ACLRules, claims: rules.ACLClaims, describe: describeACL, refuseNew: aclBlock.checkNew,
 		layout: layout{
-			description: "The rules of a network ACL, edited in place. Its blocks form a list, so a plan that inserts one shows the" +
-				" later ones as shifted, although their rules are not touched. `cloudstack_network_acl_ruleset` has no such noise.",
+			description: "The rules of a network ACL, edited in place. Its blocks form a list, so when you insert one the plan shows all later blocks as" +
+				" changed, although their rules are not touched. For new configurations, prefer `cloudstack_network_acl_ruleset`, whose plans show only what changes.",
 			parent: "acl_id", owner: "ACL", hasManaged: true,
 			pace: "Has no effect: the rules change one at a time, since each change sends the whole list to the routers.", ordered: true, orderedAttribute: "cidr_list",
 			blockName: "rule", blockDescription: "One rule of the ACL, or one for each of `ports`.", blockAttributes: attributes,

@@ -16,8 +16,8 @@ import (
 func newSecurityGroupRule() *listResource[groupBlock] {
 	attributes := firewallAttributes(anyProtocol(), optionalStrings("The addresses at the other end.", validate.CIDR))
 	attributes["user_security_group_list"] = optionalStrings("The names of the security groups at the other end.")
-	attributes["icmp_code"] = optionalNumber("For `icmp`, the message code. It is `-1`, for all, exactly if `icmp_type` is."+
-		" Defaults to `-1` then, and otherwise to `0`.",
+	attributes["icmp_code"] = optionalNumber("For `icmp`, the message code."+
+		" It must be `-1`, for all codes, if `icmp_type` is `-1`, and cannot be `-1` otherwise. Defaults to `-1` or `0` accordingly.",
 		rulelist.AnyICMP, maxICMP)
 	attributes["traffic_type"] = direction()
 	return &listResource[groupBlock]{

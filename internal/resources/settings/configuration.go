@@ -116,10 +116,10 @@ var configuration = &lifecycle.Definition[configurationModel, setting]{
 
 func configurationSchema() schema.Schema {
 	attributes := map[string]schema.Attribute{
-		"id":   attrs.Computed("The name."),
+		"id":   attrs.Computed("Name of the setting."),
 		"name": attrs.Required("The setting's name.", validate.NotEmpty),
 		"value": attrs.Optional("The value; `\"\"` blanks it. When omitted, the setting is neither changed nor reset." +
-			" One of the category `Secure` or `Hidden` cannot be read back, so a change made elsewhere goes unseen."),
+			" CloudStack does not report settings of the categories `Secure` and `Hidden`, so changes made to them outside Terraform are not detected."),
 		"category":    attrs.Computed("The setting's category."),
 		"description": attrs.Computed("What the setting does."),
 		"is_dynamic":  attrs.ComputedBool("Whether a change takes effect without a restart of the management server."),
@@ -129,10 +129,10 @@ func configurationSchema() schema.Schema {
 		attributes[in.argument] = sdkv2.Optional("The ID of the "+in.noun+" that the value is for.", validate.IDOrKey)
 	}
 	return schema.Schema{Attributes: attributes, MarkdownDescription: "A global setting, or its value for one zone, cluster, store, domain or account." +
-		" Destroying it brings back the value that it found, at its creation or import. Where that is not known, as for a secret one" +
-		" or one that an earlier release made, a global setting gets the value that CloudStack ships with." +
-		" An edit of the name or the object does that too, after the new one is set." +
-		" The stock role of a domain administrator may set a value but not reset it, so its plan refuses those changes until `value` is removed."}
+		"\n\nDestroying the resource restores the value that the setting had when the resource was created or imported." +
+		" If that value is unknown, as for a secret setting or in state from an earlier release, the setting is reset to CloudStack's default." +
+		" Changing `name` or the scope sets the new setting first, and then restores the old one in the same way.\n\nWith the stock role, a domain" +
+		" administrator may set a value but not reset it. To destroy such a resource, remove `value` first."}
 }
 
 // importConfiguration takes a name, which an argument such as ,zone_id=ID may follow.

@@ -93,17 +93,18 @@ func tariffSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A price that the quota plugin charges for one kind of usage. The plugin must be on.",
 		Attributes: map[string]schema.Attribute{
-			"id":   attrs.Computed("The ID. The server issues another at every edit, so the tariff is followed by its name."),
-			"name": attrs.Required("The name, which is unique.", validate.NotEmpty),
+			"id":   attrs.Computed("The tariff's ID. CloudStack gives a tariff a new ID at every edit, so the provider finds it by its name."),
+			"name": attrs.Required("Name of the tariff, which is unique.", validate.NotEmpty),
 			"usage_type": attrs.RequiredInt64("The number of the usage type: 1 is a running instance, 2 an allocated one, 3 an address, 6 a volume.",
 				int64validator.AtLeast(1)),
 			"value": schema.Float64Attribute{
 				MarkdownDescription: "The price of one unit, with at most five decimals.", Required: true,
 				Validators: []validator.Float64{float64validator.AtLeast(0)},
 			},
-			"description": sdkv2.Optional("The description."),
-			"start_date":  attrs.OptionalComputed("The first day, such as `2030-01-01`, which must be to come. Defaults to now.", isDate),
-			"end_date": attrs.WithPlanModifiers(attrs.OptionalComputed("The last day. It can be moved, but not cleared.", isDate),
+			"description": sdkv2.Optional("Description of the tariff."),
+			"start_date":  attrs.OptionalComputed("The first day, such as `2030-01-01`, which must be in the future. Defaults to now.", isDate),
+			"end_date": attrs.WithPlanModifiers(attrs.OptionalComputed("The last day on which the tariff applies."+
+				" CloudStack can change this date, but cannot clear it.", isDate),
 				modify.UseStateIfEquivalent("The server adds the time of day.", isOnDate)),
 			"activation_rule": sdkv2.Optional("JavaScript that decides whether the tariff applies to a usage record, or computes its price." +
 				" CloudStack 4.20.2, 4.22 and later take it only once `js.interpretation.enabled` is true and the management server has been restarted."),
@@ -112,7 +113,7 @@ func tariffSchema() schema.Schema {
 			"usage_name":     attrs.Computed("The name of the usage type."),
 			"usage_unit":     attrs.Computed("The unit that `value` is charged for."),
 			"position":       attrs.ComputedInt64("The tariff's place in the order in which tariffs are worked out."),
-			"removed":        attrs.Computed("When the tariff was withdrawn. It is empty for one in state."),
+			"removed":        attrs.Computed("When the tariff was deleted. It is always empty for a tariff that exists."),
 		},
 	}
 }

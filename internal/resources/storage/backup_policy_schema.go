@@ -43,9 +43,10 @@ type backupSchedule struct {
 
 func backupSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "An instance's backup offering and schedules. NetWorker, and Veeam before CloudStack 4.21, delete an instance's backups" +
+		MarkdownDescription: "The backup offering of an instance, and the schedules on which it is backed up." +
+			" NetWorker, and Veeam before CloudStack 4.21, delete an instance's backups" +
 			" when its offering is removed. So a policy whose instance has backups is destroyed or replaced only with `force_destroy`, unless" +
-			" the offering's provider is known to keep them: NAS or Veeam, from CloudStack 4.21. Older servers do not name the provider.",
+			" the offering's provider is known to keep them: NAS or Veeam, from CloudStack 4.21. Older releases do not report which provider an offering has.",
 		Attributes: map[string]schema.Attribute{
 			"id":                 attrs.Computed("The ID of the instance."),
 			"virtual_machine_id": attrs.RequiredID("The ID of the instance, which can have one policy."),
@@ -54,8 +55,8 @@ func backupSchema() schema.Schema {
 				" It must have been applied beforehand. Defaults to `false`.", false),
 		},
 		Blocks: map[string]schema.Block{"schedule": schema.ListNestedBlock{
-			MarkdownDescription: "When backups are taken, if the offering leaves that to users." +
-				" There may be one of each interval; before CloudStack 4.20, one in all.",
+			MarkdownDescription: "When backups are taken, if the offering lets users choose." +
+				" An instance can have one schedule of each interval, but only a single schedule before CloudStack 4.20.",
 			NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
 				"interval_type": attrs.Required("`HOURLY`, `DAILY`, `WEEKLY` or `MONTHLY`.", stringvalidator.OneOfCaseInsensitive(storage.SnapshotIntervals...)),
 				"schedule":      attrs.Required("When a backup is taken, " + scheduleForm),
@@ -65,7 +66,7 @@ func backupSchema() schema.Schema {
 					Optional:            true, Validators: []validator.Int64{int64validator.AtLeast(0)},
 				},
 				"quiesce": schema.BoolAttribute{
-					MarkdownDescription: "Whether the guest's file systems are frozen meanwhile. Needs CloudStack 4.21 and the NAS provider.",
+					MarkdownDescription: "Whether the guest's file systems are frozen during a backup. Needs CloudStack 4.21 and the NAS provider.",
 					Optional:            true,
 				},
 			}},

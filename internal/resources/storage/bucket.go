@@ -89,7 +89,7 @@ func bucketSchema() schema.Schema {
 		Attributes: map[string]schema.Attribute{
 			"name":         attrs.Required("Name of the bucket, unique in the store.", isBucketName),
 			"object_store": attrs.OptionalComputed("The name or ID of the object store. Defaults to the cloud's only one. Changing it forces a replacement."),
-			"quota": attrs.OptionalComputedInt64("The most that it may hold, in GiB. Required from CloudStack 4.21. Cloudian takes only 0."+
+			"quota": attrs.OptionalComputedInt64("The size limit of the bucket, in GiB. Required from CloudStack 4.21. Cloudian takes only 0."+
 				" The server cannot lift a quota, so removing the argument is an error.", int64validator.AtLeast(0)),
 			"policy":         attrs.WithPlanModifiers(policy, modify.IgnoreCase),
 			"versioning":     attrs.OptionalComputedBool("Whether it keeps the earlier versions of objects."),
@@ -97,11 +97,11 @@ func bucketSchema() schema.Schema {
 			"object_locking": attrs.OptionalComputedBool("Whether objects can be locked against changes." + notOnCeph),
 			"url":            attrs.Computed("The bucket's URL."),
 			"access_key":     attrs.Sensitive(attrs.Computed("The owner's access key, which opens all its buckets in the store.")),
-			"secret_key":     attrs.Sensitive(attrs.Computed("The secret of that key, or null without `store_secret_key`.")),
+			"secret_key":     attrs.Sensitive(attrs.Computed("The secret key that goes with `access_key`. It is null if `store_secret_key` is false.")),
 			"store_secret_key": attrs.BoolWithDefault("Whether `secret_key` is kept in state. The ephemeral resource `cloudstack_bucket_keys` reads"+
 				" it either way. Defaults to `true`.", true),
 			"force_destroy": attrs.BoolWithDefault("Whether destroying or replacing the bucket may erase its objects, on a store that does so."+
-				" It must have been applied beforehand, and empties no bucket on the other stores. Defaults to `false`.", false),
+				" Apply it before the destroy. On MinIO and Cloudian you must still empty the bucket yourself. Defaults to `false`.", false),
 		},
 	}
 }

@@ -47,13 +47,13 @@ var (
 	volumeTags = &traits.Tagging[cloudstack.Volume]{Kind: "Volume", Of: func(v *cloudstack.Volume) []cloudstack.Tags { return v.Tags }}
 )
 
-const needsUpdateVolume = " needs the command `updateVolume`, which of the stock roles only the root administrator's has."
+const needsUpdateVolume = " needs the command `updateVolume`, which only root administrators have with the stock roles."
 
 func dataVolumeSchema(description string, own map[string]schema.Attribute) schema.Schema {
 	attributes := map[string]schema.Attribute{
 		"name": attrs.Required("Name of the volume. Changing it"+needsUpdateVolume, validate.NotEmpty),
 		"size": attrs.OptionalComputedInt64("The size in GiB. A custom offering needs it; with any other it defaults to the offering's,"+
-			" and may be larger. It changes in place. It cannot be removed while the volume is larger than its offering says.", int64validator.AtLeast(1)),
+			" and may be larger. It cannot be removed while the volume is larger than its offering says.", int64validator.AtLeast(1)),
 		"shrink_ok": attrs.BoolWithDefault("Whether an edit may shrink the volume, which destroys the data beyond the new size."+
 			" Defaults to `false`.", false),
 		"delete_protection": attrs.OptionalComputedBool("Whether the server refuses to delete the volume. Setting it" + needsUpdateVolume),

@@ -24,17 +24,18 @@ type diskModel struct {
 }
 
 func diskSchema() schema.Schema {
-	const description = "A data disk, optionally attached to an instance. Only another zone, owner or snapshot replaces it."
+	const description = "A data disk, optionally attached to an instance. Changing its zone, its owner or `snapshot_id` replaces it, which erases its" +
+		" data. All other edits keep the data."
 	return dataVolumeSchema(description, map[string]schema.Attribute{
-		"disk_offering": attrs.OptionalComputed("The name or ID of the disk offering, which a new, empty disk needs. It changes in place."),
+		"disk_offering": attrs.OptionalComputed("The name or ID of the disk offering, which a new, empty disk needs."),
 		"snapshot_id": attrs.OptionalComputed("The ID of a snapshot to restore, whose offering, size, zone and project are then the defaults."+
 			" A root disk's snapshot on a custom offering gets the size that the root disk has now, unless `size` is set."+
-			" Omitting it later changes nothing.", validate.ID),
+			" ", validate.ID),
 		"zone": attrs.Zone(),
-		"attach": attrs.OptionalComputedBool("Whether the disk is attached to `virtual_machine_id`. Removing `attach = true` detaches it." +
-			" If it was never set, an attachment made elsewhere, as by `cloudstack_attach_volume`, is left alone."),
+		"attach": attrs.OptionalComputedBool("Whether the disk is attached to `virtual_machine_id`." +
+			" If this argument was never set, an attachment made elsewhere, as by `cloudstack_attach_volume`, is left alone."),
 		"virtual_machine_id": attrs.OptionalComputed("The ID of the instance that `attach` refers to. Changing it moves an attached disk."+
-			" A detached disk keeps the last value.", validate.ID),
+			" After a detach, this attribute keeps its last value.", validate.ID),
 		"device_id": attrs.OptionalComputedInt64("The slot in the instance: 1, 2, 4 and up. Defaults to the lowest free one. Changing it detaches"+
 			" the disk and attaches it again.", int64validator.AtLeast(0)),
 		"reattach_on_change": attrs.BoolWithDefault("Whether the disk is detached while its size or offering changes, for hypervisors that"+

@@ -33,14 +33,14 @@ func snapshotSchema(description string, own map[string]schema.Attribute) schema.
 		"name":    attrs.OptionalComputed("Name of the snapshot. The server chooses one by default."),
 		"state":   attrs.Computed("The snapshot's state on the server."),
 		"created": attrs.Computed("When the snapshot was taken."),
-		"project": attrs.Computed("The project, which is that of the snapshot's source."),
+		"project": attrs.Computed("The project. It is always that of the volume or instance that the snapshot is of."),
 	})
 	return schema.Schema{MarkdownDescription: description, Attributes: own}
 }
 
 func warnOfReplacedSnapshot[M any](p *planning.Planner[M], prior *snapshot) {
 	if p.Replacing() {
-		p.Warn("Snapshot "+prior.Name.String()+" will be erased", fmt.Sprintf("Its replacement holds the data of now, not of %s."+
+		p.Warn("Snapshot "+prior.Name.String()+" will be erased", fmt.Sprintf("Its replacement will hold today's data, not that of %s."+
 			" To keep it, remove it from state first.", prior.Created.ValueString()))
 	}
 }

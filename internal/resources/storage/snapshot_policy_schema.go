@@ -55,12 +55,12 @@ func policySchema() schema.Schema {
 			"schedule": attrs.Required("When a snapshot is taken, " + scheduleForm),
 			"timezone": timezoneAttribute(),
 			"zone_ids": schema.ListAttribute{
-				MarkdownDescription: "The IDs of the zones that get the snapshots. The volume's own always does.",
+				MarkdownDescription: "The IDs of the zones that get the snapshots. The volume's own zone always gets them.",
 				ElementType:         types.StringType, Optional: true, Computed: true,
 				Validators: []validator.List{listvalidator.ValueStringsAre(validate.NotEmpty, validate.ID)},
 			},
 			"custom_id": sdkv2.Optional("A UUID to be the policy's ID, which only a root administrator may choose. Naming another" +
-				" forces a replacement. Any other text is only kept in state."),
+				" forces a replacement. Text that is no UUID is kept in state and not sent."),
 			"zone_id": attrs.Computed("The ID of the volume's zone."),
 			"project": attrs.Computed("The volume's project."),
 		},

@@ -30,9 +30,10 @@ type volumeModel struct {
 var volume = &lifecycle.Definition[volumeModel, cloudstack.Volume]{
 	Name: "volume",
 	Schema: func() schema.Schema {
-		return dataVolumeSchema("A data volume, for `cloudstack_attach_volume` to attach. `cloudstack_disk` manages"+
-			" the same object, but also takes names and can attach it.", map[string]schema.Attribute{
-			"disk_offering_id": attrs.RequiredID("The ID of the disk offering. It changes in place."),
+		return dataVolumeSchema("A data volume, which `cloudstack_attach_volume` can attach."+
+			" For new configurations, prefer `cloudstack_disk`: it manages the same object, accepts names as well as IDs, and attaches the volume"+
+			" itself.", map[string]schema.Attribute{
+			"disk_offering_id": attrs.RequiredID("The ID of the disk offering."),
 			"zone_id":          attrs.OptionalComputed("The ID of the zone. Defaults to the provider's `zone`.", validate.ID),
 		})
 	},

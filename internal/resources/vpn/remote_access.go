@@ -44,7 +44,7 @@ var remoteAccess = &lifecycle.Definition[remoteAccessModel, vpn.RemoteAccess]{
 			Attributes: map[string]schema.Attribute{
 				"ip_address_id": attrs.RequiredID("The ID of the source NAT address of the network or VPC."),
 				"ip_range": attrs.OptionalComputed("The addresses inside the tunnels, which must lie outside the network or the whole VPC."+
-					" The server takes the first. A stock server defaults to `10.1.2.1-10.1.2.8`.", isRange),
+					" The VPN server uses the first address itself. A stock server defaults to `10.1.2.1-10.1.2.8`.", isRange),
 				"open_firewall": attrs.OptionalComputedBool("Whether the server opens UDP 500, 1701 and 4500 to everyone. Turn it off to open them" +
 					" with `cloudstack_firewall`, whose `managed = true` would delete the server's rules. A VPC ignores it."),
 				"public_ip":     attrs.Computed("The address that clients connect to."),

@@ -24,6 +24,8 @@ var Lists = sync.OnceValue(func() map[string]api.Request {
 		"load balancer rule": Balancers.List,
 		"network":            Networks.List,
 		"network ACL":        NetworkACLs.List,
+		"network offering":   api.Read(api.SDK.NetworkOffering.ListNetworkOfferings, &cloudstack.ListNetworkOfferingsParams{}),
+		"VPC offering":       api.Read(api.SDK.VPC.ListVPCOfferings, &cloudstack.ListVPCOfferingsParams{}),
 		"physical network":   api.Read(api.SDK.Network.ListPhysicalNetworks, &cloudstack.ListPhysicalNetworksParams{}),
 		"pod":                api.Read(api.SDK.Pod.ListPods, &cloudstack.ListPodsParams{}),
 		"private gateway":    api.Read(api.SDK.VPC.ListPrivateGateways, &cloudstack.ListPrivateGatewaysParams{}),

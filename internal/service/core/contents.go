@@ -17,7 +17,7 @@ type Content struct {
 
 // Held is what the rows of such lists have in common. A row has only some of the fields.
 type Held struct {
-	ID, Name, Account, DomainID, State, Type, VPCID string
+	ID, Name, Account, DomainID, ProjectID, State, Type, VPCID string
 }
 
 // leaving holds the states of an object that somebody has deleted already.

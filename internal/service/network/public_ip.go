@@ -21,7 +21,7 @@ func (c *Client) PublicIP(ctx context.Context, project, id string) (*cloudstack.
 }
 
 // SourceNATAddress returns the address that a network's traffic leaves by, or nil
-// if it has none yet. That of a tier is its VPC's.
+// if it has none yet. A tier has that of its VPC.
 func (c *Client) SourceNATAddress(ctx context.Context, projectID, vpcID, networkID string) (*cloudstack.PublicIpAddress, error) {
 	field := "associatednetworkid"
 	if vpcID != "" {

@@ -175,7 +175,7 @@ func (c *Client) SnapshotInstance(
 // KVMSnapshotRule says which instance snapshots KVM takes.
 const KVMSnapshotRule = "On KVM, a running instance needs `snapshot_memory = true`, unless its disks are on file storage on CloudStack 4.21" +
 	" or later, their storage plugin takes such snapshots, or `kvm.vmstoragesnapshot.enabled` is on. With memory, all disks must be QCOW2" +
-	" and the root disk unencrypted. Newer releases do not mix the two kinds on one instance, or either with volume snapshots"
+	" and the root disk unencrypted. Newer releases do not let one instance have snapshots both with and without memory, or both instance and volume snapshots"
 
 // DeleteInstanceSnapshot deletes an instance's snapshot, once it has been taken.
 func (c *Client) DeleteInstanceSnapshot(ctx context.Context, project, instanceID, id string) error {
