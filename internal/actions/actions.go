@@ -17,12 +17,20 @@ import (
 
 // All lists the actions.
 var All = []func() action.Action{
+	NewInstanceCreateBackup,
+	NewInstanceCreateSnapshot,
 	NewInstanceReboot,
 	NewInstanceRebuild,
+	NewInstanceRecover,
+	NewInstanceRestoreBackup,
+	NewInstanceRevert,
 	NewInstanceStart,
 	NewInstanceStop,
 	NewNetworkRestart,
 	NewVolumeCreateSnapshot,
+	NewVolumeRevert,
+	NewVPCRestart,
+	NewVPNConnectionReset,
 }
 
 // base is embedded by every action.

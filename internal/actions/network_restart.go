@@ -64,7 +64,7 @@ func (m networkRestartModel) checkCleanup(network *cloudstack.Network) error {
 		return nil
 	}
 	return errs.OnAttribute("cleanup", fmt.Errorf("network %q is a tier, whose routers are those of VPC %q, so the server will not replace them for it alone."+
-		" Omit `cleanup`, or restart the whole VPC with cleanup outside Terraform, which interrupts all its tiers",
+		" Omit `cleanup`, or use the action `cloudstack_vpc_restart`, which interrupts all its tiers",
 		network.Name, cmp.Or(network.Vpcname, network.Vpcid)))
 }
 

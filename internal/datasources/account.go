@@ -24,7 +24,7 @@ var inDomain = map[string]schema.Attribute{"domain_id": schema.StringAttribute{
 
 var accounts = &lookup.Kind[account]{
 	Name:      "account",
-	Finds:     "Finds an account. An administrator finds any within its reach, and others their own.",
+	Finds:     "Finds an account. An administrator finds any account that it manages, and other users only their own.",
 	Noun:      "account",
 	Arguments: inDomain,
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*account, error) {

@@ -36,7 +36,7 @@ func ownerFields[T any](owner func(*T) (account, domainID string, project api.Na
 var counters = &lookup.Kind[counter]{
 	Name: "counter",
 	Finds: "Finds a measure that autoscale conditions can test." +
-		" The stock counters share their names, with one for each provider of balancers, so filter by `counter_provider` too.",
+		" Each kind of load balancer has its own counters under the same names, so filter by `counter_provider` too.",
 	Noun:        "counter",
 	NamesRepeat: true,
 	Search: func(ctx context.Context, c *service.Client, q lookup.Query) ([]*counter, error) {

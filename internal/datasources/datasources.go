@@ -15,6 +15,8 @@ var described = []interface{ Sources() lookup.Sources }{
 	scalePolicies,
 	scaleGroups,
 	scaleProfiles,
+	backups,
+	backupOfferings,
 	hostClusters,
 	conditions,
 	counters,
@@ -27,6 +29,8 @@ var described = []interface{ Sources() lookup.Sources }{
 	kubernetesVersions,
 	networks,
 	networkOfferings,
+	objectStores,
+	osTypes,
 	physicalNetworks,
 	pods,
 	projects,
@@ -47,6 +51,7 @@ var described = []interface{ Sources() lookup.Sources }{
 
 // reports are the data sources that are no search for objects.
 var reports = lookup.Sources{
+	"caller_identity":           NewCallerIdentity,
 	"kubernetes_cluster_config": NewKubernetesClusterConfig,
 	"limits":                    NewLimits,
 	"quota":                     NewQuota,

@@ -51,7 +51,7 @@ var limitRows = lookup.Rows("limits", "The limits. A default shows as if it were
 
 func (d *limitsSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Lists the limits of an account, a domain or a project. With none named, they are those of the caller's account.",
+		MarkdownDescription: "Lists the limits of an account, a domain or a project. If you name none of these, it lists those of your own account.",
 		Attributes: map[string]schema.Attribute{
 			"id":        digestID,
 			"type":      optional("One type to report: `"+strings.Join(identity.LimitTypes, "`, `")+"`.", stringvalidator.OneOf(identity.LimitTypes...)),

@@ -43,6 +43,8 @@ var networks = &lookup.Kind[foundNetwork]{
 		lookup.String("network_domain", "The DNS domain of its instances.", func(n *foundNetwork) string { return n.Networkdomain }),
 		lookup.String("network_offering", "The name of the network offering.", func(n *foundNetwork) string { return n.Networkofferingname }),
 		lookup.String("network_offering_id", "The ID of the network offering.", func(n *foundNetwork) string { return n.Networkofferingid }),
+		lookup.String("egress_default_policy", "`allow` or `deny`, for an isolated network outside a VPC.",
+			func(n *foundNetwork) string { return network.EgressPolicy(n.Network) }),
 		lookup.Int64("vlan", "The VLAN's number, or 0 if it has none or the server does not say.", vlanNumber),
 		lookup.String("vpc_id", "The ID of the VPC that it is a tier of.", func(n *foundNetwork) string { return n.Vpcid }),
 		lookup.String("acl_id", "The ID of the tier's ACL.", func(n *foundNetwork) string { return n.Aclid }),

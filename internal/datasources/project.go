@@ -13,8 +13,9 @@ import (
 type project = cloudstack.Project
 
 var projects = &lookup.Kind[project]{
-	Name:       "project",
-	Finds:      "Finds a project. An administrator finds any by `id` or `name`, and those that the account belongs to by `filter` or `tags`.",
+	Name: "project",
+	Finds: "Finds a project. By `id` or `name`, an administrator finds any project." +
+		" A search by `filter` or `tags` covers only the projects that your account is a member of.",
 	Noun:       "project",
 	Search:     searchProjects,
 	Created:    func(p *project) string { return p.Created },

@@ -4,11 +4,15 @@ package provider
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/function"
@@ -21,8 +25,10 @@ import (
 	"terraform-provider-cloudstack/internal/functions"
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/legacy"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 type cloudStack struct {
@@ -57,9 +63,12 @@ func (p *cloudStack) Configure(ctx context.Context, req provider.ConfigureReques
 	if errs.Add(&resp.Diagnostics, "Cannot configure the CloudStack provider", cmp.Or(choiceErr, err, switchErr, tagsErr)) {
 		return
 	}
-	p.legacy.Connect(ctx, client)
 
 	data := &kit.Provider{Client: service.New(client), DefaultProject: m.Project, DefaultZone: m.Zone, DefaultTags: m.defaultTags()}
+	if errs.Add(&resp.Diagnostics, "Cannot configure the CloudStack provider", errs.OnAttribute("allowed_account_ids", m.checkAccount(ctx, data.Client))) {
+		return
+	}
+	p.legacy.Connect(ctx, client)
 	data.Client.IgnoredTags = ignored
 	p.configured.Store(data)
 	resp.ResourceData, resp.DataSourceData, resp.ListResourceData = data, data, data
@@ -88,4 +97,21 @@ func (p *cloudStack) ListResources(context.Context) []func() list.ListResource {
 
 func (p *cloudStack) Functions(context.Context) []func() function.Function {
 	return functions.All
+}
+
+// checkAccount keeps a configuration from running with the wrong keys. What is unknown in a plan is checked in the apply.
+func (m model) checkAccount(ctx context.Context, client *service.Client) error {
+	if !values.IsKnown(m.AllowedAccounts) || slices.ContainsFunc(m.AllowedAccounts.Elements(), attr.Value.IsUnknown) {
+		return nil
+	}
+	user, err := client.KnownCaller(ctx)
+	switch {
+	case errors.Is(err, api.ErrUnconfigured):
+		return nil
+	case err != nil:
+		return err
+	case slices.ContainsFunc(values.ToSlice(m.AllowedAccounts), func(id string) bool { return strings.EqualFold(id, user.Accountid) }):
+		return nil
+	}
+	return fmt.Errorf("these keys belong to the account %q (%s), which is not in `allowed_account_ids`", user.Account, user.Accountid)
 }

@@ -31,6 +31,7 @@ type model struct {
 	RequestsPerSecond types.Float64 `tfsdk:"requests_per_second"`
 	Project           types.String  `tfsdk:"project"`
 	Zone              types.String  `tfsdk:"zone"`
+	AllowedAccounts   types.Set     `tfsdk:"allowed_account_ids"`
 	DefaultTags       types.List    `tfsdk:"default_tags"`
 	IgnoreTags        types.List    `tfsdk:"ignore_tags"`
 }
@@ -40,6 +41,11 @@ func (p *cloudStack) Schema(_ context.Context, _ provider.SchemaRequest, resp *p
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Manages Apache CloudStack 4.18 and later.",
 		Attributes: map[string]schema.Attribute{
+			"allowed_account_ids": schema.SetAttribute{
+				MarkdownDescription: "The IDs of the accounts whose keys may be used. With any other keys, the provider stops before it reads or changes anything." +
+					" The data source `cloudstack_caller_identity` shows the ID.",
+				ElementType: types.StringType, Optional: true,
+			},
 			"api_url": schema.StringAttribute{
 				MarkdownDescription: "The API's address, normally ending in `/client/api`. Defaults to `CLOUDSTACK_API_URL`.",
 				Optional:            true, Validators: notWithFile,

@@ -172,4 +172,22 @@ func TestExampleOfTheWalkThroughLifeCycle(t *testing.T) {
 			fmt.Sprintln(address, "first", address, 22, "203.0.113.7/32"))
 		cloud.Says(w.Destroy(), "3 destroyed")
 	}
+	acctest.Owner{Cloud: cloud}.Network("second", "10.2.1.1", "255.255.255.0")
+	w.Fails("apply", "choose one with `network_id`")
+}
+
+func TestExampleOfARestoreLifeCycle(t *testing.T) {
+	cloud := acctest.New(t, simulator.Options{Settings: simulator.On(simulator.Backups)}).Needs("4.21").As(simulator.User)
+	w := example(t, cloud, "backup-restore")
+	w.Apply()
+	cloud.Do("createBackup", "virtualmachineid", w.Object("cloudstack_instance.db").Text("id"))
+	backupID := acctest.One[api.Named](cloud, "listBackups").ID
+	cloud.Says(w.Apply(), backupID)
+
+	cloud.ResetCalls()
+	w.Apply("-var", "restore_backup_id="+backupID)
+	w.Apply()
+	acctest.Equal(cloud, "changes", cloud.Changes(), []string{"stopVirtualMachine", "restoreBackup", "startVirtualMachine"})
+	w.PlansEmpty()
+	w.Destroy()
 }

@@ -17,15 +17,3 @@ resource "cloudstack_template" "debian" {
     userdata_policy = "APPEND"
   }
 }
-
-variable "snapshot_id" {
-  description = "The ID of a snapshot of an instance's root disk."
-  type        = string
-}
-
-# A template can also be made from your own disk.
-resource "cloudstack_template" "golden" {
-  name        = "golden"
-  snapshot_id = var.snapshot_id
-  os_type     = "Debian GNU/Linux 12 (64-bit)"
-}

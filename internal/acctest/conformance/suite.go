@@ -57,7 +57,16 @@ var skipsItself = exception{
 	output: "Skipping due to bug in cloudstack-go",
 }
 
+var readsPrivateDiskOffering = exception{
+	reason: "from 4.21 the server reports an offering's private disk offering, which 0.6.0 takes for an edit",
+	output: "- disk_offering_id",
+}
+
 var exceptions = map[check]exception{
+	{legacy, "TestAccServiceOfferingConstrained"}:   readsPrivateDiskOffering,
+	{legacy, "TestAccServiceOfferingFixed"}:         readsPrivateDiskOffering,
+	{legacy, "TestAccServiceOfferingUnconstrained"}: readsPrivateDiskOffering,
+
 	{legacy, "TestAccCloudStackAutoscaleVMProfile_basic"}:  skipsItself,
 	{legacy, "TestAccCloudStackAutoscaleVMProfile_update"}: skipsItself,
 	{ours, "TestAccCloudStackAutoscaleVMProfile_basic"}:    skipsItself,

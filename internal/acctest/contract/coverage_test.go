@@ -21,7 +21,8 @@ import (
 
 // The contracts are in other packages' tests, which cannot be imported, so this reads their source.
 func TestEveryTypeHasAContract(t *testing.T) {
-	var held []string
+	// A restore leaves no object to hold to a contract. The storage domain tests it by itself.
+	held := []string{"cloudstack_restore"}
 	domains, _ := filepath.Glob(filepath.Join("..", "..", "resources", "*", "domain.go"))
 	for _, file := range domains {
 		held = append(held, contractsIn(t, filepath.Dir(file))...)

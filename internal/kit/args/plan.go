@@ -33,7 +33,7 @@ func rawOf(value attr.Value) tftypes.Value {
 	return converted
 }
 
-// same takes all forms of nothing alike, and for an Unapplied argument its default too.
+// same treats null, zero and empty values as equal. For an Unapplied argument, its default counts as empty too.
 func (f Facts) same(a, b tftypes.Value) bool {
 	unset := func(v tftypes.Value) bool {
 		isDefault := f.Unapplied && f.Default != nil && f.Default.Type(context.Background()).Equal(types.StringType) && v.Equal(rawOf(f.Default))

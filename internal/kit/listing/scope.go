@@ -54,7 +54,7 @@ func ScopeAmong(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostic
 // Resolve looks the scope's names up.
 func (in Scope) Resolve(ctx context.Context, p *kit.Provider) (api.Search, error) {
 	if in.Project.IsUnknown() || in.Zone.IsUnknown() || in.Account.IsUnknown() || in.DomainID.IsUnknown() || !values.IsFullyKnown(in.Tags) {
-		return api.Search{}, errors.New("the owner, zone or tags to search by are not known until apply")
+		return api.Search{}, errors.New("the owner, zone or tags of this search are not known until apply")
 	}
 	projectID, projectErr := kit.Resolve(ctx, "project", in.Project, p.Client.ProjectID, nil)
 	zoneID, zoneErr := kit.Resolve(ctx, "zone", in.Zone, p.Client.Infrastructure.ZoneID, nil)

@@ -90,7 +90,7 @@ func (replace) PlanModifyMap(_ context.Context, req planmodifier.MapRequest, res
 	resp.RequiresReplace = replaces(req.State, req.StateValue, req.PlanValue)
 }
 
-// PlanModifyBool takes null for false, as SDKv2 did.
+// PlanModifyBool treats null as false, as SDKv2 did.
 func (replace) PlanModifyBool(_ context.Context, req planmodifier.BoolRequest, resp *planmodifier.BoolResponse) {
 	resp.RequiresReplace = !req.State.Raw.IsNull() && (req.PlanValue.IsUnknown() || req.StateValue.ValueBool() != req.PlanValue.ValueBool())
 }

@@ -50,6 +50,8 @@ var kindOfID = map[string]string{
 	"user_id":                         "user",
 	"userdata_id":                     "user data",
 	"virtual_machine_id":              "instance",
+	"gpu_card_id":                     "GPU card",
+	"vgpu_profile_id":                 "vGPU profile",
 	"vm_profile_id":                   "autoscale profile",
 	"volume_id":                       "volume",
 	"vpc_id":                          "VPC",

@@ -14,7 +14,9 @@ import (
 )
 
 // parentKinds are those of which the server joins an object only to others of its own zone and owner.
-var parentKinds = []string{"cluster", "pod", "instance", "load balancer rule", "network", "private gateway", "public IP address", "volume", "VPC", "VPN gateway"}
+var parentKinds = []string{
+	"cluster", "pod", "instance", "load balancer rule", "network", "private gateway", "public IP address", "volume", "VPC", "VPN gateway",
+}
 
 // parent is where such an object is.
 type parent struct {

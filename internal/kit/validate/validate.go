@@ -132,7 +132,7 @@ var (
 	})
 )
 
-// OneOfOrEmpty takes the words in any letter case, and the "" that SDKv2 took for omitted.
+// OneOfOrEmpty accepts the words in any letter case. It also accepts "", which SDKv2 treated as omitted.
 func OneOfOrEmpty(words ...string) validator.String {
 	choice := "must be one of " + strings.Join(words, ", ")
 	return String(choice, func(value string) error {

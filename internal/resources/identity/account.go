@@ -38,12 +38,14 @@ type accountModel struct {
 	RoleID   types.String `tfsdk:"role_id"`
 	DomainID types.String `tfsdk:"domain_id"`
 	UserID   types.String `tfsdk:"user_id"`
+	State    types.String `tfsdk:"state"`
 }
 
 var account = &lifecycle.Definition[accountModel, cloudstack.Account]{
 	Name:   "account",
 	Schema: accountSchema,
 	Arguments: args.Join(loginArguments, args.Table{
+		"state":        accountStates.facts(),
 		"account":      {Edit: args.InPlace, DefaultFrom: "username"},
 		"role_id":      {Edit: args.InPlace, Omitted: args.ServerChooses},
 		"account_type": {Edit: args.Decided, Omitted: args.Planned},
@@ -55,6 +57,9 @@ var account = &lifecycle.Definition[accountModel, cloudstack.Account]{
 	},
 	Timeouts: traits.Timeouts{Delete: erasureTimeout},
 	Create:   createAccount,
+	Finish: func(ctx context.Context, o *kit.Operation, _, plan *accountModel, made *cloudstack.Account) error {
+		return accountStates.apply(ctx, o, made.Id, &made.State, plan.State)
+	},
 	Find: func(ctx context.Context, o *kit.Operation, m *accountModel) (*cloudstack.Account, error) {
 		return o.Client.Identity.Account(ctx, m.ID.ValueString())
 	},
@@ -91,6 +96,7 @@ func accountSchema() schema.Schema {
 			" CloudStack erases everything that an account owns along with it, so destroying one that still owns something needs `force_destroy`.",
 		Attributes: loginAttributes("The first user's", map[string]schema.Attribute{
 			"account": attrs.OptionalComputed("Name of the account, unique in the domain."),
+			"state":   accountStates.attribute("`enabled`; `locked`, which keeps its users out; or `disabled`, which also stops its instances."),
 			"role_id": attrs.OptionalComputed("The ID of the role that decides which commands the account may call.", validate.IDOrKey),
 			"account_type": attrs.OptionalComputedInt64("0 for an ordinary account, 1 for a root administrator, 2 for a domain administrator."+
 				" Without `role_id`, a new account gets the stock role of this type."+
@@ -105,6 +111,7 @@ func accountSchema() schema.Schema {
 func (m *accountModel) fromAPI(a *cloudstack.Account) {
 	m.ID, m.Name = types.StringValue(a.Id), types.StringValue(a.Name)
 	m.RoleID, m.DomainID = values.IDOrKey(m.RoleID, a.Roleid), values.IDOrKey(m.DomainID, a.Domainid)
+	m.State = values.StringIgnoreCase(m.State, a.State)
 	user := m.firstUser(a)
 	m.UserID = types.StringValue(user.Id)
 	m.set(user.Username, user.Email, user.Firstname, user.Lastname)
@@ -143,6 +150,7 @@ func planAccountDestroy(ctx context.Context, p *planning.Planner[accountModel]) 
 func planAccount(ctx context.Context, p *planning.Planner[accountModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	planAccountRole(p)
+	planAccountState(ctx, p)
 	refuseWiderRole(ctx, p)
 	if !p.Creating && values.IsSet(plan.RoleID) && !prior.RoleID.Equal(plan.RoleID) {
 		p.AddError(errs.OnAttribute("role_id", p.Client.Identity.CheckOwnRoleChange(ctx, prior.ID.ValueString(), plan.RoleID.ValueString())))
@@ -163,7 +171,7 @@ func planAccount(ctx context.Context, p *planning.Planner[accountModel]) {
 	traits.AnnounceAccount(p, values.Coalesce(prior.DomainID, plan.DomainID), prior.Name, plan.Name)
 }
 
-// planImportedUser takes the configured user for the first, if an imported account has it. The import saw no configuration, and had to guess.
+// planImportedUser makes the configured user the first one, if the imported account has that user. The import saw no configuration, and had to guess.
 func planImportedUser(ctx context.Context, p *planning.Planner[accountModel]) bool {
 	prior, plan := &p.Prior, &p.Plan
 	if !p.Imported(ctx) || !values.IsSet(plan.Username) || prior.Username.Equal(plan.Username) {
@@ -253,6 +261,9 @@ func updateAccount(ctx context.Context, o *kit.Operation, m, plan *accountModel)
 	defer edit.finish(ctx, o, &m.login)
 	a, err := o.Client.Identity.Account(ctx, m.ID.ValueString())
 	if err != nil {
+		return err
+	}
+	if err := accountStates.apply(ctx, o, a.Id, &a.State, plan.State); err != nil {
 		return err
 	}
 	var edits values.Changes

@@ -19,6 +19,12 @@ func TestTheSimulatorAnswersLikeTheServer(t *testing.T) {
 		compareLimits(s, domain)
 		compareProjects(s)
 		compareRoles(s)
+		for _, lock := range []string{"true", "false", "true"} {
+			s.Twice("disableAccount", "id", account, "lock", lock)
+		}
+		s.Twice("enableAccount", "id", account)
+		s.Twice("disableUser", "id", user)
+		s.Twice("enableUser", "id", user)
 		s.Twice("deleteAccount", "id", account)
 		s.Send("listAccounts", "id", account, "listall", "true")
 		s.Send("listUsers", "id", user, "listall", "true")
@@ -143,6 +149,8 @@ func compareProjects(s *contract.Script) {
 	}
 	s.Send("updateProject", "id", second, "userid", user.IDOrNone(), "roletype", "Admin", "swapowner", "false")
 	s.Twice("deleteUserFromProject", "projectid", second, "userid", user.IDOrNone())
+	s.Twice("suspendProject", "id", id)
+	s.Twice("activateProject", "id", id)
 	s.Send("deleteProject", "id", second, "cleanup", "true")
 	s.Twice("deleteProject", "id", id, "cleanup", "false")
 	s.Send("listProjects", "id", id, "listall", "true")

@@ -239,5 +239,6 @@ func TestLimitsContract(t *testing.T) {
 			Samples:    limitsSamples(s, owner),
 		}
 	}, noProject, adminsOnly, contract.Without(contract.Deletion, "no command deletes a limit"),
+		contract.Without(contract.TakeOver, "a destroy leaves 0.6.0's limit in place, as TestADestroyRestoresTheLimitThatWasFound shows"),
 		contract.Without(contract.SecondWriter, "an owner has one limit of each type, which is the last writer's"))
 }

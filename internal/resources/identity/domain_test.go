@@ -21,7 +21,7 @@ func TestAMoveThatTheServerWouldLoseFailsThePlan(t *testing.T) {
 	acctest.Equal(cloud, "path", w.Object("cloudstack_domain.it").Text("path"), "ROOT/second/branch")
 
 	cloud.Do("createAccount", person("ada", "accounttype", "0", "domainid", first)...)
-	w.Configure(nested(first)).Fails("plan", "this server would not keep the move ... A defect of CloudStack")
+	w.Configure(nested(first)).Fails("plan", "this server would undo the move ... A defect of CloudStack")
 	cloud.Do("moveDomain", "domainid", id(w, "domain.it"), "parentdomainid", first)
 	w.Configure(nested(second)).PlansEmpty()
 }

@@ -86,7 +86,7 @@ func limitsSchema() schema.Schema {
 		Attributes: map[string]schema.Attribute{
 			"id": attrs.Computed("The number of the `type`, and the owner: `0-account-NAME-DOMAIN_ID`, `0-domain-ID` or `0-project-ID`."),
 			"type": attrs.Required("The kind of resource to limit. In the order of CloudStack's numbers, starting at 0, the kinds"+
-				" are `"+strings.Join(identity.LimitTypes, "`, `")+"`.",
+				" are `"+strings.Join(identity.LimitTypes, "`, `")+"`. Those from `backup` on need CloudStack 4.21.",
 				stringvalidator.OneOf(identity.LimitTypes...)),
 			"account": attrs.WithPlanModifiers(
 				sdkv2.Optional("The name of the account. Needs `domain_id`. Another account forces a replacement."), modify.IgnoreCase),
@@ -142,10 +142,14 @@ func planLimit(ctx context.Context, p *planning.Planner[limitsModel]) {
 		Current: func() (api.Named, error) { return prior.project(ctx, p.Operation) },
 	})
 	planLimitedAccount(ctx, p)
+	if !prior.Type.Equal(plan.Type) && identity.IsRecentLimit(plan.Type.ValueString()) {
+		p.RequireVersion(ctx, p.Diagnostics, path.Root("type"), "4.21")
+	}
 	if p.Removed("max") && values.IsKnown(plan.MaxOnDestroy) {
 		plan.Max = plan.MaxOnDestroy
 	} else if p.Removed("max") {
-		p.AddError(errs.OnAttribute("max", errors.New("the limit before this resource is not known: put `max` back, or set `max_on_destroy` to go back to")))
+		p.AddError(errs.OnAttribute("max", errors.New("the limit from before this resource is not known."+
+			" Put `max` back, or set `max_on_destroy` to the limit that you want")))
 	}
 	if !prior.Max.Equal(plan.Max) {
 		plan.ConfiguredMax = plan.Max

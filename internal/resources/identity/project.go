@@ -41,6 +41,7 @@ type projectModel struct {
 	AccountID   types.String `tfsdk:"accountid"`
 	UserID      types.String `tfsdk:"userid"`
 	Cleanup     types.Bool   `tfsdk:"cleanup"`
+	State       types.String `tfsdk:"state"`
 }
 
 var project = &lifecycle.Definition[projectModel, cloudstack.Project]{
@@ -50,6 +51,7 @@ var project = &lifecycle.Definition[projectModel, cloudstack.Project]{
 		args.All(args.Facts{Edit: args.InPlace, Omitted: args.ServerChooses}, "account", "accountid", "userid"),
 		args.All(args.Facts{Edit: args.InPlace, DefaultFrom: "name"}, "display_text", "displaytext"),
 		args.Table{
+			"state":   projectStates.facts(),
 			"domain":  {Edit: args.Decided, Omitted: args.ServerChooses},
 			"name":    {Edit: args.InPlace},
 			"cleanup": {Edit: args.Local},
@@ -64,6 +66,9 @@ var project = &lifecycle.Definition[projectModel, cloudstack.Project]{
 	Timeouts:     traits.Timeouts{Delete: erasureTimeout},
 	ReferredToAs: "project",
 	Create:       createProject,
+	Finish: func(ctx context.Context, o *kit.Operation, _, plan *projectModel, made *cloudstack.Project) error {
+		return projectStates.apply(ctx, o, made.Id, &made.State, plan.State)
+	},
 	Find: func(ctx context.Context, o *kit.Operation, m *projectModel) (*cloudstack.Project, error) {
 		return o.Client.Identity.Project(ctx, m.ID.ValueString())
 	},
@@ -94,6 +99,7 @@ func projectSchema() schema.Schema {
 			"account": attrs.WithPlanModifiers(attrs.OptionalComputed("The name of the account that administers the project, in its domain."+
 				" Defaults to the caller's. An edit hands the project over, and removes the former account from it."+
 				" An ordinary user who hands over a project stays a member."), modify.IgnoreCase),
+			"state":     projectStates.attribute("`Active`, or `Suspended`, which stops the instances and keeps members from creating objects."),
 			"accountid": sdkv2.Optional("The ID of the account that administers the project, in place of `account`.", validate.IDOrKey),
 			"userid":    sdkv2.Optional("The ID of one user, to administer the project in place of a whole account.", validate.ID),
 			"cleanup": attrs.BoolWithDefault("Whether destroying the project erases all that it owns."+
@@ -104,6 +110,7 @@ func projectSchema() schema.Schema {
 
 func (m *projectModel) fromAPI(project *cloudstack.Project) {
 	m.ID, m.Name, m.Cleanup = types.StringValue(project.Id), types.StringValue(project.Name), types.BoolValue(m.Cleanup.ValueBool())
+	m.State = values.StringIgnoreCase(m.State, project.State)
 	m.DisplayText, m.Description = types.StringValue(project.Displaytext), types.StringValue(project.Displaytext)
 	m.Domain = values.StableNameOrID(m.Domain, api.Named{ID: project.Domainid, Name: project.Domain})
 	administers := func(field string, who types.String) bool {
@@ -120,6 +127,7 @@ func (m *projectModel) fromAPI(project *cloudstack.Project) {
 func planProject(ctx context.Context, p *planning.Planner[projectModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	planDescription(p)
+	planProjectState(ctx, p)
 	if p.Config.Account.IsNull() && (isEdited(prior.AccountID, plan.AccountID) || isEdited(prior.UserID, plan.UserID)) {
 		plan.Account = types.StringUnknown()
 	}
@@ -266,6 +274,9 @@ func updateProject(ctx context.Context, o *kit.Operation, m, plan *projectModel)
 		if err := o.Client.Identity.UpdateProject(ctx, p); err != nil {
 			return err
 		}
+	}
+	if err := projectStates.apply(ctx, o, m.ID.ValueString(), new(m.State.ValueString()), plan.State); err != nil {
+		return err
 	}
 	if isEdited(m.Account, plan.Account) || isEdited(m.AccountID, plan.AccountID) || isEdited(m.UserID, plan.UserID) {
 		return handOver(ctx, o, m, plan)

@@ -90,7 +90,8 @@ func TestAPasswordAfterTheImportIsSent(t *testing.T) {
 	w.Configure(opsRole + opsAccount).Apply()
 	id := w.Object("cloudstack_account.ops").Text("id")
 	w.Run("state", "rm", "cloudstack_account.ops")
-	w.Configure(opsRole + strings.Replace(opsAccount, `password = "Pass-1234"`, "", 1) + fmt.Sprintf("import {\nto = cloudstack_account.ops\nid = %q\n}\n", id)).Apply()
+	w.Configure(opsRole + strings.Replace(opsAccount, `password = "Pass-1234"`, "", 1) +
+		fmt.Sprintf("import {\nto = cloudstack_account.ops\nid = %q\n}\n", id)).Apply()
 	cloud.ResetCalls()
 	w.Configure(opsRole + strings.Replace(opsAccount, "Pass-1234", "Pass-5678", 1)).Apply()
 	acctest.Equal(cloud, "what was sent", cloud.Changes(), []string{"updateUser"})
@@ -114,7 +115,8 @@ func TestALimitFollowsItsRenamedAccount(t *testing.T) {
 	named := func(name string) string {
 		return opsRole + strings.Replace(opsAccount, `username =`, "account = "+strconv.Quote(name)+"\nusername =", 1)
 	}
-	limit := acctest.Block("limits.vms", `type = "instance"`, "max = 3", "account = cloudstack_account.ops.account", "domain_id = cloudstack_account.ops.domain_id")
+	limit := acctest.Block("limits.vms", `type = "instance"`, "max = 3",
+		"account = cloudstack_account.ops.account", "domain_id = cloudstack_account.ops.domain_id")
 	w.Configure(named("first") + limit).Apply()
 	before := w.Object("cloudstack_limits.vms").Text("max_on_destroy")
 	w.Configure(named("second") + limit).Applies("0 added, 2 changed, 0 destroyed")

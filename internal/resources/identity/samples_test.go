@@ -46,12 +46,14 @@ func accountSamples(s *contract.Site) contract.Samples {
 		"account_type": contract.Values("0", "2").Beside("role_id = null"),
 		"domain_id":    contract.Two(subdomain(s)),
 		"role_id":      contract.Two(userRole(s)),
+		"state":        contract.Texts("locked", "disabled"),
 	})
 	return samples
 }
 
 func userSamples(s *contract.Site, account string) contract.Samples {
 	samples := personSamples(s)
+	samples["state"] = contract.Texts("disabled", "enabled")
 	samples["account"] = contract.Another(account, func() string { return s.Tenant().Name })
 	return samples
 }
@@ -84,6 +86,7 @@ func projectSamples(s *contract.Site) contract.Samples {
 		"display_text": contract.Texts("One", "Two").Beside("displaytext = null"),
 		"displaytext":  contract.Texts("One", "Two"),
 		"cleanup":      contract.Flag(),
+		"state":        contract.Texts("Suspended", "Active"),
 	})
 	return samples
 }

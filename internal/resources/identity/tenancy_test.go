@@ -209,6 +209,12 @@ func TestADestroyRestoresTheLimitThatWasFound(t *testing.T) {
 	w.Destroy()
 	acctest.Equal(cloud, "the restored limit", limit(), 40)
 
+	w.Configure(with(`max = 30`)).Legacy().Apply()
+	w.PlansEmpty()
+	w.Destroy()
+	acctest.Equal(cloud, "the limit that 0.6.0 set", limit(), 30)
+	cloud.Do("updateResourceLimit", append(scope, "max", "40")...)
+
 	// 0.6.0's import loses the owner, and knows of no earlier limit.
 	w.Configure(with(`max = 40`)).Legacy().Run("import", "cloudstack_limits.it", "0-domain-"+scope[1])
 	w.PlansEmpty()

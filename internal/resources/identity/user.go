@@ -32,12 +32,14 @@ type userModel struct {
 	login
 	Account  types.String `tfsdk:"account"`
 	DomainID types.String `tfsdk:"domain_id"`
+	State    types.String `tfsdk:"state"`
 }
 
 var user = &lifecycle.Definition[userModel, cloudstack.User]{
 	Name:   "user",
 	Schema: userSchema,
 	Arguments: args.Join(loginArguments, args.Table{
+		"state":     userStates.facts(),
 		"account":   {Edit: args.InPlace, Omitted: args.Planned},
 		"domain_id": {Edit: args.FixedParent, Omitted: args.ServerChooses},
 	}),
@@ -52,11 +54,17 @@ var user = &lifecycle.Definition[userModel, cloudstack.User]{
 		}
 		return createLogin(ctx, o, api.Owner{Account: m.Account.ValueString(), DomainID: domainID}, &m.login)
 	},
+	Finish: func(ctx context.Context, o *kit.Operation, _, plan *userModel, made *cloudstack.User) error {
+		return userStates.apply(ctx, o, made.Id, &made.State, plan.State)
+	},
 	Find: func(ctx context.Context, o *kit.Operation, m *userModel) (*cloudstack.User, error) {
 		return o.Client.Identity.User(ctx, m.ID.ValueString())
 	},
 	FromAPI: (*userModel).fromAPI,
 	Update: func(ctx context.Context, o *kit.Operation, m, plan *userModel) error {
+		if err := userStates.apply(ctx, o, m.ID.ValueString(), new(m.State.ValueString()), plan.State); err != nil {
+			return err
+		}
 		edit := loginEditOf(ctx, o)
 		if err := edit.apply(ctx, o.Client, m.ID.ValueString(), &m.login, &plan.login); err != nil {
 			return err
@@ -89,6 +97,7 @@ func userSchema() schema.Schema {
 		Attributes: loginAttributes("The user's", map[string]schema.Attribute{
 			"account": attrs.WithPlanModifiers(attrs.OptionalComputed("The name of the account, which a new user needs."+
 				" Naming another moves the user there, with its keys, which with the stock roles only a root administrator may do."), modify.IgnoreCase),
+			"state":     userStates.attribute("`enabled`, or `disabled`, which keeps the user from signing in and from using API keys."),
 			"domain_id": attrs.OptionalComputed("The ID of the account's domain. Defaults to the caller's.", validate.ID),
 		}),
 	}
@@ -96,11 +105,13 @@ func userSchema() schema.Schema {
 
 func (m *userModel) fromAPI(u *cloudstack.User) {
 	m.ID, m.Account, m.DomainID = types.StringValue(u.Id), values.StringIgnoreCase(m.Account, u.Account), types.StringValue(u.Domainid)
+	m.State = values.StringIgnoreCase(m.State, u.State)
 	m.set(u.Username, u.Email, u.Firstname, u.Lastname)
 }
 
 func planUser(ctx context.Context, p *planning.Planner[userModel]) {
 	prior, plan := &p.Prior, &p.Plan
+	userStates.plan(ctx, p.Operation, prior.ID, prior.State, plan.State)
 	if p.Creating {
 		if values.IsEmpty(p.Config.Account) {
 			p.AddError(errs.OnAttribute("account", errors.New("`account` must be set to create a user")))

@@ -46,6 +46,9 @@ func TestTheSimulatorAnswersLikeTheServer(t *testing.T) {
 		compareImages(s)
 		s.Twice("destroyVirtualMachine", "id", s.id)
 		s.Send("listVirtualMachines", "id", s.id)
+		if recovered, _ := s.Twice("recoverVirtualMachine", "id", s.id); recovered.OK {
+			s.Do("destroyVirtualMachine", "id", s.id)
+		}
 		s.Twice("destroyVirtualMachine", "id", s.id, "expunge", "true")
 		s.Send("destroyVirtualMachine", "id", second.ID, "expunge", "true")
 		s.Send("listVirtualMachines", "id", second.ID)

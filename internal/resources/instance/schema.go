@@ -42,7 +42,7 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"group":        attrs.OptionalComputed("The instance group, which is created if need be."),
 			"template": attrs.Required("The name or ID of the template, or of a bootable ISO to install from. An ISO needs `hypervisor`,"+
 				" and usually `disk_offering`. Another image forces a replacement, unless `rebuild_on_template_change` is set.", validate.NotEmpty),
-			"iso": sdkv2.Optional("The name or ID of the ISO in the CD drive. It can be changed in place, and removing it ejects the ISO." +
+			"iso": sdkv2.Optional("The name or ID of the ISO in the CD drive. Removing it ejects the ISO." +
 				" If this argument was never set, an ISO in the drive is left alone."),
 			"project":   attrs.Project(),
 			"account":   attrs.Account(),

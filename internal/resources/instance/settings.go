@@ -98,7 +98,7 @@ func (e *updater) applySettings(ctx context.Context) error {
 	edits := values.Changes{Any: u.Details != nil}
 	if e.renames() {
 		edits.String(stringOrNull(vm.Name), plan.Name, u.SetName)
-		// Newer servers take the name for a display name that is not sent with it.
+		// If a new name is sent without a display name, newer servers overwrite the display name with it.
 		values.SetNonEmpty(cmp.Or(plan.DisplayName.ValueString(), vm.Displayname), u.SetDisplayname)
 	} else if values.IsSet(plan.DisplayName) && values.IsSet(e.config.DisplayName) {
 		edits.String(stringOrNull(vm.Displayname), plan.DisplayName, u.SetDisplayname)

@@ -98,7 +98,7 @@ func (x *machine) readUserData(ctx context.Context, importing bool) error {
 
 // hashLegacyUserData gives 0.6.0 state the hash of what the instance really has,
 // which the plan compares with the configuration. A merge with the template's
-// data cannot be compared, and is taken on trust.
+// data cannot be compared, so it is assumed to match.
 func (x *machine) hashLegacyUserData(ctx context.Context, held userdata.Content) error {
 	if !x.m.hasOwn() {
 		return nil

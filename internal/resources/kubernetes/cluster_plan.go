@@ -66,7 +66,7 @@ func (p clusterPlanner) requirePower(ctx context.Context, argument string, state
 	}
 }
 
-// planCounts takes a 0 for omitted, as 0.6.0 did.
+// planCounts treats 0 as omitted, as 0.6.0 did.
 func (p clusterPlanner) planCounts() {
 	prior, plan := &p.Prior, &p.Plan
 	plan.ControlNodes = values.ZeroIsOmitted(prior.ControlNodes, plan.ControlNodes)

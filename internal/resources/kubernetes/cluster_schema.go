@@ -98,8 +98,8 @@ func clusterSchema() schema.Schema {
 				" unless the nodes grow, are dynamically scalable and run on VMware or XenServer.", validate.NotEmpty),
 			"node_offerings": sdkv2.OptionalMap("Other offerings for the `worker`, `control` or `etcd` nodes, by name or ID.", byNodeType...),
 			"node_templates": sdkv2.OptionalMap("Templates for the `worker`, `control` or `etcd` nodes, by name or ID.", byNodeType...),
-			"size": attrs.OptionalComputedInt64("The number of workers. With autoscaling, it is only the number to start with, and defaults to"+
-				" `min_size`.", int64validator.AtLeast(1)),
+			"size": attrs.OptionalComputedInt64("The number of workers. With autoscaling, it is only the number to start with, and `min_size` is used if it is"+
+				" omitted.", int64validator.AtLeast(1)),
 			"control_nodes_size": attrs.OptionalComputedInt64("The number of control nodes, at most 99. Another number forces a replacement.", few),
 			"etcd_nodes_size":    attrs.OptionalComputedInt64("The number of separate etcd nodes, at most 99. Another number forces a replacement.", few),
 			"autoscaling_enabled": attrs.BoolWithDefault("Whether the cluster sets the number of workers itself, between `min_size` and `max_size`."+

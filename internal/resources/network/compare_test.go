@@ -102,6 +102,7 @@ func TestTheSimulatorAnswersLikeTheServerOnVPCs(t *testing.T) {
 		s.Twice("deleteNetworkACLList", "id", second.ID)
 		s.Send("listNetworkACLLists", "id", second.ID)
 		compareRouting(s, vpc, first.ID)
+		s.Send("restartVPC", "id", vpc, "cleanup", "false")
 		s.Send("deleteVPC", "id", vpc)
 		s.Send("deleteNetwork", "id", tier)
 		s.Twice("deleteVPC", "id", vpc)

@@ -41,6 +41,9 @@ func planNetwork(ctx context.Context, p *planning.Planner[networkModel]) {
 	if values.HasChange(prior.Name, plan.Name) {
 		plan.FullName = types.StringUnknown()
 	}
+	if newOffering {
+		plan.Egress = types.StringUnknown()
+	}
 	planUnreported(p, current, p.Imported(ctx))
 	planACL(p, tier)
 	planRouterSettings(p, tier)

@@ -36,6 +36,7 @@ type networkModel struct {
 	dnsModel
 	Name             types.String `tfsdk:"name"`
 	FullName         types.String `tfsdk:"full_name"`
+	Egress           types.String `tfsdk:"egress_default_policy"`
 	DisplayText      types.String `tfsdk:"display_text"`
 	Offering         types.String `tfsdk:"network_offering"`
 	Domain           types.String `tfsdk:"network_domain"`
@@ -83,6 +84,8 @@ var networkArguments = args.Join(
 func networkSchema() schema.Schema {
 	attributes := map[string]schema.Attribute{
 		"name": attrs.Required("Name of the network.", validate.NotEmpty),
+		"egress_default_policy": attrs.Computed("What happens to outgoing traffic that no egress rule matches: `allow` or `deny`, as the offering says." +
+			" It is empty unless the network is an isolated one outside a VPC."),
 		"full_name": attrs.Computed("The name that the server shows. It differs from `name` where the setting `vpc.tier.name.prepend` has put" +
 			" the VPC's name before that of a new tier. Renaming such a tier drops the prefix, and importing one reads it as part of `name`."),
 		"display_text": attrs.OptionalComputed("Description of the network."),
@@ -193,10 +196,10 @@ func (m *networkModel) nameFromAPI(n *cloudstack.Network) {
 	if !unchanged || !values.IsSet(m.Name) {
 		m.Name = types.StringValue(n.Name)
 	}
-	m.FullName = types.StringValue(n.Name)
+	m.FullName, m.Egress = types.StringValue(n.Name), types.StringValue(network.EgressPolicy(n))
 }
 
-// sourceNATFromAPI takes nil for no address.
+// sourceNATFromAPI is given nil if the network has no such address.
 func (m *networkModel) sourceNATFromAPI(address *cloudstack.PublicIpAddress) {
 	m.SourceNAT = types.BoolValue(address != nil)
 	address = cmp.Or(address, &cloudstack.PublicIpAddress{})

@@ -52,7 +52,7 @@ func permitLosses(ctx context.Context, o *kit.Operation, n *cloudstack.Network, 
 	}
 	users, err := o.Client.Networks.ServiceUsers(ctx, n, lost)
 	if len(users) > 0 {
-		err = fmt.Errorf("the new offering lacks %s, so the server would delete %s. Remove that first, or keep the offering. The network was not changed",
+		err = fmt.Errorf("the new offering lacks %s, so the server would delete %s. Remove those first, or keep the offering. The network was not changed",
 			strings.Join(lost, ", "), core.Enumerate(users))
 	}
 	p.SetForced(err == nil)

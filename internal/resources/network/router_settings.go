@@ -97,7 +97,7 @@ func (m *dnsModel) dropRemoved(removed func(argument string) bool) {
 	}
 }
 
-// keepIfEmpty takes a family whose first server is "" for omitted, since a reply shows the inherited ones in its place.
+// keepIfEmpty treats a family as omitted if its first server is "", since a reply shows the inherited ones in its place.
 func (m *dnsModel) keepIfEmpty(prior dnsModel) {
 	empty := types.StringValue("")
 	if m.DNS1.Equal(empty) && values.IsSet(prior.DNS1) {

@@ -34,7 +34,8 @@ type names struct {
 }
 
 var (
-	inPlace = args.Facts{Edit: args.InPlace}
+	inPlace  = args.Facts{Edit: args.InPlace}
+	replaces = args.Facts{Edit: args.Replaces}
 	// unapplied is for what the server cannot change, and of which 0.6.0 recorded an edit all the same.
 	unapplied = args.Facts{Edit: args.Replaces, Unapplied: true}
 	// derived is unapplied for an argument whose default follows from the others.

@@ -21,6 +21,10 @@ func TestTheSimulatorAnswersLikeTheServer(t *testing.T) {
 		compareDiskOfferings(s, domain)
 		compareNetworkOfferings(s)
 		compareVPCOfferings(s)
+		compareSystemOfferings(s)
+		if s.AtLeast("4.21") {
+			compareGPUs(s)
+		}
 		compareDeletedDomains(s, domain)
 	})
 }
@@ -101,6 +105,7 @@ func compareNetworkOfferings(s *contract.Script) {
 	if made.OK {
 		o := contract.One[cloudstack.NetworkOffering](s.Site, "listNetworkOfferings", "id", id)
 		s.Note("services", slices.Sorted(maps.Keys(offering.NetworkServices(&o))))
+		s.Note("allows egress by default", o.Egressdefaultpolicy)
 		s.Note("rate and connections", []int{o.Networkrate, o.Maxconnections})
 	}
 	s.Twice("updateNetworkOffering", "id", id, "maxconnections", "8192")
@@ -145,4 +150,33 @@ func compareDeletedDomains(s *contract.Script, domain string) {
 	s.Send("listServiceOfferings", "id", own)
 	s.Send("listServiceOfferings", "id", ofBelow)
 	s.Send("deleteServiceOffering", "id", ofBelow)
+}
+
+func compareSystemOfferings(s *contract.Script) {
+	if !s.RootAdmin() {
+		return
+	}
+	id := s.Send("createServiceOffering", small(s.Name("router"), "issystem", "true", "systemvmtype", "domainrouter", "networkrate", "10")...).ID
+	s.Send("createServiceOffering", small(s.Name("proxy"), "issystem", "true", "systemvmtype", "consoleproxy", "networkrate", "10")...)
+	s.Send("listServiceOfferings", "id", id)
+	s.Send("listServiceOfferings", "id", id, "issystem", "true")
+	s.Send("deleteServiceOffering", "id", id)
+}
+
+func compareGPUs(s *contract.Script) {
+	made, _ := s.Twice("createGpuCard", "name", s.Name("card"), "vendorid", "fffe", "vendorname", "Acme", "deviceid", "0001", "devicename", "One")
+	card := made.IDOrNone()
+	s.Twice("updateGpuCard", "id", card, "devicename", "Two")
+	s.Send("listGpuCards", "vendorid", "fffe", "deviceid", "0001")
+	s.Send("listVgpuProfiles", "gpucardid", card)
+	made, _ = s.Twice("createVgpuProfile", "gpucardid", card, "name", "half", "description", "Half", "maxvgpuperphysicalgpu", "2")
+	profile := made.IDOrNone()
+	s.Twice("updateVgpuProfile", "id", profile, "videoram", "512")
+	if made.OK {
+		s.Send("createServiceOffering", small(s.Name("gpu"), "vgpuprofileid", profile, "gpudisplay", "true")...)
+		s.Send("listServiceOfferings", "vgpuprofileid", profile)
+	}
+	s.Twice("deleteVgpuProfile", "id", profile)
+	s.Send("listServiceOfferings", "name", s.Name("gpu"))
+	s.Twice("deleteGpuCard", "id", card)
 }

@@ -149,3 +149,26 @@ func TestVPCOfferingContract(t *testing.T) {
 		}
 	}, contract.ForRootAdmins())
 }
+
+func TestSystemOfferingContract(t *testing.T) {
+	contract.Run(t, "cloudstack_system_service_offering", func(s *contract.Site) contract.Spec[serviceOffering] {
+		return contract.Spec[serviceOffering]{
+			Find: contract.Named[serviceOffering](s, "listServiceOfferings", "issystem", "true"),
+			Facts: func(o serviceOffering) []string {
+				return []string{o.Systemvmtype, o.Displaytext, o.Storagetags, fmt.Sprint(o.Cpunumber, o.Memory)}
+			},
+			Config: contract.Args("name", s.Name("router"), "system_vm_type", "domainrouter", "cpu_number", "2", "cpu_speed", "1000", "memory", "512"),
+			Create: contract.Stage{Config: `display_text = "One"`, Facts: []string{"domainrouter", "One", "", "2 512"}},
+			Edit:   contract.Stage{Config: contract.Args("display_text", "Two", "storage_tags", "ssd"), Facts: []string{"domainrouter", "Two", "ssd", "2 512"}},
+			Drift:  func(o serviceOffering) { s.Do("updateServiceOffering", "id", o.Id, "displaytext", "Other") },
+			Delete: func(o serviceOffering) { s.Do("deleteServiceOffering", "id", o.Id) },
+			Samples: joined(computeSamples(s), fixedSizes, contract.Samples{
+				"system_vm_type": texts("domainrouter", "consoleproxy"),
+				"storage_type":   texts("local", "shared"),
+				"storage_tags":   texts("ssd", "a,b"),
+				"network_rate":   texts("100", "50"),
+				"domain_ids":     domains(s),
+			}),
+		}
+	}, contract.ForRootAdmins())
+}

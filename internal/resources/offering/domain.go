@@ -1,4 +1,4 @@
-// Package offering holds service, disk, network and VPC offerings.
+// Package offering holds service, disk, network and VPC offerings, and the GPUs that they give.
 package offering
 
 import (
@@ -7,5 +7,7 @@ import (
 
 // Domain lists the package's types.
 var Domain = lifecycle.Domain{
-	Types: []lifecycle.Type{diskOffering, networkOffering, serviceOffering, constrainedOffering, fixedOffering, unconstrainedOffering, vpcOffering},
+	Types: []lifecycle.Type{
+		diskOffering, gpuCard, networkOffering, serviceOffering, constrainedOffering, fixedOffering, unconstrainedOffering, systemOffering, vgpuProfile, vpcOffering,
+	},
 }

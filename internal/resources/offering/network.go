@@ -3,6 +3,7 @@ package offering
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
@@ -35,17 +36,21 @@ type networkModel struct {
 	ForVPC         types.Bool   `tfsdk:"for_vpc"`
 	SpecifyVLAN    types.Bool   `tfsdk:"specify_vlan"`
 	SpecifyRanges  types.Bool   `tfsdk:"specify_ip_ranges"`
+	Egress         types.String `tfsdk:"egress_default_policy"`
+	Persistent     types.Bool   `tfsdk:"is_persistent"`
 }
 
 var networkOffering = &lifecycle.Definition[networkModel, cloudstack.NetworkOffering]{
 	Name:   "network_offering",
 	Schema: networkSchema,
 	Arguments: args.Join(networkingArguments, args.All(derived, "for_vpc", "specify_vlan", "specify_ip_ranges"), args.Table{
-		"guest_ip_type":   unapplied,
-		"traffic_type":    {Edit: args.Fixed},
-		"network_rate":    {Edit: args.Replaces, Unapplied: true, Omitted: args.ServerChooses},
-		"max_connections": {Edit: args.InPlace, Default: types.Int64Value(0), Irreversible: true},
-		"conserve_mode":   unappliedOr(types.BoolValue(true)),
+		"guest_ip_type":         unapplied,
+		"traffic_type":          {Edit: args.Fixed},
+		"network_rate":          {Edit: args.Replaces, Unapplied: true, Omitted: args.ServerChooses},
+		"max_connections":       {Edit: args.InPlace, Default: types.Int64Value(0), Irreversible: true},
+		"conserve_mode":         unappliedOr(types.BoolValue(true)),
+		"egress_default_policy": {Edit: args.Replaces, Default: types.StringValue(offering.EgressDeny)},
+		"is_persistent":         {Edit: args.Replaces, Default: types.BoolValue(false)},
 	}),
 	Commands:     networkCommands(),
 	ReferredToAs: "network offering",
@@ -97,9 +102,12 @@ func networkSchema() schema.Schema {
 				" Omitted or 0, it is the server's `network.throttling.rate`.",
 				int64validator.AtLeast(identity.Unlimited)),
 			"max_connections": attrs.OptionalComputedInt64("The limit on a load balancer's connections, or 0 for the server's. It needs the service `Lb`.", notNegative),
-			"conserve_mode":   attrs.OptionalComputedBool("Whether one public IP address may serve several purposes."),
-			"for_vpc":         attrs.OptionalComputedBool("Whether the offering is for a VPC's tiers. The service `NetworkACL` implies it."),
-			"specify_vlan":    attrs.OptionalComputedBool("Whether a network names its VLAN. Defaults to true for `Shared`."),
+			"egress_default_policy": attrs.OptionalWord("What a network's firewall does with outgoing traffic that no egress rule matches: `deny` or `allow`."+
+				" Under `deny`, a `cloudstack_egress_firewall` allows traffic. Under `allow`, it blocks traffic.", offering.EgressDeny, offering.EgressAllow),
+			"is_persistent": attrs.OptionalComputedBool("Whether a network keeps its router and its VLAN while it has no running instance."),
+			"conserve_mode": attrs.OptionalComputedBool("Whether one public IP address may serve several purposes."),
+			"for_vpc":       attrs.OptionalComputedBool("Whether the offering is for a VPC's tiers. The service `NetworkACL` implies it."),
+			"specify_vlan":  attrs.OptionalComputedBool("Whether a network names its VLAN. Defaults to true for `Shared`."),
 			"specify_ip_ranges": attrs.OptionalComputedBool("Whether a network names its range of addresses." +
 				" It must be true for a `Shared` offering, and false for one with the service `SourceNat`."),
 		})
@@ -113,6 +121,7 @@ func (m *networkModel) fromAPI(o *cloudstack.NetworkOffering) {
 	m.SpecifyASNumber, m.ForNSX = types.BoolValue(o.Specifyasnumber), types.BoolValue(o.Fornsx)
 	m.GuestType, m.TrafficType = values.StringIgnoreCase(m.GuestType, o.Guestiptype), values.StringIgnoreCase(m.TrafficType, o.Traffictype)
 	m.Rate, m.MaxConnections = types.Int64Value(int64(o.Networkrate)), values.Int64(m.MaxConnections, o.Maxconnections)
+	m.Egress, m.Persistent = values.StringIgnoreCase(m.Egress, offering.EgressPolicy(o.Egressdefaultpolicy)), types.BoolValue(o.Ispersistent)
 	m.Conserve, m.ForVPC = types.BoolValue(o.Conservemode), types.BoolValue(o.Forvpc)
 	m.SpecifyVLAN, m.SpecifyRanges = types.BoolValue(o.Specifyvlan), types.BoolValue(o.Specifyipranges)
 }
@@ -152,6 +161,9 @@ func createNetwork(ctx context.Context, o *kit.Operation, m *networkModel) (*api
 	values.SetInt(values.NonZero(m.Rate), p.SetNetworkrate)
 	values.SetBool(m.Conserve, p.SetConservemode)
 	values.SetTrue(m.ForVPC, p.SetForvpc)
+	values.SetTrue(m.Persistent, p.SetIspersistent)
+	// The server's own default is to allow.
+	p.SetEgressdefaultpolicy(strings.EqualFold(m.Egress.ValueString(), offering.EgressAllow))
 	shared := m.isGuestType(network.SharedNetwork)
 	p.SetSpecifyipranges(shared || m.SpecifyRanges.ValueBool())
 	p.SetSpecifyvlan(shared)

@@ -121,3 +121,25 @@ func TestAnOfferingIsFoundByNameInABasicZone(t *testing.T) {
 	}
 	acctest.Equal(cloud, "ID", id, cloud.IDOf("listNetworkOfferings", simulator.SecurityGroupNetworkOffering))
 }
+
+func TestANewOfferingDeniesEgressAndAnOldOneStays(t *testing.T) {
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	config := func(more ...string) string {
+		return acctest.Block("network_offering.it", append(more, `supported_services = ["Dhcp", "Dns", "SourceNat", "Firewall"]`,
+			`service_provider_list = { Dhcp = "VirtualRouter", Dns = "VirtualRouter", SourceNat = "VirtualRouter", Firewall = "VirtualRouter" }`,
+			contract.Args("name", "nat", "display_text", "NAT", "guest_ip_type", "Isolated", "traffic_type", "Guest", "enable", "true"))...)
+	}
+	network := acctest.Block("network.it", "network_offering = cloudstack_network_offering.it.id",
+		contract.Args("name", "lan", "zone", acctest.Zone, "cidr", "10.1.1.0/24"))
+	policies := func() []string {
+		return []string{w.Object("cloudstack_network_offering.it").Text("egress_default_policy"), w.Object("cloudstack_network.it").Text("egress_default_policy")}
+	}
+	w.Configure(config() + network).Apply()
+	acctest.Equal(cloud, "a new offering's policy", policies(), []string{"deny", "deny"})
+	w.Destroy()
+
+	w.Configure(config()).Legacy().Apply()
+	w.Configure(config() + network).Applies("1 added, 0 changed, 0 destroyed")
+	acctest.Equal(cloud, "an old offering's policy", policies(), []string{"allow", "allow"})
+	w.Configure(config(`egress_default_policy = "allow"`) + network).PlansEmpty()
+}

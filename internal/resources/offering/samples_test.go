@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 var (
@@ -103,8 +104,12 @@ func formSamples(s *contract.Site) contract.Samples {
 		"is_volatile":             contract.Flag(),
 		"network_rate":            texts("100", "50"),
 		"disk_offering":           contract.Values(root("none", "5", "a"), root("writeback", "10", "b")),
-		"disk_hypervisor":         contract.Values(rates("1000"), rates("2000")),
-		"disk_storage":            contract.Values(object("min_iops", "100", "max_iops", "200"), object("min_iops", "150", "max_iops", "300")),
+		"gpu": since(s, "4.21", contract.Lazy(func() contract.Sample {
+			profile := contract.One[api.Named](s, "listVgpuProfiles", "gpucardid", card(s)).ID
+			return contract.Values(object("vgpu_profile_id", profile), object("vgpu_profile_id", profile, "count", "2", "display", "true"))
+		})),
+		"disk_hypervisor": contract.Values(rates("1000"), rates("2000")),
+		"disk_storage":    contract.Values(object("min_iops", "100", "max_iops", "200"), object("min_iops", "150", "max_iops", "300")),
 	})
 }
 
@@ -125,14 +130,16 @@ func networkingSamples(s *contract.Site, router string) contract.Samples {
 
 func networkSamples(s *contract.Site) contract.Samples {
 	return joined(networkingSamples(s, "VirtualRouter"), contract.Samples{
-		"guest_ip_type":     texts("Isolated", "Shared"),
-		"traffic_type":      contract.Untried("the server takes only Guest"),
-		"network_rate":      texts("100", "-1"),
-		"max_connections":   texts("4096", "8192").Beside(`supported_services = ["Dhcp", "Dns", "SourceNat", "Lb"]`),
-		"conserve_mode":     contract.Flag(),
-		"for_vpc":           contract.Flag().Beside("service_provider_list = null\nconserve_mode = false"),
-		"specify_vlan":      contract.Flag(),
-		"specify_ip_ranges": contract.Flag(),
+		"guest_ip_type":         texts("Isolated", "Shared"),
+		"traffic_type":          contract.Untried("the server takes only Guest"),
+		"network_rate":          texts("100", "-1"),
+		"max_connections":       texts("4096", "8192").Beside(`supported_services = ["Dhcp", "Dns", "SourceNat", "Lb"]`),
+		"conserve_mode":         contract.Flag(),
+		"egress_default_policy": texts("allow", "deny"),
+		"is_persistent":         contract.Flag(),
+		"for_vpc":               contract.Flag().Beside("service_provider_list = null\nconserve_mode = false"),
+		"specify_vlan":          contract.Flag(),
+		"specify_ip_ranges":     contract.Flag(),
 	})
 }
 
@@ -141,7 +148,7 @@ func vpcSamples(s *contract.Site) contract.Samples {
 		"zone_id":             zones(s),
 		"nsx_support_lb":      needsNSX,
 		"network_provider":    needsNSX,
-		"service_offering_id": contract.Untried("it needs system offerings, which the simulator lacks"),
+		"service_offering_id": contract.Untried("the simulator does not size routers"),
 		"service_capability_list": contract.Values(
 			contract.Args("service", "SourceNat", "capability_type", "RedundantRouter", "capability_value", "true"),
 			contract.Args("service", "Connectivity", "capability_type", "DistributedRouter", "capability_value", "false")),

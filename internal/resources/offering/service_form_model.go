@@ -30,6 +30,7 @@ type form struct {
 	RootDisk       types.Object `tfsdk:"disk_offering"`
 	Rates          types.Object `tfsdk:"disk_hypervisor"`
 	IOPS           types.Object `tfsdk:"disk_storage"`
+	GPU            types.Object `tfsdk:"gpu"`
 }
 
 func (m *form) shared() *form { return m }
@@ -59,7 +60,7 @@ type diskIOPS struct {
 	Max        types.Int64 `tfsdk:"max_iops"`
 }
 
-var formArguments = args.Join(computeArguments,
+var formArguments = args.Join(computeArguments, gpuArguments,
 	args.All(inPlace, "domain_ids", "zone_ids", "disk_offering.storage_tags"),
 	args.All(unapplied, strings.Fields(`is_volatile disk_offering.disk_offering_strictness disk_offering.root_disk_size
 		disk_hypervisor.bytes_read_rate disk_hypervisor.bytes_read_rate_max disk_hypervisor.bytes_read_rate_max_length
@@ -105,6 +106,7 @@ func formAttributes() map[string]schema.Attribute {
 			"storage_type":             attrs.OneOf(storageTypeText, "shared", "local"),
 			"storage_tags":             schema.StringAttribute{MarkdownDescription: storageTagsText, Optional: true},
 		}),
+		"gpu":             gpuAttribute(),
 		"disk_hypervisor": object("The limits that the hypervisor puts on the root volume.", rates),
 		"disk_storage": object("The IOPS that managed storage gives the root volume.", map[string]schema.Attribute{
 			"customized_iops":             schema.BoolAttribute{MarkdownDescription: "Whether an instance chooses its own IOPS.", Optional: true},
@@ -187,6 +189,7 @@ func (m *form) diskFromAPI(o *cloudstack.ServiceOffering, fill bool) {
 
 func (m *form) request() *cloudstack.CreateServiceOfferingParams {
 	p := m.compute.request()
+	m.setGPU(p)
 	values.SetString(m.Planner, p.SetDeploymentplanner)
 	values.SetString(m.DiskOfferingID, p.SetDiskofferingid)
 	setIDs(m.DomainIDs, p.SetDomainid)

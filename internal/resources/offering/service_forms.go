@@ -116,6 +116,7 @@ func defineForm[M any, P sized[M]](name, description string, sizes ...string) *l
 			P(m).sizeFromAPI(held)
 		},
 		Complete: func(ctx context.Context, o *kit.Operation, m *M, held *cloudstack.ServiceOffering) error {
+			P(m).shared().gpuFromAPI(held, o.Importing)
 			linked, err := isLinked(ctx, o, held)
 			if err == nil {
 				P(m).shared().linkFromAPI(held, linked)
@@ -212,7 +213,7 @@ func formMovers[M any, P sized[M]](ctx context.Context) []resource.StateMover {
 		*P(&m).shared() = form{
 			compute: from.compute, DomainIDs: types.SetNull(types.StringType), ZoneIDs: types.SetNull(types.StringType),
 			RootDisk: types.ObjectNull(nestedType("disk_offering").AttrTypes), Rates: types.ObjectNull(nestedType("disk_hypervisor").AttrTypes),
-			IOPS: types.ObjectNull(nestedType("disk_storage").AttrTypes),
+			IOPS: types.ObjectNull(nestedType("disk_storage").AttrTypes), GPU: types.ObjectNull(nestedType("gpu").AttrTypes),
 		}
 		return m
 	})}

@@ -66,7 +66,7 @@ func forwardBlockOf(rule rulelist.Rule) forwardBlock {
 	return b
 }
 
-// span takes a last port of 0 for an omitted one, as 0.6.0 did.
+// span treats a last port of 0 as omitted, as 0.6.0 did.
 func span(first, last types.Int64) rulelist.Ports {
 	return rulelist.PortRange(int(first.ValueInt64()), int(cmp.Or(last.ValueInt64(), first.ValueInt64())))
 }

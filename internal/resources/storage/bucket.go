@@ -49,9 +49,10 @@ var bucket = &lifecycle.Definition[bucketModel, storage.Bucket]{
 	Name:   "bucket",
 	Schema: bucketSchema,
 	Arguments: args.Table{
-		"name":             {Edit: args.Replaces},
-		"object_store":     {Edit: args.Decided, Omitted: args.ServerChooses},
-		"quota":            {Edit: args.InPlace, Default: types.Int64Value(0)},
+		"name":         {Edit: args.Replaces},
+		"object_store": {Edit: args.Decided, Omitted: args.ServerChooses},
+		// The server would hand a 0 on to the store, which may take it for a limit.
+		"quota":            {Edit: args.InPlace, Default: types.Int64Value(0), Irreversible: true},
 		"policy":           {Edit: args.InPlace, Default: types.StringValue("private")},
 		"versioning":       {Edit: args.InPlace, Default: types.BoolValue(false)},
 		"encryption":       {Edit: args.InPlace, Default: types.BoolValue(false)},
@@ -89,8 +90,8 @@ func bucketSchema() schema.Schema {
 		Attributes: map[string]schema.Attribute{
 			"name":         attrs.Required("Name of the bucket, unique in the store.", isBucketName),
 			"object_store": attrs.OptionalComputed("The name or ID of the object store. Defaults to the cloud's only one. Changing it forces a replacement."),
-			"quota": attrs.OptionalComputedInt64("The size limit of the bucket, in GiB. Required from CloudStack 4.21. Cloudian takes only 0."+
-				" The server cannot lift a quota, so removing the argument is an error.", int64validator.AtLeast(0)),
+			"quota": attrs.OptionalComputedInt64("The size limit of the bucket, in GiB. Required from CloudStack 4.21."+
+				" Cloudian takes only 0.", int64validator.AtLeast(0)),
 			"policy":         attrs.WithPlanModifiers(policy, modify.IgnoreCase),
 			"versioning":     attrs.OptionalComputedBool("Whether it keeps the earlier versions of objects."),
 			"encryption":     attrs.OptionalComputedBool("Whether the store encrypts its objects." + notOnCeph),

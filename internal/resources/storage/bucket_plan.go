@@ -33,9 +33,6 @@ func planBucket(ctx context.Context, p *planning.Planner[bucketModel]) {
 	case p.Replacing():
 		p.Warn("Bucket "+prior.Name.String()+" will be replaced", "The new one is empty.")
 		planBucketDeletion(ctx, p)
-	case p.Config.Quota.IsNull() && !plan.Quota.Equal(prior.Quota):
-		// The server hands a 0 on to the store, which may take it for a limit.
-		p.AddError(errs.OnAttribute("quota", errors.New("`quota` cannot be removed, since the server can only set another. Put it back, or raise it")))
 	}
 }
 

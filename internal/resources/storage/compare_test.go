@@ -40,6 +40,7 @@ func compareSnapshots(s *contract.Script, volumeID string) {
 	s.Send("listSnapshots", "id", snapshot)
 	restored := s.Send("createVolume", "name", s.Name("restored"), "snapshotid", snapshot).ID
 	s.Send("listVolumes", "id", restored)
+	s.Send("revertSnapshot", "id", snapshot)
 	s.Twice("deleteSnapshot", "id", snapshot)
 	s.Send("listSnapshots", "id", snapshot)
 }
@@ -59,6 +60,7 @@ func comparePolicies(s *contract.Script, volumeID string) {
 func compareInstanceSnapshots(s *contract.Script, instanceID string) {
 	snapshot := s.Send("createVMSnapshot", "virtualmachineid", instanceID, "name", "before", "snapshotmemory", "true").ID
 	s.Send("listVMSnapshot", "vmsnapshotid", snapshot)
+	s.Send("revertToVMSnapshot", "vmsnapshotid", snapshot)
 	s.Twice("deleteVMSnapshot", "vmsnapshotid", snapshot)
 	s.Send("listVMSnapshot", "vmsnapshotid", snapshot)
 }
@@ -73,6 +75,11 @@ func compareBackups(s *contract.Script, instanceID string) {
 	s.Twice("createBackupSchedule", schedule...)
 	s.Send("listBackupSchedule", "virtualmachineid", instanceID)
 	s.Send("listBackups", "virtualmachineid", instanceID)
+	s.Send("createBackup", "virtualmachineid", instanceID)
+	backup := s.Send("listBackups", "virtualmachineid", instanceID).IDOrNone()
+	s.Send("restoreBackup", "id", backup)
+	s.Do("stopVirtualMachine", "id", instanceID)
+	s.Send("restoreBackup", "id", backup)
 	s.Twice("deleteBackupSchedule", "virtualmachineid", instanceID)
 	s.Twice("removeVirtualMachineFromBackupOffering", "virtualmachineid", instanceID, "forced", "true")
 }

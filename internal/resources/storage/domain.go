@@ -7,5 +7,5 @@ import (
 
 // Domain lists the package's types.
 var Domain = lifecycle.Domain{
-	Types: []lifecycle.Type{attachment, backupPolicy, bucket, disk, instanceSnapshot, snapshotPolicy, volume, volumeSnapshot},
+	Types: []lifecycle.Type{attachment, backupPolicy, bucket, disk, instanceSnapshot, restoreInPlace, snapshotPolicy, volume, volumeSnapshot},
 }

@@ -39,6 +39,7 @@ func compareTunnels(s *contract.Script, vpc string) {
 	s.Send("updateVpnCustomerGateway", append(peer("192.168.2.0/24"), "id", office, "name", s.Name("office"))...)
 	s.Send("deleteVpnGateway", "id", near.ID)
 	s.Send("deleteVpnCustomerGateway", "id", office)
+	s.Twice("resetVpnConnection", "id", passive.ID)
 	s.Do("deleteVpnConnection", "id", passive.ID)
 	s.Twice("deleteVpnConnection", "id", active.ID)
 	s.Send("listVpnConnections", "id", active.ID)

@@ -138,7 +138,7 @@ func (c *Client) awaitJobs(ctx context.Context, matches func(*cloudstack.AsyncJo
 	defer cancel()
 	for id, job := range pending {
 		if matches(job) {
-			if _, _, err := c.outcome(ctx, id); err != nil {
+			if _, _, err := c.outcome(ctx, "", id); err != nil {
 				return err
 			}
 		}

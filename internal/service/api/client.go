@@ -49,6 +49,7 @@ type Client struct {
 	health   health
 	throttle throttle
 	jobs     jobWatcher
+	pace     jobPace
 	// wrote turns bulk listings off, so that a read after a write sees it.
 	wrote atomic.Bool
 	// made holds the IDs of the objects that this client has created.

@@ -82,7 +82,7 @@ func withLastFailure(stop, last error) error {
 func (c *Client) wait(ctx context.Context, command, jobID string) (json.RawMessage, error) {
 	ctx, cancel := c.bounded(ctx)
 	defer cancel()
-	job, _, err := c.outcome(ctx, jobID)
+	job, _, err := c.outcome(ctx, command, jobID)
 	if err != nil {
 		return nil, fmt.Errorf("waiting for %s, whose job %s may still be running: %w", command, jobID, err)
 	}
@@ -105,22 +105,24 @@ func (c *Client) jobFailure(command string, job *cloudstack.AsyncJob) *Error {
 }
 
 // outcome waits until a job has ended. Failed polls say nothing about the job, so they never end the wait.
-func (c *Client) outcome(ctx context.Context, jobID string) (*cloudstack.AsyncJob, json.RawMessage, error) {
+func (c *Client) outcome(ctx context.Context, command, jobID string) (*cloudstack.AsyncJob, json.RawMessage, error) {
 	watched := c.jobs.add(ctx, c, jobID)
 	defer c.jobs.remove(watched)
 	var lastFailure error
 	for {
 		select {
 		case <-watched.worthAsking:
-		case <-nextGlance(ctx, time.Since(watched.since)):
+		case <-c.pace.nextGlance(ctx, command, time.Since(watched.since)):
 		case <-ctx.Done():
 			return nil, nil, withLastFailure(ContextError(ctx), lastFailure)
 		}
+		age := time.Since(watched.since)
 		job, body, err := c.queryJob(ctx, jobID)
 		switch {
 		case jobForgotten(err):
 			return nil, nil, err
 		case err == nil && job.Jobstatus != jobPending:
+			c.pace.note(command, age)
 			return job, body, nil
 		case ctx.Err() == nil:
 			lastFailure = err

@@ -54,7 +54,7 @@ type Catalog struct {
 	Unfiltered bool
 }
 
-// Resolve returns the ID for a name or ID, and nothing for nothing. Each name is asked for once.
+// Resolve returns the ID for a name or ID. An empty reference gives an empty ID. Each name is asked for once.
 func (c *Client) Resolve(ctx context.Context, in Catalog, reference string) (string, error) {
 	if reference == "" || IsID(reference) {
 		return reference, nil

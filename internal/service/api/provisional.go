@@ -47,7 +47,7 @@ func (c *Client) AwaitProvisional(ctx context.Context, id string) error {
 	}
 	ctx, cancel := c.bounded(ctx)
 	defer cancel()
-	if _, _, err := c.outcome(ctx, jobID); !jobForgotten(err) {
+	if _, _, err := c.outcome(ctx, "", jobID); !jobForgotten(err) {
 		return err
 	}
 	return nil

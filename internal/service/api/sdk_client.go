@@ -55,7 +55,7 @@ func (r relay) RoundTrip(sdkRequest *http.Request) (*http.Response, error) {
 func (r relay) forward(req Request) (json.RawMessage, error) {
 	if req.Command != "queryAsyncJobResult" {
 		body, err := r.client.send(r.ctx, req)
-		// The SDK would take a count without rows for a deletion, or panic.
+		// Given a count without rows, the SDK would report a deletion, or panic.
 		if first, unread := parsePage(body); err == nil && unread == nil && req.reads() && !req.Params.Has("page") {
 			err = first.checkFilled(req, 0)
 		}
@@ -64,7 +64,7 @@ func (r relay) forward(req Request) (json.RawMessage, error) {
 	// The SDK counts whole seconds, and gives up at the first pending answer past its timeout.
 	ctx, cancel := context.WithTimeout(r.ctx, r.client.jobTimeout(r.ctx)+time.Second)
 	defer cancel()
-	job, body, err := r.client.outcome(ctx, req.Params.Get("jobid"))
+	job, body, err := r.client.outcome(ctx, "", req.Params.Get("jobid"))
 	if errors.Is(err, ErrTimeout) {
 		return json.RawMessage(`{"jobstatus":0}`), nil
 	}

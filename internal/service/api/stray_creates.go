@@ -9,7 +9,7 @@ import (
 )
 
 // awaitStrayCreates waits for the caller's pending jobs of a class whose objects this
-// client has not claimed, and returns those objects' IDs. It takes nothing for no class.
+// client has not claimed, and returns those objects' IDs. If the class is empty, it does nothing.
 func (c *Client) awaitStrayCreates(ctx context.Context, class string) (ids []string, _ error) {
 	if class == "" {
 		return nil, nil

@@ -19,6 +19,8 @@ var Lists = sync.OnceValue(func() map[string]api.Request {
 		"customer gateway":   api.Read(api.SDK.VPN.ListVpnCustomerGateways, &cloudstack.ListVpnCustomerGatewaysParams{}),
 		"disk offering":      api.Read(api.SDK.DiskOffering.ListDiskOfferings, &cloudstack.ListDiskOfferingsParams{}),
 		"domain":             api.Read(api.SDK.Domain.ListDomains, &cloudstack.ListDomainsParams{}),
+		"GPU card":           api.Read(api.SDK.GPU.ListGpuCards, &cloudstack.ListGpuCardsParams{}),
+		"vGPU profile":       api.Read(api.SDK.GPU.ListVgpuProfiles, &cloudstack.ListVgpuProfilesParams{}),
 		"host":               api.Read(api.SDK.Host.ListHosts, &cloudstack.ListHostsParams{}),
 		"instance":           Instances.List,
 		"load balancer rule": Balancers.List,

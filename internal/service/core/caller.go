@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -32,13 +33,22 @@ func (c *Client) Caller(ctx context.Context) (*cloudstack.User, error) {
 	})
 }
 
-// IsRootAdmin takes a caller that cannot find out for none.
+// KnownCaller is Caller where the answer is needed.
+func (c *Client) KnownCaller(ctx context.Context) (*cloudstack.User, error) {
+	user, err := c.Caller(ctx)
+	if user == nil && err == nil {
+		return nil, errors.New("the server does not say whose keys these are. The role must allow the command listUsers")
+	}
+	return user, err
+}
+
+// IsRootAdmin reports false if the caller may not list users.
 func (c *Client) IsRootAdmin(ctx context.Context) bool {
 	user, _ := c.Caller(ctx)
 	return user != nil && user.Accounttype == RootAdminAccount
 }
 
-// IsDomainAdmin takes a caller that cannot find out for none.
+// IsDomainAdmin reports false if the caller may not list users.
 func (c *Client) IsDomainAdmin(ctx context.Context) bool {
 	user, _ := c.Caller(ctx)
 	return user != nil && user.Accounttype != RootAdminAccount && user.Accounttype != UserAccount

@@ -97,7 +97,7 @@ func (c *Client) CheckDomainMove(ctx context.Context, parentIDs ...string) error
 	}
 	for _, id := range parentIDs {
 		if inhabited, _ := c.API.Any(ctx, catalog.Accounts.List.With("domainid", id).With("isrecursive", "true")); inhabited {
-			return errors.New("this server would not keep the move. " + lostMove)
+			return errors.New("this server would undo the move. " + lostMove)
 		}
 	}
 	return nil

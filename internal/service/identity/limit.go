@@ -16,6 +16,12 @@ import (
 // LimitTypes holds what can be limited, in the order of the server's numbers.
 var LimitTypes = []string{
 	"instance", "ip", "volume", "snapshot", "template", "project", "network", "vpc", "cpu", "memory", "primarystorage", "secondarystorage",
+	"backup", "backupstorage", "bucket", "objectstorage", "gpu",
+}
+
+// IsRecentLimit reports a type that came with CloudStack 4.21.
+func IsRecentLimit(kind string) bool {
+	return slices.Index(LimitTypes, kind) >= slices.Index(LimitTypes, "backup")
 }
 
 // Unlimited is the limit that limits nothing.

@@ -162,3 +162,8 @@ func (c *Client) CachedTemplate(ctx context.Context, project, id string) (*cloud
 func (c *Client) SearchTemplates(ctx context.Context, s api.Search, templateFilter string) ([]*cloudstack.Template, error) {
 	return api.Searcher[cloudstack.Template]{List: catalog.ListTemplates(templateFilter)}.Search(ctx, c.API, s)
 }
+
+// SearchOSTypes lists guest OS types, which go by their description.
+func (c *Client) SearchOSTypes(ctx context.Context, s api.Search) ([]*cloudstack.OsType, error) {
+	return api.Searcher[cloudstack.OsType]{List: listOSTypes, NameParam: "description", NameField: "description"}.Search(ctx, c.API, s)
+}

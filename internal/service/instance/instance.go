@@ -80,6 +80,9 @@ func (c *Client) DeployInstance(ctx context.Context, d *Deployment) (*api.Creati
 		Marked:      true,
 		Unique:      true,
 	})
+	if api.IsRefusal(err, "please specify networkIds") {
+		return nil, fmt.Errorf("%w. The owner has several networks in this zone, so choose one with `network_id`", err)
+	}
 	if api.IsRefusal(err, "already exists in the network domain") {
 		err = fmt.Errorf("%w. Another instance has the name. With `create_before_destroy`, use `name_prefix` in place of `name`."+
 			" A destroyed instance keeps its name too: recover and import it, or expunge it", err)

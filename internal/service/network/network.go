@@ -11,6 +11,7 @@ import (
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/catalog"
 	"terraform-provider-cloudstack/internal/service/core"
+	"terraform-provider-cloudstack/internal/service/offering"
 )
 
 // Network reads a network.
@@ -132,4 +133,12 @@ func (c *Client) RestartNetwork(ctx context.Context, id string, cleanup bool) er
 	p := api.SDK.Network.NewRestartNetworkParams(id)
 	p.SetCleanup(cleanup)
 	return WithFindings(c.API.Do(ctx, api.Write(api.SDK.Network.RestartNetwork, p)), func() []string { return c.NetworkState(ctx, "", id) })
+}
+
+// EgressPolicy is empty for a network that takes no egress rules: any but an isolated one outside a VPC.
+func EgressPolicy(n *cloudstack.Network) string {
+	if n.Type != "Isolated" || n.Vpcid != "" {
+		return ""
+	}
+	return offering.EgressPolicy(n.Egressdefaultpolicy)
 }

@@ -59,3 +59,10 @@ func (c *Client) DeleteVPC(ctx context.Context, project, id string) error {
 func (c *Client) SearchVPCs(ctx context.Context, s api.Search) ([]*cloudstack.VPC, error) {
 	return api.Searcher[cloudstack.VPC]{List: catalog.VPCs.List}.Search(ctx, c.API, s)
 }
+
+// RestartVPC applies a VPC's settings to its routers anew. With cleanup, it replaces the routers.
+func (c *Client) RestartVPC(ctx context.Context, id string, cleanup bool) error {
+	p := api.SDK.VPC.NewRestartVPCParams(id)
+	p.SetCleanup(cleanup)
+	return c.API.Do(ctx, api.Write(api.SDK.VPC.RestartVPC, p))
+}

@@ -129,3 +129,14 @@ func NetworkServices(o *cloudstack.NetworkOffering) Services {
 	}
 	return services
 }
+
+// The default policies for a network's outgoing traffic.
+const EgressAllow, EgressDeny = "allow", "deny"
+
+// EgressPolicy words the server's flag.
+func EgressPolicy(allows bool) string {
+	if allows {
+		return EgressAllow
+	}
+	return EgressDeny
+}

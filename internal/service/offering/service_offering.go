@@ -41,8 +41,14 @@ func (c *Client) CreateServiceOffering(ctx context.Context, p *cloudstack.Create
 
 // UpdateServiceOffering changes a service offering's names, tags or scope.
 func (c *Client) UpdateServiceOffering(ctx context.Context, p *cloudstack.UpdateServiceOfferingParams) error {
+	return c.updateOffering(ctx, p, c.ServiceOffering)
+}
+
+func (c *Client) updateOffering(
+	ctx context.Context, p *cloudstack.UpdateServiceOfferingParams, find func(context.Context, string) (*cloudstack.ServiceOffering, error),
+) error {
 	id, _ := p.GetId()
-	held, err := c.ServiceOffering(ctx, id)
+	held, err := find(ctx, id)
 	if err != nil {
 		return err
 	}
@@ -62,4 +68,33 @@ func (c *Client) UpdateServiceOffering(ctx context.Context, p *cloudstack.Update
 func (c *Client) DeleteServiceOffering(ctx context.Context, id string) error {
 	req := api.Write(api.SDK.ServiceOffering.DeleteServiceOffering, api.SDK.ServiceOffering.NewDeleteServiceOfferingParams(id))
 	return inReach(ctx, c, serviceOfferings).Remove(ctx, c.API, "", id, req)
+}
+
+var systemOfferings = api.Finder[cloudstack.ServiceOffering]{Kind: "system offering", List: listServiceOfferings.With("issystem", "true"), Unowned: true}
+
+// SystemOffering reads an offering for routers or system VMs.
+func (c *Client) SystemOffering(ctx context.Context, id string) (*cloudstack.ServiceOffering, error) {
+	return systemOfferings.Find(ctx, c.API, "", id)
+}
+
+// SearchSystemOfferings lists those.
+func (c *Client) SearchSystemOfferings(ctx context.Context, s api.Search) ([]*cloudstack.ServiceOffering, error) {
+	return api.Searcher[cloudstack.ServiceOffering]{List: systemOfferings.List}.Search(ctx, c.API, s)
+}
+
+// CreateSystemOffering creates one.
+func (c *Client) CreateSystemOffering(ctx context.Context, p *cloudstack.CreateServiceOfferingParams) (*api.Creation[cloudstack.ServiceOffering], error) {
+	p.SetIssystem(true)
+	return core.CreateNamed(ctx, c.Client, systemOfferings, api.Write(api.SDK.ServiceOffering.CreateServiceOffering, p), false)
+}
+
+// UpdateSystemOffering changes its names, tags or scope.
+func (c *Client) UpdateSystemOffering(ctx context.Context, p *cloudstack.UpdateServiceOfferingParams) error {
+	return c.updateOffering(ctx, p, c.SystemOffering)
+}
+
+// DeleteSystemOffering withdraws one. The routers and system VMs that have it keep it.
+func (c *Client) DeleteSystemOffering(ctx context.Context, id string) error {
+	req := api.Write(api.SDK.ServiceOffering.DeleteServiceOffering, api.SDK.ServiceOffering.NewDeleteServiceOfferingParams(id))
+	return systemOfferings.Remove(ctx, c.API, "", id, req)
 }

@@ -147,3 +147,8 @@ func (c *Client) DeleteBucket(ctx context.Context, project, id string) error {
 	}
 	return err
 }
+
+// SearchObjectStores lists the stores that buckets can be made in.
+func (c *Client) SearchObjectStores(ctx context.Context, s api.Search) ([]*cloudstack.ObjectStoragePool, error) {
+	return api.Searcher[cloudstack.ObjectStoragePool]{List: listObjectStores}.Search(ctx, c.API, s)
+}

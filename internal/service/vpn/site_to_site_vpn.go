@@ -143,3 +143,8 @@ func (c *Client) SearchCustomerGateways(ctx context.Context, s api.Search) ([]*c
 	}
 	return found, err
 }
+
+// ResetVPNConnection takes a tunnel down and up again.
+func (c *Client) ResetVPNConnection(ctx context.Context, id string) error {
+	return c.API.Do(ctx, api.Idempotent(api.SDK.VPN.ResetVpnConnection, api.SDK.VPN.NewResetVpnConnectionParams(id)))
+}

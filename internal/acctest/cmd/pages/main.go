@@ -50,7 +50,7 @@ func main() {
 			log.Fatalf("%s has no line for %s", topicsFile, name)
 		}
 		page = strings.Replace(page, `subcategory: ""`, fmt.Sprintf("subcategory: %q", topics[at][1]), 1)
-		if strings.Contains(page, requirementsMark) {
+		if filepath.Base(filepath.Dir(file)) == "resources" {
 			page = strings.Replace(page, requirementsMark, requirements(factsOf(name), rights, manual+topics[at][3]), 1)
 		}
 		if command := importCommand.FindStringSubmatch(page); command != nil {
@@ -87,13 +87,21 @@ func requirements(facts lifecycle.Facts, rights, link string) string {
 		cmp.Or(facts.Since, "4.18"), lowestRole(facts, rights), link)
 }
 
+const domainAdmin, rootAdmin = "a domain administrator", "only a root administrator"
+
+// checkedInPlan holds the types whose own plan asks for more than their declared commands need.
+var checkedInPlan = map[string]string{"limits": domainAdmin, "disk_offering": rootAdmin, "service_offering": rootAdmin, "system_service_offering": rootAdmin}
+
 // lowestRole goes by the commands of a create. Where that only reads, it goes by those of an edit.
 func lowestRole(facts lifecycle.Facts, rights string) string {
+	if role, checked := checkedInPlan[facts.Name]; checked {
+		return role
+	}
 	commands := slices.Concat(facts.Commands.Create, facts.Commands.Delete)
 	if !slices.ContainsFunc(commands, func(command string) bool { return !strings.HasPrefix(command, "list") }) {
 		commands = slices.AppendSeq(slices.AppendSeq(commands, maps.Keys(facts.Commands.With)), maps.Keys(facts.Commands.Edit))
 	}
-	for _, role := range [][2]string{{"user", "any user"}, {"domain-admin", "a domain administrator"}} {
+	for _, role := range [][2]string{{"user", "any user"}, {"domain-admin", domainAdmin}} {
 		_, section, _ := strings.Cut(rights, "["+role[0]+"]\n")
 		section, _, _ = strings.Cut(section, "\n[")
 		lacks := strings.Fields(strings.NewReplacer("[", " ", "]", " ").Replace(section))
@@ -101,5 +109,5 @@ func lowestRole(facts lifecycle.Facts, rights string) string {
 			return role[1]
 		}
 	}
-	return "only a root administrator"
+	return rootAdmin
 }

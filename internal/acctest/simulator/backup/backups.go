@@ -3,6 +3,7 @@ package backup
 
 import (
 	"reflect"
+	"strings"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 	"terraform-provider-cloudstack/internal/acctest/simulator/infrastructure"
@@ -28,7 +29,9 @@ func providerOf(offering *cloud.Record) string {
 
 type backup struct {
 	cloud.Record
-	vm *instance.VM
+	vm        *instance.VM
+	offering  *cloud.Record
+	volumeIDs []string
 }
 
 var (
@@ -66,10 +69,11 @@ func backupPart() cloud.Part {
 				Name: "removeVirtualMachineFromBackupOffering", Class: "backup.RemoveVirtualMachineFromBackupOfferingCmd",
 				Params: vmParam + "forced:bool", Run: onVM(unassign),
 			},
-			{Name: "createBackup", Class: "backup.CreateBackupCmd", Params: vmParam, Run: onVM(createBackup)},
-			{Name: "listBackups", Params: cloud.ScopeParams + "virtualmachineid:vm", Run: func(r *cloud.Request) (cloud.Body, error) {
+			{Name: "createBackup", Class: "backup.CreateBackupCmd", Params: vmParam + "name@4.21.0", Run: onVM(createBackup)},
+			{Name: "restoreBackup", Class: "backup.RestoreBackupCmd", Params: "id:backup!", Run: restoreBackup},
+			{Name: "listBackups", Params: cloud.ScopeParams + "id:backup virtualmachineid:vm", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*backup, backupReply]{
-					Key: "backup", Rows: backups.All(r), Scope: cloud.ByOwner, Reply: func(b *backup) backupReply { return backupReply{b.ID, b.vm.ID} },
+					Key: "backup", Rows: backups.All(r), Scope: cloud.ByOwner, Reply: (*backup).reply,
 					Fields: cloud.Fields[*backup]{"virtualmachineid": func(b *backup) string { return b.vm.ID }},
 				}.Answer(r)
 			}},
@@ -95,8 +99,33 @@ type offeringReply struct {
 }
 
 type backupReply struct {
-	ID   string `json:"id"`
-	VMID string `json:"virtualmachineid"`
+	ID         string `json:"id"`
+	VMID       string `json:"virtualmachineid"`
+	Name       string `json:"name,omitempty"`
+	Status     string `json:"status"`
+	Created    string `json:"created"`
+	OfferingID string `json:"backupofferingid"`
+	// Volumes is JSON in a string.
+	Volumes string `json:"volumes"`
+}
+
+func (b *backup) reply() backupReply {
+	volumes := cloud.Each(b.volumeIDs, func(id string) string { return `{"uuid":"` + id + `"}` })
+	return backupReply{b.ID, b.vm.ID, b.Name, "BackedUp", cloud.Stamp(b.Created), b.offering.ID, "[" + strings.Join(volumes, ",") + "]"}
+}
+
+func volumesOf(r *cloud.Request, vm *instance.VM) []string {
+	return cloud.Each(instance.Volumes.Where(r, func(v *instance.Volume) bool { return v.VM == vm }), cloud.IDOf)
+}
+
+func restoreBackup(r *cloud.Request) (cloud.Body, error) {
+	switch b := cloud.Arg[*backup](r, "id"); {
+	case b.vm.State != instance.Stopped && b.vm.State != instance.Destroyed:
+		return nil, cloud.Uncaught("Existing VM should be stopped before being restored from backup")
+	case len(volumesOf(r, b.vm)) != len(b.volumeIDs):
+		return nil, cloud.Uncaught("Unable to restore VM with the current backup as the backup has different number of disks as the VM")
+	}
+	return cloud.Success()
 }
 
 func onVM(run func(*cloud.Request, *instance.VM) (cloud.Body, error)) cloud.Handler {
@@ -152,6 +181,6 @@ func createBackup(r *cloud.Request, vm *instance.VM) (cloud.Body, error) {
 	if err := checkUserDriven(vm); err != nil {
 		return nil, err
 	}
-	backups.Insert(r, &backup{cloud.Record{Owner: vm.Owner, Zone: vm.Zone}, vm})
+	backups.Insert(r, &backup{cloud.Record{Name: r.Text("name"), Owner: vm.Owner, Zone: vm.Zone}, vm, vm.BackupOffering, volumesOf(r, vm)})
 	return cloud.Success()
 }

@@ -34,12 +34,14 @@ type Account struct {
 	User        *User // the first, who stands for any that calls
 	Project     *Project
 	Limits      map[Limit]int
+	State       string // empty while it is enabled
 }
 
 type User struct {
 	Record
 	Keys                                 Keys
 	Password, Email, FirstName, LastName string
+	State                                string // empty while it is enabled
 	// Pairs holds, from 4.23, all the keys that work. Keys is then the newest.
 	Pairs []*KeyPair
 }
@@ -84,6 +86,12 @@ var (
 	Accounts = NewTable[*Account](&Kind{Name: "account", Noun: "account", KeepsRow: true})
 	Users    = NewTable[*User](&Kind{Name: "user", Noun: "user", KeepsRow: true})
 )
+
+// DisablingAccount is raised when an account is disabled, or its project is suspended.
+const DisablingAccount Event[*Account] = "disabling an account"
+
+// RunningInstances finds those of an account.
+const RunningInstances Query[*Account, *Record] = "running instances"
 
 // PurgingAccount is raised before all that an account owns is retired, for what must be handed back instead.
 const PurgingAccount Event[*Account] = "purging an account"

@@ -52,13 +52,13 @@ type accountFields struct {
 }
 
 func fieldsOf(a *cloud.Account) accountFields {
-	return accountFields{slices.Index(typesOfAccounts, a.Role.Type), a.Role.ID, a.Role.Name, a.Role.Type, a.Domain.ID, a.Domain.Name, "enabled"}
+	return accountFields{slices.Index(typesOfAccounts, a.Role.Type), a.Role.ID, a.Role.Name, a.Role.Type, a.Domain.ID, a.Domain.Name, cmp.Or(a.State, "enabled")}
 }
 
 type accountReply struct {
 	cloud.IdentityReply
 	accountFields
-	totals
+	ownedTotals
 	Default bool        `json:"isdefault"`
 	Created string      `json:"created"`
 	Users   []userReply `json:"user"`

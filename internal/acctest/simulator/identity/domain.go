@@ -11,6 +11,7 @@ func Parts() []cloud.Part {
 		userPart(),
 		keyPart(),
 		projectPart(),
+		statePart(),
 		memberPart(),
 		rolePart(),
 		roleRulePart(),

@@ -16,6 +16,15 @@ var resourceTypes = []struct {
 }{
 	{"user_vm", 20, 40}, {"public_ip", 20, 40}, {"volume", 20, 40}, {"snapshot", 20, 40}, {"template", 20, 40}, {"project", 10, 50},
 	{"network", 20, 40}, {"vpc", 20, 40}, {"cpu", 40, 80}, {"memory", 40960, 81920}, {"primary_storage", 200, 400}, {"secondary_storage", 400, 800},
+	{"backup", 20, 40}, {"backup_storage", 400, 800}, {"bucket", 20, 20}, {"object_storage", 400, 400}, {"gpu", 20, 20},
+}
+
+// typesKnown is how many of those the release has.
+func typesKnown(r *cloud.Request) int {
+	if r.Knows("4.21") {
+		return len(resourceTypes)
+	}
+	return 12
 }
 
 func limitPart() cloud.Part {
@@ -105,7 +114,7 @@ func listLimits(r *cloud.Request) (cloud.Body, error) {
 		return cloud.Body(`{}`), nil
 	}
 	var numbers []int
-	for number := range resourceTypes {
+	for number := range typesKnown(r) {
 		if r.IntegerOr("resourcetype", number) == number && (l.domain == nil || !l.domain.Removed) {
 			numbers = append(numbers, number)
 		}
@@ -121,7 +130,7 @@ func updateLimit(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	case wanted < unlimited:
 		return nil, cloud.Invalid("Please specify either '-1' for an infinite limit, or a limit that is at least '0'.")
-	case number < 0 || number >= len(resourceTypes):
+	case number < 0 || number >= typesKnown(r):
 		return nil, cloud.Invalid("Please specify valid resource type")
 	case !r.HasAny("domainid", "projectid"):
 		return nil, cloud.Invalid("AccountId or domainId have to be specified in order to update resource limit")

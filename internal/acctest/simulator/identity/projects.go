@@ -44,7 +44,7 @@ type projectOwnerReply struct {
 
 type projectReply struct {
 	cloud.IdentityReply
-	totals
+	ownedTotals
 	DisplayText string              `json:"displaytext"`
 	DomainID    string              `json:"domainid"`
 	Domain      string              `json:"domain"`
@@ -61,7 +61,7 @@ func describeProject(r *cloud.Request, p *cloud.Project) projectReply {
 	})
 	return projectReply{
 		p.Identity(), totalsOwnedBy(r, p.Account), p.DisplayText, p.Account.Domain.ID, p.Account.Domain.Name,
-		owners, p.Account.Name, "Active", cloud.Stamp(p.Created), p.TagReplies(),
+		owners, p.Account.Name, stateOfProject(p), cloud.Stamp(p.Created), p.TagReplies(),
 	}
 }
 
@@ -86,7 +86,7 @@ func listProjects(r *cloud.Request) (cloud.Body, error) {
 		},
 		Fields: cloud.Fields[*cloud.Project]{
 			"displaytext": func(p *cloud.Project) string { return p.DisplayText },
-			"state":       func(*cloud.Project) string { return "Active" },
+			"state":       stateOfProject,
 		},
 	}.Answer(r)
 }

@@ -26,6 +26,16 @@ func totalsOf(r *cloud.Request, counted func(*cloud.Account) bool) totals {
 	return totals{new(byKind["vm"]), new(byKind["volume"]), new(byKind["network"])}
 }
 
-func totalsOwnedBy(r *cloud.Request, owner *cloud.Account) totals {
-	return totalsOf(r, func(a *cloud.Account) bool { return a == owner })
+// ownedTotals adds what a domain's reply lacks.
+type ownedTotals struct {
+	totals
+	Running int `json:"vmrunning,omitempty"`
+}
+
+func totalsOwnedBy(r *cloud.Request, owner *cloud.Account) ownedTotals {
+	owned := ownedTotals{totals: totalsOf(r, func(a *cloud.Account) bool { return a == owner })}
+	if owned.Instances != nil {
+		owned.Running = len(cloud.RunningInstances.Ask(r, owner))
+	}
+	return owned
 }

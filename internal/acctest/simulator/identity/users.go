@@ -36,7 +36,9 @@ type userReply struct {
 }
 
 func describeUser(u *cloud.User) userReply {
-	return userReply{fieldsOf(u.Owner), u.ID, u.Name, u.Email, u.FirstName, u.LastName, u.Owner.Name, u.Owner.ID, u.Keys.APIKey, cloud.Stamp(u.Created)}
+	fields := fieldsOf(u.Owner)
+	fields.State = cmp.Or(u.State, "enabled")
+	return userReply{fields, u.ID, u.Name, u.Email, u.FirstName, u.LastName, u.Owner.Name, u.Owner.ID, u.Keys.APIKey, cloud.Stamp(u.Created)}
 }
 
 func listUsers(r *cloud.Request) (cloud.Body, error) {

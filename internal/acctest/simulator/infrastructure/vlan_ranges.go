@@ -61,7 +61,8 @@ func vlanRangePart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{vlanRanges.Kind},
 		Commands: []cloud.Command{
-			{Name: "listVlanIpRanges", Admin: true, Params: cloud.PageParams + "id:vlanrange zoneid:zone networkid:network physicalnetworkid:physicalnetwork", Run: listVLANRanges},
+			{Name: "listVlanIpRanges", Admin: true, Run: listVLANRanges,
+				Params: cloud.PageParams + "id:vlanrange zoneid:zone networkid:network physicalnetworkid:physicalnetwork"},
 			{Name: "createVlanIpRange", Admin: true, Params: editable + cloud.OwnerParams +
 				"zoneid:zone physicalnetworkid:physicalnetwork forvirtualnetwork:bool vlan", Run: createVLANRange},
 			{Name: "updateVlanIpRange", Since: "4.16.0", Admin: true, Params: editable + "id:vlanrange!", Run: updateVLANRange},

@@ -92,7 +92,7 @@ func resetKeys(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	}
 	delete(vm.details, detailPassword)
-	return result(r, vm)
+	return Result(r, vm)
 }
 
 // setPassword returns the new password, which the instance keeps only encrypted with its RSA key.

@@ -67,7 +67,7 @@ func deployVM(r *cloud.Request) (cloud.Work, error) {
 func (d *deployment) finish() (cloud.Body, error) {
 	vm := d.vm
 	if vm.State != Starting {
-		return result(d.Request, vm)
+		return Result(d.Request, vm)
 	}
 	result, err := boot(d.Request, vm)
 	if err != nil {

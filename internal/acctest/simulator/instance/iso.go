@@ -30,7 +30,7 @@ func attachISO(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	}
 	vm.iso = iso
-	return result(r, vm)
+	return Result(r, vm)
 }
 
 func detachISO(r *cloud.Request) (cloud.Body, error) {
@@ -42,5 +42,5 @@ func detachISO(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	}
 	vm.iso = nil
-	return result(r, vm)
+	return Result(r, vm)
 }

@@ -98,7 +98,7 @@ type Reply struct {
 // Describe describes an instance with all its sections.
 func Describe(r *cloud.Request, vm *VM) *Reply { return describeSections(r, vm, allSections) }
 
-func result(r *cloud.Request, vm *VM) (cloud.Body, error) { return passwordResult(r, vm, "") }
+func Result(r *cloud.Request, vm *VM) (cloud.Body, error) { return passwordResult(r, vm, "") }
 
 // restricted is for the commands that answer a root administrator as they do a user.
 func (reply *Reply) restricted() *Reply {

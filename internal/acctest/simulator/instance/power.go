@@ -15,7 +15,16 @@ func powerPart() cloud.Part {
 	power := func(name, class, params string, begin func(*cloud.Request) (cloud.Work, error)) cloud.Command {
 		return cloud.Command{Name: name, Class: class, Power: true, Subject: "id", Queue: "id", Params: "id:vm! " + params, Begin: begin}
 	}
-	return cloud.Part{Hooks: []cloud.Hook{infrastructure.EmptyingHost.Then(emptyHost)}, Commands: []cloud.Command{
+	hooks := []cloud.Hook{
+		infrastructure.EmptyingHost.Then(emptyHost),
+		cloud.RunningInstances.AnsweredBy(func(c *cloud.Cloud, a *cloud.Account) []*cloud.Record { return cloud.Each(runningOf(c, a), (*VM).Row) }),
+		cloud.DisablingAccount.Then(func(c *cloud.Cloud, a *cloud.Account) {
+			for _, vm := range runningOf(c, a) {
+				vm.halt()
+			}
+		}),
+	}
+	return cloud.Part{Hooks: hooks, Commands: []cloud.Command{
 		power("startVirtualMachine", "vm.StartVMCmd", `hostid:host@3.0.1 clusterid:cluster podid:pod deploymentplanner@4.4
 			considerlasthost:bool@4.18.0 bootintosetup:bool@4.15.0.0`, passing(Stopped, Starting, startVM)),
 		power("stopVirtualMachine", "vm.StopVMCmd", "forced:bool", passing(Running, Stopping, stopVM)),
@@ -97,14 +106,14 @@ func startVM(r *cloud.Request, vm *VM) (cloud.Body, error) {
 
 func stopVM(r *cloud.Request, vm *VM) (cloud.Body, error) {
 	vm.halt()
-	return result(r, vm)
+	return Result(r, vm)
 }
 
 func rebootVM(r *cloud.Request, vm *VM) (cloud.Body, error) {
 	if vm.State != Running {
 		return nil, cloud.Invalid("The virtual machine %s (%s) is not running, unable to reboot it", vm.ID, vm.Name)
 	}
-	return result(r, vm)
+	return Result(r, vm)
 }
 
 func checkMayExpunge(r *cloud.Request) error {
@@ -145,7 +154,7 @@ func destroyVM(r *cloud.Request, vm *VM) (cloud.Body, error) {
 		DeleteVolume(r.Cloud, v)
 	}
 	if !r.Flag("expunge") {
-		return result(r, vm)
+		return Result(r, vm)
 	}
 	expunge(r.Cloud, vm)
 	// The server builds the reply from a view that no longer has the instance.
@@ -200,7 +209,7 @@ func recoverVM(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("Vm with id %d is not in the right state", vm.Number)
 	}
 	vm.State = Stopped
-	return result(r, vm)
+	return Result(r, vm)
 }
 
 func restoreVM(r *cloud.Request) (cloud.Body, error) {
@@ -239,7 +248,7 @@ func restoreVM(r *cloud.Request) (cloud.Body, error) {
 	if vm.State == Running {
 		return boot(r, vm)
 	}
-	return result(r, vm)
+	return Result(r, vm)
 }
 
 func migrateVM(r *cloud.Request) (cloud.Body, error) {
@@ -259,7 +268,7 @@ func migrateVM(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("Cannot migrate VM, destination host is in another zone")
 	}
 	vm.Host = host
-	return result(r, vm)
+	return Result(r, vm)
 }
 
 // emptyHost moves a host's instances within its cluster, or else stops them.
@@ -272,4 +281,8 @@ func emptyHost(c *cloud.Cloud, host *infrastructure.Host) {
 			vm.Host = other
 		}
 	}
+}
+
+func runningOf(c *cloud.Cloud, a *cloud.Account) []*VM {
+	return VMs.Where(c, func(vm *VM) bool { return vm.Owner == a && vm.State == Running })
 }

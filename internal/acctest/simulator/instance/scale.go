@@ -60,7 +60,7 @@ func scaleVM(r *cloud.Request) (cloud.Body, error) {
 	vm.Offering, vm.Size, vm.ha = o, next, o.HA
 	vm.scalable = vm.scalable && !o.Static
 	vm.recordSize()
-	return result(r, vm)
+	return Result(r, vm)
 }
 
 func checkLiveScale(r *cloud.Request, vm *VM, o *offering.Service, next offering.Size) error {

@@ -37,7 +37,7 @@ func updateVM(r *cloud.Request) (cloud.Body, error) {
 	vm.claimName(false)
 	*vm = next
 	vm.claimName(true)
-	return result(r, vm)
+	return Result(r, vm)
 }
 
 func checkUpdatable(_ *cloud.Request, vm *VM) error {

@@ -269,6 +269,7 @@ type networkReply struct {
 	Related             string                  `json:"related"`
 	SpecifyIPRanges     bool                    `json:"specifyipranges"`
 	CanUseForDeploy     bool                    `json:"canusefordeploy"`
+	AllowsEgress        bool                    `json:"egressdefaultpolicy,omitempty"`
 	Display             bool                    `json:"displaynetwork"`
 	Service             []offering.ServiceReply `json:"service"`
 	Tags                []cloud.TagReply        `json:"tags"`
@@ -293,6 +294,7 @@ func (n *Network) reply() networkReply {
 		Gateway: n.GatewayText, Netmask: n.Netmask, CIDR: n.CIDRText, IP6Gateway: cloud.AddressText(n.IP6.Addr()), IP6CIDR: cloud.PrefixText(n.IP6),
 		VLAN: n.vlan, resolvers: n.effectiveDNS(), NetworkDomain: n.Domain,
 		OfferingID: o.ID, OfferingName: o.Name, OfferingDisplayText: o.DisplayText, Related: n.ID,
+		AllowsEgress:    o.AllowsEgress,
 		SpecifyIPRanges: o.SpecifiesRanges(), CanUseForDeploy: true, Display: true, Service: o.ServicesInNetwork(), Tags: n.TagReplies(),
 	}
 	reply.PublicMTU, reply.PrivateMTU = n.mtus()

@@ -8,6 +8,7 @@ func Parts() []cloud.Part {
 	return []cloud.Part{
 		serviceOfferingPart(),
 		diskOfferingPart(),
+		gpuPart(),
 		networkOfferingPart(),
 		vpcOfferingPart(),
 	}

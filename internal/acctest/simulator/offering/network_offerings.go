@@ -51,6 +51,7 @@ type Network struct {
 	builtIn, Required, Enabled    bool
 	specifyRanges                 bool
 	firstName                     string
+	AllowsEgress, persistent      bool
 
 	offloadsTLS        bool
 	BalancesInternally bool
@@ -80,7 +81,7 @@ func networkOfferingPart() cloud.Part {
 			{Name: "createNetworkOffering", Since: "3.0.0", Admin: true, Run: createNetworkOffering, Params: createScope + routingParams +
 				`name! displaytext!<4.19 guestiptype!
 			traffictype! networkrate:int conservemode:bool enable:bool@4.16 forvpc:bool specifyvlan:bool
-			specifyipranges:bool maxconnections:int supportedservices:list serviceproviderlist:map`},
+			specifyipranges:bool maxconnections:int supportedservices:list serviceproviderlist:map egressdefaultpolicy:bool ispersistent:bool`},
 			{Name: "updateNetworkOffering", Admin: true, Params: "id:networkoffering state maxconnections:int domainid zoneid@4.13#4096" + updateText,
 				Run: updateNetworkOffering},
 			{Name: "deleteNetworkOffering", Since: "3.0.0", Admin: true, Params: "id:networkoffering!", Run: deleteNetworkOffering},
@@ -159,6 +160,8 @@ type networkOfferingReply struct {
 	SpecifyIPRanges bool           `json:"specifyipranges"`
 	ConserveMode    bool           `json:"conservemode"`
 	ForVPC          bool           `json:"forvpc"`
+	AllowsEgress    bool           `json:"egressdefaultpolicy"`
+	Persistent      bool           `json:"ispersistent"`
 	NetworkRate     int            `json:"networkrate"`
 	MaxConnections  int            `json:"maxconnections,omitempty"`
 	Service         []ServiceReply `json:"service"`
@@ -174,7 +177,7 @@ func (o *Network) reply() networkOfferingReply {
 	return networkOfferingReply{
 		o.Identity(), scopeOf(&o.Record), o.routing, o.DisplayText, cloud.Stamp(o.Created), "Guest", o.GuestType, stateOf(o.Enabled), availability,
 		o.builtIn, o.SpecifyVLAN,
-		o.SpecifiesRanges(), o.conserve, o.ForVPC, o.rate, o.maxConnections, o.ServiceReplies(),
+		o.SpecifiesRanges(), o.conserve, o.ForVPC, o.AllowsEgress, o.persistent, o.rate, o.maxConnections, o.ServiceReplies(),
 	}
 }
 
@@ -218,6 +221,7 @@ func createNetworkOffering(r *cloud.Request) (cloud.Body, error) {
 		Record: r.Described(), routing: routingOf(r), GuestType: cloud.OneOf(r.Text("guestiptype"), Isolated, Shared, Layer2),
 		rate: r.IntegerOr("networkrate", defaultNetworkRate), firstName: r.Text("name"), specifyRanges: r.Flag("specifyipranges"),
 		SpecifyVLAN: r.Flag("specifyvlan"), conserve: r.FlagOr("conservemode", true), Enabled: r.Flag("enable"),
+		AllowsEgress: r.FlagOr("egressdefaultpolicy", true), persistent: r.Flag("ispersistent"),
 	}
 	if err := o.chooseServices(r); err != nil {
 		return nil, err

@@ -25,6 +25,10 @@ type Service struct {
 	hostTags, planner                       string
 	networkRate                             int
 	details                                 map[string]string
+	systemKind                              string // empty for an offering of instances
+	gpu                                     *vgpuProfile
+	gpuCount                                int
+	gpuDisplay                              bool
 }
 
 func (o *Service) Custom() bool { return o.CPUs == 0 || o.Speed == 0 || o.Memory == 0 }
@@ -37,13 +41,14 @@ func serviceOfferingPart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{ServiceOfferings.Kind},
 		Commands: []cloud.Command{
-			{Name: "listServiceOfferings", Params: listParams + "id:offering issystem:bool", Run: listOfferings},
+			{Name: "listServiceOfferings", Params: listParams + "id:offering issystem:bool vgpuprofileid:vgpuprofile@4.21.0", Run: listOfferings},
 			{Name: "createServiceOffering", AnyAdmin: true, Run: createOffering, Params: createScope + diskParams +
 				`name! displaytext!<4.19 cpunumber:int cpuspeed:int memory:int
 			customized:bool@4.13 mincpunumber:int@4.13 maxcpunumber:int@4.13 minmemory:int@4.13 maxmemory:int@4.13 offerha:bool
 			rootdisksize:int@4.15 dynamicscalingenabled:bool@4.16 limitcpuuse:bool isvolatile:bool hosttags tags deploymentplanner networkrate:int
 			diskofferingid:diskoffering@4.17 diskofferingstrictness:bool@4.17 encryptroot:bool@4.18 serviceofferingdetails:map
-			customizediops:bool@4.4 miniops:int@4.4 maxiops:int@4.4 hypervisorsnapshotreserve:int@4.4`},
+			customizediops:bool@4.4 miniops:int@4.4 maxiops:int@4.4 hypervisorsnapshotreserve:int@4.4
+			issystem:bool systemvmtype vgpuprofileid:vgpuprofile@4.21 gpucount:int@4.21 gpudisplay:bool@4.21`},
 			{Name: "updateServiceOffering", AnyAdmin: true, Run: updateOffering,
 				Params: "id:offering! hosttags@4.16 storagetags@4.16 domainid#4096 zoneid@4.13 purgeresources:bool@4.20" + updateText},
 			{Name: "deleteServiceOffering", AnyAdmin: true, TakesRemoved: true, Params: "id:offering!", Run: func(r *cloud.Request) (cloud.Body, error) {
@@ -70,6 +75,10 @@ type offeringReply struct {
 	LimitCPUUse    bool              `json:"limitcpuuse"`
 	Volatile       bool              `json:"isvolatile"`
 	System         bool              `json:"issystem"`
+	SystemKind     string            `json:"systemvmtype,omitempty"`
+	ProfileID      string            `json:"vgpuprofileid,omitempty"`
+	GPUCount       int               `json:"gpucount,omitempty"`
+	GPUDisplay     *bool             `json:"gpudisplay,omitempty"`
 	RootDiskSize   int               `json:"rootdisksize"`
 	DynamicScaling bool              `json:"dynamicscalingenabled"`
 	EncryptRoot    bool              `json:"encryptroot"`
@@ -88,6 +97,8 @@ func describeOffering(r *cloud.Request, o *Service) offeringReply {
 		OfferHA: o.HA, LimitCPUUse: o.limitCPU, Volatile: o.volatile, RootDiskSize: o.RootGiB, DynamicScaling: !o.Static, EncryptRoot: o.encrypt,
 		StrictDisk: o.strictDisk, DiskOfferingID: cloud.IDOf(o.linked), HostTags: o.hostTags, StorageTags: o.disk().tags, Planner: o.planner,
 		NetworkRate: o.networkRate, Details: map[string]string{},
+		System: o.systemKind != "", SystemKind: o.systemKind, ProfileID: cloud.IDOf(o.gpu),
+		GPUCount: o.gpuCount, GPUDisplay: cloud.Newer(r.Cloud, "4.21", &o.gpuDisplay),
 	}
 	if r.Knows("4.21") {
 		reply.DiskOfferingID = o.disk().ID
@@ -116,7 +127,8 @@ func listOfferings(r *cloud.Request) (cloud.Body, error) {
 	}
 	return cloud.Listing[*Service, offeringReply]{
 		Key: "serviceoffering", Rows: ServiceOfferings.All(r), Reply: cloud.With(r, describeOffering),
-		Keep: func(o *Service) bool { return !r.Flag("issystem") && listed(&o.Record) },
+		Keep:   func(o *Service) bool { return r.Flag("issystem") == (o.systemKind != "") && listed(&o.Record) },
+		Fields: cloud.Fields[*Service]{"vgpuprofileid": func(o *Service) string { return cloud.IDOf(o.gpu) }},
 	}.Answer(r)
 }
 
@@ -135,6 +147,12 @@ func createOffering(r *cloud.Request) (cloud.Body, error) {
 	for _, entry := range r.Entries("serviceofferingdetails") {
 		o.details[entry["key"]] = entry["value"]
 	}
+	if r.Flag("issystem") {
+		o.systemKind = r.Text("systemvmtype")
+	}
+	if o.gpu = cloud.Arg[*vgpuProfile](r, "vgpuprofileid"); o.gpu != nil {
+		o.gpuCount, o.gpuDisplay = r.IntegerOr("gpucount", 1), r.Flag("gpudisplay")
+	}
 	if o.linked != nil {
 		o.RootGiB = o.linked.GiB
 	}
@@ -146,6 +164,8 @@ func createOffering(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("For creating a custom compute offering cpu and memory all should be null")
 	case o.linked != nil && o.linked.private:
 		return nil, cloud.Invalid("Please specify a valid disk offering.")
+	case o.systemKind != "" && o.systemKind != "domainrouter" && o.networkRate > 0:
+		return nil, cloud.Invalid(`Network rate can be specified only for non-System offering and system offerings having "domainrouter" systemvmtype`)
 	case o.HA && o.root.local:
 		return nil, cloud.Invalid("HA offering with local storage is not supported. ")
 	}

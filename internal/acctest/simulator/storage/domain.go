@@ -9,6 +9,7 @@ func Parts() []cloud.Part {
 		volumePart(),
 		snapshotPart(),
 		vmSnapshotPart(),
+		revertPart(),
 		kvmPart(),
 		templatePart(),
 	}

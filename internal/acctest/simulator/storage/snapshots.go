@@ -25,9 +25,10 @@ var intervalTypes = []string{"HOURLY", "DAILY", "WEEKLY", "MONTHLY"}
 
 type Snapshot struct {
 	cloud.Record
-	volume *instance.Volume
-	gib    int
-	state  string
+	volume     *instance.Volume
+	gib        int
+	hypervisor string // of the instance that had the volume, if any
+	state      string
 }
 
 type SnapshotPolicy struct {
@@ -115,7 +116,10 @@ func createSnapshot(r *cloud.Request) (cloud.Work, error) {
 		prefix = v.VM.Name
 	}
 	name := cmp.Or(r.Text("name"), prefix+"_"+v.Name+"_"+r.Now().UTC().Format("20060102150405"))
-	s := Snapshots.Insert(r, &Snapshot{cloud.Record{Name: name, Owner: v.Owner, Zone: v.Zone, Tags: tags}, v, v.GiB, creating})
+	s := Snapshots.Insert(r, &Snapshot{cloud.Record{Name: name, Owner: v.Owner, Zone: v.Zone, Tags: tags}, v, v.GiB, "", creating})
+	if v.VM != nil {
+		s.hypervisor = v.VM.Hypervisor
+	}
 	return cloud.Work{Created: s, Abandon: func() { s.state = snapshotFailed }, Finish: func() (cloud.Body, error) {
 		if err := checkKVMVolumeSnapshot(r.Cloud, v); err != nil {
 			s.state = snapshotFailed

@@ -30,6 +30,9 @@ func connectionPart() cloud.Part {
 				connections.Remove(r, cloud.Arg[*connection](r, "id"))
 				return cloud.Success()
 			}},
+			{Name: "resetVpnConnection", Class: "vpn.ResetVpnConnectionCmd", Params: "id:vpnconnection!", Run: func(r *cloud.Request) (cloud.Body, error) {
+				return cloud.Wrap("vpnconnection", cloud.Arg[*connection](r, "id").reply())
+			}},
 			{Name: "listVpnConnections", Params: cloud.ScopeParams + "id:vpnconnection vpcid:vpc", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*connection, connectionReply]{
 					Key: "vpnconnection", Rows: cloud.NewestFirst(connections.All(r)), Reply: (*connection).reply, Scope: cloud.ByOwner,

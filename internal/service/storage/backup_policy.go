@@ -47,7 +47,7 @@ func (c *Client) changeBackupOffering(ctx context.Context, vm *cloudstack.Virtua
 
 // CountBackups returns how many backups an instance has.
 func (c *Client) CountBackups(ctx context.Context, vm *cloudstack.VirtualMachine) (int, error) {
-	ids, err := c.API.ListIDs(ctx, api.Read(api.SDK.Backup.ListBackups, &cloudstack.ListBackupsParams{}).InProject(vm.Projectid).With("virtualmachineid", vm.Id))
+	ids, err := c.API.ListIDs(ctx, backups.List.InProject(vm.Projectid).With("virtualmachineid", vm.Id))
 	return len(ids), err
 }
 
@@ -104,7 +104,7 @@ func (c *Client) RemoveBackupOffering(ctx context.Context, vm *cloudstack.Virtua
 	return c.dropBackupOffering(ctx, vm, req.With("forced", "true"))
 }
 
-// dropBackupOffering takes no failure for one if the offering is gone: the job of an interrupted run may have got there first.
+// dropBackupOffering ignores a failure if the offering is gone anyway.
 func (c *Client) dropBackupOffering(ctx context.Context, vm *cloudstack.VirtualMachine, req api.Request) error {
 	err := c.changeBackupOffering(ctx, vm, req, "")
 	// An interrupted apply may have left a job that has removed the offering since.

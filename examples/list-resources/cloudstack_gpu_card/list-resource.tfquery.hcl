@@ -1,0 +1,3 @@
+list "cloudstack_gpu_card" "all" {
+  provider = cloudstack
+}

@@ -1,0 +1,3 @@
+list "cloudstack_system_service_offering" "all" {
+  provider = cloudstack
+}

@@ -1,0 +1,3 @@
+list "cloudstack_vgpu_profile" "all" {
+  provider = cloudstack
+}

@@ -1,0 +1,1 @@
+terraform import cloudstack_system_service_offering.router 6f3ee798-d417-4e7a-92bc-95ad41cf1244
