@@ -28,7 +28,7 @@ type Service struct {
 	systemKind                              string // empty for an offering of instances
 	gpu                                     *vgpuProfile
 	gpuCount                                int
-	gpuDisplay                              bool
+	gpuDisplay                              *bool // nil for the offerings that a cloud is installed with
 }
 
 func (o *Service) Custom() bool { return o.CPUs == 0 || o.Speed == 0 || o.Memory == 0 }
@@ -98,7 +98,7 @@ func describeOffering(r *cloud.Request, o *Service) offeringReply {
 		StrictDisk: o.strictDisk, DiskOfferingID: cloud.IDOf(o.linked), HostTags: o.hostTags, StorageTags: o.disk().tags, Planner: o.planner,
 		NetworkRate: o.networkRate, Details: map[string]string{},
 		System: o.systemKind != "", SystemKind: o.systemKind, ProfileID: cloud.IDOf(o.gpu),
-		GPUCount: o.gpuCount, GPUDisplay: cloud.Newer(r.Cloud, "4.21", &o.gpuDisplay),
+		GPUCount: o.gpuCount, GPUDisplay: cloud.Newer(r.Cloud, "4.21", o.gpuDisplay),
 	}
 	if r.Knows("4.21") {
 		reply.DiskOfferingID = o.disk().ID
@@ -151,8 +151,10 @@ func createOffering(r *cloud.Request) (cloud.Body, error) {
 		o.systemKind = r.Text("systemvmtype")
 	}
 	if o.gpu = cloud.Arg[*vgpuProfile](r, "vgpuprofileid"); o.gpu != nil {
-		o.gpuCount, o.gpuDisplay = r.IntegerOr("gpucount", 1), r.Flag("gpudisplay")
+		o.gpuCount = r.IntegerOr("gpucount", 1)
 	}
+	display := o.gpu != nil && r.Flag("gpudisplay")
+	o.gpuDisplay = &display
 	if o.linked != nil {
 		o.RootGiB = o.linked.GiB
 	}
