@@ -2,8 +2,10 @@ package explorer
 
 import (
 	"context"
+	"net/http/httptrace"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"terraform-provider-cloudstack/internal/acctest"
@@ -88,8 +90,13 @@ func (r *trial) carryOut(ctx context.Context, plan driver.Plan) step {
 	r.Cloud.ResetCalls()
 	ctx, cancel := context.WithTimeout(ctx, patience())
 	defer cancel()
-	s.outcome = r.resource.Apply(ctx, plan)
-	s.took, s.calls = time.Since(began), r.answeredCalls()
+	var sent atomic.Int64
+	s.outcome = r.resource.Apply(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { sent.Add(1) }}), plan)
+	s.took = time.Since(began)
+	if s.outcome.Failed() {
+		r.awaitArrival(int(sent.Load()))
+	}
+	s.calls = r.answeredCalls()
 	if len(s.changes()) > 0 {
 		r.latest = nil
 	}
@@ -98,6 +105,14 @@ func (r *trial) carryOut(ctx context.Context, plan driver.Plan) step {
 	s.before, s.erased = before, before.Erased(r.now())
 	r.checkErased(s)
 	return s
+}
+
+// awaitArrival keeps a request that an interrupt left in the socket from counting as the next step's.
+// One that was cut off never arrives, so the wait is short.
+func (r *trial) awaitArrival(sent int) {
+	for deadline := time.Now().Add(time.Second); len(r.Cloud.Calls()) < sent && time.Now().Before(deadline); {
+		time.Sleep(2 * time.Millisecond)
+	}
 }
 
 // answeredCalls waits for the requests that an interrupted apply left on their way.
