@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -25,6 +26,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/planning"
+	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
@@ -260,10 +262,35 @@ func findLimit(ctx context.Context, o *kit.Operation, m *limitsModel) (*limit, e
 		return nil, err
 	}
 	held, err := o.Client.Identity.Limit(ctx, m.owner(), m.Type.ValueString())
+	if err == nil && values.IsSet(m.Account) && !o.Importing {
+		held, err = m.followAccount(ctx, o, held)
+	}
 	if held == nil {
 		return nil, cmp.Or(err, error(&api.NotFoundError{Kind: "limit", ID: m.ID.ValueString()}))
 	}
 	return &limit{m.ID.ValueString(), m.Type.ValueString(), held.Max}, nil
+}
+
+// limitedAccountKey holds the account's ID, since the commands for limits know an account only by its name.
+const limitedAccountKey private.Key[string] = "account_id"
+
+// followAccount finds the limit again after its account was renamed elsewhere. Made anew, it would take its own max for the one to restore.
+func (m *limitsModel) followAccount(ctx context.Context, o *kit.Operation, held *cloudstack.ResourceLimit) (*cloudstack.ResourceLimit, error) {
+	switch id := limitedAccountKey.Get(ctx, o.Private, o.Diagnostics); {
+	case held != nil && id == "":
+		// A role that may not list accounts can still read the limit.
+		if account, _ := o.Client.Identity.AccountNamed(ctx, m.DomainID.ValueString(), m.Account.ValueString()); account != nil {
+			limitedAccountKey.Set(ctx, o.Private, account.Id, o.Diagnostics)
+		}
+	case held == nil && id != "":
+		account, err := o.Client.Identity.Account(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		m.Account = types.StringValue(account.Name)
+		return o.Client.Identity.Limit(ctx, m.owner(), m.Type.ValueString())
+	}
+	return held, nil
 }
 
 func (m *limitsModel) fromAPI(l *limit) {

@@ -111,17 +111,34 @@ func TestAProjectsOwnerAndMemberChangePlaces(t *testing.T) {
 }
 
 func TestALimitFollowsItsRenamedAccount(t *testing.T) {
-	cloud, w := acctest.Administered(t, simulator.Options{})
 	named := func(name string) string {
 		return opsRole + strings.Replace(opsAccount, `username =`, "account = "+strconv.Quote(name)+"\nusername =", 1)
 	}
-	limit := acctest.Block("limits.vms", `type = "instance"`, "max = 3",
-		"account = cloudstack_account.ops.account", "domain_id = cloudstack_account.ops.domain_id")
-	w.Configure(named("first") + limit).Apply()
-	before := w.Object("cloudstack_limits.vms").Text("max_on_destroy")
-	w.Configure(named("second") + limit).Applies("0 added, 2 changed, 0 destroyed")
-	w.Configure(named("second")).Apply()
-	left := acctest.List[cloudstack.ResourceLimit](cloud, "listResourceLimits", "account", "second", "resourcetype", "0",
-		"domainid", w.Object("cloudstack_account.ops").Text("domain_id"))
-	acctest.Equal(cloud, "the limit that is left", strconv.FormatInt(left[0].Max, 10), before)
+	limit := func(account string) string {
+		return acctest.Block("limits.vms", `type = "instance"`, "max = 3", "account = "+account, "domain_id = cloudstack_account.ops.domain_id")
+	}
+	referring := limit("cloudstack_account.ops.account")
+	for name, c := range map[string]struct{ elsewhere, config, account string }{
+		"in the same apply":       {"", named("second") + referring, "second"},
+		"by its name":             {"", named("second") + limit(`"second"`), "second"},
+		"elsewhere":               {"second", named("second") + referring, "second"},
+		"elsewhere, and put back": {"second", named("first") + referring, "first"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			cloud, w := acctest.Administered(t, simulator.Options{})
+			w.Configure(named("first") + referring).Apply()
+			account, before := w.Object("cloudstack_account.ops"), w.Object("cloudstack_limits.vms").Text("max_on_destroy")
+			held := func() string {
+				return strconv.FormatInt(acctest.One[cloudstack.ResourceLimit](cloud, "listResourceLimits", "account", c.account,
+					"resourcetype", "0", "domainid", account.Text("domain_id")).Max, 10)
+			}
+			if c.elsewhere != "" {
+				cloud.Do("updateAccount", "id", account.Text("id"), "newname", c.elsewhere)
+			}
+			w.Configure(c.config).Applies("0 added")
+			acctest.Equal(cloud, "the limit", held(), "3")
+			w.Configure(named(c.account)).Apply()
+			acctest.Equal(cloud, "the limit that is left", held(), before)
+		})
+	}
 }
