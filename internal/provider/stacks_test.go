@@ -49,6 +49,9 @@ func TestExampleStacksLifeCycle(t *testing.T) {
 			acctest.Equal(cloud, "the database's rule", rule.Cidrlist+" "+rule.Startport, "10.30.1.0/24 5432")
 			acctest.Equal(cloud, "mapped addresses", count(cloud, "listPublicIpAddresses", "isstaticnat", "true"), 1)
 		},
+		"dual-stack": func(cloud *acctest.Cloud, _ *acctest.Workspace) {
+			acctest.Equal(cloud, "open IPv6 ports", count(cloud, "listIpv6FirewallRules"), 2)
+		},
 		"kubernetes": func(cloud *acctest.Cloud, w *acctest.Workspace) {
 			acctest.Equal(cloud, "workers", acctest.One[cloudstack.KubernetesCluster](cloud, "listKubernetesClusters").Size, 2)
 			cloud.Says(w.Run("output", "-raw", "kubeconfig"), "client-key-data")
@@ -72,6 +75,9 @@ func TestExampleStacksLifeCycle(t *testing.T) {
 				acctest.SimulatorOnly(t, "a cluster starts only with real nodes")
 			}
 			cloud := acctest.New(t, simulator.Options{Version: "4.22.0.0", Settings: simulator.On(simulator.UsersMayExpunge)}).As(simulator.User)
+			if name == "dual-stack" {
+				cloud.Offered("listNetworkOfferings", simulator.DualStackNetworkOffering)
+			}
 			w := example(t, cloud, name)
 			w.Write("key.auto.tfvars", `shared_key = "`+sharedKey+`"`)
 			writeCertificate(t, w)

@@ -56,7 +56,10 @@ func optionalStrings(description string, validators ...validator.String) schema.
 
 // requiredCIDRs refuses an empty set, which the server would take for the whole world.
 func requiredCIDRs(description string) schema.ListAttribute {
-	attribute := optionalStrings(description, validate.CIDR)
+	return required(optionalStrings(description, validate.CIDR))
+}
+
+func required(attribute schema.ListAttribute) schema.ListAttribute {
 	attribute.Required, attribute.Optional, attribute.Computed = true, false, false
 	attribute.Validators = append(attribute.Validators, listvalidator.SizeAtLeast(1))
 	return attribute

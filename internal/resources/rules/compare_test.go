@@ -18,6 +18,12 @@ func TestTheSimulatorAnswersLikeTheServer(t *testing.T) {
 		}
 		compareList(s, "FirewallRule", "listFirewallRules", []string{"ipaddressid", address}, ports, nil)
 		compareList(s, "EgressFirewallRule", "listEgressFirewallRules", []string{"networkid", network}, ports, nil)
+		compareList(s, "Ipv6FirewallRule", "listIpv6FirewallRules", []string{"networkid", network}, func(port string) []string {
+			return []string{"protocol", "tcp", "startport", port, "endport", port}
+		}, nil)
+		if s.AtLeast("4.20") && s.RootAdmin() {
+			compareList(s, "RoutingFirewallRule", "listRoutingFirewallRules", []string{"networkid", routedNetworks(s.Site)()}, ports, nil)
+		}
 		compareList(s, "PortForwardingRule", "listPortForwardingRules", []string{"ipaddressid", address}, forward, func(id string) {
 			s.Twice("updatePortForwardingRule", "id", id, "privateport", "8080")
 		})

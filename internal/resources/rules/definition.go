@@ -33,7 +33,7 @@ func define[R ruleList](construct func() R) lifecycle.Type {
 
 func (r *listResource[B]) facts() lifecycle.Facts {
 	return lifecycle.Facts{
-		Name: r.Name, Arguments: r.arguments(), OfTraits: []string{"tags", "timeouts"},
+		Name: r.Name, Since: r.since, Arguments: r.arguments(), OfTraits: []string{"tags", "timeouts"},
 		// What else a list sends depends on its rules, so its plan requires those commands itself.
 		Commands: kit.Commands{Create: []string{r.listCommand}},
 	}

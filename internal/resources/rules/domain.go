@@ -11,6 +11,6 @@ import (
 
 // Domain lists the package's types.
 var Domain = lifecycle.Domain{Types: []lifecycle.Type{
-	define(newEgressFirewall), define(newFirewall), define(newNetworkACLRule),
-	define(newNetworkACLRuleset), define(newPortForward), define(newSecurityGroupRule),
+	define(newEgressFirewall), define(newFirewall), define(newIPv6Firewall), define(newNetworkACLRule),
+	define(newNetworkACLRuleset), define(newPortForward), define(newRoutingFirewall), define(newSecurityGroupRule),
 }}

@@ -13,6 +13,9 @@ import (
 	"terraform-provider-cloudstack/internal/service/rules"
 )
 
+const networkPace = "How many rules change at once. With `1`, each change finishes before the next begins." +
+	" With a larger number, up to four times that many jobs wait in the server's queue, and that many rules can be missing while they are replaced."
+
 func newEgressFirewall() *listResource[egressBlock] {
 	attributes := firewallAttributes(
 		attrs.Required("`tcp`, `udp`, `icmp` or `all`.", oneOf(rulelist.TCP, rulelist.UDP, rulelist.ICMP, rulelist.AllProtocols)),
@@ -32,8 +35,7 @@ func newEgressFirewall() *listResource[egressBlock] {
 			description: "The egress rules of an isolated network. If the network's offering denies outgoing traffic by default, these rules allow traffic." +
 				" If it allows by default, they block traffic." + replacedRules,
 			parent: "network_id", owner: "network", hasManaged: true,
-			pace: "How many rules change at once. With `1`, each change finishes before the next begins." +
-				" With a larger number, up to four times that many jobs wait in the server's queue, and that many rules can be missing while they are replaced.",
+			pace:      networkPace,
 			blockName: "rule", blockDescription: "Outgoing traffic.", blockAttributes: attributes,
 		},
 	}

@@ -24,6 +24,10 @@ func commandsFor(resourceType string, rule rulelist.Rule) ruleCommands {
 		return ruleCommands{add: "createFirewallRule", remove: "deleteFirewallRule"}
 	case "egress_firewall":
 		return ruleCommands{add: "createEgressFirewallRule", remove: "deleteEgressFirewallRule"}
+	case "ipv6_firewall":
+		return ruleCommands{add: "createIpv6FirewallRule", remove: "deleteIpv6FirewallRule"}
+	case "routing_firewall":
+		return ruleCommands{add: "createRoutingFirewallRule", remove: "deleteRoutingFirewallRule"}
 	case "port_forward":
 		return ruleCommands{"createPortForwardingRule", "deletePortForwardingRule", true}
 	case "security_group_rule":
@@ -51,6 +55,11 @@ func (r *listResource[B]) requireCommands(ctx context.Context, diags *diag.Diagn
 			needed[sends.add] = true
 		case count > 0 && (!sends.editable || len(want) < len(have)):
 			needed[sends.remove] = true
+		}
+	}
+	if r.since != "" && len(have) == 0 && len(want) > 0 {
+		if r.RequireVersion(ctx, diags, path.Root(r.blockName), r.since); diags.HasError() {
+			return
 		}
 	}
 	for _, command := range slices.Sorted(maps.Keys(needed)) {

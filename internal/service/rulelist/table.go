@@ -17,6 +17,10 @@ type Table struct {
 	Creation    func(Rule) api.Request
 	Deletion    func(id string) api.Request
 	Claims      Claims
+	// TakesTwins is set if the server would make the same rule twice, so that a lost request must not be sent again.
+	TakesTwins bool
+	// Directed is set if one list holds both directions.
+	Directed bool
 }
 
 func (t Table) Open(c *api.Client, project api.Named, parentID string) *List {
@@ -28,16 +32,16 @@ func (t Table) Open(c *api.Client, project api.Named, parentID string) *List {
 		ReadRules: func(ctx context.Context, expected []string) ([]Rule, error) {
 			if len(expected) == 0 {
 				rows, err := api.List[row](ctx, c, ofParent)
-				return rulesOf(rows), err
+				return t.rulesOf(rows), err
 			}
-			rows, err := api.Children(ctx, c, scope, t.ParentField, parentID, func(rows []*row) bool { return HoldsAll(rulesOf(rows), expected) })
-			return rulesOf(rows), err
+			rows, err := api.Children(ctx, c, scope, t.ParentField, parentID, func(rows []*row) bool { return HoldsAll(t.rulesOf(rows), expected) })
+			return t.rulesOf(rows), err
 		},
 		Add: func(ctx context.Context, rule Rule, isNew func(Rule) bool, exclusive bool) (string, error) {
 			creation, err := api.CreateBehindLock(ctx, c, t.Creation(rule).With(t.ParentField, parentID), api.Recovery[row]{
 				Description: "the rule " + rule.String(), Candidates: ofParent, ImportID: parentID,
-				OnlyNew: true, Marked: exclusive, Parent: parentID, Unique: true,
-				Matches: func(listed *row) bool { return isNew(listed.rule()) },
+				OnlyNew: true, Marked: exclusive, Parent: parentID, Unique: !t.TakesTwins,
+				Matches: func(listed *row) bool { return isNew(t.ruleOf(listed)) },
 			})
 			if err != nil {
 				return "", err
@@ -119,17 +123,21 @@ func (listed *row) rule() Rule {
 	} else if HasPorts(rule.Protocol) {
 		rule.Ports = listed.StartPort.upTo(listed.EndPort)
 	}
-	// Firewall rules have a traffic type too, but one list holds only one direction.
 	if listed.Action != "" {
-		rule.Number, rule.Description = listed.Number, listed.Reason
-		rule.Deny, rule.Egress = strings.EqualFold(listed.Action, Deny), strings.EqualFold(listed.TrafficType, Egress)
+		rule.Number, rule.Description, rule.Deny = listed.Number, listed.Reason, strings.EqualFold(listed.Action, Deny)
 	}
 	return rule
 }
 
-func rulesOf(rows []*row) (rules []Rule) {
+func (t Table) ruleOf(listed *row) Rule {
+	rule := listed.rule()
+	rule.Egress = t.Directed && strings.EqualFold(listed.TrafficType, Egress)
+	return rule
+}
+
+func (t Table) rulesOf(rows []*row) (rules []Rule) {
 	for _, listed := range rows {
-		rules = append(rules, listed.rule())
+		rules = append(rules, t.ruleOf(listed))
 	}
 	return rules
 }

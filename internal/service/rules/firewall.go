@@ -32,17 +32,25 @@ func (c *Client) EgressFirewall(ctx context.Context, project, networkID string) 
 	if err != nil {
 		return nil, err
 	}
-	l := catalog.EgressRules.Open(c.API, api.Named{ID: guest.Projectid, Name: guest.Project}, networkID)
-	l.Router = c.Networks.Router(guest.Projectid, networkID)
+	l := c.rulesOnNetwork(catalog.EgressRules, guest)
 	// After an IP reservation, the server writes the whole network as cidr, while older rules keep networkcidr.
 	l.Normalize = func(rule rulelist.Rule) rulelist.Rule { return spelledOut(rule, guest.Cidr, guest.Networkcidr) }
+	if guest.Ip4routing != "" && guest.Vpcid == "" {
+		l.Advice = "The network is routed: use `cloudstack_routing_firewall`"
+	}
+	return l, nil
+}
+
+func (c *Client) rulesOnNetwork(t rulelist.Table, guest *cloudstack.Network) *rulelist.List {
+	l := t.Open(c.API, api.Named{ID: guest.Projectid, Name: guest.Project}, guest.Id)
+	l.Router = c.Networks.Router(guest.Projectid, guest.Id)
 	l.Explain = func(ctx context.Context, _ rulelist.Rule, err error) error {
-		return network.WithFindings(err, func() []string { return c.Networks.NetworkState(ctx, guest.Projectid, networkID) })
+		return network.WithFindings(err, func() []string { return c.Networks.NetworkState(ctx, guest.Projectid, guest.Id) })
 	}
 	if guest.Vpcid != "" {
 		l.Advice = "The network is a VPC's tier, whose traffic is filtered by its ACL: use `cloudstack_network_acl_ruleset`"
 	}
-	return l, nil
+	return l
 }
 
 func rulesOnAddress(c *Client, t rulelist.Table, address *cloudstack.PublicIpAddress) *rulelist.List {

@@ -13,8 +13,8 @@ import (
 
 var aclRules = rulelist.Table{
 	List:        api.Read(api.SDK.NetworkACL.ListNetworkACLs, &cloudstack.ListNetworkACLsParams{}),
-	ParentField: "aclid",
-	Claims:      ACLClaims,
+	ParentField: "aclid", Directed: true,
+	Claims: ACLClaims,
 	Creation: func(rule rulelist.Rule) api.Request {
 		return withACLRule(api.Write(api.SDK.NetworkACL.CreateNetworkACL, &cloudstack.CreateNetworkACLParams{}), rule)
 	},

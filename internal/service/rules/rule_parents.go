@@ -30,10 +30,14 @@ func (c *Client) AddressesForRules(ctx context.Context, s api.Search) ([]api.Nam
 
 // NetworksForRules lists the isolated networks outside VPCs.
 func (c *Client) NetworksForRules(ctx context.Context, s api.Search) ([]api.Named, error) {
+	return c.networksForRules(ctx, s, func(*cloudstack.Network) bool { return true })
+}
+
+func (c *Client) networksForRules(ctx context.Context, s api.Search, fits func(*cloudstack.Network) bool) ([]api.Named, error) {
 	found, err := c.Networks.SearchNetworks(ctx, s)
 	return namesOf(found, func(n *cloudstack.Network) (api.Named, bool) {
 		inScope := n.Projectid == s.ProjectID || s.ProjectID == api.AnyProject
-		return api.Named{ID: n.Id, Name: n.Name}, n.Type == "Isolated" && n.Vpcid == "" && inScope
+		return api.Named{ID: n.Id, Name: n.Name}, n.Type == "Isolated" && n.Vpcid == "" && inScope && fits(n)
 	}), err
 }
 

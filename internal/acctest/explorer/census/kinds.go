@@ -113,6 +113,7 @@ var kinds = []Kind{
 	owned("route", "listStaticRoutes"),
 	owned("firewall rule", "listFirewallRules"),
 	owned("egress rule", "listEgressFirewallRules"),
+	owned("IPv6 rule", "listIpv6FirewallRules"),
 	owned("forward", "listPortForwardingRules"),
 	owned("balancer", "listLoadBalancerRules"),
 	// A rule is Active from its first member on.

@@ -269,6 +269,7 @@ type networkReply struct {
 	Related             string                  `json:"related"`
 	SpecifyIPRanges     bool                    `json:"specifyipranges"`
 	CanUseForDeploy     bool                    `json:"canusefordeploy"`
+	Routing             string                  `json:"ip4routing,omitempty"`
 	AllowsEgress        bool                    `json:"egressdefaultpolicy,omitempty"`
 	Display             bool                    `json:"displaynetwork"`
 	Service             []offering.ServiceReply `json:"service"`
@@ -298,6 +299,9 @@ func (n *Network) reply() networkReply {
 		SpecifyIPRanges: o.SpecifiesRanges(), CanUseForDeploy: true, Display: true, Service: o.ServicesInNetwork(), Tags: n.TagReplies(),
 	}
 	reply.PublicMTU, reply.PrivateMTU = n.mtus()
+	if o.NetworkMode == "ROUTED" {
+		reply.Routing = cmp.Or(o.RoutingMode, "Static")
+	}
 	if n.implemented && n.vlan == "" {
 		reply.VLAN = n.borrowedVLAN()
 	}

@@ -8,6 +8,7 @@ func Parts() []cloud.Part {
 	return []cloud.Part{
 		rulePart(),
 		firewallPart(),
+		networkFirewallPart(),
 		staticNATPart(),
 		forwardPart(),
 		balancerPart(),

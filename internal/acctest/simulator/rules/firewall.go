@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"net/netip"
 	"reflect"
 	"strings"
@@ -43,17 +44,22 @@ type firewallReply struct {
 	AddressID    string `json:"ipaddressid,omitempty"`
 	Address      string `json:"ipaddress,omitempty"`
 	Destinations string `json:"destcidrlist,omitempty"`
+	TrafficType  string `json:"traffictype,omitempty"`
 }
 
-func (rule *Rule) firewallReply() firewallReply {
-	reply := firewallReply{
-		ruleFields: rule.fields(), StartPort: rule.Start, EndPort: rule.End, ICMPType: rule.ICMPType, ICMPCode: rule.ICMPCode,
-		Destinations: strings.Join(rule.destinations, ","),
+func firewallReplies(c *cloud.Cloud) func(*Rule) firewallReply {
+	return func(rule *Rule) firewallReply {
+		reply := firewallReply{
+			ruleFields: rule.fields(), StartPort: rule.Start, EndPort: rule.End, ICMPType: rule.ICMPType, ICMPCode: rule.ICMPCode,
+			Destinations: strings.Join(rule.destinations, ","),
+		}
+		direction := egressTraffic
+		if a := rule.address; a != nil {
+			reply.AddressID, reply.Address, direction = a.ID, a.Name, ingressTraffic
+		}
+		reply.TrafficType = cmp.Or(rule.direction, cloud.Newer(c, "4.20", direction))
+		return reply
 	}
-	if a := rule.address; a != nil {
-		reply.AddressID, reply.Address = a.ID, a.Name
-	}
-	return reply
 }
 
 func createFirewallRule(r *cloud.Request) (cloud.Work, error) {
@@ -100,12 +106,16 @@ func addFirewallRule(c *cloud.Cloud, added *Rule, protocols ...string) (cloud.Wo
 	if cloud.OneOf(added.Protocol, protocols...) == "" {
 		return cloud.Work{}, cloud.Invalid("Protocol %s is not supported in zone %d", added.Protocol, added.network.Zone.Number)
 	}
-	return applying(c, added, "firewallrule", (*Rule).firewallReply), addRule(c, firewallKind, added)
+	return applying(c, added, "firewallrule", firewallReplies(c)), addRule(c, firewallKind, added)
 }
 
 func listFirewallRules(egress bool) cloud.Handler {
 	return func(r *cloud.Request) (cloud.Body, error) {
-		keep := func(rule *Rule) bool { return rule.Kind == firewallKind && (rule.address == nil) == egress }
-		return listRules(r, "firewallrule", keep, (*Rule).firewallReply)
+		// The rules of a routing firewall show here too.
+		keep := func(rule *Rule) bool {
+			leaves := rule.address == nil && rule.firewall == "" || rule.direction == egressTraffic
+			return rule.Kind == firewallKind && rule.firewall != ipv6Firewall && leaves == egress
+		}
+		return listRules(r, "firewallrule", keep, firewallReplies(r.Cloud))
 	}
 }

@@ -21,7 +21,9 @@ type Rule struct {
 	network      *network.Network
 	address      *network.Address // nil for an egress rule
 	destinations []string
-	openedFor    *Rule // the forward or balancer whose openfirewall made this rule
+	// These are set for a rule of an IPv6 or a routing firewall.
+	firewall, direction string
+	openedFor           *Rule // the forward or balancer whose openfirewall made this rule
 
 	privateStart, privateEnd int
 	targets                  []network.Endpoint // one for a forward; a balancer's members
@@ -57,7 +59,7 @@ func (rule *Rule) conflictWith(other *Rule) error {
 	if other.address != rule.address || other.source != rule.source || other.network != rule.network || filters != (other.Kind == firewallKind) {
 		return nil
 	}
-	if other.state == network.RuleDeleting {
+	if other.state == network.RuleDeleting || rule.firewall == ipv6Firewall || other.firewall != rule.firewall || other.direction != rule.direction {
 		return nil
 	}
 	rivals := rule.Protocol == other.Protocol

@@ -1,0 +1,7 @@
+list "cloudstack_ipv6_firewall" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}

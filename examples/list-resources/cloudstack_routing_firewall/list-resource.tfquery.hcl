@@ -1,0 +1,7 @@
+list "cloudstack_routing_firewall" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}
