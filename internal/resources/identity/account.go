@@ -196,7 +196,7 @@ func planAccountRole(p *planning.Planner[accountModel]) {
 		p.AddError(errs.OnAttribute("role_id", errors.New("`role_id` or `account_type` must be set to create an account")))
 	case p.Creating:
 	case values.IsEmpty(p.Config.RoleID) && values.IsKnown(plan.Type) && !prior.Type.Equal(plan.Type):
-		p.AddError(errs.OnAttribute("account_type", fmt.Errorf("the account has type %s, which only another role changes: set `role_id`", prior.Type)))
+		p.AddError(errs.OnAttribute("account_type", fmt.Errorf("the account has type %s, which comes from its role. To change the type, set `role_id`", prior.Type)))
 	case p.Config.Type.IsNull() && values.HasChange(prior.RoleID, plan.RoleID):
 		plan.Type = types.Int64Unknown()
 	case values.IsKnown(plan.Type) && !values.HasChange(prior.RoleID, plan.RoleID):

@@ -65,6 +65,7 @@ func (e *updater) awaitRelease(ctx context.Context, volume *cloudstack.Volume, p
 }
 
 func attachedElsewhere(volume *cloudstack.Volume) error {
-	return fmt.Errorf("the volume %q is attached to another instance, %s, which must let go of it first. With `create_before_destroy` it never does",
+	return fmt.Errorf("the volume %q is attached to another instance, %s, and must be detached first."+
+		" If that is the instance being replaced, remove `create_before_destroy`",
 		volume.Name, cmp.Or(volume.Vmname, volume.Virtualmachineid))
 }

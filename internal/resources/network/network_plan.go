@@ -177,6 +177,6 @@ func planRouterSettings(p *planning.Planner[networkModel], tier bool) {
 		p.Warn("Network "+prior.Name.String()+" will restart", "Other DNS servers restart its router, and reach an instance when it renews its lease.")
 	}
 	if tier && !p.Config.PublicMTU.IsNull() && !plan.PublicMTU.Equal(prior.PublicMTU) {
-		p.AddError(errs.OnAttribute("public_mtu", errors.New("a tier has the public side of its VPC; set `public_mtu` on the `cloudstack_vpc`")))
+		p.AddError(errs.OnAttribute("public_mtu", errors.New("a tier uses its VPC's public interface; set `public_mtu` on the `cloudstack_vpc`")))
 	}
 }

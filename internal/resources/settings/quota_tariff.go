@@ -150,7 +150,7 @@ func checkToCome(argument string, date types.String) error {
 	written := date.ValueString()
 	day, err := time.Parse(time.DateOnly, written[:min(len(written), len(time.DateOnly))])
 	if err == nil && time.Since(day) > 36*time.Hour {
-		return errs.OnAttribute(argument, fmt.Errorf("%s is past, and the server takes no such date for a new tariff: remove it, or set a later one", date))
+		return errs.OnAttribute(argument, fmt.Errorf("%s is past, and a new tariff cannot start or end in the past: remove the date, or set a later one", date))
 	}
 	return nil
 }

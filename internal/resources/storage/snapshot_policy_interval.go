@@ -28,7 +28,7 @@ func planInterval(ctx context.Context, p *planning.Planner[policyModel]) {
 	if old := p.Predecessor(ctx, prior.ID, prior.Project); old != nil {
 		if v, existing := policyInPlace(ctx, p, old.Project); existing != nil && existing.Id != old.ID {
 			p.AddError(errs.OnAttribute("interval_type", fmt.Errorf("%w. This replacement would delete policy %s, and then fail."+
-				" If this resource stands for the former, remove it from state and import that ID. If this plan removes the former, apply that first",
+				" To manage the other policy instead, remove this resource from state and import the other's ID. If this plan removes the other, apply that first",
 				storage.SecondPolicyError(v, existing), old.ID)))
 		}
 	}

@@ -29,7 +29,7 @@ func IPv6Claims(rule rulelist.Rule) []rulelist.Claim { return []rulelist.Claim{{
 func RoutingClaims(rule rulelist.Rule) []rulelist.Claim {
 	claims := catalog.FirewallClaims(rule)
 	for i := range claims {
-		claims[i].Key.Traffic.Egress = rule.Egress
+		claims[i].Key.Egress = rule.Egress
 	}
 	return claims
 }
