@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -78,7 +79,7 @@ func (r *creator[T]) recover(ctx context.Context, err error) (*Creation[T], erro
 			// The resend was refused, and not because the first request had arrived after all.
 			return nil, err
 		case !lost || retries >= r.client.config.MaxRetries || ctx.Err() != nil || !failure.transient:
-			return nil, fmt.Errorf("%w. Nothing has appeared so far, but the server may still be working on the request. %s", err, r.advice())
+			return nil, fmt.Errorf("%w. Nothing has appeared so far, but the server may still be working on the request. %w", err, lookFor(r.Description))
 		case r.Unique:
 			var creation *Creation[T]
 			if creation, err = r.submit(ctx); err == nil {
@@ -88,8 +89,18 @@ func (r *creator[T]) recover(ctx context.Context, err error) (*Creation[T], erro
 	}
 }
 
-func (t Recovery[T]) advice() string {
-	return fmt.Sprintf("Before you apply again, look for %s; if this request made it, import or delete it", t.Description)
+// lookFor describes an object that a lost request may have made.
+type lookFor string
+
+func (what lookFor) Error() string {
+	return fmt.Sprintf("Before you apply again, look for %s; if this request made it, import or delete it", string(what))
+}
+
+// MayHaveLeftObject reports an error which tells the user of an object that may exist, and is not in state.
+func MayHaveLeftObject(err error) bool {
+	_, unproven := errors.AsType[*UnprovenError](err)
+	_, unseen := errors.AsType[lookFor](err)
+	return unproven || unseen
 }
 
 // adopt claims the object that has appeared, if that is proven ours. Neither an ID nor an error means that there is none.
@@ -113,7 +124,7 @@ func (r *creator[T]) adopt(ctx context.Context) (string, error) {
 	}
 	if err != nil {
 		//nolint:staticcheck // It follows a full stop.
-		return "", fmt.Errorf("Whether the request took effect is unknown, since looking failed (%s). %s", err.Error(), r.advice())
+		return "", fmt.Errorf("Whether the request took effect is unknown, since looking failed (%s). %w", err.Error(), lookFor(r.Description))
 	}
 	ids := slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(id string) bool {
 		return r.before[id] != nil || !r.Marked && r.client.Made(id)

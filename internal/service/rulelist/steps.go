@@ -164,16 +164,21 @@ func (r *reconciliation) window(lock string) int {
 }
 
 // inTurn works on up to limit items at once. After a failure it begins no more, but sees the others through.
+// It returns the first failure, and each later one that tells of a rule which may exist outside state.
 func inTurn[T any](ctx context.Context, limit int, items []T, work func(T) error) error {
 	group, healthy := errgroup.WithContext(ctx)
 	group.SetLimit(limit)
-	for _, item := range items {
+	failures := make([]error, len(items))
+	for i, item := range items {
 		group.Go(func() error {
 			if healthy.Err() != nil {
 				return api.ContextError(ctx)
 			}
-			return work(item)
+			failures[i] = work(item)
+			return failures[i]
 		})
 	}
-	return group.Wait()
+	first := group.Wait()
+	later := slices.DeleteFunc(failures, func(err error) bool { return errors.Is(first, err) || !api.MayHaveLeftObject(err) })
+	return errors.Join(append([]error{first}, later...)...)
 }
