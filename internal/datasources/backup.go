@@ -5,10 +5,8 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
-	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/service"
 )
 
@@ -26,10 +24,7 @@ var backups = &lookup.Kind[backup]{
 	LastWins:   true,
 	Scope:      []string{"project", "account", "domain_id"},
 	Anchor:     "virtual_machine_id",
-	Arguments: map[string]schema.Attribute{"virtual_machine_id": schema.StringAttribute{
-		MarkdownDescription: "The ID of the instance, which is found in any project unless `project` is set. When omitted, it reports that of the backup found.",
-		Optional:            true, Computed: true, Validators: []validator.String{validate.NotEmpty, validate.ID},
-	}},
+	Arguments:  map[string]schema.Attribute{"virtual_machine_id": anchorID("instance", "backup")},
 	Fields: []lookup.Field[backup]{
 		lookup.String("id", "ID of the backup.", func(b *backup) string { return b.Id }),
 		lookup.String("name", "Name of the backup, from CloudStack 4.21.", func(b *backup) string { return b.Name }),

@@ -5,10 +5,8 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
-	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/service"
 )
 
@@ -24,10 +22,7 @@ var volumeSnapshots = &lookup.Kind[snapshot]{
 	Created:    func(s *snapshot) string { return s.Created },
 	NewestWins: true,
 	Anchor:     "volume_id",
-	Arguments: map[string]schema.Attribute{"volume_id": schema.StringAttribute{
-		MarkdownDescription: "The ID of the volume, which is found in any project unless `project` is set. When omitted, it reports that of the snapshot found.",
-		Optional:            true, Computed: true, Validators: []validator.String{validate.NotEmpty, validate.ID},
-	}},
+	Arguments:  map[string]schema.Attribute{"volume_id": anchorID("volume", "snapshot")},
 	Fields: []lookup.Field[snapshot]{
 		lookup.String("id", "ID of the volume snapshot.", func(s *snapshot) string { return s.Id }),
 		lookup.String("name", "Name of the volume snapshot.", func(s *snapshot) string { return s.Name }),

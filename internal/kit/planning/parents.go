@@ -31,11 +31,14 @@ func (p *Planner[M]) RefuseDistantParents(ctx context.Context) {
 			moved[argument] = to
 		}
 	}
+	if len(moved) == 0 {
+		return
+	}
 	parents := map[string]string{}
 	collectIDs("", p.change.Config, parents)
 	for _, id := range slices.Sorted(maps.Keys(parents)) {
 		kind := parents[id]
-		if len(moved) == 0 || !slices.Contains(parentKinds, kind) || p.Diagnostics.HasError() {
+		if !slices.Contains(parentKinds, kind) || p.Diagnostics.HasError() {
 			continue
 		}
 		// The apply reports an object that cannot be read.
