@@ -84,8 +84,8 @@ live: live-helper $(CLI) ## Run testacc against Apache's simulator image, in Doc
 conformance: build $(CLI) ## Run the 0.6.0 provider's own tests against it and against this one
 	go run ./internal/acctest/conformance -provider "$(PROVIDER)" -cli "$(TOOLS)/$(CLI)"
 
-bench: build legacy $(CLI) ## Compare speed with the 0.6.0 provider (BENCHFLAGS=-help lists the options)
-	go run ./internal/acctest/bench -provider "$(PROVIDER)" -legacy "$(LEGACY)" -cli "$(TOOLS)/$(CLI)" $(BENCHFLAGS)
+bench: build legacy $(CLI) ## Compare speed with the 0.6.0 provider (LIVE_CLOUD=1 on a real server; BENCHFLAGS=-help lists the options)
+	go run ./internal/acctest/bench -provider "$(PROVIDER)" -legacy "$(LEGACY)" -cli "$(TOOLS)/$(CLI)" $(if $(LIVE_CLOUD),-live) $(BENCHFLAGS)
 
 # A cache that checkouts share reports findings under the wrong paths.
 lint: golangci-lint actionlint ## Run go vet, golangci-lint and actionlint

@@ -28,10 +28,14 @@ func main() {
 		return
 	}
 
-	tune()
+	logged := logIsWanted()
+	tune(logged)
 	server, err := provider.NewServer(context.Background(), version, os.Getenv)
 	if err != nil {
 		log.Fatal(err)
+	}
+	if !logged {
+		server = provider.Unlogged(server)
 	}
 	var options []tf6server.ServeOpt
 	if *attach {

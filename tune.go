@@ -16,9 +16,9 @@ const heapFloor = 32 << 20
 var ballast []byte //nolint:unused // It only has to be reachable.
 
 // tune sets defaults that matter on large fleets. The environment overrides each.
-func tune() {
+func tune(logged bool) {
 	// Unless told otherwise, the SDKs format every trace line, for the CLI to parse and discard.
-	if !slices.ContainsFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "TF_LOG") }) {
+	if !logged {
 		if err := os.Setenv("TF_LOG_SDK", "off"); err != nil {
 			log.Fatal(err)
 		}
@@ -26,4 +26,9 @@ func tune() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		ballast = make([]byte, heapFloor)
 	}
+}
+
+// logIsWanted reports whether the environment has any of the variables that turn a log on.
+func logIsWanted() bool {
+	return slices.ContainsFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "TF_LOG") })
 }

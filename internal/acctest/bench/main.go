@@ -1,4 +1,4 @@
-// Command bench runs this provider and 0.6.0 side by side on the simulator, and
+// Command bench runs this provider and 0.6.0 side by side, on the simulator or on a live cloud, and
 // holds the figures against the project's targets.
 package main
 
@@ -21,6 +21,8 @@ func main() {
 	flag.StringVar(&b.ours, "provider", "", "this provider's `binary`")
 	flag.StringVar(&b.legacy, "legacy", "", "the 0.6.0 provider's `binary`")
 	flag.StringVar(&b.cli, "cli", "terraform", "the terraform or tofu `program`")
+	flag.StringVar(&b.baseline, "baseline", "", "an earlier `binary` of this provider, to hold the start-up against")
+	onLiveCloud := flag.Bool("live", false, "run the scenarios for a real server, on the cloud in the environment")
 	flag.BoolVar(&b.verbose, "v", false, "also print the calls by command")
 	only := flag.String("run", "", "run only the scenarios whose name matches this `regexp`")
 	flag.Parse()
@@ -32,8 +34,12 @@ func main() {
 	b.scratch, err = os.MkdirTemp("", "bench")
 	check(err)
 
-	fmt.Printf("%-44s %-7s %9s %7s %9s %9s\n", "Work", "Binary", "Time", "Calls", "CPU", "Memory")
-	for _, s := range append(ruleScenarios(), scenarios...) {
+	fmt.Printf("%-44s %-7s %9s %7s %9s %9s %10s\n", "Work", "Binary", "Time", "Calls", "CPU", "Memory", "Fetched")
+	scenarios := simulatedScenarios()
+	if *onLiveCloud {
+		scenarios = liveScenarios()
+	}
+	for _, s := range scenarios {
 		if selected.MatchString(s.name) {
 			s.run(b)
 		}
@@ -51,9 +57,9 @@ func check(err error) {
 }
 
 type bench struct {
-	ours, legacy, cli, scratch string
-	verbose                    bool
-	targets                    []target
+	ours, legacy, baseline, cli, scratch string
+	verbose                              bool
+	targets                              []target
 	// thousand is our plan of 1,000 instances, which the plan of 10,000 is held against.
 	thousand *measurement
 }

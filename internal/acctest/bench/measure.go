@@ -13,8 +13,6 @@ import (
 	"strings"
 	"syscall"
 	"time"
-
-	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
 const (
@@ -39,20 +37,20 @@ func meter(binary string) {
 	check(file.Close())
 }
 
-// workspace is a directory in which the CLI runs one provider against one simulator.
+// workspace is a directory in which the CLI runs one provider against one cloud.
 type workspace struct {
 	*bench
-	server      *simulator.Server
+	cloud       *cloud
 	dir, binary string
 }
 
-func (b *bench) workspace(server *simulator.Server, binary, config string) *workspace {
+func (b *bench) workspace(c *cloud, binary, config string) *workspace {
 	dir, err := os.MkdirTemp(b.scratch, "")
 	check(err)
 	self, err := os.Executable()
 	check(err)
 	check(os.Symlink(self, filepath.Join(dir, "terraform-provider-cloudstack")))
-	w := &workspace{b, server, dir, binary}
+	w := &workspace{b, c, dir, binary}
 	w.write("cli.tfrc", fmt.Sprintf("provider_installation {\n dev_overrides { \"cloudstack/cloudstack\" = %q }\n}\n", dir))
 	w.write("versions.tf", "terraform {\n required_providers {\n cloudstack = { source = \"cloudstack/cloudstack\" }\n }\n}\n")
 	w.write("main.tf", config)
@@ -70,8 +68,8 @@ func (w *workspace) read(name string) string {
 }
 
 type measurement struct {
-	seconds, calls, cpuSeconds, megabytes float64
-	commands                              map[string]int
+	seconds, calls, cpuSeconds, megabytes, fetchedKB float64
+	commands                                         map[string]int
 	// unfiltered counts listings of instances that name none.
 	unfiltered float64
 }
@@ -80,15 +78,15 @@ type measurement struct {
 func (w *workspace) run(args ...string) (m measurement) {
 	binary, err := filepath.Abs(w.binary)
 	check(err)
-	keys := w.server.Keys(simulator.Admin)
+	keys := w.cloud.keys
 	cli := exec.CommandContext(context.Background(), w.cli, append(args, "-no-color", "-input=false")...)
 	cli.Dir = w.dir
 	cli.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + w.dir, "CHECKPOINT_DISABLE=1", "TF_CLI_CONFIG_FILE=" + filepath.Join(w.dir, "cli.tfrc"), meterVariable + "=" + binary,
-		"CLOUDSTACK_API_URL=" + w.server.URL(), "CLOUDSTACK_API_KEY=" + keys.APIKey, "CLOUDSTACK_SECRET_KEY=" + keys.SecretKey,
+		"CLOUDSTACK_API_URL=" + w.cloud.URL(), "CLOUDSTACK_API_KEY=" + keys.APIKey, "CLOUDSTACK_SECRET_KEY=" + keys.SecretKey,
 	}
 	w.write(usageFile, "")
-	w.server.ResetCalls()
+	w.cloud.ResetCalls()
 	// The set-up's garbage must not be collected on the measured time.
 	runtime.GC()
 	started := time.Now()
@@ -96,8 +94,9 @@ func (w *workspace) run(args ...string) (m measurement) {
 		log.Fatalf("%v with %s: %v\n%s", args, w.binary, err, output[max(len(output)-4000, 0):])
 	}
 	m.seconds = time.Since(started).Seconds()
+	m.fetchedKB = float64(w.cloud.ReplyBytes()) / 1e3
 	m.commands = map[string]int{}
-	for _, call := range w.server.Calls() {
+	for _, call := range w.cloud.Calls() {
 		m.commands[call.Command]++
 		if m.calls++; call.Command == "listVirtualMachines" && !call.Params.Has("id") && !call.Params.Has("ids") {
 			m.unfiltered++
@@ -130,11 +129,8 @@ func (w *workspace) medianOf(work string, runs []measurement) measurement {
 }
 
 func (w *workspace) print(work string, m measurement) measurement {
-	name := "ours"
-	if w.binary == w.legacy {
-		name = "0.6.0"
-	}
-	fmt.Printf("%-44s %-7s %7.1f s %7.0f %7.1f s %6.0f MB\n", work, name, m.seconds, m.calls, m.cpuSeconds, m.megabytes)
+	name := map[string]string{w.baseline: "base", w.legacy: "0.6.0", w.ours: "ours"}[w.binary]
+	fmt.Printf("%-44s %-7s %7.1f s %7.0f %7.1f s %6.0f MB %7.0f KB\n", work, name, m.seconds, m.calls, m.cpuSeconds, m.megabytes, m.fetchedKB)
 	if w.verbose {
 		fmt.Println("   ", m.commands)
 	}

@@ -37,25 +37,19 @@ var ruleLists = []ruleList{
 	}, "rule", "ports = [port.value]", true},
 	{"port_forward", func(c *cloud) (string, string) {
 		network := c.ownNetwork()
-		vm := c.id("deployVirtualMachine", "zoneid", c.zoneID, "networkids", network, "serviceofferingid",
-			c.id("listServiceOfferings", "name", simulator.SmallOffering),
-			"templateid", c.id("listTemplates", "templatefilter", "executable", "name", simulator.Template, "zoneid", c.zoneID))
+		vm := c.id("deployVirtualMachine", c.deployment(network)...)
 		return fmt.Sprintf("ip_address_id = %q", c.id("associateIpAddress", "networkid", network)), fmt.Sprintf("protocol = \"tcp\"\nvirtual_machine_id = %q\n", vm)
 	}, "forward", "public_port = port.value\nprivate_port = port.value", false},
-	{"network_acl_rule", func(c *cloud) (string, string) { return c.acl() + quickly, fromInside }, "rule", "rule_number = port.value\nport = port.value", true},
-	{"network_acl_ruleset", func(c *cloud) (string, string) { return c.acl(), fromInside }, "rule", "rule_number = port.value\nport = port.value", false},
-}
-
-// ownNetwork is outside the project, since 0.6.0 cannot read a project's rules.
-func (c *cloud) ownNetwork() string {
-	return c.id("createNetwork", "name", "own", "zoneid", c.zoneID, "gateway", "10.1.1.1", "netmask", "255.255.255.0",
-		"networkofferingid", c.id("listNetworkOfferings", "name", simulator.IsolatedNetworkOffering))
+	{"network_acl_rule", func(c *cloud) (string, string) { return fmt.Sprintf("acl_id = %q", c.acl()) + quickly, fromInside }, "rule", "rule_number =" +
+		" port.value\nport = port.value", true},
+	{"network_acl_ruleset", func(c *cloud) (string, string) { return fmt.Sprintf("acl_id = %q", c.acl()), fromInside }, "rule", "rule_number =" +
+		" port.value\nport = port.value", false},
 }
 
 func (c *cloud) acl() string {
 	vpc := c.id("createVPC", "name", "rules", "displaytext", "rules", "cidr", "10.2.0.0/16", "zoneid", c.zoneID,
-		"vpcofferingid", c.id("listVPCOfferings", "name", simulator.VPCOffering))
-	return fmt.Sprintf("acl_id = %q", c.id("createNetworkACLList", "name", "rules", "vpcid", vpc))
+		"vpcofferingid", c.id("listVPCOfferings", "name", c.VPCOffering))
+	return c.id("createNetworkACLList", "name", "rules", "vpcid", vpc)
 }
 
 // shape is so many blocks of so many ports. One of the two is 1.
@@ -98,7 +92,7 @@ func (b *bench) ruleShape(l ruleList, s shape) (ours measurement) {
 	c := newCloud(0)
 	defer c.Close()
 	name := fmt.Sprintf("%s, %s", l.kind, s)
-	w := b.workspace(c.Server, b.ours, l.config(c, s))
+	w := b.workspace(c, b.ours, l.config(c, s))
 	var lastCall atomic.Int64
 	c.Inject(simulator.Fault{Match: func(simulator.Call) bool {
 		lastCall.Store(time.Now().UnixNano())
@@ -113,7 +107,7 @@ func (b *bench) ruleShape(l ruleList, s shape) (ours measurement) {
 	}
 	// 0.6.0 lacks the ruleset. Its firewall is the like: a set of blocks, which costs the CLI more than a list.
 	if l.kind == "network_acl_ruleset" {
-		name, w = name+", as a firewall", b.workspace(c.Server, b.ours, ruleLists[0].config(c, s))
+		name, w = name+", as a firewall", b.workspace(c, b.ours, ruleLists[0].config(c, s))
 		w.run(apply...)
 	}
 	w.binary = b.legacy

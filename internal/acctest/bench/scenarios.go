@@ -2,9 +2,8 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"time"
-
-	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
 type scenario struct {
@@ -12,20 +11,21 @@ type scenario struct {
 	run  func(*bench)
 }
 
-func ruleScenarios() (all []scenario) {
+// simulatedScenarios show how cost grows with the work.
+func simulatedScenarios() (all []scenario) {
 	for _, l := range ruleLists {
 		all = append(all, scenario{"rules-" + l.kind, func(b *bench) { b.ruleList(l) }})
 	}
-	return all
+	return slices.Concat(all, growthScenarios, fleetScenarios)
 }
 
-var scenarios = []scenario{
+var fleetScenarios = []scenario{
 	{"plan-1000", (*bench).planThousand},
 	{"plan-costly-rows", (*bench).planCostlyRows},
 	{"create", (*bench).create},
 	{"change", (*bench).change},
 	{"plan-few", (*bench).planFew},
-	{"firewall", (*bench).firewall},
+	{"start-up", (*bench).startUp},
 	{"disks", (*bench).disksAndAddresses},
 	// These two take minutes each, nearly all of it in the CLI.
 	{"large-ours", (*bench).planTenThousand},
@@ -77,7 +77,7 @@ func (b *bench) create() {
 	const machines, parallelism = 50, 10
 	_, ours := b.both(0, func(c *cloud, binary string) measurement {
 		c.slowJobs()
-		return b.workspace(c.Server, binary, c.plainMachines(machines)).measure("Create 50 instances", apply...)
+		return b.workspace(c, binary, c.plainMachines(machines)).measure("Create 50 instances", apply...)
 	})
 	b.atMost("Create 50: time over the jobs' own", ours.seconds/(machines/parallelism*(vmJobTime+jobTime)).Seconds(), 1.2)
 	b.atMost("Create 50: calls", ours.calls, 500)
@@ -85,10 +85,10 @@ func (b *bench) create() {
 
 func (b *bench) change() {
 	legacy, ours := b.both(0, func(c *cloud, binary string) measurement {
-		w := b.workspace(c.Server, binary, c.plainMachines(10))
+		w := b.workspace(c, binary, c.plainMachines(10))
 		w.run(apply...)
 		c.slowJobs()
-		w.write("main.tf", c.machines(10, "renamed", "changed", simulator.MediumOffering, "#!/bin/sh\nfalse\n", "db"))
+		w.write("main.tf", c.machines(10, "renamed", "changed", c.MediumOffering, "#!/bin/sh\nfalse\n", "db"))
 		return w.measure("Five changes on each of 10 instances", apply...)
 	})
 	b.atLeast("Five changes: times as fast as 0.6.0", legacy.seconds/ours.seconds, 1.4)
@@ -128,27 +128,9 @@ func (b *bench) planFew() {
 	b.atMost("Plan 5 among 10,000: listings of the fleet", ours.unfiltered, 0)
 }
 
-func (b *bench) firewall() {
-	legacy, ours := b.both(0, func(c *cloud, binary string) measurement {
-		address := c.id("associateIpAddress", "networkid", c.ownNetwork())
-		c.slowJobs()
-		return b.workspace(c.Server, binary, fmt.Sprintf(`
-resource "cloudstack_firewall" "ports" {
-  ip_address_id = %q
-  rule {
-    cidr_list = ["10.0.0.0/8"]
-    protocol  = "tcp"
-    ports     = [for port in range(8000, 8040) : tostring(port)]
-  }
-}
-`, address)).measure("Create a firewall of 40 ports", apply...)
-	})
-	b.atLeast("Firewall: times as fast as 0.6.0", legacy.seconds/ours.seconds, 4)
-}
-
 func (b *bench) disksAndAddresses() {
 	legacy, ours := b.both(0, func(c *cloud, binary string) measurement {
-		w := b.workspace(c.Server, binary, fmt.Sprintf(`
+		w := b.workspace(c, binary, fmt.Sprintf(`
 resource "cloudstack_disk" "many" {
   count         = 200
   name          = "disk-${count.index}"
@@ -161,9 +143,34 @@ resource "cloudstack_ipaddress" "many" {
   network_id = %q
   project    = %[2]q
 }
-`, simulator.Zone, simulator.Project, c.networkID))
+`, c.Zone, c.Project, c.networkID))
 		w.run(append(apply, "-parallelism=40")...)
 		return w.measure("Plan 200 disks and 200 addresses", plan...)
 	})
 	b.atMost("Disks and addresses: share of 0.6.0's calls", ours.calls/legacy.calls, 0.2)
+}
+
+// startUp is the plan of one instance, which is nearly all the start of the provider and the transfer of its schema.
+func (b *bench) startUp() {
+	const work, turns = "Plan one instance", 21
+	c := newCloud(0)
+	defer c.Close()
+	w := b.workspace(c, b.legacy, c.plainMachines(1))
+	w.run(apply...)
+	binaries := []string{b.legacy, b.ours}
+	if b.baseline != "" {
+		binaries = append(binaries, b.baseline)
+	}
+	runs, seconds := map[string][]measurement{}, map[string]float64{}
+	for range turns {
+		for _, w.binary = range binaries {
+			runs[w.binary] = append(runs[w.binary], w.run(plan...))
+		}
+	}
+	for _, w.binary = range binaries {
+		seconds[w.binary] = w.medianOf(work, runs[w.binary]).seconds
+	}
+	if b.baseline != "" {
+		b.atMost(work+": time over the baseline's", seconds[b.ours]/seconds[b.baseline], 1.2)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // Call is one request that arrived over HTTP.
@@ -30,7 +31,12 @@ func (c Call) Arguments() (pairs []string) {
 type callLog struct {
 	mu    sync.Mutex
 	calls []*Call
+
+	replyBytes atomic.Int64
 }
+
+// ReplyBytes is the size of all replies since the start or the last ResetCalls.
+func (f *Front) ReplyBytes() int64 { return f.calls.replyBytes.Load() }
 
 // Calls returns the requests since the start or the last ResetCalls, in arrival order.
 func (f *Front) Calls() []Call {
@@ -48,6 +54,7 @@ func (f *Front) ResetCalls() {
 	f.calls.mu.Lock()
 	defer f.calls.mu.Unlock()
 	f.calls.calls = nil
+	f.calls.replyBytes.Store(0)
 }
 
 func (l *callLog) add(call Call) (setStatus func(int)) {

@@ -56,6 +56,7 @@ func (f *Front) serve(w http.ResponseWriter, request *http.Request) {
 		result = f.act(call, fault)
 		f.pause(request.Context(), time.Duration(result.rows)*f.options.RowCost)
 	}
+	f.calls.replyBytes.Add(int64(len(result.body)))
 	if f.countAnswer(); fault.Late > 0 {
 		f.late.hold(call, fault.Late)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // plural is a data source that reports all the objects that match.
@@ -64,7 +65,7 @@ func (d *plural[T]) Read(ctx context.Context, req datasource.ReadRequest, resp *
 }
 
 func (k *Kind[T]) findAll(ctx context.Context, q Query) ([]*T, error) {
-	found, err := k.candidates(ctx, q)
+	found, err := k.candidates(api.Afresh(ctx), q)
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
@@ -106,24 +107,37 @@ func (s *single[T]) Read(ctx context.Context, req datasource.ReadRequest, resp *
 	if errs.Add(&resp.Diagnostics, "Cannot find the "+k.Noun, err) {
 		return
 	}
+	// SetAttribute would walk the whole object for each field.
+	attributes := maps.Clone(raw.Entries(resp.State.Raw))
 	for _, f := range k.Fields {
 		value := f.value(object)
 		// A name or an ID stays as written, since a plan may have shown it already.
 		if _, plain := value.(types.String); !plain || raw.At(req.Config.Raw, f.name).IsNull() {
-			resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root(f.name), value)...)
+			if attributes[f.name], err = value.ToTerraformValue(ctx); errs.Add(&resp.Diagnostics, "Cannot report "+f.name, err) {
+				return
+			}
 		}
 	}
+	resp.State.Raw = tftypes.NewValue(resp.State.Raw.Type(), attributes)
 	if b := k.Block; b != nil {
 		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root(b.Name).AtListIndex(0).AtName(b.Argument), b.Reported(object))...)
 	}
 }
 
-func (k *Kind[T]) findOne(ctx context.Context, q Query, diags *diag.Diagnostics) (*T, error) {
-	found, err := k.candidates(ctx, q)
-	if err != nil {
-		return nil, err
+// match returns what the server finds, and the part of it that passes the filters.
+func (k *Kind[T]) match(ctx context.Context, q Query) (found, matches []*T, err error) {
+	if found, err = k.candidates(ctx, q); err == nil {
+		matches, err = k.filters().keep(k.literally(found, q.filters))
 	}
-	matches, err := k.filters().keep(k.literally(found, q.filters))
+	return found, matches, err
+}
+
+func (k *Kind[T]) findOne(ctx context.Context, q Query, diags *diag.Diagnostics) (*T, error) {
+	found, matches, err := k.match(ctx, q)
+	if err == nil && len(matches) == 0 {
+		// The object may be newer than a listing that other look-ups share.
+		found, matches, err = k.match(api.Afresh(ctx), q)
+	}
 	if err != nil {
 		return nil, err
 	}

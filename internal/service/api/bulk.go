@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -163,33 +162,4 @@ func (b *batcher) seal(joined *batch) {
 	if b.open == joined {
 		b.open = nil
 	}
-}
-
-// SharedList is List for what many resources of a plan ask alike. One answer serves all for a moment, unless the client changes something.
-func SharedList[T any](ctx context.Context, c *Client, req Request) ([]*T, error) {
-	rows, err := c.sharedRows(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	return decodeRows[T](rows)
-}
-
-func (c *Client) sharedRows(ctx context.Context, req Request) ([]json.RawMessage, error) {
-	if c.wrote.Load() {
-		return c.listRows(ctx, req)
-	}
-	l := c.listings.get("all " + req.key())
-	release, err := l.turn.acquire(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	if l.rows == nil || time.Since(l.readAt) > recentLife || c.wrote.Load() {
-		rows, err := c.listRows(ctx, req)
-		if err != nil {
-			return nil, err
-		}
-		l.rows, l.readAt = map[string][]json.RawMessage{"": rows}, time.Now()
-	}
-	return slices.Clone(l.rows[""]), nil
 }

@@ -59,6 +59,7 @@ type Client struct {
 	names    Cache[Named]
 	cache    Cache[json.RawMessage]
 	listings registry[listing]
+	shared   registry[sharedListing]
 	batches  registry[batcher]
 	creates  registry[createLedger]
 	locks    registry[mutex]

@@ -1,6 +1,9 @@
 package api
 
-import "context"
+import (
+	"context"
+	"encoding/json"
+)
 
 // Parents holds the IDs of objects by the ID of their project, which is empty outside projects.
 type Parents map[string][]string
@@ -10,11 +13,7 @@ type Parents map[string][]string
 func ByParent[T any](ctx context.Context, c *Client, list Request, field string, parents Parents) (map[string]T, error) {
 	found := map[string]T{}
 	for projectID, ids := range parents {
-		req := list.InProject(projectID)
-		if len(ids) == 1 {
-			req = req.With(field, ids[0])
-		}
-		rows, err := c.listRows(ctx, req)
+		rows, err := c.rowsOfParents(ctx, list.InProject(projectID), field, ids)
 		if err != nil {
 			return nil, err
 		}
@@ -27,4 +26,14 @@ func ByParent[T any](ctx context.Context, c *Client, list Request, field string,
 		}
 	}
 	return found, nil
+}
+
+func (c *Client) rowsOfParents(ctx context.Context, scope Request, field string, ids []string) ([]json.RawMessage, error) {
+	if len(ids) != 1 {
+		return c.listRows(ctx, scope)
+	}
+	if rows := c.fromListing(ctx, scope, field, ids[0]); len(rows) > 0 {
+		return rows, nil
+	}
+	return c.listRows(ctx, scope.With(field, ids[0]))
 }

@@ -40,7 +40,7 @@ type Searcher[T any] struct {
 }
 
 func (k Searcher[T]) Search(ctx context.Context, c *Client, s Search) ([]*T, error) {
-	rows, err := c.sharedRows(ctx, k.request(s))
+	rows, err := sharedRows[T](ctx, c, k.request(s))
 	if neverExisted(err, "id") {
 		return nil, nil
 	} else if err != nil {
@@ -48,15 +48,12 @@ func (k Searcher[T]) Search(ctx context.Context, c *Client, s Search) ([]*T, err
 	}
 	// The server's own matching is looser: substrings, any case, any of the tags.
 	var exact, otherCase []*T
-	for _, row := range rows {
-		object, err := decodeRow[T](row)
-		if err != nil {
-			return nil, err
-		}
+	for _, listed := range rows {
+		row, object := listed.raw, listed.copy()
 		if s.ID != "" && textField(row, "id") != s.ID || !hasTags(row, s.Tags) || !s.Deleted && k.Gone != nil && k.Gone(object) {
 			continue
 		}
-		if zoneID := textField(row, "zoneid"); slices.Contains(k.Lacks, "zoneid") && s.ZoneID != "" && zoneID != s.ZoneID {
+		if slices.Contains(k.Lacks, "zoneid") && s.ZoneID != "" && textField(row, "zoneid") != s.ZoneID {
 			continue
 		}
 		name := ""
