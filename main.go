@@ -30,12 +30,13 @@ func main() {
 
 	logged := logIsWanted()
 	tune(logged)
-	server, err := provider.NewServer(context.Background(), version, os.Getenv)
+	var serving []provider.Option
+	if !logged {
+		serving = append(serving, provider.Unlogged)
+	}
+	server, err := provider.NewServer(context.Background(), version, os.Getenv, serving...)
 	if err != nil {
 		log.Fatal(err)
-	}
-	if !logged {
-		server = provider.Unlogged(server)
 	}
 	var options []tf6server.ServeOpt
 	if *attach {

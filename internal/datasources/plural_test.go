@@ -3,6 +3,7 @@ package datasources_test
 import (
 	"encoding/base64"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -73,4 +74,16 @@ func TestEveryPageIsRead(t *testing.T) {
 		}
 		acctest.Equal(cloud, "calls for "+step.config, calls, map[string]int{"listVirtualMachines": step.machines, "listVolumes": step.volumes})
 	}
+}
+
+func TestALookUpAsksAgainBeforeItFindsNothing(t *testing.T) {
+	cloud := acctest.New(t, simulator.Options{}).As(simulator.User)
+	id := cloud.Make("createAffinityGroup", "name", "late", "type", "host affinity")
+	// This stands for a listing that an earlier look-up made, before something else made the group.
+	cloud.Inject(simulator.Fault{Match: simulator.Command("listAffinityGroups"), Times: 1, Handler: func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprint(w, `{"listaffinitygroupsresponse":{}}`)
+	}})
+	w := cloud.Workspace().Configure(data("affinity_group.it", filterBlock("name", "^late$")))
+	w.Apply()
+	reports(t, w, map[string]string{"affinity_group.it.id": id})
 }

@@ -11,12 +11,15 @@ import (
 
 // NewServer muxes the native types with those sent back to 0.6.0's code. getenv
 // stands for the environment, so that tests can run side by side.
-func NewServer(ctx context.Context, version string, getenv func(string) string) (tfprotov6.ProviderServer, error) {
+func NewServer(ctx context.Context, version string, getenv func(string) string, options ...Option) (tfprotov6.ProviderServer, error) {
 	// Configure reports an unknown name, since only it can show an error.
 	sentBack, _ := legacy.Choose(getenv(legacy.Variable))
 	native, err := newNativeServer(ctx, &cloudStack{version: version, getenv: getenv, native: nativeTypesWithout(sentBack), legacy: legacy.New(sentBack)})
 	if err != nil {
 		return nil, err
+	}
+	for _, option := range options {
+		option(native)
 	}
 	remaining, err := native.provider.legacy.Server(ctx)
 	if err != nil {
@@ -28,3 +31,9 @@ func NewServer(ctx context.Context, version string, getenv func(string) string) 
 	}
 	return mux.ProviderServer(), nil
 }
+
+// Option changes how the native types are served.
+type Option func(*nativeServer)
+
+// Unlogged makes a large plan need far less memory and time, and leaves its calls out of the log.
+func Unlogged(s *nativeServer) { s.frameworkServer = unlogged{s.frameworkServer} }

@@ -12,11 +12,6 @@ import (
 // It also copies their fields for each attribute that it visits, even if nothing is logged.
 type unlogged struct{ frameworkServer }
 
-// Unlogged returns a server that needs far less memory and time on a large plan, and writes no log of it.
-func Unlogged(server tfprotov6.ProviderServer) tfprotov6.ProviderServer {
-	return unlogged{server.(frameworkServer)} //nolint:forcetypeassert // The mux serves lists and actions.
-}
-
 func withoutLoggers[Request, Response any](
 	ctx context.Context, req *Request, serve func(context.Context, *Request) (*Response, error),
 ) (*Response, error) {

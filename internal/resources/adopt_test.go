@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -47,7 +48,9 @@ func estate(o acctest.Owner, name string) (made []object) {
 	mapped := add("ipaddress", o.Create("associateIpAddress", "vpcid", ids["vpc"]))
 
 	template := o.IDOf("listTemplates", acctest.Template, "templatefilter", "featured", "showunique", "true")
-	custom := add("instance", o.CreateInZone("deployVirtualMachine", "name", "custom", "displayname", "Custom one", "group", "apps",
+	// No host of a test server can boot by UEFI.
+	custom := add("instance", o.CreateInZone("deployVirtualMachine", "startvm", strconv.FormatBool(!acctest.Live()),
+		"name", "custom", "displayname", "Custom one", "group", "apps",
 		"templateid", template, "networkids", tier+","+ids["network"], "keypairs", "web,"+name,
 		"serviceofferingid", o.IDOf("listServiceOfferings", simulator.CustomOffering),
 		"details[0].cpuNumber", "2", "details[0].cpuSpeed", "1000", "details[0].memory", "1024", "boottype", "UEFI", "bootmode", "SECURE",

@@ -68,7 +68,11 @@ func sideBySide(count, parallelism int, work func(i int)) {
 }
 
 // timeBare is sideBySide, measured.
-func (c *cloud) timeBare(name string, count, parallelism int, work func(i int)) measurement {
+func (c *cloud) timeBare(name string, count int, inTurn bool, work func(i int)) measurement {
+	parallelism := cliParallelism
+	if inTurn {
+		parallelism = 1
+	}
 	c.ResetCalls()
 	started := time.Now()
 	sideBySide(count, parallelism, work)

@@ -25,8 +25,10 @@ type workload struct {
 	edit, remove func(i int, id string) []string
 	// idOf finds the new object in a reply, if that does not just wrap it.
 	idOf func(reply json.RawMessage) string
-	// inTurn is set if the server is quicker with one create at a time.
-	inTurn bool
+	// These are set where the server is quicker with one request at a time.
+	createsInTurn, removesInTurn bool
+	// legacyFlags are those without which 0.6.0's create fails.
+	legacyFlags []string
 }
 
 func call(command string, params ...string) []string { return append([]string{command}, params...) }
@@ -45,7 +47,8 @@ func either(edited bool, before, after string) string {
 var usualSizes = []int{5, 200}
 
 var families = []family{
-	{"instance", usualSizes, func(c *cloud, count int) workload {
+	// The server takes eight seconds to expunge each instance.
+	{"instance", []int{5, 50}, func(c *cloud, count int) workload {
 		network := c.ownNetwork()
 		deployment := c.deployment(network)
 		return workload{
@@ -82,7 +85,7 @@ var families = []family{
 				return call("createNetwork", "name", fmt.Sprint("net-", i), "displaytext", "first", "zoneid", c.zoneID, "networkofferingid", offering,
 					"gateway", "10.1.1.1", "netmask", "255.255.255.0")
 			},
-			edit: byID("updateNetwork", "displaytext", "second"), remove: byID("deleteNetwork"),
+			edit: byID("updateNetwork", "displaytext", "second"), remove: byID("deleteNetwork"), createsInTurn: true,
 		}
 	}},
 	{"affinity_group", usualSizes, func(_ *cloud, count int) workload {
@@ -111,10 +114,10 @@ var families = []family{
 		return workload{
 			config: func(edited bool) string { return c.serviceOfferings(count, either(edited, "first", "second")) },
 			create: func(i int) []string {
-				return call("createServiceOffering", "name", fmt.Sprint(c.prefix, "shape-", i), "displaytext", "first",
+				return call("createServiceOffering", "name", fmt.Sprint(c.prefix, "shape-", i), "displaytext", "one of many", "hosttags", "first",
 					"cpunumber", "1", "cpuspeed", "500", "memory", "512")
 			},
-			edit: byID("updateServiceOffering", "displaytext", "second"), remove: byID("deleteServiceOffering"),
+			edit: byID("updateServiceOffering", "hosttags", "second"), remove: byID("deleteServiceOffering"),
 		}
 	}},
 	{"configuration", usualSizes, func(c *cloud, count int) workload {
@@ -123,15 +126,16 @@ var families = []family{
 			return call("updateConfiguration", "name", domainSetting, "domainid", domains[i], "value", value)
 		}
 		return workload{
-			config: func(edited bool) string { return c.domainSettings(domains, either(edited, "true", "false")) },
-			create: func(i int) []string { return set(i, "true") },
-			edit:   func(i int, _ string) []string { return set(i, "false") },
+			config: func(edited bool) string { return c.domainSettings(domains, either(edited, "a.+", "b.+")) },
+			create: func(i int) []string { return set(i, "a.+") },
+			edit:   func(i int, _ string) []string { return set(i, "b.+") },
 			remove: func(i int, _ string) []string {
 				return call("resetConfiguration", "name", domainSetting, "domainid", domains[i])
 			},
 		}
 	}},
-	{"pod", usualSizes, func(c *cloud, count int) workload {
+	// The server takes most of a second for each pod.
+	{"pod", []int{5, 20}, func(c *cloud, count int) workload {
 		zone := c.id("createZone", "name", c.prefix+"pods", "networktype", "Advanced", "dns1", "192.0.2.6", "internaldns1", "192.0.2.6")
 		return workload{
 			config: func(edited bool) string {
@@ -144,7 +148,7 @@ var families = []family{
 					"startip", subnet+".2", "endip", subnet+".9")
 			},
 			edit:   func(i int, id string) []string { return call("updatePod", "id", id, "name", fmt.Sprint("second-", i)) },
-			remove: byID("deletePod"),
+			remove: byID("deletePod"), createsInTurn: true, legacyFlags: []string{"-parallelism=1"},
 		}
 	}},
 	{"vpn_customer_gateway", usualSizes, func(_ *cloud, count int) workload {
@@ -216,7 +220,7 @@ func (c *cloud) downloaded(reply json.RawMessage) string {
 	return id
 }
 
-const domainSetting = "allow.domain.admins.to.create.tagged.offerings"
+const domainSetting = "password.policy.regex"
 
 func (c *cloud) domains(count int) []string {
 	ids := make([]string, count)

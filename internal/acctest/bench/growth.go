@@ -43,13 +43,14 @@ func many(kind string, count int, arguments string, values ...any) string {
 		fmt.Sprintf(strings.NewReplacer("<N>", "${count.index}", "; ", "\n").Replace(arguments), values...))
 }
 
-func (c *cloud) serviceOfferings(count int, text string) string {
-	return many("service_offering", count, `name = "%sshape-<N>"; display_text = %q; cpu_number = 1; cpu_speed = 500; memory = 512`, c.prefix, text)
+func (c *cloud) serviceOfferings(count int, hostTag string) string {
+	return many("service_offering", count, `name = "%sshape-<N>"; display_text = "one of many"; host_tags = %q; cpu_number = 1; cpu_speed = 500; memory = 512`,
+		c.prefix, hostTag)
 }
 
 func (b *bench) offerings() {
 	plan := func(count int) func(*cloud) string {
-		return func(c *cloud) string { return c.serviceOfferings(count, "one of many") }
+		return func(c *cloud) string { return c.serviceOfferings(count, "fast") }
 	}
 	few, all := b.planOf("Plan 200 offerings", b.ours, plan(200)), b.planOfBoth("Plan 2,000 offerings", plan(2000))
 	b.atMost("Plan 2,000 offerings: provider memory in MB", all.megabytes, 100)
@@ -105,7 +106,7 @@ func (b *bench) tenants() {
 
 func (b *bench) offeringsAndSettings() {
 	m := b.planOf("Plan 500 offerings and 500 domains' settings", b.ours, func(c *cloud) string {
-		return c.serviceOfferings(500, "one of many") + c.domainSettings(c.domains(500), "true")
+		return c.serviceOfferings(500, "fast") + c.domainSettings(c.domains(500), "a.+")
 	})
 	// listConfigurations takes one scope, so each domain costs a call.
 	b.atMost("Plan 500 offerings and 500 domains' settings: calls", m.calls, 520)

@@ -49,10 +49,11 @@ func (b *bench) family(f family, count int) {
 
 func (b *bench) lifeCycle(c *cloud, binary, name string, work workload) (all lifeCycle) {
 	w := b.workspace(c, binary, work.config(false))
-	all.create = w.measure("Create "+name, apply...)
 	if binary == b.ours {
+		all.create = w.measure("Create "+name, apply...)
 		all.plan, all.unrefreshed = w.median("Plan "+name, plan...), w.median("  with -refresh=false", append(plan, "-refresh=false")...)
 	} else {
+		all.create = w.measure("Create "+name, append(apply, work.legacyFlags...)...)
 		// Some of 0.6.0's plans are never empty.
 		all.plan = w.measure("Plan "+name, "plan")
 	}
@@ -65,27 +66,24 @@ func (b *bench) lifeCycle(c *cloud, binary, name string, work workload) (all lif
 }
 
 func (c *cloud) bareLifeCycle(name string, count int, work workload) (all lifeCycle) {
-	ids, parallelism := make([]string, count), cliParallelism
-	if work.inTurn {
-		parallelism = 1
-	}
+	ids := make([]string, count)
 	if work.idOf == nil {
 		work.idOf = idIn
 	}
-	all.create = c.timeBare("Create "+name, count, parallelism, func(i int) {
+	all.create = c.timeBare("Create "+name, count, work.createsInTurn, func(i int) {
 		request := work.create(i)
 		ids[i] = work.idOf(c.do(request[0], request[1:]...))
 	})
-	each := func(verb string, requestFor func(int, string) []string) measurement {
-		return c.timeBare(verb+" "+name, count, parallelism, func(i int) {
+	each := func(verb string, inTurn bool, requestFor func(int, string) []string) measurement {
+		return c.timeBare(verb+" "+name, count, inTurn, func(i int) {
 			request := requestFor(i, ids[i])
 			c.do(request[0], request[1:]...)
 		})
 	}
 	if work.edit != nil {
-		all.edit = each("Edit", work.edit)
+		all.edit = each("Edit", false, work.edit)
 	}
-	all.destroy = each("Destroy", work.remove)
+	all.destroy = each("Destroy", work.removesInTurn, work.remove)
 	return all
 }
 

@@ -12,7 +12,8 @@ const (
 	source    = "10.1.1.0/28"
 )
 
-var ruleSizes = []int{5, 40, 200}
+// 0.6.0 sleeps a second for each rule, so 200 would take it minutes.
+var ruleSizes = []int{5, 40}
 
 // ports is a workload of one rule for each port, which block lays out for the number port.value.
 func ports(kind, parent, block string, count int, create []string, remove string) workload {
@@ -31,8 +32,8 @@ func ports(kind, parent, block string, count int, create []string, remove string
 			}
 			return params
 		},
-		remove: byID(remove),
-		inTurn: true,
+		remove:        byID(remove),
+		createsInTurn: true, removesInTurn: true,
 	}
 }
 

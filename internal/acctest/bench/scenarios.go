@@ -27,9 +27,8 @@ var fleetScenarios = []scenario{
 	{"plan-few", (*bench).planFew},
 	{"start-up", (*bench).startUp},
 	{"disks", (*bench).disksAndAddresses},
-	// These two take minutes each, nearly all of it in the CLI.
-	{"large-ours", (*bench).planTenThousand},
-	{"large-legacy", func(b *bench) { b.tenThousand(b.legacy) }},
+	// This takes minutes, nearly all of them in the CLI.
+	{"plan-10000", (*bench).planTenThousand},
 }
 
 // An exit code other than 0 means that the plan was not empty, and ends the benchmark.
@@ -95,17 +94,13 @@ func (b *bench) change() {
 	b.atMost("Five changes: calls", ours.calls, 150)
 }
 
-func (b *bench) tenThousand(binary string) measurement {
-	c := newCloud(0)
-	defer c.Close()
-	return b.fleet(c, binary, 10000, 10000).measure("Plan 10,000 instances", plan...)
-}
-
 func (b *bench) planTenThousand() {
 	if b.thousand == nil {
 		b.planThousand()
 	}
-	ours := b.tenThousand(b.ours)
+	c := newCloud(0)
+	defer c.Close()
+	ours := b.fleet(c, b.ours, 10000, 10000).measure("Plan 10,000 instances", plan...)
 	b.atMost("Plan 10,000: calls over those at 1,000", ours.calls/b.thousand.calls, 12)
 	b.atMost("Plan 10,000: provider CPU over that at 1,000", ours.cpuSeconds/b.thousand.cpuSeconds, 12)
 	b.atMost("Plan 10,000: provider memory in MB", ours.megabytes, 300)

@@ -79,7 +79,12 @@ func (r *defined[M, T]) Read(ctx context.Context, req resource.ReadRequest, resp
 	}
 	o := r.operation(&resp.Diagnostics, resp.Private)
 	o.Importing = EndsImport(ctx, resp.Private, &resp.Diagnostics)
-	r.FinishRead(ctx, resp, &m, r.Definition.read(ctx, o, &m, resp.Identity))
+	prior := m
+	if err := r.Definition.read(ctx, o, &m, resp.Identity); err == nil && values.Unedited(&m, &prior) {
+		kit.Identify(resp.Identity, idOf(resp.State))
+	} else {
+		r.FinishRead(ctx, resp, &m, err)
+	}
 	if !resp.Diagnostics.HasError() && !resp.State.Raw.IsNull() {
 		resp.State.Raw = r.Definition.Arguments.Refreshed(ctx, req.State.Raw, resp.State.Raw, resp.Private, &resp.Diagnostics)
 	}

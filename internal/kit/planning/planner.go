@@ -13,6 +13,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/kit/values"
 )
 
 // Planner carries one ModifyPlan call: the three models, and the steps that most types share.
@@ -58,8 +59,12 @@ func NewPlanner[M any](
 	if errs.Append(&resp.Diagnostics, req.Config.Get(ctx, &p.Config), resp.Plan.Get(ctx, &p.Plan)) {
 		return nil
 	}
+	encoded := p.Plan
 	p.encode = func() tftypes.Value {
-		resp.Diagnostics.Append(resp.Plan.Set(ctx, &p.Plan)...)
+		if !values.Unedited(&p.Plan, &encoded) {
+			resp.Diagnostics.Append(resp.Plan.Set(ctx, &p.Plan)...)
+			encoded = p.Plan
+		}
 		return resp.Plan.Raw
 	}
 	return p

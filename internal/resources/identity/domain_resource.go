@@ -112,7 +112,7 @@ func planDomain(ctx context.Context, p *planning.Planner[domainModel]) {
 }
 
 func warnOfDomainDeletion(ctx context.Context, p *planning.Planner[domainModel]) {
-	d, err := p.Client.Identity.Domain(ctx, p.Prior.ID.ValueString())
+	d, err := p.Client.Identity.DomainWithTotals(ctx, p.Prior.ID.ValueString())
 	held := owns(d, err, func(d *cloudstack.Domain) holdings { return holdings{d.Vmtotal, d.Volumetotal, d.Networktotal} })
 	if p.Prior.Cleanup.ValueBool() {
 		p.Warn("Domain "+p.Prior.Name.String()+" will be erased, with its subdomains, accounts and projects", held+erased)

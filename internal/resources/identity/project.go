@@ -184,7 +184,7 @@ func checkReadable(ctx context.Context, p *planning.Planner[projectModel]) {
 }
 
 func warnOfProjectDeletion(ctx context.Context, p *planning.Planner[projectModel]) {
-	found, err := p.Client.Identity.Project(ctx, p.Prior.ID.ValueString())
+	found, err := p.Client.Identity.ProjectWithTotals(ctx, p.Prior.ID.ValueString())
 	held := owns(found, err, func(it *cloudstack.Project) holdings { return holdings{it.Vmtotal, it.Volumetotal, it.Networktotal} })
 	if p.Prior.Cleanup.ValueBool() {
 		p.Warn("Project "+p.Prior.Name.String()+" will be erased, with all that it owns", held+erased)

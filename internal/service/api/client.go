@@ -58,6 +58,7 @@ type Client struct {
 
 	names    Cache[Named]
 	cache    Cache[json.RawMessage]
+	existing Cache[[]string]
 	listings registry[listing]
 	shared   registry[sharedListing]
 	batches  registry[batcher]

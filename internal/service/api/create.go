@@ -59,7 +59,8 @@ type creator[T any] struct {
 	client *Client
 	req    Request
 	ledger *createLedger
-	before map[string]*T
+	// before holds the IDs of objects that the request cannot have made.
+	before []string
 	// lost is the latest request that the server may have acted on, or may yet.
 	lost error
 }
@@ -71,7 +72,7 @@ func Create[T any](ctx context.Context, c *Client, req Request, t Recovery[T]) (
 	r := &creator[T]{Recovery: t, client: c, req: req, ledger: c.creates.get(req.Command)}
 	if !t.Marked && !t.OnlyNew {
 		var err error
-		if r.before, err = t.list(ctx, c); err != nil {
+		if r.before, err = t.existing(ctx, c); err != nil {
 			return nil, err
 		}
 	}

@@ -84,6 +84,12 @@ func (f Finder[T]) scopes(projectID string) []Request {
 	return scopes
 }
 
+// Brief leaves out the limits and totals of an account, a domain or a project, which cost the server most of its time.
+func (f Finder[T]) Brief() Finder[T] {
+	f.List = f.List.With("details", "min")
+	return f
+}
+
 // Exists adapts Find for Client.Remove.
 func (f Finder[T]) Exists(c *Client, project, id string) func(context.Context) error {
 	return func(ctx context.Context) error {

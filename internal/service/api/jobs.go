@@ -22,8 +22,10 @@ const (
 // that a ten-minute job costs some forty polls.
 func pollInterval(age time.Duration) time.Duration {
 	switch {
+	case age < firstPoll/2:
+		return firstPoll / 3
 	case age < firstPoll:
-		return firstPoll
+		return firstPoll / 2
 	case age < 10*time.Second:
 		return max(age/6, 2*firstPoll)
 	}
@@ -106,7 +108,7 @@ func (c *Client) jobFailure(command string, job *cloudstack.AsyncJob) *Error {
 
 // outcome waits until a job has ended. Failed polls say nothing about the job, so they never end the wait.
 func (c *Client) outcome(ctx context.Context, command, jobID string) (*cloudstack.AsyncJob, json.RawMessage, error) {
-	watched := c.jobs.add(ctx, c, jobID)
+	watched := c.jobs.add(ctx, c, jobID, c.pace.knows(command))
 	defer c.jobs.remove(watched)
 	var lastFailure error
 	for {
@@ -171,6 +173,8 @@ type watchedJob struct {
 	id          string
 	since, due  time.Time
 	worthAsking chan struct{}
+	// leastAge spares the early polls for a job whose waiter knows when to ask.
+	leastAge time.Duration
 }
 
 func signal(to chan struct{}) {
@@ -180,13 +184,17 @@ func signal(to chan struct{}) {
 	}
 }
 
-func (w *jobWatcher) add(ctx context.Context, c *Client, jobID string) *watchedJob {
+func (w *jobWatcher) add(ctx context.Context, c *Client, jobID string, paced bool) *watchedJob {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	now := time.Now()
 	job := &watchedJob{id: jobID, since: now, due: now.Add(pollInterval(0)), worthAsking: make(chan struct{}, 1)}
 	if len(w.watched) == 0 {
 		w.watched = map[*watchedJob]bool{}
+	}
+	if paced {
+		job.leastAge, job.due = firstPoll, now.Add(pollInterval(firstPoll))
+	} else if len(w.watched) == 0 {
 		signal(job.worthAsking)
 	}
 	w.watched[job] = true
@@ -262,7 +270,7 @@ func (w *jobWatcher) reschedule() (jobs []*watchedJob) {
 	defer w.mu.Unlock()
 	now := time.Now()
 	for job := range w.watched {
-		job.due = now.Add(pollInterval(now.Sub(job.since)))
+		job.due = now.Add(pollInterval(max(now.Sub(job.since), job.leastAge)))
 		jobs = append(jobs, job)
 	}
 	return jobs

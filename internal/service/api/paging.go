@@ -34,7 +34,19 @@ func List[T any](ctx context.Context, c *Client, req Request) ([]*T, error) {
 	return decodeRows[T](rows)
 }
 
+var errRepeatedPage = errors.New("only repeats earlier rows")
+
+// listRows starts again once if a page repeats. The server fetches before it counts, so a row that is made in
+// between passes a short list off as a full page, and then further new rows can push a whole page back.
 func (c *Client) listRows(ctx context.Context, req Request) ([]json.RawMessage, error) {
+	rows, err := c.walkPages(ctx, req)
+	if errors.Is(err, errRepeatedPage) {
+		return c.walkPages(ctx, req)
+	}
+	return rows, err
+}
+
+func (c *Client) walkPages(ctx context.Context, req Request) ([]json.RawMessage, error) {
 	// Asking without a page size reveals the server's own, which is also its maximum.
 	first, err := c.firstPage(ctx, req)
 	size, total := len(first.rows), first.expected(req, len(first.rows))
@@ -73,7 +85,7 @@ func (c *Client) listRows(ctx context.Context, req Request) ([]json.RawMessage, 
 			}
 			read, short = read+1, len(p.rows) < size
 			if all.add(p.rows) == 0 && len(p.rows) == size {
-				return nil, fmt.Errorf("%s does not page: page %d only repeats earlier rows", req.Command, read)
+				return nil, fmt.Errorf("%s does not page: page %d %w", req.Command, read, errRepeatedPage)
 			}
 			total = p.expected(req, read*size)
 		}

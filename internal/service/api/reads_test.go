@@ -2,6 +2,7 @@ package api_test
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"net/http"
 	"slices"
@@ -188,4 +189,43 @@ func TestAListingPastALimitIsRefusedAfterItsFirstPage(t *testing.T) {
 		says(t, err, complaint)
 		expect(t, "calls", calls.Load(), 1)
 	}
+}
+
+// A real server answers like this while others make objects.
+func TestAListThatGrowsWhileItIsReadIsReadAgain(t *testing.T) {
+	replies := []string{`"count":2,"zone":[{"id":"1"}]`, `"count":2,"zone":[{"id":"1"}]`, `"count":2,"zone":[{"id":"2"},{"id":"1"}]`}
+	var sent atomic.Int32
+	c := stub(t, api.Config{}, func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprintf(w, `{"listzonesresponse":{%s}}`, replies[sent.Add(1)-1])
+	})
+	zones, err := api.List[api.Named](t.Context(), c.API, api.Read(api.SDK.Zone.ListZones, &cloudstack.ListZonesParams{}))
+	must(t, err)
+	expect(t, "the zones", len(zones), 2)
+}
+
+func TestCreatesOfNamelessObjectsShareOneListing(t *testing.T) {
+	r := newRig(t, simulator.Options{}, simulator.User)
+	create := api.Write(api.SDK.AutoScale.CreateCondition, api.SDK.AutoScale.NewCreateConditionParams(r.id("listCounters", "name", simulator.CPUCounter), "GT", 5))
+	candidates := api.Read(api.SDK.AutoScale.ListConditions, &cloudstack.ListConditionsParams{})
+	for range 5 {
+		_, err := api.Create(t.Context(), r.client.API, create, api.Recovery[api.Named]{Description: "a condition", Candidates: candidates})
+		must(t, err)
+	}
+	expect(t, "the listings", r.count("listConditions"), 1)
+}
+
+func TestASharedListingServesUntilItIsAskedForAfresh(t *testing.T) {
+	r := newRig(t, simulator.Options{}, simulator.User)
+	found := func(ctx context.Context) []*cloudstack.Volume {
+		volumes, err := r.client.Storage.SearchVolumes(ctx, api.Search{})
+		must(t, err)
+		return volumes
+	}
+	r.volumes(1)
+	found(t.Context())[0].Name = "edited by one caller"
+	r.volumes(1)
+	shared := found(t.Context())
+	expect(t, "the shared volumes", len(shared), 1)
+	expect(t, "the name that the next caller sees", shared[0].Name, "v0")
+	expect(t, "the volumes, afresh", len(found(api.Afresh(t.Context()))), 2)
 }

@@ -127,7 +127,7 @@ func (r *creator[T]) adopt(ctx context.Context) (string, error) {
 		return "", fmt.Errorf("Whether the request took effect is unknown, since looking failed (%s). %w", err.Error(), lookFor(r.Description))
 	}
 	ids := slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(id string) bool {
-		return r.before[id] != nil || !r.Marked && r.client.Made(id)
+		return slices.Contains(r.before, id) || !r.Marked && r.client.Made(id)
 	})
 	if len(ids) == 0 {
 		return "", nil
@@ -175,6 +175,22 @@ func (r *creator[T]) finish(ctx context.Context, id string) (*T, error) {
 }
 
 func (t Recovery[T]) idField() string { return cmp.Or(t.IDField, "id") }
+
+// existing returns the IDs of the candidates before a create. Where none of them could be adopted, they only keep an
+// error from naming old objects. One listing then serves all creates, which would else each list their earlier siblings.
+func (t Recovery[T]) existing(ctx context.Context, c *Client) ([]string, error) {
+	if t.Nested != nil || c.Made(t.Parent) {
+		found, err := t.list(ctx, c)
+		return slices.Collect(maps.Keys(found)), err
+	}
+	return c.existing.Get(ctx, t.idField()+" "+t.Candidates.key(), func() (ids []string, _ error) {
+		rows, err := c.listRows(ctx, t.Candidates)
+		for _, row := range rows {
+			ids = append(ids, textField(row, t.idField()))
+		}
+		return ids, err
+	})
+}
 
 // list returns the candidates by ID.
 func (t Recovery[T]) list(ctx context.Context, c *Client) (map[string]*T, error) {

@@ -17,10 +17,15 @@ func CreateNamed[T any](ctx context.Context, c *Client, kind api.Finder[T], req 
 	})
 }
 
-// CreateNamedInZone is CreateNamed for a name that other zones may have too.
-func CreateNamedInZone[T any](ctx context.Context, c *Client, kind api.Finder[T], req api.Request, unique bool) (*api.Creation[T], error) {
+// CreateNamedInZone is CreateNamed for a part of a zone, whose name other zones may have too.
+// They go in turn, since the server's database deadlocks on the addresses of pods that are made side by side.
+func CreateNamedInZone[T any](ctx context.Context, c *Client, kind api.Finder[T], req api.Request, unique bool) (creation *api.Creation[T], err error) {
 	kind.List = kind.List.With("zoneid", req.Params.Get("zoneid"))
-	return CreateNamed(ctx, c, kind, req, unique)
+	err = c.API.InTurn(ctx, req.Command, func(ctx context.Context) error {
+		creation, err = CreateNamed(ctx, c, kind, req, unique)
+		return err
+	})
+	return creation, err
 }
 
 // FindSettled is Find for a kind whose ID may be provisional. It first waits for that job.

@@ -23,12 +23,17 @@ var domains = api.Finder[cloudstack.Domain]{
 
 // Domain reads a domain.
 func (c *Client) Domain(ctx context.Context, id string) (*cloudstack.Domain, error) {
+	return domains.Brief().Find(ctx, c.API, "", id)
+}
+
+// DomainWithTotals also has the server count what the domain holds.
+func (c *Client) DomainWithTotals(ctx context.Context, id string) (*cloudstack.Domain, error) {
 	return domains.Find(ctx, c.API, "", id)
 }
 
 // DomainID resolves a domain's name or ID. A caller that may not list domains can still name its own.
 func (c *Client) DomainID(ctx context.Context, reference string) (string, error) {
-	id, err := c.API.Resolve(ctx, api.Catalog{Kind: "domain", Lists: []api.Request{domains.List.With("details", "min")}}, reference)
+	id, err := c.API.Resolve(ctx, api.Catalog{Kind: "domain", Lists: []api.Request{domains.Brief().List}}, reference)
 	if api.IsUnavailable(err) {
 		if user, _ := c.Caller(ctx); user != nil && strings.EqualFold(user.Domain, reference) {
 			return user.Domainid, nil

@@ -17,7 +17,7 @@ var projects = api.Finder[cloudstack.Project]{Kind: "project", Unowned: true, Li
 
 // Project reads a project. One that the caller has left is not listed, and is not therefore gone.
 func (c *Client) Project(ctx context.Context, id string) (*cloudstack.Project, error) {
-	project, err := projects.Find(ctx, c.API, "", id)
+	project, err := projects.Brief().Find(ctx, c.API, "", id)
 	if !api.IsNotFound(err) {
 		return project, err
 	}
@@ -60,6 +60,11 @@ func (c *Client) DeleteProject(ctx context.Context, id string, cleanup bool) err
 		_, err := c.Project(ctx, id)
 		return err
 	})
+}
+
+// ProjectWithTotals also has the server count what the project owns.
+func (c *Client) ProjectWithTotals(ctx context.Context, id string) (*cloudstack.Project, error) {
+	return projects.Find(ctx, c.API, "", id)
 }
 
 // SearchProjects lists projects.

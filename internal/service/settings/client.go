@@ -2,6 +2,8 @@
 package settings
 
 import (
+	"sync"
+
 	"terraform-provider-cloudstack/internal/service/core"
 	"terraform-provider-cloudstack/internal/service/identity"
 	"terraform-provider-cloudstack/internal/service/infrastructure"
@@ -12,4 +14,7 @@ type Client struct {
 	*core.Client
 	Identity       *identity.Client
 	Infrastructure *infrastructure.Client
+
+	// liveScopes holds the objects of settings that were seen to exist.
+	liveScopes sync.Map
 }

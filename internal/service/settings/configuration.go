@@ -40,6 +40,8 @@ type Configuration struct {
 	Dynamic bool   `json:"isdynamic"`
 }
 
+var listConfigurations = api.Read(api.SDK.Configuration.ListConfigurations, &cloudstack.ListConfigurationsParams{})
+
 // ErrScopeGone reports a setting whose zone, cluster, account, domain or store no longer exists.
 var ErrScopeGone = errors.New("the object that the setting is for does not exist")
 
@@ -72,10 +74,15 @@ func (c *Client) scopeIsGone(ctx context.Context, s Setting) (bool, error) {
 
 // checkScope returns ErrScopeGone in place of a command's outcome, if the object is gone.
 func (c *Client) checkScope(ctx context.Context, s Setting, outcome error) error {
-	if s.ScopeID == "" || outcome != nil && !api.IsDefinite(outcome) {
+	// An apply reads each setting several times, and the object costs the server more than the setting does.
+	_, seen := c.liveScopes.Load(s.ScopeID)
+	if s.ScopeID == "" || outcome == nil && seen || outcome != nil && !api.IsDefinite(outcome) {
 		return outcome
 	}
 	gone, unsure := c.scopeIsGone(ctx, s)
+	if !gone && unsure == nil {
+		c.liveScopes.Store(s.ScopeID, true)
+	}
 	if gone || api.IsRefusal(outcome, "entity does not exist") {
 		return fmt.Errorf("%w (%s)", ErrScopeGone, s.ScopeID)
 	}
@@ -85,7 +92,7 @@ func (c *Client) checkScope(ctx context.Context, s Setting, outcome error) error
 // Configuration reads the value in effect. It is nil for a setting that is hidden, or that the server or the scope lacks.
 func (c *Client) Configuration(ctx context.Context, s Setting) (*Configuration, error) {
 	// The server matches parts of names.
-	found, err := api.List[Configuration](ctx, c.API, s.on(api.Read(api.SDK.Configuration.ListConfigurations, &cloudstack.ListConfigurationsParams{})))
+	found, err := api.Children(ctx, c.API, listConfigurations.WithOptional(s.Scope, s.ScopeID), "name", s.Name, func([]*Configuration) bool { return true })
 	if err = c.checkScope(ctx, s, err); err != nil {
 		return nil, err
 	}
@@ -130,7 +137,6 @@ func (c *Client) ResetConfiguration(ctx context.Context, s Setting) error {
 
 // SearchConfigurations lists the global settings that are not hidden. A setting's ID is its name.
 func (c *Client) SearchConfigurations(ctx context.Context, s api.Search) ([]*Configuration, error) {
-	list := api.Read(api.SDK.Configuration.ListConfigurations, &cloudstack.ListConfigurationsParams{})
-	found, err := api.Searcher[Configuration]{List: list}.Search(ctx, c.API, api.Search{Name: cmp.Or(s.Name, s.ID)})
+	found, err := api.Searcher[Configuration]{List: listConfigurations}.Search(ctx, c.API, api.Search{Name: cmp.Or(s.Name, s.ID)})
 	return slices.DeleteFunc(found, func(held *Configuration) bool { return s.ID != "" && !strings.EqualFold(held.Name, s.ID) }), err
 }
