@@ -8,7 +8,7 @@ import (
 )
 
 // heapFloor is how much garbage a small heap may gather between collections.
-const heapFloor = 20 << 20
+const heapFloor = 16 << 20
 
 // ballast counts as live heap, and takes no memory since it is never touched. The Framework makes
 // much short-lived garbage, which a small heap would collect all the time. A memory limit with

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -28,7 +29,14 @@ func (r *nativeResource) checkRights(
 	if err := errors.Join(priorErr, plannedErr); err != nil || prior.Equal(planned) {
 		return err
 	}
-	for _, need := range r.commands.Needs(prior, planned, len(resp.RequiresReplace) > 0) {
+	needs := r.commands.Needs(prior, planned, len(resp.RequiresReplace) > 0)
+	// The answers are remembered, so asking side by side first saves a round trip for each command.
+	var asking sync.WaitGroup
+	for _, need := range needs {
+		asking.Go(func() { p.Client.Denies(ctx, need.Command) })
+	}
+	asking.Wait()
+	for _, need := range needs {
 		var at path.Path
 		var attribute *tftypes.AttributePath
 		if need.Argument != "" {

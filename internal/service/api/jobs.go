@@ -15,6 +15,7 @@ import (
 const (
 	jobPending = 0
 	jobFailed  = 2
+	earlyPoll  = 100 * time.Millisecond
 	firstPoll  = 250 * time.Millisecond
 )
 
@@ -22,10 +23,10 @@ const (
 // that a ten-minute job costs some forty polls.
 func pollInterval(age time.Duration) time.Duration {
 	switch {
-	case age < firstPoll/2:
-		return firstPoll / 3
+	case age < earlyPoll:
+		return earlyPoll
 	case age < firstPoll:
-		return firstPoll / 2
+		return max(firstPoll-age, firstGlance)
 	case age < 10*time.Second:
 		return max(age/6, 2*firstPoll)
 	}
@@ -188,13 +189,15 @@ func (w *jobWatcher) add(ctx context.Context, c *Client, jobID string, paced boo
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	now := time.Now()
-	job := &watchedJob{id: jobID, since: now, due: now.Add(pollInterval(0)), worthAsking: make(chan struct{}, 1)}
+	job := &watchedJob{id: jobID, since: now, due: now.Add(firstPoll), worthAsking: make(chan struct{}, 1)}
 	if len(w.watched) == 0 {
 		w.watched = map[*watchedJob]bool{}
 	}
 	if paced {
 		job.leastAge, job.due = firstPoll, now.Add(pollInterval(firstPoll))
 	} else if len(w.watched) == 0 {
+		// The early poll serves the jobs that start along with this one too.
+		job.due = now.Add(earlyPoll)
 		signal(job.worthAsking)
 	}
 	w.watched[job] = true
