@@ -10,10 +10,13 @@ type Zone struct {
 	Record
 	ZoneSettings
 	Basic, SecurityGroups, Enabled, LocalStorage bool
+	Edge                                         bool
 	GuestCIDR                                    netip.Prefix
 	GuestCIDRText                                string // as it was given, which may be no network address
 	DHCPProvider, PublicNetworkID                string
 	Dedicated                                    *Domain
+	Details                                      map[string]string
+	AccessGroups                                 []string
 }
 
 // ZoneSettings are shown to root admins only.

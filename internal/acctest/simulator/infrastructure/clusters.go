@@ -3,6 +3,7 @@ package infrastructure
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"strings"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
@@ -13,6 +14,9 @@ type Cluster struct {
 	Pod                     *Pod
 	hypervisor, clusterType string
 	enabled                 bool
+	arch                    string
+	details                 map[string]string
+	accessGroups            []string
 }
 
 var Clusters = cloud.NewTable[*Cluster](&cloud.Kind{Name: "cluster", Noun: "cluster", KeepsRow: true})
@@ -23,14 +27,14 @@ func clusterPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "listClusters", Admin: true, Params: placeParams + "id:cluster podid:pod", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*Cluster, clusterReply]{
-					Key: "cluster", Rows: Clusters.All(r), Reply: (*Cluster).reply,
+					Key: "cluster", Rows: Clusters.All(r), Reply: cloud.With(r.Cloud, describeCluster),
 					Fields: cloud.Fields[*Cluster]{"podid": func(c *Cluster) string { return c.Pod.ID }},
 				}.Answer(r)
 			}},
 			{Name: "addCluster", Admin: true, Run: createCluster,
-				Params: `clustername! clustertype! hypervisor! podid:pod! zoneid:zone! allocationstate url username password
+				Params: accessParam + `arch@4.20 clustername! clustertype! hypervisor! podid:pod! zoneid:zone! allocationstate url username password
 			guestvswitchname guestvswitchtype publicvswitchname publicvswitchtype vsmipaddress vsmusername vsmpassword ovm3cluster ovm3pool ovm3vip`},
-			{Name: "updateCluster", Admin: true, Params: "id:cluster! clustername clustertype hypervisor allocationstate", Run: updateCluster},
+			{Name: "updateCluster", Admin: true, Params: "id:cluster! clustername clustertype hypervisor allocationstate arch@4.20", Run: updateCluster},
 			{Name: "deleteCluster", Admin: true, Params: "id:cluster!", TakesRemoved: true, Run: deleteCluster},
 		},
 		Replies: cloud.Replies{"listClusters": reflect.TypeFor[clusterReply]()},
@@ -49,14 +53,31 @@ func (p *Pod) fields() placeFields { return placeFields{p.Zone.Fields(), p.ID, p
 type clusterReply struct {
 	cloud.IdentityReply
 	placeFields
-	Hypervisor      string `json:"hypervisortype"`
-	Type            string `json:"clustertype"`
-	AllocationState string `json:"allocationstate"`
-	ManagedState    string `json:"managedstate"`
+	Hypervisor      string            `json:"hypervisortype"`
+	Type            string            `json:"clustertype"`
+	AllocationState string            `json:"allocationstate"`
+	ManagedState    string            `json:"managedstate"`
+	Arch            string            `json:"arch,omitempty"`
+	Details         map[string]string `json:"resourcedetails"`
+	accessFields
 }
 
-func (c *Cluster) reply() clusterReply {
-	return clusterReply{c.Identity(), c.Pod.fields(), c.hypervisor, c.clusterType, stateOf(c.enabled), "Managed"}
+func describeCluster(in *cloud.Cloud, c *Cluster) clusterReply {
+	return clusterReply{
+		c.Identity(), c.Pod.fields(), c.hypervisor, c.clusterType, stateOf(c.enabled), "Managed",
+		cloud.Newer(in, "4.20", c.arch), c.details, accessOf(c.accessGroups),
+	}
+}
+
+const defaultArch = "x86_64"
+
+// archOf takes a missing parameter for the default, in an update too.
+func archOf(r *cloud.Request) (string, error) {
+	arch := cmp.Or(r.Text("arch"), defaultArch)
+	if !slices.Contains([]string{defaultArch, "aarch64", "i686"}, arch) {
+		return "", cloud.Invalid("Unsupported arch type: %s", arch)
+	}
+	return arch, nil
 }
 
 func hypervisorOf(r *cloud.Request) string {
@@ -68,13 +89,19 @@ func clusterNamed(r *cloud.Request, in *Pod, name string) *Cluster {
 }
 
 func addCluster(c *cloud.Cloud, pod *Pod, name, hypervisor string) *Cluster {
-	return Clusters.Insert(c, &Cluster{cloud.Record{Name: name, Zone: pod.Zone}, pod, hypervisor, "CloudManaged", true})
+	return Clusters.Insert(c, &Cluster{
+		Record: cloud.Record{Name: name, Zone: pod.Zone}, Pod: pod, hypervisor: hypervisor, clusterType: "CloudManaged", enabled: true, arch: defaultArch,
+		details: map[string]string{"cpuOvercommitRatio": "1.0", "memoryOvercommitRatio": "1.0"},
+	})
 }
 
 // createCluster answers with a list.
 func createCluster(r *cloud.Request) (cloud.Body, error) {
 	pod := cloud.Arg[*Pod](r, "podid")
+	arch, err := archOf(r)
 	switch {
+	case err != nil:
+		return nil, err
 	case pod.Zone.ID != r.Text("zoneid"):
 		return nil, cloud.Invalid("Pod with specified id doesn't belong to the zone")
 	case hypervisorOf(r) == "":
@@ -84,12 +111,13 @@ func createCluster(r *cloud.Request) (cloud.Body, error) {
 	}
 	c := addCluster(r.Cloud, pod, r.Text("clustername"), hypervisorOf(r))
 	c.clusterType, c.enabled = cmp.Or(cloud.OneOf(r.Text("clustertype"), "ExternalManaged"), c.clusterType), wantsEnabled(r, "allocationstate", true)
+	c.arch, c.accessGroups = arch, r.List("storageaccessgroups")
 	if c.hypervisor == VMware && c.clusterType == "ExternalManaged" {
 		if err := discoverVMware(r, c); err != nil {
 			return nil, err
 		}
 	}
-	return cloud.Page(r, "cluster", []*Cluster{c}, (*Cluster).reply)
+	return cloud.Page(r, "cluster", []*Cluster{c}, cloud.With(r.Cloud, describeCluster))
 }
 
 func updateCluster(r *cloud.Request) (cloud.Body, error) {
@@ -97,10 +125,19 @@ func updateCluster(r *cloud.Request) (cloud.Body, error) {
 	if c.hypervisor == VMware && r.Has("clustername") {
 		return nil, cloud.Invalid("Renaming VMware cluster is not supported as it could cause problems if the updated cluster name is not mapped on VCenter.")
 	}
+	arch, err := archOf(r)
+	if err != nil {
+		return nil, err
+	}
+	// A host here has the architecture of its cluster.
+	if arch != c.arch && Hosts.Any(r, func(h *Host) bool { return h.Cluster == c }) {
+		return nil, cloud.Invalid("The cluster has hosts of the architecture %s", c.arch)
+	}
+	c.arch = arch
 	c.Name, c.hypervisor = cmp.Or(r.Text("clustername"), c.Name), cmp.Or(hypervisorOf(r), c.hypervisor)
 	c.enabled = wantsEnabled(r, "allocationstate", c.enabled)
 	c.clusterType = cmp.Or(cloud.OneOf(r.Text("clustertype"), "CloudManaged", "ExternalManaged"), c.clusterType)
-	return cloud.Wrap("cluster", c.reply())
+	return cloud.Wrap("cluster", describeCluster(r.Cloud, c))
 }
 
 func deleteCluster(r *cloud.Request) (cloud.Body, error) {

@@ -61,6 +61,7 @@ func addHost(r *cloud.Request) (cloud.Body, error) {
 		if where := name + at.Path; !Hosts.Any(r, func(h *Host) bool { return h.url == where }) {
 			h := insertHost(r.Cloud, cluster, name)
 			h.tags, h.url, added = r.Text("hosttags"), where, append(added, h)
+			h.username, h.accessGroups = r.Text("username"), r.List("storageaccessgroups")
 		}
 	}
 	if len(added) == 0 {

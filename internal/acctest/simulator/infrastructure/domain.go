@@ -18,5 +18,10 @@ func Parts() []cloud.Part {
 		poolPart(),
 		imageStorePart(),
 		systemVMPart(),
+		dedicationPart(),
+		guestVLANPart(),
+		hostFeaturePart(),
+		managementRangePart(),
+		storageAccessPart(),
 	}
 }

@@ -14,6 +14,11 @@ type Host struct {
 	state                         string
 	tags, agentTags, url, address string
 	stuck                         bool // it has instances that nothing moves
+	tagsAreRule                   bool
+	username                      string
+	accessGroups                  []string
+	ha                            haFields
+	outOfBand                     outOfBandFields
 }
 
 var Hosts = cloud.NewTable[*Host](&cloud.Kind{Name: "host", Noun: "host", InstanceType: "Host", KeepsRow: true})
@@ -39,8 +44,9 @@ func hostPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "listHosts", Admin: true, Params: placeParams + "id:host podid:pod clusterid:cluster type state details:list", Run: listHosts},
 			{Name: "addHost", Admin: true, Run: addHost,
-				Params: "hypervisor! podid:pod! zoneid:zone! url! clusterid:cluster clustername username password hosttags:list allocationstate"},
-			{Name: "updateHost", Admin: true, Params: "id:host! allocationstate hosttags:list", Run: updateHost},
+				Params: accessParam + "hypervisor! podid:pod! zoneid:zone! url! clusterid:cluster clustername username password hosttags:list allocationstate"},
+			{Name: "updateHost", Admin: true, Params: "id:host! allocationstate hosttags:list istagarule:bool@4.19", Run: updateHost},
+			{Name: "updateHostPassword", Admin: true, Params: "hostid:host clusterid:cluster username! password!", Run: updateHostPassword},
 			{Name: "prepareHostForMaintenance", Admin: true, Class: "host.PrepareForMaintenanceCmd", Subject: "id", Params: "id:host!", Run: prepareHost},
 			{Name: "cancelHostMaintenance", Admin: true, Class: "host.CancelMaintenanceCmd", Subject: "id", Params: "id:host!", Run: cancelHostMaintenance},
 			{Name: "deleteHost", Admin: true, Params: "id:host! forced:bool forcedestroylocalstorage:bool", Run: deleteHost},
@@ -52,16 +58,20 @@ func hostPart() cloud.Part {
 type hostReply struct {
 	cloud.IdentityReply
 	placeFields
-	ClusterID     string `json:"clusterid"`
-	ClusterName   string `json:"clustername"`
-	Type          string `json:"type"`
-	State         string `json:"state"`
-	ResourceState string `json:"resourcestate"`
-	Hypervisor    string `json:"hypervisor"`
-	Address       string `json:"ipaddress"`
-	Tags          string `json:"hosttags,omitempty"`
-	ExplicitTags  string `json:"explicithosttags,omitempty"`
-	ImplicitTags  string `json:"implicithosttags,omitempty"`
+	ClusterID     string          `json:"clusterid"`
+	ClusterName   string          `json:"clustername"`
+	Type          string          `json:"type"`
+	State         string          `json:"state"`
+	ResourceState string          `json:"resourcestate"`
+	Hypervisor    string          `json:"hypervisor"`
+	Address       string          `json:"ipaddress"`
+	Tags          string          `json:"hosttags,omitempty"`
+	ExplicitTags  string          `json:"explicithosttags,omitempty"`
+	ImplicitTags  string          `json:"implicithosttags,omitempty"`
+	TagsAreRule   bool            `json:"istagarule,omitempty"`
+	HA            haFields        `json:"hostha"`
+	OutOfBand     outOfBandFields `json:"outofbandmanagement"`
+	accessFields
 }
 
 func describeHost(c *cloud.Cloud, h *Host) hostReply {
@@ -69,6 +79,7 @@ func describeHost(c *cloud.Cloud, h *Host) hostReply {
 	return hostReply{
 		h.Identity(), h.Pod.fields(), h.Cluster.ID, h.Cluster.Name, routing, up, h.state, h.Cluster.hypervisor, h.address,
 		strings.Trim(h.tags+","+agentTags, ","), cloud.Newer(c, "4.20", h.tags), agentTags,
+		h.tagsAreRule, h.ha, h.outOfBand, accessOf(h.accessGroups),
 	}
 }
 
@@ -100,8 +111,34 @@ func updateHost(r *cloud.Request) (cloud.Body, error) {
 		}
 		h.state = stateOf(event == "Enable")
 	}
-	r.SetText("hosttags", &h.tags)
+	if r.Has("hosttags") {
+		h.tags, h.tagsAreRule = r.Text("hosttags"), r.Flag("istagarule") && r.Text("hosttags") != ""
+	}
 	return cloud.Wrap("host", describeHost(r.Cloud, h))
+}
+
+// updateHostPassword takes a KVM host, or a cluster of KVM or XenServer hosts. Nothing logs in here, so the password is not kept.
+func updateHostPassword(r *cloud.Request) (cloud.Body, error) {
+	cluster, host := cloud.Arg[*Cluster](r, "clusterid"), cloud.Arg[*Host](r, "hostid")
+	switch {
+	case cluster != nil:
+		host = nil
+	case host == nil:
+		return nil, cloud.Invalid("A host or a cluster is needed")
+	case host.Cluster.hypervisor == XenServer:
+		return nil, cloud.Invalid("A XenServer host's password changes only with its whole cluster")
+	default:
+		cluster = host.Cluster
+	}
+	if cluster.hypervisor != KVM && cluster.hypervisor != XenServer {
+		return nil, cloud.Invalid("This operation is not supported for this hypervisor type")
+	}
+	if Hosts.Any(r, func(h *Host) bool {
+		return h.Cluster == cluster && (host == nil || h == host) && h.username != "" && h.username != r.Text("username")
+	}) {
+		return nil, cloud.Invalid("The username is not the one that the hosts have")
+	}
+	return cloud.Success()
 }
 
 // prepareHost's job ends before the host is in maintenance. The last host of a cluster cannot be emptied, and is left on its way there.

@@ -13,6 +13,7 @@ import (
 type imageStore struct {
 	cloud.Record
 	provider, url string
+	readOnly      bool
 }
 
 var imageStores = cloud.NewTable[*imageStore](&cloud.Kind{Name: "imagestore", Noun: "secondary storage", KeepsRow: true})
@@ -30,7 +31,8 @@ func imageStorePart() cloud.Part {
 			{Name: "listImageStores", Since: "4.2.0", Admin: true, Params: placeParams + "id:imagestore", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*imageStore, imageStoreReply]{Key: "imagestore", Rows: imageStores.All(r), Reply: (*imageStore).reply}.Answer(r)
 			}},
-			{Name: "addImageStore", Since: "4.2.0", Admin: true, Params: "provider! name url#2048 zoneid:zone", Run: addImageStore},
+			{Name: "addImageStore", Since: "4.2.0", Admin: true, Params: "provider! name url#2048 zoneid:zone details:map", Run: addImageStore},
+			{Name: "updateImageStore", Since: "4.15.0", Admin: true, Params: "id:imagestore! name@4.20 readonly:bool", Run: updateImageStore},
 			{Name: "deleteImageStore", Since: "4.2.0", Admin: true, Params: "id:imagestore!", Run: deleteImageStore},
 		},
 		Replies: cloud.Replies{"listImageStores": reflect.TypeFor[imageStoreReply]()},
@@ -42,14 +44,18 @@ type imageStoreReply struct {
 	cloud.ZoneFields
 	Provider string `json:"providername"`
 	URL      string `json:"url"`
+	ReadOnly bool   `json:"readonly"`
 }
 
 func (s *imageStore) reply() imageStoreReply {
-	return imageStoreReply{s.Identity(), s.Zone.Fields(), s.provider, s.url}
+	return imageStoreReply{s.Identity(), s.Zone.Fields(), s.provider, s.url, s.readOnly}
 }
 
 func addImageStore(r *cloud.Request) (cloud.Body, error) {
-	s := &imageStore{cloud.Record{Name: cmp.Or(r.Text("name"), r.Text("url")), Zone: cloud.Arg[*cloud.Zone](r, "zoneid")}, r.Text("provider"), r.Text("url")}
+	s := &imageStore{
+		Record:   cloud.Record{Name: cmp.Or(r.Text("name"), r.Text("url")), Zone: cloud.Arg[*cloud.Zone](r, "zoneid")},
+		provider: r.Text("provider"), url: r.Text("url"),
+	}
 	switch {
 	case imageStores.Named(r, nil, s.Name) != nil:
 		return nil, cloud.Invalid("The image store with name %s already exists, try creating with another name", s.Name)
@@ -57,6 +63,13 @@ func addImageStore(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("You can only add new image stores from the same provider")
 	}
 	return cloud.Wrap("imagestore", imageStores.Insert(r, s).reply())
+}
+
+func updateImageStore(r *cloud.Request) (cloud.Body, error) {
+	s := cloud.Arg[*imageStore](r, "id")
+	s.Name = cmp.Or(r.Text("name"), s.Name)
+	r.SetFlag("readonly", &s.readOnly)
+	return cloud.Wrap("imagestore", s.reply())
 }
 
 func deleteImageStore(r *cloud.Request) (cloud.Body, error) {

@@ -46,7 +46,7 @@ func stockPod(c *cloud.Cloud, in *cloud.Zone, name string) *Pod {
 	in.DNS1, in.InternalDNS1, in.Enabled = zoneDNS, zoneDNS, true
 	return Pods.Insert(c, &Pod{
 		Record: cloud.Record{Name: name, Zone: addZone(c, in)}, enabled: true,
-		addresses: addressRange{"172.16.15.1", "255.255.255.0", "172.16.15.2", "172.16.15.200"},
+		subnet: addressRange{gateway: "172.16.15.1", netmask: "255.255.255.0"}, ranges: []podRange{{start: "172.16.15.2", end: "172.16.15.200", vlan: untagged}},
 	})
 }
 

@@ -2,6 +2,7 @@ package infrastructure
 
 import (
 	"cmp"
+	"errors"
 	"reflect"
 	"strings"
 
@@ -10,8 +11,11 @@ import (
 
 type Pod struct {
 	cloud.Record
-	addresses addressRange
-	enabled   bool
+	// subnet has no bounds, and is empty in an edge zone.
+	subnet       addressRange
+	ranges       []podRange
+	enabled      bool
+	accessGroups []string
 }
 
 var Pods = cloud.NewTable[*Pod](&cloud.Kind{Name: "pod", Noun: "pod", KeepsRow: true})
@@ -26,11 +30,8 @@ func podPart() cloud.Part {
 			{Name: "listPods", Admin: true, Params: placeParams + "id:pod", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*Pod, podReply]{Key: "pod", Rows: Pods.All(r), Reply: (*Pod).reply}.Answer(r)
 			}},
-			{Name: "createPod", Admin: true, Params: editable + "name! zoneid:zone!", Run: createPod},
+			{Name: "createPod", Admin: true, Params: editable + accessParam + "name! zoneid:zone!", Run: createPod},
 			{Name: "updatePod", Admin: true, Params: editable + "id:pod! name", Run: updatePod},
-			{Name: "updatePodManagementNetworkIpRange", Since: "4.16.0.0", Admin: true, Class: "network.UpdatePodManagementNetworkIpRangeCmd",
-				Run:    updatePodRange,
-				Params: "podid:pod! currentstartip! currentendip! newstartip newendip"},
 			{Name: "deletePod", Admin: true, Params: "id:pod!", Run: deletePod},
 		},
 		Replies: cloud.Replies{"listPods": reflect.TypeFor[podReply]()},
@@ -47,40 +48,51 @@ type podRangeReply struct {
 type podReply struct {
 	cloud.IdentityReply
 	cloud.ZoneFields
-	Gateway         string          `json:"gateway"`
+	Gateway         string          `json:"gateway,omitempty"`
 	Netmask         string          `json:"netmask"`
 	StartIP         []string        `json:"startip"`
 	EndIP           []string        `json:"endip"`
 	VLAN            []string        `json:"vlanid"`
 	Ranges          []podRangeReply `json:"ipranges"`
 	AllocationState string          `json:"allocationstate"`
+	accessFields
 }
 
 func (p *Pod) reply() podReply {
-	a := p.addresses
-	return podReply{
-		p.Identity(), p.Zone.Fields(), a.gateway, a.netmask, []string{a.start}, []string{a.end}, []string{untagged},
-		[]podRangeReply{{a.start, a.end, "0", untagged}}, stateOf(p.enabled),
+	reply := podReply{
+		IdentityReply: p.Identity(), ZoneFields: p.Zone.Fields(), Gateway: p.subnet.gateway, Netmask: cmp.Or(p.subnet.netmask, "0.0.0.0"),
+		AllocationState: stateOf(p.enabled), accessFields: accessOf(p.accessGroups), Ranges: cloud.Each(p.ranges, podRange.reply),
 	}
+	reply.StartIP = cloud.Each(reply.Ranges, func(r podRangeReply) string { return r.StartIP })
+	reply.EndIP = cloud.Each(reply.Ranges, func(r podRangeReply) string { return r.EndIP })
+	reply.VLAN = cloud.Each(reply.Ranges, func(r podRangeReply) string { return r.VLAN })
+	return reply
 }
 
-func checkPod(r *cloud.Request, p *Pod, addresses addressRange) error {
+func checkPod(r *cloud.Request, p *Pod, subnet addressRange) error {
 	for _, other := range Pods.Where(r, func(other *Pod) bool { return other != p && other.Zone == p.Zone }) {
 		if strings.EqualFold(other.Name, r.Text("name")) {
 			return cloud.Invalid("A pod with name: %s already exists in zone %d. Please specify a different pod name. ", other.Name, p.Zone.Number)
 		}
-		if other.addresses.subnet().Overlaps(addresses.subnet()) {
+		if other.subnet.subnet().Overlaps(subnet.subnet()) {
 			return cloud.Invalid("Warning: The subnet of the pod you are adding conflicts with the subnet of pod %s. Please specify a different CIDR.",
 				other.Name)
 		}
 	}
-	return addresses.check()
+	return errors.Join(cloud.Each(p.ranges, func(held podRange) error { return held.in(subnet).check() })...)
 }
 
 func createPod(r *cloud.Request) (cloud.Body, error) {
-	p := &Pod{cloud.Record{Name: r.Text("name"), Zone: cloud.Arg[*cloud.Zone](r, "zoneid")}, addressRange{}.edited(r), wantsEnabled(r, "allocationstate", true)}
-	p.addresses.end = cmp.Or(p.addresses.end, p.addresses.last())
-	if err := checkPod(r, p, p.addresses); err != nil {
+	p := &Pod{
+		Record: cloud.Record{Name: r.Text("name"), Zone: cloud.Arg[*cloud.Zone](r, "zoneid")}, enabled: wantsEnabled(r, "allocationstate", true),
+		subnet: addressRange{gateway: r.Text("gateway"), netmask: r.Text("netmask")}, accessGroups: r.List("storageaccessgroups"),
+	}
+	if !p.Zone.Edge {
+		p.ranges = []podRange{{start: r.Text("startip"), end: cmp.Or(r.Text("endip"), p.subnet.last()), vlan: untagged}}
+	} else if r.HasAny("gateway", "netmask", "startip", "endip") {
+		return nil, cloud.Invalid("A pod in an edge zone takes no IP range")
+	}
+	if err := checkPod(r, p, p.subnet); err != nil {
 		return nil, err
 	}
 	return cloud.Wrap("pod", Pods.Insert(r, p).reply())
@@ -89,27 +101,15 @@ func createPod(r *cloud.Request) (cloud.Body, error) {
 // updatePod ignores startip and endip.
 func updatePod(r *cloud.Request) (cloud.Body, error) {
 	p := cloud.Arg[*Pod](r, "id")
-	addresses := p.addresses.edited(r)
-	addresses.start, addresses.end = p.addresses.start, p.addresses.end
-	if err := checkPod(r, p, addresses); err != nil {
+	if p.Zone.Edge {
+		return nil, cloud.Uncaught("A null pointer, from reading the ranges of a pod that has none")
+	}
+	subnet := addressRange{gateway: cmp.Or(r.Text("gateway"), p.subnet.gateway), netmask: cmp.Or(r.Text("netmask"), p.subnet.netmask)}
+	if err := checkPod(r, p, subnet); err != nil {
 		return nil, err
 	}
-	p.Name, p.addresses, p.enabled = cmp.Or(r.Text("name"), p.Name), addresses, wantsEnabled(r, "allocationstate", p.enabled)
+	p.Name, p.subnet, p.enabled = cmp.Or(r.Text("name"), p.Name), subnet, wantsEnabled(r, "allocationstate", p.enabled)
 	return cloud.Wrap("pod", p.reply())
-}
-
-func updatePodRange(r *cloud.Request) (cloud.Body, error) {
-	p := cloud.Arg[*Pod](r, "podid")
-	a := p.addresses
-	if a.start != r.Text("currentstartip") || a.end != r.Text("currentendip") {
-		return nil, cloud.APIError(cloud.CodeInternal, "The IP range [%s-%s] could not be found in the pod", r.Text("currentstartip"), r.Text("currentendip"))
-	}
-	a.start, a.end = cmp.Or(r.Text("newstartip"), a.start), cmp.Or(r.Text("newendip"), a.end)
-	if err := a.check(); err != nil {
-		return nil, err
-	}
-	p.addresses = a
-	return cloud.Success()
 }
 
 func deletePod(r *cloud.Request) (cloud.Body, error) {

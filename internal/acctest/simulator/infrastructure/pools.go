@@ -15,6 +15,8 @@ type Pool struct {
 	cluster                                *Cluster
 	host                                   *Host
 	hypervisor, provider, state, tags, url string
+	accessGroups                           []string
+	bytes, iops                            int
 }
 
 var Pools = cloud.NewTable[*Pool](&cloud.Kind{Name: "pool", Noun: "storage pool", InstanceType: "StoragePool", KeepsRow: true})
@@ -29,6 +31,9 @@ type StoredVolume struct {
 const StoredVolumes cloud.Query[*Pool, StoredVolume] = "volumes stored on a pool"
 
 const defaultPoolProvider = "DefaultPrimary"
+
+// reportedPoolSize is what a host says of any pool.
+const reportedPoolSize = 1024 * cloud.Gibibyte
 
 // PoolOf returns the pool that a zone's volumes are on unless they ask for another, which is its oldest shared one.
 func PoolOf(in cloud.Holder, z *cloud.Zone) *Pool {
@@ -46,13 +51,14 @@ func LocalPoolOf(in cloud.Holder, h *Host) *Pool {
 }
 
 func poolPart() cloud.Part {
+	const capacity = " capacitybytes:int capacityiops:int "
 	return cloud.Part{
 		Kinds: []*cloud.Kind{Pools.Kind},
 		Commands: []cloud.Command{
 			{Name: "listStoragePools", Admin: true, Params: placeParams + "id:pool clusterid:cluster hostid:host@4.19 scope", Run: listPools},
-			{Name: "createStoragePool", Admin: true, Params: "name! url! zoneid:zone! podid:pod clusterid:cluster scope hypervisor provider tags",
-				Run: createPool},
-			{Name: "updateStoragePool", Since: "3.0.0", Admin: true, Params: "id:pool! name@4.15 tags:list enabled:bool", Run: updatePool},
+			{Name: "createStoragePool", Admin: true, Run: createPool, Params: capacity +
+				"name! url! zoneid:zone! podid:pod clusterid:cluster scope hypervisor provider tags details:map managed:bool storageaccessgroups@4.21.0"},
+			{Name: "updateStoragePool", Since: "3.0.0", Admin: true, Params: capacity + "id:pool! name@4.15 tags:list enabled:bool", Run: updatePool},
 			{Name: "enableStorageMaintenance", Admin: true, Class: "storage.PreparePrimaryStorageForMaintenanceCmd", Subject: "id", Params: "id:pool!",
 				Run: movePool(maintenance, up)},
 			{Name: "cancelStorageMaintenance", Admin: true, Class: "storage.CancelPrimaryStorageMaintenanceCmd", Subject: "id", Params: "id:pool!",
@@ -73,10 +79,16 @@ type poolReply struct {
 	Provider   string `json:"provider"`
 	State      string `json:"state"`
 	Tags       string `json:"tags,omitempty"`
+	Bytes      int    `json:"disksizetotal"`
+	IOPS       int    `json:"capacityiops,omitempty"`
+	accessFields
 }
 
 func (p *Pool) reply() poolReply {
-	reply := poolReply{p.Identity(), placeFields{ZoneFields: p.Zone.Fields()}, cloud.IDOf(p.cluster), "", "ZONE", p.hypervisor, p.provider, p.state, p.tags}
+	reply := poolReply{
+		p.Identity(), placeFields{ZoneFields: p.Zone.Fields()}, cloud.IDOf(p.cluster), "", "ZONE", p.hypervisor, p.provider, p.state, p.tags,
+		cmp.Or(p.bytes, reportedPoolSize), p.iops, accessOf(p.accessGroups),
+	}
 	if p.cluster != nil {
 		reply.placeFields, reply.Scope = p.cluster.Pod.fields(), "CLUSTER"
 	}
@@ -94,11 +106,12 @@ func listPools(r *cloud.Request) (cloud.Body, error) {
 	}}.Answer(r)
 }
 
-// createPool drops the pod and the cluster of a zone's pool, and the hypervisor of a cluster's.
+// createPool drops the pod and the cluster of a zone's pool, and the hypervisor of a cluster's. The size that a host reports takes the place of capacitybytes.
 func createPool(r *cloud.Request) (cloud.Body, error) {
 	p := &Pool{
 		Record:   cloud.Record{Name: r.Text("name"), Zone: cloud.Arg[*cloud.Zone](r, "zoneid")},
 		provider: cmp.Or(r.Text("provider"), defaultPoolProvider), state: up, tags: r.Text("tags"), url: r.Text("url"),
+		accessGroups: r.List("storageaccessgroups"), iops: r.Integer("capacityiops"),
 	}
 	if strings.EqualFold(r.Text("scope"), "ZONE") {
 		if p.hypervisor = hypervisorOf(r); p.hypervisor == "" {
@@ -131,6 +144,7 @@ func updatePool(r *cloud.Request) (cloud.Body, error) {
 	}
 	r.SetText("name", &p.Name)
 	r.SetText("tags", &p.tags)
+	p.bytes, p.iops = r.IntegerOr("capacitybytes", p.bytes), r.IntegerOr("capacityiops", p.iops)
 	return cloud.Wrap("storagepool", p.reply())
 }
 

@@ -3,6 +3,7 @@ package infrastructure
 import (
 	"cmp"
 	"reflect"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -75,7 +76,7 @@ func (s *storageRange) checkUnused(r *cloud.Request) error {
 // edit holds new bounds against every range of the pod, this one included.
 func (s *storageRange) edit(r *cloud.Request, addresses addressRange) error {
 	taken := storageRanges.Any(r, func(other *storageRange) bool { return other.pod == s.pod && other.addresses.overlaps(addresses) })
-	if r.HasAny("startip", "endip") && (taken || s.pod.addresses.overlaps(addresses)) {
+	if r.HasAny("startip", "endip") && (taken || slices.ContainsFunc(s.pod.ranges, func(held podRange) bool { return held.overlaps(addresses) })) {
 		return cloud.APIError(cloud.CodeInternal, "The Storage network Start IP and endIP address range overlap with private IP")
 	}
 	if err := addresses.check(); err != nil {

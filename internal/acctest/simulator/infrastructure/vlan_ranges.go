@@ -17,8 +17,11 @@ type VLANRange struct {
 	vlan         string
 	forSystemVMs bool
 	dedicated    *cloud.Account
+	lastOwner    *cloud.Account
 	// domain is set for a range that is dedicated to a whole domain.
 	domain *cloud.Domain
+	// stocked is set once it has been dedicated to an account. Its addresses exist from then on.
+	stocked bool
 }
 
 var vlanRanges = cloud.NewTable[*VLANRange](&cloud.Kind{Name: "vlanrange", Noun: "IP range", KeepsRow: true})
@@ -48,7 +51,7 @@ func (v *VLANRange) Holds(ip *cloud.Record) bool {
 }
 
 func (v *VLANRange) setAddresses(c *cloud.Cloud, to addressRange) {
-	if v.dedicated != nil {
+	if v.stocked {
 		RangeChanged.Raise(c, RangeChange{v.Zone, to.without(v.addresses), v.addresses.without(to)})
 	}
 	v.addresses = to
@@ -67,6 +70,8 @@ func vlanRangePart() cloud.Part {
 				"zoneid:zone physicalnetworkid:physicalnetwork forvirtualnetwork:bool vlan", Run: createVLANRange},
 			{Name: "updateVlanIpRange", Since: "4.16.0", Admin: true, Params: editable + "id:vlanrange!", Run: updateVLANRange},
 			{Name: "deleteVlanIpRange", Admin: true, Params: "id:vlanrange!", Run: deleteVLANRange},
+			{Name: "dedicatePublicIpRange", Admin: true, Params: "id:vlanrange! domainid:domain! account projectid:project", Run: dedicateVLANRange},
+			{Name: "releasePublicIpRange", Admin: true, Params: "id:vlanrange!", Run: releaseVLANRange},
 		},
 		Replies: cloud.Replies{"listVlanIpRanges": reflect.TypeFor[vlanRangeReply]()},
 	}
@@ -147,13 +152,10 @@ func createVLANRange(r *cloud.Request) (_ cloud.Body, err error) {
 	if v.Zone = v.network.Zone; !strings.Contains(v.vlan, "://") {
 		v.vlan = "vlan://" + v.vlan
 	}
-	if r.HasAny("account", "projectid") {
-		if v.dedicated, err = r.Owner(); err != nil {
-			return nil, err
-		}
-	} else {
-		v.domain = cloud.Arg[*cloud.Domain](r, "domainid")
+	if v.dedicated, v.domain, err = rangeOwner(r); err != nil {
+		return nil, err
 	}
+	v.stocked = v.dedicated != nil
 	if err := v.edit(r, addressRange{end: r.Text("startip")}.edited(r)); err != nil {
 		return nil, err
 	}
@@ -185,5 +187,50 @@ func deleteVLANRange(r *cloud.Request) (cloud.Body, error) {
 	}
 	v.setAddresses(r.Cloud, addressRange{})
 	vlanRanges.Remove(r, v)
+	return cloud.Success()
+}
+
+// rangeOwner returns the account or the project that a request names, or else its domain.
+func rangeOwner(r *cloud.Request) (*cloud.Account, *cloud.Domain, error) {
+	if !r.HasAny("account", "projectid") {
+		return nil, cloud.Arg[*cloud.Domain](r, "domainid"), nil
+	}
+	account, err := r.Owner()
+	return account, nil, err
+}
+
+// dedicateVLANRange takes the addresses that are held for those of the range's last owner.
+func dedicateVLANRange(r *cloud.Request) (cloud.Body, error) {
+	v := cloud.Arg[*VLANRange](r, "id")
+	account, domain, err := rangeOwner(r)
+	switch {
+	case err != nil:
+		return nil, err
+	case v.dedicated != nil || v.domain != nil:
+		return nil, cloud.Invalid("The range has already been dedicated")
+	case v.forSystemVMs:
+		return nil, cloud.Invalid("The range is for system VMs")
+	case len(RangeUsers.Ask(r, v)) > 0 && account != v.lastOwner:
+		return nil, cloud.Invalid("An address in the range is allocated to another account")
+	}
+	if v.dedicated, v.domain = account, domain; account != nil && !v.stocked {
+		v.stocked = true
+		RangeChanged.Raise(r, RangeChange{Zone: v.Zone, Added: v.addresses.without(addressRange{})})
+	}
+	return cloud.Wrap("vlan", v.reply())
+}
+
+// releaseVLANRange takes from the tenant the addresses that serve no NAT. The server spares those that have a rule too.
+func releaseVLANRange(r *cloud.Request) (cloud.Body, error) {
+	v := cloud.Arg[*VLANRange](r, "id")
+	if v.dedicated == nil && v.domain == nil {
+		return nil, cloud.Invalid("The range %d is dedicated to no domain and no account", v.Number)
+	}
+	for _, a := range RangeUsers.Ask(r, v) {
+		if !a.Translated {
+			a.Release()
+		}
+	}
+	v.lastOwner, v.dedicated, v.domain = v.dedicated, nil, nil
 	return cloud.Success()
 }

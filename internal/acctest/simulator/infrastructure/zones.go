@@ -41,12 +41,10 @@ func zonePart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "listZones",
 				Params: cloud.PageParams + "id:zone ids:[]zone@4.19.0 name available:bool networktype domainid:domain showcapacities:bool tags:map@4.3", Run: listZones},
-			{Name: "createZone", Admin: true, Params: editable + "name! networktype! dns1! internaldns1! domainid:domain securitygroupenabled:bool",
-				Run: createZone},
+			{Name: "createZone", Admin: true, Run: createZone,
+				Params: editable + accessParam + "name! networktype! dns1! internaldns1! domainid:domain securitygroupenabled:bool isedge:bool@4.18.0"},
 			{Name: "updateZone", Admin: true, Params: editable + "id:zone! name dns1 internaldns1 dhcpprovider", Run: updateZone},
 			{Name: "deleteZone", Admin: true, Params: "id:zone!", Run: deleteZone},
-			{Name: "dedicateZone", Admin: true, Class: "DedicateZoneCmd", Params: "zoneid:zone! domainid:domain!", Run: dedicateZone},
-			{Name: "releaseDedicatedZone", Admin: true, Class: "ReleaseDedicatedZoneCmd", Params: "zoneid:zone!", Run: releaseZone},
 		},
 		Replies: cloud.Replies{"listZones": reflect.TypeFor[zoneReply]()},
 		Stock:   stockZones,
@@ -63,22 +61,27 @@ func networkTypeOf(z *cloud.Zone) string {
 type zoneReply struct {
 	cloud.IdentityReply
 	cloud.ZoneSettings
-	NetworkType     string           `json:"networktype"`
-	SecurityGroups  bool             `json:"securitygroupsenabled"`
-	AllocationState string           `json:"allocationstate"`
-	DHCPProvider    string           `json:"dhcpprovider"`
-	LocalStorage    bool             `json:"localstorageenabled"`
-	GuestCIDR       string           `json:"guestcidraddress,omitempty"`
-	DomainID        string           `json:"domainid,omitempty"`
-	Type            string           `json:"type"`
-	Tags            []cloud.TagReply `json:"tags"`
+	NetworkType     string            `json:"networktype"`
+	SecurityGroups  bool              `json:"securitygroupsenabled"`
+	AllocationState string            `json:"allocationstate"`
+	DHCPProvider    string            `json:"dhcpprovider"`
+	LocalStorage    bool              `json:"localstorageenabled"`
+	GuestCIDR       string            `json:"guestcidraddress,omitempty"`
+	DomainID        string            `json:"domainid,omitempty"`
+	Type            string            `json:"type"`
+	Tags            []cloud.TagReply  `json:"tags"`
+	Details         map[string]string `json:"resourcedetails,omitempty"`
+	accessFields
 }
 
 func describeZone(r *cloud.Request, z *cloud.Zone) zoneReply {
 	reply := zoneReply{
 		IdentityReply: z.Identity(), NetworkType: networkTypeOf(z), SecurityGroups: z.SecurityGroups, AllocationState: stateOf(z.Enabled),
 		DHCPProvider: cmp.Or(z.DHCPProvider, "VirtualRouter"), LocalStorage: z.LocalStorage, DomainID: cloud.IDOf(z.Dedicated), Type: "Core",
-		Tags: z.TagReplies(),
+		Tags: z.TagReplies(), Details: z.Details, accessFields: accessOf(z.AccessGroups),
+	}
+	if z.Edge {
+		reply.Type = "Edge"
 	}
 	if r.Caller.Admin {
 		reply.ZoneSettings, reply.GuestCIDR = z.ZoneSettings, cmp.Or(z.GuestCIDRText, cloud.PrefixText(z.GuestCIDR))
@@ -121,18 +124,24 @@ func createZone(r *cloud.Request) (cloud.Body, error) {
 	if networkType == "" {
 		return nil, cloud.Invalid("Invalid zone type; only Advanced and Basic values are supported")
 	}
-	z := &cloud.Zone{Basic: networkType == "Basic", Dedicated: cloud.Arg[*cloud.Domain](r, "domainid")}
+	z := &cloud.Zone{Basic: networkType == "Basic", Edge: r.Flag("isedge"), AccessGroups: r.List("storageaccessgroups")}
+	if z.Basic && z.Edge {
+		return nil, cloud.Invalid("An edge zone must be an advanced one")
+	}
 	z.SecurityGroups = z.Basic || r.Flag("securitygroupenabled")
 	if err := editZone(r, z); err != nil {
 		return nil, err
 	}
-	return cloud.Wrap("zone", describeZone(r, addZone(r.Cloud, z)))
+	if addZone(r.Cloud, z); r.Has("domainid") {
+		addDedication(r, z, cloud.Arg[*cloud.Domain](r, "domainid"), nil)
+	}
+	return cloud.Wrap("zone", describeZone(r, z))
 }
 
 // updateZone gives a zone that it enables storage traffic, on the management network, if it has none.
 func updateZone(r *cloud.Request) (cloud.Body, error) {
 	z := cloud.Arg[*cloud.Zone](r, "id")
-	enabling, management := wantsEnabled(r, "allocationstate", false), trafficIn(r, z, "Management")
+	enabling, management := wantsEnabled(r, "allocationstate", false) && !z.Edge, trafficIn(r, z, "Management")
 	if enabling && (management == nil || !z.SecurityGroups && trafficIn(r, z, "Public") == nil) {
 		return nil, cloud.Invalid("Cannot enable this Zone since:" +
 			" Unable to find the default physical network with Management and Public traffic in the specified zone id")
@@ -159,38 +168,6 @@ func deleteZone(r *cloud.Request) (cloud.Body, error) {
 }
 
 func addZone(c *cloud.Cloud, z *cloud.Zone) *cloud.Zone {
-	z.PublicNetworkID = uuid.NewString()
+	z.PublicNetworkID, z.Details = uuid.NewString(), map[string]string{}
 	return Zones.Insert(c, z)
-}
-
-type dedicationReply struct {
-	ID              string `json:"id"`
-	ZoneID          string `json:"zoneid"`
-	ZoneName        string `json:"zonename"`
-	DomainID        string `json:"domainid"`
-	AffinityGroupID string `json:"affinitygroupid"`
-}
-
-func dedicateZone(r *cloud.Request) (cloud.Body, error) {
-	z, to := cloud.Arg[*cloud.Zone](r, "zoneid"), cloud.Arg[*cloud.Domain](r, "domainid")
-	if z.Dedicated != nil {
-		return nil, cloud.Uncaught("The zone %s is dedicated already", z.Name)
-	}
-	for o := range r.Objects() {
-		if row := o.Row(); row.Zone == z && !row.Removed && row.Kind.Name == "vm" && !to.Contains(row.Owner.Domain) {
-			return nil, cloud.Uncaught("A host of the zone %s has instances of another domain", z.Name)
-		}
-	}
-	z.Dedicated = to
-	// The server gives this list no name.
-	return cloud.Wrap("null", map[string][]dedicationReply{"responses": {{uuid.NewString(), z.ID, z.Name, to.ID, uuid.NewString()}}})
-}
-
-func releaseZone(r *cloud.Request) (cloud.Body, error) {
-	z := cloud.Arg[*cloud.Zone](r, "zoneid")
-	if z.Dedicated == nil {
-		return nil, cloud.Invalid("The zone %s is not dedicated", z.Name)
-	}
-	z.Dedicated, z.NetworkDomain = nil, ""
-	return cloud.Success()
 }
