@@ -10,6 +10,7 @@ import (
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
 type (
@@ -49,6 +50,7 @@ var pods = &lookup.Kind[pod]{
 			lookup.String("for_system_vms", "`1` if the range is reserved for system VMs, or else `0`.", func(r *podRange) string { return r.Forsystemvms }),
 			lookup.String("vlan_id", "The VLAN.", func(r *podRange) string { return r.Vlanid }),
 		),
+		accessGroups(func(p *pod) string { return p.Storageaccessgroups }),
 		capacities(func(p *pod) []capacity { return p.Capacity }),
 	},
 }
@@ -78,6 +80,11 @@ var hostClusters = &lookup.Kind[hostCluster]{
 		lookup.String("memory_overcommit_ratio", "How far memory is overcommitted.", func(c *hostCluster) string { return c.Memoryovercommitratio }),
 		lookup.String("ovm3_vip", "The virtual address of an Oracle VM 3 pool.", func(c *hostCluster) string { return c.Ovm3vip }),
 		lookup.String("ovm3vip", "The same as `ovm3_vip`.", func(c *hostCluster) string { return c.Ovm3vip }),
+		lookup.Bool("ha_enabled", "Whether high availability works for its hosts.",
+			func(c *hostCluster) bool { return infrastructure.HighAvailability.IsOn(c.Resourcedetails) }),
+		lookup.Bool("out_of_band_enabled", "Whether out-of-band management works for its hosts.",
+			func(c *hostCluster) bool { return infrastructure.OutOfBand.IsOn(c.Resourcedetails) }),
+		accessGroups(func(c *hostCluster) string { return c.Storageaccessgroups }),
 		capacities(func(c *hostCluster) []capacity {
 			return lookup.Map(c.Capacity, func(each cloudstack.ClusterCapacity) capacity { return capacity(each) })
 		}),
@@ -95,6 +102,11 @@ func unreportedOfClusters() (fields []lookup.Field[hostCluster]) {
 		fields = append(fields, field)
 	}
 	return fields
+}
+
+func accessGroups[T any](get func(*T) string) lookup.Field[T] {
+	return lookup.StringList("storage_access_groups", "Its own storage access groups, from CloudStack 4.21.",
+		func(object *T) []string { return values.SplitList(get(object)) })
 }
 
 func capacities[T any](get func(*T) []capacity) lookup.Field[T] {

@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
 type zone = cloudstack.Zone
@@ -37,5 +38,11 @@ var zones = &lookup.Kind[zone]{
 		lookup.String("guest_cidr_address", "The default CIDR of guest networks.", func(z *zone) string { return z.Guestcidraddress }),
 		lookup.Bool("local_storage_enabled", "Whether volumes may use hosts' own disks.", func(z *zone) bool { return z.Localstorageenabled }),
 		lookup.Bool("security_group_enabled", "Whether the zone has security groups.", func(z *zone) bool { return z.Securitygroupsenabled }),
+		lookup.Bool("is_edge", "Whether it is an edge zone.", infrastructure.IsEdge),
+		lookup.Bool("ha_enabled", "Whether high availability works for its hosts.",
+			func(z *zone) bool { return infrastructure.HighAvailability.IsOn(z.Resourcedetails) }),
+		lookup.Bool("out_of_band_enabled", "Whether out-of-band management works for its hosts.",
+			func(z *zone) bool { return infrastructure.OutOfBand.IsOn(z.Resourcedetails) }),
+		accessGroups(func(z *zone) string { return z.Storageaccessgroups }),
 	},
 }

@@ -23,4 +23,7 @@ resource "cloudstack_host" "first" {
   cluster_id  = var.cluster_id
   pod_id      = var.pod_id
   zone_id     = var.zone_id
+
+  # Set this to true to move the host's instances away for servicing.
+  maintenance = false
 }

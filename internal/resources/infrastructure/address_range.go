@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit/errs"
+	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
 // checkRange holds a range against its subnet, as far as both are known.
@@ -32,7 +33,7 @@ func checkRange(gateway, netmask, start, end types.String) error {
 	case last.Less(first):
 		return errs.OnAttribute("end_ip", fmt.Errorf("the range ends at %s, before it starts", last))
 	case !router.Less(first) && !last.Less(router):
-		return errs.OnAttribute("gateway", fmt.Errorf("%s is inside the range", router))
+		return errs.OnAttribute("start_ip", fmt.Errorf("the gateway %s is inside the range", router))
 	}
 	return nil
 }
@@ -47,4 +48,13 @@ func lastAddress(gateway, netmask types.String) types.String {
 		last[i] |= ^mask[i]
 	}
 	return types.StringValue(netip.AddrFrom4([4]byte(last)).Prev().String())
+}
+
+func overlap(a, b infrastructure.AddressRange) bool {
+	before := func(first, second string) bool {
+		one, _ := netip.ParseAddr(first)
+		other, _ := netip.ParseAddr(second)
+		return one.Less(other)
+	}
+	return !before(a.End, b.Start) && !before(b.End, a.Start)
 }

@@ -30,6 +30,9 @@ var (
 	login    = args.Facts{Edit: args.Fixed, Unreported: true}
 	password = args.Facts{Edit: args.Fixed, Unreported: true, WriteOnly: true}
 
+	onByDefault  = args.Facts{Edit: args.InPlace, Default: types.BoolValue(true)}
+	offByDefault = args.Facts{Edit: args.InPlace, Default: types.BoolValue(false)}
+
 	none = types.StringValue("")
 )
 
@@ -102,4 +105,14 @@ func editState(edits *values.Changes, prior, planned types.String, set func(stri
 		edits.Any = true
 		setState(planned, set)
 	}
+}
+
+// isOn reads a flag that defaults to true.
+func isOn(flag types.Bool) bool { return !flag.Equal(types.BoolValue(false)) }
+
+// applyThatFirst ends the refusal of a replacement for something that this same plan may put right.
+const applyThatFirst = "If this plan changes that, apply it first, with -target"
+
+func placeOf(level infrastructure.Level, id types.String) infrastructure.Place {
+	return infrastructure.Place{Level: level, ID: id.ValueString()}
 }

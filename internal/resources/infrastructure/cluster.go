@@ -28,6 +28,9 @@ import (
 type clusterModel struct {
 	lifecycle.IDModel
 	traits.TimeoutsModel
+	switchesModel
+	accessModel
+	Arch                 types.String `tfsdk:"arch"`
 	Name                 types.String `tfsdk:"cluster_name"`
 	Type                 types.String `tfsdk:"cluster_type"`
 	Hypervisor           types.String `tfsdk:"hypervisor"`
@@ -59,12 +62,14 @@ var cluster = &lifecycle.Definition[clusterModel, cloudstack.Cluster]{
 		args.All(args.Facts{Edit: args.FixedParent}, "pod_id", "zone_id"),
 		args.All(args.Facts{Edit: args.Replaces, Unreported: true, Default: none}, "url", "guest_vswitch_name", "guest_vswitch_type",
 			"public_vswitch_name", "public_vswitch_type", "ovm3_cluster", "ovm3_pool", "ovm3_vip", "vsm_ip_address"),
-		args.Table{"allocation_state": inPlaceOr(infrastructure.Enabled)},
+		switchArguments,
+		args.Table{"allocation_state": inPlaceOr(infrastructure.Enabled), accessArgument: accessFacts},
+		args.Table{"arch": {Edit: args.InPlace, Default: types.StringValue("x86_64"), Since: "4.20"}},
 		args.Table{"username": login, "password": password, "vsm_username": login, "vsm_password": password},
 	),
 	Commands: kit.Commands{
 		Create: []string{"addCluster", "listClusters"}, Delete: []string{"deleteCluster"},
-		Edit: map[string][]string{"updateCluster": {"cluster_name", "cluster_type", "hypervisor", "allocation_state"}},
+		Edit: map[string][]string{"updateCluster": {"cluster_name", "cluster_type", "hypervisor", "allocation_state", "arch"}},
 	},
 	Timeouts:     traits.Timeouts{Create: slowStep},
 	ReferredToAs: infrastructure.HostClusterKind,
@@ -72,6 +77,9 @@ var cluster = &lifecycle.Definition[clusterModel, cloudstack.Cluster]{
 	Plan:         planCluster,
 	PlanDestroy:  warnOfHosts,
 	Create:       createCluster,
+	Finish: func(ctx context.Context, o *kit.Operation, m, plan *clusterModel, _ *cloudstack.Cluster) error {
+		return m.flipSwitches(ctx, o, placeOf(infrastructure.ClusterLevel, m.ID), &plan.switchesModel)
+	},
 	Find: func(ctx context.Context, o *kit.Operation, m *clusterModel) (*cloudstack.Cluster, error) {
 		return o.Client.Infrastructure.HostCluster(ctx, m.ID.ValueString())
 	},
@@ -92,15 +100,20 @@ func clusterSchema() schema.Schema {
 			"A VMware cluster needs its datacenter in the zone first, which the command addVmwareDc puts there. The server then adds the cluster's hosts" +
 			" by itself. Import them as `cloudstack_host`, or remove them before you destroy the cluster.",
 		Attributes: map[string]schema.Attribute{
-			"cluster_name":        attrs.Required("Name of the cluster, unique in the pod. A VMware cluster cannot be renamed.", validate.NotEmpty),
-			"cluster_type":        attrs.OneOf("`CloudManaged`, or `ExternalManaged` for VMware.", "CloudManaged", "ExternalManaged"),
-			"hypervisor":          hypervisorName(),
-			"allocation_state":    state(""),
+			"cluster_name":     attrs.Required("Name of the cluster, unique in the pod. A VMware cluster cannot be renamed.", validate.NotEmpty),
+			"cluster_type":     attrs.OneOf("`CloudManaged`, or `ExternalManaged` for VMware.", "CloudManaged", "ExternalManaged"),
+			"hypervisor":       hypervisorName(),
+			"allocation_state": state(""),
+			"arch": attrs.OptionalWord("The architecture of the hosts: `x86_64`, `aarch64` or `i686`. The server refuses one that a host does not have.",
+				"x86_64", "aarch64", "i686"),
+			"ha_enabled":          switchAttribute("high availability", "host_ha"),
+			"out_of_band_enabled": switchAttribute("out-of-band management", "host_out_of_band"),
+			accessArgument:        hostAccessGroups(inheritedAccess),
 			"pod_id":              attrs.RequiredID("The ID of the pod."),
 			"zone_id":             attrs.RequiredID("The ID of the zone."),
 			"url":                 attrs.OptionalComputed("Where an externally managed cluster is, such as `http://vcenter/datacenter/cluster`."),
 			"username":            sdkv2.Optional("The user name for `url`."),
-			"password":            sdkv2.Secret("The password for `url`. To change it later, use CloudStack's command `updateHostPassword`."),
+			"password":            sdkv2.Secret("The password for `url`."),
 			"guest_vswitch_name":  attrs.OptionalComputed("The virtual switch for guest traffic, on VMware."),
 			"guest_vswitch_type":  attrs.OptionalComputed("The type of that virtual switch: `vmwaresvs` or `vmwaredvs`."),
 			"public_vswitch_name": attrs.OptionalComputed("The virtual switch for public traffic, on VMware."),
@@ -119,6 +132,9 @@ func (m *clusterModel) fromAPI(c *cloudstack.Cluster) {
 	m.ID, m.Name, m.PodID, m.ZoneID = types.StringValue(c.Id), types.StringValue(c.Name), types.StringValue(c.Podid), types.StringValue(c.Zoneid)
 	m.Type, m.Hypervisor = values.StringIgnoreCase(m.Type, c.Clustertype), values.StringIgnoreCase(m.Hypervisor, c.Hypervisortype)
 	m.State, m.OVM3Address = values.StringIgnoreCase(m.State, c.Allocationstate), values.Stable(m.OVM3Address, c.Ovm3vip)
+	m.Arch = values.StringIgnoreCase(m.Arch, c.Arch)
+	m.readSwitches(c.Resourcedetails)
+	m.readGroups(c.Storageaccessgroups)
 }
 
 func (m *clusterModel) isVMware() bool {
@@ -177,6 +193,8 @@ func (m *clusterModel) params() *cloudstack.AddClusterParams {
 	p.SetPodid(m.PodID.ValueString())
 	p.SetZoneid(m.ZoneID.ValueString())
 	setState(m.State, p.SetAllocationstate)
+	values.SetNonEmpty(strings.ToLower(m.Arch.ValueString()), p.SetArch)
+	m.setGroups(p.SetStorageaccessgroups)
 	values.SetString(m.URL, p.SetUrl)
 	values.SetString(m.Username, p.SetUsername)
 	values.SetString(m.GuestSwitchName, p.SetGuestvswitchname)
@@ -192,14 +210,22 @@ func (m *clusterModel) params() *cloudstack.AddClusterParams {
 }
 
 func updateCluster(ctx context.Context, o *kit.Operation, m, plan *clusterModel) error {
+	at := placeOf(infrastructure.ClusterLevel, m.ID)
+	if err := m.flipSwitches(ctx, o, at, &plan.switchesModel); err != nil {
+		return err
+	}
+	if err := m.updateGroups(ctx, o, at, &plan.accessModel); err != nil {
+		return err
+	}
 	var edits values.Changes
 	p := &cloudstack.UpdateClusterParams{}
 	p.SetId(m.ID.ValueString())
 	edits.String(m.Name, plan.Name, p.SetClustername)
 	edits.String(m.Type, plan.Type, func(string) { p.SetClustertype(plan.clusterType()) })
 	edits.String(m.Hypervisor, plan.Hypervisor, p.SetHypervisor)
-	if editState(&edits, m.State, plan.State, p.SetAllocationstate); !edits.Any {
+	if editState(&edits, m.State, plan.State, p.SetAllocationstate); !edits.Any && !changesState(m.Arch, plan.Arch) {
 		return nil
 	}
+	values.SetNonEmpty(strings.ToLower(plan.Arch.ValueString()), p.SetArch)
 	return o.Client.Infrastructure.UpdateHostCluster(ctx, p)
 }

@@ -272,12 +272,13 @@ func TestSecondaryStorageContract(t *testing.T) {
 		zoneID, first, second := on(s).zone(), "nfs://10.21.0.5/"+s.Name("a"), "nfs://10.21.0.5/"+s.Name("b")
 		return contract.Spec[store]{
 			Find:    contract.Children[store](s, "listImageStores", "zoneid", zoneID),
-			Facts:   func(s store) []string { return []string{s.Name} },
+			Facts:   func(s store) []string { return []string{s.Name, fmt.Sprint(s.Readonly)} },
 			Config:  args("zone_id", zoneID, "storage_provider", "NFS"),
-			Create:  contract.Stage{Config: args("url", first), Facts: []string{first}},
-			Edit:    contract.Stage{Config: args("url", second), Plans: contract.Replace, Facts: []string{second}},
+			Create:  contract.Stage{Config: args("url", first), Facts: []string{first, "false"}},
+			Edit:    contract.Stage{Config: args("url", second, "read_only", "true"), Plans: contract.Replace, Facts: []string{second, "true"}},
+			Drift:   func(held store) { s.Do("updateImageStore", "id", held.Id, "readonly", "false") },
 			Delete:  func(held store) { s.Do("deleteImageStore", "id", held.Id) },
 			Samples: imageStoreSamples(s, zoneID, first, second),
 		}
-	}, forRoot, contract.Without(contract.Drift, "the server changes none of its arguments but the name, which the resource leaves alone"))
+	}, forRoot)
 }

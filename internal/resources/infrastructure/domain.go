@@ -8,7 +8,7 @@ import (
 // Domain lists the package's types.
 var Domain = lifecycle.Domain{
 	Types: []lifecycle.Type{
-		cluster, host, physicalNetwork, pod, secondaryStorage, serviceProvider, serviceProviderState,
-		storagePool, storageRange, trafficType, vlanRange, zone,
+		cluster, dedication, guestVLANDedication, host, hostHA, hostOutOfBand, managementRange, physicalNetwork, pod, secondaryStorage,
+		serviceProvider, serviceProviderState, storagePool, storageRange, trafficType, vlanRange, zone,
 	},
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
@@ -34,6 +35,7 @@ import (
 type hostModel struct {
 	lifecycle.IDModel
 	traits.TimeoutsModel
+	accessModel
 	Name              types.String `tfsdk:"name"`
 	Hypervisor        types.String `tfsdk:"hypervisor"`
 	URL               types.String `tfsdk:"url"`
@@ -45,6 +47,9 @@ type hostModel struct {
 	Username          types.String `tfsdk:"username"`
 	Password          types.String `tfsdk:"password"`
 	PasswordWriteOnly types.String `tfsdk:"password_wo"`
+	PasswordVersion   types.Int64  `tfsdk:"password_wo_version"`
+	IsRule            types.Bool   `tfsdk:"is_tag_a_rule"`
+	Maintenance       types.Bool   `tfsdk:"maintenance"`
 	Allocation        types.String `tfsdk:"allocation_state"`
 	State             types.String `tfsdk:"state"`
 	ResourceState     types.String `tfsdk:"resource_state"`
@@ -67,20 +72,26 @@ var host = &lifecycle.Definition[hostModel, cloudstack.Host]{
 		args.All(replaces, "hypervisor", "zone_id", "pod_id"),
 		args.All(args.Facts{Edit: args.Local}, "prevent_destroy", "force_destroy", "create_timeout", "destroy_timeout"),
 		args.Table{
-			"url":              {Edit: args.Replaces, Unreported: true, Omitted: args.Planned},
-			"cluster_id":       chosenOnce,
-			"cluster_name":     {Edit: args.Decided, Omitted: args.ServerChooses},
-			"host_tags":        {Edit: args.InPlace, Default: types.ListValueMust(types.StringType, nil)},
-			"username":         login,
-			"password":         password,
-			"allocation_state": inPlaceOr(infrastructure.Enabled),
+			"url":                 {Edit: args.Replaces, Unreported: true, Omitted: args.Planned},
+			"cluster_id":          chosenOnce,
+			"cluster_name":        {Edit: args.Decided, Omitted: args.ServerChooses},
+			"host_tags":           {Edit: args.InPlace, Default: types.ListValueMust(types.StringType, nil)},
+			"username":            login,
+			"password":            {Edit: args.Decided, Unreported: true},
+			"password_wo":         {Edit: args.Decided},
+			"password_wo_version": {Edit: args.Decided, Unreported: true},
+			"is_tag_a_rule":       {Edit: args.InPlace, Default: types.BoolValue(false), Since: "4.19"},
+			"maintenance":         offByDefault,
+			accessArgument:        accessFacts,
+			"allocation_state":    inPlaceOr(infrastructure.Enabled),
 		},
 	),
 	Commands: kit.Commands{
 		Create: []string{"addHost", "listHosts"}, Delete: []string{"deleteHost", "listStoragePools"},
-		Edit: map[string][]string{"updateHost": {"host_tags", "allocation_state"}},
+		Edit: map[string][]string{"updateHost": {"host_tags", "is_tag_a_rule", "allocation_state"}},
+		With: map[string][]string{"prepareHostForMaintenance": {"maintenance"}},
 	},
-	Timeouts:    traits.Timeouts{Create: slowStep},
+	Timeouts:    traits.Timeouts{Create: slowStep, Update: slowStep},
 	Plan:        planHost,
 	PlanDestroy: planHostRemoval,
 	Finish:      finishHost,
@@ -121,12 +132,20 @@ func hostSchema() schema.Schema {
 				" which a destroy leaves behind. Another cluster forces a replacement; a renamed one does not."),
 			"host_tags": attrs.OptionalComputedList("The tags that offerings select hosts by, without those that a KVM agent sets."+
 				" If this argument was never set, the host's tags are left alone. `[]` clears them.", validate.NotEmpty, validate.NoComma),
-			"username":         sdkv2.Optional("The user that the server logs in as."),
-			"password":         sdkv2.Secret("The password of `username`. To change it later, use CloudStack's command `updateHostPassword`."),
-			"allocation_state": state("Putting the host into maintenance does not change this argument."),
-			"state":            attrs.Computed("The state of the connection, such as `Up` or `Disconnected`."),
-			"resource_state":   attrs.Computed("The administrative state, such as `Enabled` or `Maintenance`."),
-			"prevent_destroy":  attrs.BoolWithDefault("Whether a plan that destroys or replaces the host fails. Defaults to false.", false),
+			"username": sdkv2.Optional("The user that the server logs in as."),
+			"is_tag_a_rule": attrs.OptionalComputedBool("Whether the one entry of `host_tags` is a JavaScript rule about an offering's `tags`." +
+				" Newer servers take rules only with the setting `js.interpretation.enabled`."),
+			accessArgument: hostAccessGroups(inheritedAccess),
+			"password":     sdkv2.Secret("The password of `username`." + passwordNote),
+			"password_wo":  hostPasswordWriteOnly(),
+			"password_wo_version": attrs.OptionalInt64("Change this number to send `password_wo` again. This has the same effect as editing `password`.",
+				int64validator.AlsoRequires(path.MatchRoot("password_wo"))),
+			"allocation_state": state("A host in maintenance gets this state when it leaves maintenance."),
+			"maintenance": attrs.OptionalComputedBool("Whether the host is in maintenance. Entering it moves the host's instances to other hosts of the cluster," +
+				" and the apply waits for that. A disabled host is enabled for a moment on the way in and out, as the server demands."),
+			"state":           attrs.Computed("The state of the connection, such as `Up` or `Disconnected`."),
+			"resource_state":  attrs.Computed("The administrative state, such as `Enabled` or `Maintenance`."),
+			"prevent_destroy": attrs.BoolWithDefault("Whether a plan that destroys or replaces the host fails. Defaults to false.", false),
 			"force_destroy": attrs.BoolWithDefault("Whether a host whose instances cannot move is removed anyway, which stops them."+
 				" Defaults to false. Apply it before the destroy.", false),
 			"create_timeout":  seconds("For how many seconds the provider keeps trying when CloudStack fails to add the host."),
@@ -147,6 +166,8 @@ func (m *hostModel) fromAPI(h *cloudstack.Host) {
 	if h.Resourcestate == infrastructure.Enabled || h.Resourcestate == infrastructure.Disabled {
 		m.Allocation = values.StringIgnoreCase(m.Allocation, h.Resourcestate)
 	}
+	m.Maintenance, m.IsRule = types.BoolValue(infrastructure.InMaintenance(h)), types.BoolValue(h.Istagarule)
+	m.readGroups(h.Storageaccessgroups)
 	m.Protected, m.Force = types.BoolValue(m.Protected.ValueBool()), types.BoolValue(m.Force.ValueBool())
 	m.CreateSeconds = values.Coalesce(m.CreateSeconds, types.Int64Value(hostPatienceSeconds))
 	m.DestroySeconds = values.Coalesce(m.DestroySeconds, types.Int64Value(hostPatienceSeconds))
@@ -154,6 +175,7 @@ func (m *hostModel) fromAPI(h *cloudstack.Host) {
 
 func planHost(ctx context.Context, p *planning.Planner[hostModel]) {
 	prior, plan := &p.Prior, &p.Plan
+	p.AddError(plan.checkRule(p.Config.Tags))
 	if requireAtCreation(p, "url", p.Config.URL); p.Creating {
 		// No validator, since OpenTofu generates both for an import.
 		if values.IsSet(p.Config.ClusterName) && !values.IsEmpty(p.Config.ClusterID) {
@@ -171,12 +193,19 @@ func planHost(ctx context.Context, p *planning.Planner[hostModel]) {
 			},
 		})
 	}
-	if changesState(prior.Allocation, plan.Allocation) || plan.Allocation.IsUnknown() {
-		plan.ResourceState = types.StringUnknown()
-	}
 	if p.Replacing() {
 		planHostRemoval(ctx, p)
+		return
 	}
+	planHostState(ctx, p)
+	planHostPassword(ctx, p)
+}
+
+func (m *hostModel) checkRule(configured types.List) error {
+	if m.IsRule.ValueBool() && !configured.IsUnknown() && len(m.Tags.Elements()) != 1 {
+		return errs.OnAttribute("host_tags", errors.New("with `is_tag_a_rule`, it must have exactly one entry, which is the rule"))
+	}
+	return nil
 }
 
 func warnOfNewCluster(ctx context.Context, p *planning.Planner[hostModel]) {
@@ -208,15 +237,7 @@ func planHostRemoval(ctx context.Context, p *planning.Planner[hostModel]) {
 		p.Warn("Host "+p.Prior.Name.String()+" has volumes on its local storage",
 			"It holds "+core.Enumerate(volumes)+". The apply fails unless they are gone by then, and leaves the host as it is.")
 	}
-	users := p.Client.Infrastructure.HostUsers(ctx, host.Id)
-	if len(users) == 0 {
-		return
-	}
-	fate := "They move to other hosts of the cluster."
-	if p.Client.Infrastructure.IsLastHost(ctx, host) {
-		fate = "The cluster has no other enabled host, so the apply fails unless they are gone by then. `force_destroy` stops them instead."
-	}
-	p.Warn("Host "+p.Prior.Name.String()+" is in use, and will be removed", "It runs "+core.Enumerate(users)+". "+fate)
+	warnOfInstances(ctx, p, host, "be removed", " `force_destroy` stops them instead.")
 }
 
 func warnOfPoolMembers(ctx context.Context, o *kit.Operation, m *hostModel) {
@@ -239,42 +260,50 @@ func createHost(ctx context.Context, o *kit.Operation, m *hostModel) (*api.Creat
 	if values.IsSet(m.Tags) {
 		p.SetHosttags(values.ToSlice(m.Tags))
 	}
+	m.setGroups(p.SetStorageaccessgroups)
 	return o.Client.Infrastructure.AddHost(ctx, p, patience(m.CreateSeconds))
 }
 
+// finishHost sets what addHost lacks, or takes and ignores.
 func finishHost(ctx context.Context, o *kit.Operation, m, plan *hostModel, made *cloudstack.Host) error {
 	if strings.EqualFold(made.Hypervisor, "XenServer") {
 		warnOfPoolMembers(ctx, o, m)
 	}
-	if !values.IsSet(plan.Allocation) || isEnabled(plan.Allocation) {
-		return nil
+	if plan.IsRule.ValueBool() {
+		if err := o.Client.Infrastructure.SetHostTags(ctx, made.Id, values.ToSlice(plan.Tags), true); err != nil {
+			return errs.OnAttribute("is_tag_a_rule", err)
+		}
+		made.Istagarule = true
 	}
-	// addHost takes a state, and ignores it.
-	if err := o.Client.Infrastructure.SetHostEnabled(ctx, made.Id, false); err != nil {
-		return errs.OnAttribute("allocation_state", err)
+	switch {
+	case plan.Maintenance.ValueBool():
+		if err := o.Client.Infrastructure.MaintainHost(ctx, made); err != nil {
+			return errs.OnAttribute("maintenance", err)
+		}
+		made.Resourcestate = infrastructure.Maintenance
+	case !plan.wantsEnabled():
+		if err := o.Client.Infrastructure.SetHostEnabled(ctx, made.Id, false); err != nil {
+			return errs.OnAttribute("allocation_state", err)
+		}
+		made.Resourcestate = infrastructure.Disabled
 	}
-	made.Resourcestate = infrastructure.Disabled
 	return nil
 }
 
+// updateHost sends the password first, since the server may log in to take a host out of maintenance.
 func updateHost(ctx context.Context, o *kit.Operation, m, plan *hostModel) error {
-	if tags := values.ToSlice(plan.Tags); !values.SameElements(values.ToSlice(m.Tags), tags) {
-		if err := o.Client.Infrastructure.SetHostTags(ctx, m.ID.ValueString(), tags); err != nil {
+	if err := updateHostPassword(ctx, o, m, plan); err != nil {
+		return err
+	}
+	if tags := values.ToSlice(plan.Tags); !values.SameElements(values.ToSlice(m.Tags), tags) || m.IsRule.ValueBool() != plan.IsRule.ValueBool() {
+		if err := o.Client.Infrastructure.SetHostTags(ctx, m.ID.ValueString(), tags, plan.IsRule.ValueBool()); err != nil {
 			return errs.OnAttribute("host_tags", err)
 		}
 	}
-	// A destroy that was cut short has left the host in maintenance.
-	if changesState(m.ResourceState, plan.ResourceState) {
-		held, err := o.Client.Infrastructure.Host(ctx, m.ID.ValueString())
-		if err != nil {
-			return err
-		}
-		return o.Client.Infrastructure.ResumeHost(ctx, held, isEnabled(plan.ResourceState))
+	if err := m.updateGroups(ctx, o, placeOf(infrastructure.HostLevel, m.ID), &plan.accessModel); err != nil {
+		return err
 	}
-	if !changesState(m.Allocation, plan.Allocation) {
-		return nil
-	}
-	return errs.OnAttribute("allocation_state", o.Client.Infrastructure.SetHostEnabled(ctx, m.ID.ValueString(), isEnabled(plan.Allocation)))
+	return updateHostState(ctx, o, m, plan)
 }
 
 // deleteHost checks the protection again for -replace, which no plan sees.

@@ -3,6 +3,7 @@ package infrastructure
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/netip"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
@@ -28,6 +30,7 @@ import (
 type podModel struct {
 	lifecycle.IDModel
 	traits.TimeoutsModel
+	accessModel
 	Name    types.String `tfsdk:"name"`
 	ZoneID  types.String `tfsdk:"zone_id"`
 	State   types.String `tfsdk:"allocation_state"`
@@ -48,6 +51,7 @@ var pod = &lifecycle.Definition[podModel, cloudstack.Pod]{
 	Schema: podSchema,
 	Arguments: args.Join(args.All(inPlace, "name", "gateway", "netmask", "start_ip"), args.Table{
 		"zone_id":          {Edit: args.FixedParent},
+		accessArgument:     accessFacts,
 		"allocation_state": inPlaceOr(infrastructure.Enabled),
 		"end_ip":           {Edit: args.InPlace, Omitted: args.Planned},
 	}),
@@ -83,14 +87,16 @@ func podSchema() schema.Schema {
 	})
 	sameBound := modify.UseStateIfEquivalent("Only the first address counts.", func(a, b string) bool { return firstAddress(a) == firstAddress(b) })
 	return schema.Schema{
-		MarkdownDescription: "A pod: hosts that share a management subnet. Ranges added to it elsewhere are left alone." + evictionNote,
+		MarkdownDescription: "A pod: hosts that share a management subnet. Its further ranges, such as a `cloudstack_management_ip_range`, are left alone." +
+			" It needs `gateway`, `netmask` and `start_ip`, except in an edge zone, where it has none and the server cannot edit it." + evictionNote,
 		Attributes: map[string]schema.Attribute{
 			"name":             attrs.Required("Name of the pod, unique in the zone.", validate.NotEmpty),
 			"zone_id":          attrs.RequiredID("The ID of the zone."),
 			"allocation_state": state(""),
-			"gateway":          attrs.Required("The gateway of the management subnet, which must not overlap another pod's.", validate.NotEmpty, validate.IPv4),
-			"netmask":          attrs.Required("The subnet's mask.", validate.NotEmpty, validate.IPv4),
-			"start_ip":         attrs.WithPlanModifiers(attrs.Required("The first address for system VMs and routers.", validate.NotEmpty, bound), sameBound),
+			accessArgument:     hostAccessGroups(inheritedAccess),
+			"gateway":          attrs.Optional("The gateway of the management subnet, which must not overlap another pod's.", validate.NotEmpty, validate.IPv4),
+			"netmask":          attrs.Optional("The subnet's mask.", validate.NotEmpty, validate.IPv4),
+			"start_ip":         attrs.WithPlanModifiers(attrs.Optional("The first address for system VMs and routers.", validate.NotEmpty, bound), sameBound),
 			"end_ip": attrs.WithPlanModifiers(attrs.OptionalComputed("The last address for system VMs and routers."+
 				" Defaults to the subnet's last.", bound), sameBound),
 		},
@@ -104,6 +110,11 @@ func (m *podModel) addresses() infrastructure.AddressRange {
 func (m *podModel) fromAPI(p *cloudstack.Pod) {
 	m.ID, m.Name, m.ZoneID = types.StringValue(p.Id), types.StringValue(p.Name), types.StringValue(p.Zoneid)
 	m.State = values.StringIgnoreCase(m.State, p.Allocationstate)
+	m.readGroups(p.Storageaccessgroups)
+	// A pod of an edge zone has no subnet, though the server reports a netmask.
+	if p.Gateway == "" {
+		return
+	}
 	m.Gateway, m.Netmask = values.String(m.Gateway, p.Gateway), values.String(m.Netmask, p.Netmask)
 	ranges, known := append(infrastructure.PodRanges(p), infrastructure.AddressRange{}), m.addresses()
 	sharesBound := func(r infrastructure.AddressRange) bool { return r.Start == known.Start || r.End == known.End }
@@ -113,8 +124,30 @@ func (m *podModel) fromAPI(p *cloudstack.Pod) {
 	}
 }
 
-func planPod(_ context.Context, p *planning.Planner[podModel]) {
+// checkPodSubnet demands a subnet of every pod but one in an edge zone. A zone that this plan makes is left to the server.
+func checkPodSubnet(ctx context.Context, p *planning.Planner[podModel]) error {
+	config := &p.Config
+	parts := map[string]types.String{"gateway": config.Gateway, "netmask": config.Netmask, "start_ip": config.StartIP}
+	missing := slices.DeleteFunc(slices.Sorted(maps.Keys(parts)), func(name string) bool { return !parts[name].IsNull() })
+	if len(missing) == 0 {
+		return nil
+	}
+	if len(missing) == len(parts) && values.IsEmpty(config.EndIP) {
+		if !values.IsSet(config.ZoneID) {
+			return nil
+		}
+		if zone, err := p.Client.Infrastructure.CachedZone(ctx, config.ZoneID.ValueString()); err != nil || infrastructure.IsEdge(zone) {
+			return nil //nolint:nilerr // The apply reports a zone that cannot be read.
+		}
+	}
+	return errs.OnAttribute(missing[0], fmt.Errorf("`%s` must be set, unless the pod is in an edge zone and has no addresses at all", missing[0]))
+}
+
+func planPod(ctx context.Context, p *planning.Planner[podModel]) {
 	prior, plan := &p.Prior, &p.Plan
+	if p.AddError(checkPodSubnet(ctx, p)) {
+		return
+	}
 	if p.Removed("end_ip") {
 		plan.EndIP = lastAddress(plan.Gateway, plan.Netmask)
 	}
@@ -139,9 +172,10 @@ func createPod(ctx context.Context, o *kit.Operation, m *podModel) (*api.Creatio
 	p := &cloudstack.CreatePodParams{}
 	p.SetName(m.Name.ValueString())
 	p.SetZoneid(m.ZoneID.ValueString())
-	p.SetGateway(m.Gateway.ValueString())
-	p.SetNetmask(m.Netmask.ValueString())
-	p.SetStartip(m.addresses().Start)
+	values.SetString(m.Gateway, p.SetGateway)
+	values.SetString(m.Netmask, p.SetNetmask)
+	values.SetNonEmpty(m.addresses().Start, p.SetStartip)
+	m.setGroups(p.SetStorageaccessgroups)
 	values.SetNonEmpty(m.addresses().End, p.SetEndip)
 	setState(m.State, p.SetAllocationstate)
 	creation, err := o.Client.Infrastructure.CreatePod(ctx, p)
@@ -149,6 +183,9 @@ func createPod(ctx context.Context, o *kit.Operation, m *podModel) (*api.Creatio
 }
 
 func updatePod(ctx context.Context, o *kit.Operation, m, plan *podModel) error {
+	if err := m.updateGroups(ctx, o, placeOf(infrastructure.PodLevel, m.ID), &plan.accessModel); err != nil {
+		return err
+	}
 	edit := func() error {
 		var edits values.Changes
 		p := &cloudstack.UpdatePodParams{}

@@ -119,6 +119,9 @@ func TestADedicatedRangeKeepsWhatItsOwnerHasAcquired(t *testing.T) {
 	addressID := cloud.Make("associateIpAddress", "networkid", networkID, "ipaddress", "203.0.113.10")
 
 	w.Configure(config("72", "203.0.113.11")).Fails("apply", "is in use, and will be removed", "203.0.113.10", "which the server would release")
+	open := strings.NewReplacer(args("account", owner.Account), "", args("domain_id", owner.Domainid), "").Replace(config("71", "203.0.113.11"))
+	w.Configure(open).Fails("apply", "the range keeps its owner", "203.0.113.10")
+	w.Configure(config("72", "203.0.113.11"))
 	acctest.Equal(cloud, "the address", acctest.One[cloudstack.PublicIpAddress](cloud, "listPublicIpAddresses", "id", addressID).State, "Allocated")
 	cloud.Do("disassociateIpAddress", "id", addressID)
 	w.Applies("1 added, 0 changed, 1 destroyed")

@@ -3,6 +3,7 @@ package infrastructure_test
 import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
+	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
@@ -10,11 +11,15 @@ import (
 var (
 	texts  = contract.Texts
 	states = texts("Enabled", "Disabled")
+	groups = contract.Lists("fast", "slow")
 
 	// A sample sets one argument, and these change only along with others.
 	zoneOfAPod     = contract.Untried("another zone needs another pod too")
 	podOfACluster  = contract.Untried("another pod needs another cluster too")
 	onlyPublicIPv4 = contract.Untried("the simulator has only public IPv4 ranges")
+
+	driverDetails      = contract.Values(`{ rack = "first" }`, `{ rack = "second" }`)
+	sentOnlyAtCreation = contract.Untried("no plan can see an edit of it")
 )
 
 // another samples the ID in the configuration, and a second one that is made on demand.
@@ -47,50 +52,67 @@ func zoneSamples(s *contract.Site) contract.Samples {
 		"guest_cidr_address":     texts("10.1.1.0/24", "10.1.2.0/24"),
 		"local_storage_enabled":  contract.Flag(),
 		"security_group_enabled": contract.Flag(),
+		"is_edge":                contract.Flag(),
+		"ha_enabled":             contract.Flag(),
+		"out_of_band_enabled":    contract.Flag(),
+		"storage_access_groups":  groups,
 	}
 }
 
 func podSamples(s *contract.Site, zoneID string) contract.Samples {
 	return contract.Samples{
-		"name":             texts("one", "two"),
-		"zone_id":          another(zoneID, on(s).zone),
-		"allocation_state": states,
-		"gateway":          texts("10.20.0.1", "10.20.0.2"),
-		"netmask":          texts("255.255.255.0", "255.255.254.0").Beside(args("end_ip", "10.20.0.200")),
-		"start_ip":         texts("10.20.0.100", "10.20.0.50"),
-		"end_ip":           texts("10.20.0.200", "10.20.0.220"),
+		"name":                  texts("one", "two"),
+		"zone_id":               another(zoneID, on(s).zone),
+		"allocation_state":      states,
+		"gateway":               texts("10.20.0.1", "10.20.0.2"),
+		"netmask":               texts("255.255.255.0", "255.255.254.0").Beside(args("end_ip", "10.20.0.200")),
+		"start_ip":              texts("10.20.0.100", "10.20.0.50"),
+		"end_ip":                texts("10.20.0.200", "10.20.0.220"),
+		"storage_access_groups": groups,
 	}
 }
 
 func clusterSamples(s *contract.Site, zoneID, podID string) contract.Samples {
 	return contract.Samples{
-		"cluster_name":        texts("one", "two"),
-		"cluster_type":        contract.Untried("only VMware has the other type, and it needs a vCenter"),
-		"hypervisor":          texts("KVM", "XenServer"),
-		"allocation_state":    states,
-		"zone_id":             zoneOfAPod,
-		"pod_id":              another(podID, func() string { return on(s).podIn(zoneID, "10.22.0") }),
-		"url":                 texts("http://vcenter/dc/one", "http://vcenter/dc/two"),
-		"username":            texts("root", "operator"),
-		"password":            texts("first-Secret-1", "second-Secret-2"),
-		"password_wo":         texts("third-Secret-3", "fourth-Secret-4"),
-		"guest_vswitch_name":  texts("vSwitch0", "vSwitch1"),
-		"guest_vswitch_type":  texts("vmwaresvs", "vmwaredvs"),
-		"public_vswitch_name": texts("vSwitch2", "vSwitch3"),
-		"public_vswitch_type": texts("vmwaresvs", "vmwaredvs"),
-		"ovm3_cluster":        texts("true", "false"),
-		"ovm3_pool":           texts("true", "false"),
-		"ovm3_vip":            texts("10.20.0.10", "10.20.0.11"),
-		"vsm_ip_address":      texts("10.20.0.12", "10.20.0.13"),
-		"vsm_username":        texts("admin", "operator"),
-		"vsm_password":        texts("fifth-Secret-5", "sixth-Secret-6"),
-		"vsm_password_wo":     texts("seventh-Secret-7", "eighth-Secret-8"),
+		"cluster_name":          texts("one", "two"),
+		"cluster_type":          contract.Untried("only VMware has the other type, and it needs a vCenter"),
+		"hypervisor":            texts("KVM", "XenServer"),
+		"allocation_state":      states,
+		"zone_id":               zoneOfAPod,
+		"pod_id":                another(podID, func() string { return on(s).podIn(zoneID, "10.22.0") }),
+		"url":                   texts("http://vcenter/dc/one", "http://vcenter/dc/two"),
+		"username":              texts("root", "operator"),
+		"password":              texts("first-Secret-1", "second-Secret-2"),
+		"password_wo":           texts("third-Secret-3", "fourth-Secret-4"),
+		"guest_vswitch_name":    texts("vSwitch0", "vSwitch1"),
+		"guest_vswitch_type":    texts("vmwaresvs", "vmwaredvs"),
+		"public_vswitch_name":   texts("vSwitch2", "vSwitch3"),
+		"public_vswitch_type":   texts("vmwaresvs", "vmwaredvs"),
+		"ovm3_cluster":          texts("true", "false"),
+		"ovm3_pool":             texts("true", "false"),
+		"ovm3_vip":              texts("10.20.0.10", "10.20.0.11"),
+		"vsm_ip_address":        texts("10.20.0.12", "10.20.0.13"),
+		"vsm_username":          texts("admin", "operator"),
+		"vsm_password":          texts("fifth-Secret-5", "sixth-Secret-6"),
+		"vsm_password_wo":       texts("seventh-Secret-7", "eighth-Secret-8"),
+		"arch":                  texts("aarch64", "x86_64"),
+		"ha_enabled":            contract.Flag(),
+		"out_of_band_enabled":   contract.Flag(),
+		"storage_access_groups": groups,
 	}
 }
 
 func hostSamples(s *contract.Site, zoneID, podID, clusterID string) contract.Samples {
 	newCluster := func() string { return on(s).cluster(zoneID, podID) }
 	nameOf := func(id string) string { return contract.One[cloudstack.Cluster](s, "listClusters", "id", id).Name }
+	onKVM := func(first, second string) contract.Sample {
+		if acctest.Live() {
+			return contract.Untried("the Simulator hypervisor takes no new password")
+		}
+		return contract.Lazy(func() contract.Sample {
+			return texts(first, second).Beside(args("hypervisor", simulator.KVM, "cluster_id", on(s).clusterOf(simulator.KVM, zoneID, podID)))
+		})
+	}
 	return contract.Samples{
 		"hypervisor": contract.Untried("another hypervisor needs another cluster too"),
 		"url":        texts("http://sim/c0/"+s.Name("h"), "http://sim/c0/"+s.Name("other")),
@@ -100,15 +122,18 @@ func hostSamples(s *contract.Site, zoneID, podID, clusterID string) contract.Sam
 		"cluster_name": contract.Lazy(func() contract.Sample {
 			return texts(nameOf(clusterID), nameOf(newCluster())).Beside("cluster_id = null")
 		}),
-		"host_tags":        contract.Lists("gpu", "ssd"),
-		"username":         texts("root", "operator"),
-		"password":         texts("first-Secret-1", "second-Secret-2"),
-		"password_wo":      texts("third-Secret-3", "fourth-Secret-4"),
-		"allocation_state": states,
-		"prevent_destroy":  contract.Untried("a protected host cannot be cleared away after a move"),
-		"force_destroy":    contract.Flag(),
-		"create_timeout":   texts("60", "120"),
-		"destroy_timeout":  texts("600", "900"),
+		"host_tags":             contract.Lists("gpu", "ssd"),
+		"username":              texts("root", "operator"),
+		"password":              onKVM("first-Secret-1", "second-Secret-2"),
+		"password_wo":           onKVM("third-Secret-3", "fourth-Secret-4"),
+		"maintenance":           contract.Flag(),
+		"is_tag_a_rule":         contract.Flag().Beside(`host_tags = ["tags[0] == 'gpu'"]`),
+		"storage_access_groups": groups,
+		"allocation_state":      states,
+		"prevent_destroy":       contract.Untried("a protected host cannot be cleared away after a move"),
+		"force_destroy":         contract.Flag(),
+		"create_timeout":        texts("60", "120"),
+		"destroy_timeout":       texts("600", "900"),
 	}
 }
 
@@ -207,11 +232,17 @@ func poolSamples(s *contract.Site, zoneID, podID, clusterID string) contract.Sam
 		"cluster_id": contract.Lazy(func() contract.Sample {
 			return texts(clusterID, usableCluster(s, zoneID, podID)).Beside(inCluster)
 		}),
-		"scope":            texts("ZONE", "CLUSTER").Beside(args("pod_id", podID, "cluster_id", clusterID)),
-		"hypervisor":       contract.Untried("the zone has hosts of one hypervisor"),
-		"storage_provider": contract.Untried("any driver but the default needs its own hardware"),
-		"state":            texts("Disabled", "Maintenance"),
-		"tags":             texts("ssd", "a,b"),
+		"scope":                 texts("ZONE", "CLUSTER").Beside(args("pod_id", podID, "cluster_id", clusterID)),
+		"hypervisor":            contract.Untried("the zone has hosts of one hypervisor"),
+		"storage_provider":      contract.Untried("any driver but the default needs its own hardware"),
+		"state":                 texts("Disabled", "Maintenance"),
+		"tags":                  texts("ssd", "a,b"),
+		"storage_access_groups": groups,
+		"details":               driverDetails,
+		"details_wo":            sentOnlyAtCreation,
+		"managed":               contract.Untried("the default driver ignores it, and any other needs its own hardware"),
+		"capacity_bytes":        contract.Untried("the default driver overwrites it, and any other needs its own hardware"),
+		"capacity_iops":         texts("1000", "2000"),
 	}
 }
 
@@ -221,6 +252,9 @@ func imageStoreSamples(s *contract.Site, zoneID, firstURL, secondURL string) con
 		"storage_provider": contract.Untried("all of a cloud's stores have the same driver"),
 		"url":              texts(firstURL, secondURL),
 		"credentials_wo":   contract.Untried("only SMB storage takes credentials, and the cloud's stores are NFS"),
+		"read_only":        contract.Flag(),
+		"details":          driverDetails,
+		"details_wo":       sentOnlyAtCreation,
 		"zone_id":          another(zoneID, on(s).zone),
 	}
 }

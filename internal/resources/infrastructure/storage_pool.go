@@ -1,11 +1,14 @@
 package infrastructure
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -28,6 +31,8 @@ import (
 type poolModel struct {
 	lifecycle.IDModel
 	traits.TimeoutsModel
+	accessModel
+	detailsModel
 	Name        types.String `tfsdk:"name"`
 	URL         types.String `tfsdk:"url"`
 	Credentials types.String `tfsdk:"credentials_wo"`
@@ -39,7 +44,12 @@ type poolModel struct {
 	Provider    types.String `tfsdk:"storage_provider"`
 	State       types.String `tfsdk:"state"`
 	Tags        types.String `tfsdk:"tags"`
+	Managed     types.Bool   `tfsdk:"managed"`
+	Bytes       types.Int64  `tfsdk:"capacity_bytes"`
+	IOPS        types.Int64  `tfsdk:"capacity_iops"`
 }
+
+const defaultDriver = "DefaultPrimary"
 
 const poolMustBeEmpty = "The apply fails unless they are gone by then, and leaves the pool as it is."
 
@@ -48,7 +58,7 @@ var poolStates = []string{infrastructure.PoolUp, infrastructure.Disabled, infras
 var storagePool = &lifecycle.Definition[poolModel, cloudstack.StoragePool]{
 	Name:   "storage_pool",
 	Schema: poolSchema,
-	Arguments: args.Table{
+	Arguments: args.Join(detailArguments, args.Table{
 		"name":             inPlace,
 		"url":              {Edit: args.Decided, Unreported: true, Omitted: args.Planned},
 		"credentials_wo":   {Edit: args.Decided},
@@ -57,13 +67,17 @@ var storagePool = &lifecycle.Definition[poolModel, cloudstack.StoragePool]{
 		"cluster_id":       {Edit: args.Decided, Omitted: args.Planned},
 		"scope":            {Edit: args.Replaces, Default: types.StringValue("CLUSTER")},
 		"hypervisor":       {Edit: args.Fixed, Omitted: args.Planned},
-		"storage_provider": {Edit: args.Replaces, Default: types.StringValue("DefaultPrimary")},
+		"storage_provider": {Edit: args.Replaces, Default: types.StringValue(defaultDriver)},
 		"state":            inPlaceOr(infrastructure.PoolUp),
 		"tags":             inPlaceOr(""),
-	},
+		accessArgument:     accessFacts,
+		"managed":          {Edit: args.Fixed, Omitted: args.ServerChooses},
+		"capacity_bytes":   {Edit: args.InPlace, Omitted: args.ServerChooses},
+		"capacity_iops":    {Edit: args.InPlace, Omitted: args.ServerChooses},
+	}),
 	Commands: kit.Commands{
 		Create: []string{"createStoragePool", "listStoragePools"}, Delete: []string{"deleteStoragePool", "listVolumes", "listSystemVms"},
-		Edit: map[string][]string{"updateStoragePool": {"name", "tags"}},
+		Edit: map[string][]string{"updateStoragePool": {"name", "tags", "capacity_bytes", "capacity_iops"}},
 	},
 	Timeouts: traits.Timeouts{Update: slowStep, Delete: slowStep},
 	Plan:     planPool,
@@ -84,7 +98,8 @@ var storagePool = &lifecycle.Definition[poolModel, cloudstack.StoragePool]{
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.StoragePool, error) {
 		return o.Client.Infrastructure.SearchPools(ctx, s)
 	},
-	Narrows: listing.WithinZone,
+	Narrows:     listing.WithinZone,
+	Ungenerated: []string{"capacity_bytes"},
 }
 
 func poolSchema() schema.Schema {
@@ -107,6 +122,13 @@ func poolSchema() schema.Schema {
 				" or `Maintenance`, which stops the instances that use the pool.", poolStates...),
 			"tags": attrs.WithPlanModifiers(clearable("The tags that offerings select pools by, joined by commas."),
 				modify.UseStateIfEquivalent("Spaces and order do not matter.", values.SameCommaList)),
+			accessArgument: accessGroups("Storage access groups. If the pool has any, only the hosts that have one of them connect to it."),
+			"details":      details("`nfsmountopts`"),
+			"details_wo":   secretDetails(),
+			"managed":      attrs.OptionalComputedBool("Whether the driver makes a volume on the storage system for each of CloudStack's. The default driver does not."),
+			"capacity_bytes": attrs.OptionalComputedInt64("How many bytes CloudStack may allocate. Set it only for a driver that asks for it:"+
+				" with the default one, the hosts report the size.", int64validator.AtLeast(1)),
+			"capacity_iops": attrs.OptionalComputedInt64("How many IOPS CloudStack may allocate.", int64validator.AtLeast(1)),
 		},
 	}
 }
@@ -118,12 +140,14 @@ func (m *poolModel) fromAPI(p *cloudstack.StoragePool) {
 	m.Hypervisor = values.Stable(m.Hypervisor, p.Hypervisor)
 	m.Scope, m.Provider = values.Stable(m.Scope, p.Scope), values.Stable(m.Provider, p.Provider)
 	m.State, m.Tags = values.StringIgnoreCase(m.State, p.State), values.CommaList(m.Tags, p.Tags)
+	m.Managed, m.Bytes, m.IOPS = types.BoolValue(p.Managed), values.Int64(m.Bytes, p.Disksizetotal), values.Int64(m.IOPS, p.Capacityiops)
+	m.readGroups(p.Storageaccessgroups)
 }
 
 func (m *poolModel) isZoneWide() bool { return strings.EqualFold(m.Scope.ValueString(), "ZONE") }
 
 func planPool(ctx context.Context, p *planning.Planner[poolModel]) {
-	if p.Creating {
+	if checkDriver(p); p.Creating {
 		checkNewPool(p)
 		p.RefuseDistantParents(ctx)
 		p.AddError(checkNoPassword(p.Config.URL))
@@ -139,6 +163,20 @@ func planPool(ctx context.Context, p *planning.Planner[poolModel]) {
 		warnOfVolumes(ctx, p, "be replaced", poolMustBeEmpty)
 	} else if changesState(prior.State, plan.State) && plan.state() == infrastructure.Maintenance {
 		warnOfVolumes(ctx, p, "enter maintenance", "Their instances stop.")
+	}
+}
+
+// checkDriver refuses what the server accepts for the default driver, and then ignores or overwrites.
+func checkDriver(p *planning.Planner[poolModel]) {
+	driver := cmp.Or(p.Plan.Provider.ValueString(), defaultDriver)
+	if p.Config.Provider.IsUnknown() || !strings.EqualFold(driver, defaultDriver) {
+		return
+	}
+	if p.Config.Managed.ValueBool() {
+		p.AddError(errs.OnAttribute("managed", errors.New("the default driver has no managed pools; set `storage_provider`")))
+	}
+	if values.IsKnown(p.Config.Bytes) && !p.Config.Bytes.Equal(p.Prior.Bytes) {
+		p.AddError(errs.OnAttribute("capacity_bytes", errors.New("with the default driver the hosts report the size, which would overwrite this; omit it")))
 	}
 }
 
@@ -174,8 +212,13 @@ func createPool(ctx context.Context, o *kit.Operation, m *poolModel) (*api.Creat
 	values.SetString(m.Hypervisor, p.SetHypervisor)
 	values.SetString(m.Provider, p.SetProvider)
 	values.SetNonEmpty(strings.Join(values.SplitList(m.Tags.ValueString()), ","), p.SetTags)
+	values.SetTrue(m.Managed, p.SetManaged)
+	values.SetInt(m.Bytes, p.SetCapacitybytes)
+	values.SetInt(m.IOPS, p.SetCapacityiops)
+	m.setGroups(func(groups []string) { p.SetStorageaccessgroups(strings.Join(groups, ",")) })
+	redact := m.sendDetails(ctx, o, p.SetDetails)
 	creation, err := o.Client.Infrastructure.CreatePool(ctx, p)
-	if api.IsRefusal(err, "No host up") || api.IsRefusal(err, "not accessible to hosts") {
+	if err = redact(err); api.IsRefusal(err, "No host up") || api.IsRefusal(err, "not accessible to hosts") {
 		return nil, fmt.Errorf("%w. If this configuration adds the host, name it in the pool's `depends_on`", err)
 	}
 	return thenEnableIfDue(ctx, o, m.ZoneID.ValueString(), creation, err)
@@ -197,10 +240,15 @@ func updatePool(ctx context.Context, o *kit.Operation, m, plan *poolModel) error
 	p := &cloudstack.UpdateStoragePoolParams{}
 	p.SetId(m.ID.ValueString())
 	edits.String(m.Name, plan.Name, p.SetName)
+	values.SetChangedInt(&edits, m.Bytes, plan.Bytes, p.SetCapacitybytes)
+	values.SetChangedInt(&edits, m.IOPS, plan.IOPS, p.SetCapacityiops)
 	if edits.String(m.Tags, plan.Tags, func(tags string) { p.SetTags(values.SplitList(tags)) }); edits.Any {
 		if err := o.Client.Infrastructure.UpdatePool(ctx, p); err != nil {
 			return err
 		}
+	}
+	if err := m.updateGroups(ctx, o, placeOf(infrastructure.StorageLevel, m.ID), &plan.accessModel); err != nil {
+		return err
 	}
 	if !changesState(m.State, plan.State) {
 		return nil

@@ -3,7 +3,6 @@ package infrastructure
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/netip"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
-	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/modify"
@@ -24,7 +22,6 @@ import (
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/core"
-	"terraform-provider-cloudstack/internal/service/infrastructure"
 )
 
 type vlanRangeModel struct {
@@ -54,15 +51,14 @@ var vlanRange = &lifecycle.Definition[vlanRangeModel, cloudstack.VlanIpRange]{
 	Schema: vlanRangeSchema,
 	Arguments: args.Join(
 		// A range is dedicated, and not owned: it may have a domain alone, and does not go into the provider's project.
-		args.All(args.Facts{Edit: args.Decided, Omitted: args.Planned}, "account", "domain_id"),
+		args.All(args.Facts{Edit: args.Decided, Omitted: args.Planned}, "account", "domain_id", "project_id"),
 		args.All(chosenOnce, "zone_id", "pod_id", "network_id", "physical_network_id"),
 		args.All(args.Facts{Edit: args.InPlace, Omitted: args.ServerChooses}, "gateway", "netmask", "ip6_gateway", "ip6_cidr"),
 		args.All(irreversible, "start_ip", "start_ipv6"),
 		args.Table{
-			"project_id":          {Edit: args.Replaces, Default: none},
 			"vlan":                {Edit: args.Replaces, Omitted: args.Planned},
 			"for_virtual_network": {Edit: args.Fixed, Omitted: args.ServerChooses},
-			"for_system_vms":      {Edit: args.InPlace, Default: types.BoolValue(false)},
+			"for_system_vms":      offByDefault,
 			"end_ip":              {Edit: args.InPlace, DefaultFrom: "start_ip"},
 			"end_ipv6":            {Edit: args.InPlace, DefaultFrom: "start_ipv6"},
 		},
@@ -92,17 +88,19 @@ var vlanRange = &lifecycle.Definition[vlanRangeModel, cloudstack.VlanIpRange]{
 }
 
 func vlanRangeSchema() schema.Schema {
+	const ownerNote = " On a public range it can be changed or removed in place. On any other, a new owner forces a replacement."
 	account := attrs.Account()
-	account.MarkdownDescription = "The account to dedicate the range to. Needs `domain_id`. Another account forces a replacement; a renamed one does not."
+	account.MarkdownDescription = "The account to dedicate the range to. Needs `domain_id`." + ownerNote
 	return schema.Schema{
 		MarkdownDescription: "A range of public addresses, or of a shared network's." +
 			" A range cannot be deleted while any of its addresses is in use, and cannot shrink past those addresses." +
-			" A network's source NAT address counts as in use." + evictionNote,
+			" A network's source NAT address counts as in use.\n\n" +
+			"A dedicated range keeps its owner while it has acquired addresses other than those for source NAT and static NAT," +
+			" since the server may release them with the dedication." + evictionNote,
 		Attributes: map[string]schema.Attribute{
-			"account": account,
-			"domain_id": optionalID("The ID of the account's domain, or of the domain to dedicate the range to." +
-				" Another domain forces a replacement."),
-			"project_id":          optionalID("The ID of the project to dedicate the range to. The provider's `project` does not apply."),
+			"account":             account,
+			"domain_id":           optionalID("The ID of the account's domain, or of the domain to dedicate the range to." + ownerNote),
+			"project_id":          optionalID("The ID of the project to dedicate the range to. The provider's `project` does not apply." + ownerNote),
 			"zone_id":             optionalID("The ID of the zone."),
 			"pod_id":              optionalID("The ID of the pod, in a basic zone."),
 			"network_id":          optionalID("The ID of the shared network. Defaults to the zone's public one."),
@@ -132,7 +130,12 @@ func samePrefix(a, b string) bool {
 
 func (m *vlanRangeModel) fromAPI(v *cloudstack.VlanIpRange) {
 	m.ID, m.ZoneID, m.PodID = types.StringValue(v.Id), values.Stable(m.ZoneID, v.Zoneid), values.Stable(m.PodID, v.Podid)
-	m.Account, m.DomainID, m.ProjectID = values.Stable(m.Account, v.Account), values.Stable(m.DomainID, v.Domainid), values.Stable(m.ProjectID, v.Projectid)
+	// The owner of any other range cannot change, so a rename made elsewhere must not replace it.
+	owner := values.Stable
+	if v.Forvirtualnetwork {
+		owner = values.StringIgnoreCase
+	}
+	m.Account, m.DomainID, m.ProjectID = owner(m.Account, v.Account), owner(m.DomainID, v.Domainid), owner(m.ProjectID, v.Projectid)
 	m.NetworkID, m.PhysicalNetworkID = values.Stable(m.NetworkID, v.Networkid), values.Stable(m.PhysicalNetworkID, v.Physicalnetworkid)
 	m.VLAN, m.Public, m.ForSystemVMs = values.Stable(m.VLAN, v.Vlan), types.BoolValue(v.Forvirtualnetwork), types.BoolValue(v.Forsystemvms)
 	m.Gateway, m.Netmask = values.String(m.Gateway, v.Gateway), values.String(m.Netmask, v.Netmask)
@@ -148,27 +151,17 @@ func planVLANRange(ctx context.Context, p *planning.Planner[vlanRangeModel]) {
 	if p.Creating {
 		p.AddError(p.Config.checkDedication())
 	}
-	holder := planning.Current[cloudstack.VlanIpRange](p).Named(func(v *cloudstack.VlanIpRange) api.Named { return api.Named{ID: v.Domainid, Name: v.Account} })
-	if traits.RequiresReplaceAccount(ctx, p, "account", prior.AccountModel, plan.AccountModel, holder); p.Replacing() {
+	if prior.Public.ValueBool() {
+		planPublicOwner(ctx, p)
+	} else {
+		planFixedOwner(ctx, p)
+	}
+	if p.Replacing() {
 		warnOfAddresses(ctx, p)
 		return
 	}
-	forAccount := values.IsSet(prior.Account) && prior.Account.ValueString() != infrastructure.SystemAccount
-	p.RefuseRemovalIf(forAccount && values.IsEmpty(prior.ProjectID), "account")
-	p.RefuseRemovalIf(prior.Public.ValueBool() && values.IsSet(prior.DomainID) && values.IsEmpty(prior.ProjectID), "domain_id")
 	p.RefuseRemovalIf(prior.Public.ValueBool() && !sameVLAN(prior.VLAN.ValueString(), "untagged"), "vlan")
 	p.AddError(checkRange(plan.Gateway, plan.Netmask, plan.StartIP, plan.EndIP))
-}
-
-func (m *vlanRangeModel) checkDedication() error {
-	switch {
-	case !values.IsSet(m.Account):
-	case values.IsSet(m.ProjectID):
-		return errs.OnAttribute("account", errors.New("the owner is either an account or a project; omit one of them"))
-	case values.IsEmpty(m.DomainID):
-		return errs.OnAttribute("account", errors.New("`account` needs `domain_id`"))
-	}
-	return nil
 }
 
 // warnOfAddresses is no error, since this very plan may release them. The deletion checks again.
@@ -222,14 +215,30 @@ func createVLANRange(ctx context.Context, o *kit.Operation, m *vlanRangeModel) (
 }
 
 func updateVLANRange(ctx context.Context, o *kit.Operation, m, plan *vlanRangeModel) error {
-	p := &cloudstack.UpdateVlanIpRangeParams{}
-	if p.SetId(m.ID.ValueString()); !m.change(plan, p).Any {
-		return nil
+	edit := func() error {
+		p := &cloudstack.UpdateVlanIpRangeParams{}
+		if p.SetId(m.ID.ValueString()); !m.change(plan, p).Any {
+			return nil
+		}
+		// From 4.22.1 the server fails on a dedicated range unless it gets both bounds.
+		values.SetString(plan.StartIP, p.SetStartip)
+		values.SetString(plan.EndIP, p.SetEndip)
+		return o.Client.Infrastructure.UpdateVLANRange(ctx, p)
 	}
-	// From 4.22.1 the server fails on a dedicated range unless it gets both bounds.
-	values.SetString(plan.StartIP, p.SetStartip)
-	values.SetString(plan.EndIP, p.SetEndip)
-	return o.Client.Infrastructure.UpdateVLANRange(ctx, p)
+	if !m.Public.ValueBool() || m.owner() == plan.owner() {
+		return edit()
+	}
+	// A dedicated range cannot be for system VMs.
+	first, second := func() error {
+		return o.Client.Infrastructure.RededicateVLANRange(ctx, m.ID.ValueString(), plan.owner())
+	}, edit
+	if m.ForSystemVMs.ValueBool() {
+		first, second = second, first
+	}
+	if err := first(); err != nil {
+		return err
+	}
+	return second()
 }
 
 func deleteVLANRange(ctx context.Context, o *kit.Operation, m *vlanRangeModel) error {

@@ -12,6 +12,25 @@ import (
 
 type vlanSpan struct{ first, last uint64 }
 
+func (s vlanSpan) within(other vlanSpan) bool { return other.first <= s.first && s.last <= other.last }
+
+func (s vlanSpan) overlaps(other vlanSpan) bool {
+	return s.first <= other.last && other.first <= s.last
+}
+
+// touches reports spans of which one begins just after the other.
+func (s vlanSpan) touches(other vlanSpan) bool {
+	return s.first == other.last+1 || other.first == s.last+1
+}
+
+func parseVLANSpan(text string) (vlanSpan, error) {
+	spans, err := parseVLANs(text)
+	if len(spans) != 1 {
+		return vlanSpan{}, cmp.Or(err, fmt.Errorf("%q is not one range such as 100-199", text))
+	}
+	return spans[0], nil
+}
+
 // vlanSet is sorted and merged, as the server reports one.
 type vlanSet []vlanSpan
 

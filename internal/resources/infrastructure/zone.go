@@ -26,6 +26,8 @@ import (
 type zoneModel struct {
 	lifecycle.IDModel
 	traits.TimeoutsModel
+	switchesModel
+	accessModel
 	Name           types.String `tfsdk:"name"`
 	NetworkType    types.String `tfsdk:"network_type"`
 	State          types.String `tfsdk:"allocation_state"`
@@ -41,6 +43,7 @@ type zoneModel struct {
 	GuestCIDR      types.String `tfsdk:"guest_cidr_address"`
 	LocalStorage   types.Bool   `tfsdk:"local_storage_enabled"`
 	SecurityGroups types.Bool   `tfsdk:"security_group_enabled"`
+	Edge           types.Bool   `tfsdk:"is_edge"`
 }
 
 var zone = &lifecycle.Definition[zoneModel, cloudstack.Zone]{
@@ -49,14 +52,17 @@ var zone = &lifecycle.Definition[zoneModel, cloudstack.Zone]{
 	Arguments: args.Join(
 		args.All(inPlace, "name", "dns1", "internal_dns1"),
 		args.All(inPlaceOr(""), "dns2", "internal_dns2", "ip6_dns1", "ip6_dns2", "domain"),
+		switchArguments,
 		args.Table{
+			accessArgument:           accessFacts,
+			"is_edge":                {Edit: args.Replaces, Default: types.BoolValue(false)},
 			"network_type":           {Edit: args.Replaces, Unapplied: true},
 			"domain_id":              {Edit: args.InPlace, Unapplied: true, Default: none},
 			"security_group_enabled": {Edit: args.Replaces, Unapplied: true, Omitted: args.Planned},
 			"allocation_state":       inPlaceOr(infrastructure.Disabled),
 			"dhcp_provider":          inPlaceOr("VirtualRouter"),
 			"guest_cidr_address":     irreversible,
-			"local_storage_enabled":  {Edit: args.InPlace, Default: types.BoolValue(false)},
+			"local_storage_enabled":  offByDefault,
 		},
 	),
 	Commands: kit.Commands{
@@ -104,6 +110,11 @@ func zoneSchema() schema.Schema {
 			"guest_cidr_address":     attrs.OptionalComputed("The default CIDR of guest networks, in an advanced zone.", validate.CIDR),
 			"local_storage_enabled":  attrs.OptionalComputedBool("Whether volumes may use hosts' own disks."),
 			"security_group_enabled": attrs.OptionalComputedBool("Whether the zone has security groups. A basic zone always has them."),
+			"is_edge": attrs.OptionalComputedBool("Whether it is an edge zone: an advanced one without system VMs, secondary storage or" +
+				" management addresses."),
+			"ha_enabled":          switchAttribute("high availability", "host_ha"),
+			"out_of_band_enabled": switchAttribute("out-of-band management", "host_out_of_band"),
+			accessArgument:        hostAccessGroups(""),
 		},
 	}
 }
@@ -117,6 +128,9 @@ func (m *zoneModel) fromAPI(z *cloudstack.Zone) {
 	m.NetworkDomain, m.DomainID = values.String(m.NetworkDomain, z.Domain), values.String(m.DomainID, z.Domainid)
 	m.GuestCIDR = values.String(m.GuestCIDR, z.Guestcidraddress)
 	m.LocalStorage, m.SecurityGroups = types.BoolValue(z.Localstorageenabled), types.BoolValue(z.Securitygroupsenabled)
+	m.Edge = types.BoolValue(infrastructure.IsEdge(z))
+	m.readSwitches(z.Resourcedetails)
+	m.readGroups(z.Storageaccessgroups)
 }
 
 func planZone(ctx context.Context, p *planning.Planner[zoneModel]) {
@@ -124,6 +138,9 @@ func planZone(ctx context.Context, p *planning.Planner[zoneModel]) {
 	if basic {
 		if values.IsSet(p.Config.GuestCIDR) && !p.Config.GuestCIDR.Equal(p.Prior.GuestCIDR) {
 			p.AddError(errs.OnAttribute("guest_cidr_address", errors.New("a basic zone has no guest CIDR")))
+		}
+		if p.Config.Edge.ValueBool() {
+			p.AddError(errs.OnAttribute("is_edge", errors.New("only an advanced zone can be an edge zone")))
 		}
 		// The server overrules false.
 		if !p.Creating && p.Prior.NetworkType.Equal(p.Plan.NetworkType) {
@@ -175,12 +192,17 @@ func createZone(ctx context.Context, o *kit.Operation, m *zoneModel) (*api.Creat
 	setState(m.State, p.SetAllocationstate)
 	values.SetString(m.DomainID, p.SetDomainid)
 	values.SetTrue(m.SecurityGroups, p.SetSecuritygroupenabled)
+	values.SetTrue(m.Edge, p.SetIsedge)
+	m.setGroups(p.SetStorageaccessgroups)
 	creation, err := o.Client.Infrastructure.CreateZone(ctx, p)
 	return creation, lifecycle.AdviseImport("name", err)
 }
 
 // finishZone sets what only an update takes.
-func finishZone(ctx context.Context, o *kit.Operation, _, plan *zoneModel, made *cloudstack.Zone) error {
+func finishZone(ctx context.Context, o *kit.Operation, m, plan *zoneModel, made *cloudstack.Zone) error {
+	if err := m.flipSwitches(ctx, o, placeOf(infrastructure.ZoneLevel, m.ID), &plan.switchesModel); err != nil {
+		return err
+	}
 	wanted := plan.DHCPProvider.ValueString()
 	if wanted == "" || wanted == made.Dhcpprovider {
 		return nil
@@ -196,10 +218,17 @@ func finishZone(ctx context.Context, o *kit.Operation, _, plan *zoneModel, made 
 }
 
 func updateZone(ctx context.Context, o *kit.Operation, m, plan *zoneModel) error {
+	at := placeOf(infrastructure.ZoneLevel, m.ID)
 	if values.HasChange(m.DomainID, plan.DomainID) {
 		if err := rededicate(ctx, o, m, plan); err != nil {
 			return errs.OnAttribute("domain_id", err)
 		}
+	}
+	if err := m.flipSwitches(ctx, o, at, &plan.switchesModel); err != nil {
+		return err
+	}
+	if err := m.updateGroups(ctx, o, at, &plan.accessModel); err != nil {
+		return err
 	}
 	p := &cloudstack.UpdateZoneParams{}
 	p.SetId(m.ID.ValueString())
@@ -222,12 +251,10 @@ func updateZone(ctx context.Context, o *kit.Operation, m, plan *zoneModel) error
 	return errs.OnAttribute("allocation_state", err)
 }
 
-// rededicate goes before the other edits, since a release clears the zone's DNS suffix.
+// rededicate owes the zone its DNS suffix, which a release clears for a moment.
 func rededicate(ctx context.Context, o *kit.Operation, m, plan *zoneModel) error {
-	from, to := m.DomainID.ValueString(), plan.DomainID.ValueString()
-	if from != "" {
+	if values.IsSet(m.DomainID) {
 		o.Owe(ctx, "domain", m.NetworkDomain.ValueString())
-		m.NetworkDomain = types.StringNull()
 	}
-	return o.Client.Infrastructure.DedicateZone(ctx, m.ID.ValueString(), from, to)
+	return o.Client.Infrastructure.Rededicate(ctx, placeOf(infrastructure.ZoneLevel, m.ID), api.Owner{DomainID: plan.DomainID.ValueString()}, false)
 }

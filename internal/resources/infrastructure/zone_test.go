@@ -57,7 +57,7 @@ func TestAZoneThatHasHostsIsNotDisabledForANetwork(t *testing.T) {
 }
 
 func TestAnotherParentOrNameDestroysNothing(t *testing.T) {
-	cloud, w := acctest.Administered(t, simulator.Options{})
+	cloud, w := acctest.Administered(t, simulator.Options{Version: "4.18.2.5"})
 	config := func(zoneID, name string) string {
 		return block("pod.a", args("name", "a", "zone_id", zoneID, "allocation_state", "Enabled", "gateway", "10.20.0.1", "netmask", "255.255.255.0",
 			"start_ip", "10.20.0.9")) +

@@ -90,11 +90,35 @@ func (c *Client) AddHost(ctx context.Context, p *cloudstack.AddHostParams, patie
 	}
 }
 
-// SetHostTags replaces a host's tags.
-func (c *Client) SetHostTags(ctx context.Context, id string, tags []string) error {
+// SetHostTags replaces a host's tags. If they are a rule, there must be just one.
+func (c *Client) SetHostTags(ctx context.Context, id string, tags []string, isRule bool) error {
 	p := api.SDK.Host.NewUpdateHostParams(id)
-	p.SetHosttags(tags)
+	if p.SetHosttags(tags); isRule {
+		p.SetIstagarule(true)
+	}
 	return c.API.Do(ctx, api.Idempotent(api.SDK.Host.UpdateHost, p))
+}
+
+// TakesNewPassword reports whether the server can change its record of the password for a hypervisor's hosts.
+func TakesNewPassword(hypervisor string) bool {
+	return strings.EqualFold(hypervisor, "KVM") || strings.EqualFold(hypervisor, xenServer)
+}
+
+const xenServer = "XenServer"
+
+// SetHostPassword changes the password that the server logs in with, and not that on the host. The hosts of a XenServer pool share one.
+func (c *Client) SetHostPassword(ctx context.Context, id, username, password string) error {
+	host, err := c.Host(ctx, id)
+	if err != nil {
+		return err
+	}
+	p := api.SDK.Host.NewUpdateHostPasswordParams(password, username)
+	if host.Hypervisor == xenServer {
+		p.SetClusterid(host.Clusterid)
+	} else {
+		p.SetHostid(id)
+	}
+	return c.API.Do(ctx, api.Idempotent(api.SDK.Host.UpdateHostPassword, p))
 }
 
 // SetHostEnabled opens or closes a host to new instances. The server takes the event for this, and not the state.

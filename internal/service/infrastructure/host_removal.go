@@ -2,10 +2,8 @@ package infrastructure
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -62,8 +60,7 @@ func (c *Client) DeleteHost(ctx context.Context, id string, patience time.Durati
 	if err != nil {
 		return err
 	}
-	// The server empties one host of a cluster at a time.
-	release, err := c.API.Lock(ctx, "cluster "+host.Clusterid)
+	release, err := c.API.Lock(ctx, maintenanceLock(host))
 	if err != nil {
 		return err
 	}
@@ -90,61 +87,4 @@ func (c *Client) DeleteHost(ctx context.Context, id string, patience time.Durati
 		return c.undoMaintenance(ctx, host, err)
 	}
 	return hosts.Remove(ctx, c.API, "", id, api.Write(api.SDK.Host.DeleteHost, p))
-}
-
-func (c *Client) maintainHost(ctx context.Context, host *cloudstack.Host) error {
-	// A disabled host cannot enter maintenance.
-	if host.Resourcestate == Disabled {
-		if err := c.SetHostEnabled(ctx, host.Id, true); err != nil {
-			return err
-		}
-	}
-	if host.Resourcestate == Disabled || host.Resourcestate == Enabled || host.Resourcestate == failedMaintenance {
-		req := api.Write(api.SDK.Host.PrepareHostForMaintenance, api.SDK.Host.NewPrepareHostForMaintenanceParams(host.Id))
-		begun := func(h *cloudstack.Host) bool {
-			return h.Resourcestate != Enabled && h.Resourcestate != failedMaintenance
-		}
-		if _, err := hosts.Change(ctx, c.API, "", host.Id, req, begun); err != nil {
-			return err
-		}
-	}
-	// The job ends before the instances have moved.
-	return c.API.Poll(ctx, func(ctx context.Context) (bool, error) {
-		now, err := c.Host(ctx, host.Id)
-		if err != nil || now.Resourcestate == Maintenance || now.Resourcestate == "Degraded" {
-			return err == nil, err
-		}
-		if !strings.HasSuffix(now.Resourcestate, "PrepareForMaintenance") {
-			return false, fmt.Errorf("its state is %s", now.Resourcestate)
-		}
-		return false, nil
-	})
-}
-
-// failedMaintenance is the state of a host that could not be emptied. It takes no instances.
-const failedMaintenance = "ErrorInMaintenance"
-
-// undoMaintenance gives a host the state that it had before a failure, and returns that failure.
-// A host that is still being emptied is left to it, so that the next destroy goes on from there.
-func (c *Client) undoMaintenance(ctx context.Context, before *cloudstack.Host, failure error) error {
-	if errors.Is(failure, api.ErrTimeout) || errors.Is(failure, api.ErrInterrupted) || before.Resourcestate != Enabled && before.Resourcestate != Disabled {
-		return failure
-	}
-	now, err := c.Host(ctx, before.Id)
-	if err != nil || now.Resourcestate == before.Resourcestate {
-		return errors.Join(failure, err)
-	}
-	return errors.Join(failure, c.ResumeHost(ctx, now, before.Resourcestate == Enabled))
-}
-
-// ResumeHost takes a host out of maintenance, or off the way there, and leaves it enabled or disabled.
-func (c *Client) ResumeHost(ctx context.Context, host *cloudstack.Host, enabled bool) (err error) {
-	if host.Resourcestate != Enabled && host.Resourcestate != Disabled {
-		req := api.Write(api.SDK.Host.CancelHostMaintenance, api.SDK.Host.NewCancelHostMaintenanceParams(host.Id))
-		_, err = hosts.Change(ctx, c.API, "", host.Id, req, func(h *cloudstack.Host) bool { return h.Resourcestate == Enabled })
-	}
-	if err == nil && enabled == (host.Resourcestate == Disabled) {
-		err = c.SetHostEnabled(ctx, host.Id, enabled)
-	}
-	return err
 }

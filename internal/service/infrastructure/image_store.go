@@ -62,3 +62,8 @@ func (c *Client) DeleteImageStore(ctx context.Context, id, zoneID string) error 
 	return fmt.Errorf("%w\n\nIt holds %s. The server copies images for all zones to every store. deleteTemplate or deleteIso"+
 		" with `zoneid=%s` removes only this zone's copy", err, core.Enumerate(images), zoneID)
 }
+
+// UpdateImageStore renames a store, or opens or closes it to new content.
+func (c *Client) UpdateImageStore(ctx context.Context, p *cloudstack.UpdateImageStoreParams) error {
+	return c.API.Do(ctx, api.Idempotent(api.SDK.ImageStore.UpdateImageStore, p))
+}

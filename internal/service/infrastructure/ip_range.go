@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
@@ -27,12 +26,11 @@ func (c *Client) VLANRange(ctx context.Context, id string) (*cloudstack.VlanIpRa
 func (c *Client) SearchVLANRanges(ctx context.Context, s api.Search) ([]*cloudstack.VlanIpRange, error) {
 	ranges := api.Searcher[cloudstack.VlanIpRange]{List: vlanRanges.List, Lacks: []string{"name"}}
 	found, err := ranges.Search(ctx, c.API, api.Search{ID: s.ID, Name: s.Name, ZoneID: s.ZoneID})
-	differs := func(wanted, held string) bool {
-		return wanted != "" && wanted != api.AnyProject && !strings.EqualFold(wanted, held)
-	}
-	return slices.DeleteFunc(found, func(r *cloudstack.VlanIpRange) bool {
-		return differs(s.Account, r.Account) || differs(s.DomainID, r.Domainid) || differs(s.ProjectID, r.Projectid)
-	}), err
+	return slices.DeleteFunc(found, func(r *cloudstack.VlanIpRange) bool { return !ownerMatches(s, rangeOwner(r)) }), err
+}
+
+func rangeOwner(r *cloudstack.VlanIpRange) api.Owner {
+	return api.Owner{ProjectID: r.Projectid, Account: r.Account, DomainID: r.Domainid}
 }
 
 // CreateVLANRange creates a range of public or guest addresses.
@@ -60,10 +58,19 @@ func (c *Client) DedicatedAddresses(ctx context.Context, id string) ([]string, e
 	if err != nil || !held.Forvirtualnetwork || held.Projectid == "" && (held.Account == "" || held.Account == SystemAccount) {
 		return nil, err
 	}
+	return c.acquiredFrom(ctx, id, func(*cloudstack.PublicIpAddress) bool { return true })
+}
+
+// acquiredFrom describes those of a range's acquired addresses that count.
+func (c *Client) acquiredFrom(ctx context.Context, id string, counts func(*cloudstack.PublicIpAddress) bool) ([]string, error) {
 	inRange := catalog.Addresses.List.With("vlanid", id)
-	return core.Everywhere[cloudstack.PublicIpAddress]{List: inRange, Display: "fordisplay", Describe: func(a *cloudstack.PublicIpAddress) string {
+	described, err := core.Everywhere[cloudstack.PublicIpAddress]{List: inRange, Display: "fordisplay", Describe: func(a *cloudstack.PublicIpAddress) string {
+		if !counts(a) {
+			return ""
+		}
 		return fmt.Sprintf("%s (%s)", a.Ipaddress, a.Id)
 	}}.DescribeAll(ctx, c.Client)
+	return slices.DeleteFunc(described, func(text string) bool { return text == "" }), err
 }
 
 // SystemAccount owns the ranges that are dedicated to nobody.

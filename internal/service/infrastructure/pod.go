@@ -2,7 +2,9 @@ package infrastructure
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
@@ -43,16 +45,42 @@ func PodRanges(p *cloudstack.Pod) (ranges []AddressRange) {
 	return ranges
 }
 
-// MovePodRange gives one of a pod's ranges other bounds.
+// MovePodRange gives one of a pod's ranges other bounds, unless the pod has such a range already.
 func (c *Client) MovePodRange(ctx context.Context, id string, from, to AddressRange) error {
-	p := api.SDK.Pod.NewUpdatePodManagementNetworkIpRangeParams(from.End, from.Start, id)
-	p.SetNewstartip(to.Start)
-	p.SetNewendip(to.End)
-	_, err := c.API.Change(ctx, api.Write(api.SDK.Pod.UpdatePodManagementNetworkIpRange, p), func(ctx context.Context) (bool, error) {
+	return c.API.InTurn(ctx, podRangesLock(id), func(ctx context.Context) error {
 		pod, err := c.Pod(ctx, id)
-		return err == nil && slices.Contains(PodRanges(pod), to), err
+		if err != nil || slices.Contains(PodRanges(pod), to) {
+			return err
+		}
+		if err := checkMove(PodRanges(pod), from, to); err != nil {
+			return err
+		}
+		p := api.SDK.Pod.NewUpdatePodManagementNetworkIpRangeParams(from.End, from.Start, id)
+		p.SetNewstartip(to.Start)
+		p.SetNewendip(to.End)
+		_, err = c.API.Change(ctx, api.Write(api.SDK.Pod.UpdatePodManagementNetworkIpRange, p), func(ctx context.Context) (bool, error) {
+			pod, err := c.Pod(ctx, id)
+			return err == nil && slices.Contains(PodRanges(pod), to), err
+		})
+		return err
 	})
-	return err
+}
+
+// checkMove refuses a move that the server would get wrong. It replaces text in its list of all the pod's
+// ranges, so that an old end of 10.0.0.20 also matches the start of 10.0.0.200.
+func checkMove(ranges []AddressRange, from, to AddressRange) error {
+	for _, held := range ranges {
+		wanted := held
+		if held == from {
+			wanted = to
+		}
+		result := strings.ReplaceAll(strings.ReplaceAll(held.Start+"-"+held.End+"-", from.Start+"-", to.Start+"-"), from.End, to.End)
+		if result != wanted.Start+"-"+wanted.End+"-" {
+			return fmt.Errorf("the server would record the range %s-%s as %s, because it edits a pod's ranges as text."+
+				" Keep the bounds, and add a cloudstack_management_ip_range for more addresses", wanted.Start, wanted.End, strings.TrimSuffix(result, "-"))
+		}
+	}
+	return nil
 }
 
 // DeletePod deletes a pod that has no clusters.

@@ -31,7 +31,7 @@ func (c *Client) CreatePool(ctx context.Context, p *cloudstack.CreateStoragePool
 	return core.CreateNamedInZone(ctx, c.Client, catalog.Pools, api.Write(api.SDK.Pool.CreateStoragePool, p), true)
 }
 
-// UpdatePool changes a pool's name or tags.
+// UpdatePool changes a pool's name, tags or capacity.
 func (c *Client) UpdatePool(ctx context.Context, p *cloudstack.UpdateStoragePoolParams) error {
 	return c.API.Do(ctx, api.Idempotent(api.SDK.Pool.UpdateStoragePool, p))
 }

@@ -2,7 +2,6 @@ package infrastructure
 
 import (
 	"context"
-	"errors"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
@@ -22,6 +21,9 @@ func (c *Client) IsBasicZone(ctx context.Context, zoneID string) (bool, error) {
 	zone, err := c.CachedZone(ctx, zoneID)
 	return err == nil && zone.Networktype == "Basic", err
 }
+
+// IsEdge reports a zone without system VMs, whose pods have no addresses.
+func IsEdge(zone *cloudstack.Zone) bool { return zone.Type == "Edge" }
 
 // SearchZones lists zones.
 func (c *Client) SearchZones(ctx context.Context, s api.Search) ([]*cloudstack.Zone, error) {
@@ -51,31 +53,4 @@ func (c *Client) UpdateZone(ctx context.Context, p *cloudstack.UpdateZoneParams)
 // DeleteZone deletes a zone that is empty.
 func (c *Client) DeleteZone(ctx context.Context, id string) error {
 	return zones.Remove(ctx, c.API, "", id, api.Write(api.SDK.Zone.DeleteZone, api.SDK.Zone.NewDeleteZoneParams(id)))
-}
-
-// DedicateZone takes a zone from one domain to another. Either may be empty, for all. If the new dedication is refused, the old one comes back.
-func (c *Client) DedicateZone(ctx context.Context, id, from, to string) error {
-	move := func(req api.Request, domainID string) error {
-		_, err := c.API.Change(ctx, req, func(ctx context.Context) (bool, error) {
-			zone, err := c.Zone(ctx, id)
-			return err == nil && zone.Domainid == domainID, err
-		})
-		return err
-	}
-	dedicate := func(domainID string) error {
-		if domainID == "" {
-			return nil
-		}
-		return move(api.Write(api.SDK.Zone.DedicateZone, api.SDK.Zone.NewDedicateZoneParams(domainID, id)), domainID)
-	}
-	if from != "" {
-		if err := move(api.Write(api.SDK.Zone.ReleaseDedicatedZone, api.SDK.Zone.NewReleaseDedicatedZoneParams(id)), ""); err != nil {
-			return err
-		}
-	}
-	err := dedicate(to)
-	if api.IsDefinite(err) {
-		return errors.Join(err, dedicate(from))
-	}
-	return err
 }

@@ -128,9 +128,10 @@ func (c *Client) Evict(ctx context.Context, zoneID string, remove func() error) 
 	return disabled, err
 }
 
-// heldBySystemVMs holds the refusals for a public range, a storage range, a pod, a physical network and a pool that are in use.
+// heldBySystemVMs holds the refusals for a public range, a storage range, a pod, a physical network, a pool and a management
+// range that are in use.
 var heldBySystemVMs = []string{
-	"Cannot delete this vlan", "still in use", "private IP addresses", "IP addresses allocated", "non-destroyed vol",
+	"Cannot delete this vlan", "still in use", "private IP addresses", "IP addresses allocated", "non-destroyed vol", "range has been allocated",
 }
 
 var systemVMs = api.Finder[cloudstack.SystemVm]{

@@ -71,9 +71,8 @@ func describeCluster(in *cloud.Cloud, c *Cluster) clusterReply {
 
 const defaultArch = "x86_64"
 
-// archOf takes a missing parameter for the default, in an update too.
-func archOf(r *cloud.Request) (string, error) {
-	arch := cmp.Or(r.Text("arch"), defaultArch)
+func archOf(r *cloud.Request, absent string) (string, error) {
+	arch := cmp.Or(r.Text("arch"), absent)
 	if !slices.Contains([]string{defaultArch, "aarch64", "i686"}, arch) {
 		return "", cloud.Invalid("Unsupported arch type: %s", arch)
 	}
@@ -98,7 +97,7 @@ func addCluster(c *cloud.Cloud, pod *Pod, name, hypervisor string) *Cluster {
 // createCluster answers with a list.
 func createCluster(r *cloud.Request) (cloud.Body, error) {
 	pod := cloud.Arg[*Pod](r, "podid")
-	arch, err := archOf(r)
+	arch, err := archOf(r, defaultArch)
 	switch {
 	case err != nil:
 		return nil, err
@@ -125,7 +124,7 @@ func updateCluster(r *cloud.Request) (cloud.Body, error) {
 	if c.hypervisor == VMware && r.Has("clustername") {
 		return nil, cloud.Invalid("Renaming VMware cluster is not supported as it could cause problems if the updated cluster name is not mapped on VCenter.")
 	}
-	arch, err := archOf(r)
+	arch, err := archOf(r, c.arch)
 	if err != nil {
 		return nil, err
 	}

@@ -120,7 +120,7 @@ func switchHostOutOfBand(h *Host, on bool) (cloud.Body, error) {
 		return nil, cloud.Uncaught("Out-of-band management is not configured for the host.")
 	}
 	h.outOfBand.Enabled = on
-	return outOfBandSwitched(on)
+	return cloud.Wrap("outofbandmanagement", outOfBandFields{HostID: h.ID, Enabled: on})
 }
 
 func outOfBandSwitched(on bool) (cloud.Body, error) {

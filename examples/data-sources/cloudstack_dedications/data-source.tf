@@ -1,0 +1,7 @@
+data "cloudstack_dedications" "of_domain" {
+  domain_id = "6f1c2b7e-3d4a-4c58-9e0b-8a7d5c3f2e19"
+}
+
+output "ids" {
+  value = data.cloudstack_dedications.of_domain.ids
+}

@@ -1,0 +1,2 @@
+# The ID is zone:, pod:, cluster: or host:, followed by the ID of that place.
+terraform import cloudstack_dedication.finance cluster:6f1c2b7e-3d4a-4c58-9e0b-8a7d5c3f2e19
