@@ -42,6 +42,7 @@ var accounts = &lookup.Kind[account]{
 		lookup.String("role_id", "The ID of the role.", func(a *account) string { return a.Roleid }),
 		lookup.String("role_name", "The name of the role.", func(a *account) string { return a.Rolename }),
 		lookup.String("state", "`enabled`, `disabled` or `locked`.", func(a *account) string { return a.State }),
+		lookup.String("network_domain", "The DNS suffix of the account's new networks.", func(a *account) string { return a.Networkdomain }),
 		lookup.StringSet("usernames", "The login names of its users.", func(a *account) []string {
 			return lookup.Map(a.User, func(u cloudstack.AccountUser) string { return u.Username })
 		}),

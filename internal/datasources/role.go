@@ -23,5 +23,6 @@ var roles = &lookup.Kind[role]{
 		lookup.String("type", "`Admin`, `ResourceAdmin`, `DomainAdmin` or `User`.", func(r *role) string { return r.Type }),
 		lookup.String("description", "Description of the role.", func(r *role) string { return r.Description }),
 		lookup.Bool("is_public", "Whether callers other than root administrators see the role.", (*role).IsPublic),
+		lookup.Bool("enabled", "Whether the role is offered for new accounts.", (*role).IsEnabled),
 	},
 }

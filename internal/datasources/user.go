@@ -31,6 +31,7 @@ var users = &lookup.Kind[user]{
 		lookup.String("email", "The email address.", func(u *user) string { return u.Email }),
 		lookup.String("first_name", "The given name.", func(u *user) string { return u.Firstname }),
 		lookup.String("last_name", "The family name.", func(u *user) string { return u.Lastname }),
+		lookup.String("timezone", "The time zone, if the user has one.", func(u *user) string { return u.Timezone }),
 		lookup.String("account", "The name of the user's account.", func(u *user) string { return u.Account }),
 		lookup.String("domain_id", "The ID of the account's domain.", func(u *user) string { return u.Domainid }),
 	},

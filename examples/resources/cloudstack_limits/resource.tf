@@ -15,3 +15,11 @@ resource "cloudstack_limits" "memory" {
   account   = "platform"
   domain_id = var.domain_id
 }
+
+# A limit on the cores of offerings with one host tag. The setting resource.limit.host.tags must name the tag.
+resource "cloudstack_limits" "fast_cores" {
+  type      = "cpu"
+  tag       = "fast"
+  max       = 16
+  domain_id = var.domain_id
+}

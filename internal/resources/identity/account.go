@@ -5,10 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -33,31 +36,45 @@ type accountModel struct {
 	lifecycle.ForceModel
 	traits.TimeoutsModel
 	login
-	Name     types.String `tfsdk:"account"`
-	Type     types.Int64  `tfsdk:"account_type"`
-	RoleID   types.String `tfsdk:"role_id"`
-	DomainID types.String `tfsdk:"domain_id"`
-	UserID   types.String `tfsdk:"user_id"`
-	State    types.String `tfsdk:"state"`
+	keyAccess
+	NetworkDomain types.String `tfsdk:"network_domain"`
+	Details       types.Map    `tfsdk:"account_details"`
+	Name          types.String `tfsdk:"account"`
+	Type          types.Int64  `tfsdk:"account_type"`
+	RoleID        types.String `tfsdk:"role_id"`
+	DomainID      types.String `tfsdk:"domain_id"`
+	UserID        types.String `tfsdk:"user_id"`
+	State         types.String `tfsdk:"state"`
 }
 
 var account = &lifecycle.Definition[accountModel, cloudstack.Account]{
 	Name:   "account",
 	Schema: accountSchema,
 	Arguments: args.Join(loginArguments, args.Table{
-		"state":        accountStates.facts(),
-		"account":      {Edit: args.InPlace, DefaultFrom: "username"},
-		"role_id":      {Edit: args.InPlace, Omitted: args.ServerChooses},
-		"account_type": {Edit: args.Decided, Omitted: args.Planned},
-		"domain_id":    {Edit: args.FixedParent, Omitted: args.ServerChooses},
+		"state":           accountStates.facts(),
+		"api_key_access":  keyAccessFacts,
+		"network_domain":  {Edit: args.InPlace, Default: types.StringValue("")},
+		"account_details": {Edit: args.InPlace},
+		"account":         {Edit: args.InPlace, DefaultFrom: "username"},
+		"role_id":         {Edit: args.InPlace, Omitted: args.ServerChooses},
+		"account_type":    {Edit: args.Decided, Omitted: args.Planned},
+		"domain_id":       {Edit: args.FixedParent, Omitted: args.ServerChooses},
 	}),
 	Commands: kit.Commands{
 		Create: []string{"createAccount", "listAccounts"}, Delete: []string{"deleteAccount"},
-		Edit: map[string][]string{"updateAccount": {"account", "role_id"}, "updateUser": loginFields},
+		Edit: map[string][]string{"updateAccount": {"account", "role_id", "network_domain", "account_details"}, "updateUser": loginFields},
 	},
 	Timeouts: traits.Timeouts{Delete: erasureTimeout},
 	Create:   createAccount,
 	Finish: func(ctx context.Context, o *kit.Operation, _, plan *accountModel, made *cloudstack.Account) error {
+		if access := new(keyAccess).editTo(plan.keyAccess); access != "" {
+			p := &cloudstack.UpdateAccountParams{}
+			p.SetId(made.Id)
+			p.SetApikeyaccess(access)
+			if err := o.Client.Identity.UpdateAccount(ctx, p); err != nil {
+				return errs.OnAttribute("api_key_access", err)
+			}
+		}
 		return accountStates.apply(ctx, o, made.Id, &made.State, plan.State)
 	},
 	Find: func(ctx context.Context, o *kit.Operation, m *accountModel) (*cloudstack.Account, error) {
@@ -101,20 +118,40 @@ func accountSchema() schema.Schema {
 			"account_type": attrs.OptionalComputedInt64("0 for an ordinary account, 1 for a root administrator, 2 for a domain administrator."+
 				" Without `role_id`, a new account gets the stock role of this type."+
 				" With `role_id`, this attribute reports the type of that role.", int64validator.Between(0, 4)),
-			"domain_id": attrs.OptionalComputed("The ID of the domain. Defaults to the caller's.", validate.IDOrKey),
+			"domain_id":      attrs.OptionalComputed("The ID of the domain. Defaults to the caller's.", validate.IDOrKey),
+			"api_key_access": keyAccessAttribute("its users'", "the domain's setting `api.key.access`"),
+			"network_domain": attrs.OptionalComputed("The DNS suffix of the account's new networks.", dnsSuffix),
+			"account_details": attrs.OptionalMap("Details of the account, by name. Only those named here are read, and an import reads none,"+
+				" since CloudStack keeps the account's settings and the keys of its object stores in the same place. CloudStack cannot remove a detail.",
+				mapvalidator.KeysAre(validate.NotEmpty, validate.FitsParameter), mapvalidator.ValueStringsAre(validate.NotEmpty)),
 			"user_id": attrs.Computed("The ID of the first user. If that user is deleted outside Terraform, the next apply creates it again." +
 				" An import takes the user that `username` names, or else the oldest."),
 		}),
 	}
 }
 
+var dnsName = regexp.MustCompile(`^(?i)([a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?\.)*[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$`)
+
+const longestDNSSuffix = 190
+
+var dnsSuffix = validate.String("must be a DNS name", func(name string) error {
+	if len(name) > longestDNSSuffix || !dnsName.MatchString(name) {
+		return fmt.Errorf("%q is not a DNS name of at most %d characters, such as acme.internal", name, longestDNSSuffix)
+	}
+	return nil
+})
+
 func (m *accountModel) fromAPI(a *cloudstack.Account) {
 	m.ID, m.Name = types.StringValue(a.Id), types.StringValue(a.Name)
 	m.RoleID, m.DomainID = values.IDOrKey(m.RoleID, a.Roleid), values.IDOrKey(m.DomainID, a.Domainid)
 	m.State = values.StringIgnoreCase(m.State, a.State)
+	m.NetworkDomain = values.String(m.NetworkDomain, a.Networkdomain)
+	declared, details := values.ToMap(m.Details), maps.Clone(a.Accountdetails)
+	maps.DeleteFunc(details, func(name, _ string) bool { return declared[name] == "" })
+	m.Details = values.Map(m.Details, details)
 	user := m.firstUser(a)
 	m.UserID = types.StringValue(user.Id)
-	m.set(user.Username, user.Email, user.Firstname, user.Lastname)
+	m.set(user.Username, user.Email, user.Firstname, user.Lastname, user.Timezone)
 }
 
 // firstUser is empty if that user is gone. An ID of "" records that, so that no other is taken for it later.
@@ -152,6 +189,8 @@ func planAccount(ctx context.Context, p *planning.Planner[accountModel]) {
 	planAccountRole(p)
 	planAccountState(ctx, p)
 	refuseWiderRole(ctx, p)
+	refuseRemovedDetails(p)
+	prior.planKeyAccess(ctx, p.Operation, prior.ID, plan.keyAccess, "updateAccount")
 	if !p.Creating && values.IsSet(plan.RoleID) && !prior.RoleID.Equal(plan.RoleID) {
 		p.AddError(errs.OnAttribute("role_id", p.Client.Identity.CheckOwnRoleChange(ctx, prior.ID.ValueString(), plan.RoleID.ValueString())))
 	}
@@ -171,6 +210,19 @@ func planAccount(ctx context.Context, p *planning.Planner[accountModel]) {
 	traits.AnnounceAccount(p, values.Coalesce(prior.DomainID, plan.DomainID), prior.Name, plan.Name)
 }
 
+func refuseRemovedDetails(p *planning.Planner[accountModel]) {
+	if !values.IsFullyKnown(p.Plan.Details) || p.Replacing() {
+		return
+	}
+	planned := values.ToMap(p.Plan.Details)
+	for _, name := range slices.Sorted(maps.Keys(values.ToMap(p.Prior.Details))) {
+		if planned[name] == "" {
+			p.AddError(errs.OnAttribute("account_details", fmt.Errorf("CloudStack cannot remove the detail %q from an account."+
+				" Put it back, or give it another value", name)))
+		}
+	}
+}
+
 // planImportedUser makes the configured user the first one, if the imported account has that user. The import saw no configuration, and had to guess.
 func planImportedUser(ctx context.Context, p *planning.Planner[accountModel]) bool {
 	prior, plan := &p.Prior, &p.Plan
@@ -184,6 +236,9 @@ func planImportedUser(ctx context.Context, p *planning.Planner[accountModel]) bo
 	named := identity.UserNamed(a, plan.Username.ValueString())
 	if named != nil {
 		plan.UserID = types.StringValue(named.Id)
+		if values.IsEmpty(p.Config.Timezone) {
+			plan.Timezone = values.String(p.Config.Timezone, named.Timezone)
+		}
 	}
 	return named != nil
 }
@@ -235,6 +290,8 @@ func createAccount(ctx context.Context, o *kit.Operation, m *accountModel) (*api
 	values.SetNonEmpty(domainID, p.SetDomainid)
 	values.SetString(m.RoleID, p.SetRoleid)
 	values.SetInt(m.Type, p.SetAccounttype)
+	values.SetString(m.NetworkDomain, p.SetNetworkdomain)
+	p.SetAccountdetails(values.ToMap(m.Details))
 	creation, userID, err := o.Client.Identity.CreateAccount(ctx, p)
 	if err == nil {
 		m.UserID = types.StringValue(userID)
@@ -243,6 +300,8 @@ func createAccount(ctx context.Context, o *kit.Operation, m *accountModel) (*api
 }
 
 func completeAccount(ctx context.Context, o *kit.Operation, m *accountModel, a *cloudstack.Account) error {
+	// It is read here and not from a create's reply, which tells a domain administrator what no listing does.
+	m.readKeyAccess(a.Apikeyaccess)
 	if values.IsSet(m.RoleID) && !api.IsID(m.RoleID.ValueString()) {
 		// Only the server can say which role a number means.
 		if role, err := o.Client.Identity.Role(ctx, m.RoleID.ValueString()); err == nil && role.ID != a.Roleid {
@@ -257,15 +316,16 @@ func completeAccount(ctx context.Context, o *kit.Operation, m *accountModel, a *
 }
 
 func updateAccount(ctx context.Context, o *kit.Operation, m, plan *accountModel) error {
-	edit := loginEditOf(ctx, o)
-	defer edit.finish(ctx, o, &m.login)
 	a, err := o.Client.Identity.Account(ctx, m.ID.ValueString())
 	if err != nil {
 		return err
 	}
-	if err := accountStates.apply(ctx, o, a.Id, &a.State, plan.State); err != nil {
-		return err
-	}
+	return accountStates.around(ctx, o, a.Id, a.State, plan.State, func() error { return editAccount(ctx, o, a, m, plan) })
+}
+
+func editAccount(ctx context.Context, o *kit.Operation, a *cloudstack.Account, m, plan *accountModel) error {
+	edit := loginEditOf(ctx, o)
+	defer edit.finish(ctx, o, &m.login)
 	var edits values.Changes
 	p := &cloudstack.UpdateAccountParams{}
 	p.SetId(a.Id)
@@ -276,16 +336,22 @@ func updateAccount(ctx context.Context, o *kit.Operation, m, plan *accountModel)
 	if values.IsSet(plan.RoleID) {
 		edits.String(m.RoleID, plan.RoleID, p.SetRoleid)
 	}
+	edits.String(m.NetworkDomain, plan.NetworkDomain, p.SetNetworkdomain)
+	edits.String(types.StringNull(), types.StringValue(m.editTo(plan.keyAccess)), p.SetApikeyaccess)
+	if values.HasChange(m.Details, plan.Details) {
+		edits.Any = true
+		p.SetAccountdetails(values.ToMap(plan.Details))
+	}
 	if edits.Any {
 		if err := o.Client.Identity.UpdateAccount(ctx, p); err != nil {
 			return err
 		}
-		m.RoleID, m.Type = plan.RoleID, types.Int64Null()
+		m.RoleID, m.Type, m.Details = plan.RoleID, types.Int64Null(), plan.Details
 	}
 	if values.IsSet(plan.UserID) && !m.UserID.Equal(plan.UserID) {
 		m.UserID = plan.UserID
 		user := m.firstUser(a)
-		m.set(user.Username, user.Email, user.Firstname, user.Lastname)
+		m.set(user.Username, user.Email, user.Firstname, user.Lastname, user.Timezone)
 	}
 	if user := m.firstUser(a); user.Id != "" {
 		return edit.apply(ctx, o.Client, user.Id, &m.login, &plan.login)

@@ -15,6 +15,9 @@ import (
 var (
 	noProject  = contract.Without(contract.Project, "it is in no project")
 	adminsOnly = contract.Without(contract.OrdinaryUser, "only administrators manage tenants")
+
+	takenOverAlready = contract.Without(contract.TakeOver, "the type's first contract has it")
+	ownAccountOnly   = contract.Without(contract.Import, "that step looks for a root administrator's object in its own account, and this is a tenant's")
 )
 
 func TestDomainContract(t *testing.T) {
@@ -37,51 +40,72 @@ func TestDomainContract(t *testing.T) {
 }
 
 func TestAccountContract(t *testing.T) {
+	contract.Run(t, "cloudstack_account", describeAccount, noProject, adminsOnly)
+}
+
+func TestAccountWithKeyAccessContract(t *testing.T) {
+	contract.Run(t, "cloudstack_account", func(s *contract.Site) contract.Spec[cloudstack.Account] {
+		spec := describeAccount(s)
+		spec.Edit.Config += "\n" + `api_key_access = "Disabled"`
+		spec.Respelt = []string{"api_key_access"}
+		return spec
+	}, contract.ForRootAdmins(), contract.Since("4.20.1.0"), takenOverAlready)
+}
+
+func describeAccount(s *contract.Site) contract.Spec[cloudstack.Account] {
 	type account = cloudstack.Account
-	contract.Run(t, "cloudstack_account", func(s *contract.Site) contract.Spec[account] {
-		name, renamed := s.Name("acme"), s.Name("apex")
-		return contract.Spec[account]{
-			Find:  contract.Named[account](s, "listAccounts", "listall", "true"),
-			Facts: func(a account) []string { return []string{a.Name, a.Rolename, a.User[0].Username, a.User[0].Email} },
-			Check: func(a account, state acctest.Object) {
-				contract.Equal(s, "user_id", state.Text("user_id"), a.User[0].Id)
-			},
-			Config: contract.Args("username", name, "first_name", "A", "last_name", "B", "password", "Pass-1234",
-				"account_type", "0", "role_id", s.IDOf("listRoles", "User"), "domain_id", s.Account().Domainid),
-			Create: contract.Stage{Config: `email = "a@example.com"`, Facts: []string{name, "User", name, "a@example.com"}},
-			Edit:   contract.Stage{Config: contract.Args("email", "b@example.com", "account", renamed), Facts: []string{renamed, "User", name, "b@example.com"}},
-			Drift: func(a account) {
-				s.Do("updateAccount", "id", a.Id, "newname", name)
-				s.Do("updateUser", "id", a.User[0].Id, "username", renamed, "email", "c@example.com")
-			},
-			Delete:     func(a account) { s.Do("deleteAccount", "id", a.Id) },
-			Unreported: []string{"password"},
-			Samples:    accountSamples(s),
-		}
-	}, noProject, adminsOnly)
+	name, renamed := s.Name("acme"), s.Name("apex")
+	return contract.Spec[account]{
+		Find:  contract.Named[account](s, "listAccounts", "listall", "true"),
+		Facts: func(a account) []string { return []string{a.Name, a.Rolename, a.User[0].Username, a.User[0].Email} },
+		Check: func(a account, state acctest.Object) {
+			contract.Equal(s, "user_id", state.Text("user_id"), a.User[0].Id)
+		},
+		Config: contract.Args("username", name, "first_name", "A", "last_name", "B", "password", "Pass-1234",
+			"account_type", "0", "role_id", s.IDOf("listRoles", "User"), "domain_id", s.Account().Domainid),
+		Create: contract.Stage{Config: `email = "a@example.com"`, Facts: []string{name, "User", name, "a@example.com"}},
+		Edit:   contract.Stage{Config: contract.Args("email", "b@example.com", "account", renamed), Facts: []string{renamed, "User", name, "b@example.com"}},
+		Drift: func(a account) {
+			s.Do("updateAccount", "id", a.Id, "newname", name)
+			s.Do("updateUser", "id", a.User[0].Id, "username", renamed, "email", "c@example.com")
+		},
+		Delete:     func(a account) { s.Do("deleteAccount", "id", a.Id) },
+		Unreported: []string{"password"},
+		Samples:    accountSamples(s),
+	}
 }
 
 func TestUserContract(t *testing.T) {
+	contract.Run(t, "cloudstack_user", describeUser, noProject, adminsOnly)
+}
+
+func TestUserWithKeyAccessContract(t *testing.T) {
+	contract.Run(t, "cloudstack_user", func(s *contract.Site) contract.Spec[cloudstack.User] {
+		spec := describeUser(s)
+		spec.Edit.Config += "\n" + `api_key_access = "Disabled"`
+		return spec
+	}, contract.ForRootAdmins(), contract.Since("4.20.1.0"), takenOverAlready, ownAccountOnly)
+}
+
+func describeUser(s *contract.Site) contract.Spec[cloudstack.User] {
 	type user = cloudstack.User
-	contract.Run(t, "cloudstack_user", func(s *contract.Site) contract.Spec[user] {
-		name, first := s.Name("ada"), s.Tenant().Name
-		second := first
-		// The stock role of a domain administrator may not move a user.
-		if s.RootAdmin() {
-			second = s.Tenant().Name
-		}
-		return contract.Spec[user]{
-			Find:       contract.Children[user](s, "listUsers", "username", name, "listall", "true"),
-			Facts:      func(u user) []string { return []string{u.Account, u.Lastname} },
-			Config:     contract.Args("username", name, "first_name", "A", "email", "a@example.com", "password", "Pass-1234"),
-			Create:     contract.Stage{Config: contract.Args("account", first, "last_name", "B"), Facts: []string{first, "B"}},
-			Edit:       contract.Stage{Config: contract.Args("account", second, "last_name", "C"), Facts: []string{second, "C"}},
-			Drift:      func(u user) { s.Do("updateUser", "id", u.Id, "lastname", "D") },
-			Delete:     func(u user) { s.Do("deleteUser", "id", u.Id) },
-			Unreported: []string{"password"},
-			Samples:    userSamples(s, first),
-		}
-	}, noProject, adminsOnly)
+	name, first := s.Name("ada"), s.Tenant().Name
+	second := first
+	// The stock role of a domain administrator may not move a user.
+	if s.RootAdmin() {
+		second = s.Tenant().Name
+	}
+	return contract.Spec[user]{
+		Find:       contract.Children[user](s, "listUsers", "username", name, "listall", "true"),
+		Facts:      func(u user) []string { return []string{u.Account, u.Lastname} },
+		Config:     contract.Args("username", name, "first_name", "A", "email", "a@example.com", "password", "Pass-1234"),
+		Create:     contract.Stage{Config: contract.Args("account", first, "last_name", "B"), Facts: []string{first, "B"}},
+		Edit:       contract.Stage{Config: contract.Args("account", second, "last_name", "C"), Facts: []string{second, "C"}},
+		Drift:      func(u user) { s.Do("updateUser", "id", u.Id, "lastname", "D") },
+		Delete:     func(u user) { s.Do("deleteUser", "id", u.Id) },
+		Unreported: []string{"password"},
+		Samples:    userSamples(s, first),
+	}
 }
 
 func TestUserKeysContract(t *testing.T) {
@@ -217,28 +241,54 @@ func TestRolePermissionContract(t *testing.T) {
 		contract.Without(contract.SecondWriter, "a declared rule that the role has is taken over"))
 }
 
+var (
+	limitsStay = contract.Without(contract.Deletion, "no command deletes a limit")
+	oneLimit   = contract.Without(contract.SecondWriter, "an owner has one limit of each type, which is the last writer's")
+)
+
 func TestLimitsContract(t *testing.T) {
+	contract.Run(t, "cloudstack_limits", func(s *contract.Site) contract.Spec[cloudstack.ResourceLimit] { return describeLimit(s, "") },
+		noProject, adminsOnly, limitsStay, oneLimit,
+		contract.Without(contract.TakeOver, "a destroy leaves 0.6.0's limit in place, as TestADestroyRestoresTheLimitThatWasFound shows"))
+}
+
+func TestTaggedLimitsContract(t *testing.T) {
+	if acctest.Live() {
+		acctest.NeedsDisposable(t)
+	}
+	contract.Run(t, "cloudstack_limits", func(s *contract.Site) contract.Spec[cloudstack.ResourceLimit] {
+		s.Do("updateConfiguration", "name", storageTags, "value", "nvme,tape")
+		s.Finally("updateConfiguration", "name", storageTags, "value", "")
+		spec := describeLimit(s, "nvme")
+		spec.Samples["tag"], spec.Samples["type"] = contract.Texts("nvme", "tape"), contract.Texts("volume", "primarystorage")
+		return spec
+	}, contract.ForRootAdmins(), contract.Since("4.20.0.0"), limitsStay, oneLimit, takenOverAlready, ownAccountOnly)
+}
+
+func describeLimit(s *contract.Site, tag string) contract.Spec[cloudstack.ResourceLimit] {
 	type limit = cloudstack.ResourceLimit
-	contract.Run(t, "cloudstack_limits", func(s *contract.Site) contract.Spec[limit] {
-		owner := s.Tenant()
-		scope := []string{"account", owner.Name, "domainid", owner.Domainid, "resourcetype", "2"}
-		return contract.Spec[limit]{
-			// The default, and no limit at all, are what a destroy leaves.
-			Find: contract.Keyed(contract.Children[limit](s, "listResourceLimits", scope...), func(l limit) string {
-				if l.Max < 0 || l.Max > 9 {
-					return ""
+	owner := s.Tenant()
+	scope := []string{"account", owner.Name, "domainid", owner.Domainid, "resourcetype", "2"}
+	id, config, drift := "2-account-"+owner.Name+"-"+owner.Domainid, contract.Args("type", "volume"), []string{"max", "-1"}
+	if tag != "" {
+		id, config, drift = id+"-tag-"+tag, config+contract.Args("tag", tag), append(drift, "tag", tag)
+	}
+	return contract.Spec[limit]{
+		// The default, and no limit at all, are what a destroy leaves.
+		Find: func() map[string]limit {
+			for _, l := range contract.List[limit](s, "listResourceLimits", scope...) {
+				if l.Tag == tag && l.Max >= 0 && l.Max <= 9 {
+					return map[string]limit{id: l}
 				}
-				return "2-account-" + owner.Name + "-" + owner.Domainid
-			}),
-			Facts:      func(l limit) []string { return []string{fmt.Sprint(l.Max)} },
-			Config:     contract.Args("type", "volume", "account", owner.Name, "domain_id", owner.Domainid),
-			Create:     contract.Stage{Config: `max = 7`, Facts: []string{"7"}, State: map[string]string{"configured_max": "7"}},
-			Edit:       contract.Stage{Config: `max = 0`, Facts: []string{"0"}, State: map[string]string{"configured_max": "0"}},
-			Drift:      func(limit) { s.Do("updateResourceLimit", append(scope, "max", "-1")...) },
-			Unreported: []string{"max_on_destroy"},
-			Samples:    limitsSamples(s, owner),
-		}
-	}, noProject, adminsOnly, contract.Without(contract.Deletion, "no command deletes a limit"),
-		contract.Without(contract.TakeOver, "a destroy leaves 0.6.0's limit in place, as TestADestroyRestoresTheLimitThatWasFound shows"),
-		contract.Without(contract.SecondWriter, "an owner has one limit of each type, which is the last writer's"))
+			}
+			return nil
+		},
+		Facts:      func(l limit) []string { return []string{fmt.Sprint(l.Max)} },
+		Config:     config + contract.Args("account", owner.Name, "domain_id", owner.Domainid),
+		Create:     contract.Stage{Config: `max = 7`, Facts: []string{"7"}, State: map[string]string{"configured_max": "7"}},
+		Edit:       contract.Stage{Config: `max = 0`, Facts: []string{"0"}, State: map[string]string{"configured_max": "0"}},
+		Drift:      func(limit) { s.Do("updateResourceLimit", append(scope, drift...)...) },
+		Unreported: []string{"max_on_destroy"},
+		Samples:    limitsSamples(s, owner),
+	}
 }

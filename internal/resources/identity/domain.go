@@ -6,4 +6,4 @@ import (
 )
 
 // Domain lists the package's types.
-var Domain = lifecycle.Domain{Types: []lifecycle.Type{account, domain, limits, project, projectMember, role, rolePermission, user, userKeys}}
+var Domain = lifecycle.Domain{Types: []lifecycle.Type{account, domain, limits, project, projectMember, projectRole, role, rolePermission, user, userKeys}}

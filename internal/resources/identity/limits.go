@@ -13,6 +13,7 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -39,6 +40,7 @@ type limitsModel struct {
 	lifecycle.IDModel
 	traits.TimeoutsModel
 	Type          types.String `tfsdk:"type"`
+	Tag           types.String `tfsdk:"tag"`
 	Account       types.String `tfsdk:"account"`
 	DomainID      types.String `tfsdk:"domain_id"`
 	Project       types.String `tfsdk:"project"`
@@ -47,10 +49,10 @@ type limitsModel struct {
 	MaxOnDestroy  types.Int64  `tfsdk:"max_on_destroy"`
 }
 
-// limit is what the server holds for one owner and type. It has no ID there.
+// limit is what the server holds for one owner, type and tag. It has no ID there.
 type limit struct {
-	id, kind string
-	max      int64
+	id, kind, tag string
+	max           int64
 }
 
 var limits = &lifecycle.Definition[limitsModel, limit]{
@@ -58,6 +60,7 @@ var limits = &lifecycle.Definition[limitsModel, limit]{
 	Schema: limitsSchema,
 	Arguments: args.Table{
 		"type":           {Edit: args.Replaces},
+		"tag":            {Edit: args.Replaces, Since: "4.20"},
 		"account":        {Edit: args.Decided},
 		"domain_id":      {Edit: args.Replaces},
 		"project":        {Edit: args.Decided},
@@ -71,11 +74,12 @@ var limits = &lifecycle.Definition[limitsModel, limit]{
 	FromAPI:     (*limitsModel).fromAPI,
 	Update:      updateLimit,
 	Delete:      restoreLimit,
+	Validate:    validateLimit,
 	Plan:        planLimit,
 	PlanDestroy: planRestoration,
 	Search:      searchLimits,
 	Narrows:     listing.WithinProject | listing.WithinAccount,
-	Label:       func(l *limit) string { return l.kind },
+	Label:       func(l *limit) string { return strings.TrimSpace(l.kind + " " + l.tag) },
 	// The whole text is the ID, in which an account's name may hold a slash.
 	Import: func(ctx context.Context, _ *kit.Operation, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 		resource.ImportStatePassthroughWithIdentity(ctx, path.Root("id"), path.Root("id"), req, resp)
@@ -86,10 +90,15 @@ func limitsSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A limit on one kind of resource, for an account, a domain or a project. Lowering it removes nothing that exists.",
 		Attributes: map[string]schema.Attribute{
-			"id": attrs.Computed("The number of the `type`, and the owner: `0-account-NAME-DOMAIN_ID`, `0-domain-ID` or `0-project-ID`."),
+			"id": attrs.Computed("The number of the `type`, and the owner: `0-account-NAME-DOMAIN_ID`, `0-domain-ID` or `0-project-ID`." +
+				" With a `tag`, `-tag-TAG` follows."),
 			"type": attrs.Required("The kind of resource to limit. In the order of CloudStack's numbers, starting at 0, the kinds"+
 				" are `"+strings.Join(identity.LimitTypes, "`, `")+"`. Those from `backup` on need CloudStack 4.21.",
 				stringvalidator.OneOf(identity.LimitTypes...)),
+			"tag": sdkv2.Optional("A host tag or a storage tag, to limit only what uses offerings with that tag."+
+				" For `instance`, `cpu`, `memory` and `gpu`, the setting `resource.limit.host.tags` must name it;"+
+				" for `volume` and `primarystorage`, `resource.limit.storage.tags` must. The limit without a tag applies as well.",
+				validate.NoComma, validate.FitsParameter),
 			"account": attrs.WithPlanModifiers(
 				sdkv2.Optional("The name of the account. Needs `domain_id`. Another account forces a replacement."), modify.IgnoreCase),
 			"domain_id": sdkv2.Optional("With `account`, the ID of that account's domain. Without it, the ID of the domain to limit.", validate.IDOrKey),
@@ -106,7 +115,7 @@ func limitsSchema() schema.Schema {
 	}
 }
 
-var limitID = regexp.MustCompile(`^(\d+)-(?:project-(.+)|domain-(.+)|account-(.+)-([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}))$`)
+var limitID = regexp.MustCompile(`^(\d+)-(?:project-(.+?)|domain-(.+?)|account-(.+?)-([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}))(?:-tag-(.+))?$`)
 
 // completeFromID fills in what an import leaves out, be it this provider's or 0.6.0's.
 func (m *limitsModel) completeFromID() error {
@@ -123,15 +132,22 @@ func (m *limitsModel) completeFromID() error {
 	}
 	m.Type, m.Project = types.StringValue(identity.LimitTypes[number]), values.String(m.Project, parts[2])
 	m.Account, m.DomainID = values.String(m.Account, parts[4]), values.String(m.DomainID, parts[3]+parts[5])
+	m.Tag = values.String(m.Tag, parts[6])
 	return nil
 }
 
 // owner takes a project from the ID, which a rename does not change.
 func (m *limitsModel) owner() api.Owner {
 	if _, projectID, found := strings.Cut(m.ID.ValueString(), "-project-"); found && values.IsSet(m.Project) {
-		return api.Owner{ProjectID: projectID}
+		return api.Owner{ProjectID: strings.TrimSuffix(projectID, tagSuffix(m.Tag.ValueString()))}
 	}
 	return api.Owner{Account: m.Account.ValueString(), DomainID: m.DomainID.ValueString()}
+}
+
+func validateLimit(config *limitsModel, diags *diag.Diagnostics) {
+	if values.IsSet(config.Tag) && values.IsSet(config.Type) && identity.TagSetting(config.Type.ValueString()) == "" {
+		errs.Add(diags, "Invalid tag", errs.OnAttribute("tag", fmt.Errorf("CloudStack cannot limit the type %s by a tag", config.Type)))
+	}
 }
 
 func planLimit(ctx context.Context, p *planning.Planner[limitsModel]) {
@@ -164,6 +180,17 @@ func planLimit(ctx context.Context, p *planning.Planner[limitsModel]) {
 	}
 	if p.Replacing() {
 		planRestoration(ctx, p)
+		refuseUncountedTag(ctx, p)
+	}
+}
+
+// refuseUncountedTag asks about the prior owner, since the server counts the same tags for all.
+func refuseUncountedTag(ctx context.Context, p *planning.Planner[limitsModel]) {
+	if !values.IsSet(p.Plan.Tag) || !values.IsSet(p.Plan.Type) {
+		return
+	}
+	if _, err := p.Client.Identity.Limit(ctx, p.Prior.owner(), p.Plan.Type.ValueString(), p.Plan.Tag.ValueString()); errors.Is(err, identity.ErrUncountedTag) {
+		p.AddError(errs.OnAttribute("tag", err))
 	}
 }
 
@@ -228,17 +255,21 @@ func createLimit(ctx context.Context, o *kit.Operation, m *limitsModel) (*api.Cr
 		return nil, err
 	}
 	of, kind := api.Owner{ProjectID: projectID, Account: m.Account.ValueString(), DomainID: m.DomainID.ValueString()}, m.Type.ValueString()
-	found, err := o.Client.Identity.Limit(ctx, of, kind)
+	tag := m.Tag.ValueString()
+	found, err := o.Client.Identity.Limit(ctx, of, kind, tag)
+	if errors.Is(err, identity.ErrUncountedTag) {
+		return nil, errs.OnAttribute("tag", err)
+	}
 	if found == nil {
 		return nil, cmp.Or(err, errors.New("the account, domain or project to limit does not exist"))
 	}
 	if m.MaxOnDestroy.IsUnknown() {
 		m.MaxOnDestroy = types.Int64Value(found.Max)
 	}
-	made := &limit{idOfLimit(slices.Index(identity.LimitTypes, kind), of), kind, found.Max}
+	made := &limit{idOfLimit(slices.Index(identity.LimitTypes, kind), of) + tagSuffix(tag), kind, tag, found.Max}
 	if values.IsKnown(m.Max) {
 		made.max = m.Max.ValueInt64()
-		err = errs.OnAttribute("max", o.Client.Identity.SetLimit(ctx, of, kind, made.max))
+		err = errs.OnAttribute("max", o.Client.Identity.SetLimit(ctx, of, kind, tag, made.max))
 	}
 	if api.IsDefinite(err) {
 		return nil, err
@@ -257,18 +288,38 @@ func idOfLimit(number int, of api.Owner) string {
 	return fmt.Sprintf("%d-domain-%s", number, of.DomainID)
 }
 
+func tagSuffix(tag string) string {
+	if tag == "" {
+		return ""
+	}
+	return "-tag-" + tag
+}
+
+// read takes the limit of a tag that the server no longer counts for gone, since nothing enforces it.
+func (m *limitsModel) read(ctx context.Context, o *kit.Operation) (*cloudstack.ResourceLimit, error) {
+	held, err := o.Client.Identity.Limit(ctx, m.owner(), m.Type.ValueString(), m.Tag.ValueString())
+	if errors.Is(err, identity.ErrUncountedTag) {
+		return nil, &api.NotFoundError{Kind: "limit", ID: m.ID.ValueString()}
+	}
+	return held, err
+}
+
+func (m *limitsModel) write(ctx context.Context, o *kit.Operation, limit int64) error {
+	return o.Client.Identity.SetLimit(ctx, m.owner(), m.Type.ValueString(), m.Tag.ValueString(), limit)
+}
+
 func findLimit(ctx context.Context, o *kit.Operation, m *limitsModel) (*limit, error) {
 	if err := m.completeFromID(); err != nil {
 		return nil, err
 	}
-	held, err := o.Client.Identity.Limit(ctx, m.owner(), m.Type.ValueString())
+	held, err := m.read(ctx, o)
 	if err == nil && values.IsSet(m.Account) && !o.Importing {
 		held, err = m.followAccount(ctx, o, held)
 	}
 	if held == nil {
 		return nil, cmp.Or(err, error(&api.NotFoundError{Kind: "limit", ID: m.ID.ValueString()}))
 	}
-	return &limit{m.ID.ValueString(), m.Type.ValueString(), held.Max}, nil
+	return &limit{m.ID.ValueString(), m.Type.ValueString(), held.Tag, held.Max}, nil
 }
 
 // limitedAccountKey holds the account's ID, since the commands for limits know an account only by its name.
@@ -288,7 +339,7 @@ func (m *limitsModel) followAccount(ctx context.Context, o *kit.Operation, held 
 			return nil, err
 		}
 		m.Account = types.StringValue(account.Name)
-		return o.Client.Identity.Limit(ctx, m.owner(), m.Type.ValueString())
+		return m.read(ctx, o)
 	}
 	return held, nil
 }
@@ -312,12 +363,12 @@ func searchLimits(ctx context.Context, o *kit.Operation, s api.Search) (found []
 	all, err := o.Client.Identity.Limits(ctx, of, "")
 	for _, held := range all {
 		number, unknown := strconv.Atoi(held.Resourcetype)
-		// The resource manages neither a tag's limit nor the types that later releases have added.
-		if unknown != nil || number >= len(identity.LimitTypes) || held.Tag != "" || !isNamed(s, identity.LimitTypes[number]) {
+		// The resource does not manage the types that later releases have added.
+		if unknown != nil || number >= len(identity.LimitTypes) || !isNamed(s, identity.LimitTypes[number]) {
 			continue
 		}
 		owner := cmp.Or(of, api.Owner{Account: held.Account, DomainID: held.Domainid})
-		found = append(found, &limit{idOfLimit(number, owner), identity.LimitTypes[number], held.Max})
+		found = append(found, &limit{idOfLimit(number, owner) + tagSuffix(held.Tag), identity.LimitTypes[number], held.Tag, held.Max})
 	}
 	return found, err
 }
@@ -326,7 +377,7 @@ func updateLimit(ctx context.Context, o *kit.Operation, m, plan *limitsModel) er
 	if m.Account = plan.Account; !values.IsKnown(plan.Max) || m.Max.Equal(plan.Max) {
 		return nil
 	}
-	return errs.OnAttribute("max", o.Client.Identity.SetLimit(ctx, m.owner(), m.Type.ValueString(), plan.Max.ValueInt64()))
+	return errs.OnAttribute("max", m.write(ctx, o, plan.Max.ValueInt64()))
 }
 
 func restoreLimit(ctx context.Context, o *kit.Operation, m *limitsModel) error {
@@ -334,10 +385,10 @@ func restoreLimit(ctx context.Context, o *kit.Operation, m *limitsModel) error {
 	if held, err := findLimit(ctx, o, m); err != nil || held.max == left.ValueInt64() {
 		return err
 	}
-	err := o.Client.Identity.SetLimit(ctx, m.owner(), m.Type.ValueString(), left.ValueInt64())
-	if api.IsRefusal(err, "has maximum allowed resource limit") {
-		// The parent domain's limit has been lowered since, and is now the one that counts.
-		return o.Client.Identity.SetLimit(ctx, m.owner(), m.Type.ValueString(), identity.Unlimited)
+	err := m.write(ctx, o, left.ValueInt64())
+	if api.IsRefusal(err, "has maximum allowed resource limit") || api.IsRefusal(err, "Maximum untagged resource limit") {
+		// The parent domain's limit, or the one without a tag, has been lowered since, and is now the one that counts.
+		return m.write(ctx, o, identity.Unlimited)
 	}
 	return err
 }

@@ -25,17 +25,21 @@ type login struct {
 	Email             types.String `tfsdk:"email"`
 	FirstName         types.String `tfsdk:"first_name"`
 	LastName          types.String `tfsdk:"last_name"`
+	Timezone          types.String `tfsdk:"timezone"`
 	Password          types.String `tfsdk:"password"`
 	PasswordWriteOnly types.String `tfsdk:"password_wo"`
 	PasswordVersion   types.Int64  `tfsdk:"password_wo_version"`
 }
 
 // loginFields are the arguments whose edit is certain to update a user. A password is not always sent.
-var loginFields = []string{"username", "email", "first_name", "last_name"}
+var loginFields = []string{"username", "email", "first_name", "last_name", "timezone"}
 
 var loginArguments = args.Join(
 	args.All(args.Facts{Edit: args.InPlace}, loginFields...),
-	args.Table{"password": {Edit: args.InPlace, Unreported: true, WriteOnly: true, Needed: true}},
+	args.Table{
+		"password": {Edit: args.InPlace, Unreported: true, WriteOnly: true, Needed: true},
+		"timezone": {Edit: args.InPlace, Default: types.StringValue(""), Irreversible: true},
+	},
 )
 
 // loginAttributes adds a login's arguments to a schema. whose names the user, as in "The first user's".
@@ -45,15 +49,17 @@ func loginAttributes(whose string, attributes map[string]schema.Attribute) map[s
 		"email":      attrs.Required(whose+" email address.", validate.NotEmpty),
 		"first_name": attrs.Required(whose+" given name.", validate.NotEmpty),
 		"last_name":  attrs.Required(whose+" family name.", validate.NotEmpty),
+		"timezone":   attrs.OptionalComputed(whose+" time zone, such as `Europe/Berlin`. CloudStack cannot clear it.", validate.Timezone),
 		"password": sdkv2.Secret(whose+" password. It is sent at creation and when it is edited here,"+
 			" so one that the user has chosen since is left alone.", validate.NotEmpty),
 	})
 	return attributes
 }
 
-func (l *login) set(username, email, firstName, lastName string) {
+func (l *login) set(username, email, firstName, lastName, timezone string) {
 	l.Username, l.Email = values.String(l.Username, username), values.String(l.Email, email)
 	l.FirstName, l.LastName = values.String(l.FirstName, firstName), values.String(l.LastName, lastName)
+	l.Timezone = values.String(l.Timezone, timezone)
 }
 
 // loginParams is a request that makes a user.
@@ -63,6 +69,7 @@ type loginParams interface {
 	SetFirstname(string)
 	SetLastname(string)
 	SetPassword(string)
+	SetTimezone(string)
 }
 
 func (l *login) describe(o *kit.Operation, p loginParams) {
@@ -71,6 +78,7 @@ func (l *login) describe(o *kit.Operation, p loginParams) {
 	p.SetFirstname(l.FirstName.ValueString())
 	p.SetLastname(l.LastName.ValueString())
 	p.SetPassword(o.Secret("password", l.Password).ValueString())
+	values.SetString(l.Timezone, p.SetTimezone)
 }
 
 func (l *login) hasPassword() bool { return !values.IsEmpty(l.Password) || !l.PasswordVersion.IsNull() }
@@ -119,6 +127,9 @@ func (e loginEdit) apply(ctx context.Context, client *service.Client, userID str
 	edits.String(prior.Email, plan.Email, p.SetEmail)
 	edits.String(prior.FirstName, plan.FirstName, p.SetFirstname)
 	edits.String(prior.LastName, plan.LastName, p.SetLastname)
+	if values.IsSet(plan.Timezone) {
+		edits.String(prior.Timezone, plan.Timezone, p.SetTimezone)
+	}
 	edits.String(types.StringNull(), e.newPassword(prior, plan), p.SetPassword)
 	if edits.Any {
 		if err := client.Identity.UpdateUser(ctx, p); err != nil {

@@ -31,20 +31,22 @@ import (
 type memberModel struct {
 	lifecycle.IDModel
 	traits.TimeoutsModel
-	ProjectID types.String `tfsdk:"project_id"`
-	Account   types.String `tfsdk:"account"`
-	UserID    types.String `tfsdk:"user_id"`
-	Role      types.String `tfsdk:"role_type"`
+	ProjectID     types.String `tfsdk:"project_id"`
+	Account       types.String `tfsdk:"account"`
+	UserID        types.String `tfsdk:"user_id"`
+	Role          types.String `tfsdk:"role_type"`
+	ProjectRoleID types.String `tfsdk:"project_role_id"`
 }
 
 var projectMember = &lifecycle.Definition[memberModel, identity.Member]{
 	Name:   "project_member",
 	Schema: memberSchema,
 	Arguments: args.Table{
-		"project_id": {Edit: args.Replaces},
-		"account":    {Edit: args.Decided},
-		"user_id":    {Edit: args.Replaces},
-		"role_type":  {Edit: args.InPlace, Default: types.StringValue(identity.ProjectRegular)},
+		"project_id":      {Edit: args.Replaces},
+		"account":         {Edit: args.Decided},
+		"user_id":         {Edit: args.Replaces},
+		"role_type":       {Edit: args.InPlace, Default: types.StringValue(identity.ProjectRegular)},
+		"project_role_id": {Edit: args.Replaces, Default: types.StringValue("")},
 	},
 	// The plan asks for the command that removes this kind of member.
 	Commands: kit.Commands{
@@ -76,6 +78,8 @@ func memberSchema() schema.Schema {
 			"user_id": attrs.Optional("The ID of the user, whose account must not be a member.", validate.NotEmpty, validate.ID),
 			"role_type": attrs.OptionalWord("`Regular`, or `Admin` for one that may edit the project and its members.",
 				identity.ProjectRegular, identity.ProjectAdmin),
+			"project_role_id": attrs.OptionalComputed("The ID of a `cloudstack_project_role`, which narrows what the member may call in the project."+
+				" It does not bind a member whose `role_type` is `Admin`, or an administrator of the domain.", validate.ID),
 		},
 	}
 }
@@ -84,11 +88,23 @@ func planMember(ctx context.Context, p *planning.Planner[memberModel]) {
 	planMemberAccount(ctx, p)
 	if p.Replacing() {
 		requireRemoval(ctx, p)
+		refuseForeignRole(ctx, p)
 	}
 	if p.Creating {
 		if server, err := p.Client.Capabilities(ctx); err == nil && server.Projectinviterequired {
 			p.AddError(identity.ErrOnlyInvited)
 		}
+	}
+}
+
+// refuseForeignRole keeps a member from being removed for a role that it cannot get.
+func refuseForeignRole(ctx context.Context, p *planning.Planner[memberModel]) {
+	projectID, roleID := p.Plan.ProjectID, p.Config.ProjectRoleID
+	if !values.IsSet(projectID) || !values.IsSet(roleID) {
+		return
+	}
+	if _, err := p.Client.Identity.ProjectRole(ctx, projectID.ValueString(), roleID.ValueString()); api.IsNotFound(err) {
+		p.AddError(errs.OnAttribute("project_role_id", fmt.Errorf("project %s has no role with the ID %s", projectID.ValueString(), roleID.ValueString())))
 	}
 }
 
@@ -139,7 +155,9 @@ func addMember(ctx context.Context, o *kit.Operation, m *memberModel) (*api.Crea
 
 // candidate is whom the model names, in the role that it gives.
 func candidate(ctx context.Context, o *kit.Operation, m *memberModel) (*identity.Member, error) {
-	who := &identity.Member{Account: m.Account.ValueString(), Role: cmp.Or(m.Role.ValueString(), identity.ProjectRegular)}
+	who := &identity.Member{
+		Account: m.Account.ValueString(), Role: cmp.Or(m.Role.ValueString(), identity.ProjectRegular), ProjectRoleID: m.ProjectRoleID.ValueString(),
+	}
 	if values.IsSet(m.UserID) {
 		u, err := o.Client.Identity.User(ctx, m.UserID.ValueString())
 		if err != nil {
@@ -174,6 +192,7 @@ func findMember(ctx context.Context, o *kit.Operation, m *memberModel) (*identit
 func (m *memberModel) fromAPI(held *identity.Member) {
 	m.ID, m.ProjectID = types.StringValue(held.ProjectID+":"+held.ID()), types.StringValue(held.ProjectID)
 	m.UserID, m.Role = values.String(m.UserID, held.UserID), values.StringIgnoreCase(m.Role, held.Role)
+	m.ProjectRoleID = values.String(m.ProjectRoleID, held.ProjectRoleID)
 	if held.UserID == "" {
 		m.Account = values.StringIgnoreCase(m.Account, held.Account)
 	}

@@ -32,6 +32,7 @@ type roleModel struct {
 	Type        types.String `tfsdk:"type"`
 	Description types.String `tfsdk:"description"`
 	Public      types.Bool   `tfsdk:"is_public"`
+	Enabled     types.Bool   `tfsdk:"enabled"`
 	ModelID     types.String `tfsdk:"role_id"`
 }
 
@@ -43,6 +44,7 @@ var role = &lifecycle.Definition[roleModel, identity.Role]{
 		"type":        {Edit: args.InPlace, Omitted: args.ServerChooses},
 		"description": {Edit: args.InPlace, Default: types.StringValue(""), Irreversible: true},
 		"is_public":   {Edit: args.InPlace},
+		"enabled":     {Edit: args.InPlace, Default: types.BoolValue(true)},
 		"role_id":     {Edit: args.Replaces, Unreported: true},
 	},
 	Commands: kit.Commands{
@@ -89,6 +91,8 @@ func roleSchema() schema.Schema {
 			"description": attrs.OptionalComputed("Description of the role. CloudStack cannot clear it."),
 			"is_public": attrs.BoolWithDefault("Whether callers other than root administrators see the role."+
 				" Defaults to true; false needs CloudStack 4.19.", true),
+			"enabled": attrs.OptionalComputedBool("Whether CloudStack's UI offers the role for new accounts. False needs CloudStack 4.20." +
+				" **It shuts nobody out**: accounts that have a disabled role keep their rights."),
 			"role_id": sdkv2.Optional("The ID of a role whose type and rules are copied when this role is created.", validate.IDOrKey),
 		},
 	}
@@ -97,6 +101,12 @@ func roleSchema() schema.Schema {
 func (m *roleModel) fromAPI(role *identity.Role) {
 	m.ID, m.Name, m.Type = types.StringValue(role.ID), types.StringValue(role.Name), values.StringIgnoreCase(m.Type, role.Type)
 	m.Description, m.Public = values.String(m.Description, role.Description), types.BoolValue(role.IsPublic())
+	m.Enabled = types.BoolValue(role.IsEnabled())
+}
+
+// toggles reports a plan that enables or disables the role. A new role is enabled.
+func (m *roleModel) toggles(plan *roleModel) bool {
+	return values.IsKnown(plan.Enabled) && !plan.Enabled.Equal(values.Coalesce(m.Enabled, types.BoolValue(true)))
 }
 
 func planRole(ctx context.Context, p *planning.Planner[roleModel]) {
@@ -106,6 +116,14 @@ func planRole(ctx context.Context, p *planning.Planner[roleModel]) {
 	}
 	if plan.Public.Equal(types.BoolValue(false)) && !prior.Public.Equal(plan.Public) {
 		p.RequireVersion(ctx, p.Diagnostics, path.Root("is_public"), "4.19")
+	}
+	switch toggles := prior.toggles(plan); {
+	case toggles && plan.Enabled.ValueBool():
+		p.RequireCommand(ctx, p.Diagnostics, path.Root("enabled"), "enableRole")
+	case toggles:
+		if p.RequireVersion(ctx, p.Diagnostics, path.Root("enabled"), "4.20"); !p.Diagnostics.HasError() {
+			p.RequireCommand(ctx, p.Diagnostics, path.Root("enabled"), "disableRole")
+		}
 	}
 	if !p.Creating && !p.Replacing() && values.HasChange(prior.Type, plan.Type) {
 		if users := p.Client.Identity.RoleUsers(ctx, prior.ID.ValueString()); len(users) > 0 {
@@ -130,6 +148,11 @@ func createRole(ctx context.Context, o *kit.Operation, m *roleModel) (*api.Creat
 }
 
 func updateRole(ctx context.Context, o *kit.Operation, m, plan *roleModel) error {
+	if m.toggles(plan) {
+		if err := o.Client.Identity.SetRoleEnabled(ctx, m.ID.ValueString(), plan.Enabled.ValueBool()); err != nil {
+			return errs.OnAttribute("enabled", err)
+		}
+	}
 	var edits values.Changes
 	p := &cloudstack.UpdateRoleParams{}
 	p.SetId(m.ID.ValueString())

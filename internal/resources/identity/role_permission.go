@@ -3,12 +3,10 @@ package identity
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -37,10 +35,8 @@ type permissionModel struct {
 }
 
 type ruleBlock struct {
-	ID          types.String `tfsdk:"id"`
-	Rule        types.String `tfsdk:"rule"`
-	Permission  types.String `tfsdk:"permission"`
-	Description types.String `tfsdk:"description"`
+	ID types.String `tfsdk:"id"`
+	ruleFields
 }
 
 // roleRules is all the rules of a role, in order. Only a search knows the role's name.
@@ -113,24 +109,15 @@ func permissionSchema() schema.Schema {
 			},
 		},
 		Blocks: map[string]schema.Block{
-			"permission": schema.ListNestedBlock{MarkdownDescription: "A rule.", NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
-				"id": schema.StringAttribute{MarkdownDescription: "The rule's ID.", Computed: true},
-				"rule": attrs.Required("A command's name, in which `*` stands for anything. Letter case does not matter.",
-					stringvalidator.RegexMatches(regexp.MustCompile(`^[a-zA-Z0-9*]+$`), "must be letters, digits and *")),
-				"permission": attrs.Required("`allow` or `deny`.", stringvalidator.OneOfCaseInsensitive("allow", "deny")),
-				"description": attrs.Optional("Description of the rule. CloudStack cannot edit it, so the rule is deleted and created again." +
-					" During that moment, a temporary rule keeps a denial in force."),
-			}}},
+			"permission": ruleBlocks(map[string]schema.Attribute{"id": schema.StringAttribute{MarkdownDescription: "The rule's ID.", Computed: true}}),
 		},
 	}
 }
 
 func (m *permissionModel) rules() (rules []*identity.RoleRule) {
 	for _, block := range values.Blocks[ruleBlock](m.Rules) {
-		rules = append(rules, &identity.RoleRule{
-			Id: block.ID.ValueString(), Rule: block.Rule.ValueString(),
-			Permission: strings.ToLower(block.Permission.ValueString()), Description: block.Description.ValueString(),
-		})
+		rule := block.rule()
+		rule.Id, rules = block.ID.ValueString(), append(rules, rule)
 	}
 	return rules
 }
@@ -150,10 +137,7 @@ func (m *permissionModel) readRules(held []*identity.RoleRule, importing bool) {
 			continue
 		}
 		overriding = undeclared
-		blocks = append(blocks, ruleBlock{
-			types.StringValue(rule.Id), values.StringIgnoreCase(prior.Rule, rule.Rule),
-			values.StringIgnoreCase(prior.Permission, rule.Permission), values.String(prior.Description, rule.Description),
-		})
+		blocks = append(blocks, ruleBlock{types.StringValue(rule.Id), prior.read(rule)})
 	}
 	m.Authoritative = types.BoolValue(m.Authoritative.ValueBool())
 	m.Rules, m.Overriding = values.BlockList(m.Rules, blocks), values.StringList(noRules, overriding)
@@ -183,7 +167,7 @@ func planPermission(ctx context.Context, p *planning.Planner[permissionModel]) {
 // checkRuleCommands compares new rules with those that the role has, since such a one is only taken over.
 func checkRuleCommands(ctx context.Context, p *planning.Planner[permissionModel]) {
 	for _, block := range values.Blocks[ruleBlock](p.Plan.Rules) {
-		if block.Rule.IsUnknown() || block.Permission.IsUnknown() || block.Description.IsUnknown() {
+		if !block.known() {
 			return
 		}
 	}
@@ -205,14 +189,11 @@ func requireRuleCommands(ctx context.Context, p *planning.Planner[permissionMode
 
 // planRules pairs the rules by their text, so that one inserted above the others leaves their IDs known.
 func planRules(p *planning.Planner[permissionModel]) {
-	prior, blocks, seen := p.Prior.rules(), values.Blocks[ruleBlock](p.Plan.Rules), map[string]bool{}
+	prior, blocks, seen := p.Prior.rules(), values.Blocks[ruleBlock](p.Plan.Rules), ruleTexts{}
 	for i := range blocks {
 		block, text := &blocks[i], strings.ToLower(blocks[i].Rule.ValueString())
-		if seen[text] && values.IsKnown(block.Rule) {
-			at := path.Root("permission").AtListIndex(i).AtName("rule")
-			p.AddError(errs.AtPath(at, fmt.Errorf("the rule %s is declared twice, and a role can hold it only once", block.Rule)))
-		}
-		seen[text], block.ID = true, types.StringUnknown()
+		p.AddError(seen.add(i, block.Rule))
+		block.ID = types.StringUnknown()
 		held := identity.RuleNamed(prior, text)
 		if held != nil && held.Id != "" && !block.Description.IsUnknown() && held.Description == block.Description.ValueString() {
 			block.ID = types.StringValue(held.Id)

@@ -28,14 +28,23 @@ func domainSamples(s *contract.Site) contract.Samples {
 	}
 }
 
+func keyAccessSample(s *contract.Site) contract.Sample {
+	if !s.RootAdmin() {
+		return contract.Untried("only a root administrator may set it; TestUserWithKeyAccessContract and TestAccountWithKeyAccessContract have one")
+	}
+	return contract.Texts("disabled", "enabled")
+}
+
 func personSamples(s *contract.Site) contract.Samples {
 	return contract.Samples{
-		"username":    contract.Texts(s.Name("ada"), s.Name("bea")),
-		"email":       contract.Texts("a@example.com", "b@example.com"),
-		"first_name":  contract.Texts("A", "C"),
-		"last_name":   contract.Texts("B", "D"),
-		"password":    contract.Texts("First-pass-1", "Second-pass-2"),
-		"password_wo": contract.Texts("First-secret-1", "Second-secret-2"),
+		"username":       contract.Texts(s.Name("ada"), s.Name("bea")),
+		"email":          contract.Texts("a@example.com", "b@example.com"),
+		"first_name":     contract.Texts("A", "C"),
+		"last_name":      contract.Texts("B", "D"),
+		"timezone":       contract.Texts("Europe/Berlin", "Asia/Tokyo"),
+		"api_key_access": keyAccessSample(s),
+		"password":       contract.Texts("First-pass-1", "Second-pass-2"),
+		"password_wo":    contract.Texts("First-secret-1", "Second-secret-2"),
 	}
 }
 
@@ -47,6 +56,9 @@ func accountSamples(s *contract.Site) contract.Samples {
 		"domain_id":    contract.Two(subdomain(s)),
 		"role_id":      contract.Two(userRole(s)),
 		"state":        contract.Texts("locked", "disabled"),
+
+		"network_domain":  contract.Texts("acme.internal", "apex.internal"),
+		"account_details": contract.Values(`{ cost_centre = "1" }`, `{ cost_centre = "2" }`),
 	})
 	return samples
 }
@@ -54,6 +66,7 @@ func accountSamples(s *contract.Site) contract.Samples {
 func userSamples(s *contract.Site, account string) contract.Samples {
 	samples := personSamples(s)
 	samples["state"] = contract.Texts("disabled", "enabled")
+	samples["mandate_2fa"] = contract.Values("false", "true")
 	samples["account"] = contract.Another(account, func() string { return s.Tenant().Name })
 	return samples
 }
@@ -97,9 +110,10 @@ func memberSamples(s *contract.Site, account string) contract.Samples {
 			name := s.ParentName()
 			return s.Parent("createProject", "deleteProject", "name", name, "displaytext", name)
 		}),
-		"account":   contract.Another(account, func() string { return s.Tenant().Name }),
-		"user_id":   contract.Two(func() string { return s.Tenant().User[0].Id }).Beside("account = null"),
-		"role_type": contract.Texts("Admin", "Regular"),
+		"account":         contract.Another(account, func() string { return s.Tenant().Name }),
+		"user_id":         contract.Two(func() string { return s.Tenant().User[0].Id }).Beside("account = null"),
+		"role_type":       contract.Texts("Admin", "Regular"),
+		"project_role_id": contract.Two(func() string { return s.Parent("createProjectRole", "", s.Scoped("name", s.ParentName())...) }),
 	}
 }
 
@@ -108,18 +122,21 @@ func roleSamples(s *contract.Site) contract.Samples {
 		"name":        contract.Texts(s.Name("auditor"), s.Name("other")),
 		"description": contract.Texts("Reads", "Writes"),
 		"is_public":   contract.Flag(),
+		"enabled":     contract.Values("false", "true"),
 		"role_id":     contract.Two(userRole(s)),
 		"type":        contract.Texts("User", "DomainAdmin"),
 	}
 }
 
+var ruleSample = contract.Values(
+	contract.Args("rule", "list*", "permission", "allow", "description", "first"),
+	contract.Args("rule", "listUsers", "permission", "deny", "description", "second"))
+
 func permissionSamples(s *contract.Site, roleID string) contract.Samples {
 	return contract.Samples{
 		"role_id":       contract.Another(roleID, func() string { return s.Parent("createRole", "deleteRole", "name", s.ParentName(), "type", "User") }),
 		"authoritative": contract.Flag(),
-		"permission": contract.Values(
-			contract.Args("rule", "list*", "permission", "allow", "description", "first"),
-			contract.Args("rule", "listUsers", "permission", "deny", "description", "second")),
+		"permission":    ruleSample,
 	}
 }
 
@@ -127,6 +144,7 @@ func limitsSamples(s *contract.Site, owner cloudstack.Account) contract.Samples 
 	return contract.Samples{
 		"type":           contract.Texts("volume", "snapshot"),
 		"account":        contract.Another(owner.Name, func() string { return s.Tenant().Name }),
+		"tag":            contract.Untried("it needs a setting that all of a cloud shares, which TestTaggedLimitsContract makes"),
 		"max":            contract.Values("7", "8"),
 		"max_on_destroy": contract.Untried("a destroy with another value than the first leaves the account changed"),
 	}

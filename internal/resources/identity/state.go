@@ -79,6 +79,19 @@ func (s states) apply(ctx context.Context, o *kit.Operation, id string, held *st
 	return nil
 }
 
+// around is apply with other edits, which may change rights too. So it shuts out before them, and lets in after them.
+func (s states) around(ctx context.Context, o *kit.Operation, id, held string, planned types.String, edit func() error) error {
+	if s.wanted(types.StringValue(held), planned) != s.words[0] {
+		if err := s.apply(ctx, o, id, &held, planned); err != nil {
+			return err
+		}
+	}
+	if err := edit(); err != nil {
+		return err
+	}
+	return s.apply(ctx, o, id, &held, planned)
+}
+
 func warnOfStops(o *kit.Operation, tenant string, running int) {
 	if running > 0 {
 		o.Diagnostics.AddAttributeWarning(path.Root("state"), fmt.Sprintf("The %d running instance(s) of %s will be stopped", running, tenant),

@@ -24,28 +24,34 @@ import (
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/identity"
 )
 
 type userModel struct {
 	lifecycle.IDModel
 	traits.TimeoutsModel
 	login
-	Account  types.String `tfsdk:"account"`
-	DomainID types.String `tfsdk:"domain_id"`
-	State    types.String `tfsdk:"state"`
+	keyAccess
+	Mandate2FA types.Bool   `tfsdk:"mandate_2fa"`
+	Account    types.String `tfsdk:"account"`
+	DomainID   types.String `tfsdk:"domain_id"`
+	State      types.String `tfsdk:"state"`
 }
 
 var user = &lifecycle.Definition[userModel, cloudstack.User]{
 	Name:   "user",
 	Schema: userSchema,
 	Arguments: args.Join(loginArguments, args.Table{
-		"state":     userStates.facts(),
-		"account":   {Edit: args.InPlace, Omitted: args.Planned},
-		"domain_id": {Edit: args.FixedParent, Omitted: args.ServerChooses},
+		"state":          userStates.facts(),
+		"api_key_access": keyAccessFacts,
+		"mandate_2fa":    {Edit: args.InPlace, Omitted: args.ServerChooses},
+		"account":        {Edit: args.InPlace, Omitted: args.Planned},
+		"domain_id":      {Edit: args.FixedParent, Omitted: args.ServerChooses},
 	}),
 	Commands: kit.Commands{
 		Create: []string{"createUser", "listUsers"}, Delete: []string{"deleteUser"},
-		Edit: map[string][]string{"updateUser": loginFields},
+		With: map[string][]string{"updateUser": {"mandate_2fa"}},
+		Edit: map[string][]string{"updateUser": append([]string{"mandate_2fa"}, loginFields...)},
 	},
 	Create: func(ctx context.Context, o *kit.Operation, m *userModel) (*api.Creation[cloudstack.User], error) {
 		domainID, err := o.Client.Identity.DomainOrOwn(ctx, m.DomainID.ValueString())
@@ -55,6 +61,9 @@ var user = &lifecycle.Definition[userModel, cloudstack.User]{
 		return createLogin(ctx, o, api.Owner{Account: m.Account.ValueString(), DomainID: domainID}, &m.login)
 	},
 	Finish: func(ctx context.Context, o *kit.Operation, _, plan *userModel, made *cloudstack.User) error {
+		if err := secureUser(ctx, o, made.Id, &userModel{}, plan); err != nil {
+			return err
+		}
 		return userStates.apply(ctx, o, made.Id, &made.State, plan.State)
 	},
 	Find: func(ctx context.Context, o *kit.Operation, m *userModel) (*cloudstack.User, error) {
@@ -62,15 +71,7 @@ var user = &lifecycle.Definition[userModel, cloudstack.User]{
 	},
 	FromAPI: (*userModel).fromAPI,
 	Update: func(ctx context.Context, o *kit.Operation, m, plan *userModel) error {
-		if err := userStates.apply(ctx, o, m.ID.ValueString(), new(m.State.ValueString()), plan.State); err != nil {
-			return err
-		}
-		edit := loginEditOf(ctx, o)
-		if err := edit.apply(ctx, o.Client, m.ID.ValueString(), &m.login, &plan.login); err != nil {
-			return err
-		}
-		edit.finish(ctx, o, &m.login)
-		return errs.OnAttribute("account", moveUser(ctx, o, m, plan))
+		return userStates.around(ctx, o, m.ID.ValueString(), m.State.ValueString(), plan.State, func() error { return editUser(ctx, o, m, plan) })
 	},
 	Delete: func(ctx context.Context, o *kit.Operation, m *userModel) error {
 		return o.Client.Identity.DeleteUser(ctx, m.ID.ValueString())
@@ -96,8 +97,12 @@ func userSchema() schema.Schema {
 		MarkdownDescription: "A user: a login within an account. Objects that a user creates belong to the account, and stay when the user is deleted.",
 		Attributes: loginAttributes("The user's", map[string]schema.Attribute{
 			"account": attrs.WithPlanModifiers(attrs.OptionalComputed("The name of the account, which a new user needs."+
-				" Naming another moves the user there, with its keys, which with the stock roles only a root administrator may do."), modify.IgnoreCase),
-			"state":     userStates.attribute("`enabled`, or `disabled`, which keeps the user from signing in and from using API keys."),
+				" Naming another moves the user there, with its keys, which with the stock roles only a root administrator may do."+
+				" A moved user who has a second factor must set it up again."), modify.IgnoreCase),
+			"state":          userStates.attribute("`enabled`, or `disabled`, which keeps the user from signing in and from using API keys."),
+			"api_key_access": keyAccessAttribute("the user's", "the account"),
+			"mandate_2fa": attrs.OptionalComputedBool("Whether the user must sign in with a second factor, which needs the setting `enable.user.2fa`." +
+				" It is also true of a user who has set one up unasked. This resource cannot turn it off. API keys need no second factor."),
 			"domain_id": attrs.OptionalComputed("The ID of the account's domain. Defaults to the caller's.", validate.ID),
 		}),
 	}
@@ -106,12 +111,19 @@ func userSchema() schema.Schema {
 func (m *userModel) fromAPI(u *cloudstack.User) {
 	m.ID, m.Account, m.DomainID = types.StringValue(u.Id), values.StringIgnoreCase(m.Account, u.Account), types.StringValue(u.Domainid)
 	m.State = values.StringIgnoreCase(m.State, u.State)
-	m.set(u.Username, u.Email, u.Firstname, u.Lastname)
+	m.set(u.Username, u.Email, u.Firstname, u.Lastname, u.Timezone)
+	m.readKeyAccess(u.Apikeyaccess)
+	m.Mandate2FA = types.BoolValue(u.Is2faenabled)
 }
 
 func planUser(ctx context.Context, p *planning.Planner[userModel]) {
 	prior, plan := &p.Prior, &p.Plan
 	userStates.plan(ctx, p.Operation, prior.ID, prior.State, plan.State)
+	prior.planKeyAccess(ctx, p.Operation, prior.ID, plan.keyAccess, "updateUser")
+	if prior.Mandate2FA.ValueBool() && plan.Mandate2FA.Equal(types.BoolValue(false)) {
+		p.AddError(errs.OnAttribute("mandate_2fa", errors.New("the user has a second factor or must set one up, and an update cannot take that back."+
+			" Omit the argument, or disable two-factor authentication for the user in CloudStack first")))
+	}
 	if p.Creating {
 		if values.IsEmpty(p.Config.Account) {
 			p.AddError(errs.OnAttribute("account", errors.New("`account` must be set to create a user")))
@@ -141,6 +153,32 @@ func createLogin(ctx context.Context, o *kit.Operation, in api.Owner, l *login) 
 	return creation, lifecycle.AdviseImport("username", err)
 }
 
+func editUser(ctx context.Context, o *kit.Operation, m, plan *userModel) error {
+	edit := loginEditOf(ctx, o)
+	if err := edit.apply(ctx, o.Client, m.ID.ValueString(), &m.login, &plan.login); err != nil {
+		return err
+	}
+	edit.finish(ctx, o, &m.login)
+	if err := secureUser(ctx, o, m.ID.ValueString(), m, plan); err != nil {
+		return err
+	}
+	return errs.OnAttribute("account", moveUser(ctx, o, m, plan))
+}
+
+// secureUser sends what the server takes only in an update.
+func secureUser(ctx context.Context, o *kit.Operation, id string, prior, plan *userModel) error {
+	p := &cloudstack.UpdateUserParams{}
+	p.SetId(id)
+	access, mandates := prior.editTo(plan.keyAccess), plan.Mandate2FA.ValueBool() && !prior.Mandate2FA.ValueBool()
+	if access == "" && !mandates {
+		return nil
+	}
+	if values.SetNonEmpty(access, p.SetApikeyaccess); mandates {
+		p.SetMandate2fa(true)
+	}
+	return o.Client.Identity.UpdateUser(ctx, p)
+}
+
 // moveUser asks the server first, since the account may only have been renamed.
 func moveUser(ctx context.Context, o *kit.Operation, m, plan *userModel) error {
 	if !values.IsSet(plan.Account) || m.Account.Equal(plan.Account) {
@@ -153,5 +191,27 @@ func moveUser(ctx context.Context, o *kit.Operation, m, plan *userModel) error {
 	if _, err := accountNamed(ctx, o.Client, u.Domainid, plan.Account.ValueString()); err != nil {
 		return err
 	}
-	return o.Client.Identity.MoveUser(ctx, u.Id, plan.Account.ValueString())
+	return moveSecurely(ctx, o, u, plan.Account.ValueString())
+}
+
+// moveSecurely makes up for the server, which moves a copy of the user that has neither its access by keys nor its second factor.
+// A user whom those restrict is disabled until they are back.
+func moveSecurely(ctx context.Context, o *kit.Operation, u *cloudstack.User, account string) error {
+	var held userModel
+	held.fromAPI(u)
+	restricted := u.Is2faenabled || strings.EqualFold(u.Apikeyaccess, identity.Disabled)
+	pauses := restricted && u.State == identity.Enabled && o.Client.Identity.CheckNotCaller(ctx, u.Id) == nil
+	if pauses {
+		o.Owe(ctx, "state", identity.Enabled)
+		if err := o.Client.Identity.SetUserState(ctx, u.Id, identity.Disabled); err != nil {
+			return err
+		}
+	}
+	if err := o.Client.Identity.MoveUser(ctx, u.Id, account); err != nil {
+		return err
+	}
+	if err := secureUser(ctx, o, u.Id, &userModel{}, &held); err != nil || !pauses {
+		return err
+	}
+	return o.Client.Identity.SetUserState(ctx, u.Id, identity.Enabled)
 }

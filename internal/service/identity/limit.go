@@ -3,6 +3,7 @@ package identity
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -23,6 +24,20 @@ var LimitTypes = []string{
 func IsRecentLimit(kind string) bool {
 	return slices.Index(LimitTypes, kind) >= slices.Index(LimitTypes, "backup")
 }
+
+// TagSetting returns the setting that names the tags by which a type can be limited, or nothing if it takes no tag.
+func TagSetting(kind string) string {
+	switch kind {
+	case "instance", "cpu", "memory", "gpu":
+		return "resource.limit.host.tags"
+	case "volume", "primarystorage":
+		return "resource.limit.storage.tags"
+	}
+	return ""
+}
+
+// ErrUncountedTag is the answer for a tag that is not in its TagSetting. The server would store such a limit, and neither show nor enforce it.
+var ErrUncountedTag = errors.New("the server does not count by this tag")
 
 // Unlimited is the limit that limits nothing.
 const Unlimited = -1
@@ -53,11 +68,14 @@ func (c *Client) Limits(ctx context.Context, of api.Owner, kind string) ([]*clou
 	return limits, err
 }
 
-// Limit returns one limit, leaving aside those for tagged hosts and pools. It is nil if its owner is gone.
-func (c *Client) Limit(ctx context.Context, of api.Owner, kind string) (*cloudstack.ResourceLimit, error) {
+// Limit returns the limit for one tag, or without a tag the overall one. It is nil if its owner is gone.
+func (c *Client) Limit(ctx context.Context, of api.Owner, kind, tag string) (*cloudstack.ResourceLimit, error) {
 	limits, err := c.Limits(ctx, of, kind)
-	if at := slices.IndexFunc(limits, isUntagged); at >= 0 {
+	if at := slices.IndexFunc(limits, func(l *cloudstack.ResourceLimit) bool { return l.Tag == tag }); at >= 0 {
 		return limits[at], nil
+	}
+	if err == nil && tag != "" && len(limits) > 0 {
+		return nil, fmt.Errorf("%w. Add %q to the setting %s first", ErrUncountedTag, tag, TagSetting(kind))
 	}
 	if err != nil && !api.IsDefinite(err) {
 		return nil, err
@@ -85,8 +103,8 @@ func (c *Client) ownerIsGone(ctx context.Context, of api.Owner) (gone bool, err 
 }
 
 // SetLimit sets a limit. Nothing takes one back to its default.
-func (c *Client) SetLimit(ctx context.Context, of api.Owner, kind string, limit int64) error {
+func (c *Client) SetLimit(ctx context.Context, of api.Owner, kind, tag string, limit int64) error {
 	p := &cloudstack.UpdateResourceLimitParams{}
 	p.SetMax(limit)
-	return c.API.Do(ctx, withLimitType(api.Idempotent(api.SDK.Limit.UpdateResourceLimit, p), kind).OwnedBy(of))
+	return c.API.Do(ctx, withLimitType(api.Idempotent(api.SDK.Limit.UpdateResourceLimit, p), kind).OwnedBy(of).WithOptional("tag", tag))
 }

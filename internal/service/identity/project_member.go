@@ -25,6 +25,8 @@ type Member struct {
 	Role      string `json:"role"`
 	ProjectID string `json:"projectid"`
 	DomainID  string `json:"domainid"`
+	// ProjectRoleID narrows what a member whose Role is ProjectRegular may call.
+	ProjectRoleID string `json:"projectroleid"`
 }
 
 // ID is that of the user, or else of the account.
@@ -63,7 +65,7 @@ func (c *Client) AddProjectMember(ctx context.Context, projectID string, who *Me
 	if who.UserID != "" {
 		req = api.Idempotent(api.SDK.Project.AddUserToProject, api.SDK.Project.NewAddUserToProjectParams(projectID, who.Username))
 	}
-	if err := c.API.Do(ctx, req.With("roletype", who.Role)); err != nil {
+	if err := c.API.Do(ctx, req.With("roletype", who.Role).WithOptional("projectroleid", who.ProjectRoleID)); err != nil {
 		return nil, err
 	}
 	added, err := c.ProjectMember(ctx, projectID, who)

@@ -3,6 +3,7 @@ package identity
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
@@ -24,6 +25,9 @@ type Role struct {
 
 // IsPublic reports whether callers other than root administrators see the role.
 func (r *Role) IsPublic() bool { return r.Public == nil || *r.Public }
+
+// IsEnabled is true of every role before 4.20.
+func (r *Role) IsEnabled() bool { return !strings.EqualFold(r.State, Disabled) }
 
 var roles = api.Finder[Role]{Kind: "role", Unowned: true, List: api.Read(api.SDK.Role.ListRoles, &cloudstack.ListRolesParams{})}
 
@@ -47,6 +51,18 @@ func (c *Client) CreateRole(ctx context.Context, p *cloudstack.CreateRoleParams)
 // UpdateRole changes a role. One that is in use refuses any type, even its own.
 func (c *Client) UpdateRole(ctx context.Context, p *cloudstack.UpdateRoleParams) error {
 	return c.API.Do(ctx, api.Idempotent(api.SDK.Role.UpdateRole, p))
+}
+
+// SetRoleEnabled enables or disables a role. The server refuses the state that a role has, which makes a repeat harmless.
+func (c *Client) SetRoleEnabled(ctx context.Context, id string, enabled bool) error {
+	req := api.Idempotent(api.SDK.Role.DisableRole, api.SDK.Role.NewDisableRoleParams(id))
+	if enabled {
+		req = api.Idempotent(api.SDK.Role.EnableRole, api.SDK.Role.NewEnableRoleParams(id))
+	}
+	if err := c.API.Do(ctx, req); !api.IsRefusal(err, "Role is already") {
+		return err
+	}
+	return nil
 }
 
 // DeleteRole deletes a role that no account has, and its rules.

@@ -16,6 +16,9 @@ const (
 	Active, Suspended         = "Active", "Suspended"
 )
 
+// Inherit is the access by API keys of an account or a user that is neither Enabled nor Disabled by itself.
+const Inherit = "inherit"
+
 // CheckNotCaller refuses to shut out the account or the user that the provider signs in with.
 func (c *Client) CheckNotCaller(ctx context.Context, id string) error {
 	user, _ := c.Caller(ctx)

@@ -35,13 +35,29 @@ type Account struct {
 	Project     *Project
 	Limits      map[Limit]int
 	State       string // empty while it is enabled
+
+	NetworkDomain string
+	Details       map[string]string
+	KeyAccess     KeyAccess
 }
+
+// KeyAccess says whether API keys work. The simulator keeps it, and takes the keys regardless.
+type KeyAccess uint8
+
+// KeyAccesses holds the server's word for each value, the default first.
+var KeyAccesses = []string{"INHERIT", "ENABLED", "DISABLED"}
+
+// MarshalText gives that word.
+func (k KeyAccess) MarshalText() ([]byte, error) { return []byte(KeyAccesses[k]), nil }
 
 type User struct {
 	Record
 	Keys                                 Keys
 	Password, Email, FirstName, LastName string
 	State                                string // empty while it is enabled
+	Timezone                             string
+	TwoFactor                            bool
+	KeyAccess                            KeyAccess
 	// Pairs holds, from 4.23, all the keys that work. Keys is then the newest.
 	Pairs []*KeyPair
 }
@@ -72,6 +88,7 @@ type Project struct {
 	Record
 	Account *Account
 	Members []*Member
+	Roles   []*Role
 }
 
 // Member is an account in a project, or one of its users.
@@ -79,6 +96,7 @@ type Member struct {
 	Account *Account
 	User    *User
 	Admin   bool
+	Role    *Role // one of the project's, or nil
 }
 
 var (

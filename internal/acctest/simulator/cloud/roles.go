@@ -10,6 +10,7 @@ type Role struct {
 	Record
 	Type            string
 	Public, Default bool
+	Disabled        bool // which changes nobody's rights
 	Rules           []*RoleRule
 }
 

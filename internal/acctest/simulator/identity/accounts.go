@@ -2,6 +2,7 @@ package identity
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -17,8 +18,10 @@ func accountPart() cloud.Part {
 	return cloud.Part{
 		Commands: []cloud.Command{
 			{Name: "listAccounts", Params: cloud.PageParams + "id:account name domainid:domain isrecursive:bool listall:bool details:list", Run: listAccounts},
-			{Name: "createAccount", AnyAdmin: true, Params: newUserParams + "account accountid accounttype:int roleid:role", Run: createAccount},
-			{Name: "updateAccount", AnyAdmin: true, Params: "id:account domainid:domain newname roleid:role", Run: updateAccount},
+			{Name: "createAccount", AnyAdmin: true, Run: createAccount,
+				Params: newUserParams + "account accountid accounttype:int roleid:role networkdomain accountdetails:map"},
+			{Name: "updateAccount", AnyAdmin: true, Run: updateAccount,
+				Params: keyAccessParam + "id:account domainid:domain newname roleid:role networkdomain accountdetails:map"},
 			{Name: "deleteAccount", AnyAdmin: true, TakesRemoved: true, Class: "account.DeleteAccountCmd", Params: "id:account!", Run: deleteAccount},
 		},
 		Replies: cloud.Replies{"listAccounts": reflect.TypeFor[accountReply]()},
@@ -62,13 +65,20 @@ type accountReply struct {
 	Default bool        `json:"isdefault"`
 	Created string      `json:"created"`
 	Users   []userReply `json:"user"`
+
+	NetworkDomain string            `json:"networkdomain,omitempty"`
+	Details       map[string]string `json:"accountdetails,omitempty"`
+	KeyAccess     *cloud.KeyAccess  `json:"apikeyaccess,omitempty"`
 }
 
 func isDefault(a *cloud.Account) bool { return a.Domain.Parent == nil && a.Name == AdminAccount }
 
-func describeAccount(r *cloud.Request, a *cloud.Account) accountReply {
+func describeAccount(r *cloud.Request, a *cloud.Account, full bool) accountReply {
 	users := cloud.Users.Where(r, func(u *cloud.User) bool { return u.Owner == a })
-	return accountReply{a.Identity(), fieldsOf(a), totalsOwnedBy(r, a), isDefault(a), cloud.Stamp(a.Created), cloud.Each(users, describeUser)}
+	return accountReply{
+		a.Identity(), fieldsOf(a), totalsOwnedBy(r, a), isDefault(a), cloud.Stamp(a.Created), cloud.Each(users, describeUser),
+		a.NetworkDomain, a.Details, shownKeyAccess(r, full, a.KeyAccess),
+	}
 }
 
 func listAccounts(r *cloud.Request) (cloud.Body, error) {
@@ -80,7 +90,7 @@ func listAccounts(r *cloud.Request) (cloud.Body, error) {
 	}
 	named := cloud.Arg[*cloud.Domain](r, "domainid")
 	return cloud.Listing[*cloud.Account, accountReply]{
-		Key: "account", Rows: cloud.Accounts.All(r), Reply: cloud.With(r, describeAccount),
+		Key: "account", Rows: cloud.Accounts.All(r), Reply: func(a *cloud.Account) accountReply { return describeAccount(r, a, r.Caller.Admin) },
 		Keep: func(a *cloud.Account) bool {
 			switch {
 			case r.Has("id"):
@@ -115,8 +125,9 @@ func createAccount(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.APIError(cloud.CodeInvalid, "Neither account type and role ID are not provided")
 	}
 	a := &cloud.Account{
-		Record: cloud.Record{ID: r.Text("accountid"), Name: cmp.Or(r.Text("account"), r.Text("username"))},
-		Domain: cmp.Or(cloud.Arg[*cloud.Domain](r, "domainid"), r.Root),
+		Record:        cloud.Record{ID: r.Text("accountid"), Name: cmp.Or(r.Text("account"), r.Text("username"))},
+		Domain:        cmp.Or(cloud.Arg[*cloud.Domain](r, "domainid"), r.Root),
+		NetworkDomain: r.Text("networkdomain"), Details: r.FirstEntry("accountdetails"),
 	}
 	first, err := newUser(r, a.Domain)
 	if err := cmp.Or(err, checkGrant(r, a.Domain, role), r.CheckUnusedID("accountid")); err != nil {
@@ -125,7 +136,7 @@ func createAccount(r *cloud.Request) (cloud.Body, error) {
 	if r.AccountNamed(a.Domain, a.Name) != nil {
 		return nil, cloud.Invalid("The specified account: %s already exists", a.Name)
 	}
-	return cloud.Wrap("account", describeAccount(r, addAccount(r.Cloud, a, role, first)))
+	return cloud.Wrap("account", describeAccount(r, addAccount(r.Cloud, a, role, first), true))
 }
 
 func updateAccount(r *cloud.Request) (cloud.Body, error) {
@@ -138,6 +149,9 @@ func updateAccount(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("There already exists an account with the name:%s in the domain:%d with existing account id:%d",
 			twin.Name, twin.Domain.Number, twin.Number)
 	}
+	if err := setKeyAccess(r, &a.KeyAccess); err != nil {
+		return nil, err
+	}
 	if role != nil {
 		if err := checkGrant(r, a.Domain, role); err != nil {
 			return nil, err
@@ -145,7 +159,13 @@ func updateAccount(r *cloud.Request) (cloud.Body, error) {
 		giveRole(a, role)
 	}
 	r.SetText("newname", &a.Name)
-	return cloud.Wrap("account", describeAccount(r, a))
+	r.SetText("networkdomain", &a.NetworkDomain)
+	// Details are added and overwritten, and never removed.
+	details := map[string]string{}
+	maps.Copy(details, a.Details)
+	maps.Copy(details, r.FirstEntry("accountdetails"))
+	a.Details = details
+	return cloud.Wrap("account", describeAccount(r, a, false))
 }
 
 func deleteAccount(r *cloud.Request) (cloud.Body, error) {

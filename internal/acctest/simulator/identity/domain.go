@@ -15,6 +15,7 @@ func Parts() []cloud.Part {
 		memberPart(),
 		rolePart(),
 		roleRulePart(),
+		projectRolePart(),
 		limitPart(),
 	}
 }

@@ -2,6 +2,7 @@ package identity
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
@@ -27,13 +28,21 @@ func typesKnown(r *cloud.Request) int {
 	return 12
 }
 
+const hostTags, storageTags = "resource.limit.host.tags", "resource.limit.storage.tags"
+
+// tagSettings holds, for each type that takes a tag, the setting that names the tags which are counted.
+var tagSettings = map[string]string{
+	"user_vm": hostTags, "cpu": hostTags, "memory": hostTags, "gpu": hostTags, "volume": storageTags, "primary_storage": storageTags,
+}
+
 func limitPart() cloud.Part {
 	return cloud.Part{
 		Commands: []cloud.Command{
 			{Name: "listResourceLimits", Params: cloud.PageParams + cloud.OwnerParams + "resourcetype:int", Run: listLimits},
 			{Name: "updateResourceLimit", AnyAdmin: true, Params: cloud.OwnerParams + "resourcetype:int! max:int tag@4.20.0", Run: updateLimit},
 		},
-		Replies: cloud.Replies{"listResourceLimits": reflect.TypeFor[limitReply]()},
+		Replies:  cloud.Replies{"listResourceLimits": reflect.TypeFor[limitReply]()},
+		Settings: map[string]string{hostTags + "@4.20": "", storageTags + "@4.20": ""},
 	}
 }
 
@@ -42,6 +51,7 @@ type limitReply struct {
 	Type     string `json:"resourcetype"`
 	TypeName string `json:"resourcetypename"`
 	Max      int    `json:"max"`
+	Tag      string `json:"tag,omitempty"`
 }
 
 // limited is a domain, or else an account, which may be a project's.
@@ -65,28 +75,33 @@ func (l limited) limits() *map[cloud.Limit]int {
 	return &l.account.Limits
 }
 
-// limit shows a default as if it were set. A domain without a limit of its own has the nearest above it.
-func (l limited) limit(number int) int {
-	if set, found := (*l.limits())[cloud.Limit{Type: number}]; found {
-		return set
+// limit shows a default as if it were set. A domain without a limit of its own has the nearest above it, and a tag without one has its type's.
+func (l limited) limit(of cloud.Limit) int {
+	for at := l; ; at = (limited{domain: at.domain.Parent}) {
+		if set, found := (*at.limits())[of]; found {
+			return set
+		}
+		if at.domain == nil || at.domain.Parent == nil {
+			break
+		}
 	}
 	switch {
 	case l.domain == nil && l.account.Admin || l.domain != nil && l.domain.Parent == nil:
 		return unlimited
+	case of.Tag != "" && (l.domain != nil || l.account.Project == nil):
+		return l.limit(cloud.Limit{Type: of.Type})
 	case l.domain == nil:
-		return resourceTypes[number].account
-	case l.domain.Parent.Parent == nil:
-		return resourceTypes[number].domain
+		return resourceTypes[of.Type].account
 	}
-	return limited{domain: l.domain.Parent}.limit(number)
+	return resourceTypes[of.Type].domain
 }
 
-func (l limited) describe(number int) limitReply {
+func (l limited) describe(of cloud.Limit) limitReply {
 	owner := l.account.Fields()
 	if l.domain != nil {
 		owner = cloud.OwnerFields{DomainID: l.domain.ID, Domain: l.domain.Name}
 	}
-	return limitReply{owner, strconv.Itoa(number), resourceTypes[number].name, l.limit(number)}
+	return limitReply{owner, strconv.Itoa(of.Type), resourceTypes[of.Type].name, l.limit(of), of.Tag}
 }
 
 // onlyTagged reports a type whose only stored limits are for tags.
@@ -101,7 +116,7 @@ func (l limited) onlyTagged(number int) (only bool) {
 }
 
 // listLimits gives whoever is no admin the limits of their own account, whatever they ask for. Asked for one type, it makes up
-// the default only if nothing of that type is stored. A stock server counts no tags, and so shows no limit that has one.
+// the default only if nothing of that type is stored. It shows a limit for each tag that is counted, and for no other.
 func listLimits(r *cloud.Request) (cloud.Body, error) {
 	l, err := namedLimited(r)
 	if err != nil {
@@ -110,16 +125,37 @@ func listLimits(r *cloud.Request) (cloud.Body, error) {
 	if !r.Caller.AnyAdmin() {
 		l = limited{account: r.Caller}
 	}
-	if r.Has("resourcetype") && l.onlyTagged(r.Integer("resourcetype")) {
-		return cloud.Body(`{}`), nil
-	}
-	var numbers []int
+	var rows []cloud.Limit
 	for number := range typesKnown(r) {
-		if r.IntegerOr("resourcetype", number) == number && (l.domain == nil || !l.domain.Removed) {
-			numbers = append(numbers, number)
+		if r.IntegerOr("resourcetype", number) != number || l.domain != nil && l.domain.Removed {
+			continue
+		}
+		if !r.Has("resourcetype") || !l.onlyTagged(number) {
+			rows = append(rows, cloud.Limit{Type: number})
+		}
+		for _, tag := range slices.Sorted(slices.Values(cloud.SplitList(r.Setting(tagSettings[resourceTypes[number].name])))) {
+			rows = append(rows, cloud.Limit{Type: number, Tag: tag})
 		}
 	}
-	return cloud.Page(r, "resourcelimit", numbers, l.describe)
+	return cloud.Page(r, "resourcelimit", rows, l.describe)
+}
+
+// checkCeilings holds a tag's limit to that of its type, and a domain's to its parent's.
+func (l limited) checkCeilings(of cloud.Limit, wanted int) error {
+	name := resourceTypes[of.Type].name
+	if of.Tag != "" && tagSettings[name] == "" {
+		return cloud.Invalid("Resource limit with a tag is not supported for resource type %d", of.Type)
+	}
+	if overall := l.limit(cloud.Limit{Type: of.Type}); of.Tag != "" && overall > 0 && wanted > overall {
+		return cloud.Invalid("Maximum untagged resource limit for resource type %s is %d, please specify a value less than or equal to that", name, overall)
+	}
+	if l.domain == nil {
+		return nil
+	}
+	if above := (limited{domain: l.domain.Parent}).limit(of); above >= 0 && wanted > above {
+		return cloud.Invalid("Domain %s has maximum allowed resource limit %d for %s, please specify a value less than or equal to %[2]d", l.domain.Name, above, name)
+	}
+	return nil
 }
 
 func updateLimit(r *cloud.Request) (cloud.Body, error) {
@@ -141,15 +177,13 @@ func updateLimit(r *cloud.Request) (cloud.Body, error) {
 	case r.Caller.DomainAdmin && (l.account == r.Caller || l.domain == r.Caller.Domain):
 		return nil, cloud.Denied("Unable to update resource limit for their own account or domain, permission denied")
 	}
-	if l.domain != nil {
-		if above := (limited{domain: l.domain.Parent}).limit(number); above >= 0 && wanted > above {
-			return nil, cloud.Invalid("Domain %s has maximum allowed resource limit %d for %s, please specify a value less than or equal to %[2]d",
-				l.domain.Name, above, resourceTypes[number].name)
-		}
+	of := cloud.Limit{Type: number, Tag: r.Text("tag")}
+	if err := l.checkCeilings(of, wanted); err != nil {
+		return nil, err
 	}
 	if *l.limits() == nil {
 		*l.limits() = map[cloud.Limit]int{}
 	}
-	(*l.limits())[cloud.Limit{Type: number, Tag: r.Text("tag")}] = wanted
-	return cloud.Wrap("resourcelimit", l.describe(number))
+	(*l.limits())[of] = wanted
+	return cloud.Wrap("resourcelimit", l.describe(of))
 }

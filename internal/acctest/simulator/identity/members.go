@@ -2,6 +2,7 @@ package identity
 
 import (
 	"cmp"
+	"slices"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
@@ -10,8 +11,10 @@ import (
 func memberPart() cloud.Part {
 	return cloud.Part{Commands: []cloud.Command{
 		{Name: "listProjectAccounts", Since: "3.0.0", Params: cloud.PageParams + "projectid:project!", Run: listMembers},
-		{Name: "addAccountToProject", Since: "3.0.0", Class: "account.AddAccountToProjectCmd", Params: "projectid:project! account roletype", Run: addMember},
-		{Name: "addUserToProject", Since: "4.14", Class: "account.AddUserToProjectCmd", Params: "projectid:project! username! roletype", Run: addMember},
+		{Name: "addAccountToProject", Since: "3.0.0", Class: "account.AddAccountToProjectCmd", Run: addMember,
+			Params: "projectid:project! account roletype projectroleid:projectrole"},
+		{Name: "addUserToProject", Since: "4.14", Class: "account.AddUserToProjectCmd", Run: addMember,
+			Params: "projectid:project! username! roletype projectroleid:projectrole"},
 		{Name: "deleteAccountFromProject", Since: "3.0.0", Class: "account.DeleteAccountFromProjectCmd", Params: "projectid:project! account!", Run: deleteMember},
 		{Name: "deleteUserFromProject", Since: "4.15.0", Class: "account.DeleteUserFromProjectCmd", Params: "projectid:project! userid:user!", Run: deleteMember},
 	}}
@@ -26,6 +29,7 @@ type memberReply struct {
 	Username  string `json:"username,omitempty"`
 	Role      string `json:"role"`
 	DomainID  string `json:"domainid"`
+	RoleID    string `json:"projectroleid,omitempty"`
 }
 
 func adminsOf(p *cloud.Project) []*cloud.Member {
@@ -54,7 +58,7 @@ func listMembers(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	}
 	return cloud.Page(r, "projectaccount", cloud.NewestFirst(p.Members), func(m *cloud.Member) memberReply {
-		reply := memberReply{p.ID, p.Name, m.Account.ID, m.Account.Name, cloud.IDOf(m.User), usernameOf(m), "Regular", m.Account.Domain.ID}
+		reply := memberReply{p.ID, p.Name, m.Account.ID, m.Account.Name, cloud.IDOf(m.User), usernameOf(m), "Regular", m.Account.Domain.ID, cloud.IDOf(m.Role)}
 		if m.Admin {
 			reply.Role = "Admin"
 		}
@@ -87,9 +91,12 @@ func addMember(r *cloud.Request) (cloud.Body, error) {
 		return nil, err
 	}
 	named, held, err := namedMember(r, p)
+	named.Role = cloud.Arg[*cloud.Role](r, "projectroleid")
 	switch {
 	case err != nil:
 		return nil, err
+	case held == nil && named.Role != nil && !slices.Contains(p.Roles, named.Role):
+		return nil, cloud.Invalid("Invalid project role ID for the given project")
 	case named.User != nil && membership(p, named.Account, nil) != nil:
 		return nil, cloud.Invalid("User belongs to account %d which is already part of the project", named.Account.Number)
 	case held == nil && !r.SettingOn(cloud.SettingInvitations):

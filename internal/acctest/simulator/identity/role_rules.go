@@ -44,11 +44,18 @@ type roleRuleReply struct {
 }
 
 func describeRoleRule(rule *cloud.RoleRule) roleRuleReply {
-	reply := roleRuleReply{rule.ID, rule.Role.ID, rule.Role.Name, rule.Name, "deny", rule.DisplayText}
+	return roleRuleReply{rule.ID, rule.Role.ID, rule.Role.Name, rule.Name, permissionOf(rule), rule.DisplayText}
+}
+
+func permissionOf(rule *cloud.RoleRule) string {
 	if rule.Allow {
-		reply.Permission = "allow"
+		return "allow"
 	}
-	return reply
+	return "deny"
+}
+
+func hasRule(role *cloud.Role, name string) bool {
+	return slices.ContainsFunc(role.Rules, func(rule *cloud.RoleRule) bool { return strings.EqualFold(rule.Name, name) })
 }
 
 // listRoleRules has no pages.
@@ -76,7 +83,7 @@ func createRoleRule(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Denied("Role permission cannot be added for Default roles")
 	case !ruleSyntax.MatchString(name):
 		return nil, cloud.Invalid("Only API names and wildcards are allowed, invalid rule provided: %s", name)
-	case slices.ContainsFunc(role.Rules, func(rule *cloud.RoleRule) bool { return strings.EqualFold(rule.Name, name) }):
+	case hasRule(role, name):
 		return nil, cloud.Denied("Rule already exists for the role: %s", role.Name)
 	}
 	reply := describeRoleRule(addRoleRule(r.Cloud, role, name, r.Text("description"), allows(r)))
@@ -85,10 +92,16 @@ func createRoleRule(r *cloud.Request) (cloud.Body, error) {
 }
 
 func updateRoleRules(r *cloud.Request) (cloud.Body, error) {
-	role, rule, order := cloud.Arg[*cloud.Role](r, "roleid"), cloud.Arg[*cloud.RoleRule](r, "ruleid"), cloud.Args[*cloud.RoleRule](r, "ruleorder")
-	switch {
-	case role.Default:
+	role := cloud.Arg[*cloud.Role](r, "roleid")
+	if role.Default {
 		return nil, cloud.Denied("Role permission cannot be updated for Default roles")
+	}
+	return editRules(r, role, cloud.Arg[*cloud.RoleRule](r, "ruleid"))
+}
+
+// editRules turns one rule round, or else puts all in the request's order.
+func editRules(r *cloud.Request, role *cloud.Role, rule *cloud.RoleRule) (cloud.Body, error) {
+	switch order := cloud.Args[*cloud.RoleRule](r, "ruleorder"); {
 	case r.Has("ruleorder") == (rule != nil && r.Has("permission")):
 		return nil, cloud.APIError(cloud.CodeInvalid, "Either ruleorder, or ruleid and permission, must be given")
 	case rule != nil:

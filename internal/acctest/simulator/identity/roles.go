@@ -29,6 +29,8 @@ func rolePart() cloud.Part {
 			{Name: "createRole", Since: "4.9.0", Admin: true, Params: "name! type description roleid:role ispublic:bool@4.19", Run: createRole},
 			{Name: "updateRole", Since: "4.9.0", Admin: true, Params: "id:role! name type description ispublic:bool@4.19", Run: updateRole},
 			{Name: "deleteRole", Since: "4.9.0", Admin: true, Params: "id:role!", Run: deleteRole},
+			{Name: "enableRole", Since: "4.20.0", Admin: true, Params: "id:role!", Run: setRoleDisabled(false)},
+			{Name: "disableRole", Since: "4.20.0", Admin: true, Params: "id:role!", Run: setRoleDisabled(true)},
 		},
 		Replies: cloud.Replies{"listRoles": reflect.TypeFor[roleReply]()},
 	}
@@ -45,7 +47,7 @@ type roleReply struct {
 
 func describeRole(c *cloud.Cloud, role *cloud.Role) roleReply {
 	return roleReply{
-		role.Identity(), role.Type, role.DisplayText, new(role.Default), cloud.Newer(c, "4.19", new(role.Public)), cloud.Newer(c, "4.20", "enabled"),
+		role.Identity(), role.Type, role.DisplayText, new(role.Default), cloud.Newer(c, "4.19", new(role.Public)), cloud.Newer(c, "4.20", stateOfRole(role)),
 	}
 }
 
@@ -131,4 +133,22 @@ func deleteRole(r *cloud.Request) (cloud.Body, error) {
 	cloud.Drop(r.Cloud, &role.Rules, cloud.Always)
 	Roles.Remove(r, role)
 	return cloud.Success()
+}
+
+func stateOfRole(role *cloud.Role) string {
+	if role.Disabled {
+		return disabled
+	}
+	return "enabled"
+}
+
+func setRoleDisabled(wanted bool) cloud.Handler {
+	return func(r *cloud.Request) (cloud.Body, error) {
+		role := cloud.Arg[*cloud.Role](r, "id")
+		if role.Disabled == wanted {
+			return nil, cloud.Denied("Role is already %s", stateOfRole(role))
+		}
+		role.Disabled = wanted
+		return cloud.Success()
+	}
 }

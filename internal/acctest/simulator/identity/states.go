@@ -42,7 +42,7 @@ func setState(r *cloud.Request, a *cloud.Account, state string) {
 func setAccount(r *cloud.Request, state string) (cloud.Body, error) {
 	a := cloud.Arg[*cloud.Account](r, "id")
 	setState(r, a, state)
-	return cloud.Wrap("account", describeAccount(r, a))
+	return cloud.Wrap("account", describeAccount(r, a, true))
 }
 
 func disableAccount(r *cloud.Request) (cloud.Body, error) {

@@ -7,14 +7,15 @@ import (
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
 
-const newUserParams = "domainid:domain username! password! email! firstname! lastname! userid "
+const newUserParams = "domainid:domain username! password! email! firstname! lastname! userid timezone "
 
 func userPart() cloud.Part {
 	return cloud.Part{
 		Commands: []cloud.Command{
 			{Name: "listUsers", Params: cloud.DomainParams + "id:user username", Run: listUsers},
 			{Name: "createUser", AnyAdmin: true, Params: newUserParams + "account!", Run: createUser},
-			{Name: "updateUser", Params: "id:user! username password email firstname lastname userapikey usersecretkey", Run: updateUser},
+			{Name: "updateUser", Run: updateUser,
+				Params: keyAccessParam + "id:user! username password email firstname lastname userapikey usersecretkey timezone mandate2fa:bool@4.18.0.0"},
 			{Name: "moveUser", Since: "4.11", Admin: true, Params: "id:user! account", Run: moveUser},
 			{Name: "deleteUser", AnyAdmin: true, Params: "id:user!", Run: deleteUser},
 		},
@@ -33,17 +34,28 @@ type userReply struct {
 	AccountID string `json:"accountid"`
 	APIKey    string `json:"apikey,omitempty"`
 	Created   string `json:"created"`
+	Timezone  string `json:"timezone,omitempty"`
+	TwoFactor bool   `json:"is2faenabled"`
+
+	KeyAccess *cloud.KeyAccess `json:"apikeyaccess,omitempty"`
 }
 
 func describeUser(u *cloud.User) userReply {
 	fields := fieldsOf(u.Owner)
 	fields.State = cmp.Or(u.State, "enabled")
-	return userReply{fields, u.ID, u.Name, u.Email, u.FirstName, u.LastName, u.Owner.Name, u.Owner.ID, u.Keys.APIKey, cloud.Stamp(u.Created)}
+	return userReply{
+		fields, u.ID, u.Name, u.Email, u.FirstName, u.LastName, u.Owner.Name, u.Owner.ID, u.Keys.APIKey, cloud.Stamp(u.Created), u.Timezone, u.TwoFactor, nil,
+	}
 }
 
 func listUsers(r *cloud.Request) (cloud.Body, error) {
 	return cloud.Listing[*cloud.User, userReply]{
-		Key: "user", Rows: cloud.Users.All(r), Scope: cloud.ByOwner, Reply: describeUser,
+		Key: "user", Rows: cloud.Users.All(r), Scope: cloud.ByOwner,
+		Reply: func(u *cloud.User) userReply {
+			reply := describeUser(u)
+			reply.KeyAccess = shownKeyAccess(r, r.Caller.Admin, u.KeyAccess)
+			return reply
+		},
 		Fields: cloud.Fields[*cloud.User]{"username": func(u *cloud.User) string { return u.Name }},
 	}.Answer(r)
 }
@@ -58,7 +70,7 @@ func checkUsername(r *cloud.Request, self *cloud.User, in *cloud.Domain) error {
 func newUser(r *cloud.Request, in *cloud.Domain) (*cloud.User, error) {
 	return &cloud.User{
 		Record:   cloud.Record{ID: r.Text("userid"), Name: r.Text("username")},
-		Password: r.Text("password"), Email: r.Text("email"), FirstName: r.Text("firstname"), LastName: r.Text("lastname"),
+		Password: r.Text("password"), Email: r.Text("email"), FirstName: r.Text("firstname"), LastName: r.Text("lastname"), Timezone: r.Text("timezone"),
 	}, cmp.Or(r.CheckDomain(in), checkUsername(r, nil, in), r.CheckUnusedID("userid"))
 }
 
@@ -88,6 +100,11 @@ func updateUser(r *cloud.Request) (cloud.Body, error) {
 	if err := checkUsername(r, u, u.Owner.Domain); err != nil {
 		return nil, err
 	}
+	if err := setKeyAccess(r, &u.KeyAccess); err != nil {
+		return nil, err
+	}
+	// Neither can be taken back.
+	u.Timezone, u.TwoFactor = cmp.Or(r.Text("timezone"), u.Timezone), u.TwoFactor || r.Flag("mandate2fa")
 	for name, field := range map[string]*string{
 		"username": &u.Name, "password": &u.Password, "email": &u.Email, "firstname": &u.FirstName, "lastname": &u.LastName,
 		"userapikey": &u.Keys.APIKey, "usersecretkey": &u.Keys.SecretKey,
@@ -106,7 +123,10 @@ func moveUser(r *cloud.Request) (cloud.Body, error) {
 	if target == nil {
 		return nil, cloud.Uncaught("no account name or account id. this should have been caught before this point")
 	}
-	u.Owner = target
+	if target != u.Owner {
+		// The server moves a copy of the user, which lacks these two.
+		u.Owner, u.KeyAccess, u.TwoFactor = target, 0, false
+	}
 	return cloud.Success()
 }
 

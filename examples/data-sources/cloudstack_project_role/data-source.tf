@@ -1,0 +1,4 @@
+data "cloudstack_project_role" "operator" {
+  project = "shop"
+  name    = "Operator"
+}

@@ -1,0 +1,7 @@
+list "cloudstack_project_role" "all" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}
