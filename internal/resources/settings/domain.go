@@ -1,4 +1,4 @@
-// Package settings holds the server's settings, and the tariffs of its quota plugin.
+// Package settings holds the server's settings, the tariffs of its quota plugin, and what joins it to other systems: webhooks and extensions.
 package settings
 
 import (
@@ -6,4 +6,4 @@ import (
 )
 
 // Domain lists the package's types.
-var Domain = lifecycle.Domain{Types: []lifecycle.Type{configuration, quotaTariff}}
+var Domain = lifecycle.Domain{Types: []lifecycle.Type{configuration, customAction, extension, extensionRegistration, quotaTariff, webhook}}

@@ -1,4 +1,4 @@
-// Package settings reads and changes settings and quota tariffs.
+// Package settings reads and changes settings, quota tariffs, webhooks and extensions.
 package settings
 
 import (

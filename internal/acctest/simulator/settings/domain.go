@@ -1,4 +1,4 @@
-// Package settings simulates the commands for settings, and the quota plugin.
+// Package settings simulates the commands for settings, the quota plugin, webhooks and extensions.
 package settings
 
 import "terraform-provider-cloudstack/internal/acctest/simulator/cloud"
@@ -8,5 +8,9 @@ func Parts() []cloud.Part {
 	return []cloud.Part{
 		configurationPart(),
 		quotaPart(),
+		webhookPart(),
+		extensionPart(),
+		registrationPart(),
+		customActionPart(),
 	}
 }

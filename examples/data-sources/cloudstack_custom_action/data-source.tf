@@ -1,0 +1,3 @@
+data "cloudstack_custom_action" "checkpoint" {
+  name = "checkpoint"
+}

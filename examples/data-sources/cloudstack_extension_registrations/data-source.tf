@@ -1,0 +1,5 @@
+data "cloudstack_extension_registrations" "all" {}
+
+output "ids" {
+  value = data.cloudstack_extension_registrations.all.ids
+}

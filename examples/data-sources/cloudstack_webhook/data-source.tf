@@ -1,0 +1,3 @@
+data "cloudstack_webhook" "audit" {
+  name = "audit"
+}

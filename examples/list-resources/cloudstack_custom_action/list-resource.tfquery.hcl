@@ -1,0 +1,3 @@
+list "cloudstack_custom_action" "all" {
+  provider = cloudstack
+}

@@ -1,0 +1,3 @@
+list "cloudstack_extension" "all" {
+  provider = cloudstack
+}

@@ -1,0 +1,3 @@
+list "cloudstack_extension_registration" "all" {
+  provider = cloudstack
+}

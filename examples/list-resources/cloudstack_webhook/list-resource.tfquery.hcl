@@ -1,0 +1,3 @@
+list "cloudstack_webhook" "all" {
+  provider = cloudstack
+}
