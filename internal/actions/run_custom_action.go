@@ -125,7 +125,7 @@ func passwordHider(custom *settings.CustomAction, given map[string]string) *stri
 	var pairs []string
 	for _, parameter := range custom.Parameters {
 		if value := given[parameter.Name]; parameter.Format == "PASSWORD" && value != "" {
-			pairs = append(pairs, value, "[hidden]")
+			pairs = append(pairs, value, "(hidden)")
 		}
 	}
 	return strings.NewReplacer(pairs...)

@@ -69,7 +69,7 @@ func TestACustomActionReportsItsProgramsOutcomeWithoutPasswords(t *testing.T) {
 		output, succeeded := runsCustomAction(w)
 		stop()
 		acctest.Equal(cloud, "whether it succeeded", succeeded, success)
-		cloud.Says(output, "Ended", "tried [hidden]")
+		cloud.Says(output, "Ended", "tried (hidden)")
 		var sent []string
 		for _, call := range cloud.Calls() {
 			if call.Command == "runCustomAction" {

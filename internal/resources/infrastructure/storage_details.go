@@ -58,7 +58,7 @@ func (m *detailsModel) sendDetails(ctx context.Context, o *kit.Operation, set fu
 		if refusal, refused := errors.AsType[*api.Error](err); refused {
 			for _, secret := range secrets {
 				if secret != "" {
-					refusal.Text = strings.ReplaceAll(refusal.Text, secret, "[hidden]")
+					refusal.Text = strings.ReplaceAll(refusal.Text, secret, "(hidden)")
 				}
 			}
 		}

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	hidden     = "[hidden]"
+	// The CLI takes a word in square brackets for a colour, and prints nothing of it.
+	hidden     = "(hidden)"
 	maxExcerpt = 200
 	// Hiding a shorter value would mangle ordinary words.
 	minSecretLength = 4
