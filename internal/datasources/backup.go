@@ -48,6 +48,8 @@ var backupOfferings = &lookup.Kind[backupOffering]{
 	Fields: []lookup.Field[backupOffering]{
 		lookup.String("id", "ID of the offering.", func(o *backupOffering) string { return o.Id }),
 		lookup.String("name", "Name of the offering.", func(o *backupOffering) string { return o.Name }),
+		lookup.String("description", "Description of the offering.", func(o *backupOffering) string { return o.Description }),
+		lookup.String("external_id", "What the backup provider calls its policy.", func(o *backupOffering) string { return o.Externalid }),
 		lookup.String("zone", "Name of the zone.", func(o *backupOffering) string { return o.Zonename }),
 		lookup.String("backup_provider", "The plugin that takes the backups, from CloudStack 4.21.", func(o *backupOffering) string { return o.Provider }),
 		lookup.Bool("allow_user_driven_backups", "Whether users may take and schedule backups.", func(o *backupOffering) bool { return o.Allowuserdrivenbackups }),

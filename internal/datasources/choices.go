@@ -39,6 +39,8 @@ var objectStores = &lookup.Kind[objectStore]{
 	Fields: []lookup.Field[objectStore]{
 		lookup.String("id", "ID of the store.", func(s *objectStore) string { return s.Id }),
 		lookup.String("name", "Name of the store.", func(s *objectStore) string { return s.Name }),
+		lookup.String("url", "The URL of the store's API.", func(s *objectStore) string { return s.Url }),
+		lookup.Int64("size", "The store's capacity in GiB, from CloudStack 4.21.", func(s *objectStore) int64 { return s.Storagetotal >> 30 }),
 		lookup.String("storage_provider", "The driver, such as `MinIO` or `Ceph`.", func(s *objectStore) string { return s.Providername }),
 	},
 }

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,9 +49,15 @@ func planNewBucket(ctx context.Context, p *planning.Planner[bucketModel]) {
 	if p.Config.Store.IsUnknown() {
 		return
 	}
-	// No resource makes an object store, so one that is missing now will be missing at apply.
-	if store, err := p.Client.Storage.ObjectStore(ctx, p.Config.Store.ValueString()); !p.AddError(errs.OnAttribute("object_store", err)) {
+	store, err := p.Client.Storage.ObjectStore(ctx, p.Config.Store.ValueString())
+	if err == nil {
 		p.AddError(p.Plan.checkOn(store.Providername))
+		return
+	}
+	// This plan may make the store, which is then checked at apply.
+	_, unknown := errors.AsType[*api.UnknownNameError](err)
+	if !unknown && !errors.Is(err, storage.ErrNoObjectStore) || !p.Names.Await(ctx, objectStoreKind, cmp.Or(p.Config.Store.ValueString(), anyName)) {
+		p.AddError(errs.OnAttribute("object_store", err))
 	}
 }
 

@@ -3,6 +3,7 @@ package storage
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -14,6 +15,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/private"
 	"terraform-provider-cloudstack/internal/kit/values"
+	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/catalog"
 	"terraform-provider-cloudstack/internal/service/instance"
 	"terraform-provider-cloudstack/internal/service/storage"
@@ -22,10 +24,10 @@ import (
 // sizeKey holds, in private state, the size last applied, which tells an edit of `size` from growth elsewhere.
 const sizeKey private.Key[int64] = "size"
 
-// recordSize stores the size that is configured, or else the volume's.
-func recordSize(ctx context.Context, o *kit.Operation, v *cloudstack.Volume) {
+// recordSize stores the size that is configured, or else the one that is held.
+func recordSize(ctx context.Context, o *kit.Operation, heldGiB int64) {
 	configured := kit.Argument[types.Int64](ctx, o.Config, o.Diagnostics, "size")
-	sizeKey.Set(ctx, o.Private, cmp.Or(configured.ValueInt64(), storage.GiB(v)), o.Diagnostics)
+	sizeKey.Set(ctx, o.Private, cmp.Or(configured.ValueInt64(), heldGiB), o.Diagnostics)
 }
 
 // recordEarlierSize goes before a refresh. State that is older than sizeKey holds the size last applied.
@@ -48,6 +50,46 @@ func planDataVolume[M any](ctx context.Context, p *planning.Planner[M], config, 
 	} else if values.IsKnown(plan.Size) && plan.Size.ValueInt64() < prior.Size.ValueInt64() {
 		planSmallerSize(ctx, p, prior, plan)
 	}
+	if newOffering || !plan.Size.Equal(prior.Size) {
+		plan.expectOtherStorage(config)
+	}
+}
+
+// expectOtherStorage is for an edit that may give the volume storage, or move it to another pool.
+func (m *dataVolume) expectOtherStorage(config *dataVolume) {
+	m.State, m.Path, m.EncryptFormat = types.StringUnknown(), types.StringUnknown(), types.StringUnknown()
+	if config.StorageID.IsNull() {
+		m.StorageID = types.StringUnknown()
+	}
+}
+
+// refuseFixedIOPS is needed because the server ignores the IOPS of a new volume whose offering fixes them.
+func refuseFixedIOPS[M any](ctx context.Context, p *planning.Planner[M], offeringID string) {
+	if offeringID == "" {
+		return
+	}
+	if offering, err := p.Client.Offerings.CachedDiskOffering(ctx, offeringID); err == nil && !offering.Iscustomizediops {
+		p.AddError(errs.OnAttribute("max_iops", fmt.Errorf("the disk offering %q has no custom IOPS; omit `min_iops` and `max_iops`", offering.Name)))
+	}
+}
+
+// planPool checks a pool that is named for a volume which has none. zone is the name or ID of the volume's zone.
+func planPool[M any](ctx context.Context, p *planning.Planner[M], prior, plan *dataVolume, zone types.String) {
+	if !values.IsSet(plan.StorageID) || values.IsSet(prior.StorageID) || p.Replacing() {
+		return
+	}
+	var problem error
+	switch pool, err := p.Client.Infrastructure.Pool(ctx, plan.StorageID.ValueString()); {
+	case p.Client.BelowRootAdmin(ctx):
+		problem = errors.New("only a root administrator may choose the pool, and the server would ignore `storage_id`")
+	case !p.Creating:
+		problem = errors.New("CloudStack takes `storage_id` only for a new volume. Omit it, or taint the volume to have it made anew")
+	case api.IsNotFound(err):
+		problem = err
+	case err == nil && values.IsSet(zone) && !p.Means(zone.ValueString(), api.Named{ID: pool.Zoneid, Name: pool.Zonename}):
+		problem = fmt.Errorf("the pool %q is in the zone %q, and not in the volume's", pool.Name, pool.Zonename)
+	}
+	p.AddError(errs.OnAttribute("storage_id", problem))
 }
 
 // warnOfLiveResize is no error, since this very plan may stop the instance.

@@ -27,6 +27,7 @@ func planDisk(ctx context.Context, p *planning.Planner[diskModel]) {
 	}
 	newOffering := p.ReferenceChanged(prior.Offering, &plan.Offering, current.Named(diskOfferingOf))
 	p.RequiresReplaceIf(restoresImported(ctx, p), "snapshot_id")
+	planTransfer(ctx, p, &p.Config.dataVolume, &prior.dataVolume, &plan.dataVolume, plan.moves(prior))
 	planDataVolume(ctx, p, &p.Config.dataVolume, &prior.dataVolume, &plan.dataVolume, newOffering)
 	if !newOffering {
 		refuseSizeRemoval(ctx, p, &prior.dataVolume)
@@ -45,17 +46,41 @@ func planDisk(ctx context.Context, p *planning.Planner[diskModel]) {
 	if !plan.Reattach.ValueBool() {
 		warnOfLiveResize(ctx, p, &prior.dataVolume, &plan.dataVolume)
 	}
+	if p.Creating || newOffering || !plan.sameIOPS(&prior.dataVolume) {
+		checkOffering(ctx, p)
+	}
+	planPool(ctx, p, &prior.dataVolume, &plan.dataVolume, p.ZoneOrDefault(plan.Zone))
 	planAttachment(p)
 	requireAttachmentCommands(ctx, p)
+}
+
+// checkOffering holds the planned offering to what the other arguments need of it. The apply reports a name that means nothing.
+func checkOffering(ctx context.Context, p *planning.Planner[diskModel]) {
+	uploads := p.Creating && values.IsSet(p.Plan.URL)
+	if !uploads && p.Plan.MaxIOPS.IsNull() {
+		return
+	}
+	zoneID, _ := p.Client.Infrastructure.ZoneID(ctx, p.ZoneOrDefault(p.Plan.Zone).ValueString())
+	offeringID, err := p.Client.Offerings.DiskOfferingID(ctx, zoneID, p.Plan.Offering.ValueString())
+	if err == nil && uploads {
+		refuseFixedSize(ctx, p, offeringID)
+	}
+	if err == nil && values.IsKnown(p.Plan.MaxIOPS) {
+		refuseFixedIOPS(ctx, p, offeringID)
+	}
 }
 
 // planNewDisk also sees the second half of each replacement, before the old disk is destroyed.
 func planNewDisk(ctx context.Context, p *planning.Planner[diskModel]) {
 	config, plan := &p.Config, &p.Plan
-	plan.SnapshotID = config.SnapshotID
+	plan.SnapshotID, plan.URL = config.SnapshotID, config.URL
+	p.AddError(config.checkUpload())
+	if values.IsSet(config.StorageID) && (values.IsSet(config.SnapshotID) || values.IsSet(config.URL)) {
+		p.AddError(errs.OnAttribute("storage_id", errors.New("the server chooses the pool of a disk from `snapshot_id` or `url`; omit `storage_id`")))
+	}
 	restores := !values.IsEmpty(config.SnapshotID)
-	if !restores && values.IsEmpty(config.Offering) {
-		p.AddError(errs.OnAttribute("disk_offering", errors.New("a new disk needs `disk_offering`, or else `snapshot_id`")))
+	if !restores && values.IsEmpty(config.URL) && values.IsEmpty(config.Offering) {
+		p.AddError(errs.OnAttribute("disk_offering", errors.New("a new disk needs `disk_offering`, or else `snapshot_id` or `url`")))
 	}
 	// The project of the snapshot or the instance outranks the provider's.
 	if (restores || !values.IsEmpty(config.InstanceID)) && config.Project.IsNull() && !values.IsSet(config.Account) {
@@ -80,6 +105,9 @@ func planAttachment(p *planning.Planner[diskModel]) {
 	}
 	if plan.Attach.ValueBool() && values.IsEmpty(plan.InstanceID) {
 		p.AddError(errs.OnAttribute("virtual_machine_id", errors.New("`attach = true` needs `virtual_machine_id`")))
+	}
+	if plan.moves(prior) {
+		plan.expectOtherStorage(&config.dataVolume)
 	}
 	attaches := plan.Attach.ValueBool() || plan.Attach.IsUnknown()
 	if attaches && config.DeviceID.IsNull() && plan.moves(prior) {

@@ -47,7 +47,7 @@ func restore(ctx context.Context, o *kit.Operation, m *diskModel) (*api.Creation
 	}
 	v, err := creation.Wait(ctx)
 	if err == nil && values.IsKnown(m.Size) && m.Size.ValueInt64() < storage.GiB(v) {
-		return discardCopy(ctx, o, v)
+		return discardCopy(ctx, o, v, "snapshot")
 	}
 	return ended(creation.ID, v, err), nil
 }
@@ -67,10 +67,10 @@ func shapeRootCopy(ctx context.Context, o *kit.Operation, p *cloudstack.CreateVo
 	return nil
 }
 
-// discardCopy deletes a restored volume that is larger than asked for, since cutting it would damage its content.
+// discardCopy deletes a restored or uploaded volume that is larger than asked for, since cutting it would damage its content.
 // The size cannot be checked beforehand: a snapshot reports that which its volume has now.
-func discardCopy(ctx context.Context, o *kit.Operation, v *cloudstack.Volume) (*api.Creation[cloudstack.Volume], error) {
-	tooSmall := fmt.Errorf("the snapshot needs at least %d GiB", storage.GiB(v))
+func discardCopy(ctx context.Context, o *kit.Operation, v *cloudstack.Volume, source string) (*api.Creation[cloudstack.Volume], error) {
+	tooSmall := fmt.Errorf("the %s needs at least %d GiB", source, storage.GiB(v))
 	if err := o.Client.Storage.DeleteVolume(ctx, v.Projectid, v.Id); err != nil {
 		return ended(v.Id, v, errs.OnAttribute("size", errors.Join(tooSmall, err))), nil
 	}

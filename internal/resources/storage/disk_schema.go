@@ -1,6 +1,9 @@
 package storage
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -17,6 +20,9 @@ type diskModel struct {
 	Offering   types.String `tfsdk:"disk_offering"`
 	Zone       types.String `tfsdk:"zone"`
 	SnapshotID types.String `tfsdk:"snapshot_id"`
+	URL        types.String `tfsdk:"url"`
+	Format     types.String `tfsdk:"format"`
+	Checksum   types.String `tfsdk:"checksum"`
 	Attach     types.Bool   `tfsdk:"attach"`
 	InstanceID types.String `tfsdk:"virtual_machine_id"`
 	DeviceID   types.Int64  `tfsdk:"device_id"`
@@ -24,14 +30,20 @@ type diskModel struct {
 }
 
 func diskSchema() schema.Schema {
-	const description = "A data disk, optionally attached to an instance. Changing its zone, its owner or `snapshot_id` replaces it, which erases its" +
-		" data. All other edits keep the data."
+	const description = "A data disk, optionally attached to an instance. It starts empty, from a snapshot or from an image at a URL." +
+		" Changing its zone, `snapshot_id` or `url` replaces it, which erases its data. So does another owner, unless an administrator makes that" +
+		" change. All other edits keep the data."
 	return dataVolumeSchema(description, map[string]schema.Attribute{
 		"disk_offering": attrs.OptionalComputed("The name or ID of the disk offering, which a new, empty disk needs."),
 		"snapshot_id": attrs.OptionalComputed("The ID of a snapshot to restore, whose offering, size, zone and project are then the defaults."+
 			" A root disk's snapshot on a custom offering gets the size that the root disk has now, unless `size` is set."+
 			" ", validate.ID),
-		"zone": attrs.Zone(),
+		"url": attrs.OptionalComputed("Where the server downloads an image for the disk. Creation waits for the download. The disk gets the image's size"+
+			" and a custom offering, and can grow once it has been attached.", isWebURL),
+		"format": attrs.Optional("The image's format, which `url` needs: `OVA`, `QCOW2`, `RAW`, `VHD` or `VHDX`. The zone must have a hypervisor for it.",
+			validate.OneOfOrEmpty(slices.Sorted(maps.Keys(imageExtensions))...)),
+		"checksum": attrs.Optional("The checksum that the download must have, such as `{SHA-256}` and its digits.", validate.FitsParameter),
+		"zone":     attrs.Zone(),
 		"attach": attrs.OptionalComputedBool("Whether the disk is attached to `virtual_machine_id`." +
 			" If this argument was never set, an attachment made elsewhere, as by `cloudstack_attach_volume`, is left alone."),
 		"virtual_machine_id": attrs.OptionalComputed("The ID of the instance that `attach` refers to. Changing it moves an attached disk."+

@@ -1,4 +1,4 @@
-// Package storage holds data volumes, their attachments, snapshots, backups and buckets.
+// Package storage holds data volumes, their attachments, snapshots, backups, shared file systems, object stores and buckets.
 package storage
 
 import (
@@ -7,5 +7,8 @@ import (
 
 // Domain lists the package's types.
 var Domain = lifecycle.Domain{
-	Types: []lifecycle.Type{attachment, backupPolicy, bucket, disk, instanceSnapshot, restoreInPlace, snapshotPolicy, volume, volumeSnapshot},
+	Types: []lifecycle.Type{
+		attachment, backupOffering, backupPolicy, backupRepository, bucket, disk, instanceSnapshot, objectStore, restoreInPlace, sharedFileSystem,
+		snapshotPolicy, volume, volumeSnapshot,
+	},
 }

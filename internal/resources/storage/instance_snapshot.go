@@ -40,6 +40,7 @@ var instanceSnapshot = &lifecycle.Definition[instanceSnapshotModel, cloudstack.V
 		"name":               {Edit: args.Replaces, Omitted: args.ServerChooses},
 		"description":        {Edit: args.Replaces, Default: types.StringValue("")},
 		"snapshot_memory":    {Edit: args.Replaces, Default: types.BoolValue(false)},
+		"quiesce":            {Edit: args.Fixed, Unreported: true},
 	},
 	Commands: kit.Commands{Create: []string{"createVMSnapshot", "listVMSnapshot"}, Delete: []string{"deleteVMSnapshot"}},
 	Owner: func(s *cloudstack.VMSnapshot) traits.Holder {
@@ -76,6 +77,9 @@ func instanceSnapshotSchema() schema.Schema {
 		" disks and NICs. It is deleted with the instance.\n\n"+storage.KVMSnapshotRule+".", map[string]schema.Attribute{
 		"virtual_machine_id": attrs.RequiredID("The ID of the instance."),
 		"description":        description,
+		"quiesce": schema.BoolAttribute{
+			MarkdownDescription: "Whether the guest's file systems are frozen for the snapshot, which needs the hypervisor's agent in the guest.", Optional: true,
+		},
 		"snapshot_memory": attrs.OptionalComputedBool("Whether the snapshot holds the memory too, for which the instance must be running." +
 			" On KVM before CloudStack 4.21, a running instance usually needs `true`."),
 	})
@@ -108,6 +112,7 @@ func snapshotInstance(ctx context.Context, o *kit.Operation, m *instanceSnapshot
 	values.SetString(m.Name, p.SetName)
 	values.SetString(m.Description, p.SetDescription)
 	values.SetBool(m.Memory, p.SetSnapshotmemory)
+	values.SetTrue(m.Quiesce, p.SetQuiescevm)
 	var id string
 	taken, err := o.Client.Storage.SnapshotInstance(ctx, vm, p, func(begun string) { id = begun })
 	return ended(id, taken, err), nil

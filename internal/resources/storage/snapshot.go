@@ -21,6 +21,7 @@ type snapshot struct {
 	traits.TimeoutsModel
 	traits.TagsModel
 	Name    types.String `tfsdk:"name"`
+	Quiesce types.Bool   `tfsdk:"quiesce"`
 	State   types.String `tfsdk:"state"`
 	Created types.String `tfsdk:"created"`
 }

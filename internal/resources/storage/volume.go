@@ -19,6 +19,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/storage"
 )
 
 type volumeModel struct {
@@ -44,7 +45,7 @@ var volume = &lifecycle.Definition[volumeModel, cloudstack.Volume]{
 	Commands: kit.Commands{
 		Create: []string{"createVolume", "listVolumes"}, Delete: []string{"deleteVolume"},
 		With: map[string][]string{"updateVolume": {"delete_protection"}},
-		Edit: map[string][]string{"updateVolume": {"name", "delete_protection"}, "resizeVolume": {"size", "disk_offering_id"}},
+		Edit: map[string][]string{"updateVolume": {"name", "delete_protection"}, "resizeVolume": {"size", "disk_offering_id", "min_iops", "max_iops"}},
 	},
 	Owner:  volumeOwner,
 	Tags:   volumeTags,
@@ -60,6 +61,9 @@ var volume = &lifecycle.Definition[volumeModel, cloudstack.Volume]{
 			return err
 		}
 		defer m.fromAPI(v)
+		if err := transfer(ctx, o, v, &m.dataVolume, &plan.dataVolume, nil); err != nil {
+			return err
+		}
 		return editVolume(ctx, o, m, plan, v)
 	},
 	Delete: deleteVolume,
@@ -67,8 +71,9 @@ var volume = &lifecycle.Definition[volumeModel, cloudstack.Volume]{
 	PlanDestroy: func(ctx context.Context, p *planning.Planner[volumeModel]) {
 		planDestruction(ctx, p, &p.Prior.dataVolume)
 	},
-	Search:  searchDataVolumes,
-	Narrows: listing.WithinZone,
+	Search:      searchDataVolumes,
+	Narrows:     listing.WithinZone,
+	Ungenerated: []string{"storage_id"},
 }
 
 func (m *volumeModel) fromAPI(v *cloudstack.Volume) {
@@ -80,11 +85,18 @@ func planVolume(ctx context.Context, p *planning.Planner[volumeModel]) {
 	if p.Creating && values.IsEmpty(p.ZoneOrDefault(p.Config.ZoneID)) {
 		p.AddError(errs.OnAttribute("zone_id", errors.New("`zone_id` must be set, or else the provider's `zone`")))
 	}
-	planDataVolume(ctx, p, &p.Config.dataVolume, &p.Prior.dataVolume, &p.Plan.dataVolume, values.HasChange(p.Prior.OfferingID, p.Plan.OfferingID))
-	warnOfLiveResize(ctx, p, &p.Prior.dataVolume, &p.Plan.dataVolume)
-	if p.Prior.OfferingID.Equal(p.Plan.OfferingID) {
-		refuseSizeRemoval(ctx, p, &p.Prior.dataVolume)
+	config, prior, plan := &p.Config.dataVolume, &p.Prior.dataVolume, &p.Plan.dataVolume
+	newOffering := values.HasChange(p.Prior.OfferingID, p.Plan.OfferingID)
+	planTransfer(ctx, p, config, prior, plan, false)
+	planDataVolume(ctx, p, config, prior, plan, newOffering)
+	warnOfLiveResize(ctx, p, prior, plan)
+	if !newOffering {
+		refuseSizeRemoval(ctx, p, prior)
 	}
+	if values.IsKnown(plan.MaxIOPS) && (newOffering || !plan.sameIOPS(prior)) {
+		refuseFixedIOPS(ctx, p, p.Plan.OfferingID.ValueString())
+	}
+	planPool(ctx, p, prior, plan, p.ZoneOrDefault(p.Config.ZoneID))
 }
 
 func createVolume(ctx context.Context, o *kit.Operation, m *volumeModel) (*api.Creation[cloudstack.Volume], error) {
@@ -99,11 +111,11 @@ func createVolume(ctx context.Context, o *kit.Operation, m *volumeModel) (*api.C
 	return m.allocate(ctx, o, zoneID, m.OfferingID.ValueString())
 }
 
-func editVolume(ctx context.Context, o *kit.Operation, _, plan *volumeModel, v *cloudstack.Volume) error {
-	if err := reshape(ctx, o, v, &plan.dataVolume, plan.OfferingID.ValueString()); err != nil {
+func editVolume(ctx context.Context, o *kit.Operation, m, plan *volumeModel, v *cloudstack.Volume) error {
+	if err := reshape(ctx, o, v, &m.dataVolume, &plan.dataVolume, plan.OfferingID.ValueString()); err != nil {
 		return err
 	}
-	recordSize(ctx, o, v)
+	recordSize(ctx, o, storage.GiB(v))
 	return relabel(ctx, o, v, &plan.dataVolume)
 }
 

@@ -30,8 +30,3 @@ func (c *Client) SearchBackups(ctx context.Context, s api.Search, instanceID str
 func (c *Client) BackUp(ctx context.Context, instanceID, name string) error {
 	return c.API.Do(ctx, api.Write(api.SDK.Backup.CreateBackup, api.SDK.Backup.NewCreateBackupParams(instanceID)).WithOptional("name", name))
 }
-
-// SearchBackupOfferings lists backup offerings.
-func (c *Client) SearchBackupOfferings(ctx context.Context, s api.Search) ([]*cloudstack.BackupOffering, error) {
-	return api.Searcher[cloudstack.BackupOffering]{List: listBackupOfferings, Lacks: []string{"name"}}.Search(ctx, c.API, s)
-}

@@ -3,21 +3,13 @@ package storage
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/catalog"
-)
-
-// The providers of object stores that behave differently from the others.
-const (
-	CephStore     = "Ceph"
-	CloudianStore = "Cloudian HyperStore"
 )
 
 // Bucket is the SDK's reply with the field in which 4.19 has the secret key.
@@ -32,37 +24,10 @@ func (b *Bucket) Secret() string { return cmp.Or(b.Usersecretkey, b.Secretkey) }
 // DeletionErases reports a bucket whose objects may go with it. The stores named here refuse to delete a full one, and Ceph purges it.
 // The reported size cannot tell whether it is empty, as the server measures it only once an hour.
 func (b *Bucket) DeletionErases() bool {
-	return b.State != "Allocated" && !slices.Contains([]string{"MinIO", CloudianStore, "Simulator"}, b.Provider)
+	return b.State != "Allocated" && !slices.Contains([]string{MinIOStore, CloudianStore, SimulatorStore}, b.Provider)
 }
 
-var (
-	buckets = api.Finder[Bucket]{Kind: "bucket", List: api.Read(api.SDK.ObjectStore.ListBuckets, &cloudstack.ListBucketsParams{})}
-
-	listObjectStores = api.Read(api.SDK.StoragePool.ListObjectStoragePools, &cloudstack.ListObjectStoragePoolsParams{})
-)
-
-// ObjectStoreID resolves an object store's name or ID.
-func (c *Client) ObjectStoreID(ctx context.Context, reference string) (string, error) {
-	return c.API.Resolve(ctx, api.Catalog{Kind: "object store", Lists: []api.Request{listObjectStores}}, reference)
-}
-
-// ObjectStore finds an object store by its name or ID. Nothing stands for the only one.
-func (c *Client) ObjectStore(ctx context.Context, reference string) (*cloudstack.ObjectStoragePool, error) {
-	id, err := c.ObjectStoreID(ctx, reference)
-	if err != nil {
-		return nil, err
-	}
-	stores, err := api.List[cloudstack.ObjectStoragePool](ctx, c.API, listObjectStores.WithOptional("id", id))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(stores) == 0:
-		return nil, errors.New(strings.TrimSpace("the cloud has no object store " + reference))
-	case len(stores) > 1:
-		return nil, fmt.Errorf("the cloud has %d object stores, so name one, such as %q", len(stores), stores[0].Name)
-	}
-	return stores[0], nil
-}
+var buckets = api.Finder[Bucket]{Kind: "bucket", List: api.Read(api.SDK.ObjectStore.ListBuckets, &cloudstack.ListBucketsParams{})}
 
 // Bucket reads a bucket, with its owner's keys.
 func (c *Client) Bucket(ctx context.Context, project, id string) (*Bucket, error) {
@@ -146,9 +111,4 @@ func (c *Client) DeleteBucket(ctx context.Context, project, id string) error {
 		return fmt.Errorf("%w\nA store may refuse to delete a bucket that holds objects", err)
 	}
 	return err
-}
-
-// SearchObjectStores lists the stores that buckets can be made in.
-func (c *Client) SearchObjectStores(ctx context.Context, s api.Search) ([]*cloudstack.ObjectStoragePool, error) {
-	return api.Searcher[cloudstack.ObjectStoragePool]{List: listObjectStores}.Search(ctx, c.API, s)
 }

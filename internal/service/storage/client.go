@@ -1,4 +1,4 @@
-// Package storage reads and changes volumes, snapshots, backups and buckets.
+// Package storage reads and changes volumes, snapshots, backups, shared file systems, object stores and buckets.
 package storage
 
 import (

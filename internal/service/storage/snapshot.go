@@ -90,16 +90,36 @@ func (c *Client) SearchVolumeSnapshots(ctx context.Context, s api.Search, volume
 		return nil, err
 	}
 	unusable := func(s *cloudstack.Snapshot) bool { return s.State != "BackedUp" }
-	return api.Searcher[cloudstack.Snapshot]{List: finder.List.WithOptional("volumeid", volumeID), Gone: unusable}.Search(ctx, c.API, s)
+	found, err := api.Searcher[cloudstack.Snapshot]{List: finder.List.WithOptional("volumeid", volumeID), Gone: unusable}.Search(ctx, c.API, s)
+	// Each copy of a snapshot has a row of its own.
+	seen := map[string]bool{}
+	return slices.DeleteFunc(found, func(s *cloudstack.Snapshot) bool {
+		repeated := seen[s.Id]
+		seen[s.Id] = true
+		return repeated
+	}), err
 }
 
 // SnapshotVolume takes a snapshot and waits until it is backed up. began gets its ID before the wait.
 func (c *Client) SnapshotVolume(ctx context.Context, volume *cloudstack.Volume, name string, began func(id string)) (*cloudstack.Snapshot, error) {
-	req := api.Write(api.SDK.Snapshot.CreateSnapshot, api.SDK.Snapshot.NewCreateSnapshotParams(volume.Id)).WithOptional("name", name)
+	p := &cloudstack.CreateSnapshotParams{}
+	if name != "" {
+		p.SetName(name)
+	}
+	return c.SnapshotVolumeWith(ctx, volume, p, began)
+}
+
+// SnapshotVolumeWith is SnapshotVolume with any of the command's parameters.
+func (c *Client) SnapshotVolumeWith(
+	ctx context.Context, volume *cloudstack.Volume, p *cloudstack.CreateSnapshotParams, began func(id string),
+) (*cloudstack.Snapshot, error) {
+	p.SetVolumeid(volume.Id)
+	name, named := p.GetName()
+	req := api.Write(api.SDK.Snapshot.CreateSnapshot, p)
 	snapshot, err := takeSnapshot(ctx, c, cmp.Or(volume.Virtualmachineid, volume.Id), req, api.Recovery[cloudstack.Snapshot]{
 		Description: fmt.Sprintf("a new snapshot of volume %q", volume.Name),
 		Candidates:  volumeSnapshots.List.InProject(volume.Projectid).With("volumeid", volume.Id),
-		Matches:     func(s *cloudstack.Snapshot) bool { return s.Intervaltype == "MANUAL" && (name == "" || s.Name == name) },
+		Matches:     func(s *cloudstack.Snapshot) bool { return s.Intervaltype == "MANUAL" && (!named || s.Name == name) },
 		Parent:      volume.Id,
 	}, began)
 	return snapshot, explainUnready(volume, err)
@@ -120,21 +140,24 @@ func (c *Client) awaitSnapshot(ctx context.Context, id string, stateNow func(con
 		return err == nil && now != "Creating" && now != "BackingUp", err
 	})
 	if errors.Is(err, api.ErrTimeout) {
-		return fmt.Errorf("the snapshot is still being taken, and cannot be deleted meanwhile: %w", err)
+		return fmt.Errorf("the snapshot is still being taken, and cannot be changed meanwhile: %w", err)
 	}
 	return err
 }
 
-// DeleteVolumeSnapshot deletes a volume's snapshot, once it has been taken.
-func (c *Client) DeleteVolumeSnapshot(ctx context.Context, project, id string) error {
-	err := c.awaitSnapshot(ctx, id, func(ctx context.Context) (string, error) {
+func (c *Client) awaitVolumeSnapshot(ctx context.Context, project, id string) error {
+	return c.awaitSnapshot(ctx, id, func(ctx context.Context) (string, error) {
 		s, err := c.VolumeSnapshot(ctx, project, id)
 		if err != nil {
 			return "", err
 		}
 		return s.State, nil
 	})
-	if err != nil {
+}
+
+// DeleteVolumeSnapshot deletes a volume's snapshot and all its copies, once it has been taken.
+func (c *Client) DeleteVolumeSnapshot(ctx context.Context, project, id string) error {
+	if err := c.awaitVolumeSnapshot(ctx, project, id); err != nil {
 		return err
 	}
 	return volumeSnapshots.Remove(ctx, c.API, project, id, api.Write(api.SDK.Snapshot.DeleteSnapshot, api.SDK.Snapshot.NewDeleteSnapshotParams(id)))

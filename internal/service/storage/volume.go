@@ -43,7 +43,15 @@ func (c *Client) CreateVolume(ctx context.Context, p *cloudstack.CreateVolumePar
 
 // CreateDataDisk is CreateVolume for a caller that may have drawn the name at random, which then marks the volume.
 func (c *Client) CreateDataDisk(ctx context.Context, p *cloudstack.CreateVolumeParams, randomName bool) (*api.Creation[cloudstack.Volume], error) {
-	req := api.Write(api.SDK.Volume.CreateVolume, p)
+	return c.createVolume(ctx, api.Write(api.SDK.Volume.CreateVolume, p), randomName)
+}
+
+// CreateVolumeOnPool is CreateVolume that gives the volume storage at once, if a pool is named. The SDK lacks that parameter.
+func (c *Client) CreateVolumeOnPool(ctx context.Context, p *cloudstack.CreateVolumeParams, poolID string) (*api.Creation[cloudstack.Volume], error) {
+	return c.createVolume(ctx, api.Write(api.SDK.Volume.CreateVolume, p).WithOptional("storageid", poolID), false)
+}
+
+func (c *Client) createVolume(ctx context.Context, req api.Request, randomName bool) (*api.Creation[cloudstack.Volume], error) {
 	name := req.Params.Get("name")
 	recovery := api.Recovery[cloudstack.Volume]{
 		Description: fmt.Sprintf("a volume named %q", name),

@@ -11,6 +11,8 @@ import (
 type VolumeShape struct {
 	OfferingID string
 	GiB        int64
+	// Migrate lets the server move the volume to another pool, if its own has no room.
+	Migrate bool
 }
 
 // FixedDiskSize returns the size in GiB that a disk offering fixes, or 0 for a custom one.
@@ -32,6 +34,9 @@ func (c *Client) FixedDiskSize(ctx context.Context, want VolumeShape) (int64, er
 func (c *Client) ReshapeVolume(ctx context.Context, volume *cloudstack.Volume, want VolumeShape, shrinkOK bool) (*cloudstack.Volume, error) {
 	p := &cloudstack.ResizeVolumeParams{}
 	p.SetShrinkok(shrinkOK)
+	if want.Migrate {
+		p.SetAutomigrate(true)
+	}
 	if want.OfferingID == "" || want.OfferingID == volume.Diskofferingid {
 		if want.GiB == 0 || want.GiB == GiB(volume) {
 			return volume, nil
@@ -56,10 +61,26 @@ func (c *Client) ReshapeVolume(ctx context.Context, volume *cloudstack.Volume, w
 	if volume, err = c.ResizeVolume(ctx, volume, p); err != nil {
 		return nil, err
 	}
-	return c.ReshapeVolume(ctx, volume, VolumeShape{GiB: want.GiB}, shrinkOK)
+	return c.ReshapeVolume(ctx, volume, VolumeShape{GiB: want.GiB, Migrate: want.Migrate}, shrinkOK)
 }
 
 // ShrinkError refuses a shrink that nobody has allowed.
 func ShrinkError(from, to int64) error {
 	return fmt.Errorf("shrinking the volume from %d to %d GiB destroys the data beyond that size; set `shrink_ok = true` to allow it", from, to)
+}
+
+// SetVolumeIOPS changes the IOPS of a volume whose offering lets its users choose. Zeros lift the limit, and leave the IOPS of any other offering alone.
+func (c *Client) SetVolumeIOPS(ctx context.Context, volume *cloudstack.Volume, least, most int64) (*cloudstack.Volume, error) {
+	if volume.Miniops == least && volume.Maxiops == most {
+		return volume, nil
+	}
+	if most == 0 {
+		if offering, err := c.Offerings.CachedDiskOffering(ctx, volume.Diskofferingid); err != nil || !offering.Iscustomizediops {
+			return volume, err
+		}
+	}
+	p := &cloudstack.ResizeVolumeParams{}
+	p.SetMiniops(least)
+	p.SetMaxiops(most)
+	return c.ResizeVolume(ctx, volume, p)
 }

@@ -1,31 +1,17 @@
-// Package backup simulates backup offerings, schedules and backups. No schedule ever fires.
+// Package backup simulates backup repositories, offerings, schedules and backups. No schedule ever fires.
 package backup
 
 import (
+	"cmp"
 	"reflect"
 	"strings"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
-	"terraform-provider-cloudstack/internal/acctest/simulator/infrastructure"
 	"terraform-provider-cloudstack/internal/acctest/simulator/instance"
 )
 
 // SettingEnabled brings the commands of this domain.
 const SettingEnabled = "backup.framework.enabled"
-
-// The offerings of the initial inventory, all in the main zone.
-const (
-	KeepingOffering  = "NAS backups"       // its backups outlast it
-	DeletingOffering = "Veeam backups"     // before 4.21, it lets go of an instance only by force, which deletes the backups
-	FixedOffering    = "Managed backups"   // as that, and it takes no schedules
-	ErasingOffering  = "NetWorker backups" // it deletes an instance's backups with the offering, and asks for no force
-)
-
-const nas, veeam, networker = "nas", "veeam", "networker"
-
-func providerOf(offering *cloud.Record) string {
-	return map[string]string{KeepingOffering: nas, DeletingOffering: veeam, FixedOffering: veeam, ErasingOffering: networker}[offering.Name]
-}
 
 type backup struct {
 	cloud.Record
@@ -34,19 +20,17 @@ type backup struct {
 	volumeIDs []string
 }
 
-var (
-	offerings = cloud.NewTable[*cloud.Record](&cloud.Kind{Name: "backupoffering", Noun: "backup offering"})
-	backups   = cloud.NewTable[*backup](&cloud.Kind{Name: "backup", Noun: "backup"})
-)
+var backups = cloud.NewTable[*backup](&cloud.Kind{Name: "backup", Noun: "backup"})
 
 const vmParam = "virtualmachineid:vm! "
 
 // Parts lists the domain.
 func Parts() []cloud.Part {
-	parts := []cloud.Part{backupPart(), schedulePart()}
+	parts := []cloud.Part{offeringPart(), backupPart(), schedulePart(), repositoryPart()}
 	for _, part := range parts {
 		for i := range part.Commands {
-			part.Commands[i].Since, part.Commands[i].Needs = "4.14.0", SettingEnabled
+			command := &part.Commands[i]
+			command.Since, command.Needs = cmp.Or(command.Since, "4.14.0"), SettingEnabled
 		}
 	}
 	return parts
@@ -54,13 +38,8 @@ func Parts() []cloud.Part {
 
 func backupPart() cloud.Part {
 	return cloud.Part{
-		Kinds: []*cloud.Kind{offerings.Kind, backups.Kind},
+		Kinds: []*cloud.Kind{backups.Kind},
 		Commands: []cloud.Command{
-			{Name: "listBackupOfferings", Params: cloud.PageParams + "id:backupoffering zoneid:zone", Run: func(r *cloud.Request) (cloud.Body, error) {
-				return cloud.Listing[*cloud.Record, offeringReply]{Key: "backupoffering", Rows: offerings.All(r), Reply: func(o *cloud.Record) offeringReply {
-					return offeringReply{o.Identity(), o.Zone.Fields(), o.Name != FixedOffering, cloud.Newer(r.Cloud, "4.21", providerOf(o))}
-				}}.Answer(r)
-			}},
 			{
 				Name: "assignVirtualMachineToBackupOffering", Class: "backup.AssignVirtualMachineToBackupOfferingCmd",
 				Params: vmParam + "backupofferingid:backupoffering!", Run: onVM(assign),
@@ -78,24 +57,12 @@ func backupPart() cloud.Part {
 				}.Answer(r)
 			}},
 		},
-		Replies:  cloud.Replies{"listBackupOfferings": reflect.TypeFor[offeringReply](), "listBackups": reflect.TypeFor[backupReply]()},
+		Replies:  cloud.Replies{"listBackups": reflect.TypeFor[backupReply]()},
 		Settings: map[string]string{SettingEnabled: "false"},
-		Stock: func(c *cloud.Cloud) {
-			for _, name := range []string{KeepingOffering, DeletingOffering, FixedOffering, ErasingOffering} {
-				offerings.Insert(c, &cloud.Record{Name: name, Zone: infrastructure.Zones.Named(c, nil, infrastructure.MainZone)})
-			}
-		},
 		Hooks: []cloud.Hook{instance.BackupsOf.AnsweredBy(func(c *cloud.Cloud, vm *instance.VM) []*cloud.Record {
 			return cloud.Each(backups.Where(c, func(b *backup) bool { return b.vm == vm }), (*backup).Row)
 		})},
 	}
-}
-
-type offeringReply struct {
-	cloud.IdentityReply
-	cloud.ZoneFields
-	TakesSchedules bool   `json:"allowuserdrivenbackups"`
-	Provider       string `json:"provider,omitempty"`
 }
 
 type backupReply struct {
@@ -145,7 +112,7 @@ func assign(r *cloud.Request, vm *instance.VM) (cloud.Body, error) {
 	if vm.BackupOffering != nil {
 		return nil, cloud.Uncaught("VM already is assigned to a backup offering, please remove the previous assignment")
 	}
-	vm.BackupOffering = cloud.Arg[*cloud.Record](r, "backupofferingid")
+	vm.BackupOffering = cloud.Arg[*backupOffering](r, "backupofferingid").Row()
 	return cloud.Success()
 }
 
@@ -153,7 +120,7 @@ func unassign(r *cloud.Request, vm *instance.VM) (cloud.Body, error) {
 	if vm.BackupOffering == nil {
 		return nil, cloud.Uncaught("No previously configured backup offering found for the VM")
 	}
-	provider := providerOf(vm.BackupOffering)
+	provider := offeringOf(r, vm).provider
 	needsForce := provider == veeam && !r.Knows("4.21")
 	if needsForce && !r.Flag("forced") {
 		return nil, cloud.Uncaught("To remove VM %s from its offering, please specify the forced:true option to allow the deletion of all"+
@@ -167,18 +134,18 @@ func unassign(r *cloud.Request, vm *instance.VM) (cloud.Body, error) {
 	return cloud.Success()
 }
 
-func checkUserDriven(vm *instance.VM) error {
+func checkUserDriven(r *cloud.Request, vm *instance.VM) error {
 	switch {
 	case vm.BackupOffering == nil:
 		return cloud.Uncaught("Cannot configure backups for the VM without having any backup offering")
-	case vm.BackupOffering.Name == FixedOffering:
+	case !offeringOf(r, vm).userDriven:
 		return cloud.Uncaught("The selected backup offering does not allow user-defined backup schedule")
 	}
 	return nil
 }
 
 func createBackup(r *cloud.Request, vm *instance.VM) (cloud.Body, error) {
-	if err := checkUserDriven(vm); err != nil {
+	if err := checkUserDriven(r, vm); err != nil {
 		return nil, err
 	}
 	backups.Insert(r, &backup{cloud.Record{Name: r.Text("name"), Owner: vm.Owner, Zone: vm.Zone}, vm, vm.BackupOffering, volumesOf(r, vm)})

@@ -62,10 +62,10 @@ func describeSchedule(c *cloud.Cloud, s *schedule) scheduleFields {
 
 func createSchedule(r *cloud.Request, vm *instance.VM) (cloud.Body, error) {
 	interval := strings.ToUpper(r.Text("intervaltype"))
-	if err := cmp.Or(checkUserDriven(vm), storage.CheckSchedule(r.Text("schedule"), interval)); err != nil {
+	if err := cmp.Or(checkUserDriven(r, vm), storage.CheckSchedule(r.Text("schedule"), interval)); err != nil {
 		return nil, err
 	}
-	if provider := providerOf(vm.BackupOffering); provider != nas && r.Has("quiescevm") || provider == veeam && r.Integer("maxbackups") > 0 {
+	if provider := offeringOf(r, vm).provider; provider != nas && r.Has("quiescevm") || provider == veeam && r.Integer("maxbackups") > 0 {
 		return nil, cloud.Invalid("Quiesce VM and maxbackups are not supported by this backup provider")
 	}
 	s := schedules.First(r, func(s *schedule) bool { return s.vm == vm && (s.interval == interval || !r.Knows(severalSince)) })

@@ -1,4 +1,4 @@
-// Package storage simulates the commands on volumes, and snapshots of volumes and of instances.
+// Package storage simulates the commands on volumes, snapshots of volumes and of instances, and shared file systems.
 package storage
 
 import "terraform-provider-cloudstack/internal/acctest/simulator/cloud"
@@ -12,5 +12,10 @@ func Parts() []cloud.Part {
 		revertPart(),
 		kvmPart(),
 		templatePart(),
+		assignmentPart(),
+		uploadPart(),
+		placementPart(),
+		snapshotCopyPart(),
+		fileSystemPart(),
 	}
 }

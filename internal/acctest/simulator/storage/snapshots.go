@@ -29,6 +29,8 @@ type Snapshot struct {
 	gib        int
 	hypervisor string // of the instance that had the volume, if any
 	state      string
+	// zones hold its copies. The first is its own, unless that copy has been deleted.
+	zones []*cloud.Zone
 }
 
 type SnapshotPolicy struct {
@@ -53,7 +55,7 @@ func snapshotPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "createSnapshot", Class: "snapshot.CreateSnapshotCmd", Begin: createSnapshot,
 				Params: cloud.AccountParams + "volumeid:volume! name quiescevm:bool asyncbackup:bool tags:map"},
-			{Name: "deleteSnapshot", Class: "snapshot.DeleteSnapshotCmd", Subject: "id", Params: "id:snapshot!", Run: deleteSnapshot},
+			{Name: "deleteSnapshot", Class: "snapshot.DeleteSnapshotCmd", Subject: "id", Params: "id:snapshot! zoneid:zone@4.19.0", Run: deleteSnapshot},
 			{
 				Name:   "listSnapshots",
 				Params: cloud.TaggedParams + "id:snapshot ids:[]snapshot@4.9 name volumeid:volume zoneid:zone snapshottype showunique:bool@4.19.0", Run: listSnapshots,
@@ -97,8 +99,8 @@ type snapshotReply struct {
 }
 
 // describeSnapshot gives the size that the volume has now, and not that of the snapshot.
-func describeSnapshot(c *cloud.Cloud, s *Snapshot) snapshotReply {
-	in := cloud.ZoneFields{ZoneID: s.Zone.ID, ZoneName: cloud.Newer(c, "4.19", s.Zone.Name)}
+func describeSnapshot(c *cloud.Cloud, s *Snapshot, zone *cloud.Zone) snapshotReply {
+	in := cloud.ZoneFields{ZoneID: zone.ID, ZoneName: cloud.Newer(c, "4.19", zone.Name)}
 	return snapshotReply{
 		s.Identity(), s.Owner.Fields(), in, s.state, cloud.Stamp(s.Created), "MANUAL", "MANUAL",
 		s.volume.ID, s.volume.Name, s.volume.TypeName(), s.volume.GiB * cloud.Gibibyte, s.gib * cloud.Gibibyte, s.TagReplies(),
@@ -116,17 +118,21 @@ func createSnapshot(r *cloud.Request) (cloud.Work, error) {
 		prefix = v.VM.Name
 	}
 	name := cmp.Or(r.Text("name"), prefix+"_"+v.Name+"_"+r.Now().UTC().Format("20060102150405"))
-	s := Snapshots.Insert(r, &Snapshot{cloud.Record{Name: name, Owner: v.Owner, Zone: v.Zone, Tags: tags}, v, v.GiB, "", creating})
+	s := Snapshots.Insert(r, &Snapshot{cloud.Record{Name: name, Owner: v.Owner, Zone: v.Zone, Tags: tags}, v, v.GiB, "", creating, []*cloud.Zone{v.Zone}})
 	if v.VM != nil {
 		s.hypervisor = v.VM.Hypervisor
 	}
 	return cloud.Work{Created: s, Abandon: func() { s.state = snapshotFailed }, Finish: func() (cloud.Body, error) {
-		if err := checkKVMVolumeSnapshot(r.Cloud, v); err != nil {
+		err := checkKVMVolumeSnapshot(r.Cloud, v)
+		if err == nil && r.Flag("quiescevm") {
+			err = cloud.Uncaught("can't handle quiescevm equal true for volume snapshot")
+		}
+		if err != nil {
 			s.state = snapshotFailed
 			return nil, err
 		}
 		s.state = backedUp
-		return cloud.Wrap("snapshot", describeSnapshot(r.Cloud, s))
+		return cloud.Wrap("snapshot", describeSnapshot(r.Cloud, s, s.Zone))
 	}}, nil
 }
 
@@ -135,25 +141,46 @@ func deleteSnapshot(r *cloud.Request) (cloud.Body, error) {
 	if s.state == creating {
 		return nil, cloud.Uncaught("Failed to delete snapshot: it is in state %s", s.state)
 	}
-	Snapshots.Remove(r, s)
+	zone := cloud.Arg[*cloud.Zone](r, "zoneid")
+	if zone != nil && !slices.Contains(s.zones, zone) {
+		return nil, cloud.APIError(cloud.CodeInternal, "Failed to delete Snapshot")
+	}
+	if s.zones = cloud.Without(s.zones, zone); zone == nil || len(s.zones) == 0 {
+		Snapshots.Remove(r, s)
+	}
 	return cloud.Success()
 }
 
+// listSnapshots has a row for each copy, unless showunique keeps only one.
 func listSnapshots(r *cloud.Request) (cloud.Body, error) {
-	describe := func(s *Snapshot) snapshotReply {
-		reply := describeSnapshot(r.Cloud, s)
-		if r.Knows("4.19") {
-			reply.SnapshotType = ""
-		}
-		if r.FlagOr("showunique", r.Knows("4.19")) {
-			reply.Tags = cloud.UniqueRowTags(reply.Tags)
-		}
-		return reply
-	}
-	return cloud.Listing[*Snapshot, snapshotReply]{Key: "snapshot", Rows: Snapshots.All(r), Reply: describe, Scope: cloud.ByOwner, Fields: cloud.Fields[*Snapshot]{
+	found, err := cloud.Listing[*Snapshot, snapshotReply]{Rows: Snapshots.All(r), Scope: cloud.ByOwner, Fields: cloud.Fields[*Snapshot]{
 		"volumeid":     func(s *Snapshot) string { return s.volume.ID },
 		"snapshottype": func(*Snapshot) string { return "MANUAL" },
-	}}.Answer(r)
+		"zoneid":       func(s *Snapshot) string { return cloud.IDOf(cloud.First(s.zones, listedIn(r))) },
+	}}.Matches(r)
+	if err != nil {
+		return nil, err
+	}
+	var rows []snapshotReply
+	for _, s := range found {
+		for _, zone := range cloud.Where(s.zones, listedIn(r)) {
+			reply := describeSnapshot(r.Cloud, s, zone)
+			if r.Knows("4.19") {
+				reply.SnapshotType = ""
+			}
+			if r.FlagOr("showunique", r.Knows("4.19")) {
+				reply.Tags = cloud.UniqueRowTags(reply.Tags)
+				rows = append(rows, reply)
+				break
+			}
+			rows = append(rows, reply)
+		}
+	}
+	return cloud.Page(r, "snapshot", rows, func(row snapshotReply) snapshotReply { return row })
+}
+
+func listedIn(r *cloud.Request) func(*cloud.Zone) bool {
+	return func(zone *cloud.Zone) bool { return !r.Has("zoneid") || zone.ID == r.Text("zoneid") }
 }
 
 type policyReply struct {

@@ -49,7 +49,7 @@ func describeVolume(r *cloud.Request, v *instance.Volume) volumeReply {
 	}
 	if r.Caller.Admin {
 		reply.StorageType = "shared"
-		if pool := v.Pool(r.Cloud); pool != nil {
+		if pool := poolOf(r.Cloud, v); pool != nil {
 			reply.PoolID, reply.PoolName = pool.ID, pool.Name
 		}
 	}
@@ -79,7 +79,7 @@ func listVolumes(r *cloud.Request) (cloud.Body, error) {
 		Fields: cloud.Fields[*instance.Volume]{
 			"virtualmachineid": func(v *instance.Volume) string { return cloud.IDOf(v.VM) },
 			"diskofferingid":   func(v *instance.Volume) string { return cloud.IDOf(v.Offering) },
-			"storageid":        func(v *instance.Volume) string { return cloud.IDOf(v.Pool(r.Cloud)) },
+			"storageid":        func(v *instance.Volume) string { return cloud.IDOf(poolOf(r.Cloud, v)) },
 			"state":            func(v *instance.Volume) string { return v.State },
 		},
 	}.Answer(r)

@@ -16,7 +16,7 @@ func volumePart() cloud.Part {
 	return cloud.Part{
 		Commands: []cloud.Command{
 			{Name: "createVolume", Class: "volume.CreateVolumeCmd", Begin: createVolume, Params: cloud.OwnerParams + sizeParams + `name customid
-			diskofferingid:diskoffering zoneid:zone snapshotid:snapshot virtualmachineid:vm`},
+			diskofferingid:diskoffering zoneid:zone snapshotid:snapshot virtualmachineid:vm storageid:pool^@4.22.1`},
 			{
 				Name: "attachVolume", Class: "volume.AttachVolumeCmd", Subject: "id", Queue: "virtualmachineid",
 				Params: "id:volume! virtualmachineid:vm! deviceid:int", Run: attachVolume,
@@ -53,6 +53,9 @@ func createVolume(r *cloud.Request) (cloud.Work, error) {
 	instance.Volumes.Insert(r, v)
 	return cloud.Work{Created: v, Abandon: func() { instance.DeleteVolume(r.Cloud, v) }, Finish: func() (cloud.Body, error) {
 		if source == nil {
+			if err := place(r, v); err != nil {
+				return nil, err
+			}
 			return cloud.Wrap("volume", describeVolume(r, v))
 		}
 		v.State = instance.VolumeReady
@@ -105,6 +108,8 @@ func attachTo(r *cloud.Request, vm *instance.VM, v *instance.Volume) (cloud.Body
 		return nil, cloud.Invalid("Please specify a volume that is not attached to any VM.")
 	case v.State == instance.VolumeDestroyed:
 		return nil, cloud.Invalid("Please specify a volume that is not destroyed.")
+	case v.State == uploading:
+		return nil, cloud.Invalid("Volume state must be in Allocated, Ready or in Uploaded state")
 	case vm.State != instance.Running && vm.State != instance.Stopped:
 		return nil, cloud.Invalid("Please specify a VM that is either running or stopped.")
 	case vm.Zone != v.Zone:
@@ -184,6 +189,10 @@ func checkResize(r *cloud.Request, v *instance.Volume, o *offering.Disk, gib int
 		rootOf = nil
 	}
 	switch {
+	case onlyOnImageStore(v):
+		return cloud.APIError(cloud.CodeUnavailable, "Volume should be in ready or allocated state before attempting a resize, and is in state %s.", v.State)
+	case o == nil && !v.Root && v.Offering != nil && !v.Offering.CustomIOPS && r.HasAny("miniops", "maxiops"):
+		return cloud.APIError(cloud.CodeUnavailable, "The current disk offering does not support customization of the 'Min IOPS' parameter.")
 	case o == nil && !r.HasAny("size", "miniops", "maxiops"):
 		return cloud.Invalid("Invalid volume resize request: a size, IOPS or a disk offering must be specified")
 	case o != nil && o.GiB == 0 && !r.Has("size"):
@@ -214,6 +223,9 @@ func updateVolume(r *cloud.Request) (cloud.Body, error) {
 func checkDeletable(v *instance.Volume) error {
 	if v.VM != nil {
 		return cloud.Invalid("Please specify a volume that is not attached to any VM.")
+	}
+	if v.State == uploading {
+		return cloud.Invalid("Please specify a volume that is not uploading")
 	}
 	if v.Protected {
 		return cloud.Invalid("Volume [id = %s, name = %s] has delete protection enabled and cannot be deleted.", v.ID, v.Name)

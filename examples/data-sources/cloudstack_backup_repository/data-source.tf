@@ -1,0 +1,7 @@
+data "cloudstack_backup_repository" "nas" {
+  name = "nas-1"
+}
+
+output "address" {
+  value = data.cloudstack_backup_repository.nas.address
+}

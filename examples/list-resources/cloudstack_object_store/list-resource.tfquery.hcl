@@ -1,0 +1,3 @@
+list "cloudstack_object_store" "all" {
+  provider = cloudstack
+}

@@ -1,0 +1,7 @@
+list "cloudstack_shared_filesystem" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}
