@@ -37,7 +37,7 @@ func TestTakeOverReportsWhatTheReleaseDid(t *testing.T) {
 		"project.owner":          {filterBlock("account", "admin"), filterBlock("vm_total", "^0$")},
 		"domain.root":            {filterBlock("name", "root")},
 		"user.own":               {filterBlock("user_name", "adm")},
-		"role.first":             {filterBlock("type", "Admin"), filterBlock("description", "admin")},
+		"role.first":             {filterBlock("type", "Admin"), filterBlock("name", "Admin")},
 		"limits.own":             {},
 		"limits.project":         {set("type", "cpu"), set("project", cloud.IDOf("listProjects", acctest.Project))},
 	}
