@@ -341,6 +341,8 @@ func editAccount(ctx context.Context, o *kit.Operation, a *cloudstack.Account, m
 	if values.HasChange(m.Details, plan.Details) {
 		edits.Any = true
 		p.SetAccountdetails(values.ToMap(plan.Details))
+		// The server fails an update that sets no column of the account itself.
+		p.SetNewname(cmp.Or(plan.Name.ValueString(), a.Name))
 	}
 	if edits.Any {
 		if err := o.Client.Identity.UpdateAccount(ctx, p); err != nil {

@@ -93,7 +93,7 @@ func TestOnlyTheDeclaredDetailsOfAnAccountAreRead(t *testing.T) {
 		return block("account.it", login("ada"), `password = "Pass-1234"`, "account_type = 0", "account_details = "+details)
 	}
 	w.Configure(with(`{ team = "shop" }`)).Apply()
-	cloud.Do("updateAccount", "id", id(w, "account.it"), "accountdetails[0].team", "other", "accountdetails[0].token", "not-for-state")
+	cloud.Do("updateAccount", "id", id(w, "account.it"), "newname", "ada", "accountdetails[0].team", "other", "accountdetails[0].token", "not-for-state")
 	w.Applies("0 added, 1 changed, 0 destroyed")
 	acctest.Equal(cloud, "the details", acctest.One[cloudstack.Account](cloud, "listAccounts", "id", id(w, "account.it")).Accountdetails,
 		map[string]string{"team": "shop", "token": "not-for-state"})

@@ -149,6 +149,9 @@ func updateAccount(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("There already exists an account with the name:%s in the domain:%d with existing account id:%d",
 			twin.Name, twin.Domain.Number, twin.Number)
 	}
+	if !r.HasAny("newname", "roleid", "networkdomain", "apikeyaccess") {
+		return nil, cloud.Uncaught("Unable to update account %s", a.Name)
+	}
 	if err := setKeyAccess(r, &a.KeyAccess); err != nil {
 		return nil, err
 	}

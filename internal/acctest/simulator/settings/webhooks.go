@@ -63,8 +63,10 @@ type webhookReply struct {
 	State       string `json:"state"`
 }
 
+// reply shows a project's hidden account in the project's place.
 func (w *webhook) reply() webhookReply {
-	return webhookReply{w.Identity(), w.Owner.Fields(), w.DisplayText, w.url, w.secret, w.verifies, w.scope, w.state}
+	owner := cloud.OwnerFields{Account: w.Owner.Name, DomainID: w.Owner.Domain.ID, Domain: w.Owner.Domain.Name}
+	return webhookReply{w.Identity(), owner, w.DisplayText, w.url, w.secret, w.verifies, w.scope, w.state}
 }
 
 // stateIn returns the state that a request asks for. The server takes only its own spelling.
