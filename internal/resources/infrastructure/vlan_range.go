@@ -135,7 +135,12 @@ func (m *vlanRangeModel) fromAPI(v *cloudstack.VlanIpRange) {
 	if v.Forvirtualnetwork {
 		owner = values.StringIgnoreCase
 	}
-	m.Account, m.DomainID, m.ProjectID = owner(m.Account, v.Account), owner(m.DomainID, v.Domainid), owner(m.ProjectID, v.Projectid)
+	account := v.Account
+	if v.Projectid != "" {
+		// The server names the project's hidden account too, which no configuration can.
+		account = ""
+	}
+	m.Account, m.DomainID, m.ProjectID = owner(m.Account, account), owner(m.DomainID, v.Domainid), owner(m.ProjectID, v.Projectid)
 	m.NetworkID, m.PhysicalNetworkID = values.Stable(m.NetworkID, v.Networkid), values.Stable(m.PhysicalNetworkID, v.Physicalnetworkid)
 	m.VLAN, m.Public, m.ForSystemVMs = values.Stable(m.VLAN, v.Vlan), types.BoolValue(v.Forvirtualnetwork), types.BoolValue(v.Forsystemvms)
 	m.Gateway, m.Netmask = values.String(m.Gateway, v.Gateway), values.String(m.Netmask, v.Netmask)

@@ -112,6 +112,9 @@ type vlanRangeReply struct {
 
 func (v *VLANRange) reply() vlanRangeReply {
 	owner := v.dedicated.Fields()
+	if v.dedicated != nil {
+		owner.Account = v.dedicated.Name
+	}
 	if v.domain != nil {
 		owner.DomainID, owner.Domain = v.domain.ID, v.domain.Name
 	}
