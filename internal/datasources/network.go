@@ -27,7 +27,7 @@ var networks = &lookup.Kind[foundNetwork]{
 	Search:   searchNetworks,
 	Complete: completeNetworks,
 	Created:  func(n *foundNetwork) string { return n.Created },
-	Fields: []lookup.Field[foundNetwork]{
+	Fields: append(upstreamFields(func(n *foundNetwork) network.Routing { return network.RoutingOfNetwork(n.Network) }),
 		lookup.String("id", "ID of the network.", func(n *foundNetwork) string { return n.Id }),
 		lookup.String("name", "Name of the network.", func(n *foundNetwork) string { return n.Name }),
 		lookup.String("display_text", "Description of the network.", func(n *foundNetwork) string { return n.Displaytext }),
@@ -53,6 +53,7 @@ var networks = &lookup.Kind[foundNetwork]{
 		lookup.String("source_nat_ip_address", "The public IP address that outgoing traffic comes from.",
 			func(n *foundNetwork) string { return n.sourceNAT.Ipaddress }).NotFilterable(),
 		lookup.String("source_nat_ip_id", "The ID of that address.", func(n *foundNetwork) string { return n.sourceNAT.Id }).NotFilterable(),
+		lookup.Bool("restart_required", "Whether the server has marked it as needing a restart.", func(n *foundNetwork) bool { return n.Restartrequired }),
 		lookup.String("created", "When it was created.", func(n *foundNetwork) string { return n.Created }),
 		lookup.String("zone", "The name of the zone.", func(n *foundNetwork) string { return n.Zonename }),
 		lookup.String("zone_id", "The ID of the zone.", func(n *foundNetwork) string { return n.Zoneid }),
@@ -61,7 +62,7 @@ var networks = &lookup.Kind[foundNetwork]{
 		lookup.String("account", "The owning account.", func(n *foundNetwork) string { return n.Account }),
 		lookup.Tags("tags", func(n *foundNetwork) []cloudstack.Tags { return n.Tags }),
 		lookup.Tags("tags_all", func(n *foundNetwork) []cloudstack.Tags { return n.Tags }),
-	},
+	),
 }
 
 func searchNetworks(ctx context.Context, c *service.Client, q lookup.Query) ([]*foundNetwork, error) {

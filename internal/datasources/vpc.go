@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
 	"terraform-provider-cloudstack/internal/service"
+	"terraform-provider-cloudstack/internal/service/network"
 )
 
 type vpc struct {
@@ -21,7 +22,7 @@ var vpcs = &lookup.Kind[vpc]{
 	Search:   searchVPCs,
 	Complete: completeVPCs,
 	Created:  func(v *vpc) string { return v.Created },
-	Fields: []lookup.Field[vpc]{
+	Fields: append(upstreamFields(func(v *vpc) network.Routing { return network.RoutingOfVPC(v.VPC) }),
 		lookup.String("id", "ID of the VPC.", func(v *vpc) string { return v.Id }),
 		lookup.String("name", "Name of the VPC.", func(v *vpc) string { return v.Name }),
 		lookup.String("display_text", "Description of the VPC.", func(v *vpc) string { return v.Displaytext }),
@@ -37,6 +38,7 @@ var vpcs = &lookup.Kind[vpc]{
 			func(v *vpc) string { return v.sourceNAT.Ipaddress }).NotFilterable(),
 		lookup.String("source_nat_ip_id", "The ID of that address.", func(v *vpc) string { return v.sourceNAT.Id }).NotFilterable(),
 		lookup.String("zone_name", "The same as `zone`, but always a name.", func(v *vpc) string { return v.Zonename }),
+		lookup.Bool("restart_required", "Whether the server has marked it as needing a restart.", func(v *vpc) bool { return v.Restartrequired }),
 		lookup.String("created", "When it was created.", func(v *vpc) string { return v.Created }),
 		lookup.String("zone", "The name of the zone.", func(v *vpc) string { return v.Zonename }),
 		lookup.String("zone_id", "The ID of the zone.", func(v *vpc) string { return v.Zoneid }),
@@ -45,7 +47,7 @@ var vpcs = &lookup.Kind[vpc]{
 		lookup.String("account", "The owning account.", func(v *vpc) string { return v.Account }),
 		lookup.Tags("tags", func(v *vpc) []cloudstack.Tags { return v.Tags }),
 		lookup.Tags("tags_all", func(v *vpc) []cloudstack.Tags { return v.Tags }),
-	},
+	),
 }
 
 func searchVPCs(ctx context.Context, c *service.Client, q lookup.Query) ([]*vpc, error) {

@@ -27,7 +27,7 @@ func sourcesOf[T any](name string, kind func() *Kind[T]) Sources {
 // Plural returns the name of a type's data source for many.
 func Plural(name string) string {
 	switch {
-	case strings.HasSuffix(name, "ss"):
+	case strings.HasSuffix(name, "ss") || strings.HasSuffix(name, "x"):
 		return name + "es"
 	case strings.HasSuffix(name, "s") || strings.HasSuffix(name, "data") || strings.HasSuffix(name, "ed"):
 		return name + "_list"

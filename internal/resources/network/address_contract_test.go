@@ -125,14 +125,21 @@ func TestLoadBalancerRuleContract(t *testing.T) {
 			Delete:  func(b balancer) { s.Do("deleteLoadBalancerRule", "id", b.Id) },
 			Respelt: []string{"algorithm"},
 			Samples: contract.Samples{
-				"name":          contract.Texts("http", "www"),
-				"description":   contract.Texts("Site", "Shop"),
-				"algorithm":     contract.Texts("leastconn", "source"),
-				"protocol":      contract.Texts("tcp-proxy", "udp"),
-				"public_port":   contract.Texts("81", "82"),
-				"private_port":  contract.Texts("8081", "8082"),
-				"cidrlist":      contract.Lists("192.0.2.0/24", "198.51.100.0/24"),
-				"member_ids":    contract.Lists(first, second),
+				"name":         contract.Texts("http", "www"),
+				"description":  contract.Texts("Site", "Shop"),
+				"algorithm":    contract.Texts("leastconn", "source"),
+				"protocol":     contract.Texts("tcp-proxy", "udp"),
+				"public_port":  contract.Texts("81", "82"),
+				"private_port": contract.Texts("8081", "8082"),
+				"cidrlist":     contract.Lists("192.0.2.0/24", "198.51.100.0/24"),
+				"member_ids":   contract.Lists(first, second),
+				"member_ips": contract.Lazy(func() contract.Sample {
+					at := func(address string) string {
+						s.Do("addIpToNic", "nicid", nicsOf(s, first)[0].Id, "ipaddress", address)
+						return fmt.Sprintf("{ %q = %q }", first, address)
+					}
+					return contract.Values(at("10.1.1.201"), at("10.1.1.202"))
+				}),
 				"ip_address_id": another(address, func() string { return s.Address(network) }),
 				"network_id":    contract.Untried("an address serves one network at a time, so no second value goes with it"),
 				"certificate_id": contract.Lazy(func() contract.Sample {

@@ -44,3 +44,11 @@ func sameSubnet(a, b string) bool {
 
 // picksFree ends the description of an address that the server chooses.
 const picksFree = " When omitted, the server picks a free one."
+
+// addressAsWritten keeps the prior notation of an address, which the server may also have cleared.
+func addressAsWritten(prior types.String, reported string) types.String {
+	if values.SameAddress(prior.ValueString(), reported) {
+		return prior
+	}
+	return values.String(prior, reported)
+}

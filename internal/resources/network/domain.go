@@ -1,5 +1,5 @@
 // Package network holds the resources for networks, VPCs, addresses, NICs,
-// load balancers, and the containers of rules: ACL lists and security groups.
+// load balancers, the containers of rules (ACL lists and security groups), and what a zone keeps for routed networks.
 package network
 
 import (
@@ -11,4 +11,5 @@ var Domain = lifecycle.Domain{Types: []lifecycle.Type{
 	guestNetwork, vpc, networkACL, securityGroup, privateGateway, staticRoute,
 	ipAddress, staticNAT, extraNIC, secondaryAddress,
 	balancerRule, internalBalancer, sslCertificate,
+	networkPermission, addressReservation, ipv6Prefix, zoneSubnet, guestSubnet, asnRange, bgpPeer,
 }}

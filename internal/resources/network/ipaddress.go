@@ -280,11 +280,12 @@ func releaseAddress(ctx context.Context, o *kit.Operation, m *addressModel) erro
 		return err
 	}
 	o.Diagnostics.AddWarning("Address "+a.Ipaddress+" stays with its network", fmt.Sprintf("%s is the source NAT address of %s."+
-		" It is no longer in state, and the server releases it when that is deleted.", a.Ipaddress, sourceNATOwner(a)))
+		" It is no longer in state, and the server releases it when that is deleted.", a.Ipaddress, homeOf(a)))
 	return nil
 }
 
-func sourceNATOwner(a *cloudstack.PublicIpAddress) string {
+// homeOf describes the VPC or the network that has an address.
+func homeOf(a *cloudstack.PublicIpAddress) string {
 	if a.Vpcid != "" {
 		return fmt.Sprintf("VPC %q", cmp.Or(a.Vpcname, a.Vpcid))
 	}

@@ -26,7 +26,7 @@ var balancerRule = &lifecycle.Definition[balancerModel, cloudstack.LoadBalancerR
 	Name:   "loadbalancer_rule",
 	Schema: balancerSchema,
 	Arguments: args.Join(
-		args.All(args.Facts{Edit: args.InPlace}, "name", "algorithm", "member_ids", "certificate_id", "stickiness"),
+		args.All(args.Facts{Edit: args.InPlace}, "name", "algorithm", "member_ids", "member_ips", "certificate_id", "stickiness"),
 		args.All(args.Facts{Edit: args.Replaces}, "ip_address_id", "public_port", "private_port"),
 		args.Table{
 			"description": {Edit: args.InPlace, DefaultFrom: "name"},
@@ -53,6 +53,7 @@ var balancerRule = &lifecycle.Definition[balancerModel, cloudstack.LoadBalancerR
 	Create: createBalancer,
 	Finish: func(ctx context.Context, o *kit.Operation, m, plan *balancerModel, _ *cloudstack.LoadBalancerRule) error {
 		m.Members, m.CertificateID = types.SetValueMust(types.StringType, nil), types.StringNull()
+		m.MemberIPs = types.MapNull(types.StringType)
 		m.Stickiness = values.BlockList[stickinessModel](m.Stickiness, nil)
 		return updateAttachments(ctx, o, m, plan)
 	},
@@ -85,6 +86,7 @@ func planBalancer(ctx context.Context, p *planning.Planner[balancerModel]) {
 		plan.Protocol = types.StringValue(network.DefaultProtocol)
 	}
 	checkStickiness(p)
+	p.AddError(plan.checkMemberIPs())
 	if values.IsSet(plan.CertificateID) && !plan.CertificateID.Equal(prior.CertificateID) {
 		planCertificate(ctx, p)
 	}

@@ -2,6 +2,9 @@ package network
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -38,7 +41,47 @@ func readMembers(ctx context.Context, o *kit.Operation, m *balancerModel, rule *
 	if err == nil {
 		m.Members = values.StringSet(types.SetValueMust(types.StringType, nil), members)
 	}
+	if err != nil || !values.IsSet(m.MemberIPs) && (!o.Importing || len(members) == 0) {
+		return err
+	}
+	addresses, err := o.Client.Networks.MemberAddresses(ctx, rule, values.ToMap(m.MemberIPs))
+	if err == nil {
+		m.MemberIPs = values.Map(m.MemberIPs, addresses)
+	}
 	return err
+}
+
+// checkMemberIPs waits until all the members are known.
+func (m *balancerModel) checkMemberIPs() error {
+	members := values.ToSlice(m.Members)
+	if m.Members.IsUnknown() || len(members) < len(m.Members.Elements()) {
+		return nil
+	}
+	for _, id := range slices.Sorted(maps.Keys(m.MemberIPs.Elements())) {
+		if !slices.Contains(members, id) {
+			return errs.OnAttribute("member_ips", fmt.Errorf("%q is not among `member_ids`", id))
+		}
+	}
+	return nil
+}
+
+// pointMembers goes before the change of the members, so that a new one never gets traffic at its primary address.
+func pointMembers(ctx context.Context, o *kit.Operation, m, plan *balancerModel) error {
+	wanted := values.ToMap(plan.MemberIPs)
+	for _, id := range values.ToSlice(plan.Members) {
+		if _, had := m.MemberIPs.Elements()[id]; had && wanted[id] == "" {
+			wanted[id] = ""
+		}
+	}
+	if len(wanted) == 0 || !values.HasChange(m.MemberIPs, plan.MemberIPs) {
+		return nil
+	}
+	err := o.Client.Networks.PointMembers(ctx, m.ID.ValueString(), m.NetworkID.ValueString(), wanted)
+	// After a failure, the next read must look at the addresses that were given so far.
+	if err == nil || !values.IsSet(m.MemberIPs) {
+		m.MemberIPs = plan.MemberIPs
+	}
+	return errs.OnAttribute("member_ips", err)
 }
 
 // updateAttachments sets the certificate before the members, so that none of them is served without it.
@@ -54,6 +97,9 @@ func updateAttachments(ctx context.Context, o *kit.Operation, m, plan *balancerM
 			return errs.OnAttribute("stickiness", err)
 		}
 		m.Stickiness = plan.Stickiness
+	}
+	if err := pointMembers(ctx, o, m, plan); err != nil {
+		return err
 	}
 	return errs.OnAttribute("member_ids", changeMembers(ctx, o, m.ID, &m.Members, plan.Members))
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -39,6 +40,7 @@ type balancerModel struct {
 	PrivatePort   types.Int64  `tfsdk:"private_port"`
 	Sources       types.Set    `tfsdk:"cidrlist"`
 	Members       types.Set    `tfsdk:"member_ids"`
+	MemberIPs     types.Map    `tfsdk:"member_ips"`
 	CertificateID types.String `tfsdk:"certificate_id"`
 	Stickiness    types.List   `tfsdk:"stickiness"`
 }
@@ -67,6 +69,9 @@ func balancerSchema() schema.Schema {
 				PlanModifiers: []planmodifier.Set{modify.NullIfOmitted},
 			},
 			"member_ids": attrs.IDs("The IDs of the instances. New members join before old ones leave. Give `[]` to leave the members to an autoscale group."),
+			"member_ips": attrs.OptionalMap("The secondary addresses at which members get the traffic, by the IDs in `member_ids`. The other members get it at"+
+				" their primary address. As long as it has never been set, addresses that were chosen outside Terraform are left alone.",
+				mapvalidator.NoNullValues(), mapvalidator.ValueStringsAre(validate.NotEmpty, validate.IPv4)),
 			"certificate_id": sdkv2.Optional("The ID of the TLS certificate, for the protocol `ssl`. The network's load balancer must be able to terminate TLS."+
 				" A virtual router can do that from CloudStack 4.22.", validate.ID),
 		},

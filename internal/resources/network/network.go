@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/errs"
@@ -28,8 +29,11 @@ var guestNetwork = &lifecycle.Definition[networkModel, cloudstack.Network]{
 		Create: []string{"createNetwork", "listNetworks"}, Delete: []string{"deleteNetwork"},
 		With: map[string][]string{"associateIpAddress": {"source_nat_ip"}},
 		Edit: map[string][]string{
-			"updateNetwork":         {"name", "display_text", "network_domain", "network_offering", "public_mtu", "private_mtu", "dns1", "dns2"},
-			"replaceNetworkACLList": {"acl_id"},
+			"updateNetwork": {
+				"name", "display_text", "network_domain", "network_offering", "public_mtu", "private_mtu", "dns1", "dns2", "hide_ip_address_usage",
+			},
+			"changeBgpPeersForNetwork": {"bgp_peer_ids"},
+			"replaceNetworkACLList":    {"acl_id"},
 		},
 	},
 	Owner: func(n *cloudstack.Network) traits.Holder {
@@ -47,7 +51,7 @@ var guestNetwork = &lifecycle.Definition[networkModel, cloudstack.Network]{
 		if m.sourceNATFromAPI(nil); !plan.SourceNAT.ValueBool() {
 			return nil
 		}
-		return ensureSourceNAT(ctx, o, m, n)
+		return ensureSourceNAT(ctx, o, m, n, plan.SourceNATAddress)
 	},
 	Find:     findNetwork,
 	FromAPI:  (*networkModel).fromAPI,
@@ -65,8 +69,8 @@ var guestNetwork = &lifecycle.Definition[networkModel, cloudstack.Network]{
 	},
 	Search:  searchOwnNetworks,
 	Narrows: listing.WithinZone,
-	// These are mostly inherited, and some networks refuse them.
-	Ungenerated: []string{"dns1", "dns2", "ip6_dns1", "ip6_dns2", "public_mtu", "private_mtu"},
+	// These are mostly inherited or picked by the server, and some networks refuse them.
+	Ungenerated: []string{"dns1", "dns2", "ip6_dns1", "ip6_dns2", "public_mtu", "private_mtu", "source_nat_ip_address", "as_number", "physical_network_id"},
 }
 
 // searchOwnNetworks leaves out those that the owner may only use.
@@ -74,7 +78,7 @@ func searchOwnNetworks(ctx context.Context, o *kit.Operation, s api.Search) ([]*
 	found, err := o.Client.Networks.SearchNetworks(ctx, s)
 	return slices.DeleteFunc(found, func(n *cloudstack.Network) bool {
 		inScope := n.Projectid == s.ProjectID || s.ProjectID == api.AnyProject && n.Projectid != ""
-		return n.Acltype == network.OfWholeDomain || !inScope
+		return n.Acltype == network.OfWholeDomain || !inScope || o.Client.Networks.IsGranted(ctx, s, n)
 	}), err
 }
 
@@ -99,6 +103,9 @@ func createNetwork(ctx context.Context, o *kit.Operation, m *networkModel) (*api
 	if err := m.setSubnets(p, offering != nil && offering.Specifyipranges); err != nil {
 		return nil, err
 	}
+	if err := cmp.Or(m.setUpstream(ctx, o, p), setSourceNAT(ctx, o, p, "source_nat_ip_address", m.SourceNATAddress)); err != nil {
+		return nil, err
+	}
 	// No reply holds the range.
 	if offering != nil && offering.Specifyipranges {
 		m.rangeFromAPI(requestedRange(p))
@@ -112,6 +119,7 @@ func networkRequest(ctx context.Context, o *kit.Operation, m *networkModel) (*cl
 	p.SetDisplaytext(cmp.Or(m.DisplayText.ValueString(), m.Name.ValueString()))
 	values.SetString(m.Domain, p.SetNetworkdomain)
 	m.set(p)
+	m.setLink(p)
 	values.SetInt(m.PublicMTU, p.SetPublicmtu)
 	values.SetInt(m.PrivateMTU, p.SetPrivatemtu)
 	if vlan := m.VLAN.ValueInt64(); vlan != 0 {
@@ -141,20 +149,22 @@ func networkRequest(ctx context.Context, o *kit.Operation, m *networkModel) (*cl
 	return p, cmp.Or(zoneErr, err)
 }
 
-// ensureSourceNAT acquires the network's source NAT address, unless it has one.
-func ensureSourceNAT(ctx context.Context, o *kit.Operation, m *networkModel, n *cloudstack.Network) error {
+// ensureSourceNAT acquires the network's source NAT address, unless it has one. That is the wanted address, if there is one.
+func ensureSourceNAT(ctx context.Context, o *kit.Operation, m *networkModel, n *cloudstack.Network, wanted types.String) error {
 	if !slices.ContainsFunc(n.Service, func(s cloudstack.NetworkServiceInternal) bool { return s.Name == "SourceNat" }) {
 		return errs.OnAttribute("source_nat_ip", fmt.Errorf("offering %q has no source NAT; omit `source_nat_ip`", n.Networkofferingname))
 	}
 	address, err := o.Client.Networks.SourceNATAddress(ctx, n.Projectid, n.Vpcid, n.Id)
 	if address == nil && err == nil {
-		address, err = o.Client.Networks.AcquireSourceNAT(ctx, n)
+		address, err = o.Client.Networks.AcquireSourceNAT(ctx, n, wanted.ValueString())
 	}
 	m.sourceNATFromAPI(address)
 	return errs.OnAttribute("source_nat_ip", err)
 }
 
 func completeNetwork(ctx context.Context, o *kit.Operation, m *networkModel, n *cloudstack.Network) (err error) {
+	m.readUpstream(ctx, o, network.RoutingOfNetwork(n))
+	m.readLink(ctx, o, n)
 	if o.Importing && n.Specifyipranges {
 		held, err := o.Client.Networks.NetworkRange(ctx, n)
 		if err != nil {
@@ -163,7 +173,7 @@ func completeNetwork(ctx context.Context, o *kit.Operation, m *networkModel, n *
 		m.rangeFromAPI(cmp.Or(held, &cloudstack.VlanIpRange{}))
 	}
 	var address *cloudstack.PublicIpAddress
-	if m.SourceNAT.ValueBool() || o.Importing && n.Vpcid == "" && n.Type == "Isolated" {
+	if m.SourceNAT.ValueBool() || o.Importing && n.Vpcid == "" && n.Type == isolatedNetwork {
 		if address, err = o.Client.Networks.SourceNATAddress(ctx, n.Projectid, n.Vpcid, n.Id); err != nil {
 			return err
 		}
@@ -188,12 +198,15 @@ func updateNetwork(ctx context.Context, o *kit.Operation, m, plan *networkModel)
 			return errs.OnAttribute("acl_id", err)
 		}
 	}
+	if err := m.updatePeers(ctx, &plan.upstreamModel, n.Id, o.Client.Networks.SetNetworkPeers); err != nil {
+		return err
+	}
 	if !plan.SourceNAT.ValueBool() {
 		m.sourceNATFromAPI(nil)
 	} else if !m.SourceNAT.ValueBool() {
 		// The offering may have changed just now.
 		if n, err = o.Client.Networks.Network(ctx, n.Projectid, n.Id); err == nil {
-			err = ensureSourceNAT(ctx, o, m, n)
+			err = ensureSourceNAT(ctx, o, m, n, plan.SourceNATAddress)
 		}
 	}
 	return err
@@ -205,6 +218,11 @@ func updateSettings(ctx context.Context, o *kit.Operation, m, plan *networkModel
 	edits.String(m.Name, plan.Name, p.SetName)
 	edits.String(m.DisplayText, plan.DisplayText, p.SetDisplaytext)
 	edits.String(m.Domain, plan.Domain, p.SetNetworkdomain)
+	edits.Bool(m.HideUsage, plan.HideUsage, p.SetHideipaddressusage)
+	// The server passes over an address that the network has yet to acquire, or that is its source NAT address already.
+	if values.IsSet(plan.SourceNATAddress) {
+		edits.String(m.SourceNATAddress, plan.SourceNATAddress, p.SetSourcenatipaddress)
+	}
 	plan.edit(m.dnsModel, p, &edits)
 	// Merely sending an offering restarts the network.
 	if !networkOffering(n).Is(plan.Offering.ValueString()) {

@@ -81,7 +81,8 @@ func TestVPCContract(t *testing.T) {
 			Find:  contract.Named[cloudstack.VPC](s, "listVPCs"),
 			Facts: func(v cloudstack.VPC) []string { return []string{v.Name, v.Displaytext, contract.Tags(v.Tags)} },
 			Check: func(v cloudstack.VPC, state acctest.Object) {
-				contract.Equal(s, "source NAT address", state.Text("source_nat_ip"), sourceNAT(s, "vpcid", v.Id).Ipaddress)
+				held := sourceNAT(s, "vpcid", v.Id)
+				contract.Equal(s, "source NAT address", []string{state.Text("source_nat_ip"), state.Text("source_nat_ip_id")}, []string{held.Ipaddress, held.Id})
 			},
 			Config: s.InProject() + contract.Args("cidr", "10.0.0.0/16", "vpc_offering", s.VPCOffering, "zone", s.Zone),
 			Create: contract.Stage{Config: contract.Args("name", name) + `tags = { a = "1" }`, Facts: []string{name, name, "a=1"}},

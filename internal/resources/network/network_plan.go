@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/netip"
+	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -47,9 +47,9 @@ func planNetwork(ctx context.Context, p *planning.Planner[networkModel]) {
 	planUnreported(p, current, p.Imported(ctx))
 	planACL(p, tier)
 	planRouterSettings(p, tier)
-	if plan.SourceNAT.IsUnknown() || plan.SourceNAT.ValueBool() != prior.SourceNAT.ValueBool() {
-		plan.SourceNATID, plan.SourceNATAddress = types.StringUnknown(), types.StringUnknown()
-	}
+	planNetworkSourceNAT(ctx, p, tier)
+	planLink(ctx, p)
+	planUpstream(ctx, p, &config.upstreamModel, &prior.upstreamModel, &plan.upstreamModel, plan.Zone)
 	if p.Replacing() {
 		zoneID := p.PlannedID(ctx, "zone", plan.Zone, p.Client.Infrastructure.ZoneID)
 		p.PlannedID(ctx, "network_offering", plan.Offering, kit.InZone(zoneID, p.Client.Offerings.NetworkOfferingID))
@@ -58,10 +58,39 @@ func planNetwork(ctx context.Context, p *planning.Planner[networkModel]) {
 	}
 }
 
+func planNetworkSourceNAT(ctx context.Context, p *planning.Planner[networkModel], tier bool) {
+	const name = "source_nat_ip_address"
+	prior, plan := &p.Prior, &p.Plan
+	if plan.SourceNAT.IsUnknown() || plan.SourceNAT.ValueBool() != prior.SourceNAT.ValueBool() {
+		if plan.SourceNATID = types.StringUnknown(); p.Config.SourceNATAddress.IsNull() {
+			plan.SourceNATAddress = types.StringUnknown()
+		}
+	}
+	switch {
+	case values.IsEmpty(p.Config.SourceNATAddress):
+	case tier:
+		p.AddError(errs.OnAttribute(name, errors.New("a tier has the source NAT address of its VPC; set `source_nat_ip` on the `cloudstack_vpc`")))
+	case !p.Config.SourceNAT.IsUnknown() && !p.Config.SourceNAT.ValueBool():
+		p.AddError(errs.OnAttribute(name, errors.New("`source_nat_ip_address` needs `source_nat_ip = true`")))
+	case planSourceNAT(ctx, p, sourceNATChoice{
+		argument: name, prior: prior.SourceNATAddress, planned: plan.SourceNATAddress, owner: &plan.OwnerModel, zone: plan.Zone,
+		held: func() ([]*cloudstack.PublicIpAddress, error) {
+			n, err := planning.Current[cloudstack.Network](p)()
+			if err != nil {
+				return nil, err
+			}
+			return p.Client.Networks.AddressesOf(ctx, n.Projectid, "", n.Id)
+		},
+	}):
+		plan.SourceNATID = types.StringUnknown()
+	}
+}
+
 // planPlace gives the provider's project and zone to a network that has no VPC to take them from.
 func planPlace(ctx context.Context, p *planning.Planner[networkModel], tier bool) {
 	config := &p.Config
-	if p.Creating && !tier && config.Project.IsNull() && values.IsEmpty(config.Account) && !values.IsEmpty(p.DefaultProject) {
+	ownerless := config.Project.IsNull() && values.IsEmpty(config.Account) && values.IsEmpty(config.SharedDomainID)
+	if p.Creating && !tier && ownerless && !values.IsEmpty(p.DefaultProject) {
 		p.Plan.Project = p.DefaultProject
 	}
 	if !tier || !values.IsEmpty(config.Zone) {
@@ -76,12 +105,24 @@ func checkNewNetwork(ctx context.Context, o *kit.Operation, config *networkModel
 		return err
 	}
 	offering := plannedOffering(ctx, o.Client, zone, config.Offering, o.Client.Offerings.NetworkOfferingID, o.Client.Offerings.CachedNetworkOffering)
-	err := checkAddressing(ctx, o, config, offering)
+	err := cmp.Or(checkAddressing(ctx, o, config, offering), checkLink(config, offering))
+	if err == nil && offering != nil {
+		err = cmp.Or(networkRouting(offering).checkUpstream(&config.upstreamModel), checkOffersSourceNAT(config, offering))
+	}
 	known := v4.prefix().IsValid() && !config.Gateway.IsUnknown() && !config.StartIP.IsUnknown() && !config.EndIP.IsUnknown()
 	if err == nil && known && offering != nil && offering.Specifyipranges {
 		_, _, err = v4.rangeToSend()
 	}
 	return err
+}
+
+// checkOffersSourceNAT refuses an address with which the server would fail the request, and still make the network.
+func checkOffersSourceNAT(config *networkModel, offering *cloudstack.NetworkOffering) error {
+	translates := slices.ContainsFunc(offering.Service, func(s cloudstack.NetworkOfferingServiceInternal) bool { return s.Name == "SourceNat" })
+	if translates || values.IsEmpty(config.SourceNATAddress) {
+		return nil
+	}
+	return errs.OnAttribute("source_nat_ip_address", fmt.Errorf("offering %q has no source NAT; omit `source_nat_ip_address`", offering.Name))
 }
 
 // checkInsideVPC leaves a VPC that cannot be read to the apply.
@@ -94,7 +135,7 @@ func checkInsideVPC(ctx context.Context, o *kit.Operation, config *networkModel)
 	if vpc == nil {
 		return nil
 	}
-	if whole, _ := netip.ParsePrefix(vpc.Cidr); whole.IsValid() && (!whole.Contains(tier.Addr()) || tier.Bits() < whole.Bits()) {
+	if whole := prefixOf(vpc.Cidr); whole.IsValid() && !holds(whole, tier) {
 		return errs.OnAttribute("cidr", fmt.Errorf("%s is outside %s, the CIDR of the VPC %q", tier, vpc.Cidr, vpc.Name))
 	}
 	return nil

@@ -28,12 +28,17 @@ import (
 // noACL is the acl_id of a network that has none.
 const noACL = "none"
 
+// isolatedNetwork is a guest type.
+const isolatedNetwork = "Isolated"
+
 type networkModel struct {
 	lifecycle.IDModel
 	traits.OwnerModel
 	traits.TagsModel
 	traits.TimeoutsModel
 	dnsModel
+	upstreamModel
+	linkModel
 	Name             types.String `tfsdk:"name"`
 	FullName         types.String `tfsdk:"full_name"`
 	Egress           types.String `tfsdk:"egress_default_policy"`
@@ -61,9 +66,11 @@ type networkModel struct {
 	PublicMTU        types.Int64  `tfsdk:"public_mtu"`
 	PrivateMTU       types.Int64  `tfsdk:"private_mtu"`
 	Zone             types.String `tfsdk:"zone"`
+	RestartRequired  types.Bool   `tfsdk:"restart_required"`
 }
 
 var networkArguments = args.Join(
+	upstreamArguments, linkArguments,
 	args.All(args.Facts{Edit: args.InPlace}, "name", "network_offering"),
 	args.All(args.Facts{Edit: args.InPlace, Omitted: args.ServerChooses}, "network_domain", "public_mtu", "private_mtu"),
 	args.All(args.Facts{Edit: args.InPlace, Omitted: args.Planned}, dnsArguments...),
@@ -73,6 +80,7 @@ var networkArguments = args.Join(
 	args.Table{
 		"display_text":              {Edit: args.InPlace, DefaultFrom: "name"},
 		"source_nat_ip":             {Edit: args.InPlace, Default: types.BoolValue(false), Omitted: args.ServerChooses},
+		"source_nat_ip_address":     sourceNATFacts,
 		"vpc_id":                    {Edit: args.Replaces},
 		"acl_id":                    {Edit: args.Decided, Default: types.StringValue(noACL)},
 		"zone":                      {Edit: args.Decided, Omitted: args.Planned},
@@ -100,18 +108,22 @@ func networkSchema() schema.Schema {
 		"acl_id":                    aclAttribute(),
 		"source_nat_ip": attrs.OptionalComputedBool("Whether to acquire the source NAT address at once, and report it. Otherwise the first" +
 			" `cloudstack_ipaddress` of the network may become that address. Turning it off leaves the address with the network."),
-		"source_nat_ip_address": attrs.Computed("The source NAT address, if `source_nat_ip` is set. A tier has that of its VPC."),
-		"source_nat_ip_id":      attrs.Computed("The ID of `source_nat_ip_address`."),
-		"public_mtu":            mtuAttribute("The MTU of the router's public side. A tier has that of its VPC."),
-		"private_mtu":           mtuAttribute("The MTU of the router's side in the network. An edit takes effect only while the network has a router."),
+		"source_nat_ip_address": attrs.OptionalComputed("The source NAT address, if `source_nat_ip` is set. A tier has that of its VPC."+sourceNATNote,
+			validate.IPv4),
+		"restart_required": restartRequired(),
+		"source_nat_ip_id": attrs.Computed("The ID of `source_nat_ip_address`."),
+		"public_mtu":       mtuAttribute("The MTU of the router's public side. A tier has that of its VPC."),
+		"private_mtu":      mtuAttribute("The MTU of the router's side in the network. An edit takes effect only while the network has a router."),
 		"zone": attrs.OptionalComputed("The name or ID of the zone. Defaults to that of the VPC, or else to the provider's `zone`." +
 			" Changing it forces a replacement."),
 	}
 	maps.Copy(attributes, subnetAttributes())
+	maps.Copy(attributes, linkAttributes())
+	maps.Copy(attributes, upstreamAttributes(" Set it on the VPC for a tier."))
 	maps.Copy(attributes, dnsAttributes(" An edit restarts the network. A tier uses the DNS servers of its VPC, and a layer 2 network has none."))
 	return schema.Schema{
 		MarkdownDescription: "A guest network: isolated, shared, layer 2, or a tier of a VPC. A shared network belongs to its `project` or `account`." +
-			" If a root administrator creates one with neither, every domain can use it.",
+			" If a root administrator creates one with neither, every domain can use it, unless it has a `shared_domain_id`.",
 		Attributes: attributes,
 	}
 }
@@ -184,7 +196,7 @@ func (m *networkModel) fromAPI(n *cloudstack.Network) {
 	m.PublicMTU, m.PrivateMTU = reportedMTU(n.Publicmtu), reportedMTU(n.Privatemtu)
 	m.BypassVLANCheck = values.Coalesce(m.BypassVLANCheck, types.BoolValue(false))
 	m.VPCID, m.ACLID = values.String(m.VPCID, n.Vpcid), types.StringValue(cmp.Or(n.Aclid, noACL))
-	m.Zone = values.StableNameOrID(m.Zone, networkZone(n))
+	m.Zone, m.RestartRequired = values.StableNameOrID(m.Zone, networkZone(n)), types.BoolValue(n.Restartrequired)
 }
 
 // nameFromAPI keeps the name that a tier was created under, for as long as the server's longer one stays the same.

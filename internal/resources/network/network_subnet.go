@@ -67,10 +67,7 @@ func (a argument) address() netip.Addr {
 }
 
 // prefix is not valid if the CIDR is omitted or unknown.
-func (s subnet) prefix() netip.Prefix {
-	prefix, _ := netip.ParsePrefix(s.cidr.value.ValueString())
-	return prefix.Masked()
-}
+func (s subnet) prefix() netip.Prefix { return prefixOf(s.cidr.value.ValueString()) }
 
 // check refuses configured addresses that do not fit the subnet.
 func (s subnet) check() error {

@@ -40,6 +40,7 @@ type privateGatewayModel struct {
 	PhysicalID      types.String `tfsdk:"physical_network_id"`
 	Offering        types.String `tfsdk:"network_offering"`
 	ACLID           types.String `tfsdk:"acl_id"`
+	SourceNAT       types.Bool   `tfsdk:"source_nat_supported"`
 }
 
 var privateGateway = &lifecycle.Definition[privateGatewayModel, cloudstack.PrivateGateway]{
@@ -52,6 +53,7 @@ var privateGateway = &lifecycle.Definition[privateGatewayModel, cloudstack.Priva
 			"acl_id":                    {Edit: args.InPlace, Omitted: args.Planned},
 			"physical_network_id":       {Edit: args.Decided},
 			"bypass_vlan_overlap_check": {Edit: args.Local},
+			"source_nat_supported":      {Edit: args.Replaces, Default: types.BoolValue(false)},
 		},
 	),
 	Commands: kit.Commands{
@@ -112,6 +114,8 @@ func privateGatewaySchema() schema.Schema {
 			"associated_network_id":     sdkv2.Optional("The ID of an isolated or layer 2 network to link to, in place of `vlan`.", validate.ID),
 			"physical_network_id": sdkv2.Optional("The ID of the physical network that carries the VLAN."+
 				" Naming another forces a replacement.", validate.ID),
+			"source_nat_supported": attrs.OptionalComputedBool("Whether traffic that leaves by the link gets `ip_address` as its source," +
+				" so that the private network needs no routes to the tiers."),
 			"network_offering": sdkv2.Optional("The name or ID of the offering for the link."),
 			"acl_id":           attrs.OptionalComputed("The ID of the ACL list that filters the link. Defaults to that of `default_deny`.", validate.ID),
 		},
@@ -125,7 +129,7 @@ func (m *privateGatewayModel) fromAPI(g *cloudstack.PrivateGateway) {
 	if m.AssociatedID = values.String(m.AssociatedID, g.Associatednetworkid); g.Associatednetworkid == "" {
 		m.VLAN = sameAs(m.VLAN, strings.TrimPrefix(g.Vlan, "vlan://"), sameVLAN)
 	}
-	m.BypassVLANCheck = values.Coalesce(m.BypassVLANCheck, types.BoolValue(false))
+	m.BypassVLANCheck, m.SourceNAT = values.Coalesce(m.BypassVLANCheck, types.BoolValue(false)), types.BoolValue(g.Sourcenatsupported)
 }
 
 func planPrivateGateway(ctx context.Context, p *planning.Planner[privateGatewayModel]) {
@@ -158,6 +162,7 @@ func createPrivateGateway(ctx context.Context, o *kit.Operation, m *privateGatew
 	values.SetString(m.AssociatedID, p.SetAssociatednetworkid)
 	values.SetString(m.PhysicalID, p.SetPhysicalnetworkid)
 	values.SetString(m.ACLID, p.SetAclid)
+	values.SetTrue(m.SourceNAT, p.SetSourcenatsupported)
 	values.SetTrue(m.BypassVLANCheck, p.SetBypassvlanoverlapcheck)
 	offerings := kit.InZone(parent.Zoneid, o.Client.Offerings.NetworkOfferingID)
 	if _, err := kit.Resolve(ctx, "network_offering", m.Offering, offerings, p.SetNetworkofferingid); err != nil {

@@ -3,7 +3,6 @@ package network
 import (
 	"context"
 	"fmt"
-	"net/netip"
 	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -20,21 +19,24 @@ import (
 	"terraform-provider-cloudstack/internal/service"
 )
 
-// routing is what the offering of a network or VPC says on who picks its subnet.
+// routing is what the offering of a network or VPC says on who picks its subnet, and on how that is announced.
 type routing struct {
 	offering string
 	routed   bool
 	// external is set if NSX or Netris routes a network, or NSX a VPC. The server then picks no subnet, and any role may.
 	external bool
 	tier     bool
+	// dynamic is set if the routers speak BGP, and namesASNumber if each network or VPC says in which AS.
+	dynamic, namesASNumber bool
 }
 
-const routedMode = "ROUTED"
+const routedMode, dynamicRouting = "ROUTED", "Dynamic"
 
 func isNSX(provider string) bool { return strings.EqualFold(provider, "Nsx") }
 
 func networkRouting(o *cloudstack.NetworkOffering) routing {
 	r := routing{offering: o.Name, routed: o.Networkmode == routedMode, external: o.Fornsx, tier: o.Forvpc}
+	r.dynamic, r.namesASNumber = r.routed && o.Routingmode == dynamicRouting, o.Specifyasnumber
 	for _, offered := range o.Service {
 		for _, provider := range offered.Provider {
 			r.external = r.external || isNSX(provider.Name) || strings.EqualFold(provider.Name, "Netris")
@@ -45,6 +47,7 @@ func networkRouting(o *cloudstack.NetworkOffering) routing {
 
 func vpcRouting(o *cloudstack.VPCOffering) routing {
 	r := routing{offering: o.Name, routed: o.Networkmode == routedMode, external: o.Fornsx}
+	r.dynamic, r.namesASNumber = r.routed && o.Routingmode == dynamicRouting, o.Specifyasnumber
 	for _, offered := range o.Service {
 		for _, provider := range offered.Provider {
 			r.external = r.external || isNSX(provider.Name)
@@ -88,15 +91,18 @@ func subnetSize(description string, limits sizeLimits, exclusion validator.Int64
 	}
 }
 
+// asksAnotherSize reports a planned size that the subnet does not have, or may not.
+func asksAnotherSize(cidr types.String, size types.Int64) bool {
+	return size.IsUnknown() || !size.IsNull() && size.ValueInt64() != int64(prefixOf(cidr.ValueString()).Bits())
+}
+
 // planSubnetSize replaces an object whose subnet does not have the planned size.
 func planSubnetSize[M any](p *planning.Planner[M], limits sizeLimits, cidr types.String, size types.Int64) {
-	prefix, _ := netip.ParsePrefix(cidr.ValueString())
-	bits := size.ValueInt64()
-	if size.IsNull() || !size.IsUnknown() && bits == int64(prefix.Bits()) {
+	if !asksAnotherSize(cidr, size) {
 		return
 	}
 	p.RequiresReplaceIf(true, "cidr_size")
-	if !size.IsUnknown() && (bits < limits.least || bits > limits.most) {
+	if bits := size.ValueInt64(); !size.IsUnknown() && (bits < limits.least || bits > limits.most) {
 		p.Response.Diagnostics.AddAttributeWarning(path.Root("cidr_size"), fmt.Sprintf("The server may refuse a `cidr_size` of %d", bits),
 			fmt.Sprintf("By default it takes %d to %d. Unless its operator has changed that, the apply fails, and a replacement"+
 				" fails after the old object is destroyed.", limits.least, limits.most))

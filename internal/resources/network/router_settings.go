@@ -56,13 +56,8 @@ func dnsAttributes(note string) map[string]schema.Attribute {
 }
 
 func (m *dnsModel) readDNS(dns1, dns2, ip6DNS1, ip6DNS2 string) {
-	read := func(prior types.String, reported string) types.String {
-		if values.SameAddress(prior.ValueString(), reported) {
-			return prior
-		}
-		return values.String(prior, reported)
-	}
-	*m = dnsModel{read(m.DNS1, dns1), read(m.DNS2, dns2), read(m.IP6DNS1, ip6DNS1), read(m.IP6DNS2, ip6DNS2)}
+	m.DNS1, m.DNS2 = addressAsWritten(m.DNS1, dns1), addressAsWritten(m.DNS2, dns2)
+	m.IP6DNS1, m.IP6DNS2 = addressAsWritten(m.IP6DNS1, ip6DNS1), addressAsWritten(m.IP6DNS2, ip6DNS2)
 }
 
 func (m *dnsModel) set(p dnsParams) {
@@ -127,4 +122,8 @@ func mtuAttribute(description string) schema.Int64Attribute {
 // reportedMTU is null for an object that has none.
 func reportedMTU(mtu int) types.Int64 {
 	return values.NonZero(types.Int64Value(int64(mtu)))
+}
+
+func restartRequired() schema.BoolAttribute {
+	return attrs.ComputedBool("Whether the server has marked it as needing a restart, such as after a change that did not reach its router.")
 }

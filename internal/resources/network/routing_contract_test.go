@@ -39,6 +39,7 @@ func TestPrivateGatewayContract(t *testing.T) {
 				"ip_address":                contract.Texts("10.9.7.10", "10.9.7.11"),
 				"netmask":                   contract.Texts("255.255.255.128", "255.255.255.192"),
 				"acl_id":                    contract.Texts(first, second),
+				"source_nat_supported":      contract.Flag(),
 				"vlan":                      forRoot(s, contract.Texts("3002", "3003"), "name a VLAN"),
 				"bypass_vlan_overlap_check": forRoot(s, contract.Flag(), "name a VLAN"),
 				"associated_network_id":     contract.Lazy(func() contract.Sample { return contract.Texts(s.Network(5), s.Network(6)).Beside("vlan = null") }),

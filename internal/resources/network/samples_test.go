@@ -2,6 +2,8 @@ package network_test
 
 import (
 	"fmt"
+	"maps"
+	"strconv"
 
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
@@ -44,7 +46,7 @@ func networkSamples(s *contract.Site) contract.Samples {
 	const noMTU = "a stock server ignores it, since allow.end.users.to.specify.vr.mtu is off"
 	asTier := contract.Args("network_offering", s.TierOffering, "cidr", "10.0.1.0/24")
 	onVLAN := contract.Args("network_offering", simulator.SharedNetworkOffering)
-	return contract.Samples{
+	samples := contract.Samples{
 		"name":           contract.Texts(s.Name("lan"), s.Name("lan2")),
 		"display_text":   contract.Texts("LAN", "Office"),
 		"network_domain": contract.Texts("a.example.com", "b.example.com"),
@@ -78,6 +80,55 @@ func networkSamples(s *contract.Site) contract.Samples {
 		"source_nat_ip": contract.Values("false", "true"),
 		"public_mtu":    contract.Untried(noMTU),
 		"private_mtu":   contract.Untried(noMTU),
+
+		"source_nat_ip_address": sourceNATSample(s).Beside("source_nat_ip = true"),
+		"bgp_peer_ids":          peerSample(s, "network_offering", dynamicNetworkOffering),
+		"as_number":             contract.Untried(needsNSX),
+	}
+	maps.Copy(samples, linkSamples(s, onVLAN))
+	return samples
+}
+
+const needsNSX = "only an offering for NSX lets a user name the AS number"
+
+func sourceNATSample(s *contract.Site) contract.Sample {
+	if !s.AtLeast("4.19") {
+		return contract.Untried("the address can be chosen only from 4.19")
+	}
+	return spareAddressSample(s)
+}
+
+func peerSample(s *contract.Site, argument string, offering func(*contract.Site) string) contract.Sample {
+	if !s.AtLeast("4.20") {
+		return contract.Untried("no offering is routed before 4.20")
+	}
+	return forRoot(s, contract.Lazy(func() contract.Sample {
+		first := 4200000000 + s.Number()*10
+		s.Parent("createASNRange", "deleteASNRange", "zoneid", s.ZoneID(), "startasn", strconv.Itoa(first), "endasn", strconv.Itoa(first+3))
+		peer := func(address string) string {
+			return s.Parent("createBgpPeer", "deleteBgpPeer", "zoneid", s.ZoneID(), "asnumber", strconv.Itoa(s.Number()), "ipaddress", address)
+		}
+		routed := contract.Args(argument, offering(s), "cidr", fmt.Sprintf("10.220.%d.0/24", s.Number()%256))
+		return contract.Lists(peer("192.0.2.1"), peer("192.0.2.2")).Beside(routed)
+	}), "choose BGP peers")
+}
+
+func linkSamples(s *contract.Site, onVLAN string) contract.Samples {
+	onVLAN += "vlan = 3011\n"
+	domain := func() string { return s.Parent("createDomain", "deleteDomain", "name", s.ParentName()) }
+	return contract.Samples{
+		"physical_network_id": contract.Untried("a stock zone has one physical network for guests"),
+		"associated_network_id": contract.Lazy(func() contract.Sample {
+			offering := s.Offered("listNetworkOfferings", simulator.SelfServiceNetworkOffering)
+			return contract.Texts(s.Network(5), s.Network(6)).Beside(contract.Args("network_offering", offering))
+		}),
+		"isolated_pvlan":        forRoot(s, contract.Values("3021", "3022").Beside(onVLAN), "name a VLAN"),
+		"isolated_pvlan_type":   forRoot(s, contract.Texts("community", "isolated").Beside(onVLAN+"isolated_pvlan = 3021"), "name a VLAN"),
+		"hide_ip_address_usage": forRoot(s, contract.Flag().Beside(onVLAN), "hide the usage"),
+		"shared_domain_id":      forRoot(s, contract.Two(domain).Beside(onVLAN+"project = null"), "name a VLAN"),
+		"subdomain_access": forRoot(s, contract.Lazy(func() contract.Sample {
+			return contract.Flag().Beside(onVLAN + "project = null\n" + contract.Args("shared_domain_id", domain()))
+		}), "name a VLAN"),
 	}
 }
 
@@ -95,5 +146,8 @@ func vpcSamples(s *contract.Site) contract.Samples {
 		"dns2":           contract.Texts("198.51.100.53", "198.51.100.54").Beside(`dns1 = "192.0.2.53"`),
 		"ip6_dns1":       contract.Untried(noIPv6),
 		"ip6_dns2":       contract.Untried(noIPv6),
+		"source_nat_ip":  sourceNATSample(s),
+		"bgp_peer_ids":   peerSample(s, "vpc_offering", dynamicVPCOffering),
+		"as_number":      contract.Untried(needsNSX),
 	}
 }

@@ -139,7 +139,7 @@ func checkMappable(a *cloudstack.PublicIpAddress) error {
 			advice += ". `source_nat_ip = true` helps only before a network has its first address"
 		}
 		return fmt.Errorf("%s is the source NAT address of %s, which all its instances share, so it cannot be mapped to one. %s",
-			a.Ipaddress, sourceNATOwner(a), advice)
+			a.Ipaddress, homeOf(a), advice)
 	case a.Isstaticnat:
 		return fmt.Errorf("%s is already mapped to instance %q. Disable that static NAT, or import it by the ID %s",
 			a.Ipaddress, cmp.Or(a.Virtualmachinename, a.Virtualmachineid), a.Id)

@@ -233,9 +233,9 @@ func sameRules(have, want []rulelist.Rule) bool {
 	return len(have) == len(want) && pick(have, want, asksNoChange) != nil
 }
 
-// asksNoChange is stricter than Satisfying in that removing a forward's guest address is an edit.
+// asksNoChange is stricter than Satisfying in that removing a forward's guest address or sources is an edit.
 var asksNoChange = rulelist.Match{Key: rulelist.Rule.Content, Fits: func(old, want rulelist.Rule) bool {
-	return old.Satisfies(want) && old.Target.GuestIP == want.Target.GuestIP
+	return old.Satisfies(want) && old.Target.GuestIP == want.Target.GuestIP && old.Target.Sources == want.Target.Sources
 }}
 
 // mayStandFor reports whether Terraform accepts a list's prior block in place of the configured one.

@@ -13,6 +13,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/listing"
 	"terraform-provider-cloudstack/internal/kit/validate"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/catalog"
 	"terraform-provider-cloudstack/internal/service/rulelist"
 	"terraform-provider-cloudstack/internal/service/rules"
@@ -23,10 +24,13 @@ func newPortForward() *listResource[forwardBlock] {
 		Resource: lifecycle.Resource{Name: "port_forward"}, listCommand: "listPortForwardingRules", tagKind: "PortForwardingRule",
 		parents: (*rules.Client).AddressesForRules, narrows: listing.WithinZone,
 		open: (*rules.Client).PortForwards, claims: catalog.ForwardClaims, refuseNew: forwardBlock.checkNew,
-		describe: func(rules []rulelist.Rule, _ forwardBlock) []forwardBlock { return mapped(rules, forwardBlockOf) },
+		describe: func(rules []rulelist.Rule, former forwardBlock) []forwardBlock {
+			return mapped(rules, former.successor)
+		},
+		revert: reopenForwards,
 		layout: layout{
 			description: "Forwards ports of a public IP address to instances. It never opens the firewall: use `cloudstack_firewall`," +
-				" or an ACL in a VPC. A forward's instance, guest address and private ports change in place.",
+				" or an ACL in a VPC. A forward's instance, guest address, private ports and sources change in place.",
 			parent: "ip_address_id", owner: "public IP address", hasManaged: true,
 			blockName: "forward", blockDescription: "A port, or a range of ports, to forward.",
 			blockAttributes: map[string]schema.Attribute{
@@ -38,7 +42,9 @@ func newPortForward() *listResource[forwardBlock] {
 					" may shift the private one, but not change its length.", 0, rulelist.MaxPort),
 				"virtual_machine_id": attrs.Required("The ID of the instance.", validate.NotEmpty, validate.ID),
 				"vm_guest_ip":        optionalText("The instance's address to forward to. Defaults to its primary one in the public IP address's network.", validate.IPv4),
-				"uuid":               schema.StringAttribute{MarkdownDescription: "The ID of the forward.", Computed: true},
+				"cidr_list": optionalStrings("The sources that may connect, for an address of a VPC. Needs CloudStack 4.20.1. Removing it opens the forward to all"+
+					" that the tier's ACL admits. As long as it has never been set, a filter that was added outside Terraform is left alone.", validate.CIDR),
+				"uuid": schema.StringAttribute{MarkdownDescription: "The ID of the forward.", Computed: true},
 			},
 		},
 	}
@@ -52,11 +58,18 @@ type forwardBlock struct {
 	PrivateEndPort types.Int64  `tfsdk:"private_end_port"`
 	InstanceID     types.String `tfsdk:"virtual_machine_id"`
 	GuestIP        types.String `tfsdk:"vm_guest_ip"`
+	Sources        types.List   `tfsdk:"cidr_list"`
 	UUID           types.String `tfsdk:"uuid"`
 }
 
-func forwardBlockOf(rule rulelist.Rule) forwardBlock {
-	b := forwardBlock{
+// successor describes a rule that this block, which may be the zero block, stood for. It has no sources if the block left them to the server.
+func (b forwardBlock) successor(rule rulelist.Rule) forwardBlock {
+	sources := rulelist.SplitCIDRs(rule.Target.Filter())
+	if values.IsSet(b.Protocol) && values.IsEmpty(b.Sources) {
+		sources = nil
+	}
+	b = forwardBlock{
+		Sources:  listOf(sources...),
 		Protocol: types.StringValue(rule.Protocol), PublicPort: number(rule.Ports.First), PrivatePort: number(rule.Target.Ports.First),
 		InstanceID: types.StringValue(rule.Target.InstanceID), GuestIP: types.StringValue(rule.Target.GuestIP), UUID: types.StringValue(rule.ID),
 	}
@@ -64,6 +77,19 @@ func forwardBlockOf(rule rulelist.Rule) forwardBlock {
 		b.PublicEndPort, b.PrivateEndPort = number(rule.Ports.Last), number(rule.Target.Ports.Last)
 	}
 	return b
+}
+
+// reopenForwards asks for no filter on the ports whose block has lost its sources.
+func reopenForwards(prior, want []rulelist.Rule) {
+	filtered := map[rulelist.Traffic]bool{}
+	for _, rule := range prior {
+		filtered[rule.Traffic] = rule.Target.Filter() != ""
+	}
+	for i, rule := range want {
+		if rule.Target.Sources == "" && filtered[rule.Traffic] {
+			want[i].Target.Sources = rulelist.Anywhere
+		}
+	}
 }
 
 // span treats a last port of 0 as omitted, as 0.6.0 did.
@@ -75,7 +101,10 @@ func (b forwardBlock) entries() []entry {
 	return []entry{{Rule: rulelist.Rule{
 		ID:      b.UUID.ValueString(),
 		Traffic: rulelist.Traffic{Protocol: strings.ToLower(b.Protocol.ValueString()), Ports: span(b.PublicPort, b.PublicEndPort)},
-		Target:  rulelist.Target{InstanceID: b.InstanceID.ValueString(), GuestIP: b.GuestIP.ValueString(), Ports: span(b.PrivatePort, b.PrivateEndPort)},
+		Target: rulelist.Target{
+			InstanceID: b.InstanceID.ValueString(), GuestIP: b.GuestIP.ValueString(), Ports: span(b.PrivatePort, b.PrivateEndPort),
+			Sources: rulelist.JoinSources(values.ToSlice(b.Sources)),
+		},
 	}}}
 }
 

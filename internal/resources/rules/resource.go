@@ -43,6 +43,8 @@ type listResource[B block[B]] struct {
 	refuseNew func(b B, editable func() []rulelist.Rule) error
 	// describe writes rules as blocks. former is the block that they came from, or the zero block.
 	describe func(rules []rulelist.Rule, former B) []B
+	// revert, if set, has the wanted rules ask for the default of what their blocks no longer name, and would otherwise leave alone.
+	revert func(prior, want []rulelist.Rule)
 }
 
 var (
@@ -108,8 +110,12 @@ func (r *listResource[B]) apply(ctx context.Context, m *model, prior model) (*ru
 	}
 	m.Project = values.StableNameOrID(m.Project, list.Project)
 	blocks := blocksOf[B](*m)
+	want := rulesOf(blocks)
+	if r.revert != nil {
+		r.revert(rulesOf(blocksOf[B](prior)), want)
+	}
 	outcome, err := list.Reconcile(ctx, rulelist.Change{
-		Owned: idsOf(blocksOf[B](prior)), Exclusive: m.Managed.ValueBool(), Want: rulesOf(blocks), Parallelism: m.parallelism(),
+		Owned: idsOf(blocksOf[B](prior)), Exclusive: m.Managed.ValueBool(), Want: want, Parallelism: m.parallelism(),
 	})
 	if _, unproven := errors.AsType[*api.UnprovenError](err); unproven {
 		err = fmt.Errorf("%w. An import takes all the rules of the %s", err, r.owner)

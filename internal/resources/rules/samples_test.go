@@ -95,6 +95,12 @@ func forwardSamples(s *contract.Site, network, address string, instances [2]stri
 	return contract.Samples{
 		"managed": contract.Flag(), "ip_address_id": otherParent(address, func() string { return s.Address(network) }),
 		"forward": contract.Values(body(fmt.Sprintf(format, "tcp", 7000, 7001, instances[0])), body(fmt.Sprintf(format, "udp", 7100, 7102, instances[1]))),
+		"forward.cidr_list": contract.Lazy(func() contract.Sample {
+			vpc := s.VPC()
+			instance := s.Instance(s.Tier(vpc, s.IDOf("listNetworkOfferings", s.TierOffering), 1))
+			inVPC := contract.Args("ip_address_id", s.Parent("associateIpAddress", "", s.Scoped("vpcid", vpc)...))
+			return contract.Lists("192.0.2.0/24", "198.51.100.0/24").Beside(inVPC + forward(7300, 22, instance))
+		}),
 		"forward.vm_guest_ip": contract.Lazy(func() contract.Sample {
 			nic := contract.One[cloudstack.VirtualMachine](s, "listVirtualMachines", s.Scoped("id", instances[0])...).Nic[0]
 			const secondary = "10.1.1.200"

@@ -20,10 +20,13 @@ func TestGatewayContract(t *testing.T) {
 			Check: func(g gateway, state acctest.Object) {
 				contract.Equal(s, "public_ip", state.Text("public_ip"), g.Publicip)
 			},
-			Config:  contract.Args("vpc_id", vpc),
-			Create:  contract.Stage{Facts: []string{vpc}},
-			Delete:  func(g gateway) { s.Do("deleteVpnGateway", "id", g.Id) },
-			Samples: contract.Samples{"vpc_id": contract.Lazy(func() contract.Sample { return contract.Texts(vpc, s.VPC()) })},
+			Config: contract.Args("vpc_id", vpc),
+			Create: contract.Stage{Facts: []string{vpc}},
+			Delete: func(g gateway) { s.Do("deleteVpnGateway", "id", g.Id) },
+			Samples: contract.Samples{
+				"vpc_id":        contract.Lazy(func() contract.Sample { return contract.Texts(vpc, s.VPC()) }),
+				"ip_address_id": contract.Untried("without NSX or Netris, a VPC has one address that its gateway can take"),
+			},
 		}
 	}, contract.Without(contract.Edit, "its one argument is its VPC"), contract.Without(contract.Drift, "no command edits a gateway"), lostInProjects)
 }

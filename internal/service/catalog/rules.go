@@ -58,7 +58,7 @@ var Forwards = rulelist.Table{
 	Creation: func(rule rulelist.Rule) api.Request {
 		// Outside VPCs, the server's default is to open the port to the world.
 		req := api.Write(api.SDK.Firewall.CreatePortForwardingRule, &cloudstack.CreatePortForwardingRuleParams{}).With("openfirewall", "false").
-			With("protocol", rule.Protocol).WithOptional("networkid", rule.Target.NetworkID)
+			With("protocol", rule.Protocol).WithOptional("networkid", rule.Target.NetworkID).WithOptional("cidrlist", rule.Target.Filter())
 		return WithTarget(rulelist.WithPorts(req, "publicport", "publicendport", rule.Ports), rule.Target)
 	},
 	Deletion: func(id string) api.Request {

@@ -70,9 +70,9 @@ func (c *Client) AssociatePublicIP(ctx context.Context, p *cloudstack.AssociateI
 	})
 }
 
-// AcquireSourceNAT gives a network that has no address its first. That is the network's own, whoever asked for it.
-func (c *Client) AcquireSourceNAT(ctx context.Context, n *cloudstack.Network) (*cloudstack.PublicIpAddress, error) {
-	req := api.Write(api.SDK.Address.AssociateIpAddress, &cloudstack.AssociateIpAddressParams{}).With("networkid", n.Id).
+// AcquireSourceNAT gives a network that has no address its first: the wanted one, or any. That is the network's own, whoever asked for it.
+func (c *Client) AcquireSourceNAT(ctx context.Context, n *cloudstack.Network, wanted string) (*cloudstack.PublicIpAddress, error) {
+	req := api.Write(api.SDK.Address.AssociateIpAddress, &cloudstack.AssociateIpAddressParams{}).With("networkid", n.Id).WithOptional("ipaddress", wanted).
 		OwnedBy(c.ActingFor(ctx, api.Owner{ProjectID: n.Projectid, Account: n.Account, DomainID: n.Domainid}))
 	creation, err := api.CreateInTurn(ctx, c.API, req, api.Recovery[cloudstack.PublicIpAddress]{
 		Description: fmt.Sprintf("an address of network %q", n.Name),
@@ -159,9 +159,15 @@ func (c *Client) SourceNATOfVPCs(ctx context.Context, vpcs api.Parents) (map[str
 
 // IsTaken reports that the caller can acquire no such address. If the server will not say, it reports false.
 func (c *Client) IsTaken(ctx context.Context, address string) bool {
-	list := api.Read(api.SDK.Address.ListPublicIpAddresses, &cloudstack.ListPublicIpAddressesParams{}).With("ipaddress", address).With("allocatedonly", "false")
-	return !slices.ContainsFunc([]string{"Free", "Reserved"}, func(state string) bool {
-		found, err := api.List[cloudstack.PublicIpAddress](ctx, c.API, list.With("state", state).With("listall", "true"))
+	available := []api.Request{listAddresses.With("state", "Free"), reservedAddresses.List, reservedAddresses.List.With("projectid", api.AnyProject)}
+	return !slices.ContainsFunc(available, func(list api.Request) bool {
+		found, err := api.List[cloudstack.PublicIpAddress](ctx, c.API, list.With("ipaddress", address).With("allocatedonly", "false").With("listall", "true"))
 		return err != nil || len(found) > 0
 	})
+}
+
+// AddressesOf lists the public addresses of a VPC or, without one, of a network.
+func (c *Client) AddressesOf(ctx context.Context, projectID, vpcID, networkID string) ([]*cloudstack.PublicIpAddress, error) {
+	return api.List[cloudstack.PublicIpAddress](ctx, c.API,
+		catalog.Addresses.List.InProject(projectID).WithOptional("vpcid", vpcID).WithOptional("associatednetworkid", networkID))
 }

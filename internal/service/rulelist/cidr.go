@@ -29,3 +29,6 @@ func canonicalCIDRs(cidrs []string) []string {
 	slices.Sort(canonical)
 	return slices.Compact(canonical)
 }
+
+// JoinSources returns a forward's CIDRs in a form that can be compared.
+func JoinSources(cidrs []string) string { return strings.Join(canonicalCIDRs(cidrs), ",") }

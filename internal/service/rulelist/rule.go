@@ -140,6 +140,16 @@ type Target struct {
 	Ports      Ports
 	// GuestIP and NetworkID may be left to List.Resolve.
 	GuestIP, NetworkID string
+	// Sources holds the CIDRs that may connect, as JoinSources gives them. A wanted rule without any leaves the server's alone.
+	Sources string
+}
+
+// Filter is the cidrlist of a forward, which is empty for one that is open to all.
+func (t Target) Filter() string {
+	if t.Sources == Anywhere {
+		return ""
+	}
+	return t.Sources
 }
 
 // The words for a rule's action and direction.
@@ -169,7 +179,8 @@ func (r Rule) Satisfies(want Rule) bool {
 	return !r.Leaving && r.Traffic == want.Traffic && r.Deny == want.Deny && r.Description == want.Description &&
 		SameCIDRs(r.CIDRs, want.CIDRs) && SameCIDRs(r.Destinations, want.Destinations) && strings.EqualFold(r.Peer, want.Peer) &&
 		r.Target.InstanceID == want.Target.InstanceID && r.Target.Ports == want.Target.Ports &&
-		r.Number == cmp.Or(want.Number, r.Number) && r.Target.GuestIP == cmp.Or(want.Target.GuestIP, r.Target.GuestIP)
+		r.Number == cmp.Or(want.Number, r.Number) && r.Target.GuestIP == cmp.Or(want.Target.GuestIP, r.Target.GuestIP) &&
+		r.Target.Sources == cmp.Or(want.Target.Sources, r.Target.Sources)
 }
 
 // Key is a comparable part of a rule. The fields that it leaves out are zero.
@@ -216,6 +227,7 @@ func (r Rule) String() string {
 	say(remote != "" && !r.Egress, "from %s", remote)
 	say(remote != "" && r.Egress, "to %s", remote)
 	say(len(r.Destinations) > 0, "to %s", strings.Join(r.Destinations, ", "))
+	say(r.Target.Filter() != "", "from %s", r.Target.Filter())
 	say(r.Target.InstanceID != "", "to %s", r.Target.Ports.String()+" of instance "+r.Target.InstanceID)
 	return "[" + strings.Join(words, " ") + "]"
 }

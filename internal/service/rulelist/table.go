@@ -1,6 +1,7 @@
 package rulelist
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -115,6 +116,7 @@ func (listed *row) rule() Rule {
 		rule.Ports = listed.PublicPort.upTo(listed.PublicEndPort)
 		private := listed.PrivatePort.upTo(listed.PrivateEndPort)
 		rule.Target = Target{InstanceID: listed.VirtualMachineID, Ports: private, GuestIP: listed.VMGuestIP, NetworkID: listed.NetworkID}
+		rule.Target.Sources = cmp.Or(JoinSources(SplitCIDRs(listed.CIDRList)), Anywhere)
 		return rule
 	}
 	rule.CIDRs, rule.Destinations = SplitCIDRs(listed.CIDRList), SplitCIDRs(listed.DestCIDRList)

@@ -32,6 +32,11 @@ func (c *Client) PortForwards(ctx context.Context, project, addressID string) (*
 	l.Creatable = CheckNewForward
 	var vms api.Cache[*cloudstack.VirtualMachine]
 	l.Locate = func(ctx context.Context, rule rulelist.Rule) (rulelist.Rule, error) {
+		if rule.Target.Sources != "" {
+			if err := c.checkFilters(ctx, address); err != nil {
+				return rule, err
+			}
+		}
 		id := rule.Target.InstanceID
 		vm, err := vms.Get(ctx, id, func() (*cloudstack.VirtualMachine, error) { return c.Instances.Instance(ctx, address.Projectid, id) })
 		if err == nil {
@@ -46,12 +51,23 @@ func (c *Client) PortForwards(ctx context.Context, project, addressID string) (*
 	l.Tier = func(rule rulelist.Rule) string { return rule.Target.NetworkID }
 	l.Edit = func(ctx context.Context, rule rulelist.Rule) error {
 		req := api.Idempotent(api.SDK.Firewall.UpdatePortForwardingRule, api.SDK.Firewall.NewUpdatePortForwardingRuleParams(rule.ID))
+		if rule.Target.Sources != "" {
+			req = req.With("cidrlist", rule.Target.Filter())
+		}
 		return c.API.Do(ctx, catalog.WithTarget(req, rule.Target))
 	}
 	if address.Isstaticnat {
 		l.Advice = "The address has static NAT, which forwards every port already: use another address, or remove its `cloudstack_static_nat`"
 	}
 	return l, nil
+}
+
+// checkFilters refuses a source filter that no router would enforce.
+func (c *Client) checkFilters(ctx context.Context, address *cloudstack.PublicIpAddress) error {
+	if address.Vpcid == "" {
+		return fmt.Errorf("only a VPC filters a forward by `cidr_list`, and %s is in none: use `cloudstack_firewall`", address.Ipaddress)
+	}
+	return c.Require(ctx, "4.20.1", "`cidr_list` of a forward")
 }
 
 // reach completes a target with the NIC through which the public IP address reaches the instance.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
@@ -28,9 +29,36 @@ func (c *Client) VPNGateway(ctx context.Context, project, id string) (*cloudstac
 	return vpnGateways.Find(ctx, c.API, project, id)
 }
 
-// CreateVPNGateway gives a VPC its gateway.
-func (c *Client) CreateVPNGateway(ctx context.Context, vpc *cloudstack.VPC) (*api.Creation[cloudstack.VpnGateway], error) {
-	return api.Create(ctx, c.API, api.Write(api.SDK.VPN.CreateVpnGateway, api.SDK.VPN.NewCreateVpnGatewayParams(vpc.Id)), api.Recovery[cloudstack.VpnGateway]{
+// CheckGatewayAddress refuses any but the source NAT address of a VPC whose virtual router does its source NAT.
+func (c *Client) CheckGatewayAddress(ctx context.Context, a *cloudstack.PublicIpAddress) error {
+	if a.Issourcenat || a.Vpcid == "" {
+		return nil
+	}
+	vpc, err := c.Networks.VPC(ctx, a.Projectid, a.Vpcid)
+	if err != nil {
+		return err
+	}
+	offering, err := c.Networks.Offerings.CachedVPCOffering(ctx, vpc.Vpcofferingid)
+	if api.IsHidden(err) {
+		// The server has the last word on an offering that it does not list.
+		return nil
+	} else if err != nil {
+		return err
+	}
+	for _, offered := range offering.Service {
+		for _, provider := range offered.Provider {
+			if offered.Name == "SourceNat" && strings.EqualFold(provider.Name, "VpcVirtualRouter") {
+				return fmt.Errorf("%s is not the source NAT address of VPC %q, which its offering needs the gateway to have", a.Ipaddress, vpc.Name)
+			}
+		}
+	}
+	return nil
+}
+
+// CreateVPNGateway gives a VPC its gateway. The address's ID may be empty.
+func (c *Client) CreateVPNGateway(ctx context.Context, vpc *cloudstack.VPC, addressID string) (*api.Creation[cloudstack.VpnGateway], error) {
+	req := api.Write(api.SDK.VPN.CreateVpnGateway, api.SDK.VPN.NewCreateVpnGatewayParams(vpc.Id)).WithOptional("ipaddressid", addressID)
+	return api.Create(ctx, c.API, req, api.Recovery[cloudstack.VpnGateway]{
 		Description: fmt.Sprintf("a VPN gateway of VPC %q", vpc.Name),
 		Candidates:  vpnGateways.List.InProject(vpc.Projectid).With("vpcid", vpc.Id),
 		Parent:      vpc.Id,

@@ -24,6 +24,8 @@ type Kind struct {
 	purge string
 	// ordered marks a list whose order has a meaning.
 	ordered bool
+	// neverGone marks a kind whose state Free means unused, where an address's means released.
+	neverGone bool
 }
 
 func global(name, command string, params ...string) Kind {
@@ -111,6 +113,13 @@ var kinds = []Kind{
 	global("ACL rule", "listNetworkACLs", "listall", "true").of("ACL", "aclid"),
 	owned("private gateway", "listPrivateGateways"),
 	owned("route", "listStaticRoutes"),
+	global("network permission", "listNetworkPermissions").of("network", "networkid").keyed("accountid"),
+	owned("reserved address", "listPublicIpAddresses", "state", "Reserved"),
+	global("IPv6 prefix", "listGuestNetworkIpv6Prefixes"),
+	global("zone subnet", "listIpv4SubnetsForZone"),
+	{Name: "guest subnet", command: "listIpv4SubnetsForGuestNetwork", neverGone: true},
+	global("ASN range", "listASNRanges"),
+	global("BGP peer", "listBgpPeers"),
 	owned("firewall rule", "listFirewallRules"),
 	owned("egress rule", "listEgressFirewallRules"),
 	owned("IPv6 rule", "listIpv6FirewallRules"),

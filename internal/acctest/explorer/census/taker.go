@@ -149,7 +149,8 @@ func (k *Kind) parse(parentID string, reply json.RawMessage) Census {
 	found := Census{}
 	for i, row := range acctest.Rows[json.RawMessage](reply) {
 		fields := acctest.Object{Attributes: acctest.Members(row)}
-		object := Object{Kind: k, ParentID: parentID, ID: fields.Text("id"), Label: fields.Text("name"), Gone: gone(fields.Text("state")), row: row}
+		object := Object{Kind: k, ParentID: parentID, ID: fields.Text("id"), Label: fields.Text("name"), row: row}
+		object.Gone = !k.neverGone && gone(fields.Text("state"))
 		if k.ordered {
 			object.position = i + 1
 		}

@@ -18,6 +18,7 @@ type Address struct {
 	SourceNAT bool
 	Target    Endpoint // of static NAT
 
+	reserved   bool // kept for its owner, in no network or VPC
 	allocating bool // until its job has run, and meanwhile it is in no network or VPC
 	queue      string
 }
@@ -34,6 +35,8 @@ func (a *Address) state() string {
 	switch {
 	case a.Owner == nil:
 		return "Free"
+	case a.reserved:
+		return "Reserved"
 	case a.allocating:
 		return "Allocating"
 	}
@@ -62,13 +65,18 @@ func addressPart() cloud.Part {
 	}
 }
 
-// acquire takes the wanted address, or the first free one.
+// acquire takes the wanted address, which the owner may have reserved, or the first free one.
 func acquire(c *cloud.Cloud, owner *cloud.Account, in *cloud.Zone, wanted string) (*Address, error) {
-	a := Addresses.First(c, func(a *Address) bool { return a.Owner == nil && a.Zone == in && (wanted == "" || a.Name == wanted) })
+	a := Addresses.First(c, func(a *Address) bool {
+		return a.Zone == in && (a.Owner == nil && wanted == "" || a.Name == wanted && (a.Owner == nil || a.reserved && a.Owner == owner))
+	})
 	if a == nil {
 		return nil, cloud.APIError(cloud.CodeCapacity, "Insufficient address capacity")
 	}
-	a.Owner, a.Created = owner, c.Now()
+	if !a.reserved {
+		a.Created = c.Now()
+	}
+	a.Owner, a.reserved = owner, false
 	return a, nil
 }
 
@@ -90,7 +98,7 @@ func release(c *cloud.Cloud, a *Address) {
 	ReleasingAddress.Raise(c, a)
 	a.LeaveTags()
 	a.Owner, a.Network, a.VPC, a.SourceNAT = nil, nil, nil, false
-	a.allocating, a.queue = false, ""
+	a.reserved, a.allocating, a.queue = false, false, ""
 }
 
 func releaseAllOf(c *cloud.Cloud, owner *cloud.Account) {

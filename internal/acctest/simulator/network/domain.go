@@ -12,5 +12,12 @@ func Parts() []cloud.Part {
 		addressPart(),
 		privateGatewayPart(),
 		staticRoutePart(),
+		permissionPart(),
+		reservationPart(),
+		ipv6PrefixPart(),
+		zoneSubnetPart(),
+		guestSubnetPart(),
+		asnRangePart(),
+		bgpPeerPart(),
 	}
 }

@@ -55,3 +55,15 @@ func stockAddresses(c *cloud.Cloud) {
 		Addresses.Insert(c, &Address{Record: cloud.Record{Name: ip.String(), Zone: main}})
 	}
 }
+
+// stockIPv6Prefix and stockZoneSubnet add what a server has only once its operator has set up dual-stack and routed networks.
+func stockIPv6Prefix(c *cloud.Cloud) {
+	const prefix = "fd00:30::/48"
+	main := infrastructure.Zones.Named(c, nil, infrastructure.MainZone)
+	ipv6Prefixes.Insert(c, &ipv6Prefix{cloud.Record{Name: prefix, Zone: main}, netip.MustParsePrefix(prefix)})
+}
+
+func stockZoneSubnet(c *cloud.Cloud) {
+	main := infrastructure.Zones.Named(c, nil, infrastructure.MainZone)
+	zoneSubnets.Insert(c, &zoneSubnet{Record: cloud.Record{Zone: main}, cidr: netip.MustParsePrefix("172.30.0.0/16")})
+}

@@ -21,11 +21,21 @@ func createNetwork(r *cloud.Request) (cloud.Body, error) {
 	if err := cmp.Or(shareNetwork(r, n), checkNetworkOffering(r, n), checkSubnetSize(r, n), addressNetwork(r, n), checkNetworkDomain(n.Domain)); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(checkTier(r, n), n.checkDNS(n.dns)); err != nil {
+	if err := cmp.Or(checkTier(r, n), n.checkDNS(n.dns), linkNetwork(r, n)); err != nil {
+		return nil, err
+	}
+	if err := n.connectUpstream(r); err != nil {
 		return nil, err
 	}
 	n.setMTU(r)
-	return cloud.Wrap("network", AddNetwork(r.Cloud, n).reply())
+	if AddNetwork(r.Cloud, n); n.associated != nil {
+		Implement(r.Cloud, n.associated)
+	}
+	// The network stays, though the request fails, if its address cannot be had.
+	if err := chooseSourceNAT(r, n.Row(), n, nil); err != nil {
+		return nil, err
+	}
+	return cloud.Wrap("network", describeNetwork(r, n))
 }
 
 // shareNetwork gives a shared network to the whole domain, whatever owner was named, unless acltype keeps it.
@@ -94,7 +104,7 @@ func addressNetwork(r *cloud.Request, n *Network) error {
 		}
 		n.SetSubnet(cidr, gateway)
 	case r.Has("cidrsize"):
-		cidr, err := pickSubnet(r.Cloud, n.VPC, r.Integer("cidrsize"))
+		cidr, err := pickSubnet(r.Cloud, n, r.Integer("cidrsize"))
 		if err != nil {
 			return err
 		}
@@ -104,6 +114,10 @@ func addressNetwork(r *cloud.Request, n *Network) error {
 	default:
 		n.SetSubnet(n.Zone.GuestCIDR, n.Zone.GuestCIDR.Addr().Next())
 	}
+	return cmp.Or(addressIPv6(r, n), limitRange(r, n))
+}
+
+func addressIPv6(r *cloud.Request, n *Network) (err error) {
 	if r.Has("ip6cidr") {
 		cidr, cidrErr := netip.ParsePrefix(r.Text("ip6cidr"))
 		gateway, gatewayErr := netip.ParseAddr(r.Text("ip6gateway"))
@@ -113,8 +127,13 @@ func addressNetwork(r *cloud.Request, n *Network) error {
 		n.IP6 = netip.PrefixFrom(gateway, cidr.Bits())
 	}
 	if n.Offering.GuestType == offering.Isolated && n.Offering.DualStack() {
-		n.IP6 = pickPrefix(r.Cloud)
+		n.IP6, err = pickPrefix(r.Cloud, n.Zone)
 	}
+	return err
+}
+
+// limitRange takes the addresses to hand out, if the offering asks for them.
+func limitRange(r *cloud.Request, n *Network) error {
 	if !n.Offering.SpecifiesRanges() {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
@@ -35,6 +36,8 @@ var networkDomainSyntax = regexp.MustCompile(`^([a-zA-Z0-9]([a-zA-Z0-9-]{0,61}[a
 type Network struct {
 	cloud.Record
 	subnet
+	upstream
+	link
 	Offering              *offering.Network
 	VPC                   *VPC
 	acl                   *ACL
@@ -88,13 +91,15 @@ const LosingServices cloud.Event[LostServices] = "a network loses services"
 const Deleting cloud.Event[*Network] = "deleting a network"
 
 func networkPart() cloud.Part {
-	const settings = dnsParams + "displaytext networkdomain displaynetwork:bool publicmtu:int@4.18.0 privatemtu:int@4.18.0 "
+	const settings = dnsParams + sourceNATParam + hideUsageParam +
+		"displaytext networkdomain displaynetwork:bool publicmtu:int@4.18.0 privatemtu:int@4.18.0 "
 	return cloud.Part{
 		Kinds: []*cloud.Kind{Networks.Kind},
 		Commands: []cloud.Command{
-			{Name: "createNetwork", Run: createNetwork, Params: cloud.OwnerParams + settings + `name! networkofferingid:networkoffering! zoneid:zone!
+			{Name: "createNetwork", Run: createNetwork, Params: cloud.OwnerParams + settings + upstreamParams + linkParams +
+				`name! networkofferingid:networkoffering! zoneid:zone!
 			gateway netmask startip endip ip6gateway ip6cidr startipv6 endipv6 vlan^ bypassvlanoverlapcheck:bool^ vpcid:vpc aclid:acl acltype
-			subdomainaccess:bool routerip@4.16 routeripv6@4.16 cidrsize:int@4.20.0`},
+			routerip@4.16 routeripv6@4.16 cidrsize:int@4.20.0`},
 			{
 				Name: "updateNetwork", Class: "network.UpdateNetworkCmd", Subject: "id", Queue: "id", Run: updateNetwork,
 				Params: settings + "id:network! name networkofferingid:networkoffering guestvmcidr changecidr:bool forced:bool^",
@@ -149,7 +154,8 @@ func Implement(c *cloud.Cloud, n *Network) {
 		return
 	}
 	n.implemented = true
-	if n.VPC == nil && n.Offering.Provides(offering.ServiceSourceNAT) {
+	// The server marks the public address of a routed network's router as source NAT too.
+	if n.VPC == nil && (n.Offering.Provides(offering.ServiceSourceNAT) || n.Offering.Routed()) {
 		ensureSourceNAT(c, n.Owner, n.Zone, n, nil)
 	}
 }
@@ -192,10 +198,12 @@ func updateNetwork(r *cloud.Request) (cloud.Body, error) {
 		n.setMTU(r)
 	}
 	n.Offering, n.dns = o, dns
+	switchSourceNAT(r, n, nil)
+	r.SetFlag("hideipaddressusage", &n.hideUsage)
 	r.SetText("name", &n.Name)
 	r.SetText("displaytext", &n.DisplayText)
 	r.SetText("networkdomain", &n.Domain)
-	return cloud.Wrap("network", n.reply())
+	return cloud.Wrap("network", describeNetwork(r, n))
 }
 
 func deleteNetwork(r *cloud.Request) (cloud.Body, error) {
@@ -203,7 +211,8 @@ func deleteNetwork(r *cloud.Request) (cloud.Body, error) {
 	if err != nil {
 		return nil, err
 	}
-	if n.NICs > 0 || privateGateways.Any(r, func(g *PrivateGateway) bool { return g.associated == n }) {
+	lent := Networks.Any(r, func(other *Network) bool { return other.associated == n })
+	if n.NICs > 0 || lent || privateGateways.Any(r, func(g *PrivateGateway) bool { return g.associated == n }) {
 		return nil, cloud.APIError(cloud.CodeInternal, "Failed to delete network")
 	}
 	Remove(r.Cloud, n)
@@ -242,6 +251,8 @@ type networkReply struct {
 	cloud.OwnerFields
 	cloud.ZoneFields
 	resolvers
+	upstreamFields
+	linkFields
 	DisplayText         string                  `json:"displaytext"`
 	Created             string                  `json:"created"`
 	State               string                  `json:"state"`
@@ -269,7 +280,7 @@ type networkReply struct {
 	Related             string                  `json:"related"`
 	SpecifyIPRanges     bool                    `json:"specifyipranges"`
 	CanUseForDeploy     bool                    `json:"canusefordeploy"`
-	Routing             string                  `json:"ip4routing,omitempty"`
+	RestartRequired     bool                    `json:"restartrequired"`
 	AllowsEgress        bool                    `json:"egressdefaultpolicy,omitempty"`
 	Display             bool                    `json:"displaynetwork"`
 	Service             []offering.ServiceReply `json:"service"`
@@ -287,7 +298,7 @@ func (n *Network) aclType() string {
 	return "Account"
 }
 
-func (n *Network) reply() networkReply {
+func describeNetwork(r *cloud.Request, n *Network) networkReply {
 	o := n.Offering
 	reply := networkReply{
 		IdentityReply: n.Identity(), OwnerFields: n.Owner.Fields(), ZoneFields: n.Zone.Fields(), DisplayText: n.DisplayText,
@@ -299,8 +310,12 @@ func (n *Network) reply() networkReply {
 		SpecifyIPRanges: o.SpecifiesRanges(), CanUseForDeploy: true, Display: true, Service: o.ServicesInNetwork(), Tags: n.TagReplies(),
 	}
 	reply.PublicMTU, reply.PrivateMTU = n.mtus()
-	if o.NetworkMode == "ROUTED" {
-		reply.Routing = cmp.Or(o.RoutingMode, "Static")
+	reply.upstreamFields, reply.linkFields = n.describe(r, n.routingMode(), n), n.linkFields(r)
+	if n.sharedWith != nil {
+		reply.DomainID, reply.Domain = n.sharedWith.ID, n.sharedWith.Name
+	}
+	if n.privateVLAN {
+		reply.VLAN, reply.BroadcastDomainType = "N/A", "Pvlan"
 	}
 	if n.implemented && n.vlan == "" {
 		reply.VLAN = n.borrowedVLAN()
@@ -309,7 +324,7 @@ func (n *Network) reply() networkReply {
 		reply.CIDR, reply.NetworkCIDR = n.guestCIDR.String(), n.CIDRText
 	}
 	if n.VPC != nil {
-		reply.VPCID, reply.VPCName = n.VPC.ID, n.VPC.Name
+		reply.VPCID, reply.VPCName, reply.ASNumber = n.VPC.ID, n.VPC.Name, n.VPC.asNumber
 	}
 	if n.acl != nil {
 		reply.ACLID, reply.ACLName = n.acl.ID, n.acl.Name
@@ -318,10 +333,17 @@ func (n *Network) reply() networkReply {
 }
 
 func listNetworks(r *cloud.Request) (cloud.Body, error) {
+	inScope, err := r.Scope(cloud.ByOwner)
+	if err != nil {
+		return nil, err
+	}
+	// A network is listed for those who have a permission on it too.
+	keep := func(n *Network) bool {
+		return inScope(n.Row()) || slices.ContainsFunc(n.Grantees, func(a *cloud.Account) bool { return inScope(&cloud.Record{Owner: a}) })
+	}
 	// Unlike other lists, this one shows an admin the whole domain unasked.
-	scope, keep := cloud.ByOwner, func(*Network) bool { return true }
 	if r.Caller.AnyAdmin() && !r.HasAny("id", "account", "projectid") {
-		scope, keep = cloud.Unscoped, func(n *Network) bool { return n.Owner == nil || n.Owner.Project == nil }
+		keep = func(n *Network) bool { return n.Owner == nil || n.Owner.Project == nil }
 	}
 	fields := cloud.Fields[*Network]{
 		"vpcid":             func(n *Network) string { return cloud.IDOf(n.VPC) },
@@ -333,7 +355,7 @@ func listNetworks(r *cloud.Request) (cloud.Body, error) {
 		"acltype":           (*Network).aclType,
 	}
 	return cloud.Listing[*Network, networkReply]{
-		Key: "network", Rows: cloud.NewestFirst(Networks.All(r)), Reply: (*Network).reply, Scope: scope, Keep: keep, Fields: fields,
+		Key: "network", Rows: cloud.NewestFirst(Networks.All(r)), Reply: cloud.With(r, describeNetwork), Keep: keep, Fields: fields,
 	}.Answer(r)
 }
 

@@ -2,14 +2,13 @@ package network
 
 import (
 	"encoding/binary"
-	"fmt"
 	"net/netip"
+	"slices"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 )
 
-// routedSpace is the zone's IPv4 subnet for routed networks and VPCs.
-var routedSpace = netip.MustParsePrefix("172.30.0.0/16")
+const noFreeSubnet = "Failed to automatically allocate a subnet with specified cidrsize"
 
 // The stock limits of cidrsize.
 const (
@@ -45,7 +44,8 @@ func checkSizeLimits(of string, size, least, most int) error {
 }
 
 // rangeOfVPC is the range that a new VPC was given, or else one that the server picks.
-func rangeOfVPC(r *cloud.Request, routed bool) (netip.Prefix, error) {
+func rangeOfVPC(r *cloud.Request, v *VPC) (netip.Prefix, error) {
+	routed := v.offering.Routed()
 	cidr, err := netip.ParsePrefix(r.Text("cidr"))
 	switch {
 	case !r.HasAny("cidr", "cidrsize"):
@@ -58,7 +58,7 @@ func rangeOfVPC(r *cloud.Request, routed bool) (netip.Prefix, error) {
 		if err := checkSizeLimits("VPC", r.Integer("cidrsize"), minVPCSize, maxVPCSize); err != nil {
 			return cidr, err
 		}
-		return pickSubnet(r.Cloud, nil, r.Integer("cidrsize"))
+		return pickInZone(r.Cloud, v.Row(), r.Integer("cidrsize"))
 	case routed && !r.Caller.Admin:
 		return cidr, cloud.Invalid("Only root admin can set the gateway/netmask of VPC with ROUTED mode")
 	case err != nil || !cidr.Addr().Is4():
@@ -67,33 +67,31 @@ func rangeOfVPC(r *cloud.Request, routed bool) (netip.Prefix, error) {
 	return cidr, nil
 }
 
-// pickSubnet finds the first free subnet of a size in a VPC or, without one, in the zone.
-func pickSubnet(c *cloud.Cloud, v *VPC, size int) (netip.Prefix, error) {
-	space := routedSpace
-	if v != nil {
-		space = v.CIDR.Masked()
+// pickSubnet finds a free subnet of a size for a network: in its VPC or, without one, in the zone.
+func pickSubnet(c *cloud.Cloud, n *Network, size int) (netip.Prefix, error) {
+	if n.VPC == nil {
+		return pickInZone(c, n.Row(), size)
 	}
+	cidr, found := firstFreeIn(n.VPC.CIDR.Masked(), size, func(next netip.Prefix) bool {
+		return slices.ContainsFunc(tiersOf(c, n.VPC), func(tier *Network) bool { return tier.CIDR.Overlaps(next) })
+	})
+	if !found {
+		return cidr, cloud.Uncaught(noFreeSubnet)
+	}
+	return cidr, nil
+}
+
+func firstFreeIn(space netip.Prefix, size int, taken func(netip.Prefix) bool) (netip.Prefix, bool) {
 	for next := netip.PrefixFrom(space.Addr(), size); Within(next, space); next = following(next) {
-		if !Networks.Any(c, func(n *Network) bool { return n.VPC == v && n.CIDR.Overlaps(next) }) &&
-			(v != nil || !VPCs.Any(c, func(other *VPC) bool { return other.CIDR.Overlaps(next) })) {
-			return next, nil
+		if !taken(next) {
+			return next, true
 		}
 	}
-	return netip.Prefix{}, cloud.Uncaught("Failed to automatically allocate a subnet with specified cidrsize")
+	return netip.Prefix{}, false
 }
 
 func following(subnet netip.Prefix) netip.Prefix {
 	first := subnet.Addr().As4()
 	binary.BigEndian.PutUint32(first[:], binary.BigEndian.Uint32(first[:])+1<<(32-subnet.Bits()))
 	return netip.PrefixFrom(netip.AddrFrom4(first), subnet.Bits())
-}
-
-// pickPrefix returns the gateway of the first free /64 of the zone's IPv6 prefix.
-func pickPrefix(c *cloud.Cloud) netip.Prefix {
-	for i := 1; ; i++ {
-		next := netip.MustParsePrefix(fmt.Sprintf("fd00:30:0:%x::1/64", i))
-		if !Networks.Any(c, func(n *Network) bool { return n.IP6 == next }) {
-			return next
-		}
-	}
 }

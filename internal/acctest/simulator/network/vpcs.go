@@ -11,6 +11,7 @@ import (
 
 type VPC struct {
 	cloud.Record
+	upstream
 	offering  *offering.VPC
 	CIDR      netip.Prefix
 	domain    string
@@ -31,9 +32,10 @@ func vpcPart() cloud.Part {
 		Kinds: []*cloud.Kind{VPCs.Kind},
 		Commands: []cloud.Command{
 			{Name: "createVPC", Class: "vpc.CreateVPCCmd", Begin: createVPC,
-				Params: cloud.OwnerParams + dnsParams + `name! displaytext!<4.19 cidr!<4.20 vpcofferingid:vpcoffering!
+				Params: cloud.OwnerParams + dnsParams + upstreamParams + sourceNATParam + `name! displaytext!<4.19 cidr!<4.20 vpcofferingid:vpcoffering!
 			zoneid:zone! networkdomain publicmtu:int@4.18.0 start:bool@4.3 cidrsize:int@4.20.0`},
-			{Name: "updateVPC", Class: "vpc.UpdateVPCCmd", Subject: "id", Params: "id:vpc! name displaytext publicmtu:int@4.18.0", Run: updateVPC},
+			{Name: "updateVPC", Class: "vpc.UpdateVPCCmd", Subject: "id", Run: updateVPC,
+				Params: sourceNATParam + "id:vpc! name displaytext publicmtu:int@4.18.0"},
 			{Name: "deleteVPC", Class: "vpc.DeleteVPCCmd", Subject: "id", Params: "id:vpc!", Run: deleteVPC},
 			{Name: "restartVPC", Class: "vpc.RestartVPCCmd", Subject: "id", Params: "id:vpc! cleanup:bool", Run: func(r *cloud.Request) (cloud.Body, error) {
 				v := cloud.Arg[*VPC](r, "id")
@@ -58,24 +60,28 @@ type vpcReply struct {
 	cloud.OwnerFields
 	cloud.ZoneFields
 	resolvers
-	DisplayText   string           `json:"displaytext"`
-	State         string           `json:"state"`
-	Created       string           `json:"created"`
-	CIDR          string           `json:"cidr"`
-	OfferingID    string           `json:"vpcofferingid"`
-	OfferingName  string           `json:"vpcofferingname"`
-	NetworkDomain string           `json:"networkdomain"`
-	PublicMTU     int              `json:"publicmtu"`
-	Redundant     bool             `json:"redundantvpcrouter"`
-	Networks      []networkReply   `json:"network"`
-	Tags          []cloud.TagReply `json:"tags"`
+	upstreamFields
+	DisplayText     string           `json:"displaytext"`
+	State           string           `json:"state"`
+	Created         string           `json:"created"`
+	CIDR            string           `json:"cidr"`
+	OfferingID      string           `json:"vpcofferingid"`
+	OfferingName    string           `json:"vpcofferingname"`
+	NetworkDomain   string           `json:"networkdomain"`
+	PublicMTU       int              `json:"publicmtu"`
+	Redundant       bool             `json:"redundantvpcrouter"`
+	Networks        []networkReply   `json:"network"`
+	Tags            []cloud.TagReply `json:"tags"`
+	RestartRequired bool             `json:"restartrequired"`
 }
 
-func describeVPC(c *cloud.Cloud, v *VPC) vpcReply {
+func describeVPC(r *cloud.Request, v *VPC) vpcReply {
+	tiers := tiersOf(r.Cloud, v)
 	return vpcReply{
-		v.Identity(), v.Owner.Fields(), v.Zone.Fields(), v.dns, v.DisplayText, "Enabled", cloud.Stamp(v.Created),
-		v.CIDR.String(), v.offering.ID, v.offering.Name,
-		v.domain, v.publicMTU, v.offering.Name == offering.RedundantVPCOffering, cloud.Each(tiersOf(c, v), (*Network).reply), v.TagReplies(),
+		IdentityReply: v.Identity(), OwnerFields: v.Owner.Fields(), ZoneFields: v.Zone.Fields(), resolvers: v.dns,
+		upstreamFields: v.describe(r, v.routingMode(), tiers...), DisplayText: v.DisplayText, State: "Enabled", Created: cloud.Stamp(v.Created),
+		CIDR: v.CIDR.String(), OfferingID: v.offering.ID, OfferingName: v.offering.Name, NetworkDomain: v.domain, PublicMTU: v.publicMTU,
+		Redundant: v.offering.Name == offering.RedundantVPCOffering, Networks: cloud.Each(tiers, cloud.With(r, describeNetwork)), Tags: v.TagReplies(),
 	}
 }
 
@@ -88,28 +94,34 @@ func createVPC(r *cloud.Request) (cloud.Work, error) {
 	if !o.Enabled {
 		return cloud.Work{}, cloud.Invalid("Unable to find vpc offering in Enabled state by specified id")
 	}
-	cidr, err := rangeOfVPC(r, o.Routed())
-	if err != nil {
-		return cloud.Work{}, err
-	}
 	v := &VPC{
-		Record: r.Described(), offering: o, CIDR: cidr, hostNames: map[string]bool{},
+		Record: r.Described(), offering: o, hostNames: map[string]bool{},
 		domain: cmp.Or(r.Text("networkdomain"), defaultNetworkDomain(owner)), dns: resolvers{}.requested(r),
 		publicMTU: requestedMTU(r, "publicmtu", maxMTU, true),
 	}
 	v.Owner, v.Zone = owner, cloud.Arg[*cloud.Zone](r, "zoneid")
+	if v.CIDR, err = rangeOfVPC(r, v); err != nil {
+		return cloud.Work{}, err
+	}
 	if v.Zone.SecurityGroups {
 		return cloud.Work{}, cloud.Invalid("Cannot create a VPC in a zone with security groups")
 	}
 	if err := v.dns.check(false); err != nil {
 		return cloud.Work{}, err
 	}
+	if err := v.connect(r, v.Row(), v.CIDR, v.routingMode(), o.SpecifyASNumber); err != nil {
+		return cloud.Work{}, err
+	}
 	VPCs.Insert(r, v)
-	return cloud.Work{Created: v, Abandon: func() { VPCs.Remove(r, v) }, Finish: func() (cloud.Body, error) {
-		if r.FlagOr("start", true) && !v.offering.Routed() {
+	if chooseSourceNAT(r, v.Row(), nil, v) != nil {
+		removeVPC(r.Cloud, v)
+		return cloud.Work{}, cloud.Uncaught("new source NAT address cannot be acquired")
+	}
+	return cloud.Work{Created: v, Abandon: func() { removeVPC(r.Cloud, v) }, Finish: func() (cloud.Body, error) {
+		if r.FlagOr("start", true) {
 			ensureSourceNAT(r.Cloud, owner, v.Zone, nil, v)
 		}
-		return cloud.Wrap("vpc", describeVPC(r.Cloud, v))
+		return cloud.Wrap("vpc", describeVPC(r, v))
 	}}, nil
 }
 
@@ -117,9 +129,12 @@ func updateVPC(r *cloud.Request) (cloud.Body, error) {
 	v := cloud.Arg[*VPC](r, "id")
 	r.SetText("name", &v.Name)
 	r.SetText("displaytext", &v.DisplayText)
+	if !switchSourceNAT(r, nil, v) && r.Has("sourcenatipaddress") && !r.HasAny("name", "displaytext", "publicmtu") {
+		return nil, cloud.APIError(cloud.CodeInternal, "Failed to update VPC")
+	}
 	// VpcManagerImpl tests the setting backwards here.
 	v.publicMTU = requestedMTU(r, "publicmtu", v.publicMTU, !r.SettingOn(SettingUsersSetMTU))
-	return cloud.Wrap("vpc", describeVPC(r.Cloud, v))
+	return cloud.Wrap("vpc", describeVPC(r, v))
 }
 
 func deleteVPC(r *cloud.Request) (cloud.Body, error) {
@@ -128,20 +143,24 @@ func deleteVPC(r *cloud.Request) (cloud.Body, error) {
 	if tiers := tiersOf(r.Cloud, v); len(tiers) > 0 {
 		return nil, cloud.Invalid("Can't delete VPC %s as its used by %d networks", v.ID, len(tiers))
 	}
-	DeletingVPC.Raise(r, v)
-	for _, a := range Addresses.Where(r, func(a *Address) bool { return a.VPC == v }) {
-		release(r.Cloud, a)
-	}
-	for _, list := range ACLs.Where(r, func(list *ACL) bool { return list.vpc == v }) {
-		removeACL(r.Cloud, list)
-	}
-	VPCs.Remove(r, v)
+	removeVPC(r.Cloud, v)
 	return cloud.Success()
+}
+
+func removeVPC(c *cloud.Cloud, v *VPC) {
+	DeletingVPC.Raise(c, v)
+	for _, a := range Addresses.Where(c, func(a *Address) bool { return a.VPC == v }) {
+		release(c, a)
+	}
+	for _, list := range ACLs.Where(c, func(list *ACL) bool { return list.vpc == v }) {
+		removeACL(c, list)
+	}
+	VPCs.Remove(c, v)
 }
 
 func listVPCs(r *cloud.Request) (cloud.Body, error) {
 	return cloud.Listing[*VPC, vpcReply]{
-		Key: "vpc", Rows: VPCs.All(r), Reply: cloud.With(r.Cloud, describeVPC), Scope: cloud.ByOwner,
+		Key: "vpc", Rows: VPCs.All(r), Reply: cloud.With(r, describeVPC), Scope: cloud.ByOwner,
 		Keep: func(v *VPC) bool { return cloud.ContainsFold(v.DisplayText, r.Text("displaytext")) },
 		Fields: cloud.Fields[*VPC]{
 			"cidr":          func(v *VPC) string { return v.CIDR.String() },

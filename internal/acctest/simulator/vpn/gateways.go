@@ -20,7 +20,7 @@ func gatewayPart() cloud.Part {
 	return cloud.Part{
 		Kinds: []*cloud.Kind{gateways.Kind},
 		Commands: []cloud.Command{
-			{Name: "createVpnGateway", Class: "vpn.CreateVpnGatewayCmd", Params: "vpcid:vpc!", Begin: createGateway},
+			{Name: "createVpnGateway", Class: "vpn.CreateVpnGatewayCmd", Params: "vpcid:vpc! ipaddressid:address@4.21.0", Begin: createGateway},
 			{Name: "deleteVpnGateway", Class: "vpn.DeleteVpnGatewayCmd", Params: "id:vpngateway!", Run: deleteGateway},
 			{Name: "listVpnGateways", Params: cloud.ScopeParams + "id:vpngateway vpcid:vpc", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*gateway, gatewayReply]{
@@ -57,6 +57,8 @@ func createGateway(r *cloud.Request) (cloud.Work, error) {
 		return cloud.Work{}, cloud.Invalid("The VPN gateway of VPC %d already existed!", v.Number)
 	case g.address == nil:
 		return cloud.Work{}, cloud.Uncaught("Cannot found source nat ip of vpc %d", v.Number)
+	case r.Has("ipaddressid") && r.Text("ipaddressid") != g.address.ID:
+		return cloud.Work{}, cloud.Uncaught("Cannot use requested IP %s as it is not the Source NAT IP", cloud.Arg[*network.Address](r, "ipaddressid").Name)
 	}
 	gateways.Insert(r, g)
 	return cloud.Work{Created: g, Finish: func() (cloud.Body, error) { return cloud.Wrap("vpngateway", g.reply()) }}, nil

@@ -1,0 +1,7 @@
+data "cloudstack_bgp_peers" "fra1" {
+  zone = "fra1"
+}
+
+output "addresses" {
+  value = data.cloudstack_bgp_peers.fra1.bgp_peers[*].ip_address
+}

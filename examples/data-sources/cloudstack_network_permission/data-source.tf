@@ -1,0 +1,10 @@
+data "cloudstack_network_permission" "found" {
+  filter {
+    name  = "account"
+    value = "support"
+  }
+}
+
+output "network_id" {
+  value = data.cloudstack_network_permission.found.network_id
+}

@@ -1,0 +1,7 @@
+list "cloudstack_ipaddress_reservation" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}
