@@ -48,7 +48,7 @@ var networks = &lookup.Kind[foundNetwork]{
 		lookup.Int64("vlan", "The VLAN's number, or 0 if it has none or the server does not say.", vlanNumber),
 		lookup.String("vpc_id", "The ID of the VPC that it is a tier of.", func(n *foundNetwork) string { return n.Vpcid }),
 		lookup.String("acl_id", "The ID of the tier's ACL.", func(n *foundNetwork) string { return n.Aclid }),
-		lookup.Bool("source_nat_ip", "Whether it has a source NAT address of its own.",
+		lookup.Bool("source_nat_ip", "Whether it has a source NAT address of its own that the caller may see.",
 			func(n *foundNetwork) bool { return n.sourceNAT.Id != "" }).NotFilterable(),
 		lookup.String("source_nat_ip_address", "The public IP address that outgoing traffic comes from.",
 			func(n *foundNetwork) string { return n.sourceNAT.Ipaddress }).NotFilterable(),

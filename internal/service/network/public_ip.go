@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -147,9 +148,18 @@ func (c *Client) SearchPublicIPs(ctx context.Context, s api.Search) ([]*cloudsta
 	}.Search(ctx, c.API, s)
 }
 
-// SourceNATOfNetworks returns networks' source NAT addresses by network ID.
+// SourceNATOfNetworks returns networks' source NAT addresses by network ID, as far as the caller may see them.
 func (c *Client) SourceNATOfNetworks(ctx context.Context, networks api.Parents) (map[string]cloudstack.PublicIpAddress, error) {
-	return api.ByParent[cloudstack.PublicIpAddress](ctx, c.API, catalog.Addresses.List.With("issourcenat", "true"), "associatednetworkid", networks)
+	list, all := catalog.Addresses.List.With("issourcenat", "true"), map[string]cloudstack.PublicIpAddress{}
+	for projectID, ids := range networks {
+		found, err := api.ByParent[cloudstack.PublicIpAddress](ctx, c.API, list, "associatednetworkid", api.Parents{projectID: ids})
+		// The server refuses to filter by a network that the caller may only use. A listing for several networks just lacks its address.
+		if err != nil && !api.IsRefusal(err, "does not have permission to operate") {
+			return nil, err
+		}
+		maps.Copy(all, found)
+	}
+	return all, nil
 }
 
 // SourceNATOfVPCs returns VPCs' source NAT addresses by VPC ID.

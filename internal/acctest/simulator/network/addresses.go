@@ -230,6 +230,12 @@ func (a *Address) reply() addressReply {
 }
 
 func listAddresses(r *cloud.Request) (cloud.Body, error) {
+	// It is not enough that the caller may use the network.
+	if n := cloud.Arg[*Network](r, "associatednetworkid"); n != nil && !n.Removed {
+		if err := r.CheckControl(n.Row()); err != nil {
+			return nil, err
+		}
+	}
 	// Free and Allocating addresses show when they are asked for, and when an ID comes without allocatedonly.
 	withFree := !r.FlagOr("allocatedonly", !r.HasAny("id", "state"))
 	scope := cloud.ByOwner
