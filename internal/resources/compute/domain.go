@@ -1,4 +1,4 @@
-// Package compute holds what surrounds an instance: key pairs, affinity groups and schedules.
+// Package compute holds what surrounds an instance: key pairs, affinity and instance groups, and schedules.
 package compute
 
 import (
@@ -6,4 +6,4 @@ import (
 )
 
 // Domain lists the package's types.
-var Domain = lifecycle.Domain{Types: []lifecycle.Type{affinityGroup, keyPair, instanceSchedule}}
+var Domain = lifecycle.Domain{Types: []lifecycle.Type{affinityGroup, instanceGroup, keyPair, instanceSchedule}}

@@ -1,4 +1,4 @@
-// Package compute reads and changes what surrounds an instance: key pairs, affinity groups and schedules.
+// Package compute reads and changes what surrounds an instance: key pairs, affinity and instance groups, and schedules.
 package compute
 
 import (

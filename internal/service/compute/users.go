@@ -22,3 +22,8 @@ func (c *Client) KeyPairUsers(ctx context.Context, project, name string) []strin
 		return strings.Contains(strings.ToLower(","+vm.Keypairs+","), strings.ToLower(","+name+","))
 	})
 }
+
+// InstanceGroupUsers describes an instance group's instances.
+func (c *Client) InstanceGroupUsers(ctx context.Context, project, id string) []string {
+	return c.InstancesWhere(ctx, project, "", "", func(vm *cloudstack.VirtualMachine) bool { return vm.Groupid == id })
+}

@@ -1,4 +1,4 @@
-// Package compute simulates what an instance is given: key pairs, affinity groups and security groups.
+// Package compute simulates what an instance is given: key pairs, and affinity, security and instance groups.
 package compute
 
 import "terraform-provider-cloudstack/internal/acctest/simulator/cloud"
@@ -9,5 +9,6 @@ func Parts() []cloud.Part {
 		keyPairPart(),
 		affinityPart(),
 		securityGroupPart(),
+		instanceGroupPart(),
 	}
 }

@@ -1,0 +1,7 @@
+list "cloudstack_instance_group" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}
