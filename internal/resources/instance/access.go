@@ -47,7 +47,7 @@ func (p planner) planKeys() {
 
 func (e *updater) changesKeys() bool {
 	names := e.plan.keyNames()
-	held := values.SameElements(values.SplitList(strings.Join(names, ",")), values.SplitList(e.vm.Keypairs))
+	held := values.SameElements(values.SplitList(strings.Join(names, ",")), values.SplitList(e.vm.Keypairs)) && !e.private.FormerOwnersKeys
 	return e.plan.KeyPair.IsUnknown() || partlyUnknown(e.plan.KeyPairs) || len(names) > 0 && !values.SameElements(names, e.m.keyNames()) && !held
 }
 
@@ -57,6 +57,6 @@ func (e *updater) applyKeys(ctx context.Context) error {
 			return errs.OnAttribute(either(e.plan.KeyPairs, "keypairs", "keypair"), err)
 		}
 	}
-	e.m.keySet = e.plan.keySet
+	e.m.keySet, e.private.FormerOwnersKeys = e.plan.keySet, false
 	return nil
 }

@@ -50,9 +50,11 @@ func (e *updater) create(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// Disks and an ISO are attached before the first start, which works on every release.
+	// Disks, an ISO and an OS type come before the first start, which works on every release.
 	run := e.plan.PowerState.ValueString() == running || !values.IsKnown(e.plan.PowerState) && e.plan.StartVM.ValueBool()
-	d.SetStartvm(run && values.IsEmpty(e.plan.DataDisks) && (values.IsEmpty(e.plan.ISO) || e.plan.ISO.Equal(e.plan.Template)))
+	// A deployment that fails to start destroys its volumes, so one with earlier data starts apart too.
+	complete := values.IsEmpty(e.plan.DataDisks) && values.IsEmpty(e.config.OSType) && (values.IsEmpty(e.plan.ISO) || e.plan.ISO.Equal(e.plan.Template))
+	d.SetStartvm(run && complete && e.source == nil)
 	if err := e.deployPassword(ctx, d, run); err != nil {
 		return errs.OnAttribute("password_wo", err)
 	}
@@ -70,8 +72,9 @@ func (e *updater) create(ctx context.Context) error {
 
 	tagged := e.startTagging(ctx, nil)
 	projectID, _ := d.GetProjectid()
+	claimErr := e.claimRestoredDisks(ctx, projectID)
 	vm, err := e.Client.Instances.AwaitDeployment(ctx, projectID, creation)
-	if err := cmp.Or(err, tagged()); err != nil {
+	if err := cmp.Or(err, tagged(), claimErr); err != nil {
 		return err
 	}
 	if e.vm = vm; vm.State == instance.StateError {
@@ -80,7 +83,8 @@ func (e *updater) create(ctx context.Context) error {
 	e.m.fromAPI(vm, e.private, false)
 	e.private.DefaultNetwork, e.private.IP6Addresses = e.m.NetworkID.ValueString(), ip6Addresses(e.config.declared())
 
-	err = inOrder(ctx, e.recordUserData, e.readStorage, e.applyDataDisks, e.applyVolumeTags, e.applyISO, e.applyPassword)
+	err = inOrder(ctx, e.sendUserDataAfterBackup, e.recordUserData, e.readStorage, e.growRestoredRoot,
+		e.applyFirstOSType, e.applyDataDisks, e.applyVolumeTags, e.applyISO, e.applyPassword)
 	if err == nil && run && e.vm.State != instance.StateRunning {
 		err = e.start(ctx, e.plan.where())
 	}
@@ -114,7 +118,8 @@ func (e *updater) deployment(ctx context.Context) (*instance.Deployment, error) 
 	offeringID, offeringErr := kit.Resolve(ctx, "service_offering", plan.ServiceOffering, serviceOffering, d.SetServiceofferingid)
 	_, diskErr := kit.Resolve(ctx, "disk_offering", plan.DiskOffering, diskOffering, d.SetDiskofferingid)
 	_, rootErr := kit.Resolve(ctx, "override_disk_offering", plan.RootDiskOffering, diskOffering, d.SetOverridediskofferingid)
-	if err := cmp.Or(templateErr, offeringErr, diskErr, rootErr); err != nil {
+	_, osErr := kit.Resolve(ctx, "os_type", e.config.OSType, e.Client.Images.OSTypeID, nil)
+	if err := cmp.Or(templateErr, offeringErr, diskErr, rootErr, osErr); err != nil {
 		return nil, err
 	}
 	err = cmp.Or(e.deploySize(ctx, d, offeringID), e.deployInterfaces(ctx, d, zoneID), e.checkDiskOfferings(ctx, zoneID))
@@ -122,10 +127,7 @@ func (e *updater) deployment(ctx context.Context) (*instance.Deployment, error) 
 		return nil, err
 	}
 
-	if err := e.Client.Images.AwaitTemplateIn(ctx, projectID, zoneID, templateID); err != nil {
-		return nil, errs.OnAttribute("template", err)
-	}
-	if err := e.deployRootDisk(ctx, d, projectID, templateID); err != nil {
+	if err := e.deployImage(ctx, d, projectID, zoneID, templateID); err != nil {
 		return nil, err
 	}
 	if _, err := e.readyISO(ctx, owner, zoneID); err != nil {
@@ -143,6 +145,7 @@ func (e *updater) deployment(ctx context.Context) (*instance.Deployment, error) 
 	values.SetString(plan.HostID, d.SetHostid)
 	values.SetString(plan.ClusterID, d.SetClusterid)
 	values.SetString(plan.PodID, d.SetPodid)
+	values.SetBool(plan.DynamicScaling, d.SetDynamicscalingenabled)
 	values.SetInt(plan.LeaseDays, d.SetLeaseduration)
 	values.SetNonEmpty(plan.leaseAction(), d.SetLeaseexpiryaction)
 	setList(values.ToSlice(plan.AffinityIDs), d.SetAffinitygroupids)
@@ -160,11 +163,25 @@ func (e *updater) deployment(ctx context.Context) (*instance.Deployment, error) 
 	if list := values.ToMap(plan.NICNetworkList); len(list) > 0 {
 		d.SetNicnetworklist([]map[string]string{{"nic": list["nic"], "network": list["network"]}})
 	}
-	data := e.declaredUserData()
-	values.SetNonEmpty(data.Base64, d.SetUserdata)
-	values.SetNonEmpty(data.ID, d.SetUserdataid)
-	d.UserDataDetails = data.Details
+	if data := e.declaredUserData(); d.BackupID == "" {
+		values.SetNonEmpty(data.Base64, d.SetUserdata)
+		values.SetNonEmpty(data.ID, d.SetUserdataid)
+		d.UserDataDetails = data.Details
+	}
 	return d, nil
+}
+
+// deployImage waits for the template, if one is named, and says what the root disk is made from.
+func (e *updater) deployImage(ctx context.Context, d *instance.Deployment, projectID, zoneID, templateID string) error {
+	if templateID != "" {
+		if err := e.Client.Images.AwaitTemplateIn(ctx, projectID, zoneID, templateID); err != nil {
+			return errs.OnAttribute("template", err)
+		}
+	}
+	if e.plan.restores() {
+		return e.deployOrigin(ctx, d, projectID, zoneID)
+	}
+	return e.deployRootDisk(ctx, d, projectID, templateID)
 }
 
 func setList(values []string, set func([]string)) {

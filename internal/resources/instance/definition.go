@@ -18,7 +18,7 @@ var definition = lifecycle.OwnLifeCycle{
 		Name: typeName, Arguments: arguments, Commands: commands,
 		// These follow the offering, the schedules and the template, and would stand in their way.
 		// User data is known only by its hash.
-		Ungenerated: []string{"cpu_number", "cpu_speed", "memory", "power_state", "hypervisor", "user_data"},
+		Ungenerated: []string{"cpu_number", "cpu_speed", "memory", "power_state", "hypervisor", "os_type", "user_data"},
 		OfTraits:    []string{"project", "account", "domain_id", "zone", "tags", "timeouts"},
 	},
 	Resource: New,
@@ -35,15 +35,16 @@ var arguments = args.Join(
 		"name_prefix", "start_vm", "allow_stop_for_update", "rebuild_on_template_change", "user_data_replace_on_change", "expunge"),
 	args.All(args.Facts{Edit: args.InPlace},
 		"service_offering", "iso", "details", "volume_tags", "associate_public_ip_address", "data_disk", "lease_expiry_action",
-		"affinity_group_ids", "affinity_group_names", "security_group_ids", "security_group_names", "password_wo_version"),
+		"affinity_group_ids", "affinity_group_names", "security_group_ids", "security_group_names", "password_wo_version", "dynamic_scaling_enabled"),
 	args.All(args.Facts{Edit: args.InPlace, Omitted: args.ServerChooses, Unreported: true}, "cluster_id", "pod_id"),
 	args.All(args.Facts{Edit: args.InPlace, Omitted: args.ServerChooses}, "host_id", "name", "ip_address", "power_state"),
-	args.All(args.Facts{Edit: args.InPlace, Omitted: args.Planned}, "cpu_number", "cpu_speed", "memory", "ha_enabled", "uefi", "boot_mode"),
+	args.All(args.Facts{Edit: args.InPlace, Omitted: args.Planned}, "cpu_number", "cpu_speed", "memory", "ha_enabled", "uefi", "boot_mode", "os_type"),
 	args.All(args.Facts{Edit: args.Replaces, Unreported: true}, "properties", "nicnetworklist"),
 	args.All(args.Facts{Edit: args.Decided},
-		"template", "network_interface", "keypair", "keypairs",
+		"network_interface", "keypair", "keypairs",
 		"user_data", "user_data_base64", "user_data_wo", "user_data_wo_version", "userdata_id", "userdata_details"),
-	args.All(args.Facts{Edit: args.Decided, Omitted: args.ServerChooses}, "network_id", "hypervisor"),
+	args.All(args.Facts{Edit: args.Decided, Omitted: args.ServerChooses}, "template", "network_id", "hypervisor"),
+	args.All(args.Facts{Edit: args.Replaces, Unreported: true, Since: originRelease}, "backup_id", "snapshot_id", "volume_id"),
 	args.All(args.Facts{Edit: args.Decided, Omitted: args.Planned}, "root_disk_size", "disk_offering", "override_disk_offering"),
 	args.Table{
 		"display_name":      {Edit: args.InPlace, DefaultFrom: "name"},
@@ -59,7 +60,8 @@ var commands = kit.Commands{
 	Create: []string{"deployVirtualMachine", "listVirtualMachines", "listVolumes"}, Delete: []string{"destroyVirtualMachine"},
 	With: map[string][]string{
 		"associateIpAddress": {"associate_public_ip_address"}, "enableStaticNat": {"associate_public_ip_address"},
-		"attachVolume": {"data_disk"}, "createTags": {"volume_tags"}, "updateVirtualMachine": {"delete_protection"},
+		"attachVolume": {"data_disk"}, "createTags": {"volume_tags"}, "updateVirtualMachine": {"delete_protection", "os_type"},
+		"createVMFromBackup": {"backup_id"}, "detachVolume": {"volume_id"},
 	},
 	Edit: map[string][]string{"updateVirtualMachine": {"display_name", "group", "delete_protection"}},
 }

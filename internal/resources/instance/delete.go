@@ -81,6 +81,9 @@ func (x *machine) delete(ctx context.Context, next *successor) error {
 		err = x.markKept(ctx, left.kept, next)
 	}
 	if err == nil && x.vm != nil {
+		err = x.spareRootVolume(ctx, next)
+	}
+	if err == nil && x.vm != nil {
 		x.announceRelease(nil)
 		err = x.destroy(ctx, left.doomed, next)
 	}

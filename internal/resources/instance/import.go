@@ -36,6 +36,7 @@ func (p planner) warnOfWhatAnImportKeeps() {
 	}{
 		{"cluster_id", prior.ClusterID, config.ClusterID}, {"pod_id", prior.PodID, config.PodID},
 		{"properties", prior.Properties, config.Properties}, {"nicnetworklist", prior.NICNetworkList, config.NICNetworkList},
+		{"backup_id", prior.BackupID, config.BackupID}, {"snapshot_id", prior.SnapshotID, config.SnapshotID}, {"volume_id", prior.VolumeID, config.VolumeID},
 	} {
 		if p.private.trusted && values.IsEmpty(a.prior) && !values.IsEmpty(a.planned) {
 			p.warnImported(a.argument, "The server does not report `"+a.argument+"`, so the instance is taken to have this value already.")

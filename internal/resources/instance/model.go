@@ -12,9 +12,11 @@ import (
 // model groups the attributes by job, so that a finished step is recorded with one assignment.
 type model struct {
 	traits.TagsModel
+	traits.OwnerModel
 	createOnly
 	providerOptions
 	sizing
+	scalability
 	placement
 	settings
 	groupSet
@@ -34,8 +36,8 @@ type model struct {
 
 // createOnly is what only a deployment can set.
 type createOnly struct {
-	traits.OwnerModel
 	traits.ZoneModel
+	origin
 	DiskOffering     types.String `tfsdk:"disk_offering"`
 	RootDiskOffering types.String `tfsdk:"override_disk_offering"`
 	Properties       types.Map    `tfsdk:"properties"`
@@ -87,10 +89,12 @@ func (m *model) fromAPI(vm *cloudstack.VirtualMachine, n *privateState, importin
 	m.Rebuild, m.PowerState = values.Coalesce(m.Rebuild, no), powerState(vm)
 	m.computed = computed{
 		State: stringOrNull(vm.State), Created: stringOrNull(vm.Created), Hypervisor: values.StringIgnoreCase(m.Hypervisor, vm.Hypervisor),
-		Arch: stringOrNull(vm.Arch), OSType: stringOrNull(vm.Osdisplayname), InstanceName: stringOrNull(vm.Instancename), HostName: stringOrNull(vm.Hostname),
+		Arch: stringOrNull(vm.Arch), OSType: values.NameOrID(m.OSType, osTypeOf(vm)),
+		InstanceName: stringOrNull(vm.Instancename), HostName: stringOrNull(vm.Hostname),
 	}
 	m.isoFromAPI(vm)
 	m.sizeFromAPI(vm)
+	m.scalabilityFromAPI(vm)
 	m.settingsFromAPI(vm, n)
 	m.leaseFromAPI(vm, n, importing)
 	m.groupsFromAPI(vm, importing)

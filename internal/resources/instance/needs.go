@@ -31,7 +31,7 @@ func (p planner) require(ctx context.Context, n needs) {
 // creationNeeds lists what a new instance needs besides its declared commands.
 func (p planner) creationNeeds() (n needs) {
 	config := &p.Config
-	attachesISO := values.IsSet(config.ISO) && values.IsKnown(config.Template) && !config.ISO.Equal(config.Template)
+	attachesISO := values.IsSet(config.ISO) && !config.Template.IsUnknown() && !config.ISO.Equal(config.Template)
 	n.add(attachesISO, "iso", "attachIso")
 	// A block that may take a kept volume back may need no new one.
 	n.add(slices.ContainsFunc(values.Blocks[diskModel](config.DataDisks), func(d diskModel) bool { return d.VolumeID.IsNull() && !d.Delete.Equal(no) }),
@@ -39,6 +39,7 @@ func (p planner) creationNeeds() (n needs) {
 	// With a password, the deployment itself may start the instance.
 	runs := config.PowerState.ValueString() == running || config.PowerState.IsNull() && p.Plan.StartVM.ValueBool()
 	n.add(runs && config.Password.IsNull() && (attachesISO || values.IsSet(config.DataDisks)), "start_vm", "startVirtualMachine")
+	n.add(runs && (config.restores() || values.IsSet(config.OSType) && config.Password.IsNull()), "start_vm", "startVirtualMachine")
 	return n
 }
 
@@ -50,6 +51,7 @@ var editCommands = map[string]string{
 	"security_group_ids": "updateVirtualMachine", "security_group_names": "updateVirtualMachine",
 	"keypair": "resetSSHKeyForVirtualMachine", "keypairs": "resetSSHKeyForVirtualMachine",
 	"affinity_group_ids": "updateVMAffinityGroup", "affinity_group_names": "updateVMAffinityGroup",
+	"project": assignCommand, "account": assignCommand,
 	"ip_address": "updateVmNicIp", "network_interface": "updateVmNicIp",
 }
 
@@ -71,6 +73,7 @@ func (e *updater) needs(resize resizing) (n needs) {
 	n.add(values.IsKnown(e.config.UserData) && e.updateCarriesUserData(), "user_data", "updateVirtualMachine")
 	n.add(values.IsFullyKnown(e.plan.Details) && !e.changesBoot() && e.editedDetails() != nil, "details", "updateVirtualMachine")
 	n.add(values.IsKnown(e.config.HAEnabled) && e.config.HAEnabled.ValueBool() != e.vm.Haenable, "ha_enabled", "updateVirtualMachine")
+	n.add(e.changesOSType(), "os_type", "updateVirtualMachine")
 	n.add(!e.plan.LeaseDays.IsUnknown() && !e.plan.LeaseAction.IsUnknown() && e.editLease(&instance.InstanceUpdate{}), "lease_duration", "updateVirtualMachine")
 	if values.HasChange(e.m.ISO, e.plan.ISO) {
 		n.add(values.IsSet(e.plan.ISO) && !isoOf(e.vm).Is(e.plan.ISO.ValueString()), "iso", "attachIso")
@@ -100,7 +103,7 @@ func (e *updater) addStorageNeeds(n *needs) {
 
 func (e *updater) addNetworkNeeds(n *needs) {
 	argument := either(e.plan.Interfaces, "network_interface", "network_id")
-	if !partlyUnknown(e.config.Interfaces) {
+	if !partlyUnknown(e.config.Interfaces) && !e.moves {
 		for i, want := range e.config.declared() {
 			nic := instance.NICOn(e.vm, want.NetworkID.ValueString())
 			n.add(values.IsSet(want.NetworkID) && nic == nil, argument, "addNicToVirtualMachine")

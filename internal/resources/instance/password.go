@@ -62,14 +62,11 @@ func (e *updater) deployPassword(ctx context.Context, d *instance.Deployment, ru
 	if !values.IsSet(e.config.Password) {
 		return nil
 	}
-	templateID, _ := d.GetTemplateid()
-	template, err := e.Client.Images.CachedTemplate(ctx, e.m.Project.ValueString(), templateID)
-	if err != nil {
+	if err := e.checkPasswordEnabled(ctx, d); err != nil {
 		return err
 	}
-	if template != nil && !template.Passwordenabled {
-		return fmt.Errorf("the template %q is not password enabled, so the server would ignore the password", template.Name)
-	}
+	// An instance with earlier data is never started by its deployment.
+	run = run && e.source == nil
 	if starts, _ := d.GetStartvm(); !starts {
 		switch router, err := e.routerOf(ctx, e.config.defaultInterface().NetworkID.ValueString()); {
 		case err != nil:
@@ -88,6 +85,21 @@ func (e *updater) deployPassword(ctx context.Context, d *instance.Deployment, ru
 	}
 	d.SetPassword(e.config.Password.ValueString())
 	return nil
+}
+
+func (e *updater) checkPasswordEnabled(ctx context.Context, d *instance.Deployment) error {
+	templateID, _ := d.GetTemplateid()
+	if e.source != nil {
+		templateID = e.source.TemplateID
+	}
+	if templateID == "" {
+		return nil
+	}
+	template, err := e.Client.Images.CachedTemplate(ctx, e.m.Project.ValueString(), templateID)
+	if template != nil && !template.Passwordenabled {
+		return fmt.Errorf("the template %q is not password enabled, so the server would ignore the password", template.Name)
+	}
+	return err
 }
 
 func (e *updater) changesPassword() bool {

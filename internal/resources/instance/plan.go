@@ -49,6 +49,7 @@ func (r *instanceResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		if replaced {
 			p.refuseUnknownNames(ctx)
 		}
+		p.planOrigin(ctx)
 		p.planNewSize(ctx)
 		p.require(ctx, p.creationNeeds())
 	case p.Replacing():
@@ -81,6 +82,7 @@ func (p planner) planAttributes(ctx context.Context) {
 		return
 	}
 	p.requireFeatures(ctx)
+	moves := p.planOwner(ctx)
 	p.planCreateOnly(ctx)
 	newTemplate := p.Moves(ctx, p.templateReference())
 	p.RequiresReplaceIf(newTemplate && !p.Plan.Rebuild.ValueBool(), "template")
@@ -89,17 +91,22 @@ func (p planner) planAttributes(ctx context.Context) {
 	p.planKeys()
 	p.planUserData()
 	p.planRootDisk()
-	p.planInterfaces()
+	if moves {
+		p.planMovedInterfaces(ctx)
+	} else {
+		p.planInterfaces()
+	}
 	// The rest replace nothing, and some say less if the instance is replaced.
 	if newTemplate && !p.Replacing() {
 		p.planRebuild(ctx)
 	}
 	p.planSettings()
+	p.planOSType(ctx)
 	p.planRemovals(ctx)
 	p.refuseIgnoredVolumeTags()
 	p.planISO()
 	p.planDataDisks(ctx)
-	p.planAddress()
+	p.planAddress(moves)
 	p.planPower()
 	if p.private.Imported {
 		p.warnOfWhatAnImportKeeps()
@@ -129,7 +136,6 @@ func (p planner) requireFeatures(ctx context.Context) {
 
 func (p planner) planCreateOnly(ctx context.Context) {
 	prior, config, plan := &p.Prior, &p.Config, &p.Plan
-	traits.PlanOwner(ctx, p.Planner, config.OwnerArguments(), prior.OwnerArguments(), plan.OwnerArguments(), false, p.holder)
 	traits.PlanZone(ctx, p.Planner, config.Zone, prior.Zone, &plan.Zone, p.live.Named(zoneOf))
 	p.ReplaceIfMoved(ctx, planning.Reference{
 		Argument: "disk_offering", Prior: prior.DiskOffering, Planned: &plan.DiskOffering,
@@ -190,6 +196,9 @@ func (p planner) planUpdate(ctx context.Context) {
 	}
 	e := &updater{machine: &machine{Provider: p.Provider, m: &p.Prior, private: p.private, vm: vm}, plan: &p.Plan}
 	e.config = p.Config.withRemovals(&p.Prior, &p.Plan)
+	if e.moves = movesKey.Get(ctx, p.Private, p.Diagnostics); e.moves {
+		p.planMove(ctx, e)
+	}
 	p.planApplianceEdit(ctx, e)
 	p.warnOfKeptUserDataID(ctx)
 	if values.IsFullyKnown(p.Plan.Details) {

@@ -20,6 +20,8 @@ type privateState struct {
 	Imported bool `json:"imported,omitempty"`
 	// OwedStart is set if an update stopped the instance and could not start it again.
 	OwedStart bool `json:"owed_start,omitempty"`
+	// FormerOwnersKeys is set from a move until the keys of the new owner's pairs, which may have the same names, are installed.
+	FormerOwnersKeys bool `json:"former_owners_keys,omitempty"`
 	// UndeclaredUserData is set from an import until an update whose configuration has user data.
 	UndeclaredUserData bool `json:"undeclared_user_data,omitempty"`
 	// HeldUserData is never kept for write-only content.

@@ -65,12 +65,12 @@ func movesDefault(prior, plan *model, n *privateState) bool {
 	return values.HasChange(prior.NetworkID, plan.NetworkID) && plan.NetworkID.ValueString() != n.DefaultNetwork
 }
 
-func (p planner) planAddress() {
+func (p planner) planAddress(moves bool) {
 	prior, plan := &p.Prior, &p.Plan
 	switch {
 	case !plan.Associate.IsUnknown() && !plan.Associate.ValueBool():
 		plan.PublicIP, plan.PublicIPID = types.StringNull(), types.StringNull()
-	case plan.Associate.IsUnknown() || !values.IsSet(prior.PublicIP) || movesDefault(prior, plan, p.private):
+	case moves || plan.Associate.IsUnknown() || !values.IsSet(prior.PublicIP) || movesDefault(prior, plan, p.private):
 		plan.PublicIP, plan.PublicIPID = unknown, unknown
 	}
 }

@@ -32,7 +32,9 @@ func (p planner) planRebuild(ctx context.Context) {
 		p.AddError(planning.ProtectedError(vm.Name))
 		return
 	}
-	p.Plan.RootVolumeID, p.Plan.OSType, p.Plan.Arch = unknown, unknown, unknown
+	if p.Plan.RootVolumeID, p.Plan.Arch = unknown, unknown; values.IsEmpty(p.Config.OSType) {
+		p.Plan.OSType = unknown
+	}
 	// The new template may be larger.
 	if p.Config.RootDiskSize.IsNull() {
 		p.Plan.RootDiskSize = types.Int64Unknown()

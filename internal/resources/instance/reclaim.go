@@ -22,7 +22,8 @@ import (
 // due holds the volumes that the instance before it has yet to let go of.
 func reclaimed(ctx context.Context, client *service.Client, config *model, owner api.Owner, zoneID string, due []knownDisk) ([]*knownDisk, error) {
 	declared, shared := values.Blocks[diskModel](config.DataDisks), isShared(config.lineage())
-	if !slices.ContainsFunc(declared, diskModel.mayReclaim) || config.lineage() == "" {
+	// With a backup, the blocks stand for its disks, and kept volumes stay as they are.
+	if !slices.ContainsFunc(declared, diskModel.mayReclaim) || config.lineage() == "" || !values.IsEmpty(config.BackupID) {
 		return nil, nil
 	}
 	kept, err := keptDisks(ctx, client, config, owner, zoneID)

@@ -65,6 +65,7 @@ func (p planner) refuseUnknownNames(ctx context.Context) {
 			check(either(config.KeyPairs, "keypairs", "keypair"), types.StringValue(name), p.Client.Compute.KeyPairsOf(owner))
 		}
 	}
+	check("os_type", config.OSType, p.Client.Images.OSTypeID)
 	check("service_offering", config.ServiceOffering, p.serviceOfferingID)
 	check("disk_offering", config.DiskOffering, p.diskOfferingID)
 	check("override_disk_offering", config.RootDiskOffering, p.diskOfferingID)

@@ -124,6 +124,7 @@ func (m *model) withRemovals(prior, plan *model) *model {
 	declare(&config.Group, prior.Group, plan.Group)
 	declare(&config.DeleteProtection, prior.DeleteProtection, plan.DeleteProtection)
 	declare(&config.HAEnabled, prior.HAEnabled, plan.HAEnabled)
+	declare(&config.OSType, prior.OSType, plan.OSType)
 	declare(&config.BootMode, prior.BootMode, plan.BootMode)
 	if prior.uefiMode() != plan.uefiMode() && values.IsKnown(plan.UEFI) {
 		config.UEFI = values.Coalesce(config.UEFI, plan.UEFI)

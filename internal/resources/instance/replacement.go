@@ -31,12 +31,14 @@ type successor struct {
 	// Addresses holds, for each network, the IPv4 address that it asks for, if any.
 	Addresses []string `json:"addresses,omitempty"`
 	Expunge   bool     `json:"expunge,omitempty"`
+	// BootVolume is its volume_id, which may be the root disk of the instance that it replaces.
+	BootVolume string `json:"boot_volume,omitempty"`
 	// Disks describes all the data_disk blocks, if any of them keeps its volume.
 	Disks []successorDisk `json:"disks,omitempty"`
 }
 
 func successorOf(config *model) *successor {
-	next := &successor{Name: config.Name.ValueString(), Lineage: config.lineage(), Expunge: config.Expunge.ValueBool()}
+	next := &successor{Name: config.Name.ValueString(), Lineage: config.lineage(), Expunge: config.Expunge.ValueBool(), BootVolume: config.VolumeID.ValueString()}
 	for _, nic := range config.declared() {
 		next.Networks, next.Addresses = append(next.Networks, nic.NetworkID.ValueString()), append(next.Addresses, nic.IPAddress.ValueString())
 	}
@@ -195,10 +197,14 @@ func (p planner) warnOfReplacement(ctx context.Context) {
 	p.planReturn(ctx, next)
 	p.warnOfLongUserData()
 	erased := erasedDisks(next.spare(p.Prior.DataDisks, p.private.Disks))
+	root := []string{"the root disk"}
+	if p.Prior.keepsRoot(p.Prior.RootVolumeID.ValueString(), next) {
+		root = nil
+	}
 	if vm, err := p.live(); err == nil {
-		erased = slices.Concat([]string{"the root disk"}, erased, p.Client.Storage.SnapshotsOfInstance(ctx, vm))
+		erased = slices.Concat(root, erased, p.Client.Storage.SnapshotsOfInstance(ctx, vm))
 	} else if !api.IsNotFound(err) {
-		erased = append(erased, "the root disk")
+		erased = append(erased, root...)
 	} else if err := x.blocksSuccessor(ctx, next); err != nil {
 		// As an error, this would also stop `destroy`, which begins with an ordinary plan. Delete refuses instead.
 		p.Warn(p.Prior.Name.ValueString()+" cannot be created again yet", err.Error()+".")

@@ -25,7 +25,7 @@ func samples(s *contract.Site, keyA, keyB string) contract.Samples {
 		"keypairs":     contract.Lists(keyA, keyB).Beside("keypair = null"),
 
 		"start_vm": contract.Flag(), "allow_stop_for_update": contract.Flag(), "associate_public_ip_address": contract.Flag(),
-		"rebuild_on_template_change": contract.Flag(), "user_data_replace_on_change": contract.Flag(),
+		"dynamic_scaling_enabled": contract.Flag(), "rebuild_on_template_change": contract.Flag(), "user_data_replace_on_change": contract.Flag(),
 
 		"expunge":           contract.Untried("an instance that is not expunged keeps its network from being deleted"),
 		"delete_protection": contract.Untried("a protected instance cannot be replaced or destroyed"),
@@ -81,16 +81,38 @@ func imageSamples(s *contract.Site) contract.Samples {
 		s.IDOf("listTemplates", simulator.PasswordTemplate, "templatefilter", "executable", "zoneid", s.ZoneID())
 		return simulator.PasswordTemplate
 	}
+	const onlyKVM = "needs KVM with zone-wide storage"
+	subnet := 20
+	backup := func() string {
+		subnet++
+		id := s.Instance(s.Network(subnet))
+		s.Do("assignVirtualMachineToBackupOffering", "virtualmachineid", id, "backupofferingid", s.Offered("listBackupOfferings", s.BackupOffering))
+		s.Do("createBackup", "virtualmachineid", id)
+		s.Do("removeVirtualMachineFromBackupOffering", "virtualmachineid", id)
+		return contract.One[cloudstack.Backup](s, "listBackups", s.Scoped("virtualmachineid", id)...).Id
+	}
 	iso := func() string {
 		name := s.ParentName()
 		return s.Parent("registerIso", "deleteIso", s.Scoped("name", name, "displaytext", name, "url", s.ISOURL, "zoneid", s.ZoneID(), "bootable", "false")...)
 	}
 	return contract.Samples{
-		"template":   contract.Lazy(func() contract.Sample { return contract.Texts(s.Template, otherTemplate()) }),
-		"iso":        lazily(contract.Texts, iso, ""),
-		"hypervisor": contract.Untried("a zone of the site has hosts of one kind"),
-		"uefi":       onlyIf(s.UEFI, "a host that boots by UEFI", contract.Flag()),
-		"boot_mode":  onlyIf(s.UEFI, "a host that boots by UEFI", contract.Texts("Secure", "Legacy").Beside("uefi = true")),
+		"template": contract.Lazy(func() contract.Sample { return contract.Texts(s.Template, otherTemplate()) }),
+		"os_type": contract.Lazy(func() contract.Sample {
+			all := contract.List[cloudstack.OsType](s, "listOsTypes")
+			return contract.Texts(all[0].Description, all[len(all)-1].Description)
+		}),
+		"backup_id": contract.Lazy(func() contract.Sample {
+			if !s.AtLeast("4.21") {
+				return contract.Untried("needs CloudStack 4.21")
+			}
+			return contract.Texts(backup(), backup())
+		}),
+		"snapshot_id": contract.Untried(onlyKVM),
+		"volume_id":   contract.Untried(onlyKVM),
+		"iso":         lazily(contract.Texts, iso, ""),
+		"hypervisor":  contract.Untried("a zone of the site has hosts of one kind"),
+		"uefi":        onlyIf(s.UEFI, "a host that boots by UEFI", contract.Flag()),
+		"boot_mode":   onlyIf(s.UEFI, "a host that boots by UEFI", contract.Texts("Secure", "Legacy").Beside("uefi = true")),
 		"password_wo": contract.Lazy(func() contract.Sample {
 			return onlyIf(s.AtLeast("4.19"), "CloudStack 4.19", contract.Texts("First-secret-1", "Second-secret-2").Beside(contract.Args("template", otherTemplate())))
 		}),

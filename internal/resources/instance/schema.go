@@ -40,13 +40,17 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 				" The root disk is erased either way. Defaults to false.", false),
 			"display_name": attrs.OptionalComputed("The name shown in lists."),
 			"group":        attrs.OptionalComputed("The instance group, which is created if need be."),
-			"template": attrs.Required("The name or ID of the template, or of a bootable ISO to install from. An ISO needs `hypervisor`,"+
-				" and usually `disk_offering`. Another image forces a replacement, unless `rebuild_on_template_change` is set.", validate.NotEmpty),
+			"template": attrs.OptionalComputed("The name or ID of the template, or of a bootable ISO to install from. Required without `backup_id`," +
+				" `snapshot_id` or `volume_id`. An ISO needs `hypervisor`, and usually `disk_offering`. Another image forces a replacement," +
+				" unless `rebuild_on_template_change` is set."),
+			"backup_id":   attrs.Optional("The ID of a backup whose disks the instance starts with. Each of its data disks needs a `data_disk` block.", validate.ID),
+			"snapshot_id": attrs.Optional("The ID of a snapshot of a root disk, from which the instance's root disk is made. Only on KVM.", validate.ID),
+			"volume_id":   attrs.Optional("The ID of a former root disk to boot from. Destroying the instance detaches and keeps it. Only on KVM.", validate.ID),
 			"iso": sdkv2.Optional("The name or ID of the ISO in the CD drive. Removing it ejects the ISO." +
 				" If this argument was never set, an ISO in the drive is left alone."),
-			"project":   attrs.Project(),
-			"account":   attrs.Account(),
-			"domain_id": attrs.DomainID(),
+			"project":   ownerAttribute(attrs.Project()),
+			"account":   ownerAttribute(attrs.Account()),
+			"domain_id": ownerAttribute(attrs.DomainID()),
 			"zone":      attrs.Zone(),
 			"tags":      attrs.Tags(),
 			"tags_all":  attrs.TagsAll(),
@@ -56,6 +60,10 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"cpu_speed":        attrs.OptionalComputedInt64("The processor speed in MHz, for a custom offering.", positive),
 			"memory":           attrs.OptionalComputedInt64("The memory in MiB, for a custom offering.", positive),
 
+			"dynamic_scaling_enabled": schema.BoolAttribute{
+				MarkdownDescription: "Whether the instance may grow while it runs, where its template, its offering and the cloud allow that. Defaults to true.",
+				Optional:            true,
+			},
 			"start_vm": attrs.BoolWithDefault("Whether the instance starts when it is created. Later edits do nothing; use `power_state`."+
 				" Defaults to true.", true),
 			"power_state": attrs.OptionalComputed("`running` or `stopped`. It overrides `start_vm`. When omitted, the instance is left as it is.",
@@ -120,7 +128,8 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"uefi": attrs.OptionalComputedBool("Whether the instance boots by UEFI. Defaults to false, unless the template asks for it."),
 			"boot_mode": attrs.WithPlanModifiers(attrs.OptionalComputed("`Legacy`, the default, or `Secure`. Needs `uefi`.",
 				stringvalidator.OneOfCaseInsensitive("Legacy", "Secure")), modify.IgnoreCase),
-			"details": sdkv2.OptionalMap("Settings for the hypervisor. Keys that are not named here are left alone."+
+			"details": sdkv2.OptionalMap("Settings for the hypervisor, such as `keyboard`, and on KVM `iothreads`, `io.policy` and `nic.multiqueue.number`."+
+				" Keys that are not named here are left alone."+
 				" `cpuNumber`, `cpuSpeed` and `memory` resize the instance. Other keys take effect at its next start.", mapvalidator.KeysAre(isMapKey)),
 			"properties":     sdkv2.OptionalMap("Values for the OVF properties of a VMware appliance."),
 			"nicnetworklist": sdkv2.OptionalMap("For a VMware appliance, the keys `nic` and `network`: which of its NICs joins which network ID."),
@@ -145,8 +154,9 @@ func (r *instanceResource) Schema(ctx context.Context, _ resource.SchemaRequest,
 			"created": attrs.Computed("When the instance was created."),
 			"hypervisor": attrs.WithPlanModifiers(attrs.OptionalComputed("The kind of hypervisor, such as `KVM`. A template has its own, so only an ISO needs it."+
 				" Another kind forces a replacement."), modify.IgnoreCase),
-			"arch":          attrs.Computed("The processor architecture, from CloudStack 4.20."),
-			"os_type":       attrs.Computed("The guest OS type."),
+			"arch": attrs.Computed("The processor architecture, from CloudStack 4.20."),
+			"os_type": attrs.OptionalComputed("The description or ID of the guest OS type, which decides on the virtual hardware from the next start on." +
+				" Defaults to the template's."),
 			"instance_name": attrs.Computed("The instance's name on the hypervisor, if the caller may see it."),
 			"host_name":     attrs.Computed("The host that runs the instance, if the caller may see it."),
 		},

@@ -109,11 +109,15 @@ func (e *updater) applySettings(ctx context.Context) error {
 	}
 	edits.Bool(types.BoolValue(vm.Haenable), e.config.HAEnabled, u.SetHaenable)
 	edits.Bool(types.BoolValue(vm.Deleteprotection), e.config.DeleteProtection, u.SetDeleteprotection)
+	retyped, err := e.editOSType(ctx, u)
+	if err != nil {
+		return err
+	}
 	leased, err := e.applyLease(ctx, u)
 	if err != nil {
 		return err
 	}
-	if regrouped := e.editSecurity(u); edits.Any || leased || regrouped || e.updateCarriesUserData() {
+	if regrouped := e.editSecurity(u); edits.Any || retyped || leased || regrouped || e.updateCarriesUserData() {
 		if err := e.updateWithinRights(ctx, u); err != nil {
 			return err
 		}

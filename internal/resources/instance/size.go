@@ -208,16 +208,14 @@ func (e *updater) planResize(ctx context.Context) (resizing, error) {
 		return r, err
 	}
 	grows := whole != current && whole.CPUs >= current.CPUs && whole.MHz >= current.MHz && whole.MiB >= current.MiB
-	if grows && e.vm.State == instance.StateRunning && e.vm.Isdynamicallyscalable {
+	if grows && e.vm.State == instance.StateRunning && e.vm.Isdynamicallyscalable && !e.plan.forbidsScaling() {
 		r.live, err = e.scalesLive(ctx, offering)
 	}
 	return r, err
 }
 
 func (e *updater) scalesLive(ctx context.Context, to *cloudstack.ServiceOffering) (bool, error) {
-	server, err := e.Client.Capabilities(ctx)
-	// Older servers do not say whether scaling is on.
-	if err != nil || server.Known() && server.AtLeast("4.21") && !server.Dynamicscalingenabled {
+	if may, err := e.cloudMayScale(ctx); !may {
 		return false, err
 	}
 	from, err := e.Client.Offerings.CachedServiceOffering(ctx, e.vm.Serviceofferingid)

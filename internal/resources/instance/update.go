@@ -16,6 +16,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service/api"
+	"terraform-provider-cloudstack/internal/service/instance"
 )
 
 // updater takes an instance to its plan. Each step compares the plan with the
@@ -31,6 +32,10 @@ type updater struct {
 	keepsStorage bool
 	// hasRun is set if a rebuild has hidden that the instance has run.
 	hasRun bool
+	// moves is set if the instance goes to another owner.
+	moves bool
+	// source is what a new instance is made from, unless that is a template.
+	source *instance.Source
 }
 
 func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
@@ -54,6 +59,7 @@ func (r *instanceResource) Update(ctx context.Context, req resource.UpdateReques
 	e := &updater{
 		machine: newInstance(ctx, r.Provider, &m, req.Private, &resp.Diagnostics), plan: &plan, config: config.withRemovals(&m, &plan),
 		writtenDisks: values.Blocks[diskModel](written.DataDisks), keepsStorage: m.sameDisks(plan.disks),
+		moves: movesKey.Get(ctx, req.Private, &resp.Diagnostics),
 	}
 	bounded, cancel := traits.Bound(ctx, plan.Timeouts.Update, defaultTimeouts.Update)
 	defer cancel()
@@ -73,6 +79,7 @@ func (r *instanceResource) Update(ctx context.Context, req resource.UpdateReques
 	e.private.Imported = e.private.Imported && resp.Diagnostics.HasError()
 	e.private.save(ctx, resp.Private, &resp.Diagnostics)
 	predecessorExpungesKey.Remove(ctx, resp.Private, &resp.Diagnostics)
+	movesKey.Remove(ctx, resp.Private, &resp.Diagnostics)
 	predecessorKeepsKey.Remove(ctx, resp.Private, &resp.Diagnostics)
 	arguments.Applied(ctx, req.Config.Raw, resp.Private, &resp.Diagnostics)
 }
@@ -98,7 +105,9 @@ func (e *updater) reread(ctx context.Context) error {
 }
 
 func (e *updater) update(ctx context.Context) (err error) {
-	e.m.createOnly, e.m.providerOptions = e.plan.createOnly, e.plan.providerOptions
+	if e.m.createOnly, e.m.providerOptions = e.plan.createOnly, e.plan.providerOptions; !e.moves {
+		e.m.OwnerModel = e.plan.OwnerModel
+	}
 	if e.vm, err = e.Client.Instances.SettledInstance(ctx, e.m.Project.ValueString(), e.m.ID.ValueString()); err != nil {
 		return err
 	}
@@ -122,6 +131,14 @@ func (e *updater) update(ctx context.Context) (err error) {
 }
 
 func (e *updater) edit(ctx context.Context, resize resizing, rebuild func(context.Context) error) (err error) {
+	if e.moves {
+		move, err := e.prepareMove(ctx)
+		if err != nil {
+			return err
+		}
+		// What is made or attached after the move is the new owner's.
+		return e.finishEdit(ctx, true, resize, move, e.applyStorage, e.applyISO, e.applyInterfaces, rebuild)
+	}
 	disksWait, err := e.applyStorageLive(ctx, resize)
 	if err == nil {
 		err = inOrder(ctx, e.applyISO, e.releaseAddress, e.applyInterfaces)
@@ -134,14 +151,17 @@ func (e *updater) edit(ctx context.Context, resize resizing, rebuild func(contex
 			return err
 		}
 	}
-	err = e.withinOneStop(ctx, disksWait || len(e.stopCauses(resize)) > 0, func() error {
-		if disksWait {
-			if err := e.applyStorage(ctx); err != nil {
-				return err
-			}
-		}
-		return inOrder(ctx, rebuild, e.applyUserData, e.applyResize(resize), e.applySettings, e.applyKeys, e.applyPassword, e.applyAffinity, e.applyNICAddresses)
-	})
+	if disksWait {
+		return e.finishEdit(ctx, true, resize, e.applyStorage, rebuild)
+	}
+	return e.finishEdit(ctx, len(e.stopCauses(resize)) > 0, resize, rebuild)
+}
+
+// finishEdit runs the steps that may need a stop, the given ones first.
+func (e *updater) finishEdit(ctx context.Context, needsStop bool, resize resizing, first ...func(context.Context) error) error {
+	steps := append(first, e.applyUserData, e.applyResize(resize), e.applySettings, e.applyScalability,
+		e.applyKeys, e.applyPassword, e.applyAffinity, e.applyNICAddresses)
+	err := e.withinOneStop(ctx, needsStop, func() error { return inOrder(ctx, steps...) })
 	if err != nil {
 		return err
 	}
@@ -185,6 +205,7 @@ func partlyUnknown(value attr.Value) bool {
 func (e *updater) stopCauses(resize resizing) []cause {
 	plan := e.plan
 	causes := slices.Concat(
+		because(e.moves, plan.ownerArgument()),
 		because(e.rebuilds(), "template", plan.Template),
 		because(e.renames(), "name", plan.Name),
 		because(e.changesBoot(), "uefi", plan.UEFI),

@@ -133,6 +133,7 @@ func (*instanceResource) ValidateModel(m *model, diags *diag.Diagnostics) {
 	if values.IsSet(m.NICNetworkList) && values.IsFullyKnown(m.NICNetworkList) && (list["nic"] == "" || list["network"] == "") {
 		check.refuse("nicnetworklist", "`nicnetworklist` needs the keys `nic` and `network`.")
 	}
+	check.origin(m)
 	check.size(m)
 	check.blocks(m)
 }

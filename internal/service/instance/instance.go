@@ -58,6 +58,8 @@ type Deployment struct {
 	cloudstack.DeployVirtualMachineParams
 	Details         map[string]string
 	UserDataDetails map[string]string
+	// BackupID, if set, names the backup whose disks the instance gets.
+	BackupID string
 }
 
 // DeployInstance creates an instance.
@@ -67,6 +69,9 @@ func (c *Client) DeployInstance(ctx context.Context, d *Deployment) (*api.Creati
 		WithMap("details", d.Details).
 		WithMap("details", map[string]string{requestDetail: mark}).
 		WithMap("userdatadetails", d.UserDataDetails)
+	if d.BackupID != "" {
+		req = fromBackup(req, d.BackupID)
+	}
 	name := req.Params.Get("name")
 	if name == "" {
 		// A name of the server's own form, chosen here so that a repeated request is refused.

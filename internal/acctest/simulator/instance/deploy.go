@@ -18,17 +18,22 @@ import (
 
 var hostNameSyntax = regexp.MustCompile(`^[a-zA-Z]([a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?$`)
 
+// deployParams are those of every command that makes an instance.
+const deployParams = cloud.OwnerParams + leaseParams + `zoneid:zone! name displayname group
+	customid hypervisor keyboard startvm:bool displayvm:bool@4.2 details:map@4.3 password@4.19.0.0 keypair keypairs:list@4.17
+	dynamicscalingenabled:bool@4.16 boottype@4.14.0.0 bootmode@4.14.0.0 bootintosetup:bool@4.15.0.0 copyimagetags:bool@4.13
+	hostid:host deploymentplanner@4.4 extraconfig@4.12#5120 properties:map@4.15
+	networkids:[]network ipaddress ip6address macaddress iptonetworklist:map nicnetworklist:map@4.15
+	rootdisksize:int@4.4 overridediskofferingid:diskoffering@4.17 diskofferingid:diskoffering size:int datadisksdetails:map@4.21.0
+	affinitygroupids:[]affinitygroup affinitygroupnames:list securitygroupids:[]securitygroup securitygroupnames:list
+	userdata#1048576 userdataid:userdata@4.18 userdatadetails:map@4.18 `
+
 func deployPart() cloud.Part {
 	return cloud.Part{Commands: []cloud.Command{{
-		Name: "deployVirtualMachine", Class: "vm.DeployVMCmd", Power: true, Begin: deployVM,
-		Params: cloud.OwnerParams + leaseParams + `serviceofferingid:offering! zoneid:zone! templateid:template!<4.21 name displayname group
-			customid hypervisor keyboard startvm:bool displayvm:bool@4.2 details:map@4.3 password@4.19.0.0 keypair keypairs:list@4.17
-			dynamicscalingenabled:bool@4.16 boottype@4.14.0.0 bootmode@4.14.0.0 bootintosetup:bool@4.15.0.0 copyimagetags:bool@4.13
-			hostid:host clusterid:cluster^@4.13 podid:pod^@4.13 deploymentplanner@4.4 extraconfig@4.12#5120 properties:map@4.15
-			networkids:[]network ipaddress ip6address macaddress iptonetworklist:map nicnetworklist:map@4.15
-			rootdisksize:int@4.4 overridediskofferingid:diskoffering@4.17 diskofferingid:diskoffering size:int datadisksdetails:map@4.21.0
-			affinitygroupids:[]affinitygroup affinitygroupnames:list securitygroupids:[]securitygroup securitygroupnames:list
-			userdata#1048576 userdataid:userdata@4.18 userdatadetails:map@4.18`,
+		Name: "deployVirtualMachine", Class: "vm.DeployVMCmd", Power: true,
+		Begin: func(r *cloud.Request) (cloud.Work, error) { return (&deployment{Request: r}).begin() },
+		Params: deployParams + `serviceofferingid:offering! templateid:template!<4.21 volumeid:volume@4.21 snapshotid:snapshot@4.21
+			clusterid:cluster^@4.13 podid:pod^@4.13`,
 	}}}
 }
 
@@ -38,10 +43,13 @@ type deployment struct {
 	vm    *VM
 	cards []*NIC
 	disks []*Volume
+	// A backup brings these two.
+	saved    *savedVM
+	offering *offering.Service
 }
 
-func deployVM(r *cloud.Request) (cloud.Work, error) {
-	d := &deployment{Request: r}
+func (d *deployment) begin() (cloud.Work, error) {
+	r := d.Request
 	for _, step := range []func() error{d.planVM, d.planImage, d.planDetails, d.planGroups, d.planDisks, d.planNICs} {
 		if err := step(); err != nil {
 			return cloud.Work{}, err
@@ -58,6 +66,7 @@ func deployVM(r *cloud.Request) (cloud.Work, error) {
 		vm.Tags = slices.Clone(vm.template.Tags)
 	}
 	joinDefaultGroup(r.Cloud, vm)
+	vm.joinGroup(r)
 	if r.FlagOr("startvm", true) {
 		vm.State = Starting
 	}
@@ -101,12 +110,12 @@ func (d *deployment) planVM() error {
 		return err
 	}
 	id = cmp.Or(id, uuid.NewString())
-	o := cloud.Arg[*offering.Service](d.Request, "serviceofferingid")
+	o := cmp.Or(cloud.Arg[*offering.Service](d.Request, "serviceofferingid"), d.offering)
 	d.vm = &VM{
 		Record: cloud.Record{
 			ID: id, Name: cmp.Or(d.Text("name"), "QA-"+id), DisplayText: d.Text("displayname"), Owner: owner, Zone: cloud.Arg[*cloud.Zone](d.Request, "zoneid"),
 		},
-		State: Stopped, Offering: o, ha: o.HA, creator: d.Caller.User, group: d.Text("group"),
+		State: Stopped, Offering: o, ha: o.HA, creator: d.Caller.User,
 		hidden: d.Caller.Admin && !d.FlagOr("displayvm", true),
 	}
 	if d.Has("hostid") && !d.Caller.Admin {
@@ -130,9 +139,10 @@ func (vm *VM) checkTemplate(t *image.Template) error {
 	return nil
 }
 
-func (d *deployment) planImage() (err error) {
-	vm, t := d.vm, cloud.Arg[*image.Template](d.Request, "templateid")
-	if err := vm.checkTemplate(t); err != nil {
+func (d *deployment) planImage() error {
+	vm := d.vm
+	t, err := d.chosenTemplate()
+	if err != nil {
 		return err
 	}
 	vm.Hypervisor = cmp.Or(t.Hypervisor, cloud.OneOf(d.Text("hypervisor"), d.Hypervisor), d.Text("hypervisor"))
@@ -212,7 +222,7 @@ func (d *deployment) planDisks() error {
 	if err != nil {
 		return err
 	}
-	d.disks = []*Volume{root}
+	d.disks = append([]*Volume{d.originalRoot(root)}, d.restoredDisks()...)
 	entries := d.Entries("datadisksdetails")
 	if d.Has("diskofferingid") && !vm.template.IsISO() {
 		if len(entries) > 0 {
@@ -290,6 +300,9 @@ func (d *deployment) nicWishes() ([]nicWish, error) {
 	}
 	if len(wishes) > 0 && d.vm.Zone.Basic {
 		return nil, cloud.Invalid("Can't specify network Ids in Basic zone")
+	}
+	if len(wishes) == 0 && d.saved != nil {
+		wishes = cloud.Each(d.saved.networks, func(n *network.Network) nicWish { return nicWish{network: n} })
 	}
 	if len(wishes) == 0 {
 		n, err := d.defaultNetwork()

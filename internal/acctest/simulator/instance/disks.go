@@ -34,6 +34,7 @@ type Volume struct {
 	MinIOPS, MaxIOPS int
 	Template         *image.Template
 	SnapshotID       string // of the snapshot that it was made from
+	migratedTo       *infrastructure.Pool
 	VM               *VM
 	Device           int
 	Attached         time.Time // zero for a disk that came with its instance
@@ -73,8 +74,13 @@ func (vm *VM) planRootDisk(t *image.Template, o *offering.Disk, wanted string) (
 	return v, nil
 }
 
-// addVMDisk stores a disk that is made together with its instance.
+// addVMDisk stores a disk that is made together with its instance. One that exists already becomes its root disk.
 func addVMDisk(c *cloud.Cloud, vm *VM, v *Volume) {
+	if v.ID != "" {
+		v.Root = true
+		v.Attach(vm, 0)
+		return
+	}
 	v.Name, v.Owner, v.Zone, v.State = "DATA-"+strconv.Itoa(vm.Number), vm.Owner, vm.Zone, VolumeAllocated
 	if v.Root {
 		v.Name = "ROOT-" + strconv.Itoa(vm.Number)

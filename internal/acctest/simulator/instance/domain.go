@@ -4,6 +4,7 @@ package instance
 import (
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 	"terraform-provider-cloudstack/internal/acctest/simulator/image"
+	"terraform-provider-cloudstack/internal/acctest/simulator/infrastructure"
 	"terraform-provider-cloudstack/internal/acctest/simulator/network"
 )
 
@@ -12,6 +13,7 @@ func Parts() []cloud.Part {
 	return []cloud.Part{
 		vmPart(),
 		deployPart(),
+		fromBackupPart(),
 		listPart(),
 		powerPart(),
 		updatePart(),
@@ -23,6 +25,10 @@ func Parts() []cloud.Part {
 		isoPart(),
 		schedulePart(),
 		placementPart(),
+		ownerPart(),
+		migrationPart(),
+		network.RouterPart(),
+		infrastructure.RestartPart(),
 		network.RangePart(),
 		image.StorePart(),
 	}

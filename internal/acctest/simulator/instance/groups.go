@@ -58,3 +58,10 @@ func joinDefaultGroup(c *cloud.Cloud, vm *VM) {
 		vm.securityGroups = []*compute.SecurityGroup{compute.DefaultSecurityGroup(c, vm.Owner)}
 	}
 }
+
+// joinGroup makes the instance group that the request names if need be, even one with an empty name.
+func (vm *VM) joinGroup(r *cloud.Request) {
+	if r.Has("group") {
+		vm.group = compute.InstanceGroupNamed(r.Cloud, vm.Owner, r.Text("group"))
+	}
+}

@@ -44,6 +44,7 @@ type Reply struct {
 	State               string                       `json:"state"`
 	HAEnable            bool                         `json:"haenable"`
 	Group               string                       `json:"group,omitempty"`
+	GroupID             string                       `json:"groupid,omitempty"`
 	HostID              string                       `json:"hostid,omitempty"`
 	HostName            string                       `json:"hostname,omitempty"`
 	InstanceName        string                       `json:"instancename,omitempty"`
@@ -153,8 +154,8 @@ func describeSections(r *cloud.Request, vm *VM, show sections) *Reply {
 }
 
 func (reply *Reply) addSections(vm *VM, show sections) {
-	if show.group {
-		reply.Group = vm.group
+	if g := vm.group; show.group && g != nil && !g.Removed {
+		reply.Group, reply.GroupID = g.Name, g.ID
 	}
 	if t := vm.template; show.template {
 		reply.TemplateID, reply.TemplateName, reply.TemplateDisplayText, reply.PasswordEnabled = t.ID, t.Name, t.DisplayText, &t.PasswordEnabled

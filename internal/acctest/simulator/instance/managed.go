@@ -48,3 +48,9 @@ func CheckLiveScale(r *cloud.Request, vm *VM, to *offering.Service) error {
 
 // IsScaling asks whether an autoscale group is anything but disabled.
 const IsScaling cloud.Query[*cloud.Record, bool] = "is scaling"
+
+// Template returns what the instance was installed from.
+func (vm *VM) Template() *image.Template { return vm.template }
+
+// DefaultNetwork returns the network of the instance's default NIC.
+func (vm *VM) DefaultNetwork() *network.Network { return vm.defaultNIC().network }

@@ -31,6 +31,8 @@ func (v *Volume) Pool(c *cloud.Cloud) *infrastructure.Pool {
 	switch {
 	case v.State == VolumeAllocated:
 		return nil
+	case v.migratedTo != nil:
+		return v.migratedTo
 	case v.Offering != nil:
 		local, tags = v.Offering.Storage()
 	case v.VM != nil:

@@ -37,10 +37,6 @@ func powerPart() cloud.Part {
 			Subject: "virtualmachineid", Queue: "virtualmachineid", Run: restoreVM,
 			Params: "virtualmachineid:vm! templateid:template diskofferingid:diskoffering@4.19.1 rootdisksize:int@4.19.1 expunge:bool@4.19.1",
 		},
-		{
-			Name: "migrateVirtualMachine", Admin: true, Class: "vm.MigrateVMCmd", Subject: "virtualmachineid", Queue: "virtualmachineid", Run: migrateVM,
-			Params: "virtualmachineid:vm! hostid:host autoselect:bool@4.16.0",
-		},
 	}}
 }
 
@@ -248,26 +244,6 @@ func restoreVM(r *cloud.Request) (cloud.Body, error) {
 	if vm.State == Running {
 		return boot(r, vm)
 	}
-	return Result(r, vm)
-}
-
-func migrateVM(r *cloud.Request) (cloud.Body, error) {
-	vm, host := cloud.Arg[*VM](r, "virtualmachineid"), cloud.Arg[*infrastructure.Host](r, "hostid")
-	if vm.State != Running {
-		return nil, cloud.Invalid("VM is not Running, unable to migrate the vm with specified id")
-	}
-	if host == nil && r.Flag("autoselect") {
-		host = infrastructure.Hosts.First(r, func(other *infrastructure.Host) bool { return other.Cluster == vm.Host.Cluster && other != vm.Host })
-	}
-	switch {
-	case host == nil:
-		return nil, cloud.Invalid("Unable to find a destination host for the VM; specify hostid")
-	case host == vm.Host:
-		return nil, cloud.Invalid("Cannot migrate VM, VM is already present on this host, please specify valid destination host to migrate the VM")
-	case host.Zone != vm.Zone:
-		return nil, cloud.Invalid("Cannot migrate VM, destination host is in another zone")
-	}
-	vm.Host = host
 	return Result(r, vm)
 }
 

@@ -37,6 +37,7 @@ func updateVM(r *cloud.Request) (cloud.Body, error) {
 	vm.claimName(false)
 	*vm = next
 	vm.claimName(true)
+	vm.joinGroup(r)
 	return Result(r, vm)
 }
 
@@ -49,7 +50,6 @@ func checkUpdatable(_ *cloud.Request, vm *VM) error {
 
 func rename(r *cloud.Request, vm *VM) error {
 	r.SetText("displayname", &vm.DisplayText)
-	r.SetText("group", &vm.group)
 	if !r.Has("name") {
 		return nil
 	}

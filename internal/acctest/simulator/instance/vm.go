@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"fmt"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
@@ -33,14 +34,16 @@ type VM struct {
 	osType        *cloud.Record
 	Host          *infrastructure.Host // the last one, while stopped
 	creator       *cloud.User
-	group         string
+	firstOwner    *cloud.Account // set once it has been moved
+	group         *compute.InstanceGroup
 	details       map[string]string
 	userData      UserData
 	lease         lease
 
 	BackupOffering *cloud.Record
-	ScaledBy       *cloud.Record // its autoscale group
-	Type           string        // the service that runs it, if any
+	backups        map[string]*savedVM // by the ID of the backup
+	ScaledBy       *cloud.Record       // its autoscale group
+	Type           string              // the service that runs it, if any
 
 	ha, scalable, protected bool
 	hidden                  bool
@@ -75,7 +78,9 @@ func vmPart() cloud.Part {
 
 func (vm *VM) QueueID() string { return vm.ID }
 
-func (vm *VM) InstanceName() string { return fmt.Sprintf("i-%d-%d-QA", vm.Owner.Number, vm.Number) }
+func (vm *VM) InstanceName() string {
+	return fmt.Sprintf("i-%d-%d-QA", cmp.Or(vm.firstOwner, vm.Owner).Number, vm.Number)
+}
 
 // CheckSettled refuses an instance that is neither running nor stopped.
 func (vm *VM) CheckSettled() error {
