@@ -199,7 +199,7 @@ func updateCluster(ctx context.Context, o *kit.Operation, m, plan *clusterModel)
 		o.Owe(ctx, "state", k.State)
 	}
 	if !plan.Size.Equal(m.Size) {
-		to.Size = plan.Size.ValueInt64()
+		to.Size, to.RemoveFirst = plan.Size.ValueInt64(), values.ToSlice(plan.RemoveFirst)
 	}
 	if !plan.State.Equal(m.State) {
 		to.State = plan.State.ValueString()

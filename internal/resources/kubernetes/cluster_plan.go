@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -190,10 +191,30 @@ func (p clusterPlanner) planSize() {
 	if plan.Autoscaling.ValueBool() && (prior.Autoscaling.ValueBool() || p.Config.Size.IsNull()) && values.IsKnown(plan.Size) {
 		plan.Size = prior.Size
 	}
+	if !plan.Size.Equal(prior.Size) {
+		plan.NodeIDs = types.SetUnknown(types.StringType)
+	}
 	if fewer := prior.Size.ValueInt64() - plan.Size.ValueInt64(); fewer > 0 && values.IsKnown(plan.Size) {
 		p.Warn(fmt.Sprintf("Kubernetes cluster %s will lose %d of its %s workers", prior.Name, fewer, prior.Size),
-			"The last ones are drained and expunged, with the data on their disks.")
+			p.leavingWorkers()+" are drained and expunged, with the data on their disks.")
 	}
+}
+
+// leavingWorkers names the chosen ones, so that a mistyped ID shows before it costs another worker.
+func (p clusterPlanner) leavingWorkers() string {
+	if values.IsEmpty(p.Plan.RemoveFirst) {
+		return "The last ones"
+	}
+	if p.Plan.RemoveFirst.IsUnknown() || slices.ContainsFunc(p.Plan.RemoveFirst.Elements(), attr.Value.IsUnknown) {
+		return "Those in `scale_down_node_ids`, and then the last ones,"
+	}
+	k, err := p.current()
+	if p.AddError(err) {
+		return "They"
+	}
+	leaving, err := k.Leaving(p.Plan.Size.ValueInt64(), values.ToSlice(p.Plan.RemoveFirst))
+	p.AddError(errs.OnAttribute("scale_down_node_ids", err))
+	return "These, " + kubernetes.DescribeNodes(leaving) + ","
 }
 
 // checkNewZone refuses a move to a zone in which the server cannot make the cluster an isolated network.

@@ -5,6 +5,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/setplanmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -55,6 +57,9 @@ type clusterModel struct {
 	State                     types.String `tfsdk:"state"`
 	IPAddress                 types.String `tfsdk:"ip_address"`
 	Endpoint                  types.String `tfsdk:"endpoint"`
+	IPAddressID               types.String `tfsdk:"ip_address_id"`
+	NodeIDs                   types.Set    `tfsdk:"virtual_machine_ids"`
+	RemoveFirst               types.Set    `tfsdk:"scale_down_node_ids"`
 }
 
 var clusterArguments = args.Join(
@@ -69,11 +74,12 @@ var clusterArguments = args.Join(
 		"size":           {Edit: args.InPlace, Default: types.Int64Value(1)},
 		"state":          {Edit: args.InPlace, Default: types.StringValue(kubernetes.ClusterRunning)},
 		// A 0 counts as omitted, which no plan modifier knows.
-		"control_nodes_size": {Edit: args.Decided, Default: types.Int64Value(1), Irreversible: true},
-		"etcd_nodes_size":    {Edit: args.Decided, Default: types.Int64Value(0), Irreversible: true, Since: "4.21"},
-		"noderootdisksize":   {Edit: args.Fixed, Default: types.Int64Value(defaultRootDiskGiB)},
-		"network_id":         {Edit: args.Replaces, Omitted: args.ServerChooses},
-		"enable_csi":         {Edit: args.Replaces, Default: types.BoolValue(false), Since: "4.22"},
+		"control_nodes_size":  {Edit: args.Decided, Default: types.Int64Value(1), Irreversible: true},
+		"etcd_nodes_size":     {Edit: args.Decided, Default: types.Int64Value(0), Irreversible: true, Since: "4.21"},
+		"noderootdisksize":    {Edit: args.Fixed, Default: types.Int64Value(defaultRootDiskGiB)},
+		"scale_down_node_ids": {Edit: args.Local},
+		"network_id":          {Edit: args.Replaces, Omitted: args.ServerChooses},
+		"enable_csi":          {Edit: args.Replaces, Default: types.BoolValue(false), Since: "4.22"},
 
 		"cni_configuration_id":     {Edit: args.Replaces, Since: "4.21"},
 		"docker_registry_password": {Edit: args.Replaces, Unreported: true, WriteOnly: true},
@@ -98,7 +104,8 @@ func clusterSchema() schema.Schema {
 				" unless the nodes grow, are dynamically scalable and run on VMware or XenServer.", validate.NotEmpty),
 			"node_offerings": sdkv2.OptionalMap("Other offerings for the `worker`, `control` or `etcd` nodes, by name or ID.", byNodeType...),
 			"node_templates": sdkv2.OptionalMap("Templates for the `worker`, `control` or `etcd` nodes, by name or ID.", byNodeType...),
-			"size": attrs.OptionalComputedInt64("The number of workers. With autoscaling, it is only the number to start with, and `min_size` is used if it is"+
+			"size": attrs.OptionalComputedInt64("The number of workers, without those of `cloudstack_kubernetes_node`."+
+				" With autoscaling, it is only the number to start with, and `min_size` is used if it is"+
 				" omitted.", int64validator.AtLeast(1)),
 			"control_nodes_size": attrs.OptionalComputedInt64("The number of control nodes, at most 99. Another number forces a replacement.", few),
 			"etcd_nodes_size":    attrs.OptionalComputedInt64("The number of separate etcd nodes, at most 99. Another number forces a replacement.", few),
@@ -123,8 +130,15 @@ func clusterSchema() schema.Schema {
 			"state": attrs.OptionalComputed("`Running` or `Stopped`. If this argument was never set, the provider neither starts nor stops the cluster, and"+
 				" reports whatever state it is in.",
 				stringvalidator.OneOf(kubernetes.ClusterRunning, kubernetes.ClusterStopped, "")),
-			"ip_address": attrs.Computed("The source NAT address of the cluster's network. It is empty on a shared or routed network, and on a tier of a VPC."),
-			"endpoint":   attrs.Computed("The URL of the Kubernetes API."),
+			"ip_address":    attrs.Computed("The source NAT address of the cluster's network. It is empty on a shared or routed network, and on a tier of a VPC."),
+			"endpoint":      attrs.Computed("The URL of the Kubernetes API."),
+			"ip_address_id": attrs.Computed("The ID of `ip_address`, for further firewall rules and forwards."),
+			"virtual_machine_ids": schema.SetAttribute{
+				MarkdownDescription: "The IDs of the instances that are its nodes.", ElementType: types.StringType, Computed: true,
+				PlanModifiers: []planmodifier.Set{setplanmodifier.UseStateForUnknown()},
+			},
+			"scale_down_node_ids": attrs.OptionalSet("The IDs of the workers that go first when `size` is lowered, in place of the newest."+
+				" By itself it removes none.", validate.NotEmpty, validate.ID),
 		},
 	}
 }
@@ -133,13 +147,14 @@ func clusterSchema() schema.Schema {
 func (m *clusterModel) fromAPI(k *kubernetes.Cluster) {
 	m.ID, m.Name = types.StringValue(k.Id), types.StringValue(k.Name)
 	m.Description, m.State = values.String(m.Description, k.Description), types.StringValue(k.State)
-	m.Size, m.ControlNodes, m.EtcdNodes = types.Int64Value(k.Size), types.Int64Value(k.Controlnodes), types.Int64Value(k.Etcdnodes)
+	m.Size, m.ControlNodes, m.EtcdNodes = types.Int64Value(k.OwnSize()), types.Int64Value(k.Controlnodes), types.Int64Value(k.Etcdnodes)
 	if m.Autoscaling = types.BoolValue(k.Autoscalingenabled); k.Autoscalingenabled {
 		m.MinSize, m.MaxSize = types.Int64Value(k.Minsize), types.Int64Value(k.Maxsize)
 	}
 	m.KeyPair, m.CNIID = values.Stable(m.KeyPair, k.Keypair), values.Stable(m.CNIID, k.Cniconfigurationid)
 	m.NetworkID = values.String(m.NetworkID, k.Networkid)
 	m.IPAddress, m.Endpoint = types.StringValue(k.Ipaddress), types.StringValue(k.Endpoint)
+	m.IPAddressID, m.NodeIDs = types.StringValue(k.Ipaddressid), values.StringSet(m.NodeIDs, kubernetes.NodeIDs(k.Nodes))
 	if k.CSI != nil && !values.IsKnown(m.CSI) {
 		m.CSI = types.BoolValue(*k.CSI)
 	}

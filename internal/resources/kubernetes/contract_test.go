@@ -60,6 +60,10 @@ func TestClusterContract(t *testing.T) {
 			Facts: func(k cluster) []string { return []string{k.State, fmt.Sprint(k.Size)} },
 			Check: func(k cluster, state acctest.Object) {
 				contract.Equal(s, "addresses", []string{state.Text("ip_address"), state.Text("endpoint")}, []string{k.Ipaddress, k.Endpoint})
+				contract.Equal(s, "the address's ID", state.Text("ip_address_id"), k.Ipaddressid)
+				for _, node := range k.Virtualmachines {
+					contract.Equal(s, "node "+node.Name+" is in state", strings.Contains(state.Text("virtual_machine_ids"), node.Id), true)
+				}
 			},
 			Config: s.InProject() + contract.Args("name", s.Name("apps"), "zone", s.Zone,
 				"kubernetes_version", s.KubernetesVersion, "service_offering", s.KubernetesOffering),

@@ -6,4 +6,4 @@ import (
 )
 
 // Domain lists the package's types.
-var Domain = lifecycle.Domain{Types: []lifecycle.Type{cluster, cniConfiguration, version}}
+var Domain = lifecycle.Domain{Types: []lifecycle.Type{cluster, cniConfiguration, node, version}}

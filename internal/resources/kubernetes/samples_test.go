@@ -13,11 +13,18 @@ func versionSamples(s *contract.Site) contract.Samples {
 	return contract.Samples{
 		"name":             contract.Texts(s.Name("next"), s.Name("other")),
 		"semantic_version": contract.Texts("1.32.1", "1.32.2"),
-		"min_cpu":          contract.Values("2", "4"),
-		"min_memory":       contract.Values("2048", "4096"),
-		"checksum":         contract.Untried("only one value is the image's"),
-		"state":            contract.Texts("Disabled", "Enabled"),
-		"url":              contract.Texts(s.ISOURL, s.ISOURL+"?copy=.iso"),
+		"arch": contract.Lazy(func() contract.Sample {
+			if !s.AtLeast("4.20") {
+				return contract.Untried("it needs CloudStack 4.20")
+			}
+			return contract.Texts("aarch64", "x86_64")
+		}),
+		"direct_download": contract.Untried("it needs a KVM host"),
+		"min_cpu":         contract.Values("2", "4"),
+		"min_memory":      contract.Values("2048", "4096"),
+		"checksum":        contract.Untried("only one value is the image's"),
+		"state":           contract.Texts("Disabled", "Enabled"),
+		"url":             contract.Texts(s.ISOURL, s.ISOURL+"?copy=.iso"),
 	}
 }
 
@@ -72,6 +79,7 @@ func clusterSamples(s *contract.Site) contract.Samples {
 			return contract.Values(`{ peer = "a" }`, `{ peer = "b" }`).Beside(contract.Args("cni_configuration_id", cni()))
 		}),
 		"size":                contract.Values("2", "3"),
+		"scale_down_node_ids": contract.Lists(unknownID, "00000000-0000-4000-8000-000000000001"),
 		"control_nodes_size":  contract.Values("3", "1"),
 		"etcd_nodes_size":     contract.Values("1", "3"),
 		"noderootdisksize":    contract.Values("10", "20"),

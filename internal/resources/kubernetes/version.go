@@ -40,6 +40,8 @@ type versionModel struct {
 	MinMemory types.Int64  `tfsdk:"min_memory"`
 	Zone      types.String `tfsdk:"zone"`
 	State     types.String `tfsdk:"state"`
+	Arch      types.String `tfsdk:"arch"`
+	Direct    types.Bool   `tfsdk:"direct_download"`
 }
 
 const enabled = "Enabled"
@@ -50,11 +52,13 @@ var version = &lifecycle.Definition[versionModel, supportedVersion]{
 	Name:   "kubernetes_version",
 	Schema: versionSchema,
 	Arguments: args.Join(args.All(args.Facts{Edit: args.Replaces}, "semantic_version", "min_cpu", "min_memory"), args.Table{
-		"name":     {Edit: args.Replaces, Omitted: args.ServerChooses},
-		"url":      {Edit: args.Replaces, Omitted: args.Planned, Unreported: true},
-		"checksum": {Edit: args.Fixed, Unreported: true},
-		"zone":     {Edit: args.Decided, Default: types.StringValue(""), Irreversible: true},
-		"state":    {Edit: args.InPlace, Default: types.StringValue(enabled)},
+		"name":            {Edit: args.Replaces, Omitted: args.ServerChooses},
+		"url":             {Edit: args.Replaces, Omitted: args.Planned, Unreported: true},
+		"arch":            {Edit: args.Replaces, Default: types.StringValue("x86_64"), Since: "4.20"},
+		"direct_download": {Edit: args.Replaces, Default: types.BoolValue(false), Since: "4.18.2"},
+		"checksum":        {Edit: args.Fixed, Unreported: true},
+		"zone":            {Edit: args.Decided, Default: types.StringValue(""), Irreversible: true},
+		"state":           {Edit: args.InPlace, Default: types.StringValue(enabled)},
 	}),
 	Commands: kit.Commands{
 		Create: []string{"addKubernetesSupportedVersion", "listKubernetesSupportedVersions"}, Delete: []string{"deleteKubernetesSupportedVersion"},
@@ -103,9 +107,12 @@ func versionSchema() schema.Schema {
 				stringvalidator.RegexMatches(regexp.MustCompile(`^\d+(\.\d+){2,}$`), "must be a number such as 1.31.2, without a v")),
 			"url": attrs.OptionalComputed("Where the server downloads the ISO with the binaries. Required, except for an imported version.",
 				validate.NotEmpty),
-			"checksum":   sdkv2.Optional("The ISO's checksum, such as `{SHA-256}` and its digits."),
-			"min_cpu":    attrs.RequiredInt64("The fewest CPUs that a node may have; at least 2.", int64validator.AtLeast(2)),
-			"min_memory": attrs.RequiredInt64("The least memory that a node may have, in MiB; at least 2048.", int64validator.AtLeast(2048)),
+			"checksum": sdkv2.Optional("The ISO's checksum, such as `{SHA-256}` and its digits."),
+			"arch": attrs.OptionalComputed("The processor architecture of the binaries: `x86_64`, `aarch64` or `i686`.",
+				stringvalidator.OneOf("x86_64", "aarch64", "i686", "")),
+			"direct_download": attrs.OptionalComputedBool("Whether KVM hosts download the ISO themselves, without secondary storage, as an edge zone needs."),
+			"min_cpu":         attrs.RequiredInt64("The fewest CPUs that a node may have; at least 2.", int64validator.AtLeast(2)),
+			"min_memory":      attrs.RequiredInt64("The least memory that a node may have, in MiB; at least 2048.", int64validator.AtLeast(2048)),
 			"zone": attrs.OptionalComputed("The name or ID of the zone that offers this version. If it is omitted, all zones do." +
 				" Another zone forces a replacement."),
 			"state": attrs.OptionalComputed("`Enabled`, or `Disabled` to bar new clusters and upgrades to it.",
@@ -118,6 +125,7 @@ func (m *versionModel) fromAPI(v *supportedVersion) {
 	m.ID, m.Name = types.StringValue(v.Id), types.StringValue(v.Name)
 	m.Number, m.State = types.StringValue(v.Semanticversion), types.StringValue(v.State)
 	m.MinCPU, m.MinMemory = types.Int64Value(int64(v.Mincpunumber)), types.Int64Value(int64(v.Minmemory))
+	m.Arch, m.Direct = values.String(m.Arch, v.Arch), types.BoolValue(v.Directdownload)
 	m.Zone = values.StableNameOrID(m.Zone, api.Named{ID: v.Zoneid, Name: v.Zonename})
 }
 
@@ -137,6 +145,8 @@ func addVersion(ctx context.Context, o *kit.Operation, m *versionModel) (*api.Cr
 	values.SetString(m.Name, p.SetName)
 	values.SetString(m.URL, p.SetUrl)
 	values.SetString(m.Checksum, p.SetChecksum)
+	values.SetString(m.Arch, p.SetArch)
+	values.SetTrue(m.Direct, p.SetDirectdownload)
 	values.SetInt(m.MinCPU, p.SetMincpunumber)
 	values.SetInt(m.MinMemory, p.SetMinmemory)
 	if _, err := kit.Resolve(ctx, "zone", m.Zone, o.Client.Infrastructure.ZoneID, p.SetZoneid); err != nil {

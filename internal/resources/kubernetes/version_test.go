@@ -1,7 +1,10 @@
 package kubernetes_test
 
 import (
+	"fmt"
 	"testing"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/acctest"
 	"terraform-provider-cloudstack/internal/acctest/contract"
@@ -21,4 +24,16 @@ func TestAVersionIsReadyOnlyWhenEveryZoneHasIt(t *testing.T) {
 			cloud.Says(w.Destroy(), "1 destroyed")
 		})
 	}
+}
+
+func TestKVMHostsDownloadAVersionThemselves(t *testing.T) {
+	cloud := acctest.New(t, simulator.Options{Hypervisor: simulator.KVM})
+	w := cloud.Workspace().Configure(acctest.Block("kubernetes_version.it", contract.Args("name", "edge", "semantic_version", "1.32.0",
+		"url", "http://images.example.com/edge.iso", "min_cpu", "2", "min_memory", "2048", "arch", "aarch64", "direct_download", "true")))
+	w.Apply()
+	w.PlansEmpty()
+	held := acctest.One[cloudstack.KubernetesSupportedVersion](cloud, "listKubernetesSupportedVersions",
+		"id", w.Object("cloudstack_kubernetes_version.it").Text("id"))
+	acctest.Equal(cloud, "the version", fmt.Sprintf("%s %t", held.Arch, held.Directdownload), "aarch64 true")
+	w.Destroy()
 }

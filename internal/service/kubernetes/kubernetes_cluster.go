@@ -18,6 +18,8 @@ type Cluster struct {
 	cloudstack.KubernetesCluster
 	// CSI is nil before 4.22.
 	CSI *bool `json:"csienabled"`
+	// Nodes takes the place of the SDK's field, which lacks what tells them apart.
+	Nodes []Node `json:"virtualmachines"`
 }
 
 // The states that a cluster can be asked for.
@@ -60,11 +62,13 @@ func (c *Client) Cluster(ctx context.Context, project, id string) (*Cluster, err
 	return clusters.Find(ctx, c.API, project, id)
 }
 
+var passingStates = []string{"Starting", "Stopping", "Scaling", "ScalingStoppedCluster", "Upgrading", "Recovering", "Importing", "RemovingNodes"}
+
 // SettledCluster reads a cluster once no change of it is under way, such as one by its autoscaler.
 func (c *Client) SettledCluster(ctx context.Context, project, id string) (k *Cluster, err error) {
 	err = c.API.Poll(ctx, func(ctx context.Context) (_ bool, err error) {
 		k, err = c.Cluster(ctx, project, id)
-		return err == nil && !slices.Contains([]string{"Starting", "Stopping", "Scaling", "ScalingStoppedCluster", "Upgrading", "Recovering"}, k.State), err
+		return err == nil && !slices.Contains(passingStates, k.State), err
 	})
 	if err != nil && k != nil {
 		return nil, fmt.Errorf("Kubernetes cluster %q is still %s: %w", k.Name, k.State, err) //nolint:staticcheck // A proper noun.
@@ -116,12 +120,15 @@ func (c *Client) DeleteCluster(ctx context.Context, project, id string) error {
 	if err != nil {
 		return err
 	}
+	if joined := k.ExternalNodes(); len(joined) > 0 {
+		return fmt.Errorf("it was not deleted, because that would also expunge %s, which it did not make. Take them out of the cluster first", DescribeNodes(joined))
+	}
 	err = clusters.Remove(ctx, c.API, project, id, api.Write(api.SDK.Kubernetes.DeleteKubernetesCluster, api.SDK.Kubernetes.NewDeleteKubernetesClusterParams(id)))
 	if !api.IsDefinite(err) || k.Networkid == "" {
 		return err
 	}
 	strangers := c.InstancesWhere(ctx, k.Projectid, "networkid", k.Networkid, func(vm *cloudstack.VirtualMachine) bool {
-		isNode := slices.ContainsFunc(k.Virtualmachines, func(node *cloudstack.VirtualMachine) bool { return node.Id == vm.Id })
+		isNode := k.node(vm.Id) != nil
 		return !isNode && instance.NICOn(vm, k.Networkid) != nil
 	})
 	if len(strangers) > 0 {

@@ -20,8 +20,9 @@ type ClusterTarget struct {
 	Offerings map[string]string
 	// OfferingID is set if all nodes get that one.
 	OfferingID string
-	// Size is 0 to leave it.
+	// Size counts the cluster's own workers, and is 0 to leave them. RemoveFirst holds the IDs of those that go first.
 	Size        int64
+	RemoveFirst []string
 	Autoscaling Autoscaling
 }
 
@@ -61,8 +62,8 @@ func (c *Client) ResizeNeedsStop(ctx context.Context, k *Cluster, offerings map[
 			return "an offering does not allow dynamic scaling"
 		}
 	}
-	for _, listed := range k.Virtualmachines {
-		switch node, err := c.Instances.Instance(ctx, k.Projectid, listed.Id); {
+	for _, listed := range k.Nodes {
+		switch node, err := c.Instances.Instance(ctx, k.Projectid, listed.ID); {
 		case err != nil:
 			return "its nodes cannot be read"
 		case !slices.Contains([]string{"vmware", "xenserver", "simulator"}, strings.ToLower(node.Hypervisor)):
@@ -117,15 +118,13 @@ func (e *clusterEdit) change(ctx context.Context, to ClusterTarget) error {
 		return err
 	}
 	var steps []func() error
-	scales := to.Size != 0 && to.Size != e.k.Size
+	scales := to.Size != 0 && to.Size != e.k.OwnSize()
 	autoscales := to.Autoscaling != e.k.Autoscaling()
 	if autoscales && to.Autoscaling == (Autoscaling{}) {
 		steps = append(steps, func() error { return e.autoscale(ctx, to.Autoscaling) })
 	}
 	if scales {
-		steps = append(steps, func() error {
-			return e.send(ctx, e.scaling().With("size", fmt.Sprint(to.Size)), func(k *Cluster) bool { return k.Size == to.Size })
-		})
+		steps = append(steps, func() error { return e.scale(ctx, to) })
 	}
 	if to.VersionID != "" && to.VersionID != e.k.Kubernetesversionid {
 		steps = append(steps, func() error {
@@ -177,6 +176,25 @@ func (e *clusterEdit) scaling() api.Request {
 		return req.WithEntries("nodeofferings", "node", "offering", map[string]string{WorkerNode: e.k.NodeOfferings()[WorkerNode].ID})
 	}
 	return req
+}
+
+// scale names the workers to remove if any are preferred, or if there are external nodes, beside which the server miscounts them.
+func (e *clusterEdit) scale(ctx context.Context, to ClusterTarget) error {
+	external := int64(len(e.k.ExternalNodes()))
+	req := e.scaling().With("size", fmt.Sprint(to.Size+external))
+	if to.Size < e.k.OwnSize() && (external > 0 || len(to.RemoveFirst) > 0) {
+		leaving, err := e.k.Leaving(to.Size, to.RemoveFirst)
+		if err != nil {
+			return err
+		}
+		p := api.SDK.Kubernetes.NewScaleKubernetesClusterParams(e.k.Id)
+		p.SetNodeids(NodeIDs(leaving))
+		// The server refuses the workers' offering beside their IDs, and any other keeps the offerings as they are too.
+		if req = api.Write(api.SDK.Kubernetes.ScaleKubernetesCluster, p); e.k.hasNodeOfferings() {
+			req = req.WithEntries("nodeofferings", "node", "offering", map[string]string{ControlNode: e.k.NodeOfferings()[ControlNode].ID})
+		}
+	}
+	return e.send(ctx, req, func(k *Cluster) bool { return k.OwnSize() == to.Size })
 }
 
 func (e *clusterEdit) autoscale(ctx context.Context, to Autoscaling) error {

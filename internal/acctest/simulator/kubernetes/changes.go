@@ -77,16 +77,16 @@ func scale(r *cloud.Request, k *cluster) (cloud.Body, error) {
 	}
 	maps.Copy(next.offerings, given)
 	switch {
-	case !r.HasAny("autoscalingenabled", "size", "serviceofferingid", "nodeofferings"):
+	case !r.HasAny("autoscalingenabled", "size", "nodeids", "serviceofferingid", "nodeofferings"):
 		err = cloud.Invalid("Kubernetes cluster %s cannot be scaled, either service offering or cluster size or nodeids to delete or autoscaling must be passed",
 			k.Name)
 	case r.Has("autoscalingenabled") && (len(given) == 0 || given[worker] != nil):
 		err = next.autoscale(r)
-	case r.IntegerOr("size", k.counts[worker]) == k.counts[worker]:
+	case r.IntegerOr("size", k.size()) == k.size() && !r.Has("nodeids"):
 	case k.state == stopped:
 		err = cloud.Denied("Kubernetes cluster : %s is in Stopped state", k.Name)
 	default:
-		next.counts[worker], err = r.Integer("size"), k.checkSize(r, r.Integer("size"))
+		err = next.resize(r, given[worker] != nil)
 	}
 	if err := cmp.Or(err, next.checkOfferings(k.version), k.checkResize(r, &next)); err != nil {
 		return nil, err

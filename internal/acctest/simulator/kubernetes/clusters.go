@@ -52,6 +52,7 @@ type cluster struct {
 	least, most      int
 	cni              *image.UserData
 	configured       bool
+	external         []*instance.VM // those that joined it
 }
 
 var clusters = cloud.NewTable[*cluster](&cloud.Kind{
@@ -70,7 +71,7 @@ kubernetesversionid:kubernetesversion!<4.19 serviceofferingid:offering!<4.19 siz
 externalloadbalanceripaddress dockerregistryurl dockerregistryusername dockerregistrypassword asnumber:int@4.21.0 etcdnodes:int@4.21.0 hypervisor@4.21.0
 nodeofferings:map@4.21.0 nodetemplates:map@4.21.0 cniconfigurationid:userdata@4.21.0 cniconfigdetails:map@4.21.0 enablecsi:bool@4.22.0`},
 			{Name: "scaleKubernetesCluster", Class: class("Scale"), Subject: "id", Begin: change(scale),
-				Params: id + "size:int serviceofferingid:offering nodeofferings:map@4.21.0 autoscalingenabled:bool minsize:int maxsize:int"},
+				Params: id + "size:int nodeids:[]vm serviceofferingid:offering nodeofferings:map@4.21.0 autoscalingenabled:bool minsize:int maxsize:int"},
 			{Name: "upgradeKubernetesCluster", Class: class("Upgrade"), Subject: "id", Params: id + "kubernetesversionid:kubernetesversion!", Begin: change(upgrade)},
 			{Name: "startKubernetesCluster", Class: class("Start"), Subject: "id", Params: id, Begin: change(start)},
 			{Name: "stopKubernetesCluster", Class: class("Stop"), Subject: "id", Params: id, Begin: change(stop)},
@@ -206,7 +207,8 @@ func (k *cluster) fitNodes(r *cloud.Request) error {
 	for _, nodeType := range []string{control, etcd, worker} {
 		o := k.offeringOf(nodeType)
 		for len(k.nodes[nodeType]) < k.counts[nodeType] {
-			vm, err := instance.Launch(r, k.Name+"-"+nodeType+"-"+uuid.NewString()[:8], k.Owner, o, image.Default(r.Cloud), k.network)
+			name := k.Name + "-" + strings.Replace(nodeType, worker, "node", 1) + "-" + uuid.NewString()[:8]
+			vm, err := instance.Launch(r, name, k.Owner, o, image.Default(r.Cloud), k.network)
 			if err != nil {
 				return err
 			}
@@ -223,7 +225,7 @@ func (k *cluster) fitNodes(r *cloud.Request) error {
 }
 
 func (k *cluster) allNodes() []*instance.VM {
-	return slices.Concat(k.nodes[control], k.nodes[etcd], k.nodes[worker])
+	return slices.Concat(k.nodes[control], k.nodes[etcd], k.nodes[worker], k.joined())
 }
 
 func deleteCluster(r *cloud.Request) (cloud.Body, error) {

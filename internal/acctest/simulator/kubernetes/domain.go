@@ -9,7 +9,7 @@ import (
 
 // Parts lists the domain.
 func Parts() []cloud.Part {
-	parts := []cloud.Part{versionPart(), clusterPart()}
+	parts := []cloud.Part{versionPart(), clusterPart(), nodePart()}
 	for _, part := range parts {
 		for i := range part.Commands {
 			part.Commands[i].Needs = cloud.SettingKubernetes

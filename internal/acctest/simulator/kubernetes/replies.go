@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
-	"terraform-provider-cloudstack/internal/acctest/simulator/instance"
 	"terraform-provider-cloudstack/internal/acctest/simulator/network"
 )
 
@@ -16,31 +15,32 @@ type clusterFields struct {
 	cloud.IdentityReply
 	cloud.OwnerFields
 	cloud.ZoneFields
-	Description  string                `json:"description,omitempty"`
-	State        string                `json:"state"`
-	Created      string                `json:"created"`
-	VersionID    string                `json:"kubernetesversionid"`
-	VersionName  string                `json:"kubernetesversionname"`
-	OfferingID   string                `json:"serviceofferingid"`
-	OfferingName string                `json:"serviceofferingname"`
-	WorkerID     string                `json:"workerofferingid,omitempty"`
-	WorkerName   string                `json:"workerofferingname,omitempty"`
-	ControlID    string                `json:"controlofferingid,omitempty"`
-	ControlName  string                `json:"controlofferingname,omitempty"`
-	EtcdID       string                `json:"etcdofferingid,omitempty"`
-	EtcdName     string                `json:"etcdofferingname,omitempty"`
-	Size         int                   `json:"size"`
-	ControlNodes int                   `json:"controlnodes"`
-	EtcdNodes    int                   `json:"etcdnodes,omitempty"`
-	Autoscaling  bool                  `json:"autoscalingenabled"`
-	Least        int                   `json:"minsize,omitempty"`
-	Most         int                   `json:"maxsize,omitempty"`
-	KeyPair      string                `json:"keypair,omitempty"`
-	NetworkID    string                `json:"networkid"`
-	IPAddress    string                `json:"ipaddress,omitempty"`
-	Endpoint     string                `json:"endpoint"`
-	CNIID        string                `json:"cniconfigurationid,omitempty"`
-	Nodes        []cloud.IdentityReply `json:"virtualmachines"`
+	Description  string      `json:"description,omitempty"`
+	State        string      `json:"state"`
+	Created      string      `json:"created"`
+	VersionID    string      `json:"kubernetesversionid"`
+	VersionName  string      `json:"kubernetesversionname"`
+	OfferingID   string      `json:"serviceofferingid"`
+	OfferingName string      `json:"serviceofferingname"`
+	WorkerID     string      `json:"workerofferingid,omitempty"`
+	WorkerName   string      `json:"workerofferingname,omitempty"`
+	ControlID    string      `json:"controlofferingid,omitempty"`
+	ControlName  string      `json:"controlofferingname,omitempty"`
+	EtcdID       string      `json:"etcdofferingid,omitempty"`
+	EtcdName     string      `json:"etcdofferingname,omitempty"`
+	Size         int         `json:"size"`
+	ControlNodes int         `json:"controlnodes"`
+	EtcdNodes    int         `json:"etcdnodes,omitempty"`
+	Autoscaling  bool        `json:"autoscalingenabled"`
+	Least        int         `json:"minsize,omitempty"`
+	Most         int         `json:"maxsize,omitempty"`
+	KeyPair      string      `json:"keypair,omitempty"`
+	NetworkID    string      `json:"networkid"`
+	IPAddress    string      `json:"ipaddress,omitempty"`
+	Endpoint     string      `json:"endpoint"`
+	CNIID        string      `json:"cniconfigurationid,omitempty"`
+	IPAddressID  string      `json:"ipaddressid,omitempty"`
+	Nodes        []nodeReply `json:"virtualmachines"`
 }
 
 type clusterReply struct {
@@ -53,8 +53,8 @@ func describeCluster(c *cloud.Cloud, k *cluster) clusterReply {
 		IdentityReply: k.Identity(), OwnerFields: k.Owner.Fields(), ZoneFields: k.Zone.Fields(),
 		Description: k.DisplayText, State: k.state, Created: cloud.Stamp(k.Created),
 		VersionID: k.version.ID, VersionName: k.version.Name, OfferingID: k.offering.ID, OfferingName: k.offering.Name,
-		Size: k.counts[worker], ControlNodes: k.counts[control], EtcdNodes: k.counts[etcd], Autoscaling: k.autoscaling, Least: k.least, Most: k.most,
-		KeyPair: k.keyPair, NetworkID: k.network.ID, CNIID: cloud.IDOf(k.cni), Nodes: cloud.Each(k.allNodes(), (*instance.VM).Identity),
+		Size: k.size(), ControlNodes: k.counts[control], EtcdNodes: k.counts[etcd], Autoscaling: k.autoscaling, Least: k.least, Most: k.most,
+		KeyPair: k.keyPair, NetworkID: k.network.ID, CNIID: cloud.IDOf(k.cni), Nodes: k.nodeReplies(c),
 	}
 	named := func(nodeType string) (id, name string) {
 		if o := k.offerings[nodeType]; o != nil {
@@ -65,13 +65,13 @@ func describeCluster(c *cloud.Cloud, k *cluster) clusterReply {
 	reply.WorkerID, reply.WorkerName = named(worker)
 	reply.ControlID, reply.ControlName = named(control)
 	reply.EtcdID, reply.EtcdName = named(etcd)
-	var host string
+	var host, addressID string
 	if address := network.SourceNATOf(c, k.network, k.network.VPC); address != nil {
-		host = address.Name
+		host, addressID = address.Name, address.ID
 	}
 	// Only the network's own source NAT address is reported, which a tier does not have.
 	if k.network.VPC == nil {
-		reply.IPAddress = host
+		reply.IPAddress, reply.IPAddressID = host, addressID
 	}
 	if k.configured {
 		reply.Endpoint = "https://" + cmp.Or(host, k.nodes[control][0].Name) + ":6443/"

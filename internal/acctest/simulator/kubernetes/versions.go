@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 	"terraform-provider-cloudstack/internal/acctest/simulator/image"
+	"terraform-provider-cloudstack/internal/acctest/simulator/infrastructure"
 	"terraform-provider-cloudstack/internal/acctest/simulator/offering"
 )
 
@@ -26,6 +27,7 @@ type version struct {
 	semantic, state string
 	least           offering.Size
 	iso             *image.Template
+	direct          bool
 }
 
 var (
@@ -40,14 +42,14 @@ func versionPart() cloud.Part {
 		Commands: []cloud.Command{
 			{
 				Name: "addKubernetesSupportedVersion", Admin: true,
-				Params: "name semanticversion! url checksum zoneid:zone mincpunumber:int! minmemory:int!", Run: addVersion,
+				Params: "name semanticversion! url checksum zoneid:zone mincpunumber:int! minmemory:int! arch@4.20 directdownload:bool@4.18.2", Run: addVersion,
 			},
 			{Name: "updateKubernetesSupportedVersion", Admin: true, Params: id + "state!", Run: asServerError(updateVersion)},
 			{Name: "deleteKubernetesSupportedVersion", Admin: true, Class: "kubernetes.version.DeleteKubernetesSupportedVersionCmd", Params: id,
 				TakesRemoved: true, Run: asServerError(deleteVersion)},
 			{Name: "listKubernetesSupportedVersions", Params: cloud.PageParams + "id:kubernetesversion zoneid:zone", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*version, versionReply]{
-					Key: "kubernetessupportedversion", Rows: versions.All(r), Reply: (*version).reply,
+					Key: "kubernetessupportedversion", Rows: versions.All(r), Reply: cloud.With(r.Cloud, describeVersion),
 					Fields: cloud.Fields[*version]{"zoneid": func(v *version) string { return cmp.Or(cloud.IDOf(v.Zone), r.Text("zoneid")) }},
 				}.Answer(r)
 			}},
@@ -81,10 +83,15 @@ type versionReply struct {
 	ISOID    string `json:"isoid"`
 	ISOState string `json:"isostate"`
 	Created  string `json:"created"`
+	Arch     string `json:"arch,omitempty"`
+	Direct   *bool  `json:"directdownload,omitempty"`
 }
 
-func (v *version) reply() versionReply {
-	reply := versionReply{v.Identity(), cloud.ZoneFields{}, v.semantic, v.state, v.least.CPUs, v.least.Memory, v.iso.ID, "Creating", cloud.Stamp(v.Created)}
+func describeVersion(c *cloud.Cloud, v *version) versionReply {
+	reply := versionReply{
+		v.Identity(), cloud.ZoneFields{}, v.semantic, v.state, v.least.CPUs, v.least.Memory, v.iso.ID, "Creating", cloud.Stamp(v.Created),
+		cloud.Newer(c, "4.20", v.iso.Arch), cloud.Newer(c, "4.18.2", &v.direct),
+	}
 	if v.Zone != nil {
 		reply.ZoneFields = v.Zone.Fields()
 	}
@@ -109,10 +116,12 @@ func addVersion(r *cloud.Request) (cloud.Body, error) {
 	case v.least.CPUs < 2 || v.least.Memory < 2048:
 		return nil, cloud.APIError(cloud.CodeInternal, "Invalid value for mincpunumber or minmemory parameter. Minimum 2 vCPUs and 2048MB memory required")
 	}
-	if err := v.register(r.Cloud, r.Text("url")); err != nil {
+	// A KVM host checks the URL of a direct download.
+	if v.direct = r.Flag("directdownload"); v.direct && r.Hypervisor != infrastructure.KVM || v.register(r.Cloud, r.Text("url")) != nil {
 		return nil, cloud.Uncaught("Unable to register binaries ISO for supported kubernetes version, %s, with url: %s", v.Name, r.Text("url"))
 	}
-	return cloud.Wrap("kubernetessupportedversion", v.reply())
+	r.SetText("arch", &v.iso.Arch)
+	return cloud.Wrap("kubernetessupportedversion", describeVersion(r.Cloud, v))
 }
 
 func updateVersion(r *cloud.Request) (cloud.Body, error) {
@@ -121,7 +130,7 @@ func updateVersion(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("Invalid value for state parameter")
 	}
 	v.state = state
-	return cloud.Wrap("kubernetessupportedversion", v.reply())
+	return cloud.Wrap("kubernetessupportedversion", describeVersion(r.Cloud, v))
 }
 
 func deleteVersion(r *cloud.Request) (cloud.Body, error) {

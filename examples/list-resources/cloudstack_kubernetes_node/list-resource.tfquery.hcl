@@ -1,0 +1,7 @@
+list "cloudstack_kubernetes_node" "shop" {
+  provider = cloudstack
+
+  config {
+    project = "shop"
+  }
+}
