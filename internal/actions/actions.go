@@ -17,8 +17,10 @@ import (
 
 // All lists the actions.
 var All = []func() action.Action{
+	NewHostReconnect,
 	NewInstanceCreateBackup,
 	NewInstanceCreateSnapshot,
+	NewInstanceMigrate,
 	NewInstanceReboot,
 	NewInstanceRebuild,
 	NewInstanceRecover,
@@ -27,7 +29,11 @@ var All = []func() action.Action{
 	NewInstanceStart,
 	NewInstanceStop,
 	NewNetworkRestart,
+	NewRouterReboot,
+	NewRouterUpgrade,
+	NewSystemVMReboot,
 	NewVolumeCreateSnapshot,
+	NewVolumeMigrate,
 	NewVolumeRevert,
 	NewVPCRestart,
 	NewVPNConnectionReset,

@@ -12,9 +12,13 @@ import (
 	"terraform-provider-cloudstack/internal/service/api"
 )
 
+func configured(cloud *acctest.Cloud, name, arguments string) *acctest.Workspace {
+	return cloud.Workspace().Configure(fmt.Sprintf("action \"cloudstack_%s\" \"it\" {\nconfig {\n%s\n}\n}\n", name, arguments))
+}
+
 // invokes runs one action by itself, and checks the commands that it sends.
 func invokes(cloud *acctest.Cloud, name, arguments string, commands ...string) string {
-	w := cloud.Workspace().Configure(fmt.Sprintf("action \"cloudstack_%s\" \"it\" {\nconfig {\n%s\n}\n}\n", name, arguments))
+	w := configured(cloud, name, arguments)
 	cloud.ResetCalls()
 	output := w.Apply("-invoke=action.cloudstack_" + name + ".it")
 	acctest.Equal(cloud, "the commands of "+name, cloud.Changes(), commands)

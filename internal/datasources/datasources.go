@@ -35,6 +35,7 @@ var described = []interface{ Sources() lookup.Sources }{
 	pods,
 	projects,
 	roles,
+	routers,
 	securityGroups,
 	serviceOfferings,
 	keyPairs,
