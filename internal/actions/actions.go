@@ -31,6 +31,7 @@ var All = []func() action.Action{
 	NewNetworkRestart,
 	NewRouterReboot,
 	NewRouterUpgrade,
+	NewRunCustomAction,
 	NewSystemVMReboot,
 	NewVolumeCreateSnapshot,
 	NewVolumeMigrate,

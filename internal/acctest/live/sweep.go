@@ -44,6 +44,7 @@ var kinds = []kind{
 	{noun: "VPN user", list: "listVpnUsers", remove: "removeVpnUser", byOwner: true},
 	{noun: "snapshot", list: "listSnapshots", remove: "deleteSnapshot"},
 	{noun: "instance", list: "listVirtualMachines", remove: "destroyVirtualMachine"},
+	{noun: "instance group", list: "listInstanceGroups", remove: "deleteInstanceGroup"},
 	{noun: "volume", list: "listVolumes", remove: "deleteVolume"},
 	{noun: "template", list: "listTemplates", remove: "deleteTemplate", listParams: []string{"templatefilter", "self", "showunique", "true"},
 		removeParams: []string{"forced", "false"}},

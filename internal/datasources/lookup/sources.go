@@ -29,9 +29,9 @@ func Plural(name string) string {
 	switch {
 	case strings.HasSuffix(name, "ss") || strings.HasSuffix(name, "x"):
 		return name + "es"
-	case strings.HasSuffix(name, "s") || strings.HasSuffix(name, "data") || strings.HasSuffix(name, "ed"):
+	case strings.HasSuffix(name, "s") || strings.HasSuffix(name, "data") || strings.HasSuffix(name, "ed") || strings.HasSuffix(name, "_ha"):
 		return name + "_list"
-	case strings.HasSuffix(name, "cy"):
+	case strings.HasSuffix(name, "cy") || strings.HasSuffix(name, "ry"):
 		return strings.TrimSuffix(name, "y") + "ies"
 	}
 	return name + "s"

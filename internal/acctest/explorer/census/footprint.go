@@ -63,7 +63,11 @@ func Trace(origin, start, now Census) Footprint {
 }
 
 // meansNothing holds the values that stand for none in a field which the server cannot clear.
-var meansNothing = map[string]string{"userdata": "Cg==", "userdatadetails": "{terraform-no-variables=true}", "policy": "private"}
+var meansNothing = map[string]string{
+	"userdata": "Cg==", "userdatadetails": "{terraform-no-variables=true}", "policy": "private",
+	// The switch of a zone or a cluster is on while its detail is absent, and no command removes the detail.
+	"resourcedetails.resourceHAEnabled": "true", "resourcedetails.outOfBandManagementEnabled": "true",
+}
 
 func (o Object) values(prefix string, fresh map[string]bool) Values {
 	all := Values{}

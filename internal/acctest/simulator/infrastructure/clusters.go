@@ -79,8 +79,18 @@ func archOf(r *cloud.Request, absent string) (string, error) {
 	return arch, nil
 }
 
+// external is the hypervisor of a cluster that an extension drives.
+const external = "External"
+
+// IsExternal reports a cluster that an extension can be registered with.
+func (c *Cluster) IsExternal() bool { return c.hypervisor == external }
+
 func hypervisorOf(r *cloud.Request) string {
-	return cloud.OneOf(r.Text("hypervisor"), Simulator, KVM, XenServer, VMware)
+	known := []string{Simulator, KVM, XenServer, VMware}
+	if r.Knows("4.21") {
+		known = append(known, external)
+	}
+	return cloud.OneOf(r.Text("hypervisor"), known...)
 }
 
 func clusterNamed(r *cloud.Request, in *Pod, name string) *Cluster {

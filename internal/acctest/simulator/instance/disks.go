@@ -34,7 +34,7 @@ type Volume struct {
 	MinIOPS, MaxIOPS int
 	Template         *image.Template
 	SnapshotID       string // of the snapshot that it was made from
-	migratedTo       *infrastructure.Pool
+	ChosenPool       *infrastructure.Pool
 	VM               *VM
 	Device           int
 	Attached         time.Time // zero for a disk that came with its instance

@@ -84,7 +84,7 @@ func migrateWithVolumes(r *cloud.Request) (cloud.Body, error) {
 	}
 	vm.Host = host
 	for v, pool := range pools {
-		v.migratedTo = pool
+		v.ChosenPool = pool
 	}
 	return Result(r, vm)
 }
@@ -111,6 +111,6 @@ func migrateVolume(r *cloud.Request) (cloud.Body, error) {
 	case live && !r.Flag("livemigrate"):
 		return nil, cloud.Invalid("The volume of a running instance needs the parameter livemigrate")
 	}
-	v.migratedTo = pool
+	v.ChosenPool = pool
 	return cloud.Wrap("volume", migratedVolumeReply{v.Identity(), v.State})
 }

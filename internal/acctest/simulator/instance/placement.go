@@ -31,8 +31,8 @@ func (v *Volume) Pool(c *cloud.Cloud) *infrastructure.Pool {
 	switch {
 	case v.State == VolumeAllocated:
 		return nil
-	case v.migratedTo != nil:
-		return v.migratedTo
+	case v.ChosenPool != nil:
+		return v.ChosenPool
 	case v.Offering != nil:
 		local, tags = v.Offering.Storage()
 	case v.VM != nil:

@@ -23,7 +23,6 @@ func registrationPart() cloud.Part {
 			{Name: "unregisterExtension", Since: extensionsSince, Admin: true, Params: params, Run: unregisterExtension},
 		},
 		Extensions: []cloud.Extension{
-			{Command: "addCluster", Around: infrastructure.AddExternalCluster},
 			{Command: "updateCluster", Params: "externaldetails:map@4.21.0", Around: updateRegistration},
 		},
 	}

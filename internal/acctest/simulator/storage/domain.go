@@ -14,7 +14,7 @@ func Parts() []cloud.Part {
 		templatePart(),
 		assignmentPart(),
 		uploadPart(),
-		placementPart(),
+
 		snapshotCopyPart(),
 		fileSystemPart(),
 	}
