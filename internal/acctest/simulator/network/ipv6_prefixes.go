@@ -28,7 +28,7 @@ func ipv6PrefixPart() cloud.Part {
 				Params: "zoneid:zone! prefix!", Run: createIPv6Prefix},
 			{Name: "deleteGuestNetworkIpv6Prefix", Since: "4.17.0.0", Admin: true, Class: "network.DeleteGuestNetworkIpv6PrefixCmd",
 				Params: "id:ipv6prefix!", Run: deleteIPv6Prefix},
-			{Name: "listGuestNetworkIpv6Prefixes", Since: "4.17.0", Params: cloud.PageParams + "id:ipv6prefix zoneid:zone", Run: listIPv6Prefixes},
+			{Name: "listGuestNetworkIpv6Prefixes", Admin: true, Since: "4.17.0", Params: cloud.PageParams + "id:ipv6prefix zoneid:zone", Run: listIPv6Prefixes},
 		},
 		Replies: cloud.Replies{"listGuestNetworkIpv6Prefixes": reflect.TypeFor[ipv6PrefixReply]()},
 		Stock:   stockIPv6Prefix,
