@@ -48,7 +48,7 @@ func TestAPoolAndItsHostsShareAccessGroups(t *testing.T) {
 	r.cloud.Needs("4.21")
 	for _, step := range [][3]string{{`["fast"]`, "fast", "1000"}, {`["slow"]`, "slow", "2000"}, {"null", "", "2000"}} {
 		access := "storage_access_groups = " + step[0]
-		r.with(r.host("a", withPassword, access), block("storage_pool.a", zoneA, podA, clusterA, access, "depends_on = [cloudstack_host.a]",
+		r.with(r.host(withPassword, access), block("storage_pool.a", zoneA, podA, clusterA, access, "depends_on = [cloudstack_host.a]",
 			args("name", "a", "url", "nfs://192.0.2.5/"+r.prefix, "capacity_iops", step[2]))).Apply()
 		pool := acctest.One[cloudstack.StoragePool](r.cloud, "listStoragePools", "id", r.id("storage_pool.a"))
 		held := acctest.One[cloudstack.Host](r.cloud, "listHosts", "id", r.id("host.a"))
@@ -79,7 +79,7 @@ func TestOnlyAnotherDriverTakesAPoolsSize(t *testing.T) {
 	acctest.SimulatorOnly(t, "any driver but the default needs its own hardware")
 	r := newRack(t, simulator.Options{})
 	pool := func(more string) []string {
-		return []string{r.host("a", withPassword), block("storage_pool.a", zoneA, podA, clusterA, more, "depends_on = [cloudstack_host.a]",
+		return []string{r.host(withPassword), block("storage_pool.a", zoneA, podA, clusterA, more, "depends_on = [cloudstack_host.a]",
 			args("name", "a", "url", "nfs://192.0.2.5/a", "managed", "true", "capacity_bytes", "1073741824"))}
 	}
 	r.with(pool("")...).Fails("plan", "has no managed pools", "the hosts report the size")

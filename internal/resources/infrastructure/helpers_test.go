@@ -149,11 +149,11 @@ func (r *rack) with(blocks ...string) *acctest.Workspace {
 		block("cluster.a", zoneA, podA, r.ofCluster, args("cluster_name", "a", "cluster_type", "CloudManaged", "hypervisor", r.hypervisor)))
 }
 
-func (r *rack) host(name string, more ...string) string {
+func (r *rack) host(more ...string) string {
 	if acctest.Live() && !deletesHosts(r.cloud) {
 		r.t.Skip("needs " + hostsStay)
 	}
-	return block("host."+name, append(more, zoneA, podA, clusterA, args("hypervisor", r.hypervisor, "url", "http://sim/c0/"+r.prefix+name, "username", "root"))...)
+	return block("host.a", append(more, zoneA, podA, clusterA, args("hypervisor", r.hypervisor, "url", "http://sim/c0/"+r.prefix+"a", "username", "root"))...)
 }
 
 func (r *rack) domain(name string) string { return block("domain."+name, args("name", r.prefix+name)) }

@@ -17,7 +17,7 @@ func TestADisabledHostIsDisabledAgainAfterMaintenance(t *testing.T) {
 	r := newRack(t, simulator.Options{})
 	defer r.clear()
 	for _, step := range [][2]string{{"", "Disabled"}, {"maintenance = true", "Maintenance"}, {"", "Disabled"}} {
-		r.with(r.host("a", withPassword, `allocation_state = "Disabled"`, step[0])).Apply()
+		r.with(r.host(withPassword, `allocation_state = "Disabled"`, step[0])).Apply()
 		acctest.Equal(r.cloud, "the server and state",
 			[]string{hostState(r.cloud, r.Workspace), r.Object("cloudstack_host.a").Text("resource_state")}, []string{step[1], step[1]})
 		r.PlansEmpty()
@@ -27,10 +27,10 @@ func TestADisabledHostIsDisabledAgainAfterMaintenance(t *testing.T) {
 func TestMaintenanceFromElsewhereEndsOnlyIfTheConfigurationSaysSo(t *testing.T) {
 	acctest.SimulatorOnly(t, "it needs a host that stays on its way to maintenance")
 	r := newRack(t, simulator.Options{})
-	r.with(r.host("a", withPassword)).Apply()
+	r.with(r.host(withPassword)).Apply()
 	r.cloud.Do("prepareHostForMaintenance", "id", r.id("host.a"))
-	acctest.Equal(r.cloud, "changes", r.changes(r.host("a", withPassword, `host_tags = ["ssd"]`)), []string{"updateHost"})
-	acctest.Equal(r.cloud, "changes", r.changes(r.host("a", withPassword, `host_tags = ["ssd"]`, "maintenance = false")), []string{"cancelHostMaintenance"})
+	acctest.Equal(r.cloud, "changes", r.changes(r.host(withPassword, `host_tags = ["ssd"]`)), []string{"updateHost"})
+	acctest.Equal(r.cloud, "changes", r.changes(r.host(withPassword, `host_tags = ["ssd"]`, "maintenance = false")), []string{"cancelHostMaintenance"})
 }
 
 func TestMaintenanceMovesInstancesAndSparesThoseOfALastHost(t *testing.T) {
@@ -55,13 +55,13 @@ func TestAHostsPasswordChangesInPlace(t *testing.T) {
 		t.Run(hypervisor, func(t *testing.T) {
 			acctest.SimulatorOnly(t, "the Simulator hypervisor takes no new password")
 			r := newRack(t, simulator.Options{Hypervisor: hypervisor})
-			r.with(r.host("a", withPassword)).Apply()
+			r.with(r.host(withPassword)).Apply()
 			for _, step := range [][2]string{
 				{args("password", "second-Secret-2"), "second-Secret-2"},
 				{args("password_wo", "second-Secret-2"), "no updateHostPassword"},
 				{args("password_wo", "third-Secret-3", "password_wo_version", "1"), "third-Secret-3"},
 			} {
-				r.changes(r.host("a", step[0]))
+				r.changes(r.host(step[0]))
 				acctest.Equal(r.cloud, "the password that was sent", r.sent("updateHostPassword", "password"), step[1])
 			}
 			acctest.Equal(r.cloud, "whose it is", r.sent("updateHostPassword", target[0]), r.id(target[1]))
@@ -73,9 +73,9 @@ func TestAHostsPasswordChangesInPlace(t *testing.T) {
 func TestATagRuleSurvivesAnEditOfTheRule(t *testing.T) {
 	acctest.SimulatorOnly(t, "a stock server has js.interpretation.enabled off")
 	r := newRack(t, simulator.Options{})
-	r.with(r.host("a", withPassword, "is_tag_a_rule = true")).Fails("plan", "must have exactly one entry")
+	r.with(r.host(withPassword, "is_tag_a_rule = true")).Fails("plan", "must have exactly one entry")
 	for _, rule := range []string{"tags[0] == 'gpu'", "tags[0] == 'ssd'"} {
-		r.with(r.host("a", withPassword, "is_tag_a_rule = true", fmt.Sprintf("host_tags = [%q]", rule))).Apply()
+		r.with(r.host(withPassword, "is_tag_a_rule = true", fmt.Sprintf("host_tags = [%q]", rule))).Apply()
 		held := acctest.One[cloudstack.Host](r.cloud, "listHosts", "id", r.id("host.a"))
 		acctest.Equal(r.cloud, "the rule", fmt.Sprint(held.Hosttags, held.Istagarule), rule+"true")
 	}
@@ -86,7 +86,7 @@ func TestHighAvailabilityIsSwitchedOnEachLevel(t *testing.T) {
 	defer r.clear()
 	features := func(more string) []string {
 		return []string{
-			r.host("a", withPassword), block("host_ha.a", hostA, more, args("ha_provider", "SimulatorHAProvider")),
+			r.host(withPassword), block("host_ha.a", hostA, more, args("ha_provider", "SimulatorHAProvider")),
 			block("host_out_of_band.a", hostA, more,
 				args("driver", "ipmitool", "address", "192.0.2.21", "port", "623", "username", "admin", "password_wo", "other-Secret-2", "password_wo_version", "1")),
 		}
@@ -111,6 +111,6 @@ func TestHighAvailabilityIsSwitchedOnEachLevel(t *testing.T) {
 	r.with(moved).Fails("plan", "only along with `password` or `password_wo`")
 	second := block("host_ha.b", hostA, args("ha_provider", "SimulatorHAProvider"))
 	r.with(append(features(""), second)...).Fails("apply", "enabled already. To manage that, import "+r.id("host.a"))
-	r.with(r.host("a", withPassword)).Apply()
+	r.with(r.host(withPassword)).Apply()
 	acctest.Equal(r.cloud, "the switches", held(), "false false true true true true\n")
 }

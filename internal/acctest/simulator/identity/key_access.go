@@ -17,7 +17,7 @@ func setKeyAccess(r *cloud.Request, access *cloud.KeyAccess) error {
 	if at < 0 {
 		return cloud.Invalid("ApiKeyAccess value can only be Enabled/Disabled/Inherit")
 	}
-	*access = cloud.KeyAccess(at) //nolint:gosec // It is an index of three words.
+	*access = cloud.KeyAccess(at)
 	return nil
 }
 
