@@ -41,7 +41,6 @@ type limit = cloudstack.ResourceLimit
 var limitRows = lookup.Rows("limits", "The limits. A default shows as if it were set.",
 	lookup.String("resourcetype", "The number of the type.", func(l *limit) string { return l.Resourcetype }),
 	lookup.String("resourcetypename", "The server's name for the type.", func(l *limit) string { return l.Resourcetypename }),
-	lookup.String("tag", "The host tag or storage tag that the limit is for, if any.", func(l *limit) string { return l.Tag }),
 	lookup.Int64("max", "The limit, or -1 for none.", func(l *limit) int64 { return l.Max }),
 	lookup.String("account", "The account that is limited, if one is.", func(l *limit) string { return l.Account }),
 	lookup.String("domain", "The name of the domain.", func(l *limit) string { return l.Domain }),
