@@ -179,7 +179,7 @@ func planAccountDestroy(ctx context.Context, p *planning.Planner[accountModel]) 
 	if !p.Prior.Force.ValueBool() {
 		return
 	}
-	a, err := p.Client.Identity.Account(ctx, id)
+	a, err := p.Client.Identity.AccountWithTotals(ctx, id)
 	held := owns(a, err, func(a *cloudstack.Account) holdings { return holdings{a.Vmtotal, a.Volumetotal, a.Networktotal} })
 	p.Warn("Account "+values.Coalesce(p.Prior.Name, p.Prior.Username).String()+" will be erased, with all that it owns", held+erased)
 }

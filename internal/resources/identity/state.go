@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -104,7 +103,7 @@ func planAccountState(ctx context.Context, p *planning.Planner[accountModel]) {
 	case wanted == identity.Locked && strings.EqualFold(p.Prior.State.ValueString(), identity.Disabled):
 		p.AddError(errs.OnAttribute("state", errors.New("CloudStack cannot lock a disabled account. Leave it disabled, or enable it first")))
 	case wanted == identity.Disabled && !p.Creating:
-		if a, err := planning.Current[cloudstack.Account](p)(); err == nil {
+		if a, err := p.Client.Identity.AccountWithTotals(ctx, p.Prior.ID.ValueString()); err == nil {
 			warnOfStops(p.Operation, "account "+p.Prior.Name.String(), a.Vmrunning)
 		}
 	}
@@ -112,7 +111,7 @@ func planAccountState(ctx context.Context, p *planning.Planner[accountModel]) {
 
 func planProjectState(ctx context.Context, p *planning.Planner[projectModel]) {
 	if projectStates.plan(ctx, p.Operation, p.Prior.ID, p.Prior.State, p.Plan.State) == identity.Suspended && !p.Creating {
-		if held, err := planning.Current[cloudstack.Project](p)(); err == nil {
+		if held, err := p.Client.Identity.ProjectWithTotals(ctx, p.Prior.ID.ValueString()); err == nil {
 			warnOfStops(p.Operation, "project "+p.Prior.Name.String(), held.Vmrunning)
 		}
 	}

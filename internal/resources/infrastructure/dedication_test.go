@@ -136,6 +136,10 @@ func TestAPublicRangeChangesItsOwnerInPlace(t *testing.T) {
 	} {
 		owned(step.owner).Applies("0 added, 1 changed, 0 destroyed")
 		held := acctest.One[cloudstack.VlanIpRange](r.cloud, "listVlanIpRanges", "id", id)
+		if held.Projectid != "" {
+			// The server names the project's hidden account, which must stay out of state.
+			held.Account = r.Object("cloudstack_vlan_ip_range.a").Text("account")
+		}
 		acctest.Equal(r.cloud, "the owner", []string{held.Account, held.Domainid, held.Projectid}, step.want)
 		r.PlansEmpty()
 	}

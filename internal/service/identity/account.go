@@ -17,6 +17,11 @@ import (
 
 // Account reads an account, with its users.
 func (c *Client) Account(ctx context.Context, id string) (*cloudstack.Account, error) {
+	return catalog.Accounts.Brief().Find(ctx, c.API, "", id)
+}
+
+// AccountWithTotals also has the server count what the account owns.
+func (c *Client) AccountWithTotals(ctx context.Context, id string) (*cloudstack.Account, error) {
 	return catalog.Accounts.Find(ctx, c.API, "", id)
 }
 
