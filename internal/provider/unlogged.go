@@ -8,7 +8,7 @@ import (
 
 // unlogged serves the calls that come once for each resource without the loggers of their contexts.
 //
-// The Framework keeps every call's context until the provider ends, and with it some 30 KB of loggers.
+// The Framework keeps every call's context until the provider ends, and with it the loggers.
 // It also copies their fields for each attribute that it visits, even if nothing is logged.
 type unlogged struct{ frameworkServer }
 
