@@ -122,6 +122,10 @@ func (s *Script) Note(label string, value any) {
 	s.facts = append(s.facts, fact{label: label, outcome: fmt.Sprint(value)})
 }
 
+// sampled fields are in a reply only once the server's collector of statistics has come round.
+var sampled = strings.Fields(`cpuused diskioread diskiowrite diskkbsread diskkbswrite memoryintfreekbs memorykbs memorytargetkbs
+	networkkbsread networkkbswrite`)
+
 func (s *Script) judge(file string) {
 	recorded, err := readRecord(file)
 	if acctest.Live() && os.Getenv(recordVariable) != "" {
@@ -136,7 +140,7 @@ func (s *Script) judge(file string) {
 	}
 	for _, facts := range [][]fact{recorded[s.role], s.facts} {
 		for i := range facts {
-			facts[i].fields = without(facts[i].fields, s.unmodelled)
+			facts[i].fields = without(facts[i].fields, slices.Concat(s.unmodelled, sampled))
 		}
 	}
 	for _, difference := range differences(recorded[s.role], s.facts) {

@@ -47,8 +47,7 @@ func TestALostCreateNamesOnlyNetworksOfItsOwner(t *testing.T) {
 	}})
 	w := cloud.Workspace().Configure(acctest.Network("lan", "10.1.1.0/24") +
 		networkBlock("ours", simulator.SelfServiceNetworkOffering, `cidr = "10.2.0.0/24"`, `project = "terraform"`))
-	// One at a time, since a real server's database can deadlock over the domain's count of networks.
-	output, succeeded := w.Try("apply", "-auto-approve", "-parallelism=1")
+	output, succeeded := w.Try("apply", "-auto-approve")
 	acctest.Equal(cloud, "succeeded", succeeded, false)
 	says(t, output, "nothing proves")
 	id := func(params ...string) string { return acctest.One[api.Named](cloud, "listNetworks", params...).ID }

@@ -31,7 +31,7 @@ type listing struct {
 // fromListing returns the scope's rows whose field has the value. No rows is no
 // verdict: the caller must ask the server.
 func (c *Client) fromListing(ctx context.Context, scope Request, field, value string) []json.RawMessage {
-	if c.wrote.Load() {
+	if c.mustAsk(ctx) {
 		return nil
 	}
 	l := c.listings.get(field + " " + scope.key())
@@ -101,7 +101,7 @@ func (b *batcher) row(ctx context.Context, c *Client, scope Request, id string) 
 	}
 	recent, row := b.recent, b.recent[id]
 	b.mu.Unlock()
-	if row != nil && !c.wrote.Load() {
+	if row != nil && !c.mustAsk(ctx) {
 		return row, nil
 	}
 	row, err := b.ask(ctx, c, scope, id)

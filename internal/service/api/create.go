@@ -80,10 +80,29 @@ func Create[T any](ctx context.Context, c *Client, req Request, t Recovery[T]) (
 		return nil, ContextError(ctx)
 	}
 	creation, err := r.submit(ctx)
+	for retries := 0; r.lost == nil && r.wasRolledBack(ctx, err, retries); retries++ {
+		creation, err = r.submit(ctx)
+	}
 	if r.lost == nil {
 		return creation, err
 	}
 	return r.recover(ctx, err)
+}
+
+// maxBlindResends is low, since most refusals whose cause is hidden are there to stay.
+const maxBlindResends = 2
+
+// wasRolledBack pauses, and then reports that a create may have lost a deadlock in the server's database, and has left nothing.
+// Only root administrators are told of the deadlock. Others get the answer that they get for any crash.
+func (r *creator[T]) wasRolledBack(ctx context.Context, err error, retries int) bool {
+	suspect := lostADeadlock(err) || isCrash(err) && retries < maxBlindResends
+	if !suspect || retries >= r.client.config.MaxRetries || sleep(ctx, backoff(retries)) != nil {
+		return false
+	}
+	r.ledger.sending.Lock()
+	defer r.ledger.sending.Unlock()
+	found, err := r.list(ctx, r.client)
+	return err == nil && len(r.unclaimed(found)) == 0
 }
 
 func (r *creator[T]) submit(ctx context.Context) (*Creation[T], error) {

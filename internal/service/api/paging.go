@@ -251,13 +251,18 @@ func (s *rowSet) add(rows []json.RawMessage) (added int) {
 	return added
 }
 
+// ListIDs is List for a caller that needs only the IDs.
 func (c *Client) ListIDs(ctx context.Context, req Request) ([]string, error) {
+	return c.listField(ctx, req, "id")
+}
+
+func (c *Client) listField(ctx context.Context, req Request, field string) ([]string, error) {
 	rows, err := c.listRows(ctx, req)
-	ids := make([]string, len(rows))
+	texts := make([]string, len(rows))
 	for i, row := range rows {
-		ids[i] = textField(row, "id")
+		texts[i] = textField(row, field)
 	}
-	return ids, err
+	return texts, err
 }
 
 // Any reports whether a listing has a row, at the cost of one.

@@ -46,8 +46,12 @@ func TestManyReadsBecomeOneListing(t *testing.T) {
 	// What the listing lacks is asked for, and a write ends its use.
 	late := r.volumes(1, "projectid", r.id("listProjects"))
 	r.readAll(simulator.Project, late)
+	_, err := r.Do(simulator.User, "deleteVolume", "id", ids[1])
+	must(t, err)
+	_, err = r.client.Storage.Volume(api.Afresh(t.Context()), simulator.Project, ids[1])
+	expect(t, "a volume that was deleted elsewhere is gone, when read afresh", api.IsNotFound(err), true)
 	must(t, r.client.Storage.DeleteVolume(t.Context(), simulator.Project, ids[0]))
-	_, err := r.client.Storage.Volume(t.Context(), simulator.Project, ids[0])
+	_, err = r.client.Storage.Volume(t.Context(), simulator.Project, ids[0])
 	expect(t, "the deleted volume is gone", api.IsNotFound(err), true)
 }
 

@@ -126,9 +126,7 @@ func (r *creator[T]) adopt(ctx context.Context) (string, error) {
 		//nolint:staticcheck // It follows a full stop.
 		return "", fmt.Errorf("Whether the request took effect is unknown, since looking failed (%s). %w", err.Error(), lookFor(r.Description))
 	}
-	ids := slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(id string) bool {
-		return slices.Contains(r.before, id) || !r.Marked && r.client.Made(id)
-	})
+	ids := r.unclaimed(found)
 	if len(ids) == 0 {
 		return "", nil
 	}
@@ -145,6 +143,13 @@ func (r *creator[T]) adopt(ctx context.Context) (string, error) {
 		unproven.labels, unproven.ImportIDs = append(unproven.labels, label), append(unproven.ImportIDs, cmp.Or(r.ImportID, id))
 	}
 	return "", unproven
+}
+
+// unclaimed returns the IDs of the candidates that the request may have made.
+func (r *creator[T]) unclaimed(found map[string]*T) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(id string) bool {
+		return slices.Contains(r.before, id) || !r.Marked && r.client.Made(id)
+	})
 }
 
 // Made reports whether this client has created the object.
@@ -183,12 +188,8 @@ func (t Recovery[T]) existing(ctx context.Context, c *Client) ([]string, error) 
 		found, err := t.list(ctx, c)
 		return slices.Collect(maps.Keys(found)), err
 	}
-	return c.existing.Get(ctx, t.idField()+" "+t.Candidates.key(), func() (ids []string, _ error) {
-		rows, err := c.listRows(ctx, t.Candidates)
-		for _, row := range rows {
-			ids = append(ids, textField(row, t.idField()))
-		}
-		return ids, err
+	return c.existing.Get(ctx, t.idField()+" "+t.Candidates.key(), func() ([]string, error) {
+		return c.listField(ctx, t.Candidates, t.idField())
 	})
 }
 

@@ -30,6 +30,11 @@ func Afresh(ctx context.Context) context.Context {
 	return context.WithValue(ctx, afreshKey{}, true)
 }
 
+// mustAsk reports that no earlier listing may answer a read.
+func (c *Client) mustAsk(ctx context.Context) bool {
+	return c.wrote.Load() || ctx.Value(afreshKey{}) != nil
+}
+
 // SharedList is List for what many resources of a plan ask alike. One answer serves for as long as
 // they keep asking, unless the client changes something.
 func SharedList[T any](ctx context.Context, c *Client, req Request) ([]*T, error) {
@@ -42,7 +47,7 @@ func SharedList[T any](ctx context.Context, c *Client, req Request) ([]*T, error
 }
 
 func sharedRows[T any](ctx context.Context, c *Client, req Request) ([]sharedRow[T], error) {
-	if c.wrote.Load() || ctx.Value(afreshKey{}) != nil {
+	if c.mustAsk(ctx) {
 		return decodedRows[T](ctx, c, req)
 	}
 	l := c.shared.get(fmt.Sprintf("%T %s", (*T)(nil), req.key()))

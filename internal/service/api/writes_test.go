@@ -157,8 +157,39 @@ func TestATagThatIsGoneAlreadyIsNoFailure(t *testing.T) {
 	expect(t, "tags", len(now), 0)
 }
 
+const deadlock = "Unable to update on DB, due to: Deadlock found when trying to get lock; try restarting transaction"
+
+func TestACreateThatLostADeadlockIsSentAgain(t *testing.T) {
+	const hidden = "Internal error executing command, please contact your system administrator"
+	for name, c := range map[string]struct {
+		fault          simulator.Fault
+		requests, made int
+		fails          bool
+	}{
+		"named":          {simulator.Fault{Text: deadlock, Times: 3}, 4, 1, false},
+		"hidden":         {simulator.Fault{Text: hidden, Times: 1}, 2, 1, false},
+		"lasting":        {simulator.Fault{Text: hidden}, 3, 0, true},
+		"after the work": {simulator.Fault{Text: hidden, Times: 1, AfterActing: true}, 1, 1, true},
+		"another cause":  {simulator.Fault{Text: "No capacity", Times: 1}, 1, 0, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, simulator.Options{}, simulator.User)
+			create := api.Write(api.SDK.AutoScale.CreateCondition, &cloudstack.CreateConditionParams{}).
+				With("counterid", r.id("listCounters", "name", simulator.CPUCounter)).With("relationaloperator", "GT").With("threshold", "5")
+			candidates := api.Read(api.SDK.AutoScale.ListConditions, &cloudstack.ListConditionsParams{})
+			c.fault.Match, c.fault.Code = simulator.Command(create.Command), 530
+			r.Inject(c.fault)
+			_, err := api.Create(t.Context(), r.client.API, create, api.Recovery[api.Named]{Description: "a condition", Candidates: candidates})
+			expect(t, "failed", err != nil, c.fails)
+			expect(t, "requests", r.count(create.Command), c.requests)
+			made, err := r.client.API.ListIDs(t.Context(), candidates)
+			must(t, err)
+			expect(t, "conditions", len(made), c.made)
+		})
+	}
+}
+
 func TestADeletionThatLostADeadlockIsSentAgain(t *testing.T) {
-	const deadlock = "Unable to update on DB, due to: Deadlock found when trying to get lock; try restarting transaction"
 	r := newRig(t, simulator.Options{}, simulator.User)
 	ids := r.volumes(2)
 	r.Inject(simulator.Fault{Match: simulator.Command("deleteVolume"), Code: 530, Text: deadlock, Times: 1})
