@@ -81,13 +81,16 @@ func (a *runCustomAction) Invoke(ctx context.Context, req action.InvokeRequest, 
 		return
 	}
 	progress(resp, "Running %s on instance %s", custom.Name, vm.Name)
-	hide := passwordHider(custom, given)
+	for _, parameter := range custom.Parameters {
+		if parameter.Format == "PASSWORD" {
+			a.Client.API.Hide(given[parameter.Name])
+		}
+	}
 	outcome, err := a.Client.Settings.RunCustomAction(ctx, custom.ID, vm.Id, given)
-	if err != nil {
-		a.failed(resp, errors.New(hide.Replace(err.Error())))
+	if a.failed(resp, err) {
 		return
 	}
-	if said := hide.Replace(strings.TrimSpace(outcome.Result.Message + "\n" + outcome.Result.Details)); outcome.Success {
+	if said := a.Client.API.Redact(strings.TrimSpace(outcome.Result.Message + "\n" + outcome.Result.Details)); outcome.Success {
 		progress(resp, "%s", said)
 	} else {
 		a.failed(resp, errors.New(cmp.Or(said, "the extension reported a failure")))
@@ -118,15 +121,4 @@ func checkParameters(custom *settings.CustomAction, given map[string]string) err
 		return fmt.Errorf("custom action %q has no parameter named %s", custom.Name, strings.Join(slices.Sorted(maps.Keys(undeclared)), " or "))
 	}
 	return nil
-}
-
-// passwordHider takes passwords out of what the server or the program says, which may quote them.
-func passwordHider(custom *settings.CustomAction, given map[string]string) *strings.Replacer {
-	var pairs []string
-	for _, parameter := range custom.Parameters {
-		if value := given[parameter.Name]; parameter.Format == "PASSWORD" && value != "" {
-			pairs = append(pairs, value, "(hidden)")
-		}
-	}
-	return strings.NewReplacer(pairs...)
 }

@@ -2,11 +2,10 @@ package infrastructure
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
-	"strings"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -18,7 +17,6 @@ import (
 	"terraform-provider-cloudstack/internal/kit/sdkv2"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/kit/values"
-	"terraform-provider-cloudstack/internal/service/api"
 )
 
 // detailsModel is embedded by pools and image stores, whose drivers take settings of their own.
@@ -48,20 +46,11 @@ func secretDetails() schema.MapAttribute {
 	return attribute
 }
 
-// sendDetails gives a create both kinds of details. It returns what takes the secret ones out of an error, in which the server may quote them.
-func (m *detailsModel) sendDetails(ctx context.Context, o *kit.Operation, set func(map[string]string)) (redact func(error) error) {
+// sendDetails gives a create both kinds of details.
+func (m *detailsModel) sendDetails(ctx context.Context, o *kit.Operation, set func(map[string]string)) {
 	all, secrets := values.ToMap(m.Details), values.ToMap(kit.Argument[types.Map](ctx, o.Config, o.Diagnostics, "details_wo"))
+	o.Client.API.Hide(slices.Collect(maps.Values(secrets))...)
 	if maps.Copy(all, secrets); len(all) > 0 {
 		set(all)
-	}
-	return func(err error) error {
-		if refusal, refused := errors.AsType[*api.Error](err); refused {
-			for _, secret := range secrets {
-				if secret != "" {
-					refusal.Text = strings.ReplaceAll(refusal.Text, secret, "(hidden)")
-				}
-			}
-		}
-		return err
 	}
 }

@@ -216,9 +216,9 @@ func createPool(ctx context.Context, o *kit.Operation, m *poolModel) (*api.Creat
 	values.SetInt(m.Bytes, p.SetCapacitybytes)
 	values.SetInt(m.IOPS, p.SetCapacityiops)
 	m.setGroups(func(groups []string) { p.SetStorageaccessgroups(strings.Join(groups, ",")) })
-	redact := m.sendDetails(ctx, o, p.SetDetails)
+	m.sendDetails(ctx, o, p.SetDetails)
 	creation, err := o.Client.Infrastructure.CreatePool(ctx, p)
-	if err = redact(err); api.IsRefusal(err, "No host up") || api.IsRefusal(err, "not accessible to hosts") {
+	if api.IsRefusal(err, "No host up") || api.IsRefusal(err, "not accessible to hosts") {
 		return nil, fmt.Errorf("%w. If this configuration adds the host, name it in the pool's `depends_on`", err)
 	}
 	return thenEnableIfDue(ctx, o, m.ZoneID.ValueString(), creation, err)

@@ -43,7 +43,7 @@ func (c *Client) complete(ctx context.Context, req Request) (json.RawMessage, er
 		Text    string          `json:"displaytext"`
 	}
 	if json.Unmarshal(result, &verdict) == nil && slices.Contains([]string{`false`, `"false"`}, string(verdict.Success)) {
-		return nil, &Error{Command: req.Command, Code: codeInternal, Text: "the server reported no success. " + c.redactJob(verdict.Text)}
+		return nil, &Error{Command: req.Command, Code: codeInternal, Text: "the server reported no success. " + c.Redact(verdict.Text)}
 	}
 	return result, nil
 }

@@ -103,7 +103,7 @@ func (c *Client) jobFailure(command string, job *cloudstack.AsyncJob) *Error {
 	if json.Unmarshal(job.Jobresult, failure) != nil {
 		failure.Text = string(job.Jobresult)
 	}
-	failure.Text = c.redactJob(failure.Text)
+	failure.Text = c.Redact(failure.Text)
 	return failure
 }
 

@@ -27,9 +27,9 @@ var (
 	markup       = regexp.MustCompile(`(?s)<[^>]*>`)
 )
 
-// redact hides the keys and the request's secrets in text that came from outside.
+// redact hides the keys, the request's secrets and those given to Hide in text that came from outside.
 func (c *Client) redact(text string, params url.Values) string {
-	secrets := append(secretsIn(params), c.config.APIKey, c.config.SecretKey)
+	secrets := slices.Concat(secretsIn(params), c.secrets.allDeclared(), []string{c.config.APIKey, c.config.SecretKey})
 	// A secret that is part of another must not break that one up first.
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	for _, secret := range slices.Compact(secrets) {

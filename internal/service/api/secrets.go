@@ -5,8 +5,10 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"io"
+	"maps"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -22,6 +24,21 @@ const (
 type sentSecrets struct {
 	mu     sync.Mutex
 	values url.Values
+	// declared holds those that were given to Hide.
+	declared []string
+}
+
+// Hide keeps values out of all later errors. It is for secrets that travel in parameters whose names do not show them to be secret.
+func (c *Client) Hide(secrets ...string) {
+	c.secrets.mu.Lock()
+	defer c.secrets.mu.Unlock()
+	c.secrets.declared = append(c.secrets.declared, secrets...)
+}
+
+func (s *sentSecrets) allDeclared() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.declared)
 }
 
 func (s *sentSecrets) remember(params url.Values) {
@@ -37,11 +54,12 @@ func (s *sentSecrets) remember(params url.Values) {
 	}
 }
 
-// redactJob is redact for the text of a failed job.
-func (c *Client) redactJob(text string) string {
+// Redact hides every secret that has been sent in the text of a job's outcome. Errors of this package have been through it.
+func (c *Client) Redact(text string) string {
 	c.secrets.mu.Lock()
-	defer c.secrets.mu.Unlock()
-	return c.redact(text, c.secrets.values)
+	sent := maps.Clone(c.secrets.values)
+	c.secrets.mu.Unlock()
+	return c.redact(text, sent)
 }
 
 // secretsIn returns the secret values, and user data also as its guest reads it: whole, and line by line.

@@ -43,8 +43,8 @@ func (c *Client) AddBackupRepository(ctx context.Context, p *cloudstack.AddBacku
 	if crossZone {
 		req = req.With("crosszoneinstancecreation", "true")
 	}
-	creation, err := core.CreateNamedInZone(ctx, c.Client, backupRepositories, req, false)
-	return creation, censor(err, req.Params.Get("mountopts"))
+	c.API.Hide(req.Params.Get("mountopts"))
+	return core.CreateNamedInZone(ctx, c.Client, backupRepositories, req, false)
 }
 
 // BackupRepositoryEdit holds what is to change. A nil field stays as it is.
@@ -64,9 +64,10 @@ func (c *Client) UpdateBackupRepository(ctx context.Context, id string, edit Bac
 	if edit.CrossZone != nil {
 		req = req.With("crosszoneinstancecreation", strconv.FormatBool(*edit.CrossZone))
 	}
+	c.API.Hide(req.Params.Get("mountopts"))
 	// Repeating it does no harm, so a lost answer needs no looking.
 	_, err := c.API.Change(ctx, req, func(context.Context) (bool, error) { return false, nil })
-	return censor(err, req.Params.Get("mountopts"))
+	return err
 }
 
 // BackupRepositoryOfferings describes the offerings that write to a repository.

@@ -70,8 +70,8 @@ const (
 // AddObjectStore adds a store, which the server contacts at once.
 func (c *Client) AddObjectStore(ctx context.Context, p *cloudstack.AddObjectStoragePoolParams) (*api.Creation[cloudstack.ObjectStoragePool], error) {
 	details, _ := p.GetDetails()
-	creation, err := core.CreateNamed(ctx, c.Client, objectStores, api.Write(api.SDK.StoragePool.AddObjectStoragePool, p), true)
-	return creation, censor(err, details[SecretKeyDetail], details[AccessKeyDetail])
+	c.API.Hide(details[SecretKeyDetail], details[AccessKeyDetail])
+	return core.CreateNamed(ctx, c.Client, objectStores, api.Write(api.SDK.StoragePool.AddObjectStoragePool, p), true)
 }
 
 // UpdateObjectStore changes a store's name, URL or size.
