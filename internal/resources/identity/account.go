@@ -8,6 +8,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
@@ -320,7 +321,12 @@ func updateAccount(ctx context.Context, o *kit.Operation, m, plan *accountModel)
 	if err != nil {
 		return err
 	}
-	return accountStates.around(ctx, o, a.Id, a.State, plan.State, func() error { return editAccount(ctx, o, a, m, plan) })
+	// Only the plan may change the state. The account may have been shut out since that was made.
+	planned := plan.State
+	if strings.EqualFold(m.State.ValueString(), planned.ValueString()) {
+		planned = types.StringNull()
+	}
+	return accountStates.around(ctx, o, a.Id, a.State, planned, func() error { return editAccount(ctx, o, a, m, plan) })
 }
 
 func editAccount(ctx context.Context, o *kit.Operation, a *cloudstack.Account, m, plan *accountModel) error {

@@ -78,7 +78,7 @@ func domainSchema() schema.Schema {
 				" the new parent, so on that release the plan refuses such a move.", validate.IDOrKey),
 			"path": attrs.Computed("The names from the root down, such as `ROOT/customers/acme`."),
 			"cleanup": attrs.BoolWithDefault("Whether destroying the domain erases its offerings, subdomains, accounts and projects, and all that they own."+
-				" Offerings of those subdomains stay listed, though nobody can use them."+
+				" That includes the zone IPv4 subnets and BGP peers that are dedicated to it. Offerings of those subdomains stay listed, though nobody can use them."+
 				" Defaults to false, and then a domain that is not empty cannot be destroyed. Apply it before the destroy.", false),
 		},
 	}
@@ -119,7 +119,7 @@ func warnOfDomainDeletion(ctx context.Context, p *planning.Planner[domainModel])
 		return
 	}
 	p.Warn("Domain "+p.Prior.Name.String()+" will be deleted", held+" Without `cleanup`, the apply fails unless this plan first destroys its subdomains,"+
-		" accounts, projects and offerings.")
+		" accounts, projects and offerings, and all that is dedicated to it.")
 }
 
 func createDomain(ctx context.Context, o *kit.Operation, m *domainModel) (*api.Creation[cloudstack.Domain], error) {
@@ -153,16 +153,16 @@ func updateDomain(ctx context.Context, o *kit.Operation, m, plan *domainModel) e
 	return nil
 }
 
-var domainOfferings lifecycle.Casualties[domainModel] = func(ctx context.Context, o *kit.Operation, m *domainModel) ([]string, error) {
+var domainContents lifecycle.Casualties[domainModel] = func(ctx context.Context, o *kit.Operation, m *domainModel) ([]string, error) {
 	if _, err := o.Client.Identity.Domain(ctx, m.ID.ValueString()); err != nil {
 		return nil, err
 	}
-	return o.Client.Identity.DomainOfferings(ctx, m.ID.ValueString())
+	return o.Client.Identity.DomainContents(ctx, m.ID.ValueString())
 }
 
 func deleteDomain(ctx context.Context, o *kit.Operation, m *domainModel) error {
 	if !m.Cleanup.ValueBool() {
-		if err := domainOfferings.Refuse(ctx, o, m, "cleanup"); err != nil {
+		if err := domainContents.Refuse(ctx, o, m, "cleanup"); err != nil {
 			return err
 		}
 	}

@@ -316,10 +316,11 @@ func handOver(ctx context.Context, o *kit.Operation, m, plan *projectModel) erro
 }
 
 var projectContents lifecycle.Casualties[projectModel] = func(ctx context.Context, o *kit.Operation, m *projectModel) ([]string, error) {
-	if _, err := o.Client.Identity.Project(ctx, m.ID.ValueString()); err != nil {
+	held, err := o.Client.Identity.Project(ctx, m.ID.ValueString())
+	if err != nil {
 		return nil, err
 	}
-	return o.Client.Identity.ProjectContents(ctx, m.ID.ValueString())
+	return o.Client.Identity.ProjectContents(ctx, held)
 }
 
 func deleteProject(ctx context.Context, o *kit.Operation, m *projectModel) error {
