@@ -35,6 +35,8 @@ type privateState struct {
 	LeaseExpiry    string   `json:"lease_expiry,omitempty"`
 	// AddressAllocated tells our public IP address from a later owner's, as its ID stays the same.
 	AddressAllocated string `json:"address_allocated,omitempty"`
+	// AddressHome is its VPC or network, which does the same for an owner who got it within the same second.
+	AddressHome string `json:"address_home,omitempty"`
 	// MissingDetails holds the declared details that the server does not show. One that it then refuses is among the HiddenDetails.
 	MissingDetails map[string]string `json:"missing_details,omitempty"`
 	HiddenDetails  []string          `json:"hidden_details,omitempty"`

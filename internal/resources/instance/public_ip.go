@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,18 +34,24 @@ func (x *machine) ownAddress(ctx context.Context) (*cloudstack.PublicIpAddress, 
 	if err != nil || address.Virtualmachineid == x.m.ID.ValueString() {
 		return address, err
 	}
-	reacquired := x.private.AddressAllocated != "" && x.private.AddressAllocated != address.Allocated
+	reacquired := x.private.AddressAllocated != "" && x.private.AddressAllocated != address.Allocated ||
+		x.private.AddressHome != "" && x.private.AddressHome != homeOf(address)
 	if reacquired || address.Virtualmachineid != "" || address.Issourcenat {
 		return nil, nil
 	}
 	return address, nil
 }
 
+// homeOf prefers the VPC, since an address there is tied to a tier only while it is in use.
+func homeOf(address *cloudstack.PublicIpAddress) string {
+	return cmp.Or(address.Vpcid, address.Associatednetworkid)
+}
+
 func (x *machine) setAddress(address *cloudstack.PublicIpAddress) {
-	x.m.publicIP, x.private.AddressAllocated = publicIP{Associate: no}, ""
+	x.m.publicIP, x.private.AddressAllocated, x.private.AddressHome = publicIP{Associate: no}, "", ""
 	if address != nil {
 		x.m.publicIP = publicIP{types.BoolValue(address.Virtualmachineid != ""), stringOrNull(address.Ipaddress), stringOrNull(address.Id)}
-		x.private.AddressAllocated = address.Allocated
+		x.private.AddressAllocated, x.private.AddressHome = address.Allocated, homeOf(address)
 	}
 }
 

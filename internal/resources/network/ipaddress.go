@@ -254,10 +254,15 @@ func findAddress(ctx context.Context, o *kit.Operation, m *addressModel) (*cloud
 	if err != nil {
 		return nil, err
 	}
+	const kind = "public IP address"
 	// State from 0.6.0 has only the parent to go by.
 	moved := differs(m.VPCID, a.Vpcid) || differs(m.NetworkID, a.Associatednetworkid)
 	if differs(m.AllocatedAt, network.AllocatedAt(a)) || moved && !a.Isportable {
-		return nil, &api.NotFoundError{Kind: "public IP address", ID: a.Id}
+		return nil, &api.NotFoundError{Kind: kind, ID: a.Id}
+	}
+	// Any other address is known by its parent.
+	if a.Isportable {
+		return withSameHolder(ctx, o, kind, a)
 	}
 	return a, nil
 }

@@ -44,7 +44,7 @@ var addressReservation = &lifecycle.Definition[reservationModel, cloudstack.Publ
 				"ip_address": attrs.OptionalComputed("The address, which must be free. When omitted, the last free one is taken.", validate.IPv4),
 				"in_use":     attrs.ComputedBool("Whether a network or VPC had the address when it was last read."),
 				"reserved_at": attrs.Computed("When the owner got the address. CloudStack reuses an address's ID for its next holder," +
-					" so the provider compares this time to notice that it has changed hands."),
+					" so the provider compares this time and the holder to notice that it has changed hands."),
 			},
 		}
 	},
@@ -83,14 +83,16 @@ var addressReservation = &lifecycle.Definition[reservationModel, cloudstack.Publ
 // to use again, as the replacement of a cloudstack_ipaddress does, since no new reservation could be made of that.
 func findReservation(ctx context.Context, o *kit.Operation, m *reservationModel) (*cloudstack.PublicIpAddress, error) {
 	a, err := o.Client.Networks.HeldAddress(ctx, m.Project.ValueString(), m.ID.ValueString())
-	if err != nil || o.Importing || m.ReservedAt.ValueString() == network.AllocatedAt(a) {
-		return a, err
+	if err != nil {
+		return nil, err
 	}
+	const kind = "reserved IP address"
 	// A create that was cut short has recorded no time.
-	if (a.State != network.Reserved || !values.IsSet(m.ReservedAt)) && m.owns(ctx, o, a) {
-		return a, nil
+	follows := a.State != network.Reserved || !values.IsSet(m.ReservedAt)
+	if o.Importing || m.ReservedAt.ValueString() == network.AllocatedAt(a) || follows && m.owns(ctx, o, a) {
+		return withSameHolder(ctx, o, kind, a)
 	}
-	return nil, &api.NotFoundError{Kind: "reserved IP address", ID: a.Id}
+	return nil, &api.NotFoundError{Kind: kind, ID: a.Id}
 }
 
 func (m *reservationModel) owns(ctx context.Context, o *kit.Operation, a *cloudstack.PublicIpAddress) bool {

@@ -100,6 +100,7 @@ func TestAReservationIsNeverAnotherOnesToo(t *testing.T) {
 	tenant := accountOf(cloud, simulator.User)
 	cloud.Do("releaseIpAddress", "id", id)
 	cloud.Do("reserveIpAddress", "id", id, "account", tenant.Name, "domainid", tenant.Domainid)
+	inTheSameSecond(w, reservation, "reserved_at", acctest.One[publicIP](cloud, "listPublicIpAddresses", "id", id, "state", "Reserved", "listall", "true"))
 	w.Destroy()
 	acctest.Equal(cloud, "holder", acctest.One[publicIP](cloud.As(simulator.User), "listPublicIpAddresses", "state", "Reserved").Id, id)
 }
