@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -131,15 +132,39 @@ func planGuestSubnet(ctx context.Context, p *planning.Planner[guestSubnetModel])
 	if p.AddError(errs.OnAttribute("parent_id", err)) {
 		return
 	}
+	parts, _ := p.Client.Networks.GuestSubnetsIn(ctx, parent.Id)
 	switch whole := prefixOf(parent.Subnet); {
 	case p.Names.Announced(resizedZoneSubnet, parent.Id):
 	case values.IsSet(config.Subnet) && !holds(whole, prefixOf(config.Subnet.ValueString())):
 		p.AddError(errs.OnAttribute("subnet", fmt.Errorf("%s is outside its parent, %s", config.Subnet.ValueString(), whole)))
 	case values.IsKnown(config.Size) && config.Size.ValueInt64() < int64(whole.Bits()):
 		p.AddError(errs.OnAttribute("cidr_size", fmt.Errorf("a /%d does not fit in its parent, %s", config.Size.ValueInt64(), whole)))
+	case values.IsKnown(config.Size) && !hasRoom(whole, int(config.Size.ValueInt64()), takenBy(parts, p.Prior.ID.ValueString())):
+		p.AddError(errs.OnAttribute("cidr_size", fmt.Errorf("%s has no room for a /%d, so the replacement would fail after this subnet is destroyed."+
+			" Choose a smaller size, or make room in an earlier apply", whole, config.Size.ValueInt64())))
 	}
-	parts, _ := p.Client.Networks.GuestSubnetsIn(ctx, parent.Id)
 	refuseClash(p, "subnet", parts, func(other *network.GuestSubnet) string {
 		return overlapping(p.Prior.ID, config.Subnet, other.Id, other.Subnet)
 	})
+}
+
+// takenBy returns the addresses of all subnets but one.
+func takenBy(parts []*network.GuestSubnet, exceptID string) (taken []netip.Prefix) {
+	for _, part := range parts {
+		if part.Id != exceptID {
+			taken = append(taken, prefixOf(part.Subnet))
+		}
+	}
+	return taken
+}
+
+// hasRoom reports whether some subnet of that prefix length in whole is free. Subnets are nested or apart, so it counts those that are spoiled.
+func hasRoom(whole netip.Prefix, bits int, taken []netip.Prefix) bool {
+	free, counted := int64(1)<<(bits-whole.Bits()), map[netip.Prefix]bool{}
+	for _, part := range taken {
+		if spoiled := netip.PrefixFrom(part.Addr(), min(part.Bits(), bits)).Masked(); !counted[spoiled] {
+			free, counted[spoiled] = free-int64(1)<<(bits-spoiled.Bits()), true
+		}
+	}
+	return free > 0
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -70,6 +71,7 @@ func (r *listResource[B]) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	if !config.blocksUnknown {
 		r.warnOfIdleArguments(&resp.Diagnostics, config)
 		r.checkNewBlocks(ctx, &resp.Diagnostics, config, prior, open)
+		r.checkSupport(ctx, &resp.Diagnostics, config, prior)
 		plan.Blocks, plan.blocksUnknown = r.planBlocks(ctx, config, prior, open), false
 		if plan.Managed.ValueBool() && !prior.Managed.ValueBool() && values.IsKnown(plan.Parent) {
 			r.announceTakeOver(ctx, &resp.Diagnostics, prior, plan, open)
@@ -125,6 +127,15 @@ func (r *listResource[B]) checkNewBlocks(ctx context.Context, diags *diag.Diagno
 	})
 	for _, b := range blocksOf[B](config) {
 		errs.Add(diags, "Invalid "+r.blockName, errs.OnAttribute(r.blockName, r.refuseNew(b, editable)))
+	}
+}
+
+func (r *listResource[B]) checkSupport(ctx context.Context, diags *diag.Diagnostics, config, prior model) {
+	if r.refuseUnsupported == nil {
+		return
+	}
+	if err := r.refuseUnsupported(ctx, r.Client.Rules, &config, blocksOf[B](config), blocksOf[B](prior)); !errors.Is(err, api.ErrUnconfigured) {
+		errs.Add(diags, "Invalid "+r.blockName, errs.OnAttribute(r.blockName, err))
 	}
 }
 

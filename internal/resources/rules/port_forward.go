@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,7 +24,7 @@ func newPortForward() *listResource[forwardBlock] {
 	return &listResource[forwardBlock]{
 		Resource: lifecycle.Resource{Name: "port_forward"}, listCommand: "listPortForwardingRules", tagKind: "PortForwardingRule",
 		parents: (*rules.Client).AddressesForRules, narrows: listing.WithinZone,
-		open: (*rules.Client).PortForwards, claims: catalog.ForwardClaims, refuseNew: forwardBlock.checkNew,
+		open: (*rules.Client).PortForwards, claims: catalog.ForwardClaims, refuseNew: forwardBlock.checkNew, refuseUnsupported: checkNewFilters,
 		describe: func(rules []rulelist.Rule, former forwardBlock) []forwardBlock {
 			return mapped(rules, former.successor)
 		},
@@ -141,4 +142,15 @@ func (b forwardBlock) checkNew(editable func() []rulelist.Rule) error {
 		return nil
 	}
 	return err
+}
+
+// checkNewFilters asks nothing of the server for a filter that has been applied.
+func checkNewFilters(ctx context.Context, c *rules.Client, m *model, config, prior []forwardBlock) error {
+	isNew := func(b forwardBlock) bool {
+		return values.IsSet(b.Sources) && !slices.ContainsFunc(prior, func(held forwardBlock) bool { return held.Sources.Equal(b.Sources) })
+	}
+	if !slices.ContainsFunc(config, isNew) {
+		return nil
+	}
+	return c.CheckForwardFilters(ctx, m.Project.ValueString(), m.Parent.ValueString())
 }

@@ -41,6 +41,8 @@ type listResource[B block[B]] struct {
 	claims  rulelist.Claims
 	// refuseNew, if set, checks a block that may be partly unknown. editable returns the rules that an edit could turn into it.
 	refuseNew func(b B, editable func() []rulelist.Rule) error
+	// refuseUnsupported, if set, checks the configured blocks against the server and the parent. prior holds those that the parent has already.
+	refuseUnsupported func(ctx context.Context, c *rules.Client, m *model, config, prior []B) error
 	// describe writes rules as blocks. former is the block that they came from, or the zero block.
 	describe func(rules []rulelist.Rule, former B) []B
 	// revert, if set, has the wanted rules ask for the default of what their blocks no longer name, and would otherwise leave alone.

@@ -62,11 +62,25 @@ func (c *Client) PortForwards(ctx context.Context, project, addressID string) (*
 	return l, nil
 }
 
+// CheckForwardFilters is the plan's form of checkFilters. An address that is not known yet has no ID, and one that cannot be read is left to the apply.
+func (c *Client) CheckForwardFilters(ctx context.Context, project, addressID string) error {
+	if addressID != "" {
+		if address, err := c.Networks.PublicIP(ctx, project, addressID); err == nil {
+			return c.checkFilters(ctx, address)
+		}
+	}
+	return c.requireFilters(ctx)
+}
+
 // checkFilters refuses a source filter that no router would enforce.
 func (c *Client) checkFilters(ctx context.Context, address *cloudstack.PublicIpAddress) error {
 	if address.Vpcid == "" {
 		return fmt.Errorf("only a VPC filters a forward by `cidr_list`, and %s is in none: use `cloudstack_firewall`", address.Ipaddress)
 	}
+	return c.requireFilters(ctx)
+}
+
+func (c *Client) requireFilters(ctx context.Context) error {
 	return c.Require(ctx, "4.20.1", "`cidr_list` of a forward")
 }
 
