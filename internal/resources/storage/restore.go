@@ -86,7 +86,10 @@ var restoreInPlace = &lifecycle.Definition[restoreModel, restored]{
 		if err == nil {
 			err = o.Client.Instances.Restore(ctx, r)
 		}
-		if err != nil {
+		// An error would have the next apply overwrite the data again, by when the instance may have been started by hand.
+		if errors.Is(err, instance.ErrNotResumed) {
+			o.Diagnostics.AddWarning("The instance is not as it was", "The restore is recorded as done: "+err.Error()+".")
+		} else if err != nil {
 			return nil, err
 		}
 		done := &restored{m.source().ValueString()}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -128,29 +129,44 @@ func (c *Client) overwriteInstance(ctx context.Context, r *Restoration, project,
 // powerGrace is how long an instance gets to come back after an interrupt.
 const powerGrace = 5 * time.Minute
 
+// ErrNotResumed goes with the failure to put an instance back as it was after its data has been restored.
+var ErrNotResumed = errors.New("the data is restored")
+
 // Restore stops or starts the instance as the server demands, and leaves it as it was, even after a failure.
-func (c *Client) Restore(ctx context.Context, r *Restoration) (err error) {
-	if r.VM != nil {
-		// Another restore must not start the instance under this one.
-		release, lockErr := c.API.Lock(ctx, "restores of "+r.VM.Id)
-		if lockErr != nil {
-			return lockErr
-		}
-		defer release()
-		was, powerErr := c.power(ctx, r.VM, r.needs)
-		defer func() {
-			ctx, cancel := api.WithGracePeriod(ctx, powerGrace)
-			defer cancel()
-			if was != "" && was != r.needs {
-				_, powerErr := c.power(ctx, r.VM, was)
-				err = errors.Join(err, powerErr)
-			}
-		}()
-		if powerErr != nil {
-			return powerErr
-		}
+func (c *Client) Restore(ctx context.Context, r *Restoration) error {
+	if r.VM == nil {
+		return c.overwrite(ctx, r)
 	}
-	if err = c.API.Do(ctx, r.request); api.IsServerFailure(err) && r.advice != "" {
+	// Another restore must not start the instance under this one.
+	release, err := c.API.Lock(ctx, "restores of "+r.VM.Id)
+	if err != nil {
+		return err
+	}
+	defer release()
+	was, err := c.power(ctx, r.VM, r.needs)
+	sent := err == nil
+	if sent {
+		err = c.overwrite(ctx, r)
+	}
+	if was == "" || was == r.needs {
+		return err
+	}
+	// An instance must not boot from a disk that is being overwritten.
+	if sent && err != nil && !api.IsDefinite(err) {
+		return fmt.Errorf("%w\n\nThe restore may still be running, so instance %q is left %s", err, r.VM.Name, strings.ToLower(r.needs))
+	}
+	ctx, cancel := api.WithGracePeriod(ctx, powerGrace)
+	defer cancel()
+	_, powerErr := c.power(ctx, r.VM, was)
+	if err == nil && powerErr != nil {
+		return fmt.Errorf("%w, but instance %q is not %s again: %w", ErrNotResumed, r.VM.Name, strings.ToLower(was), powerErr)
+	}
+	return errors.Join(err, powerErr)
+}
+
+func (c *Client) overwrite(ctx context.Context, r *Restoration) error {
+	err := c.API.Do(ctx, r.request)
+	if api.IsServerFailure(err) && r.advice != "" {
 		return fmt.Errorf("%w\n\n%s", err, r.advice)
 	}
 	return err
