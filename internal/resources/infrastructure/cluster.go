@@ -31,6 +31,7 @@ type clusterModel struct {
 	switchesModel
 	accessModel
 	Arch                 types.String `tfsdk:"arch"`
+	ExtensionID          types.String `tfsdk:"extension_id"`
 	Name                 types.String `tfsdk:"cluster_name"`
 	Type                 types.String `tfsdk:"cluster_type"`
 	Hypervisor           types.String `tfsdk:"hypervisor"`
@@ -65,11 +66,15 @@ var cluster = &lifecycle.Definition[clusterModel, cloudstack.Cluster]{
 		switchArguments,
 		args.Table{"allocation_state": inPlaceOr(infrastructure.Enabled), accessArgument: accessFacts},
 		args.Table{"arch": {Edit: args.InPlace, Default: types.StringValue("x86_64"), Since: "4.20"}},
+		args.Table{"extension_id": {Edit: args.InPlace, Default: none, Since: "4.21"}},
 		args.Table{"username": login, "password": password, "vsm_username": login, "vsm_password": password},
 	),
 	Commands: kit.Commands{
 		Create: []string{"addCluster", "listClusters"}, Delete: []string{"deleteCluster"},
-		Edit: map[string][]string{"updateCluster": {"cluster_name", "cluster_type", "hypervisor", "allocation_state", "arch"}},
+		Edit: map[string][]string{
+			"updateCluster":          {"cluster_name", "cluster_type", "hypervisor", "allocation_state", "arch"},
+			"configureStorageAccess": {accessArgument},
+		},
 	},
 	Timeouts:     traits.Timeouts{Create: slowStep},
 	ReferredToAs: infrastructure.HostClusterKind,
@@ -106,6 +111,8 @@ func clusterSchema() schema.Schema {
 			"allocation_state": state(""),
 			"arch": attrs.OptionalWord("The architecture of the hosts: `x86_64`, `aarch64` or `i686`. The server refuses one that a host does not have.",
 				"x86_64", "aarch64", "i686"),
+			"extension_id": attrs.OptionalComputed("The ID of the `cloudstack_extension` that drives the cluster, whose `hypervisor` must be `External`."+
+				" To give the extension details for this cluster, omit this and use `cloudstack_extension_registration`.", validate.ID),
 			"ha_enabled":          switchAttribute("high availability", "host_ha"),
 			"out_of_band_enabled": switchAttribute("out-of-band management", "host_out_of_band"),
 			accessArgument:        hostAccessGroups(inheritedAccess),
@@ -132,7 +139,7 @@ func (m *clusterModel) fromAPI(c *cloudstack.Cluster) {
 	m.ID, m.Name, m.PodID, m.ZoneID = types.StringValue(c.Id), types.StringValue(c.Name), types.StringValue(c.Podid), types.StringValue(c.Zoneid)
 	m.Type, m.Hypervisor = values.StringIgnoreCase(m.Type, c.Clustertype), values.StringIgnoreCase(m.Hypervisor, c.Hypervisortype)
 	m.State, m.OVM3Address = values.StringIgnoreCase(m.State, c.Allocationstate), values.Stable(m.OVM3Address, c.Ovm3vip)
-	m.Arch = values.StringIgnoreCase(m.Arch, c.Arch)
+	m.Arch, m.ExtensionID = values.StringIgnoreCase(m.Arch, c.Arch), values.String(m.ExtensionID, c.Extensionid)
 	m.readSwitches(c.Resourcedetails)
 	m.readGroups(c.Storageaccessgroups)
 }
@@ -151,8 +158,9 @@ func warnOfHosts(ctx context.Context, p *planning.Planner[clusterModel]) {
 	}
 }
 
-func planCluster(_ context.Context, p *planning.Planner[clusterModel]) {
+func planCluster(ctx context.Context, p *planning.Planner[clusterModel]) {
 	prior, plan := &p.Prior, &p.Plan
+	planClusterExtension(ctx, p)
 	if p.Replacing() {
 		p.Warn("Cluster "+prior.Name.String()+" will be replaced",
 			"The hosts and pools that refer to its ID will be replaced too. The server deletes only an empty cluster.")
@@ -194,6 +202,7 @@ func (m *clusterModel) params() *cloudstack.AddClusterParams {
 	p.SetZoneid(m.ZoneID.ValueString())
 	setState(m.State, p.SetAllocationstate)
 	values.SetNonEmpty(strings.ToLower(m.Arch.ValueString()), p.SetArch)
+	values.SetString(m.ExtensionID, p.SetExtensionid)
 	m.setGroups(p.SetStorageaccessgroups)
 	values.SetString(m.URL, p.SetUrl)
 	values.SetString(m.Username, p.SetUsername)
@@ -217,6 +226,14 @@ func updateCluster(ctx context.Context, o *kit.Operation, m, plan *clusterModel)
 	if err := m.updateGroups(ctx, o, at, &plan.accessModel); err != nil {
 		return err
 	}
+	// The server registers an extension only once the hypervisor is External.
+	if err := editCluster(ctx, o, m, plan); err != nil {
+		return err
+	}
+	return errs.OnAttribute("extension_id", swapExtension(ctx, o, m, plan))
+}
+
+func editCluster(ctx context.Context, o *kit.Operation, m, plan *clusterModel) error {
 	var edits values.Changes
 	p := &cloudstack.UpdateClusterParams{}
 	p.SetId(m.ID.ValueString())

@@ -88,7 +88,10 @@ var host = &lifecycle.Definition[hostModel, cloudstack.Host]{
 	),
 	Commands: kit.Commands{
 		Create: []string{"addHost", "listHosts"}, Delete: []string{"deleteHost", "listStoragePools"},
-		Edit: map[string][]string{"updateHost": {"host_tags", "is_tag_a_rule", "allocation_state"}},
+		Edit: map[string][]string{
+			"updateHost":             {"host_tags", "is_tag_a_rule", "allocation_state"},
+			"configureStorageAccess": {accessArgument},
+		},
 		With: map[string][]string{"prepareHostForMaintenance": {"maintenance"}},
 	},
 	Timeouts:    traits.Timeouts{Create: slowStep, Update: slowStep},

@@ -60,6 +60,7 @@ var pod = &lifecycle.Definition[podModel, cloudstack.Pod]{
 		Edit: map[string][]string{
 			"updatePod":                         {"name", "allocation_state", "gateway", "netmask"},
 			"updatePodManagementNetworkIpRange": {"start_ip", "end_ip"},
+			"configureStorageAccess":            {accessArgument},
 		},
 	},
 	Plan:   planPod,

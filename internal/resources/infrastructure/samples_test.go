@@ -96,6 +96,7 @@ func clusterSamples(s *contract.Site, zoneID, podID string) contract.Samples {
 		"vsm_password":          texts("fifth-Secret-5", "sixth-Secret-6"),
 		"vsm_password_wo":       texts("seventh-Secret-7", "eighth-Secret-8"),
 		"arch":                  texts("aarch64", "x86_64"),
+		"extension_id":          extensionSample(s),
 		"ha_enabled":            contract.Flag(),
 		"out_of_band_enabled":   contract.Flag(),
 		"storage_access_groups": groups,
@@ -257,4 +258,13 @@ func imageStoreSamples(s *contract.Site, zoneID, firstURL, secondURL string) con
 		"details_wo":       sentOnlyAtCreation,
 		"zone_id":          another(zoneID, on(s).zone),
 	}
+}
+
+func extensionSample(s *contract.Site) contract.Sample {
+	if !s.AtLeast("4.21") {
+		return contract.Untried("extensions need CloudStack 4.21")
+	}
+	return contract.Lazy(func() contract.Sample {
+		return texts(on(s).extension(), on(s).extension()).Beside(args("hypervisor", "External"))
+	})
 }

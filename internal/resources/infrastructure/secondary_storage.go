@@ -69,7 +69,7 @@ var secondaryStorage = &lifecycle.Definition[imageStoreModel, cloudstack.ImageSt
 }
 
 // renamesStores is the first release that can.
-const renamesStores = "4.20"
+const renamesStores = "4.19.1"
 
 func imageStoreSchema() schema.Schema {
 	return schema.Schema{

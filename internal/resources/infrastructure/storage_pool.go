@@ -77,7 +77,10 @@ var storagePool = &lifecycle.Definition[poolModel, cloudstack.StoragePool]{
 	}),
 	Commands: kit.Commands{
 		Create: []string{"createStoragePool", "listStoragePools"}, Delete: []string{"deleteStoragePool", "listVolumes", "listSystemVms"},
-		Edit: map[string][]string{"updateStoragePool": {"name", "tags", "capacity_bytes", "capacity_iops"}},
+		Edit: map[string][]string{
+			"updateStoragePool":      {"name", "tags", "capacity_bytes", "capacity_iops"},
+			"configureStorageAccess": {accessArgument},
+		},
 	},
 	Timeouts: traits.Timeouts{Update: slowStep, Delete: slowStep},
 	Plan:     planPool,

@@ -67,7 +67,7 @@ var zone = &lifecycle.Definition[zoneModel, cloudstack.Zone]{
 	),
 	Commands: kit.Commands{
 		Create: []string{"createZone", "listZones"}, Delete: []string{"deleteZone"},
-		Edit: map[string][]string{"updateZone": {
+		Edit: map[string][]string{"configureStorageAccess": {accessArgument}, "updateZone": {
 			"name", "allocation_state", "dhcp_provider", "dns1", "dns2", "internal_dns1", "internal_dns2", "ip6_dns1", "ip6_dns2",
 			"domain", "guest_cidr_address", "local_storage_enabled",
 		}},

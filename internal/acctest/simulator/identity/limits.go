@@ -97,7 +97,7 @@ func (l limited) limit(of cloud.Limit) int {
 }
 
 func (l limited) describe(of cloud.Limit) limitReply {
-	owner := l.account.Fields()
+	owner := FieldsWithAccount(l.account)
 	if l.domain != nil {
 		owner = cloud.OwnerFields{DomainID: l.domain.ID, Domain: l.domain.Name}
 	}

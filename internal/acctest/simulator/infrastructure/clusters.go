@@ -27,7 +27,7 @@ func clusterPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "listClusters", Admin: true, Params: placeParams + "id:cluster podid:pod", Run: func(r *cloud.Request) (cloud.Body, error) {
 				return cloud.Listing[*Cluster, clusterReply]{
-					Key: "cluster", Rows: Clusters.All(r), Reply: cloud.With(r.Cloud, describeCluster),
+					Key: "cluster", Rows: Clusters.All(r), Reply: cloud.With(r.Cloud, listedCluster),
 					Fields: cloud.Fields[*Cluster]{"podid": func(c *Cluster) string { return c.Pod.ID }},
 				}.Answer(r)
 			}},
@@ -60,12 +60,26 @@ type clusterReply struct {
 	Arch            string            `json:"arch,omitempty"`
 	Details         map[string]string `json:"resourcedetails"`
 	accessFields
+	ExtensionID   string `json:"extensionid,omitempty"`
+	ExtensionName string `json:"extensionname,omitempty"`
+}
+
+// ExtensionOf asks for the extension that is registered with a cluster.
+const ExtensionOf cloud.Query[*Cluster, *cloud.Record] = "the extension of a cluster"
+
+// listedCluster adds the extension, which only a listing reports.
+func listedCluster(in *cloud.Cloud, c *Cluster) clusterReply {
+	reply := describeCluster(in, c)
+	if found := ExtensionOf.Ask(in, c); len(found) > 0 && c.IsExternal() {
+		reply.ExtensionID, reply.ExtensionName = found[0].ID, found[0].Name
+	}
+	return reply
 }
 
 func describeCluster(in *cloud.Cloud, c *Cluster) clusterReply {
 	return clusterReply{
 		c.Identity(), c.Pod.fields(), c.hypervisor, c.clusterType, stateOf(c.enabled), "Managed",
-		cloud.Newer(in, "4.20", c.arch), c.details, accessOf(c.accessGroups),
+		cloud.Newer(in, "4.20", c.arch), c.details, accessOf(c.accessGroups), "", "",
 	}
 }
 

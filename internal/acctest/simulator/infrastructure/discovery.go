@@ -46,6 +46,10 @@ func addHost(r *cloud.Request) (cloud.Body, error) {
 		cluster = clusterNamed(r, pod, r.Text("clustername"))
 	}
 	at, err := url.Parse(r.Text("url"))
+	if hypervisorOf(r) == external {
+		// The extension alone knows what the text means.
+		at, err = &url.URL{Host: r.Text("url")}, nil
+	}
 	switch {
 	case err != nil || at.Host == "" || hypervisorOf(r) == "" || cluster == nil && !r.Has("clustername"):
 		return nil, cloud.Invalid("A valid url and hypervisor, and a cluster, must be specified")
@@ -53,6 +57,8 @@ func addHost(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("Username and Password need to be provided.")
 	case cluster != nil && cluster.hypervisor != hypervisorOf(r):
 		return nil, cloud.APIError(cloud.CodeInternal, "Unable to add the host")
+	case hypervisorOf(r) == external && (cluster == nil || len(ExtensionOf.Ask(r, cluster)) == 0):
+		return nil, cloud.APIError(cloud.CodeInternal, "Unable to add the host: the cluster is not registered with an extension")
 	case cluster == nil:
 		cluster = addCluster(r.Cloud, pod, r.Text("clustername"), hypervisorOf(r))
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+	"terraform-provider-cloudstack/internal/acctest/simulator/identity"
 )
 
 // guestVLANs are a range of a physical network's VLANs that is dedicated to their Owner.
@@ -47,7 +48,7 @@ type guestVLANReply struct {
 func (v *guestVLANs) text() string { return fmt.Sprintf("%d-%d", v.first, v.last) }
 
 func (v *guestVLANs) reply() guestVLANReply {
-	return guestVLANReply{v.Owner.Fields(), v.ID, v.text(), v.network.Number, v.network.Zone.Number}
+	return guestVLANReply{identity.FieldsWithAccount(v.Owner), v.ID, v.text(), v.network.Number, v.network.Zone.Number}
 }
 
 func listGuestVLANs(r *cloud.Request) (cloud.Body, error) {

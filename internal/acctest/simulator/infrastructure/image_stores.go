@@ -32,7 +32,7 @@ func imageStorePart() cloud.Part {
 				return cloud.Listing[*imageStore, imageStoreReply]{Key: "imagestore", Rows: imageStores.All(r), Reply: (*imageStore).reply}.Answer(r)
 			}},
 			{Name: "addImageStore", Since: "4.2.0", Admin: true, Params: "provider! name url#2048 zoneid:zone details:map", Run: addImageStore},
-			{Name: "updateImageStore", Since: "4.15.0", Admin: true, Params: "id:imagestore! name@4.20 readonly:bool", Run: updateImageStore},
+			{Name: "updateImageStore", Since: "4.15.0", Admin: true, Params: "id:imagestore! name@4.19.1 readonly:bool", Run: updateImageStore},
 			{Name: "deleteImageStore", Since: "4.2.0", Admin: true, Params: "id:imagestore!", Run: deleteImageStore},
 		},
 		Replies: cloud.Replies{"listImageStores": reflect.TypeFor[imageStoreReply]()},

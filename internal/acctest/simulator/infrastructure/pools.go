@@ -117,6 +117,9 @@ func createPool(r *cloud.Request) (cloud.Body, error) {
 		if p.hypervisor = hypervisorOf(r); p.hypervisor == "" {
 			return nil, cloud.Invalid("Missing parameter hypervisor. Hypervisor type is required to create zone wide primary storage.")
 		}
+		if p.hypervisor == external {
+			return nil, cloud.Uncaught("Zone wide storage pool is not supported for hypervisor type %s", external)
+		}
 		if !r.Knows("4.20.2") && !Hosts.Any(r, func(h *Host) bool { return h.Zone == p.Zone && h.Usable() && h.Cluster.hypervisor == p.hypervisor }) {
 			return nil, cloud.Uncaught("Failed to add data store: it is not accessible to hosts.")
 		}

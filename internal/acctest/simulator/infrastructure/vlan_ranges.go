@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+	"terraform-provider-cloudstack/internal/acctest/simulator/identity"
 )
 
 // VLANRange is a range of public addresses. The simulator hands out only those of a dedicated one.
@@ -111,10 +112,7 @@ type vlanRangeReply struct {
 }
 
 func (v *VLANRange) reply() vlanRangeReply {
-	owner := v.dedicated.Fields()
-	if v.dedicated != nil {
-		owner.Account = v.dedicated.Name
-	}
+	owner := identity.FieldsWithAccount(v.dedicated)
 	if v.domain != nil {
 		owner.DomainID, owner.Domain = v.domain.ID, v.domain.Name
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+	"terraform-provider-cloudstack/internal/acctest/simulator/identity"
 	"terraform-provider-cloudstack/internal/acctest/simulator/infrastructure"
 	"terraform-provider-cloudstack/internal/acctest/simulator/offering"
 )
@@ -66,7 +67,7 @@ type privateGatewayReply struct {
 
 func describePrivateGateway(r *cloud.Request, g *PrivateGateway) privateGatewayReply {
 	reply := privateGatewayReply{
-		g.Owner.Fields(), g.Zone.Fields(), g.ID, g.gateway.String(), g.Name, g.netmask, "",
+		identity.FieldsWithAccount(g.Owner), g.Zone.Fields(), g.ID, g.gateway.String(), g.Name, g.netmask, "",
 		infrastructure.PhysicalNetworkID(r, g.Zone), cloud.IDOf(g.associated), g.vpc.ID, g.acl.ID, g.sourceNAT, g.state,
 	}
 	if r.Caller.Admin {

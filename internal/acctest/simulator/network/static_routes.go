@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+	"terraform-provider-cloudstack/internal/acctest/simulator/identity"
 )
 
 type staticRoute struct {
@@ -49,7 +50,8 @@ type routeReply struct {
 
 func describeRoute(c *cloud.Cloud, route *staticRoute) routeReply {
 	reply := routeReply{
-		route.Owner.Fields(), route.ID, route.cidr.String(), route.vpc.ID, cloud.IDOf(route.gateway), route.nextHop, route.state, route.TagReplies(),
+		identity.FieldsWithAccount(route.Owner), route.ID, route.cidr.String(), route.vpc.ID, cloud.IDOf(route.gateway), route.nextHop,
+		route.state, route.TagReplies(),
 	}
 	// Older releases declare a field for the gateway, and never fill it.
 	if !c.Knows("4.21") {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+	"terraform-provider-cloudstack/internal/acctest/simulator/identity"
 )
 
 type bucket struct {
@@ -63,7 +64,7 @@ type olderBucketReply struct {
 
 // reply has the keys of the owner, which all its buckets share.
 func (b *bucket) reply() bucketReply {
-	owner := b.Owner.Fields()
+	owner := identity.FieldsWithAccount(b.Owner)
 	owner.Domain, owner.DomainID = "", ""
 	return bucketReply{
 		b.Identity(), owner, b.store.ID, b.store.Name, b.store.provider, b.state, b.policy, b.quota, b.versioning, b.encryption, b.locking,

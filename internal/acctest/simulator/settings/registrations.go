@@ -1,6 +1,8 @@
 package settings
 
 import (
+	"strings"
+
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 	"terraform-provider-cloudstack/internal/acctest/simulator/infrastructure"
 )
@@ -24,7 +26,14 @@ func registrationPart() cloud.Part {
 		},
 		Extensions: []cloud.Extension{
 			{Command: "updateCluster", Params: "externaldetails:map@4.21.0", Around: updateRegistration},
+			{Command: "addCluster", Params: "extensionid:extension@4.21.0", Around: addRegisteredCluster},
 		},
+		Hooks: []cloud.Hook{infrastructure.ExtensionOf.AnsweredBy(func(c *cloud.Cloud, cluster *infrastructure.Cluster) []*cloud.Record {
+			if held := registrationWith(c, cluster); held != nil {
+				return []*cloud.Record{held.extension.Row()}
+			}
+			return nil
+		})},
 	}
 }
 
@@ -42,8 +51,8 @@ func registrationsOf(r *cloud.Request, e *extension) []*registration {
 	return registrations.Where(r, func(held *registration) bool { return held.extension == e && !held.cluster.Removed })
 }
 
-func registrationWith(r *cloud.Request, cluster *infrastructure.Cluster) *registration {
-	return registrations.First(r, func(held *registration) bool { return held.cluster == cluster })
+func registrationWith(in cloud.Holder, cluster *infrastructure.Cluster) *registration {
+	return registrations.First(in, func(held *registration) bool { return held.cluster == cluster })
 }
 
 func namedCluster(r *cloud.Request) (*infrastructure.Cluster, error) {
@@ -88,4 +97,19 @@ func updateRegistration(r *cloud.Request, run cloud.Handler) (cloud.Body, error)
 		held.details = r.Merged("externaldetails")
 	}
 	return run(r)
+}
+
+func addRegisteredCluster(r *cloud.Request, run cloud.Handler) (cloud.Body, error) {
+	e := cloud.Arg[*extension](r, "extensionid")
+	if e != nil && !strings.EqualFold(r.Text("hypervisor"), "External") {
+		return nil, cloud.Invalid("Extension can be specified only for External hypervisor type")
+	}
+	body, err := run(r)
+	if e != nil && err == nil {
+		made := infrastructure.Clusters.First(r, func(c *infrastructure.Cluster) bool {
+			return c.Pod.ID == r.Text("podid") && c.Name == r.Text("clustername")
+		})
+		registrations.Insert(r, &registration{extension: e, cluster: made})
+	}
+	return body, err
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+	"terraform-provider-cloudstack/internal/acctest/simulator/identity"
 )
 
 type connection struct {
@@ -57,7 +58,10 @@ type connectionReply struct {
 }
 
 func (c *connection) reply() connectionReply {
-	return connectionReply{c.Owner.Fields(), c.far.peerFields, c.ID, c.near.ID, c.far.ID, c.near.address.Name, c.passive, c.state, cloud.Stamp(c.Created)}
+	return connectionReply{
+		identity.FieldsWithAccount(c.Owner), c.far.peerFields, c.ID, c.near.ID, c.far.ID,
+		c.near.address.Name, c.passive, c.state, cloud.Stamp(c.Created),
+	}
 }
 
 func createConnection(r *cloud.Request) (cloud.Work, error) {

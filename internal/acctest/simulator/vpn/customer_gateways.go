@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+	"terraform-provider-cloudstack/internal/acctest/simulator/identity"
 )
 
 // customerGateway is the far end of a tunnel.
@@ -71,7 +72,7 @@ type customerGatewayReply struct {
 }
 
 func (g *customerGateway) reply() customerGatewayReply {
-	return customerGatewayReply{g.Identity(), g.Owner.Fields(), g.peerFields}
+	return customerGatewayReply{g.Identity(), identity.FieldsWithAccount(g.Owner), g.peerFields}
 }
 
 // configure resets whatever the request omits, in an update too.

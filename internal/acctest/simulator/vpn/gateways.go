@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
+	"terraform-provider-cloudstack/internal/acctest/simulator/identity"
 	"terraform-provider-cloudstack/internal/acctest/simulator/network"
 )
 
@@ -46,7 +47,7 @@ type gatewayReply struct {
 }
 
 func (g *gateway) reply() gatewayReply {
-	return gatewayReply{g.Owner.Fields(), g.ID, g.address.Name, g.vpc.ID, g.vpc.Name}
+	return gatewayReply{identity.FieldsWithAccount(g.Owner), g.ID, g.address.Name, g.vpc.ID, g.vpc.Name}
 }
 
 func createGateway(r *cloud.Request) (cloud.Work, error) {
