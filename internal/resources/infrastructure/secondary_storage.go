@@ -69,7 +69,7 @@ var secondaryStorage = &lifecycle.Definition[imageStoreModel, cloudstack.ImageSt
 }
 
 // renamesStores is the first release that can.
-const renamesStores = "4.20"
+const renamesStores = "4.19.1"
 
 func imageStoreSchema() schema.Schema {
 	return schema.Schema{
@@ -149,7 +149,7 @@ func createImageStore(ctx context.Context, o *kit.Operation, m *imageStoreModel)
 	values.SetNonEmpty(cmp.Or(m.Name.ValueString(), m.URL.ValueString()), p.SetName)
 	values.SetNonEmpty(withCredentials(o, m.URL), p.SetUrl)
 	values.SetString(m.ZoneID, p.SetZoneid)
-	redact := m.sendDetails(ctx, o, p.SetDetails)
+	m.sendDetails(ctx, o, p.SetDetails)
 	creation, err := o.Client.Infrastructure.AddImageStore(ctx, p)
-	return creation, lifecycle.AdviseImport("name", redact(err))
+	return creation, lifecycle.AdviseImport("name", err)
 }
