@@ -1,11 +1,13 @@
 package datasources
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/datasources/lookup"
+	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 )
 
@@ -34,6 +36,15 @@ var diskOfferings = &lookup.Kind[diskOffering]{
 		lookup.String("provisioning_type", "`thin`, `sparse` or `fat`.", func(o *diskOffering) string { return o.Provisioningtype }),
 		lookup.String("storage_tags", "The tags that a storage pool must have, joined by commas.", func(o *diskOffering) string { return o.Tags }),
 		lookup.Bool("encrypt", "Whether disks are encrypted.", func(o *diskOffering) bool { return o.Encrypt }),
+		lookup.Bool("disk_size_strictness", "Whether a disk must keep its size.", func(o *diskOffering) bool { return o.Disksizestrictness }),
+		lookup.String("cache_mode", "How the hypervisor caches a disk.", func(o *diskOffering) string { return cmp.Or(o.CacheMode, "none") }),
+		lookup.String("storage_policy", "The name of its vSphere storage policy.", func(o *diskOffering) string { return o.Vspherestoragepolicy }),
+		lookup.Int64("bytes_read_rate", "The limit on reads in bytes a second, or 0.", func(o *diskOffering) int64 { return o.DiskBytesReadRate }),
+		lookup.Int64("bytes_write_rate", "The limit on writes in bytes a second, or 0.", func(o *diskOffering) int64 { return o.DiskBytesWriteRate }),
+		lookup.Int64("iops_read_rate", "The limit on reads in operations a second, or 0.", func(o *diskOffering) int64 { return o.DiskIopsReadRate }),
+		lookup.Int64("iops_write_rate", "The limit on writes in operations a second, or 0.", func(o *diskOffering) int64 { return o.DiskIopsWriteRate }),
+		lookup.StringSet("domain_ids", "The IDs of the domains that it is confined to.", func(o *diskOffering) []string { return values.SplitList(o.Domainid) }),
+		lookup.StringSet("zone_ids", "The IDs of the zones that it is confined to.", func(o *diskOffering) []string { return values.SplitList(o.Zoneid) }),
 		lookup.Bool("display_offering", "Whether users are shown the offering.", func(o *diskOffering) bool { return o.Displayoffering }),
 	},
 }

@@ -50,6 +50,13 @@ var networkOfferings = &lookup.Kind[networkOffering]{
 			func(o *networkOffering) string { return o.Routingmode }).NullIf(types.StringValue(""), types.StringNull()),
 		lookup.Int64("max_connections", "The limit on a load balancer's connections, if there is one.",
 			func(o *networkOffering) int { return o.Maxconnections }).NullIf(types.Int64Value(0), types.Int64Null()),
+		lookup.String("tags", "The tag of the physical network that its networks go on.", func(o *networkOffering) string { return o.Tags }),
+		lookup.String("availability", "`Optional` or `Required`.", func(o *networkOffering) string { return o.Availability }),
+		lookup.String("service_offering_id", "ID of the system offering that sizes the router.", func(o *networkOffering) string { return o.Serviceofferingid }),
+		lookup.StringMap("details", "Further settings.", offering.NetworkDetails),
+		lookup.Bool("redundant_router", "Whether a network gets a second router. CloudStack does not report that in the mode `ROUTED`.", offering.RedundantRouter.In),
+		lookup.Bool("internal_lb", "Whether `Lb` balances within a VPC. CloudStack reports that from 4.20.", offering.InternalLB.In),
+		lookup.Bool("vm_autoscaling", "Whether the rules of `Lb` can have autoscale groups.", offering.AutoScaling.In),
 		lookup.StringSet("supported_services", "The services that networks get.", func(o *networkOffering) []string {
 			return slices.Collect(maps.Keys(offering.NetworkServices(o)))
 		}),

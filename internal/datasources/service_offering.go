@@ -42,6 +42,8 @@ var serviceOfferings = &lookup.Kind[serviceOffering]{
 		lookup.String("storage_type", "`shared` or `local`.", func(o *serviceOffering) string { return o.Storagetype }),
 		lookup.String("host_tags", "The tags that a host must have, joined by commas.", func(o *serviceOffering) string { return o.Hosttags }),
 		lookup.String("storage_tags", "The tags that a storage pool must have, joined by commas.", func(o *serviceOffering) string { return o.Storagetags }),
+		lookup.Int64("lease_duration", "The days after which a new instance expires, or 0 for never.", func(o *serviceOffering) int { return o.Leaseduration }),
+		lookup.String("lease_expiry_action", "`STOP` or `DESTROY`, if it has a lease.", func(o *serviceOffering) string { return o.Leaseexpiryaction }),
 		lookup.StringMap("service_offering_details", "Further settings.", func(o *serviceOffering) map[string]string { return o.Serviceofferingdetails }),
 	},
 }

@@ -10,3 +10,21 @@ resource "cloudstack_disk_offering" "custom" {
   display_text = "Any size, on pools with the tag ssd"
   tags         = "ssd"
 }
+
+variable "domain_id" {
+  type = string
+}
+
+# Encrypted and throttled, for one domain. Its administrator may make this one.
+resource "cloudstack_disk_offering" "tenant" {
+  name         = "Encrypted"
+  display_text = "50 GiB, 500 IOPS each way"
+  disk_size    = 50
+  domain_ids   = [var.domain_id]
+  encrypt      = true
+
+  iops_read_rate            = 500
+  iops_read_rate_max        = 2000
+  iops_read_rate_max_length = 60
+  iops_write_rate           = 500
+}

@@ -18,6 +18,7 @@ import (
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
+	"terraform-provider-cloudstack/internal/kit/modify"
 	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/traits"
 	"terraform-provider-cloudstack/internal/kit/validate"
@@ -43,6 +44,10 @@ var (
 
 	nameArguments = args.All(inPlace, "name", "display_text")
 )
+
+func replacesOr(byDefault attr.Value) args.Facts {
+	return args.Facts{Edit: args.Replaces, Default: byDefault}
+}
 
 func unappliedOr(byDefault attr.Value) args.Facts {
 	return args.Facts{Edit: args.Replaces, Unapplied: true, Default: byDefault}
@@ -154,8 +159,26 @@ func editScope(edits *values.Changes, prior, planned elements, all string, set f
 
 var notNegative = int64validator.AtLeast(0)
 
+// keptTags is for tags that are left alone until they are set. Its planning is in clearTags.
+func keptTags(description string) schema.Attribute {
+	return attrs.WithPlanModifiers(attrs.OptionalComputed(description+" If this argument was never set, the server's value is left alone."),
+		modify.UseStateIfEquivalent("Spaces and order do not matter.", values.SameCommaList))
+}
+
+// clearTags has "" clear the tags, and not count as omitted.
+func clearTags(config, prior types.String, plan *types.String) {
+	if config.Equal(types.StringValue("")) && values.IsSet(prior) {
+		*plan = config
+	}
+}
+
+const defaultCacheMode, hypervisorsCacheMode = "none", "hypervisor_default"
+
+var cacheModes = []string{defaultCacheMode, "writeback", "writethrough", hypervisorsCacheMode}
+
 const (
 	storageTypeText  = "`shared` or `local`."
+	cacheModeText    = "`none`, `writeback`, `writethrough` or `hypervisor_default`."
 	provisioningText = "`thin`, `sparse` or `fat`."
 	storageTagsText  = "The tags that a storage pool must have, joined by commas."
 )

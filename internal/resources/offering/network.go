@@ -28,6 +28,8 @@ import (
 
 type networkModel struct {
 	networking
+	capabilities
+	networkSettings
 	GuestType      types.String `tfsdk:"guest_ip_type"`
 	TrafficType    types.String `tfsdk:"traffic_type"`
 	Rate           types.Int64  `tfsdk:"network_rate"`
@@ -43,7 +45,10 @@ type networkModel struct {
 var networkOffering = &lifecycle.Definition[networkModel, cloudstack.NetworkOffering]{
 	Name:   "network_offering",
 	Schema: networkSchema,
-	Arguments: args.Join(networkingArguments, args.All(derived, "for_vpc", "specify_vlan", "specify_ip_ranges"), args.Table{
+	Arguments: args.Join(networkingArguments, capabilityArguments, networkSettingArguments, args.Table{
+		"for_vpc":               derived,
+		"specify_vlan":          derived,
+		"specify_ip_ranges":     derived,
 		"guest_ip_type":         unapplied,
 		"traffic_type":          {Edit: args.Fixed},
 		"network_rate":          {Edit: args.Replaces, Unapplied: true, Omitted: args.ServerChooses},
@@ -69,12 +74,14 @@ var networkOffering = &lifecycle.Definition[networkModel, cloudstack.NetworkOffe
 		return o.Client.Offerings.SearchNetworkOfferings(ctx, s)
 	},
 	Narrows: listing.WithinZone,
-	Complete: func(_ context.Context, o *kit.Operation, _ *networkModel, held *cloudstack.NetworkOffering) error {
+	// The server reports its default for an offering that names none.
+	Ungenerated: []string{"service_offering_id"},
+	Complete: func(ctx context.Context, o *kit.Operation, m *networkModel, held *cloudstack.NetworkOffering) error {
 		// A search must not warn of each offering that it passes.
 		if !o.Importing {
 			warnIfUnserved(o.Diagnostics, held.Name, offering.NetworkServices(held))
 		}
-		return nil
+		return m.schemeFromAPI(ctx, o, held)
 	},
 	Users: &lifecycle.Users[networkModel]{
 		Find: func(ctx context.Context, o *kit.Operation, m *networkModel) []string {
@@ -86,7 +93,7 @@ var networkOffering = &lifecycle.Definition[networkModel, cloudstack.NetworkOffe
 }
 
 func networkCommands() kit.Commands {
-	declared := commandsOf("NetworkOffering", "enable", "domain_id", "max_connections")
+	declared := commandsOf("NetworkOffering", "enable", "domain_id", "max_connections", "zone_id", "tags", "availability")
 	declared.With = map[string][]string{"updateNetworkOffering": {"max_connections"}}
 	return declared
 }
@@ -94,7 +101,7 @@ func networkCommands() kit.Commands {
 func networkSchema() schema.Schema {
 	return offeringSchema("A network offering: the services that a network gets. It cannot be deleted while a network has it."+
 		" The server adds `Firewall` if the virtual router provides `PortForwarding` or `StaticNat`.",
-		networkingAttributes(), map[string]schema.Attribute{
+		networkingAttributes(), capabilityAttributes(), networkSettingAttributes(), map[string]schema.Attribute{
 			"domain_id":     sdkv2.OptionalList(domainsText, validate.ID),
 			"guest_ip_type": attrs.OneOf("`Isolated`, `Shared` or `L2`.", "Isolated", network.SharedNetwork, "L2"),
 			"traffic_type":  attrs.OneOf("`Guest`, the only kind that the server takes.", "Guest"),
@@ -124,6 +131,8 @@ func (m *networkModel) fromAPI(o *cloudstack.NetworkOffering) {
 	m.Egress, m.Persistent = values.StringIgnoreCase(m.Egress, offering.EgressPolicy(o.Egressdefaultpolicy)), types.BoolValue(o.Ispersistent)
 	m.Conserve, m.ForVPC = types.BoolValue(o.Conservemode), types.BoolValue(o.Forvpc)
 	m.SpecifyVLAN, m.SpecifyRanges = types.BoolValue(o.Specifyvlan), types.BoolValue(o.Specifyipranges)
+	m.capabilitiesFromAPI(o)
+	m.settingsFromAPI(o)
 }
 
 func planNetwork(ctx context.Context, p *planning.Planner[networkModel]) {
@@ -142,6 +151,8 @@ func planNetwork(ctx context.Context, p *planning.Planner[networkModel]) {
 	p.RefuseRemovalIf(prior.ForVPC.ValueBool() && p.Config.router() != vpcRouter, "for_vpc")
 	p.RefuseRemovalIf(prior.SpecifyVLAN.ValueBool() != shared, "specify_vlan")
 	p.RefuseRemovalIf(prior.SpecifyRanges.ValueBool() != shared, "specify_ip_ranges")
+	planCapabilities(ctx, p)
+	planNetworkSettings(ctx, p)
 	if p.Replacing() {
 		checkNewName(ctx, p, &prior.names, &plan.names, p.Client.Offerings.SearchNetworkOfferings)
 	}
@@ -168,7 +179,12 @@ func createNetwork(ctx context.Context, o *kit.Operation, m *networkModel) (*api
 	p.SetSpecifyipranges(shared || m.SpecifyRanges.ValueBool())
 	p.SetSpecifyvlan(shared)
 	values.SetBool(m.SpecifyVLAN, p.SetSpecifyvlan)
-	creation, err := o.Client.Offerings.CreateNetworkOffering(ctx, p)
+	m.setSettings(p)
+	var chosen []offering.ServiceCapability
+	for _, choice := range m.chosen() {
+		chosen = append(chosen, choice.ServiceCapability)
+	}
+	creation, err := o.Client.Offerings.CreateNetworkOffering(ctx, p, chosen)
 	return creation, explainTakenName(m.Name, err)
 }
 
@@ -191,6 +207,7 @@ func limitConnections(ctx context.Context, o *kit.Operation, _, plan *networkMod
 func updateNetwork(ctx context.Context, o *kit.Operation, m, plan *networkModel) error {
 	p := &cloudstack.UpdateNetworkOfferingParams{}
 	edits := m.change(&plan.networking, p)
+	m.changeSettings(&edits, &plan.networkSettings, p)
 	if values.SetChangedInt(&edits, m.MaxConnections, values.NonZero(plan.MaxConnections), p.SetMaxconnections); !edits.Any {
 		return nil
 	}

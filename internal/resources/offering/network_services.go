@@ -27,7 +27,7 @@ const (
 // router is the provider of the services for which none is named.
 func (m *networkModel) router() string {
 	forTiers := func(provider string) bool {
-		return strings.EqualFold(provider, vpcRouter) || strings.EqualFold(provider, "InternalLbVm")
+		return strings.EqualFold(provider, vpcRouter) || strings.EqualFold(provider, internalBalancer)
 	}
 	if m.ForVPC.ValueBool() || m.has("NetworkACL") || slices.ContainsFunc(slices.Collect(maps.Values(values.ToMap(m.Providers))), forTiers) {
 		return vpcRouter
@@ -82,7 +82,7 @@ func (m *networkModel) checkServices() error {
 		return errs.OnAttribute("specify_as_number", errors.New("`specify_as_number` needs `for_nsx`"))
 	case !isolated && strings.EqualFold(m.InternetProtocol.ValueString(), "DualStack"):
 		return errs.OnAttribute("internet_protocol", errors.New("only an `Isolated` offering can be `DualStack`"))
-	case !isolated && strings.EqualFold(m.NetworkMode.ValueString(), "ROUTED"):
+	case !isolated && strings.EqualFold(m.NetworkMode.ValueString(), offering.Routed):
 		return errs.OnAttribute("network_mode", errors.New("only an `Isolated` offering can be `ROUTED`"))
 	}
 	return m.checkProviders(impliedInNetwork(m.allProviders()))

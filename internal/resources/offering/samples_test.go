@@ -1,8 +1,11 @@
 package offering_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
+
+	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
@@ -21,7 +24,8 @@ var (
 		"min_memory": texts("512", "1024"), "max_memory": texts("4096", "2048"),
 	}
 
-	needsNSX = contract.Untried("it needs the NSX plugin, and then chooses the services")
+	needsNSX     = contract.Untried("it needs the NSX plugin, and then chooses the services")
+	needsVCenter = contract.Untried("it needs two policies that were imported from vCenter")
 )
 
 func joined(all ...contract.Samples) contract.Samples {
@@ -53,14 +57,42 @@ func since(s *contract.Site, release string, sample contract.Sample) contract.Sa
 	return sample
 }
 
+func rateSamples(unit string) contract.Samples {
+	samples := contract.Samples{}
+	for _, rate := range []string{unit + "_read_rate", unit + "_write_rate"} {
+		samples[rate], samples[rate+"_max"], samples[rate+"_max_length"] = texts("1000", "2000"), texts("8000", "9000"), texts("30", "60")
+	}
+	return samples
+}
+
+// leased leaves a sample out on a server whose leases are turned off, which all of a cloud shares.
+func leased(s *contract.Site, sample contract.Sample) contract.Sample {
+	return since(s, "4.21", contract.Lazy(func() contract.Sample {
+		if !leasesAreOn(s) {
+			return contract.Untried("it needs leases to be enabled")
+		}
+		return sample
+	}))
+}
+
 func diskSamples(s *contract.Site) contract.Samples {
-	return joined(nameSamples(s), contract.Samples{
-		"disk_size":         texts("10", "20"),
-		"customized":        contract.Untried("only one value goes with a given disk_size"),
-		"storage_type":      texts("local", "shared"),
-		"provisioning_type": texts("sparse", "fat"),
-		"tags":              texts("ssd", "a,b"),
-		"display_offering":  contract.Flag(),
+	return joined(nameSamples(s), rateSamples("bytes"), rateSamples("iops"), contract.Samples{
+		"domain_ids":                  domains(s),
+		"zone_ids":                    zones(s),
+		"min_iops":                    texts("100", "150").Beside("max_iops = 200"),
+		"max_iops":                    texts("200", "300").Beside("min_iops = 100"),
+		"customized_iops":             contract.Flag(),
+		"hypervisor_snapshot_reserve": texts("10", "20"),
+		"encrypt":                     contract.Flag(),
+		"disk_size_strictness":        contract.Flag(),
+		"cache_mode":                  texts("writeback", "writethrough"),
+		"storage_policy_id":           needsVCenter,
+		"disk_size":                   texts("10", "20"),
+		"customized":                  contract.Untried("only one value goes with a given disk_size"),
+		"storage_type":                texts("local", "shared"),
+		"provisioning_type":           texts("sparse", "fat"),
+		"tags":                        texts("ssd", "a,b"),
+		"display_offering":            contract.Flag(),
 	})
 }
 
@@ -95,7 +127,10 @@ func formSamples(s *contract.Site) contract.Samples {
 	disk := func() string {
 		return s.Parent("createDiskOffering", "deleteDiskOffering", described(s.ParentName(), "disksize", "5")...)
 	}
-	return joined(computeSamples(s), contract.Samples{
+	return joined(computeSamples(s), rateSamples("iops"), contract.Samples{
+		"storage_policy_id":       needsVCenter,
+		"lease_duration":          leased(s, texts("7", "30").Beside(`lease_expiry_action = "STOP"`)),
+		"lease_expiry_action":     leased(s, texts("STOP", "DESTROY").Beside("lease_duration = 7")),
 		"deployment_planner":      texts("UserDispersingPlanner", "FirstFitPlanner"),
 		"disk_offering_id":        contract.Lazy(func() contract.Sample { return texts(disk(), disk()).Beside("disk_offering = null") }),
 		"domain_ids":              domains(s),
@@ -128,8 +163,33 @@ func networkingSamples(s *contract.Site, router string) contract.Samples {
 	})
 }
 
+func capabilitySamples() contract.Samples {
+	flag, needsPlugin := contract.Flag().Beside(natServices), contract.Untried("none of CloudStack's own providers has it")
+	return contract.Samples{
+		"redundant_router":    flag,
+		"dedicated_lb":        flag,
+		"elastic_lb":          flag,
+		"vm_autoscaling":      flag,
+		"elastic_ip":          flag,
+		"associate_public_ip": flag.Beside("elastic_ip = true"),
+		"internal_lb":         contract.Flag().Beside(internalTier),
+		"shared_source_nat":   needsPlugin,
+		"inline_lb":           needsPlugin,
+		"stretched_l2_subnet": needsPlugin,
+		"public_access":       needsPlugin,
+	}
+}
+
 func networkSamples(s *contract.Site) contract.Samples {
-	return joined(networkingSamples(s, "VirtualRouter"), contract.Samples{
+	routerOffering := func() string {
+		return s.Parent("createServiceOffering", "deleteServiceOffering", small(s.ParentName(), "issystem", "true", "systemvmtype", "domainrouter")...)
+	}
+	return joined(networkingSamples(s, "VirtualRouter"), capabilitySamples(), contract.Samples{
+		"zone_id":               zones(s),
+		"tags":                  texts("fast", "slow"),
+		"availability":          contract.Untried("a cloud has only one required offering, which all of it shares"),
+		"service_offering_id":   contract.Two(routerOffering),
+		"details":               contract.Values(`{ PromiscuousMode = "true" }`, `{ ForgedTransmits = "false", MacLearning = "true" }`),
 		"guest_ip_type":         texts("Isolated", "Shared"),
 		"traffic_type":          contract.Untried("the server takes only Guest"),
 		"network_rate":          texts("100", "-1"),
@@ -153,4 +213,10 @@ func vpcSamples(s *contract.Site) contract.Samples {
 			contract.Args("service", "SourceNat", "capability_type", "RedundantRouter", "capability_value", "true"),
 			contract.Args("service", "Connectivity", "capability_type", "DistributedRouter", "capability_value", "false")),
 	})
+}
+
+func leasesAreOn(s *contract.Site) bool {
+	var server struct{ Capability cloudstack.Capability }
+	contract.Equal(s, "reading the capabilities", json.Unmarshal(s.Do("listCapabilities"), &server), nil)
+	return server.Capability.Instanceleaseenabled
 }

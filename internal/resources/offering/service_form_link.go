@@ -32,6 +32,23 @@ func checkLink[M any](ctx context.Context, p *planning.Planner[M], config, prior
 	}
 }
 
+// checkLinkedSettings refuses a new offering whose link would make the server drop its IOPS rates, or refuse its storage policy.
+func checkLinkedSettings[M any](ctx context.Context, p *planning.Planner[M], config *form) {
+	if !p.Creating || values.IsEmpty(config.DiskOfferingID) {
+		return
+	}
+	for i, rate := range rates(config.iopsRates).all() {
+		if name := inIOPS.arguments()[i]; rate.ValueInt64() > 0 {
+			p.AddError(errs.OnAttribute(name, fmt.Errorf("the server ignores `%s` beside `disk_offering_id`: set it on that disk offering", name)))
+		}
+	}
+	if values.IsSet(config.StoragePolicyID) && values.IsSet(config.DiskOfferingID) {
+		if disk, _ := p.Client.Offerings.DiskOffering(ctx, config.DiskOfferingID.ValueString()); disk != nil && disk.Vspherestoragepolicy != "" {
+			p.AddError(errs.OnAttribute("storage_policy_id", errors.New("the disk offering in `disk_offering_id` has a storage policy already")))
+		}
+	}
+}
+
 // learnUnreadDisk fills in the disk settings that earlier state lacks and the plan now names, so that writing the true ones replaces nothing.
 func learnUnreadDisk[M any, P sized[M]](ctx context.Context, p *planning.Planner[M]) {
 	completed := p.Prior

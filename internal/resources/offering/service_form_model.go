@@ -20,17 +20,19 @@ import (
 // form is what the three forms of a service offering have in common.
 type form struct {
 	compute
-	Planner        types.String `tfsdk:"deployment_planner"`
-	DiskOfferingID types.String `tfsdk:"disk_offering_id"`
-	DomainIDs      types.Set    `tfsdk:"domain_ids"`
-	ZoneIDs        types.Set    `tfsdk:"zone_ids"`
-	DynamicScaling types.Bool   `tfsdk:"dynamic_scaling_enabled"`
-	Volatile       types.Bool   `tfsdk:"is_volatile"`
-	NetworkRate    types.Int64  `tfsdk:"network_rate"`
-	RootDisk       types.Object `tfsdk:"disk_offering"`
-	Rates          types.Object `tfsdk:"disk_hypervisor"`
-	IOPS           types.Object `tfsdk:"disk_storage"`
-	GPU            types.Object `tfsdk:"gpu"`
+	scope
+	iopsRates
+	lease
+	Planner         types.String `tfsdk:"deployment_planner"`
+	DiskOfferingID  types.String `tfsdk:"disk_offering_id"`
+	DynamicScaling  types.Bool   `tfsdk:"dynamic_scaling_enabled"`
+	Volatile        types.Bool   `tfsdk:"is_volatile"`
+	NetworkRate     types.Int64  `tfsdk:"network_rate"`
+	RootDisk        types.Object `tfsdk:"disk_offering"`
+	Rates           types.Object `tfsdk:"disk_hypervisor"`
+	IOPS            types.Object `tfsdk:"disk_storage"`
+	GPU             types.Object `tfsdk:"gpu"`
+	StoragePolicyID types.String `tfsdk:"storage_policy_id"`
 }
 
 func (m *form) shared() *form { return m }
@@ -44,23 +46,8 @@ type rootDisk struct {
 	Tags         types.String `tfsdk:"storage_tags"`
 }
 
-type diskRates struct {
-	Read           types.Int64 `tfsdk:"bytes_read_rate"`
-	ReadMax        types.Int64 `tfsdk:"bytes_read_rate_max"`
-	ReadMaxLength  types.Int64 `tfsdk:"bytes_read_rate_max_length"`
-	Write          types.Int64 `tfsdk:"bytes_write_rate"`
-	WriteMax       types.Int64 `tfsdk:"bytes_write_rate_max"`
-	WriteMaxLength types.Int64 `tfsdk:"bytes_write_rate_max_length"`
-}
-
-type diskIOPS struct {
-	Customized types.Bool  `tfsdk:"customized_iops"`
-	Reserve    types.Int64 `tfsdk:"hypervisor_snapshot_reserve"`
-	Min        types.Int64 `tfsdk:"min_iops"`
-	Max        types.Int64 `tfsdk:"max_iops"`
-}
-
-var formArguments = args.Join(computeArguments, gpuArguments,
+var formArguments = args.Join(computeArguments, gpuArguments, leaseArguments, storagePolicyArguments,
+	args.All(replacesOr(types.Int64Value(0)), inIOPS.arguments()...),
 	args.All(inPlace, "domain_ids", "zone_ids", "disk_offering.storage_tags"),
 	args.All(unapplied, strings.Fields(`is_volatile disk_offering.disk_offering_strictness disk_offering.root_disk_size
 		disk_hypervisor.bytes_read_rate disk_hypervisor.bytes_read_rate_max disk_hypervisor.bytes_read_rate_max_length
@@ -71,7 +58,7 @@ var formArguments = args.Join(computeArguments, gpuArguments,
 		"disk_offering_id":                unappliedOr(types.StringValue("")),
 		"dynamic_scaling_enabled":         unappliedOr(types.BoolValue(false)),
 		"network_rate":                    unappliedOr(types.Int64Value(0)),
-		"disk_offering.cache_mode":        unappliedOr(types.StringValue("none")),
+		"disk_offering.cache_mode":        unappliedOr(types.StringValue(defaultCacheMode)),
 		"disk_offering.provisioning_type": unappliedOr(types.StringValue("thin")),
 		"disk_offering.storage_type":      unappliedOr(types.StringValue("shared")),
 	})
@@ -83,13 +70,8 @@ func formAttributes() map[string]schema.Attribute {
 	number := func(description string) schema.Attribute {
 		return schema.Int64Attribute{MarkdownDescription: description, Optional: true, Validators: []validator.Int64{notNegative}}
 	}
-	cacheMode := attrs.OneOf("`none`, `writeback`, `writethrough` or `hypervisor_default`.", "none", "writeback", "writethrough", "hypervisor_default")
-	rates := map[string]schema.Attribute{}
-	for _, way := range []string{"read", "write"} {
-		rates["bytes_"+way+"_rate"] = attrs.RequiredInt64("The limit on "+way+"s in bytes a second, or 0 for none.", notNegative)
-		rates["bytes_"+way+"_rate_max"] = attrs.RequiredInt64("The limit on a burst of "+way+"s.", notNegative)
-		rates["bytes_"+way+"_rate_max_length"] = attrs.RequiredInt64("The seconds that a burst of "+way+"s may last.", notNegative)
-	}
+	required := func(description string) schema.Attribute { return attrs.RequiredInt64(description, notNegative) }
+	customizedIOPS := schema.BoolAttribute{MarkdownDescription: "Whether an instance chooses its own IOPS.", Optional: true}
 	return map[string]schema.Attribute{
 		"deployment_planner":      attrs.OptionalComputed("The planner that picks a host, such as `UserDispersingPlanner`."),
 		"disk_offering_id":        attrs.OptionalComputed("The ID of a disk offering for the root volume, in place of the three `disk_` objects.", validate.ID),
@@ -99,22 +81,25 @@ func formAttributes() map[string]schema.Attribute {
 		"is_volatile":             attrs.BoolWithDefault("Whether each reboot erases the root volume. Defaults to false.", false),
 		"network_rate":            attrs.OptionalComputedInt64("The limit on an instance's traffic in Mbit/s, or 0 for the server's setting.", notNegative),
 		"disk_offering": object("The root volume.", map[string]schema.Attribute{
-			"cache_mode":               cacheMode,
+			"cache_mode":               attrs.OneOf(cacheModeText, cacheModes...),
 			"disk_offering_strictness": schema.BoolAttribute{MarkdownDescription: "Whether an instance must keep this disk offering.", Required: true},
 			"provisioning_type":        attrs.OneOf(provisioningText, "thin", "sparse", "fat"),
 			"root_disk_size":           number("The size in GiB. When omitted, it is the template's."),
 			"storage_type":             attrs.OneOf(storageTypeText, "shared", "local"),
 			"storage_tags":             schema.StringAttribute{MarkdownDescription: storageTagsText, Optional: true},
 		}),
-		"gpu":             gpuAttribute(),
-		"disk_hypervisor": object("The limits that the hypervisor puts on the root volume.", rates),
-		"disk_storage": object("The IOPS that managed storage gives the root volume.", map[string]schema.Attribute{
-			"customized_iops":             schema.BoolAttribute{MarkdownDescription: "Whether an instance chooses its own IOPS.", Optional: true},
-			"hypervisor_snapshot_reserve": number("The room for snapshots, in per cent of the volume."),
-			"min_iops":                    number("The IOPS that are guaranteed."),
-			"max_iops":                    number("The limit on IOPS."),
-		}),
+		"gpu":               gpuAttribute(),
+		"disk_hypervisor":   object("The limits that the hypervisor puts on the root volume.", inBytes.attributes(required)),
+		"disk_storage":      object("The IOPS that managed storage gives the root volume.", iopsAttributes(customizedIOPS, number)),
+		"storage_policy_id": storagePolicyAttribute(),
 	}
+}
+
+// rootIOPSAttributes are not in `disk_hypervisor`, which requires all its byte rates and cannot leave a value alone.
+func rootIOPSAttributes() map[string]schema.Attribute {
+	return inIOPS.attributes(func(description string) schema.Attribute {
+		return optionalLimit(description + " It is for the root volume, and does not go with `disk_offering_id`.")
+	})
 }
 
 func nestedType(name string) types.ObjectType {
@@ -141,16 +126,19 @@ func readNested[B any](prior types.Object, tells bool, read func(B) B) types.Obj
 func (m *form) fromAPI(o *cloudstack.ServiceOffering) {
 	m.compute.fromAPI(o)
 	m.Planner, m.NetworkRate = values.String(m.Planner, o.Deploymentplanner), values.Int64(m.NetworkRate, o.Networkrate)
-	m.DomainIDs, m.ZoneIDs = values.StringSet(m.DomainIDs, values.SplitList(o.Domainid)), values.StringSet(m.ZoneIDs, values.SplitList(o.Zoneid))
+	m.scopeFromAPI(o.Domainid, o.Zoneid)
+	m.leaseFromAPI(o)
 	m.DynamicScaling, m.Volatile = types.BoolValue(o.Dynamicscalingenabled), types.BoolValue(o.Isvolatile)
 }
 
 // linkFromAPI takes whether the offering is linked to a disk offering, which the reply does not tell.
 func (m *form) linkFromAPI(o *cloudstack.ServiceOffering, linked bool) {
+	m.iopsRates = iopsRates(ratesOf(o.DiskIopsReadRate, o.DiskIopsReadRateMax, o.DiskIopsReadRateMaxLength,
+		o.DiskIopsWriteRate, o.DiskIopsWriteRateMax, o.DiskIopsWriteRateMaxLength))
 	switch {
 	case linked:
-		// The reply describes that disk offering, which the three objects do not manage.
-		m.DiskOfferingID = types.StringValue(o.Diskofferingid)
+		// The reply describes that disk offering, which the three objects and the rates do not manage.
+		m.DiskOfferingID, m.iopsRates = types.StringValue(o.Diskofferingid), iopsRates(ratesOf(0, 0, 0, 0, 0, 0))
 	case o.Diskofferingid != "" && m.DiskOfferingID.ValueString() == o.Diskofferingid:
 		// Earlier state took the private disk offering for a link, and an import left the objects null. Filling them now would plan a replacement.
 		m.diskFromAPI(o, false)
@@ -162,8 +150,8 @@ func (m *form) linkFromAPI(o *cloudstack.ServiceOffering, linked bool) {
 
 // diskFromAPI refreshes the three objects. With fill, it also adds an omitted one of which the server has something to tell.
 func (m *form) diskFromAPI(o *cloudstack.ServiceOffering, fill bool) {
-	cacheMode := cmp.Or(o.CacheMode, "none")
-	unusualKind := o.Storagetype == "local" || o.Provisioningtype != "thin" || !strings.EqualFold(cacheMode, "none")
+	cacheMode := cmp.Or(o.CacheMode, defaultCacheMode)
+	unusualKind := o.Storagetype == "local" || o.Provisioningtype != "thin" || !strings.EqualFold(cacheMode, defaultCacheMode)
 	unusual := unusualKind || o.Rootdisksize > 0 || o.Storagetags != "" || o.Diskofferingstrictness
 	m.RootDisk = readNested(m.RootDisk, fill && unusual, func(d rootDisk) rootDisk {
 		return rootDisk{
@@ -173,11 +161,9 @@ func (m *form) diskFromAPI(o *cloudstack.ServiceOffering, fill bool) {
 		}
 	})
 	limited := o.DiskBytesReadRate+o.DiskBytesReadRateMax+o.DiskBytesWriteRate+o.DiskBytesWriteRateMax > 0
-	m.Rates = readNested(m.Rates, fill && limited, func(diskRates) diskRates {
-		return diskRates{
-			types.Int64Value(o.DiskBytesReadRate), types.Int64Value(o.DiskBytesReadRateMax), types.Int64Value(o.DiskBytesReadRateMaxLength),
-			types.Int64Value(o.DiskBytesWriteRate), types.Int64Value(o.DiskBytesWriteRateMax), types.Int64Value(o.DiskBytesWriteRateMaxLength),
-		}
+	m.Rates = readNested(m.Rates, fill && limited, func(byteRates) byteRates {
+		return byteRates(ratesOf(o.DiskBytesReadRate, o.DiskBytesReadRateMax, o.DiskBytesReadRateMaxLength,
+			o.DiskBytesWriteRate, o.DiskBytesWriteRateMax, o.DiskBytesWriteRateMaxLength))
 	})
 	m.IOPS = readNested(m.IOPS, fill && (o.Iscustomizediops || o.Hypervisorsnapshotreserve > 0 || o.Miniops+o.Maxiops > 0), func(d diskIOPS) diskIOPS {
 		return diskIOPS{
@@ -192,31 +178,22 @@ func (m *form) request() *cloudstack.CreateServiceOfferingParams {
 	m.setGPU(p)
 	values.SetString(m.Planner, p.SetDeploymentplanner)
 	values.SetString(m.DiskOfferingID, p.SetDiskofferingid)
-	setIDs(m.DomainIDs, p.SetDomainid)
-	setIDs(m.ZoneIDs, p.SetZoneid)
+	values.SetString(m.StoragePolicyID, p.SetStoragepolicy)
+	m.setScope(p.SetDomainid, p.SetZoneid)
+	m.setLease(p)
 	values.SetBool(m.DynamicScaling, p.SetDynamicscalingenabled)
 	values.SetBool(m.Volatile, p.SetIsvolatile)
 	values.SetInt(values.NonZero(m.NetworkRate), p.SetNetworkrate)
 
-	disk, rates, iops := nested[rootDisk](m.RootDisk), nested[diskRates](m.Rates), nested[diskIOPS](m.IOPS)
+	disk := nested[rootDisk](m.RootDisk)
 	values.SetNonEmpty(strings.ToLower(disk.CacheMode.ValueString()), p.SetCachemode)
 	values.SetNonEmpty(strings.ToLower(disk.Provisioning.ValueString()), p.SetProvisioningtype)
 	values.SetNonEmpty(strings.ToLower(disk.StorageType.ValueString()), p.SetStoragetype)
 	values.SetBool(disk.Strict, p.SetDiskofferingstrictness)
 	values.SetInt(values.NonZero(disk.Size), p.SetRootdisksize)
 	values.SetString(disk.Tags, p.SetTags)
-	values.SetInt(rates.Read, p.SetBytesreadrate)
-	values.SetInt(rates.ReadMax, p.SetBytesreadratemax)
-	values.SetInt(rates.ReadMaxLength, p.SetBytesreadratemaxlength)
-	values.SetInt(rates.Write, p.SetByteswriterate)
-	values.SetInt(rates.WriteMax, p.SetByteswriteratemax)
-	values.SetInt(rates.WriteMaxLength, p.SetByteswriteratemaxlength)
-	values.SetInt(iops.Reserve, p.SetHypervisorsnapshotreserve)
-	values.SetInt(iops.Min, p.SetMiniops)
-	values.SetInt(iops.Max, p.SetMaxiops)
-	// The server drops the IOPS unless it is told that they are not customized.
-	if !iops.Customized.IsNull() || !iops.Min.IsNull() || !iops.Max.IsNull() {
-		p.SetCustomizediops(iops.Customized.ValueBool())
-	}
+	inBytes.set(rates(nested[byteRates](m.Rates)), p)
+	inIOPS.set(rates(m.iopsRates), p)
+	nested[diskIOPS](m.IOPS).setIOPS(p)
 	return p
 }

@@ -2,7 +2,6 @@ package offering
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -143,7 +142,7 @@ func formSchema(description string, sizes []string) schema.Schema {
 	for _, name := range sizes {
 		own[name] = attrs.RequiredInt64(sizeTexts[name], int64validator.AtLeast(1))
 	}
-	return offeringSchema("A service offering "+description+"."+withdrawn, computeAttributes(), formAttributes(), own)
+	return offeringSchema("A service offering "+description+"."+withdrawn, computeAttributes(), formAttributes(), rootIOPSAttributes(), leaseAttributes(), own)
 }
 
 func planForm[M any, P sized[M]](ctx context.Context, p *planning.Planner[M]) {
@@ -156,15 +155,18 @@ func planForm[M any, P sized[M]](ctx context.Context, p *planning.Planner[M]) {
 		p.Warn("`disk_offering_id` overrules the disk settings of "+plan.Name.String(),
 			"The server ignores `disk_offering`, `disk_hypervisor` and `disk_storage` when it is set, except for `disk_offering_strictness`.")
 	}
-	if values.IsEmpty(config.DomainIDs) {
-		checkMaker(ctx, p, ": set `domain_ids`")
+	if p.Creating && values.IsEmpty(config.DiskOfferingID) {
+		p.AddError(errs.OnAttribute("disk_storage", nested[diskIOPS](config.IOPS).check()))
 	}
+	if p.Creating {
+		p.AddError(config.checkLease(ctx, p.Operation))
+	}
+	checkStoragePolicy(ctx, p, config.StoragePolicyID)
+	checkLinkedSettings(ctx, p, config)
 	checkLink(ctx, p, config, prior, plan)
 	learnUnreadDisk[M, P](ctx, p)
 	warnIfWithdrawn(p, &prior.names, &plan.names)
-	if !p.Creating && !p.Replacing() {
-		checkScopeEdit(ctx, p, prior, plan)
-	}
+	checkScope(ctx, p, &config.scope, &prior.scope, &plan.scope)
 	switch tags := nested[rootDisk](plan.RootDisk).Tags; {
 	case p.Replacing() && (values.IsSet(tags) || values.IsSet(plan.HostTags)):
 		p.AddError(p.Client.Offerings.CheckOfferingTags(ctx))
@@ -174,22 +176,9 @@ func planForm[M any, P sized[M]](ctx context.Context, p *planning.Planner[M]) {
 	}
 }
 
-// checkScopeEdit refuses the changes of scope that the server keeps for root administrators.
-func checkScopeEdit[M any](ctx context.Context, p *planning.Planner[M], prior, plan *form) {
-	zones := values.ToSlice(plan.ZoneIDs)
-	known := !plan.ZoneIDs.IsUnknown() && len(zones) == len(plan.ZoneIDs.Elements())
-	if known && !values.SameElements(values.ToSlice(prior.ZoneIDs), zones) && p.Client.BelowRootAdmin(ctx) {
-		p.AddError(errs.OnAttribute("zone_ids", errors.New("only a root administrator may change an offering's zones: make a new offering instead")))
-	}
-	if values.IsSet(prior.DomainIDs) && values.IsEmpty(plan.DomainIDs) && p.Client.BelowRootAdmin(ctx) {
-		p.AddError(errs.OnAttribute("domain_ids", errors.New("only a root administrator may open an offering to all domains")))
-	}
-}
-
 func updateForm(ctx context.Context, o *kit.Operation, m, plan *form) error {
 	p, edits := m.change(&plan.compute)
-	editScope(&edits, m.DomainIDs, plan.DomainIDs, allDomains, p.SetDomainid)
-	editScope(&edits, m.ZoneIDs, plan.ZoneIDs, allZones, p.SetZoneid)
+	m.changeScope(&edits, &plan.scope, p.SetDomainid, p.SetZoneid)
 	if tags := nested[rootDisk](plan.RootDisk).Tags; values.HasChange(nested[rootDisk](m.RootDisk).Tags, tags) {
 		_, linked, err := m.find(ctx, o)
 		if err != nil {
@@ -211,7 +200,7 @@ func updateForm(ctx context.Context, o *kit.Operation, m, plan *form) error {
 func formMovers[M any, P sized[M]](ctx context.Context) []resource.StateMover {
 	return []resource.StateMover{lifecycle.MoveFrom(ctx, serviceOffering.NewResource(), func(from serviceModel) (m M) {
 		*P(&m).shared() = form{
-			compute: from.compute, DomainIDs: types.SetNull(types.StringType), ZoneIDs: types.SetNull(types.StringType),
+			compute: from.compute, scope: scope{DomainIDs: types.SetNull(types.StringType), ZoneIDs: types.SetNull(types.StringType)},
 			RootDisk: types.ObjectNull(nestedType("disk_offering").AttrTypes), Rates: types.ObjectNull(nestedType("disk_hypervisor").AttrTypes),
 			IOPS: types.ObjectNull(nestedType("disk_storage").AttrTypes), GPU: types.ObjectNull(nestedType("gpu").AttrTypes),
 		}

@@ -38,7 +38,7 @@ func (c *Client) CreateDiskOffering(ctx context.Context, p *cloudstack.CreateDis
 	return core.CreateNamed(ctx, c.Client, inReach(ctx, c, diskOfferings), api.Write(api.SDK.DiskOffering.CreateDiskOffering, p), false)
 }
 
-// UpdateDiskOffering changes a disk offering's names, tags or visibility.
+// UpdateDiskOffering changes a disk offering's names, tags, visibility, scope, cache mode or rates.
 func (c *Client) UpdateDiskOffering(ctx context.Context, p *cloudstack.UpdateDiskOfferingParams) error {
 	return c.API.Do(ctx, api.Idempotent(api.SDK.DiskOffering.UpdateDiskOffering, p))
 }

@@ -64,11 +64,13 @@ func (c *Client) NetworkOffering(ctx context.Context, id string) (*cloudstack.Ne
 }
 
 // CreateNetworkOffering creates a network offering.
-func (c *Client) CreateNetworkOffering(ctx context.Context, p *cloudstack.CreateNetworkOfferingParams) (*api.Creation[cloudstack.NetworkOffering], error) {
+func (c *Client) CreateNetworkOffering(ctx context.Context, p *cloudstack.CreateNetworkOfferingParams, chosen []ServiceCapability,
+) (*api.Creation[cloudstack.NetworkOffering], error) {
 	req, err := c.withNSX(ctx, api.Write(api.SDK.NetworkOffering.CreateNetworkOffering, p))
 	if err != nil {
 		return nil, err
 	}
+	req = withCapabilities(req, spelledOut(chosen, req.Params.Get("networkmode") == Routed))
 	return core.CreateNamed(ctx, c.Client, networkOfferings, req, true)
 }
 
@@ -85,10 +87,13 @@ func (c *Client) withNSX(ctx context.Context, req api.Request) (api.Request, err
 	return req.With("networkmode", cmp.Or(req.Params.Get("networkmode"), "NATTED")), err
 }
 
+// Routed is the mode of an offering whose networks have no NAT.
+const Routed = "ROUTED"
+
 // NSX is the name of that external provider.
 const NSX = "NSX"
 
-// UpdateNetworkOffering changes a network offering's names, state or scope.
+// UpdateNetworkOffering changes a network offering's names, state, scope, tag or availability.
 func (c *Client) UpdateNetworkOffering(ctx context.Context, p *cloudstack.UpdateNetworkOfferingParams) error {
 	return c.API.Do(ctx, api.Idempotent(api.SDK.NetworkOffering.UpdateNetworkOffering, p))
 }

@@ -35,21 +35,14 @@ func (c *Client) SearchVPCOfferings(ctx context.Context, s api.Search) ([]*cloud
 	return api.Searcher[cloudstack.VPCOffering]{List: listVPCOfferings}.Search(ctx, c.API, s)
 }
 
-// ServiceCapability is a choice that an offering makes for one of its services.
-type ServiceCapability struct{ Service, Type, Value string }
-
-// CreateVPCOffering creates a VPC offering. The SDK misencodes its capabilities.
+// CreateVPCOffering creates a VPC offering.
 func (c *Client) CreateVPCOffering(ctx context.Context, p *cloudstack.CreateVPCOfferingParams, capabilities []ServiceCapability,
 ) (*api.Creation[cloudstack.VPCOffering], error) {
 	req, err := c.withNSX(ctx, api.Write(api.SDK.VPC.CreateVPCOffering, p))
 	if err != nil {
 		return nil, err
 	}
-	for i, capability := range capabilities {
-		entry := fmt.Sprintf("servicecapabilitylist[%d].", i)
-		req = req.With(entry+"service", capability.Service).With(entry+"capabilitytype", capability.Type).With(entry+"capabilityvalue", capability.Value)
-	}
-	return core.CreateNamed(ctx, c.Client, vpcOfferings, req, true)
+	return core.CreateNamed(ctx, c.Client, vpcOfferings, withCapabilities(req, capabilities), true)
 }
 
 // UpdateVPCOffering changes a VPC offering's names, state or scope.

@@ -15,17 +15,16 @@ type Disk struct {
 	CustomIOPS bool
 	StrictSize bool
 
-	local, hidden, private        bool
-	provisioning, cacheMode, tags string
-	rates                         rateFields
+	local, hidden, private, encrypt       bool
+	provisioning, cacheMode, tags, policy string
+	rates                                 rateFields
 }
 
 var DiskOfferings = cloud.NewTable[*Disk](&cloud.Kind{Name: "diskoffering", Noun: "disk offering", KeepsRow: true})
 
 const (
 	listParams = cloud.PageParams + "name domainid:domain isrecursive:bool listall:bool account@4.19 projectid:project@4.19 zoneid:zone@4.13 state@4.19.1 "
-	diskParams = ` storagetype provisioningtype cachemode@4.14 bytesreadrate:int bytesreadratemax:int bytesreadratemaxlength:int
-	byteswriterate:int byteswriteratemax:int byteswriteratemaxlength:int `
+	diskParams = rateParams + "storagetype provisioningtype cachemode@4.14 storagepolicy:storagepolicy@4.15 "
 )
 
 func diskOfferingPart() cloud.Part {
@@ -35,9 +34,10 @@ func diskOfferingPart() cloud.Part {
 			{Name: "listDiskOfferings", Params: listParams + "id:diskoffering", Run: listDiskOfferings},
 			{Name: "createDiskOffering", AnyAdmin: true, Run: createDiskOffering, Params: createScope + diskParams +
 				`name! displaytext!<4.19#4096 disksize:int customized:bool
-			customizediops:bool disksizestrictness:bool@4.17 displayoffering:bool tags#4096`},
-			{Name: "updateDiskOffering", AnyAdmin: true, Params: "id:diskoffering! displayoffering:bool tags@4.15" + updateText + "#4096",
-				Run: updateDiskOffering},
+			customizediops:bool disksizestrictness:bool@4.17 displayoffering:bool tags#4096
+			miniops:int maxiops:int hypervisorsnapshotreserve:int encrypt:bool@4.18`},
+			{Name: "updateDiskOffering", AnyAdmin: true, Run: updateDiskOffering, Params: strings.ReplaceAll(rateParams, ":int", ":int@4.15") +
+				"id:diskoffering! displayoffering:bool tags@4.15 cachemode@4.15 domainid@4.13#4096 zoneid@4.13" + updateText + "#4096"},
 			{Name: "deleteDiskOffering", AnyAdmin: true, TakesRemoved: true, Params: "id:diskoffering!", Run: func(r *cloud.Request) (cloud.Body, error) {
 				o := cloud.Arg[*Disk](r, "id")
 				if err := checkManager(r, &o.Record); err != nil {
@@ -52,29 +52,14 @@ func diskOfferingPart() cloud.Part {
 	}
 }
 
-type rateFields struct {
-	Read           int `json:"diskBytesReadRate,omitempty"`
-	ReadMax        int `json:"diskBytesReadRateMax,omitempty"`
-	ReadMaxLength  int `json:"diskBytesReadRateMaxLength,omitempty"`
-	Write          int `json:"diskBytesWriteRate,omitempty"`
-	WriteMax       int `json:"diskBytesWriteRateMax,omitempty"`
-	WriteMaxLength int `json:"diskBytesWriteRateMaxLength,omitempty"`
-	MinIOPS        int `json:"miniops,omitempty"`
-	MaxIOPS        int `json:"maxiops,omitempty"`
-	Reserve        int `json:"hypervisorsnapshotreserve,omitempty"`
-}
-
 // newDisk drops the IOPS unless customizediops is sent as false.
 func newDisk(r *cloud.Request) *Disk {
 	o := &Disk{
 		Record: r.Described(), CustomIOPS: r.Flag("customizediops"), local: strings.EqualFold(r.Text("storagetype"), "local"),
 		provisioning: strings.ToLower(r.Text("provisioningtype")), cacheMode: strings.ToLower(r.Text("cachemode")), tags: tidyTags(r.Text("tags")),
-		rates: rateFields{
-			Read: r.Integer("bytesreadrate"), ReadMax: r.Integer("bytesreadratemax"), ReadMaxLength: r.Integer("bytesreadratemaxlength"),
-			Write: r.Integer("byteswriterate"), WriteMax: r.Integer("byteswriteratemax"), WriteMaxLength: r.Integer("byteswriteratemaxlength"),
-			Reserve: r.Integer("hypervisorsnapshotreserve"),
-		},
+		rates: rateFields{Reserve: r.Integer("hypervisorsnapshotreserve")}, policy: policyNamedIn(r),
 	}
+	o.rates.setRates(r)
 	if !r.FlagOr("customizediops", true) {
 		o.rates.MinIOPS, o.rates.MaxIOPS = r.Integer("miniops"), r.Integer("maxiops")
 	}
@@ -94,6 +79,7 @@ type offeringFields struct {
 	CacheMode        string `json:"cacheMode,omitempty"`
 	Customized       bool   `json:"iscustomized"`
 	CustomizedIOPS   bool   `json:"iscustomizediops,omitempty"`
+	Policy           string `json:"vspherestoragepolicy,omitempty"`
 }
 
 func commonFields(c *cloud.Cloud, row *cloud.Record, disk *Disk, custom bool) offeringFields {
@@ -103,7 +89,7 @@ func commonFields(c *cloud.Cloud, row *cloud.Record, disk *Disk, custom bool) of
 	}
 	return offeringFields{
 		row.Identity(), scopeOf(row), disk.rates, row.DisplayText, cloud.Stamp(row.Created), cloud.Newer(c, "4.19.1", "Active"),
-		storage, cmp.Or(disk.provisioning, "thin"), disk.cacheMode, custom, disk.CustomIOPS,
+		storage, cmp.Or(disk.provisioning, "thin"), disk.cacheMode, custom, disk.CustomIOPS, disk.policy,
 	}
 }
 
@@ -118,10 +104,11 @@ type diskOfferingReply struct {
 	StrictSize bool   `json:"disksizestrictness"`
 	Display    bool   `json:"displayoffering"`
 	Tags       string `json:"tags,omitempty"`
+	Encrypt    bool   `json:"encrypt"`
 }
 
 func describeDiskOffering(c *cloud.Cloud, o *Disk) diskOfferingReply {
-	return diskOfferingReply{commonFields(c, &o.Record, o, o.GiB == 0), o.GiB, o.StrictSize, !o.hidden, o.tags}
+	return diskOfferingReply{commonFields(c, &o.Record, o, o.GiB == 0), o.GiB, o.StrictSize, !o.hidden, o.tags, o.encrypt}
 }
 
 func listDiskOfferings(r *cloud.Request) (cloud.Body, error) {
@@ -146,7 +133,8 @@ func createDiskOffering(r *cloud.Request) (cloud.Body, error) {
 	}
 	o := newDisk(r)
 	o.GiB, o.StrictSize, o.hidden = r.Integer("disksize"), r.Flag("disksizestrictness"), !r.FlagOr("displayoffering", true)
-	if err := cmp.Or(setScope(r, &o.Record), checkManager(r, &o.Record), checkTags(r)); err != nil {
+	o.encrypt = r.Flag("encrypt")
+	if err := cmp.Or(checkCacheMode(r), checkBursts(r), checkIOPS(r), setScope(r, &o.Record), checkManager(r, &o.Record), checkTags(r)); err != nil {
 		return nil, err
 	}
 	return cloud.Wrap("diskoffering", describeDiskOffering(r.Cloud, DiskOfferings.Insert(r, o)))
@@ -154,9 +142,14 @@ func createDiskOffering(r *cloud.Request) (cloud.Body, error) {
 
 func updateDiskOffering(r *cloud.Request) (cloud.Body, error) {
 	o := cloud.Arg[*Disk](r, "id")
+	if err := cmp.Or(checkScopeEdit(r, &o.Record), checkBursts(r), checkCacheMode(r)); err != nil {
+		return nil, err
+	}
 	if err := edit(r, &o.Record); err != nil {
 		return nil, err
 	}
+	o.rates.setRates(r)
+	o.cacheMode = strings.ToLower(cmp.Or(r.Text("cachemode"), o.cacheMode))
 	r.SetText("tags", &o.tags)
 	o.tags, o.hidden = tidyTags(o.tags), !r.FlagOr("displayoffering", !o.hidden)
 	return cloud.Wrap("diskoffering", describeDiskOffering(r.Cloud, o))

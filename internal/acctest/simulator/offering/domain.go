@@ -11,5 +11,6 @@ func Parts() []cloud.Part {
 		gpuPart(),
 		networkOfferingPart(),
 		vpcOfferingPart(),
+		storagePolicyPart(),
 	}
 }

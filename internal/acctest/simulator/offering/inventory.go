@@ -20,6 +20,8 @@ const (
 	FixedRootOffering       = "Fixed Root Instance" // a root disk of 10 GiB
 	ZonalOffering           = "Zonal Instance"      // one in MainZone, and one with 2 CPUs in SecurityGroupZone
 
+	defaultRouterOffering = "System Offering For Software Router"
+
 	SmallDisk      = "Small"  // 5 GiB
 	MediumDisk     = "Medium" // 20 GiB
 	LargeDisk      = "Large"  // 100 GiB
@@ -62,6 +64,7 @@ func stockOfferings(c *cloud.Cloud) {
 		{Record: named(ZonalOffering, main), Size: Size{1, 500, 512}},
 		{Record: named(ZonalOffering, grouped), Size: Size{2, 500, 512}},
 		{Record: named(LargeKubernetesOffering), Size: Size{4, 1000, 4096}},
+		{Record: named(defaultRouterOffering), Size: Size{1, 500, 512}, systemKind: routerKind},
 	} {
 		addOffering(c, o)
 	}

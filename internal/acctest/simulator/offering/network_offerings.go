@@ -31,6 +31,7 @@ const (
 
 const (
 	defaultNetworkRate = 200
+	defaultConnections = 4096
 	unlimitedRate      = -1
 
 	netScaler     = "Netscaler"
@@ -52,6 +53,10 @@ type Network struct {
 	specifyRanges                 bool
 	firstName                     string
 	AllowsEgress, persistent      bool
+
+	tags                  string
+	capabilities, details map[string]string
+	routerOffering        *Service
 
 	offloadsTLS        bool
 	BalancesInternally bool
@@ -81,9 +86,10 @@ func networkOfferingPart() cloud.Part {
 			{Name: "createNetworkOffering", Since: "3.0.0", Admin: true, Run: createNetworkOffering, Params: createScope + routingParams +
 				`name! displaytext!<4.19 guestiptype!
 			traffictype! networkrate:int conservemode:bool enable:bool@4.16 forvpc:bool specifyvlan:bool
-			specifyipranges:bool maxconnections:int supportedservices:list serviceproviderlist:map egressdefaultpolicy:bool ispersistent:bool`},
-			{Name: "updateNetworkOffering", Admin: true, Params: "id:networkoffering state maxconnections:int domainid zoneid@4.13#4096" + updateText,
-				Run: updateNetworkOffering},
+			specifyipranges:bool maxconnections:int supportedservices:list serviceproviderlist:map egressdefaultpolicy:bool ispersistent:bool
+			servicecapabilitylist:map serviceofferingid:offering tags#4096 availability details:map@4.2.0`},
+			{Name: "updateNetworkOffering", Admin: true, Run: updateNetworkOffering,
+				Params: "id:networkoffering state maxconnections:int domainid zoneid@4.13#4096 tags#4096 availability" + updateText},
 			{Name: "deleteNetworkOffering", Since: "3.0.0", Admin: true, Params: "id:networkoffering!", Run: deleteNetworkOffering},
 		},
 		Replies: cloud.Replies{"listNetworkOfferings": reflect.TypeFor[networkOfferingReply]()},
@@ -149,35 +155,42 @@ type networkOfferingReply struct {
 	cloud.IdentityReply
 	scopeFields
 	routing
-	DisplayText     string         `json:"displaytext"`
-	Created         string         `json:"created"`
-	TrafficType     string         `json:"traffictype"`
-	GuestIPType     string         `json:"guestiptype"`
-	State           string         `json:"state"`
-	Availability    string         `json:"availability"`
-	Default         bool           `json:"isdefault"`
-	SpecifyVLAN     bool           `json:"specifyvlan"`
-	SpecifyIPRanges bool           `json:"specifyipranges"`
-	ConserveMode    bool           `json:"conservemode"`
-	ForVPC          bool           `json:"forvpc"`
-	AllowsEgress    bool           `json:"egressdefaultpolicy"`
-	Persistent      bool           `json:"ispersistent"`
-	NetworkRate     int            `json:"networkrate"`
-	MaxConnections  int            `json:"maxconnections,omitempty"`
-	Service         []ServiceReply `json:"service"`
+	DisplayText     string            `json:"displaytext"`
+	Created         string            `json:"created"`
+	TrafficType     string            `json:"traffictype"`
+	GuestIPType     string            `json:"guestiptype"`
+	State           string            `json:"state"`
+	Availability    string            `json:"availability"`
+	Default         bool              `json:"isdefault"`
+	SpecifyVLAN     bool              `json:"specifyvlan"`
+	SpecifyIPRanges bool              `json:"specifyipranges"`
+	ConserveMode    bool              `json:"conservemode"`
+	ForVPC          bool              `json:"forvpc"`
+	AllowsEgress    bool              `json:"egressdefaultpolicy"`
+	Persistent      bool              `json:"ispersistent"`
+	NetworkRate     int               `json:"networkrate"`
+	MaxConnections  int               `json:"maxconnections,omitempty"`
+	Service         []ServiceReply    `json:"service"`
+	Tags            string            `json:"tags,omitempty"`
+	RouterOffering  string            `json:"serviceofferingid,omitempty"`
+	InternalLB      *bool             `json:"supportsinternallb,omitempty"`
+	Details         map[string]string `json:"details,omitempty"`
 }
 
 func (o *Network) SpecifiesRanges() bool { return o.specifyRanges }
 
-func (o *Network) reply() networkOfferingReply {
+func describeNetworkOffering(c *cloud.Cloud, o *Network) networkOfferingReply {
 	availability := "Optional"
 	if o.Required {
 		availability = "Required"
 	}
+	routing := o.routing
+	routing.InternetProtocol = cmp.Or(routing.InternetProtocol, "IPv4")
 	return networkOfferingReply{
-		o.Identity(), scopeOf(&o.Record), o.routing, o.DisplayText, cloud.Stamp(o.Created), "Guest", o.GuestType, stateOf(o.Enabled), availability,
+		o.Identity(), scopeOf(&o.Record), routing, o.DisplayText, cloud.Stamp(o.Created), "Guest", o.GuestType, stateOf(o.Enabled), availability,
 		o.builtIn, o.SpecifyVLAN,
-		o.SpecifiesRanges(), o.conserve, o.ForVPC, o.AllowsEgress, o.persistent, o.rate, o.maxConnections, o.ServiceReplies(),
+		o.SpecifiesRanges(), o.conserve, o.ForVPC, o.AllowsEgress, o.persistent, o.rate, o.maxConnections, o.servicesInOffering(),
+		o.tags, o.routerOfferingID(c), cloud.Newer(c, "4.20", new(o.BalancesInternally)), o.detailsInReply(),
 	}
 }
 
@@ -195,7 +208,7 @@ func listNetworkOfferings(r *cloud.Request) (cloud.Body, error) {
 	case zone != nil && slices.ContainsFunc(rows, (*Network).lacksProvider):
 		return nil, cloud.APIError(cloud.CodeInternal, "")
 	}
-	return cloud.Page(r, "networkoffering", rows, (*Network).reply)
+	return cloud.Page(r, "networkoffering", rows, cloud.With(r.Cloud, describeNetworkOffering))
 }
 
 func networkOfferingListing(r *cloud.Request) cloud.Listing[*Network, networkOfferingReply] {
@@ -215,7 +228,7 @@ func networkOfferingListing(r *cloud.Request) cloud.Listing[*Network, networkOff
 	}
 }
 
-// createNetworkOffering drops maxconnections, which the server reads only beside a capability of the balancer.
+// createNetworkOffering reads maxconnections only beside a capability of the balancer.
 func createNetworkOffering(r *cloud.Request) (cloud.Body, error) {
 	o := &Network{
 		Record: r.Described(), routing: routingOf(r), GuestType: cloud.OneOf(r.Text("guestiptype"), Isolated, Shared, Layer2),
@@ -244,10 +257,13 @@ func createNetworkOffering(r *cloud.Request) (cloud.Body, error) {
 	case o.GuestType == Isolated && o.specifyRanges && o.Provides(ServiceSourceNAT):
 		return nil, cloud.Invalid("SpecifyIpRanges can only be true for Isolated network offerings with no SourceNat service")
 	}
-	if err := cmp.Or(setScope(r, &o.Record), checkUniqueName(r, NetworkOfferings, func(o *Network) string { return o.firstName })); err != nil {
+	required, unavailable := o.isRequired(r)
+	taken := checkUniqueName(r, NetworkOfferings, func(o *Network) string { return o.firstName })
+	if err := cmp.Or(setScope(r, &o.Record), o.chooseSettings(r), unavailable, o.chooseCapabilities(r), taken); err != nil {
 		return nil, err
 	}
-	return cloud.Wrap("networkoffering", NetworkOfferings.Insert(r, o).reply())
+	o.Required = required
+	return cloud.Wrap("networkoffering", describeNetworkOffering(r.Cloud, NetworkOfferings.Insert(r, o)))
 }
 
 func updateNetworkOffering(r *cloud.Request) (cloud.Body, error) {
@@ -255,17 +271,23 @@ func updateNetworkOffering(r *cloud.Request) (cloud.Body, error) {
 	if o == nil {
 		return nil, cloud.Invalid("Cannot find network offering with specified id")
 	}
-	if r.Has("maxconnections") && !o.Provides(ServiceBalancer) && !r.HasAny("name", "displaytext", "state") {
+	if r.Has("maxconnections") && !o.Provides(ServiceBalancer) && !r.HasAny("name", "displaytext", "state", "tags", "availability") {
 		return nil, cloud.APIError(cloud.CodeInternal, "Failed to update network offering")
 	}
-	if err := edit(r, &o.Record); err != nil {
+	required, err := o.isRequired(r)
+	if err == nil {
+		err = edit(r, &o.Record)
+	}
+	if err != nil {
 		return nil, err
 	}
+	o.Required = required
+	r.SetText("tags", &o.tags)
 	setState(r, &o.Enabled)
 	if o.Provides(ServiceBalancer) {
 		o.maxConnections = r.IntegerOr("maxconnections", o.maxConnections)
 	}
-	return cloud.Wrap("networkoffering", o.reply())
+	return cloud.Wrap("networkoffering", describeNetworkOffering(r.Cloud, o))
 }
 
 func deleteNetworkOffering(r *cloud.Request) (cloud.Body, error) {

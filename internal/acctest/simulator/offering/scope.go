@@ -92,6 +92,18 @@ func checkManager(r *cloud.Request, row *cloud.Record) error {
 	return nil
 }
 
+// checkScopeEdit refuses a domain admin a change of zones, and the opening of an offering to all domains.
+func checkScopeEdit(r *cloud.Request, row *cloud.Record) error {
+	switch {
+	case r.Caller.Admin:
+	case r.Text("zoneid") != "" && !slices.Equal(cloud.Args[*cloud.Zone](r, "zoneid"), row.Zones):
+		return cloud.Invalid("Unable to update zone(s) for offering: %s by admin: %s as it is domain-admin", row.ID, r.Caller.Name)
+	case r.Text("domainid") == "public":
+		return cloud.Invalid("Unable to update offering: %s to a public offering by user: %s because it is domain-admin", row.ID, r.Caller.Name)
+	}
+	return nil
+}
+
 // checkTags refuses a domain admin host and storage tags, unless a setting of its account allows them.
 func checkTags(r *cloud.Request) error {
 	if !r.Caller.Admin && r.Text("tags")+r.Text("hosttags")+r.Text("storagetags") != "" && !settings.OnFor(r.Cloud, settings.TaggedOfferings, r.Caller) {

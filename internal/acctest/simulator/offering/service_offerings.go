@@ -27,6 +27,7 @@ type Service struct {
 	details                                 map[string]string
 	systemKind                              string // empty for an offering of instances
 	gpu                                     *vgpuProfile
+	lease                                   leaseFields
 	gpuCount                                int
 	gpuDisplay                              *bool // nil for the offerings that a cloud is installed with
 }
@@ -48,7 +49,8 @@ func serviceOfferingPart() cloud.Part {
 			rootdisksize:int@4.15 dynamicscalingenabled:bool@4.16 limitcpuuse:bool isvolatile:bool hosttags tags deploymentplanner networkrate:int
 			diskofferingid:diskoffering@4.17 diskofferingstrictness:bool@4.17 encryptroot:bool@4.18 serviceofferingdetails:map
 			customizediops:bool@4.4 miniops:int@4.4 maxiops:int@4.4 hypervisorsnapshotreserve:int@4.4
-			issystem:bool systemvmtype vgpuprofileid:vgpuprofile@4.21 gpucount:int@4.21 gpudisplay:bool@4.21`},
+			issystem:bool systemvmtype vgpuprofileid:vgpuprofile@4.21 gpucount:int@4.21 gpudisplay:bool@4.21
+			leaseduration:int@4.21.0 leaseexpiryaction@4.21.0`},
 			{Name: "updateServiceOffering", AnyAdmin: true, Run: updateOffering,
 				Params: "id:offering! hosttags@4.16 storagetags@4.16 domainid#4096 zoneid@4.13 purgeresources:bool@4.20" + updateText},
 			{Name: "deleteServiceOffering", AnyAdmin: true, TakesRemoved: true, Params: "id:offering!", Run: func(r *cloud.Request) (cloud.Body, error) {
@@ -66,8 +68,27 @@ func serviceOfferingPart() cloud.Part {
 	}
 }
 
+type leaseFields struct {
+	LeaseDays   int    `json:"leaseduration,omitempty"`
+	LeaseAction string `json:"leaseexpiryaction,omitempty"`
+}
+
+// leaseOf drops a lease while leases are turned off.
+func leaseOf(r *cloud.Request) (leaseFields, error) {
+	const maxDays = 36500
+	lease := leaseFields{r.Integer("leaseduration"), cloud.OneOf(r.Text("leaseexpiryaction"), "STOP", "DESTROY")}
+	switch {
+	case !r.HasAny("leaseduration", "leaseexpiryaction") || !r.SettingOn(cloud.SettingLeases):
+		return leaseFields{}, nil
+	case lease.LeaseAction == "" || lease.LeaseDays < 1 || lease.LeaseDays > maxDays:
+		return lease, cloud.Invalid("Provide values for both: leaseduration, from 1 to %d, and leaseexpiryaction", maxDays)
+	}
+	return lease, nil
+}
+
 type offeringReply struct {
 	offeringFields
+	leaseFields
 	CPUNumber      int               `json:"cpunumber,omitempty"`
 	CPUSpeed       int               `json:"cpuspeed,omitempty"`
 	Memory         int               `json:"memory,omitempty"`
@@ -103,6 +124,11 @@ func describeOffering(r *cloud.Request, o *Service) offeringReply {
 	if r.Knows("4.21") {
 		reply.DiskOfferingID = o.disk().ID
 	}
+	if r.Knows("4.21") && r.SettingOn(cloud.SettingLeases) {
+		reply.leaseFields = o.lease
+	}
+	// The policy is among the offering's own details, even if it is linked.
+	reply.Policy = o.root.policy
 	if o.most.CPUs > 0 {
 		reply.Details = map[string]string{
 			"mincpunumber": strconv.Itoa(o.least.CPUs), "maxcpunumber": strconv.Itoa(o.most.CPUs),
@@ -166,15 +192,29 @@ func createOffering(r *cloud.Request) (cloud.Body, error) {
 		return nil, cloud.Invalid("For creating a custom compute offering cpu and memory all should be null")
 	case o.linked != nil && o.linked.private:
 		return nil, cloud.Invalid("Please specify a valid disk offering.")
-	case o.systemKind != "" && o.systemKind != "domainrouter" && o.networkRate > 0:
+	case o.systemKind != "" && o.systemKind != routerKind && o.networkRate > 0:
 		return nil, cloud.Invalid(`Network rate can be specified only for non-System offering and system offerings having "domainrouter" systemvmtype`)
 	case o.HA && o.root.local:
 		return nil, cloud.Invalid("HA offering with local storage is not supported. ")
 	}
-	if err := cmp.Or(setScope(r, &o.Record), checkManager(r, &o.Record), checkTags(r)); err != nil {
+	var err error
+	if o.lease, err = leaseOf(r); err == nil {
+		err = cmp.Or(o.checkDisk(r), setScope(r, &o.Record), checkManager(r, &o.Record), checkTags(r))
+	}
+	if err != nil {
 		return nil, err
 	}
 	return cloud.Wrap("serviceoffering", describeOffering(r, addOffering(r.Cloud, o)))
+}
+
+func (o *Service) checkDisk(r *cloud.Request) error {
+	switch {
+	case o.linked == nil:
+		return checkIOPS(r)
+	case o.linked.policy != "" && o.root.policy != "":
+		return cloud.Invalid("Storage policy cannot be defined on both compute and disk offering")
+	}
+	return nil
 }
 
 // addOffering gives the private disk offering an ID, which no list of disk offerings has.
@@ -187,9 +227,8 @@ func addOffering(c *cloud.Cloud, o *Service) *Service {
 // updateOffering saves storage tags first, and then fails if the offering's own row has nothing to change.
 func updateOffering(r *cloud.Request) (cloud.Body, error) {
 	o := cloud.Arg[*Service](r, "id")
-	zones := cloud.Args[*cloud.Zone](r, "zoneid")
-	if !r.Caller.Admin && r.Text("zoneid") != "" && !slices.Equal(zones, o.Zones) {
-		return nil, cloud.Invalid("Unable to update zone(s) for service offering: %s by admin: %s as it is domain-admin", o.ID, r.Caller.Name)
+	if err := checkScopeEdit(r, &o.Record); err != nil {
+		return nil, err
 	}
 	if checkTags(r) == nil && r.Has("storagetags") && !r.HasAny("name", "displaytext", "hosttags") {
 		o.disk().tags = tidyTags(r.Text("storagetags"))
