@@ -17,9 +17,12 @@ import (
 var All = []func() ephemeral.EphemeralResource{
 	NewBucketKeys,
 	NewInstancePassword,
+	NewISODownloadLink,
 	NewKubernetesClusterConfig,
 	NewRemoteAccessVPNKey,
+	NewTemplateDownloadLink,
 	NewUserKeys,
+	NewVolumeDownloadLink,
 }
 
 // base is embedded by every ephemeral resource.

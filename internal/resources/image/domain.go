@@ -1,4 +1,4 @@
-// Package image holds what instances are made from: templates, ISOs and registered user data.
+// Package image holds what instances are made from: templates, ISOs, their OS types and registered user data.
 package image
 
 import (
@@ -6,4 +6,4 @@ import (
 )
 
 // Domain lists the package's types.
-var Domain = lifecycle.Domain{Types: []lifecycle.Type{iso, template, userData}}
+var Domain = lifecycle.Domain{Types: []lifecycle.Type{iso, osCategory, osMapping, osType, template, templatePermission, userData}}

@@ -3,8 +3,8 @@ package image
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
+	"strings"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -13,7 +13,6 @@ import (
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
-	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
 	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/traits"
@@ -39,6 +38,12 @@ type imageModel struct {
 	OSType              types.String `tfsdk:"os_type"`
 	URL                 types.String `tfsdk:"url"`
 	Zone                types.String `tfsdk:"zone"`
+	Zones               types.Set    `tfsdk:"zones"`
+	Checksum            types.String `tfsdk:"checksum"`
+	ActualChecksum      types.String `tfsdk:"actual_checksum"`
+	Arch                types.String `tfsdk:"arch"`
+	Size                types.Int64  `tfsdk:"size"`
+	Direct              types.Bool   `tfsdk:"direct_download"`
 	DynamicallyScalable types.Bool   `tfsdk:"is_dynamically_scalable"`
 	Extractable         types.Bool   `tfsdk:"is_extractable"`
 	Featured            types.Bool   `tfsdk:"is_featured"`
@@ -51,9 +56,13 @@ var imageArguments = args.Join(
 	args.All(args.Facts{Edit: args.InPlace, Default: types.BoolValue(false)},
 		"is_dynamically_scalable", "is_extractable", "is_featured", "is_public", "password_enabled"),
 	args.Table{
-		"name":         {Edit: args.InPlace},
-		"display_text": {Edit: args.InPlace, DefaultFrom: "name"},
-		"zone":         {Edit: args.Decided, Omitted: args.Planned},
+		"name":            {Edit: args.InPlace},
+		"display_text":    {Edit: args.InPlace, DefaultFrom: "name"},
+		"zone":            {Edit: args.Decided, Omitted: args.Planned},
+		"zones":           {Edit: args.Decided},
+		"checksum":        {Edit: args.Fixed, Unreported: true},
+		"arch":            {Edit: args.InPlace, Default: types.StringValue("x86_64"), Since: "4.20"},
+		"direct_download": {Edit: args.Replaces, Default: types.BoolValue(false)},
 	},
 )
 
@@ -66,6 +75,14 @@ func imageAttributes(own map[string]schema.Attribute) map[string]schema.Attribut
 		"zone": attrs.OptionalComputed("The name or ID of the zone, or `all`. Defaults to the provider's `zone`, or else to `all`." +
 			" Only a root administrator's own account can have an image in all zones, unless the cloud has region-wide secondary storage." +
 			" Changing it forces a replacement."),
+		"zones":    zonesAttribute(),
+		"checksum": attrs.Optional("The checksum that the download must have, such as `{SHA-256}` and its digits."),
+		"actual_checksum": attrs.Computed("The digits of the checksum that the server holds, without their algorithm." +
+			" It works one out for a download that has none."),
+		"size": attrs.ComputedInt64("The size in bytes. For a template, this is that of the root disk which it gives."),
+		"arch": attrs.OptionalWord("The processor architecture: `x86_64`, `aarch64` or `i686`."+
+			" Where it is omitted, a template made from a root disk has that of the disk's own template.", "x86_64", "aarch64", "i686"),
+		"direct_download":         attrs.OptionalComputedBool("Whether KVM hosts download the image themselves, without secondary storage, as an edge zone needs."),
 		"is_dynamically_scalable": attrs.OptionalComputedBool("Whether the image has the tools that resizing a running instance needs."),
 		"is_extractable":          attrs.OptionalComputedBool("Whether the image may be downloaded from the cloud." + fixedInProjects),
 		"is_featured":             attrs.OptionalComputedBool("Whether the image is listed as featured. Only a public image can be." + fixedInProjects),
@@ -77,11 +94,16 @@ func imageAttributes(own map[string]schema.Attribute) map[string]schema.Attribut
 	return attributes
 }
 
+// fromAPI leaves out zones, which takes a call of its own.
 func (m *imageModel) fromAPI(t *cloudstack.Template) {
 	m.ID, m.Name, m.DisplayText = types.StringValue(t.Id), types.StringValue(t.Name), values.String(m.DisplayText, t.Displaytext)
 	m.OSType = values.NameOrID(m.OSType, osTypeOf(t))
 	// A copy in another zone may be the row that the server lists, so a known zone stays.
-	m.Zone = values.Stable(m.Zone, zoneOf(t).Name)
+	if m.Zone = values.Stable(m.Zone, zoneOf(t).Name); !m.Zones.IsNull() {
+		m.Zone = types.StringNull()
+	}
+	m.Arch, m.Direct = values.StringIgnoreCase(m.Arch, t.Arch), types.BoolValue(t.Directdownload)
+	m.ActualChecksum, m.Size = types.StringValue(t.Checksum), types.Int64Value(t.Size)
 	if m.URL.IsNull() {
 		m.URL = values.String(m.URL, t.Url)
 	}
@@ -115,15 +137,12 @@ func zoneOrAll(client *service.Client) kit.Resolver {
 	}
 }
 
-// planOSType refuses a new image of an unknown OS type, before the one that it replaces is destroyed. No resource makes an OS type.
+// planOSType refuses a new image of an OS type that neither exists nor comes with this plan, before the one that it replaces is destroyed.
 func planOSType[M any](ctx context.Context, p *planning.Planner[M], prior, plan *imageModel) {
-	if !p.Creating {
+	if p.Creating {
+		p.CheckName(ctx, planning.Reference{Argument: "os_type", Planned: &plan.OSType, Resolve: p.Client.Images.OSTypeID})
+	} else {
 		p.ReferenceChanged(prior.OSType, &plan.OSType, planning.Current[cloudstack.Template](p).Named(osTypeOf))
-		return
-	}
-	_, err := p.Client.Images.OSTypeID(ctx, plan.OSType.ValueString())
-	if _, unknown := errors.AsType[*api.UnknownNameError](err); unknown {
-		p.AddError(errs.OnAttribute("os_type", err))
 	}
 }
 
@@ -146,6 +165,9 @@ type (
 		permissions
 		SetUrl(string)
 		SetZoneid(string)
+		SetChecksum(string)
+		SetArch(string)
+		SetDirectdownload(bool)
 		api.OwnedParams
 	}
 )
@@ -175,9 +197,25 @@ func (m *imageModel) describe(ctx context.Context, client *service.Client, p set
 	return err
 }
 
-// setDownload fills in the registration of an image in a zone.
-func (m *imageModel) setDownload(ctx context.Context, o *kit.Operation, zone types.String, p download) error {
+// setArch fills in an edit of the architecture, which the server knows only in lower case.
+func (m *imageModel) setArch(edits *values.Changes, plan *imageModel, set func(string)) {
+	if values.IsSet(plan.Arch) {
+		edits.String(m.Arch, plan.Arch, func(arch string) { set(strings.ToLower(arch)) })
+	}
+}
+
+// setDownload fills in the registration of an image in its first zone.
+func (m *imageModel) setDownload(ctx context.Context, o *kit.Operation, p download) error {
+	zone := m.Zone
+	if zones, err := resolveZones(ctx, o, m.Zones); err != nil {
+		return err
+	} else if len(zones) > 0 {
+		zone = types.StringValue(zones[0].ID)
+	}
 	p.SetUrl(m.URL.ValueString())
+	values.SetString(m.Checksum, p.SetChecksum)
+	values.SetNonEmpty(strings.ToLower(m.Arch.ValueString()), p.SetArch)
+	values.SetTrue(m.Direct, p.SetDirectdownload)
 	values.SetBool(m.Extractable, p.SetIsextractable)
 	values.SetBool(m.Featured, p.SetIsfeatured)
 	values.SetBool(m.Public, p.SetIspublic)

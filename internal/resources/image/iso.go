@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"terraform-provider-cloudstack/internal/service/image"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -24,8 +26,7 @@ import (
 
 type isoModel struct {
 	imageModel
-	Bootable types.Bool   `tfsdk:"bootable"`
-	Checksum types.String `tfsdk:"checksum"`
+	Bootable types.Bool `tfsdk:"bootable"`
 }
 
 var iso = &lifecycle.Definition[isoModel, cloudstack.Template]{
@@ -33,24 +34,26 @@ var iso = &lifecycle.Definition[isoModel, cloudstack.Template]{
 	Schema: isoSchema,
 	Arguments: args.Join(imageArguments, args.Table{
 		"url":      {Edit: args.Decided, Omitted: args.Planned, Unreported: true},
-		"checksum": {Edit: args.Fixed, Unreported: true},
 		"bootable": {Edit: args.InPlace},
 		"os_type":  {Edit: args.InPlace, Omitted: args.ServerChooses},
 	}),
 	Commands: kit.Commands{
 		Create: []string{"registerIso", "listIsos"}, Delete: []string{"deleteIso"},
 		Edit: map[string][]string{
-			"updateIso":            {"name", "display_text", "os_type", "is_dynamically_scalable", "password_enabled", "bootable"},
+			"updateIso":            {"name", "display_text", "os_type", "is_dynamically_scalable", "password_enabled", "bootable", "arch"},
 			"updateIsoPermissions": {"is_public", "is_featured", "is_extractable"},
 		},
 	},
 	Owner:        ownerOf,
 	Tags:         &traits.Tagging[cloudstack.Template]{Kind: "ISO", Of: tagsOf},
-	Timeouts:     traits.Timeouts{Create: time.Hour},
+	Timeouts:     traits.Timeouts{Create: time.Hour, Update: time.Hour},
 	ReferredToAs: "ISO",
 	Create:       registerISO,
 	// Registering ignores some settings in silence; as an edit they are applied or refused.
-	Finish: func(ctx context.Context, o *kit.Operation, m, plan *isoModel, _ *cloudstack.Template) error {
+	Finish: func(ctx context.Context, o *kit.Operation, m, plan *isoModel, made *cloudstack.Template) error {
+		if err := m.readZones(ctx, o, image.ISOs, made); err != nil {
+			return err
+		}
 		return updateISO(ctx, o, m, plan)
 	},
 	Find: func(ctx context.Context, o *kit.Operation, m *isoModel) (*cloudstack.Template, error) {
@@ -59,6 +62,9 @@ var iso = &lifecycle.Definition[isoModel, cloudstack.Template]{
 	FromAPI: func(m *isoModel, t *cloudstack.Template) {
 		m.fromAPI(t)
 		m.Bootable = types.BoolValue(t.Bootable)
+	},
+	Complete: func(ctx context.Context, o *kit.Operation, m *isoModel, t *cloudstack.Template) error {
+		return m.readZones(ctx, o, image.ISOs, t)
 	},
 	Update: updateISO,
 	Delete: func(ctx context.Context, o *kit.Operation, m *isoModel) error {
@@ -83,7 +89,6 @@ func isoSchema() schema.Schema {
 		Attributes: imageAttributes(map[string]schema.Attribute{
 			"url": attrs.OptionalComputed("Where the server downloads the image. Required, except for an imported ISO."+
 				" Naming another forces a replacement.", validate.NotEmpty),
-			"checksum": attrs.Optional("The checksum that the download must have, such as `{SHA-256}` and its digits."),
 			"bootable": attrs.BoolWithDefault("Whether an instance can be installed from it. Defaults to `true`.", true),
 			"os_type":  attrs.OptionalComputed("The description or ID of the guest OS type, which a bootable ISO needs."),
 		}),
@@ -92,12 +97,7 @@ func isoSchema() schema.Schema {
 
 func planISO(ctx context.Context, p *planning.Planner[isoModel]) {
 	config, prior, plan := &p.Config, &p.Prior, &p.Plan
-	if p.Creating && config.Zone.IsNull() {
-		plan.Zone = values.Coalesce(p.DefaultZone, types.StringValue(allZones))
-	}
-	p.ReplaceIfMoved(ctx, planning.Reference{
-		Argument: "zone", Prior: prior.Zone, Planned: &plan.Zone, Current: planning.Current[cloudstack.Template](p).Named(zoneOf), Resolve: zoneOrAll(p.Client),
-	})
+	planZones(ctx, p, image.ISOs, &config.imageModel, &prior.imageModel, &plan.imageModel, true)
 	// Without a URL in state, nothing shows that the configured one is another.
 	p.RequiresReplaceIf(!prior.URL.IsNull() && values.HasChange(prior.URL, plan.URL), "url")
 	planOSType(ctx, p, &prior.imageModel, &plan.imageModel)
@@ -108,14 +108,15 @@ func planISO(ctx context.Context, p *planning.Planner[isoModel]) {
 		p.AddError(errs.OnAttribute("os_type", errors.New("a bootable ISO needs `os_type`; for any other, set `bootable = false`")))
 	}
 	planDownload(ctx, p, &config.imageModel, &plan.imageModel)
+	planChecksum(p, &plan.imageModel)
 	planPermissions(ctx, p, &prior.imageModel, &plan.imageModel)
+	checkZones(ctx, p, image.ISOs, &prior.imageModel, &plan.imageModel)
 }
 
 func registerISO(ctx context.Context, o *kit.Operation, m *isoModel) (*api.Creation[cloudstack.Template], error) {
 	p := &cloudstack.RegisterIsoParams{}
 	values.SetBool(m.Bootable, p.SetBootable)
-	values.SetString(m.Checksum, p.SetChecksum)
-	if err := m.setDownload(ctx, o, m.Zone, p); err != nil {
+	if err := m.setDownload(ctx, o, p); err != nil {
 		return nil, err
 	}
 	creation, err := o.Client.Images.RegisterISO(ctx, p)
@@ -132,11 +133,15 @@ func updateISO(ctx context.Context, o *kit.Operation, m, plan *isoModel) error {
 	own.SetId(m.ID.ValueString())
 	shared.SetId(m.ID.ValueString())
 	edits, err := m.setSettings(ctx, o.Client, &plan.imageModel, own)
+	m.setArch(&edits, &plan.imageModel, own.SetArch)
 	if edits.Bool(m.Bootable, plan.Bootable, own.SetBootable); err == nil && edits.Any {
 		err = o.Client.Images.UpdateISO(ctx, own)
 	}
 	if err == nil && m.setPermissions(&plan.imageModel, shared) {
 		err = o.Client.Images.UpdateISOPermissions(ctx, shared)
+	}
+	if err == nil {
+		err = m.updateZones(ctx, o, image.ISOs, plan.Zones)
 	}
 	return err
 }

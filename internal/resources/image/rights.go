@@ -53,7 +53,7 @@ func (m *imageModel) checkNewInProject(ctx context.Context, client *service.Clie
 	return nil
 }
 
-// planDownload refuses a registration that cannot give what is planned. zone is null for a template that has `zones`.
+// planDownload refuses a registration that cannot give what is planned. zone is null for an image that has `zones`.
 func planDownload[M any](ctx context.Context, p *planning.Planner[M], config, plan *imageModel) {
 	// An omitted project is unknown in the plan, and then means none.
 	if !p.Creating || config.Project.IsUnknown() || config.Account.IsUnknown() || config.DomainID.IsUnknown() || p.DefaultProject.IsUnknown() {

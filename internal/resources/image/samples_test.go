@@ -24,12 +24,16 @@ func imageSamples(s *contract.Site, url, suffix string) contract.Samples {
 		"is_featured":             contract.Flag().Beside("is_public = true"),
 		"is_public":               contract.Flag(),
 		"password_enabled":        contract.Flag(),
+		"arch":                    contract.Texts("aarch64", "x86_64"),
+		"checksum":                contract.Untried("only one value is the image's"),
+		"direct_download":         contract.Untried("it needs a KVM host"),
+		"zones":                   contract.Untried("the inventory has one zone"),
 	}
 }
 
 func isoSamples(s *contract.Site) contract.Samples {
 	samples := imageSamples(s, s.ISOURL, "iso")
-	samples["bootable"], samples["checksum"] = contract.Flag(), contract.Untried("only one value is the image's")
+	samples["bootable"] = contract.Flag()
 	return samples
 }
 
@@ -48,7 +52,12 @@ func templateSamples(s *contract.Site) contract.Samples {
 		"is_ready_timeout": contract.Values("400", "500"),
 		"snapshot_id":      contract.Two(s.Snapshot).Beside(copied),
 		"volume_id":        contract.Two(stoppedVolume).Beside(copied),
-		"zones":            contract.Untried("the inventory has one zone"),
+		"deploy_as_is":     contract.Untried("it needs an OVA for VMware"),
+		"details":          contract.Values(`{ rootDiskController = "scsi", "video.ram" = "64" }`, `{ rootDiskController = "virtio", UEFI = "LEGACY" }`),
+		"requires_hvm":     contract.Values("false", "true"),
+		"ssh_key_enabled":  contract.Flag(),
+		"template_tag":     contract.Texts("fast", "large"),
+		"template_type":    contract.Texts("VNF", "USER"),
 		"userdata_link": contract.Lazy(func() contract.Sample {
 			return contract.Values(
 				contract.Args("userdata_id", s.UserData(), "userdata_policy", "APPEND"),

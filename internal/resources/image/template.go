@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"terraform-provider-cloudstack/internal/service/image"
+
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -31,18 +33,26 @@ var template = &lifecycle.Definition[templateModel, cloudstack.Template]{
 		"format":           {Edit: args.InPlace, Omitted: args.ServerChooses},
 		"hypervisor":       {Edit: args.Replaces, Omitted: args.ServerChooses},
 		"os_type":          {Edit: args.InPlace},
-		"zones":            {Edit: args.Decided},
+		"details":          {Edit: args.InPlace},
+		"template_tag":     {Edit: args.InPlace, Default: types.StringValue("")},
+		"template_type":    {Edit: args.InPlace, Default: types.StringValue(userTemplate)},
+		"ssh_key_enabled":  {Edit: args.InPlace, Default: types.BoolValue(false)},
+		"requires_hvm":     {Edit: args.InPlace, Default: types.BoolValue(true)},
+		"deploy_as_is":     {Edit: args.Replaces, Default: types.BoolValue(false)},
 		"for_cks":          {Edit: args.InPlace, Default: types.BoolValue(false), Since: "4.21"},
 		"is_ready_timeout": {Edit: args.Local},
 		"userdata_link":    {Edit: args.InPlace},
 	}),
-	// The zones and the link need what requireTemplateCommands asks for.
+	// The zones and the link need what planTemplate asks for.
 	Commands: kit.Commands{
 		Create: []string{"listTemplates"}, Delete: []string{"deleteTemplate"},
 		With:    map[string][]string{"createTemplate": {"volume_id", "snapshot_id"}},
 		Without: map[string][]string{"registerTemplate": {"volume_id", "snapshot_id"}},
 		Edit: map[string][]string{
-			"updateTemplate":            {"name", "display_text", "os_type", "is_dynamically_scalable", "password_enabled", "format", "for_cks"},
+			"updateTemplate": {
+				"name", "display_text", "os_type", "is_dynamically_scalable", "password_enabled", "format", "for_cks",
+				"arch", "details", "template_tag", "template_type", "ssh_key_enabled", "requires_hvm",
+			},
 			"updateTemplatePermissions": {"is_public", "is_featured", "is_extractable"},
 		},
 	},
@@ -56,11 +66,13 @@ var template = &lifecycle.Definition[templateModel, cloudstack.Template]{
 		}
 		return registerTemplate(ctx, o, m)
 	},
-	Finish:   finishTemplate,
-	Find:     findTemplate,
-	FromAPI:  (*templateModel).fromAPI,
-	Complete: readZones,
-	Update:   updateTemplate,
+	Finish:  finishTemplate,
+	Find:    findTemplate,
+	FromAPI: (*templateModel).fromAPI,
+	Complete: func(ctx context.Context, o *kit.Operation, m *templateModel, t *cloudstack.Template) error {
+		return m.readZones(ctx, o, image.Templates, t)
+	},
+	Update: updateTemplate,
 	Delete: func(ctx context.Context, o *kit.Operation, m *templateModel) error {
 		return o.Client.Images.DeleteTemplate(ctx, m.Project.ValueString(), m.ID.ValueString())
 	},
@@ -78,8 +90,8 @@ var template = &lifecycle.Definition[templateModel, cloudstack.Template]{
 }
 
 func planTemplate(ctx context.Context, p *planning.Planner[templateModel]) {
-	prior, plan, current := &p.Prior, &p.Plan, planning.Current[cloudstack.Template](p)
-	planZones(ctx, p, current)
+	prior, plan := &p.Prior, &p.Plan
+	planZones(ctx, p, image.Templates, &p.Config.imageModel, &prior.imageModel, &plan.imageModel, !p.Config.isCopy())
 	planSource(p)
 	planOSType(ctx, p, &prior.imageModel, &plan.imageModel)
 	if p.Config.isCopy() {
@@ -87,40 +99,15 @@ func planTemplate(ctx context.Context, p *planning.Planner[templateModel]) {
 	} else {
 		planDownload(ctx, p, &p.Config.imageModel, &plan.imageModel)
 	}
+	planChecksum(p, &plan.imageModel)
+	planSettings(ctx, p)
 	planPermissions(ctx, p, &prior.imageModel, &plan.imageModel)
 	plan.Link = planLink(prior.Link, plan.Link)
-	requireTemplateCommands(ctx, p, current)
-}
-
-// requireTemplateCommands asks for the rights that depend on the values of the link and of the zones.
-func requireTemplateCommands(ctx context.Context, p *planning.Planner[templateModel], current planning.Lookup[cloudstack.Template]) {
 	// A replacement is planned again as a create.
-	if p.Replacing() {
-		return
+	if !p.Replacing() && !linkOf(prior.Link).equal(linkOf(plan.Link)) {
+		p.RequireCommand(ctx, p.Diagnostics, path.Root("userdata_link"), "linkUserDataToTemplate")
 	}
-	require := func(argument, command string) {
-		p.RequireCommand(ctx, &p.Response.Diagnostics, path.Root(argument), command)
-	}
-	if !linkOf(p.Prior.Link).equal(linkOf(p.Plan.Link)) {
-		require("userdata_link", "linkUserDataToTemplate")
-	}
-	if !values.IsSet(p.Plan.Zones) || p.Plan.Zones.Equal(p.Prior.Zones) {
-		return
-	}
-	// A new template starts in one zone.
-	held := make([]api.Named, 1)
-	if !p.Creating {
-		t, err := current()
-		if err == nil {
-			held, err = p.Client.Images.TemplateZones(ctx, t.Projectid, t.Id)
-		}
-		if err != nil {
-			return
-		}
-	}
-	if len(p.Plan.Zones.Elements()) > len(held) {
-		require("zones", "copyTemplate")
-	}
+	checkZones(ctx, p, image.Templates, &prior.imageModel, &plan.imageModel)
 }
 
 func findTemplate(ctx context.Context, o *kit.Operation, m *templateModel) (*cloudstack.Template, error) {
@@ -129,7 +116,7 @@ func findTemplate(ctx context.Context, o *kit.Operation, m *templateModel) (*clo
 
 // finishTemplate edits the new template. Both create commands ignore some settings in silence; as an edit they are applied or refused.
 func finishTemplate(ctx context.Context, o *kit.Operation, m, plan *templateModel, made *cloudstack.Template) error {
-	if err := readZones(ctx, o, m, made); err != nil {
+	if err := m.readZones(ctx, o, image.Templates, made); err != nil {
 		return err
 	}
 	err := updateTemplate(ctx, o, m, plan)
@@ -149,9 +136,8 @@ func updateTemplate(ctx context.Context, o *kit.Operation, m, plan *templateMode
 		policy := strings.ToUpper(link.Policy.ValueString())
 		err = errs.OnAttribute("userdata_link", o.Client.Images.LinkUserData(ctx, m.ID.ValueString(), link.ID.ValueString(), policy))
 	}
-	if err == nil && values.IsSet(plan.Zones) && !plan.Zones.Equal(m.Zones) {
-		m.Zones = plan.Zones
-		err = updateZones(ctx, o, m)
+	if err == nil {
+		err = m.updateZones(ctx, o, image.Templates, plan.Zones)
 	}
 	return err
 }
@@ -162,10 +148,24 @@ func updateSettings(ctx context.Context, o *kit.Operation, m, plan *templateMode
 	edits, err := m.setSettings(ctx, o.Client, &plan.imageModel, p)
 	edits.String(m.Format, plan.Format, p.SetFormat)
 	edits.Bool(m.ForCKS, plan.ForCKS, p.SetForcks)
+	edits.String(m.Tag, plan.Tag, p.SetTemplatetag)
+	edits.Bool(m.SSHKeyEnabled, plan.SSHKeyEnabled, p.SetSshkeyenabled)
+	edits.Bool(m.RequiresHVM, plan.RequiresHVM, p.SetRequireshvm)
+	m.setArch(&edits, &plan.imageModel, p.SetArch)
+	if values.IsSet(plan.Type) {
+		edits.String(m.Type, plan.Type, p.SetTemplatetype)
+	}
+	if err == nil && values.HasChange(m.Details, plan.Details) {
+		edits.Any, err = true, m.setDetails(ctx, o, plan.Details, p)
+	}
 	if err != nil || !edits.Any {
 		return err
 	}
-	return o.Client.Images.UpdateTemplate(ctx, p)
+	if err = o.Client.Images.UpdateTemplate(ctx, p); err == nil {
+		// Should a later step fail, state must know which details are now ours.
+		m.Details = plan.Details
+	}
+	return err
 }
 
 func updatePermissions(ctx context.Context, o *kit.Operation, m, plan *templateModel) error {

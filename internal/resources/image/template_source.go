@@ -51,6 +51,19 @@ func planSource(p *planning.Planner[templateModel]) {
 	}
 }
 
+// firstSettings are parameters that both create commands have.
+type firstSettings interface {
+	SetTemplatetag(string)
+	SetSshkeyenabled(bool)
+	SetRequireshvm(bool)
+}
+
+func (m *templateModel) setFirstSettings(p firstSettings) {
+	values.SetString(m.Tag, p.SetTemplatetag)
+	values.SetBool(m.SSHKeyEnabled, p.SetSshkeyenabled)
+	values.SetBool(m.RequiresHVM, p.SetRequireshvm)
+}
+
 func registerTemplate(ctx context.Context, o *kit.Operation, m *templateModel) (*api.Creation[cloudstack.Template], error) {
 	p := &cloudstack.RegisterTemplateParams{}
 	p.SetFormat(m.Format.ValueString())
@@ -58,13 +71,16 @@ func registerTemplate(ctx context.Context, o *kit.Operation, m *templateModel) (
 	if m.ForCKS.ValueBool() {
 		p.SetForcks(true)
 	}
-	first := m.Zone
-	if zones, err := resolveZones(ctx, o, m.Zones); err != nil {
-		return nil, err
-	} else if len(zones) > 0 {
-		first = types.StringValue(zones[0].ID)
+	m.setFirstSettings(p)
+	values.SetTrue(m.DeployAsIs, p.SetDeployasis)
+	if values.IsSet(m.Details) {
+		p.SetDetails(values.ToMap(m.Details))
 	}
-	if err := m.setDownload(ctx, o, first, p); err != nil {
+	// On an older server, the edit that follows sets the type.
+	if values.IsSet(m.Type) && o.Client.Require(ctx, "4.19", "template_type") == nil {
+		p.SetTemplatetype(m.Type.ValueString())
+	}
+	if err := m.setDownload(ctx, o, p); err != nil {
 		return nil, err
 	}
 	creation, err := o.Client.Images.RegisterTemplate(ctx, p)
@@ -181,6 +197,7 @@ func copySource(ctx context.Context, o *kit.Operation, m *templateModel) (*api.C
 	}
 	_, zonesErr := resolveZones(ctx, o, m.Zones)
 	p := &cloudstack.CreateTemplateParams{}
+	m.setFirstSettings(p)
 	values.SetString(m.VolumeID, p.SetVolumeid)
 	values.SetString(m.SnapshotID, p.SetSnapshotid)
 	values.SetBool(m.Public, p.SetIspublic)
@@ -194,7 +211,7 @@ func copySource(ctx context.Context, o *kit.Operation, m *templateModel) (*api.C
 	if err := cmp.Or(zoneErr, zonesErr, traits.InheritProject(&m.Project, from.project, from.kind), m.describe(ctx, o.Client, p)); err != nil {
 		return nil, err
 	}
-	creation, err := o.Client.Images.CreateTemplate(ctx, p)
+	creation, err := o.Client.Images.CreateTemplate(ctx, p, values.ToMap(m.Details))
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-// Package image reads and changes templates, ISOs and registered user data.
+// Package image reads and changes templates, ISOs, OS types and registered user data.
 package image
 
 import (

@@ -42,7 +42,7 @@ func (c *Client) UpdateISOPermissions(ctx context.Context, p *cloudstack.UpdateI
 
 // DeleteISO deletes an ISO in all its zones, unless an instance has it in its drive.
 func (c *Client) DeleteISO(ctx context.Context, project, id string) error {
-	return c.deleteImage(ctx, catalog.ISOs, project, id, api.Write(api.SDK.ISO.DeleteIso, api.SDK.ISO.NewDeleteIsoParams(id)))
+	return c.deleteImage(ctx, catalog.ISOs, project, id, ISOs.remove.With("id", id))
 }
 
 // ISOUsers describes the instances that have an ISO in their drive.

@@ -2,6 +2,7 @@ package image
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
@@ -10,7 +11,8 @@ import (
 	"terraform-provider-cloudstack/internal/service/catalog"
 )
 
-var listOSTypes = api.Read(api.SDK.GuestOS.ListOsTypes, &cloudstack.ListOsTypesParams{})
+// SystemTemplate is the type of the templates that the cloud's own instances run.
+const SystemTemplate = "SYSTEM"
 
 // A template has a row for each of its zones. With showunique it would have one, but only one tag too.
 var templates = api.Finder[cloudstack.Template]{Kind: "template", List: catalog.ListTemplates("executable")}
@@ -46,8 +48,10 @@ func (c *Client) RegisterTemplate(ctx context.Context, p *cloudstack.RegisterTem
 }
 
 // CreateTemplate begins a template of a volume or a snapshot. It is ready when its job ends.
-func (c *Client) CreateTemplate(ctx context.Context, p *cloudstack.CreateTemplateParams) (*api.Creation[cloudstack.Template], error) {
-	req := api.Write(api.SDK.Template.CreateTemplate, p)
+func (c *Client) CreateTemplate(
+	ctx context.Context, p *cloudstack.CreateTemplateParams, details map[string]string,
+) (*api.Creation[cloudstack.Template], error) {
+	req := api.Write(api.SDK.Template.CreateTemplate, p).WithMap("details", details)
 	name := req.Params.Get("name")
 	return api.Create(ctx, c.API, req, api.Recovery[cloudstack.Template]{
 		Description: fmt.Sprintf("a template named %q", name),
@@ -86,12 +90,19 @@ func (c *Client) DeleteTemplate(ctx context.Context, project, id string) error {
 	if err != nil {
 		return err
 	}
+	remove := Templates.remove.With("id", id)
+	if t.Templatetype == SystemTemplate {
+		if !server.AtLeast("4.20") {
+			return errors.New("before CloudStack 4.20, the server deletes no system template; apply `template_type = \"USER\"` first")
+		}
+		remove = remove.With("issystem", "true")
+	}
 	// On 4.18, the link of a deleted template keeps its user data from ever being deleted. On 4.22 it does not.
 	if t.Userdataid == "" || server.Known() && server.AtLeast("4.22") {
-		return c.deleteImage(ctx, templates, project, id, deleteTemplate(id))
+		return c.deleteImage(ctx, templates, project, id, remove)
 	}
 	if err = c.LinkUserData(ctx, id, "", ""); err == nil {
-		err = c.deleteImage(ctx, templates, project, id, deleteTemplate(id))
+		err = c.deleteImage(ctx, templates, project, id, remove)
 	}
 	if err == nil {
 		return nil
@@ -124,13 +135,6 @@ func (c *Client) deleteImage(ctx context.Context, kind api.Finder[cloudstack.Tem
 	return adviseOnInstances(refusal)
 }
 
-func deleteTemplate(id string) api.Request {
-	p := api.SDK.Template.NewDeleteTemplateParams(id)
-	// The default differs between releases.
-	p.SetForced(false)
-	return api.Write(api.SDK.Template.DeleteTemplate, p)
-}
-
 func adviseOnInstances(err error) error {
 	if api.IsRefusal(err, "using it") || api.IsRefusal(err, "used by other") {
 		return fmt.Errorf("%w. With `create_before_destroy`, its instances move to its replacement first."+
@@ -138,11 +142,6 @@ func adviseOnInstances(err error) error {
 			" A destroyed instance counts until it is expunged: set `expunge = true` on it", err)
 	}
 	return err
-}
-
-// OSTypeID resolves an OS type's description or ID.
-func (c *Client) OSTypeID(ctx context.Context, reference string) (string, error) {
-	return c.API.Resolve(ctx, api.Catalog{Kind: "OS type", Lists: []api.Request{listOSTypes}, NameField: "description"}, reference)
 }
 
 // CachedTemplate reads the template or the ISO of an instance. It is nil if that is
@@ -161,9 +160,4 @@ func (c *Client) CachedTemplate(ctx context.Context, project, id string) (*cloud
 // SearchTemplates lists the templates that one of the server's template filters admits, once for each of their zones.
 func (c *Client) SearchTemplates(ctx context.Context, s api.Search, templateFilter string) ([]*cloudstack.Template, error) {
 	return api.Searcher[cloudstack.Template]{List: catalog.ListTemplates(templateFilter)}.Search(ctx, c.API, s)
-}
-
-// SearchOSTypes lists guest OS types, which go by their description.
-func (c *Client) SearchOSTypes(ctx context.Context, s api.Search) ([]*cloudstack.OsType, error) {
-	return api.Searcher[cloudstack.OsType]{List: listOSTypes, NameParam: "description", NameField: "description"}.Search(ctx, c.API, s)
 }

@@ -14,6 +14,9 @@ func Derive(r *cloud.Request, in *cloud.Zone, source *Template, instanceDetails 
 	if err != nil {
 		return cloud.Work{}, err
 	}
+	if r.Has("templatetag") && !r.Caller.Admin {
+		return cloud.Work{}, cloud.Denied("Parameter templatetag can only be specified by a Root Admin, permission denied")
+	}
 	t := &Template{
 		Record: r.Described(), Zones: []*cloud.Zone{in}, format: FormatOf(r.Hypervisor), Hypervisor: r.Hypervisor, Arch: defaultArch, needsHVM: true, making: true,
 	}
@@ -22,7 +25,7 @@ func Derive(r *cloud.Request, in *cloud.Zone, source *Template, instanceDetails 
 	applyPermissions(r, t, r.Caller.AnyAdmin())
 	details := map[string]string{}
 	if source != nil {
-		t.extractable = source.extractable
+		t.extractable, t.Arch, t.source = source.extractable, source.Arch, source
 		maps.Copy(details, source.Details)
 	}
 	maps.Copy(details, instanceDetails)
@@ -34,6 +37,8 @@ func Derive(r *cloud.Request, in *cloud.Zone, source *Template, instanceDetails 
 		return cloud.Wrap("template", describeTemplate(r, t.copies()[0]))
 	}}, nil
 }
+
+const copyParams = "id:template! sourcezoneid:zone destzoneid:zone destzoneids:[]zone"
 
 // copyTemplate succeeds though a copy fails, as it does for a URL that contains "nocopy".
 func copyTemplate(r *cloud.Request) (cloud.Body, error) {

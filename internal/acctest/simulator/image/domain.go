@@ -6,9 +6,13 @@ import "terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 // Parts lists the domain, in the order that its inventory is stocked.
 func Parts() []cloud.Part {
 	return []cloud.Part{
+		osCategoryPart(),
 		osTypePart(),
+		osMappingPart(),
 		templatePart(),
 		isoPart(),
+		permissionPart(),
+		downloadLinkPart(),
 		userDataPart(),
 	}
 }

@@ -3,6 +3,7 @@ package image
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"terraform-provider-cloudstack/internal/acctest/simulator/cloud"
 	"terraform-provider-cloudstack/internal/acctest/simulator/infrastructure"
@@ -19,9 +20,16 @@ const (
 	TemplateSizeGiB  = 2
 )
 
+func stockOSCategories(c *cloud.Cloud) {
+	for _, name := range []string{"CentOS", "Debian", "Other", "Ubuntu"} {
+		osCategories.Insert(c, &osCategory{Record: cloud.Record{Name: name}, featured: true, builtIn: true})
+	}
+}
+
 func stockOSTypes(c *cloud.Cloud) {
 	for _, name := range []string{DefaultOSType, OtherOSType, "CentOS 5.6 (32-bit)", "Ubuntu 22.04 LTS", "Debian GNU/Linux 12 (64-bit)"} {
-		OSTypes.Insert(c, &cloud.Record{Name: name})
+		category := osCategories.First(c, func(o *osCategory) bool { return strings.HasPrefix(name, o.Name) })
+		category.types = append(category.types, &osEntry{Record: OSTypes.Insert(c, &cloud.Record{Name: name}), category: category})
 	}
 }
 

@@ -19,12 +19,12 @@ func isoPart() cloud.Part {
 		Commands: []cloud.Command{
 			{Name: "registerIso", Run: registerISO, AllZones: true, Params: cloud.OwnerParams + `name! displaytext!<4.19#4096 url!#2048 zoneid:zone!
 			checksum directdownload:bool bootable:bool ostypeid:ostype ispublic:bool isfeatured:bool isextractable:bool
-				passwordenabled:bool isdynamicallyscalable:bool`},
+				passwordenabled:bool isdynamicallyscalable:bool arch@4.20`},
 			{
-				Name: "updateIso", Params: "id:template! name displaytext#4096 bootable:bool ostypeid:ostype passwordenabled:bool isdynamicallyscalable:bool",
-				Run: updateTemplate,
+				Name: "updateIso", Run: updateTemplate,
+				Params: "id:template! name displaytext#4096 bootable:bool ostypeid:ostype passwordenabled:bool isdynamicallyscalable:bool arch@4.20",
 			},
-			{Name: "updateIsoPermissions", Params: "id:template! isextractable:bool isfeatured:bool ispublic:bool", Run: updateTemplatePermissions},
+			{Name: "copyIso", Class: "iso.CopyIsoCmd", Subject: "id", Params: copyParams, Run: copyTemplate},
 			{Name: "deleteIso", Class: "iso.DeleteIsoCmd", Subject: "id", Params: "id:template! zoneid:zone", Run: deleteISO},
 			{Name: "listIsos", Params: cloud.TaggedParams + "isofilter id:template name zoneid:zone showunique:bool@4.13.2",
 				Run: func(r *cloud.Request) (cloud.Body, error) {

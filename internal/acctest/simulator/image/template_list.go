@@ -1,6 +1,7 @@
 package image
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,7 +64,7 @@ func (t *Template) typeName() string {
 	if t.builtIn {
 		return "BUILTIN"
 	}
-	return "USER"
+	return cmp.Or(t.kind, "USER")
 }
 
 // partialTemplateReply is all that updating or linking returns.
@@ -114,6 +115,7 @@ type templateReply struct {
 	Status          string          `json:"status,omitempty"`
 	Size            int             `json:"size,omitempty"`
 	TemplateTag     string          `json:"templatetag,omitempty"`
+	SourceID        string          `json:"sourcetemplateid,omitempty"`
 	Checksum        string          `json:"checksum,omitempty"`
 	URL             string          `json:"url,omitempty"`
 	Arch            string          `json:"arch,omitempty"`
@@ -140,7 +142,7 @@ func describeTemplate(r *cloud.Request, t templateCopy) templateReply {
 	status, progress := t.download()
 	reply := templateReply{
 		partialTemplateReply: t.partialReply(), ZoneFields: t.in.Fields(), Status: status,
-		TemplateTag: t.tag, Checksum: t.checksum[strings.Index(t.checksum, "}")+1:], URL: t.url,
+		TemplateTag: t.tag, Checksum: t.checksum[strings.Index(t.checksum, "}")+1:], URL: t.url, SourceID: cloud.IDOf(t.source),
 		Arch: cloud.Newer(c, "4.20", t.Arch), Extractable: t.extractable, PasswordEnabled: t.PasswordEnabled, SSHKeyEnabled: &t.keyEnabled,
 		RequiresHVM: &t.needsHVM, DirectDownload: t.direct, DeployAsIs: &t.DeployAsIs, ForCKS: cloud.Newer(c, "4.21", &t.forKubernetes),
 		DownloadDetails: []downloadReply{progress},

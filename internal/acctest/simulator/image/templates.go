@@ -18,6 +18,9 @@ type Template struct {
 	cloud.Record
 	Zones                                 []*cloud.Zone
 	format, Hypervisor, Arch              string
+	kind                                  string    // its type, if one was given
+	source                                *Template // what the volume that it copies was made from
+	link                                  string    // to download it from
 	url, checksum, tag                    string
 	OSType                                *cloud.Record
 	Details                               map[string]string
@@ -50,20 +53,21 @@ const TemplateUsers cloud.Query[*Template, Instance] = "users of a template"
 func templatePart() cloud.Part {
 	const traits = ` arch@4.20 details:map forcks:bool@4.21.0 isdynamicallyscalable:bool ostypeid:ostype
 		passwordenabled:bool requireshvm:bool sshkeyenabled:bool `
-	const permissions = " isextractable:bool isfeatured:bool ispublic:bool "
 	return cloud.Part{
 		Kinds: []*cloud.Kind{Templates.Kind},
 		Commands: []cloud.Command{
 			{Name: "registerTemplate", Run: registerTemplate, AllZones: true,
-				Params: cloud.OwnerParams + traits + permissions + `name! displaytext!<4.19#4096 format! hypervisor!
-			url!#2048 zoneid:zone zoneids:[]zone bits:int checksum directdownload:bool templatetag deployasis:bool@4.15.1`},
-			{Name: "updateTemplate", Params: traits + "id:template! name displaytext#4096 format cleanupdetails:bool templatetag@4.20.0", Run: updateTemplate},
-			{Name: "updateTemplatePermissions", Params: permissions + "id:template! op accounts:list projectids:[]project", Run: updateTemplatePermissions},
+				Params: cloud.OwnerParams + traits + permissionParams + `name! displaytext!<4.19#4096 format! hypervisor!
+			url!#2048 zoneid:zone zoneids:[]zone bits:int checksum directdownload:bool templatetag deployasis:bool@4.15.1 templatetype@4.19.0`},
 			{
-				Name: "copyTemplate", Class: "template.CopyTemplateCmd", Subject: "id",
-				Params: "id:template! sourcezoneid:zone destzoneid:zone destzoneids:[]zone", Run: copyTemplate,
+				Name: "updateTemplate", Run: updateTemplate,
+				Params: traits + "id:template! name displaytext#4096 format cleanupdetails:bool templatetag@4.20.0 templatetype",
 			},
-			{Name: "deleteTemplate", Class: "template.DeleteTemplateCmd", Subject: "id", Params: "id:template! zoneid:zone forced:bool@4.9+", Run: deleteTemplate},
+			{Name: "copyTemplate", Class: "template.CopyTemplateCmd", Subject: "id", Params: copyParams, Run: copyTemplate},
+			{
+				Name: "deleteTemplate", Class: "template.DeleteTemplateCmd", Subject: "id", Run: deleteTemplate,
+				Params: "id:template! zoneid:zone forced:bool@4.9+ issystem:bool@4.20.0",
+			},
 			{Name: "listTemplates", Run: listTemplates, Params: cloud.TaggedParams + `templatefilter! id:template ids:[]template@4.9 name zoneid:zone
 			hypervisor arch@4.20 isready:bool@4.21.0 showunique:bool@4.13.2 details:list@4.15`},
 		},
@@ -84,7 +88,7 @@ func registerTemplate(r *cloud.Request) (cloud.Body, error) {
 		Details: map[string]string{}, registered: time.Now(),
 	}
 	t.Owner = owner
-	if err := cmp.Or(placeTemplate(r, t), checkImageURL(t.url, t.format)); err != nil {
+	if err := cmp.Or(placeTemplate(r, t), checkImageURL(t.url, t.format), applyType(r, t)); err != nil {
 		return nil, err
 	}
 	if t.Hypervisor == "" {
@@ -156,6 +160,24 @@ func applyTraits(r *cloud.Request, t *Template) {
 	}
 }
 
+func applyType(r *cloud.Request, t *Template) error {
+	kind := cloud.OneOf(r.Text("templatetype"), "USER", "ROUTING", "BUILTIN", "SYSTEM", cloud.Newer(r.Cloud, "4.19", "VNF"))
+	switch {
+	case !r.Has("templatetype"):
+		return nil
+	case !r.Knows("4.19") && !r.Caller.Admin:
+		return cloud.Denied("Parameter templatetype can only be specified by a Root Admin, permission denied")
+	case kind == "":
+		return cloud.Invalid("Please specify a valid templatetype")
+	case (kind == "SYSTEM" || kind == "BUILTIN") && !t.crossZones:
+		return cloud.Invalid("System and Builtin templates must be cross zone.")
+	case kind != "USER" && kind != "VNF" && !r.Caller.AnyAdmin():
+		return cloud.Invalid("Users can not update Template to template type %s.", kind)
+	}
+	t.kind = kind
+	return nil
+}
+
 // applyPermissions drops isfeatured in silence unless mayFeature, which each command decides in its own way.
 func applyPermissions(r *cloud.Request, t *Template, mayFeature bool) {
 	r.SetFlag("ispublic", &t.Public)
@@ -176,6 +198,9 @@ func updateTemplate(r *cloud.Request) (cloud.Body, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := applyType(r, t); err != nil {
+		return nil, err
+	}
 	r.SetText("name", &t.Name)
 	r.SetText("displaytext", &t.DisplayText)
 	r.SetFlag("bootable", &t.Bootable)
@@ -190,41 +215,6 @@ func updateTemplate(r *cloud.Request) (cloud.Body, error) {
 		return cloud.Wrap("iso", t.partialReply())
 	}
 	return cloud.Wrap("template", t.partialReply())
-}
-
-func updateTemplatePermissions(r *cloud.Request) (cloud.Body, error) {
-	t, err := ownTemplate(r)
-	if err != nil {
-		return nil, err
-	}
-	if t.Owner.Project != nil && !r.Knows("4.19.1") {
-		return nil, cloud.Invalid("The permissions of %s cannot be updated, as a project owns it", t.Name)
-	}
-	if t.Owner != r.Caller && !r.Caller.AnyAdmin() {
-		return nil, cloud.Invalid("Account %s is neither admin nor owner of %s", r.Caller.Name, t.Name)
-	}
-	grantees := cloud.Each(cloud.Args[*cloud.Project](r, "projectids"), func(p *cloud.Project) *cloud.Account { return p.Account })
-	for _, name := range r.List("accounts") {
-		grantee := r.AccountNamed(t.Owner.Domain, name)
-		if grantee == nil {
-			return nil, cloud.Invalid("Unable to grant a launch permission to account %s, account not found.", name)
-		}
-		grantees = append(grantees, grantee)
-	}
-	switch cloud.OneOf(r.Text("op"), "add", "remove", "reset") {
-	case "add":
-		t.Grantees = append(t.Grantees, grantees...)
-	case "remove":
-		t.Grantees = cloud.Where(t.Grantees, func(a *cloud.Account) bool { return !slices.Contains(grantees, a) })
-	case "reset":
-		t.Grantees, t.Public, t.featured = nil, false, false
-	default:
-		if len(grantees) > 0 {
-			return nil, cloud.Invalid("Invalid operation on accounts, the operation must be either 'add' or 'remove' in order to modify launch permissions.")
-		}
-	}
-	applyPermissions(r, t, true)
-	return cloud.Success()
 }
 
 // rewordedRefusals is the release from which an image in use is refused in other words.
@@ -242,6 +232,9 @@ func deleteTemplate(r *cloud.Request) (cloud.Body, error) {
 	t, err := ownTemplate(r)
 	if err != nil {
 		return nil, err
+	}
+	if t.kind == "SYSTEM" && !r.Flag("issystem") {
+		return nil, cloud.Invalid("Could not delete template as it is a SYSTEM template and isSystem is set to false.")
 	}
 	only := cloud.Arg[*cloud.Zone](r, "zoneid")
 	users := cloud.Where(TemplateUsers.Ask(r, t), func(vm Instance) bool { return only == nil || vm.Row().Zone == only })

@@ -1,0 +1,5 @@
+data "cloudstack_os_categories" "all" {}
+
+output "names" {
+  value = data.cloudstack_os_categories.all.os_categories[*].name
+}

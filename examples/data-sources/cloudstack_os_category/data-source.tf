@@ -1,0 +1,7 @@
+data "cloudstack_os_category" "found" {
+  name = "Debian"
+}
+
+output "id" {
+  value = data.cloudstack_os_category.found.id
+}

@@ -1,0 +1,3 @@
+list "cloudstack_os_type" "all" {
+  provider = cloudstack
+}

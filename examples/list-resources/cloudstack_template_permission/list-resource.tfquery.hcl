@@ -1,0 +1,3 @@
+list "cloudstack_template_permission" "all" {
+  provider = cloudstack
+}
