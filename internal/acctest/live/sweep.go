@@ -65,6 +65,7 @@ var kinds = []kind{
 	{noun: "backup repository", list: "listBackupRepositories", remove: "deleteBackupRepository", optional: true, global: true},
 	{noun: "object store", list: "listObjectStoragePools", remove: "deleteObjectStoragePool", optional: true, global: true},
 	{noun: "tariff", list: "quotaTariffList", remove: "quotaTariffDelete", optional: true, global: true},
+	{noun: "OS category", list: "listOsCategories", remove: "deleteOsCategory", optional: true, global: true},
 	{noun: "zone", list: "listZones", remove: "deleteZone", global: true},
 	{noun: "project", list: "listProjects", remove: "deleteProject", global: true},
 	{noun: "account", list: "listAccounts", remove: "deleteAccount", listParams: []string{"listall", "true"}, global: true},

@@ -6,4 +6,4 @@ import (
 )
 
 // Domain lists the package's types.
-var Domain = lifecycle.Domain{Types: []lifecycle.Type{iso, osCategory, osMapping, osType, template, templatePermission, userData}}
+var Domain = lifecycle.Domain{Types: []lifecycle.Type{iso, isoPermission, osCategory, osMapping, osType, template, templatePermission, userData}}

@@ -25,6 +25,9 @@ func (r Request) answers(key string, body json.RawMessage) bool {
 	case r.Command == "listCniConfiguration" && envelope[2] == "userdata":
 		// Its class extends that of listUserData, and may inherit the key.
 		return true
+	case r.Command == "listIsoPermissions" && envelope[2] == "templatepermission":
+		// It has the key of the class that it shares with listTemplatePermissions.
+		return true
 	}
 	return command[2] == envelope[2]
 }

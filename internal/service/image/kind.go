@@ -30,11 +30,13 @@ var (
 		updateGrants: api.Idempotent(api.SDK.Template.UpdateTemplatePermissions, &cloudstack.UpdateTemplatePermissionsParams{}),
 	}
 	ISOs = &Kind{
-		finder:  catalog.ISOs,
-		own:     catalog.ListISOs("self"),
-		copy:    api.Idempotent(api.SDK.ISO.CopyIso, &cloudstack.CopyIsoParams{}),
-		remove:  api.Write(api.SDK.ISO.DeleteIso, &cloudstack.DeleteIsoParams{}),
-		extract: api.Idempotent(api.SDK.ISO.ExtractIso, &cloudstack.ExtractIsoParams{}),
+		finder:       catalog.ISOs,
+		own:          catalog.ListISOs("self"),
+		copy:         api.Idempotent(api.SDK.ISO.CopyIso, &cloudstack.CopyIsoParams{}),
+		remove:       api.Write(api.SDK.ISO.DeleteIso, &cloudstack.DeleteIsoParams{}),
+		extract:      api.Idempotent(api.SDK.ISO.ExtractIso, &cloudstack.ExtractIsoParams{}),
+		listGrants:   api.Read(api.SDK.ISO.ListIsoPermissions, &cloudstack.ListIsoPermissionsParams{}),
+		updateGrants: api.Idempotent(api.SDK.ISO.UpdateIsoPermissions, &cloudstack.UpdateIsoPermissionsParams{}),
 	}
 )
 

@@ -90,7 +90,7 @@ func requirements(facts lifecycle.Facts, rights, link string) string {
 const domainAdmin, rootAdmin = "a domain administrator", "only a root administrator"
 
 // checkedInPlan holds the types whose own plan asks for more than their declared commands need.
-var checkedInPlan = map[string]string{"limits": domainAdmin, "disk_offering": rootAdmin, "service_offering": rootAdmin, "system_service_offering": rootAdmin}
+var checkedInPlan = map[string]string{"limits": domainAdmin, "service_offering": rootAdmin, "system_service_offering": rootAdmin}
 
 // lowestRole goes by the commands of a create. Where that only reads, it goes by those of an edit.
 func lowestRole(facts lifecycle.Facts, rights string) string {

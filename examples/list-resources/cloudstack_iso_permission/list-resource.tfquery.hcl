@@ -1,0 +1,3 @@
+list "cloudstack_iso_permission" "all" {
+  provider = cloudstack
+}
