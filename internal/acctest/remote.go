@@ -74,6 +74,9 @@ func disposable(t *testing.T, options simulator.Options, alone bool) *Cloud {
 	})
 	if alone = alone || len(shared) > 0; !alone {
 		t.Parallel()
+	} else {
+		// This panics under a parallel parent, where the test would delete what others beside it have made.
+		t.Setenv(disposableVariable, os.Getenv(disposableVariable))
 	}
 	cloud.lodging = lodge(t, cloud.remote, options.Settings[simulator.UsersMayExpunge] == "true")
 	if alone {

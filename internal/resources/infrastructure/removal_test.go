@@ -26,7 +26,10 @@ func ownPool(cloud *acctest.Cloud, name string) string {
 // deploy starts an instance on host a, from a new offering.
 func deploy(cloud *acctest.Cloud, w *acctest.Workspace, offering ...string) string {
 	owner := acctest.Owner{Cloud: cloud}
-	return owner.CreateInZone("deployVirtualMachine", "name", "web", "networkids", owner.Network("web", "10.1.1.1", "255.255.255.0"),
+	// This network has no router, which a real server might put on the test's pool.
+	networkID := owner.CreateInZone("createNetwork", "name", "web", "displaytext", "web",
+		"networkofferingid", cloud.IDOf("listNetworkOfferings", "DefaultL2NetworkOffering"))
+	return owner.CreateInZone("deployVirtualMachine", "name", "web", "networkids", networkID,
 		"hostid", w.Object("cloudstack_host.a").Text("id"),
 		"templateid", cloud.IDOf("listTemplates", acctest.Template, "templatefilter", "featured", "showunique", "true"),
 		"serviceofferingid", cloud.Make("createServiceOffering", append(offering,

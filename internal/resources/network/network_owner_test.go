@@ -12,7 +12,6 @@ import (
 )
 
 func TestASharedNetworkKeepsItsOwner(t *testing.T) {
-	t.Parallel()
 	// The ACL types of a network without a project.
 	for role, unowned := range map[simulator.Role]string{simulator.Admin: "Domain", simulator.DomainAdmin: "Account"} {
 		t.Run(string(role), func(t *testing.T) {
@@ -57,10 +56,9 @@ func TestALostCreateNamesOnlyNetworksOfItsOwner(t *testing.T) {
 }
 
 func TestAnAdminsSearchLeavesOutOtherAccountsNetworks(t *testing.T) {
-	t.Parallel()
 	for _, role := range []simulator.Role{simulator.Admin, simulator.DomainAdmin} {
 		t.Run(string(role), func(t *testing.T) {
-			cloud := acctest.New(t, simulator.Options{})
+			cloud := acctest.Alone(t, simulator.Options{})
 			theirs := acctest.Owner{Cloud: cloud.As(simulator.Outsider)}.Network("web", "10.1.1.1", "255.255.255.0")
 			own := acctest.Owner{Cloud: cloud.As(role)}.Network("db", "10.1.2.1", "255.255.255.0")
 			cloud.ServeInProcess()

@@ -46,6 +46,7 @@ func TestTheDefaultRangeLeavesOutTheGateway(t *testing.T) {
 
 func TestOnlyASharedNetworkChoosesItsIPv6Prefix(t *testing.T) {
 	cloud := served(t, simulator.User, simulator.Options{})
+	cloud.Offered("listNetworkOfferings", simulator.DualStackNetworkOffering)
 	w := cloud.Workspace().Configure(networkBlock("lan", simulator.DualStackNetworkOffering))
 	w.Apply()
 	acctest.Equal(cloud, "the zone's prefix", w.Object(lan).Text("ip6cidr"), "fd00:30:0:1::/64")
@@ -55,6 +56,7 @@ func TestOnlyASharedNetworkChoosesItsIPv6Prefix(t *testing.T) {
 
 func TestTheServerPicksARoutedSubnet(t *testing.T) {
 	cloud := served(t, simulator.User, simulator.Options{})
+	cloud.Offered("listNetworkOfferings", simulator.RoutedNetworkOffering)
 	routedVPC := func(name string, arguments ...string) string {
 		return block("cloudstack_vpc."+name, append(arguments, inZone, `name = "main"`, `vpc_offering = "Routed VPC"`)...)
 	}

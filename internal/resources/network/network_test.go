@@ -46,7 +46,10 @@ func sent(cloud *acctest.Cloud, command, name string, params ...string) (values 
 }
 
 func TestSharedAndLayer2Networks(t *testing.T) {
-	cloud := acctest.New(t, simulator.Options{})
+	cloud := acctest.Alone(t, simulator.Options{})
+	zone := acctest.One[cloudstack.Zone](cloud, "listZones", "name", simulator.Zone)
+	cloud.Do("updateZone", "id", zone.Id, "ip6dns1", "2001:db8::53")
+	defer cloud.Do("updateZone", "id", zone.Id, "ip6dns1", zone.Ip6dns1)
 	const shared, wire = "cloudstack_network.shared", "cloudstack_network.wire"
 	sharedBlock := func(start string) string {
 		return block(shared, `name = "shared"`, inZone, `network_offering = "DefaultSharedNetworkOffering"`, `vlan = 150`, `bypass_vlan_overlap_check = true`,

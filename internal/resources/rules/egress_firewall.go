@@ -24,7 +24,8 @@ func newEgressFirewall() *listResource[egressBlock] {
 	attributes["dest_cidr_list"] = optionalStrings("The destinations. Omitted, it means all of them.", validate.CIDR)
 	return &listResource[egressBlock]{
 		Resource: lifecycle.Resource{Name: "egress_firewall"}, listCommand: "listEgressFirewallRules", tagKind: "FirewallRule",
-		parents: (*rules.Client).NetworksForRules, narrows: listing.WithinZone,
+		commands: commandsNamed("EgressFirewallRule", false),
+		parents:  (*rules.Client).NetworksForRules, narrows: listing.WithinZone,
 		open: (*rules.Client).EgressFirewall, claims: catalog.FirewallClaims,
 		describe: func(rules []rulelist.Rule, _ egressBlock) []egressBlock {
 			return mapped(byPorts(rules), func(group []rulelist.Rule) egressBlock {

@@ -21,7 +21,8 @@ const replacedRules = " The server cannot edit a rule, so a changed one is added
 func newFirewall() *listResource[firewallBlock] {
 	return &listResource[firewallBlock]{
 		Resource: lifecycle.Resource{Name: "firewall"}, listCommand: "listFirewallRules", tagKind: "FirewallRule",
-		parents: (*rules.Client).AddressesForRules, narrows: listing.WithinZone,
+		commands: commandsNamed("FirewallRule", false),
+		parents:  (*rules.Client).AddressesForRules, narrows: listing.WithinZone,
 		open: (*rules.Client).Firewall, claims: catalog.FirewallClaims,
 		describe: func(rules []rulelist.Rule, _ firewallBlock) []firewallBlock {
 			return mapped(byPorts(rules), func(group []rulelist.Rule) firewallBlock { return firewallBlockOf(group).recorded(group) })

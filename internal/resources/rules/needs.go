@@ -18,25 +18,9 @@ type ruleCommands struct {
 	editable bool
 }
 
-func commandsFor(resourceType string, rule rulelist.Rule) ruleCommands {
-	switch resourceType {
-	case "firewall":
-		return ruleCommands{add: "createFirewallRule", remove: "deleteFirewallRule"}
-	case "egress_firewall":
-		return ruleCommands{add: "createEgressFirewallRule", remove: "deleteEgressFirewallRule"}
-	case "ipv6_firewall":
-		return ruleCommands{add: "createIpv6FirewallRule", remove: "deleteIpv6FirewallRule"}
-	case "routing_firewall":
-		return ruleCommands{add: "createRoutingFirewallRule", remove: "deleteRoutingFirewallRule"}
-	case "port_forward":
-		return ruleCommands{"createPortForwardingRule", "deletePortForwardingRule", true}
-	case "security_group_rule":
-		if rule.Egress {
-			return ruleCommands{add: "authorizeSecurityGroupEgress", remove: "revokeSecurityGroupEgress"}
-		}
-		return ruleCommands{add: "authorizeSecurityGroupIngress", remove: "revokeSecurityGroupIngress"}
-	}
-	return ruleCommands{"createNetworkACL", "deleteNetworkACL", true}
+// commandsNamed returns the commands of a kind of rule, which are the same for every rule of a list.
+func commandsNamed(noun string, editable bool) func(rulelist.Rule) ruleCommands {
+	return func(rulelist.Rule) ruleCommands { return ruleCommands{"create" + noun, "delete" + noun, editable} }
 }
 
 // requireCommands refuses a change from one set of rules to another that the caller's role could not finish.
@@ -50,7 +34,7 @@ func (r *listResource[B]) requireCommands(ctx context.Context, diags *diag.Diagn
 	}
 	needed := map[string]bool{}
 	for _, rule := range slices.Concat(have, want) {
-		switch sends, count := commandsFor(r.Name, rule), surplus[rule.Content()]; {
+		switch sends, count := r.commands(rule), surplus[rule.Content()]; {
 		case count < 0 && (!sends.editable || len(want) > len(have)):
 			needed[sends.add] = true
 		case count > 0 && (!sends.editable || len(want) < len(have)):

@@ -23,7 +23,8 @@ func newNetworkACLRule() *listResource[aclBlock] {
 	attributes["uuids"] = uuids()
 	return &listResource[aclBlock]{
 		Resource: lifecycle.Resource{Name: "network_acl_rule"}, listCommand: "listNetworkACLs", tagKind: "NetworkACL",
-		parents: (*rules.Client).ACLsOfVPCs, narrows: listing.WithinZone,
+		commands: commandsNamed("NetworkACL", true),
+		parents:  (*rules.Client).ACLsOfVPCs, narrows: listing.WithinZone,
 		open: (*rules.Client).ACLRules, claims: rules.ACLClaims, describe: describeACL, refuseNew: aclBlock.checkNew,
 		layout: layout{
 			description: "The rules of a network ACL, edited in place. Its blocks form a list, so when you insert one the plan shows all later blocks as" +

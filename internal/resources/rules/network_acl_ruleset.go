@@ -24,7 +24,8 @@ func newNetworkACLRuleset() rulesetResource {
 	attributes["uuid"] = schema.StringAttribute{MarkdownDescription: "The ID of the rule.", Computed: true}
 	return rulesetResource{&listResource[rulesetBlock]{
 		Resource: lifecycle.Resource{Name: "network_acl_ruleset"}, listCommand: "listNetworkACLs", tagKind: "NetworkACL",
-		parents: (*rules.Client).ACLsOfVPCs, narrows: listing.WithinZone,
+		commands: commandsNamed("NetworkACL", true),
+		parents:  (*rules.Client).ACLsOfVPCs, narrows: listing.WithinZone,
 		open: (*rules.Client).ACLRules, claims: rules.ACLClaims,
 		describe: func(rules []rulelist.Rule, _ rulesetBlock) []rulesetBlock { return mapped(rules, rulesetBlockOf) },
 		layout: layout{

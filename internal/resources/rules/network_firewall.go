@@ -20,6 +20,7 @@ import (
 func newIPv6Firewall() *listResource[directedBlock] {
 	r := newNetworkFirewall("IPv6", "`::/0`", netip.Addr.Is6, "The IPv6 firewall of a dual-stack isolated network.")
 	r.Resource, r.listCommand = lifecycle.Resource{Name: "ipv6_firewall"}, "listIpv6FirewallRules"
+	r.commands = commandsNamed("Ipv6FirewallRule", false)
 	r.parents, r.open, r.claims = (*rules.Client).NetworksForRules, (*rules.Client).IPv6Firewall, rules.IPv6Claims
 	return r
 }
@@ -27,6 +28,7 @@ func newIPv6Firewall() *listResource[directedBlock] {
 func newRoutingFirewall() *listResource[directedBlock] {
 	r := newNetworkFirewall("IPv4", "`0.0.0.0/0`", netip.Addr.Is4, "The IPv4 firewall of a routed network, whose instances are reached without NAT.")
 	r.Resource, r.listCommand, r.since = lifecycle.Resource{Name: "routing_firewall"}, "listRoutingFirewallRules", "4.20"
+	r.commands = commandsNamed("RoutingFirewallRule", false)
 	r.parents, r.open, r.claims = (*rules.Client).RoutedNetworksForRules, (*rules.Client).RoutingFirewall, rules.RoutingClaims
 	return r
 }

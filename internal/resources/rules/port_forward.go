@@ -23,7 +23,8 @@ import (
 func newPortForward() *listResource[forwardBlock] {
 	return &listResource[forwardBlock]{
 		Resource: lifecycle.Resource{Name: "port_forward"}, listCommand: "listPortForwardingRules", tagKind: "PortForwardingRule",
-		parents: (*rules.Client).AddressesForRules, narrows: listing.WithinZone,
+		commands: commandsNamed("PortForwardingRule", true),
+		parents:  (*rules.Client).AddressesForRules, narrows: listing.WithinZone,
 		open: (*rules.Client).PortForwards, claims: catalog.ForwardClaims, refuseNew: forwardBlock.checkNew, refuseUnsupported: checkNewFilters,
 		describe: func(rules []rulelist.Rule, former forwardBlock) []forwardBlock {
 			return mapped(rules, former.successor)

@@ -32,6 +32,7 @@ type listResource[B block[B]] struct {
 	layout
 	// listCommand reads the rules, and tagKind is what the tag commands call one.
 	listCommand, tagKind string
+	commands             func(rulelist.Rule) ruleCommands
 	// since is the first release that has the type, if that is later than 4.18.
 	since string
 	// parents serves the list resource, and narrows holds its arguments besides the owner.

@@ -22,6 +22,12 @@ func newSecurityGroupRule() *listResource[groupBlock] {
 	attributes["traffic_type"] = direction()
 	return &listResource[groupBlock]{
 		Resource: lifecycle.Resource{Name: "security_group_rule"}, listCommand: "listSecurityGroups", tagKind: "SecurityGroupRule",
+		commands: func(rule rulelist.Rule) ruleCommands {
+			if rule.Egress {
+				return ruleCommands{add: "authorizeSecurityGroupEgress", remove: "revokeSecurityGroupEgress"}
+			}
+			return ruleCommands{add: "authorizeSecurityGroupIngress", remove: "revokeSecurityGroupIngress"}
+		},
 		parents: (*rules.Client).SecurityGroupsForRules,
 		open:    (*rules.Client).GroupRules, claims: rules.GroupRuleClaims,
 		describe: func(rules []rulelist.Rule, _ groupBlock) []groupBlock { return mapped(byPorts(rules), groupBlockOf) },

@@ -78,11 +78,17 @@ func (c *Client) Resolve(ctx context.Context, in Catalog, reference string) (str
 	return found.ID, err
 }
 
-// invalidate drops what is remembered of the kind that a command may have changed.
+// invalidate forgets what was learnt of the kind that a command changes.
 func (c *Client) invalidate(command string) {
+	// An OS type is listed under another noun than it is changed by.
+	changed := strings.Replace(command, "GuestOs", "OsType", 1)
 	affected := func(key string) bool {
 		listCommand, _, _ := strings.Cut(key, "?")
-		return strings.HasSuffix(command, strings.TrimSuffix(strings.TrimPrefix(listCommand, "list"), "s"))
+		noun := strings.TrimSuffix(strings.TrimPrefix(listCommand, "list"), "s")
+		if stem, plural := strings.CutSuffix(noun, "ie"); plural {
+			noun = stem + "y"
+		}
+		return strings.HasSuffix(command, noun) || strings.HasSuffix(changed, noun)
 	}
 	c.names.entries.forget(affected)
 	c.cache.entries.forget(affected)

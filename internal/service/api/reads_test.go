@@ -170,6 +170,21 @@ func TestANameIsForgottenWhenItsKindChanges(t *testing.T) {
 	}
 }
 
+func TestAnOSTypeIsForgottenThoughItsCommandsHaveAnotherNoun(t *testing.T) {
+	r := newRig(t, simulator.Options{}, simulator.Admin)
+	for range 2 {
+		creation, err := r.client.Images.AddOSType(t.Context(), r.id("listOsCategories"), "Own OS")
+		must(t, err)
+		_, err = creation.Wait(t.Context())
+		must(t, err)
+		found, err := r.client.Images.OSTypeID(t.Context(), "Own OS")
+		must(t, err)
+		expect(t, "ID", found, creation.ID)
+		_, err = r.Do(simulator.Admin, "removeGuestOs", "id", found)
+		must(t, err)
+	}
+}
+
 func TestVersionsCompare(t *testing.T) {
 	for running, want := range map[string]bool{"4.18.2.0": false, "4.9.3": false, "4.20.0.0-SNAPSHOT": true, "4.21.0.0": true, "22.0.0": true, "acme": true} {
 		expect(t, running+" is at least 4.20", (&core.Capabilities{Cloudstackversion: running}).AtLeast("4.20"), want)
