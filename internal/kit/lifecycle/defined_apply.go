@@ -160,7 +160,10 @@ func (d *Definition[M, T]) create(ctx context.Context, o *kit.Operation, m *M, i
 func (d *Definition[M, T]) place(ctx context.Context, o *kit.Operation, m *M) error {
 	var ownerErr, zoneErr error
 	if d.Owner != nil {
-		o.Owner, ownerErr = mustHave[traits.Owned](m).OwnerArguments().Resolve(ctx, o.Provider, d.Inherits)
+		owner := mustHave[traits.Owned](m).OwnerArguments()
+		if o.Owner, ownerErr = owner.Resolve(ctx, o.Provider, d.Inherits); ownerErr == nil && d.OwnerOnly {
+			ownerErr = owner.RefuseForTenant(ctx, o.Client)
+		}
 	}
 	if d.Zone != nil {
 		o.ZoneID, zoneErr = kit.Resolve(ctx, "zone", o.ZoneOrDefault(*mustHave[traits.Zoned](m).ZoneArgument()), o.Client.Infrastructure.ZoneID, nil)

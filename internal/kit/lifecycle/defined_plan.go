@@ -58,6 +58,9 @@ func (d *Definition[M, T]) planTraits(ctx context.Context, p *planning.Planner[M
 			}
 			return d.Owner(object), nil
 		})
+		if d.OwnerOnly && p.Creating {
+			p.AddError(of(&p.Config).RefuseForTenant(ctx, p.Client))
+		}
 	}
 	if d.Zone != nil {
 		of := func(m *M) *types.String { return mustHave[traits.Zoned](m).ZoneArgument() }

@@ -34,6 +34,8 @@ type Definition[M, T any] struct {
 	Owner func(*T) traits.Holder
 	// Inherits is set if the object goes into its parent's project, which Create finds out, and not into the provider's.
 	Inherits bool
+	// OwnerOnly is set if the server lets no domain administrator use or delete the object of another account.
+	OwnerOnly bool
 	// Zone reads where the object is. The model must embed ZoneModel.
 	Zone func(*T) api.Named
 	// Tags says how the object is tagged. The model must embed TagsModel.

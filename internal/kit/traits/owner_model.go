@@ -4,12 +4,15 @@ package traits
 import (
 	"cmp"
 	"context"
+	"errors"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-cloudstack/internal/kit"
 	"terraform-provider-cloudstack/internal/kit/attrs"
+	"terraform-provider-cloudstack/internal/kit/errs"
 	"terraform-provider-cloudstack/internal/kit/values"
 	"terraform-provider-cloudstack/internal/service"
 	"terraform-provider-cloudstack/internal/service/api"
@@ -145,4 +148,19 @@ func (m *AccountModel) InheritAccount(ctx context.Context, client *service.Clien
 	if owner := client.ActingFor(ctx, api.Owner{Account: account, DomainID: domainID}); owner.Account != "" {
 		m.Account, m.DomainID = types.StringValue(owner.Account), types.StringValue(owner.DomainID)
 	}
+}
+
+// RefuseForTenant refuses a domain administrator an object for another account, of a kind that only its owner may use and delete.
+func (a OwnerArguments) RefuseForTenant(ctx context.Context, client *service.Client) error {
+	named := a.account()
+	if !values.IsSet(named.Account) || !client.IsDomainAdmin(ctx) {
+		return nil
+	}
+	caller, err := client.Caller(ctx)
+	if err != nil || strings.EqualFold(named.Account.ValueString(), caller.Account) &&
+		(!values.IsSet(named.DomainID) || named.DomainID.ValueString() == caller.Domainid) {
+		return err
+	}
+	return errs.OnAttribute(a.accountArgument(), errors.New("CloudStack lets a domain administrator make this for another account,"+
+		" but neither use nor delete it afterwards. Use the keys of that account, or of a root administrator"))
 }

@@ -47,6 +47,7 @@ var affinityGroup = &lifecycle.Definition[affinityGroupModel, cloudstack.Affinit
 	Owner: func(group *cloudstack.AffinityGroup) traits.Holder {
 		return traits.Holder{ProjectID: group.Projectid, Project: group.Project, Account: group.Account, DomainID: group.Domainid}
 	},
+	OwnerOnly: true,
 	Create: func(ctx context.Context, o *kit.Operation, m *affinityGroupModel) (*api.Creation[cloudstack.AffinityGroup], error) {
 		p := &cloudstack.CreateAffinityGroupParams{}
 		p.SetName(m.Name.ValueString())

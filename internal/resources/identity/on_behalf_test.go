@@ -39,8 +39,28 @@ var estate = acme + network("lan", ofAcme, `source_nat_ip = true`) +
 		contract.Args("name", "web", "algorithm", "roundrobin", "public_port", "80", "private_port", "80")) +
 	block("limits.it", ofAcme, `type = "instance"`, `max = 5`)
 
-func TestAnAdministratorBuildsForATenantAndRenamesIt(t *testing.T) {
+func TestADomainAdministratorMakesNothingThatItCouldNotDelete(t *testing.T) {
 	cloud := acctest.Alone(t, simulator.Options{}).As(simulator.DomainAdmin)
+	cloud.ServeInProcess()
+	w := cloud.Workspace()
+	for kind, arguments := range map[string]string{
+		"affinity_group": `type = "host anti-affinity"`,
+		"template":       contract.Args("format", "VHD", "hypervisor", "Simulator", "url", "http://images.example.com/a.vhd", "os_type", simulator.OSType),
+		"iso":            contract.Args("url", "http://images.example.com/a.iso", "os_type", simulator.OSType),
+	} {
+		of := func(account string) string {
+			return block(kind+".it", arguments, `name = "it"`, account, contract.Args("domain_id", cloud.IDOf("listDomains", "ROOT")))
+		}
+		if kind != "affinity_group" {
+			arguments += "\n" + contract.Args("zone", simulator.Zone)
+		}
+		w.Configure(of(`account = "user"`)).Fails("plan", "neither use nor delete it")
+		w.Configure(of(`account = "domain-admin"`)).Run("plan")
+	}
+}
+
+func TestAnAdministratorBuildsForATenantAndRenamesIt(t *testing.T) {
+	cloud := acctest.Alone(t, simulator.Options{})
 	cloud.ServeInProcess()
 	// The caller's namesake must be neither taken for the tenant's pair nor deleted with it.
 	own := cloud.Make("createSSHKeyPair", "name", "ops")

@@ -10,6 +10,7 @@ import (
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 
 	"terraform-provider-cloudstack/internal/acctest"
+	"terraform-provider-cloudstack/internal/acctest/contract"
 	"terraform-provider-cloudstack/internal/acctest/simulator"
 )
 
@@ -76,11 +77,12 @@ func TestAnImportKeepsTheRulesThatAreNotDeclared(t *testing.T) {
 
 func TestTheCallerCannotLockItselfOut(t *testing.T) {
 	cloud, w := acctest.Administered(t, simulator.Options{})
-	own := acctest.List[cloudstack.User](cloud, "listUsers", "username", "admin")[0]
+	account := acctest.One[cloudstack.Account](cloud, "listAccounts")
+	own := acctest.List[cloudstack.User](cloud, "listUsers", "account", account.Name, "domainid", account.Domainid)[0]
 	rules := strings.Replace(ruleSet([3]string{"list*", "allow", "reads"}, [3]string{"*", "deny", "rest"}), "cloudstack_role.ops.id", strconv.Quote(own.Roleid), 1)
 	w.Configure(rules).Fails("plan", `the rule "*" would deny it createRolePermission`)
 
-	w.Configure(acctest.Block("account.own", `username = "admin"`, `email = "a@example.com"`, `first_name = "A"`, `last_name = "B"`,
+	w.Configure(acctest.Block("account.own", contract.Args("username", own.Username), `email = "a@example.com"`, `first_name = "A"`, `last_name = "B"`,
 		fmt.Sprintf("role_id = %q", cloud.IDOf("listRoles", "User")))+fmt.Sprintf("import {\nto = cloudstack_account.own\nid = %q\n}\n", own.Accountid)).
 		Fails("plan", "the account that the provider signs in with")
 }

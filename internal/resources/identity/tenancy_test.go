@@ -80,7 +80,7 @@ func TestNothingIsAdoptedByName(t *testing.T) {
 		block("account.it", login("ada"), `account = "user"`, `password = "x"`, `account_type = 0`)+
 		block("user.it", login("user"), `account = "user"`, `password = "x"`)+
 		block("project_member.it", `account = "user"`, contract.Args("project_id", cloud.IDOf("listProjects", "terraform")))).
-		Fails("apply", "Domain with name acme already exists ... import it", "Project with name terraform ... import it", `"user" is a member already`)
+		Fails("apply", "Domain with name ... already exists ... import it", "Project with name terraform ... import it", `"user" is a member already`)
 	acctest.Equal(cloud, "in state", len(w.State()), 0)
 }
 
@@ -203,6 +203,7 @@ func TestADestroyRestoresTheLimitThatWasFound(t *testing.T) {
 	with := func(more ...string) string {
 		return block("limits.it", append(more, `type = "instance"`, contract.Args("domain_id", scope[1]))...)
 	}
+	cloud.Do("updateResourceLimit", append(scope, "max", "40")...)
 	w.Configure(with()).Apply()
 	acctest.Equal(cloud, "the limit without max", limit(), 40)
 	w.Configure(with(`max = 3`)).Apply()

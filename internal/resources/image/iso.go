@@ -45,6 +45,7 @@ var iso = &lifecycle.Definition[isoModel, cloudstack.Template]{
 		},
 	},
 	Owner:        ownerOf,
+	OwnerOnly:    true,
 	Tags:         &traits.Tagging[cloudstack.Template]{Kind: "ISO", Of: tagsOf},
 	Timeouts:     traits.Timeouts{Create: time.Hour, Update: time.Hour},
 	ReferredToAs: "ISO",

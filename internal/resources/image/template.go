@@ -57,6 +57,7 @@ var template = &lifecycle.Definition[templateModel, cloudstack.Template]{
 		},
 	},
 	Owner:        ownerOf,
+	OwnerOnly:    true,
 	Tags:         &traits.Tagging[cloudstack.Template]{Kind: "Template", Of: tagsOf},
 	Timeouts:     traits.Timeouts{Create: time.Hour, Update: time.Hour},
 	ReferredToAs: "template",

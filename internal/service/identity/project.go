@@ -21,7 +21,9 @@ func (c *Client) Project(ctx context.Context, id string) (*cloudstack.Project, e
 	if !api.IsNotFound(err) {
 		return project, err
 	}
-	if _, unseen := c.ProjectMembers(ctx, id); !api.IsNotFound(unseen) && !api.IsUnavailable(unseen) {
+	_, unseen := c.ProjectMembers(ctx, id)
+	// The server tells somebody outside a project that the command is not available there, as it tells a role that lacks it.
+	if api.IsRefusal(unseen, "in project [") || !api.IsNotFound(unseen) && !api.IsUnavailable(unseen) {
 		return nil, errors.Join(fmt.Errorf("project %s is not listed, but may exist: the server shows it only to its members, to the administrators"+
 			" of its own domain (not of one above), and to root administrators. Use the keys of one of those", id), unseen)
 	}

@@ -54,6 +54,9 @@ func listMembers(r *cloud.Request) (cloud.Body, error) {
 	if p.Removed {
 		return nil, cloud.Invalid("Unable to find the project id=%d", p.Number)
 	}
+	if !r.Caller.AnyAdmin() && !r.Caller.BelongsTo(p) {
+		return nil, cloud.APIError(cloud.CodeUnavailable, "The API [listProjectAccounts] is not available for this account/user in project [%s].", p.ID)
+	}
 	if err := r.CheckAccess(); err != nil {
 		return nil, err
 	}
