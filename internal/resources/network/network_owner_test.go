@@ -15,7 +15,7 @@ func TestASharedNetworkKeepsItsOwner(t *testing.T) {
 	// The ACL types of a network without a project.
 	for role, unowned := range map[simulator.Role]string{simulator.Admin: "Domain", simulator.DomainAdmin: "Account"} {
 		t.Run(string(role), func(t *testing.T) {
-			cloud := servedAlone(t, role, simulator.Options{})
+			cloud := servedAlone(t, role)
 			w := cloud.Workspace().Configure(networkBlock("ours", simulator.SelfServiceNetworkOffering, `cidr = "10.2.0.0/24"`, `project = "terraform"`) +
 				networkBlock("plain", simulator.SelfServiceNetworkOffering, `cidr = "10.3.0.0/24"`))
 			w.Apply()
@@ -28,14 +28,14 @@ func TestASharedNetworkKeepsItsOwner(t *testing.T) {
 }
 
 func TestADomainAdminWhoMayNotListUsersGetsASharedNetwork(t *testing.T) {
-	cloud := servedAlone(t, simulator.DomainAdmin, simulator.Options{})
+	cloud := servedAlone(t, simulator.DomainAdmin)
 	cloud.Inject(simulator.Fault{Match: simulator.Command("listUsers"), Code: 432, Text: "The API is not available for the account"})
 	cloud.Workspace().Configure(networkBlock("plain", simulator.SelfServiceNetworkOffering, `cidr = "10.3.0.0/24"`)).Apply()
 	acctest.Equal(cloud, "owner", acctest.One[cloudstack.Network](cloud, "listNetworks", "keyword", "plain").Account, simulator.DomainAdminAccount)
 }
 
 func TestALostCreateNamesOnlyNetworksOfItsOwner(t *testing.T) {
-	cloud := servedAlone(t, simulator.Admin, simulator.Options{})
+	cloud := servedAlone(t, simulator.Admin)
 	cloud.Inject(simulator.Fault{Drop: true, AfterActing: true, Match: func(call simulator.Call) bool {
 		if call.Command == "createNetwork" && call.Params.Get("name") == "lan" {
 			if _, err := cloud.TryAs(simulator.Outsider, call.Command, call.Arguments()...); err != nil {
@@ -112,9 +112,9 @@ func TestRenamingASecurityGroupNeedsTheRight(t *testing.T) {
 }
 
 // servedAlone is served for a test that needs the project.
-func servedAlone(t *testing.T, role simulator.Role, options simulator.Options) *acctest.Cloud {
+func servedAlone(t *testing.T, role simulator.Role) *acctest.Cloud {
 	t.Helper()
-	cloud := acctest.Alone(t, options).As(role)
+	cloud := acctest.Alone(t, simulator.Options{}).As(role)
 	cloud.ServeInProcess()
 	return cloud
 }

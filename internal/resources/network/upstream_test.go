@@ -27,7 +27,7 @@ const (
 // The test is alone, since any network of the zone may draw on what it adds.
 func operated(t *testing.T) (cloud *acctest.Cloud, w *acctest.Workspace, inZoneID string) {
 	t.Helper()
-	cloud = servedAlone(t, simulator.Admin, simulator.Options{}).Needs("4.20")
+	cloud = servedAlone(t, simulator.Admin).Needs("4.20")
 	return cloud, cloud.Workspace(), contract.Args("zone_id", cloud.IDOf("listZones", simulator.Zone))
 }
 

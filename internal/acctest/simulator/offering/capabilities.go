@@ -45,7 +45,7 @@ func (o *Network) chooseCapabilities(r *cloud.Request) error {
 		case !o.Provides(service):
 			return cloud.Invalid("Capabilities for %s service can be specified only when it is enabled for network offering.", service)
 		case asked && provided != value:
-			return cloud.APIError(cloud.CodeInternal, "Service "+service+" doesn't support value "+value+" for capability "+name)
+			return cloud.APIError(cloud.CodeInternal, "Service %s doesn't support value %s for capability %s", service, value, name)
 		}
 		o.capabilities[name], balances = value, balances || service == ServiceBalancer
 	}
