@@ -23,21 +23,40 @@ const internal = "../.."
 
 var sdkMethod = regexp.MustCompile(`^api\.SDK\.\w+\.([A-Z]\w+)$`)
 
-// sentCommands returns, in lower case, the commands whose method of cloudstack-go the service layer uses.
+// commandIn returns the command of an SDK method, or of a request that is written out because the SDK lacks it.
+func commandIn(node ast.Node) string {
+	switch node := node.(type) {
+	case *ast.SelectorExpr:
+		if method := sdkMethod.FindStringSubmatch(types.ExprString(node)); method != nil && !strings.HasPrefix(method[1], "New") {
+			return method[1]
+		}
+	case *ast.KeyValueExpr:
+		if name, written := node.Value.(*ast.BasicLit); written && types.ExprString(node.Key) == "Command" {
+			return strings.Trim(name.Value, `"`)
+		}
+	}
+	return ""
+}
+
+// unreleased is a command of CloudStack 4.23, which no recorded server has.
+const unreleased = "deleteUserKeys"
+
+// sentCommands returns, in lower case, the commands that the service layer sends.
 func sentCommands(t *testing.T) []string {
 	t.Helper()
 	names, err := filepath.Glob(internal + "/service/*/*.go")
 	sent := map[string]bool{}
 	for _, name := range names {
+		if strings.HasSuffix(name, "_test.go") || filepath.Base(filepath.Dir(name)) == "api" {
+			continue
+		}
 		var file *ast.File
 		if file, err = parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution); err != nil {
 			break
 		}
 		for node := range ast.Preorder(file) {
-			if selector, ok := node.(*ast.SelectorExpr); ok && !strings.HasSuffix(name, "_test.go") && filepath.Base(filepath.Dir(name)) != "api" {
-				if method := sdkMethod.FindStringSubmatch(types.ExprString(selector)); method != nil && !strings.HasPrefix(method[1], "New") {
-					sent[strings.ToLower(method[1])] = true
-				}
+			if command := commandIn(node); command != "" && command != unreleased {
+				sent[strings.ToLower(command)] = true
 			}
 		}
 	}

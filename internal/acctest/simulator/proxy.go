@@ -22,13 +22,14 @@ type proxy struct {
 // StartProxy serves a Front before a real server. Of the options it takes Listen, Latency and TLS.
 //
 // A job that fails without acting never reaches the server. So it leaves nothing behind,
-// and its first reply has no ID of an object.
+// and the object that its first reply names does not exist.
 func StartProxy(endpoint string, options Options) (*Front, error) {
 	return startFront(options, (&proxy{endpoint: endpoint}).act)
 }
 
 type jobStatus struct {
 	JobID      string     `json:"jobid"`
+	ObjectID   string     `json:"id,omitempty"`
 	Status     int        `json:"jobstatus,omitempty"`
 	ResultCode int        `json:"jobresultcode,omitempty"`
 	Result     cloud.Body `json:"jobresult,omitempty"`
@@ -41,7 +42,7 @@ func (p *proxy) act(call Call, fault Fault) answer {
 	if declared := catalog().Commands[call.Command]; fault.JobCode == 0 || declared == nil || !declared.Async() {
 		return p.forward(call)
 	}
-	result := answer{status: http.StatusOK, body: cloud.Encode(jobStatus{JobID: uuid.NewString()})}
+	result := answer{status: http.StatusOK, body: cloud.Encode(jobStatus{JobID: uuid.NewString(), ObjectID: uuid.NewString()})}
 	if fault.AfterActing {
 		result = p.forward(call)
 	}
@@ -62,7 +63,8 @@ func (p *proxy) failJob(query Call, fault Fault) answer {
 	}
 	const failed = 2
 	_, cause := cloud.Refusal(cloud.APIError(fault.JobCode, "%s", fault.JobText), true)
-	return answer{status: http.StatusOK, body: cloud.Encode(jobStatus{query.Params.Get("jobid"), failed, cloud.CodeInternal, cause})}
+	job := jobStatus{JobID: query.Params.Get("jobid"), Status: failed, ResultCode: cloud.CodeInternal, Result: cause}
+	return answer{status: http.StatusOK, body: cloud.Encode(job)}
 }
 
 func (p *proxy) forward(call Call) answer {

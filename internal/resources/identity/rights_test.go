@@ -55,3 +55,13 @@ func TestThePlanAsksForTheCommandsThatOnlySomeChangesNeed(t *testing.T) {
 	w.Configure("").Fails("plan", "may not call updateUser", "may not call deleteRolePermission", "may not call deleteAccountFromProject",
 		"may not call updateResourceLimit")
 }
+
+func TestADomainAdministratorSeesTheOfferingsThatASubdomainWouldTakeAlong(t *testing.T) {
+	cloud, w := acctest.Administered(t, simulator.Options{})
+	cloud.As(simulator.DomainAdmin)
+	w.Configure(block("domain.it", `name = "acme"`)).Apply()
+	offering := cloud.Make("createDiskOffering", "name", "theirs", "displaytext", "theirs", "disksize", "1", "domainid", id(w, "domain.it"))
+	w.Fails("destroy", `would also erase disk offering "theirs"`)
+	cloud.Do("deleteDiskOffering", "id", offering)
+	cloud.Says(w.Destroy(), "1 destroyed")
+}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/apache/cloudstack-go/v2/cloudstack"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -14,7 +13,6 @@ import (
 	"terraform-provider-cloudstack/internal/kit/args"
 	"terraform-provider-cloudstack/internal/kit/attrs"
 	"terraform-provider-cloudstack/internal/kit/lifecycle"
-	"terraform-provider-cloudstack/internal/kit/planning"
 	"terraform-provider-cloudstack/internal/kit/validate"
 	"terraform-provider-cloudstack/internal/service/api"
 	"terraform-provider-cloudstack/internal/service/image"
@@ -30,8 +28,10 @@ var osCategory = &lifecycle.Definition[osCategoryModel, cloudstack.OsCategory]{
 	Name:      "os_category",
 	Schema:    osCategorySchema,
 	Arguments: args.Table{"name": {Edit: args.InPlace}, "is_featured": {Edit: args.InPlace, Default: types.BoolValue(false)}},
-	// The plans ask for the commands that the SDK lacks.
-	Commands:     kit.Commands{Create: []string{"listOsCategories"}},
+	Commands: kit.Commands{
+		Create: []string{"addOsCategory", "listOsCategories"}, Delete: []string{"deleteOsCategory"},
+		Edit: map[string][]string{"updateOsCategory": {"name", "is_featured"}},
+	},
 	Since:        "4.21",
 	ReferredToAs: image.OSCategoryKind,
 	Create: func(ctx context.Context, o *kit.Operation, m *osCategoryModel) (*api.Creation[cloudstack.OsCategory], error) {
@@ -48,16 +48,6 @@ var osCategory = &lifecycle.Definition[osCategoryModel, cloudstack.OsCategory]{
 	},
 	Delete: func(ctx context.Context, o *kit.Operation, m *osCategoryModel) error {
 		return o.Client.Images.DeleteOSCategory(ctx, m.ID.ValueString())
-	},
-	Plan: func(ctx context.Context, p *planning.Planner[osCategoryModel]) {
-		if p.Creating {
-			p.RequireCommand(ctx, p.Diagnostics, path.Empty(), "addOsCategory")
-		} else if p.Plan != p.Prior {
-			p.RequireCommand(ctx, p.Diagnostics, path.Empty(), "updateOsCategory")
-		}
-	},
-	PlanDestroy: func(ctx context.Context, p *planning.Planner[osCategoryModel]) {
-		p.RequireCommand(ctx, p.Diagnostics, path.Empty(), "deleteOsCategory")
 	},
 	Search: func(ctx context.Context, o *kit.Operation, s api.Search) ([]*cloudstack.OsCategory, error) {
 		return o.Client.Images.SearchOSCategories(ctx, s)

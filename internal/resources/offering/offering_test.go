@@ -55,7 +55,8 @@ func TestAServiceOfferingMovesToItsForm(t *testing.T) {
 	var before, after string
 	for form, size := range forms {
 		arguments := size + contract.Args("name", form, "display_text", form)
-		before += block("service_offering."+form, arguments)
+		// Without this, 0.6.0 has the server drop the bounds.
+		before += block("service_offering."+form, arguments, fmt.Sprint("customized = ", form != "fixed"))
 		after += block("service_offering_"+form+".it", arguments) +
 			fmt.Sprintf("moved {\nfrom = cloudstack_service_offering.%s\nto = cloudstack_service_offering_%[1]s.it\n}\n", form)
 	}

@@ -42,9 +42,14 @@ func (c *Client) ProjectContents(ctx context.Context, p *cloudstack.Project) ([]
 // DomainContents names what the server deletes with a domain, even without cleanup.
 func (c *Client) DomainContents(ctx context.Context, id string) ([]string, error) {
 	lists := catalog.Lists()
+	scope, value := "domainid", id
+	if c.IsDomainAdmin(ctx) {
+		// It may name only its own domain, and those above.
+		scope, value = "isrecursive", "true"
+	}
 	contents := []core.Content{
-		{Kind: "service offering", List: lists["service offering"].With("domainid", id)},
-		{Kind: "disk offering", List: lists["disk offering"].With("domainid", id)},
+		{Kind: "service offering", List: lists["service offering"].With(scope, value)},
+		{Kind: "disk offering", List: lists["disk offering"].With(scope, value)},
 		{Kind: "network offering", List: lists["network offering"]}, {Kind: "VPC offering", List: lists["VPC offering"]},
 	}
 	return c.Contents(ctx, func(kind string, row *core.Held) bool {

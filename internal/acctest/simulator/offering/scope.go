@@ -77,6 +77,9 @@ func sizesListed(r *cloud.Request) (func(*cloud.Record) bool, error) {
 		return nil, cloud.Invalid("Only ROOT admins and Domain admins can list offerings with isrecursive=true")
 	}
 	above := func(d *cloud.Domain) bool { return d.Contains(r.Caller.Domain) }
+	if d := cloud.Arg[*cloud.Domain](r, "domainid"); d != nil && !r.Caller.Admin && !above(d) {
+		return nil, cloud.Denied("The account:%s does not fall in the same domain hierarchy as the offering", r.Caller.Name)
+	}
 	return func(row *cloud.Record) bool {
 		reached := r.Caller.Admin || r.Flag("isrecursive") || len(row.Domains) == 0 || slices.ContainsFunc(row.Domains, above)
 		return wantsActive(r) && reached && isOpenTo(r, row)
