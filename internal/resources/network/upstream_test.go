@@ -47,10 +47,9 @@ func dynamicOfferings(t *testing.T, cloud *acctest.Cloud, more ...string) (forNe
 func TestDynamicRoutingFromTheZoneUp(t *testing.T) {
 	cloud, w, zone := operated(t)
 	forNetworks, forVPCs := dynamicOfferings(t, cloud)
-	own := accountOf(cloud, simulator.Admin)
 	config := func(lastNumber, peerZone, peers string) string {
 		const after = "depends_on = [" + asnRange + ", " + guestSubnet + "]"
-		return block(zoneSubnet, zone, contract.Args("subnet", "10.230.0.0/16", "account", own.Name, "domain_id", own.Domainid)) +
+		return block(zoneSubnet, zone, `subnet = "10.230.0.0/16"`) +
 			block(guestSubnet, "parent_id = "+zoneSubnet+".id", `subnet = "10.230.7.0/26"`) +
 			block(asnRange, zone, "start_asn = 4200000200", "end_asn = "+lastNumber) +
 			block(bgpPeer, peerZone, contract.Args("as_number", "64510", "ip_address", "192.0.2.10")) +

@@ -15,7 +15,7 @@ func TestTheSimulatorAnswersLikeTheServer(t *testing.T) {
 		}
 		volume, unused := create("b", s.SmallDisk), create("a", s.SmallDisk)
 		create("c", simulator.CustomDisk)
-		s.Order([]string{volume, unused}, "listVolumes")
+		// The order of volumes is no fact to record: the server sorts them by a time in whole seconds.
 		s.Twice("updateVolume", "id", unused, "name", s.Name("d"))
 		s.Twice("resizeVolume", "id", unused, "diskofferingid", s.IDOf("listDiskOfferings", s.MediumDisk))
 		s.Send("createSnapshot", "volumeid", unused)
