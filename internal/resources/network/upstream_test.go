@@ -45,6 +45,7 @@ func dynamicOfferings(t *testing.T, cloud *acctest.Cloud, more ...string) (forNe
 }
 
 func TestDynamicRoutingFromTheZoneUp(t *testing.T) {
+	acctest.SimulatorOnly(t, "the Simulator hypervisor cannot start a router that has BGP peers")
 	cloud, w, zone := operated(t)
 	forNetworks, forVPCs := dynamicOfferings(t, cloud)
 	config := func(lastNumber, peerZone, peers string) string {
@@ -75,11 +76,8 @@ func TestDynamicRoutingFromTheZoneUp(t *testing.T) {
 	w.Applies("0 added, 0 changed, 0 destroyed")
 	acctest.Equal(cloud, "the subnet's next user", w.Object(guestSubnet).Text("network_id"), w.Object(lan).Text("id"))
 
-	// The Simulator hypervisor cannot give peers to a router that runs.
-	if !acctest.Live() {
-		w.Configure(config("4200000201", zone, "")).Applies("0 added, 2 changed, 0 destroyed")
-		acctest.Equal(cloud, "peers", len(acctest.One[cloudstack.Network](cloud, "listNetworks", "id", w.Object(lan).Text("id")).Bgppeers), 0)
-	}
+	w.Configure(config("4200000201", zone, "")).Applies("0 added, 2 changed, 0 destroyed")
+	acctest.Equal(cloud, "peers", len(acctest.One[cloudstack.Network](cloud, "listNetworks", "id", w.Object(lan).Text("id")).Bgppeers), 0)
 	w.Destroy()
 }
 
