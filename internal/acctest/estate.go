@@ -89,6 +89,12 @@ func (o Owner) Estate() map[string]string {
 	ids["volume"] = o.CreateInZone("createVolume", "name", "web", "diskofferingid", o.IDOf("listDiskOfferings", simulator.SmallDisk))
 	ids["template"] = o.CreateInZone("registerTemplate", "name", "web", "displaytext", "Web", "format", "VHD", "hypervisor", simulator.Hypervisor,
 		"url", "http://images.example.com/web.vhd", "ostypeid", One[struct{ ID string }](o.Cloud, "listOsTypes", "description", simulator.OSType).ID)
+	if Live() {
+		// The source NAT addresses may still have the tags of an earlier estate.
+		for _, address := range List[struct{ ID string }](o.Cloud, "listPublicIpAddresses", o.Scope...) {
+			_, _ = o.TryAs(simulator.Admin, "deleteTags", "resourcetype", "PublicIpAddress", "resourceids", address.ID)
+		}
+	}
 	for name, kind := range TaggedKinds {
 		o.Tag(kind, ids[name], "role", "web")
 	}

@@ -13,6 +13,7 @@ var growthScenarios = []scenario{
 	{"growth-tenants", (*bench).tenants},
 	{"growth-settings", (*bench).offeringsAndSettings},
 	{"growth-networks", (*bench).networksWithRules},
+	{"growth-own-types", (*bench).ownTypes},
 	{"growth-autoscale", (*bench).autoscaleGroups},
 }
 
@@ -70,6 +71,24 @@ func (b *bench) members() {
 	}
 	few, all := plan(20), plan(200)
 	b.atMost("Plan 200 project members: bytes over those at 20", all.fetchedKB/few.fetchedKB, 11)
+}
+
+// ownTypes plans types that 0.6.0 lacks, so only their growth can be judged.
+func (b *bench) ownTypes() {
+	plan := func(count int) measurement {
+		return b.planOf(fmt.Sprintf("Plan %d each of five types that 0.6.0 lacks", count), b.ours, func(c *cloud) string {
+			sideBySide(count, 1, func(i int) { c.newAccount(fmt.Sprint("guest-", i)) })
+			template := c.id("listTemplates", "templatefilter", "featured", "name", c.Template)
+			return many("webhook", count, `name = "hook-<N>"; payload_url = "https://hooks.example.com/<N>"`) +
+				many("instance_group", count, `name = "group-<N>"`) +
+				many("os_type", count, `description = "Own OS <N>"; category = "Other"`) +
+				many("project_role", count, `project_id = %q; name = "role-<N>"`, c.projectID) +
+				many("template_permission", count, `template_id = %q; account = "guest-<N>"`, template)
+		})
+	}
+	few, all := plan(20), plan(200)
+	b.atMost("Plan 200 each of five types: bytes over those at 20", all.fetchedKB/few.fetchedKB, 11)
+	b.atMost("Plan 200 each of five types: calls over those at 20", all.calls/few.calls, 10)
 }
 
 func (b *bench) dataSources() {

@@ -46,9 +46,25 @@ func SharedList[T any](ctx context.Context, c *Client, req Request) ([]*T, error
 	return objects, err
 }
 
+// SharedRun is SharedList for a read that answers with one object.
+func SharedRun[T any](ctx context.Context, c *Client, req Request) (*T, error) {
+	rows, err := share(ctx, c, req, func() ([]sharedRow[T], error) {
+		object, err := Run[T](ctx, c, req)
+		return []sharedRow[T]{{object: object}}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return rows[0].copy(), nil
+}
+
 func sharedRows[T any](ctx context.Context, c *Client, req Request) ([]sharedRow[T], error) {
+	return share(ctx, c, req, func() ([]sharedRow[T], error) { return decodedRows[T](ctx, c, req) })
+}
+
+func share[T any](ctx context.Context, c *Client, req Request, read func() ([]sharedRow[T], error)) ([]sharedRow[T], error) {
 	if c.mustAsk(ctx) {
-		return decodedRows[T](ctx, c, req)
+		return read()
 	}
 	l := c.shared.get(fmt.Sprintf("%T %s", (*T)(nil), req.key()))
 	release, err := l.turn.acquire(ctx)
@@ -58,7 +74,7 @@ func sharedRows[T any](ctx context.Context, c *Client, req Request) ([]sharedRow
 	defer release()
 	rows, known := l.rows.([]sharedRow[T])
 	if !known || time.Since(l.usedAt) > recentLife || time.Since(l.readAt) > listingLife || c.wrote.Load() {
-		if rows, err = decodedRows[T](ctx, c, req); err != nil {
+		if rows, err = read(); err != nil {
 			return nil, err
 		}
 		l.rows, l.readAt = rows, time.Now()

@@ -61,7 +61,7 @@ func (c *Client) projectRoles(ctx context.Context, s api.Search) (found []*Proje
 
 // rolesOfProject does not ask for one role, since 4.18 fails for one of another project. The server also fails for a deleted project, which has none.
 func (c *Client) rolesOfProject(ctx context.Context, projectID string) ([]*ProjectRole, error) {
-	roles, err := api.List[ProjectRole](ctx, c.API, listProjectRoles(projectID))
+	roles, err := api.SharedList[ProjectRole](ctx, c.API, listProjectRoles(projectID))
 	if api.IsDefinite(err) {
 		if _, gone := c.Project(ctx, projectID); api.IsNotFound(gone) {
 			return nil, nil

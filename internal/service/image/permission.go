@@ -31,7 +31,7 @@ func (p *Permission) IsForOwnerOf(t *cloudstack.Template) bool {
 
 // Permissions lists those on an image, without the owner, whom the server adds for a private one.
 func (c *Client) Permissions(ctx context.Context, k *Kind, t *cloudstack.Template) ([]*Permission, error) {
-	listed, err := api.Run[cloudstack.TemplatePermission](ctx, c.API, k.listGrants.With("id", t.Id))
+	listed, err := api.SharedRun[cloudstack.TemplatePermission](ctx, c.API, k.listGrants.With("id", t.Id))
 	if api.IsServerFailure(err) {
 		return nil, fmt.Errorf("%w\nCloudStack cannot list the permissions of %s %q once an account or a project that has one is deleted. If that happened,"+
 			" run `%s id=%s op=reset`. That ends all its permissions and makes it private, and the next apply restores what is configured",

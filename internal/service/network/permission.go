@@ -33,7 +33,8 @@ func CheckShareable(n *cloudstack.Network) error {
 
 // Permissions lists those on a network. One that was deleted has none.
 func (c *Client) Permissions(ctx context.Context, networkID string) ([]*Permission, error) {
-	found, err := api.List[Permission](ctx, c.API, api.Read(api.SDK.Network.ListNetworkPermissions, api.SDK.Network.NewListNetworkPermissionsParams(networkID)))
+	list := api.Read(api.SDK.Network.ListNetworkPermissions, api.SDK.Network.NewListNetworkPermissionsParams(networkID))
+	found, err := api.SharedList[Permission](ctx, c.API, list)
 	if api.IsRefusal(err, "unable to find network") || api.IsRefusal(err, "entity does not exist") {
 		return nil, nil
 	}
