@@ -78,6 +78,8 @@ func New(config Config) (*Client, error) {
 	transport := cleanhttp.DefaultPooledTransport()
 	transport.DialContext = (&net.Dialer{Timeout: connectTimeout}).DialContext
 	transport.MaxIdleConnsPerHost = 32
+	// The server's Jetty closes a connection after 30 idle seconds. A change that was sent just then would count as a lost answer.
+	transport.IdleConnTimeout = 15 * time.Second
 	transport.TLSClientConfig = &tls.Config{InsecureSkipVerify: config.Insecure} //nolint:gosec // The user asked for it.
 	if config.ExtraRoots != nil {
 		roots, err := x509.SystemCertPool()

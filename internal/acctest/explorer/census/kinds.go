@@ -84,7 +84,8 @@ var kinds = []Kind{
 	global("role", "listRoles"),
 	{Name: "role rule", command: "listRolePermissions", parent: "role", parentParam: "roleid", ordered: true},
 	global("domain limit", "listResourceLimits").of("domain", "domainid").keyed("resourcetype", "tag"),
-	global("project limit", "listResourceLimits").of("project", "projectid").keyed("resourcetype", "tag"),
+	// A project's hidden account keeps the project's first name.
+	global("project limit", "listResourceLimits").of("project", "projectid").keyed("resourcetype", "tag").ignoring("account"),
 	global("account limit", "listResourceLimits").of("account", "account").keyed("resourcetype", "tag"),
 	global("setting", "listConfigurations").keyed("name"),
 	global("tariff", "quotaTariffList").keyed("name"),
@@ -151,8 +152,9 @@ var kinds = []Kind{
 
 	// The server notes in a detail that an instance has ever been stopped, and then reports the firmware that it always had.
 	// It keeps the root disk's first size in another detail. The volume shows the true one, as a detail does for UEFI.
+	// No command takes an instance out of its group. It goes into one without a name, so only the group's name is compared.
 	owned("instance", "listVirtualMachines", "userdata", "true").withData().purgedBy("expungeVirtualMachine").
-		ignoring("details.Message.ReservedCapacityFreed.Flag", "boottype", "bootmode", "details.rootdisksize"),
+		ignoring("details.Message.ReservedCapacityFreed.Flag", "boottype", "bootmode", "details.rootdisksize", "groupid"),
 	global("schedule", "listVMSchedule").of("instance", "virtualmachineid"),
 	global("backup schedule", "listBackupSchedule").of("instance", "virtualmachineid").keyed("intervaltype"),
 	owned("instance snapshot", "listVMSnapshot").withData(),
