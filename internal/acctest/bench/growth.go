@@ -58,8 +58,8 @@ func (b *bench) offerings() {
 	b.atMost("Plan 2,000 offerings: provider CPU over that at 200", all.cpuSeconds/few.cpuSeconds, 10)
 }
 
-func (c *cloud) newAccount(name string) string {
-	return c.id("createAccount", "username", name, "accounttype", "0", "password", "secret", "email", "a@example.com", "firstname", "A", "lastname", "B")
+func (c *cloud) newAccount(name string) {
+	c.do("createAccount", "username", name, "accounttype", "0", "password", "secret", "email", "a@example.com", "firstname", "A", "lastname", "B")
 }
 
 func (b *bench) members() {
